@@ -1,0 +1,61 @@
+/* math.h: cglm's value types (vec2s, vec3s, versors, mat4s) and the little it lacks.
+ *
+ * Matrices are column-major and act on column vectors. The build turns cglm's alignment off,
+ * so that a struct is laid out alike under every instruction set. */
+#pragma once
+#include <cglm/struct.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define DIO_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define DIO_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define DIO_CLAMP(value, low, high) DIO_MIN(DIO_MAX(value, low), high)
+
+static inline vec2s dio_vec2(float x, float y) {
+    return (vec2s){{x, y}};
+}
+
+static inline vec3s dio_vec3(float x, float y, float z) {
+    return (vec3s){{x, y, z}};
+}
+
+/* Axis-aligned. Empty when min exceeds max. */
+typedef struct dio_box {
+    vec3s min, max;
+} dio_box;
+
+#define DIO_EMPTY_BOX ((dio_box){{{INFINITY, INFINITY, INFINITY}}, {{-INFINITY, -INFINITY, -INFINITY}}})
+
+static inline bool dio_box_is_empty(dio_box box) {
+    return !(box.min.x <= box.max.x);
+}
+
+static inline dio_box dio_box_join(dio_box a, dio_box b) {
+    return (dio_box){glms_vec3_minv(a.min, b.min), glms_vec3_maxv(a.max, b.max)};
+}
+
+static inline dio_box dio_box_add(dio_box box, vec3s point) {
+    return dio_box_join(box, (dio_box){point, point});
+}
+
+static inline vec3s dio_box_centre(dio_box box) {
+    return glms_vec3_center(box.min, box.max);
+}
+
+/* Half the size along each axis. */
+static inline vec3s dio_box_reach(dio_box box) {
+    return glms_vec3_scale(glms_vec3_sub(box.max, box.min), 0.5f);
+}
+
+static inline bool dio_box_overlaps(dio_box a, dio_box b) {
+    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y &&
+           a.min.z <= b.max.z && b.min.z <= a.max.z;
+}
+
+static inline dio_box dio_box_transform(dio_box box, mat4s matrix) {
+    if (dio_box_is_empty(box))
+        return box;
+    vec3s corners[2] = {box.min, box.max}, moved[2];
+    glms_aabb_transform(corners, matrix, moved);
+    return (dio_box){moved[0], moved[1]};
+}

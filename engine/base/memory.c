@@ -1,0 +1,47 @@
+#include "base/memory.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { CACHE_LINE = 64 };
+
+static void *or_exit(void *block) {
+    if (block)
+        return block;
+    fputs("diorama: error: out of memory\n", stderr);
+    exit(1);
+}
+
+void *dio_allocate(size_t count, size_t size) {
+    return or_exit(calloc(count ? count : 1, size));
+}
+
+void *dio_allocate_aligned(size_t bytes) {
+    return or_exit(aligned_alloc(CACHE_LINE, (bytes / CACHE_LINE + 1) * CACHE_LINE));
+}
+
+void *dio_reallocate(void *block, size_t count, size_t size) {
+    return or_exit(reallocarray(block, count ? count : 1, size));
+}
+
+void *dio_duplicate(const void *block, size_t bytes) {
+    void *copy = dio_reallocate(NULL, bytes, 1);
+    return bytes ? memcpy(copy, block, bytes) : copy;
+}
+
+char *dio_string_copy(const char *text) {
+    return dio_duplicate(text, strlen(text) + 1);
+}
+
+char *dio_vformat(const char *format, va_list arguments) {
+    char *text;
+    return or_exit(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *dio_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = dio_vformat(format, arguments);
+    va_end(arguments);
+    return text;
+}

@@ -1,0 +1,43 @@
+/* renderer.h: a frame packet in, pixels out.
+ *
+ * The bytes drawn depend on the frame and the target alone, never on the number of workers or the
+ * instruction set. A renderer keeps its working memory, shadow maps and baked light from one frame
+ * to the next. One thread at a time calls it. */
+#pragma once
+#include "render/frame.h"
+
+typedef enum { DIO_SIMD_AUTO, DIO_SIMD_AVX512, DIO_SIMD_AVX2, DIO_SIMD_BASE } dio_simd;
+
+enum { DIO_MAX_PICTURE_SIDE = 16384, DIO_MAX_SAMPLES = 8 };
+
+typedef struct dio_target {
+    dio_image image; /* every pixel is written; fastest when rows start on 64 bytes */
+    int samples;     /* 1, 2, 4 or 8 */
+    /* The background becomes clear, and the image holds premultiplied alpha. Otherwise it is opaque. */
+    bool transparent;
+    /* Or NULL. Width x height distances along the camera's forward, INFINITY where nothing solid is. */
+    float *depth;
+} dio_target;
+
+/* Clusters and triangles are counted once for each tile that meets them. */
+typedef struct dio_frame_stats {
+    size_t instances_in_view;
+    size_t clusters_met, clusters_drawn;
+    size_t triangles_set_up, triangles_drawn;
+    size_t shadow_maps_drawn;
+    bool drew_anything;
+    double filter_ms, deform_ms, shadow_ms, bin_ms, tiles_ms;
+    double serial_ms; /* the part of all these that one thread did while the others waited */
+} dio_frame_stats;
+
+typedef struct dio_renderer dio_renderer;
+
+bool dio_simd_is_supported(dio_simd simd);
+/* The widest set that this processor has. */
+dio_simd dio_simd_best(void);
+
+/* Borrows the pool, which may be NULL. The instruction set must be supported. */
+dio_renderer *dio_renderer_create(dio_pool *pool, dio_simd simd);
+void dio_renderer_destroy(dio_renderer *renderer);
+
+dio_frame_stats dio_renderer_draw(dio_renderer *renderer, const dio_frame *frame, const dio_target *target);

@@ -1,0 +1,92 @@
+-- The build, for Premake 5 and for Premake 4.3, which is the one that Debian 12 packages.
+local workspace = workspace or solution
+local when = filter and function(name) filter("configurations:" .. name) end or configuration
+
+---@param command string
+---@return string
+local function output_of(command)
+    local pipe = assert(io.popen(command))
+    local line = pipe:read("*l")
+    pipe:close()
+    return line or ""
+end
+
+local packages = "lua5.4 sdl2 SDL2_image physfs cglm libdeflate libarchive jansson"
+local on_x86 = output_of("uname -m") == "x86_64"
+
+-- The kernels are one source, compiled once for each instruction set.
+local instruction_sets = { { name = "base", flags = "" } }
+if on_x86 then
+    table.insert(instruction_sets, { name = "avx2", flags = "-mavx2 -mbmi -mbmi2 -mpopcnt" })
+    table.insert(instruction_sets, {
+        name = "avx512",
+        flags = "-mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2 -mpopcnt",
+    })
+end
+
+local configuration_flags = {
+    release = "-O2",
+    asan = "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer",
+    tsan = "-O1 -fsanitize=thread",
+}
+
+workspace "diorama"
+configurations { "release", "asan", "tsan" }
+location "build/make"
+language "C"
+includedirs { "engine" }
+defines { "_GNU_SOURCE", "CGLM_ALL_UNALIGNED" }
+buildoptions {
+    "-std=c11 -g1 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror",
+    "-Wno-unused-parameter",
+    -- A fused multiply-add rounds differently, and would make the picture depend on the processor.
+    "-ffp-contract=off -fno-math-errno",
+    (output_of("pkg-config --cflags " .. packages):gsub("%-I", "-isystem ")),
+}
+linkoptions { "-pthread" }
+if not filter then
+    flags { "Symbols" } -- or Premake 4 strips the programs
+end
+for name, options in pairs(configuration_flags) do
+    when(name)
+    buildoptions { options }
+    linkoptions { options }
+    targetdir(name == "release" and "build" or "build/" .. name)
+    objdir("build/objects/" .. name)
+end
+
+---@param name string
+---@param sources string[]
+local function program(name, sources)
+    project(name)
+    kind "ConsoleApp"
+    files(sources)
+    links { "engine" }
+    for _, set in ipairs(instruction_sets) do
+        links { "kernels-" .. set.name }
+    end
+    links { "assimp", "meshoptimizer", "m" }
+    for library in output_of("pkg-config --libs-only-l " .. packages):gmatch("%-l(%S+)") do
+        links { library }
+    end
+end
+
+for _, set in ipairs(instruction_sets) do
+    project("kernels-" .. set.name)
+    kind "StaticLib"
+    files { "engine/render/kernels/*.c" }
+    defines { "DIO_KERNEL_SET=" .. set.name }
+    buildoptions { set.flags }
+end
+
+project "engine"
+kind "StaticLib"
+for _, folder in ipairs { "base", "files", "model", "scene", "formats", "lua", "runtime" } do
+    files { "engine/" .. folder .. "/**.c" }
+end
+files { "engine/render/*.c" }
+
+program("diorama", { "engine/app/**.c" })
+
+program("diorama-tests", { "engine/tests/**.c" })
+links { "cmocka" }
