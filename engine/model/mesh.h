@@ -69,3 +69,25 @@ void dio_mesh_changed(dio_mesh *mesh, dio_mesh_change change);
 
 dio_box dio_mesh_bounds(const dio_mesh *mesh);
 size_t dio_mesh_triangle_count(const dio_mesh *mesh);
+
+/* Both return the new item's index. The surface is retained. */
+uint32_t dio_mesh_add_position(dio_mesh *mesh, vec3s position);
+uint32_t dio_mesh_add_surface(dio_mesh *mesh, const dio_surface *surface);
+
+/* One corner, for building. Only what the polygon `has` is read. */
+typedef struct dio_corner {
+    uint32_t position;
+    vec3s normal;
+    vec2s uv;
+    dio_pixel colour;
+} dio_corner;
+
+/* Adds a polygon whose first_corner is filled in here, keeping the per-corner arrays in step. */
+void dio_mesh_add_polygon(dio_mesh *mesh, dio_polygon polygon, const dio_corner *corners);
+
+/* Gives the per-corner arrays named by `has`, and those already in use, an entry for every corner.
+ * New entries are zero, or white. */
+void dio_mesh_extend_corners(dio_mesh *mesh, unsigned has);
+
+/* Empties the mesh for building anew, keeping its memory. Counts as a change. */
+void dio_mesh_clear(dio_mesh *mesh);
