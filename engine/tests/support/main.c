@@ -1,10 +1,7 @@
 /* Runs every suite, or those whose names match the shell patterns given. */
-#include "base/array.h"
-#include "tests/support/suite.h"
+#include "tests/support/harness.h"
 
 #include <fnmatch.h>
-#include <stdbool.h>
-#include <stdio.h>
 
 typedef struct suite {
     const char *name;
@@ -25,12 +22,25 @@ static bool is_chosen(const char *name, int argc, char **argv) {
     return argc == 1;
 }
 
+/* Returns how many of its tests failed. */
+static int run_suite(const suite *chosen) {
+    struct CMUnitTest *tests = dio_duplicate(chosen->tests, chosen->count * sizeof *tests);
+    for (size_t i = 0; i < chosen->count; i++)
+        if (!tests[i].setup_func && !tests[i].teardown_func) {
+            tests[i].setup_func = test_enter;
+            tests[i].teardown_func = test_leave;
+        }
+    int failed = _cmocka_run_group_tests(chosen->name, tests, chosen->count, NULL, NULL);
+    free(tests);
+    return failed;
+}
+
 int main(int argc, char **argv) {
     size_t ran = 0;
     int failed = 0;
     DIO_EACH (each, suites)
         if (is_chosen(each->name, argc, argv)) {
-            failed += _cmocka_run_group_tests(each->name, each->tests, each->count, NULL, NULL);
+            failed += run_suite(each);
             ran += each->count;
         }
     printf("%zu tests run, %d failed\n", ran, failed);

@@ -1,0 +1,172 @@
+#include "tests/support/harness.h"
+
+#include <ftw.h>
+#include <libgen.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static DIO_ARRAY(void *) kept;
+/* Holds the test's own folder, and beside it the output of the last command. */
+static const char *scratch;
+
+void *test_keep(void *block) {
+    DIO_PUSH(kept, block);
+    return block;
+}
+
+const char *test_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = dio_vformat(format, arguments);
+    va_end(arguments);
+    return test_keep(text);
+}
+
+int test_enter(void **state) {
+    const char *base = getenv("TMPDIR");
+    scratch = mkdtemp(test_keep(dio_format("%s/diorama-test-XXXXXX", base ? base : "/tmp")));
+    return !scratch || chdir(scratch) || mkdir("work", 0777) || chdir("work");
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
+    return remove(path);
+}
+
+int test_leave(void **state) {
+    int failed = chdir("/") || nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    DIO_EACH (block, kept)
+        free(*block);
+    DIO_FREE(kept);
+    return failed;
+}
+
+void test_write_bytes(const char *path, const void *data, size_t size) {
+    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/'))
+        mkdir(test_format("%.*s", (int)(slash - path), path), 0777);
+    FILE *stream = fopen(path, "wb");
+    assert_non_null(stream);
+    size_t written = size ? fwrite(data, 1, size, stream) : 0;
+    assert_int_equal(fclose(stream), 0);
+    assert_int_equal(written, size);
+}
+
+void test_write(const char *path, const char *text) {
+    test_write_bytes(path, text, strlen(text));
+}
+
+void test_write_png(const char *path, dio_image image) {
+    dio_bytes png = dio_image_encode_png(image, true, NULL);
+    test_write_bytes(path, test_keep(png.data), png.size);
+}
+
+dio_bytes test_read_bytes(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        fail_msg("there is no file '%s'", path);
+    dio_bytes bytes = {test_keep(DIO_NEW(uint8_t, status.st_size + 1)), 0};
+    FILE *stream = fopen(path, "rb");
+    assert_non_null(stream);
+    bytes.size = fread(bytes.data, 1, status.st_size, stream);
+    fclose(stream);
+    return bytes;
+}
+
+const char *test_read(const char *path) {
+    return (const char *)test_read_bytes(path).data;
+}
+
+dio_image test_read_picture(const char *path) {
+    dio_bytes bytes = test_read_bytes(path);
+    dio_report report = {0};
+    dio_image image = {0};
+    if (!dio_image_decode(bytes.data, bytes.size, path, &image, &report))
+        fail_msg("%s", test_report_text(&report));
+    test_keep(image.pixels);
+    return image;
+}
+
+bool test_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+static const char *build_folder(void) {
+    return dirname(test_keep(realpath("/proc/self/exe", NULL)));
+}
+
+static test_result run_line(const char *line) {
+    const char *out = test_format("%s/stdout", scratch), *err = test_format("%s/stderr", scratch);
+    const char *script = "PATH=$1:$PATH; exec </dev/null >\"$2\" 2>\"$3\"; eval \"$4\"";
+    const char *programs = build_folder();
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        execl("/bin/sh", "sh", "-c", script, "sh", programs, out, err, line, NULL);
+        _exit(127);
+    }
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    dio_bytes printed = test_read_bytes(out);
+    return (test_result){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+                         (const char *)printed.data, test_read(err), printed.size};
+}
+
+test_result test_run(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *line = test_keep(dio_vformat(format, arguments));
+    va_end(arguments);
+    return run_line(line);
+}
+
+test_result test_run_ok(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *line = test_keep(dio_vformat(format, arguments));
+    va_end(arguments);
+    test_result result = run_line(line);
+    if (result.status != 0)
+        fail_msg("`%s` ended with status %d:\n%s", line, result.status, result.err);
+    return result;
+}
+
+void test_need_program(const char *name) {
+    if (test_run("command -v %s", name).status != 0)
+        skip();
+}
+
+const char *test_project_path(const char *path) {
+    const char *folder = build_folder();
+    while (*folder && !test_exists(test_format("%s/premake5.lua", folder)))
+        folder = test_format("%.*s", (int)(strrchr(folder, '/') - folder), folder);
+    return test_format("%s/%s", folder, path);
+}
+
+static const char *path_under(const char *variable, const char *path) {
+    const char *folder = getenv(variable);
+    if (!folder || !*folder)
+        skip();
+    return test_format("%s/%s", folder, path);
+}
+
+const char *test_corpus_path(const char *path) {
+    return path_under("DIORAMA_CORPUS", path);
+}
+
+const char *test_maps_path(const char *path) {
+    return path_under("DIORAMA_MAPS", path);
+}
+
+const char *test_report_text(dio_report *report) {
+    const char *text = test_keep(dio_report_text(report));
+    dio_report_clear(report);
+    return text;
+}
+
+void test_check_contains(const char *text, const char *part, bool wanted, const char *file, int line) {
+    if ((text && strstr(text, part)) == wanted)
+        return;
+    print_error("expected %s\"%s\" in:\n%s\n", wanted ? "" : "no ", part, text ? text : "(null)");
+    _fail(file, line);
+}
