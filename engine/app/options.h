@@ -1,0 +1,82 @@
+/* options.h: the command line, read and checked. */
+#pragma once
+#include "base/array.h"
+#include "base/report.h"
+#include "render/renderer.h"
+
+typedef enum {
+    DIO_COMMAND_WINDOW,
+    DIO_COMMAND_RENDER,
+    DIO_COMMAND_CHECK,
+    DIO_COMMAND_INFO,
+    DIO_COMMAND_BENCH,
+    DIO_COMMAND_CONVERT,
+    DIO_COMMAND_PACK,
+    DIO_COMMAND_NEW,
+    DIO_COMMAND_COUNT,
+} dio_command;
+
+typedef struct dio_size {
+    int width, height;
+} dio_size;
+
+/* From first up to, but not including, end. */
+typedef struct dio_range {
+    int first, end;
+} dio_range;
+
+typedef DIO_ARRAY(const char *) dio_words;
+
+/* Strings point into argv. What was not given is zero, unless a default is noted. */
+typedef struct dio_options {
+    dio_command command;
+    bool named_command; /* false for `diorama FILE` */
+    bool help, version;
+    const char *input;  /* FILE, IN or FOLDER */
+    const char *output; /* -o, or convert's OUT */
+
+    dio_words mounts;
+    const char *root, *script;
+    bool json, strict;
+    double script_seconds, script_megabytes;
+
+    dio_size size;   /* of the finished picture; has a default */
+    int samples;     /* has a default */
+    int rotation;    /* degrees clockwise */
+    int pixel_scale; /* default 1 */
+    const char *camera;
+    bool transparent, no_culling;
+    const char *depth;
+    int threads;
+    int simd; /* a dio_simd */
+
+    double fps;  /* default 30 */
+    double time; /* negative when not given */
+    dio_range frames;
+    double duration, orbit;
+    bool resume, run;
+    int quality;
+
+    const char *reference, *difference;
+    int tolerance;
+
+    bool fullscreen;
+    double turn_step, zoom_step;
+
+    /* Mesh tools. */
+    bool normals, flip, reverse, centre;
+    double crease; /* negative when not given */
+    double scale, fit;
+
+    bool strips; /* convert */
+    bool exe;    /* pack */
+} dio_options;
+
+/* Returns false, with the reason in the report, for bad usage. Free the options either way.
+ * `own_archive`, if not NULL, is the input: the command line then names none. */
+bool dio_options_parse(dio_options *options, int argc, char **argv, const char *own_archive,
+                       dio_report *report);
+void dio_options_free(dio_options *options);
+
+/* For one command if the options name one, or else for all. */
+void dio_options_print_help(const dio_options *options, FILE *stream);
