@@ -4,6 +4,7 @@
  * for the length of the call. Positions and directions are in world space, and finite. */
 #pragma once
 #include "base/bvh.h"
+#include "model/animation.h"
 #include "model/clusters.h"
 
 typedef struct dio_camera {
@@ -39,12 +40,6 @@ typedef struct dio_probe {
     vec3s ambient, colour;
     vec3s direction; /* unit: the way `colour` travels */
 } dio_probe;
-
-/* Morphs are applied first, then the joints' matrices, which lead into the mesh's own space. */
-typedef struct dio_pose {
-    const mat4s *joints;        /* enough for every influence, or NULL */
-    const float *morph_weights; /* one for each of the mesh's morphs, or NULL */
-} dio_pose;
 
 typedef struct dio_instance {
     mat4s world;

@@ -1,0 +1,73 @@
+/* formats.h: model files in and out, through one table of formats (formats.c).
+ *
+ * A reader gets a file's bytes and gives back the whole model, or NULL with an error in the
+ * report. It never returns part of one. */
+#pragma once
+#include "base/pool.h"
+#include "base/report.h"
+#include "model/model.h"
+
+/* One of a scene's `texture` lines. */
+typedef struct dio_texture_slot {
+    const char *name;
+    dio_texture *texture; /* borrowed; NULL if the file could not be read */
+} dio_texture_slot;
+
+/* What a reader may call on. All but `files` and `report` may be left zero. */
+typedef struct dio_load {
+    struct dio_files *files;
+    dio_report *report;
+    dio_pool *pool;
+
+    /* Gives a new reference to the image at a path that has been found, or NULL with an error in
+     * `report`. Without it, an image is decoded afresh each time. */
+    dio_texture *(*cached_texture)(void *cache, const char *path, dio_report *report);
+    void *cache;
+
+    const dio_texture_slot *slots;
+    size_t slot_count;
+    bool used_slots; /* set by a reader whose result depends on the slots */
+    bool by_itself;  /* opened directly, not placed by a scene or a script */
+} dio_load;
+
+/* A whole file. Text is already UTF-8, and has a NUL after its last byte. */
+typedef struct dio_source {
+    const char *path; /* in the mounts: other files are looked for beside it */
+    const char *name; /* for messages */
+    const char *data;
+    size_t size;
+} dio_source;
+
+/* The model need not be measured. */
+typedef dio_model *dio_reader(dio_load *load, const dio_source *source);
+
+/* Whether the name ends as a model file's does, even one that can only be refused. */
+bool dio_is_model_name(const char *name);
+/* Reads the model at a path that has been found. Returns a new reference, measured, or NULL. */
+dio_model *dio_model_load(dio_load *load, const char *path);
+
+/* For readers. A new reference to the image at a path that has been found, or NULL with an error. */
+dio_texture *dio_load_texture(dio_load *load, const char *path);
+/* The same for a name as another program wrote it, with the folders of another machine or another
+ * extension. A missing or unreadable image is only a warning. */
+dio_texture *dio_load_foreign_texture(dio_load *load, const dio_source *source, const char *name);
+
+typedef struct dio_save {
+    const char *path; /* on disk. Files that go with it are written beside it */
+    dio_report *report;
+    bool strips;
+    struct dio_save_state *state; /* dio_model_save's own */
+} dio_save;
+
+/* Writes a still mesh to `stream`, and warns of whatever the format cannot hold. Returns false
+ * with an error to refuse. The caller closes the streams, and checks them for failed writes. */
+typedef bool dio_writer(dio_save *save, const dio_mesh *mesh, FILE *stream);
+
+/* Writes the model, at rest, in the format that the path's ending names: every file, or none. */
+bool dio_model_save(dio_save *save, dio_model *model);
+/* For writers. Puts the texture in a PNG beside the model, once however often it is asked for, and
+ * gives that file's bare name, which lasts until the save ends. NULL with an error if it cannot. */
+const char *dio_save_texture(dio_save *save, const dio_texture *texture);
+
+dio_reader dio_read_3do, dio_read_bsp;
+dio_writer dio_write_3do;

@@ -1,0 +1,24 @@
+/* adjust.h: the mesh tools, applied to a whole model of any format, animated or not.
+ *
+ * Command-line options, scene commands and Lua calls all fill in one of these. */
+#pragma once
+#include "model/model.h"
+
+#define DIO_DEFAULT_CREASE 90.0f
+
+/* Applied in the order of the members. All zero changes nothing. */
+typedef struct dio_adjustment {
+    bool reverse_winding;
+    bool recalculate_normals; /* weighted by corner angle, and smooth up to `crease` */
+    float crease;             /* degrees */
+    bool flip_normals;
+    bool centre; /* moves the middle of the bounds to the origin */
+    float fit;   /* above 0: scales about the origin until the longest side is this long */
+    float scale; /* 0 is taken as 1 */
+} dio_adjustment;
+
+bool dio_adjustment_is_empty(const dio_adjustment *adjustment);
+
+/* A new reference: to a changed copy, or to the model itself if there is nothing to do.
+ * A copy of a map is only its meshes: it has no visibility, brushes or entities. */
+dio_model *dio_model_adjusted(dio_model *model, const dio_adjustment *adjustment);
