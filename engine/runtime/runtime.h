@@ -1,0 +1,93 @@
+/* runtime.h: a file brought to life: its mounts, assets, scene, scripts, clock and renderer.
+ *
+ * Mounts belong to the process, so only one runtime may exist at a time. Main thread only. */
+#pragma once
+#include "render/renderer.h"
+#include "scene/scene.h"
+
+struct dio_event;
+struct dio_mesh_tools;
+
+/* All but `file` may be zero. Everything pointed to must outlast the runtime. */
+typedef struct dio_runtime_options {
+    const char *file; /* a scene, model, script, folder or archive */
+    const char *root;
+    const char *const *mounts;
+    size_t mount_count;
+    const char *const *scripts; /* run after the scene's own */
+    size_t script_count;
+    const struct dio_mesh_tools *mesh_tools; /* for a model opened by itself */
+    const char *animation;                   /* likewise */
+
+    int width, height; /* of the picture, until the first draw says otherwise; 640 by 480 if zero */
+    int threads;       /* 0 for one a core */
+    dio_simd simd;     /* must be supported */
+    bool compile_only; /* scripts are checked for syntax, and never run */
+    bool interactive;  /* a window: a camera that no script controls can be orbited */
+    FILE *print_to;    /* for Lua's print; stdout if NULL */
+} dio_runtime_options;
+
+typedef struct dio_runtime dio_runtime;
+
+/* Loads the file and compiles its scripts, which first run in dio_runtime_advance.
+ * Returns NULL after reporting errors. */
+dio_runtime *dio_runtime_open(const dio_runtime_options *options, dio_report *report);
+/* Accepts NULL. */
+void dio_runtime_close(dio_runtime *runtime);
+
+/* A reload, or a seek backwards, replaces the scene, and with it every handle. */
+dio_scene *dio_runtime_scene(dio_runtime *runtime);
+/* The object, if the file is a model opened by itself; otherwise DIO_NO_NODE. */
+dio_node dio_runtime_subject(const dio_runtime *runtime);
+bool dio_runtime_has_scripts(const dio_runtime *runtime);
+
+/* Time */
+
+/* One step, to a time no earlier than the last: controls, animation and bodies, then the tasks that
+ * are due, then `update`. The first call should be for time 0. Returns false after reporting a
+ * script's error; the scripts then stay stopped, until a reload or a seek backwards. */
+bool dio_runtime_advance(dio_runtime *runtime, double time, dio_report *report);
+/* Steps through each multiple of 1/fps on the way to `time`, and then to it. To go back, the scene is
+ * started afresh from the cached assets. */
+bool dio_runtime_seek(dio_runtime *runtime, double time, double fps, dio_report *report);
+double dio_runtime_time(const dio_runtime *runtime);
+/* No script has a task left. */
+bool dio_runtime_tasks_ended(const dio_runtime *runtime);
+/* Until there is input or a reload, advancing would not change the picture. */
+bool dio_runtime_is_idle(const dio_runtime *runtime);
+
+/* For the controls and the scripts. Fails as dio_runtime_advance does. */
+bool dio_runtime_input(dio_runtime *runtime, const struct dio_event *event, dio_report *report);
+
+/* Pictures */
+
+typedef struct dio_draw_options {
+    const dio_camera *culling_camera; /* as in dio_frame */
+    bool culling_off;
+} dio_draw_options;
+
+/* Runs `draw`, then draws the scene, the 2D layer, fades and captions. `options` may be NULL.
+ * Returns false after reporting a script's error, but still fills the target. */
+bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_draw_options *options,
+                      dio_report *report);
+
+typedef struct dio_runtime_stats {
+    double load_ms;   /* the last open or reload */
+    double update_ms; /* the last advance */
+    double packet_ms, render_ms, overlay_ms;
+    dio_frame_stats frame;
+} dio_runtime_stats;
+
+dio_runtime_stats dio_runtime_statistics(const dio_runtime *runtime);
+/* NULL if the last draw showed something. Otherwise the reason, for the caller to free. */
+char *dio_runtime_explain_empty(dio_runtime *runtime);
+/* The workers, for the application to borrow between calls. */
+dio_pool *dio_runtime_pool(dio_runtime *runtime);
+
+/* Reloading */
+
+/* Whether a file that was read, or looked for, has changed since this was last asked. */
+bool dio_runtime_files_changed(dio_runtime *runtime);
+/* Loads again, reading only the assets that changed, and plays up to the same time at `fps`. A view
+ * that the user has steered is kept. On failure the last good scene carries on. */
+bool dio_runtime_reload(dio_runtime *runtime, double fps, dio_report *report);

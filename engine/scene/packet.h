@@ -1,0 +1,37 @@
+/* packet.h: the scene flattened into instances, one for each mesh of each object, to draw or to hit. */
+#pragma once
+#include "base/pool.h"
+#include "scene/scene.h"
+
+/* What the instance in the same slot stands for. */
+typedef struct dio_placement {
+    dio_node node;
+    dio_mesh *mesh;      /* NULL in an unused slot */
+    bool visible, solid; /* taking its ancestors into account */
+} dio_placement;
+
+/* Of each instance, only `world`, `box`, `pose`, `stamp` and `still` are up to date. Every slot in use
+ * is either an item of the hierarchy whose instance is `still`, or is listed in `loose`. */
+typedef struct dio_layout {
+    const dio_instance *instances;
+    const dio_placement *placements;
+    size_t count;
+    const dio_bvh *hierarchy;
+    const uint32_t *loose;
+    size_t loose_count;
+} dio_layout;
+
+/* Lasts until the scene next changes, and costs nothing if it has not. */
+dio_layout dio_scene_layout(dio_scene *scene);
+
+/* Adds something to the next frame alone. Each retains what it is given; `over` may be NULL. */
+void dio_scene_show_mesh(dio_scene *scene, dio_mesh *mesh, mat4s world, const dio_surface *over);
+void dio_scene_show_model(dio_scene *scene, struct dio_model *model, mat4s world, const dio_surface *over);
+
+/* The packet for the camera in use. The pool, which may be NULL, makes meshes ready to draw.
+ * Call dio_scene_end_frame once it is drawn, and change nothing between the two. */
+dio_frame dio_scene_begin_frame(dio_scene *scene, dio_pool *pool);
+void dio_scene_end_frame(dio_scene *scene);
+
+/* Why the camera in use would draw nothing, as "all 3 objects are behind the camera". Free it. */
+char *dio_scene_explain_empty(dio_scene *scene);

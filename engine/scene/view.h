@@ -1,0 +1,28 @@
+/* view.h: what a camera sees. An aspect is a picture's width over its height. */
+#pragma once
+#include "scene/scene.h"
+
+typedef struct dio_ray {
+    vec3s origin, direction; /* the direction is unit */
+} dio_ray;
+
+/* A camera node as it now stands in the world. */
+dio_camera dio_node_view(dio_scene *scene, dio_node camera);
+
+/* Points are in pixels from the picture's top left corner, so the first pixel's centre is (0.5, 0.5). */
+dio_ray dio_view_ray(const dio_camera *view, vec2s point, int width, int height);
+/* Fails for a position that is behind the camera. */
+bool dio_view_project(const dio_camera *view, vec3s position, int width, int height, vec2s *point);
+
+typedef enum { DIO_IN_VIEW, DIO_BEHIND_VIEW, DIO_BEYOND_VIEW, DIO_BESIDE_VIEW } dio_sighting;
+
+/* Whether any of a box may be in the picture, hidden or not, and if not then why. */
+dio_sighting dio_view_sights(const dio_camera *view, float aspect, dio_box box);
+
+/* Stands the camera back from the box, on the side that `from` points to, so that the sphere around
+ * the box fills the view. */
+void dio_node_frame(dio_scene *scene, dio_node camera, dio_box box, vec3s from, float aspect);
+
+/* The size of the picture, which scripts and the supplied camera go by. It starts as 640 by 480. */
+void dio_scene_set_picture_size(dio_scene *scene, int width, int height);
+void dio_scene_picture_size(const dio_scene *scene, int *width, int *height);
