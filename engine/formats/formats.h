@@ -4,7 +4,7 @@
  * report. It never returns part of one. */
 #pragma once
 #include "base/pool.h"
-#include "base/report.h"
+#include "files/files.h"
 #include "model/model.h"
 
 /* One of a scene's `texture` lines. */
@@ -15,13 +15,13 @@ typedef struct dio_texture_slot {
 
 /* What a reader may call on. All but `files` and `report` may be left zero. */
 typedef struct dio_load {
-    struct dio_files *files;
+    dio_files *files;
     dio_report *report;
     dio_pool *pool;
 
-    /* Gives a new reference to the image at a path that has been found, or NULL with an error in
-     * `report`. Without it, an image is decoded afresh each time. */
-    dio_texture *(*cached_texture)(void *cache, const char *path, dio_report *report);
+    /* Gives a new reference to the image, or NULL with an error in `report`.
+     * Without it, an image is decoded afresh each time. */
+    dio_texture *(*cached_texture)(void *cache, const dio_file *file, dio_report *report);
     void *cache;
 
     const dio_texture_slot *slots;
@@ -32,8 +32,7 @@ typedef struct dio_load {
 
 /* A whole file. Text is already UTF-8, and has a NUL after its last byte. */
 typedef struct dio_source {
-    const char *path; /* in the mounts: other files are looked for beside it */
-    const char *name; /* for messages */
+    const dio_file *file;
     const char *data;
     size_t size;
 } dio_source;
@@ -43,11 +42,11 @@ typedef dio_model *dio_reader(dio_load *load, const dio_source *source);
 
 /* Whether the name ends as a model file's does, even one that can only be refused. */
 bool dio_is_model_name(const char *name);
-/* Reads the model at a path that has been found. Returns a new reference, measured, or NULL. */
-dio_model *dio_model_load(dio_load *load, const char *path);
+/* Returns a new reference, measured, or NULL. */
+dio_model *dio_model_load(dio_load *load, const dio_file *file);
 
-/* For readers. A new reference to the image at a path that has been found, or NULL with an error. */
-dio_texture *dio_load_texture(dio_load *load, const char *path);
+/* For readers. A new reference to the image, or NULL with an error. */
+dio_texture *dio_load_texture(dio_load *load, const dio_file *file);
 /* The same for a name as another program wrote it, with the folders of another machine or another
  * extension. A missing or unreadable image is only a warning. */
 dio_texture *dio_load_foreign_texture(dio_load *load, const dio_source *source, const char *name);
