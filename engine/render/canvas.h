@@ -2,9 +2,11 @@
  *
  * The picture holds premultiplied alpha, as any opaque one does. The colours and source images
  * given have straight alpha. (0, 0) is the top left pixel; any coordinates will do, since
- * everything is clipped to the picture. */
+ * everything is clipped to the picture. One thread at a time draws text. */
 #pragma once
 #include "base/colour.h"
+
+#include <stddef.h>
 
 typedef struct dio_rect {
     int x, y, width, height;
@@ -12,6 +14,10 @@ typedef struct dio_rect {
 
 /* Text sizes are line heights in pixels. Others are clamped to this range. */
 enum { DIO_TEXT_SMALLEST = 6, DIO_TEXT_USUAL = 16, DIO_TEXT_LARGEST = 2048 };
+
+static inline dio_pixel *dio_canvas_row(dio_image canvas, int y) {
+    return canvas.pixels + (size_t)y * (size_t)canvas.stride;
+}
 
 /* A clear picture whose rows start on 64 bytes. Release its pixels with free(). */
 dio_image dio_canvas_create(int width, int height);
@@ -27,6 +33,8 @@ void dio_canvas_outline(dio_image canvas, dio_rect rect, dio_pixel colour);
 /* Stretches `source` over the rectangle and multiplies it by `tint`. Whole-number enlargements
  * keep hard pixel edges; other sizes are filtered. */
 void dio_canvas_image(dio_image canvas, dio_rect rect, dio_image source, dio_pixel tint);
+/* Blends rows `top` to `bottom` - 1 of a premultiplied layer that is the size of the canvas. */
+void dio_canvas_layer(dio_image canvas, dio_image layer, int top, int bottom);
 
 /* UTF-8 in the built-in fixed-width font, with its top left at (x, y). It may have several lines. */
 void dio_canvas_text(dio_image canvas, int x, int y, int size, dio_pixel colour, const char *text);

@@ -99,6 +99,7 @@ typedef struct dio_input {
 
     /* Since the last frame: */
     vec2s mouse_motion, wheel;
+    vec2s drags[DIO_MOUSE_COUNT]; /* the part of the motion made with each button down */
     DIO_ARRAY(dio_event) events;
 } dio_input;
 
