@@ -1,12 +1,10 @@
-/* runtime.h: a file brought to life: its mounts, assets, scene, scripts, clock and renderer.
- *
- * Mounts belong to the process, so only one runtime may exist at a time. Main thread only. */
+/* runtime.h: a file brought to life: its mounts, assets, scene, scripts, clock and renderer. Main thread only. */
 #pragma once
+#include "files/files.h"
+#include "model/adjust.h"
 #include "render/renderer.h"
+#include "scene/controls.h"
 #include "scene/scene.h"
-
-struct dio_event;
-struct dio_mesh_tools;
 
 /* All but `file` may be zero. Everything pointed to must outlast the runtime. */
 typedef struct dio_runtime_options {
@@ -16,14 +14,17 @@ typedef struct dio_runtime_options {
     size_t mount_count;
     const char *const *scripts; /* run after the scene's own */
     size_t script_count;
-    const struct dio_mesh_tools *mesh_tools; /* for a model opened by itself */
-    const char *animation;                   /* likewise */
+    double script_seconds; /* the limits of dio_script_setup */
+    size_t script_bytes;
+    dio_adjustment adjustment; /* for a model opened by itself */
+    const char *animation;     /* likewise: a clip to loop */
+    const char *camera;        /* the name of one to start with */
 
     int width, height; /* of the picture, until the first draw says otherwise; 640 by 480 if zero */
     int threads;       /* 0 for one a core */
     dio_simd simd;     /* must be supported */
     bool compile_only; /* scripts are checked for syntax, and never run */
-    bool interactive;  /* a window: a camera that no script controls can be orbited */
+    bool interactive;  /* a window: a map opened by itself starts with the walk controls */
     FILE *print_to;    /* for Lua's print; stdout if NULL */
 } dio_runtime_options;
 
@@ -40,10 +41,11 @@ dio_scene *dio_runtime_scene(dio_runtime *runtime);
 /* The object, if the file is a model opened by itself; otherwise DIO_NO_NODE. */
 dio_node dio_runtime_subject(const dio_runtime *runtime);
 bool dio_runtime_has_scripts(const dio_runtime *runtime);
+dio_files *dio_runtime_files(dio_runtime *runtime);
 
 /* Time */
 
-/* One step, to a time no earlier than the last: controls, animation and bodies, then the tasks that
+/* One step, to a time no earlier than the last: input events, animation, bodies and the tasks that
  * are due, then `update`. The first call should be for time 0. Returns false after reporting a
  * script's error; the scripts then stay stopped, until a reload or a seek backwards. */
 bool dio_runtime_advance(dio_runtime *runtime, double time, dio_report *report);
@@ -53,17 +55,29 @@ bool dio_runtime_seek(dio_runtime *runtime, double time, double fps, dio_report 
 double dio_runtime_time(const dio_runtime *runtime);
 /* No script has a task left. */
 bool dio_runtime_tasks_ended(const dio_runtime *runtime);
+/* When the last task ended, which may lie between two frames. */
+double dio_runtime_end_time(const dio_runtime *runtime);
 /* Until there is input or a reload, advancing would not change the picture. */
 bool dio_runtime_is_idle(const dio_runtime *runtime);
 
-/* For the controls and the scripts. Fails as dio_runtime_advance does. */
-bool dio_runtime_input(dio_runtime *runtime, const struct dio_event *event, dio_report *report);
+/* Input */
+
+/* Feed events to this. Each advance uses them up. */
+dio_input *dio_runtime_input(dio_runtime *runtime);
+/* To read or write. A new scene starts with the mode DIO_CONTROL_NONE, until a script sets one. */
+dio_controls *dio_runtime_controls(dio_runtime *runtime);
+/* Before advancing, or while paused: moves the camera in use by the controls. Returns whether it did. */
+bool dio_runtime_steer(dio_runtime *runtime, float seconds);
 
 /* Pictures */
 
 typedef struct dio_draw_options {
     const dio_camera *culling_camera; /* as in dio_frame */
     bool culling_off;
+    const dio_camera *camera; /* or NULL; in place of the scene's */
+    /* Or NULL. Has the last word on the packet, before it is drawn. */
+    void (*alter)(void *context, dio_frame *frame);
+    void *context;
 } dio_draw_options;
 
 /* Runs `draw`, then draws the scene, the 2D layer, fades and captions. `options` may be NULL.
@@ -88,6 +102,6 @@ dio_pool *dio_runtime_pool(dio_runtime *runtime);
 
 /* Whether a file that was read, or looked for, has changed since this was last asked. */
 bool dio_runtime_files_changed(dio_runtime *runtime);
-/* Loads again, reading only the assets that changed, and plays up to the same time at `fps`. A view
- * that the user has steered is kept. On failure the last good scene carries on. */
+/* Loads again, reading only the assets that changed, and plays up to the same time at `fps`.
+ * On failure the last good scene carries on. */
 bool dio_runtime_reload(dio_runtime *runtime, double fps, dio_report *report);

@@ -28,10 +28,9 @@ dio_layout dio_scene_layout(dio_scene *scene);
 void dio_scene_show_mesh(dio_scene *scene, dio_mesh *mesh, mat4s world, const dio_surface *over);
 void dio_scene_show_model(dio_scene *scene, struct dio_model *model, mat4s world, const dio_surface *over);
 
-/* The packet for the camera in use. The pool, which may be NULL, makes meshes ready to draw.
- * Call dio_scene_end_frame once it is drawn, and change nothing between the two. */
-dio_frame dio_scene_begin_frame(dio_scene *scene, dio_pool *pool);
+/* The packet for `camera`, or if that is NULL for the one in use. `culling_camera` is as in dio_frame.
+ * The pool, which may be NULL, makes meshes ready to draw. Call dio_scene_end_frame once the packet is
+ * drawn, and change nothing between the two. */
+dio_frame dio_scene_begin_frame(dio_scene *scene, const dio_camera *camera, const dio_camera *culling_camera,
+                                dio_pool *pool);
 void dio_scene_end_frame(dio_scene *scene);
-
-/* Why the camera in use would draw nothing, as "all 3 objects are behind the camera". Free it. */
-char *dio_scene_explain_empty(dio_scene *scene);

@@ -36,8 +36,12 @@ typedef enum { DIO_NODE_GROUP, DIO_NODE_OBJECT, DIO_NODE_LIGHT, DIO_NODE_CAMERA 
 dio_scene *dio_scene_create(void);
 void dio_scene_destroy(dio_scene *scene);
 
-/* Lets time pass: animations play. Whatever moves after this is no longer counted as still. */
-void dio_scene_advance(dio_scene *scene, double seconds);
+/* Moves the clock, which starts at 0, on to `time`. A node is still, and costs nothing while out of
+ * view, until it is moved at a later time than it was made. */
+void dio_scene_advance(dio_scene *scene, double time);
+double dio_scene_time(const dio_scene *scene);
+/* Whether some animation is playing. */
+bool dio_scene_is_animated(const dio_scene *scene);
 
 typedef struct dio_environment {
     vec3s ambient;
@@ -53,6 +57,8 @@ dio_environment *dio_scene_environment(dio_scene *scene);
 /* The camera in use: the one set, or else the first. A scene without any is given one, at a map's
  * first spawn point or else looking at everything. */
 dio_node dio_scene_camera(dio_scene *scene);
+/* The same, but DIO_NO_NODE in place of one that the scene supplies. */
+dio_node dio_scene_chosen_camera(const dio_scene *scene);
 void dio_scene_set_camera(dio_scene *scene, dio_node camera);
 
 /* Named surfaces. Setting one retains its textures and replaces any of that name. */
@@ -67,12 +73,17 @@ typedef struct dio_census {
 } dio_census;
 
 dio_census dio_scene_census(dio_scene *scene);
+/* Of every kind, without visiting them. */
+size_t dio_scene_node_count(const dio_scene *scene);
+/* The first object whose model is a map, or DIO_NO_NODE. */
+dio_node dio_scene_first_map(dio_scene *scene);
 
 /* The tree */
 
 /* Each adds a node at the top of the scene, at the origin, or returns DIO_NO_NODE if the scene
- * already holds DIO_MAX_NODES. A light is white; a spot is full to 20 degrees and ends at 30.
- * A camera sees 60 degrees. An object retains its model. */
+ * already holds DIO_MAX_NODES. A light is white; a spot is full to 20 degrees and ends at 30, and
+ * a diffuse light has a range of 10. A camera sees 60 degrees. An object retains its model, and a map's
+ * gets a child for each of its pieces. */
 dio_node dio_scene_add_group(dio_scene *scene);
 dio_node dio_scene_add_object(dio_scene *scene, struct dio_model *model);
 dio_node dio_scene_add_light(dio_scene *scene, dio_light_kind kind);
@@ -116,7 +127,7 @@ bool dio_node_set_name(dio_scene *scene, dio_node node, const char *name);
 const char *dio_node_name(const dio_scene *scene, dio_node node);
 /* The whole path, for the caller to free, or NULL if the node has no name. */
 char *dio_node_path(const dio_scene *scene, dio_node node);
-/* Looks a path up from `scope`, and failing that looks for its first name among scope's descendants. */
+/* Looks a path up from `scope`. A step from a node may also be to any of its descendants. */
 dio_node dio_scene_find(const dio_scene *scene, dio_node scope, const char *path);
 /* The path that was probably meant, for the caller to free, or NULL. */
 char *dio_scene_nearest_path(const dio_scene *scene, dio_node scope, const char *path);
@@ -152,7 +163,7 @@ void dio_node_look_at(dio_scene *scene, dio_node node, vec3s point, vec3s up);
 void dio_node_set_target(dio_scene *scene, dio_node node, dio_node target);
 dio_node dio_node_target(const dio_scene *scene, dio_node node);
 
-/* In the world, around the visible objects at and under the node. DIO_NO_NODE is the whole scene. */
+/* In the world, around the node and the visible objects under it. DIO_NO_NODE is the whole scene. */
 dio_box dio_node_bounds(dio_scene *scene, dio_node node);
 
 /* Appearance. Each of these reaches everything under the node too. */
