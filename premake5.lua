@@ -11,7 +11,8 @@ local function output_of(command)
     return line or ""
 end
 
-local packages = "lua5.4 sdl2 SDL2_image physfs cglm libdeflate libarchive jansson"
+local packages = "lua5.4 cglm jansson sdl2 SDL2_image libpng libturbojpeg"
+    .. " physfs libarchive libdeflate libutf8proc"
 local on_x86 = output_of("uname -m") == "x86_64"
 
 -- The kernels are one source, compiled once for each instruction set.
@@ -28,10 +29,11 @@ local configuration_flags = {
     release = "-O2",
     asan = "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer",
     tsan = "-O1 -fsanitize=thread",
+    fuzz = "-O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all", -- clang only
 }
 
 workspace "diorama"
-configurations { "release", "asan", "tsan" }
+configurations { "release", "asan", "tsan", "fuzz" }
 location "build/make"
 language "C"
 includedirs { "engine" }
@@ -39,11 +41,12 @@ defines { "_GNU_SOURCE", "CGLM_ALL_UNALIGNED" }
 buildoptions {
     "-std=c11 -g1 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror",
     "-Wno-unused-parameter",
+    "-fPIC -fvisibility=hidden", -- the same objects go into libdiorama
     -- A fused multiply-add rounds differently, and would make the picture depend on the processor.
     "-ffp-contract=off -fno-math-errno",
     (output_of("pkg-config --cflags " .. packages):gsub("%-I", "-isystem ")),
 }
-linkoptions { "-pthread" }
+linkoptions { "-pthread -Wl,--as-needed" }
 if not filter then
     flags { "Symbols" } -- or Premake 4 strips the programs
 end
@@ -57,9 +60,10 @@ end
 
 ---@param name string
 ---@param sources string[]
-local function program(name, sources)
+---@param target_kind string?
+local function program(name, sources, target_kind)
     project(name)
-    kind "ConsoleApp"
+    kind(target_kind or "ConsoleApp")
     files(sources)
     links { "engine" }
     for _, set in ipairs(instruction_sets) do
@@ -90,3 +94,15 @@ program("diorama", { "engine/app/**.c" })
 
 program("diorama-tests", { "engine/tests/**.c" })
 links { "cmocka" }
+
+program("diorama-bench", { "engine/bench/**.c" })
+links { "EGL", "OpenGL", "stb" }
+
+program("diorama-fuzz", { "engine/fuzz/*.c" })
+linkoptions { "-fsanitize=fuzzer" }
+
+-- Only what this one file defines is visible from outside.
+program("libdiorama", { "engine/runtime/diorama.c" }, "SharedLib")
+targetname "diorama"
+buildoptions { "-fvisibility=default" }
+linkoptions { "-Wl,-soname,libdiorama.so.0 -Wl,--no-undefined" }

@@ -21,6 +21,8 @@ static inline vec3s dio_pixel_colour(dio_pixel pixel) {
                     (float)(pixel & 255) / 255);
 }
 
+enum { DIO_MAX_IMAGE_SIDE = 16384 };
+
 /* Rows of pixels, top row first. Whoever fills it in says who owns them. */
 typedef struct dio_image {
     dio_pixel *pixels;

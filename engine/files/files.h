@@ -8,10 +8,11 @@
 #include <stdint.h>
 
 #define DIO_MAX_FILE_BYTES ((size_t)1 << 30) /* after unpacking */
+enum { DIO_MAX_MOUNTS = 256 };
 
 typedef struct dio_files dio_files;
 
-/* A file that was found. There is one for each path, and it lasts as long as its dio_files,
+/* A file that was found. There is one for each path in a mount, and it lasts as long as its dio_files,
  * refreshes included, so the pointer is the file's identity and a fit key for a cache. */
 typedef struct dio_file {
     const char *path;      /* from the root: "models/Ship.3DO" */
@@ -44,7 +45,8 @@ const dio_file *dio_files_open(dio_files *files, const char *path, const char *r
 /* One more file, from disk or else from the mounts. Its neighbours on disk stay out of reach. */
 const dio_file *dio_files_admit(dio_files *files, const char *path, dio_report *report);
 
-/* Adds or replaces a file held in memory, which lies over every mount. The data is copied. */
+/* Adds or replaces a file held in memory, which lies over every mount. The data is copied.
+ * NULL if the path climbs past the root. */
 const dio_file *dio_files_put(dio_files *files, const char *path, const void *data, size_t size);
 
 /* ---- What a file names: always inside the mounts ---- */
@@ -64,6 +66,9 @@ bool dio_files_mount_inner(dio_files *files, const dio_file *user, const char *n
 /* The files in and below `folder` ("" is the root) that have the extension (NULL for any), in
  * order of path, leaving out editor and system litter. Release with DIO_FREE. */
 dio_file_list dio_files_list(dio_files *files, const char *folder, const char *extension);
+/* Every file that has been read, litter or not. */
+dio_file_list dio_files_list_read(dio_files *files);
+void dio_file_list_sort(dio_file_list *list);
 
 /* ---- Reading. Errors are reported against the file's name. ---- */
 

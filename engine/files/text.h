@@ -7,3 +7,6 @@
  * that is not part of valid UTF-8 is Latin-1. Takes over bytes.data; the caller frees the result.
  * Binary data gives NULL and an error against `name`. `length` may be NULL. */
 char *dio_text_decode(dio_bytes bytes, const char *name, size_t *length, dio_report *report);
+
+/* A file name as UTF-8, for the caller to free: bytes that are not UTF-8 are read in `legacy`. */
+char *dio_text_from_name(const char *name, const char *legacy);

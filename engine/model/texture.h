@@ -6,7 +6,6 @@
 #include "base/colour.h"
 
 enum {
-    DIO_MAX_IMAGE_SIDE = 16384,
     DIO_MAX_LEVELS = 15,
     /* Each level goes on repeating itself for this many texels past its right and bottom edges,
      * so that the sampler can read a whole neighbourhood without wrapping inside it. */

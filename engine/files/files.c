@@ -1,0 +1,180 @@
+/* The stack of mounts, and reading and watching the files in it. */
+#include "files/mounts.h"
+#include "files/path.h"
+#include "files/text.h"
+
+#include <string.h>
+
+static dio_mount *add_mount(dio_files *files, dio_source *source, const char *folder, const char *name,
+                            dio_rank rank) {
+    dio_mount *mount = DIO_NEW(dio_mount, 1);
+    *mount = (dio_mount){source, dio_string_copy(folder), dio_string_copy(name), .rank = rank};
+    DIO_PUSH(files->mounts, mount);
+    dio_mount **at = &DIO_LAST(files->mounts);
+    for (; at > files->mounts.items && at[-1]->rank <= rank; at--)
+        at[0] = at[-1];
+    return *at = mount;
+}
+
+dio_mount *dio_mount_source(dio_files *files, dio_source *source, const char *name, dio_rank rank) {
+    DIO_PUSH(files->sources, source);
+    return add_mount(files, source, "", name, rank);
+}
+
+dio_files *dio_files_create(void) {
+    dio_files *files = DIO_NEW(dio_files, 1);
+    files->memory = dio_mount_source(files, dio_memory_source(), "", DIO_IN_MEMORY);
+    return files;
+}
+
+void dio_files_destroy(dio_files *files) {
+    if (!files)
+        return;
+    DIO_EACH (known, files->known) {
+        free((char *)(*known)->file.name);
+        free((char *)(*known)->file.extension);
+        free(*known);
+    }
+    DIO_EACH (mount, files->mounts) {
+        dio_names_free(&(*mount)->known);
+        free((*mount)->folder);
+        free((*mount)->name);
+        free(*mount);
+    }
+    DIO_EACH (source, files->sources)
+        (*source)->kind->destroy(*source);
+    DIO_FREE(files->known);
+    DIO_FREE(files->mounts);
+    DIO_FREE(files->sources);
+    dio_names_free(&files->scene_mounts);
+    free(files);
+}
+
+/* By counting parts, since the source may spell the folder in another case. */
+static const char *path_in_mount(const dio_mount *mount, const char *source_path) {
+    for (const char *part = mount->folder; part && *part; part = strchr(part + 1, '/')) {
+        source_path = strchrnul(source_path, '/');
+        source_path += *source_path == '/';
+    }
+    return source_path;
+}
+
+const dio_file *dio_mount_file(dio_files *files, dio_mount *mount, const char *source_path) {
+    uint32_t index = dio_names_get(&mount->known, source_path);
+    if (index != DIO_NOT_FOUND)
+        return &files->known.items[index]->file;
+    source_path = dio_names_set(&mount->known, source_path, (uint32_t)files->known.count);
+    const char *path = path_in_mount(mount, source_path);
+    dio_known_file *known = DIO_NEW(dio_known_file, 1);
+    known->file = (dio_file){path, dio_path_join(mount->name, path), dio_path_key(dio_path_extension(path))};
+    known->mount = mount;
+    known->source_path = source_path;
+    DIO_PUSH(files->known, known);
+    return &known->file;
+}
+
+const dio_file *dio_files_put(dio_files *files, const char *path, const void *data, size_t size) {
+    char *tidy = dio_path_resolve("", path);
+    if (!tidy)
+        return NULL;
+    dio_memory_source_put(files->memory->source, tidy, data, size);
+    const dio_file *file = dio_mount_file(files, files->memory, tidy);
+    free(tidy);
+    return file;
+}
+
+static bool mount_part(dio_files *files, const dio_mount *holder, const char *path, bool is_folder,
+                       dio_rank rank, dio_report *report) {
+    char *name = dio_path_join(holder->name, path_in_mount(holder, path));
+    char *identity = dio_format("%p %s", (void *)holder->source, path);
+    bool ok = true;
+    if (dio_names_get(&files->scene_mounts, identity) == DIO_NOT_FOUND) {
+        dio_source *archive =
+            is_folder ? NULL : dio_archive_source(holder->source, path, DIO_IN_FILE(name), report);
+        if (is_folder)
+            add_mount(files, holder->source, path, name, rank);
+        else if (archive)
+            dio_mount_source(files, archive, name, rank);
+        ok = is_folder || archive;
+        if (ok)
+            dio_names_set(&files->scene_mounts, identity, 0);
+    }
+    free(identity);
+    free(name);
+    return ok;
+}
+
+bool dio_mount_found(dio_files *files, const dio_file *user, const char *name, dio_rank rank,
+                     dio_report *report) {
+    dio_paths paths = dio_search_paths(user, name);
+    bool ok = false;
+    char *found = NULL;
+    for (size_t i = 0; i < 2 * paths.count && !found; i++) {
+        bool is_folder = i % 2;
+        const dio_mount *holder = dio_mount_search(files, paths.items[i / 2], is_folder, &found);
+        ok = holder && mount_part(files, holder, found, is_folder, rank, report);
+    }
+    free(found);
+    dio_paths_free(&paths);
+    return ok;
+}
+
+bool dio_files_mount_inner(dio_files *files, const dio_file *user, const char *name, dio_place place,
+                           dio_report *report) {
+    if (files->mounts.count >= DIO_MAX_MOUNTS)
+        return dio_error(report, place, "there are more than %d mounts", DIO_MAX_MOUNTS);
+    size_t errors = report->errors;
+    if (dio_mount_found(files, user, name, DIO_SCENE_MOUNT, report))
+        return true;
+    if (report->errors == errors)
+        dio_files_require(files, user, name, place, report); /* for its account of the miss */
+    return false;
+}
+
+uint64_t dio_files_stamp(dio_files *files, const dio_file *file) {
+    const dio_known_file *known = (const dio_known_file *)file;
+    return known->mount->source->kind->stamp(known->mount->source, known->source_path);
+}
+
+bool dio_files_read(dio_files *files, const dio_file *file, dio_bytes *bytes, dio_report *report) {
+    dio_known_file *known = (dio_known_file *)file;
+    /* Stamped first, so that a save during the read is noticed. */
+    if (!known->was_read)
+        known->stamp = dio_files_stamp(files, file);
+    known->was_read = true;
+    dio_source *source = known->mount->source;
+    *bytes = (dio_bytes){0};
+    return source->kind->read(source, known->source_path, bytes, DIO_IN_FILE(file->name), report);
+}
+
+char *dio_files_read_text(dio_files *files, const dio_file *file, size_t *length, dio_report *report) {
+    dio_bytes bytes;
+    return dio_files_read(files, file, &bytes, report) ? dio_text_decode(bytes, file->name, length, report)
+                                                       : NULL;
+}
+
+dio_file_list dio_files_list_read(dio_files *files) {
+    dio_file_list list = {0};
+    DIO_EACH (known, files->known)
+        if ((*known)->was_read)
+            DIO_PUSH(list, &(*known)->file);
+    return list;
+}
+
+bool dio_files_changed(dio_files *files) {
+    DIO_EACH (known, files->known)
+        if ((*known)->was_read && (*known)->stamp != dio_files_stamp(files, &(*known)->file))
+            return true;
+    DIO_EACH (source, files->sources)
+        if ((*source)->kind->changed(*source))
+            return true;
+    return false;
+}
+
+void dio_files_refresh(dio_files *files) {
+    DIO_EACH (source, files->sources)
+        (*source)->kind->refresh(*source);
+    DIO_EACH (known, files->known)
+        if ((*known)->was_read)
+            (*known)->stamp = dio_files_stamp(files, &(*known)->file);
+}

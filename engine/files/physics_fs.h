@@ -1,0 +1,15 @@
+/* physics_fs.h: our use of PhysicsFS, whose search path belongs to the whole process.
+ *
+ * Every mount gets a point of its own there, so none can hide another. Private to files/. */
+#pragma once
+#include "files/files.h"
+
+/* Mounts an open archive and returns its point, to free; NULL and the reason if it is not one. */
+char *dio_physfs_mount(int descriptor, const char **reason);
+void dio_physfs_unmount(int descriptor);
+/* Calls `visit` with the path, below the point, of each file. */
+void dio_physfs_walk(const char *point, void (*visit)(void *context, const char *path), void *context);
+
+bool dio_physfs_read(const char *point, const char *path, dio_bytes *bytes, dio_place place,
+                     dio_report *report);
+bool dio_physfs_read_from_disk(const char *real_path, dio_bytes *bytes, dio_place place, dio_report *report);

@@ -1,0 +1,113 @@
+#include "files/source.h"
+
+#include "files/path.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static uint32_t first_alike(const dio_source *source, const char *path) {
+    char *key = dio_path_key(path);
+    uint32_t index = dio_names_get(&source->keys, key);
+    free(key);
+    return index;
+}
+
+dio_entry *dio_index_get(const dio_source *source, const char *path, bool is_folder) {
+    uint32_t exact = dio_names_get(&source->paths[is_folder], path);
+    if (exact != DIO_NOT_FOUND)
+        return &source->entries.items[exact];
+    dio_entry *best = NULL;
+    for (uint32_t i = first_alike(source, path); i != DIO_NOT_FOUND;
+         i = source->entries.items[i].next_alike) {
+        dio_entry *entry = &source->entries.items[i];
+        if (entry->is_folder == is_folder && (!best || strcmp(entry->path, best->path) < 0))
+            best = entry;
+    }
+    return best;
+}
+
+dio_entry *dio_index_add(dio_source *source, const char *path, bool is_folder) {
+    uint32_t index = dio_names_get(&source->paths[is_folder], path);
+    if (index != DIO_NOT_FOUND)
+        return &source->entries.items[index];
+    if (*path) {
+        char *folder = dio_path_folder(path);
+        dio_index_add(source, folder, true);
+        free(folder);
+    }
+    index = (uint32_t)source->entries.count;
+    char *key = dio_path_key(path);
+    DIO_PUSH(source->entries, (dio_entry){.path = dio_names_set(&source->paths[is_folder], path, index),
+                                          .is_folder = is_folder,
+                                          .next_alike = dio_names_get(&source->keys, key)});
+    dio_names_set(&source->keys, key, index);
+    free(key);
+    return &DIO_LAST(source->entries);
+}
+
+void dio_index_clear(dio_source *source) {
+    DIO_EACH (entry, source->entries) {
+        free(entry->stored);
+        free(entry->held.data);
+        free(entry->fault);
+    }
+    DIO_FREE(source->entries);
+    dio_names_free(&source->keys);
+    dio_names_free(&source->paths[false]);
+    dio_names_free(&source->paths[true]);
+}
+
+char *dio_index_find(dio_source *source, const char *path, bool is_folder) {
+    const dio_entry *entry = dio_index_get(source, path, is_folder);
+    return entry ? dio_string_copy(entry->path) : NULL;
+}
+
+void dio_index_list(dio_source *source, const char *folder, dio_paths *paths) {
+    char *folder_key = dio_path_key(folder);
+    DIO_EACH (entry, source->entries) {
+        if (entry->is_folder)
+            continue;
+        char *key = dio_path_key(entry->path);
+        const char *rest = dio_path_below(key, folder_key);
+        if (rest && !dio_path_is_litter(rest))
+            DIO_PUSH(*paths, dio_string_copy(entry->path));
+        free(key);
+    }
+    free(folder_key);
+}
+
+void dio_paths_free(dio_paths *paths) {
+    DIO_EACH (path, *paths)
+        free(*path);
+    DIO_FREE(*paths);
+}
+
+dio_bytes dio_bytes_copy(const void *data, size_t size) {
+    dio_bytes copy = {DIO_NEW(uint8_t, size + 1), size};
+    if (size)
+        memcpy(copy.data, data, size);
+    return copy;
+}
+
+uint64_t dio_stamp_mix(uint64_t stamp, uint64_t value) {
+    stamp = (stamp ^ value) * 0x9e3779b97f4a7c15u;
+    return (stamp ^ stamp >> 32) | 1;
+}
+
+uint64_t dio_stamp_on_disk(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return 0;
+    /* The inode tells of a save by renaming, and the change time of one that restores the date. */
+    const uint64_t facts[] = {status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+    uint64_t stamp = 0;
+    for (size_t i = 0; i < DIO_COUNT(facts); i++)
+        stamp = dio_stamp_mix(stamp, facts[i]);
+    return stamp;
+}
+
+bool dio_check_file_size(uint64_t size, dio_place place, dio_report *report) {
+    return size <= DIO_MAX_FILE_BYTES ||
+           dio_error(report, place, "the file holds %ju bytes, over the limit of %zu MiB", (uintmax_t)size,
+                     DIO_MAX_FILE_BYTES >> 20);
+}

@@ -1,0 +1,200 @@
+/* A folder on disk. It may be huge, a home folder perhaps, so each folder in it is indexed only
+ * when a name is not found there as it is spelt. */
+#include "files/path.h"
+#include "files/physics_fs.h"
+#include "files/source.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct folder {
+    dio_source source;
+    char *real_path;
+    dio_names missed; /* paths, to whether a folder was wanted */
+} folder;
+
+/* 0 if there is nothing there. */
+static mode_t type_of(const folder *top, const char *path, int (*examine)(const char *, struct stat *)) {
+    char *on_disk = dio_path_join(top->real_path, path);
+    struct stat status;
+    mode_t type = examine(on_disk, &status) == 0 ? status.st_mode & S_IFMT : 0;
+    free(on_disk);
+    return type;
+}
+
+/* Where the path really leads, or NULL with errno set: EXDEV if a link takes it outside. */
+static char *follow(const folder *top, const char *path) {
+    char *on_disk = dio_path_join(top->real_path, path);
+    char *real = realpath(on_disk, NULL);
+    free(on_disk);
+    if (!real || dio_path_below(real, top->real_path))
+        return real;
+    free(real);
+    errno = EXDEV;
+    return NULL;
+}
+
+static dio_paths contents(const folder *top, const char *path) {
+    dio_paths paths = {0};
+    char *real = follow(top, path);
+    DIR *directory = real ? opendir(real) : NULL;
+    free(real);
+    if (!directory)
+        return paths;
+    for (const struct dirent *item; (item = readdir(directory));)
+        if (strcmp(item->d_name, ".") != 0 && strcmp(item->d_name, "..") != 0)
+            DIO_PUSH(paths, dio_path_join(path, item->d_name));
+    closedir(directory);
+    return paths;
+}
+
+static uint64_t stamp(dio_source *source, const char *path) {
+    char *on_disk = dio_path_join(((folder *)source)->real_path, path);
+    uint64_t result = dio_stamp_on_disk(on_disk);
+    free(on_disk);
+    return result;
+}
+
+static void index_contents(folder *top, dio_entry *entry) {
+    entry->listed = true;
+    entry->stamp = stamp(&top->source, entry->path);
+    dio_paths paths = contents(top, entry->path);
+    DIO_EACH (path, paths) {
+        mode_t type = type_of(top, *path, stat);
+        if (type)
+            dio_index_add(&top->source, *path, S_ISDIR(type));
+    }
+    dio_paths_free(&paths);
+}
+
+/* Indexes each folder on the way to `path`, in every spelling that the disk has. */
+static void index_towards(folder *top, const char *path) {
+    dio_source *source = &top->source;
+    dio_index_add(source, "", true);
+    char *key = dio_path_key(path);
+    for (char *end = key; end; end = *end ? strchr(end + 1, '/') : NULL) {
+        char held = *end;
+        *end = 0;
+        uint32_t i = dio_names_get(&source->keys, key);
+        *end = held;
+        for (; i != DIO_NOT_FOUND; i = source->entries.items[i].next_alike)
+            if (source->entries.items[i].is_folder && !source->entries.items[i].listed)
+                index_contents(top, &source->entries.items[i]);
+    }
+    free(key);
+}
+
+static char *search(folder *top, const char *path, bool is_folder) {
+    mode_t type = type_of(top, path, stat);
+    if (type && S_ISDIR(type) == is_folder)
+        return dio_string_copy(path);
+    index_towards(top, path);
+    return dio_index_find(&top->source, path, is_folder);
+}
+
+static char *find(dio_source *source, const char *path, bool is_folder) {
+    char *found = search((folder *)source, path, is_folder);
+    if (!found)
+        dio_names_set(&((folder *)source)->missed, path, is_folder);
+    return found;
+}
+
+/* A linked folder is entered only from outside any other, so that a loop of links ends. */
+static void gather(const folder *top, const char *path, bool is_linked, dio_paths *files) {
+    dio_paths paths = contents(top, path);
+    DIO_EACH (each, paths) {
+        if (dio_path_is_litter(dio_path_leaf(*each)))
+            continue;
+        mode_t type = type_of(top, *each, lstat);
+        bool is_link = S_ISLNK(type);
+        if (is_link)
+            type = type_of(top, *each, stat);
+        if (S_ISREG(type))
+            DIO_PUSH(*files, dio_string_copy(*each));
+        else if (S_ISDIR(type) && !(is_link && is_linked))
+            gather(top, *each, is_link || is_linked, files);
+    }
+    dio_paths_free(&paths);
+}
+
+static void list(dio_source *source, const char *path, dio_paths *paths) {
+    gather((folder *)source, path, false, paths);
+}
+
+char *dio_folder_source_locate(dio_source *source, const char *path, dio_place place, dio_report *report) {
+    char *real = follow((folder *)source, path);
+    if (real && S_ISREG(type_of((folder *)source, path, stat)))
+        return real;
+    if (real)
+        dio_error(report, place, "this is not an ordinary file");
+    else if (errno == EXDEV)
+        dio_error(report, place, "a link leads outside the project; give a --root that holds both ends");
+    else
+        dio_error(report, place, "cannot read it: %s", strerror(errno));
+    free(real);
+    return NULL;
+}
+
+static bool read_file(dio_source *source, const char *path, dio_bytes *bytes, dio_place place,
+                      dio_report *report) {
+    char *real = dio_folder_source_locate(source, path, place, report);
+    bool ok = real && dio_physfs_read_from_disk(real, bytes, place, report);
+    free(real);
+    return ok;
+}
+
+static bool index_is_stale(dio_source *source) {
+    DIO_EACH (entry, source->entries)
+        if (entry->listed && entry->stamp != stamp(source, entry->path))
+            return true;
+    return false;
+}
+
+/* A folder's own date will not do: every editor's swap file changes that. */
+static bool changed(dio_source *source) {
+    folder *top = (folder *)source;
+    if (index_is_stale(source))
+        dio_index_clear(source);
+    bool appeared = false;
+    for (size_t i = 0; i < top->missed.capacity && !appeared; i++) {
+        const dio_name_entry *miss = &top->missed.entries[i];
+        char *found = miss->name ? search(top, miss->name, miss->value) : NULL;
+        appeared = found != NULL;
+        free(found);
+    }
+    return appeared;
+}
+
+/* Misses are kept until they appear: whoever made one may keep its fall-back and not ask again. */
+static void refresh(dio_source *source) {
+    folder *top = (folder *)source;
+    dio_index_clear(source);
+    dio_names missed = top->missed;
+    top->missed = (dio_names){0};
+    for (size_t i = 0; i < missed.capacity; i++)
+        if (missed.entries[i].name)
+            free(find(source, missed.entries[i].name, missed.entries[i].value));
+    dio_names_free(&missed);
+}
+
+static void destroy(dio_source *source) {
+    folder *top = (folder *)source;
+    dio_index_clear(source);
+    dio_names_free(&top->missed);
+    free(top->real_path);
+    free(top);
+}
+
+static const dio_source_kind kind = {find, list, read_file, stamp, changed, refresh, destroy};
+
+dio_source *dio_folder_source(const char *real_path) {
+    folder *top = DIO_NEW(folder, 1);
+    *top = (folder){.source.kind = &kind, .real_path = dio_string_copy(real_path)};
+    return &top->source;
+}
+
+const char *dio_source_real_path(const dio_source *source) {
+    return source->kind == &kind ? ((const folder *)source)->real_path : NULL;
+}

@@ -1,0 +1,42 @@
+#!/bin/sh
+# Checks the files named, or else the whole project. Runs every linter even if one fails.
+set -u
+whole_project=$(($# == 0))
+if [ $# -eq 0 ]; then
+    files=$(find . -name build -prune -o -name .git -prune -o -type f -print | cut -c3- | sort)
+else
+    files=$(find "$@" -type f)
+fi
+status=0
+
+# each PATTERN [XARGS_OPTION...] COMMAND...: runs the command on the files that match.
+each() {
+    pattern=$1
+    shift
+    echo "$files" | grep -E "$pattern" | xargs -r "$@" || status=1
+}
+
+flags="-std=c11 -Iengine -D_GNU_SOURCE -DCGLM_ALL_UNALIGNED -DDIO_KERNEL_SET=base
+    $(pkg-config --cflags lua5.4 sdl2 libpng | sed 's/-I/-isystem /g')"
+export flags
+
+each '\.[ch]$' clang-format --dry-run --Werror
+# shellcheck disable=SC2016 # the inner shell expands these
+each '\.c$' -P "$(nproc)" -n 4 sh -c 'found=$(clang-tidy --quiet "$@" -- $flags 2>&1) || { echo "$found"; exit 1; }' tidy
+each '\.lua$' luacheck --quiet --formatter plain
+each '^dev$|^\.ci/run$|\.(sh|bash)$' shellcheck --external-sources
+
+# Debian does not package LuaLS; conda-forge does.
+if [ "$whole_project" = 1 ]; then
+    PATH=$PATH:$PWD/build/luals/bin
+    if ! command -v lua-language-server >/dev/null && command -v micromamba >/dev/null; then
+        micromamba create -qy -p "$PWD/build/luals" -c conda-forge lua-language-server >/dev/null || status=1
+    fi
+    if ! command -v lua-language-server >/dev/null; then
+        echo "lua-language-server is not installed, so Lua's type annotations were not checked" >&2
+    elif ! found=$(lua-language-server --check=. --checklevel=Warning --logpath=build/luals-log); then
+        echo "$found"
+        status=1
+    fi
+fi
+exit $status
