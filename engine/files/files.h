@@ -10,6 +10,8 @@
 #define DIO_MAX_FILE_BYTES ((size_t)1 << 30) /* after unpacking */
 enum { DIO_MAX_MOUNTS = 256 };
 
+#define DIO_OWN_PROGRAM "/proc/self/exe"
+
 typedef struct dio_files dio_files;
 
 /* A file that was found. There is one for each path in a mount, and it lasts as long as its dio_files,
@@ -44,6 +46,9 @@ const dio_file *dio_files_open(dio_files *files, const char *path, const char *r
 
 /* One more file, from disk or else from the mounts. Its neighbours on disk stay out of reach. */
 const dio_file *dio_files_admit(dio_files *files, const char *path, dio_report *report);
+
+/* The running program's path, to free, if a zip has been appended to it; else NULL. */
+char *dio_own_archive(void);
 
 /* Adds or replaces a file held in memory, which lies over every mount. The data is copied.
  * NULL if the path climbs past the root. */

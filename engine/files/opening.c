@@ -1,6 +1,7 @@
 /* From what the user names on the command line to a root, mounts and the file to run. */
 #include "files/mounts.h"
 #include "files/path.h"
+#include "files/zip_directory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -260,4 +261,15 @@ const dio_file *dio_files_open(dio_files *files, const char *path, const char *r
     file = open_loose_file(files, on_disk, true, report);
     free(on_disk);
     return file;
+}
+
+char *dio_own_archive(void) {
+    int descriptor = open(DIO_OWN_PROGRAM, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return NULL;
+    dio_zip_directory directory = {0};
+    bool has_archive = dio_zip_directory_read(descriptor, &directory) && directory.count;
+    dio_zip_directory_free(&directory);
+    close(descriptor);
+    return has_archive ? realpath(DIO_OWN_PROGRAM, NULL) : NULL;
 }
