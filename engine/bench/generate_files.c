@@ -1,0 +1,132 @@
+/* What the scripting and loading benchmarks work on. Where the other side is the engine given an
+ * easier job, that job is other.scn. */
+#include "bench/generate.h"
+
+#include <string.h>
+#include <unistd.h>
+
+/* Both scenes run the same loop, but for its set-up and its last line. */
+static void write_scripts(const bench_job *job, const char *shared, const char *ours, const char *theirs) {
+    const char *const names[] = {"main", "other"}, *const scripts[] = {ours, theirs};
+    for (int i = 0; i < 2; i++) {
+        char *scene = dio_format("%s.scn", names[i]), *script = dio_format("%s.lua", names[i]);
+        write_file(job, scene, "camera 0 60 90  0 -0.7 -1  0 1 0  60\nscript %s\nend\n", script);
+        write_file(job, script, "local count = %d\n%s%s", job->settings.count, shared, scripts[i]);
+        free(scene);
+        free(script);
+    }
+}
+
+#define MOVE_NODES(setup, store)                                        \
+    "for i = 1, count do nodes[i] = " setup " end\n"                    \
+    "function diorama.update(_, t)\n"                                   \
+    "    for i = 1, count do\n"                                         \
+    "        local x, y, z = i % 100 - 50, sin(i + t), i // 100 - 50\n" \
+    "        " store "\n"                                               \
+    "    end\n"                                                         \
+    "end\n"
+
+const char *make_moves(const bench_job *job) {
+    write_scripts(job, "local nodes, sin = {}, math.sin\n",
+                  MOVE_NODES("scene:add \"box\"", "nodes[i].position = vec3(x, y, z)"),
+                  MOVE_NODES("{}", "nodes[i].position = { x, y, z }"));
+    return NULL;
+}
+
+const char *make_waves(const bench_job *job) {
+    write_scripts(
+        job,
+        "local positions, quads, sin = {}, {}, math.sin\n"
+        "local function ripple(t)\n"
+        "    for i = 0, count * count - 1 do\n"
+        "        local x, z = i % count - count / 2, i // count - count / 2\n"
+        "        positions[3 * i + 1], positions[3 * i + 3] = x, z\n"
+        "        positions[3 * i + 2] = sin(x / 4 + 3 * t) + sin(z / 5 + 2 * t)\n"
+        "    end\n"
+        "end\n"
+        "for i = 1, count * (count - 1) do\n"
+        "    if i % count ~= 0 then quads[#quads + 1] = { i, i + count, i + count + 1, i + 1 } end\n"
+        "end\n"
+        "ripple(0)\n"
+        "local water = diorama.mesh { positions = positions, polygons = quads }\n"
+        "scene:add(water).gouraud = true\n",
+        "function diorama.update(_, t)\n    ripple(t)\n    water:set_positions(positions)\nend\n",
+        "function diorama.update(_, t) ripple(t) end\n");
+    return NULL;
+}
+
+/* The knot as the subject's format, and as OBJ for assimp. */
+const char *make_formats(const bench_job *job) {
+    write_tube(job, "knot.3do", knot_of(job, job->settings.count));
+    write_tube(job, "knot.obj", knot_of(job, job->settings.count));
+    const char *name = job->settings.subject;
+    if (strcmp(name, "knot.3do") != 0 && strcmp(name, "knot.obj") != 0)
+        bench_command(job->folder,
+                      (const char *[]){bench_program("diorama"), "convert", "knot.3do", name, NULL});
+    return NULL;
+}
+
+const char *make_nothing(const bench_job *job) {
+    return NULL;
+}
+
+const char *need_corpus(const bench_job *job) {
+    return access(bench_subject_path(job), R_OK) ? "DIORAMA_CORPUS" : NULL;
+}
+
+/* A Quake PAK: a header, the files, and then their directory. */
+static void write_pak(const bench_job *job, const char *const *names, size_t count) {
+    struct entry {
+        char name[56];
+        int32_t offset, size;
+    } *entries = DIO_NEW(struct entry, count);
+    FILE *pak = open_file(job, job->settings.subject);
+    fseek(pak, 12, SEEK_SET);
+    for (size_t i = 0; i < count; i++) {
+        snprintf(entries[i].name, sizeof entries[i].name, "%s", names[i]);
+        entries[i].offset = (int32_t)ftell(pak);
+        FILE *file = fopen(bench_path(job, names[i]), "rb");
+        for (int byte; file && (byte = getc_unlocked(file)) != EOF; entries[i].size++)
+            putc_unlocked(byte, pak);
+        close_file(file);
+    }
+    const int32_t directory[] = {(int32_t)ftell(pak), (int32_t)(count * sizeof *entries)};
+    fwrite(entries, sizeof *entries, count, pak);
+    rewind(pak);
+    fputs("PACK", pak);
+    fwrite(directory, sizeof directory, 1, pak);
+    close_file(pak);
+    free(entries);
+}
+
+/* A project of many models and textures, loose and in the archive that the subject names. */
+const char *make_archive(const bench_job *job) {
+    dice random = dice_for(job);
+    DIO_ARRAY(char *) words = {0};
+    const char *archive = job->settings.subject;
+    const char *const command[] = {"7z", "a", archive, "main.scn"};
+    for (size_t i = 0; i < DIO_COUNT(command); i++)
+        DIO_PUSH(words, dio_string_copy(command[i]));
+    FILE *scene = open_file(job, "main.scn");
+    for (int i = 0; i < job->settings.count; i++) {
+        char *model = dio_format("knot%d.3do", i), *image = dio_format("bricks%d.png", i);
+        write_tube(job, model, knot_of(job, 2000));
+        write_bricks(job, image, 128, &random);
+        fprintf(scene, "object %s %d %d 0\nimage %s\n", model, i % 10 * 8, i / 10 * 8, image);
+        DIO_PUSH(words, model);
+        DIO_PUSH(words, image);
+    }
+    fputs("end\n", scene);
+    close_file(scene);
+
+    unlink(bench_path(job, archive));
+    DIO_PUSH(words, NULL);
+    if (strstr(archive, ".pak"))
+        write_pak(job, (const char *const *)words.items + 3, words.count - 4);
+    else
+        bench_command(job->folder, (const char *const *)words.items);
+    DIO_EACH (word, words)
+        free(*word);
+    DIO_FREE(words);
+    return NULL;
+}
