@@ -58,7 +58,8 @@ static bool decode_jpeg(const decoder *in) {
     if (ok && tjDecompress2(jpeg, in->data, in->size, (uint8_t *)in->image->pixels, width, 0, height,
                             TJPF_BGRA, TJFLAG_LIMITSCANS) != 0) {
         const char *cause = tjGetErrorStr2(jpeg);
-        if (strcasestr(cause, "premature end"))
+        bool has_ending = memcmp(in->data + in->size - 2, "\xff\xd9", 2) == 0;
+        if (strcasestr(cause, "premature end") || (!has_ending && tjGetErrorCode(jpeg) == TJERR_WARNING))
             ok = fail(in, "it is cut short");
         else if (tjGetErrorCode(jpeg) == TJERR_FATAL || strstr(cause, "data: bad"))
             ok = fail(in, cause);

@@ -99,8 +99,6 @@ bool dio_physfs_read(const char *point, const char *path, dio_bytes *bytes, dio_
     case PHYSFS_ERR_CORRUPT:
     case PHYSFS_ERR_IO:
         return dio_error(report, place, "the file is damaged or cut short");
-    case PHYSFS_ERR_SYMLINK_FORBIDDEN:
-        return dio_error(report, place, "this entry is a link, and links in archives are not followed");
     case PHYSFS_ERR_BAD_FILENAME:
         return dio_error(report, place, "a file's name may not hold ':' or '\\'; rename it");
     case PHYSFS_ERR_PERMISSION:

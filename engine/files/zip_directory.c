@@ -65,11 +65,12 @@ static bool read_entries(const uint8_t *at, size_t left, dio_zip_directory *dire
         size_t length = ENTRY_BYTES + name_bytes + little_endian(at + 30, 2) + little_endian(at + 32, 2);
         if (length > left)
             break;
+        bool is_link = S_ISLNK(little_endian(at + 40, 2));
         dio_zip_entry entry = {
             .name = memcpy(DIO_NEW(char, name_bytes + 1), at + ENTRY_BYTES, name_bytes),
             .crc = (uint32_t)little_endian(at + 16, 4),
             .size = (uint32_t)little_endian(at + 24, 4),
-            .is_plain = !(flags & ENCRYPTED_FLAG) && (method == STORED || method == DEFLATED),
+            .is_plain = !is_link && !(flags & ENCRYPTED_FLAG) && (method == STORED || method == DEFLATED),
         };
         DIO_PUSH(*directory, entry);
         at += length;

@@ -11,7 +11,7 @@
 typedef struct dio_zip_entry {
     char *name; /* as stored, in whatever encoding */
     uint32_t crc, size;
-    bool is_plain; /* stored or deflated, and not encrypted */
+    bool is_plain; /* stored or deflated, and neither encrypted nor a link */
 } dio_zip_entry;
 
 typedef DIO_ARRAY(dio_zip_entry) dio_zip_directory;
