@@ -5,10 +5,10 @@
 
 #include <string.h>
 
-static dio_mount *add_mount(dio_files *files, dio_source *source, const char *folder, const char *name,
+static dio_mount *add_mount(dio_files *files, dio_volume *volume, const char *folder, const char *name,
                             dio_rank rank) {
     dio_mount *mount = DIO_NEW(dio_mount, 1);
-    *mount = (dio_mount){source, dio_string_copy(folder), dio_string_copy(name), .rank = rank};
+    *mount = (dio_mount){volume, dio_string_copy(folder), dio_string_copy(name), .rank = rank};
     DIO_PUSH(files->mounts, mount);
     dio_mount **at = &DIO_LAST(files->mounts);
     for (; at > files->mounts.items && at[-1]->rank <= rank; at--)
@@ -16,14 +16,14 @@ static dio_mount *add_mount(dio_files *files, dio_source *source, const char *fo
     return *at = mount;
 }
 
-dio_mount *dio_mount_source(dio_files *files, dio_source *source, const char *name, dio_rank rank) {
-    DIO_PUSH(files->sources, source);
-    return add_mount(files, source, "", name, rank);
+dio_mount *dio_mount_volume(dio_files *files, dio_volume *volume, const char *name, dio_rank rank) {
+    DIO_PUSH(files->volumes, volume);
+    return add_mount(files, volume, "", name, rank);
 }
 
 dio_files *dio_files_create(void) {
     dio_files *files = DIO_NEW(dio_files, 1);
-    files->memory = dio_mount_source(files, dio_memory_source(), "", DIO_IN_MEMORY);
+    files->memory = dio_mount_volume(files, dio_memory_volume(), "", DIO_IN_MEMORY);
     return files;
 }
 
@@ -41,34 +41,34 @@ void dio_files_destroy(dio_files *files) {
         free((*mount)->name);
         free(*mount);
     }
-    DIO_EACH (source, files->sources)
-        (*source)->kind->destroy(*source);
+    DIO_EACH (volume, files->volumes)
+        (*volume)->kind->destroy(*volume);
     DIO_FREE(files->known);
     DIO_FREE(files->mounts);
-    DIO_FREE(files->sources);
+    DIO_FREE(files->volumes);
     dio_names_free(&files->scene_mounts);
     free(files);
 }
 
-/* By counting parts, since the source may spell the folder in another case. */
-static const char *path_in_mount(const dio_mount *mount, const char *source_path) {
+/* By counting parts, since the volume may spell the folder in another case. */
+static const char *path_in_mount(const dio_mount *mount, const char *volume_path) {
     for (const char *part = mount->folder; part && *part; part = strchr(part + 1, '/')) {
-        source_path = strchrnul(source_path, '/');
-        source_path += *source_path == '/';
+        volume_path = strchrnul(volume_path, '/');
+        volume_path += *volume_path == '/';
     }
-    return source_path;
+    return volume_path;
 }
 
-const dio_file *dio_mount_file(dio_files *files, dio_mount *mount, const char *source_path) {
-    uint32_t index = dio_names_get(&mount->known, source_path);
+const dio_file *dio_mount_file(dio_files *files, dio_mount *mount, const char *volume_path) {
+    uint32_t index = dio_names_get(&mount->known, volume_path);
     if (index != DIO_NOT_FOUND)
         return &files->known.items[index]->file;
-    source_path = dio_names_set(&mount->known, source_path, (uint32_t)files->known.count);
-    const char *path = path_in_mount(mount, source_path);
+    volume_path = dio_names_set(&mount->known, volume_path, (uint32_t)files->known.count);
+    const char *path = path_in_mount(mount, volume_path);
     dio_known_file *known = DIO_NEW(dio_known_file, 1);
     known->file = (dio_file){path, dio_path_join(mount->name, path), dio_path_key(dio_path_extension(path))};
     known->mount = mount;
-    known->source_path = source_path;
+    known->volume_path = volume_path;
     DIO_PUSH(files->known, known);
     return &known->file;
 }
@@ -77,7 +77,7 @@ const dio_file *dio_files_put(dio_files *files, const char *path, const void *da
     char *tidy = dio_path_resolve("", path);
     if (!tidy)
         return NULL;
-    dio_memory_source_put(files->memory->source, tidy, data, size);
+    dio_memory_volume_put(files->memory->volume, tidy, data, size);
     const dio_file *file = dio_mount_file(files, files->memory, tidy);
     free(tidy);
     return file;
@@ -86,15 +86,15 @@ const dio_file *dio_files_put(dio_files *files, const char *path, const void *da
 static bool mount_part(dio_files *files, const dio_mount *holder, const char *path, bool is_folder,
                        dio_rank rank, dio_report *report) {
     char *name = dio_path_join(holder->name, path_in_mount(holder, path));
-    char *identity = dio_format("%p %s", (void *)holder->source, path);
+    char *identity = dio_format("%p %s", (void *)holder->volume, path);
     bool ok = true;
     if (dio_names_get(&files->scene_mounts, identity) == DIO_NOT_FOUND) {
-        dio_source *archive =
-            is_folder ? NULL : dio_archive_source(holder->source, path, DIO_IN_FILE(name), report);
+        dio_volume *archive =
+            is_folder ? NULL : dio_archive_volume(holder->volume, path, DIO_IN_FILE(name), report);
         if (is_folder)
-            add_mount(files, holder->source, path, name, rank);
+            add_mount(files, holder->volume, path, name, rank);
         else if (archive)
-            dio_mount_source(files, archive, name, rank);
+            dio_mount_volume(files, archive, name, rank);
         ok = is_folder || archive;
         if (ok)
             dio_names_set(&files->scene_mounts, identity, 0);
@@ -133,7 +133,7 @@ bool dio_files_mount_inner(dio_files *files, const dio_file *user, const char *n
 
 uint64_t dio_files_stamp(dio_files *files, const dio_file *file) {
     const dio_known_file *known = (const dio_known_file *)file;
-    return known->mount->source->kind->stamp(known->mount->source, known->source_path);
+    return known->mount->volume->kind->stamp(known->mount->volume, known->volume_path);
 }
 
 bool dio_files_read(dio_files *files, const dio_file *file, dio_bytes *bytes, dio_report *report) {
@@ -142,9 +142,9 @@ bool dio_files_read(dio_files *files, const dio_file *file, dio_bytes *bytes, di
     if (!known->was_read)
         known->stamp = dio_files_stamp(files, file);
     known->was_read = true;
-    dio_source *source = known->mount->source;
+    dio_volume *volume = known->mount->volume;
     *bytes = (dio_bytes){0};
-    return source->kind->read(source, known->source_path, bytes, DIO_IN_FILE(file->name), report);
+    return volume->kind->read(volume, known->volume_path, bytes, DIO_IN_FILE(file->name), report);
 }
 
 char *dio_files_read_text(dio_files *files, const dio_file *file, size_t *length, dio_report *report) {
@@ -165,15 +165,15 @@ bool dio_files_changed(dio_files *files) {
     DIO_EACH (known, files->known)
         if ((*known)->was_read && (*known)->stamp != dio_files_stamp(files, &(*known)->file))
             return true;
-    DIO_EACH (source, files->sources)
-        if ((*source)->kind->changed(*source))
+    DIO_EACH (volume, files->volumes)
+        if ((*volume)->kind->changed(*volume))
             return true;
     return false;
 }
 
 void dio_files_refresh(dio_files *files) {
-    DIO_EACH (source, files->sources)
-        (*source)->kind->refresh(*source);
+    DIO_EACH (volume, files->volumes)
+        (*volume)->kind->refresh(*volume);
     DIO_EACH (known, files->known)
         if ((*known)->was_read)
             (*known)->stamp = dio_files_stamp(files, &(*known)->file);

@@ -9,14 +9,14 @@ static char *find_in(const dio_mount *mount, const char *path, bool is_folder) {
     if (mount->rank == DIO_UNSEARCHED)
         return NULL;
     char *whole = dio_path_join(mount->folder, path);
-    char *found = mount->source->kind->find(mount->source, whole, is_folder);
+    char *found = mount->volume->kind->find(mount->volume, whole, is_folder);
     free(whole);
     return found;
 }
 
-dio_mount *dio_mount_search(dio_files *files, const char *path, bool is_folder, char **source_path) {
+dio_mount *dio_mount_search(dio_files *files, const char *path, bool is_folder, char **volume_path) {
     DIO_EACH (mount, files->mounts)
-        if ((*source_path = find_in(*mount, path, is_folder)))
+        if ((*volume_path = find_in(*mount, path, is_folder)))
             return *mount;
     return NULL;
 }
@@ -73,7 +73,7 @@ static const char *nearest_leaf(dio_files *files, const dio_paths *tried) {
         DIO_EACH (path, *tried) {
             char *whole = dio_path_join((*mount)->folder, *path);
             size_t start = (size_t)(dio_path_leaf(whole) - whole);
-            DIO_EACH (entry, (*mount)->source->entries)
+            DIO_EACH (entry, (*mount)->volume->entries)
                 if (!entry->is_folder && dio_path_leaf(entry->path) == entry->path + start &&
                     strncasecmp(entry->path, whole, start) == 0)
                     dio_nearest_offer(&nearest, entry->path + start);
@@ -119,7 +119,7 @@ static void list_mount(dio_files *files, uint32_t index, const char *folder, con
     char *found = find_in(mount, folder, true);
     dio_paths paths = {0};
     if (found)
-        mount->source->kind->list(mount->source, found, &paths);
+        mount->volume->kind->list(mount->volume, found, &paths);
     DIO_EACH (path, paths) {
         if (extension && strcasecmp(dio_path_extension(*path), extension) != 0)
             continue;

@@ -1,44 +1,44 @@
-/* mounts.h: the inside of a dio_files: a stack of sources. Private to files/. */
+/* mounts.h: the inside of a dio_files: a stack of volumes. Private to files/. */
 #pragma once
-#include "files/source.h"
+#include "files/volume.h"
 
 /* Higher lies over lower, and among equals the later over the earlier. So a patch given on the
  * command line also overrides what a scene mounts for itself. */
 typedef enum { DIO_UNSEARCHED, DIO_ROOT, DIO_SCENE_MOUNT, DIO_USER_MOUNT, DIO_IN_MEMORY } dio_rank;
 
 typedef struct dio_mount {
-    dio_source *source;
-    char *folder; /* the part of the source that is mounted */
+    dio_volume *volume;
+    char *folder; /* the part of the volume that is mounted */
     char *name;   /* of that part, for messages */
     dio_rank rank;
-    dio_names known; /* paths in the source, to places in dio_files.known */
+    dio_names known; /* paths in the volume, to places in dio_files.known */
 } dio_mount;
 
 typedef struct dio_known_file {
     dio_file file;
     dio_mount *mount;
-    const char *source_path;
+    const char *volume_path;
     bool was_read;
     uint64_t stamp; /* when last read or refreshed */
 } dio_known_file;
 
 struct dio_files {
-    DIO_ARRAY(dio_source *) sources; /* each after the one that holds it */
+    DIO_ARRAY(dio_volume *) volumes; /* each after the one that holds it */
     DIO_ARRAY(dio_mount *) mounts;   /* topmost first */
     DIO_ARRAY(dio_known_file *) known;
     dio_names scene_mounts;
     dio_mount *memory;
 };
 
-/* Takes over a new source and mounts all of it. */
-dio_mount *dio_mount_source(dio_files *files, dio_source *source, const char *name, dio_rank rank);
+/* Takes over a new volume and mounts all of it. */
+dio_mount *dio_mount_volume(dio_files *files, dio_volume *volume, const char *name, dio_rank rank);
 /* Mounts an archive or folder from the mounts. False with no error if there is no such thing. */
 bool dio_mount_found(dio_files *files, const dio_file *user, const char *name, dio_rank rank,
                      dio_report *report);
-/* The file at this path in the mount's source. */
-const dio_file *dio_mount_file(dio_files *files, dio_mount *mount, const char *source_path);
+/* The file at this path in the mount's volume. */
+const dio_file *dio_mount_file(dio_files *files, dio_mount *mount, const char *volume_path);
 
-/* The topmost mount that has the tidy path, and in `source_path`, to free, what it has. */
-dio_mount *dio_mount_search(dio_files *files, const char *path, bool is_folder, char **source_path);
+/* The topmost mount that has the tidy path, and in `volume_path`, to free, what it has. */
+dio_mount *dio_mount_search(dio_files *files, const char *path, bool is_folder, char **volume_path);
 /* The tidy paths at which a name is looked for, in order. */
 dio_paths dio_search_paths(const dio_file *user, const char *name);

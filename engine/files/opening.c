@@ -43,12 +43,12 @@ static char *resolve(const char *path, dio_report *report) {
 
 static dio_mount *mount_from_disk(dio_files *files, const char *path, dio_rank rank, dio_report *report) {
     char *real = resolve(path, report);
-    dio_source *source = NULL;
+    dio_volume *volume = NULL;
     if (real)
-        source = S_ISDIR(type_on_disk(real)) ? dio_folder_source(real)
-                                             : dio_archive_source(NULL, real, DIO_IN_FILE(path), report);
+        volume = S_ISDIR(type_on_disk(real)) ? dio_folder_volume(real)
+                                             : dio_archive_volume(NULL, real, DIO_IN_FILE(path), report);
     free(real);
-    return source ? dio_mount_source(files, source, strcmp(path, ".") == 0 ? "" : path, rank) : NULL;
+    return volume ? dio_mount_volume(files, volume, strcmp(path, ".") == 0 ? "" : path, rank) : NULL;
 }
 
 static bool report_absent(dio_files *files, const char *path, dio_report *report) {
@@ -75,7 +75,7 @@ static const dio_file *find_in_mounts(dio_files *files, const char *path, dio_re
 static const dio_file *find_real(dio_files *files, const char *real) {
     DIO_EACH (each, files->mounts) {
         dio_mount *mount = *each;
-        const char *top = dio_source_real_path(mount->source);
+        const char *top = dio_volume_real_path(mount->volume);
         const char *path = top && !*mount->folder ? dio_path_below(real, top) : NULL;
         if (path && mount->rank != DIO_UNSEARCHED)
             return dio_mount_file(files, mount, path);
@@ -157,7 +157,7 @@ static size_t wrapping_length(const dio_paths *paths) {
 /* Only around a project: the maps/ of a pk3 must stay where it is. */
 static void step_into_lone_folder(dio_mount *mount) {
     dio_paths paths = {0};
-    mount->source->kind->list(mount->source, "", &paths);
+    mount->volume->kind->list(mount->volume, "", &paths);
     bool is_project = false;
     DIO_EACH (path, paths)
         is_project |= strcasecmp(dio_path_extension(*path), "scn") == 0 ||
@@ -189,7 +189,7 @@ static char *as_lines(dio_file_list list) {
 static dio_file_list list_own(dio_files *files, dio_mount *mount, const char *extension) {
     dio_paths paths = {0};
     dio_file_list list = {0};
-    mount->source->kind->list(mount->source, mount->folder, &paths);
+    mount->volume->kind->list(mount->volume, mount->folder, &paths);
     DIO_EACH (path, paths)
         if (strcasecmp(dio_path_extension(*path), extension) == 0)
             DIO_PUSH(list, dio_mount_file(files, mount, *path));
@@ -221,7 +221,7 @@ static const dio_file *open_project(dio_files *files, const char *path, dio_repo
     dio_mount *project = mount_from_disk(files, path, DIO_ROOT, report);
     if (!project)
         return NULL;
-    if (!dio_source_real_path(project->source))
+    if (!dio_volume_real_path(project->volume))
         step_into_lone_folder(project);
     const dio_file *file = dio_files_find(files, NULL, "main.scn");
     if (!file)

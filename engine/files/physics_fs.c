@@ -1,7 +1,7 @@
 #include "files/physics_fs.h"
 
 #include "files/path.h"
-#include "files/source.h"
+#include "files/volume.h"
 
 #include <physfs.h>
 #include <pthread.h>

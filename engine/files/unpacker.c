@@ -11,20 +11,20 @@
 
 struct dio_unpacker {
     int descriptor;
-    dio_source *source;
+    dio_volume *volume;
     locale_t utf8; /* libarchive converts names to the thread's locale, and loses what that lacks */
     struct archive *reader;
     DIO_ARRAY(uint32_t) order; /* the entry for each header, or DIO_NOT_FOUND */
     size_t next;
 };
 
-dio_entry *dio_index_add_stored(dio_source *source, const char *stored) {
+dio_entry *dio_index_add_stored(dio_volume *volume, const char *stored) {
     size_t length = strlen(stored);
     if (length == 0 || length > DIO_MAX_PATH_BYTES || strchr("/\\", stored[length - 1]))
         return NULL;
     char *name = dio_text_from_name(stored, "CP850"); /* as Windows writes names in zips */
     char *path = dio_path_resolve("", name);
-    dio_entry *entry = path && *path ? dio_index_add(source, path, false) : NULL;
+    dio_entry *entry = path && *path ? dio_index_add(volume, path, false) : NULL;
     free(path);
     free(name);
     return entry;
@@ -60,7 +60,7 @@ static char *describe_failure(dio_unpacker *unpacker) {
 static uint32_t index_header(dio_unpacker *unpacker, struct archive_entry *header, uint64_t total) {
     const char *name = archive_entry_pathname(header);
     bool is_file = name && archive_entry_filetype(header) != AE_IFDIR;
-    dio_entry *entry = is_file ? dio_index_add_stored(unpacker->source, name) : NULL;
+    dio_entry *entry = is_file ? dio_index_add_stored(unpacker->volume, name) : NULL;
     if (!entry || entry->stored)
         return DIO_NOT_FOUND;
     entry->stored = dio_string_copy(name);
@@ -71,7 +71,7 @@ static uint32_t index_header(dio_unpacker *unpacker, struct archive_entry *heade
         entry->fault = dio_format("it lies more than %ju GiB into an archive that must be unpacked in "
                                   "order; use a plain zip",
                                   (uintmax_t)DIO_MAX_HELD_BYTES >> 30);
-    return (uint32_t)(entry - unpacker->source->entries.items);
+    return (uint32_t)(entry - unpacker->volume->entries.items);
 }
 
 static bool index_headers(dio_unpacker *unpacker) {
@@ -86,9 +86,9 @@ static bool index_headers(dio_unpacker *unpacker) {
     return status == ARCHIVE_EOF;
 }
 
-dio_unpacker *dio_unpacker_create(int descriptor, dio_source *source, char **reason) {
+dio_unpacker *dio_unpacker_create(int descriptor, dio_volume *volume, char **reason) {
     dio_unpacker *unpacker = DIO_NEW(dio_unpacker, 1);
-    *unpacker = (dio_unpacker){descriptor, source, .utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", 0)};
+    *unpacker = (dio_unpacker){descriptor, volume, .utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", 0)};
     if (rewind_reader(unpacker) && index_headers(unpacker) && rewind_reader(unpacker))
         return unpacker;
     *reason = describe_failure(unpacker);
@@ -125,7 +125,7 @@ void dio_unpacker_reach(dio_unpacker *unpacker, dio_entry *entry) {
             return;
         }
         uint32_t index = unpacker->order.items[unpacker->next++];
-        dio_entry *passed = index == DIO_NOT_FOUND ? NULL : &unpacker->source->entries.items[index];
+        dio_entry *passed = index == DIO_NOT_FOUND ? NULL : &unpacker->volume->entries.items[index];
         if (passed && !passed->fault && passed->size <= DIO_MAX_FILE_BYTES)
             unpack(unpacker, passed);
     }

@@ -12,8 +12,8 @@
 #include <unistd.h>
 
 typedef struct archive {
-    dio_source source;
-    dio_source *parent; /* holds the archive's own file; NULL for the disk */
+    dio_volume volume;
+    dio_volume *parent; /* holds the archive's own file; NULL for the disk */
     char *path;
     uint64_t stamp; /* of that file, when it was opened */
     int descriptor;
@@ -40,8 +40,8 @@ static int open_own_file(const archive *store, dio_place place, dio_report *repo
         return open_on_disk(store->path, place, report);
     int descriptor = -1;
     dio_bytes bytes;
-    if (dio_source_real_path(store->parent)) {
-        char *real = dio_folder_source_locate(store->parent, store->path, place, report);
+    if (dio_volume_real_path(store->parent)) {
+        char *real = dio_folder_volume_locate(store->parent, store->path, place, report);
         descriptor = real ? open_on_disk(real, place, report) : -1;
         free(real);
     } else if (store->parent->kind->read(store->parent, store->path, &bytes, place, report)) {
@@ -71,7 +71,7 @@ static bool suits_physfs(const dio_zip_entry *entry) {
 
 static void index_name(void *context, const char *stored) {
     archive *store = context;
-    dio_entry *entry = dio_index_add_stored(&store->source, stored);
+    dio_entry *entry = dio_index_add_stored(&store->volume, stored);
     if (entry && !entry->stored)
         entry->stored = dio_string_copy(stored);
 }
@@ -87,7 +87,7 @@ static bool open_plain_zip(archive *store, const dio_zip_directory *directory) {
         return false;
     store->has_sums = true;
     DIO_EACH (item, *directory) {
-        dio_entry *entry = dio_index_add_stored(&store->source, item->name);
+        dio_entry *entry = dio_index_add_stored(&store->volume, item->name);
         if (entry && !entry->stored) {
             entry->stored = dio_string_copy(item->name);
             entry->crc = item->crc;
@@ -110,12 +110,12 @@ static char *index_archive(archive *store) {
     dio_zip_directory directory = {0};
     char *reason = NULL;
     if (starts_with(store->descriptor, "7z\xbc\xaf"))
-        store->unpacker = dio_unpacker_create(store->descriptor, &store->source, &reason);
+        store->unpacker = dio_unpacker_create(store->descriptor, &store->volume, &reason);
     else if (!dio_zip_directory_read(store->descriptor, &directory))
         reason = dio_string_copy(starts_with(store->descriptor, "PK") ? "it is damaged or cut short"
                                                                       : "it is not a zip, pk3, pak or 7z");
     else if (!open_plain_zip(store, &directory))
-        store->unpacker = dio_unpacker_create(store->descriptor, &store->source, &reason);
+        store->unpacker = dio_unpacker_create(store->descriptor, &store->volume, &reason);
     dio_zip_directory_free(&directory);
     return reason;
 }
@@ -127,9 +127,9 @@ static void close_archive(archive *store) {
     dio_unpacker_destroy(store->unpacker);
     if (store->descriptor >= 0)
         close(store->descriptor);
-    dio_index_clear(&store->source);
+    dio_index_clear(&store->volume);
     *store =
-        (archive){{.kind = store->source.kind}, store->parent, store->path, store->stamp, .descriptor = -1};
+        (archive){{.kind = store->volume.kind}, store->parent, store->path, store->stamp, .descriptor = -1};
 }
 
 static bool open_archive(archive *store, dio_place place, dio_report *report) {
@@ -137,7 +137,7 @@ static bool open_archive(archive *store, dio_place place, dio_report *report) {
     store->descriptor = open_own_file(store, place, report);
     if (store->descriptor < 0)
         return false;
-    dio_index_add(&store->source, "", true);
+    dio_index_add(&store->volume, "", true);
     char *reason = index_archive(store);
     if (!reason)
         return true;
@@ -158,10 +158,10 @@ static bool read_unpacked(archive *store, dio_entry *entry, dio_bytes *bytes, di
     return true;
 }
 
-static bool read_entry(dio_source *source, const char *path, dio_bytes *bytes, dio_place place,
+static bool read_entry(dio_volume *volume, const char *path, dio_bytes *bytes, dio_place place,
                        dio_report *report) {
-    archive *store = (archive *)source;
-    dio_entry *entry = dio_index_get(source, path, false);
+    archive *store = (archive *)volume;
+    dio_entry *entry = dio_index_get(volume, path, false);
     if (!entry)
         return dio_error(report, place,
                          store->descriptor < 0 ? "its archive can no longer be opened"
@@ -178,41 +178,41 @@ static bool read_entry(dio_source *source, const char *path, dio_bytes *bytes, d
 }
 
 /* With checksums, an entry keeps its stamp when the zip around it is made again. */
-static uint64_t stamp(dio_source *source, const char *path) {
-    const archive *store = (archive *)source;
-    const dio_entry *entry = dio_index_get(source, path, false);
+static uint64_t stamp(dio_volume *volume, const char *path) {
+    const archive *store = (archive *)volume;
+    const dio_entry *entry = dio_index_get(volume, path, false);
     if (!entry)
         return 0;
     return store->has_sums ? dio_stamp_mix(entry->size << 32, entry->crc) : store->stamp;
 }
 
-static bool changed(dio_source *source) {
-    return own_stamp((archive *)source) != ((archive *)source)->stamp;
+static bool changed(dio_volume *volume) {
+    return own_stamp((archive *)volume) != ((archive *)volume)->stamp;
 }
 
 /* A half-written archive stays empty until it changes again, and reading from it says so. */
-static void refresh(dio_source *source) {
-    if (!changed(source))
+static void refresh(dio_volume *volume) {
+    if (!changed(volume))
         return;
     dio_report unheard = {0};
-    close_archive((archive *)source);
-    open_archive((archive *)source, DIO_IN_FILE(NULL), &unheard);
+    close_archive((archive *)volume);
+    open_archive((archive *)volume, DIO_IN_FILE(NULL), &unheard);
     dio_report_clear(&unheard);
 }
 
-static void destroy(dio_source *source) {
-    close_archive((archive *)source);
-    free(((archive *)source)->path);
-    free(source);
+static void destroy(dio_volume *volume) {
+    close_archive((archive *)volume);
+    free(((archive *)volume)->path);
+    free(volume);
 }
 
-dio_source *dio_archive_source(dio_source *parent, const char *path, dio_place place, dio_report *report) {
-    static const dio_source_kind kind = {dio_index_find, dio_index_list, read_entry, stamp,
+dio_volume *dio_archive_volume(dio_volume *parent, const char *path, dio_place place, dio_report *report) {
+    static const dio_volume_kind kind = {dio_index_find, dio_index_list, read_entry, stamp,
                                          changed,        refresh,        destroy};
     archive *store = DIO_NEW(archive, 1);
     *store = (archive){{.kind = &kind}, parent, dio_string_copy(path), .descriptor = -1};
     if (open_archive(store, place, report))
-        return &store->source;
-    destroy(&store->source);
+        return &store->volume;
+    destroy(&store->volume);
     return NULL;
 }

@@ -1,70 +1,70 @@
-#include "files/source.h"
+#include "files/volume.h"
 
 #include "files/path.h"
 
 #include <string.h>
 #include <sys/stat.h>
 
-static uint32_t first_alike(const dio_source *source, const char *path) {
+static uint32_t first_alike(const dio_volume *volume, const char *path) {
     char *key = dio_path_key(path);
-    uint32_t index = dio_names_get(&source->keys, key);
+    uint32_t index = dio_names_get(&volume->keys, key);
     free(key);
     return index;
 }
 
-dio_entry *dio_index_get(const dio_source *source, const char *path, bool is_folder) {
-    uint32_t exact = dio_names_get(&source->paths[is_folder], path);
+dio_entry *dio_index_get(const dio_volume *volume, const char *path, bool is_folder) {
+    uint32_t exact = dio_names_get(&volume->paths[is_folder], path);
     if (exact != DIO_NOT_FOUND)
-        return &source->entries.items[exact];
+        return &volume->entries.items[exact];
     dio_entry *best = NULL;
-    for (uint32_t i = first_alike(source, path); i != DIO_NOT_FOUND;
-         i = source->entries.items[i].next_alike) {
-        dio_entry *entry = &source->entries.items[i];
+    for (uint32_t i = first_alike(volume, path); i != DIO_NOT_FOUND;
+         i = volume->entries.items[i].next_alike) {
+        dio_entry *entry = &volume->entries.items[i];
         if (entry->is_folder == is_folder && (!best || strcmp(entry->path, best->path) < 0))
             best = entry;
     }
     return best;
 }
 
-dio_entry *dio_index_add(dio_source *source, const char *path, bool is_folder) {
-    uint32_t index = dio_names_get(&source->paths[is_folder], path);
+dio_entry *dio_index_add(dio_volume *volume, const char *path, bool is_folder) {
+    uint32_t index = dio_names_get(&volume->paths[is_folder], path);
     if (index != DIO_NOT_FOUND)
-        return &source->entries.items[index];
+        return &volume->entries.items[index];
     if (*path) {
         char *folder = dio_path_folder(path);
-        dio_index_add(source, folder, true);
+        dio_index_add(volume, folder, true);
         free(folder);
     }
-    index = (uint32_t)source->entries.count;
+    index = (uint32_t)volume->entries.count;
     char *key = dio_path_key(path);
-    DIO_PUSH(source->entries, (dio_entry){.path = dio_names_set(&source->paths[is_folder], path, index),
+    DIO_PUSH(volume->entries, (dio_entry){.path = dio_names_set(&volume->paths[is_folder], path, index),
                                           .is_folder = is_folder,
-                                          .next_alike = dio_names_get(&source->keys, key)});
-    dio_names_set(&source->keys, key, index);
+                                          .next_alike = dio_names_get(&volume->keys, key)});
+    dio_names_set(&volume->keys, key, index);
     free(key);
-    return &DIO_LAST(source->entries);
+    return &DIO_LAST(volume->entries);
 }
 
-void dio_index_clear(dio_source *source) {
-    DIO_EACH (entry, source->entries) {
+void dio_index_clear(dio_volume *volume) {
+    DIO_EACH (entry, volume->entries) {
         free(entry->stored);
         free(entry->held.data);
         free(entry->fault);
     }
-    DIO_FREE(source->entries);
-    dio_names_free(&source->keys);
-    dio_names_free(&source->paths[false]);
-    dio_names_free(&source->paths[true]);
+    DIO_FREE(volume->entries);
+    dio_names_free(&volume->keys);
+    dio_names_free(&volume->paths[false]);
+    dio_names_free(&volume->paths[true]);
 }
 
-char *dio_index_find(dio_source *source, const char *path, bool is_folder) {
-    const dio_entry *entry = dio_index_get(source, path, is_folder);
+char *dio_index_find(dio_volume *volume, const char *path, bool is_folder) {
+    const dio_entry *entry = dio_index_get(volume, path, is_folder);
     return entry ? dio_string_copy(entry->path) : NULL;
 }
 
-void dio_index_list(dio_source *source, const char *folder, dio_paths *paths) {
+void dio_index_list(dio_volume *volume, const char *folder, dio_paths *paths) {
     char *folder_key = dio_path_key(folder);
-    DIO_EACH (entry, source->entries) {
+    DIO_EACH (entry, volume->entries) {
         if (entry->is_folder)
             continue;
         char *key = dio_path_key(entry->path);

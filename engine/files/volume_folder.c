@@ -2,7 +2,7 @@
  * when a name is not found there as it is spelt. */
 #include "files/path.h"
 #include "files/physics_fs.h"
-#include "files/source.h"
+#include "files/volume.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 
 typedef struct folder {
-    dio_source source;
+    dio_volume volume;
     char *real_path;
     dio_names missed; /* paths, to whether a folder was wanted */
 } folder;
@@ -50,8 +50,8 @@ static dio_paths contents(const folder *top, const char *path) {
     return paths;
 }
 
-static uint64_t stamp(dio_source *source, const char *path) {
-    char *on_disk = dio_path_join(((folder *)source)->real_path, path);
+static uint64_t stamp(dio_volume *volume, const char *path) {
+    char *on_disk = dio_path_join(((folder *)volume)->real_path, path);
     uint64_t result = dio_stamp_on_disk(on_disk);
     free(on_disk);
     return result;
@@ -59,29 +59,29 @@ static uint64_t stamp(dio_source *source, const char *path) {
 
 static void index_contents(folder *top, dio_entry *entry) {
     entry->listed = true;
-    entry->stamp = stamp(&top->source, entry->path);
+    entry->stamp = stamp(&top->volume, entry->path);
     dio_paths paths = contents(top, entry->path);
     DIO_EACH (path, paths) {
         mode_t type = type_of(top, *path, stat);
         if (type)
-            dio_index_add(&top->source, *path, S_ISDIR(type));
+            dio_index_add(&top->volume, *path, S_ISDIR(type));
     }
     dio_paths_free(&paths);
 }
 
 /* Indexes each folder on the way to `path`, in every spelling that the disk has. */
 static void index_towards(folder *top, const char *path) {
-    dio_source *source = &top->source;
-    dio_index_add(source, "", true);
+    dio_volume *volume = &top->volume;
+    dio_index_add(volume, "", true);
     char *key = dio_path_key(path);
     for (char *end = key; end; end = *end ? strchr(end + 1, '/') : NULL) {
         char held = *end;
         *end = 0;
-        uint32_t i = dio_names_get(&source->keys, key);
+        uint32_t i = dio_names_get(&volume->keys, key);
         *end = held;
-        for (; i != DIO_NOT_FOUND; i = source->entries.items[i].next_alike)
-            if (source->entries.items[i].is_folder && !source->entries.items[i].listed)
-                index_contents(top, &source->entries.items[i]);
+        for (; i != DIO_NOT_FOUND; i = volume->entries.items[i].next_alike)
+            if (volume->entries.items[i].is_folder && !volume->entries.items[i].listed)
+                index_contents(top, &volume->entries.items[i]);
     }
     free(key);
 }
@@ -91,13 +91,13 @@ static char *search(folder *top, const char *path, bool is_folder) {
     if (type && S_ISDIR(type) == is_folder)
         return dio_string_copy(path);
     index_towards(top, path);
-    return dio_index_find(&top->source, path, is_folder);
+    return dio_index_find(&top->volume, path, is_folder);
 }
 
-static char *find(dio_source *source, const char *path, bool is_folder) {
-    char *found = search((folder *)source, path, is_folder);
+static char *find(dio_volume *volume, const char *path, bool is_folder) {
+    char *found = search((folder *)volume, path, is_folder);
     if (!found)
-        dio_names_set(&((folder *)source)->missed, path, is_folder);
+        dio_names_set(&((folder *)volume)->missed, path, is_folder);
     return found;
 }
 
@@ -119,13 +119,13 @@ static void gather(const folder *top, const char *path, bool is_linked, dio_path
     dio_paths_free(&paths);
 }
 
-static void list(dio_source *source, const char *path, dio_paths *paths) {
-    gather((folder *)source, path, false, paths);
+static void list(dio_volume *volume, const char *path, dio_paths *paths) {
+    gather((folder *)volume, path, false, paths);
 }
 
-char *dio_folder_source_locate(dio_source *source, const char *path, dio_place place, dio_report *report) {
-    char *real = follow((folder *)source, path);
-    if (real && S_ISREG(type_of((folder *)source, path, stat)))
+char *dio_folder_volume_locate(dio_volume *volume, const char *path, dio_place place, dio_report *report) {
+    char *real = follow((folder *)volume, path);
+    if (real && S_ISREG(type_of((folder *)volume, path, stat)))
         return real;
     if (real)
         dio_error(report, place, "this is not an ordinary file");
@@ -137,26 +137,26 @@ char *dio_folder_source_locate(dio_source *source, const char *path, dio_place p
     return NULL;
 }
 
-static bool read_file(dio_source *source, const char *path, dio_bytes *bytes, dio_place place,
+static bool read_file(dio_volume *volume, const char *path, dio_bytes *bytes, dio_place place,
                       dio_report *report) {
-    char *real = dio_folder_source_locate(source, path, place, report);
+    char *real = dio_folder_volume_locate(volume, path, place, report);
     bool ok = real && dio_physfs_read_from_disk(real, bytes, place, report);
     free(real);
     return ok;
 }
 
-static bool index_is_stale(dio_source *source) {
-    DIO_EACH (entry, source->entries)
-        if (entry->listed && entry->stamp != stamp(source, entry->path))
+static bool index_is_stale(dio_volume *volume) {
+    DIO_EACH (entry, volume->entries)
+        if (entry->listed && entry->stamp != stamp(volume, entry->path))
             return true;
     return false;
 }
 
 /* A folder's own date will not do: every editor's swap file changes that. */
-static bool changed(dio_source *source) {
-    folder *top = (folder *)source;
-    if (index_is_stale(source))
-        dio_index_clear(source);
+static bool changed(dio_volume *volume) {
+    folder *top = (folder *)volume;
+    if (index_is_stale(volume))
+        dio_index_clear(volume);
     bool appeared = false;
     for (size_t i = 0; i < top->missed.capacity && !appeared; i++) {
         const dio_name_entry *miss = &top->missed.entries[i];
@@ -168,33 +168,33 @@ static bool changed(dio_source *source) {
 }
 
 /* Misses are kept until they appear: whoever made one may keep its fall-back and not ask again. */
-static void refresh(dio_source *source) {
-    folder *top = (folder *)source;
-    dio_index_clear(source);
+static void refresh(dio_volume *volume) {
+    folder *top = (folder *)volume;
+    dio_index_clear(volume);
     dio_names missed = top->missed;
     top->missed = (dio_names){0};
     for (size_t i = 0; i < missed.capacity; i++)
         if (missed.entries[i].name)
-            free(find(source, missed.entries[i].name, missed.entries[i].value));
+            free(find(volume, missed.entries[i].name, missed.entries[i].value));
     dio_names_free(&missed);
 }
 
-static void destroy(dio_source *source) {
-    folder *top = (folder *)source;
-    dio_index_clear(source);
+static void destroy(dio_volume *volume) {
+    folder *top = (folder *)volume;
+    dio_index_clear(volume);
     dio_names_free(&top->missed);
     free(top->real_path);
     free(top);
 }
 
-static const dio_source_kind kind = {find, list, read_file, stamp, changed, refresh, destroy};
+static const dio_volume_kind kind = {find, list, read_file, stamp, changed, refresh, destroy};
 
-dio_source *dio_folder_source(const char *real_path) {
+dio_volume *dio_folder_volume(const char *real_path) {
     folder *top = DIO_NEW(folder, 1);
-    *top = (folder){.source.kind = &kind, .real_path = dio_string_copy(real_path)};
-    return &top->source;
+    *top = (folder){.volume.kind = &kind, .real_path = dio_string_copy(real_path)};
+    return &top->volume;
 }
 
-const char *dio_source_real_path(const dio_source *source) {
-    return source->kind == &kind ? ((const folder *)source)->real_path : NULL;
+const char *dio_volume_real_path(const dio_volume *volume) {
+    return volume->kind == &kind ? ((const folder *)volume)->real_path : NULL;
 }
