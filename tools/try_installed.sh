@@ -1,0 +1,28 @@
+#!/bin/sh
+# Uses an installed copy as a user would, from an empty folder. The argument is its prefix.
+set -eu
+PATH=$1/bin:$PATH
+export PKG_CONFIG_PATH="$1/lib/pkgconfig"
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+[ "$(command -v diorama)" = "$1/bin/diorama" ]
+diorama render "$1/share/diorama/scenes/showcase.scn" --size 160x90 -o showcase.png
+diorama new demo >/dev/null
+diorama pack demo --exe -o packed
+diorama render demo --size 160x90 -o loose.png
+./packed render --size 160x90 -o packed.png
+cmp loose.png packed.png
+
+zcat "$1/share/man/man1/diorama.1.gz" | grep -q -F '\-\-size'
+bash -c '. "$0"; COMP_WORDS=(diorama render --si) COMP_CWORD=2; _diorama diorama; echo "${COMPREPLY[@]}"' \
+    "$1/share/bash-completion/completions/diorama" | grep -q -e --size
+
+# The C program is the one in the manual.
+awk '/^```/ { inside = $0 == "```c"; next } inside' "$1/share/doc/diorama/docs/shipping.md" >example.c
+# shellcheck disable=SC2046 # one word for each flag
+cc -Wall -Werror example.c $(pkg-config --cflags --libs diorama) -o example
+./example demo >example.ppm
+diorama render demo --size 640x480 --aa 1 -o again.ppm --ref example.ppm
+echo "The copy under $1 works."
