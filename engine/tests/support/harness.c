@@ -35,7 +35,8 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 }
 
 int test_leave(void **state) {
-    int failed = chdir("/") || nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    bool is_wanted = getenv("DIORAMA_KEEP_SCRATCH");
+    int failed = chdir("/") || (!is_wanted && nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS));
     DIO_EACH (block, kept)
         free(*block);
     DIO_FREE(kept);
