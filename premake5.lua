@@ -47,8 +47,10 @@ buildoptions {
     (output_of("pkg-config --cflags " .. packages):gsub("%-I", "-isystem ")),
 }
 linkoptions { "-pthread -Wl,--as-needed" }
-if not filter then
-    flags { "Symbols" } -- or Premake 4 strips the programs
+if filter then
+    symbols "On" -- or the programs are stripped
+else
+    flags { "Symbols" }
 end
 for name, options in pairs(configuration_flags) do
     when(name)

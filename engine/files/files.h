@@ -63,6 +63,10 @@ const dio_file *dio_files_find(dio_files *files, const dio_file *user, const cha
 const dio_file *dio_files_require(dio_files *files, const dio_file *user, const char *name, dio_place place,
                                   dio_report *report);
 
+/* Is told of each search by name from now on, misses included. NULL stops that. */
+typedef void dio_find_observer(void *context, const dio_file *user, const char *name, const dio_file *found);
+void dio_files_observe(dio_files *files, dio_find_observer *observer, void *context);
+
 /* Mounts an archive or folder that is found as dio_files_require finds a file. Mounting it
  * again does nothing. */
 bool dio_files_mount_inner(dio_files *files, const dio_file *user, const char *name, dio_place place,

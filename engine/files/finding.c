@@ -63,7 +63,14 @@ const dio_file *dio_files_find(dio_files *files, const dio_file *user, const cha
         free(found);
     }
     dio_paths_free(&paths);
+    if (files->observer)
+        files->observer(files->observer_context, user, name, file);
     return file;
+}
+
+void dio_files_observe(dio_files *files, dio_find_observer *observer, void *context) {
+    files->observer = observer;
+    files->observer_context = context;
 }
 
 /* Looks among what the failed search has just had indexed: the neighbours of each place tried. */

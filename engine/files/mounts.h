@@ -28,6 +28,8 @@ struct dio_files {
     DIO_ARRAY(dio_known_file *) known;
     dio_names scene_mounts;
     dio_mount *memory;
+    dio_find_observer *observer;
+    void *observer_context;
 };
 
 /* Takes over a new volume and mounts all of it. */
