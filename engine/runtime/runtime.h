@@ -1,4 +1,5 @@
-/* runtime.h: a file brought to life: its mounts, assets, scene, scripts, clock and renderer. Main thread only. */
+/* runtime.h: a file brought to life: its mounts, assets, scene, scripts, clock and renderer. Main thread
+ * only. */
 #pragma once
 #include "files/files.h"
 #include "model/adjust.h"

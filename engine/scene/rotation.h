@@ -9,8 +9,11 @@ versors dio_rotation_from_angles(vec3s degrees);
 /* X and Y come out within 180 of zero, and Z within 90. */
 vec3s dio_rotation_angles(versors rotation);
 
-/* Turns -Z to `direction`, which must not be zero, and +Y as near to `up` as it can. Neither need be
+/* Turns -Z to `direction` (a zero one gives no turn) and +Y as near to `up` as it can. Neither need be
  * unit. If they are parallel, or `up` is zero, another up is chosen, always the same one. */
 versors dio_rotation_looking(vec3s direction, vec3s up);
 /* The rotation in a matrix that may also scale, shear or mirror: where it takes -Z, and roughly +Y. */
 versors dio_rotation_of(mat4s matrix);
+
+/* The same rotation as dio_rotation_from_angles, but exact at whole quarter turns, so that walls meet. */
+mat4s dio_rotation_matrix(vec3s degrees);

@@ -9,6 +9,7 @@
 #include "render/frame.h"
 
 enum { DIO_MAX_NODES = 16000000, DIO_MAX_DEPTH = 1000 };
+enum { DIO_VIEW_ANGLE = 60 }; /* of a camera that is given none */
 
 typedef struct dio_scene dio_scene;
 struct dio_model;
@@ -82,7 +83,7 @@ dio_node dio_scene_first_map(dio_scene *scene);
 
 /* Each adds a node at the top of the scene, at the origin, or returns DIO_NO_NODE if the scene
  * already holds DIO_MAX_NODES. A light is white; a spot is full to 20 degrees and ends at 30, and
- * a diffuse light has a range of 10. A camera sees 60 degrees. An object retains its model, and a map's
+ * a diffuse light has a range of 10. An object retains its model, and a map's
  * gets a child for each of its pieces. */
 dio_node dio_scene_add_group(dio_scene *scene);
 dio_node dio_scene_add_object(dio_scene *scene, struct dio_model *model);

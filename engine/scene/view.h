@@ -8,6 +8,8 @@ typedef struct dio_ray {
 
 /* A camera node as it now stands in the world. */
 dio_camera dio_node_view(dio_scene *scene, dio_node camera);
+/* Gives it the place, the axes, the view angle and the parallel height of a view. */
+void dio_node_set_view(dio_scene *scene, dio_node camera, const dio_camera *view);
 
 /* Points are in pixels from the picture's top left corner, so the first pixel's centre is (0.5, 0.5). */
 dio_ray dio_view_ray(const dio_camera *view, vec2s point, int width, int height);

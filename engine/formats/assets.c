@@ -1,0 +1,230 @@
+#include "formats/assets.h"
+
+#include "base/names.h"
+#include "model/shapes.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* A name that a reader looked up, and what it got. */
+typedef struct lookup {
+    const dio_file *user, *found;
+    char *name;
+    uint64_t stamp;
+} lookup;
+
+typedef struct asset {
+    const char *key; /* held by the cache's `keys` */
+    dio_texture *texture;
+    dio_model *model, *adjusted_from;
+    uint64_t stamp; /* of its own file */
+    uint64_t edits; /* as it was read */
+    DIO_ARRAY(lookup) lookups;
+    unsigned checked_in; /* a round */
+} asset;
+
+struct dio_assets {
+    dio_files *files;
+    dio_pool *pool;
+    dio_names keys;
+    DIO_ARRAY(asset) items;
+    unsigned round;
+};
+
+dio_assets *dio_assets_create(dio_files *files, dio_pool *pool) {
+    return dio_duplicate(&(dio_assets){.files = files, .pool = pool}, sizeof(dio_assets));
+}
+
+static void release(asset *item) {
+    dio_texture_release(item->texture);
+    dio_model_release(item->model);
+    dio_model_release(item->adjusted_from);
+    DIO_EACH (each, item->lookups)
+        free(each->name);
+    DIO_FREE(item->lookups);
+}
+
+void dio_assets_destroy(dio_assets *assets) {
+    DIO_EACH (item, assets->items)
+        release(item);
+    DIO_FREE(assets->items);
+    dio_names_free(&assets->keys);
+    free(assets);
+}
+
+static void forget(dio_assets *assets, uint32_t index) {
+    asset *item = &assets->items.items[index];
+    release(item);
+    dio_names_remove(&assets->keys, item->key);
+    *item = assets->items.items[--assets->items.count];
+    if (index < assets->items.count)
+        dio_names_set(&assets->keys, item->key, index);
+}
+
+void dio_assets_begin(dio_assets *assets) {
+    assets->round++;
+}
+
+void dio_assets_sweep(dio_assets *assets) {
+    for (uint32_t i = (uint32_t)assets->items.count; i--;) {
+        const asset *item = &assets->items.items[i];
+        /* A cached model holds its textures without asking for them. */
+        bool is_held = item->texture && item->texture->references > 1;
+        if (item->checked_in != assets->round && !is_held)
+            forget(assets, i);
+    }
+}
+
+/* Telling whether an asset is still what its files would give */
+
+static uint64_t texture_edits(const dio_texture *texture) {
+    return texture ? (uint64_t)texture->revision + texture->stale : 0;
+}
+
+static uint64_t edits_of(const asset *item) {
+    uint64_t edits = texture_edits(item->texture);
+    for (size_t i = 0; item->model && i < item->model->parts.count; i++) {
+        const dio_mesh *mesh = item->model->parts.items[i].mesh;
+        edits += mesh->revision;
+        DIO_EACH (surface, mesh->surfaces)
+            edits += texture_edits(surface->image) + texture_edits(surface->envmap) +
+                     texture_edits(surface->lightmap);
+    }
+    return edits;
+}
+
+static uint64_t stamp_of(const dio_assets *assets, const dio_file *file) {
+    return file ? dio_files_stamp(assets->files, file) : 0;
+}
+
+static bool is_current(const dio_assets *assets, const asset *item, const dio_file *file) {
+    if (item->stamp != stamp_of(assets, file) || item->edits != edits_of(item))
+        return false;
+    DIO_EACH (each, item->lookups)
+        if (dio_files_find(assets->files, each->user, each->name) != each->found ||
+            stamp_of(assets, each->found) != each->stamp)
+            return false;
+    return true;
+}
+
+/* The pointer lasts until the next asset is kept. */
+static const asset *recall(dio_assets *assets, const char *key, const dio_file *file) {
+    uint32_t index = dio_names_get(&assets->keys, key);
+    if (index == DIO_NOT_FOUND)
+        return NULL;
+    asset *item = &assets->items.items[index];
+    if (item->checked_in != assets->round && !is_current(assets, item, file)) {
+        forget(assets, index);
+        return NULL;
+    }
+    item->checked_in = assets->round;
+    return item;
+}
+
+/* Takes over what the item holds. NULL if that is no asset, since reading it failed. */
+static const asset *keep(dio_assets *assets, const char *key, asset item) {
+    if (!item.texture && !item.model) {
+        release(&item);
+        return NULL;
+    }
+    item.key = dio_names_set(&assets->keys, key, (uint32_t)assets->items.count);
+    item.edits = edits_of(&item);
+    item.checked_in = assets->round;
+    DIO_PUSH(assets->items, item);
+    return &DIO_LAST(assets->items);
+}
+
+/* The assets */
+
+dio_texture *dio_assets_texture(dio_assets *assets, const dio_file *file, dio_report *report) {
+    char *key = dio_format("texture %p", (const void *)file);
+    const asset *item = recall(assets, key, file);
+    if (!item) {
+        asset read = {.stamp = stamp_of(assets, file)};
+        read.texture = dio_load_texture(&(dio_load){.files = assets->files, .report = report}, file);
+        item = keep(assets, key, read);
+    }
+    free(key);
+    return item ? dio_texture_retain(item->texture) : NULL;
+}
+
+static dio_texture *cached_texture(void *cache, const dio_file *file, dio_report *report) {
+    return dio_assets_texture(cache, file, report);
+}
+
+typedef struct reading {
+    const dio_assets *assets;
+    asset item;
+} reading;
+
+static void note_lookup(void *context, const dio_file *user, const char *name, const dio_file *found) {
+    reading *state = context;
+    DIO_PUSH(state->item.lookups,
+             (lookup){user, found, dio_string_copy(name), stamp_of(state->assets, found)});
+}
+
+static asset read_model(dio_assets *assets, const dio_file *file, dio_load *how) {
+    how->files = assets->files;
+    how->pool = assets->pool;
+    how->cached_texture = cached_texture;
+    how->cache = assets;
+    reading state = {assets, {.stamp = stamp_of(assets, file)}};
+    dio_files_observe(assets->files, note_lookup, &state);
+    state.item.model = dio_model_load(how, file);
+    dio_files_observe(assets->files, NULL, NULL);
+    return state.item;
+}
+
+/* A model that uses a scene's texture slots is another model under other slots. */
+static char *key_with_slots(const char *key, const dio_load *how) {
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    fprintf(stream, "%s with", key);
+    for (size_t i = 0; i < how->slot_count; i++)
+        fprintf(stream, " %p", (const void *)how->slots[i].texture);
+    fclose(stream);
+    return text;
+}
+
+dio_model *dio_assets_model(dio_assets *assets, const dio_file *file, dio_load how) {
+    char *key = dio_format("model %p %d", (const void *)file, how.by_itself);
+    char *slotted_key = key_with_slots(key, &how);
+    const asset *item = recall(assets, key, file);
+    if (!item)
+        item = recall(assets, slotted_key, file);
+    if (!item) {
+        asset read = read_model(assets, file, &how);
+        item = keep(assets, how.used_slots ? slotted_key : key, read);
+    }
+    free(slotted_key);
+    free(key);
+    return item ? dio_model_retain(item->model) : NULL;
+}
+
+dio_model *dio_assets_shape(dio_assets *assets, const char *name) {
+    const char *const *shape = dio_shape_names;
+    while (*shape && strcasecmp(*shape, name) != 0)
+        shape++;
+    if (!*shape)
+        return NULL;
+    const asset *item = recall(assets, *shape, NULL);
+    if (!item)
+        item = keep(assets, *shape, (asset){.model = dio_model_from_mesh(dio_shape_create(*shape))});
+    return dio_model_retain(item->model);
+}
+
+dio_model *dio_assets_adjusted(dio_assets *assets, dio_model *model, const dio_adjustment *how) {
+    if (dio_adjustment_is_empty(how))
+        return dio_model_retain(model);
+    char *key = dio_format("adjusted %p %d%d%d%d %a %a %a", (void *)model, how->reverse_winding,
+                           how->recalculate_normals, how->flip_normals, how->centre, how->crease, how->fit,
+                           how->scale);
+    const asset *item = recall(assets, key, NULL);
+    if (!item)
+        item =
+            keep(assets, key,
+                 (asset){.model = dio_model_adjusted(model, how), .adjusted_from = dio_model_retain(model)});
+    free(key);
+    return dio_model_retain(item->model);
+}

@@ -1,0 +1,298 @@
+/* The .scn lines that belong to the node or material above them. */
+#include "formats/scn_reader.h"
+#include "formats/surface_commands.h"
+#include "model/animation.h"
+#include "scene/rotation.h"
+
+#include <string.h>
+
+static bool read_name(dio_scn_pass *pass) {
+    dio_tokenizer *tokens = &pass->tokens;
+    dio_scene *scene = pass->scn->scene;
+    const char *name = dio_take_word(tokens, "a name");
+    if (!name)
+        return false;
+    if (!*name || strchr(name, '/'))
+        return dio_field_error(tokens, "a name cannot be empty or hold '/', which steps into a placed scene");
+    dio_node_set_scope(scene, pass->subject.node, pass->site->group);
+    if (dio_node_set_name(scene, pass->subject.node, name))
+        return true;
+    dio_place holder = dio_node_source(scene, dio_scene_find(scene, pass->site->group, name));
+    if (!holder.file)
+        return dio_field_error(tokens, "the name '%s' is taken", name);
+    return dio_field_error(tokens, "the name '%s' is already taken by %s:%d", name, holder.file, holder.line);
+}
+
+static bool add_link(dio_scn_pass *pass, int kind) {
+    if (!dio_take_word(&pass->tokens, "the name of a node"))
+        return false;
+    dio_scn_name name = dio_scn_taken(pass);
+    DIO_PUSH(pass->site->links,
+             (dio_scn_link){kind, pass->subject.node, dio_string_copy(name.text), .place = name.place});
+    return true;
+}
+
+static bool read_parent(dio_scn_pass *pass) {
+    if (!add_link(pass, DIO_SCN_PARENT))
+        return false;
+    if (dio_fields_left(&pass->tokens))
+        DIO_LAST(pass->site->links).bone = dio_string_copy(dio_take_word(&pass->tokens, "a bone"));
+    return true;
+}
+
+static bool read_target(dio_scn_pass *pass) {
+    dio_tokenizer *tokens = &pass->tokens;
+    dio_scene *scene = pass->scn->scene;
+    pass->subject.unaimed = (dio_place){0};
+    if (dio_fields_left(tokens) <= 1 || !dio_number_is_next(tokens))
+        return add_link(pass, DIO_SCN_TARGET);
+    vec3s point;
+    if (!dio_take_vec3(tokens, &point))
+        return false;
+    vec3s direction = glms_vec3_sub(point, dio_node_position(scene, pass->subject.node));
+    if (glms_vec3_eq(direction, 0))
+        return dio_error(tokens->report, dio_field_place(tokens, 1),
+                         "the target is the very point that it stands on, so the direction is zero");
+    dio_node_set_orientation(scene, pass->subject.node, dio_rotation_looking(direction, pass->subject.up));
+    return true;
+}
+
+static bool read_pivot(dio_scn_pass *pass) {
+    vec3s pivot;
+    if (!dio_take_vec3(&pass->tokens, &pivot))
+        return false;
+    dio_node_set_pivot(pass->scn->scene, pass->subject.node, pivot);
+    return true;
+}
+
+static bool read_switch(dio_scn_pass *pass, void (*set)(dio_scene *, dio_node, bool)) {
+    bool on;
+    if (!dio_take_flag(&pass->tokens, &on))
+        return false;
+    set(pass->scn->scene, pass->subject.node, on);
+    return true;
+}
+
+static bool read_visible(dio_scn_pass *pass) {
+    return read_switch(pass, dio_node_set_visible);
+}
+
+static bool read_solid(dio_scn_pass *pass) {
+    return read_switch(pass, dio_node_set_solid);
+}
+
+/* Lights and cameras */
+
+static dio_light *light_of(dio_scn_pass *pass) {
+    return dio_node_light(pass->scn->scene, pass->subject.node);
+}
+
+static bool read_range(dio_scn_pass *pass) {
+    dio_light *light = light_of(pass);
+    if (light && light->kind == DIO_LIGHT_DISTANT)
+        return dio_field_error(&pass->tokens,
+                               "a distant light reaches everywhere; only other kinds have a range");
+    float *range = light ? &light->range : &dio_node_lens(pass->scn->scene, pass->subject.node)->far_distance;
+    return dio_scn_take_positive(&pass->tokens, "the range", range);
+}
+
+static bool read_fixed(dio_scn_pass *pass) {
+    return dio_take_flag(&pass->tokens, &light_of(pass)->fixed);
+}
+
+static bool read_ortho(dio_scn_pass *pass) {
+    dio_lens *lens = dio_node_lens(pass->scn->scene, pass->subject.node);
+    return dio_scn_take_positive(&pass->tokens, "the height of the view", &lens->ortho_height);
+}
+
+/* Surfaces */
+
+char *dio_scn_material_key(const dio_scn_realm *realm, const char *name) {
+    return realm->placed ? dio_format("%s/%s", realm->placed->path, name) : dio_string_copy(name);
+}
+
+static void overlay_kept(dio_surface *kept, const dio_surface *over) {
+    dio_surface old = *kept;
+    dio_surface_overlay(kept, over);
+    dio_surface_retain(kept);
+    dio_surface_release(&old);
+}
+
+static bool read_use(dio_scn_pass *pass) {
+    dio_scene *scene = pass->scn->scene;
+    const char *name = dio_take_word(&pass->tokens, "the name of a material");
+    if (!name)
+        return false;
+    char *key = dio_scn_material_key(pass->sheet->realm, name);
+    const dio_surface *material = dio_scene_material(scene, key);
+    if (!material)
+        material = dio_scene_material(scene, name);
+    const char *nearest = material ? NULL : dio_scene_nearest_material(scene, key);
+    size_t prefix = strlen(key) - strlen(name);
+    if (nearest && strncmp(nearest, key, prefix) == 0)
+        nearest += prefix;
+    free(key);
+    if (!material)
+        return dio_unknown_word(&pass->tokens, "material", (dio_nearest){.word = name, .match = nearest});
+    overlay_kept(&pass->subject.used, material);
+    return true;
+}
+
+static dio_texture *load_texture(void *context, const char *name, dio_place place) {
+    dio_scn_pass *pass = context;
+    return dio_scn_texture(pass->scn, (dio_scn_name){name, pass->sheet->file, place}, pass->tokens.report);
+}
+
+/* Two surface commands mean something of their own on a light. */
+static bool read_light_surface(dio_scn_pass *pass, dio_surface_field field) {
+    dio_tokenizer *tokens = &pass->tokens;
+    if (field != DIO_SURFACE_SHADOW && field != DIO_SURFACE_COLOUR)
+        return false;
+    if (field == DIO_SURFACE_SHADOW ? dio_take_flag(tokens, &light_of(pass)->casts_shadows)
+                                    : dio_scn_take_colour(tokens, INFINITY, &light_of(pass)->colour))
+        dio_expect_line_end(tokens);
+    return true;
+}
+
+bool dio_scn_read_surface(dio_scn_pass *pass) {
+    dio_scn_subject *subject = &pass->subject;
+    const dio_field_spec *command = dio_surface_command_find(&pass->tokens);
+    if (!command)
+        return false;
+    if (subject->kind == DIO_SCN_LIGHT && read_light_surface(pass, command->field))
+        return true;
+    if (!dio_scn_suits(pass, DIO_SCN_NODES | DIO_SCN_MATERIAL))
+        return true;
+    if (subject->kind & (DIO_SCN_LIGHT | DIO_SCN_CAMERA))
+        dio_field_warning(&pass->tokens, "this follows a %s, which has no surface of its own",
+                          subject->kind == DIO_SCN_LIGHT ? "light" : "camera");
+    else if (subject->own.given & DIO_GIVEN(command->field))
+        dio_scn_warn_of_repeat(pass);
+    dio_surface_command_read(&pass->tokens, command, (dio_texture_source){load_texture, pass}, &subject->own);
+    return true;
+}
+
+/* Animation */
+
+static const dio_model *model_of(const dio_scn_pass *pass) {
+    return dio_node_model(pass->scn->scene, pass->subject.node);
+}
+
+static dio_player *player_of(const dio_scn_pass *pass) {
+    return dio_node_player(pass->scn->scene, pass->subject.node);
+}
+
+static bool read_animation(dio_scn_pass *pass) {
+    static const char *const modes[] = {"loop", "once", NULL};
+    dio_tokenizer *tokens = &pass->tokens;
+    const char *name = dio_take_word(tokens, "the name of an animation"), *nearest;
+    if (!name)
+        return false;
+    dio_playback playback = {.clip = dio_model_find_clip(model_of(pass), name, &nearest), .speed = 1};
+    if (playback.clip == DIO_NONE && !model_of(pass)->clips.count)
+        return dio_field_error(tokens, "unknown animation '%s': this model has none", name);
+    if (playback.clip == DIO_NONE && !nearest)
+        return dio_field_error(tokens, "unknown animation '%s'; 'diorama info' lists a model's, such as '%s'",
+                               name, model_of(pass)->clips.items[0].name);
+    if (playback.clip == DIO_NONE)
+        return dio_unknown_word(tokens, "animation", (dio_nearest){.word = name, .match = nearest});
+
+    int mode = 0;
+    if ((dio_number_is_next(tokens) && !dio_take_number(tokens, &playback.speed)) ||
+        (dio_fields_left(tokens) && !dio_take_choice(tokens, modes, &mode)))
+        return false;
+    playback.loop = mode == 0;
+    dio_player_play(player_of(pass), playback, dio_scene_time(pass->scn->scene));
+    return true;
+}
+
+static bool read_skin(dio_scn_pass *pass) {
+    long skin, count = (long)model_of(pass)->skins.count;
+    if (!dio_take_integer(&pass->tokens, "a skin", 0, DIO_MAX(count - 1, 0), &skin))
+        return false;
+    if (count)
+        dio_player_set_skin(player_of(pass), (int)skin);
+    return true;
+}
+
+static bool read_body(dio_scn_pass *pass) {
+    dio_tokenizer *tokens = &pass->tokens;
+    const char *name = dio_take_word(tokens, "the name of a body group"), *nearest;
+    if (!name)
+        return false;
+    int group = dio_model_find_body_group(model_of(pass), name, &nearest);
+    if (group == DIO_NONE)
+        return dio_unknown_word(tokens, "body group", (dio_nearest){.word = name, .match = nearest});
+    long choice, count = model_of(pass)->body_groups.items[group].choice_count;
+    return dio_take_integer(tokens, "a choice", 0, count - 1, &choice) &&
+           dio_player_set_body(player_of(pass), group, (int)choice);
+}
+
+/* Mesh tools */
+
+/* The word alone switches a tool on, and so does a 1, as for other switches. */
+static bool take_tool(dio_tokenizer *tokens, bool *on) {
+    *on = true;
+    return !dio_fields_left(tokens) || dio_take_flag(tokens, on);
+}
+
+static bool read_normals(dio_scn_pass *pass) {
+    dio_adjustment *adjustment = &pass->subject.adjustment;
+    adjustment->recalculate_normals = true;
+    adjustment->crease = DIO_DEFAULT_CREASE;
+    if (dio_fields_left(&pass->tokens) && !dio_take_number(&pass->tokens, &adjustment->crease))
+        return false;
+    return (adjustment->crease >= 0 && adjustment->crease <= 180) ||
+           dio_field_error(&pass->tokens, "the crease angle must be from 0 to 180 degrees");
+}
+
+static bool read_flip(dio_scn_pass *pass) {
+    return take_tool(&pass->tokens, &pass->subject.adjustment.flip_normals);
+}
+
+static bool read_reverse(dio_scn_pass *pass) {
+    return take_tool(&pass->tokens, &pass->subject.adjustment.reverse_winding);
+}
+
+static bool read_centre(dio_scn_pass *pass) {
+    return take_tool(&pass->tokens, &pass->subject.adjustment.centre);
+}
+
+static bool read_fit(dio_scn_pass *pass) {
+    return dio_scn_take_positive(&pass->tokens, "the size", &pass->subject.adjustment.fit);
+}
+
+static bool read_scale(dio_scn_pass *pass) {
+    if (dio_fields_left(&pass->tokens) == 3)
+        return dio_field_error(&pass->tokens,
+                               "'scale' takes one factor; one for each axis ends the object's own "
+                               "line, as in 'object box 0 0 0  0 0 0  1 2 3'");
+    return dio_scn_take_positive(&pass->tokens, "the factor", &pass->subject.adjustment.scale);
+}
+
+enum { SHAPED = DIO_SCN_OBJECT | DIO_SCN_GROUP };
+
+const dio_scn_command dio_scn_detail_commands[] = {
+    {"name", "name", read_name, .suits = DIO_SCN_NODES},
+    {"parent", "name [bone]", read_parent, .suits = DIO_SCN_NODES},
+    {"use", "material", read_use, .suits = DIO_SCN_NODES | DIO_SCN_MATERIAL, .repeats = true},
+    {"visible", "0/1", read_visible, .suits = DIO_SCN_NODES},
+    {"solid", "0/1", read_solid, .suits = SHAPED},
+    {"pivot", "x y z", read_pivot, .suits = SHAPED},
+    {"target", "x y z, or name", read_target, .suits = DIO_SCN_NODES},
+    {"range", "distance", read_range, .suits = DIO_SCN_LIGHT | DIO_SCN_CAMERA},
+    {"fixed", "0/1", read_fixed, .suits = DIO_SCN_LIGHT},
+    {"ortho", "height", read_ortho, .suits = DIO_SCN_CAMERA},
+    {"orthographic", "height", read_ortho, .suits = DIO_SCN_CAMERA},
+    {"animation", "name [speed] [loop/once]", read_animation, .suits = DIO_SCN_OBJECT},
+    {"skin", "n", read_skin, .suits = DIO_SCN_OBJECT},
+    {"body", "group n", read_body, .suits = DIO_SCN_OBJECT, .repeats = true},
+    {"normals", "[crease]", read_normals, .suits = DIO_SCN_OBJECT},
+    {"flip", "[0/1]", read_flip, .suits = DIO_SCN_OBJECT},
+    {"reverse", "[0/1]", read_reverse, .suits = DIO_SCN_OBJECT},
+    {"centre", "[0/1]", read_centre, .suits = DIO_SCN_OBJECT},
+    {"center", "[0/1]", read_centre, .suits = DIO_SCN_OBJECT},
+    {"fit", "size", read_fit, .suits = DIO_SCN_OBJECT},
+    {"scale", "factor", read_scale, .suits = DIO_SCN_OBJECT},
+    {0},
+};

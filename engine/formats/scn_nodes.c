@@ -1,0 +1,219 @@
+/* The .scn lines that start something: object, group, light, camera, material and include. */
+#include "formats/scn_reader.h"
+#include "scene/rotation.h"
+
+bool dio_scn_take_positive(dio_tokenizer *tokens, const char *what, float *number) {
+    return dio_take_number(tokens, number) &&
+           (*number > 0 || dio_field_error(tokens, "%s must be above 0", what));
+}
+
+bool dio_scn_take_colour(dio_tokenizer *tokens, float most, vec3s *colour) {
+    for (int i = 0; i < 3; i++) {
+        if (!dio_take_number(tokens, &colour->raw[i]))
+            return false;
+        if (colour->raw[i] < 0)
+            return dio_field_error(tokens, "a colour cannot be below 0");
+        if (colour->raw[i] > most)
+            return dio_field_error(tokens, "a colour runs from 0 to 1, not to 255; divide by 255");
+    }
+    return true;
+}
+
+static bool take_direction(dio_tokenizer *tokens, vec3s *direction) {
+    dio_place place = dio_field_place(tokens, tokens->taken);
+    return dio_take_vec3(tokens, direction) &&
+           (!glms_vec3_eq(*direction, 0) || dio_error(tokens->report, place, "the direction cannot be zero"));
+}
+
+/* Makes a new node the subject. */
+static bool adopt(dio_scn_pass *pass, dio_scn_kind kind, dio_node node, vec3s position) {
+    dio_scene *scene = pass->scn->scene;
+    if (!node.index)
+        return dio_scn_refuse_size(pass->tokens.place, pass->tokens.report);
+    if (pass->site->group.index && dio_node_set_parent(scene, node, pass->site->group) != DIO_PARENTED)
+        return dio_error(pass->tokens.report, pass->tokens.place, "nodes are nested more than %d deep",
+                         DIO_MAX_DEPTH);
+    dio_node_set_source(scene, node, pass->sheet->file->name, pass->tokens.place.line);
+    dio_node_set_position(scene, node, position);
+    pass->subject.kind = kind;
+    pass->subject.node = node;
+    pass->subject.up = DIO_UP;
+    return true;
+}
+
+typedef struct placing {
+    vec3s position, angles, scale;
+} placing;
+
+static bool take_placing(dio_scn_pass *pass, placing *result) {
+    dio_tokenizer *tokens = &pass->tokens;
+    *result = (placing){.scale = glms_vec3_one()};
+    vec3s *const triples[] = {&result->position, &result->angles, &result->scale};
+    for (size_t i = 0; i < DIO_COUNT(triples) && dio_fields_left(tokens); i++)
+        if (!dio_take_vec3(tokens, triples[i]))
+            return false;
+    if (pass->radians)
+        result->angles = glms_vec3_scale(result->angles, 180 / GLM_PIf);
+    return glms_vec3_isvalid(result->angles) || dio_field_error(tokens, "an angle is too large");
+}
+
+static bool adopt_placed(dio_scn_pass *pass, dio_scn_kind kind, dio_node node, const placing *where) {
+    dio_node_set_rotation(pass->scn->scene, node, where->angles);
+    dio_node_set_scale(pass->scn->scene, node, where->scale);
+    return adopt(pass, kind, node, where->position);
+}
+
+static bool read_group(dio_scn_pass *pass) {
+    placing where;
+    return take_placing(pass, &where) &&
+           adopt_placed(pass, DIO_SCN_GROUP, dio_scene_add_group(pass->scn->scene), &where);
+}
+
+static bool read_object(dio_scn_pass *pass) {
+    dio_scn *scn = pass->scn;
+    dio_tokenizer *tokens = &pass->tokens;
+    if (!dio_take_word(tokens, "a model, a scene or a shape"))
+        return false;
+    dio_scn_name name = dio_scn_taken(pass);
+    if (!pass->site) {
+        const dio_file *scene = dio_scn_choose(scn, pass->sheet, name, NULL).scene;
+        pass->sheet->weight += scene ? dio_scn_survey(scn, dio_scn_placed_sheet(scn, scene)) : 0;
+        return false;
+    }
+
+    placing where;
+    float ignored; /* the original format's files end with a tenth number */
+    if (!take_placing(pass, &where) || (dio_fields_left(tokens) == 1 && !dio_take_number(tokens, &ignored)))
+        return false;
+    dio_scn_choice choice = dio_scn_choose(scn, pass->sheet, name, tokens->report);
+    dio_node node = dio_scn_add(scn, choice, name.place, tokens->report);
+    return node.index && adopt_placed(pass, choice.model ? DIO_SCN_OBJECT : DIO_SCN_GROUP, node, &where);
+}
+
+static bool read_ambient(dio_scn_pass *pass) {
+    vec3s colour;
+    if (!dio_scn_take_colour(&pass->tokens, INFINITY, &colour))
+        return false;
+    pass->subject.kind = DIO_SCN_AMBIENT;
+    if (!pass->sheet->realm->placed) {
+        dio_environment *environment = dio_scene_environment(pass->scn->scene);
+        environment->ambient = colour;
+        environment->ambient_given = true;
+    }
+    return true;
+}
+
+static bool take_cone(dio_tokenizer *tokens, dio_light *light) {
+    if (!dio_scn_take_positive(tokens, "a spot's angle", &light->outer_angle))
+        return false;
+    if (light->outer_angle >= 90)
+        return dio_field_error(tokens,
+                               "a spot's angle is measured from its axis, and must be under 90 degrees");
+    light->inner_angle = light->outer_angle * 2 / 3;
+    if (dio_fields_left(tokens) && !dio_take_number(tokens, &light->inner_angle))
+        return false;
+    return (light->inner_angle >= 0 && light->inner_angle <= light->outer_angle) ||
+           dio_field_error(tokens, "the inner angle must lie between 0 and the outer, %g",
+                           light->outer_angle);
+}
+
+static bool read_light(dio_scn_pass *pass) {
+    static const char *const kinds[] = {"distant", "omni", "spot", "diffuse", "ambient", NULL};
+    static const char *const usages[] = {"distant dx dy dz r g b", "omni x y z r g b",
+                                         "spot x y z dx dy dz r g b [outer [inner]]", "diffuse x y z r g b",
+                                         "ambient r g b"};
+    dio_tokenizer *tokens = &pass->tokens;
+    dio_scene *scene = pass->scn->scene;
+    int kind;
+    if (!dio_take_choice(tokens, kinds, &kind))
+        return false;
+    tokens->usage = usages[kind];
+    if (kind > DIO_LIGHT_DIFFUSE)
+        return read_ambient(pass);
+
+    vec3s position = glms_vec3_zero(), direction = DIO_FORWARD, colour;
+    bool is_aimed = kind == DIO_LIGHT_DISTANT || kind == DIO_LIGHT_SPOT;
+    if ((kind != DIO_LIGHT_DISTANT && !dio_take_vec3(tokens, &position)) ||
+        (is_aimed && !take_direction(tokens, &direction)) ||
+        !dio_scn_take_colour(tokens, INFINITY, &colour) ||
+        !adopt(pass, DIO_SCN_LIGHT, dio_scene_add_light(scene, kind), position))
+        return false;
+    dio_node_set_orientation(scene, pass->subject.node, dio_rotation_looking(direction, DIO_UP));
+    dio_light *light = dio_node_light(scene, pass->subject.node);
+    light->colour = colour;
+    /* A sun's numbers are a direction, but `target` should find it on the side that it shines from. */
+    if (kind == DIO_LIGHT_DISTANT)
+        dio_node_set_position(scene, pass->subject.node, glms_vec3_sub(position, direction));
+    return kind != DIO_LIGHT_SPOT || !dio_fields_left(tokens) || take_cone(tokens, light);
+}
+
+static bool take_view_angle(dio_tokenizer *tokens, float *angle) {
+    if (!dio_take_number(tokens, angle))
+        return false;
+    if (*angle <= 0 || *angle >= 180)
+        return dio_field_error(tokens, "the view angle must be above 0 and under 180 degrees");
+    if (*angle < 3.2f)
+        dio_field_warning(tokens,
+                          "the view angle is in degrees, not radians; if %g was meant as radians, write %.3g",
+                          *angle, glm_deg(*angle));
+    return true;
+}
+
+static bool read_camera(dio_scn_pass *pass) {
+    dio_tokenizer *tokens = &pass->tokens;
+    dio_scene *scene = pass->scn->scene;
+    bool is_short = dio_fields_left(tokens) <= 4;
+    vec3s position, direction = DIO_FORWARD, up = DIO_UP;
+    float angle = DIO_VIEW_ANGLE;
+    if (!dio_take_vec3(tokens, &position) ||
+        (!is_short && (!take_direction(tokens, &direction) || !dio_take_vec3(tokens, &up))) ||
+        ((!is_short || dio_fields_left(tokens)) && !take_view_angle(tokens, &angle)) ||
+        !adopt(pass, DIO_SCN_CAMERA, dio_scene_add_camera(scene), position))
+        return false;
+    dio_node_set_orientation(scene, pass->subject.node, dio_rotation_looking(direction, up));
+    dio_node_lens(scene, pass->subject.node)->view_angle = angle;
+    pass->subject.up = up;
+    if (is_short)
+        pass->subject.unaimed = dio_field_place(tokens, tokens->taken);
+    return true;
+}
+
+static bool read_material(dio_scn_pass *pass) {
+    const char *name = dio_take_word(&pass->tokens, "a name for the material");
+    if (!name)
+        return false;
+    pass->subject.kind = DIO_SCN_MATERIAL;
+    pass->subject.material = dio_scn_material_key(pass->sheet->realm, name);
+    return true;
+}
+
+static bool read_include(dio_scn_pass *pass) {
+    dio_scn *scn = pass->scn;
+    dio_report *report = pass->tokens.report;
+    if (!dio_take_word(&pass->tokens, "a scene file") || !dio_expect_line_end(&pass->tokens))
+        return false;
+    dio_scn_name name = dio_scn_taken(pass);
+    const dio_file *file = dio_files_require(scn->files, name.user, name.text, name.place, report);
+    if (!file)
+        return false;
+    if (dio_is_model_name(file->path))
+        return dio_field_error(&pass->tokens, "'%s' is a model; place it with 'object'", name.text);
+
+    dio_scn_sheet *sheet = dio_scn_sheet_of(pass->sheet->realm, file);
+    if (!pass->site)
+        pass->sheet->weight += dio_scn_survey(scn, sheet);
+    else if (!dio_scn_build(scn, sheet, pass->site, pass->radians, name.place, report))
+        return false;
+    pass->subject.kind = DIO_SCN_NOTHING;
+    return true;
+}
+
+const dio_scn_command dio_scn_node_commands[] = {
+    {"object", "file [x y z [rx ry rz [sx sy sz]]]", read_object, .is_subject = true, .declares = true},
+    {"group", "[x y z [rx ry rz [sx sy sz]]]", read_group, .is_subject = true},
+    {"light", "distant/omni/spot/diffuse/ambient ...", read_light, .is_subject = true},
+    {"camera", "x y z dx dy dz ux uy uz angle", read_camera, .is_subject = true},
+    {"material", "name", read_material, .is_subject = true, .declares = true},
+    {"include", "file", read_include, .is_subject = true, .declares = true},
+    {0},
+};

@@ -1,0 +1,233 @@
+/* Going through a sheet line by line, and into the sheets that it pulls in. */
+#include "formats/scn_reader.h"
+#include "formats/surface_commands.h"
+
+#include <string.h>
+
+static const dio_scn_command *const tables[] = {dio_scn_node_commands, dio_scn_detail_commands,
+                                                dio_scn_setting_commands};
+
+static const dio_scn_command *find_command(const dio_tokenizer *tokens) {
+    for (size_t i = 0; i < DIO_COUNT(tables); i++)
+        for (const dio_scn_command *command = tables[i]; command->keyword; command++)
+            if (dio_command_is(tokens, command->keyword))
+                return command;
+    return NULL;
+}
+
+static void report_unknown(dio_tokenizer *tokens) {
+    static const char *const model_keywords[] = {"vert", "norm", "poly", "texvert", "texmap", "texunits"};
+    const char *word = tokens->fields.items[0].text;
+    for (size_t i = 0; i < DIO_COUNT(model_keywords); i++) {
+        if (dio_command_is(tokens, model_keywords[i])) {
+            dio_field_error(tokens, "'%s' belongs in a .3do model, which a scene places with 'object'", word);
+            return;
+        }
+    }
+    static const struct {
+        const char *written, *advice;
+    } habits[] = {
+        {"position", "a place is given on the node's own line, as in 'object box 1 2 3'"},
+        {"rotation", "angles follow the place on the node's own line, as in 'object box 1 2 3  0 45 0'"},
+        {"ambient", "write 'light ambient r g b'"},
+    };
+    for (size_t i = 0; i < DIO_COUNT(habits); i++) {
+        if (dio_command_is(tokens, habits[i].written)) {
+            dio_field_error(tokens, "unknown command '%s'; %s", word, habits[i].advice);
+            return;
+        }
+    }
+    dio_nearest nearest = {.word = word};
+    for (size_t i = 0; i < DIO_COUNT(tables); i++)
+        for (const dio_scn_command *command = tables[i]; command->keyword; command++)
+            dio_nearest_offer(&nearest, command->keyword);
+    dio_surface_commands_offer(&nearest);
+    dio_nearest_offer(&nearest, "end");
+    dio_unknown_word(tokens, "command", nearest);
+}
+
+/* As "an object, a group or a camera", for the caller to free. */
+static char *list_kinds(unsigned kinds) {
+    static const char *const words[] = {"a group",  "an object",  "a light",
+                                        "a camera", "a material", "the ambient light"};
+    char *list = dio_string_copy("");
+    for (int bit = 0; kinds; bit++, kinds >>= 1) {
+        if (!(kinds & 1))
+            continue;
+        char *longer = dio_format("%s%s%s", list, !*list ? "" : kinds == 1 ? " or " : ", ", words[bit]);
+        free(list);
+        list = longer;
+    }
+    return list;
+}
+
+bool dio_scn_suits(dio_scn_pass *pass, unsigned kinds) {
+    dio_scn_kind kind = pass->subject.kind;
+    if (kind & kinds || kind == DIO_SCN_BROKEN)
+        return kind != DIO_SCN_BROKEN;
+    char *wanted = list_kinds(kinds), *found = list_kinds(kind);
+    dio_field_error(&pass->tokens, "'%s' belongs under %s, and here it follows %s",
+                    pass->tokens.fields.items[0].text, wanted, kind ? found : "none");
+    free(wanted);
+    free(found);
+    return false;
+}
+
+void dio_scn_warn_of_repeat(dio_scn_pass *pass) {
+    dio_warning(pass->tokens.report, dio_field_place(&pass->tokens, 0),
+                "'%s' is given twice; it belongs to what is above it, not to what follows",
+                pass->tokens.fields.items[0].text);
+}
+
+static void run(dio_scn_pass *pass, const dio_scn_command *command) {
+    if (command->is_subject) {
+        dio_scn_end_subject(pass);
+        pass->subject.kind = DIO_SCN_BROKEN; /* until its line has been read */
+    }
+    if (command->suits) {
+        if (!dio_scn_suits(pass, command->suits))
+            return;
+        uint64_t bit = (uint64_t)1 << (command - dio_scn_detail_commands);
+        if (pass->subject.said & bit && !command->repeats)
+            dio_scn_warn_of_repeat(pass);
+        pass->subject.said |= bit;
+    }
+    if (command->surrounding && pass->sheet->realm->placed)
+        return;
+    pass->tokens.usage = command->usage;
+    if (command->read(pass))
+        dio_expect_line_end(&pass->tokens);
+}
+
+static bool is_open(const dio_scn *scn, const dio_file *file) {
+    for (int i = 0; i < scn->depth; i++)
+        if (scn->open[i] == file)
+            return true;
+    return false;
+}
+
+/* A node's line weighs more than another, so that one sum keeps to both limits. */
+static void survey_line(dio_scn_pass *pass) {
+    const dio_scn_command *command = find_command(&pass->tokens);
+    bool is_subject = command && command->is_subject;
+    pass->sheet->own_weight += is_subject ? (double)DIO_MAX_SCENE_LINES / DIO_MAX_NODES : 1;
+    if (is_subject)
+        dio_scn_end_subject(pass);
+    if (command && (command->declares || (command->suits & pass->subject.kind & DIO_SCN_MATERIAL)))
+        run(pass, command);
+    else if (!command && pass->subject.kind == DIO_SCN_MATERIAL)
+        dio_scn_read_surface(pass);
+}
+
+double dio_scn_survey(dio_scn *scn, dio_scn_sheet *sheet) {
+    if (is_open(scn, sheet->file) || scn->depth == DIO_MAX_SCENE_NESTING)
+        return 0; /* building it will say what is wrong */
+    if (sheet->surveyed)
+        return sheet->weight;
+    sheet->surveyed = true;
+
+    dio_report unheard = {0};
+    sheet->text = dio_files_read_text(scn->files, sheet->file, NULL, &unheard);
+    if (sheet->text) {
+        dio_scn_pass pass = {scn, sheet,
+                             .tokens = dio_tokenizer_open(sheet->file->name, sheet->text, &unheard)};
+        scn->open[scn->depth++] = sheet->file;
+        for (; dio_next_command(&pass.tokens); dio_report_clear(&unheard))
+            survey_line(&pass);
+        dio_scn_end_subject(&pass);
+        scn->depth--;
+        sheet->weight += sheet->own_weight;
+        dio_tokenizer_close(&pass.tokens);
+    }
+    dio_report_clear(&unheard);
+    dio_scn_forget_choices(sheet);
+    return sheet->weight;
+}
+
+static bool build_lines(dio_scn_pass *pass) {
+    dio_scn *scn = pass->scn;
+    bool whole = true;
+    scn->open[scn->depth++] = pass->sheet->file;
+    while (dio_next_command(&pass->tokens)) {
+        const dio_scn_command *command = find_command(&pass->tokens);
+        if (command)
+            run(pass, command);
+        else if (!dio_scn_read_surface(pass))
+            report_unknown(&pass->tokens);
+        whole &= pass->subject.kind != DIO_SCN_BROKEN;
+    }
+    dio_scn_end_subject(pass);
+    scn->depth--;
+    return dio_tokenizer_close(&pass->tokens) && whole;
+}
+
+/* A sheet that is read many times says what it has to say once. Only errors can be new, such as a name
+ * that its first reading took. */
+static void pass_on_errors(dio_report *from, dio_report *to) {
+    DIO_EACH (each, from->diagnostics)
+        if (each->is_error)
+            dio_error(to, (dio_place){each->file, each->line, each->column, each->excerpt}, "%s",
+                      each->message);
+    dio_report_clear(from);
+}
+
+bool dio_scn_build(dio_scn *scn, dio_scn_sheet *sheet, dio_scn_site *site, bool radians, dio_place from,
+                   dio_report *report) {
+    if (is_open(scn, sheet->file))
+        return dio_error(report, from, "'%s' is already being read: a scene cannot contain itself",
+                         sheet->file->path);
+    if (scn->depth == DIO_MAX_SCENE_NESTING)
+        return dio_error(report, from, "scenes are nested more than %d deep", DIO_MAX_SCENE_NESTING);
+    if (sheet->verdict == DIO_SCN_BAD)
+        return false;
+    dio_scn_survey(scn, sheet);
+    if (!sheet->text) {
+        sheet->verdict = DIO_SCN_BAD;
+        free(dio_files_read_text(scn->files, sheet->file, NULL, report)); /* this time, to hear why not */
+        return false;
+    }
+    /* The survey cannot see every scene: one may be named through a `model` line further down. */
+    scn->spent = (scn->depth ? scn->spent : 0) + sheet->own_weight;
+    if (scn->spent > DIO_MAX_SCENE_LINES)
+        return dio_scn_refuse_size(from, report);
+
+    dio_report repeated = {0};
+    dio_report *heard = sheet->verdict == DIO_SCN_GOOD ? &repeated : report;
+    dio_scn_pass pass = {scn, sheet, site, dio_tokenizer_open(sheet->file->name, sheet->text, heard),
+                         .radians = radians};
+    sheet->verdict = build_lines(&pass) ? DIO_SCN_GOOD : DIO_SCN_BAD;
+    pass_on_errors(&repeated, report);
+    return sheet->verdict == DIO_SCN_GOOD;
+}
+
+bool dio_scn_refuse_size(dio_place place, dio_report *report) {
+    return dio_error(report, place,
+                     "the scene is too large: with all that it includes and places written out, it may have "
+                     "%d lines and %d nodes",
+                     DIO_MAX_SCENE_LINES, DIO_MAX_NODES);
+}
+
+dio_node dio_scn_add(dio_scn *scn, dio_scn_choice choice, dio_place from, dio_report *report) {
+    if (!choice.model && !choice.scene)
+        return DIO_NO_NODE;
+    dio_node node =
+        choice.model ? dio_scene_add_object(scn->scene, choice.model) : dio_scene_add_group(scn->scene);
+    if (!node.index)
+        dio_scn_refuse_size(from, report);
+    if (!node.index || choice.model)
+        return node;
+
+    /* A camera that a chair was modelled with must not become the room's. */
+    dio_node camera = dio_scene_chosen_camera(scn->scene);
+    size_t errors = report->errors;
+    dio_scn_site site = {.group = node};
+    dio_scn_sheet *sheet = dio_scn_placed_sheet(scn, choice.scene);
+    bool ok = dio_scn_build(scn, sheet, &site, false, from, report);
+    dio_scn_join(scn, &site, report);
+    dio_scene_set_camera(scn->scene, camera);
+    if (ok && report->errors == errors)
+        return node;
+    sheet->verdict = DIO_SCN_BAD;
+    dio_node_remove(scn->scene, node);
+    return DIO_NO_NODE;
+}

@@ -1,0 +1,167 @@
+/* scn_reader.h: the state shared by the files that read a .scn.
+ *
+ * Each file is gone through twice. A silent survey takes in its declarations, so that a texture slot,
+ * a model name or a material may be used above the line that gives it, and weighs the scenes that it
+ * pulls in, so that one which would multiply out of bounds is refused before anything is built. */
+#pragma once
+#include "base/names.h"
+#include "formats/scn.h"
+#include "formats/tokenizer.h"
+
+/* What a name given to `object` stands for: a model, a scene, or neither if that was an error. */
+typedef struct dio_scn_choice {
+    dio_model *model;
+    const dio_file *scene;
+} dio_scn_choice;
+
+typedef struct dio_scn_alias {
+    char *name;
+    const dio_file *user;
+} dio_scn_alias;
+
+/* Declarations. The main scene and all that it includes have one realm; each placed scene has its own. */
+typedef struct dio_scn_realm {
+    const dio_file *placed; /* NULL for the main one */
+    DIO_ARRAY(dio_texture_slot) slots;
+    dio_names alias_names;
+    DIO_ARRAY(dio_scn_alias) aliases;
+    dio_names sheet_names;
+    DIO_ARRAY(struct dio_scn_sheet *) sheets;
+    unsigned aliasings; /* counts changes to the aliases */
+} dio_scn_realm;
+
+/* One file within one realm. */
+typedef struct dio_scn_sheet {
+    const dio_file *file;
+    dio_scn_realm *realm;
+    char *text;                /* NULL until surveyed, or if unreadable */
+    double own_weight, weight; /* its lines; and with them, those of all that it pulls in */
+    bool surveyed;
+    enum { DIO_SCN_UNREAD, DIO_SCN_GOOD, DIO_SCN_BAD } verdict;
+    dio_names choice_names; /* as of that count of the realm's aliasings */
+    DIO_ARRAY(dio_scn_choice) choices;
+    unsigned aliasings;
+} dio_scn_sheet;
+
+/* A line that names another node, which may not have been read yet. */
+typedef struct dio_scn_link {
+    enum { DIO_SCN_PARENT, DIO_SCN_TARGET } kind;
+    dio_node node;
+    char *name, *bone;
+    dio_place place;
+} dio_scn_link;
+
+typedef DIO_ARRAY(dio_scn_link) dio_scn_links;
+
+/* Where the nodes of one reading go. */
+typedef struct dio_scn_site {
+    dio_node group; /* parent and scope, or DIO_NO_NODE */
+    dio_scn_links links;
+    dio_file_list *scripts; /* NULL in a placed scene */
+} dio_scn_site;
+
+struct dio_scn {
+    dio_scene *scene;
+    dio_files *files;
+    dio_assets *assets;
+    dio_names realm_names;
+    DIO_ARRAY(dio_scn_realm *) realms; /* the main one comes first */
+    const dio_file *open[DIO_MAX_SCENE_NESTING];
+    int depth;
+    double spent; /* the weight read since the outermost file was opened */
+};
+
+/* Bits, so that a command can list those that it suits. */
+typedef enum {
+    DIO_SCN_NOTHING = 0,
+    DIO_SCN_GROUP = 1,
+    DIO_SCN_OBJECT = 2,
+    DIO_SCN_LIGHT = 4,
+    DIO_SCN_CAMERA = 8,
+    DIO_SCN_MATERIAL = 16,
+    DIO_SCN_AMBIENT = 32,
+    DIO_SCN_NODES = DIO_SCN_GROUP | DIO_SCN_OBJECT | DIO_SCN_LIGHT | DIO_SCN_CAMERA,
+    DIO_SCN_BROKEN = 64, /* its own line was an error, so those under it are passed over */
+} dio_scn_kind;
+
+/* The node or material that the lines now being read belong to. */
+typedef struct dio_scn_subject {
+    dio_scn_kind kind;
+    dio_node node;
+    char *material;
+    dio_surface used, own; /* from `use` lines, and from surface commands; both retained */
+    dio_adjustment adjustment;
+    vec3s up;
+    dio_place unaimed; /* the line of a camera that has been given no direction yet */
+    uint64_t said;     /* a bit for each command of its own that it has had */
+} dio_scn_subject;
+
+/* One pass over one sheet. */
+typedef struct dio_scn_pass {
+    dio_scn *scn;
+    dio_scn_sheet *sheet;
+    dio_scn_site *site; /* NULL in a survey */
+    dio_tokenizer tokens;
+    dio_scn_subject subject;
+    bool radians;
+} dio_scn_pass;
+
+typedef struct dio_scn_command {
+    const char *keyword, *usage;
+    /* Takes the fields that it knows, and leaves the caller to find any that are over. */
+    bool (*read)(dio_scn_pass *pass);
+    unsigned suits; /* for a line that belongs to the subject: the kinds that it can */
+    bool is_subject;
+    bool declares;    /* read in the survey too */
+    bool surrounding; /* concerns the whole scene, so does nothing in a placed one */
+    bool repeats;     /* one subject may have several */
+} dio_scn_command;
+
+/* Each ends with an entry whose keyword is NULL. */
+extern const dio_scn_command dio_scn_node_commands[], dio_scn_detail_commands[], dio_scn_setting_commands[];
+
+/* The name last taken. */
+static inline dio_scn_name dio_scn_taken(const dio_scn_pass *pass) {
+    size_t field = pass->tokens.taken - 1;
+    return (dio_scn_name){pass->tokens.fields.items[field].text, pass->sheet->file,
+                          dio_field_place(&pass->tokens, field)};
+}
+
+/* scn_sheets.c */
+dio_scn_sheet *dio_scn_sheet_of(dio_scn_realm *realm, const dio_file *file);
+/* The sheet that a scene is read from when it is placed. */
+dio_scn_sheet *dio_scn_placed_sheet(dio_scn *scn, const dio_file *file);
+void dio_scn_forget_choices(dio_scn_sheet *sheet);
+/* Borrowed. In a survey, `report` is NULL, and only scenes are looked for. */
+dio_scn_choice dio_scn_choose(dio_scn *scn, dio_scn_sheet *sheet, dio_scn_name name, dio_report *report);
+
+/* scn_passes.c */
+/* Returns the sheet's weight. */
+double dio_scn_survey(dio_scn *scn, dio_scn_sheet *sheet);
+/* `from` is the line that pulls the sheet in. */
+bool dio_scn_build(dio_scn *scn, dio_scn_sheet *sheet, dio_scn_site *site, bool radians, dio_place from,
+                   dio_report *report);
+/* Whether the subject is of one of these kinds. If not, the line has been dealt with. */
+bool dio_scn_suits(dio_scn_pass *pass, unsigned kinds);
+void dio_scn_warn_of_repeat(dio_scn_pass *pass);
+/* Returns false. */
+bool dio_scn_refuse_size(dio_place place, dio_report *report);
+/* Adds the model or scene that was chosen. DIO_NO_NODE on failure. */
+dio_node dio_scn_add(dio_scn *scn, dio_scn_choice choice, dio_place from, dio_report *report);
+
+/* scn_nodes.c */
+bool dio_scn_take_positive(dio_tokenizer *tokens, const char *what, float *number);
+/* Three numbers from 0 to `most`. */
+bool dio_scn_take_colour(dio_tokenizer *tokens, float most, vec3s *colour);
+
+/* scn_details.c */
+/* Reads a surface command, unless the line is none. */
+bool dio_scn_read_surface(dio_scn_pass *pass);
+/* The name under which the scene keeps one of this realm's materials. The caller frees it. */
+char *dio_scn_material_key(const dio_scn_realm *realm, const char *name);
+
+/* scn_finish.c */
+/* Completes the subject, and leaves none. */
+void dio_scn_end_subject(dio_scn_pass *pass);
+/* Makes the site's links, and frees them. */
+void dio_scn_join(dio_scn *scn, dio_scn_site *site, dio_report *report);

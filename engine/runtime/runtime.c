@@ -1,0 +1,220 @@
+#include "runtime/runtime.h"
+
+#include "base/clock.h"
+#include "render/canvas.h"
+#include "runtime/stage.h"
+#include "scene/explain.h"
+#include "scene/packet.h"
+#include "scene/view.h"
+
+struct dio_runtime {
+    dio_theatre theatre;
+    dio_stage *stage;
+    dio_pool *pool;
+    dio_renderer *renderer;
+    dio_runtime_stats stats;
+    dio_camera last_view;
+    bool showed_something;
+};
+
+static double milliseconds_since(double *start) {
+    double before = *start;
+    *start = dio_clock_seconds();
+    return (*start - before) * 1000;
+}
+
+static bool find_files(dio_theatre *theatre, dio_report *report) {
+    const dio_runtime_options *options = &theatre->options;
+    for (size_t i = 0; i < options->mount_count; i++)
+        if (!dio_files_mount(theatre->files, options->mounts[i], report))
+            return false;
+    theatre->file = dio_files_open(theatre->files, options->file, options->root, report);
+    for (size_t i = 0; theatre->file && i < options->script_count; i++) {
+        const dio_file *script = dio_files_admit(theatre->files, options->scripts[i], report);
+        if (!script)
+            return false;
+        DIO_PUSH(theatre->scripts, script);
+    }
+    return theatre->file != NULL;
+}
+
+dio_runtime *dio_runtime_open(const dio_runtime_options *options, dio_report *report) {
+    double start = dio_clock_seconds();
+    dio_runtime *runtime = DIO_NEW(dio_runtime, 1);
+    dio_theatre *theatre = &runtime->theatre;
+    runtime->pool = dio_pool_create(options->threads);
+    theatre->options = *options;
+    theatre->files = dio_files_create();
+    theatre->assets = dio_assets_create(theatre->files, runtime->pool);
+    if (find_files(theatre, report))
+        runtime->stage = dio_stage_create(theatre, report);
+    if (!runtime->stage) {
+        dio_runtime_close(runtime);
+        return NULL;
+    }
+    runtime->stats.load_ms = milliseconds_since(&start);
+    return runtime;
+}
+
+void dio_runtime_close(dio_runtime *runtime) {
+    if (!runtime)
+        return;
+    if (runtime->renderer)
+        dio_renderer_destroy(runtime->renderer);
+    dio_stage_destroy(runtime->stage);
+    dio_assets_destroy(runtime->theatre.assets);
+    dio_files_destroy(runtime->theatre.files);
+    DIO_FREE(runtime->theatre.scripts);
+    dio_pool_destroy(runtime->pool);
+    free(runtime);
+}
+
+dio_scene *dio_runtime_scene(dio_runtime *runtime) {
+    return runtime->stage->scene;
+}
+
+dio_node dio_runtime_subject(const dio_runtime *runtime) {
+    return runtime->stage->subject;
+}
+
+bool dio_runtime_has_scripts(const dio_runtime *runtime) {
+    return runtime->stage->script != NULL;
+}
+
+dio_files *dio_runtime_files(dio_runtime *runtime) {
+    return runtime->theatre.files;
+}
+
+dio_pool *dio_runtime_pool(dio_runtime *runtime) {
+    return runtime->pool;
+}
+
+/* Starting afresh */
+
+/* The new stage takes over only if it gets as far as `time`. Until then it hears no input. */
+static bool restart(dio_runtime *runtime, double time, double fps, dio_report *report) {
+    double start = dio_clock_seconds();
+    dio_files_refresh(runtime->theatre.files);
+    dio_scene_picture_size(runtime->stage->scene, &runtime->theatre.options.width,
+                           &runtime->theatre.options.height);
+    dio_stage *stage = dio_stage_create(&runtime->theatre, report);
+    bool ok = stage && dio_stage_play_to(stage, time, fps, report);
+    if (ok) {
+        dio_stage *old = runtime->stage;
+        dio_input unused = stage->input;
+        stage->input = old->input;
+        old->input = unused;
+        runtime->stage = stage;
+        dio_stage_destroy(old);
+        dio_assets_sweep(runtime->theatre.assets);
+    } else {
+        dio_stage_destroy(stage);
+    }
+    runtime->stats.load_ms = milliseconds_since(&start);
+    return ok;
+}
+
+bool dio_runtime_files_changed(dio_runtime *runtime) {
+    return dio_files_changed(runtime->theatre.files);
+}
+
+bool dio_runtime_reload(dio_runtime *runtime, double fps, dio_report *report) {
+    return restart(runtime, dio_runtime_time(runtime), fps, report);
+}
+
+/* Time */
+
+bool dio_runtime_advance(dio_runtime *runtime, double time, dio_report *report) {
+    double start = dio_clock_seconds();
+    bool ok = dio_stage_advance(runtime->stage, time, report);
+    runtime->stats.update_ms = milliseconds_since(&start);
+    return ok;
+}
+
+bool dio_runtime_seek(dio_runtime *runtime, double time, double fps, dio_report *report) {
+    return time < dio_runtime_time(runtime) ? restart(runtime, time, fps, report)
+                                            : dio_stage_play_to(runtime->stage, time, fps, report);
+}
+
+double dio_runtime_time(const dio_runtime *runtime) {
+    return dio_scene_time(runtime->stage->scene);
+}
+
+bool dio_runtime_tasks_ended(const dio_runtime *runtime) {
+    return !dio_stage_is_scripted(runtime->stage) || !dio_script_is_busy(runtime->stage->script);
+}
+
+double dio_runtime_end_time(const dio_runtime *runtime) {
+    return runtime->stage->script ? dio_script_end_time(runtime->stage->script) : 0;
+}
+
+bool dio_runtime_is_idle(const dio_runtime *runtime) {
+    const dio_stage *stage = runtime->stage;
+    return !(dio_stage_is_scripted(stage) && dio_script_is_lively(stage->script)) &&
+           !dio_scene_is_animated(stage->scene) && dio_physics_is_at_rest(stage->physics);
+}
+
+/* Input */
+
+dio_input *dio_runtime_input(dio_runtime *runtime) {
+    return &runtime->stage->input;
+}
+
+dio_controls *dio_runtime_controls(dio_runtime *runtime) {
+    return &runtime->stage->controls;
+}
+
+bool dio_runtime_steer(dio_runtime *runtime, float seconds) {
+    dio_stage *stage = runtime->stage;
+    dio_node camera = dio_scene_camera(stage->scene);
+    dio_camera view = dio_node_view(stage->scene, camera);
+    if (!dio_controls_steer(&stage->controls, &stage->input, seconds, &view))
+        return false;
+    dio_node_set_view(stage->scene, camera, &view);
+    return true;
+}
+
+/* Pictures */
+
+bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_draw_options *options,
+                      dio_report *report) {
+    dio_draw_options how = options ? *options : (dio_draw_options){0};
+    dio_stage *stage = runtime->stage;
+    dio_runtime_stats *stats = &runtime->stats;
+    if (!runtime->renderer)
+        runtime->renderer = dio_renderer_create(runtime->pool, runtime->theatre.options.simd);
+    dio_scene_set_picture_size(stage->scene, target->image.width, target->image.height);
+
+    double start = dio_clock_seconds();
+    dio_script_layers layers = {0};
+    bool ok = !dio_stage_is_scripted(stage) || dio_script_draw(stage->script, &layers, report);
+    stage->stopped |= !ok;
+    stats->overlay_ms = milliseconds_since(&start);
+
+    dio_frame frame = dio_scene_begin_frame(stage->scene, how.camera, how.culling_camera, runtime->pool);
+    frame.culling_off = how.culling_off;
+    frame.background.underlay = layers.under;
+    if (how.alter)
+        how.alter(how.context, &frame);
+    stats->packet_ms = milliseconds_since(&start);
+
+    stats->frame = dio_renderer_draw(runtime->renderer, &frame, target);
+    dio_scene_end_frame(stage->scene);
+    stats->render_ms = milliseconds_since(&start);
+
+    if (layers.over.pixels)
+        dio_canvas_layer(target->image, layers.over, layers.over_top, layers.over_bottom);
+    stats->overlay_ms += milliseconds_since(&start);
+    runtime->last_view = frame.camera;
+    runtime->showed_something = stats->frame.drew_anything || layers.under.pixels || layers.over.pixels;
+    return ok;
+}
+
+dio_runtime_stats dio_runtime_statistics(const dio_runtime *runtime) {
+    return runtime->stats;
+}
+
+char *dio_runtime_explain_empty(dio_runtime *runtime) {
+    return runtime->showed_something ? NULL
+                                     : dio_scene_explain_empty(runtime->stage->scene, &runtime->last_view);
+}

@@ -1,0 +1,116 @@
+#include "scene/explain.h"
+
+#include "scene/graph.h"
+#include "scene/view.h"
+
+/* Beyond the view's own reasons. */
+enum { HIDDEN = DIO_BESIDE_VIEW + 1, SHAPELESS, TINY, AROUND, FATES };
+
+static const char *const fate_words[FATES] = {
+    [DIO_IN_VIEW] = "in view but not drawn (edge on, one-sided and facing away, or fully see-through)",
+    [DIO_BEHIND_VIEW] = "behind the camera",
+    [DIO_BEYOND_VIEW] = "beyond the render distance",
+    [DIO_BESIDE_VIEW] = "outside the camera's field of view",
+    [HIDDEN] = "hidden",
+    [SHAPELESS] = "without polygons, scaled to nothing, or too large to place",
+    [TINY] = "smaller than a pixel from where the camera is",
+    [AROUND] = "around the camera, with no face turned to it",
+};
+
+static int fate_of(const dio_scene *scene, uint32_t index, const dio_camera *view) {
+    dio_box box = DIO_EMPTY_BOX;
+    for (uint32_t slot = scene->records.items[index].first_slot; slot != DIO_NO_SLOT;
+         slot = scene->slots.notes.items[slot].next)
+        box = dio_box_join(box, scene->slots.instances.items[slot].box);
+    if (!dio_graph_is_shown(scene, index))
+        return HIDDEN;
+    if (dio_box_is_empty(box) || glms_vec3_eqv(box.min, box.max))
+        return SHAPELESS;
+    dio_sighting sighting = dio_view_sights(view, (float)scene->width / (float)scene->height, box);
+    if (sighting != DIO_IN_VIEW)
+        return sighting;
+    if (dio_box_overlaps(box, (dio_box){view->position, view->position}))
+        return AROUND;
+
+    vec3s centre = dio_box_centre(box);
+    vec3s edge = glms_vec3_add(centre, glms_vec3_scale(view->up, glms_vec3_norm(dio_box_reach(box))));
+    vec2s from, to;
+    bool is_tiny = dio_view_project(view, centre, scene->width, scene->height, &from) &&
+                   dio_view_project(view, edge, scene->width, scene->height, &to) && from.y - to.y < 1;
+    return is_tiny ? TINY : DIO_IN_VIEW;
+}
+
+char *dio_scene_explain_empty(dio_scene *scene, const dio_camera *view) {
+    dio_graph_settle(scene, NULL);
+    size_t counts[FATES] = {0}, total = 0;
+    for (uint32_t i = 1; i < scene->records.count; i++) {
+        if (scene->records.items[i].in_use && scene->records.items[i].kind == DIO_NODE_OBJECT) {
+            counts[fate_of(scene, i, view)]++;
+            total++;
+        }
+    }
+    if (!total)
+        return dio_string_copy("the scene has no objects");
+    for (int fate = 0; fate < FATES; fate++)
+        if (counts[fate] == total)
+            return total == 1 ? dio_format("the only object is %s", fate_words[fate])
+                              : dio_format("all %zu objects are %s", total, fate_words[fate]);
+
+    char *text = dio_format("of %zu objects", total);
+    for (int fate = 0; fate < FATES; fate++) {
+        if (!counts[fate])
+            continue;
+        char *longer = dio_format("%s, %zu %s %s", text, counts[fate], counts[fate] == 1 ? "is" : "are",
+                                  fate_words[fate]);
+        free(text);
+        text = longer;
+    }
+    return text;
+}
+
+static bool takes_light(const dio_outfit *outfit) {
+    DIO_EACH (own, outfit->mesh->surfaces)
+        if (dio_surface_resolve(own, outfit->look ? &outfit->look->surface : NULL).shade)
+            return true;
+    return false;
+}
+
+/* A doubt counts as reaching. */
+static bool reaches(const dio_light *light, dio_box box) {
+    if (light->kind == DIO_LIGHT_DISTANT)
+        return true;
+    vec3s nearest = glms_vec3_minv(glms_vec3_maxv(light->position, box.min), box.max);
+    if (light->range > 0 && glms_vec3_distance(nearest, light->position) >= light->range)
+        return false;
+    vec3s way = glms_vec3_sub(dio_box_centre(box), light->position);
+    float radius = glms_vec3_norm(dio_box_reach(box)), distance = glms_vec3_norm(way);
+    return light->kind != DIO_LIGHT_SPOT || distance <= radius ||
+           glms_vec3_angle(way, light->direction) - asinf(radius / distance) < glm_rad(light->outer_angle);
+}
+
+char *dio_scene_explain_dark(dio_scene *scene, bool as_placed) {
+    dio_graph_gather_lights(scene);
+    if ((!scene->frame_lights.count && !scene->environment.ambient_given) || dio_scene_first_map(scene).index)
+        return NULL;
+    dio_graph_settle(scene, NULL);
+
+    bool any_shown = false, any_lit = false;
+    for (size_t slot = 0; slot < scene->slots.notes.count; slot++) {
+        if (!scene->slots.placements.items[slot].visible)
+            continue;
+        any_shown = true;
+        if (!takes_light(scene->slots.notes.items[slot].outfit))
+            continue;
+        any_lit = true;
+        if (!as_placed || !scene->frame_lights.count)
+            return NULL;
+        DIO_EACH (light, scene->frame_lights)
+            if (reaches(light, scene->slots.instances.items[slot].box))
+                return NULL;
+    }
+    if (!any_shown)
+        return NULL;
+    return dio_string_copy(any_lit ? "every lit object is beyond their range or outside their cones"
+                                   : "every surface is unlit, as a .3do polygon is until it says otherwise; "
+                                     "write 'shade 1' or 'gouraud 1' in the model, or under the object");
+}

@@ -1,0 +1,217 @@
+/* From nodes to instances: each changed branch of the tree is walked once, and the rest is left alone. */
+#include "scene/graph.h"
+
+/* All that a node hands down. */
+typedef struct heritage {
+    mat4s world;
+    dio_look *look; /* a reference */
+    bool hidden, ghostly, moved;
+} heritage;
+
+/* One mesh, ready to be put in a slot. */
+typedef struct piece {
+    dio_mesh *mesh;
+    const dio_surface *skin;
+    const dio_pose *pose;
+    mat4s world;
+    dio_box box;
+} piece;
+
+/* Not the scene's own count, since a renderer's caches outlive a reload. */
+static uint64_t last_stamp;
+
+static heritage inherit(dio_scene *scene, const heritage *from, uint32_t index) {
+    const dio_record *record = &scene->records.items[index];
+    return (heritage){.world = dio_graph_descend(scene, index, &from->world),
+                      .look = dio_look_combine(&scene->wardrobe, from->look, record->look),
+                      .hidden = from->hidden || record->hidden,
+                      .ghostly = from->ghostly || record->ghostly,
+                      .moved = from->moved || record->moved};
+}
+
+static heritage heritage_of(dio_scene *scene, uint32_t index) {
+    if (index == 0)
+        return (heritage){.world = glms_mat4_identity()};
+    heritage above = heritage_of(scene, scene->records.items[index].parent);
+    heritage own = inherit(scene, &above, index);
+    dio_look_release(&scene->wardrobe, above.look);
+    return own;
+}
+
+/* Fails if the part has nothing to show. The player is NULL for a still model. */
+static bool cut_piece(const dio_model *model, const dio_player *player, size_t index, const mat4s *world,
+                      piece *result) {
+    const dio_part *part = &model->parts.items[index];
+    const dio_posed_part *posed = player ? &dio_player_parts(player)[index] : NULL;
+    if (posed && !posed->visible)
+        return false;
+    result->mesh = part->mesh;
+    result->skin = posed && posed->surfaces != part->mesh->surfaces.items ? posed->surfaces : NULL;
+    result->pose = posed ? posed->pose : NULL;
+    result->world = posed ? glms_mat4_mul(*world, posed->matrix) : *world;
+    result->box = dio_box_transform(posed ? posed->box : part->box, *world);
+    return dio_box_is_finite(result->box);
+}
+
+static void fill_slot(dio_scene *scene, uint32_t slot, const piece *content, const heritage *from,
+                      dio_node node, uint32_t order) {
+    dio_slots *slots = &scene->slots;
+    dio_slot *note = &slots->notes.items[slot];
+    dio_instance *instance = &slots->instances.items[slot];
+    dio_placement *placement = &slots->placements.items[slot];
+
+    bool same_dress = placement->visible == !from->hidden && !scene->maps.count; /* a map lights by place */
+    if (!dio_outfit_is(note->outfit, content->mesh, content->skin, from->look)) {
+        dio_outfit *old = note->outfit;
+        note->outfit = dio_outfit_get(&scene->wardrobe, content->mesh, content->skin, from->look);
+        dio_outfit_release(&scene->wardrobe, old);
+        same_dress = false;
+    }
+    if (!note->undressed && !(same_dress && dio_outfit_is_ready(note->outfit))) {
+        note->undressed = true;
+        DIO_PUSH(slots->undressed, slot);
+    }
+
+    if (note->loose_at != DIO_NO_SLOT)
+        slots->unfiled += (size_t)!from->moved - (size_t)instance->still;
+    instance->world = content->world;
+    instance->box = content->box;
+    instance->pose = content->pose;
+    instance->order = order;
+    instance->stamp = ++last_stamp;
+    instance->still = !from->moved;
+    *placement = (dio_placement){node, content->mesh, .visible = !from->hidden, .solid = !from->ghostly};
+}
+
+/* A slot in the hierarchy only suits a still instance in the very box that it was filed under. */
+static bool suits(const dio_slots *slots, uint32_t slot, const piece *content, bool moved) {
+    if (slots->notes.items[slot].loose_at != DIO_NO_SLOT)
+        return true;
+    const dio_box *filed = &slots->instances.items[slot].box;
+    return !moved && glms_vec3_eqv(filed->min, content->box.min) &&
+           glms_vec3_eqv(filed->max, content->box.max);
+}
+
+static uint32_t discard(dio_scene *scene, uint32_t slot) {
+    uint32_t next = scene->slots.notes.items[slot].next;
+    dio_slots_give_back(scene, slot);
+    return next;
+}
+
+static void place_object(dio_scene *scene, uint32_t index, const heritage *own) {
+    dio_slots *slots = &scene->slots;
+    dio_record *record = &scene->records.items[index];
+    const dio_model *model = record->usage->model;
+    const dio_player *player = dio_graph_posed(scene, index);
+
+    uint32_t spare = record->first_slot, last = DIO_NO_SLOT;
+    record->first_slot = DIO_NO_SLOT;
+    for (uint32_t part = 0; part < model->parts.count; part++) {
+        piece content;
+        if (!cut_piece(model, player, part, &own->world, &content))
+            continue;
+        uint32_t slot = spare;
+        if (spare != DIO_NO_SLOT && suits(slots, spare, &content, own->moved)) {
+            spare = slots->notes.items[spare].next;
+        } else {
+            slot = dio_slots_take(slots);
+        }
+        fill_slot(scene, slot, &content, own, dio_graph_handle(scene, index), record->serial + part);
+        slots->notes.items[slot].next = DIO_NO_SLOT;
+        *(last == DIO_NO_SLOT ? &record->first_slot : &slots->notes.items[last].next) = slot;
+        last = slot;
+    }
+    while (spare != DIO_NO_SLOT)
+        spare = discard(scene, spare);
+}
+
+static void settle_branch(dio_scene *scene, uint32_t index, const heritage *from) {
+    dio_record *record = &scene->records.items[index];
+    heritage own = inherit(scene, from, index);
+    if (record->kind == DIO_NODE_OBJECT)
+        place_object(scene, index, &own);
+    for (uint32_t child = record->first_child; child; child = scene->records.items[child].next)
+        settle_branch(scene, child, &own);
+    record->dirty = false;
+    dio_look_release(&scene->wardrobe, own.look);
+}
+
+static uint32_t topmost_dirty(const dio_scene *scene, uint32_t index) {
+    for (uint32_t above = index; (above = scene->records.items[above].parent);)
+        if (scene->records.items[above].dirty)
+            index = above;
+    return index;
+}
+
+void dio_graph_settle(dio_scene *scene, dio_pool *pool) {
+    dio_graph_remeasure(scene);
+    dio_graph_pose_all(scene, pool);
+    dio_graph_aim(scene);
+
+    /* Nodes that change together are mostly siblings, so the last parent's heritage is kept. */
+    uint32_t parent = 0;
+    heritage from = heritage_of(scene, parent);
+    for (size_t i = 0; i < scene->dirty.count; i++) {
+        dio_record *record = &scene->records.items[scene->dirty.items[i]];
+        record->dirty &= record->in_use;
+        if (!record->dirty)
+            continue;
+        uint32_t top = topmost_dirty(scene, scene->dirty.items[i]);
+        if (scene->records.items[top].parent != parent) {
+            dio_look_release(&scene->wardrobe, from.look);
+            parent = scene->records.items[top].parent;
+            from = heritage_of(scene, parent);
+        }
+        settle_branch(scene, top, &from);
+    }
+    dio_look_release(&scene->wardrobe, from.look);
+    scene->dirty.count = 0;
+    dio_slots_file(&scene->slots);
+}
+
+dio_layout dio_scene_layout(dio_scene *scene) {
+    dio_graph_settle(scene, NULL);
+    const dio_slots *slots = &scene->slots;
+    return (dio_layout){.instances = slots->instances.items,
+                        .placements = slots->placements.items,
+                        .count = slots->instances.count,
+                        .hierarchy = &slots->hierarchy,
+                        .loose = slots->loose.items,
+                        .loose_count = slots->loose.count};
+}
+
+/* For one frame */
+
+static void show_piece(dio_scene *scene, const piece *content, const dio_surface *over) {
+    heritage from = {.look = dio_look_get(&scene->wardrobe, over), .ghostly = true, .moved = true};
+    uint32_t slot = dio_slots_take(&scene->slots);
+    fill_slot(scene, slot, content, &from, DIO_NO_NODE,
+              scene->next_serial + (uint32_t)scene->transients.count);
+    DIO_PUSH(scene->transients, slot);
+    dio_look_release(&scene->wardrobe, from.look);
+}
+
+void dio_scene_show_mesh(dio_scene *scene, dio_mesh *mesh, mat4s world, const dio_surface *over) {
+    piece content = {.mesh = mesh, .world = world, .box = dio_box_transform(dio_mesh_bounds(mesh), world)};
+    if (dio_box_is_finite(content.box))
+        show_piece(scene, &content, over);
+}
+
+void dio_scene_show_model(dio_scene *scene, dio_model *model, mat4s world, const dio_surface *over) {
+    dio_player *player = dio_model_is_still(model) ? NULL : dio_player_create(model);
+    if (player)
+        DIO_PUSH(scene->transient_players, player);
+    for (size_t part = 0; part < model->parts.count; part++) {
+        piece content;
+        if (cut_piece(model, player, part, &world, &content))
+            show_piece(scene, &content, over);
+    }
+}
+
+void dio_graph_drop_transients(dio_scene *scene) {
+    DIO_EACH (slot, scene->transients)
+        dio_slots_give_back(scene, *slot);
+    DIO_EACH (player, scene->transient_players)
+        dio_player_destroy(*player);
+    scene->transients.count = scene->transient_players.count = 0;
+}

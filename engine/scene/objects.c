@@ -1,0 +1,204 @@
+/* Objects: the models that they share, and the players that pose them. */
+#include "model/map.h"
+#include "scene/graph.h"
+
+static uint32_t revision_of(const dio_model *model) {
+    uint32_t sum = 0;
+    DIO_EACH (part, model->parts)
+        sum += part->mesh->revision;
+    return sum;
+}
+
+static dio_usage *usage_of(dio_scene *scene, dio_model *model) {
+    for (dio_link *link = dio_table_chain(&scene->usage_table, (uintptr_t)model); link; link = link->next)
+        if (((dio_usage *)link)->model == model)
+            return (dio_usage *)link;
+
+    /* A model that has been edited was not always measured again, so its revision is taken as unknown. */
+    dio_usage *usage = DIO_NEW(dio_usage, 1);
+    *usage = (dio_usage){.model = dio_model_retain(model),
+                         .rest = dio_model_is_still(model) ? NULL : dio_player_create(model),
+                         .listed_at = (uint32_t)scene->usages.count};
+    dio_table_add(&scene->usage_table, &usage->link, (uintptr_t)model);
+    DIO_PUSH(scene->usages, usage);
+    return usage;
+}
+
+static void free_usage(dio_scene *scene, dio_usage *usage) {
+    dio_usage *last = scene->usages.items[--scene->usages.count];
+    last->listed_at = usage->listed_at;
+    scene->usages.items[usage->listed_at] = last;
+    dio_table_remove(&scene->usage_table, &usage->link);
+    dio_player_destroy(usage->rest);
+    dio_model_release(usage->model);
+    free(usage);
+}
+
+void dio_graph_use_model(dio_scene *scene, uint32_t index, dio_model *model) {
+    dio_record *record = &scene->records.items[index];
+    dio_usage *usage = record->usage = usage_of(scene, model);
+    record->previous_user = 0;
+    record->next_user = usage->first_user;
+    scene->records.items[usage->first_user].previous_user = index;
+    usage->first_user = index;
+    scene->next_serial += (uint32_t)model->parts.count;
+    if (model->map)
+        DIO_PUSH(scene->maps, dio_graph_handle(scene, index));
+}
+
+void dio_graph_drop_model(dio_scene *scene, uint32_t index) {
+    dio_record *record = &scene->records.items[index];
+    while (record->first_slot != DIO_NO_SLOT) {
+        uint32_t slot = record->first_slot;
+        record->first_slot = scene->slots.notes.items[slot].next;
+        dio_slots_give_back(scene, slot);
+    }
+
+    dio_usage *usage = record->usage;
+    scene->records.items[record->next_user].previous_user = record->previous_user;
+    if (record->previous_user)
+        scene->records.items[record->previous_user].next_user = record->next_user;
+    else
+        usage->first_user = record->next_user;
+    if (!usage->first_user)
+        free_usage(scene, usage);
+}
+
+dio_model *dio_node_model(const dio_scene *scene, dio_node node) {
+    return dio_node_kind_of(scene, node) == DIO_NODE_OBJECT ? scene->records.items[node.index].usage->model
+                                                            : NULL;
+}
+
+static const dio_model *original_of(const dio_model *model) {
+    while (model->original)
+        model = model->original;
+    return model;
+}
+
+/* An adjusted copy has the same joints and clips, so it plays on, with all that is attached to it. */
+static void change_player(dio_scene *scene, dio_record *record, dio_model *model, bool same_skeleton) {
+    dio_player *old = record->extras->player;
+    record->extras->player = same_skeleton ? dio_player_clone(old, model) : dio_player_create(model);
+    dio_player_destroy(old);
+    scene->poses_stale = true;
+    for (uint32_t child = record->first_child; child; child = scene->records.items[child].next)
+        if (!same_skeleton && scene->records.items[child].extras)
+            scene->records.items[child].extras->bone = DIO_NONE;
+}
+
+void dio_node_set_model(dio_scene *scene, dio_node node, dio_model *model) {
+    const dio_model *old = dio_node_model(scene, node);
+    if (!old || old == model)
+        return;
+    dio_record *record = &scene->records.items[node.index];
+    dio_model_retain(model);
+    if (record->extras && record->extras->player)
+        change_player(scene, record, model, original_of(old) == original_of(model));
+    dio_graph_drop_model(scene, node.index);
+    dio_graph_use_model(scene, node.index, model);
+    dio_graph_move(scene, node.index);
+    dio_model_release(model);
+}
+
+void dio_graph_remeasure(dio_scene *scene) {
+    DIO_EACH (entry, scene->usages) {
+        dio_usage *usage = *entry;
+        uint32_t revision = revision_of(usage->model);
+        if (revision == usage->revision)
+            continue;
+        usage->revision = revision;
+        dio_model_measure(usage->model);
+        if (usage->rest) {
+            dio_player_destroy(usage->rest);
+            usage->rest = dio_player_create(usage->model);
+        }
+        for (uint32_t user = usage->first_user; user; user = scene->records.items[user].next_user) {
+            dio_record *record = &scene->records.items[user];
+            if (record->extras && record->extras->player) /* its boxes were of the old shape */
+                change_player(scene, record, usage->model, true);
+            dio_graph_move(scene, user);
+        }
+    }
+}
+
+/* Players */
+
+void dio_graph_adopt_player(dio_scene *scene, uint32_t index, dio_player *player) {
+    dio_record *record = &scene->records.items[index];
+    dio_graph_extras(record)->player = player;
+    record->moved = true;
+    dio_graph_touch(scene, index);
+    DIO_PUSH(scene->animated, dio_graph_handle(scene, index));
+    scene->poses_stale = true;
+}
+
+dio_player *dio_node_player(dio_scene *scene, dio_node node) {
+    dio_model *model = dio_node_model(scene, node);
+    if (!model)
+        return NULL;
+    const dio_extras *extras = dio_graph_extras(&scene->records.items[node.index]);
+    if (!extras->player)
+        dio_graph_adopt_player(scene, node.index, dio_player_create(model));
+    /* The caller may pose it, and then a later pose would not tell of the change. */
+    dio_graph_touch(scene, node.index);
+    scene->poses_stale = true;
+    return extras->player;
+}
+
+dio_parenting dio_node_attach(dio_scene *scene, dio_node node, dio_node object, uint32_t bone) {
+    dio_parenting result = dio_node_set_parent(scene, node, object);
+    const dio_model *model = dio_node_model(scene, object);
+    dio_record *record = dio_graph_record(scene, node);
+    if (result == DIO_PARENTED && record && model && bone < model->joints.count) {
+        dio_node_player(scene, object);
+        dio_graph_extras(record)->bone = (int)bone;
+    }
+    return result;
+}
+
+const dio_player *dio_graph_posed(dio_scene *scene, uint32_t index) {
+    const dio_record *record = &scene->records.items[index];
+    if (!record->extras || !record->extras->player)
+        return record->usage->rest;
+    if (dio_player_pose(record->extras->player, scene->time))
+        dio_graph_touch(scene, index);
+    return record->extras->player;
+}
+
+static void pose_one(void *context, size_t index, int worker) {
+    const dio_scene *scene = context;
+    dio_extras *extras = scene->records.items[scene->animated.items[index].index].extras;
+    extras->pose_changed = dio_player_pose(extras->player, scene->time);
+}
+
+void dio_graph_pose_all(dio_scene *scene, dio_pool *pool) {
+    if (!scene->poses_stale)
+        return;
+    scene->poses_stale = false;
+    dio_graph_prune(scene, &scene->animated);
+    dio_pool_run(pool, scene->animated.count, pose_one, scene);
+    DIO_EACH (node, scene->animated)
+        if (scene->records.items[node->index].extras->pose_changed)
+            dio_graph_touch(scene, node->index);
+
+    /* A model at rest may still have a skin that flickers. */
+    DIO_EACH (usage, scene->usages)
+        if ((*usage)->rest && dio_player_pose((*usage)->rest, scene->time))
+            for (uint32_t user = (*usage)->first_user; user; user = scene->records.items[user].next_user)
+                dio_graph_touch(scene, user);
+}
+
+bool dio_scene_is_animated(const dio_scene *scene) {
+    DIO_EACH (node, scene->animated) {
+        const dio_record *record = dio_graph_record(scene, *node);
+        if (record && dio_player_is_moving(record->extras->player, scene->time))
+            return true;
+    }
+    DIO_EACH (usage, scene->usages) {
+        const dio_map *map = (*usage)->model->map;
+        if ((map && map->motions.count) ||
+            ((*usage)->rest && dio_player_is_moving((*usage)->rest, scene->time)))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,82 @@
+/* The array of instances, and the hierarchy over those that are still.
+ *
+ * A new instance starts on the loose list, which every frame and query visits. One that leaves the
+ * hierarchy leaves a hole. Both cost a little each time, and the hierarchy is built again once they
+ * have cost as much as building it would. */
+#include "scene/graph.h"
+
+enum { VISITS_PER_FILING = 64 }; /* what filing one instance costs, in visits to a loose one */
+
+uint32_t dio_slots_take(dio_slots *slots) {
+    uint32_t slot = (uint32_t)slots->notes.count;
+    if (slots->vacant.count) {
+        slot = slots->vacant.items[--slots->vacant.count];
+    } else {
+        DIO_PUSH(slots->instances, (dio_instance){0});
+        DIO_PUSH(slots->placements, (dio_placement){0});
+        DIO_PUSH(slots->notes, (dio_slot){0});
+    }
+    slots->notes.items[slot].next = DIO_NO_SLOT;
+    slots->notes.items[slot].loose_at = (uint32_t)slots->loose.count;
+    DIO_PUSH(slots->loose, slot);
+    return slot;
+}
+
+static void take_off_loose_list(dio_slots *slots, uint32_t slot) {
+    uint32_t place = slots->notes.items[slot].loose_at, last = slots->loose.items[--slots->loose.count];
+    slots->loose.items[place] = last;
+    slots->notes.items[last].loose_at = place;
+    slots->notes.items[slot].loose_at = DIO_NO_SLOT;
+    slots->unfiled -= slots->instances.items[slot].still;
+}
+
+void dio_slots_give_back(dio_scene *scene, uint32_t slot) {
+    dio_slots *slots = &scene->slots;
+    dio_slot *note = &slots->notes.items[slot];
+    if (note->loose_at == DIO_NO_SLOT) {
+        DIO_PUSH(slots->retired, slot);
+    } else {
+        take_off_loose_list(slots, slot);
+        DIO_PUSH(slots->vacant, slot);
+    }
+    dio_outfit_release(&scene->wardrobe, note->outfit);
+    free(note->probe);
+    note->outfit = NULL;
+    note->probe = NULL;
+    slots->instances.items[slot] = (dio_instance){0};
+    slots->placements.items[slot] = (dio_placement){0};
+}
+
+void dio_slots_file(dio_slots *slots) {
+    size_t filed = slots->hierarchy.items.count, astray = slots->unfiled + slots->retired.count;
+    slots->wasted += astray;
+    if (astray <= filed / 2 && slots->wasted <= VISITS_PER_FILING * filed)
+        return;
+
+    size_t count = slots->instances.count;
+    dio_box *boxes = DIO_NEW(dio_box, count);
+    for (uint32_t slot = 0; slot < count; slot++) {
+        const dio_instance *instance = &slots->instances.items[slot];
+        boxes[slot] = instance->still ? instance->box : DIO_EMPTY_BOX;
+        if (instance->still && slots->notes.items[slot].loose_at != DIO_NO_SLOT)
+            take_off_loose_list(slots, slot);
+    }
+    dio_bvh_build(&slots->hierarchy, boxes, count);
+    free(boxes);
+
+    DIO_EACH (slot, slots->retired)
+        DIO_PUSH(slots->vacant, *slot);
+    slots->retired.count = 0;
+    slots->wasted = 0;
+}
+
+void dio_slots_free(dio_slots *slots) {
+    DIO_FREE(slots->instances);
+    DIO_FREE(slots->placements);
+    DIO_FREE(slots->notes);
+    DIO_FREE(slots->vacant);
+    DIO_FREE(slots->retired);
+    DIO_FREE(slots->loose);
+    DIO_FREE(slots->undressed);
+    dio_bvh_free(&slots->hierarchy);
+}
