@@ -43,7 +43,8 @@ dio_runtime *dio_runtime_open(const dio_runtime_options *options, dio_report *re
     dio_runtime *runtime = DIO_NEW(dio_runtime, 1);
     dio_theatre *theatre = &runtime->theatre;
     runtime->pool = dio_pool_create(options->threads);
-    theatre->options = *options;
+    runtime->renderer = dio_renderer_create(runtime->pool, options->simd);
+theatre->options = *options;
     theatre->files = dio_files_create();
     theatre->assets = dio_assets_create(theatre->files, runtime->pool);
     if (find_files(theatre, report))
@@ -59,8 +60,7 @@ dio_runtime *dio_runtime_open(const dio_runtime_options *options, dio_report *re
 void dio_runtime_close(dio_runtime *runtime) {
     if (!runtime)
         return;
-    if (runtime->renderer)
-        dio_renderer_destroy(runtime->renderer);
+    dio_renderer_destroy(runtime->renderer);
     dio_stage_destroy(runtime->stage);
     dio_assets_destroy(runtime->theatre.assets);
     dio_files_destroy(runtime->theatre.files);
@@ -104,6 +104,7 @@ static bool restart(dio_runtime *runtime, double time, double fps, dio_report *r
         dio_input unused = stage->input;
         stage->input = old->input;
         old->input = unused;
+if (old->controls.mode != old->own_mode) stage->controls = old->controls;
         runtime->stage = stage;
         dio_stage_destroy(old);
         dio_assets_sweep(runtime->theatre.assets);
@@ -181,15 +182,14 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
     dio_draw_options how = options ? *options : (dio_draw_options){0};
     dio_stage *stage = runtime->stage;
     dio_runtime_stats *stats = &runtime->stats;
-    if (!runtime->renderer)
-        runtime->renderer = dio_renderer_create(runtime->pool, runtime->theatre.options.simd);
-    dio_scene_set_picture_size(stage->scene, target->image.width, target->image.height);
+    if (target) dio_scene_set_picture_size(stage->scene, target->image.width, target->image.height);
 
     double start = dio_clock_seconds();
     dio_script_layers layers = {0};
     bool ok = !dio_stage_is_scripted(stage) || dio_script_draw(stage->script, &layers, report);
     stage->stopped |= !ok;
     stats->overlay_ms = milliseconds_since(&start);
+if (!target) { dio_scene_end_frame(stage->scene); return ok; }
 
     dio_frame frame = dio_scene_begin_frame(stage->scene, how.camera, how.culling_camera, runtime->pool);
     frame.culling_off = how.culling_off;

@@ -65,7 +65,8 @@ bool dio_runtime_is_idle(const dio_runtime *runtime);
 
 /* Feed events to this. Each advance uses them up. */
 dio_input *dio_runtime_input(dio_runtime *runtime);
-/* To read or write. A new scene starts with the mode DIO_CONTROL_NONE, until a script sets one. */
+/* To read or write. A new scene starts with the mode DIO_CONTROL_NONE, until a script sets one.
+ * A mode that is chosen through this is kept over reloads and seeks. */
 dio_controls *dio_runtime_controls(dio_runtime *runtime);
 /* Before advancing, or while paused: moves the camera in use by the controls. Returns whether it did. */
 bool dio_runtime_steer(dio_runtime *runtime, float seconds);
@@ -82,7 +83,8 @@ typedef struct dio_draw_options {
 } dio_draw_options;
 
 /* Runs `draw`, then draws the scene, the 2D layer, fades and captions. `options` may be NULL.
- * Returns false after reporting a script's error, but still fills the target. */
+ * Returns false after reporting a script's error, but still fills the target. With no target,
+ * it only runs `draw`. */
 bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_draw_options *options,
                       dio_report *report);
 

@@ -152,9 +152,8 @@ dio_stage *dio_stage_create(const dio_theatre *theatre, dio_report *report) {
         dio_stage_destroy(stage);
         return NULL;
     }
-    if (!stage->script)
-        warn_if_dark(stage, report);
-    return stage;
+    stage->own_mode = stage->controls.mode;
+if (!stage->script) warn_if_dark(stage, report); return stage;
 }
 
 void dio_stage_destroy(dio_stage *stage) {
@@ -181,7 +180,9 @@ bool dio_stage_advance(dio_stage *stage, double time, dio_report *report) {
     if (dio_stage_is_scripted(stage)) {
         DIO_EACH (event, stage->input.events)
             dio_script_send(stage->script, event);
-        ok = dio_script_advance(stage->script, time, report);
+        dio_control_mode mode = stage->controls.mode;
+ok = dio_script_advance(stage->script, time, report);
+if (stage->controls.mode != mode) stage->own_mode = stage->controls.mode;
         stage->stopped = !ok;
         if (ok && is_first) /* a script may set up the lighting */
             warn_if_dark(stage, report);

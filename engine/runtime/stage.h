@@ -23,6 +23,7 @@ typedef struct dio_stage {
     dio_physics *physics;
     dio_script *script; /* NULL if there are none */
     dio_controls controls;
+    dio_control_mode own_mode; /* as the file and its scripts left it; any other is the user's choice */
     dio_input input;
     dio_node subject;
     bool started, stopped; /* stopped: by a script's error */
