@@ -44,7 +44,7 @@ dio_runtime *dio_runtime_open(const dio_runtime_options *options, dio_report *re
     dio_theatre *theatre = &runtime->theatre;
     runtime->pool = dio_pool_create(options->threads);
     runtime->renderer = dio_renderer_create(runtime->pool, options->simd);
-theatre->options = *options;
+    theatre->options = *options;
     theatre->files = dio_files_create();
     theatre->assets = dio_assets_create(theatre->files, runtime->pool);
     if (find_files(theatre, report))
@@ -104,7 +104,8 @@ static bool restart(dio_runtime *runtime, double time, double fps, dio_report *r
         dio_input unused = stage->input;
         stage->input = old->input;
         old->input = unused;
-if (old->controls.mode != old->own_mode) stage->controls = old->controls;
+        if (old->controls.mode != old->own_mode)
+            stage->controls = old->controls;
         runtime->stage = stage;
         dio_stage_destroy(old);
         dio_assets_sweep(runtime->theatre.assets);
@@ -182,14 +183,18 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
     dio_draw_options how = options ? *options : (dio_draw_options){0};
     dio_stage *stage = runtime->stage;
     dio_runtime_stats *stats = &runtime->stats;
-    if (target) dio_scene_set_picture_size(stage->scene, target->image.width, target->image.height);
+    if (target)
+        dio_scene_set_picture_size(stage->scene, target->image.width, target->image.height);
 
     double start = dio_clock_seconds();
     dio_script_layers layers = {0};
     bool ok = !dio_stage_is_scripted(stage) || dio_script_draw(stage->script, &layers, report);
     stage->stopped |= !ok;
     stats->overlay_ms = milliseconds_since(&start);
-if (!target) { dio_scene_end_frame(stage->scene); return ok; }
+    if (!target) {
+        dio_scene_end_frame(stage->scene);
+        return ok;
+    }
 
     dio_frame frame = dio_scene_begin_frame(stage->scene, how.camera, how.culling_camera, runtime->pool);
     frame.culling_off = how.culling_off;

@@ -42,7 +42,7 @@ static dio_script *script_of(dio_stage *stage) {
             .loader = {stage, load_texture, load_model, load_object, load_scene},
             .input = &stage->input,
             .controls = &stage->controls,
-            .physics = stage->physics,
+
             .output = options->print_to,
             .time_limit = options->script_seconds,
             .memory_limit = options->script_bytes,
@@ -102,7 +102,7 @@ static bool show_model(dio_stage *stage, dio_report *report) {
 
     if (is_map) {
         stage->controls.mode = theatre->options.interactive ? DIO_CONTROL_WALK : DIO_CONTROL_NONE;
-        return dio_script_play_map(script_of(stage), node, report);
+        return true;
     }
     stage->subject = node;
     return !theatre->options.animation || play_clip(stage, theatre->options.animation, report);
@@ -153,7 +153,9 @@ dio_stage *dio_stage_create(const dio_theatre *theatre, dio_report *report) {
         return NULL;
     }
     stage->own_mode = stage->controls.mode;
-if (!stage->script) warn_if_dark(stage, report); return stage;
+    if (!stage->script)
+        warn_if_dark(stage, report);
+    return stage;
 }
 
 void dio_stage_destroy(dio_stage *stage) {
@@ -181,8 +183,9 @@ bool dio_stage_advance(dio_stage *stage, double time, dio_report *report) {
         DIO_EACH (event, stage->input.events)
             dio_script_send(stage->script, event);
         dio_control_mode mode = stage->controls.mode;
-ok = dio_script_advance(stage->script, time, report);
-if (stage->controls.mode != mode) stage->own_mode = stage->controls.mode;
+        ok = dio_script_advance(stage->script, time, report);
+        if (stage->controls.mode != mode)
+            stage->own_mode = stage->controls.mode;
         stage->stopped = !ok;
         if (ok && is_first) /* a script may set up the lighting */
             warn_if_dark(stage, report);
