@@ -2,7 +2,10 @@
 #pragma once
 #include "base/array.h"
 #include "base/report.h"
+#include "model/adjust.h"
 #include "render/renderer.h"
+
+enum { DIO_MAX_SECONDS = 100000, DIO_MAX_FRAMES = 1000000000 };
 
 typedef enum {
     DIO_COMMAND_WINDOW,
@@ -35,13 +38,14 @@ typedef struct dio_options {
     const char *input;  /* FILE, IN or FOLDER */
     const char *output; /* -o, or convert's OUT */
 
-    dio_words mounts;
-    const char *root, *script;
+    dio_words mounts, scripts;
+    const char *root;
     bool json, strict;
     double script_seconds, script_megabytes;
 
-    dio_size size;   /* of the finished picture; has a default */
-    int samples;     /* has a default */
+    dio_size size; /* of the finished picture; default 1280x720 */
+    bool size_given;
+    int samples;
     int rotation;    /* degrees clockwise */
     int pixel_scale; /* default 1 */
     const char *camera;
@@ -55,15 +59,16 @@ typedef struct dio_options {
     dio_range frames;
     double duration, orbit;
     bool resume, run;
-    int quality;
+    int quality; /* default 70 */
 
     const char *reference, *difference;
     int tolerance;
 
-    bool fullscreen;
+    bool fullscreen, vsync;
     double turn_step, zoom_step;
 
-    /* Mesh tools. */
+    /* For a model by itself. */
+    const char *animation;
     bool normals, flip, reverse, centre;
     double crease; /* negative when not given */
     double scale, fit;
@@ -72,11 +77,14 @@ typedef struct dio_options {
     bool exe;    /* pack */
 } dio_options;
 
-/* Returns false, with the reason in the report, for bad usage. Free the options either way.
+/* Reads the words after the program's name, up to a NULL. Returns false, with the reason in the
+ * report, for bad usage. Free the options either way.
  * `own_archive`, if not NULL, is the input: the command line then names none. */
-bool dio_options_parse(dio_options *options, int argc, char **argv, const char *own_archive,
-                       dio_report *report);
+bool dio_options_parse(dio_options *options, char **words, const char *own_archive, dio_report *report);
 void dio_options_free(dio_options *options);
+
+/* The mesh tools that were asked for. */
+dio_adjustment dio_options_adjustment(const dio_options *options);
 
 /* For one command if the options name one, or else for all. */
 void dio_options_print_help(const dio_options *options, FILE *stream);

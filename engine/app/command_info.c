@@ -1,0 +1,102 @@
+#include "app/playback.h"
+#include "app/result.h"
+#include "base/names.h"
+
+#include <string.h>
+
+typedef DIO_ARRAY(const dio_model *) model_list;
+
+/* Each model once, in the order of first use. */
+static model_list distinct_models(dio_scene *scene) {
+    model_list models = {0};
+    dio_names seen = {0};
+    for (dio_node node = DIO_NO_NODE;
+         node = dio_node_next_under(scene, DIO_NO_NODE, node), !dio_node_is_none(node);) {
+        const dio_model *model = dio_node_model(scene, node);
+        char key[32];
+        snprintf(key, sizeof key, "%p", (const void *)model);
+        if (model && dio_names_get(&seen, key) == DIO_NOT_FOUND) {
+            dio_names_set(&seen, key, 0);
+            DIO_PUSH(models, model);
+        }
+    }
+    dio_names_free(&seen);
+    return models;
+}
+
+static json_t *describe_models(dio_scene *scene) {
+    model_list models = distinct_models(scene);
+    json_int_t vertices = 0, polygons = 0, joints = 0;
+    json_t *animations = json_array();
+    DIO_EACH (model, models) {
+        joints += (json_int_t)(*model)->joints.count;
+        DIO_EACH (part, (*model)->parts) {
+            vertices += (json_int_t)part->mesh->positions.count;
+            polygons += (json_int_t)part->mesh->polygons.count;
+        }
+        DIO_EACH (clip, (*model)->clips)
+            json_array_append_new(animations, dio_result_string(clip->name));
+    }
+    json_t *facts = json_pack("{sI sI sI sI so}", "models", (json_int_t)models.count, "vertices", vertices,
+                              "polygons", polygons, "joints", joints, "animations", animations);
+    DIO_FREE(models);
+    return facts;
+}
+
+static json_t *describe_point(vec3s point) {
+    return json_pack("[fff]", (double)point.x + 0.0, (double)point.y + 0.0, (double)point.z + 0.0);
+}
+
+static json_t *describe(dio_scene *scene) {
+    dio_census census = dio_scene_census(scene);
+    json_t *facts = json_pack("{sI sI sI sI sI}", "triangles", (json_int_t)census.triangles, "instances",
+                              (json_int_t)census.objects, "groups", (json_int_t)census.groups, "lights",
+                              (json_int_t)census.lights, "cameras", (json_int_t)census.cameras);
+    json_object_update_new(facts, describe_models(scene));
+    dio_box box = dio_node_bounds(scene, DIO_NO_NODE);
+    json_t *bounds = json_pack("{so so so}", "min", describe_point(box.min), "max", describe_point(box.max),
+                               "size", describe_point(glms_vec3_sub(box.max, box.min)));
+    json_object_set_new(facts, "bounds", bounds ? bounds : json_null()); /* JSON has no infinity */
+    return facts;
+}
+
+static void print_value(json_t *value) {
+    if (json_is_integer(value))
+        printf(" %" JSON_INTEGER_FORMAT, json_integer_value(value));
+    else if (json_is_real(value))
+        printf(" %g", json_real_value(value));
+    else if (json_is_string(value))
+        printf(strchr(json_string_value(value), ' ') ? " \"%s\"" : " %s", json_string_value(value));
+    else if (json_array_size(value) == 0)
+        fputs(" none", stdout);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        print_value(json_array_get(value, i));
+}
+
+static void print_facts(json_t *facts) {
+    const char *name;
+    json_t *value;
+    json_object_foreach(facts, name, value) {
+        if (json_is_object(value)) {
+            print_facts(value);
+            continue;
+        }
+        printf("%-11s", name);
+        print_value(value);
+        putchar('\n');
+    }
+}
+
+dio_exit dio_command_info(const dio_options *options, dio_report *report) {
+    dio_runtime_options setup = dio_playback_options(options);
+    dio_runtime *runtime = dio_playback_start(options, &setup, report);
+    bool is_good = runtime && dio_playback_go(runtime, options, fmax(options->time, 0), report);
+    json_t *facts = is_good ? describe(dio_runtime_scene(runtime)) : json_object();
+    if (options->json)
+        dio_result_add(json_incref(facts));
+    else
+        print_facts(facts);
+    json_decref(facts);
+    dio_runtime_close(runtime);
+    return is_good ? DIO_EXIT_OK : DIO_EXIT_FAILED;
+}

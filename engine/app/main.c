@@ -1,0 +1,57 @@
+#include "app/option_table.h"
+#include "app/result.h"
+#include "files/files.h"
+#include "files/output.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const char version[] = "1.0.0";
+
+static dio_exit run_command(const dio_options *options, dio_report *report) {
+    const dio_command_spec *command = &dio_command_specs[options->command];
+    dio_exit status = command->run(options, report);
+    if (options->strict && report->warnings && !report->errors)
+        dio_error(report, (dio_place){0}, "stopped by --strict, which allows no warnings");
+    if (status == DIO_EXIT_OK && report->errors)
+        status = DIO_EXIT_FAILED;
+    if (options->json)
+        dio_result_print(status == DIO_EXIT_OK, report);
+    return status;
+}
+
+static dio_exit run(char **words, const char *own_archive, dio_report *report) {
+    dio_options options;
+    dio_exit status = DIO_EXIT_OK;
+    if (!*words && !own_archive) {
+        dio_options_print_help(&(dio_options){0}, stderr);
+        return DIO_EXIT_USAGE;
+    }
+    if (!dio_options_parse(&options, words, own_archive, report))
+        status = DIO_EXIT_USAGE;
+    else if (options.help)
+        dio_options_print_help(&options, stdout);
+    else if (options.version)
+        printf("diorama %s\n", version);
+    else
+        status = run_command(&options, report);
+    dio_options_free(&options);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    dio_output_handle_signals();
+    dio_report report = {0};
+    char *own_archive = dio_own_archive();
+    dio_exit status = run(argv + (argc > 0), own_archive, &report);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == DIO_EXIT_OK) {
+        dio_error(&report, DIO_IN_FILE("standard output"), "cannot write: %s", strerror(errno));
+        status = DIO_EXIT_FAILED;
+    }
+    dio_report_print(&report, stderr);
+    if (status == DIO_EXIT_USAGE)
+        fputs("See diorama --help.\n", stderr);
+    dio_report_clear(&report);
+    free(own_archive);
+    return (int)status;
+}

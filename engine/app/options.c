@@ -1,0 +1,254 @@
+#include "app/file_names.h"
+#include "app/option_table.h"
+#include "base/nearest.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const dio_place nowhere = {0};
+
+/* Reads a number at the start of the text and steps past it. */
+static bool take_number(const char **text, const dio_option_spec *spec, double *number) {
+    char *end;
+    size_t length = strspn(*text, spec->kind == DIO_OPTION_NUMBER ? "0123456789.eE+-" : "0123456789");
+    char *digits = dio_format("%.*s", (int)length, *text);
+    *number = strtod(digits, &end);
+    bool is_good = length > 0 && !*end && *number >= spec->low && *number <= spec->high;
+    free(digits);
+    *text += length;
+    return is_good;
+}
+
+static bool take_separator(const char **text, char separator) {
+    bool is_there = tolower((unsigned char)**text) == separator;
+    *text += is_there;
+    return is_there;
+}
+
+static bool read_choice(const dio_option_spec *spec, const char *text, int *choice) {
+    const char *word = spec->value;
+    for (int place = 0; *word; place++) {
+        size_t length = strcspn(word, "|");
+        if (strlen(text) == length && strncasecmp(word, text, length) == 0) {
+            *choice = isdigit((unsigned char)*word) ? (int)strtol(word, NULL, 10) : place;
+            return true;
+        }
+        word += length + (word[length] == '|');
+    }
+    return false;
+}
+
+static bool read_value(const dio_option_spec *spec, const char *text, void *member) {
+    double first = 0, second = 0;
+    switch (spec->kind) {
+    case DIO_OPTION_FLAG:
+        *(bool *)member = true;
+        return true;
+    case DIO_OPTION_STRING:
+        *(const char **)member = text;
+        return *text;
+    case DIO_OPTION_WORDS:
+        DIO_PUSH(*(dio_words *)member, text);
+        return *text;
+    case DIO_OPTION_CHOICE:
+        return read_choice(spec, text, member);
+    case DIO_OPTION_NUMBER:
+        return take_number(&text, spec, member) && !*text;
+    case DIO_OPTION_INTEGER:
+        if (!take_number(&text, spec, &first))
+            return false;
+        *(int *)member = (int)first;
+        return !*text;
+    case DIO_OPTION_SIZE:
+        if (!take_number(&text, spec, &first) || !take_separator(&text, 'x') ||
+            !take_number(&text, spec, &second))
+            return false;
+        *(dio_size *)member = (dio_size){(int)first, (int)second};
+        return !*text;
+    case DIO_OPTION_RANGE:
+        if (strchr(text, ':') && !(take_number(&text, spec, &first) && take_separator(&text, ':')))
+            return false;
+        if (!take_number(&text, spec, &second))
+            return false;
+        *(dio_range *)member = (dio_range){(int)first, (int)second};
+        return !*text && first < second;
+    }
+    return false;
+}
+
+/* What the option takes, in words, for the caller to free. */
+static char *describe_value(const dio_option_spec *spec) {
+    switch (spec->kind) {
+    case DIO_OPTION_INTEGER:
+        return dio_format("a whole number from %g to %g", spec->low, spec->high);
+    case DIO_OPTION_NUMBER:
+        return dio_format("a number from %g to %g", spec->low, spec->high);
+    case DIO_OPTION_SIZE:
+        return dio_format("a width and height from %g to %g, as in 1920x1080", spec->low, spec->high);
+    case DIO_OPTION_RANGE:
+        return dio_string_copy(
+            "a count, as in 100, or a first frame and a later one to stop before, as in 100:200");
+    default:
+        return dio_format(spec->kind == DIO_OPTION_CHOICE ? "one of %s" : "%s", spec->value);
+    }
+}
+
+static bool set_option(dio_options *options, const dio_option_spec *spec, const char *text,
+                       dio_report *report) {
+    if (text && read_value(spec, text, (char *)options + spec->offset))
+        return true;
+    char *wanted = describe_value(spec);
+    if (text)
+        dio_error(report, nowhere, "--%s takes %s, not '%s'", spec->name, wanted, text);
+    else
+        dio_error(report, nowhere, "--%s must be followed by %s", spec->name, wanted);
+    free(wanted);
+    return false;
+}
+
+/* `word` is as typed, without any =value. */
+static const dio_option_spec *find_option(const char *word, dio_report *report) {
+    const char *name = strcmp(word, "--center") == 0 ? "centre" : word + strspn(word, "-");
+    bool is_long = word[1] == '-';
+    dio_nearest nearest = {.word = name};
+    for (const dio_option_spec *spec = dio_option_specs; spec->name; spec++) {
+        if (is_long ? strcmp(spec->name, name) == 0 : spec->letter && spec->letter == name[0] && !name[1])
+            return spec;
+        dio_nearest_offer(&nearest, spec->name);
+    }
+    if (nearest.match)
+        dio_error(report, nowhere, "there is no option %s; did you mean --%s?", word, nearest.match);
+    else
+        dio_error(report, nowhere, "there is no option %s", word);
+    return NULL;
+}
+
+typedef DIO_ARRAY(const dio_option_spec *) spec_list;
+
+/* Reads the option at the start of the words, which end with NULL, and returns how many it took, or 0. */
+static int read_option(dio_options *options, char **words, spec_list *given, dio_report *report) {
+    const char *equals = strchrnul(words[0], '=');
+    char *word = dio_format("%.*s", (int)(equals - words[0]), words[0]);
+    const dio_option_spec *spec = find_option(word, report);
+    free(word);
+    if (!spec)
+        return 0;
+    DIO_PUSH(*given, spec);
+    if (spec->kind == DIO_OPTION_FLAG)
+        return *equals ? dio_error(report, nowhere, "--%s takes no value", spec->name)
+                       : set_option(options, spec, "", report);
+    if (*equals)
+        return set_option(options, spec, equals + 1, report);
+    bool has_value = words[1] && strncmp(words[1], "--", 2) != 0;
+    return set_option(options, spec, has_value ? words[1] : NULL, report) ? 2 : 0;
+}
+
+static bool read_command(dio_options *options, const char *word) {
+    for (int command = 0; command < DIO_COMMAND_COUNT; command++)
+        if (strcmp(dio_command_specs[command].name, word) == 0) {
+            options->command = (dio_command)command;
+            options->named_command = true;
+            return true;
+        }
+    if (strcmp(word, "help") != 0)
+        return false;
+    options->help = true;
+    return true;
+}
+
+static bool refuse_operand(const dio_options *options, const char *word, dio_report *report) {
+    dio_nearest nearest = {.word = options->input};
+    for (int command = 0; command < DIO_COMMAND_COUNT && !options->named_command; command++)
+        dio_nearest_offer(&nearest, dio_command_specs[command].name);
+    if (nearest.match)
+        return dio_error(report, nowhere, "there is no command '%s'; did you mean '%s'?", options->input,
+                         nearest.match);
+    const dio_command_spec *spec = &dio_command_specs[options->command];
+    return dio_error(report, nowhere, "'%s' is one name too many: the form is diorama %s %s", word,
+                     spec->name, spec->operands);
+}
+
+static bool read_operand(dio_options *options, const char *word, dio_report *report) {
+    if (!options->input)
+        options->input = word;
+    else if (options->command == DIO_COMMAND_CONVERT && !options->output)
+        options->output = word;
+    else
+        return refuse_operand(options, word, report);
+    return true;
+}
+
+static bool read_words(dio_options *options, char **words, spec_list *given, dio_report *report) {
+    bool options_ended = false, is_first = true;
+    while (*words) {
+        int taken = 1;
+        if (!options_ended && strcmp(*words, "--") == 0)
+            options_ended = true;
+        else if (!options_ended && words[0][0] == '-' && words[0][1])
+            taken = read_option(options, words, given, report);
+        else if (!options_ended && is_first && read_command(options, *words))
+            is_first = !options->named_command;
+        else {
+            is_first = false;
+            taken = read_operand(options, *words, report);
+        }
+        if (!taken)
+            return false;
+        words += taken;
+    }
+    return true;
+}
+
+static bool check_together(const dio_options *options, const spec_list *given, dio_report *report) {
+    const dio_command_spec *command = &dio_command_specs[options->command];
+    DIO_EACH (spec, *given)
+        if (!((*spec)->commands >> options->command & 1))
+            return dio_error(report, nowhere, "--%s is not an option of diorama %s, but of diorama %s",
+                             (*spec)->name, command->name,
+                             dio_command_specs[__builtin_ctz((*spec)->commands)].name);
+    bool needs_output = strstr(command->operands, "OUT") && !options->reference;
+    if (!options->input || (needs_output && !options->output))
+        return dio_error(report, nowhere, "nothing to %s: the form is diorama %s %s",
+                         options->input ? "write to" : "work on", command->name, command->operands);
+    if ((options->time >= 0) + (options->frames.end > 0) + (options->duration > 0) > 1)
+        return dio_error(report, nowhere, "give only one of --time, --frames and --duration");
+    if ((options->difference || options->tolerance) && !options->reference)
+        return dio_error(report, nowhere, "--diff and --tolerance need --ref");
+    if (options->json && options->output && dio_name_is_stdout(options->output))
+        return dio_error(report, nowhere, "--json and -o %s cannot both have standard output",
+                         options->output);
+    if (!dio_simd_is_supported((dio_simd)options->simd))
+        return dio_error(report, nowhere,
+                         "this processor lacks the instructions that --simd names; try auto");
+    return true;
+}
+
+bool dio_options_parse(dio_options *options, char **words, const char *own_archive, dio_report *report) {
+    *options = (dio_options){
+        .input = own_archive, .pixel_scale = 1, .fps = 30, .time = -1, .quality = 70, .crease = -1};
+    spec_list given = {0};
+    bool is_good = read_words(options, words, &given, report) &&
+                   (options->help || options->version || check_together(options, &given, report));
+    DIO_FREE(given);
+    options->size_given = options->size.width > 0;
+    if (!options->size_given)
+        options->size = (dio_size){1280, 720};
+    return is_good;
+}
+
+void dio_options_free(dio_options *options) {
+    DIO_FREE(options->mounts);
+    DIO_FREE(options->scripts);
+}
+
+dio_adjustment dio_options_adjustment(const dio_options *options) {
+    return (dio_adjustment){
+        .reverse_winding = options->reverse,
+        .recalculate_normals = options->normals || options->crease >= 0,
+        .crease = options->crease >= 0 ? (float)options->crease : DIO_DEFAULT_CREASE,
+        .flip_normals = options->flip,
+        .centre = options->centre,
+        .fit = (float)options->fit,
+        .scale = (float)options->scale,
+    };
+}

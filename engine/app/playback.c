@@ -1,0 +1,70 @@
+#include "app/playback.h"
+
+#include "app/easel.h"
+#include "app/file_names.h"
+#include "base/clock.h"
+
+/* A tour may last an hour; but one that is slow to play is given up after ten minutes. */
+static const double longest_tour = 3600, longest_slow_tour = 600, patience = 5;
+
+dio_runtime_options dio_playback_options(const dio_options *options) {
+    bool stdout_has_data = options->json || options->command == DIO_COMMAND_INFO ||
+                           (options->output && dio_name_is_stdout(options->output));
+    dio_size size = dio_easel_scene_size(options, options->size);
+    return (dio_runtime_options){
+        .file = options->input,
+        .root = options->root,
+        .mounts = options->mounts.items,
+        .mount_count = options->mounts.count,
+        .scripts = options->scripts.items,
+        .script_count = options->scripts.count,
+        .script_seconds = options->script_seconds,
+        .script_bytes = (size_t)(options->script_megabytes * (1 << 20)),
+        .adjustment = dio_options_adjustment(options),
+        .animation = options->animation,
+        .camera = options->camera,
+        .width = size.width,
+        .height = size.height,
+        .threads = options->threads,
+        .simd = (dio_simd)options->simd,
+        .interactive = options->command == DIO_COMMAND_WINDOW,
+        .print_to = stdout_has_data ? stderr : stdout,
+    };
+}
+
+dio_runtime *dio_playback_start(const dio_options *options, const dio_runtime_options *setup,
+                                dio_report *report) {
+    dio_runtime *runtime = dio_runtime_open(setup, report);
+    if (runtime && dio_runtime_advance(runtime, 0, report) && !dio_command_is_stopped(options, report))
+        return runtime;
+    dio_runtime_close(runtime);
+    return NULL;
+}
+
+bool dio_playback_go(dio_runtime *runtime, const dio_options *options, double time, dio_report *report) {
+    return time == dio_runtime_time(runtime) || dio_runtime_seek(runtime, time, options->fps, report);
+}
+
+int dio_playback_frames_in(const dio_options *options, double seconds) {
+    return (int)fmax(ceil(seconds * options->fps - 1e-6), 1);
+}
+
+dio_range dio_playback_range(const dio_options *options) {
+    if (options->time >= 0) {
+        int nearest = (int)lround(options->time * options->fps);
+        return (dio_range){nearest, nearest + 1};
+    }
+    double seconds = options->duration > 0 ? options->duration : options->orbit;
+    if (options->frames.end == 0 && seconds > 0)
+        return (dio_range){0, dio_playback_frames_in(options, seconds)};
+    return options->frames;
+}
+
+double dio_playback_time_of(const dio_options *options, int frame) {
+    return options->time >= 0 ? options->time : frame / options->fps;
+}
+
+bool dio_playback_seems_endless(const dio_runtime *runtime, double started) {
+    double time = dio_runtime_time(runtime);
+    return time > longest_tour || (time > longest_slow_tour && dio_clock_seconds() - started > patience);
+}

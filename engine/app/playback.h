@@ -1,0 +1,23 @@
+/* playback.h: opening the file that the options name, and deciding which of its frames are wanted. */
+#pragma once
+#include "app/commands.h"
+#include "runtime/runtime.h"
+
+/* They point into `options`. Scripts print to standard error if standard output carries data. */
+dio_runtime_options dio_playback_options(const dio_options *options);
+
+/* Opens the runtime and steps it to time 0. NULL after an error, or a warning under --strict. */
+dio_runtime *dio_playback_start(const dio_options *options, const dio_runtime_options *setup,
+                                dio_report *report);
+/* Moves to a time, unless it is there already. */
+bool dio_playback_go(dio_runtime *runtime, const dio_options *options, double time, dio_report *report);
+
+/* The number of frames that start before this many seconds. */
+int dio_playback_frames_in(const dio_options *options, double seconds);
+/* What --frames, --duration, --time or --orbit ask for. Empty if none of them was given. */
+dio_range dio_playback_range(const dio_options *options);
+double dio_playback_time_of(const dio_options *options, int frame);
+
+/* Whether a script that is still going, after playing since the clock read `started`, should be
+ * taken never to end. */
+bool dio_playback_seems_endless(const dio_runtime *runtime, double started);

@@ -1,0 +1,38 @@
+#include "app/progress.h"
+
+#include "base/clock.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static const double seconds_between_updates = 0.1;
+
+dio_progress dio_progress_start(int total) {
+    return (dio_progress){total, .started = dio_clock_seconds(),
+                          .is_wanted = total > 1 && isatty(STDERR_FILENO)};
+}
+
+void dio_progress_step(dio_progress *progress, bool was_skipped) {
+    progress->done++;
+    progress->skipped += was_skipped;
+    double now = dio_clock_seconds();
+    if (!progress->is_wanted || was_skipped || now - progress->last_shown < seconds_between_updates)
+        return;
+    progress->last_shown = now;
+    progress->is_showing = true;
+
+    static const char bar[] = "========================";
+    double share = (double)progress->done / progress->total;
+    double rate = (progress->done - progress->skipped) / (now - progress->started);
+    long left = lround((progress->total - progress->done) / rate);
+    /* The cursor waits at the start, so that whatever is printed next replaces the bar. */
+    fprintf(stderr, "[%-*.*s] %3d%%  %d/%d  %.1f fps  %ld:%02ld left\033[K\r", (int)sizeof bar - 1,
+            (int)(share * (sizeof bar - 1)), bar, (int)(share * 100), progress->done, progress->total, rate,
+            left / 60, left % 60);
+}
+
+void dio_progress_end(const dio_progress *progress) {
+    if (progress->is_showing)
+        fputs("\033[K", stderr);
+}

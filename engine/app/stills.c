@@ -1,0 +1,104 @@
+#include "app/stills.h"
+
+#include "app/file_names.h"
+#include "files/image.h"
+#include "files/output.h"
+#include "render/canvas.h"
+
+enum { FARTHEST_SHADE = 32 };
+
+bool dio_still_is_named(const char *path) {
+    return dio_name_ends(path, ".png") || dio_name_ends(path, ".ppm");
+}
+
+bool dio_still_save(const char *path, dio_image picture, bool has_alpha, dio_pool *pool, dio_report *report) {
+    dio_bytes bytes = dio_name_ends(path, ".ppm") ? dio_image_encode_ppm(picture)
+                                                  : dio_image_encode_png(picture, has_alpha, pool);
+    bool saved = dio_output_save(path, bytes.data, bytes.size, report);
+    free(bytes.data);
+    return saved;
+}
+
+static bool save_pfm(const char *path, const float *depth, int width, int height, dio_report *report) {
+    dio_output *output = dio_output_open(path, report);
+    if (!output)
+        return false;
+    /* The negative scale means little-endian, and the bottom row comes first. */
+    fprintf(dio_output_stream(output), "Pf\n%d %d\n-1.0\n", width, height);
+    for (int y = height - 1; y >= 0; y--)
+        fwrite(depth + (size_t)y * (size_t)width, sizeof *depth, (size_t)width, dio_output_stream(output));
+    return dio_output_commit(output, report);
+}
+
+bool dio_still_save_depth(const char *path, const float *depth, int width, int height, dio_pool *pool,
+                          dio_report *report) {
+    if (dio_name_ends(path, ".pfm"))
+        return save_pfm(path, depth, width, height, report);
+    size_t count = (size_t)width * (size_t)height;
+    float nearest = INFINITY, farthest = -INFINITY;
+    for (size_t i = 0; i < count; i++)
+        if (isfinite(depth[i])) {
+            nearest = DIO_MIN(nearest, depth[i]);
+            farthest = DIO_MAX(farthest, depth[i]);
+        }
+    /* A flat wall's depths differ only by rounding, which must not be stretched into a pattern. */
+    float span = fmaxf(farthest - nearest, fmaxf(fabsf(farthest) * 1e-2f, FLT_MIN));
+    dio_image shades = {DIO_NEW(dio_pixel, count), width, height, width};
+    for (size_t i = 0; i < count; i++) {
+        float shade = isfinite(depth[i]) ? 255.5f - (depth[i] - nearest) / span * (255 - FARTHEST_SHADE) : 0;
+        shades.pixels[i] = DIO_BLACK | (uint32_t)shade * 0x010101;
+    }
+    bool saved = dio_still_save(path, shades, false, pool, report);
+    free(shades.pixels);
+    return saved;
+}
+
+bool dio_still_load(const char *path, dio_image *picture, dio_report *report) {
+    dio_files *files = dio_files_create();
+    const dio_file *file = dio_files_admit(files, path, report);
+    bool loaded = file && dio_image_read(files, file, picture, report);
+    dio_files_destroy(files);
+    return loaded;
+}
+
+static dio_pixel straighten(dio_pixel pixel) {
+    uint32_t alpha = pixel >> 24;
+    if (alpha == 255 || alpha == 0)
+        return alpha ? pixel : 0;
+    dio_pixel straight = alpha << 24;
+    for (int shift = 0; shift < 24; shift += 8)
+        straight |= DIO_MIN(((pixel >> shift & 255) * 255 + alpha / 2) / alpha, 255) << shift;
+    return straight;
+}
+
+void dio_still_straighten(dio_image picture) {
+    for (int y = 0; y < picture.height; y++) {
+        dio_pixel *row = dio_canvas_row(picture, y);
+        for (int x = 0; x < picture.width; x++)
+            row[x] = straighten(row[x]);
+    }
+}
+
+static int largest_gap(dio_pixel a, dio_pixel b) {
+    int largest = 0;
+    bool both_clear = (a | b) >> 24 == 0;
+    for (int shift = 0; shift < 32 && !both_clear; shift += 8)
+        largest = DIO_MAX(largest, abs((int)(a >> shift & 255) - (int)(b >> shift & 255)));
+    return largest;
+}
+
+dio_difference dio_still_compare(dio_image picture, dio_image reference, int tolerance) {
+    dio_difference difference = {0};
+    for (int y = 0; y < picture.height; y++)
+        for (int x = 0; x < picture.width; x++) {
+            dio_pixel *expected = dio_canvas_row(reference, y) + x;
+            int gap = largest_gap(dio_canvas_row(picture, y)[x], *expected);
+            difference.largest = DIO_MAX(difference.largest, gap);
+            if (gap > tolerance && difference.pixels++ == 0) {
+                difference.first_x = x;
+                difference.first_y = y;
+            }
+            *expected = gap > tolerance ? 0xffff0000 : DIO_BLACK | (*expected >> 10 & 63) * 0x010101;
+        }
+    return difference;
+}
