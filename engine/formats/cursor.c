@@ -37,6 +37,12 @@ dio_cursor dio_cursor_slice(dio_cursor *cursor, int64_t offset, int64_t count, s
     return (dio_cursor){.data = cursor->data, .overrun = true};
 }
 
+dio_cursor dio_cursor_section(dio_cursor *cursor, int64_t count, size_t record_size) {
+    dio_cursor section = dio_cursor_slice(cursor, (int64_t)cursor->at, count, record_size);
+    dio_cursor_take(cursor, count, record_size);
+    return section;
+}
+
 uint8_t dio_cursor_u8(dio_cursor *cursor) {
     const uint8_t *b = dio_cursor_take(cursor, 1, 1);
     return b ? b[0] : 0;

@@ -23,6 +23,8 @@ bool dio_cursor_has(const dio_cursor *cursor, int64_t count, size_t record_size)
 /* A reader of `count` records at `offset` from the start. If they are not all there it is empty,
  * and both it and `cursor` are overrun. */
 dio_cursor dio_cursor_slice(dio_cursor *cursor, int64_t offset, int64_t count, size_t record_size);
+/* The same for the records at the cursor, which moves past them. */
+dio_cursor dio_cursor_section(dio_cursor *cursor, int64_t count, size_t record_size);
 void dio_cursor_seek(dio_cursor *cursor, int64_t offset);
 /* Steps over `count` records and returns the first, or NULL if they are not all there. */
 const uint8_t *dio_cursor_take(dio_cursor *cursor, int64_t count, size_t record_size);

@@ -70,3 +70,16 @@ const char *dio_save_texture(dio_save *save, const dio_texture *texture);
 
 dio_reader dio_read_3do, dio_read_bsp;
 dio_writer dio_write_3do;
+
+typedef struct dio_model_format {
+    const char *extension;
+    bool is_text, takes_strips;
+    dio_reader *read;
+    dio_writer *write;   /* or NULL */
+    const char *refusal; /* why there is no reader */
+} dio_model_format;
+
+/* The format that the name's ending stands for, or NULL. */
+const dio_model_format *dio_model_format_of(const char *name);
+/* ".3do, .obj, ..." for the formats that are read, or else written. The caller frees it. */
+char *dio_model_extensions(bool written);

@@ -13,7 +13,7 @@ typedef struct dio_adjustment {
     float crease;             /* degrees */
     bool flip_normals;
     bool centre; /* moves the middle of the bounds to the origin */
-    float fit;   /* above 0: scales about the origin until the longest side is this long */
+    float fit;   /* above 0: centres, and scales until the longest side is this long */
     float scale; /* 0 is taken as 1 */
 } dio_adjustment;
 

@@ -71,6 +71,17 @@ dio_part *dio_model_add_part(dio_model *model, dio_mesh *mesh) {
     return &DIO_LAST(model->parts);
 }
 
+void dio_model_drop_empty_parts(dio_model *model) {
+    size_t kept = 0;
+    DIO_EACH (part, model->parts) {
+        if (part->mesh->polygons.count)
+            model->parts.items[kept++] = *part;
+        else
+            free_part(part);
+    }
+    model->parts.count = kept;
+}
+
 static void measure_part(dio_part *part) {
     const dio_mesh *mesh = part->mesh;
     part->box = dio_mesh_bounds(mesh);

@@ -55,6 +55,7 @@ typedef struct dio_track {
 typedef struct dio_clip {
     char *name;
     float duration; /* seconds; 0 for a single pose */
+    float closing;  /* further seconds in which a loop returns from the last pose to the first */
     DIO_ARRAY(dio_track) tracks;
 } dio_clip;
 
@@ -97,6 +98,7 @@ void dio_model_release(dio_model *model);
 /* Takes over a reference to the mesh. The part is still and always shown until edited; the pointer
  * holds until the next is added. */
 dio_part *dio_model_add_part(dio_model *model, dio_mesh *mesh);
+void dio_model_drop_empty_parts(dio_model *model);
 /* Works out everything marked "derived". Call once it is built, and again if its meshes are edited. */
 void dio_model_measure(dio_model *model);
 /* A measured model of one still part. Takes over a reference to the mesh. */

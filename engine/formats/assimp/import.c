@@ -1,0 +1,141 @@
+/* import.c: the call into assimp, and the files in memory that it is allowed to open. */
+#include "formats/assimp/conversion.h"
+
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/config.h>
+#include <string.h>
+
+static const char *const main_names[] = {"main.obj", "main.3ds", "main.ase", "main.gltf"};
+
+typedef struct memory_file {
+    struct aiFile file;
+    const uint8_t *data;
+    size_t size, at;
+} memory_file;
+
+static size_t file_read(struct aiFile *file, char *buffer, size_t size, size_t count) {
+    memory_file *m = (memory_file *)file;
+    count = size ? DIO_MIN(count, (m->size - m->at) / size) : 0;
+    memcpy(buffer, m->data + m->at, size * count);
+    m->at += size * count;
+    return count;
+}
+
+static size_t file_tell(struct aiFile *file) {
+    return ((memory_file *)file)->at;
+}
+
+static size_t file_size(struct aiFile *file) {
+    return ((memory_file *)file)->size;
+}
+
+static enum aiReturn file_seek(struct aiFile *file, size_t offset, enum aiOrigin origin) {
+    memory_file *m = (memory_file *)file;
+    size_t at = offset + (origin == aiOrigin_SET ? 0 : origin == aiOrigin_CUR ? m->at : m->size);
+    if (at > m->size)
+        return aiReturn_FAILURE;
+    m->at = at;
+    return aiReturn_SUCCESS;
+}
+
+static struct aiFile *file_open(struct aiFileIO *io, const char *path, const char *mode) {
+    const dio_import *import = (const dio_import *)io->UserData;
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    dio_bytes bytes = {(uint8_t *)import->mended_data, import->mended_size};
+    if (strcmp(name, main_names[import->dialect]) != 0) {
+        size_t side = strncmp(name, "side", 4) == 0 ? strtoul(name + 4, NULL, 10) : SIZE_MAX;
+        if (side >= import->side_files.count)
+            return NULL;
+        bytes = import->side_files.items[side];
+    }
+    memory_file *m = DIO_NEW(memory_file, 1);
+    m->file = (struct aiFile){
+        .ReadProc = file_read, .TellProc = file_tell, .FileSizeProc = file_size, .SeekProc = file_seek};
+    m->data = bytes.data;
+    m->size = bytes.size;
+    return &m->file;
+}
+
+static void file_close(struct aiFileIO *io, struct aiFile *file) {
+    free(file);
+}
+
+/* Faces of a glTF file that name vertices it lacks are mentioned only in the log. */
+static void watch_log(const char *message, char *dropped_faces) { // NOLINT(readability-non-const-parameter)
+    if (strstr(message, "out-of-range indices") || strstr(message, "vertices were dropped"))
+        *dropped_faces = true;
+}
+
+static dio_model *run_assimp(dio_import *import) {
+    struct aiFileIO io = {file_open, file_close, (aiUserData)import};
+    char dropped_faces = false;
+    struct aiLogStream log = {watch_log, &dropped_faces};
+    struct aiPropertyStore *properties = aiCreatePropertyStore();
+    aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    aiAttachLogStream(&log);
+    const struct aiScene *scene =
+        aiImportFileExWithProperties(main_names[import->dialect], 0, &io, properties);
+    aiDetachLogStream(&log);
+    aiReleasePropertyStore(properties);
+
+    dio_model *model = NULL;
+    if (dropped_faces)
+        dio_refuse(import->load, import->source, "some of its faces use vertices that it does not have");
+    else if (!scene)
+        dio_refuse(import->load, import->source, "cannot be read: %s", aiGetErrorString());
+    else
+        model = dio_convert_scene(import, scene);
+    aiReleaseImport(scene);
+    return model;
+}
+
+dio_model *dio_import_model(dio_load *load, const dio_source *source, dio_dialect dialect,
+                            bool (*mend)(dio_import *import)) {
+    dio_import import = {.load = load, .source = source, .dialect = dialect};
+    import.mended = open_memstream(&import.mended_data, &import.mended_size);
+    bool mended = import.mended && mend(&import);
+    if (!import.mended || (ferror(import.mended) | fclose(import.mended)))
+        mended = dio_refuse(load, source, "out of memory");
+    dio_model *model = mended ? run_assimp(&import) : NULL;
+
+    free(import.mended_data);
+    DIO_EACH (side, import.side_files)
+        free(side->data);
+    DIO_EACH (name, import.node_names)
+        free(*name);
+    DIO_FREE(import.side_files);
+    DIO_FREE(import.node_names);
+    DIO_FREE(import.notes);
+    dio_names_free(&import.stepped_tracks);
+    return model;
+}
+
+size_t dio_import_side_file(dio_import *import, dio_bytes bytes) {
+    DIO_PUSH(import->side_files, bytes);
+    return import->side_files.count - 1;
+}
+
+static int compare_notes(const void *first, const void *second) {
+    const dio_face_note *a = first, *b = second;
+    if (a->material != b->material)
+        return a->material < b->material ? -1 : 1;
+    return (a->face > b->face) - (a->face < b->face);
+}
+
+void dio_import_sort_notes(dio_import *import, size_t first) {
+    if (first < import->notes.count)
+        qsort(import->notes.items + first, import->notes.count - first, sizeof(dio_face_note), compare_notes);
+}
+
+bool dio_import_check_depth(dio_import *import, const int *parents, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        int depth = 0;
+        for (int node = parents[i]; node != DIO_NONE; node = parents[node])
+            if (++depth >= DIO_MAX_NODE_DEPTH)
+                return dio_refuse(import->load, import->source,
+                                  "its nodes form a loop, or are nested deeper than the limit of %d",
+                                  DIO_MAX_NODE_DEPTH);
+    }
+    return true;
+}

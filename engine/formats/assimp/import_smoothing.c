@@ -1,0 +1,112 @@
+/* import_smoothing.c: sharing again the positions that assimp split, and normals from smoothing groups. */
+#include "formats/assimp/conversion.h"
+
+#include "model/normals.h"
+
+#include <meshoptimizer.h>
+
+static void weld(dio_import_mesh *target) {
+    dio_mesh *mesh = target->mesh;
+    size_t count = mesh->positions.count;
+    DIO_EACH (position, mesh->positions)
+        *position = glms_vec3_adds(*position, 0); /* bytes are compared, so -0 must become 0 */
+    const struct meshopt_Stream streams[] = {{mesh->positions.items, sizeof(vec3s), sizeof(vec3s)},
+                                             {target->objects.items, sizeof(uint32_t), sizeof(uint32_t)}};
+    uint32_t *renumbered = DIO_NEW(uint32_t, count);
+    mesh->positions.count =
+        meshopt_generateVertexRemapMulti(renumbered, NULL, count, count, streams, DIO_COUNT(streams));
+    for (size_t i = 0; i < count; i++) /* numbers only ever fall */
+        mesh->positions.items[renumbered[i]] = mesh->positions.items[i];
+    DIO_EACH (corner, mesh->corners)
+        *corner = renumbered[*corner];
+    free(renumbered);
+}
+
+/* The faces around one position that are in the very same groups. */
+typedef struct fan {
+    uint32_t position, groups;
+    vec3s normal;
+    uint32_t corner; /* until they are summed, there is one for each corner */
+} fan;
+
+static int compare_fans(const void *first, const void *second) {
+    const fan *a = first, *b = second;
+    if (a->position != b->position)
+        return a->position < b->position ? -1 : 1;
+    if (a->groups != b->groups)
+        return a->groups < b->groups ? -1 : 1;
+    return (a->corner > b->corner) - (a->corner < b->corner);
+}
+
+/* `fans` are all at one position, in order of their groups. */
+static void smooth_position(dio_mesh *mesh, const fan *fans, size_t count, bool by_mask) {
+    enum { MOST_MASKS = 64 }; /* past this many at one position, only equal masks are smoothed together */
+    fan sums[MOST_MASKS];
+    size_t kinds = 0;
+    for (size_t i = 0; by_mask && i < count; i++) {
+        if (kinds && sums[kinds - 1].groups == fans[i].groups)
+            sums[kinds - 1].normal = glms_vec3_add(sums[kinds - 1].normal, fans[i].normal);
+        else if (kinds < MOST_MASKS)
+            sums[kinds++] = fans[i];
+    }
+    for (size_t first = 0, end; first < count; first = end) {
+        vec3s normal = {0};
+        for (end = first; end < count && fans[end].groups == fans[first].groups; end++)
+            normal = glms_vec3_add(normal, fans[end].normal);
+        for (size_t k = 0; k < kinds; k++)
+            if (sums[k].groups != fans[first].groups && sums[k].groups & fans[first].groups)
+                normal = glms_vec3_add(normal, sums[k].normal);
+        /* Where faces back to back cancel out, each keeps its own. */
+        for (size_t i = first; glms_vec3_norm(normal) > 1e-3f && i < end; i++)
+            mesh->normals.items[fans[i].corner] = glms_vec3_normalize(normal);
+    }
+}
+
+static float corner_angle(const dio_mesh *mesh, const dio_polygon *polygon, uint32_t k) {
+    const uint32_t *corners = mesh->corners.items + polygon->first_corner, count = polygon->corner_count;
+    const vec3s *positions = mesh->positions.items, at = positions[corners[k]];
+    vec3s a = glms_vec3_sub(positions[corners[(k + 1) % count]], at);
+    vec3s b = glms_vec3_sub(positions[corners[(k + count - 1) % count]], at);
+    return atan2f(glms_vec3_norm(glms_vec3_cross(a, b)), glms_vec3_dot(a, b));
+}
+
+static void apply_smoothing_groups(dio_import_mesh *target) {
+    dio_mesh *mesh = target->mesh;
+    DIO_ARRAY(fan) fans = {0};
+    bool by_mask = false;
+    for (size_t i = 0; i < mesh->polygons.count; i++) {
+        dio_polygon *polygon = &mesh->polygons.items[i];
+        const dio_face_note *note = &target->notes.items[i];
+        if (note->smoothing == DIO_SMOOTH_BY_ANGLE || polygon->has & DIO_HAS_NORMALS ||
+            polygon->corner_count < 3)
+            continue;
+        by_mask = note->smoothing == DIO_SMOOTH_BY_MASK;
+        polygon->has |= DIO_HAS_NORMALS;
+        dio_mesh_extend_corners(mesh, DIO_HAS_NORMALS);
+        vec3s normal = dio_polygon_normal(mesh, polygon);
+        for (uint32_t k = 0; k < polygon->corner_count; k++) {
+            uint32_t corner = polygon->first_corner + k;
+            mesh->normals.items[corner] = normal;
+            if (note->groups)
+                DIO_PUSH(fans, (fan){mesh->corners.items[corner], note->groups,
+                                     glms_vec3_scale(normal, corner_angle(mesh, polygon, k)), corner});
+        }
+    }
+    if (fans.count)
+        qsort(fans.items, fans.count, sizeof(fan), compare_fans);
+    for (size_t first = 0, end = 0; first < fans.count; first = end) {
+        while (end < fans.count && fans.items[end].position == fans.items[first].position)
+            end++;
+        smooth_position(mesh, fans.items + first, end - first, by_mask);
+    }
+    DIO_FREE(fans);
+}
+
+void dio_finish_mesh(dio_import_mesh *target) {
+    /* Positions that coincide at rest may part when they move. */
+    if (target->mesh->polygons.count && !target->mesh->influences.count && !target->mesh->morphs.count)
+        weld(target);
+    apply_smoothing_groups(target);
+    DIO_FREE(target->objects);
+    DIO_FREE(target->notes);
+}

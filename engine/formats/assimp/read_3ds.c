@@ -1,0 +1,255 @@
+/* read_3ds.c: 3D Studio's chunks, checked and lightly edited for assimp. */
+#include "formats/assimp/import.h"
+
+#include "formats/cursor.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum {
+    HEADER_BYTES = 6,
+    HIDDEN = 0x7fff, /* unknown, so assimp skips it */
+    MAIN = 0x4d4d,
+    EDITOR = 0x3d3d,
+    MASTER_SCALE = 0x0100,
+    MATERIAL = 0xafff,
+    MATERIAL_NAME = 0xa000,
+    SHININESS = 0xa040,
+    SHININESS_STRENGTH = 0xa041,
+    TRANSPARENCY = 0xa050,
+    FLOAT_SHARE = 0x0031,
+    OBJECT = 0x4000,
+    MESH = 0x4100,
+    VERTICES = 0x4110,
+    FACES = 0x4120,
+    FACE_MATERIAL = 0x4130,
+    UVS = 0x4140,
+    SMOOTHING = 0x4150,
+    KEYFRAMER = 0xb000,
+    MESH_NODE = 0xb002,
+    LAST_NODE = 0xb007,
+    NODE_HEADER = 0xb010,
+    POSITION_TRACK = 0xb020,
+    ROTATION_TRACK = 0xb021,
+    SCALE_TRACK = 0xb022,
+};
+
+typedef struct chunk {
+    unsigned id;
+    size_t offset;
+    dio_cursor body;
+} chunk;
+
+typedef struct studio_mender {
+    dio_import *import;
+    uint8_t *data;
+    dio_names materials, node_names;
+    uint32_t material_count, object_count;
+    size_t first_note;                    /* of the mesh being read */
+    unsigned vertex_count, vertices_used; /* of the same */
+    DIO_ARRAY(int) parents;
+    bool needs_keyframer;
+} studio_mender;
+
+typedef bool chunk_visitor(studio_mender *m, chunk *c);
+
+static bool refuse_chunk(const studio_mender *m, const chunk *c, const char *cause) {
+    return dio_refuse(m->import->load, m->import->source, "chunk %04X at byte %zu %s", c->id, c->offset,
+                      cause);
+}
+
+/* Visits the chunks in what remains of the parent. */
+static bool visit_children(studio_mender *m, chunk *parent, chunk_visitor *visit) {
+    while (dio_cursor_has(&parent->body, 1, HEADER_BYTES) && !parent->body.overrun) {
+        chunk child = {.offset = (size_t)(parent->body.data - m->data) + parent->body.at};
+        child.id = dio_cursor_u16(&parent->body);
+        int64_t length = (int64_t)dio_cursor_u32(&parent->body) - HEADER_BYTES;
+        child.body = dio_cursor_over(dio_cursor_take(&parent->body, length, 1), (size_t)length);
+        if (parent->body.overrun)
+            return refuse_chunk(m, &child,
+                                "runs past the end of what holds it: the file is cut short or damaged");
+        if (!visit(m, &child))
+            return false;
+        if (child.body.overrun)
+            return refuse_chunk(m, &child, "is too short for what it declares");
+    }
+    return true;
+}
+
+static void hide(studio_mender *m, size_t offset) {
+    m->data[offset] = HIDDEN & 255;
+    m->data[offset + 1] = HIDDEN >> 8;
+}
+
+static char *take_name(studio_mender *m, chunk *c) {
+    char *name = (char *)m->data + (c->body.data - m->data) + c->body.at;
+    size_t length = strnlen(name, c->body.size - c->body.at);
+    return dio_cursor_take(&c->body, (int64_t)length + 1, 1) ? name : NULL;
+}
+
+/* Names match without case. assimp would give faces with no material to one called "default". */
+static char *take_material_name(studio_mender *m, chunk *c) {
+    char *name = take_name(m, c);
+    for (char *letter = name; name && *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    for (char *found = name; found && (found = strstr(found, "default"));)
+        *found = '_';
+    return name;
+}
+
+/* Real files hold a fraction here, and assimp expects a percentage divided by 65535. */
+static bool visit_share(studio_mender *m, chunk *c) {
+    if (c->id == FLOAT_SHARE) {
+        float share = glm_clamp_zo(dio_cursor_f32(&c->body)) * 100 / 65535;
+        if (!c->body.overrun)
+            memcpy(m->data + c->offset + HEADER_BYTES, &share, sizeof share);
+    }
+    return true;
+}
+
+static bool visit_material(studio_mender *m, chunk *c) {
+    const char *name = c->id == MATERIAL_NAME ? take_material_name(m, c) : NULL;
+    if (name && dio_names_get(&m->materials, name) == DIO_NOT_FOUND)
+        dio_names_set(&m->materials, name, m->material_count);
+    bool is_share = c->id == SHININESS || c->id == SHININESS_STRENGTH || c->id == TRANSPARENCY;
+    return !is_share || visit_children(m, c, visit_share);
+}
+
+static bool visit_faces(studio_mender *m, chunk *c) {
+    size_t count = m->import->notes.count - m->first_note;
+    if (c->id == SMOOTHING) {
+        for (size_t i = 0; i < count; i++) {
+            dio_face_note *note = &m->import->notes.items[m->first_note + i];
+            note->smoothing = DIO_SMOOTH_BY_MASK;
+            note->groups = dio_cursor_u32(&c->body);
+        }
+    } else if (c->id == FACE_MATERIAL) {
+        const char *name = take_material_name(m, c);
+        uint32_t material = name ? dio_names_get(&m->materials, name) : DIO_NOT_FOUND;
+        for (unsigned left = dio_cursor_u16(&c->body); left && !c->body.overrun; left--) {
+            unsigned face = dio_cursor_u16(&c->body);
+            if (face >= count)
+                return refuse_chunk(m, c, "gives a material to a face that does not exist");
+            m->import->notes.items[m->first_note + face].material = material;
+        }
+    }
+    return true;
+}
+
+static bool visit_mesh(studio_mender *m, chunk *c) {
+    if (c->id != VERTICES && c->id != UVS && c->id != FACES)
+        return true;
+    unsigned count = dio_cursor_u16(&c->body);
+    if (c->id == VERTICES) {
+        m->vertex_count = count;
+        dio_cursor_take(&c->body, count, 3 * sizeof(float));
+    } else if (c->id == UVS) {
+        dio_cursor_take(&c->body, count, 2 * sizeof(float));
+        if (count < m->vertex_count)
+            hide(m, c->offset);
+    }
+    for (uint32_t face = 0; c->id == FACES && face < count && !c->body.overrun; face++) {
+        for (int k = 0; k < 3; k++) {
+            unsigned vertex = dio_cursor_u16(&c->body);
+            m->vertices_used = DIO_MAX(m->vertices_used, vertex + 1);
+        }
+        dio_cursor_u16(&c->body); /* edge flags */
+        DIO_PUSH(m->import->notes, (dio_face_note){.material = DIO_NOT_FOUND, .face = face});
+    }
+    return c->id != FACES || visit_children(m, c, visit_faces);
+}
+
+static bool visit_object(studio_mender *m, chunk *c) {
+    if (c->id != MESH) {
+        hide(m, c->offset); /* lights and cameras are the scene's business */
+        return true;
+    }
+    m->first_note = m->import->notes.count;
+    m->vertex_count = m->vertices_used = 0;
+    if (!visit_children(m, c, visit_mesh))
+        return false;
+    dio_import_sort_notes(m->import, m->first_note);
+    return m->vertices_used <= m->vertex_count ||
+           refuse_chunk(m, c, "has a face with a vertex that does not exist");
+}
+
+static bool visit_editor(studio_mender *m, chunk *c) {
+    if (c->id == MASTER_SCALE) /* assimp would divide every position by it */
+        hide(m, c->offset);
+    if (c->id != MATERIAL && c->id != OBJECT)
+        return true;
+    if (m->material_count + m->object_count >= DIO_MAX_IMPORT_OBJECTS)
+        return dio_refuse(m->import->load, m->import->source,
+                          "more objects and materials than the limit of %d", DIO_MAX_IMPORT_OBJECTS);
+    if (c->id == OBJECT)
+        take_name(m, c);
+    bool ok = visit_children(m, c, c->id == OBJECT ? visit_object : visit_material);
+    ++*(c->id == OBJECT ? &m->object_count : &m->material_count);
+    return ok;
+}
+
+static bool visit_node(studio_mender *m, chunk *c) {
+    if (c->id == NODE_HEADER) {
+        const char *name = take_name(m, c);
+        dio_cursor_take(&c->body, 2, sizeof(uint16_t));
+        int parent = dio_cursor_i16(&c->body);
+        DIO_PUSH(m->parents, parent >= 0 && (size_t)parent < m->parents.count ? parent : DIO_NONE);
+        if (name && strcmp(name, "$$$DUMMY") != 0) { /* a name that comes twice is an instance */
+            m->needs_keyframer |= dio_names_get(&m->node_names, name) != DIO_NOT_FOUND;
+            dio_names_set(&m->node_names, name, 0);
+        }
+    } else if (c->id >= POSITION_TRACK && c->id <= SCALE_TRACK) {
+        enum { TRACK_FLAG_BYTES = 10, LEAST_KEY_BYTES = 18 };
+        dio_cursor_take(&c->body, 1, TRACK_FLAG_BYTES);
+        uint32_t keys = dio_cursor_u32(&c->body);
+        dio_cursor_take(&c->body, keys, LEAST_KEY_BYTES);
+        m->needs_keyframer |= keys > 1;
+    }
+    return true;
+}
+
+static bool visit_keyframer(studio_mender *m, chunk *c) {
+    if (m->parents.count >= DIO_MAX_IMPORT_OBJECTS)
+        return dio_refuse(m->import->load, m->import->source, "more nodes than the limit of %d",
+                          DIO_MAX_IMPORT_OBJECTS);
+    return c->id < MESH_NODE || c->id > LAST_NODE || visit_children(m, c, visit_node);
+}
+
+/* Vertices are stored in world space, which a keyframer that moves nothing can only disturb. */
+static bool visit_main(studio_mender *m, chunk *c) {
+    if (c->id != KEYFRAMER)
+        return c->id != EDITOR || visit_children(m, c, visit_editor);
+    if (!visit_children(m, c, visit_keyframer))
+        return false;
+    if (!m->needs_keyframer)
+        hide(m, c->offset);
+    return !m->needs_keyframer || dio_import_check_depth(m->import, m->parents.items, m->parents.count);
+}
+
+static bool mend_3ds(dio_import *import) {
+    const dio_source *source = import->source;
+    studio_mender m = {.import = import, .data = dio_duplicate(source->data, source->size + 1)};
+    chunk main = {.body = dio_cursor_over(m.data, source->size)};
+    main.id = dio_cursor_u16(&main.body);
+    size_t length = main.body.size = dio_cursor_u32(&main.body);
+
+    bool ok = false;
+    if (main.id != MAIN || length < HEADER_BYTES)
+        dio_refuse(import->load, source, "not a 3DS file: it does not start with chunk 4D4D");
+    else if (length > source->size)
+        dio_refuse(import->load, source, "cut short: it declares %zu bytes, but has %zu", length,
+                   source->size);
+    else if (visit_children(&m, &main, visit_main))
+        ok = import->notes.count || dio_refuse(import->load, source, "it holds no polygons");
+    if (ok)
+        fwrite(m.data, 1, length, import->mended);
+    free(m.data);
+    dio_names_free(&m.materials);
+    dio_names_free(&m.node_names);
+    DIO_FREE(m.parents);
+    return ok;
+}
+
+dio_model *dio_read_3ds(dio_load *load, const dio_source *source) {
+    return dio_import_model(load, source, DIO_IMPORT_3DS, mend_3ds);
+}

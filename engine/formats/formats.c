@@ -1,0 +1,102 @@
+/* formats.c: the table of formats, and loading through it. */
+#include "formats/formats.h"
+
+#include "formats/pairs.h"
+#include "formats/reading.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* Two games share the extension. */
+static dio_model *read_mdl(dio_load *load, const dio_source *source) {
+    if (strncmp(source->data, "IDST", 4) == 0)
+        return dio_read_halflife(load, source);
+    if (strncmp(source->data, "IDPO", 4) == 0)
+        return dio_read_quake(load, source);
+    if (strncmp(source->data, "IDSQ", 4) == 0)
+        dio_refuse(load, source,
+                   "this holds only sequences: open the Half-Life model of the same name, "
+                   "without the number");
+    else
+        dio_refuse(load, source, "not a Half-Life or Quake model: it starts with neither IDST nor IDPO");
+    return NULL;
+}
+
+static const dio_model_format formats[] = {
+    {"3do", .is_text = true, .read = dio_read_3do},
+    {"obj", .is_text = true, .read = dio_read_obj},
+    {"plg", .is_text = true, .read = dio_read_plg},
+    {"plx", .is_text = true, .read = dio_read_plg},
+    {"vo", .read = dio_read_vo},
+    {"gvo", .read = dio_read_vo},
+    {"bmf", .read = dio_read_bmf},
+    {"h", .is_text = true, .read = dio_read_gl_header},
+    {"3ds", .read = dio_read_3ds},
+    {"ase", .is_text = true, .read = dio_read_ase},
+    {"gltf", .is_text = true, .read = dio_read_gltf},
+    {"glb", .read = dio_read_glb},
+    {"mdl", .read = read_mdl},
+    {"gl", .refusal = "a .gl file holds only vertices: open the .h that was exported with it"},
+    {"p3d", .refusal = "the layout of PocketGL's compiled .P3d files is not public: open the ASE export "
+                       "that this one was made from"},
+};
+
+const dio_model_format *dio_model_format_of(const char *name) {
+    const char *dot = strrchr(name, '.');
+    for (size_t i = 0; dot && i < DIO_COUNT(formats); i++)
+        if (strcasecmp(dot + 1, formats[i].extension) == 0)
+            return &formats[i];
+    return NULL;
+}
+
+bool dio_is_model_name(const char *name) {
+    return dio_model_format_of(name) != NULL;
+}
+
+char *dio_model_extensions(bool written) {
+    char *list = dio_string_copy("");
+    for (size_t i = 0; i < DIO_COUNT(formats); i++) {
+        if (written ? !formats[i].write : !formats[i].read)
+            continue;
+        char *longer = dio_format("%s%s.%s", list, *list ? ", " : "", formats[i].extension);
+        free(list);
+        list = longer;
+    }
+    return list;
+}
+
+static char *read_whole(dio_load *load, const dio_model_format *format, dio_source *source) {
+    if (format->is_text)
+        return dio_files_read_text(load->files, source->file, &source->size, load->report);
+    dio_bytes bytes;
+    if (!dio_files_read(load->files, source->file, &bytes, load->report))
+        return NULL;
+    source->size = bytes.size;
+    return (char *)bytes.data;
+}
+
+dio_model *dio_model_load(dio_load *load, const dio_file *file) {
+    dio_source source = {.file = file};
+    const dio_model_format *format = dio_model_format_of(file->path);
+    if (!format) {
+        char *known = dio_model_extensions(false);
+        dio_refuse(load, &source, "not a model: its name should end in one of %s", known);
+        free(known);
+        return NULL;
+    }
+    if (!format->read) {
+        dio_refuse(load, &source, "%s", format->refusal);
+        return NULL;
+    }
+    char *data = read_whole(load, format, &source);
+    source.data = data;
+    dio_model *model = data ? format->read(load, &source) : NULL;
+    free(data);
+    if (!model)
+        return NULL;
+    DIO_EACH (part, model->parts)
+        if (format->read != dio_read_3do && format->read != read_mdl && !model->map)
+            dio_mesh_side_pairs(part->mesh, DIO_WINDING_CCW);
+    dio_model_measure(model);
+    return model;
+}
