@@ -54,8 +54,11 @@ static void join_parent(dio_scene *scene, const dio_scn_link *link, dio_node par
         dio_error(report, link->place, "nodes are nested more than %d deep", DIO_MAX_DEPTH);
 }
 
-static void join(dio_scene *scene, dio_node scope, const dio_scn_link *link, dio_report *report) {
+static void join(const dio_scn *scn, dio_node scope, const dio_scn_link *link, dio_report *report) {
+    dio_scene *scene = scn->scene;
     dio_node other = dio_scene_find(scene, scope, link->name);
+    if (!other.index && scn->lost_names)
+        return;
     if (!other.index) {
         char *nearest = dio_scene_nearest_path(scene, scope, link->name);
         report_missing("node", link->name, nearest, link->place, report);
@@ -74,7 +77,7 @@ void dio_scn_join(dio_scn *scn, dio_scn_site *site, dio_report *report) {
     for (unsigned kind = DIO_SCN_PARENT; kind <= DIO_SCN_TARGET; kind++)
         DIO_EACH (link, site->links)
             if (link->kind == kind && report->errors < DIO_REPORT_LIMIT)
-                join(scn->scene, site->group, link, report);
+                join(scn, site->group, link, report);
     DIO_EACH (link, site->links) {
         free(link->name);
         free(link->bone);

@@ -85,6 +85,8 @@ static void run(dio_scn_pass *pass, const dio_scn_command *command) {
         pass->subject.kind = DIO_SCN_BROKEN; /* until its line has been read */
     }
     if (command->suits) {
+        if (pass->subject.kind == DIO_SCN_BROKEN && dio_command_is(&pass->tokens, "name"))
+            pass->scn->lost_names = true;
         if (!dio_scn_suits(pass, command->suits))
             return;
         uint64_t bit = (uint64_t)1 << (command - dio_scn_detail_commands);

@@ -68,7 +68,8 @@ struct dio_scn {
     DIO_ARRAY(dio_scn_realm *) realms; /* the main one comes first */
     const dio_file *open[DIO_MAX_SCENE_NESTING];
     int depth;
-    double spent; /* the weight read since the outermost file was opened */
+    bool lost_names; /* of nodes that could not be made, so a link that finds nothing may be right */
+    double spent;    /* the weight read since the outermost file was opened */
 };
 
 /* Bits, so that a command can list those that it suits. */

@@ -146,7 +146,8 @@ static bool failed_before(dio_place place, const char *name, size_t errors, dio_
     return false;
 }
 
-static bool is_within_limit(dio_scn *scn, dio_scn_sheet *sheet, dio_report *report) {
+static bool start(dio_scn *scn, dio_scn_sheet *sheet, dio_report *report) {
+    scn->lost_names = false;
     return dio_scn_survey(scn, sheet) <= DIO_MAX_SCENE_LINES ||
            dio_scn_refuse_size(DIO_IN_FILE(sheet->file->name), report);
 }
@@ -155,8 +156,8 @@ bool dio_scn_read(dio_scn *scn, const dio_file *file, dio_file_list *scripts, di
     size_t errors = report->errors;
     dio_scn_sheet *sheet = dio_scn_sheet_of(scn->realms.items[0], file);
     dio_scn_site site = {.scripts = scripts};
-    bool ok = is_within_limit(scn, sheet, report) &&
-              dio_scn_build(scn, sheet, &site, false, DIO_IN_FILE(file->name), report);
+    bool ok =
+        start(scn, sheet, report) && dio_scn_build(scn, sheet, &site, false, DIO_IN_FILE(file->name), report);
     dio_scn_join(scn, &site, report);
     return (ok && report->errors == errors) ||
            failed_before(DIO_IN_FILE(file->name), file->path, errors, report);
@@ -173,7 +174,7 @@ static dio_scn_choice choose_for_script(dio_scn *scn, dio_scn_name name, dio_rep
 dio_node dio_scn_place(dio_scn *scn, dio_scn_name name, dio_report *report) {
     size_t errors = report->errors;
     dio_scn_choice choice = choose_for_script(scn, name, report);
-    if (choice.scene && !is_within_limit(scn, dio_scn_placed_sheet(scn, choice.scene), report))
+    if (choice.scene && !start(scn, dio_scn_placed_sheet(scn, choice.scene), report))
         return DIO_NO_NODE;
     dio_node node = dio_scn_add(scn, choice, name.place, report);
     if (!node.index)

@@ -7,7 +7,7 @@
 #include "scene/controls.h"
 #include "scene/scene.h"
 
-/* All but `file` may be zero. Everything pointed to must outlast the runtime. */
+/* All but `file` may be zero. `animation`, `camera` and `print_to` must outlast the runtime. */
 typedef struct dio_runtime_options {
     const char *file; /* a scene, model, script, folder or archive */
     const char *root;
