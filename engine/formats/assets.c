@@ -152,10 +152,6 @@ static dio_texture *cached_texture(void *cache, const dio_file *file, dio_report
     return dio_assets_texture(cache, file, report);
 }
 
-void dio_files_observe(dio_files *files,
-                       void (*observer)(void *, const dio_file *, const char *, const dio_file *),
-                       void *context);
-
 typedef struct reading {
     const dio_assets *assets;
     asset item;
