@@ -47,6 +47,11 @@ static inline vec3s dio_box_reach(dio_box box) {
     return glms_vec3_scale(glms_vec3_sub(box.max, box.min), 0.5f);
 }
 
+static inline int dio_box_longest_axis(dio_box box) {
+    vec3s size = glms_vec3_sub(box.max, box.min);
+    return size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+}
+
 static inline bool dio_box_overlaps(dio_box a, dio_box b) {
     return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y &&
            a.min.z <= b.max.z && b.min.z <= a.max.z;

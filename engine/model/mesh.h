@@ -48,6 +48,9 @@ typedef struct dio_mesh {
     DIO_ARRAY(dio_morph) morphs;
 
     struct dio_clusters *clusters; /* the derived forms made so far, as a list */
+    struct dio_rest_shape *rest;   /* NULL until the positions first change; see rest_shape.h */
+    struct dio_solid *solid;       /* what things collide with in place of the polygons, or NULL */
+    struct dio_solid *facets;      /* the polygons made ready for collision, once asked for */
     uint32_t revision;             /* counts changes */
     int references;
 } dio_mesh;
@@ -66,6 +69,23 @@ typedef enum {
 /* Call after editing a mesh that may have been drawn. The first two keep the clusters' layout,
  * and are cheap enough for every frame. */
 void dio_mesh_changed(dio_mesh *mesh, dio_mesh_change change);
+
+static inline vec3s dio_corner_position(const dio_mesh *mesh, uint32_t corner) {
+    return mesh->positions.items[mesh->corners.items[corner]];
+}
+
+/* The corners on either side of one, around its polygon. */
+static inline uint32_t dio_corner_after(const dio_polygon *polygon, uint32_t corner) {
+    return corner + 1 < polygon->first_corner + polygon->corner_count ? corner + 1 : polygon->first_corner;
+}
+
+static inline uint32_t dio_corner_before(const dio_polygon *polygon, uint32_t corner) {
+    return corner > polygon->first_corner ? corner - 1 : corner + polygon->corner_count - 1;
+}
+
+#define DIO_EACH_CORNER(corner, polygon)            \
+    for (uint32_t corner = (polygon)->first_corner; \
+         corner < (polygon)->first_corner + (polygon)->corner_count; corner++)
 
 dio_box dio_mesh_bounds(const dio_mesh *mesh);
 size_t dio_mesh_triangle_count(const dio_mesh *mesh);
@@ -91,3 +111,5 @@ void dio_mesh_extend_corners(dio_mesh *mesh, unsigned has);
 
 /* Empties the mesh for building anew, keeping its memory. Counts as a change. */
 void dio_mesh_clear(dio_mesh *mesh);
+/* Frees the influences and the morphs. */
+void dio_mesh_drop_animation(dio_mesh *mesh);

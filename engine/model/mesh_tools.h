@@ -21,6 +21,9 @@ void dio_mesh_recalculate_normals(dio_mesh *mesh, float crease);
 void dio_mesh_flip_normals(dio_mesh *mesh);
 /* Runs each polygon's corners the other way. Supplied normals stay as they are. */
 void dio_mesh_reverse_winding(dio_mesh *mesh);
+/* For formats that know one winding: turns the polygons whose outside, or whose one visible side,
+ * is the clockwise one. */
+void dio_mesh_wind_counter_clockwise(dio_mesh *mesh);
 
 /* Matrices for dio_mesh_transform, from the bounds of a mesh or of a whole model. The first moves
  * the middle to the origin; the second also scales evenly so that the longest side is `size`. */

@@ -13,5 +13,5 @@ dio_mesh *dio_shape_create(const char *name);
 /* What a texture field is set to for the built-in sphere map, and that texture's name. */
 #define DIO_CHROME "chrome"
 
-/* A new texture: a mirror ball under a clear sky. */
+/* A new reference to the one texture of a mirror ball under a clear sky. Do not edit it. */
 dio_texture *dio_chrome_create(void);

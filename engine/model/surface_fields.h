@@ -22,7 +22,12 @@ typedef union dio_surface_value {
     vec3s colour;
     int choice;           /* an index into the field's words */
     dio_texture *texture; /* NULL for none */
+    float numbers[3];     /* a number, pair or colour alike */
 } dio_surface_value;
+
+static inline int dio_value_numbers(dio_value_kind kind) {
+    return kind == DIO_VALUE_COLOUR ? 3 : kind == DIO_VALUE_PAIR ? 2 : kind == DIO_VALUE_NUMBER;
+}
 
 typedef struct dio_field_spec {
     const char *name;
@@ -35,13 +40,18 @@ typedef struct dio_field_spec {
     bool numbered;            /* a choice that may also be given by its index, as in `filling 2` */
 } dio_field_spec;
 
-/* Ends with an entry whose name is NULL. */
+/* In the order of dio_surface_field. Ends with an entry whose name is NULL. */
 extern const dio_field_spec dio_surface_fields[];
+
+/* Each field where nothing gives or implies it. */
+extern const dio_surface dio_surface_defaults;
 
 /* By exact name, or NULL. */
 const dio_field_spec *dio_surface_field_find(const char *name);
 /* The optional second value of a command, or NULL. */
 const dio_field_spec *dio_surface_field_second(const dio_field_spec *spec);
+/* How many words a choice has. */
+int dio_field_choices(const dio_field_spec *spec);
 
 /* What is stored: resolve the surface first to see defaults. A texture is borrowed. */
 dio_surface_value dio_surface_get(const dio_surface *surface, const dio_field_spec *spec);
@@ -52,6 +62,9 @@ char *dio_surface_set(dio_surface *surface, const dio_field_spec *spec, dio_surf
 
 /* Takes a field of a kept surface back to not being given. */
 void dio_surface_unset(dio_surface *surface, dio_surface_field field);
+
+/* Copies the values of the fields with these DIO_GIVEN bits, and nothing else. Borrows textures. */
+void dio_surface_copy_fields(dio_surface *to, const dio_surface *from, uint32_t fields);
 
 /* Whether both give the same fields the same values. Equal surfaces hash alike. */
 bool dio_surface_equals(const dio_surface *a, const dio_surface *b);

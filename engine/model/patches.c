@@ -1,0 +1,237 @@
+/* A patch grows a vertex at a time, taking the one that completes the most triangles and, among
+ * equals, the nearest. On a regular mesh that makes hexagons, which hold the most triangles. */
+#include "model/patches.h"
+
+enum {
+    MOST_CANDIDATES = 128,
+    MOST_SPOKES = 64, /* triangles looked at around a vertex, so that the hub of a huge fan is cheap */
+    SEED_WINDOW = 64, /* triangles looked at for a place to carry on from */
+    /* A nearly full patch stops here rather than spill a few triangles into one more vector. */
+    WHOLE_VECTORS = 6 * DIO_ROW_PADDING,
+    NEARLY_FULL = DIO_CLUSTER_VERTICES - 6,
+};
+
+typedef struct vertex {
+    uint32_t first_spoke, spoke_count; /* its triangles, from which used ones are dropped when met */
+    uint32_t unused;                   /* how many of them are in no patch yet */
+    uint32_t gain;                     /* how many lack only this vertex */
+    uint32_t slot;                     /* its place in the patch plus 1, or 0 */
+} vertex;
+
+typedef struct grower {
+    const uint32_t *indices;
+    const vec3s *positions;
+    uint32_t triangle_count, first_unused;
+    vertex *vertices;
+    uint32_t *spokes;
+    bool *used;
+
+    dio_patch *patch;
+    vec3s position_sum;
+    uint32_t candidates[MOST_CANDIDATES]; /* the vertices with a gain */
+    int candidate_count;
+} grower;
+
+static const uint32_t *corners_of(const grower *state, uint32_t triangle) {
+    return state->indices + 3 * (size_t)triangle;
+}
+
+static void list_spokes(grower *state, uint32_t vertex_count) {
+    for (uint32_t i = 0; i < 3 * state->triangle_count; i++)
+        state->vertices[state->indices[i]].unused++;
+    for (uint32_t i = 1; i < vertex_count; i++)
+        state->vertices[i].first_spoke = state->vertices[i - 1].first_spoke + state->vertices[i - 1].unused;
+    for (uint32_t i = 0; i < 3 * state->triangle_count; i++) {
+        vertex *hub = &state->vertices[state->indices[i]];
+        state->spokes[hub->first_spoke + hub->spoke_count++] = i / 3;
+    }
+}
+
+static void take_triangle(grower *state, uint32_t triangle) {
+    dio_patch *patch = state->patch;
+    if (state->used[triangle] || patch->triangle_count == DIO_CLUSTER_TRIANGLES)
+        return;
+    for (int k = 0; k < 3; k++) {
+        vertex *corner = &state->vertices[corners_of(state, triangle)[k]];
+        patch->corners[patch->triangle_count][k] = (uint8_t)(corner->slot - 1);
+        corner->unused--;
+    }
+    patch->triangles[patch->triangle_count++] = triangle;
+    state->used[triangle] = true;
+}
+
+static int count_missing(const grower *state, uint32_t triangle, uint32_t *one_missing) {
+    int missing = 0;
+    for (int k = 0; k < 3; k++) {
+        uint32_t index = corners_of(state, triangle)[k];
+        bool is_missing = !state->vertices[index].slot;
+        missing += is_missing;
+        *one_missing = is_missing ? index : *one_missing;
+    }
+    return missing;
+}
+
+static void add_gain(grower *state, uint32_t index) {
+    vertex *candidate = &state->vertices[index];
+    if (!candidate->gain && state->candidate_count == MOST_CANDIDATES)
+        return;
+    if (!candidate->gain++)
+        state->candidates[state->candidate_count++] = index;
+}
+
+static void take_vertex(grower *state, uint32_t index) {
+    dio_patch *patch = state->patch;
+    vertex *hub = &state->vertices[index];
+    if (hub->slot)
+        return;
+    patch->vertices[patch->vertex_count++] = index;
+    hub->slot = patch->vertex_count;
+    patch->box = dio_box_add(patch->box, state->positions[index]);
+    state->position_sum = glms_vec3_add(state->position_sum, state->positions[index]);
+    uint32_t *spokes = state->spokes + hub->first_spoke, other = 0;
+    for (uint32_t i = 0; i < hub->spoke_count && i < MOST_SPOKES;) {
+        if (state->used[spokes[i]]) {
+            spokes[i] = spokes[--hub->spoke_count];
+            continue;
+        }
+        int missing = count_missing(state, spokes[i], &other);
+        if (missing == 0)
+            take_triangle(state, spokes[i]);
+        else if (missing == 1)
+            add_gain(state, other);
+        i++;
+    }
+}
+
+static float distance_from_middle(const grower *state, vec3s middle, uint32_t index) {
+    return glms_vec3_distance2(state->positions[index], middle);
+}
+
+static vec3s patch_middle(const grower *state) {
+    return glms_vec3_divs(state->position_sum, (float)state->patch->vertex_count);
+}
+
+/* A vertex that would be finished with counts for more, so that no scraps are left behind. */
+static uint32_t worth(const vertex *candidate) {
+    return candidate->gain + (candidate->gain >= candidate->unused);
+}
+
+static bool take_best_candidate(grower *state) {
+    vec3s middle = patch_middle(state);
+    int best = 0;
+    uint64_t best_rank = 0;
+    for (int i = 0; i < state->candidate_count; i++) {
+        union {
+            float value;
+            uint32_t bits; /* which sort as the value does */
+        } distance = {distance_from_middle(state, middle, state->candidates[i])};
+        uint64_t rank = (uint64_t)worth(&state->vertices[state->candidates[i]]) << 32 | ~distance.bits;
+        best = rank > best_rank ? i : best;
+        best_rank = DIO_MAX(rank, best_rank);
+    }
+    uint32_t index = state->candidates[best];
+    const dio_patch *patch = state->patch;
+    if (patch->vertex_count >= NEARLY_FULL && patch->triangle_count <= WHOLE_VECTORS &&
+        patch->triangle_count + state->vertices[index].gain > WHOLE_VECTORS)
+        return false;
+    state->candidates[best] = state->candidates[--state->candidate_count];
+    state->vertices[index].gain = 0;
+    take_vertex(state, index);
+    return true;
+}
+
+static uint32_t nearest_seed(const grower *state) {
+    vec3s middle = patch_middle(state);
+    uint32_t best = state->first_unused, end = DIO_MIN(best + SEED_WINDOW, state->triangle_count);
+    float least = INFINITY;
+    for (uint32_t triangle = best; triangle < end; triangle++) {
+        if (state->used[triangle])
+            continue;
+        float distance = distance_from_middle(state, middle, corners_of(state, triangle)[0]);
+        if (distance < least) {
+            least = distance;
+            best = triangle;
+        }
+    }
+    return best;
+}
+
+static bool is_worth_the_jump(const grower *state, uint32_t seed) {
+    const dio_patch *patch = state->patch;
+    uint32_t ignored = 0;
+    if (patch->vertex_count + count_missing(state, seed, &ignored) > DIO_CLUSTER_VERTICES - 1)
+        return false;
+    dio_box grown = dio_box_add(patch->box, state->positions[corners_of(state, seed)[0]]);
+    return patch->vertex_count < DIO_CLUSTER_VERTICES / 2 ||
+           glms_vec3_norm2(dio_box_reach(grown)) <= 4 * glms_vec3_norm2(dio_box_reach(patch->box));
+}
+
+static bool any_unused(grower *state) {
+    while (state->first_unused < state->triangle_count && state->used[state->first_unused])
+        state->first_unused++;
+    return state->first_unused < state->triangle_count;
+}
+
+static void take_seed(grower *state, uint32_t seed) {
+    for (int k = 0; k < 3; k++)
+        take_vertex(state, corners_of(state, seed)[k]);
+    take_triangle(state, seed);
+    int kept = 0;
+    for (int i = 0; i < state->candidate_count; i++) {
+        vertex *candidate = &state->vertices[state->candidates[i]];
+        if (candidate->slot)
+            candidate->gain = 0;
+        else
+            state->candidates[kept++] = state->candidates[i];
+    }
+    state->candidate_count = kept;
+}
+
+static bool grow_once(grower *state) {
+    if (state->patch->vertex_count == DIO_CLUSTER_VERTICES ||
+        state->patch->triangle_count == DIO_CLUSTER_TRIANGLES)
+        return false;
+    if (state->candidate_count)
+        return take_best_candidate(state);
+    if (!any_unused(state))
+        return false;
+    uint32_t seed = nearest_seed(state);
+    if (!is_worth_the_jump(state, seed))
+        return false;
+    take_seed(state, seed);
+    return true;
+}
+
+static void grow_patch(grower *state, dio_patch *patch) {
+    patch->vertex_count = patch->triangle_count = 0;
+    patch->box = DIO_EMPTY_BOX;
+    state->patch = patch;
+    state->position_sum = glms_vec3_zero();
+    take_seed(state, state->first_unused);
+    while (grow_once(state))
+        continue;
+    for (int i = 0; i < patch->vertex_count; i++)
+        state->vertices[patch->vertices[i]].slot = 0;
+    while (state->candidate_count)
+        state->vertices[state->candidates[--state->candidate_count]].gain = 0;
+}
+
+dio_patches dio_patches_grow(const uint32_t *indices, uint32_t triangle_count, const vec3s *positions,
+                             uint32_t vertex_count) {
+    grower state = {.indices = indices,
+                    .positions = positions,
+                    .triangle_count = triangle_count,
+                    .vertices = DIO_NEW(vertex, vertex_count),
+                    .spokes = DIO_NEW(uint32_t, 3 * (size_t)triangle_count),
+                    .used = DIO_NEW(bool, triangle_count)};
+    list_spokes(&state, vertex_count);
+    dio_patches patches = {0};
+    while (any_unused(&state)) {
+        DIO_RESIZE(patches, patches.count + 1);
+        grow_patch(&state, &DIO_LAST(patches));
+    }
+    free(state.vertices);
+    free(state.spokes);
+    free(state.used);
+    return patches;
+}
