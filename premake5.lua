@@ -103,8 +103,6 @@ links { "EGL", "OpenGL", "stb" }
 program("diorama-fuzz", { "engine/fuzz/*.c" })
 linkoptions { "-fsanitize=fuzzer" }
 
--- Only what this one file defines is visible from outside.
 program("libdiorama", { "engine/runtime/diorama.c" }, "SharedLib")
 targetname "diorama"
-buildoptions { "-fvisibility=default" }
 linkoptions { "-Wl,-soname,libdiorama.so.0 -Wl,--no-undefined" }

@@ -1,10 +1,10 @@
 /* diorama pack: a project, checked, as one zip or as one program with the zip on its end. */
 #include "app/commands.h"
+#include "app/playback.h"
 #include "base/names.h"
 #include "files/output.h"
 #include "files/path.h"
 #include "files/zip_writer.h"
-#include "runtime/runtime.h"
 
 #include <errno.h>
 #include <string.h>
@@ -30,15 +30,10 @@ static void play(dio_runtime *runtime, dio_report *report) {
 static void check(packing *pack, const dio_file *file, dio_report *report) {
     const dio_options *options = pack->options;
     char *on_disk = dio_path_join(options->input, file->path);
-    dio_runtime_options setup = {
-        .file = on_disk,
-        .root = options->input,
-        .mounts = options->mounts.items,
-        .mount_count = options->mounts.count,
-        .script_seconds = options->script_seconds,
-        .script_bytes = (size_t)(options->script_megabytes * 0x1p20),
-        .print_to = fopen("/dev/null", "we"),
-    };
+    dio_runtime_options setup = dio_playback_options(options);
+    setup.file = on_disk;
+    setup.root = options->input;
+    setup.print_to = fopen("/dev/null", "we");
     dio_runtime *runtime = dio_runtime_open(&setup, report);
     if (runtime) {
         play(runtime, report);
