@@ -19,6 +19,7 @@ typedef struct asset {
     dio_model *model, *adjusted_from;
     uint64_t stamp; /* of its own file */
     uint64_t edits; /* as it was read */
+    bool tainted;   /* built from a texture that had already been edited */
     DIO_ARRAY(lookup) lookups;
     unsigned checked_in; /* a round */
 } asset;
@@ -98,7 +99,7 @@ static uint64_t stamp_of(const dio_assets *assets, const dio_file *file) {
 }
 
 static bool is_current(const dio_assets *assets, const asset *item, const dio_file *file) {
-    if (item->stamp != stamp_of(assets, file) || item->edits != edits_of(item))
+    if (item->tainted || item->stamp != stamp_of(assets, file) || item->edits != edits_of(item))
         return false;
     DIO_EACH (each, item->lookups)
         if (dio_files_find(assets->files, each->user, each->name) != each->found ||
@@ -136,7 +137,7 @@ static const asset *keep(dio_assets *assets, const char *key, asset item) {
 
 /* The assets */
 
-dio_texture *dio_assets_texture(dio_assets *assets, const dio_file *file, dio_report *report) {
+static const asset *get_texture(dio_assets *assets, const dio_file *file, dio_report *report) {
     char *key = dio_format("texture %p", (const void *)file);
     const asset *item = recall(assets, key, file);
     if (!item) {
@@ -145,17 +146,27 @@ dio_texture *dio_assets_texture(dio_assets *assets, const dio_file *file, dio_re
         item = keep(assets, key, read);
     }
     free(key);
+    return item;
+}
+
+dio_texture *dio_assets_texture(dio_assets *assets, const dio_file *file, dio_report *report) {
+    const asset *item = get_texture(assets, file, report);
     return item ? dio_texture_retain(item->texture) : NULL;
 }
 
-static dio_texture *cached_texture(void *cache, const dio_file *file, dio_report *report) {
-    return dio_assets_texture(cache, file, report);
-}
-
 typedef struct reading {
-    const dio_assets *assets;
+    dio_assets *assets;
     asset item;
 } reading;
+
+static dio_texture *cached_texture(void *context, const dio_file *file, dio_report *report) {
+    reading *state = context;
+    const asset *item = get_texture(state->assets, file, report);
+    if (!item)
+        return NULL;
+    state->item.tainted |= item->edits != edits_of(item);
+    return dio_texture_retain(item->texture);
+}
 
 static void note_lookup(void *context, const dio_file *user, const char *name, const dio_file *found) {
     reading *state = context;
@@ -167,8 +178,9 @@ static asset read_model(dio_assets *assets, const dio_file *file, dio_load *how)
     how->files = assets->files;
     how->pool = assets->pool;
     how->cached_texture = cached_texture;
-    how->cache = assets;
+
     reading state = {assets, {.stamp = stamp_of(assets, file)}};
+    how->cache = &state;
     dio_files_observe(assets->files, note_lookup, &state);
     state.item.model = dio_model_load(how, file);
     dio_files_observe(assets->files, NULL, NULL);

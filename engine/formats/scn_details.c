@@ -50,9 +50,12 @@ static bool read_target(dio_scn_pass *pass) {
     if (!dio_take_vec3(tokens, &point))
         return false;
     vec3s direction = glms_vec3_sub(point, dio_node_position(scene, pass->subject.node));
+    const dio_light *light = dio_node_light(scene, pass->subject.node);
     if (glms_vec3_eq(direction, 0))
         return dio_error(tokens->report, dio_field_place(tokens, 1),
-                         "the target is the very point that it stands on, so the direction is zero");
+                         "the target is the point that it stands on, so the direction is zero%s",
+                         light && light->kind == DIO_LIGHT_DISTANT ? "; a distant light stands at the origin"
+                                                                   : "");
     dio_node_set_orientation(scene, pass->subject.node, dio_rotation_looking(direction, pass->subject.up));
     return true;
 }
@@ -132,8 +135,13 @@ static bool read_use(dio_scn_pass *pass) {
     if (nearest && strncmp(nearest, key, prefix) == 0)
         nearest += prefix;
     free(key);
+    if (!material && !pass->site && !pass->sheet->early_use)
+        pass->sheet->early_use = pass->tokens.place.line;
     if (!material)
         return dio_unknown_word(&pass->tokens, "material", (dio_nearest){.word = name, .match = nearest});
+    if (pass->sheet->early_use == pass->tokens.place.line)
+        return dio_field_error(&pass->tokens, "a material can only use one that is above it; move '%s' up",
+                               name);
     overlay_kept(&pass->subject.used, material);
     return true;
 }

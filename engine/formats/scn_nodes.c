@@ -141,9 +141,7 @@ static bool read_light(dio_scn_pass *pass) {
     dio_node_set_orientation(scene, pass->subject.node, dio_rotation_looking(direction, DIO_UP));
     dio_light *light = dio_node_light(scene, pass->subject.node);
     light->colour = colour;
-    /* A sun's numbers are a direction, but `target` should find it on the side that it shines from. */
-    if (kind == DIO_LIGHT_DISTANT)
-        dio_node_set_position(scene, pass->subject.node, glms_vec3_sub(position, direction));
+
     return kind != DIO_LIGHT_SPOT || !dio_fields_left(tokens) || take_cone(tokens, light);
 }
 

@@ -37,6 +37,7 @@ typedef struct dio_scn_sheet {
     char *text;                /* NULL until surveyed, or if unreadable */
     double own_weight, weight; /* its lines; and with them, those of all that it pulls in */
     bool surveyed;
+    int early_use; /* the first line where the survey met a material that used one not yet given */
     enum { DIO_SCN_UNREAD, DIO_SCN_GOOD, DIO_SCN_BAD } verdict;
     dio_names choice_names; /* as of that count of the realm's aliasings */
     DIO_ARRAY(dio_scn_choice) choices;

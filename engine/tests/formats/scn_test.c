@@ -158,6 +158,7 @@ static void mistakes_are_named_with_their_place(void **state) {
         {"group\nname a\nparent b\ngroup\nname b\nparent a\nend", "6:8: error: this makes a cycle"},
         {"material brass\nobject box\nuse bras\nend",
          "3:5: error: unknown material 'bras'; did you mean 'brass'?"},
+        {"material a\nuse b\nmaterial b\nend", "2:5: error: a material can only use one that is above it"},
         {"object box\nshade 1\nshade 0\nend", "3:1: warning: 'shade' is given twice"},
         {"object box\nanimation walk\nend", "this model has none"},
         {"vert 0 0 0\nend", "belongs in a .3do model"},
