@@ -20,9 +20,10 @@ bash -c '. "$0"; COMP_WORDS=(diorama render --si) COMP_CWORD=2; _diorama diorama
     "$1/share/bash-completion/completions/diorama" | grep -q -e --size
 
 # The C program is the one in the manual.
-awk '/^```/ { inside = $0 == "```c"; next } inside' "$1/share/doc/diorama/docs/shipping.md" >example.c
+awk '/^```/ { inside = $0 == "```c"; next } inside' "$1/share/doc/diorama/docs/library.md" >example.c
 # shellcheck disable=SC2046 # one word for each flag
 cc -Wall -Werror example.c $(pkg-config --cflags --libs diorama) -o example
-./example demo >example.ppm
-diorama render demo --size 640x480 --aa 1 -o again.ppm --ref example.ppm
+printf 'backcolour 0.2 0.4 0.6\nend\n' >blue.scn
+./example blue.scn | grep -q ff336699
+./example demo >/dev/null
 echo "The copy under $1 works."

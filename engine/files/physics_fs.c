@@ -28,10 +28,9 @@ static char *descriptor_path(int descriptor) {
     return dio_format("/dev/fd/%d", descriptor);
 }
 
-char *dio_physfs_mount(int descriptor, const char **reason) {
+char *dio_physfs_mount(int descriptor) {
     char *path = descriptor_path(descriptor), *point = dio_format("diorama-%d", descriptor);
     if (!mount(path, point)) {
-        *reason = last_error();
         free(point);
         point = NULL;
     }

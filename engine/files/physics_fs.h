@@ -4,8 +4,11 @@
 #pragma once
 #include "files/files.h"
 
-/* Mounts an open archive and returns its point, to free; NULL and the reason if it is not one. */
-char *dio_physfs_mount(int descriptor, const char **reason);
+/* Its index of an archive has a fixed size, so the work grows with the square of the entries. */
+enum { DIO_MAX_PHYSFS_ENTRIES = 32768 };
+
+/* Mounts an open archive and returns its point, to free; NULL if it cannot. */
+char *dio_physfs_mount(int descriptor);
 void dio_physfs_unmount(int descriptor);
 /* Calls `visit` with the path, below the point, of each file. */
 void dio_physfs_walk(const char *point, void (*visit)(void *context, const char *path), void *context);

@@ -81,8 +81,8 @@ static bool open_plain_zip(archive *store, const dio_zip_directory *directory) {
     DIO_EACH (item, *directory)
         if (!suits_physfs(item))
             return false;
-    const char *reason;
-    store->point = dio_physfs_mount(store->descriptor, &reason);
+    if (directory->count <= DIO_MAX_PHYSFS_ENTRIES)
+        store->point = dio_physfs_mount(store->descriptor);
     if (!store->point)
         return false;
     store->has_sums = true;
@@ -97,16 +97,23 @@ static bool open_plain_zip(archive *store, const dio_zip_directory *directory) {
     return true;
 }
 
-/* Returns NULL, or why not, to free. */
+/* Like index_archive, returns NULL, or why not, to free. */
+static char *index_pak(archive *store) {
+    enum { DIRECTORY_SIZE_AT = 8, ENTRY_BYTES = 64 };
+    uint32_t directory_size = 0;
+    if (pread(store->descriptor, &directory_size, sizeof directory_size, DIRECTORY_SIZE_AT) > 0 &&
+        directory_size / ENTRY_BYTES > DIO_MAX_PHYSFS_ENTRIES)
+        return dio_format("a pak may hold at most %d files", DIO_MAX_PHYSFS_ENTRIES);
+    store->point = dio_physfs_mount(store->descriptor);
+    if (!store->point)
+        return dio_string_copy("it is damaged or cut short");
+    dio_physfs_walk(store->point, index_name, store);
+    return NULL;
+}
+
 static char *index_archive(archive *store) {
-    const char *failure;
-    if (starts_with(store->descriptor, "PACK")) {
-        store->point = dio_physfs_mount(store->descriptor, &failure);
-        if (!store->point)
-            return dio_format("it is damaged or cut short (%s)", failure);
-        dio_physfs_walk(store->point, index_name, store);
-        return NULL;
-    }
+    if (starts_with(store->descriptor, "PACK"))
+        return index_pak(store);
     dio_zip_directory directory = {0};
     char *reason = NULL;
     if (starts_with(store->descriptor, "7z\xbc\xaf"))
