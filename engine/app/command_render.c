@@ -202,7 +202,7 @@ static void render_video(render *job) {
 static dio_exit render_all(render *job) {
     const dio_options *options = job->options;
     dio_size size = options->size;
-    job->easel = dio_easel_create(options, job->runtime, 4);
+    job->easel = dio_easel_create(options, job->runtime, DIO_USUAL_SAMPLES);
     job->picture = dio_canvas_create(size.width, size.height);
     job->depth = options->depth ? DIO_NEW(float, (size_t)size.width *(size_t)size.height) : NULL;
     if (!writes_video(options))

@@ -1,23 +1,18 @@
 #include "app/easel.h"
 
+#include "app/playback.h"
 #include "render/canvas.h"
 #include "scene/rotation.h"
-#include "scene/view.h"
 
 #include <string.h>
 
 enum { ROWS_PER_JOB = 16 };
 
-static dio_camera scene_view(dio_runtime *runtime) {
-    dio_scene *scene = dio_runtime_scene(runtime);
-    return dio_node_view(scene, dio_scene_camera(scene));
-}
-
 dio_easel dio_easel_create(const dio_options *options, dio_runtime *runtime, int samples) {
     dio_easel easel = {options, options->samples ? options->samples : samples,
                        .draw.culling_off = options->no_culling};
     if (options->orbit > 0) {
-        dio_camera view = scene_view(runtime);
+        dio_camera view = dio_playback_view(runtime);
         dio_box bounds = dio_node_bounds(dio_runtime_scene(runtime), DIO_NO_NODE);
         float distance = dio_controls_for(DIO_CONTROL_ORBIT, &view, bounds).distance;
         easel.axle = glms_vec3_muladds(view.forward, distance, view.position);
@@ -30,7 +25,7 @@ void dio_easel_free(dio_easel *easel) {
 }
 
 static dio_camera turntable_view(const dio_easel *easel, dio_runtime *runtime) {
-    dio_camera view = scene_view(runtime);
+    dio_camera view = dio_playback_view(runtime);
     float angle = (float)(2 * M_PI * fmod(dio_runtime_time(runtime) / easel->options->orbit, 1));
     if (angle == 0)
         return view;

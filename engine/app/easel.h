@@ -5,6 +5,8 @@
 #include "app/options.h"
 #include "runtime/runtime.h"
 
+enum { DIO_USUAL_SAMPLES = 4 };
+
 typedef struct dio_easel {
     const dio_options *options;
     int samples;

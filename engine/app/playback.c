@@ -3,6 +3,7 @@
 #include "app/easel.h"
 #include "app/file_names.h"
 #include "base/clock.h"
+#include "scene/view.h"
 
 /* A tour may last an hour; but one that is slow to play is given up after ten minutes. */
 static const double longest_tour = 3600, longest_slow_tour = 600, patience = 5;
@@ -43,6 +44,11 @@ dio_runtime *dio_playback_start(const dio_options *options, const dio_runtime_op
 
 bool dio_playback_go(dio_runtime *runtime, const dio_options *options, double time, dio_report *report) {
     return time == dio_runtime_time(runtime) || dio_runtime_seek(runtime, time, options->fps, report);
+}
+
+dio_camera dio_playback_view(dio_runtime *runtime) {
+    dio_scene *scene = dio_runtime_scene(runtime);
+    return dio_node_view(scene, dio_scene_camera(scene));
 }
 
 int dio_playback_frames_in(const dio_options *options, double seconds) {

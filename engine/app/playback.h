@@ -11,6 +11,8 @@ dio_runtime *dio_playback_start(const dio_options *options, const dio_runtime_op
                                 dio_report *report);
 /* Moves to a time, unless it is there already. */
 bool dio_playback_go(dio_runtime *runtime, const dio_options *options, double time, dio_report *report);
+/* What the camera in use sees. */
+dio_camera dio_playback_view(dio_runtime *runtime);
 
 /* The number of frames that start before this many seconds. */
 int dio_playback_frames_in(const dio_options *options, double seconds);

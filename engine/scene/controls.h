@@ -17,6 +17,8 @@ typedef enum {
 /* "none", "orbit", "fly", "six", "walk", NULL. */
 extern const char *const dio_control_names[];
 
+#define DIO_USUAL_TURN_STEP 5.0f
+
 typedef struct dio_controls {
     dio_control_mode mode;
     float distance;  /* to the point orbited, which lies straight ahead */
@@ -30,6 +32,7 @@ dio_controls dio_controls_for(dio_control_mode mode, const dio_camera *camera, d
 
 /* Changes the camera's position, axes and parallel height by one frame of input. Returns whether it did. */
 bool dio_controls_steer(dio_controls *controls, const dio_input *input, float seconds, dio_camera *camera);
+bool dio_controls_same_view(const dio_camera *a, const dio_camera *b);
 
 /* Degrees to turn left (x) and up (y) this frame, from the mouse (captured or dragged), cursor
  * keys and right stick. */

@@ -116,3 +116,11 @@ float dio_input_axis(const dio_input *input, dio_key negative, dio_key positive)
 bool dio_input_shift(const dio_input *input) {
     return input->keys[DIO_KEY_LEFT_SHIFT] || input->keys[DIO_KEY_RIGHT_SHIFT];
 }
+
+bool dio_input_is_held(const dio_input *input) {
+    for (int axis = 0; axis < DIO_AXIS_COUNT; axis++)
+        if (input->pad_axes[axis] != 0)
+            return true;
+    return memchr(input->keys, true, sizeof input->keys) ||
+           memchr(input->pad_buttons, true, sizeof input->pad_buttons);
+}

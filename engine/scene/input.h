@@ -114,6 +114,8 @@ bool dio_input_pressed(const dio_input *input, dio_key key);
 /* -1, 0 or 1, from a pair of opposed keys. */
 float dio_input_axis(const dio_input *input, dio_key negative, dio_key positive);
 bool dio_input_shift(const dio_input *input);
+/* Whether any key, or any of the gamepad's buttons or axes, is away from rest. */
+bool dio_input_is_held(const dio_input *input);
 
 /* "a", "space", "left", "lshift", "f1", "kp0". NULL for a number below DIO_KEY_COUNT that is no key. */
 const char *dio_key_name(dio_key key);

@@ -1,0 +1,135 @@
+#include "app/screen_sdl.h"
+
+static const float dead_zone = 0.15f;
+
+_Static_assert((int)DIO_PAD_RIGHT == SDL_CONTROLLER_BUTTON_DPAD_RIGHT &&
+                   (int)DIO_AXIS_COUNT == SDL_CONTROLLER_AXIS_MAX,
+               "gamepads are numbered as in SDL");
+
+/* In the order of dio_key, from DIO_KEY_RETURN to DIO_KEY_KEYPAD_0. */
+static const SDL_Keycode special_keys[] = {
+    SDLK_RETURN, SDLK_ESCAPE, SDLK_BACKSPACE, SDLK_TAB,      SDLK_UP,       SDLK_DOWN,
+    SDLK_LEFT,   SDLK_RIGHT,  SDLK_HOME,      SDLK_END,      SDLK_PAGEUP,   SDLK_PAGEDOWN,
+    SDLK_INSERT, SDLK_DELETE, SDLK_LSHIFT,    SDLK_RSHIFT,   SDLK_LCTRL,    SDLK_RCTRL,
+    SDLK_LALT,   SDLK_RALT,   SDLK_KP_PLUS,   SDLK_KP_MINUS, SDLK_KP_ENTER, SDLK_KP_0,
+};
+_Static_assert(DIO_COUNT(special_keys) == DIO_KEY_KEYPAD_0 - DIO_KEY_RETURN + 1, "every key needs a code");
+
+static dio_key key_of(SDL_Keysym key) {
+    SDL_Keycode code = key.sym;
+    for (size_t i = 0; i < DIO_COUNT(special_keys); i++)
+        if (special_keys[i] == code)
+            return (dio_key)(DIO_KEY_RETURN + i);
+    if (code >= SDLK_KP_1 && code <= SDLK_KP_9)
+        return (dio_key)(DIO_KEY_KEYPAD_0 + 1 + code - SDLK_KP_1);
+    if (code >= SDLK_F1 && code <= SDLK_F12)
+        return (dio_key)(DIO_KEY_F1 + code - SDLK_F1);
+    if (code < DIO_KEY_RETURN && dio_key_name((dio_key)code))
+        return (dio_key)code;
+    /* In another alphabet, a key goes by its place on the keyboard. */
+    if (key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z)
+        return (dio_key)('a' + key.scancode - SDL_SCANCODE_A);
+    if (key.scancode == SDL_SCANCODE_LEFTBRACKET || key.scancode == SDL_SCANCODE_RIGHTBRACKET)
+        return (dio_key)(key.scancode == SDL_SCANCODE_LEFTBRACKET ? '[' : ']');
+    return DIO_KEY_NONE;
+}
+
+static int button_of(int button) {
+    return button == SDL_BUTTON_LEFT     ? DIO_MOUSE_LEFT
+           : button == SDL_BUTTON_RIGHT  ? DIO_MOUSE_RIGHT
+           : button == SDL_BUTTON_MIDDLE ? DIO_MOUSE_MIDDLE
+                                         : 0;
+}
+
+/* A captured mouse points at the middle. */
+static vec2s position_of(dio_screen *screen, int x, int y) {
+    int points_across, points_down;
+    SDL_GetWindowSize(screen->window, &points_across, &points_down);
+    dio_image picture = dio_screen_picture(screen);
+    float width = (float)picture.width, height = (float)picture.height;
+    if (screen->is_captured)
+        return dio_vec2(width / 2, height / 2);
+    return dio_vec2(((float)x + 0.5f) * width / (float)points_across,
+                    ((float)y + 0.5f) * height / (float)points_down);
+}
+
+static float axis_of(int value) {
+    float share = fminf(fabsf((float)value / SDL_JOYSTICK_AXIS_MAX), 1);
+    return share > dead_zone ? copysignf((share - dead_zone) / (1 - dead_zone), (float)value) : 0;
+}
+
+static bool translate_input(dio_screen *screen, const SDL_Event *from, dio_event *to) {
+    switch (from->type) {
+    case SDL_KEYDOWN:
+    case SDL_KEYUP:
+        to->kind = from->type == SDL_KEYDOWN ? DIO_EVENT_KEY_PRESSED : DIO_EVENT_KEY_RELEASED;
+        to->code = (int)key_of(from->key.keysym);
+        return to->code != DIO_KEY_NONE;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+        to->kind = from->type == SDL_MOUSEBUTTONDOWN ? DIO_EVENT_MOUSE_PRESSED : DIO_EVENT_MOUSE_RELEASED;
+        to->code = button_of(from->button.button);
+        to->position = position_of(screen, from->button.x, from->button.y);
+        return to->code != 0;
+    case SDL_MOUSEMOTION:
+        *to = (dio_event){DIO_EVENT_MOUSE_MOVED, 0, position_of(screen, from->motion.x, from->motion.y),
+                          dio_vec2((float)from->motion.xrel, (float)from->motion.yrel)};
+        return true;
+    case SDL_MOUSEWHEEL:
+        *to = (dio_event){DIO_EVENT_WHEEL_MOVED,
+                          .amount = dio_vec2(from->wheel.preciseX, from->wheel.preciseY)};
+        return true;
+    case SDL_CONTROLLERBUTTONDOWN:
+    case SDL_CONTROLLERBUTTONUP:
+        to->kind = from->type == SDL_CONTROLLERBUTTONDOWN ? DIO_EVENT_PAD_PRESSED : DIO_EVENT_PAD_RELEASED;
+        to->code = from->cbutton.button;
+        return to->code < DIO_PAD_BUTTON_COUNT;
+    case SDL_CONTROLLERAXISMOTION:
+        *to = (dio_event){DIO_EVENT_PAD_MOVED, from->caxis.axis,
+                          .amount = dio_vec2(axis_of(from->caxis.value), 0)};
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool translate(dio_screen *screen, const SDL_Event *from, dio_screen_event *to) {
+    *to = (dio_screen_event){.kind = DIO_SCREEN_INPUT};
+    switch (from->type) {
+    case SDL_QUIT:
+        to->kind = DIO_SCREEN_CLOSED;
+        return true;
+    case SDL_WINDOWEVENT:
+        to->kind = DIO_SCREEN_EXPOSED;
+        return from->window.event == SDL_WINDOWEVENT_EXPOSED ||
+               from->window.event == SDL_WINDOWEVENT_SIZE_CHANGED;
+    case SDL_DROPFILE:
+        *to = (dio_screen_event){DIO_SCREEN_FILE_DROPPED, .path = dio_string_copy(from->drop.file)};
+        SDL_free(from->drop.file);
+        return true;
+    case SDL_DROPTEXT:
+        SDL_free(from->drop.file);
+        return false;
+    case SDL_CONTROLLERDEVICEADDED:
+        SDL_GameControllerOpen(from->cdevice.which);
+        return false;
+    case SDL_CONTROLLERDEVICEREMOVED:
+        SDL_GameControllerClose(SDL_GameControllerFromInstanceID(from->cdevice.which));
+        return false;
+    default:
+        if (from->type == SDL_KEYDOWN && from->key.repeat)
+            to->kind = DIO_SCREEN_KEY_REPEATED;
+        return translate_input(screen, from, &to->input);
+    }
+}
+
+void dio_screen_wait(double seconds) {
+    SDL_WaitEventTimeout(NULL, (int)(seconds * 1000));
+}
+
+bool dio_screen_next_event(dio_screen *screen, dio_screen_event *event) {
+    for (SDL_Event from; SDL_PollEvent(&from);)
+        if (translate(screen, &from, event))
+            return true;
+    return false;
+}

@@ -1,0 +1,101 @@
+/* window.h: the state of an open window, shared by the files that run it:
+ *
+ *     command_window.c   the loop: events, time, drawing
+ *     window_scene.c     opening, reloading and seeking, and the view that survives them
+ *     window_keys.c      what the keys do, as one table that is also the menu
+ *     window_viewer.c    the keys for a model opened by itself
+ *     window_overlay.c   everything written over the picture */
+#pragma once
+#include "app/easel.h"
+#include "app/screen.h"
+#include "app/stages.h"
+#include "scene/recording.h"
+
+/* How the viewer shows its model. All zero is as the file has it. */
+typedef struct dio_viewer {
+    int shading, wireframe;
+    int clip; /* 1 more than the animation's number; 0 leaves it alone */
+    bool flipped, reversed, stars;
+    vec3s turn;
+    int scale_steps;
+    dio_model *model; /* as loaded, or NULL if the window shows a scene */
+} dio_viewer;
+
+typedef struct dio_window {
+    dio_options options; /* a dropped file changes the input */
+    char *dropped_path;
+    dio_screen *screen;
+    dio_runtime *runtime;
+    dio_easel easel;
+    dio_size size; /* of the last picture */
+    bool closing, stale, paused;
+
+    dio_controls orbit;    /* steers while the scene has no controls of its own */
+    bool steered;          /* the view is the user's, and not as the scene left it */
+    dio_camera scene_view; /* as the scene left it */
+    dio_camera culling_view;
+    bool was_walking, captured;
+    vec2s pointer, pressed_at; /* in the window's pixels */
+
+    bool is_recording;
+    dio_recording recording;
+    dio_viewer viewer;
+
+    bool shows_help, shows_stages;
+    char *error, *notice; /* either may be NULL */
+    double notice_until;
+    dio_stages stages; /* of the frames since stages_text was written */
+    char *stages_text;
+    double stages_since, draw_ms;
+    double smooth_ms; /* what an anti-aliased frame has lately cost */
+} dio_window;
+
+/* window_scene.c. Problems are printed, and shown in the window. */
+
+/* Shows a runtime that has just been started, and closes the one before. */
+void dio_window_adopt(dio_window *window, dio_runtime *runtime);
+/* Takes over the path. */
+void dio_window_open(dio_window *window, char *path);
+void dio_window_reload(dio_window *window);
+void dio_window_seek(dio_window *window, double time);
+/* Steers the camera and, unless paused, lets the time pass. */
+void dio_window_tick(dio_window *window, double seconds);
+/* Settings for steering from where the camera now stands. */
+dio_controls dio_window_controls_for(dio_window *window, dio_control_mode mode);
+dio_controls *dio_window_controls(dio_window *window);
+void dio_window_capture(dio_window *window, bool captured);
+
+/* window_keys.c */
+
+typedef struct dio_action {
+    int key; /* a dio_key */
+    const char *label;
+    void (*run)(dio_window *window, int amount);
+    int amount;   /* negated by Shift */
+    bool repeats; /* while the key is held */
+} dio_action;
+
+/* Counts through those that apply to what is shown, and then gives NULL. */
+const dio_action *dio_window_action(const dio_window *window, int index);
+void dio_window_act(dio_window *window, const dio_action *action);
+/* Names the object at a point of the scene's picture. */
+void dio_window_identify(dio_window *window, vec2s point);
+void dio_window_stop_recording(dio_window *window);
+
+/* window_viewer.c */
+
+/* Ends with an entry whose label is NULL. */
+extern const dio_action dio_viewer_actions[];
+/* Call for each new scene: finds its model, if it is one, and makes it look as the last did. */
+void dio_viewer_attach(dio_window *window);
+
+/* window_overlay.c */
+
+void dio_window_notify(dio_window *window, const char *format, ...) DIO_PRINTF(2, 3);
+/* Prints the report and empties it. Errors stay on show until the next good load; warnings fade. */
+void dio_window_report(dio_window *window, dio_report *report);
+/* The same, but errors fade too: for those that no edit will mend. */
+void dio_window_report_briefly(dio_window *window, dio_report *report);
+void dio_window_draw_overlay(dio_window *window, dio_image picture);
+/* The line of the open menu that the pointer is on, or NULL. */
+const dio_action *dio_window_pointed_action(dio_window *window);

@@ -1,0 +1,222 @@
+#include "app/file_names.h"
+#include "app/playback.h"
+#include "app/stills.h"
+#include "app/window.h"
+#include "files/output.h"
+#include "render/canvas.h"
+#include "scene/collision.h"
+
+#include <string.h>
+
+static void toggle_help(dio_window *window, int amount) {
+    window->shows_help = !window->shows_help;
+    dio_window_capture(window, false);
+}
+
+static void toggle_stages(dio_window *window, int amount) {
+    window->shows_stages = !window->shows_stages;
+}
+
+static void toggle_fullscreen(dio_window *window, int amount) {
+    dio_screen_toggle_fullscreen(window->screen);
+}
+
+static void leave(dio_window *window, int amount) {
+    if (window->captured)
+        dio_window_capture(window, false);
+    else if (window->shows_help)
+        window->shows_help = false;
+    else
+        window->closing = true;
+}
+
+/* The camera */
+
+static void next_controls(dio_window *window, int amount) {
+    int modes = window->viewer.model ? DIO_CONTROL_SIX : DIO_CONTROL_WALK;
+    int mode = ((int)dio_window_controls(window)->mode - 1 + amount + modes) % modes + 1;
+    *dio_runtime_controls(window->runtime) = dio_window_controls_for(window, (dio_control_mode)mode);
+    dio_window_notify(window, "Controls: %s", dio_control_names[mode]);
+}
+
+/* Rounded to thousandths of a unit, or finer in a scene that is small. */
+static char *point_text(vec3s point, float scale, const char *separator) {
+    double step = fmin(pow(10, floor(log10(fmax(scale, 1e-9))) - 3), 1e-3), rounded[3];
+    for (int axis = 0; axis < 3; axis++)
+        rounded[axis] = round(point.raw[axis] / step) * step + 0.0; /* adding 0 turns -0 into 0 */
+    return dio_format("%.8g%s%.8g%s%.8g", rounded[0], separator, rounded[1], separator, rounded[2]);
+}
+
+/* Frees the line. */
+static void hand_over(dio_window *window, char *line) {
+    puts(line);
+    dio_screen_copy_text(line);
+    dio_window_notify(window, "%s\n(printed, and copied to the clipboard)", line);
+    free(line);
+}
+
+static void print_camera(dio_window *window, int amount) {
+    dio_camera view = dio_playback_view(window->runtime);
+    char *position = point_text(view.position, window->orbit.distance, " ");
+    char *forward = point_text(view.forward, 0.1f, " "), *up = point_text(view.up, 0.1f, " ");
+    hand_over(window, dio_format("camera %s  %s  %s  %g", position, forward, up, (double)view.view_angle));
+    free(position);
+    free(forward);
+    free(up);
+}
+
+static void print_point(dio_window *window, int amount) {
+    char *position = point_text(dio_playback_view(window->runtime).position, window->orbit.distance, ", ");
+    hand_over(window, dio_format("{%s},", position));
+    free(position);
+}
+
+static void freeze_culling(dio_window *window, int amount) {
+    window->culling_view = dio_playback_view(window->runtime);
+    window->easel.draw.culling_camera = window->easel.draw.culling_camera ? NULL : &window->culling_view;
+}
+
+static void toggle_culling(dio_window *window, int amount) {
+    window->easel.draw.culling_off = !window->easel.draw.culling_off;
+}
+
+static void next_samples(dio_window *window, int amount) {
+    int *samples = &window->options.samples;
+    *samples = *samples ? *samples * 2 % (2 * DIO_MAX_SAMPLES) : 1;
+    if (*samples)
+        dio_window_notify(window, "Anti-aliasing: %d", *samples);
+    else
+        dio_window_notify(window, "Anti-aliasing: automatic");
+}
+
+/* Time */
+
+/* The clock runs on after a tour has ended, but going back through that stillness would show nothing. */
+static double tour_time(dio_window *window) {
+    double now = dio_runtime_time(window->runtime);
+    bool is_over =
+        !window->paused && dio_runtime_is_idle(window->runtime) && dio_runtime_end_time(window->runtime) > 0;
+    return is_over ? fmin(now, dio_runtime_end_time(window->runtime)) : now;
+}
+
+static void toggle_pause(dio_window *window, int amount) {
+    window->paused = !window->paused;
+}
+
+static void step(dio_window *window, int frames) {
+    double fps = window->options.fps, frame = round(tour_time(window) * fps) + frames;
+    window->paused = true;
+    dio_window_seek(window, fmax(frame, 0) / fps);
+}
+
+static void scrub(dio_window *window, int seconds) {
+    dio_window_seek(window, fmax(tour_time(window) + seconds, 0));
+    dio_window_notify(window, "%.1f s", dio_runtime_time(window->runtime));
+}
+
+static void restart(dio_window *window, int amount) {
+    window->steered = false;
+    dio_window_seek(window, 0);
+}
+
+/* Saving */
+
+static void take_screenshot(dio_window *window, int amount) {
+    dio_report report = {0};
+    dio_image picture = dio_canvas_create(window->size.width, window->size.height);
+    char *name = dio_name_unused("screenshot-%d.png");
+    window->easel.samples = window->options.samples ? window->options.samples : DIO_USUAL_SAMPLES;
+    dio_easel_draw(&window->easel, window->runtime, picture, NULL, &report);
+    if (dio_still_save(name, picture, false, dio_runtime_pool(window->runtime), &report))
+        dio_window_notify(window, "Saved %s", name);
+    dio_window_report_briefly(window, &report);
+    free(name);
+    free(picture.pixels);
+}
+
+/* A recording that cannot be saved goes on, so that it is not lost. */
+void dio_window_stop_recording(dio_window *window) {
+    dio_report report = {0};
+    char *name = dio_name_unused("tour-%d.lua"), *tour = dio_recording_tour(&window->recording);
+    if (dio_output_save(name, tour, strlen(tour), &report)) {
+        dio_window_notify(window, "Saved %s: play it with --script %s", name, name);
+        printf("saved %s\n", name);
+        dio_recording_free(&window->recording);
+        window->recording = (dio_recording){0};
+        window->is_recording = false;
+    }
+    dio_window_report_briefly(window, &report);
+    free(name);
+    free(tour);
+}
+
+static void toggle_recording(dio_window *window, int amount) {
+    if (window->is_recording)
+        dio_window_stop_recording(window);
+    else
+        window->is_recording = true;
+}
+
+void dio_window_identify(dio_window *window, vec2s point) {
+    dio_scene *scene = dio_runtime_scene(window->runtime);
+    dio_size size = dio_easel_scene_size(&window->options, window->size);
+    dio_hit hit;
+    if (!dio_scene_pick(scene, point, size.width, size.height, &hit))
+        return;
+    dio_node named = hit.node;
+    while (!dio_node_is_none(named) && !dio_node_name(scene, named))
+        named = dio_node_parent(scene, named);
+    char *path = dio_node_path(scene, named),
+         *position = point_text(hit.position, window->orbit.distance, " ");
+    dio_place source = dio_node_source(scene, hit.node);
+    char *place = source.line ? dio_format("%s:%d", source.file, source.line)
+                              : dio_string_copy(source.file ? source.file : window->options.input);
+    char *line =
+        dio_format("%s: %s%s, at %s", place, path && !dio_node_equals(named, hit.node) ? "part of " : "",
+                   path ? path : "an object with no name", position);
+    puts(line);
+    dio_window_notify(window, "%s", line);
+    free(line);
+    free(place);
+    free(position);
+    free(path);
+}
+
+#define F(number) (DIO_KEY_F1 + (number)-1)
+
+static const dio_action common_actions[] = {
+    {F(1), "Show or hide this menu", .run = toggle_help},
+    {F(2), "Print the view as a camera line", .run = print_camera},
+    {F(3), "Counts and times", .run = toggle_stages},
+    {F(4), "Print the view as a path point", .run = print_point},
+    {F(5), "Start again", .run = restart},
+    {F(6), "Freeze the culling camera", .run = freeze_culling},
+    {F(7), "Culling on or off", .run = toggle_culling},
+    {F(8), "Anti-aliasing", .run = next_samples},
+    {F(9), "Record a tour, or save it", .run = toggle_recording},
+    {F(11), "Full screen", .run = toggle_fullscreen},
+    {F(12), "Screenshot", .run = take_screenshot},
+    {DIO_KEY_TAB, "Next controls", next_controls, .amount = 1},
+    {'p', "Pause or play", .run = toggle_pause},
+    {',', "Back a frame", step, -1, true},
+    {'.', "On a frame", step, 1, true},
+    {'[', "Back a second", scrub, -1, true},
+    {']', "On a second", scrub, 1, true},
+    {DIO_KEY_ESCAPE, "Free the mouse, close this, quit", .run = leave},
+};
+
+const dio_action *dio_window_action(const dio_window *window, int index) {
+    int common = (int)DIO_COUNT(common_actions);
+    if (index < common)
+        return &common_actions[index];
+    return window->viewer.model && dio_viewer_actions[index - common].label
+               ? &dio_viewer_actions[index - common]
+               : NULL;
+}
+
+void dio_window_act(dio_window *window, const dio_action *action) {
+    bool reversed =
+        dio_input_shift(dio_runtime_input(window->runtime)) && action->key != '=' && action->key != '-';
+    action->run(window, reversed ? -action->amount : action->amount);
+    window->stale = true;
+}

@@ -1,0 +1,157 @@
+#include "app/window.h"
+#include "base/clock.h"
+#include "render/canvas.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const dio_pixel panel_colour = 0xdc14181f, error_colour = 0xf0581414, pointed_colour = 0xff35507a;
+static const dio_pixel text_colour = 0xfff0f0f0, key_colour = 0xffffd068, hint_colour = 0xffa8c0dc;
+static const double notice_seconds = 3, notice_seconds_per_character = 0.03;
+
+/* The menu's grid, in characters and lines. */
+enum { KEY_COLUMNS = 5, MENU_COLUMNS = 39, MENU_ROWS = 18, HINT_ROWS = 4 };
+
+static const char *const control_hints[] = {
+    [DIO_CONTROL_NONE] = "The script has the camera.",
+    [DIO_CONTROL_ORBIT] = "Orbit: drag or cursor keys\nZoom: wheel, Space, V\nPan: right drag",
+    [DIO_CONTROL_FLY] = "Fly: WASD; down and up: Q, E\nLook: drag or cursor keys\nSpeed: wheel, Shift",
+    [DIO_CONTROL_SIX] = "Fly: WASD; roll: Q, E\nPitch and yaw: drag or cursor keys\nSpeed: wheel, Shift",
+    [DIO_CONTROL_WALK] = "Walk: WASD; slowly: Shift\nLook: mouse (click to hold it)\nJump: Space",
+};
+
+void dio_window_notify(dio_window *window, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    free(window->notice);
+    window->notice = dio_vformat(format, arguments);
+    va_end(arguments);
+    window->notice_until =
+        dio_clock_seconds() + notice_seconds + notice_seconds_per_character * (double)strlen(window->notice);
+    window->stale = true;
+}
+
+void dio_window_report_briefly(dio_window *window, dio_report *report) {
+    if (report->diagnostics.count) {
+        char *text = dio_report_text(report);
+        fputs(text, stderr);
+        dio_window_notify(window, "%s", text);
+        free(text);
+    }
+    dio_report_clear(report);
+}
+
+void dio_window_report(dio_window *window, dio_report *report) {
+    if (!report->errors) {
+        dio_window_report_briefly(window, report);
+        return;
+    }
+    free(window->error);
+    window->error = dio_report_text(report);
+    window->stale = true;
+    fputs(window->error, stderr);
+    dio_report_clear(report);
+}
+
+static int text_size(dio_size size) {
+    return DIO_MAX(DIO_MIN(size.width / 64, size.height / 40), 14);
+}
+
+typedef enum { TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT, BOTTOM_RIGHT } corner;
+
+static void draw_panel(dio_image picture, corner where, dio_pixel colour, const char *text) {
+    int size = text_size((dio_size){picture.width, picture.height}), margin = size / 2;
+    char *wrapped = dio_text_wrap(text, size, picture.width - 4 * margin);
+    dio_rect box = dio_text_measure(wrapped, size);
+    box.width += 2 * margin;
+    box.height += margin;
+    box.x = where == TOP_RIGHT || where == BOTTOM_RIGHT ? picture.width - margin - box.width : margin;
+    box.y = where >= BOTTOM_LEFT ? DIO_MAX(picture.height - margin - box.height, margin) : margin;
+    dio_canvas_fill(picture, box, colour);
+    dio_canvas_text(picture, box.x + margin, box.y + margin / 2, size, text_colour, wrapped);
+    free(wrapped);
+}
+
+/* The menu */
+
+typedef struct menu {
+    dio_rect box;
+    int size, character_width;
+} menu;
+
+static menu lay_out_menu(const dio_window *window) {
+    int columns = (window->viewer.model ? 2 : 1) * MENU_COLUMNS + 2, rows = HINT_ROWS + MENU_ROWS + 1;
+    int size = DIO_MIN(text_size(window->size) * 9 / 8,
+                       DIO_MIN(window->size.height / rows, window->size.width / columns * 2));
+    dio_rect character = dio_text_measure("x", size);
+    int width = columns * character.width, height = rows * character.height;
+    return (menu){{(window->size.width - width) / 2, (window->size.height - height) / 2, width, height},
+                  character.height,
+                  character.width};
+}
+
+static dio_rect menu_line(menu layout, int index) {
+    int width = MENU_COLUMNS * layout.character_width;
+    return (dio_rect){layout.box.x + layout.character_width + index / MENU_ROWS * width,
+                      layout.box.y + layout.size / 2 + (HINT_ROWS + index % MENU_ROWS) * layout.size, width,
+                      layout.size};
+}
+
+const dio_action *dio_window_pointed_action(dio_window *window) {
+    if (!window->shows_help)
+        return NULL;
+    menu layout = lay_out_menu(window);
+    int x = (int)window->pointer.x, y = (int)window->pointer.y;
+    for (int index = 0; dio_window_action(window, index); index++) {
+        dio_rect line = menu_line(layout, index);
+        if (x >= line.x && x < line.x + line.width && y >= line.y && y < line.y + line.height)
+            return dio_window_action(window, index);
+    }
+    return NULL;
+}
+
+static void draw_menu(dio_window *window, dio_image picture) {
+    menu layout = lay_out_menu(window);
+    int indent = layout.character_width;
+    dio_canvas_fill(picture, layout.box, panel_colour);
+    dio_canvas_text(picture, layout.box.x + 2 * indent, layout.box.y + layout.size / 2, layout.size,
+                    hint_colour, control_hints[dio_window_controls(window)->mode]);
+    const dio_action *action, *pointed = dio_window_pointed_action(window);
+    for (int index = 0; (action = dio_window_action(window, index)); index++) {
+        dio_rect line = menu_line(layout, index);
+        char *key = dio_format("%.3s", action->key == '=' ? "+" : dio_key_name((dio_key)action->key));
+        key[0] = (char)toupper(key[0]);
+        if (action == pointed)
+            dio_canvas_fill(picture, line, pointed_colour);
+        dio_canvas_text(picture, line.x + indent, line.y, layout.size, key_colour, key);
+        dio_canvas_text(picture, line.x + (1 + KEY_COLUMNS) * indent, line.y, layout.size, text_colour,
+                        action->label);
+        free(key);
+    }
+}
+
+/* What is switched on, in a line. */
+static void draw_status(const dio_window *window, dio_image picture) {
+    double time = dio_runtime_time(window->runtime);
+    char *pause = dio_format("Paused at %.2f s, frame %.0f\n", time, time * window->options.fps);
+    char *status = dio_format("%s%s%s%s", window->paused ? pause : "",
+                              window->is_recording ? "Recording: F9 saves\n" : "",
+                              window->easel.draw.culling_camera ? "Culling frozen\n" : "",
+                              window->easel.draw.culling_off ? "Culling off\n" : "");
+    if (*status)
+        draw_panel(picture, BOTTOM_RIGHT, panel_colour, status);
+    free(status);
+    free(pause);
+}
+
+void dio_window_draw_overlay(dio_window *window, dio_image picture) {
+    if (window->shows_stages)
+        draw_panel(picture, TOP_RIGHT, panel_colour, window->stages_text);
+    draw_status(window, picture);
+    if (window->error)
+        draw_panel(picture, TOP_LEFT, error_colour, window->error);
+    if (window->shows_help)
+        draw_menu(window, picture);
+    if (window->notice)
+        draw_panel(picture, BOTTOM_LEFT, panel_colour, window->notice);
+}

@@ -1,0 +1,199 @@
+#include "app/playback.h"
+#include "app/window.h"
+#include "base/clock.h"
+#include "scene/collision.h"
+#include "scene/view.h"
+
+static void set_view(dio_window *window, const dio_camera *view) {
+    dio_scene *scene = dio_runtime_scene(window->runtime);
+    dio_node_set_view(scene, dio_scene_camera(scene), view);
+}
+
+static bool has_own_camera(dio_window *window) {
+    return dio_scene_census(dio_runtime_scene(window->runtime)).cameras > 0;
+}
+
+/* Steering */
+
+/* A script's `control "none"` leaves settings behind, which tells it from a scene that chose nothing. */
+dio_controls *dio_window_controls(dio_window *window) {
+    dio_controls *own = dio_runtime_controls(window->runtime);
+    return own->mode != DIO_CONTROL_NONE || (own->distance > 0 && !window->paused) ? own : &window->orbit;
+}
+
+dio_controls dio_window_controls_for(dio_window *window, dio_control_mode mode) {
+    dio_scene *scene = dio_runtime_scene(window->runtime);
+    dio_camera view = dio_playback_view(window->runtime);
+    dio_controls controls = dio_controls_for(mode, &view, dio_node_bounds(scene, DIO_NO_NODE));
+    dio_hit hit;
+    /* A camera that someone placed may be indoors, where the middle of everything means little. */
+    if (has_own_camera(window) && dio_scene_pick(scene, dio_vec2(1, 1), 2, 2, &hit))
+        controls.distance = glms_vec3_distance(hit.position, view.position);
+    return controls;
+}
+
+static void use_step_options(const dio_options *options, dio_controls *controls) {
+    if (options->turn_step > 0)
+        controls->turn_step = (float)options->turn_step;
+    if (options->zoom_step > 0)
+        controls->zoom_step = (float)options->zoom_step / 100;
+}
+
+/* The keys are left to a running script, which may have its own use for them. */
+static bool steer_orbit(dio_window *window, float seconds) {
+    const dio_input *all = dio_runtime_input(window->runtime);
+    dio_input mouse = {.wheel = all->wheel};
+    for (int button = 0; button < DIO_MOUSE_COUNT; button++)
+        mouse.drags[button] = all->drags[button];
+    const dio_input *input = dio_runtime_has_scripts(window->runtime) && !window->paused ? &mouse : all;
+
+    dio_camera view = dio_playback_view(window->runtime), trial_view = view;
+    dio_controls trial = window->orbit;
+    if (!dio_controls_steer(&trial, input, seconds, &trial_view))
+        return false;
+    if (!window->steered)
+        window->orbit = dio_window_controls_for(window, DIO_CONTROL_ORBIT);
+    use_step_options(&window->options, &window->orbit);
+    dio_controls_steer(&window->orbit, input, seconds, &view);
+    set_view(window, &view);
+    return true;
+}
+
+static bool steer(dio_window *window, float seconds) {
+    dio_controls *controls = dio_window_controls(window);
+    if (controls == &window->orbit)
+        return steer_orbit(window, seconds);
+    use_step_options(&window->options, controls);
+    return dio_runtime_steer(window->runtime, seconds);
+}
+
+void dio_window_capture(dio_window *window, bool captured) {
+    if (captured != window->captured)
+        dio_screen_capture_mouse(window->screen, captured);
+    window->captured = captured;
+}
+
+static bool is_walking(dio_window *window) {
+    return dio_window_controls(window)->mode == DIO_CONTROL_WALK;
+}
+
+static void advance(dio_window *window, double seconds) {
+    dio_report report = {0};
+    dio_camera before = dio_playback_view(window->runtime);
+    window->stale |= !dio_runtime_is_idle(window->runtime);
+    dio_runtime_advance(window->runtime, dio_runtime_time(window->runtime) + seconds, &report);
+    dio_window_report(window, &report);
+    dio_camera after = dio_playback_view(window->runtime);
+    if (!dio_controls_same_view(&before, &after)) {
+        window->stale = true;
+        window->steered = false;
+        window->scene_view = after;
+    }
+}
+
+void dio_window_tick(dio_window *window, double seconds) {
+    dio_input *input = dio_runtime_input(window->runtime);
+    input->mouse_captured = window->captured;
+    if (steer(window, (float)seconds))
+        window->steered = window->stale = true;
+    if (window->paused)
+        dio_input_next_frame(input);
+    else
+        advance(window, seconds);
+
+    if (is_walking(window) != window->was_walking) {
+        window->was_walking = !window->was_walking;
+        dio_window_capture(window, window->was_walking);
+    }
+    if (window->is_recording) {
+        dio_camera view = dio_playback_view(window->runtime);
+        dio_recording_add(&window->recording, dio_clock_seconds(), &view);
+    }
+}
+
+/* New scenes */
+
+static void greet_scene(dio_window *window) {
+    free(window->error);
+    window->error = NULL;
+    window->stale = true;
+    window->smooth_ms = 0;
+    window->scene_view = dio_playback_view(window->runtime);
+    dio_viewer_attach(window);
+}
+
+void dio_window_adopt(dio_window *window, dio_runtime *runtime) {
+    dio_runtime_close(window->runtime);
+    window->runtime = runtime;
+    dio_model_release(window->viewer.model);
+    window->viewer =
+        (dio_viewer){.stars = window->viewer.stars && !dio_node_is_none(dio_runtime_subject(runtime))};
+    window->paused = window->steered = false;
+    window->easel.draw.culling_camera = NULL;
+    greet_scene(window);
+    window->orbit = dio_controls_for(DIO_CONTROL_ORBIT, &window->scene_view,
+                                     dio_node_bounds(dio_runtime_scene(runtime), DIO_NO_NODE));
+
+    char *title = dio_format("%s - Diorama (F1 for keys)", window->options.input);
+    dio_screen_set_title(window->screen, title);
+    free(title);
+}
+
+void dio_window_open(dio_window *window, char *path) {
+    dio_options options = window->options;
+    options.input = path;
+    options.root = options.camera = options.animation = NULL; /* those were about the first file */
+    options.scripts.count = 0;
+    dio_report report = {0};
+    dio_runtime_options setup = dio_playback_options(&options);
+    dio_runtime *runtime = dio_playback_start(&options, &setup, &report);
+    if (runtime) {
+        window->options = options;
+        dio_window_adopt(window, runtime);
+        free(window->dropped_path);
+        window->dropped_path = path;
+    } else {
+        free(path);
+    }
+    dio_window_report_briefly(window, &report);
+}
+
+/* The user's view outlasts an edit, unless it was the camera that was edited. */
+static bool keeps_view(dio_window *window, const dio_camera *old_scene_view) {
+    if (is_walking(window))
+        return true;
+    if (!has_own_camera(window))
+        return window->steered || !dio_runtime_has_scripts(window->runtime);
+    return window->steered && dio_controls_same_view(old_scene_view, &window->scene_view);
+}
+
+void dio_window_reload(dio_window *window) {
+    dio_camera view = dio_playback_view(window->runtime), old_scene_view = window->scene_view;
+    dio_report report = {0};
+    if (dio_runtime_reload(window->runtime, window->options.fps, &report)) {
+        greet_scene(window);
+        window->steered = keeps_view(window, &old_scene_view);
+        if (window->steered)
+            set_view(window, &view);
+        dio_window_notify(window, "Reloaded in %.0f ms", dio_runtime_statistics(window->runtime).load_ms);
+    }
+    dio_window_report(window, &report);
+}
+
+void dio_window_seek(dio_window *window, double time) {
+    dio_camera view = dio_playback_view(window->runtime), old_scene_view = window->scene_view;
+    bool goes_back = time < dio_runtime_time(window->runtime);
+    dio_report report = {0};
+    if (dio_runtime_seek(window->runtime, time, window->options.fps, &report) && goes_back) {
+        greet_scene(window);
+        window->steered &= dio_controls_same_view(&old_scene_view, &window->scene_view);
+        if (window->steered)
+            set_view(window, &view);
+    } else {
+        dio_camera now = dio_playback_view(window->runtime);
+        window->steered &= dio_controls_same_view(&view, &now);
+        window->scene_view = window->steered ? old_scene_view : now;
+    }
+    window->stale = true;
+    dio_window_report(window, &report);
+}
