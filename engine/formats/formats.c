@@ -3,6 +3,7 @@
 
 #include "formats/pairs.h"
 #include "formats/reading.h"
+#include "formats/writing.h"
 
 #include <string.h>
 #include <strings.h>
@@ -23,18 +24,18 @@ static dio_model *read_mdl(dio_load *load, const dio_source *source) {
 }
 
 static const dio_model_format formats[] = {
-    {"3do", .is_text = true, .read = dio_read_3do},
-    {"obj", .is_text = true, .read = dio_read_obj},
-    {"plg", .is_text = true, .read = dio_read_plg},
-    {"plx", .is_text = true, .read = dio_read_plg},
-    {"vo", .read = dio_read_vo},
-    {"gvo", .read = dio_read_vo},
-    {"bmf", .read = dio_read_bmf},
-    {"h", .is_text = true, .read = dio_read_gl_header},
+    {"3do", .is_text = true, .read = dio_read_3do, .write = dio_write_3do, .winds_either_way = true},
+    {"obj", .is_text = true, .read = dio_read_obj, .write = dio_write_obj},
+    {"plg", .is_text = true, .read = dio_read_plg, .write = dio_write_plg, .winds_either_way = true},
+    {"plx", .is_text = true, .read = dio_read_plg, .write = dio_write_plg, .winds_either_way = true},
+    {"vo", .read = dio_read_vo, .write = dio_write_vo, .winds_either_way = true},
+    {"gvo", .read = dio_read_vo, .write = dio_write_vo, .winds_either_way = true},
+    {"bmf", .read = dio_read_bmf, .write = dio_write_bmf, .takes_strips = true},
+    {"h", .is_text = true, .read = dio_read_gl_header, .write = dio_write_gl_header, .takes_strips = true},
     {"3ds", .read = dio_read_3ds},
     {"ase", .is_text = true, .read = dio_read_ase},
     {"gltf", .is_text = true, .read = dio_read_gltf},
-    {"glb", .read = dio_read_glb},
+    {"glb", .read = dio_read_glb, .write = dio_write_glb},
     {"mdl", .read = read_mdl},
     {"gl", .refusal = "a .gl file holds only vertices: open the .h that was exported with it"},
     {"p3d", .refusal = "the layout of PocketGL's compiled .P3d files is not public: open the ASE export "
@@ -96,7 +97,8 @@ dio_model *dio_model_load(dio_load *load, const dio_file *file) {
         return NULL;
     DIO_EACH (part, model->parts)
         if (format->read != dio_read_3do && format->read != read_mdl && !model->map)
-            dio_mesh_side_pairs(part->mesh, DIO_WINDING_CCW);
+            dio_mesh_side_pairs(part->mesh);
+    model->winds_either_way = format->winds_either_way;
     dio_model_measure(model);
     return model;
 }

@@ -5,7 +5,7 @@
 #pragma once
 #include "base/pool.h"
 #include "files/files.h"
-#include "model/model.h"
+#include "model/adjust.h"
 
 /* One of a scene's `texture` lines. */
 typedef struct dio_texture_slot {
@@ -54,7 +54,9 @@ dio_texture *dio_load_foreign_texture(dio_load *load, const dio_source *source, 
 typedef struct dio_save {
     const char *path; /* on disk. Files that go with it are written beside it */
     dio_report *report;
+    dio_adjustment adjustment; /* made to what is written */
     bool strips;
+    bool strict;                  /* a warning in the report stops the files from being written */
     struct dio_save_state *state; /* dio_model_save's own */
 } dio_save;
 
@@ -62,6 +64,8 @@ typedef struct dio_save {
  * with an error to refuse. The caller closes the streams, and checks them for failed writes. */
 typedef bool dio_writer(dio_save *save, const dio_mesh *mesh, FILE *stream);
 
+/* Whether the path names a format that is written, and the options suit it. Reports why not. */
+bool dio_save_check(dio_save *save);
 /* Writes the model, at rest, in the format that the path's ending names: every file, or none. */
 bool dio_model_save(dio_save *save, dio_model *model);
 /* For writers. Puts the texture in a PNG beside the model, once however often it is asked for, and
@@ -73,7 +77,7 @@ dio_writer dio_write_3do;
 
 typedef struct dio_model_format {
     const char *extension;
-    bool is_text, takes_strips;
+    bool is_text, takes_strips, winds_either_way;
     dio_reader *read;
     dio_writer *write;   /* or NULL */
     const char *refusal; /* why there is no reader */

@@ -1,33 +1,31 @@
 #include "formats/pairs.h"
 
-#include "base/names.h"
+#include "base/hash.h"
 #include "formats/reading.h"
 #include "model/normals.h"
 
 #include <meshoptimizer.h>
+#include <string.h>
 
 /* For each polygon, a number that it shares with those at the same positions, in whatever order. */
 static uint32_t *number_outlines(const dio_mesh *mesh, size_t *outline_count) {
-    uint64_t *marks = DIO_NEW(uint64_t, mesh->positions.count),
-             *sums = DIO_NEW(uint64_t, mesh->polygons.count);
-    for (size_t i = 0; i < mesh->positions.count; i++) {
-        vec3s position = glms_vec3_adds(mesh->positions.items[i], 0);
-        uint64_t hash = dio_hash_bytes(&position, sizeof position);
-        marks[i] = hash * hash * 0x9e3779b97f4a7c15u ^ hash;
-    }
     size_t count = mesh->polygons.count;
+    uint64_t *sums = DIO_NEW(uint64_t, count);
     for (size_t i = 0; i < count; i++)
-        for (uint32_t k = 0; k < mesh->polygons.items[i].corner_count; k++)
-            sums[i] += marks[mesh->corners.items[mesh->polygons.items[i].first_corner + k]];
+        DIO_EACH_CORNER (corner, &mesh->polygons.items[i]) {
+            vec3s position = glms_vec3_adds(dio_corner_position(mesh, corner), 0); /* no -0 */
+            uint32_t bits[3];
+            memcpy(bits, &position, sizeof bits);
+            sums[i] += dio_hash_step(dio_hash_step(dio_hash_step(1, bits[0]), bits[1]), bits[2]);
+        }
     uint32_t *outlines = DIO_NEW(uint32_t, count);
     *outline_count =
         count ? meshopt_generateVertexRemap(outlines, NULL, count, sums, count, sizeof *sums) : 0;
-    free(marks);
     free(sums);
     return outlines;
 }
 
-void dio_mesh_side_pairs(dio_mesh *mesh, dio_winding winding) {
+void dio_mesh_side_pairs(dio_mesh *mesh) {
     size_t outline_count;
     uint32_t *outlines = number_outlines(mesh, &outline_count);
     struct outline {
@@ -48,7 +46,7 @@ void dio_mesh_side_pairs(dio_mesh *mesh, dio_winding winding) {
         dio_surface surface = mesh->surfaces.items[polygon->surface];
         if (!seen[outlines[polygon - mesh->polygons.items]].paired || surface.winding != DIO_WINDING_AUTO)
             continue;
-        dio_give_winding(&surface, winding);
+        dio_give_winding(&surface, DIO_WINDING_CCW);
         if (!sided[polygon->surface])
             sided[polygon->surface] = dio_mesh_add_surface(mesh, &surface);
         polygon->surface = sided[polygon->surface];

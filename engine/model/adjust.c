@@ -63,6 +63,7 @@ dio_model *dio_model_adjusted(dio_model *model, const dio_adjustment *adjustment
     copy->clips = model->clips;
     copy->body_groups = model->body_groups;
     copy->skins = model->skins;
+    copy->winds_either_way = model->winds_either_way;
     copy->root = glms_mat4_mul(matrix, model->root);
     DIO_EACH (part, model->parts)
         add_adjusted_part(copy, part, adjustment, matrix);

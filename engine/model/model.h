@@ -79,6 +79,7 @@ typedef struct dio_model {
     DIO_ARRAY(dio_body_group) body_groups;
     DIO_ARRAY(dio_skin) skins; /* empty if there is no choice */
     mat4s root;                /* from the space of the joints that have no parent into the model's */
+    bool winds_either_way;     /* its format does not say which way round a polygon's front is */
 
     dio_box bounds;        /* derived: at rest, with the first choice of each body group */
     size_t triangle_count; /* derived: of those same parts */

@@ -62,14 +62,6 @@ static void smooth_position(dio_mesh *mesh, const fan *fans, size_t count, bool 
     }
 }
 
-static float corner_angle(const dio_mesh *mesh, const dio_polygon *polygon, uint32_t k) {
-    const uint32_t *corners = mesh->corners.items + polygon->first_corner, count = polygon->corner_count;
-    const vec3s *positions = mesh->positions.items, at = positions[corners[k]];
-    vec3s a = glms_vec3_sub(positions[corners[(k + 1) % count]], at);
-    vec3s b = glms_vec3_sub(positions[corners[(k + count - 1) % count]], at);
-    return atan2f(glms_vec3_norm(glms_vec3_cross(a, b)), glms_vec3_dot(a, b));
-}
-
 static void apply_smoothing_groups(dio_import_mesh *target) {
     dio_mesh *mesh = target->mesh;
     DIO_ARRAY(fan) fans = {0};
@@ -89,7 +81,7 @@ static void apply_smoothing_groups(dio_import_mesh *target) {
             mesh->normals.items[corner] = normal;
             if (note->groups)
                 DIO_PUSH(fans, (fan){mesh->corners.items[corner], note->groups,
-                                     glms_vec3_scale(normal, corner_angle(mesh, polygon, k)), corner});
+                                     glms_vec3_scale(normal, dio_corner_angle(mesh, polygon, k)), corner});
         }
     }
     if (fans.count)
