@@ -71,16 +71,24 @@ typedef struct dio_map {
     DIO_ARRAY(dio_entity) entities;
     DIO_ARRAY(dio_map_piece) pieces;
     DIO_ARRAY(dio_layer_motion) motions;
+    DIO_ARRAY(dio_layers *) layers; /* retained: all that the motions point into */
 } dio_map;
 
 void dio_map_destroy(dio_map *map);
+void dio_map_visibility_free(dio_map_visibility *visibility);
 
 /* The value of a key, or NULL. */
 const char *dio_entity_value(const dio_entity *entity, const char *key);
 bool dio_entity_is_spawn_point(const dio_entity *entity);
+/* Where the eye of someone who arrives at this entity is. */
+vec3s dio_entity_eye(const dio_entity *entity);
 /* Where the eye of someone on the first spawn point is, and which way it looks. False if there is none. */
 bool dio_map_first_view(const dio_map *map, vec3s *eye, vec3s *forward);
 
+/* DIO_NONE inside a wall or outside the level. */
+int dio_map_cell_at(const dio_map *map, vec3s point);
+/* For each face, whether it might be seen from the cell; the caller frees it. There must be `rows`. */
+bool *dio_map_faces_seen_from(const dio_map *map, int cell);
 /* For each group of the level's clusters, a bit for each cluster that might be seen from `eye`; or
  * NULL if any might. The map owns the answer, which holds until the mesh changes. */
 const uint16_t *dio_map_potentially_visible(dio_map *map, const dio_clusters *clusters, vec3s eye);

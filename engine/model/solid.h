@@ -6,7 +6,7 @@
 #include "base/bvh.h"
 #include "model/mesh.h"
 
-/* What fills a brush. A query names the kinds that it is stopped by. */
+/* What a brush or a facet is made of. A query names the kinds that it is stopped by. */
 typedef enum {
     DIO_CONTENTS_SOLID = 1,
     DIO_CONTENTS_BARRIER = 2, /* unseen, and stops only a walker */
@@ -36,6 +36,7 @@ typedef struct dio_brush {
 typedef struct dio_facet {
     vec3s corners[3];
     uint32_t polygon; /* of the mesh, or DIO_NO_POLYGON */
+    unsigned contents;
 } dio_facet;
 
 #define DIO_NO_POLYGON UINT32_MAX
@@ -43,7 +44,7 @@ typedef struct dio_facet {
 typedef struct dio_solid {
     DIO_ARRAY(dio_plane) planes;
     DIO_ARRAY(dio_brush) brushes;
-    DIO_ARRAY(dio_facet) facets; /* DIO_CONTENTS_SOLID from both sides */
+    DIO_ARRAY(dio_facet) facets; /* each stops things from both sides */
     dio_bvh hierarchy;           /* its items number the brushes and then the facets */
     uint32_t revision;           /* of the mesh that it was made from */
 } dio_solid;

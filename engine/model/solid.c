@@ -1,0 +1,52 @@
+#include "model/solid.h"
+
+#include "model/triangulate.h"
+
+void dio_solid_finish(dio_solid *solid) {
+    size_t count = solid->brushes.count + solid->facets.count;
+    dio_box *boxes = DIO_NEW(dio_box, count), *box = boxes;
+    DIO_EACH(brush, solid->brushes)
+        *box++ = brush->box;
+    DIO_EACH(facet, solid->facets) {
+        const vec3s *corners = facet->corners;
+        *box++ = dio_box_add(dio_box_add((dio_box){corners[0], corners[0]}, corners[1]), corners[2]);
+    }
+    dio_bvh_build(&solid->hierarchy, boxes, count);
+    free(boxes);
+}
+
+void dio_solid_destroy(dio_solid *solid) {
+    if (!solid)
+        return;
+    DIO_FREE(solid->planes);
+    DIO_FREE(solid->brushes);
+    DIO_FREE(solid->facets);
+    dio_bvh_free(&solid->hierarchy);
+    free(solid);
+}
+
+const dio_solid *dio_mesh_facets(dio_mesh *mesh) {
+    if (mesh->facets && mesh->facets->revision == mesh->revision)
+        return mesh->facets;
+    if (!mesh->facets)
+        mesh->facets = DIO_NEW(dio_solid, 1);
+    dio_solid *solid = mesh->facets;
+    solid->revision = mesh->revision;
+
+    size_t count = dio_mesh_triangle_count(mesh);
+    dio_triangle *triangles = dio_mesh_triangulate(mesh);
+    DIO_RESIZE(solid->facets, count);
+    for (size_t i = 0; i < count; i++) {
+        dio_facet *facet = &solid->facets.items[i];
+        *facet = (dio_facet){.polygon = triangles[i].polygon, .contents = DIO_CONTENTS_SOLID};
+        for (int k = 0; k < 3; k++)
+            facet->corners[k] = mesh->positions.items[mesh->corners.items[triangles[i].corners[k]]];
+    }
+    free(triangles);
+    dio_solid_finish(solid);
+    return solid;
+}
+
+const dio_solid *dio_mesh_solid(dio_mesh *mesh) {
+    return mesh->solid ? mesh->solid : dio_mesh_facets(mesh);
+}
