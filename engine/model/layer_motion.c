@@ -33,7 +33,8 @@ static double wave_shape(dio_wave_shape shape, double cycles) {
 }
 
 static float wave_at(dio_wave wave, double seconds) {
-    return (float)(wave.base + wave.amplitude * wave_shape(wave.shape, wave.phase + seconds * wave.frequency));
+    return (float)(wave.base +
+                   wave.amplitude * wave_shape(wave.shape, wave.phase + seconds * wave.frequency));
 }
 
 /* Follows the layer's transform with another, given as its two rows. */

@@ -6,29 +6,29 @@
 void dio_map_destroy(dio_map *map) {
     dio_map_visibility_free(&map->visibility);
     DIO_FREE(map->light_grid.samples);
-    DIO_EACH(entity, map->entities) {
-        DIO_EACH(field, entity->fields) {
+    DIO_EACH (entity, map->entities) {
+        DIO_EACH (field, entity->fields) {
             free(field->key);
             free(field->value);
         }
         DIO_FREE(entity->fields);
     }
     DIO_FREE(map->entities);
-    DIO_EACH(piece, map->pieces) {
+    DIO_EACH (piece, map->pieces) {
         free(piece->name);
         dio_model_release(piece->model);
         dio_solid_destroy(piece->volume);
     }
     DIO_FREE(map->pieces);
     DIO_FREE(map->motions);
-    DIO_EACH(layers, map->layers)
+    DIO_EACH (layers, map->layers)
         dio_layers_release(*layers);
     DIO_FREE(map->layers);
     free(map);
 }
 
 const char *dio_entity_value(const dio_entity *entity, const char *key) {
-    DIO_EACH(field, entity->fields)
+    DIO_EACH (field, entity->fields)
         if (strcmp(field->key, key) == 0)
             return field->value;
     return NULL;
@@ -45,7 +45,7 @@ vec3s dio_entity_eye(const dio_entity *entity) {
 }
 
 bool dio_map_first_view(const dio_map *map, vec3s *eye, vec3s *forward) {
-    DIO_EACH(entity, map->entities) {
+    DIO_EACH (entity, map->entities) {
         if (dio_entity_is_spawn_point(entity)) {
             *eye = dio_entity_eye(entity);
             *forward = entity->direction;
@@ -92,6 +92,6 @@ bool dio_map_light_at(const dio_map *map, vec3s point, dio_light_sample *light) 
 }
 
 void dio_map_animate(dio_map *map, double seconds) {
-    DIO_EACH(motion, map->motions)
+    DIO_EACH (motion, map->motions)
         dio_layer_motion_apply(motion, seconds);
 }

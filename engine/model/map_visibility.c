@@ -45,7 +45,7 @@ bool *dio_map_faces_seen_from(const dio_map *map, int cell) {
     const dio_map_visibility *visibility = &map->visibility;
     const uint8_t *row = visibility->rows.items + (size_t)cell * visibility->row_bytes;
     bool *seen = DIO_NEW(bool, visibility->face_count);
-    DIO_EACH(leaf, visibility->leaves)
+    DIO_EACH (leaf, visibility->leaves)
         if (leaf->cell == cell || (leaf->cell != DIO_NONE && row[leaf->cell >> 3] >> (leaf->cell & 7) & 1))
             for (uint32_t i = 0; i < leaf->face_count; i++)
                 seen[visibility->leaf_faces.items[leaf->first_face + i]] = true;
@@ -62,7 +62,7 @@ static bool holds_a_seen_face(const dio_cluster *cluster, const uint32_t *polygo
 static uint16_t *make_masks(const dio_map *map, const dio_clusters *clusters, int cell) {
     bool *seen = dio_map_faces_seen_from(map, cell);
     uint16_t *masks = DIO_NEW(uint16_t, clusters->groups.count), *mask = masks;
-    DIO_EACH(group, clusters->groups) {
+    DIO_EACH (group, clusters->groups) {
         const dio_cluster *members = clusters->clusters.items + group->first;
         for (uint32_t i = 0; i < group->count; i++)
             *mask |= holds_a_seen_face(&members[i], map->visibility.polygon_faces.items, seen) << i;

@@ -5,9 +5,9 @@
 void dio_solid_finish(dio_solid *solid) {
     size_t count = solid->brushes.count + solid->facets.count;
     dio_box *boxes = DIO_NEW(dio_box, count), *box = boxes;
-    DIO_EACH(brush, solid->brushes)
+    DIO_EACH (brush, solid->brushes)
         *box++ = brush->box;
-    DIO_EACH(facet, solid->facets) {
+    DIO_EACH (facet, solid->facets) {
         const vec3s *corners = facet->corners;
         *box++ = dio_box_add(dio_box_add((dio_box){corners[0], corners[0]}, corners[1]), corners[2]);
     }

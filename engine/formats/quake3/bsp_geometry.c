@@ -79,7 +79,8 @@ static void free_triangles(triangle_list *list) {
     DIO_FREE(list->indices);
 }
 
-static dio_corner make_corner(const dio_bsp_vertex *vertex, const dio_bsp_material *material, uint32_t position) {
+static dio_corner make_corner(const dio_bsp_vertex *vertex, const dio_bsp_material *material,
+                              uint32_t position) {
     const float(*m)[3] = material->uv_transform;
     vec2s uv = vertex->uv;
     vec3s normal = glms_vec3_norm2(vertex->normal) > 1e-12f ? vertex->normal : dio_vec3(0, 0, 1);
@@ -94,7 +95,7 @@ static dio_corner make_corner(const dio_bsp_vertex *vertex, const dio_bsp_materi
 static void add_face(dio_mesh *mesh, const dio_bsp *bsp, const dio_bsp_face *face, const triangle_list *list,
                      const dio_bsp_material *material, uint32_t surface) {
     uint32_t first = (uint32_t)mesh->positions.count;
-    DIO_EACH(vertex, list->vertices)
+    DIO_EACH (vertex, list->vertices)
         dio_mesh_add_position(mesh, dio_from_z_up(vertex->position));
     dio_polygon triangle = {.corner_count = 3, .surface = surface, .colour = DIO_WHITE, .has = material->has};
     for (size_t i = 0; i < list->indices.count; i += 3) {
@@ -116,7 +117,8 @@ static void add_face(dio_mesh *mesh, const dio_bsp *bsp, const dio_bsp_face *fac
 dio_mesh *dio_bsp_mesh(const dio_bsp *bsp, const dio_bsp_model *model, const dio_bsp_materials *materials,
                        dio_map_visibility *visibility) {
     dio_mesh *mesh = dio_mesh_create();
-    uint32_t *surfaces = DIO_NEW(uint32_t, materials->count); /* one more than each one's number in the mesh */
+    uint32_t *surfaces =
+        DIO_NEW(uint32_t, materials->count); /* one more than each one's number in the mesh */
     triangle_list list = {0};
     for (uint32_t i = model->faces.first; i < model->faces.first + model->faces.count; i++) {
         const dio_bsp_face *face = &bsp->faces.items[i];
@@ -150,8 +152,11 @@ static unsigned contents_of(const dio_bsp_shader *shader) {
     static const struct {
         uint32_t theirs;
         dio_contents ours;
-    } kinds[] = {{0x1, DIO_CONTENTS_SOLID},  {0x10000, DIO_CONTENTS_BARRIER}, {0x20, DIO_CONTENTS_WATER},
-                 {0x10, DIO_CONTENTS_SLIME}, {0x8, DIO_CONTENTS_LAVA}};
+    } kinds[] = {{0x1, DIO_CONTENTS_SOLID},
+                 {0x10000, DIO_CONTENTS_BARRIER},
+                 {0x20, DIO_CONTENTS_WATER},
+                 {0x10, DIO_CONTENTS_SLIME},
+                 {0x8, DIO_CONTENTS_LAVA}};
     unsigned contents = 0;
     for (size_t i = 0; i < DIO_COUNT(kinds); i++)
         if (shader->contents & kinds[i].theirs)
@@ -193,7 +198,8 @@ dio_solid *dio_bsp_solid(const dio_bsp *bsp, const dio_bsp_model *model, bool is
     dio_solid *solid = DIO_NEW(dio_solid, 1);
     for (uint32_t i = 0; i < model->brushes.count; i++) {
         const dio_bsp_brush *brush = &bsp->brushes.items[model->brushes.first + i];
-        unsigned contents = is_volume ? DIO_CONTENTS_TRIGGER : contents_of(&bsp->shaders.items[brush->shader]);
+        unsigned contents =
+            is_volume ? DIO_CONTENTS_TRIGGER : contents_of(&bsp->shaders.items[brush->shader]);
         if (contents && brush->sides.count > 0)
             add_brush(solid, bsp, brush, contents);
     }

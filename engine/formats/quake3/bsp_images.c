@@ -69,10 +69,10 @@ static void warn_of_failures(const dio_bsp_images *images, const dio_bsp *bsp) {
     dio_report *report = bsp->load->report;
     dio_place place = DIO_IN_FILE(bsp->file->name);
     size_t missing = 0;
-    DIO_EACH(image, images->all) {
+    DIO_EACH (image, images->all) {
         if (!image->file && ++missing <= NAMED)
             dio_warning(report, place, "image '%s' is missing, and is drawn grey", image->name);
-        DIO_EACH(fault, image->report.diagnostics)
+        DIO_EACH (fault, image->report.diagnostics)
             dio_warning(report, DIO_IN_FILE(image->file->name), "%s", fault->message);
     }
     if (missing > NAMED)
@@ -81,20 +81,20 @@ static void warn_of_failures(const dio_bsp_images *images, const dio_bsp *bsp) {
 }
 
 void dio_bsp_load_images(dio_bsp_images *images, const dio_bsp *bsp) {
-    DIO_EACH(image, images->all) {
+    DIO_EACH (image, images->all) {
         image->file = find_image(bsp->load->files, image->name);
         if (image->file && !dio_files_read(bsp->load->files, image->file, &image->bytes, &image->report))
             image->bytes = (dio_bytes){0};
     }
     dio_pool_run(bsp->load->pool, images->all.count, decode_image, images->all.items);
     warn_of_failures(images, bsp);
-    DIO_EACH(image, images->all)
+    DIO_EACH (image, images->all)
         if (!image->texture)
             image->texture = stand_in();
 }
 
 void dio_bsp_images_free(dio_bsp_images *images) {
-    DIO_EACH(image, images->all) {
+    DIO_EACH (image, images->all) {
         dio_texture_release(image->texture);
         dio_report_clear(&image->report);
     }

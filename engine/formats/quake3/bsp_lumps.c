@@ -24,8 +24,9 @@ static void *take_lump(lump_reader *reader, const char *name, size_t record_size
         reader->failed = !DIO_BSP_ERROR(reader->bsp, "cut short: its %s end at byte %zu, but it has only %zu",
                                         name, offset + size, reader->header.size);
     else if (size % record_size != 0)
-        reader->failed = !DIO_BSP_ERROR(reader->bsp, "its %s, at byte %zu, are not whole records of %zu bytes",
-                                        name, offset, record_size);
+        reader->failed =
+            !DIO_BSP_ERROR(reader->bsp, "its %s, at byte %zu, are not whole records of %zu bytes", name,
+                           offset, record_size);
     if (reader->failed || !count)
         return NULL;
     *count = size / record_size;
@@ -38,7 +39,8 @@ static void *take_lump(lump_reader *reader, const char *name, size_t record_size
 
 static bool take_lumps(dio_bsp *bsp, dio_cursor header) {
     lump_reader reader = {bsp, header, false};
-#define TAKE(lump, name) (bsp->lump.items = take_lump(&reader, name, sizeof *bsp->lump.items, &bsp->lump.count))
+#define TAKE(lump, name) \
+    (bsp->lump.items = take_lump(&reader, name, sizeof *bsp->lump.items, &bsp->lump.count))
     TAKE(entities, "entities");
     TAKE(shaders, "shaders");
     TAKE(planes, "planes");
@@ -244,7 +246,7 @@ bool dio_bsp_read(dio_bsp *bsp, dio_load *load, const dio_source *source) {
     }
     if (!take_lumps(bsp, header))
         return false;
-    DIO_EACH(shader, bsp->shaders)
+    DIO_EACH (shader, bsp->shaders)
         shader->name[sizeof shader->name - 1] = 0;
     return check_visibility(bsp) && check_tree(bsp) && check_brushes(bsp) && check_models(bsp) &&
            check_vertices(bsp) && check_faces(bsp);

@@ -64,7 +64,8 @@ static dio_layer_motion make_layer(const workshop *shop, const dio_bsp_stage *st
 }
 
 static void keep_image(dio_layers *layers, dio_texture *image) {
-    layers->images = (dio_texture **)dio_reallocate((void *)layers->images, layers->image_count + 1, sizeof image);
+    layers->images =
+        (dio_texture **)dio_reallocate((void *)layers->images, layers->image_count + 1, sizeof image);
     layers->images[layers->image_count++] = dio_texture_retain(image);
 }
 
@@ -134,10 +135,11 @@ dio_bsp_materials dio_bsp_materials_make(const dio_bsp *bsp, dio_map *map) {
 
     dio_bsp_scripts scripts = dio_bsp_scripts_read(bsp->load->files, bsp->load->report);
     DIO_ARRAY(order) orders = {0};
-    DIO_EACH(face, bsp->faces) {
+    DIO_EACH (face, bsp->faces) {
         const dio_bsp_shader *shader = &bsp->shaders.items[face->shader];
         size_t number = dio_bsp_material_of(face);
-        if (face->type == DIO_BSP_FLARE || shader->flags & DIO_BSP_NO_DRAW || materials.items[number].is_drawn)
+        if (face->type == DIO_BSP_FLARE || shader->flags & DIO_BSP_NO_DRAW ||
+            materials.items[number].is_drawn)
             continue;
         materials.items[number].is_drawn = true;
         bool lit = face->lightmap >= 0;
@@ -146,7 +148,7 @@ dio_bsp_materials dio_bsp_materials_make(const dio_bsp *bsp, dio_map *map) {
     dio_bsp_scripts_free(&scripts);
 
     dio_bsp_load_images(&shop.images, bsp);
-    DIO_EACH(wanted, orders)
+    DIO_EACH (wanted, orders)
         materials.items[wanted->material] = make_material(&shop, wanted);
     DIO_FREE(orders);
     dio_bsp_images_free(&shop.images);
@@ -155,7 +157,7 @@ dio_bsp_materials dio_bsp_materials_make(const dio_bsp *bsp, dio_map *map) {
 }
 
 void dio_bsp_materials_free(dio_bsp_materials *materials) {
-    DIO_EACH(material, *materials)
+    DIO_EACH (material, *materials)
         dio_surface_release(&material->surface);
     DIO_FREE(*materials);
 }

@@ -316,7 +316,8 @@ static void read_stage(parser *p) {
 }
 
 static const directive shader_directives[] = {
-    {"{", read_stage}, {"cull", read_cull}, {"polygonOffset", read_decal}, {"skyParms", read_sky}, {NULL, NULL},
+    {"{", read_stage},      {"cull", read_cull}, {"polygonOffset", read_decal},
+    {"skyParms", read_sky}, {NULL, NULL},
 };
 
 static void light_an_image(dio_bsp_recipe *recipe, uint32_t image, bool has_lightmap) {
@@ -375,7 +376,7 @@ static void index_text(dio_bsp_scripts *scripts, const char *text) {
 dio_bsp_scripts dio_bsp_scripts_read(dio_files *files, dio_report *report) {
     dio_bsp_scripts scripts = {0};
     dio_file_list list = dio_files_list(files, "scripts", "shader");
-    DIO_EACH(file, list) {
+    DIO_EACH (file, list) {
         /* Most scripts are no business of this map's, so a bad one must not stop it. */
         dio_report faults = {0};
         char *text = dio_files_read_text(files, *file, NULL, &faults);
@@ -383,7 +384,7 @@ dio_bsp_scripts dio_bsp_scripts_read(dio_files *files, dio_report *report) {
             DIO_PUSH(scripts.texts, text);
             index_text(&scripts, text);
         }
-        DIO_EACH(fault, faults.diagnostics)
+        DIO_EACH (fault, faults.diagnostics)
             dio_warning(report, DIO_IN_FILE((*file)->name), "%s", fault->message);
         dio_report_clear(&faults);
     }
@@ -392,7 +393,7 @@ dio_bsp_scripts dio_bsp_scripts_read(dio_files *files, dio_report *report) {
 }
 
 void dio_bsp_scripts_free(dio_bsp_scripts *scripts) {
-    DIO_EACH(text, scripts->texts)
+    DIO_EACH (text, scripts->texts)
         free(*text);
     DIO_FREE(scripts->texts);
     DIO_FREE(scripts->bodies);

@@ -55,8 +55,8 @@ static bool read_entities(const dio_bsp *bsp, dio_map *map) {
 
 /* Geometry */
 
-static dio_model *make_model(const dio_bsp *bsp, const dio_bsp_model *source, const dio_bsp_materials *materials,
-                             dio_map_visibility *visibility) {
+static dio_model *make_model(const dio_bsp *bsp, const dio_bsp_model *source,
+                             const dio_bsp_materials *materials, dio_map_visibility *visibility) {
     dio_mesh *mesh = dio_bsp_mesh(bsp, source, materials, visibility);
     mesh->solid = dio_bsp_solid(bsp, source, false);
     return dio_model_from_mesh(mesh);
@@ -65,11 +65,12 @@ static dio_model *make_model(const dio_bsp *bsp, const dio_bsp_model *source, co
 /* Each model but the first is shown through the entity that names it, as "*3". */
 static bool make_pieces(const dio_bsp *bsp, const dio_bsp_materials *materials, dio_map *map) {
     bool *taken = DIO_NEW(bool, bsp->models.count), ok = true;
-    DIO_EACH(entity, map->entities) {
+    DIO_EACH (entity, map->entities) {
         const char *name = dio_entity_value(entity, "model");
         size_t number = name && name[0] == '*' ? strtoul(name + 1, NULL, 10) : 0;
         if (number >= bsp->models.count) {
-            ok = DIO_BSP_ERROR(bsp, "damaged: a %s names model %s, which does not exist", entity->class_name, name);
+            ok = DIO_BSP_ERROR(bsp, "damaged: a %s names model %s, which does not exist", entity->class_name,
+                               name);
             break;
         }
         if (number == 0 || taken[number])
@@ -91,13 +92,13 @@ static bool make_pieces(const dio_bsp *bsp, const dio_bsp_materials *materials, 
 /* Visibility and light */
 
 static void make_visibility(const dio_bsp *bsp, dio_map_visibility *visibility) {
-    DIO_EACH(node, bsp->nodes)
+    DIO_EACH (node, bsp->nodes)
         DIO_PUSH(visibility->nodes,
                  (dio_map_node){dio_bsp_plane(bsp, node->plane), node->children[0], node->children[1]});
-    DIO_EACH(leaf, bsp->leaves)
+    DIO_EACH (leaf, bsp->leaves)
         DIO_PUSH(visibility->leaves,
                  (dio_map_leaf){DIO_MAX(leaf->cluster, DIO_NONE), leaf->faces.first, leaf->faces.count});
-    DIO_EACH(face, bsp->leaf_faces)
+    DIO_EACH (face, bsp->leaf_faces)
         DIO_PUSH(visibility->leaf_faces, *face);
     if (bsp->visibility.count > 0) {
         visibility->rows.items = dio_duplicate(bsp->visibility.items, bsp->visibility.count);
@@ -138,7 +139,8 @@ static void make_light_grid(const dio_bsp *bsp, dio_map *map) {
     for (size_t row = deep; row-- > 0;)
         for (size_t level = 0; level < high; level++)
             for (size_t x = 0; x < across; x++)
-                DIO_PUSH(grid->samples, make_light_sample(&bsp->lights.items[(level * deep + row) * across + x]));
+                DIO_PUSH(grid->samples,
+                         make_light_sample(&bsp->lights.items[(level * deep + row) * across + x]));
 }
 
 static dio_model *make_level(const dio_bsp *bsp) {
