@@ -1,7 +1,5 @@
 #include "model/solid.h"
 
-#include "model/triangulate.h"
-
 void dio_solid_finish(dio_solid *solid) {
     size_t count = solid->brushes.count + solid->facets.count;
     dio_box *boxes = DIO_NEW(dio_box, count), *box = boxes;
@@ -25,6 +23,13 @@ void dio_solid_destroy(dio_solid *solid) {
     free(solid);
 }
 
+dio_facet dio_facet_of(const dio_mesh *mesh, const vec3s *positions, const dio_triangle *triangle) {
+    dio_facet facet = {.polygon = triangle->polygon, .contents = DIO_CONTENTS_SOLID};
+    for (int k = 0; k < 3; k++)
+        facet.corners[k] = positions[mesh->corners.items[triangle->corners[k]]];
+    return facet;
+}
+
 const dio_solid *dio_mesh_facets(dio_mesh *mesh) {
     if (mesh->facets && mesh->facets->revision == mesh->revision)
         return mesh->facets;
@@ -36,12 +41,8 @@ const dio_solid *dio_mesh_facets(dio_mesh *mesh) {
     size_t count = dio_mesh_triangle_count(mesh);
     dio_triangle *triangles = dio_mesh_triangulate(mesh);
     DIO_RESIZE(solid->facets, count);
-    for (size_t i = 0; i < count; i++) {
-        dio_facet *facet = &solid->facets.items[i];
-        *facet = (dio_facet){.polygon = triangles[i].polygon, .contents = DIO_CONTENTS_SOLID};
-        for (int k = 0; k < 3; k++)
-            facet->corners[k] = mesh->positions.items[mesh->corners.items[triangles[i].corners[k]]];
-    }
+    for (size_t i = 0; i < count; i++)
+        solid->facets.items[i] = dio_facet_of(mesh, mesh->positions.items, &triangles[i]);
     free(triangles);
     dio_solid_finish(solid);
     return solid;

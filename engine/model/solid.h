@@ -4,7 +4,7 @@
  * match what is drawn. Everything here is in the mesh's space. */
 #pragma once
 #include "base/bvh.h"
-#include "model/mesh.h"
+#include "model/triangulate.h"
 
 /* What a brush or a facet is made of. A query names the kinds that it is stopped by. */
 typedef enum {
@@ -25,6 +25,8 @@ typedef struct dio_plane {
 static inline float dio_plane_height(dio_plane plane, vec3s point) {
     return glms_vec3_dot(plane.normal, point) - plane.distance;
 }
+
+enum { DIO_MAX_BRUSH_PLANES = 1024 };
 
 /* The space behind all of its planes. */
 typedef struct dio_brush {
@@ -54,6 +56,8 @@ void dio_solid_finish(dio_solid *solid);
 /* Accepts NULL. */
 void dio_solid_destroy(dio_solid *solid);
 
+/* One of the mesh's triangles, with its corners taken from `positions`. */
+dio_facet dio_facet_of(const dio_mesh *mesh, const vec3s *positions, const dio_triangle *triangle);
 /* The mesh's polygons, made on first use and again after a change. The mesh owns it. */
 const dio_solid *dio_mesh_facets(dio_mesh *mesh);
 /* The mesh's own solid if it has one, or else its polygons. */

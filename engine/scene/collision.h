@@ -14,11 +14,14 @@ typedef struct dio_collider {
 
 /* What can be run into. */
 typedef struct dio_obstacles {
-    dio_scene *scene;
     dio_layout layout;
     unsigned contents; /* the dio_contents that count */
     bool as_drawn;     /* the polygons of visible objects, in place of the solids of solid ones */
-    dio_node ignored;  /* with all under it */
+    /* Or NULL. Whether to pass through an object. */
+    bool (*ignores)(const void *context, dio_node node);
+    const void *context;
+    /* Or NULL. Stands in for the layout's loose instances, when many queries make that worth building. */
+    const dio_bvh *loose_hierarchy;
 } dio_obstacles;
 
 /* The scene's solid objects, until it next changes. */
@@ -41,7 +44,9 @@ typedef struct dio_hit {
 
 /* Whether anything is in the way. The hit is filled in either way. */
 bool dio_collide_sweep(const dio_obstacles *obstacles, const dio_sweep *sweep, dio_hit *hit);
-/* The direction is unit, and `range` may be INFINITY. */
+/* The same against one solid, placed by a matrix. The hit names no node. */
+bool dio_collide_solid(const dio_solid *solid, mat4s world, const dio_sweep *sweep, dio_hit *hit);
+/* The direction is unit, so the hit's fraction is its distance. `range` may be INFINITY. */
 bool dio_collide_ray(const dio_obstacles *obstacles, vec3s from, vec3s direction, float range, dio_hit *hit);
 
 /* How deeply a collider at rest is in something: moving by normal x depth would free it. */
