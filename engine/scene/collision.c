@@ -18,6 +18,7 @@ typedef struct query {
     /* The solid in hand. Hierarchies are searched in its space, but shapes are tested in the world's,
      * measured from the sweep's start, so that a scaled object does not scale the collider. */
     dio_node node;
+    uint32_t order, hit_order; /* of the instances: it settles ties, as it does in the picture */
     bool is_turned; /* or scaled: `linear` is not the identity */
     mat3s linear, inverse;
     vec3s offset;
@@ -30,12 +31,20 @@ static query query_for(const dio_sweep *sweep, unsigned contents, float limit) {
                    .hit = {.fraction = limit, .polygon = DIO_NO_POLYGON}};
 }
 
+static bool comes_first(const query *q, const dio_touch *touch) {
+    if (!q->found || touch->fraction != q->hit.fraction)
+        return touch->fraction <= q->hit.fraction;
+    bool inside = touch->depth > 0;
+    return inside != q->hit.starts_inside ? inside : q->order > q->hit_order;
+}
+
 static void note(query *q, const dio_touch *touch, uint32_t polygon, unsigned contents) {
     bool inside = touch->depth > 0;
     if (q->overlaps) {
         if (inside)
             DIO_PUSH(*q->overlaps, (dio_overlap){q->node, touch->normal, touch->depth, contents});
-    } else if (!q->found || touch->fraction < q->hit.fraction || inside) {
+    } else if (comes_first(q, touch)) {
+        q->hit_order = q->order;
         q->hit = (dio_hit){.node = q->node,
                            .fraction = touch->fraction,
                            .normal = touch->normal,
@@ -83,7 +92,7 @@ static void test_brush(query *q, const dio_solid *solid, const dio_brush *brush)
     if (q->is_turned) {
         /* Without planes along the world's axes, a box would catch on the air beside sharp edges. */
         reach = transform_reach(q->linear, reach);
-        dio_box_planes((dio_box){glms_vec3_sub(centre, reach), glms_vec3_add(centre, reach)}, planes + count);
+        dio_box_planes(dio_box_around(centre, reach), planes + count);
         count += 6;
     }
     dio_touch touch;
@@ -147,7 +156,7 @@ static void test_posed(query *q, const dio_mesh *mesh, const dio_pose *pose) {
         return;
     vec3s *positions = DIO_NEW(vec3s, mesh->positions.count);
     for (size_t i = 0; i < mesh->positions.count; i++)
-        positions[i] = dio_pose_position(pose, mesh, (uint32_t)i);
+        positions[i] = dio_posed_position(mesh, pose, (uint32_t)i);
     dio_triangle *triangles = dio_mesh_triangulate(mesh);
     for (size_t i = 0, count = dio_mesh_triangle_count(mesh); i < count; i++) {
         dio_facet facet = dio_facet_of(mesh, positions, &triangles[i]);
@@ -165,6 +174,7 @@ static void test_instance(query *q, const dio_obstacles *obstacles, const dio_be
         (obstacles->ignores && obstacles->ignores(obstacles->context, placement->node)))
         return;
     q->node = placement->node;
+    q->order = instance->order;
     place(q, &instance->world);
     if (instance->pose)
         test_posed(q, placement->mesh, instance->pose);

@@ -28,3 +28,13 @@ float dio_touch_ball(vec3s path, vec3s centre, float radius);
 static inline vec3s dio_collider_reach(dio_collider collider) {
     return glms_vec3_adds(collider.reach, collider.radius);
 }
+
+static inline dio_box dio_box_around(vec3s centre, vec3s reach) {
+    return (dio_box){glms_vec3_sub(centre, reach), glms_vec3_add(centre, reach)};
+}
+
+static inline dio_box dio_sweep_bounds(const dio_sweep *sweep) {
+    vec3s reach = dio_collider_reach(sweep->collider);
+    return dio_box_join(dio_box_around(sweep->from, reach),
+                        dio_box_around(glms_vec3_add(sweep->from, sweep->path), reach));
+}

@@ -105,6 +105,14 @@ static bool search_free(pace *p) {
     return false;
 }
 
+/* Goes along with the ground, unless that would carry it into something. */
+static void ride(pace *p) {
+    vec3s there = glms_vec3_add(p->centre, p->walker->carried);
+    if (!glms_vec3_eqv(there, p->centre) && is_clear(p, there))
+        p->centre = there;
+    p->walker->carried = glms_vec3_zero();
+}
+
 /* Takes out the part that goes into a plane, and a little more, so as to drift clear of it. */
 static vec3s deflect(vec3s velocity, vec3s normal) {
     return glms_vec3_muladds(normal, -1.001f * fminf(glms_vec3_dot(velocity, normal), 0), velocity);
@@ -208,7 +216,8 @@ static vec3s speed_up(vec3s velocity, vec3s wish, float acceleration, float seco
 
 static void run(pace *p, vec3s wish, float seconds) {
     vec3s normal = p->walker->ground_normal, level = dio_vec3(p->velocity.x, 0, p->velocity.z);
-    level = slow_down(level, ground_friction, fminf(p->walker->gait.speed * 0.3125f, glms_vec3_norm(wish) > 0 ? 0 : INFINITY), seconds);
+    float least = glms_vec3_norm2(wish) > 0 ? 0 : p->walker->gait.speed / 3;
+    level = slow_down(level, ground_friction, least, seconds);
     p->velocity = speed_up(level, wish, ground_acceleration, seconds);
     p->velocity.y = -glms_vec3_dot(p->velocity, normal) / normal.y;
     slide_or_climb(p, p->walker->gait.step_height, seconds);
@@ -241,7 +250,6 @@ static void swim(pace *p, dio_stride stride, float seconds) {
 static bool is_in_liquid(const pace *p) {
     dio_obstacles liquids = *p->obstacles;
     liquids.contents = LIQUIDS;
-    liquids.brushes_only = true;
     dio_hit hit;
     return dio_collide_sweep(&liquids, &(dio_sweep){.from = p->centre}, &hit);
 }
@@ -280,16 +288,9 @@ void dio_walker_step(dio_walker *walker, const dio_obstacles *obstacles, dio_str
     if (walker->just_placed)
         stand_up(&p);
     walker->just_placed = false;
+    ride(&p);
     if (!is_clear(&p, p.centre) && !push_free(&p) && !search_free(&p))
         return;
-
-    if (glms_vec3_norm2(walker->carried) > 0) {
-        pace ride = p;
-        ride.velocity = walker->carried;
-        slide(&ride, 1);
-        p.centre = ride.centre;
-        walker->carried = glms_vec3_zero();
-    }
     move(&p, stride, gravity, seconds);
 
     walker->velocity = p.velocity;

@@ -18,9 +18,9 @@ typedef struct dio_walker {
     vec3s feet, velocity;
     dio_node ground; /* what it stands on, or DIO_NO_NODE in the air */
     vec3s ground_normal;
-    mat4s ground_world; /* where the ground was, so that a platform can carry it */
+    vec3s carried; /* how far the ground has moved under it since the last step */
     float climbed;      /* how far the eye lags below its place, after a step up or down */
-    bool swimming;
+    bool swimming, just_placed;
 } dio_walker;
 
 /* What the person is trying to do. */
@@ -36,5 +36,5 @@ void dio_walker_step(dio_walker *walker, const dio_obstacles *obstacles, dio_str
 dio_collider dio_walker_collider(const dio_walker *walker);
 vec3s dio_walker_centre(const dio_walker *walker);
 vec3s dio_walker_eye(const dio_walker *walker);
-/* Puts the eye here, at rest. The next step frees the box from anything that it is then in. */
+/* Puts the eye here. The next step frees the box from anything that it is then in. */
 void dio_walker_place(dio_walker *walker, vec3s eye);

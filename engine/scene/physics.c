@@ -1,0 +1,397 @@
+#include "scene/physics.h"
+
+#include "scene/rotation.h"
+#include "scene/touch.h"
+
+static const float step_seconds = 1.0f / DIO_STEPS_PER_SECOND;
+
+/* The walker, and the camera that shows its view. */
+typedef struct driver {
+    dio_walker walker;
+    bool has_gait;
+    dio_node camera; /* DIO_NO_NODE while nobody walks */
+    vec3s previous_eye, shown_at;
+    vec3s start; /* where it comes back to after falling out of the world */
+    mat4s ground_world;
+    dio_stride by_hand, by_script;
+} driver;
+
+/* The steps run a little ahead of the scene's time, and the nodes are shown part of the way through
+ * the last one. So motion is smooth at any frame rate, and never late. */
+struct dio_physics {
+    dio_scene *scene;
+    const dio_controls *controls;
+    const dio_input *input;
+    int64_t steps;
+    double shown_time;
+    int quiet_steps; /* since anything moved */
+    bool has_gravity;
+    vec3s gravity;
+
+    driver driver;
+    dio_balls balls;
+    DIO_ARRAY(uint32_t) ball_by_node; /* for a node's index, one more than its place among the balls */
+    uint64_t balls_made;
+    dio_triggers triggers;
+    dio_visitors visitors;
+    dio_notices notices;
+    DIO_ARRAY(uint32_t) loose; /* the moving obstacles that are not balls */
+    dio_bvh loose_hierarchy;
+};
+
+dio_physics *dio_physics_create(dio_scene *scene, const dio_controls *controls, const dio_input *input) {
+    dio_physics *physics = DIO_NEW(dio_physics, 1);
+    *physics = (dio_physics){.scene = scene, .controls = controls, .input = input};
+    return physics;
+}
+
+void dio_physics_destroy(dio_physics *physics) {
+    if (!physics)
+        return;
+    dio_balls_free(&physics->balls);
+    dio_triggers_free(&physics->triggers);
+    dio_bvh_free(&physics->loose_hierarchy);
+    DIO_FREE(physics->ball_by_node);
+    DIO_FREE(physics->visitors);
+    DIO_FREE(physics->notices);
+    DIO_FREE(physics->loose);
+    free(physics);
+}
+
+/* The length in the world of one of the map's units, or 0 in a scene that has no map. */
+static float map_unit(const dio_physics *physics) {
+    dio_node map = dio_scene_first_map(physics->scene);
+    return dio_node_is_none(map) ? 0 : glms_decompose_scalev(dio_node_world(physics->scene, map)).y;
+}
+
+vec3s dio_physics_gravity(dio_physics *physics) {
+    if (physics->has_gravity)
+        return physics->gravity;
+    float unit = map_unit(physics);
+    return dio_vec3(0, unit > 0 ? -800 * unit : -9.81f, 0);
+}
+
+void dio_physics_set_gravity(dio_physics *physics, vec3s gravity) {
+    physics->gravity = gravity;
+    physics->has_gravity = true;
+    physics->quiet_steps = 0;
+}
+
+/* The walker */
+
+bool dio_physics_is_walking(const dio_physics *physics) {
+    return physics->controls && physics->controls->mode == DIO_CONTROL_WALK;
+}
+
+static dio_gait default_gait(const dio_physics *physics) {
+    float unit = map_unit(physics);
+    dio_gait gait = dio_map_gait;
+    float *lengths[] = {&gait.height, &gait.radius, &gait.eye_height, &gait.step_height, &gait.speed, &gait.jump_speed};
+    for (size_t i = 0; i < DIO_COUNT(lengths); i++)
+        *lengths[i] *= unit;
+    return unit > 0 ? gait : dio_person_gait;
+}
+
+/* Takes up the camera in use, and follows it if a script has moved it. */
+static void read_camera(dio_physics *physics) {
+    driver *d = &physics->driver;
+    if (!dio_physics_is_walking(physics)) {
+        d->camera = DIO_NO_NODE;
+        return;
+    }
+    dio_node camera = dio_scene_camera(physics->scene);
+    vec3s eye = dio_node_world_position(physics->scene, camera);
+    bool is_new = !dio_node_equals(camera, d->camera);
+    if (!is_new && glms_vec3_eqv(eye, d->shown_at))
+        return;
+    if (!d->has_gait)
+        d->walker.gait = default_gait(physics);
+    d->has_gait = true;
+    if (is_new)
+        d->start = eye;
+    d->walker.velocity = glms_vec3_zero();
+    dio_walker_place(&d->walker, eye);
+    d->camera = camera;
+    d->previous_eye = d->shown_at = eye;
+    physics->quiet_steps = 0;
+}
+
+dio_walker *dio_physics_walker(dio_physics *physics) {
+    read_camera(physics);
+    if (!physics->driver.has_gait)
+        physics->driver.walker.gait = default_gait(physics);
+    physics->driver.has_gait = true;
+    return &physics->driver.walker;
+}
+
+void dio_physics_set_stride(dio_physics *physics, dio_stride stride) {
+    physics->driver.by_script = stride;
+    physics->quiet_steps = 0;
+}
+
+void dio_physics_steer(dio_physics *physics, float seconds) {
+    if (!dio_physics_is_walking(physics))
+        return;
+    const dio_input *input = physics->input;
+    dio_node camera = dio_scene_camera(physics->scene);
+    versors facing = dio_node_world_orientation(physics->scene, camera);
+    vec3s forward = glms_quat_rotatev(facing, DIO_FORWARD), right = glms_quat_rotatev(facing, dio_vec3(1, 0, 0));
+    vec2s look = dio_controls_look(input, seconds), wish = dio_controls_stride(input);
+
+    float yaw = atan2f(-right.z, right.x) + glm_rad(look.x);
+    float pitch = glm_deg(asinf(DIO_CLAMP(forward.y, -1, 1))) + look.y;
+    facing = dio_rotation_from_angles(dio_vec3(DIO_CLAMP(pitch, -89, 89), glm_deg(yaw), 0));
+    if (look.x != 0 || look.y != 0)
+        dio_node_set_world_orientation(physics->scene, camera, facing);
+
+    dio_stride *stride = &physics->driver.by_hand;
+    if (!physics->driver.walker.swimming)
+        facing = glms_quatv(yaw, DIO_UP);
+    wish = glms_vec2_scale(wish, dio_input_shift(input) ? 0.4f : 1);
+    stride->direction = glms_quat_rotatev(facing, dio_vec3(wish.x, 0, -wish.y));
+    stride->jump = input->keys[DIO_KEY_SPACE] || dio_input_pressed(input, DIO_KEY_SPACE) ||
+                   input->pad_buttons[DIO_PAD_A];
+}
+
+static void follow_ground(dio_physics *physics) {
+    driver *d = &physics->driver;
+    if (dio_node_is_none(d->walker.ground) || !dio_node_exists(physics->scene, d->walker.ground))
+        return;
+    mat4s world = dio_node_world(physics->scene, d->walker.ground);
+    if (!(fabsf(glms_mat4_det(d->ground_world)) > 1e-30f))
+        return;
+    vec3s spot = glms_mat4_mulv3(glms_mat4_inv(d->ground_world), d->walker.feet, 1);
+    d->walker.carried = glms_vec3_sub(glms_mat4_mulv3(world, spot, 1), glms_mat4_mulv3(d->ground_world, spot, 1));
+}
+
+static void step_walker(dio_physics *physics, dio_obstacles obstacles, float gravity) {
+    driver *d = &physics->driver;
+    dio_walker *walker = &d->walker;
+    dio_stride stride = {glms_vec3_add(d->by_hand.direction, d->by_script.direction),
+                         d->by_hand.jump || d->by_script.jump};
+    stride.direction = glms_vec3_divs(stride.direction, fmaxf(glms_vec3_norm(stride.direction), 1));
+    obstacles.contents |= DIO_CONTENTS_BARRIER;
+    d->previous_eye = dio_walker_eye(walker);
+    follow_ground(physics);
+    dio_walker_step(walker, &obstacles, stride, gravity, step_seconds);
+    d->ground_world = dio_node_world(physics->scene, walker->ground);
+    d->by_script.jump = false;
+
+    float far_fall = 20 * walker->gait.height;
+    if (walker->feet.y < d->start.y - far_fall && walker->velocity.y < 0 &&
+        walker->feet.y < dio_node_bounds(physics->scene, DIO_NO_NODE).min.y - far_fall) {
+        dio_walker_place(walker, d->previous_eye = d->start);
+        walker->velocity = glms_vec3_zero();
+    }
+}
+
+/* Balls */
+
+static dio_body *body_of(const dio_physics *physics, dio_node node) {
+    uint32_t number = node.index < physics->ball_by_node.count ? physics->ball_by_node.items[node.index] : 0;
+    dio_body *body = number ? &physics->balls.bodies.items[number - 1] : NULL;
+    return body && dio_node_equals(body->node, node) ? body : NULL;
+}
+
+const dio_ball *dio_physics_ball(const dio_physics *physics, dio_node node) {
+    const dio_body *body = body_of(physics, node);
+    return body ? &body->ball : NULL;
+}
+
+static void place_body(dio_physics *physics, dio_body *body) {
+    body->position = body->previous_position = body->shown_at =
+        dio_node_world_position(physics->scene, body->node);
+    body->orientation = dio_node_world_orientation(physics->scene, body->node);
+    physics->quiet_steps = 0;
+}
+
+void dio_physics_set_ball(dio_physics *physics, dio_node node, const dio_ball *ball) {
+    dio_balls *balls = &physics->balls;
+    physics->quiet_steps = 0;
+    dio_body *body = body_of(physics, node);
+    if (body) {
+        body->ball = *ball;
+        return;
+    }
+    DIO_PUSH(balls->bodies, (dio_body){.ball = *ball, .node = node, .serial = ++physics->balls_made});
+    place_body(physics, &DIO_LAST(balls->bodies));
+    while (physics->ball_by_node.count <= node.index)
+        DIO_PUSH(physics->ball_by_node, 0);
+    physics->ball_by_node.items[node.index] = (uint32_t)balls->bodies.count;
+    balls->reordered = true;
+}
+
+void dio_physics_remove_ball(dio_physics *physics, dio_node node) {
+    dio_body *body = body_of(physics, node);
+    if (body) {
+        body->node = DIO_NO_NODE;
+        physics->ball_by_node.items[node.index] = 0;
+    }
+}
+
+/* Follows the nodes that a script has moved, and drops the balls that have ended. */
+static void read_balls(dio_physics *physics) {
+    dio_balls *balls = &physics->balls;
+    size_t kept = 0;
+    DIO_EACH(body, balls->bodies) {
+        if (dio_node_is_none(body->node) || !dio_node_exists(physics->scene, body->node)) {
+            dio_physics_remove_ball(physics, body->node);
+            balls->reordered = true;
+            physics->quiet_steps = 0;
+            continue;
+        }
+        if (!glms_vec3_eqv(dio_node_world_position(physics->scene, body->node), body->shown_at))
+            place_body(physics, body);
+        if (body != &balls->bodies.items[kept])
+            balls->bodies.items[kept] = *body;
+        physics->ball_by_node.items[body->node.index] = (uint32_t)++kept;
+    }
+    balls->bodies.count = kept;
+}
+
+/* Triggers */
+
+void dio_physics_set_trigger(dio_physics *physics, const dio_trigger *trigger) {
+    dio_triggers_set(&physics->triggers, trigger);
+    physics->quiet_steps = 0;
+}
+
+void dio_physics_remove_trigger(dio_physics *physics, dio_node node) {
+    dio_triggers_remove(&physics->triggers, node);
+}
+
+static void step_triggers(dio_physics *physics) {
+    const driver *d = &physics->driver;
+    dio_visitor camera = {.node = dio_scene_camera(physics->scene)};
+    if (dio_node_is_none(d->camera)) {
+        camera.sweep.from = dio_node_world_position(physics->scene, camera.node);
+    } else {
+        vec3s path = glms_vec3_sub(dio_walker_eye(&d->walker), d->previous_eye);
+        camera.sweep = (dio_sweep){dio_walker_collider(&d->walker), glms_vec3_sub(dio_walker_centre(&d->walker), path), path, 0};
+    }
+    physics->visitors.count = 0;
+    DIO_PUSH(physics->visitors, camera);
+    DIO_EACH(body, physics->balls.bodies) {
+        vec3s path = glms_vec3_sub(body->position, body->previous_position);
+        dio_sweep sweep = {{.radius = body->ball.radius}, body->previous_position, path, 0};
+        DIO_PUSH(physics->visitors, (dio_visitor){body->serial, body->node, sweep});
+    }
+    dio_triggers_step(&physics->triggers, &physics->visitors, &physics->notices);
+}
+
+/* Stepping */
+
+/* Bodies meet one another as spheres and boxes, not as whatever they show or carry. */
+static bool belongs_to_a_body(const void *context, dio_node node) {
+    const dio_physics *physics = context;
+    for (; !dio_node_is_none(node); node = dio_node_parent(physics->scene, node))
+        if (body_of(physics, node) || dio_node_equals(node, physics->driver.camera))
+            return true;
+    return false;
+}
+
+static dio_obstacles gather_obstacles(dio_physics *physics) {
+    dio_obstacles obstacles = dio_obstacles_of(physics->scene);
+    dio_layout *layout = &obstacles.layout;
+    obstacles.ignores = belongs_to_a_body;
+    obstacles.context = physics;
+    physics->loose.count = 0;
+    for (size_t i = 0; i < layout->loose_count; i++) {
+        const dio_placement *placement = &layout->placements[layout->loose[i]];
+        if (placement->mesh && placement->solid && !belongs_to_a_body(physics, placement->node))
+            DIO_PUSH(physics->loose, layout->loose[i]);
+    }
+    layout->loose = physics->loose.items;
+    layout->loose_count = physics->loose.count;
+    if (DIO_MIN(physics->loose.count, physics->balls.bodies.count) > 16) {
+        dio_box *boxes = DIO_NEW(dio_box, layout->loose_count);
+        for (size_t i = 0; i < layout->loose_count; i++)
+            boxes[i] = layout->instances[layout->loose[i]].box;
+        dio_bvh_build(&physics->loose_hierarchy, boxes, layout->loose_count);
+        free(boxes);
+        DIO_EACH(item, physics->loose_hierarchy.items)
+            *item = layout->loose[*item];
+        obstacles.loose_hierarchy = &physics->loose_hierarchy;
+    }
+    return obstacles;
+}
+
+static bool anything_moved(const dio_physics *physics) {
+    const driver *d = &physics->driver;
+    bool moved = !dio_node_is_none(d->camera) && !glms_vec3_eqv(d->previous_eye, dio_walker_eye(&d->walker));
+    DIO_EACH(body, physics->balls.bodies)
+        moved |= glms_vec3_distance(body->position, body->previous_position) > 1e-4f * body->ball.radius;
+    return moved;
+}
+
+static void step(dio_physics *physics, const dio_obstacles *obstacles) {
+    const driver *d = &physics->driver;
+    dio_ball_step ball_step = {.obstacles = obstacles, .gravity = dio_physics_gravity(physics),
+                               .seconds = step_seconds, .notices = &physics->notices};
+    if (!dio_node_is_none(d->camera)) {
+        step_walker(physics, *obstacles, -ball_step.gravity.y);
+        dio_box box = dio_box_around(dio_walker_centre(&d->walker), dio_walker_collider(&d->walker).reach);
+        ball_step.pusher = (dio_pusher){d->camera, box, d->walker.velocity};
+    }
+    dio_balls_step(&physics->balls, &ball_step);
+    if (physics->triggers.watches.count > 0)
+        step_triggers(physics);
+    physics->quiet_steps = anything_moved(physics) ? 0 : DIO_MIN(physics->quiet_steps + 1, DIO_STEPS_PER_SECOND);
+    physics->steps++;
+}
+
+static vec3s show(dio_scene *scene, dio_node node, vec3s from, vec3s to, float share) {
+    vec3s position = glms_vec3_lerp(from, to, share);
+    if (!glms_vec3_eqv(position, dio_node_world_position(scene, node)))
+        dio_node_set_world_position(scene, node, position);
+    return dio_node_world_position(scene, node);
+}
+
+static void write_nodes(dio_physics *physics, float share) {
+    driver *d = &physics->driver;
+    if (!dio_node_is_none(d->camera))
+        d->shown_at = show(physics->scene, d->camera, d->previous_eye, dio_walker_eye(&d->walker), share);
+    DIO_EACH(body, physics->balls.bodies) {
+        if (glms_vec3_norm2(body->ball.spin) > 0)
+            dio_node_set_world_orientation(physics->scene, body->node, body->orientation);
+        body->shown_at = show(physics->scene, body->node, body->previous_position, body->position, share);
+    }
+}
+
+bool dio_physics_advance(dio_physics *physics, double time) {
+    double due = time * DIO_STEPS_PER_SECOND;
+    int64_t last = (int64_t)fmin(ceil(due - 1e-4), 1e18);
+    bool interrupted = physics->notices.count > 0;
+    physics->notices.count = 0;
+    if (time == physics->shown_time && !interrupted)
+        return false;
+    physics->shown_time = time;
+    read_camera(physics);
+    read_balls(physics);
+    dio_triggers_place(&physics->triggers, physics->scene);
+
+    bool has_bodies = !dio_node_is_none(physics->driver.camera) || physics->balls.bodies.count > 0;
+    if (!has_bodies) /* only the camera can set a trigger off, and it stays put between steps */
+        physics->steps = DIO_MAX(physics->steps, last - 1);
+    if (physics->steps < last) {
+        dio_obstacles obstacles = has_bodies ? gather_obstacles(physics) : (dio_obstacles){0};
+        while (physics->steps < last && physics->notices.count == 0)
+            step(physics, &obstacles);
+    }
+    interrupted = physics->notices.count > 0;
+    write_nodes(physics, interrupted ? 1 : (float)DIO_CLAMP(due - (double)physics->steps + 1, 0, 1));
+    return interrupted;
+}
+
+bool dio_physics_is_at_rest(const dio_physics *physics) {
+    bool has_bodies = dio_physics_is_walking(physics) || physics->balls.bodies.count > 0;
+    return !has_bodies || physics->quiet_steps > DIO_STEPS_PER_SECOND / 4;
+}
+
+const dio_notices *dio_physics_events(const dio_physics *physics) {
+    return &physics->notices;
+}
+
+double dio_physics_time(const dio_physics *physics) {
+    return (double)(physics->steps - 1) / DIO_STEPS_PER_SECOND;
+}
