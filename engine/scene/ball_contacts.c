@@ -116,12 +116,12 @@ static void part(const dio_ball_contact *contact) {
 }
 
 static void settle(dio_balls *balls, float seconds) {
-    DIO_EACH(contact, balls->contacts)
+    DIO_EACH (contact, balls->contacts)
         push(contact, glms_vec3_scale(contact->normal, contact->impulse));
     for (int round = 0; round < REST_ROUNDS; round++)
-        DIO_EACH(contact, balls->contacts)
+        DIO_EACH (contact, balls->contacts)
             hold_apart(contact, seconds);
-    DIO_EACH(contact, balls->contacts) {
+    DIO_EACH (contact, balls->contacts) {
         bear_load(contact->body, contact->impulse);
         if (contact->other)
             bear_load(contact->other, contact->impulse);
@@ -134,21 +134,21 @@ void dio_ball_contacts_solve(dio_balls *balls, const dio_ball_step *step) {
     bool bounced = true;
     for (int round = 0; bounced && round < BOUNCE_ROUNDS; round++) {
         bounced = false;
-        DIO_EACH(contact, balls->contacts)
+        DIO_EACH (contact, balls->contacts)
             bounced |= bounce(contact, step, gentlest);
     }
 
-    DIO_EACH(body, balls->bodies) {
+    DIO_EACH (body, balls->bodies) {
         body->ball.velocity = glms_vec3_add(body->ball.velocity, fall);
         body->is_held = false;
     }
     settle(balls, step->seconds);
 
     /* In free flight, the velocity in the middle of the step makes the arc an exact parabola. */
-    DIO_EACH(body, balls->bodies)
+    DIO_EACH (body, balls->bodies)
         body->path = glms_vec3_scale(glms_vec3_muladds(fall, body->is_held ? 0 : -0.5f, body->ball.velocity),
                                      step->seconds);
     for (int round = 0; round < PARTING_ROUNDS; round++)
-        DIO_EACH(contact, balls->contacts)
+        DIO_EACH (contact, balls->contacts)
             part(contact);
 }

@@ -8,7 +8,8 @@
 static const float margin = 0.02f, core = 0.8f, stop = 0.999f, leeway = 0.9f;
 
 static dio_box reach_of(const dio_body *body, float share, vec3s path) {
-    return dio_sweep_bounds(&(dio_sweep){.collider.radius = body->ball.radius * share, .from = body->position, .path = path});
+    return dio_sweep_bounds(
+        &(dio_sweep){.collider.radius = body->ball.radius * share, .from = body->position, .path = path});
 }
 
 static bool box_holds(dio_box outer, dio_box inner) {
@@ -38,8 +39,9 @@ static void pair_up(dio_balls *balls) {
     for (size_t i = 0; i < count; i++) {
         bodies[i].first_pair = (uint32_t)balls->partners.count;
         dio_box_search search;
-        dio_box_search_begin(&search, &balls->hierarchy,
-                             dio_beam_of(dio_box_centre(ranges[i]), glms_vec3_zero(), dio_box_reach(ranges[i])));
+        dio_box_search_begin(
+            &search, &balls->hierarchy,
+            dio_beam_of(dio_box_centre(ranges[i]), glms_vec3_zero(), dio_box_reach(ranges[i])));
         for (const dio_bvh_node *leaf; (leaf = dio_box_search_next(&search, 1));)
             for (uint32_t k = leaf->first; k < leaf->first + leaf->count; k++) {
                 uint32_t other = balls->hierarchy.items.items[k];
@@ -53,7 +55,7 @@ static void pair_up(dio_balls *balls) {
 
 static void keep_pairs_current(dio_balls *balls) {
     bool stale = balls->reordered;
-    DIO_EACH(body, balls->bodies)
+    DIO_EACH (body, balls->bodies)
         stale = stale || !box_holds(body->range, reach_of(body, 1 + margin, clear_path(body)));
     if (stale)
         pair_up(balls);
@@ -89,19 +91,24 @@ static void touch_partners(dio_balls *balls, dio_body *body) {
             continue;
         /* Balls made at one spot must leave it, and each pair in a different direction. */
         float turn = (float)((body->serial * 7 + other->serial * 13) % 1000);
-        vec3s normal = distance > radii * 1e-4f ? glms_vec3_divs(way, distance) : dio_vec3(cosf(turn), 0, sinf(turn));
-        add_contact(balls, (dio_ball_contact){.body = body, .other = other, .other_node = other->node,
-                                              .normal = normal, .clearance = distance - radii});
+        vec3s normal =
+            distance > radii * 1e-4f ? glms_vec3_divs(way, distance) : dio_vec3(cosf(turn), 0, sinf(turn));
+        add_contact(balls, (dio_ball_contact){.body = body,
+                                              .other = other,
+                                              .other_node = other->node,
+                                              .normal = normal,
+                                              .clearance = distance - radii});
     }
 }
 
 /* On a floor of many pieces, the edges of the neighbouring ones are in reach too, and would be felt as
  * bumps. They are known by lying on or under the surface that a deeper contact touches. */
 static bool is_seam(const dio_overlaps *overlaps, const dio_overlap *overlap, float reach) {
-    DIO_EACH(deeper, *overlaps) {
+    DIO_EACH (deeper, *overlaps) {
         float under = (reach - overlap->depth) * glms_vec3_dot(overlap->normal, deeper->normal);
         if ((deeper->depth > overlap->depth || (deeper->depth == overlap->depth && deeper < overlap)) &&
-            under >= reach - deeper->depth - 1e-3f * reach && glms_vec3_dot(overlap->normal, deeper->normal) > 0)
+            under >= reach - deeper->depth - 1e-3f * reach &&
+            glms_vec3_dot(overlap->normal, deeper->normal) > 0)
             return true;
     }
     return false;
@@ -112,19 +119,24 @@ static void touch_world(dio_balls *balls, dio_body *body, const dio_ball_step *s
     dio_sweep skin = {.collider.radius = body->ball.radius + spare};
     dio_collide_overlaps(step->obstacles, skin.collider, body->position, &balls->overlaps);
     body->depth = 0;
-    DIO_EACH(overlap, balls->overlaps) {
+    DIO_EACH (overlap, balls->overlaps) {
         body->depth = fmaxf(body->depth, overlap->depth - spare);
         if (!is_seam(&balls->overlaps, overlap, skin.collider.radius))
-            add_contact(balls, (dio_ball_contact){.body = body, .other_node = overlap->node,
-                                                  .normal = overlap->normal, .clearance = spare - overlap->depth});
+            add_contact(balls, (dio_ball_contact){.body = body,
+                                                  .other_node = overlap->node,
+                                                  .normal = overlap->normal,
+                                                  .clearance = spare - overlap->depth});
     }
 
     const dio_pusher *pusher = &step->pusher;
-    dio_box box = {glms_vec3_sub(pusher->box.min, body->position), glms_vec3_sub(pusher->box.max, body->position)};
+    dio_box box = {glms_vec3_sub(pusher->box.min, body->position),
+                   glms_vec3_sub(pusher->box.max, body->position)};
     dio_touch touch;
     if (!dio_node_is_none(pusher->node) && dio_touch_box(&skin, 1, box, &touch))
-        add_contact(balls, (dio_ball_contact){.body = body, .other_node = pusher->node,
-                                              .other_velocity = pusher->velocity, .normal = touch.normal,
+        add_contact(balls, (dio_ball_contact){.body = body,
+                                              .other_node = pusher->node,
+                                              .other_velocity = pusher->velocity,
+                                              .normal = touch.normal,
                                               .clearance = spare - touch.depth});
 }
 
@@ -133,7 +145,7 @@ static void find_contacts(dio_balls *balls, const dio_ball_step *step) {
     balls->earlier_contacts = balls->contacts;
     balls->contacts = spare;
     balls->contacts.count = 0;
-    DIO_EACH(body, balls->bodies) {
+    DIO_EACH (body, balls->bodies) {
         uint32_t first = (uint32_t)balls->contacts.count;
         touch_partners(balls, body);
         touch_world(balls, body, step);
@@ -175,7 +187,8 @@ static bool stop_at_each_other(dio_body *a, dio_body *b) {
     vec3s apart = glms_vec3_sub(b->position, a->position), closing = glms_vec3_sub(a->path, b->path);
     float when = meeting(apart, closing, radii, 0, b->travelled);
     if (when == INFINITY && a->travelled > b->travelled)
-        when = meeting(glms_vec3_muladds(closing, -b->travelled, apart), a->path, radii, b->travelled, a->travelled);
+        when = meeting(glms_vec3_muladds(closing, -b->travelled, apart), a->path, radii, b->travelled,
+                       a->travelled);
     if (when >= a->travelled)
         return false;
     a->travelled = when;
@@ -191,7 +204,7 @@ static void stop_at_partners(dio_balls *balls) {
     bool changed = true;
     for (int round = 0; changed && round < 4; round++) {
         changed = false;
-        DIO_EACH(body, balls->bodies)
+        DIO_EACH (body, balls->bodies)
             for (uint32_t i = 0; i < body->pair_count; i++)
                 if (is_quick(body) || is_quick(partner(balls, body, i)))
                     changed |= stop_at_each_other(body, partner(balls, body, i));
@@ -207,11 +220,12 @@ static void move(dio_body *body, const dio_ball_step *step) {
     }
     float angle = glms_vec3_norm(ball->spin) * step->seconds;
     if (angle > 1e-6f)
-        body->orientation = glms_quat_normalize(glms_quat_mul(glms_quatv(angle, ball->spin), body->orientation));
+        body->orientation =
+            glms_quat_normalize(glms_quat_mul(glms_quatv(angle, ball->spin), body->orientation));
 }
 
 void dio_balls_step(dio_balls *balls, const dio_ball_step *step) {
-    DIO_EACH(body, balls->bodies) {
+    DIO_EACH (body, balls->bodies) {
         body->previous_position = body->position;
         body->travelled = 0;
     }
@@ -219,11 +233,11 @@ void dio_balls_step(dio_balls *balls, const dio_ball_step *step) {
     find_contacts(balls, step);
     dio_ball_contacts_solve(balls, step);
 
-    DIO_EACH(body, balls->bodies)
+    DIO_EACH (body, balls->bodies)
         stop_at_world(body, step->obstacles);
     keep_pairs_current(balls);
     stop_at_partners(balls);
-    DIO_EACH(body, balls->bodies)
+    DIO_EACH (body, balls->bodies)
         move(body, step);
 }
 

@@ -19,7 +19,7 @@ typedef struct query {
      * measured from the sweep's start, so that a scaled object does not scale the collider. */
     dio_node node;
     uint32_t order, hit_order; /* of the instances: it settles ties, as it does in the picture */
-    bool is_turned; /* or scaled: `linear` is not the identity */
+    bool is_turned;            /* or scaled: `linear` is not the identity */
     mat3s linear, inverse;
     vec3s offset;
 } query;
@@ -127,7 +127,7 @@ static bool local_beam(query *q, dio_beam *beam) {
 static void test_solid(query *q, const dio_solid *solid) {
     dio_beam beam;
     if (!local_beam(q, &beam)) {
-        DIO_EACH(facet, solid->facets)
+        DIO_EACH (facet, solid->facets)
             if (facet->contents & q->contents)
                 test_facet(q, facet);
         return;
@@ -144,7 +144,8 @@ static void test_solid(query *q, const dio_solid *solid) {
                 continue;
             }
             const dio_brush *brush = &solid->brushes.items[item];
-            if (brush->contents & q->contents && dio_beam_meets(&beam, &brush->box, q->hit.fraction) < INFINITY)
+            if (brush->contents & q->contents &&
+                dio_beam_meets(&beam, &brush->box, q->hit.fraction) < INFINITY)
                 test_brush(q, solid, brush);
         }
     }
@@ -179,7 +180,8 @@ static void test_instance(query *q, const dio_obstacles *obstacles, const dio_be
     if (instance->pose)
         test_posed(q, placement->mesh, instance->pose);
     else
-        test_solid(q, obstacles->as_drawn ? dio_mesh_facets(placement->mesh) : dio_mesh_solid(placement->mesh));
+        test_solid(q,
+                   obstacles->as_drawn ? dio_mesh_facets(placement->mesh) : dio_mesh_solid(placement->mesh));
 }
 
 static void test_hierarchy(query *q, const dio_obstacles *obstacles, const dio_beam *beam, const dio_bvh *bvh,
@@ -227,7 +229,8 @@ bool dio_collide_solid(const dio_solid *solid, mat4s world, const dio_sweep *swe
 }
 
 bool dio_collide_ray(const dio_obstacles *obstacles, vec3s from, vec3s direction, float range, dio_hit *hit) {
-    query q = query_for(&(dio_sweep){.from = from, .path = direction}, obstacles->contents, fminf(range, 1e18f));
+    query q =
+        query_for(&(dio_sweep){.from = from, .path = direction}, obstacles->contents, fminf(range, 1e18f));
     test_obstacles(&q, obstacles);
     return conclude(&q, hit);
 }
@@ -246,6 +249,6 @@ bool dio_scene_pick(dio_scene *scene, vec2s point, int width, int height, dio_hi
     dio_obstacles drawn = dio_obstacles_of(scene);
     drawn.as_drawn = true;
     float far = view.far_distance > 0 ? view.far_distance : INFINITY;
-    return dio_collide_ray(&drawn, ray.origin, ray.direction, far / glms_vec3_dot(ray.direction, view.forward),
-                           hit);
+    return dio_collide_ray(&drawn, ray.origin, ray.direction,
+                           far / glms_vec3_dot(ray.direction, view.forward), hit);
 }

@@ -86,7 +86,8 @@ bool dio_physics_is_walking(const dio_physics *physics) {
 static dio_gait default_gait(const dio_physics *physics) {
     float unit = map_unit(physics);
     dio_gait gait = dio_map_gait;
-    float *lengths[] = {&gait.height, &gait.radius, &gait.eye_height, &gait.step_height, &gait.speed, &gait.jump_speed};
+    float *lengths[] = {&gait.height,      &gait.radius, &gait.eye_height,
+                        &gait.step_height, &gait.speed,  &gait.jump_speed};
     for (size_t i = 0; i < DIO_COUNT(lengths); i++)
         *lengths[i] *= unit;
     return unit > 0 ? gait : dio_person_gait;
@@ -135,7 +136,8 @@ void dio_physics_steer(dio_physics *physics, float seconds) {
     const dio_input *input = physics->input;
     dio_node camera = dio_scene_camera(physics->scene);
     versors facing = dio_node_world_orientation(physics->scene, camera);
-    vec3s forward = glms_quat_rotatev(facing, DIO_FORWARD), right = glms_quat_rotatev(facing, dio_vec3(1, 0, 0));
+    vec3s forward = glms_quat_rotatev(facing, DIO_FORWARD),
+          right = glms_quat_rotatev(facing, dio_vec3(1, 0, 0));
     vec2s look = dio_controls_look(input, seconds), wish = dio_controls_stride(input);
 
     float yaw = atan2f(-right.z, right.x) + glm_rad(look.x);
@@ -161,7 +163,8 @@ static void follow_ground(dio_physics *physics) {
     if (!(fabsf(glms_mat4_det(d->ground_world)) > 1e-30f))
         return;
     vec3s spot = glms_mat4_mulv3(glms_mat4_inv(d->ground_world), d->walker.feet, 1);
-    d->walker.carried = glms_vec3_sub(glms_mat4_mulv3(world, spot, 1), glms_mat4_mulv3(d->ground_world, spot, 1));
+    d->walker.carried =
+        glms_vec3_sub(glms_mat4_mulv3(world, spot, 1), glms_mat4_mulv3(d->ground_world, spot, 1));
 }
 
 static void step_walker(dio_physics *physics, dio_obstacles obstacles, float gravity) {
@@ -233,7 +236,7 @@ void dio_physics_remove_ball(dio_physics *physics, dio_node node) {
 static void read_balls(dio_physics *physics) {
     dio_balls *balls = &physics->balls;
     size_t kept = 0;
-    DIO_EACH(body, balls->bodies) {
+    DIO_EACH (body, balls->bodies) {
         if (dio_node_is_none(body->node) || !dio_node_exists(physics->scene, body->node)) {
             dio_physics_remove_ball(physics, body->node);
             balls->reordered = true;
@@ -267,11 +270,12 @@ static void step_triggers(dio_physics *physics) {
         camera.sweep.from = dio_node_world_position(physics->scene, camera.node);
     } else {
         vec3s path = glms_vec3_sub(dio_walker_eye(&d->walker), d->previous_eye);
-        camera.sweep = (dio_sweep){dio_walker_collider(&d->walker), glms_vec3_sub(dio_walker_centre(&d->walker), path), path, 0};
+        camera.sweep = (dio_sweep){dio_walker_collider(&d->walker),
+                                   glms_vec3_sub(dio_walker_centre(&d->walker), path), path, 0};
     }
     physics->visitors.count = 0;
     DIO_PUSH(physics->visitors, camera);
-    DIO_EACH(body, physics->balls.bodies) {
+    DIO_EACH (body, physics->balls.bodies) {
         vec3s path = glms_vec3_sub(body->position, body->previous_position);
         dio_sweep sweep = {{.radius = body->ball.radius}, body->previous_position, path, 0};
         DIO_PUSH(physics->visitors, (dio_visitor){body->serial, body->node, sweep});
@@ -309,7 +313,7 @@ static dio_obstacles gather_obstacles(dio_physics *physics) {
             boxes[i] = layout->instances[layout->loose[i]].box;
         dio_bvh_build(&physics->loose_hierarchy, boxes, layout->loose_count);
         free(boxes);
-        DIO_EACH(item, physics->loose_hierarchy.items)
+        DIO_EACH (item, physics->loose_hierarchy.items)
             *item = layout->loose[*item];
         obstacles.loose_hierarchy = &physics->loose_hierarchy;
     }
@@ -319,15 +323,17 @@ static dio_obstacles gather_obstacles(dio_physics *physics) {
 static bool anything_moved(const dio_physics *physics) {
     const driver *d = &physics->driver;
     bool moved = !dio_node_is_none(d->camera) && !glms_vec3_eqv(d->previous_eye, dio_walker_eye(&d->walker));
-    DIO_EACH(body, physics->balls.bodies)
+    DIO_EACH (body, physics->balls.bodies)
         moved |= glms_vec3_distance(body->position, body->previous_position) > 1e-4f * body->ball.radius;
     return moved;
 }
 
 static void step(dio_physics *physics, const dio_obstacles *obstacles) {
     const driver *d = &physics->driver;
-    dio_ball_step ball_step = {.obstacles = obstacles, .gravity = dio_physics_gravity(physics),
-                               .seconds = step_seconds, .notices = &physics->notices};
+    dio_ball_step ball_step = {.obstacles = obstacles,
+                               .gravity = dio_physics_gravity(physics),
+                               .seconds = step_seconds,
+                               .notices = &physics->notices};
     if (!dio_node_is_none(d->camera)) {
         step_walker(physics, *obstacles, -ball_step.gravity.y);
         dio_box box = dio_box_around(dio_walker_centre(&d->walker), dio_walker_collider(&d->walker).reach);
@@ -336,7 +342,8 @@ static void step(dio_physics *physics, const dio_obstacles *obstacles) {
     dio_balls_step(&physics->balls, &ball_step);
     if (physics->triggers.watches.count > 0)
         step_triggers(physics);
-    physics->quiet_steps = anything_moved(physics) ? 0 : DIO_MIN(physics->quiet_steps + 1, DIO_STEPS_PER_SECOND);
+    physics->quiet_steps =
+        anything_moved(physics) ? 0 : DIO_MIN(physics->quiet_steps + 1, DIO_STEPS_PER_SECOND);
     physics->steps++;
 }
 
@@ -351,7 +358,7 @@ static void write_nodes(dio_physics *physics, float share) {
     driver *d = &physics->driver;
     if (!dio_node_is_none(d->camera))
         d->shown_at = show(physics->scene, d->camera, d->previous_eye, dio_walker_eye(&d->walker), share);
-    DIO_EACH(body, physics->balls.bodies) {
+    DIO_EACH (body, physics->balls.bodies) {
         if (glms_vec3_norm2(body->ball.spin) > 0)
             dio_node_set_world_orientation(physics->scene, body->node, body->orientation);
         body->shown_at = show(physics->scene, body->node, body->previous_position, body->position, share);

@@ -34,7 +34,8 @@ double dio_physics_time(const dio_physics *physics);
 vec3s dio_physics_gravity(dio_physics *physics);
 void dio_physics_set_gravity(dio_physics *physics, vec3s gravity);
 
-/* To read or write, with its eye where the camera now is. Its gait starts as a map's if the scene has one, or else as a person's. */
+/* To read or write, with its eye where the camera now is. Its gait starts as a map's if the scene has one, or
+ * else as a person's. */
 dio_walker *dio_physics_walker(dio_physics *physics);
 /* Whether it is the body of the camera in use. */
 bool dio_physics_is_walking(const dio_physics *physics);

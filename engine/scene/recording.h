@@ -4,12 +4,14 @@
 
 typedef struct dio_recorded_view {
     double time;
-    vec3s position, forward;
+    vec3s position;
+    vec3s angles; /* each within half a turn of the last view's */
 } dio_recorded_view;
 
 /* All zero is an empty recording. */
 typedef struct dio_recording {
     DIO_ARRAY(dio_recorded_view) views;
+    float view_angle;
 } dio_recording;
 
 /* Call once a frame. A time no later than the last is ignored. */

@@ -68,7 +68,8 @@ static vec3s unit(vec3s v) {
 }
 
 static vec3s face_normal(const vec3s corners[3]) {
-    return unit(glms_vec3_cross(glms_vec3_sub(corners[1], corners[0]), glms_vec3_sub(corners[2], corners[0])));
+    return unit(
+        glms_vec3_cross(glms_vec3_sub(corners[1], corners[0]), glms_vec3_sub(corners[2], corners[0])));
 }
 
 /* If a box and a triangle are apart, one of thirteen axes shows it. */
@@ -94,7 +95,8 @@ static bool box_triangle(const dio_sweep *sweep, float limit, const vec3s corner
 /* Which way the line along `path` passes an edge. Reversing the edge changes the sign and nothing else,
  * so no line slips between two triangles. */
 static double passes(vec3s path, vec3s a, vec3s b) {
-    return path.x * ((double)a.y * b.z - (double)a.z * b.y) + path.y * ((double)a.z * b.x - (double)a.x * b.z) +
+    return path.x * ((double)a.y * b.z - (double)a.z * b.y) +
+           path.y * ((double)a.z * b.x - (double)a.x * b.z) +
            path.z * ((double)a.x * b.y - (double)a.y * b.x);
 }
 
@@ -238,8 +240,8 @@ static int face_corners(const dio_plane *planes, size_t count, size_t face, floa
     return used;
 }
 
-static bool sphere_faces(const dio_sweep *sweep, float limit, const dio_plane *planes, size_t count, float size,
-                         dio_touch *touch) {
+static bool sphere_faces(const dio_sweep *sweep, float limit, const dio_plane *planes, size_t count,
+                         float size, dio_touch *touch) {
     bool touched = false;
     for (size_t face = 0; face < count; face++) {
         if (planes[face].distance > sweep->collider.radius)
@@ -259,8 +261,10 @@ static bool sphere_faces(const dio_sweep *sweep, float limit, const dio_plane *p
 }
 
 /* Whether a sphere touches the brush on the flat of a face, or has its centre inside. */
-static bool meets_a_face(const dio_sweep *sweep, const dio_plane *planes, size_t count, const dio_touch *touch) {
-    float radius = sweep->collider.radius, reach = touch->depth > 0 ? radius - touch->depth : radius + sweep->gap;
+static bool meets_a_face(const dio_sweep *sweep, const dio_plane *planes, size_t count,
+                         const dio_touch *touch) {
+    float radius = sweep->collider.radius,
+          reach = touch->depth > 0 ? radius - touch->depth : radius + sweep->gap;
     vec3s foot = glms_vec3_muladds(touch->normal, -reach, glms_vec3_scale(sweep->path, touch->fraction));
     for (size_t i = 0; i < count && reach > 0; i++)
         if (dio_plane_height(planes[i], foot) > 0 && !glms_vec3_eqv(planes[i].normal, touch->normal))

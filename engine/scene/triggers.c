@@ -45,7 +45,7 @@ void dio_triggers_set(dio_triggers *triggers, const dio_trigger *trigger) {
 }
 
 void dio_triggers_free(dio_triggers *triggers) {
-    DIO_EACH(watch, triggers->watches)
+    DIO_EACH (watch, triggers->watches)
         end_watch(watch);
     DIO_FREE(triggers->watches);
     DIO_FREE(triggers->by_node);
@@ -54,7 +54,7 @@ void dio_triggers_free(dio_triggers *triggers) {
 
 void dio_triggers_place(dio_triggers *triggers, dio_scene *scene) {
     size_t kept = 0;
-    DIO_EACH(watch, triggers->watches) {
+    DIO_EACH (watch, triggers->watches) {
         dio_node node = watch->trigger.node;
         if (dio_node_is_none(node) || !dio_node_exists(scene, node)) {
             dio_triggers_remove(triggers, node);
@@ -63,9 +63,10 @@ void dio_triggers_place(dio_triggers *triggers, dio_scene *scene) {
         watch->world = dio_node_world(scene, node);
         watch->world_box = dio_box_transform(watch->trigger.box, watch->world);
         if (watch->trigger.is_round) {
-            vec3s reach = glms_vec3_mul(dio_box_reach(watch->trigger.box), glms_decompose_scalev(watch->world));
-            watch->world_box = dio_box_around(dio_box_centre(watch->world_box),
-                                              glms_vec3_broadcast(glms_vec3_max(reach)));
+            vec3s reach =
+                glms_vec3_mul(dio_box_reach(watch->trigger.box), glms_decompose_scalev(watch->world));
+            watch->world_box =
+                dio_box_around(dio_box_centre(watch->world_box), glms_vec3_broadcast(glms_vec3_max(reach)));
         }
         triggers->watches.items[kept++] = *watch;
         triggers->by_node.items[node.index] = (uint32_t)kept;
@@ -100,7 +101,7 @@ static void announce(dio_notices *notices, dio_notice_kind kind, const dio_watch
 static void step_watch(const dio_watch *watch, const dio_visitors *visitors, dio_visitors *inside,
                        dio_notices *notices) {
     size_t known = 0;
-    DIO_EACH(visitor, *visitors) {
+    DIO_EACH (visitor, *visitors) {
         while (known < watch->inside.count && watch->inside.items[known].serial < visitor->serial)
             known++;
         bool was_in = known < watch->inside.count && watch->inside.items[known].serial == visitor->serial;
@@ -108,7 +109,8 @@ static void step_watch(const dio_watch *watch, const dio_visitors *visitors, dio
             continue;
         if (!was_in)
             announce(notices, DIO_ENTERED, watch, visitor->node);
-        dio_sweep end = {visitor->sweep.collider, glms_vec3_add(visitor->sweep.from, visitor->sweep.path), {{0}}, 0};
+        dio_sweep end = {
+            visitor->sweep.collider, glms_vec3_add(visitor->sweep.from, visitor->sweep.path), {{0}}, 0};
         if (touches(watch, &end))
             DIO_PUSH(*inside, *visitor);
         else
@@ -117,7 +119,7 @@ static void step_watch(const dio_watch *watch, const dio_visitors *visitors, dio
 }
 
 void dio_triggers_step(dio_triggers *triggers, const dio_visitors *visitors, dio_notices *notices) {
-    DIO_EACH(watch, triggers->watches) {
+    DIO_EACH (watch, triggers->watches) {
         dio_visitors inside = triggers->spare;
         inside.count = 0;
         step_watch(watch, visitors, &inside, notices);

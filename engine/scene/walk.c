@@ -34,7 +34,8 @@ typedef struct pace {
 } pace;
 
 dio_collider dio_walker_collider(const dio_walker *walker) {
-    return (dio_collider){.reach = dio_vec3(walker->gait.radius, walker->gait.height / 2, walker->gait.radius)};
+    return (dio_collider){.reach =
+                              dio_vec3(walker->gait.radius, walker->gait.height / 2, walker->gait.radius)};
 }
 
 vec3s dio_walker_centre(const dio_walker *walker) {
@@ -76,7 +77,7 @@ static bool push_free(pace *p) {
     for (int tries = 0; tries < 8; tries++) {
         dio_collide_overlaps(p->obstacles, p->box, centre, &overlaps);
         const dio_overlap *deepest = NULL;
-        DIO_EACH(overlap, overlaps)
+        DIO_EACH (overlap, overlaps)
             if (!deepest || overlap->depth > deepest->depth)
                 deepest = overlap;
         if (!deepest) {

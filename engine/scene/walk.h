@@ -19,7 +19,7 @@ typedef struct dio_walker {
     dio_node ground; /* what it stands on, or DIO_NO_NODE in the air */
     vec3s ground_normal;
     vec3s carried; /* how far the ground has moved under it since the last step */
-    float climbed;      /* how far the eye lags below its place, after a step up or down */
+    float climbed; /* how far the eye lags below its place, after a step up or down */
     bool swimming, just_placed;
 } dio_walker;
 

@@ -138,7 +138,8 @@ static bool check_brushes(const dio_bsp *bsp) {
         if (!claims(brush->sides, bsp->sides.count, &used) || brush->shader >= bsp->shaders.count)
             return damaged(bsp, "brush", i, "names sides or a shader that do not exist");
         if (brush->sides.count > DIO_MAX_BRUSH_PLANES)
-            return DIO_BSP_ERROR(bsp, "brush %zu has more than the limit of %d sides", i, DIO_MAX_BRUSH_PLANES);
+            return DIO_BSP_ERROR(bsp, "brush %zu has more than the limit of %d sides", i,
+                                 DIO_MAX_BRUSH_PLANES);
     }
     return true;
 }
