@@ -17,8 +17,6 @@ double dio_lua_time(lua_State *L);
 
 /* Pops a function and its arguments, and starts it as a task, which may wait. */
 void dio_lua_spawn(lua_State *L, int argument_count);
-/* Has `step` called with (dt, t) in every frame, after the tasks that are due and before diorama.update. */
-void dio_lua_each_frame(lua_State *L, lua_CFunction step);
 /* Brings every move under way to the running task's time. Call before asking about the scene as a whole. */
 void dio_lua_pose_all(lua_State *L);
 

@@ -1,0 +1,391 @@
+-- The moves that a tour is made of. Each is a function of its progress, from 0 to 1.
+---@type table, table
+local core, globals = ...
+
+local Node = core.members.Node
+local UP = vec3(0, 1, 0)
+local min, max, abs = math.min, math.max, math.abs
+
+---@param ... string
+---@return string[]
+local function move_options(...)
+    return { "time", "speed", "ease", "look", "blend", ... }
+end
+
+local MOVE, TURN = move_options(), { "time", "speed", "ease" }
+local FOLLOW = move_options("loop", "laps", "smooth")
+local ORBIT = move_options("degrees", "laps", "radius", "height")
+
+---Gathers a time, an easing and tables of options, in any order, into one table.
+---@param name string
+---@param known string[]
+---@return table
+local function gather(name, known, ...)
+    core.need_task(name)
+    local options = { name = name }
+    for i = 1, select("#", ...) do
+        local given = select(i, ...)
+        local kind = type(given)
+        if kind == "number" then
+            options.time = given
+        elseif kind == "string" or kind == "function" then
+            options.ease = given
+        elseif kind == "table" then
+            for key, value in pairs(given) do
+                if type(key) == "string" then
+                    core.choice(key, "option", known)
+                    options[key] = value
+                elseif known ~= FOLLOW then
+                    core.fail(("the options of %s have names, as in { time = 2 }"):format(name))
+                end
+            end
+        elseif given ~= nil then
+            core.mismatch(given, "the time", "a number, or a table of options")
+        end
+    end
+    return options
+end
+
+---@param options table
+---@param distance number
+---@return number seconds for one lap
+local function time_for(options, distance)
+    if options.time and options.speed then
+        core.fail(("%s takes a time or a speed, not both"):format(options.name))
+    elseif options.time then
+        return core.number(options.time, "the time", 0)
+    elseif not options.speed then
+        core.fail(("%s needs a time in seconds, or { speed = ... }"):format(options.name))
+    elseif core.number(options.speed, "the speed") <= 0 then
+        core.fail("the speed must be above 0")
+    end
+    return distance / options.speed
+end
+
+---@param options table
+---@param lap_time number
+---@return number duration
+---@return fun(elapsed: number): number progress in laps
+local function timing(options, lap_time)
+    local curve, laps = core.easing(options.ease), options.laps or 1
+    if laps == math.huge and lap_time > 0 then
+        return math.huge, function(elapsed)
+            return elapsed / lap_time
+        end
+    end
+    local duration = lap_time * core.number(laps, "laps", 0)
+    return duration, function(elapsed)
+        return elapsed >= duration and laps or curve(elapsed / duration) * laps
+    end
+end
+
+---@param value any
+---@return boolean
+local function is_node(value)
+    return core.class_of(value) == "Node"
+end
+
+---@param value any
+---@return Node
+local function check_node(value)
+    return is_node(value) and value or core.fail("this is a method of a Node: call it with a colon")
+end
+
+---A function giving a point in the world. A node is followed as it moves, and stays put once removed.
+---@param target Point
+---@param what string
+---@return fun(): vec3
+local function track(target, what)
+    local node = is_node(target) and target --[[@as Node]]
+    local point = node and node.world_position or core.vec3(target, what)
+    return function()
+        if node and node.exists then
+            core.pose_node(node)
+            point = node.world_position
+        end
+        return point
+    end
+end
+
+---@param node Node
+---@param point vec3 in the space of the node's position
+---@return vec3
+local function to_world(node, point)
+    return node.parent and node.parent:to_world(point) or point
+end
+
+---@param node Node
+---@param point vec3 in the world
+---@return vec3
+local function from_world(node, point)
+    return node.parent and node.parent:to_local(point) or point
+end
+
+---@param node Node
+---@param place Point
+---@param what string
+---@return vec3
+local function destination(node, place, what)
+    return is_node(place) and from_world(node, track(place, what)()) or core.vec3(place, what)
+end
+
+---@class (private) Move
+---@field distance number what a speed is measured along
+---@field position_at? fun(progress: number): vec3
+---@field apply? fun(progress: number)
+
+---@param node Node
+---@param look Point|"ahead"
+---@param move Move
+---@param lap_time number
+---@return fun(progress: number): vec3
+local function sight_line(node, look, move, lap_time)
+    ---@param progress number
+    ---@return vec3
+    local function eye(progress)
+        return move.position_at and to_world(node, move.position_at(progress)) or node.world_position
+    end
+    if look == "ahead" then
+        local reach = min(0.25 / lap_time, 0.05) -- along a chord, which eases the view round corners
+        return function(progress)
+            return eye(progress + reach) - eye(progress - reach)
+        end
+    elseif type(look) == "string" then
+        core.fail(("look must be \"ahead\", a node or a point; for a name, write scene:get %q"):format(look))
+    end
+    local target = track(look, "look")
+    return function(progress)
+        return target() - eye(progress)
+    end
+end
+
+---@param subject any
+---@param options table
+---@param move Move
+local function perform(subject, options, move)
+    local lap_time = time_for(options, move.distance)
+    local duration, progress_at = timing(options, lap_time)
+    local position_at, apply, aim = move.position_at, move.apply, nil
+    if options.look then
+        local line = sight_line(check_node(subject), options.look, move, lap_time)
+        -- At time 0 there is no earlier view to lead on from.
+        local blend = options.blend or core.functions.time() > 0 and 1 or 0
+        aim = core.gaze(subject, {
+            direction_at = function(elapsed)
+                return line(progress_at(elapsed))
+            end,
+            blend = min(core.number(blend, "blend", 0), duration),
+            curve = core.easing(options.blend_ease or "smooth"),
+            swing_rate = options.look == "ahead" and 360 or 1440,
+        })
+    end
+    core.animate(subject, duration, function(elapsed)
+        local progress = progress_at(elapsed)
+        if apply then
+            apply(progress)
+        elseif position_at then
+            subject.position = position_at(progress)
+        end
+        if aim then
+            core.pose_node(subject)
+            aim(elapsed)
+        end
+    end)
+end
+
+---Adds to a field bit by bit, keeping what others add meanwhile, so that such moves sum.
+---@param node Node
+---@param field "position"|"rotation"
+---@param change vec3
+---@return Move
+local function adding(node, field, change)
+    local start = node[field]
+    local written = start
+    return {
+        distance = change:length(),
+        position_at = field == "position" and function(progress)
+            return start + change * progress
+        end or nil,
+        apply = function(progress)
+            local found = node[field]
+            if found ~= written then
+                start = start + (found - written)
+            end
+            written = start + change * progress
+            node[field] = written
+        end,
+    }
+end
+
+---@param node Node
+---@param place Point
+function Node.move_to(node, place, ...)
+    local options = gather("move_to", MOVE, ...)
+    local from, to = check_node(node).position, destination(node, place, "the destination")
+    perform(node, options, {
+        distance = from:distance(to),
+        position_at = function(progress)
+            return from:lerp(to, progress)
+        end,
+    })
+end
+
+---@param node Node
+---@param offset Vector
+function Node.move_by(node, offset, ...)
+    local options = gather("move_by", MOVE, ...)
+    perform(node, options, adding(check_node(node), "position", core.vec3(offset, "the offset")))
+end
+
+---@param node Node
+---@param degrees Vector
+function Node.turn(node, degrees, ...)
+    local options = gather("turn", TURN, ...)
+    perform(node, options, adding(check_node(node), "rotation", core.vec3(degrees, "the turn")))
+end
+
+---@param node Node
+---@param options table
+local function turn_to_face(node, options)
+    local angle = node.forward:angle(track(options.look, "look")() - node.world_position)
+    options.blend, options.blend_ease = time_for(options, angle), options.ease or "linear"
+    perform(node, options, { distance = angle })
+end
+
+---@param node Node
+---@param goal Vector|Node|MoveOptions
+function Node.turn_to(node, goal, ...)
+    check_node(node)
+    if is_node(goal) then
+        return turn_to_face(node, gather("turn_to", MOVE, { look = goal }, ...))
+    elseif type(goal) == "table" and goal.look then
+        return turn_to_face(node, gather("turn_to", MOVE, goal, ...))
+    end
+    local options, to = gather("turn_to", TURN, ...), core.vec3(goal, "the angles")
+    local change = to - node.rotation
+    for axis = 1, 3 do
+        change[axis] = 180 - (180 - change[axis]) % 360
+    end
+    perform(node, options, {
+        distance = change:length(),
+        apply = function(progress)
+            node.rotation = to - change * (1 - progress)
+        end,
+    })
+end
+
+---@param node Node
+---@param route table
+function Node.follow(node, route, ...)
+    if type(route) ~= "table" or not route[1] then
+        core.fail("follow needs a list of points, as in node:follow { {0, 0, 2}, {4, 0, 2}, speed = 1 }")
+    end
+    local options = gather("follow", FOLLOW, route, ...)
+    if options.laps and not options.loop then
+        core.fail("laps needs loop = true")
+    end
+    local points = { check_node(node).position, loop = options.loop, smooth = options.smooth }
+    for i, point in ipairs(route) do
+        points[i + 1] = destination(node, point, ("point %d of the path"):format(i))
+    end
+    local path = core.functions.path(points)
+    local length = path.length
+    perform(node, options, {
+        distance = length,
+        position_at = function(progress)
+            return path:point(progress * length)
+        end,
+    })
+end
+
+---@param node Node
+---@param centre Point
+function Node.orbit(node, centre, ...)
+    local options, middle = gather("orbit", ORBIT, ...), track(centre, "the centre")
+    if options.look == nil then
+        options.look = centre
+    end
+    local arm = check_node(node).world_position - middle()
+    local outward = vec3(arm.x, 0, arm.z)
+    local radius, height = outward:length(), arm.y
+    local last_radius = core.number(options.radius or radius, "the radius", 0)
+    local last_height = core.number(options.height or height, "the height")
+    local degrees = core.number(options.degrees or 360, "degrees")
+    outward = radius > 0 and outward / radius or vec3(0, 0, 1)
+    local arc = math.rad(abs(degrees)) * (radius + last_radius) / 2
+    perform(node, options, {
+        distance = vec3(arc, last_radius - radius, last_height - height):length(),
+        position_at = function(progress)
+            local share = min(progress, 1)
+            local offset = outward:rotated(UP, degrees * progress) * (radius + (last_radius - radius) * share)
+            return from_world(node, middle() + offset + UP * (height + (last_height - height) * share))
+        end,
+    })
+end
+
+---@param from any
+---@param to any
+---@param key any
+---@return fun(progress: number): any value_at
+---@return number distance
+local function between(from, to, key)
+    local what = tostring(key)
+    if type(from) == "number" then
+        to = core.number(to, what)
+        return function(progress)
+            return progress == 1 and to or from + (to - from) * progress
+        end, abs(to - from)
+    elseif type(from) == "table" and #from ~= 3 and type(to) == "table" then
+        local parts, distance = {}, 0
+        for i = 1, #from do
+            local value_at, length = between(from[i], to[i], key)
+            parts[i], distance = value_at, max(distance, length)
+        end
+        return function(progress)
+            local list = {}
+            for i, value_at in ipairs(parts) do
+                list[i] = value_at(progress)
+            end
+            return list
+        end, distance
+    elseif type(from) ~= "table" and core.class_of(from) ~= "vec3" then
+        core.mismatch(from, ("to be tweened, '%s'"):format(what), "a number, a vector or a colour")
+    elseif type(to) == "string" then
+        to = core.colour(to, what)
+    elseif type(to) == "number" and key == "scale" then
+        to = vec3(to)
+    elseif type(to) == "table" and key == "scroll" then
+        to = { to[1], to[2], 0 }
+    end
+    from, to = core.vec3(from, what), core.vec3(to, what)
+    return function(progress)
+        return from:lerp(to, progress)
+    end, from:distance(to)
+end
+
+---@param object any
+---@param goals table
+function globals.tween(object, goals, ...)
+    local options = gather("tween", MOVE, ...)
+    if type(object) ~= "table" and type(object) ~= "userdata" then
+        core.mismatch(object, "what is tweened", "a node, a table or another object")
+    elseif type(goals) ~= "table" then
+        core.mismatch(goals, "the fields to reach", "a table")
+    end
+    local keys, values, distance = {}, {}, 0
+    for key, goal in pairs(goals) do
+        if type(object) == "table" and object[key] == nil then
+            core.unknown("field", key, object)
+        end
+        local value_at, length = between(object[key], goal, key)
+        keys[#keys + 1], values[#keys + 1], distance = key, value_at, max(distance, length)
+    end
+    perform(object, options, {
+        distance = distance,
+        apply = function(progress)
+            for i = 1, #keys do
+                object[keys[i]] = values[i](progress)
+            end
+        end,
+    })
+end

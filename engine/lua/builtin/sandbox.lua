@@ -1,0 +1,124 @@
+-- The standard functions that a script gets in a changed form, and `require`.
+---@type table, table
+local core, globals = ...
+
+globals.dofile, globals.loadfile, globals.warn = nil, nil, nil
+rawset(string, "dump", nil)
+
+-- Text only: crafted bytecode can corrupt the interpreter.
+function globals.load(chunk, name, _, ...)
+    return load(chunk, name, "t", ...)
+end
+
+-- A finalizer runs at a moment that differs between runs, and where it cannot be interrupted.
+function globals.setmetatable(object, metatable)
+    if type(object) ~= "table" then
+        core.mismatch(object, "what is given a metatable", "a table")
+    elseif type(metatable) == "table" and rawget(metatable, "__gc") ~= nil then
+        core.fail("scripts cannot have __gc finalizers")
+    end
+    return setmetatable(object, metatable)
+end
+
+-- A handler cannot be interrupted either while the limits are stopping a script, so it is skipped then.
+function globals.xpcall(action, handler, ...)
+    return xpcall(action, function(problem)
+        if core.has_stopped() then
+            return problem
+        end
+        return handler(problem)
+    end, ...)
+end
+
+---@param succeeded boolean
+---@return any ...
+local function results_or_error(succeeded, ...)
+    if not succeeded then
+        error((...), 0)
+    end
+    return ...
+end
+
+-- Built on resume, which the watchdog follows.
+local create, resume = coroutine.create, coroutine.resume
+rawset(coroutine, "wrap", function(body)
+    local thread = create(body)
+    return function(...)
+        return results_or_error(resume(thread, ...))
+    end
+end)
+
+local randomseed = math.randomseed
+rawset(math, "randomseed", function(seed, ...)
+    return randomseed(seed or 0, ...)
+end)
+randomseed(0)
+
+local LOADING = {}
+local modules = {} ---@type table<string, any>
+
+---@param name string
+---@return any
+function globals.require(name)
+    if type(name) ~= "string" then
+        core.mismatch(name, "the module's name", "a string")
+    end
+    local file = name
+    if not name:find("%.lua$") then
+        local stem = name:find("[/\\]") and name or name:gsub("%.", "/")
+        file = not core.find(stem .. ".lua") and core.find(stem .. "/init.lua") and stem .. "/init.lua"
+            or stem .. ".lua"
+    end
+    local path = core.find(file)
+    if modules[path] == LOADING then
+        core.fail(("'%s' is required again before it has finished loading"):format(name))
+    elseif modules[path] == nil then
+        local chunk = core.compile(file)
+        modules[path] = LOADING
+        local _ <close> = setmetatable({}, {
+            __close = function()
+                if modules[path] == LOADING then
+                    modules[path] = nil
+                end
+            end,
+        })
+        local module = chunk(name)
+        modules[path] = module == nil or module
+    end
+    return modules[path]
+end
+
+local ABSENT = {
+    os = "scripts cannot reach the system; diorama.time() is their clock",
+    io = "scripts read files with diorama.read, and cannot write any",
+    dofile = "use require",
+    loadfile = "use require",
+    package = "require looks in the project's files",
+    debug = "scripts have no debug library",
+}
+
+---Adds advice to one of Lua's own messages about a name that holds nil.
+---@param message string
+---@return string
+local function advise(message)
+    local kind, name = message:match("a nil value %((%a+) '([%w_]+)'%)$")
+    local match
+    if kind == "global" and ABSENT[name] then
+        return message .. "; " .. ABSENT[name]
+    elseif kind == "global" then
+        match = core.nearest(globals, name)
+    elseif kind == "field" and message:find("attempt to call") then
+        match = core.nearest(math, name) or core.nearest(table, name) or core.nearest(string, name)
+    end
+    return match and match ~= name and ("%s; did you mean '%s'?"):format(message, match) or message
+end
+
+---Stops every script, with an error at the line that the coroutine is on.
+---@param thread thread
+---@param problem any
+function core.abort(thread, problem)
+    if type(problem) == "table" and not getmetatable(problem) then
+        problem = problem.message or "the script raised a table as its error"
+    end
+    core.stop(thread, advise(tostring(problem)))
+end

@@ -1,0 +1,427 @@
+-- The scheduler. Tasks wake at exact times, between frames too, and see the scene as it is at that
+-- moment. So what happens depends on the time, and never on the frame rate.
+---@type table, table
+local core, globals = ...
+
+local create, resume, yield = coroutine.create, coroutine.resume, coroutine.yield
+local running, status, isyieldable = coroutine.running, coroutine.status, coroutine.isyieldable
+local min, max, any_next = math.min, math.max, core.any_next
+
+-- Sums of short waits miss a frame's time by rounding.
+local EPSILON = 1e-7
+
+---@class (private) Job
+---@field thread thread
+---@field arguments table|false until it first runs
+---@field wake number
+---@field turn integer the earlier of two that wake together runs first
+---@field parked boolean something will wake it
+---@field ended boolean
+---@field background boolean
+---@field joined Job[] those that wait for its end
+---@field motion Motion|false
+---@field marking_time boolean its last wait was for no time
+
+---@class (private) Motion
+---@field job Job
+---@field subject any
+---@field start number
+---@field duration number
+---@field pose fun(elapsed: number)
+---@field posed_at number|false
+---@field over boolean
+
+local now, clock, end_time = 0.0, 0.0, 0.0 -- of the frame; of the running task; of the last task to end
+local current = nil ---@type Job?
+local alive = {} ---@type table<Job, true>
+local queue, turns = {}, 0 ---@type Job[], integer
+local pollers = {} ---@type Job[]
+
+---- The queue: a binary heap ----
+
+---@param a Job
+---@param b Job
+---@return boolean
+local function earlier(a, b)
+    return a.wake < b.wake or a.wake == b.wake and a.turn < b.turn
+end
+
+---@param job Job
+---@param time number
+local function schedule(job, time)
+    turns = turns + 1
+    job.wake, job.turn, job.parked = time, turns, true
+    local at = #queue + 1
+    while at > 1 and earlier(job, queue[at // 2]) do
+        queue[at] = queue[at // 2]
+        at = at // 2
+    end
+    queue[at] = job
+end
+
+---@return Job
+local function take_first()
+    local count = #queue - 1
+    local first, last, at = queue[1], queue[count + 1], 1
+    while 2 * at <= count do
+        local child = 2 * at < count and earlier(queue[2 * at + 1], queue[2 * at]) and 2 * at + 1 or 2 * at
+        if not earlier(queue[child], last) then
+            break
+        end
+        queue[at] = queue[child]
+        at = child
+    end
+    queue[at] = last
+    queue[count + 1] = nil
+    return first
+end
+
+---- Motions: all are posed for each frame, but between frames a node's only when it is looked at ----
+
+local motions, nodeless = {}, {} ---@type Motion[], Motion[]
+local motions_of = setmetatable({}, { __mode = "k" }) ---@type table<Node, Motion[]>
+
+---@param motion Motion
+---@param elapsed number
+local function apply(motion, elapsed)
+    motion.posed_at = clock
+    local succeeded, problem = pcall(motion.pose, elapsed)
+    if succeeded then
+        return
+    elseif core.class_of(motion.subject) == "Node" and not motion.subject.exists then
+        motion.over = true
+    else
+        core.abort(motion.job.thread, problem)
+    end
+end
+
+---@param list Motion[]
+local function pose(list)
+    for i = 1, #list do
+        local motion = list[i]
+        if motion and not motion.over and motion.posed_at ~= clock then
+            apply(motion, max(0, min(clock - motion.start, motion.duration)))
+        end
+    end
+end
+
+---@param list Motion[]
+---@return Motion[]
+local function those_under_way(list)
+    local kept = {}
+    for i = 1, #list do
+        if not list[i].over then
+            kept[#kept + 1] = list[i]
+        end
+    end
+    return kept
+end
+
+function core.pose_all()
+    pose(motions)
+end
+
+---@param node Node?
+function core.pose_node(node)
+    if node then
+        core.pose_node(core.parent_of(node))
+        pose(motions_of[node] or {})
+    end
+end
+
+---@param time number
+local function set_clock(time)
+    clock = time
+    core.set_clock(clock, false)
+    if time >= now - EPSILON then
+        pose(motions)
+    elseif motions[1] then
+        pose(nodeless)
+        core.set_clock(clock, true)
+    end
+end
+
+---- Running ----
+
+---@param job Job
+local function finish(job)
+    job.ended, alive[job] = true, nil
+    if not job.background then
+        end_time = clock
+    end
+    for _, waiter in ipairs(job.joined) do
+        schedule(waiter, clock)
+    end
+end
+
+---@param job Job
+---@param deadline number
+local function park_until_frame(job, deadline)
+    if clock < now - EPSILON then
+        schedule(job, min(deadline, now))
+    else
+        job.wake, job.parked = deadline, true
+        pollers[#pollers + 1] = job
+    end
+end
+
+local NO_ARGUMENTS = { n = 0 }
+
+---@param job Job
+local function run(job)
+    if job.ended then
+        return
+    elseif job.wake ~= clock then
+        set_clock(job.wake)
+    end
+    local arguments = job.arguments or NO_ARGUMENTS
+    current, job.parked, job.arguments = job, false, false
+    local succeeded, problem = resume(job.thread, table.unpack(arguments, 1, arguments.n))
+    current = nil
+    if not succeeded then
+        core.abort(job.thread, problem)
+    elseif job.ended then
+        return
+    elseif status(job.thread) == "dead" then
+        finish(job)
+    elseif not job.parked then -- a bare coroutine.yield()
+        park_until_frame(job, math.huge)
+    end
+end
+
+---Runs every task that is due, and leaves the scene posed at the frame's time.
+function core.run_due()
+    while true do
+        local due = queue[1] and queue[1].wake <= now + EPSILON
+        local contact_time = core.simulate and core.simulate(due and queue[1].wake or now)
+        if contact_time then
+            set_clock(contact_time)
+            core.deliver_contacts()
+        elseif due then
+            run(take_first())
+        else
+            break
+        end
+    end
+    set_clock(now)
+end
+
+---@param time number
+function core.begin_frame(time)
+    now = time
+    for _, job in ipairs(pollers) do
+        schedule(job, min(job.wake, now))
+    end
+    pollers, motions, nodeless = {}, those_under_way(motions), those_under_way(nodeless)
+end
+
+---@return boolean busy some task that counts is left
+---@return boolean any
+---@return number end_time
+function core.task_status()
+    for job in any_next, alive do
+        if not job.background then
+            return true, true, end_time
+        end
+    end
+    return false, any_next(alive) ~= nil, end_time
+end
+
+---- Handles ----
+
+local job_of = setmetatable({}, { __mode = "k" }) ---@type table<Task, Job>
+local Task = { done = true, background = true }
+core.members.Task = Task
+
+---@param task Task
+function Task.cancel(task)
+    local job = job_of[task] or core.fail("this is a method of a Task: call it as task:cancel()")
+    if job.ended then
+        return
+    elseif job.motion then
+        pose { job.motion }
+        job.motion.over = true
+    end
+    finish(job)
+    if job.thread == running() then
+        yield()
+    end
+end
+
+local handle = { __name = "Task", __metatable = "Task" }
+
+function handle.__index(task, key)
+    if key == "done" then
+        return job_of[task].ended
+    elseif key == "background" then
+        return job_of[task].background
+    end
+    return Task[key] or core.unknown("member of a Task", key, Task)
+end
+
+function handle.__newindex(task, key, value)
+    if key ~= "background" then
+        core.fail("of a task, only 'background' can be set")
+    end
+    job_of[task].background = value and true or false
+end
+
+function handle.__tostring()
+    return "Task"
+end
+
+---@param time number
+---@param body function
+---@return Task
+function core.spawn_at(time, body, ...)
+    if type(body) ~= "function" then
+        core.mismatch(body, "what is spawned", "a function")
+    elseif core.drawing then
+        core.fail("draw cannot start a task, since it runs only for the frames that are drawn; use update")
+    end
+    ---@type Job
+    local job = {
+        thread = create(body),
+        arguments = table.pack(...),
+        wake = time,
+        turn = 0,
+        parked = false,
+        ended = false,
+        background = false,
+        joined = {},
+        motion = false,
+        marking_time = false,
+    }
+    alive[job] = true
+    schedule(job, time)
+    local task = setmetatable({}, handle)
+    job_of[task] = job
+    return task
+end
+
+---@param body function
+---@return Task
+function core.spawn(body, ...)
+    return core.spawn_at(clock, body, ...)
+end
+
+---- Waiting ----
+
+---@param name string
+---@return Job
+function core.need_task(name)
+    if not (current and current.thread == running() and isyieldable()) then
+        core.fail(name .. " waits, which only a task can do; start one with spawn(function() ... end)")
+    end
+    return current --[[@as Job]]
+end
+
+---@param job Job
+---@param time number
+local function sleep_until(job, time)
+    schedule(job, time)
+    yield()
+end
+
+---@param job Job
+---@param task any
+local function join(job, task)
+    local other = job_of[task] or core.mismatch(task, "what is waited for", "seconds or a task")
+    if other == job then
+        core.fail("a task cannot wait for itself")
+    elseif not other.ended then
+        other.joined[#other.joined + 1], job.parked = job, true
+        yield()
+    end
+end
+
+---@param what? number|Task
+---@param ... Task
+function globals.wait(what, ...)
+    local job = core.need_task("wait")
+    -- A lone wait(0) takes no time, but a loop of them is meant to run once a frame.
+    local spinning = what == 0 and job.marking_time
+    job.marking_time = what == 0
+    if what == nil or spinning then
+        park_until_frame(job, math.huge)
+        yield()
+    elseif what == math.huge then
+        sleep_until(job, math.huge)
+    elseif type(what) == "number" then
+        sleep_until(job, clock + core.number(what, "the time to wait", 0))
+    else
+        for _, task in ipairs { what, ... } do
+            join(job, task)
+        end
+    end
+end
+
+---@param what number|fun(): any
+---@return any
+function globals.wait_until(what)
+    local job = core.need_task("wait_until")
+    if type(what) == "number" then
+        return sleep_until(job, max(clock, core.number(what, "the time")))
+    elseif type(what) ~= "function" then
+        core.mismatch(what, "what is waited for", "a function or a time")
+    end
+    local result = what()
+    while not result do
+        park_until_frame(job, math.huge)
+        yield()
+        result = what()
+    end
+    return result
+end
+
+-- It looks again at each frame, since another task may change the speed meanwhile.
+---@param node Node
+function core.members.Node.wait_animation(node)
+    local job = core.need_task("wait_animation")
+    local ends = core.animation_end(node)
+    while ends > clock + EPSILON do
+        park_until_frame(job, ends)
+        yield()
+        if clock < ends - EPSILON and node.exists then
+            ends = core.animation_end(node)
+        end
+    end
+end
+
+---Calls `pose_at` with the time elapsed whenever the subject may be seen, and waits until it is over.
+---@param subject any
+---@param duration number
+---@param pose_at fun(elapsed: number)
+function core.animate(subject, duration, pose_at)
+    local job = current --[[@as Job]]
+    ---@type Motion
+    local motion = {
+        job = job,
+        subject = subject,
+        start = clock,
+        duration = duration,
+        pose = pose_at,
+        posed_at = clock,
+        over = false,
+    }
+    local peers = nodeless
+    if core.class_of(subject) == "Node" then
+        peers = those_under_way(motions_of[subject] or {})
+        motions_of[subject] = peers
+    end
+    pose_at(0)
+    motions[#motions + 1], peers[#peers + 1] = motion, motion
+    job.motion, job.marking_time = motion, false
+    sleep_until(job, clock + duration)
+    if not motion.over then
+        apply(motion, duration)
+    end
+    motion.over, job.motion = true, false
+end
+
+globals.spawn = core.spawn
+
+---@return number
+function core.functions.time()
+    return clock
+end

@@ -1,0 +1,264 @@
+---@meta
+-- Time, tasks, moves, callbacks, input and vectors.
+
+---@alias Vector vec3|number[] A `vec3`, or `{x, y, z}`.
+---@alias Point Vector|Node A point, or a node standing for where it is.
+---@alias Colour vec3|number[]|string `{r, g, b}` from 0 to 1, a `vec3`, or `"#rrggbb"`.
+---@alias Easing string|fun(t: number): number An easing's name, or a curve from (0, 0) to (1, 1).
+---@alias Timing number|Easing|MoveOptions Seconds, an easing or options. A move takes them in any order.
+
+---Starts a task, which first runs when the caller waits or ends.
+---@param body function
+---@param ... any
+---@return Task
+function spawn(body, ...) end
+
+---Waits for some seconds, for each of the tasks to end, or, given nothing, for the next frame.
+---@param what? number|Task
+---@param ... Task
+function wait(what, ...) end
+
+---Waits until a time, or until the function, asked once a frame, gives a true value, which it returns.
+---@param what number|fun(): any
+---@return any
+function wait_until(what) end
+
+---Takes number, vector and colour fields of a node, the fog or any table to the values given.
+---@param object any
+---@param goals table
+---@param ... Timing
+function tween(object, goals, ...) end
+
+---Fades the picture to a colour, black by default, over one second by default, and waits.
+---@param seconds? number
+---@param colour? Colour
+function fade_out(seconds, colour) end
+
+---Fades the picture back in, and waits. With no fade before it, it starts from the colour.
+---@param seconds? number
+---@param colour? Colour
+function fade_in(seconds, colour) end
+
+---Shows text at the foot of the picture, for some seconds or until the next caption. It does not wait.
+---@param text? string
+---@param seconds? number
+---@return Task?
+function caption(text, seconds) end
+
+---Makes a vector from three numbers, from one number for all three, or as a copy. `vec3()` is zero.
+---@param x? number|Vector
+---@param y? number
+---@param z? number
+---@return vec3
+function vec3(x, y, z) end
+
+---The options of a move. It needs a time or a speed.
+---@class MoveOptions
+---@field time? number Seconds; with `laps`, for each lap.
+---@field speed? number Units a second, or degrees a second for a turn.
+---@field ease? Easing `"linear"` by default.
+---@field look? Point|"ahead"|false What to look at on the way, in the world. A node is followed as it moves.
+---@field blend? number Seconds over which the view swings round to `look`: 1 by default, but 0 at time 0.
+---@field loop? boolean For `follow`: the path leads back to where it began.
+---@field laps? number For `orbit` and a looped `follow`: how many times round. `math.huge` is for ever.
+---@field smooth? boolean For `follow`: `false` gives straight legs.
+---@field degrees? number For `orbit`: counter-clockwise seen from above, 360 by default.
+---@field radius? number For `orbit`: the distance from the axis to end at.
+---@field height? number For `orbit`: the height above the centre to end at.
+
+---@class Node
+local Node = {}
+
+---Moves in a straight line to a position, or to where another node is.
+---@param place Point
+---@param ... Timing
+function Node:move_to(place, ...) end
+
+---Moves by an offset. Several at once add up.
+---@param offset Vector
+---@param ... Timing
+function Node:move_by(offset, ...) end
+
+---Adds to the rotation, so 360 is a whole turn. Several at once add up.
+---@param degrees Vector
+---@param ... Timing
+function Node:turn(degrees, ...) end
+
+---Turns the short way to a rotation, to face a node, or, given `{look = point}`, to face a point.
+---@param goal Vector|Node|MoveOptions
+---@param ... Timing
+function Node:turn_to(goal, ...) end
+
+---Travels at an even speed from where it stands through a list of points. Options may go in the list.
+---@param route table
+---@param ... Timing
+function Node:follow(route, ...) end
+
+---Circles the vertical through a point in the world, looking at it unless `look` says otherwise.
+---@param centre Point
+---@param ... Timing
+function Node:orbit(centre, ...) end
+
+---A function that runs alongside the rest, as `spawn` returns it.
+---@class Task
+---@field done boolean Whether it has ended. Read-only.
+---@field background boolean If set, a video ends without waiting for it.
+local Task = {}
+
+---Ends the task, and leaves any move of its own where that has got to.
+function Task:cancel() end
+
+---The engine's functions, and the callbacks that a script may define. Those for events run as tasks.
+---@class diorama
+---@field update? fun(dt: number, time: number) Before every frame. `dt` is 0 in the first.
+---@field draw? fun(hud: Hud, gl: Gl) For each frame that is drawn.
+---@field keypressed? fun(key: string) `"a"`, `"1"`, `"space"`, `"left"`, `"return"`, `"lshift"`, `"f1"`.
+---@field keyreleased? fun(key: string) A key went up.
+---@field mousepressed? fun(x: number, y: number, button: integer) 1 is left, 2 right and 3 middle.
+---@field mousereleased? fun(x: number, y: number, button: integer) A button went up.
+---@field mousemoved? fun(x: number, y: number, dx: number, dy: number) The pointer moved.
+---@field wheelmoved? fun(dx: number, dy: number) In notches; `dy` is away from the user.
+---@field gamepadpressed? fun(button: string) `"a"`, `"start"`, `"leftshoulder"`, `"dpup"`.
+---@field gamepadreleased? fun(button: string) A button went up.
+---@field gamepadaxis? fun(axis: string, value: number) `"leftx"`, `"righty"`, `"triggerleft"`.
+diorama = {}
+
+---The running task's own clock, in seconds, which may lie between two frames.
+---@return number
+function diorama.time() end
+
+---The size of the picture in pixels.
+---@return integer width
+---@return integer height
+function diorama.size() end
+
+---Whether any of these keys is held down.
+---@param ... string
+---@return boolean
+function diorama.key_down(...) end
+
+---Gives -1, 0 or 1 from a pair of opposed keys.
+---@param negative string
+---@param positive string
+---@return integer
+function diorama.key_axis(negative, positive) end
+
+---Where the pointer is, in the picture's pixels.
+---@return number x
+---@return number y
+function diorama.mouse() end
+
+---Whether a mouse button, the left by default, is held down.
+---@param button? integer
+---@return boolean
+function diorama.mouse_down(button) end
+
+---Whether a gamepad button is held down.
+---@param button string
+---@return boolean
+function diorama.gamepad_down(button) end
+
+---A stick's position from -1 to 1, or a trigger's from 0 to 1.
+---@param axis string
+---@return number
+function diorama.gamepad_value(axis) end
+
+---The value of an easing at `t`, which is clamped to 0..1.
+---@param easing Easing
+---@param t number
+---@return number
+function diorama.ease(easing, t) end
+
+---Smooth noise from 0 to 1, with about one bump a unit. It repeats every `period` units, if that is given.
+---@param x number
+---@param y? number
+---@param period? integer
+---@param seed? integer
+---@return number
+function diorama.noise(x, y, period, seed) end
+
+---The curve that `follow` would take through these points. The list may also hold `loop` and `smooth`.
+---@param points table
+---@return Path
+function diorama.path(points) end
+
+---The text of one of the project's files.
+---@param name string
+---@return string
+function diorama.read(name) end
+
+---The name of every member of every class, such as `"Node.position"`.
+---@return string[]
+function diorama.api() end
+
+---A curve through points.
+---@class Path
+---@field length number Read-only.
+local Path = {}
+
+---The point this far along. A loop goes round again, and any other path stops at its ends.
+---@param distance number
+---@return vec3
+function Path:point(distance) end
+
+---Three numbers, with `+`, `-`, `*`, `/`, `==` and `..`. One that was read from a field is read-only.
+---@class vec3
+---@field x number Also `[1]`.
+---@field y number Also `[2]`.
+---@field z number Also `[3]`.
+---@field r number The same as `x`.
+---@field g number The same as `y`.
+---@field b number The same as `z`.
+---@field [integer] number
+---@operator add(Vector): vec3
+---@operator sub(Vector): vec3
+---@operator mul(number|Vector): vec3
+---@operator div(number|Vector): vec3
+---@operator unm: vec3
+local vec3 = {}
+
+---Its length.
+---@return number
+function vec3:length() end
+
+---The distance to another point.
+---@param other Vector
+---@return number
+function vec3:distance(other) end
+
+---The dot product.
+---@param other Vector
+---@return number
+function vec3:dot(other) end
+
+---The cross product.
+---@param other Vector
+---@return vec3
+function vec3:cross(other) end
+
+---The same direction with length 1. Zero stays zero.
+---@return vec3
+function vec3:normalized() end
+
+---Degrees between two directions.
+---@param other Vector
+---@return number
+function vec3:angle(other) end
+
+---The point a share of the way to another.
+---@param other Vector
+---@param share number
+---@return vec3
+function vec3:lerp(other, share) end
+
+---The vector turned counter-clockwise about an axis.
+---@param axis Vector
+---@param degrees number
+---@return vec3
+function vec3:rotated(axis, degrees) end
+
+---Its three numbers.
+---@return number x
+---@return number y
+---@return number z
+function vec3:unpack() end

@@ -1,0 +1,304 @@
+/* vec3: three doubles, for points, directions, angles and colours. */
+#include "lua/host.h"
+
+typedef struct triple {
+    double at[3];
+} triple;
+
+typedef struct lua_vec3 {
+    triple value;
+    const char *field; /* what a read-only one was read from */
+} lua_vec3;
+
+static const dio_lua_class vec3_class;
+
+static int push_from(lua_State *L, triple value, const char *field) {
+    *(lua_vec3 *)dio_lua_new_small(L, &vec3_class, sizeof(lua_vec3)) = (lua_vec3){value, field};
+    return 1;
+}
+
+static int push(lua_State *L, triple value) {
+    return push_from(L, value, NULL);
+}
+
+void dio_lua_push_field_vec3(lua_State *L, vec3s value, const char *field) {
+    push_from(L, (triple){{value.x, value.y, value.z}}, field);
+}
+
+void dio_lua_push_vec3(lua_State *L, vec3s value) {
+    dio_lua_push_field_vec3(L, value, NULL);
+}
+
+static triple check_table(lua_State *L, int index, const char *what) {
+    static const char *const names[] = {"x", "y", "z"};
+    if (!lua_istable(L, index))
+        dio_lua_mismatch(L, index, what, "a vec3 or {x, y, z}");
+    size_t count = lua_rawlen(L, index);
+    triple value;
+    for (int i = 0; i < 3; i++) {
+        int type = count ? lua_rawgeti(L, index, i + 1) : lua_getfield(L, index, names[i]);
+        if (count ? count != 3 : type == LUA_TNIL)
+            dio_lua_error(L, "%s needs 3 numbers, not %zu", what, count);
+        value.at[i] = dio_lua_check_number(L, -1, what);
+        lua_pop(L, 1);
+    }
+    return value;
+}
+
+static triple check_as(lua_State *L, int index, const char *what) {
+    const lua_vec3 *vector = dio_lua_test(L, index, &vec3_class);
+    return vector ? vector->value : check_table(L, index, what);
+}
+
+static triple check(lua_State *L, int index) {
+    return check_as(L, index, "the vector");
+}
+
+vec3s dio_lua_check_vec3(lua_State *L, int index, const char *what) {
+    triple value = check_as(L, index, what);
+    for (int i = 0; i < 3; i++) {
+        if (fabs(value.at[i]) <= FLT_MAX)
+            continue;
+        lua_pushnumber(L, value.at[i]);
+        dio_lua_check_number(L, -1, what);
+    }
+    return dio_vec3((float)value.at[0], (float)value.at[1], (float)value.at[2]);
+}
+
+vec3s dio_lua_check_xyz(lua_State *L, int index, const char *what) {
+    if (lua_type(L, index) != LUA_TNUMBER)
+        return dio_lua_check_vec3(L, index, what);
+    vec3s value;
+    for (int i = 0; i < 3; i++)
+        value.raw[i] = (float)dio_lua_check_number(L, index + i, what);
+    return value;
+}
+
+vec2s dio_lua_check_pair(lua_State *L, int index, const char *what) {
+    if (!lua_istable(L, index))
+        return glms_vec2(dio_lua_check_vec3(L, index, what));
+    if (lua_rawlen(L, index) != 2)
+        dio_lua_error(L, "%s needs 2 numbers, not %zu", what, (size_t)lua_rawlen(L, index));
+    vec2s pair;
+    for (int i = 0; i < 2; i++) {
+        lua_rawgeti(L, index, i + 1);
+        pair.raw[i] = (float)dio_lua_check_number(L, -1, what);
+        lua_pop(L, 1);
+    }
+    return pair;
+}
+
+vec3s dio_lua_check_scale(lua_State *L, int index) {
+    if (lua_type(L, index) == LUA_TNUMBER)
+        return glms_vec3_broadcast((float)dio_lua_check_number(L, index, "scale"));
+    return dio_lua_check_vec3(L, index, "scale");
+}
+
+/* vec3(x, y, z), vec3(other), vec3(n) or vec3() */
+static int create(lua_State *L) {
+    int count = lua_gettop(L);
+    if (count == 1 && lua_type(L, 1) != LUA_TNUMBER)
+        return push(L, check(L, 1));
+    if (count == 2 || count > 3)
+        dio_lua_error(L, "vec3 takes 3 numbers, not %d", count);
+    triple value = {0};
+    for (int i = 0; i < 3 && count; i++)
+        value.at[i] = dio_lua_check_number(L, count == 3 ? i + 1 : 1, "each part of a vec3");
+    return push(L, value);
+}
+
+/* ---- Arithmetic ---- */
+
+static triple mix(triple a, double of_a, triple b, double of_b) {
+    for (int i = 0; i < 3; i++)
+        a.at[i] = a.at[i] * of_a + b.at[i] * of_b;
+    return a;
+}
+
+static double dot(triple a, triple b) {
+    return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
+}
+
+static triple cross(triple a, triple b) {
+    return (triple){{a.at[1] * b.at[2] - a.at[2] * b.at[1], a.at[2] * b.at[0] - a.at[0] * b.at[2],
+                     a.at[0] * b.at[1] - a.at[1] * b.at[0]}};
+}
+
+static double length(triple a) {
+    return sqrt(dot(a, a));
+}
+
+static triple unit(triple a) {
+    double size = length(a);
+    for (int i = 0; i < 3 && size > 0; i++)
+        a.at[i] /= size;
+    return a;
+}
+
+static int push_number(lua_State *L, double number) {
+    lua_pushnumber(L, number);
+    return 1;
+}
+
+/* For * and /, where a number stands for all three parts. */
+static triple check_factor(lua_State *L, int index) {
+    if (lua_type(L, index) != LUA_TNUMBER)
+        return check(L, index);
+    double number = lua_tonumber(L, index);
+    return (triple){{number, number, number}};
+}
+
+static int add(lua_State *L) {
+    return push(L, mix(check(L, 1), 1, check(L, 2), 1));
+}
+
+static int subtract(lua_State *L) {
+    return push(L, mix(check(L, 1), 1, check(L, 2), -1));
+}
+
+static int negate(lua_State *L) {
+    return push(L, mix((triple){0}, 0, check(L, 1), -1));
+}
+
+static int multiply(lua_State *L) {
+    triple a = check_factor(L, 1), b = check_factor(L, 2);
+    return push(L, (triple){{a.at[0] * b.at[0], a.at[1] * b.at[1], a.at[2] * b.at[2]}});
+}
+
+static int divide(lua_State *L) {
+    triple a = check_factor(L, 1), b = check_factor(L, 2);
+    return push(L, (triple){{a.at[0] / b.at[0], a.at[1] / b.at[1], a.at[2] / b.at[2]}});
+}
+
+/* As floats, so that a field equals the vector that it was given. */
+static int equals(lua_State *L) {
+    const lua_vec3 *a = dio_lua_test(L, 1, &vec3_class), *b = dio_lua_test(L, 2, &vec3_class);
+    bool same = a && b;
+    for (int i = 0; i < 3 && same; i++)
+        same = (float)a->value.at[i] == (float)b->value.at[i];
+    lua_pushboolean(L, same);
+    return 1;
+}
+
+static int describe(lua_State *L) {
+    triple a = check(L, 1);
+    char text[80];
+    snprintf(text, sizeof text, "vec3(%g, %g, %g)", a.at[0] + 0, a.at[1] + 0, a.at[2] + 0); /* no -0 */
+    lua_pushstring(L, text);
+    return 1;
+}
+
+static int concatenate(lua_State *L) {
+    luaL_tolstring(L, 1, NULL);
+    luaL_tolstring(L, 2, NULL);
+    lua_concat(L, 2);
+    return 1;
+}
+
+/* ---- Methods ---- */
+
+static int method_length(lua_State *L) {
+    return push_number(L, length(check(L, 1)));
+}
+
+static int method_distance(lua_State *L) {
+    return push_number(L, length(mix(check(L, 1), 1, check(L, 2), -1)));
+}
+
+static int method_dot(lua_State *L) {
+    return push_number(L, dot(check(L, 1), check(L, 2)));
+}
+
+static int method_cross(lua_State *L) {
+    return push(L, cross(check(L, 1), check(L, 2)));
+}
+
+static int method_normalized(lua_State *L) {
+    return push(L, unit(check(L, 1)));
+}
+
+static int method_angle(lua_State *L) {
+    triple a = check(L, 1), b = check(L, 2);
+    return push_number(L, atan2(length(cross(a, b)), dot(a, b)) * 180 / M_PI);
+}
+
+static int method_lerp(lua_State *L) {
+    double share = dio_lua_check_number(L, 3, "the share");
+    return push(L, mix(check(L, 1), 1 - share, check(L, 2), share));
+}
+
+/* Rodrigues' formula. */
+static int method_rotated(lua_State *L) {
+    triple a = check(L, 1), axis = unit(check_as(L, 2, "the axis"));
+    double angle = dio_lua_check_number(L, 3, "the angle") * M_PI / 180;
+    if (!length(axis))
+        dio_lua_error(L, "the axis must not be zero");
+    triple swung = mix(a, cos(angle), cross(axis, a), sin(angle));
+    return push(L, mix(swung, 1, axis, dot(axis, a) * (1 - cos(angle))));
+}
+
+static int method_unpack(lua_State *L) {
+    triple a = check(L, 1);
+    for (int i = 0; i < 3; i++)
+        lua_pushnumber(L, a.at[i]);
+    return 3;
+}
+
+/* ---- Parts ---- */
+
+static void get_part(lua_State *L, const dio_lua_field *part) {
+    lua_pushnumber(L, check(L, 1).at[part->which]);
+}
+
+static void set_part(lua_State *L, const dio_lua_field *part) {
+    lua_vec3 *vector = dio_lua_check(L, 1, &vec3_class);
+    if (vector->field)
+        dio_lua_error(L,
+                      "this vec3 was read from '%s', and changing it would not change that; assign the whole "
+                      "field, as in thing.%s = vec3(x, y, z), or work on a copy: vec3(thing.%s)",
+                      vector->field, vector->field, vector->field);
+    vector->value.at[part->which] = dio_lua_check_number(L, DIO_LUA_VALUE, part->name);
+}
+
+static const luaL_Reg metamethods[] = {{"__add", add},           {"__sub", subtract},       {"__unm", negate},
+                                       {"__mul", multiply},      {"__div", divide},         {"__eq", equals},
+                                       {"__tostring", describe}, {"__concat", concatenate}, {0}};
+
+static const dio_lua_class vec3_class = {"vec3", metamethods};
+
+/* core.vec3(value, what): a finite copy. */
+static int checked_copy(lua_State *L) {
+    dio_lua_check_vec3(L, 1, lua_tostring(L, 2));
+    return push(L, check(L, 1));
+}
+
+void dio_lua_open_vec3(lua_State *L) {
+    static const luaL_Reg methods[] = {{"length", method_length},
+                                       {"distance", method_distance},
+                                       {"dot", method_dot},
+                                       {"cross", method_cross},
+                                       {"normalized", method_normalized},
+                                       {"angle", method_angle},
+                                       {"lerp", method_lerp},
+                                       {"rotated", method_rotated},
+                                       {"unpack", method_unpack},
+                                       {0}};
+    static const dio_lua_field parts[] = {{"x", get_part, set_part, 0},
+                                          {"y", get_part, set_part, 1},
+                                          {"z", get_part, set_part, 2},
+                                          {"r", get_part, set_part, 0},
+                                          {"g", get_part, set_part, 1},
+                                          {"b", get_part, set_part, 2},
+                                          {0}};
+    dio_lua_extend(L, &vec3_class, methods, parts);
+    dio_lua_extend_core(L, (const luaL_Reg[]){{"vec3", checked_copy}, {0}});
+    lua_register(L, "vec3", create);
+
+    /* v[1] is v.x, so that code written for {x, y, z} takes a vec3 too. */
+    dio_lua_push_core(L, "members");
+    lua_getfield(L, -1, vec3_class.name);
+    for (int i = 0; i < 3; i++) {
+        lua_pushlightuserdata(L, (void *)&parts[i]);
+        lua_rawseti(L, -2, i + 1);
+    }
+}

@@ -1,0 +1,151 @@
+/* Each leg is a cubic Hermite curve, with a table of arc lengths to turn distances into parameters. */
+#include "scene/spline.h"
+
+enum { SPANS = 8 }; /* table entries to a leg */
+
+typedef struct leg {
+    vec3s from, to;
+    vec3s leaving, arriving;   /* derivatives at the ends */
+    double reached[SPANS + 1]; /* distance along the whole path at parameter i / SPANS */
+} leg;
+
+struct dio_spline {
+    size_t count;
+    bool closed;
+    leg legs[];
+};
+
+size_t dio_spline_size(size_t point_count) {
+    return sizeof(dio_spline) + point_count * sizeof(leg);
+}
+
+static double chord_length(const leg *l) {
+    return hypot(hypot((double)l->to.x - l->from.x, (double)l->to.y - l->from.y),
+                 (double)l->to.z - l->from.z);
+}
+
+static vec3s heading(const leg *l) {
+    return glms_vec3_divs(glms_vec3_sub(l->to, l->from), (float)chord_length(l));
+}
+
+static vec3s point_at(const leg *l, double t) {
+    double s = 1 - t;
+    vec3s point;
+    for (int i = 0; i < 3; i++)
+        point.raw[i] =
+            (float)(l->from.raw[i] + ((double)l->to.raw[i] - l->from.raw[i]) * t * t * (3 - 2 * t) +
+                    (l->leaving.raw[i] * s - l->arriving.raw[i] * t) * s * t);
+    return point;
+}
+
+static double speed_at(const leg *l, double t) {
+    double s = 1 - t, squared = 0;
+    for (int i = 0; i < 3; i++) {
+        double slope = ((double)l->to.raw[i] - l->from.raw[i]) * 6 * s * t +
+                       l->leaving.raw[i] * s * (1 - 3 * t) + l->arriving.raw[i] * t * (3 * t - 2);
+        squared += slope * slope;
+    }
+    return sqrt(squared);
+}
+
+/* Three-point Gauss-Legendre quadrature. */
+static double arc_length(const leg *l, double from, double to) {
+    double middle = (from + to) / 2, half = (to - from) / 2, side = half * sqrt(0.6);
+    return half *
+           (5 * speed_at(l, middle - side) + 8 * speed_at(l, middle) + 5 * speed_at(l, middle + side)) / 9;
+}
+
+/* Gives two legs one direction where they meet. It shrinks as the turn tightens, and a short leg keeps
+ * its long neighbour from swinging wide. */
+static void round_corner(leg *before, leg *after) {
+    vec3s in = heading(before), out = heading(after), direction = glms_vec3_center(in, out);
+    /* Fritsch and Carlson's bound keeps the height monotone. */
+    float steepest = in.y * out.y > 0 ? 3 * fminf(fabsf(in.y), fabsf(out.y)) : 0;
+    direction.y = DIO_CLAMP(direction.y, -steepest, steepest);
+
+    double a = chord_length(before), b = chord_length(after);
+    before->arriving = glms_vec3_scale(direction, (float)fmin(a, 2 * b));
+    after->leaving = glms_vec3_scale(direction, (float)fmin(b, 2 * a));
+}
+
+/* Positions are floats, so "where it stands" and the same point typed again may differ by rounding. */
+static bool coincide(vec3s a, vec3s b) {
+    return glms_vec3_distance(a, b) <= 1e-6f * glms_vec3_max(glms_vec3_abs(a));
+}
+
+static void add_leg(dio_spline *path, vec3s from, vec3s to) {
+    vec3s chord = glms_vec3_sub(to, from);
+    path->legs[path->count++] = (leg){.from = from, .to = to, .leaving = chord, .arriving = chord};
+}
+
+static void measure(dio_spline *path) {
+    double distance = 0;
+    for (leg *l = path->legs; l < path->legs + path->count; l++) {
+        l->reached[0] = distance;
+        for (int i = 0; i < SPANS; i++)
+            l->reached[i + 1] = distance += arc_length(l, (double)i / SPANS, (double)(i + 1) / SPANS);
+    }
+}
+
+void dio_spline_build(dio_spline *path, const vec3s *points, size_t count, dio_spline_style style) {
+    *path = (dio_spline){.closed = style.closed};
+    vec3s last = points[0];
+    for (size_t i = 1; i < count + style.closed; i++) {
+        if (coincide(last, points[i % count]))
+            continue;
+        add_leg(path, last, points[i % count]);
+        last = points[i % count];
+    }
+    if (!path->count)
+        add_leg(path, last, last);
+    else if (!style.straight)
+        for (size_t i = 1; i < path->count + style.closed; i++)
+            round_corner(&path->legs[i - 1], &path->legs[i % path->count]);
+    measure(path);
+}
+
+double dio_spline_length(const dio_spline *path) {
+    return path->legs[path->count - 1].reached[SPANS];
+}
+
+static const leg *leg_at(const dio_spline *path, double distance) {
+    size_t low = 0, high = path->count - 1;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (distance < path->legs[middle].reached[SPANS])
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return &path->legs[low];
+}
+
+/* Newton's method, kept inside its bracket by bisection where the curve all but stops. */
+static double parameter_at(const leg *l, double distance) {
+    int span = 0;
+    while (span < SPANS - 1 && distance >= l->reached[span + 1])
+        span++;
+    double start = (double)span / SPANS, low = start, high = start + 1.0 / SPANS, t = (low + high) / 2;
+    double tolerance = 1e-10 * (l->reached[SPANS] - l->reached[0]);
+    for (int round = 0; round < 40; round++) {
+        double excess = l->reached[span] + arc_length(l, start, t) - distance;
+        if (fabs(excess) <= tolerance)
+            break;
+        *(excess > 0 ? &high : &low) = t;
+        double next = t - excess / speed_at(l, t);
+        t = next > low && next < high ? next : (low + high) / 2;
+    }
+    return t;
+}
+
+vec3s dio_spline_point(const dio_spline *path, double distance) {
+    double length = dio_spline_length(path);
+    if (path->closed && length > 0)
+        distance -= floor(distance / length) * length;
+    if (distance <= 0)
+        return path->legs[0].from;
+    if (distance >= length)
+        return path->legs[path->count - 1].to;
+    const leg *l = leg_at(path, distance);
+    return point_at(l, parameter_at(l, distance));
+}

@@ -1,0 +1,23 @@
+/* spline.h: a curve through points, to be travelled at an even speed however they are spaced.
+ *
+ * It never doubles back along a leg, and never rises above or dips below the leg's two ends. */
+#pragma once
+#include "base/math.h"
+
+#include <stddef.h>
+
+typedef struct dio_spline dio_spline;
+
+typedef struct dio_spline_style {
+    bool closed;   /* the last point leads back to the first */
+    bool straight; /* straight legs with sharp corners */
+} dio_spline_style;
+
+/* A path lives in one block of this size, which its caller provides and frees. */
+size_t dio_spline_size(size_t point_count);
+/* There must be at least one point. A point that repeats the one before it is skipped. */
+void dio_spline_build(dio_spline *path, const vec3s *points, size_t count, dio_spline_style style);
+
+double dio_spline_length(const dio_spline *path);
+/* The point this far along. A closed path goes round again; an open one stops at its ends. */
+vec3s dio_spline_point(const dio_spline *path, double distance);
