@@ -47,6 +47,11 @@ globals.diorama = setmetatable({}, {
 ---@return string[]
 function members.api()
     local names = {}
+    for name, value in pairs(globals) do
+        if type(value) == "function" and (not _ENV[name] and name ~= "require" or name == "vec3") then
+            names[#names + 1] = "Globals." .. name
+        end
+    end
     for class, class_members in pairs(core.members) do
         for name in pairs(class_members) do
             if type(name) == "string" then
