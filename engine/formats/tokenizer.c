@@ -65,7 +65,7 @@ static bool split_line(dio_tokenizer *tokens) {
 bool dio_next_line(dio_tokenizer *tokens) {
     tokens->taken = 0;
     tokens->usage = NULL;
-    while (*tokens->rest && tokens->report->errors - tokens->earlier_errors < DIO_REPORT_LIMIT) {
+    while (*tokens->rest && !dio_tokenizer_gave_up(tokens)) {
         const char *start = tokens->rest, *end = strchrnul(start, '\n');
         size_t length = end - start;
         tokens->rest = end + (*end != '\0');
@@ -98,7 +98,7 @@ static void check_after_end(dio_tokenizer *tokens) {
 
 bool dio_next_command(dio_tokenizer *tokens) {
     if (!dio_next_line(tokens)) {
-        if (!*tokens->rest)
+        if (!dio_tokenizer_gave_up(tokens))
             dio_error(tokens->report,
                       (dio_place){.file = tokens->place.file, .line = DIO_MAX(tokens->place.line, 1)},
                       "the file stops with no 'end' line: add one, unless the file has been cut short");

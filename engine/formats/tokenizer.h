@@ -37,7 +37,11 @@ dio_tokenizer dio_tokenizer_open(const char *file, const char *text, dio_report 
 /* Returns whether the report has gained no error since opening. */
 bool dio_tokenizer_close(dio_tokenizer *tokens);
 
-/* Moves to the next line that has fields. False when the text runs out or the report is full. */
+static inline bool dio_tokenizer_gave_up(const dio_tokenizer *tokens) {
+    return tokens->report->errors - tokens->earlier_errors >= DIO_REPORT_LIMIT;
+}
+
+/* Moves to the next line that has fields. False when the text runs out, or on giving up. */
 bool dio_next_line(dio_tokenizer *tokens);
 /* The same, with the keyword already taken. Also false at `end`: it is an error to run out before
  * that, and a command after it gets a warning. */
