@@ -3,6 +3,7 @@
 
 #include <err.h>
 #include <errno.h>
+#include <malloc.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -30,6 +31,7 @@ static void keep_to_cores(int count) {
 bool bench_apart(bench_side *side, const bench_job *job, bench_figures *figures) {
     bench_figures *shared = allocate_shared(sizeof *shared);
     fflush(NULL);
+    malloc_trim(0); /* or what was freed here would count as the side's */
     pid_t child = fork();
     if (child == 0) {
         keep_to_cores(job->settings.threads);

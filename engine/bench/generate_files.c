@@ -34,24 +34,25 @@ const char *make_moves(const bench_job *job) {
 }
 
 const char *make_waves(const bench_job *job) {
-    write_scripts(
-        job,
-        "local positions, quads, sin = {}, {}, math.sin\n"
-        "local function ripple(t)\n"
-        "    for i = 0, count * count - 1 do\n"
-        "        local x, z = i % count - count / 2, i // count - count / 2\n"
-        "        positions[3 * i + 1], positions[3 * i + 3] = x, z\n"
-        "        positions[3 * i + 2] = sin(x / 4 + 3 * t) + sin(z / 5 + 2 * t)\n"
-        "    end\n"
-        "end\n"
-        "for i = 1, count * (count - 1) do\n"
-        "    if i % count ~= 0 then quads[#quads + 1] = { i, i + count, i + count + 1, i + 1 } end\n"
-        "end\n"
-        "ripple(0)\n"
-        "local water = diorama.mesh { positions = positions, polygons = quads }\n"
-        "scene:add(water).gouraud = true\n",
-        "function diorama.update(_, t)\n    ripple(t)\n    water:set_positions(positions)\nend\n",
-        "function diorama.update(_, t) ripple(t) end\n");
+    write_scripts(job,
+                  "local positions, quads, sin = {}, {}, math.sin\n"
+                  "local function ripple(t)\n"
+                  "    for i = 0, count * count - 1 do\n"
+                  "        local x, z = i % count - count / 2, i // count - count / 2\n"
+                  "        positions[3 * i + 1], positions[3 * i + 3] = x, z\n"
+                  "        positions[3 * i + 2] = sin(x / 4 + 3 * t) + sin(z / 5 + 2 * t)\n"
+                  "    end\n"
+                  "end\n"
+                  "for i = 1, count * (count - 1) do\n"
+                  "    if i % count ~= 0 then\n"
+                  "        table.move({ i, i + count, i + count + 1, i + 1 }, 1, 4, #quads + 1, quads)\n"
+                  "    end\n"
+                  "end\n"
+                  "ripple(0)\n"
+                  "local water = diorama.mesh { positions = positions, quads = quads }\n"
+                  "scene:add(water).gouraud = true\n",
+                  "function diorama.update(_, t)\n    ripple(t)\n    water:set_positions(positions)\nend\n",
+                  "function diorama.update(_, t) ripple(t) end\n");
     return NULL;
 }
 

@@ -32,7 +32,7 @@ const char *end_scene(const bench_job *job, FILE *scene, int movers, const char 
 
 static const char *end_around_knot(const bench_job *job, FILE *scene) {
     return end_scene(job, scene, 0,
-                     "7.2 * sin(0.6 * t - 0.5 * seeded), seeded, 7.2 * cos(0.6 * t - 0.5 * seeded)",
+                     "6.9 * sin(0.6 * t - 0.5 * seeded), seeded, 6.9 * cos(0.6 * t - 0.5 * seeded)",
                      "0, 0, 0");
 }
 
@@ -146,7 +146,7 @@ const char *make_glass(const bench_job *job) {
         fprintf(scene, "object pane.3do 0 0 %g\n%s %.2f %.2f %.2f\n", 1.8 + 0.25 * i,
                 i % 2 ? "image leading.png\ntint" : "colour", XYZ(colour));
     }
-    return end_scene(job, scene, 0, "2 * sin(t - seeded), seeded, 7.2", "0, 0, 0");
+    return end_scene(job, scene, 0, "2 * sin(t - seeded), seeded, 6.9", "0, 0, 0");
 }
 
 /* The rings turn, so the shadow map is drawn afresh for every frame. */

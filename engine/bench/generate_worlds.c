@@ -34,7 +34,9 @@ const char *make_map(const bench_job *job) {
                job->settings.map);
     write_file(job, "main.lua", "\n");
     bench_figures figures;
-    return bench_apart(write_map_tour, job, &figures) ? NULL : "a map that loads";
+    if (!bench_apart(write_map_tour, job, &figures))
+        exit(1);
+    return NULL;
 }
 
 const char *make_balls(const bench_job *job) {
@@ -44,16 +46,16 @@ const char *make_balls(const bench_job *job) {
     write_file(
         job, "main.scn",
         "camera 0 1 3.9  0 -0.7 -1  0 1 0  80\nobject room.3do 0 0 0  0 0 0  8 6 8\nscript main.lua\nend\n");
-    write_file(
-        job, "main.lua",
-        "math.randomseed(%u)\n"
-        "for i = 0, %d - 1 do\n"
-        "    local ball = scene:add \"sphere\"\n"
-        "    ball.scale = vec3(0.4, 0.4, 0.4)\n"
-        "    ball.position = vec3(i %% 10 - 4.5, i // 100 - 5, i // 10 %% 10 - 4.5) * 0.5\n"
-        "    ball:ball { radius = 0.2, velocity = vec3(math.random() - 0.5, 0, math.random() - 0.5) * 4 }\n"
-        "end\n",
-        job->settings.seed, job->settings.count);
+    write_file(job, "main.lua",
+               "math.randomseed(%u)\n"
+               "for i = 0, %d - 1 do\n"
+               "    local ball = scene:add \"sphere\"\n"
+               "    ball.scale = vec3(0.4, 0.4, 0.4)\n"
+               "    ball.position = vec3(i %% 10 - 4.5, i // 100 - 5, i // 10 %% 10 - 4.5) * 0.5\n"
+               "    ball:add_ball { radius = 0.2, velocity = vec3(math.random() - 0.5, 0, math.random() - "
+               "0.5) * 4 }\n"
+               "end\n",
+               job->settings.seed, job->settings.count);
     return NULL;
 }
 
