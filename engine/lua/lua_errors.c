@@ -122,6 +122,16 @@ static const char *start_of_line(const char *text, int line) {
     return line == 1 ? text : NULL;
 }
 
+/* The nearest line of another file that led into this one. */
+static const dio_script_source *find_caller(lua_State *L, const dio_script_source *callee, int *line) {
+    bool inside = false;
+    int level = 0;
+    for (const dio_script_source *source; (source = find_frame(L, &level, line)); inside |= source == callee)
+        if (inside && source != callee)
+            return source;
+    return NULL;
+}
+
 static void report_overrun(dio_script *script, dio_place place) {
     if (script->overrun == DIO_OUT_OF_TIME)
         dio_error(script->report, place,
@@ -141,12 +151,9 @@ void dio_lua_report_failure(lua_State *culprit, const char *message) {
     script->failed = true;
 
     int level = 0, line = 0, caller_line = 0;
-    const dio_script_source *source = find_frame(culprit, &level, &line), *caller;
+    const dio_script_source *source = find_frame(culprit, &level, &line);
     message = strip_places(script, message ? message : "the script failed", &source, &line);
-    level = 0;
-    do
-        caller = find_frame(culprit, &level, &caller_line);
-    while (caller && caller == source);
+    const dio_script_source *caller = find_caller(culprit, source, &caller_line);
 
     dio_place place = source ? (dio_place){source->file->name, line, 0, start_of_line(source->text, line)}
                              : dio_lua_place(culprit, NULL);

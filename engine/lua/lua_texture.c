@@ -1,5 +1,6 @@
 /* Textures: those of files, which are shared and read-only, and those that a script makes and edits. */
 #include "lua/host.h"
+#include "model/shapes.h"
 #include "render/canvas.h"
 
 #include <string.h>
@@ -53,7 +54,8 @@ dio_texture *dio_lua_check_texture(lua_State *L, int index) {
     const dio_script_loader *loader = &dio_lua_setup(L)->loader;
     dio_report report = {0};
     dio_script_request request = dio_lua_begin_request(L, index, &report);
-    owner->texture = loader->texture(loader->context, &request);
+    owner->texture = strcasecmp(request.name, DIO_CHROME) == 0 ? dio_chrome_create()
+                                                               : loader->texture(loader->context, &request);
     dio_lua_finish_request(L, &request, owner->texture);
     lua_replace(L, index);
     return owner->texture;

@@ -1,12 +1,12 @@
 /* Each leg is a cubic Hermite curve, with a table of arc lengths to turn distances into parameters. */
 #include "scene/spline.h"
 
-enum { SPANS = 8 }; /* table entries to a leg */
+enum { SPANS = 32 }; /* table entries to a leg */
 
 typedef struct leg {
     vec3s from, to;
     vec3s leaving, arriving;   /* derivatives at the ends */
-    double reached[SPANS + 1]; /* distance along the whole path at parameter i / SPANS */
+    double reached[SPANS + 1]; /* distance along the whole path at each knot */
 } leg;
 
 struct dio_spline {
@@ -17,6 +17,12 @@ struct dio_spline {
 
 size_t dio_spline_size(size_t point_count) {
     return sizeof(dio_spline) + point_count * sizeof(leg);
+}
+
+/* The table is densest at a leg's ends, where a tight corner makes the curve's own speed change fastest. */
+static double knot(int index) {
+    double t = (double)index / SPANS;
+    return t * t * (3 - 2 * t);
 }
 
 static double chord_length(const leg *l) {
@@ -83,7 +89,7 @@ static void measure(dio_spline *path) {
     for (leg *l = path->legs; l < path->legs + path->count; l++) {
         l->reached[0] = distance;
         for (int i = 0; i < SPANS; i++)
-            l->reached[i + 1] = distance += arc_length(l, (double)i / SPANS, (double)(i + 1) / SPANS);
+            l->reached[i + 1] = distance += arc_length(l, knot(i), knot(i + 1));
     }
 }
 
@@ -125,7 +131,7 @@ static double parameter_at(const leg *l, double distance) {
     int span = 0;
     while (span < SPANS - 1 && distance >= l->reached[span + 1])
         span++;
-    double start = (double)span / SPANS, low = start, high = start + 1.0 / SPANS, t = (low + high) / 2;
+    double start = knot(span), low = start, high = knot(span + 1), t = (low + high) / 2;
     double tolerance = 1e-10 * (l->reached[SPANS] - l->reached[0]);
     for (int round = 0; round < 40; round++) {
         double excess = l->reached[span] + arc_length(l, start, t) - distance;

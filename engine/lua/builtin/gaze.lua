@@ -7,8 +7,9 @@ local core = ...
 
 local UP = vec3(0, 1, 0)
 local STEP = 1 / 60
-local ROLL_RATE = 90 -- degrees a second
+local ROLL_RATE = 120 -- degrees a second
 local ROLL_PER_SWING = 3 -- enough to stay upright while circling with the view 70 degrees down
+local NEARLY_UPRIGHT = 20 -- degrees; past this a pole has been crossed, and the view rights itself slowly
 
 local abs, min, max, deg = math.abs, math.min, math.max, math.deg
 
@@ -39,8 +40,11 @@ local function follow(forward, up, wanted, most_swing, most_roll)
         end
         forward, up = forward:rotated(axis, swing), up:rotated(axis, swing)
     end
-    most_roll = most_roll + ROLL_PER_SWING * swing
-    return forward, up:rotated(forward, max(-most_roll, min(most_roll, roll_to_upright(forward, up))))
+    local roll = roll_to_upright(forward, up)
+    if abs(roll) < NEARLY_UPRIGHT then
+        most_roll = most_roll + ROLL_PER_SWING * swing
+    end
+    return forward, up:rotated(forward, max(-most_roll, min(most_roll, roll)))
 end
 
 ---Heading and elevation, in degrees. Along the vertical, the heading is the one that `up` implies.

@@ -222,8 +222,14 @@ end
 function Node.move_to(node, place, ...)
     local options = gather("move_to", MOVE, ...)
     local from, to = check_node(node).position, destination(node, place, "the destination")
+    local x0, y0, z0 = from:unpack()
+    local x1, y1, z1 = to:unpack()
     perform(node, options, {
         distance = from:distance(to),
+        apply = function(progress) -- makes no garbage, which tells when thousands move at once
+            local rest = 1 - progress
+            node:set_position(x0 * rest + x1 * progress, y0 * rest + y1 * progress, z0 * rest + z1 * progress)
+        end,
         position_at = function(progress)
             return from:lerp(to, progress)
         end,

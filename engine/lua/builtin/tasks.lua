@@ -78,7 +78,7 @@ end
 
 ---- Motions: all are posed for each frame, but between frames a node's only when it is looked at ----
 
-local motions, nodeless = {}, {} ---@type Motion[], Motion[]
+local motions, nodeless, NONE = {}, {}, {} ---@type Motion[], Motion[], Motion[]
 local motions_of = setmetatable({}, { __mode = "k" }) ---@type table<Node, Motion[]>
 
 ---@param motion Motion
@@ -99,33 +99,39 @@ end
 local function pose(list)
     for i = 1, #list do
         local motion = list[i]
-        if motion and not motion.over and motion.posed_at ~= clock then
+        if not motion.over and motion.posed_at ~= clock then
             apply(motion, max(0, min(clock - motion.start, motion.duration)))
         end
     end
 end
 
 ---@param list Motion[]
----@return Motion[]
-local function those_under_way(list)
-    local kept = {}
+local function drop_finished(list)
+    local kept = 0
     for i = 1, #list do
-        if not list[i].over then
-            kept[#kept + 1] = list[i]
+        local motion = list[i]
+        list[i] = nil
+        if not motion.over then
+            kept = kept + 1
+            list[kept] = motion
         end
     end
-    return kept
 end
 
+local all_posed_at = nil ---@type number?
+
 function core.pose_all()
-    pose(motions)
+    if all_posed_at ~= clock then
+        all_posed_at = clock
+        pose(motions)
+    end
 end
 
 ---@param node Node?
 function core.pose_node(node)
     if node then
         core.pose_node(core.parent_of(node))
-        pose(motions_of[node] or {})
+        pose(motions_of[node] or NONE)
     end
 end
 
@@ -134,7 +140,7 @@ local function set_clock(time)
     clock = time
     core.set_clock(clock, false)
     if time >= now - EPSILON then
-        pose(motions)
+        core.pose_all()
     elseif motions[1] then
         pose(nodeless)
         core.set_clock(clock, true)
@@ -212,7 +218,9 @@ function core.begin_frame(time)
     for _, job in ipairs(pollers) do
         schedule(job, min(job.wake, now))
     end
-    pollers, motions, nodeless = {}, those_under_way(motions), those_under_way(nodeless)
+    pollers = {}
+    drop_finished(motions)
+    drop_finished(nodeless)
 end
 
 ---@return boolean busy some task that counts is left
@@ -406,7 +414,8 @@ function core.animate(subject, duration, pose_at)
     }
     local peers = nodeless
     if core.class_of(subject) == "Node" then
-        peers = those_under_way(motions_of[subject] or {})
+        peers = motions_of[subject] or {}
+        drop_finished(peers)
         motions_of[subject] = peers
     end
     pose_at(0)

@@ -36,7 +36,8 @@ for _ = 1, 20 do
             local low, high = points[leg].y, points[leg + 1].y
             expect.near(after.y, (low + high) / 2, math.abs(high - low) / 2 + step)
         end
-        expect.near(before:distance(after) / step, 1, 0.01)
+        local between = path:point((i - 0.5) * step) -- one chord would cut a tight corner
+        expect.near((before:distance(between) + between:distance(after)) / step, 1, 0.01)
     end
     expect.equal(leg, 5)
 end
