@@ -136,11 +136,11 @@ static void report_overrun(dio_script *script, dio_place place) {
     if (script->overrun == DIO_OUT_OF_TIME)
         dio_error(script->report, place,
                   "the script ran for %g s without waiting; put wait() in a loop that is meant to go on, or "
-                  "raise --script-seconds",
+                  "raise --script-time",
                   script->setup.time_limit);
     else
         dio_error(script->report, place,
-                  "the script needs more than its %g MB of memory; --script-megabytes raises the limit",
+                  "the script needs more than its %g MB of memory; --script-memory raises the limit",
                   (double)script->setup.memory_limit / (1 << 20));
 }
 

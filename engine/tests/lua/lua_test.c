@@ -99,10 +99,10 @@ static void a_script_that_hangs_is_stopped(void **state) {
         "function diorama.update()\nwhile true do end\nend",
     };
     for (size_t i = 0; i < DIO_COUNT(sources); i++)
-        assert_contains(failure_of(sources[i], "--script-seconds 0.1"),
+        assert_contains(failure_of(sources[i], "--script-time 0.1"),
                         "a.lua:2: error: the script ran for 0.1 s");
-    assert_contains(failure_of("while true do wait(1e-300) end", "--script-seconds 0.1"), "ran for 0.1 s");
-    assert_contains(failure_of("table.move({}, 1, 1 << 60, 2)", "--script-seconds 0.1"),
+    assert_contains(failure_of("while true do wait(1e-300) end", "--script-time 0.1"), "ran for 0.1 s");
+    assert_contains(failure_of("table.move({}, 1, 1 << 60, 2)", "--script-time 0.1"),
                     "a.lua: error: the script ran for 0.1 s without waiting, and would not stop");
 }
 
@@ -116,7 +116,7 @@ static void a_script_that_eats_memory_is_stopped(void **state) {
         "function diorama.draw(_, gl) gl:begin 'points'\nwhile true do gl:vertex(0, 0, 0) end end",
     };
     for (size_t i = 0; i < DIO_COUNT(sources); i++)
-        assert_contains(failure_of(sources[i], "--script-megabytes 8"),
+        assert_contains(failure_of(sources[i], "--script-memory 8"),
                         "a.lua:2: error: the script needs more than its 8 MB");
 }
 
@@ -128,7 +128,7 @@ static void garbage_does_not_count_against_the_limit(void **state) {
                         "  box.image = diorama.texture(256, 256)\n"
                         "  scene:add(diorama.grid(30, 30)):remove()\n"
                         "end\n");
-    test_run_ok("diorama check --run a.lua --script-megabytes 8");
+    test_run_ok("diorama check --run a.lua --script-memory 8");
 }
 
 static void the_reference_matches_the_bindings(void **state) {
