@@ -37,6 +37,7 @@ static const dio_model_format formats[] = {
     {"gltf", .is_text = true, .read = dio_read_gltf},
     {"glb", .read = dio_read_glb, .write = dio_write_glb},
     {"mdl", .read = read_mdl},
+    {"bsp", .read = dio_read_bsp},
     {"gl", .refusal = "a .gl file holds only vertices: open the .h that was exported with it"},
     {"p3d", .refusal = "the layout of PocketGL's compiled .P3d files is not public: open the ASE export "
                        "that this one was made from"},

@@ -1,10 +1,10 @@
 #include "formats/pairs.h"
 
 #include "base/hash.h"
+#include "formats/distinct.h"
 #include "formats/reading.h"
 #include "model/normals.h"
 
-#include <meshoptimizer.h>
 #include <string.h>
 
 /* For each polygon, a number that it shares with those at the same positions, in whatever order. */
@@ -18,9 +18,7 @@ static uint32_t *number_outlines(const dio_mesh *mesh, size_t *outline_count) {
             memcpy(bits, &position, sizeof bits);
             sums[i] += dio_hash_step(dio_hash_step(dio_hash_step(1, bits[0]), bits[1]), bits[2]);
         }
-    uint32_t *outlines = DIO_NEW(uint32_t, count);
-    *outline_count =
-        count ? meshopt_generateVertexRemap(outlines, NULL, count, sums, count, sizeof *sums) : 0;
+    uint32_t *outlines = dio_number_distinct(sums, count, sizeof *sums, outline_count);
     free(sums);
     return outlines;
 }

@@ -1,9 +1,9 @@
 /* read_quake.c: Quake's alias models: one mesh, with every pose stored whole. Each becomes a morph. */
 #include "formats/cursor.h"
+#include "formats/distinct.h"
 #include "formats/reading.h"
 
 #include <ctype.h>
-#include <meshoptimizer.h>
 #include <string.h>
 
 enum { VERSION = 6, PALETTE_BYTES = 768, BOX_BYTES = 8, NAME_BYTES = 16, MOST_SKINS = 1024 };
@@ -216,8 +216,7 @@ static vec3s *normals_of(const dio_mesh *mesh, const vec3s *positions, const uin
 static void add_shapes(quake_reader *r, dio_mesh *mesh) {
     size_t count = (size_t)r->vertex_count;
     vec3s *positions = positions_of(r, r->poses.items);
-    uint32_t *shared = DIO_NEW(uint32_t, count);
-    meshopt_generateVertexRemap(shared, NULL, count, positions, count, sizeof *positions);
+    uint32_t *shared = dio_number_distinct(positions, count, sizeof *positions, NULL);
     vec3s *normals = normals_of(mesh, positions, shared, count);
     for (size_t i = 0; i < count; i++)
         dio_mesh_add_position(mesh, positions[i]);

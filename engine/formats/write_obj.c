@@ -1,7 +1,7 @@
 /* write_obj.c: Wavefront OBJ, with an MTL file and its images beside it. */
 #include "formats/writing.h"
 
-#include <meshoptimizer.h>
+#include "formats/distinct.h"
 
 static bool write_material(dio_save *save, FILE *stream, const dio_export_material *material, size_t number) {
     const dio_surface *surface = &material->surface;
@@ -29,8 +29,7 @@ static bool write_material(dio_save *save, FILE *stream, const dio_export_materi
 /* Writes a line for each distinct vector, and returns every corner's number among them, from 0. */
 static uint32_t *write_vectors(FILE *stream, const char *keyword, const float *vectors, size_t count,
                                size_t width) {
-    uint32_t *numbers = DIO_NEW(uint32_t, count), written = 0;
-    meshopt_generateVertexRemap(numbers, NULL, count, vectors, count, width * sizeof(float));
+    uint32_t *numbers = dio_number_distinct(vectors, count, width * sizeof(float), NULL), written = 0;
     for (size_t i = 0; i < count; i++)
         if (numbers[i] == written) {
             dio_print_floats(stream, keyword, vectors + i * width, width);

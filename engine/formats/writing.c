@@ -1,5 +1,6 @@
 #include "formats/writing.h"
 
+#include "formats/distinct.h"
 #include "formats/reading.h"
 #include "model/mesh_tools.h"
 #include "model/normals.h"
@@ -96,8 +97,7 @@ static void sort_by_material(dio_export *export, const dio_surface *resolved, un
     material_key *keys = DIO_NEW(material_key, count);
     for (size_t i = 0; i < count; i++)
         keys[i] = key_of(mesh, &mesh->polygons.items[i], &resolved[mesh->polygons.items[i].surface], holds);
-    uint32_t *numbers = DIO_NEW(uint32_t, count), total = 0;
-    meshopt_generateVertexRemap(numbers, NULL, count, keys, count, sizeof *keys);
+    uint32_t *numbers = dio_number_distinct(keys, count, sizeof *keys, NULL), total = 0;
     for (size_t i = 0; i < count; i++) {
         if (numbers[i] == export->materials.count)
             DIO_PUSH(export->materials, material_of(keys[i], &resolved[keys[i].surface], holds));
@@ -142,10 +142,10 @@ static dio_batch make_batch(const dio_mesh *mesh, const dio_export_material *mat
                  (dio_batch_vertex){vertex,
                                     material->has_corner_colours ? mesh->colours.items[corner] : DIO_WHITE});
     }
-    DIO_RESIZE(batch.indices, 3 * count);
-    batch.vertices.count = meshopt_generateVertexRemap(
-        batch.indices.items, NULL, 3 * count, batch.vertices.items, 3 * count, sizeof(dio_batch_vertex));
-    for (size_t i = 0; i < 3 * count; i++) /* numbers only ever fall */
+    batch.indices.count = batch.indices.capacity = 3 * count;
+    batch.indices.items =
+        dio_number_distinct(batch.vertices.items, 3 * count, sizeof(dio_batch_vertex), &batch.vertices.count);
+    for (size_t i = 0; i < 3 * count; i++)
         batch.vertices.items[batch.indices.items[i]] = batch.vertices.items[i];
     return batch;
 }

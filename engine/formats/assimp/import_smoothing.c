@@ -1,25 +1,25 @@
 /* import_smoothing.c: sharing again the positions that assimp split, and normals from smoothing groups. */
 #include "formats/assimp/conversion.h"
 
+#include "formats/distinct.h"
 #include "model/normals.h"
-
-#include <meshoptimizer.h>
 
 static void weld(dio_import_mesh *target) {
     dio_mesh *mesh = target->mesh;
     size_t count = mesh->positions.count;
-    DIO_EACH (position, mesh->positions)
-        *position = glms_vec3_adds(*position, 0); /* bytes are compared, so -0 must become 0 */
-    const struct meshopt_Stream streams[] = {{mesh->positions.items, sizeof(vec3s), sizeof(vec3s)},
-                                             {target->objects.items, sizeof(uint32_t), sizeof(uint32_t)}};
-    uint32_t *renumbered = DIO_NEW(uint32_t, count);
-    mesh->positions.count =
-        meshopt_generateVertexRemapMulti(renumbered, NULL, count, count, streams, DIO_COUNT(streams));
-    for (size_t i = 0; i < count; i++) /* numbers only ever fall */
-        mesh->positions.items[renumbered[i]] = mesh->positions.items[i];
+    struct key {
+        vec3s position;
+        uint32_t object;
+    } *keys = DIO_NEW(struct key, count);
+    for (size_t i = 0; i < count; i++) /* adding 0 turns -0 into 0 */
+        keys[i] = (struct key){glms_vec3_adds(mesh->positions.items[i], 0), target->objects.items[i]};
+    uint32_t *renumbered = dio_number_distinct(keys, count, sizeof *keys, &mesh->positions.count);
+    for (size_t i = 0; i < count; i++)
+        mesh->positions.items[renumbered[i]] = keys[i].position;
     DIO_EACH (corner, mesh->corners)
         *corner = renumbered[*corner];
     free(renumbered);
+    free(keys);
 }
 
 /* The faces around one position that are in the very same groups. */

@@ -14,10 +14,6 @@ enum {
     MASTER_SCALE = 0x0100,
     MATERIAL = 0xafff,
     MATERIAL_NAME = 0xa000,
-    SHININESS = 0xa040,
-    SHININESS_STRENGTH = 0xa041,
-    TRANSPARENCY = 0xa050,
-    FLOAT_SHARE = 0x0031,
     OBJECT = 0x4000,
     MESH = 0x4100,
     VERTICES = 0x4110,
@@ -97,22 +93,11 @@ static char *take_material_name(studio_mender *m, chunk *c) {
     return name;
 }
 
-/* Real files hold a fraction here, and assimp expects a percentage divided by 65535. */
-static bool visit_share(studio_mender *m, chunk *c) {
-    if (c->id == FLOAT_SHARE) {
-        float share = glm_clamp_zo(dio_cursor_f32(&c->body)) * 100 / 65535;
-        if (!c->body.overrun)
-            memcpy(m->data + c->offset + HEADER_BYTES, &share, sizeof share);
-    }
-    return true;
-}
-
 static bool visit_material(studio_mender *m, chunk *c) {
     const char *name = c->id == MATERIAL_NAME ? take_material_name(m, c) : NULL;
     if (name && dio_names_get(&m->materials, name) == DIO_NOT_FOUND)
         dio_names_set(&m->materials, name, m->material_count);
-    bool is_share = c->id == SHININESS || c->id == SHININESS_STRENGTH || c->id == TRANSPARENCY;
-    return !is_share || visit_children(m, c, visit_share);
+    return true;
 }
 
 static bool visit_faces(studio_mender *m, chunk *c) {
