@@ -16,8 +16,13 @@ each() {
     echo "$files" | grep -E "$pattern" | xargs -r "$@" || status=1
 }
 
-flags="-std=c11 -Iengine -D_GNU_SOURCE -DCGLM_ALL_UNALIGNED -DDIO_KERNEL_SET=base
+flags="-std=c11 -Iengine -D_GNU_SOURCE -DCGLM_ALL_UNALIGNED
     $(pkg-config --cflags lua5.4 sdl2 libpng | sed 's/-I/-isystem /g')"
+if [ "$(uname -m)" = x86_64 ]; then
+    flags="$flags -march=skylake-avx512 -DDIO_KERNEL_SET=avx512"
+else
+    flags="$flags -DDIO_KERNEL_SET=base"
+fi
 export flags
 
 each '\.[ch]$' clang-format --dry-run --Werror
