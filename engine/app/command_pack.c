@@ -1,5 +1,6 @@
 /* diorama pack: a project, checked, as one zip or as one program with the zip on its end. */
 #include "app/commands.h"
+#include "app/file_names.h"
 #include "app/playback.h"
 #include "base/names.h"
 #include "files/output.h"
@@ -10,22 +11,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* A script names its files as it goes, so it is played for a while, coarsely. */
-enum { PLAY_SECONDS = 120, PLAY_FPS = 10 };
-
 typedef struct packing {
     const dio_options *options;
     dio_files *files;
     dio_file_list contents;
     dio_names used; /* the paths that checking has read */
 } packing;
-
-static void play(dio_runtime *runtime, dio_report *report) {
-    for (int frame = 0; frame <= PLAY_SECONDS * PLAY_FPS; frame++)
-        if (!dio_runtime_advance(runtime, (double)frame / PLAY_FPS, report) ||
-            dio_runtime_tasks_ended(runtime))
-            return;
-}
 
 static void check(packing *pack, const dio_file *file, dio_report *report) {
     const dio_options *options = pack->options;
@@ -36,7 +27,8 @@ static void check(packing *pack, const dio_file *file, dio_report *report) {
     setup.print_to = fopen("/dev/null", "we");
     dio_runtime *runtime = dio_runtime_open(&setup, report);
     if (runtime) {
-        play(runtime, report);
+        if (dio_runtime_advance(runtime, 0, report)) /* a script names its files as it goes */
+            dio_playback_rehearse(runtime, options, report);
         dio_file_list read = dio_files_list_read(dio_runtime_files(runtime));
         DIO_EACH (each, read)
             if (strcmp((*each)->path, file->path) != 0)
@@ -72,12 +64,6 @@ static void check_unused(packing *pack, const dio_file *entry, const char *exten
     DIO_FREE(doubtful);
 }
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 /* Takes out the last pack, and puts in whatever looks like litter but is really used. */
 static bool settle_contents(packing *pack, const dio_file *entry, dio_report *report) {
     dio_file_list *contents = &pack->contents;
@@ -90,7 +76,7 @@ static bool settle_contents(packing *pack, const dio_file *entry, dio_report *re
     }
     for (size_t i = contents->count; i--;) {
         const dio_file *file = contents->items[i];
-        if (!is_same_file(file->name, pack->options->output))
+        if (!dio_name_is_same(file->name, pack->options->output))
             continue;
         if (file == entry || is_used(pack, file))
             return dio_error(report, DIO_IN_FILE(file->name),

@@ -3,11 +3,10 @@
 #include "base/memory.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdbool.h>
 
-enum { SLOTS = 2, PIPE_BYTES = 1 << 20 };
+enum { SLOTS = 2 };
 
 struct dio_conveyor {
     FILE *stream;
@@ -50,9 +49,7 @@ static void *write_frames(void *argument) {
 }
 
 dio_conveyor *dio_conveyor_start(FILE *stream, size_t frame_bytes) {
-#ifdef F_SETPIPE_SZ
-    fcntl(fileno(stream), F_SETPIPE_SZ, PIPE_BYTES); /* fewer turns with the reader, if it is a pipe */
-#endif
+
     dio_conveyor *conveyor = DIO_NEW(dio_conveyor, 1);
     conveyor->stream = stream;
     conveyor->frame_bytes = frame_bytes;

@@ -11,7 +11,7 @@
 enum { LONGEST_MESSAGE = 2000 };
 
 /* Returns an errno, or 0. */
-static int spawn(dio_ffmpeg *ffmpeg, const char *arguments, int input, int target) {
+static int spawn(dio_ffmpeg *ffmpeg, const char *arguments, int input, const char *target) {
     /* Unlike "pipe:1", the name /dev/stdout lets it seek, as an MP4 needs. */
     char *line = dio_format("ffmpeg -loglevel error -xerror -y %s /dev/stdout", arguments);
     DIO_ARRAY(char *) words = {0};
@@ -22,7 +22,7 @@ static int spawn(dio_ffmpeg *ffmpeg, const char *arguments, int input, int targe
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, target, STDOUT_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, target, O_WRONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, fileno(ffmpeg->messages), STDERR_FILENO);
     int failure = posix_spawnp(&ffmpeg->process, words.items[0], &actions, NULL, words.items, environ);
     posix_spawn_file_actions_destroy(&actions);
@@ -31,7 +31,7 @@ static int spawn(dio_ffmpeg *ffmpeg, const char *arguments, int input, int targe
     return failure;
 }
 
-static int connect_and_spawn(dio_ffmpeg *ffmpeg, const char *arguments, int target) {
+static int connect_and_spawn(dio_ffmpeg *ffmpeg, const char *arguments, const char *target) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return errno;
@@ -44,10 +44,10 @@ static int connect_and_spawn(dio_ffmpeg *ffmpeg, const char *arguments, int targ
     return failure;
 }
 
-bool dio_ffmpeg_start(dio_ffmpeg *ffmpeg, const char *arguments, FILE *target, const char *name,
+bool dio_ffmpeg_start(dio_ffmpeg *ffmpeg, const char *arguments, const char *target, const char *name,
                       dio_report *report) {
     *ffmpeg = (dio_ffmpeg){.messages = tmpfile()};
-    int failure = ffmpeg->messages ? connect_and_spawn(ffmpeg, arguments, fileno(target)) : errno;
+    int failure = ffmpeg->messages ? connect_and_spawn(ffmpeg, arguments, target) : errno;
     if (!failure)
         return true;
     if (ffmpeg->messages)

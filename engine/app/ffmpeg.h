@@ -10,9 +10,9 @@ typedef struct dio_ffmpeg {
     FILE *messages; /* what it has said */
 } dio_ffmpeg;
 
-/* `arguments` are separated by spaces, and name no file: ffmpeg writes to the one that is open as
- * `target`. So no text of the user's reaches it. `name` is for messages. */
-bool dio_ffmpeg_start(dio_ffmpeg *ffmpeg, const char *arguments, FILE *target, const char *name,
+/* `arguments` are separated by spaces, and name no file: ffmpeg is handed `target` already
+ * open. So no text of the user's reaches it. `name` is for messages. */
+bool dio_ffmpeg_start(dio_ffmpeg *ffmpeg, const char *arguments, const char *target, const char *name,
                       dio_report *report);
 /* Ends its input and waits for it. A failure is reported in its own words. */
 bool dio_ffmpeg_finish(dio_ffmpeg *ffmpeg, const char *name, dio_report *report);

@@ -74,3 +74,31 @@ bool dio_playback_seems_endless(const dio_runtime *runtime, double started) {
     double time = dio_runtime_time(runtime);
     return time > longest_tour || (time > longest_slow_tour && dio_clock_seconds() - started > patience);
 }
+
+/* Callbacks have no end of their own, so they are given at least this long to go wrong. */
+static const double shortest_run = 5;
+
+/* Calls the draw callbacks about once a second, which finds their mistakes at little cost. */
+static bool play_frame(dio_runtime *runtime, const dio_options *options, int frame, dio_report *report) {
+    return dio_playback_go(runtime, options, dio_playback_time_of(options, frame), report) &&
+           (frame % dio_playback_frames_in(options, 1) != 0 || dio_runtime_draw(runtime, NULL, NULL, report));
+}
+
+static bool play_to_end(dio_runtime *runtime, const dio_options *options, dio_report *report) {
+    double started = dio_clock_seconds();
+    for (int frame = 0; play_frame(runtime, options, frame, report); frame++)
+        if (dio_runtime_is_idle(runtime) || dio_playback_seems_endless(runtime, started) ||
+            (dio_runtime_tasks_ended(runtime) && dio_runtime_time(runtime) >= shortest_run))
+            return true;
+    return false;
+}
+
+bool dio_playback_rehearse(dio_runtime *runtime, const dio_options *options, dio_report *report) {
+    dio_range frames = dio_playback_range(options);
+    if (frames.end == 0)
+        return play_to_end(runtime, options, report);
+    for (int frame = frames.first; frame < frames.end; frame++)
+        if (!play_frame(runtime, options, frame, report))
+            return false;
+    return true;
+}

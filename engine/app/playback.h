@@ -23,3 +23,6 @@ double dio_playback_time_of(const dio_options *options, int frame);
 /* Whether a script that is still going, after playing since the clock read `started`, should be
  * taken never to end. */
 bool dio_playback_seems_endless(const dio_runtime *runtime, double started);
+
+/* Plays the scripts from time 0 without drawing: through the frames asked for, or else to their end. */
+bool dio_playback_rehearse(dio_runtime *runtime, const dio_options *options, dio_report *report);

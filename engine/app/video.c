@@ -7,7 +7,11 @@
 #include "files/output.h"
 #include "render/canvas.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
+
+enum { PIPE_BYTES = 1 << 20 };
 
 typedef enum { Y4M, H264, VP9, GIF } codec;
 
@@ -91,7 +95,7 @@ static bool start_ffmpeg(dio_video *video, const container *kind, dio_report *re
         "-f rawvideo -pixel_format %s -video_size %dx%d -framerate %ld/%ld -i pipe:0 %s -bitexact %s",
         video->codec == GIF ? "bgra" : "yuv420p", video->yuv.width, video->yuv.height, rate.top, rate.bottom,
         encoding, kind->arguments);
-    bool started = dio_ffmpeg_start(&video->ffmpeg, arguments, dio_output_stream(video->output),
+    bool started = dio_ffmpeg_start(&video->ffmpeg, arguments, dio_output_working_path(video->output),
                                     video->setup.path, report);
     free(arguments);
     free(encoding);
@@ -119,6 +123,8 @@ dio_video *dio_video_open(const dio_video_setup *setup, dio_report *report) {
         fprintf(stream, "YUV4MPEG2 W%d H%d F%ld:%ld Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n", setup->width,
                 setup->height, rate.top, rate.bottom);
     }
+    /* If that is a pipe, a larger one means fewer turns with its reader. */
+    fcntl(video.codec == Y4M ? STDOUT_FILENO : fileno(stream), F_SETPIPE_SZ, PIPE_BYTES);
     video.conveyor = dio_conveyor_start(stream, frame_bytes(&video));
     return dio_duplicate(&video, sizeof video);
 }
@@ -142,10 +148,8 @@ bool dio_video_finish(dio_video *video, dio_report *report) {
     const char *path = video->setup.path;
     int failure = dio_conveyor_finish(video->conveyor);
     bool is_whole = video->codec == Y4M || dio_ffmpeg_finish(&video->ffmpeg, path, report);
-    if (is_whole && failure)
-        is_whole =
-            dio_error(report, DIO_IN_FILE(strcmp(path, "-") == 0 ? "standard output" : path),
-                      "cannot write%s: %s", video->codec == Y4M ? "" : " to ffmpeg", strerror(failure));
+    if (is_whole && failure && video->codec != Y4M) /* the output tells of its own failures */
+        is_whole = dio_error(report, DIO_IN_FILE(path), "ffmpeg stopped reading: %s", strerror(failure));
     if (is_whole)
         is_whole = dio_output_commit(video->output, report);
     else

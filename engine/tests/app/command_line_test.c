@@ -1,0 +1,124 @@
+#include "tests/app/samples.h"
+
+#include <jansson.h>
+#include <string.h>
+
+/* One member of the JSON that a command printed, itself as compact JSON. */
+static const char *member(test_result result, const char *name) {
+    json_t *object = json_loads(result.out, 0, NULL);
+    assert_non_null(json_object_get(object, name));
+    char *text = json_dumps(json_object_get(object, name), JSON_ENCODE_ANY | JSON_COMPACT);
+    json_decref(object);
+    return test_keep(text);
+}
+
+static void bad_usage_is_explained_with_status_2(void **state) {
+    static const char *const cases[][2] = {
+        {"", "Usage:"},
+        {"render", "diorama render FILE -o OUT"},
+        {"render a.scn", "nothing to write to"},
+        {"rendr a.scn -o a.png", "did you mean 'render'?"},
+        {"check a.scn b.scn", "'b.scn' is one name too many"},
+        {"render a.scn -o a.png --szie 4x4", "did you mean --size?"},
+        {"render a.scn -o a.png --size 0x4", "from 1 to 16384"},
+        {"render a.scn -o a.png --size 16385x4", "from 1 to 16384"},
+        {"render a.scn -o a.png --size 4x4x4", "not '4x4x4'"},
+        {"render a.scn -o a.png --size --aa 2", "--size must be followed by"},
+        {"render a.scn -o a.png --aa 3", "one of 1|2|4|8"},
+        {"render a.scn -o a.png --time nan", "not 'nan'"},
+        {"render a.scn -o a.png --time 1,5", "not '1,5'"},
+        {"render a.scn -o a.png --fps 0", "not '0'"},
+        {"render a.scn -o a.y4m --frames 5:5", "not '5:5'"},
+        {"render a.scn -o a.y4m --frames 5 --duration 2", "only one of"},
+        {"render a.scn -o a.png --frames 5", "frames/%04d.png"},
+        {"render a.scn -o a.jpg", "cannot tell what to write"},
+        {"render a.scn -o a.mp4 --transparent", "cannot hold alpha"},
+        {"render a.scn -o a.png --ref a.png", "would replace"},
+        {"render a.scn -o a.png --diff b.png", "need --ref"},
+        {"render a.scn -o - --json", "standard output"},
+        {"check a.scn --exe", "but of diorama pack"},
+        {"check a.scn --json=1", "takes no value"},
+    };
+    for (size_t i = 0; i < DIO_COUNT(cases); i++)
+        assert_fails(test_run("diorama %s", cases[i][0]), 2, cases[i][1]);
+}
+
+static void help_fits_the_command(void **state) {
+    assert_contains(test_run_ok("diorama --version").out, "diorama 1.");
+    assert_contains(test_run_ok("diorama -h").out, "--strips");
+    const char *help = test_run_ok("diorama render --help").out;
+    assert_contains(help, "--resume");
+    assert_lacks(help, "--strips");
+    assert_fails(test_run("diorama --help >/dev/full"), 1, "No space left");
+}
+
+static void the_manual_has_every_option(void **state) {
+    const char *manual = test_read(test_project_path("docs/commands.md"));
+    for (const char *at = test_run_ok("diorama --help").out; (at = strstr(at, " --")); at += 3)
+        assert_contains(manual,
+                        test_format("%.*s", (int)strspn(at + 1, "-abcdefghijklmnopqrstuvwxyz"), at + 1));
+}
+
+static void check_reports_in_text_and_json(void **state) {
+    write_flag();
+    assert_contains(test_run_ok("diorama check flag.scn").out, "no errors, 0 warnings");
+    assert_fails(test_run("diorama check missing.scn"), 1, "missing.scn");
+    test_write("bad.scn", "\nobjekt box\nend\n");
+    test_result result = test_run("diorama check bad.scn --json");
+    assert_fails(result, 1, "bad.scn:2:1: error");
+    assert_string_equal(member(result, "ok"), "false");
+    assert_contains(member(result, "diagnostics"), "\"file\":\"bad.scn\",\"line\":2");
+
+    test_write("late.scn", "object box\nend\nobject box\n");
+    assert_contains(test_run_ok("diorama check late.scn").err, "warning");
+    assert_fails(test_run("diorama check late.scn --strict"), 1, "--strict");
+    assert_fails(test_run("diorama render late.scn -o a.png --strict"), 1, "--strict");
+    assert_false(test_exists("a.png"));
+}
+
+static void check_runs_scripts_when_asked(void **state) {
+    test_write("late.lua", "wait(100)\nerror('too late')\n");
+    test_run_ok("diorama check late.lua");
+    test_run_ok("diorama check late.lua --run --duration 99");
+    assert_fails(test_run("diorama check late.lua --run"), 1, "late.lua:2");
+    test_write("hud.lua", "function diorama.draw(hud) hud:txet(0, 0, 'a') end\n");
+    assert_fails(test_run("diorama check hud.lua --run"), 1, "hud.lua:1");
+    test_write("tour.lua", "print('hello')\nwait(2.5)\n");
+    assert_string_equal(member(test_run_ok("diorama check tour.lua --run --json --fps 24"), "frames"), "60");
+    test_write("endless.lua", "while true do wait(1) end\n");
+    assert_string_equal(member(test_run_ok("diorama check endless.lua --run --json --fps 1"), "ended"),
+                        "false");
+}
+
+static void info_counts_over_instances(void **state) {
+    test_write("two.scn", "light omni 0 5 0 1 1 1\nobject box\nobject box 3 0 0\nend\n");
+    test_result result = test_run_ok("diorama info two.scn --json");
+    static const char *const facts[][2] = {{"triangles", "24"}, {"instances", "2"}, {"models", "1"},
+                                           {"lights", "1"},     {"cameras", "0"},   {"animations", "[]"}};
+    for (size_t i = 0; i < DIO_COUNT(facts); i++)
+        assert_string_equal(member(result, facts[i][0]), facts[i][1]);
+    assert_contains(member(result, "bounds"), "\"min\":[-0.5,-0.5,-0.5],\"max\":[3.5,0.5,0.5]");
+    assert_contains(test_run_ok("diorama info two.scn").out, "triangles   24\n");
+    write_flag();
+    assert_contains(test_run_ok("diorama info flag.3do --centre --fit 2").out, "max         1 1 0\n");
+    test_write("empty.scn", "end\n");
+    assert_string_equal(member(test_run_ok("diorama info empty.scn --json"), "bounds"), "null");
+}
+
+static void bench_draws_each_frame_after_two_warm_ups(void **state) {
+    write_flag();
+    test_write("say.lua",
+               "function diorama.update() print('u') end\nfunction diorama.draw() print('d') end\n");
+    test_result result =
+        test_run_ok("diorama bench flag.scn --script say.lua --size 32x32 --frames 1:3 --json");
+    assert_string_equal(result.err, "u\nu\nd\nd\nd\nu\nd\n");
+    assert_string_equal(member(result, "frames"), "2");
+    assert_string_equal(member(result, "aa"), "1");
+    assert_true(strtod(member(result, "ms_per_frame"), NULL) > 0);
+}
+
+DIO_SUITE(command_line, cmocka_unit_test(bad_usage_is_explained_with_status_2),
+          cmocka_unit_test(help_fits_the_command), cmocka_unit_test(the_manual_has_every_option),
+          cmocka_unit_test(check_reports_in_text_and_json), cmocka_unit_test(check_runs_scripts_when_asked),
+          cmocka_unit_test(info_counts_over_instances),
+          cmocka_unit_test(bench_draws_each_frame_after_two_warm_ups))

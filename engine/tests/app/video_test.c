@@ -1,0 +1,179 @@
+#include "tests/app/samples.h"
+
+#include <string.h>
+
+#define SLIDE "diorama render flag.scn --script slide.lua --size 16x12 --fps 10"
+
+static void write_project(void) {
+    write_flag();
+    write_slide();
+}
+
+static int frames_in(const char *arguments) {
+    test_result result = test_run_ok("diorama render flag.scn --size 4x2 -o - %s", arguments);
+    size_t frames_size = result.out_size - strcspn(result.out, "\n") - 1,
+           frame_size = strlen("FRAME\n") + 8 + 2 + 2;
+    assert_int_equal(frames_size % frame_size, 0);
+    return (int)(frames_size / frame_size);
+}
+
+static void assert_nothing_half_written(void) {
+    assert_lacks(test_run_ok("ls -A").out, ".diorama");
+}
+
+static void a_video_lasts_as_long_as_its_tour(void **state) {
+    write_project();
+    assert_int_equal(frames_in("--script slide.lua"), 30);
+    assert_int_equal(frames_in("--script slide.lua --frames 5:50"), 45);
+    assert_int_equal(frames_in("--duration 0.1"), 3);
+    test_write("tasks.lua",
+               "print('once')\nspawn(function() wait(0.25) end)\nfunction diorama.update() end\n");
+    assert_int_equal(frames_in("--script tasks.lua --fps 10"), 3);
+    assert_string_equal(test_run_ok("diorama render flag.scn --script tasks.lua --size 4x2 -o a.y4m").out,
+                        "once\n");
+    assert_contains(test_run_ok("diorama render flag.scn --size 4x2 -o a.y4m").err, "give --duration");
+    test_write("endless.lua", "while true do wait(1) end\n");
+    assert_fails(test_run("diorama render flag.scn --script endless.lua --fps 1 -o b.y4m"), 2,
+                 "give --duration or --frames");
+    assert_false(test_exists("b.y4m"));
+}
+
+/* Of the mean of a square of pixels, by BT.601. */
+static vec3s yuv_of(dio_image picture, int left, int top, int side) {
+    vec3s rgb = glms_vec3_zero();
+    for (int i = 0; i < side * side; i++) {
+        dio_pixel pixel = test_pixel(picture, DIO_MIN(left + i % side, picture.width - 1),
+                                     DIO_MIN(top + i / side, picture.height - 1));
+        rgb = glms_vec3_muladds(dio_pixel_colour(pixel), 1 / (float)(side * side), rgb);
+    }
+    float luma = 0.299f * rgb.x + 0.587f * rgb.y + 0.114f * rgb.z;
+    return dio_vec3(16 + 219 * luma, 128 + 224 * (rgb.z - luma) / 1.772f,
+                    128 + 224 * (rgb.x - luma) / 1.402f);
+}
+
+static void y4m_holds_the_right_numbers_at_any_size(void **state) {
+    static const int sizes[][2] = {{1, 1}, {128, 2}, {131, 67}};
+    test_write("noise.lua",
+               "function diorama.draw(hud)\n for y = 0, 66 do for x = 0, 130 do\n"
+               "  hud:pixel(x, y, {math.random(), math.random(), math.random()})\n end end\nend\n");
+    for (size_t i = 0; i < DIO_COUNT(sizes); i++) {
+        int width = sizes[i][0], height = sizes[i][1], chroma_width = (width + 1) / 2;
+        test_run_ok("for out in a.png a.y4m; do diorama render noise.lua --size %dx%d --frames 1 --fps 29.97 "
+                    "-o $out; done",
+                    width, height);
+        const char *header = test_format(
+            "YUV4MPEG2 W%d H%d F30000:1001 Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\nFRAME\n", width, height);
+        dio_bytes video = test_read_bytes("a.y4m");
+        dio_image picture = test_read_picture("a.png");
+        size_t luma_size = (size_t)width * height, chroma_size = (size_t)chroma_width * ((height + 1) / 2);
+        assert_int_equal(video.size, strlen(header) + luma_size + 2 * chroma_size);
+        assert_memory_equal(video.data, header, strlen(header));
+        const uint8_t *luma = video.data + strlen(header), *u = luma + luma_size, *v = u + chroma_size;
+        for (int y = 0; y < height; y++)
+            for (int x = 0; x < width; x++) {
+                vec3s block = yuv_of(picture, x & ~1, y & ~1, 2);
+                assert_float_equal(luma[y * width + x], yuv_of(picture, x, y, 1).x, 0.52);
+                assert_float_equal(u[y / 2 * chroma_width + x / 2], block.y, 0.52);
+                assert_float_equal(v[y / 2 * chroma_width + x / 2], block.z, 0.52);
+            }
+    }
+}
+
+static void compressed_video_plays_back_in_the_same_colours(void **state) {
+    test_need_program("ffmpeg");
+    static const char *const endings[] = {"mp4", "webm", "gif"};
+    write_flag();
+    for (size_t i = 0; i < DIO_COUNT(endings); i++) {
+        test_run_ok("diorama render flag.scn --size 65x49 --frames 2 -o './-a:b;$(c).%s'", endings[i]);
+        test_run_ok("ffmpeg -loglevel error -i ./-a* %zu-%%d.png && rm ./-a*", i);
+        assert_false(test_exists(test_format("%zu-3.png", i)));
+        dio_image picture = test_read_picture(test_format("%zu-2.png", i));
+        assert_int_equal(picture.width, i == 0 ? 66 : 65);
+        assert_true(glms_vec3_distance(dio_pixel_colour(test_pixel(picture, 8, 8)), dio_vec3(1, 0, 0)) <
+                    0.03);
+        assert_true(glms_vec3_distance(dio_pixel_colour(test_pixel(picture, picture.width - 1, 48)),
+                                       dio_vec3(0, 0, 1)) < 0.03);
+    }
+}
+
+static void a_missing_or_failing_ffmpeg_is_reported(void **state) {
+    static const char *const cases[][2] = {
+        {"echo 'Unknown encoder' >&2; exit 1", "ffmpeg failed: Unknown encoder"},
+        {"kill -9 $$", "ffmpeg was stopped"},
+        {"exit 0", "ffmpeg stopped reading"},
+    };
+    static const char command[] =
+        "program=$(command -v diorama); chmod +x ffmpeg; PATH=$PWD \"$program\" render flag.scn "
+        "--size 640x480 --frames 9 --aa 1 -o old.mp4";
+    write_flag();
+    test_write("old.mp4", "old");
+    assert_fails(test_run("%s", command), 1, "needs the program ffmpeg");
+    for (size_t i = 0; i < DIO_COUNT(cases); i++) {
+        test_write("ffmpeg", test_format("#!/bin/sh\n%s\n", cases[i][0]));
+        assert_fails(test_run("%s", command), 1, cases[i][1]);
+    }
+    assert_string_equal(test_read("old.mp4"), "old");
+    assert_nothing_half_written();
+}
+
+static void failed_writes_stop_the_render(void **state) {
+    static const char endless[] = "diorama render flag.scn --size 64x64 --frames 100000000";
+    write_flag();
+    assert_fails(test_run("%s -o /dev/full", endless), 1, "No space left on device");
+    assert_contains(test_run("{ %s -o -; echo status $? >&2; } | head -c 9", endless).err,
+                    "closed the pipe\nstatus 1");
+    assert_fails(test_run("ulimit -f 64; %s -o a.y4m", endless), 1, "a.y4m: error: cannot write");
+    assert_false(test_exists("a.y4m"));
+    assert_nothing_half_written();
+}
+
+static void an_interrupted_video_leaves_nothing(void **state) {
+    write_flag();
+    assert_fails(
+        test_run(
+            "diorama render flag.scn --size 8x8 --frames 100000000 -o a.y4m &\n"
+            "until ls -A | grep -q diorama- || ! kill -0 $!; do sleep 0.01; done; kill -INT $!; wait $!"),
+        130, "interrupted");
+    assert_false(test_exists("a.y4m"));
+    assert_nothing_half_written();
+}
+
+static void resuming_draws_only_what_is_missing(void **state) {
+    write_project();
+    test_run_ok(SLIDE " -o whole/%%04d.png && cp -r whole part && rm part/0003.png && : >part/0007.png");
+    assert_contains(test_run_ok(SLIDE " -o part/%%04d.png --resume --json").out, "\"frames_drawn\": 2,");
+    test_run_ok("diff -r whole part && ! cmp whole/0003.png whole/0007.png");
+    test_run_ok(SLIDE " --ref whole/%%04d.png");
+}
+
+static void pieces_under_gnu_parallel_match_a_single_run(void **state) {
+    test_need_program("parallel");
+    write_flag();
+    test_write(
+        "slide.lua",
+        "local flag = scene:get('flag')\n"
+        "function diorama.update(dt) flag.position = flag.position + vec3(math.random() * dt * 9, 0, 0) end\n"
+        "function diorama.draw(hud) hud:pixel(math.random(0, 15), 11, {1, 1, 1}) end\n");
+    test_run_ok(SLIDE " -o whole/%%04d.png --frames 12");
+    test_run_ok("HOME=$PWD parallel --link " SLIDE
+                " -o pieces/%%04d.png --resume --threads 1 --frames {1}:{2} "
+                "::: $(seq 0 4 8) ::: $(seq 4 4 12)");
+    test_run_ok("diff -r whole pieces");
+}
+
+static void a_terminal_gets_a_progress_bar(void **state) {
+    test_need_program("script");
+    write_project();
+    assert_string_equal(test_run_ok(SLIDE " -o a.y4m").err, "");
+    assert_contains(test_run_ok("script -qec '" SLIDE " -o a.y4m' /dev/null").out, " left");
+}
+
+DIO_SUITE(video, cmocka_unit_test(a_video_lasts_as_long_as_its_tour),
+          cmocka_unit_test(y4m_holds_the_right_numbers_at_any_size),
+          cmocka_unit_test(compressed_video_plays_back_in_the_same_colours),
+          cmocka_unit_test(a_missing_or_failing_ffmpeg_is_reported),
+          cmocka_unit_test(failed_writes_stop_the_render),
+          cmocka_unit_test(an_interrupted_video_leaves_nothing),
+          cmocka_unit_test(resuming_draws_only_what_is_missing),
+          cmocka_unit_test(pieces_under_gnu_parallel_match_a_single_run),
+          cmocka_unit_test(a_terminal_gets_a_progress_bar))
