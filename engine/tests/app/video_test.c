@@ -85,7 +85,7 @@ static void compressed_video_plays_back_in_the_same_colours(void **state) {
     write_flag();
     for (size_t i = 0; i < DIO_COUNT(endings); i++) {
         test_run_ok("diorama render flag.scn --size 65x49 --frames 2 -o './-a:b;$(c).%s'", endings[i]);
-        test_run_ok("ffmpeg -loglevel error -i ./-a* %zu-%%d.png && rm ./-a*", i);
+        test_run_ok("ffmpeg -loglevel error -i ./-a* -vsync 0 %zu-%%d.png && rm ./-a*", i);
         assert_false(test_exists(test_format("%zu-3.png", i)));
         dio_image picture = test_read_picture(test_format("%zu-2.png", i));
         assert_int_equal(picture.width, i == 0 ? 66 : 65);
