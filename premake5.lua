@@ -82,7 +82,7 @@ for _, set in ipairs(instruction_sets) do
     kind "StaticLib"
     files { "engine/render/kernels/*.c" }
     defines { "DIO_KERNEL_SET=" .. set.name }
-    buildoptions { set.flags }
+    buildoptions { set.flags, "-fwrapv" } -- unused lanes may overflow
 end
 
 project "engine"

@@ -1,0 +1,107 @@
+/* The blit: a finished tile's blocks become rows of the picture, or of a shadow map. */
+#include "render/kernels/worker.h"
+
+/* Where a tile's first pixel goes. Colours and depths are both 32 bits. */
+typedef struct destination {
+    char *first;
+    size_t row_bytes;
+} destination;
+
+static destination place_in(const dio_worker *w, void *pixels, int stride) {
+    size_t row_bytes = sizeof(int32_t) * stride;
+    return (destination){(char *)pixels + w->tile.top * row_bytes + sizeof(int32_t) * w->tile.left,
+                         row_bytes};
+}
+
+/* Stores a vector of a row, or as much of it as the row has room for. */
+INLINE void put(destination to, int x, int y, int width, vint values) {
+    char *place = to.first + y * to.row_bytes + sizeof(int32_t) * x;
+    if (x + LANES <= width) {
+        memcpy(place, &values, sizeof values);
+    } else {
+        int32_t last[LANES];
+        store_int(last, values);
+        memcpy(place, last, sizeof *last * (width - x));
+    }
+}
+
+static void fill(const dio_worker *w, destination to, vint value) {
+    for (int y = 0, width = w->width, height = w->height; y < height; y++)
+        for (int x = 0; x < width; x += LANES)
+            put(to, x, y, width, value);
+}
+
+static void copy_plane(const dio_worker *w, int plane_offset, destination to) {
+    size_t block_words = (size_t)w->samples * SAMPLE_WORDS;
+    for (int y = 0, width = w->width, height = w->height; y < height; y++) {
+        const int32_t *from = pixel_at(w, 0, y) + plane_offset;
+        for (int x = 0; x < width; x += LANES, from += block_words * (LANES / BLOCK_SIZE))
+            put(to, x, y, width, load_quads(from, block_words));
+    }
+}
+
+/* Leaves the mean of each pixel's colours in its first sample. */
+static void resolve(const dio_worker *w) {
+    int samples = w->samples, shift = __builtin_ctz((unsigned)samples);
+    for (int y = 0; y < w->height; y += SPAN_ROWS)
+        for (int x = 0; x < w->width; x += BLOCK_SIZE) {
+            int32_t *colours = pixel_at(w, x, y) + COLOUR_PLANE;
+            vshort red_blue = (uint16_t)(samples / 2) + (vshort){0}, alpha_green = red_blue;
+            for (int s = 0; s < samples; s++) {
+                vshort colour = (vshort)load_int(colours + s * SAMPLE_WORDS);
+                red_blue += colour & 255;
+                alpha_green += colour >> 8;
+            }
+            store_int(colours, (vint)(red_blue >> shift | alpha_green >> shift << 8));
+        }
+}
+
+/* Leaves each pixel's distance in its first sample: at its centre where one polygon holds all the
+ * samples, and otherwise that of the nearest. */
+static void measure_distances(const dio_worker *w) {
+    const dio_view *view = &w->pass->view;
+    for (int y = 0; y < w->height; y += SPAN_ROWS)
+        for (int x = 0; x < w->width; x += BLOCK_SIZE) {
+            int32_t *first = pixel_at(w, x, y);
+            vfloat sum = splat(0), nearest = splat(-INFINITY);
+            vmask is_whole = first_lanes(LANES), is_drawn = first_lanes(0);
+            for (const int32_t *sample = first; sample < first + w->samples * SAMPLE_WORDS;
+                 sample += SAMPLE_WORDS) {
+                vfloat depth = (vfloat)load_int(sample + DEPTH_PLANE);
+                sum += depth;
+                nearest = max(nearest, depth);
+                is_whole &= equal_int(load_int(sample + ORDER_PLANE), load_int(first + ORDER_PLANE));
+                is_drawn |= ~equal_int(load_int(sample + ORDER_PLANE), splat_int(0));
+            }
+            vfloat depth = pick(is_whole, sum / (float)w->samples, nearest);
+            store_int(first + DEPTH_PLANE,
+                      (vint)pick(is_drawn, view->parallel ? view->depth_origin - depth : 1 / depth,
+                                 splat(INFINITY)));
+        }
+}
+
+void blit(dio_worker *w) {
+    const dio_target *target = w->pass->target;
+    if (!target) {
+        copy_plane(w, DEPTH_PLANE, place_in(w, w->pass->shadow_map, w->pass->view.width));
+        return;
+    }
+    if (w->samples > 1)
+        resolve(w);
+    copy_plane(w, COLOUR_PLANE, place_in(w, target->image.pixels, target->image.stride));
+    if (target->depth) {
+        measure_distances(w);
+        copy_plane(w, DEPTH_PLANE, place_in(w, target->depth, target->image.width));
+    }
+}
+
+void blit_empty(const dio_worker *w) {
+    const dio_target *target = w->pass->target;
+    if (!target) {
+        fill(w, place_in(w, w->pass->shadow_map, w->pass->view.width), (vint)splat(-INFINITY));
+        return;
+    }
+    fill(w, place_in(w, target->image.pixels, target->image.stride), splat_int(w->clear_colour));
+    if (target->depth)
+        fill(w, place_in(w, target->depth, target->image.width), (vint)splat(INFINITY));
+}

@@ -1,0 +1,185 @@
+/* One cluster in one tile: transform its vertices, cull its triangles, and send what is left on in
+ * batches, by way of the clipper for the few that need it. */
+#include "render/kernels/triangle.h"
+
+INLINE vint outcode(const dio_worker *w, vtriple at, vfloat x, vfloat y) {
+    vmask is_safe = less(splat(DIO_NEAR_DISTANCE), at.z) &
+                    less(absolute(x), splat(DIO_GUARD_BAND * DIO_SUBPIXELS)) &
+                    less(absolute(y), splat(DIO_GUARD_BAND * DIO_SUBPIXELS));
+    vint code = pick_int(is_safe, splat_int(0), splat_int(NEEDS_CLIPPING));
+    for (int i = 0; i < DIO_FRUSTUM_PLANES; i++) {
+        vmask is_outside = less(dot3(splat3(w->frustum[i]), at), splat(-w->frustum[i][3]));
+        code = pick_int(is_outside, code | 1 << i, code);
+    }
+    return code;
+}
+
+/* The picture's subpixel that is the origin in a tile. */
+INLINE int tile_origin(int first_pixel) {
+    return first_pixel * DIO_SUBPIXELS + DIO_SUBPIXELS / 2;
+}
+
+INLINE void transform(dio_worker *w, bool with_outcodes) {
+    const dio_view *view = &w->pass->view;
+    const float *positions = w->cluster->positions;
+    int count = w->cluster->vertex_count, row = dio_row_length(count);
+    int centre_x = view->width * DIO_SUBPIXELS / 2 - tile_origin(w->tile.left);
+    int centre_y = view->height * DIO_SUBPIXELS / 2 - tile_origin(w->tile.top);
+    float focal = view->focal * DIO_SUBPIXELS, to_view[3][4];
+    memcpy(to_view, w->placement->to_view, sizeof to_view);
+    for (int i = 0; i < count; i += LANES) {
+        vtriple at = transform_point(to_view, load3(positions + i, row));
+        vfloat q = view->parallel ? splat(1) : 1 / at.z, x = at.x * focal * q, y = at.y * focal * q;
+        store_int(w->x + i, round_int(x) + centre_x);
+        store_int(w->y + i, round_int(y) + centre_y);
+        store(w->depth + i, view->parallel ? view->depth_origin - at.z : q);
+        if (with_outcodes)
+            store_int(w->outcodes + i, outcode(w, at, x, y));
+    }
+}
+
+typedef struct survivors {
+    int whole, to_clip;
+} survivors;
+
+/* Keeps the triangles that face the right way and whose bounds hold a sample of the tile. */
+INLINE survivors cull(dio_worker *w, bool with_outcodes) {
+    const uint8_t *corners = w->cluster->corners;
+    int count = w->cluster->triangle_count, row = dio_row_length(count);
+    tile_limits limits = limits_of(w);
+    float facing = w->bin->facing;
+    survivors kept = {0};
+    for (int i = 0; i < count; i += LANES) {
+        vint a = load_bytes(corners + i), b = load_bytes(corners + row + i),
+             c = load_bytes(corners + 2 * row + i);
+        vint triangle = a | b << 8 | c << 16 | (lane_numbers() + i) << 24;
+        vmask whole = first_lanes(count - i);
+        if (with_outcodes) {
+            vint code_a = fetch64_int(w->outcodes, a), code_b = fetch64_int(w->outcodes, b),
+                 code_c = fetch64_int(w->outcodes, c);
+            vmask in_tile = whole & equal_int(code_a & code_b & code_c & OUTSIDE_ANY, splat_int(0));
+            whole = w->draws_edges
+                        ? first_lanes(0)
+                        : in_tile & equal_int((code_a | code_b | code_c) & NEEDS_CLIPPING, splat_int(0));
+            kept.to_clip += compress(w->to_clip + kept.to_clip, in_tile & ~whole, triangle);
+        }
+        const vint x[3] = {fetch64_int(w->x, a), fetch64_int(w->x, b), fetch64_int(w->x, c)};
+        const vint y[3] = {fetch64_int(w->y, a), fetch64_int(w->y, b), fetch64_int(w->y, c)};
+        whole &= holds_a_pixel(bounds_of(x, y, &limits)) & ~less(rough_area(x, y) * facing, splat(0));
+        kept.whole += compress(w->whole + kept.whole, whole, triangle);
+    }
+    return kept;
+}
+
+static void draw_whole(dio_worker *w, int count) {
+    batch *b = &w->batch;
+    b->holds_pieces = false;
+    for (int first = 0; first < count; first += BATCH) {
+        b->count = DIO_MIN(count - first, BATCH);
+        for (int i = 0; i < b->count; i += LANES) {
+            vint triangle = pick_int(first_lanes(b->count - i), load_int(w->whole + first + i), splat_int(0));
+            store_int(b->triangles + i, triangle);
+#pragma GCC unroll 3
+            for (int corner = 0; corner < 3; corner++) {
+                vint vertex = byte_of(triangle, corner);
+                vfloat depth = fetch64(w->depth, vertex);
+                store_int(b->x[corner] + i, fetch64_int(w->x, vertex));
+                store_int(b->y[corner] + i, fetch64_int(w->y, vertex));
+                store(b->depth.rows[corner] + i, depth);
+                store(b->q[corner] + i, w->pass->view.parallel ? splat(1) : depth);
+            }
+        }
+        draw_batch(w);
+    }
+}
+
+static dio_clip_vertex clip_vertex(const dio_worker *w, const double to_view[3][4], int32_t triangle,
+                                   int corner) {
+    int vertex = triangle >> 8 * corner & 255;
+    size_t row = dio_row_length(w->cluster->vertex_count);
+    const float *position = w->cluster->positions + vertex;
+    dio_clip_vertex clip = {
+        .x = w->x[vertex] + tile_origin(w->tile.left),
+        .y = w->y[vertex] + tile_origin(w->tile.top),
+        .q = w->pass->view.parallel ? 1 : w->depth[vertex],
+        .depth = w->depth[vertex],
+        .projected = !(w->outcodes[vertex] & NEEDS_CLIPPING),
+    };
+    clip.weights[corner] = 1;
+    for (int i = 0; i < 3; i++)
+        clip.at[i] = to_view[i][0] * position[0] + to_view[i][1] * position[row] +
+                     to_view[i][2] * position[2 * row] + to_view[i][3];
+    return clip;
+}
+
+static void add_piece(dio_worker *w, int32_t triangle, const dio_piece *piece) {
+    batch *b = &w->batch;
+    int lane = b->count++;
+    b->triangles[lane] = triangle;
+    for (int corner = 0; corner < 3; corner++) {
+        const dio_clip_vertex *vertex = &piece->corners[corner];
+        b->x[corner][lane] = vertex->x - tile_origin(w->tile.left);
+        b->y[corner][lane] = vertex->y - tile_origin(w->tile.top);
+        b->q[corner][lane] = vertex->q;
+        b->depth.rows[corner][lane] = vertex->depth;
+        for (int i = 0; i < 3; i++)
+            b->weights[corner][i][lane] = vertex->weights[i];
+    }
+    if (b->count == BATCH) {
+        draw_batch(w);
+        b->count = 0;
+    }
+}
+
+static void draw_clipped(dio_worker *w, int count) {
+    const dio_view *view = &w->pass->view;
+    batch *b = &w->batch;
+    double to_view[3][4];
+    dio_view_matrix(view, &w->placement->instance->world, to_view);
+    b->holds_pieces = true;
+    b->count = 0;
+    memset(b->triangles, 0, sizeof b->triangles);
+    for (int i = 0; i < count; i++) {
+        int32_t triangle = w->to_clip[i];
+        dio_clip_vertex corners[3];
+        for (int corner = 0; corner < 3; corner++)
+            corners[corner] = clip_vertex(w, to_view, triangle, corner);
+        dio_piece pieces[DIO_MAX_PIECES];
+        unsigned edges = w->cluster->corners_used < 3 ? 1 : w->cluster->edges[triangle >> 24];
+        int piece_count = w->draws_edges ? dio_clip_edges(view, corners, edges, pieces)
+                                         : dio_clip_triangle(view, corners, pieces);
+        for (int piece = 0; piece < piece_count; piece++)
+            add_piece(w, triangle, &pieces[piece]);
+    }
+    if (b->count)
+        draw_batch(w);
+}
+
+INLINE void draw_triangles(dio_worker *w, bool with_outcodes, bool as_edges) {
+    w->draws_edges = as_edges;
+    w->has_paint = false;
+    transform(w, with_outcodes);
+    survivors kept = cull(w, with_outcodes);
+    draw_whole(w, kept.whole);
+    if (kept.to_clip)
+        draw_clipped(w, kept.to_clip);
+}
+
+void draw_cluster(dio_worker *w, const dio_bin *bin) {
+    w->bin = bin;
+    w->placement = &w->pass->placements.items[bin->placement];
+    w->group = &w->placement->clusters->groups.items[bin->group];
+    w->cluster = &w->placement->clusters->clusters.items[w->group->first + bin->member];
+    w->stats->clusters_drawn++;
+
+    dio_wireframe wireframe =
+        w->cluster->corners_used < 3 ? DIO_WIRE_ONLY : surface_of(w->placement, w->group)->wireframe;
+    if (wireframe != DIO_WIRE_ONLY) {
+        if (bin->may_clip)
+            draw_triangles(w, true, false);
+        else
+            draw_triangles(w, false, false);
+    }
+    if (wireframe != DIO_WIRE_OFF)
+        draw_triangles(w, true, true);
+}

@@ -1,0 +1,89 @@
+/* depth.h: a triangle's depth at a pixel, and the z-buffer's test.
+ *
+ * Two polygons in one plane differ in depth by their rounding alone. So depths within a triangle's
+ * slack are a tie, which goes to the polygon later in the scene: a rug laid on a floor shows
+ * whole, whichever of them is drawn first. */
+#pragma once
+#include "render/kernels/worker.h"
+
+/* The share of its depth that a triangle's slack never exceeds. */
+#define LARGEST_SLACK 0x1p-9f
+
+/* Pixels being worked on: a span of one triangle, or fragments that each have their own. The choice
+ * is a constant wherever this is used, so one body compiles to both. */
+typedef struct pixels {
+    bool scattered;
+    int triangle;
+    vint triangles;
+    vfloat column, row; /* in the tile */
+    vfloat x, y;        /* from the triangle's origin */
+} pixels;
+
+INLINE vfloat of_triangle(const pixels *p, const float row[BATCH]) {
+    return p->scattered ? fetch16(row, p->triangles) : splat(row[p->triangle]);
+}
+
+INLINE vint order_of(const pixels *p, const batch *b) {
+    return p->scattered ? fetch16_int(b->order, p->triangles) : splat_int(b->order[p->triangle]);
+}
+
+INLINE void move_to(pixels *p, const batch *b, vfloat column, vfloat row) {
+    p->column = column;
+    p->row = row;
+    p->x = column - of_triangle(p, b->origin_x);
+    p->y = row - of_triangle(p, b->origin_y);
+}
+
+INLINE pixels span_pixels(const batch *b, int32_t spot, int triangle) {
+    pixels p = {.triangle = triangle};
+    move_to(&p, b, (float)spot_x(spot) + to_float(span_columns()),
+            (float)spot_y(spot) + to_float(span_rows()));
+    return p;
+}
+
+INLINE pixels scattered_pixels(const batch *b, vint spot) {
+    pixels p = {.scattered = true, .triangles = byte_of(spot, 2) & (BATCH - 1)};
+    move_to(&p, b, to_float(byte_of(spot, 0)), to_float(byte_of(spot, 1)));
+    return p;
+}
+
+INLINE vfloat plane_at(const pixels *p, const plane *of) {
+    return of_triangle(p, of->rows[AT_ORIGIN]) + p->x * of_triangle(p, of->rows[PER_X]) +
+           p->y * of_triangle(p, of->rows[PER_Y]);
+}
+
+INLINE vfloat depth_at_sample(const pixels *p, const batch *b, vfloat at_centre, int samples, int sample) {
+    if (samples == 1)
+        return at_centre;
+    dio_sample_offset offset = dio_sample_pattern(samples)[sample];
+    return at_centre + ((float)offset.x / DIO_SUBPIXELS * of_triangle(p, b->depth.rows[PER_X]) +
+                        (float)offset.y / DIO_SUBPIXELS * of_triangle(p, b->depth.rows[PER_Y]));
+}
+
+INLINE vmask is_nearer(vfloat depth, vint order, vfloat slack, vfloat old_depth, vint old_order) {
+    return less(old_depth, depth + pick(less_int(order, old_order), -slack, slack));
+}
+
+/* Returns the lanes of `covered` that pass at one sample of a span, taking them if it `writes`. */
+INLINE vmask test_depth(const pixels *p, const batch *b, int32_t *sample, vmask covered, vfloat depth,
+                        bool writes) {
+    vint order = order_of(p, b);
+    vfloat old_depth = (vfloat)load_int(sample + DEPTH_PLANE);
+    vmask won = covered &
+                is_nearer(depth, order, of_triangle(p, b->slack), old_depth, load_int(sample + ORDER_PLANE));
+    if (writes) {
+        store_int_where(sample + DEPTH_PLANE, won, (vint)depth);
+        store_int_where(sample + ORDER_PLANE, won, order);
+    }
+    return won;
+}
+
+/* Turns corner values into a plane, for the triangles from `first`. */
+INLINE void fit_plane(const batch *b, plane *to, int first, vfloat a0, vfloat a1, vfloat a2) {
+    vfloat to_second = a1 - a0, to_third = a2 - a0;
+    store(to->rows[AT_ORIGIN] + first, a0);
+    store(to->rows[PER_X] + first,
+          to_second * load(b->slopes[0][0] + first) + to_third * load(b->slopes[1][0] + first));
+    store(to->rows[PER_Y] + first,
+          to_second * load(b->slopes[0][1] + first) + to_third * load(b->slopes[1][1] + first));
+}

@@ -1,0 +1,234 @@
+/* Lighting at the corners, and the planes that carry the result across each triangle.
+ *
+ * It is done for a batch of triangles rather than for the cluster's vertices: by now most are
+ * culled or hidden, and each triangle knows which of its sides is seen. */
+#include "render/kernels/depth.h"
+#include "render/kernels/illuminate.h"
+
+/* One corner of each of a vector of triangles. */
+typedef struct corners {
+    const dio_cluster *cluster;
+    vint vertex, triangle;
+    size_t vertex_row, triangle_row;
+} corners;
+
+INLINE corners corners_of(const dio_cluster *cluster, vint vertex, vint triangle) {
+    return (corners){cluster, vertex, triangle, dio_row_length(cluster->vertex_count),
+                     dio_row_length(cluster->triangle_count)};
+}
+
+INLINE vint of_face(const corners *c, const void *row) {
+    return fetch128_int(row, c->cluster->triangle_count, c->triangle);
+}
+
+INLINE vtriple position_in_mesh(const corners *c) {
+    return fetch3(c->cluster->positions, c->vertex_row, c->vertex);
+}
+
+INLINE vtriple normal_in_mesh(const corners *c) {
+    if (c->cluster->normals)
+        return fetch3(c->cluster->normals, c->vertex_row, c->vertex);
+    const float *rows = c->cluster->face_normals;
+    return (vtriple){(vfloat)of_face(c, rows), (vfloat)of_face(c, rows + c->triangle_row),
+                     (vfloat)of_face(c, rows + 2 * c->triangle_row)};
+}
+
+/* `clockwise` is -1 where that side of the triangle is the one being lit, and 0 elsewhere. */
+INLINE vtriple normal_in_view(const corners *c, const dio_placement *placement, vint clockwise) {
+    vtriple normal = transform_direction(placement->normal_to_view, normal_in_mesh(c));
+    vfloat scale = placement->bends_normals ? inverse_root(dot3(normal, normal)) : splat(1);
+    return scale3(normal, (vfloat)((vint)scale ^ (clockwise & INT32_MIN)));
+}
+
+INLINE void put3(batch *b, plane_name name, int corner, int first, vtriple value) {
+    store3(b->planes[name].rows[corner] + first, sizeof(plane) / sizeof(float), value);
+}
+
+INLINE void put2(batch *b, plane_name name, int corner, int first, vfloat u, vfloat v) {
+    store(b->planes[name].rows[corner] + first, u);
+    store(b->planes[name + 1].rows[corner] + first, v);
+}
+
+INLINE vtriple albedo_of(const corners *c, const paint *p) {
+    if (p->colour_source == FROM_SURFACE)
+        return splat3(p->colour);
+    vint own = p->colour_source == FROM_FACES ? of_face(c, c->cluster->face_colours)
+                                              : fetch64_int(c->cluster->colours, c->vertex);
+    return multiply3(unpack_colour(own), splat3(p->colour));
+}
+
+INLINE vtriple baked_light(const dio_worker *w, const corners *c, int corner, vint clockwise) {
+    const int32_t *rows =
+        w->placement->baked + (size_t)(w->group->first + w->bin->member) * DIO_BAKED_PER_CLUSTER;
+    return unpack_factors(gather_int(rows, ((clockwise & 3) + corner) * DIO_CLUSTER_TRIANGLES + c->triangle));
+}
+
+INLINE void light_corner(dio_worker *w, const corners *c, int corner, int first, vtriple albedo) {
+    batch *b = &w->batch;
+    const paint *p = &w->paint;
+    vint clockwise = load_int(b->winding + first) ^ (w->placement->mirrored ? 0 : -1);
+    lit_points at = {.normal = normal_in_view(c, w->placement, clockwise)};
+    if (p->needs_positions) {
+        at.position = transform_point(w->placement->to_view, position_in_mesh(c));
+        at.shininess = shininess_of(p->surface);
+        if (p->features & (PAINT_CORNER_HIGHLIGHTS | PAINT_REFLECTION))
+            at.to_eye = toward_eye(&w->pass->view, at.position);
+    }
+    if (p->is_lit) {
+        illumination sum = {.diffuse = splat3(p->ambient)};
+        if (p->uses_baked)
+            sum.diffuse = add3(sum.diffuse, baked_light(w, c, corner, clockwise));
+        DIO_EACH (light, p->corner_lights)
+            add_light_at(&sum, *light, &at);
+        put3(b, PLANE_COLOUR, corner, first, multiply3(albedo, sum.diffuse));
+        if (p->features & PAINT_CORNER_HIGHLIGHTS)
+            put3(b, PLANE_HIGHLIGHT, corner, first, sum.highlight);
+    }
+    if (p->features & (PAINT_PIXEL_LIGHTS | PAINT_REFLECTION)) {
+        put3(b, PLANE_ALBEDO, corner, first, albedo);
+        put3(b, PLANE_NORMAL, corner, first, at.normal);
+    }
+    if (p->features & PAINT_REFLECTION) {
+        vfloat uv[2];
+        sphere_map(at.to_eye, at.normal, uv);
+        put2(b, PLANE_REFLECTION_UV, corner, first, uv[0], uv[1]);
+    }
+}
+
+/* With `tile`, a coordinate is stretched as much as the instance stretches the surface along it. */
+INLINE vfloat texture_coordinate(const dio_worker *w, const corners *c, int axis) {
+    const dio_surface *surface = w->paint.surface;
+    vfloat value = fetch64(c->cluster->uvs + axis * c->vertex_row, c->vertex);
+    if (surface->tile > 0 && c->cluster->spans) {
+        const float(*m)[4] = w->placement->to_view;
+        float squared_scales[3];
+        for (int i = 0; i < 3; i++)
+            squared_scales[i] = m[0][i] * m[0][i] + m[1][i] * m[1][i] + m[2][i] * m[2][i];
+        vtriple span = fetch3(c->cluster->spans + 3 * c->vertex_row * axis, c->vertex_row, c->vertex);
+        value *= root(dot3(multiply3(span, span), splat3(squared_scales))) / surface->tile;
+    }
+    return value + surface->scroll.raw[axis];
+}
+
+static void map_layers(dio_worker *w, const corners *c, int corner, int first) {
+    batch *b = &w->batch;
+    vtriple position = position_in_mesh(c), ray = same3(splat(0));
+    if (c->cluster->normals) {
+        vtriple sight = subtract3(scale3(position, splat(w->placement->eye[3])), splat3(w->placement->eye));
+        ray = mirror3(unit3(sight), normal_in_mesh(c));
+    }
+    put2(b, PLANE_REFLECTION_UV, corner, first, 0.5f - ray.z * 0.5f, 0.5f - ray.y * 0.5f);
+    put2(b, PLANE_RIPPLE, corner, first, (position.x + position.y) * 0x1p-10f, position.z * -0x1p-10f);
+    vint alpha =
+        c->cluster->colours ? byte_of(fetch64_int(c->cluster->colours, c->vertex), 3) : splat_int(255);
+    store(b->planes[PLANE_ALPHA].rows[corner] + first, to_float(alpha));
+}
+
+INLINE void fill_corner(dio_worker *w, int corner, int first) {
+    batch *b = &w->batch;
+    const paint *p = &w->paint;
+    vint triangles = load_int(b->triangles + first);
+    corners c = corners_of(w->cluster, byte_of(triangles, corner), byte_of(triangles, 3));
+    if (corner == 0 || p->features & (PAINT_GRADED | PAINT_PIXEL_LIGHTS | PAINT_REFLECTION)) {
+        vtriple albedo = albedo_of(&c, p);
+        if (!p->is_lit)
+            put3(b, PLANE_COLOUR, corner, first, albedo);
+        if (p->is_lit || p->features & PAINT_REFLECTION)
+            light_corner(w, &c, corner, first, albedo);
+    }
+    if (p->features & (PAINT_TEXTURE | PAINT_LAYERS) && c.cluster->uvs)
+        put2(b, PLANE_UV, corner, first, texture_coordinate(w, &c, 0), texture_coordinate(w, &c, 1));
+    if (p->features & (PAINT_LIGHTMAP | PAINT_LAYERS) && c.cluster->lightmap_uvs)
+        put2(b, PLANE_LIGHTMAP_UV, corner, first, fetch64(c.cluster->lightmap_uvs, c.vertex),
+             fetch64(c.cluster->lightmap_uvs + c.vertex_row, c.vertex));
+    if (p->features & PAINT_LAYERS)
+        map_layers(w, &c, corner, first);
+}
+
+/* A bit for each plane that shading will read. */
+INLINE uint32_t planes_needed(unsigned features) {
+    uint32_t planes = 0;
+    if (features & PAINT_GRADED)
+        planes |= 7u << PLANE_COLOUR | (features & PAINT_PIXEL_LIGHTS ? 7u << PLANE_ALBEDO : 0);
+    if (features & (PAINT_PIXEL_LIGHTS | PAINT_REFLECTION))
+        planes |= 7u << PLANE_NORMAL;
+    if (features & PAINT_CORNER_HIGHLIGHTS)
+        planes |= 7u << PLANE_HIGHLIGHT;
+    if (features & (PAINT_TEXTURE | PAINT_LAYERS))
+        planes |= 3u << PLANE_UV;
+    if (features & (PAINT_LIGHTMAP | PAINT_LAYERS))
+        planes |= 3u << PLANE_LIGHTMAP_UV;
+    if (features & (PAINT_REFLECTION | PAINT_LAYERS))
+        planes |= 3u << PLANE_REFLECTION_UV;
+    if (features & PAINT_LAYERS)
+        planes |= 1u << PLANE_ALPHA | 3u << PLANE_RIPPLE;
+    return planes;
+}
+
+/* Along an edge whose ends are at distances a and b, an uncorrected texel is misplaced by at most
+ * (root a - root b)/(root a + root b) of the edge's length. */
+static vtriple affine_q(const dio_worker *w, int first, vtriple q) {
+    const batch *b = &w->batch;
+    const dio_surface *surface = w->paint.surface;
+    vfloat worst = splat(0);
+    for (int from = 0; surface->perspective == DIO_PERSPECTIVE_AUTO && from < 3; from++) {
+        int to = (from + 1) % 3;
+        vfloat across = to_float(load_int(b->x[to] + first) - load_int(b->x[from] + first));
+        vfloat down = to_float(load_int(b->y[to] + first) - load_int(b->y[from] + first));
+        vfloat a = root(load(b->q[from] + first)), z = root(load(b->q[to] + first));
+        worst = max(worst, root(across * across + down * down) * absolute(a - z) / (a + z));
+    }
+    return pick3(less(splat(surface->distortion * DIO_SUBPIXELS), worst), q, same3(splat(1)));
+}
+
+INLINE void fit_over_distance(batch *b, plane *fitted, int first, vtriple q) {
+    vtriple at = load3(fitted->rows[0] + first, BATCH);
+    if (b->holds_pieces)
+        at = (vtriple){dot3(at, load3(b->weights[0][0] + first, BATCH)),
+                       dot3(at, load3(b->weights[1][0] + first, BATCH)),
+                       dot3(at, load3(b->weights[2][0] + first, BATCH))};
+    fit_plane(b, fitted, first, at.x * q.x, at.y * q.y, at.z * q.z);
+}
+
+void light_batch(dio_worker *w) {
+    batch *b = &w->batch;
+    b->is_lit = true;
+    for (int first = 0; first < b->count; first += LANES) {
+        for (int corner = 0; corner < 3; corner++)
+            fill_corner(w, corner, first);
+        vtriple q = load3(b->q[0] + first, BATCH);
+        uint32_t planes = planes_needed(w->paint.features);
+        fit_plane(b, &b->planes[PLANE_Q], first, q.x, q.y, q.z);
+        if (w->paint.features & PAINT_AFFINE) {
+            vtriple affine = affine_q(w, first, q);
+            fit_plane(b, &b->planes[PLANE_AFFINE_Q], first, affine.x, affine.y, affine.z);
+            fit_over_distance(b, &b->planes[PLANE_UV], first, affine);
+            fit_over_distance(b, &b->planes[PLANE_UV + 1], first, affine);
+            planes &= ~(3u << PLANE_UV);
+        }
+        EACH_BIT (name, planes)
+            fit_over_distance(b, &b->planes[name], first, q);
+    }
+}
+
+static void bake_row(const dio_placement *placement, const dio_cluster *cluster, const dio_view_light *lights,
+                     size_t light_count, int row, int32_t *baked) {
+    const uint8_t *vertices = cluster->corners + row % 3 * dio_row_length(cluster->triangle_count);
+    for (int first = 0; first < cluster->triangle_count; first += LANES) {
+        corners c = corners_of(cluster, load_bytes(vertices + first), lane_numbers() + first);
+        lit_points at = {.position = transform_point(placement->to_view, position_in_mesh(&c)),
+                         .normal = normal_in_view(&c, placement, splat_int(-(row / 3)))};
+        illumination sum = {0};
+        for (size_t i = 0; i < light_count; i++)
+            add_light_at(&sum, &lights[i], &at);
+        store_int(baked + first, pack_factors(sum.diffuse));
+    }
+}
+
+void bake(const dio_placement *placement, const dio_view_light *lights, size_t light_count, int32_t *baked) {
+    DIO_EACH (cluster, placement->clusters->clusters)
+        for (int row = 0; row < DIO_BAKED_PER_CLUSTER / DIO_CLUSTER_TRIANGLES;
+             row++, baked += DIO_CLUSTER_TRIANGLES)
+            if (cluster->normals || cluster->face_normals)
+                bake_row(placement, cluster, lights, light_count, row, baked);
+}

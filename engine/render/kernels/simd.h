@@ -1,0 +1,134 @@
+/* simd.h: the vector layer that every kernel is written over.
+ *
+ * Vectors are as wide as the processor's, and arithmetic on them uses C's own operators. What
+ * operators cannot say comes from one small header for each instruction set. Every operation is
+ * exact or correctly rounded, so a lane's result never depends on the set:
+ *
+ *   less, less_int, equal_int   comparisons, giving a vmask; masks combine with & | ~
+ *   mask_bits, mask_from_bits   a mask as one bit a lane, and back
+ *   pick_int(mask, a, b)        a where the mask is set, else b
+ *   min, max (and _int, _uint)  the float forms return b if either is not a number
+ *   root, round_int             square root; nearest integer, ties to even
+ *   high_product                upper halves of unsigned 16-bit products
+ *   load_bytes, load_quads      widened bytes; four values from each of LANES/4 places
+ *   store_int_where             a masked store, which may rewrite the other lanes as they were
+ *   compress(to, mask, v)       stores the chosen lanes side by side; may write a whole vector
+ *   fetch16_int, fetch64_int    look-ups in a table of that size
+ *   fetch128_int                the same in a table of `count`; may read 48 entries past it
+ *   gather_int, gather_pairs    loads from any offsets; the second also gives each one's successor */
+#pragma once
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__AVX512F__)
+#define LANES 16
+#elif defined(__AVX2__)
+#define LANES 8
+#else
+#define LANES 4
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#define ALIGNED __attribute__((aligned(64)))
+
+typedef float vfloat __attribute__((vector_size(4 * LANES)));
+typedef int32_t vint __attribute__((vector_size(4 * LANES)));
+typedef uint32_t vuint __attribute__((vector_size(4 * LANES)));
+typedef uint16_t vshort __attribute__((vector_size(4 * LANES)));
+
+INLINE vfloat splat(float value) {
+    return value - (vfloat){0};
+}
+
+INLINE vint splat_int(int32_t value) {
+    return value + (vint){0};
+}
+
+INLINE vint load_int(const void *from) {
+    vint value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+/* Through a typed pointer, so that the compiler knows that no pointer or size was overwritten. */
+INLINE void store_int(int32_t *to, vint value) {
+    typedef vint unaligned __attribute__((aligned(4)));
+    *(unaligned *)to = value;
+}
+
+INLINE void store(float *to, vfloat value) {
+    typedef vfloat unaligned __attribute__((aligned(4)));
+    *(unaligned *)to = value;
+}
+
+#if LANES == 16
+#include "render/kernels/simd_avx512.h"
+#elif LANES == 8
+#include "render/kernels/simd_avx2.h"
+#else
+#include "render/kernels/simd_base.h"
+#endif
+
+/* Loops with `lane` as the number of each set bit, lowest first. */
+#define EACH_BIT(lane, bits)                                                                         \
+    for (unsigned lane##_rest = (bits), lane; lane##_rest && (lane = __builtin_ctz(lane##_rest), 1); \
+         lane##_rest &= lane##_rest - 1)
+
+INLINE vint lane_numbers(void) {
+    static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load_int(numbers);
+}
+
+INLINE vmask first_lanes(int count) {
+    return less_int(lane_numbers(), splat_int(count));
+}
+
+INLINE bool any(vmask mask) {
+    return mask_bits(mask) != 0;
+}
+
+INLINE vmask negative(vint value) {
+    return less_int(value, splat_int(0));
+}
+
+INLINE vfloat load(const float *from) {
+    return (vfloat)load_int(from);
+}
+
+INLINE vfloat to_float(vint value) {
+    return __builtin_convertvector(value, vfloat);
+}
+
+INLINE vfloat pick(vmask mask, vfloat a, vfloat b) {
+    return (vfloat)pick_int(mask, (vint)a, (vint)b);
+}
+
+INLINE void store_where(float *to, vmask mask, vfloat value) {
+    store_int_where((int32_t *)to, mask, (vint)value);
+}
+
+INLINE vfloat fetch16(const float *table, vint index) {
+    return (vfloat)fetch16_int(table, index);
+}
+
+INLINE vfloat fetch64(const float *table, vint index) {
+    return (vfloat)fetch64_int(table, index);
+}
+
+INLINE vfloat gather(const float *base, vint index) {
+    return (vfloat)gather_int(base, index);
+}
+
+INLINE vfloat absolute(vfloat value) {
+    return (vfloat)((vint)value & INT32_MAX);
+}
+
+/* Gives `low` for a value that is not a number. */
+INLINE vfloat clamp(vfloat value, float low, float high) {
+    return min(max(value, splat(low)), splat(high));
+}
+
+INLINE vint byte_of(vint word, int byte) {
+    return (vint)((vuint)word >> 8 * byte) & 255;
+}

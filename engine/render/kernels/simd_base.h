@@ -1,0 +1,126 @@
+/* simd_base.h: the vector layer in 4 lanes, for any processor. See simd.h. */
+#pragma once
+
+typedef vint vmask;
+
+INLINE vmask less(vfloat a, vfloat b) {
+    return a < b;
+}
+INLINE vmask less_int(vint a, vint b) {
+    return a < b;
+}
+INLINE vmask equal_int(vint a, vint b) {
+    return a == b;
+}
+
+INLINE vmask mask_from_bits(unsigned bits) {
+    const vint each = {1, 2, 4, 8};
+    return (each & (int32_t)bits) == each;
+}
+
+INLINE vint pick_int(vmask mask, vint a, vint b) {
+    return (a & mask) | (b & ~mask);
+}
+INLINE vint min_int(vint a, vint b) {
+    return pick_int(a < b, a, b);
+}
+INLINE vint max_int(vint a, vint b) {
+    return pick_int(a > b, a, b);
+}
+INLINE vint min_uint(vint a, vint b) {
+    return pick_int((vuint)a < (vuint)b, a, b);
+}
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+
+INLINE unsigned mask_bits(vmask mask) {
+    return (unsigned)_mm_movemask_ps((__m128)mask);
+}
+INLINE vfloat min(vfloat a, vfloat b) {
+    return _mm_min_ps(a, b);
+}
+INLINE vfloat max(vfloat a, vfloat b) {
+    return _mm_max_ps(a, b);
+}
+INLINE vfloat root(vfloat value) {
+    return _mm_sqrt_ps(value);
+}
+INLINE vint round_int(vfloat value) {
+    return (vint)_mm_cvtps_epi32(value);
+}
+INLINE vshort high_product(vshort a, vshort b) {
+    return (vshort)_mm_mulhi_epu16((__m128i)a, (__m128i)b);
+}
+#else
+INLINE unsigned mask_bits(vmask mask) {
+    return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
+}
+INLINE vfloat min(vfloat a, vfloat b) {
+    return (vfloat)pick_int(a < b, (vint)a, (vint)b);
+}
+INLINE vfloat max(vfloat a, vfloat b) {
+    return (vfloat)pick_int(a > b, (vint)a, (vint)b);
+}
+
+INLINE vfloat root(vfloat value) {
+    for (int i = 0; i < LANES; i++)
+        value[i] = __builtin_sqrtf(value[i]);
+    return value;
+}
+
+/* Out of range it gives INT32_MIN, as x86 does. */
+INLINE vint round_int(vfloat value) {
+    vint rounded = {0};
+    for (int i = 0; i < LANES; i++)
+        rounded[i] = __builtin_fabsf(value[i]) < 0x1p31f ? (int32_t)__builtin_rintf(value[i]) : INT32_MIN;
+    return rounded;
+}
+
+INLINE vshort high_product(vshort a, vshort b) {
+    for (int i = 0; i < 2 * LANES; i++)
+        a[i] = (uint16_t)((uint32_t)a[i] * b[i] >> 16);
+    return a;
+}
+#endif
+
+INLINE vint load_bytes(const uint8_t *from) {
+    return (vint){from[0], from[1], from[2], from[3]};
+}
+INLINE vint load_quads(const int32_t *from, size_t stride) {
+    return load_int(from);
+}
+INLINE void store_int_where(int32_t *to, vmask mask, vint value) {
+    store_int(to, pick_int(mask, value, load_int(to)));
+}
+
+INLINE int compress(int32_t *to, vmask mask, vint value) {
+    int count = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < LANES; i++) {
+        to[count] = value[i];
+        count -= mask[i];
+    }
+    return count;
+}
+
+INLINE vint gather_int(const void *base, vint index) {
+    typedef int32_t word __attribute__((may_alias));
+    const word *words = base;
+    return (vint){words[index[0]], words[index[1]], words[index[2]], words[index[3]]};
+}
+
+INLINE vint fetch16_int(const void *table, vint index) {
+    return gather_int(table, index);
+}
+INLINE vint fetch64_int(const void *table, vint index) {
+    return gather_int(table, index);
+}
+INLINE vint fetch128_int(const void *table, int count, vint index) {
+    return gather_int(table, index);
+}
+
+INLINE void gather_pairs(const void *base, vint index, vint pair[2]) {
+    pair[0] = gather_int(base, index);
+    pair[1] = gather_int((const int32_t *)base + 1, index);
+}

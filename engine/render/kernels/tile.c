@@ -1,0 +1,133 @@
+/* One tile from start to finish: its clusters, nearest first, then the background, the blended
+ * surfaces and the blit. The c-buffer and z-buffer are the worker's own and stay in its cache. */
+#include "render/kernels/worker.h"
+
+static bool rects_meet(dio_rect a, dio_rect b) {
+    return a.left <= b.right && b.left <= a.right && a.top <= b.bottom && b.top <= a.bottom;
+}
+
+static void collect_bins(dio_worker *w) {
+    const dio_pass *pass = w->pass;
+    dio_rect tile = w->tile;
+    w->bins.count = 0;
+    DIO_EACH (run, pass->runs) {
+        if (!rects_meet(run->rect, tile))
+            continue;
+        DIO_RESERVE(w->bins, w->bins.count + run->bin_count);
+        for (uint32_t first = run->first_bin, end = first + run->bin_count; first < end; first += LANES) {
+            vint low = load_int(pass->top_lefts.items + first),
+                 high = load_int(pass->bottom_rights.items + first);
+            vint gaps = (tile.right - (low & 0xffff)) | (tile.bottom - (low >> 16)) |
+                        ((high & 0xffff) - tile.left) | ((high >> 16) - tile.top);
+            EACH_BIT (lane, mask_bits(first_lanes((int)(end - first)) & ~negative(gaps)))
+                w->bins.items[w->bins.count++] =
+                    (dio_keyed){pass->bins.items[first + lane].distance, first + lane};
+        }
+    }
+    dio_sort(&w->bins);
+}
+
+static void collect_lights(dio_worker *w) {
+    w->lights.count = 0;
+    for (size_t i = 0; i < w->pass->light_count; i++)
+        if (dio_light_reaches(&w->pass->lights[i], w->frustum))
+            DIO_PUSH(w->lights, &w->pass->lights[i]);
+}
+
+static void lay_out_blocks(dio_worker *w, int samples) {
+    w->samples = samples;
+    for (int i = 0; i < DIO_TILE_SIZE; i++) {
+        int block = i / BLOCK_SIZE * SAMPLE_WORDS * samples, within = i % BLOCK_SIZE;
+        w->column_offsets[i] = block + within;
+        w->row_offsets[i] = block * ROW_BLOCKS + within * BLOCK_SIZE;
+    }
+}
+
+static void clear(const dio_worker *w) {
+    vint depth = (vint)splat(w->pass->view.clear_depth), colour = splat_int(w->clear_colour);
+    int row_words = (w->width + BLOCK_SIZE - 1) / BLOCK_SIZE * w->samples * SAMPLE_WORDS;
+    for (int y = 0; y < w->height; y += BLOCK_SIZE)
+        for (int32_t *sample = pixel_at(w, 0, y), *end = sample + row_words; sample < end;
+             sample += SAMPLE_WORDS)
+            for (int i = 0; i < BLOCK_PIXELS; i += LANES) {
+                store_int(sample + DEPTH_PLANE + i, depth);
+                store_int(sample + ORDER_PLANE + i, splat_int(0));
+                store_int(sample + COLOUR_PLANE + i, colour);
+            }
+}
+
+/* The z-buffer is its own occlusion test: a cluster that shows is found out within a row or two,
+ * and one that does not is far cheaper to rule out than to draw. */
+static bool is_hidden(const dio_worker *w, uint32_t bin) {
+    int32_t low = w->pass->top_lefts.items[bin], high = w->pass->bottom_rights.items[bin];
+    int left = DIO_MAX((low & 0xffff) - w->tile.left, 0) & -BLOCK_SIZE,
+        top = DIO_MAX((low >> 16) - w->tile.top, 0) & -BLOCK_SIZE;
+    int right = DIO_MIN(high & 0xffff, w->tile.right) - w->tile.left,
+        bottom = DIO_MIN(high >> 16, w->tile.bottom) - w->tile.top;
+    int row_words = ((right - left) / BLOCK_SIZE + 1) * w->samples * SAMPLE_WORDS;
+    vfloat nearest = splat(w->pass->bins.items[bin].nearest);
+    for (int y = top; y <= bottom; y += BLOCK_SIZE) {
+        vfloat farthest = nearest;
+        for (const int32_t *sample = pixel_at(w, left, y), *end = sample + row_words; sample < end;
+             sample += SAMPLE_WORDS)
+            for (int i = 0; i < BLOCK_PIXELS; i += LANES)
+                farthest = min(farthest, (vfloat)load_int(sample + DEPTH_PLANE + i));
+        if (any(less(farthest, nearest)))
+            return false;
+    }
+    return true;
+}
+
+/* Returns whether it left any for the other kind. */
+static bool draw_bins(dio_worker *w, bool blended) {
+    bool left_some = false, culls = !w->pass->frame->culling_off;
+    DIO_EACH (item, w->bins) {
+        const dio_bin *bin = &w->pass->bins.items[item->value];
+        if (bin->blends != blended)
+            left_some = true;
+        else if (!culls || !is_hidden(w, item->value))
+            draw_cluster(w, bin);
+    }
+    return left_some;
+}
+
+/* Any other background is painted afterwards, where the c-buffer is still 0. */
+static bool has_plain_background(const dio_pass *pass) {
+    const dio_background *background = &pass->frame->background;
+    if (!pass->target)
+        return true;
+    return !background->underlay.pixels &&
+           (pass->target->transparent ||
+            (background->kind == DIO_BACKGROUND_COLOUR && !background->star_count));
+}
+
+void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect tile, dio_frame_stats *stats) {
+    bool is_plain = has_plain_background(pass),
+         is_filled = is_plain && pass->target && !pass->target->transparent;
+    w->pass = pass;
+    w->stats = stats;
+    w->tile = tile;
+    w->width = tile.right - tile.left + 1;
+    w->height = tile.bottom - tile.top + 1;
+    w->clear_colour = is_filled ? (int32_t)dio_pixel_from(pass->frame->background.colour, 1) : 0;
+    collect_bins(w);
+    stats->clusters_met += w->bins.count;
+    if (!w->bins.count && is_plain) {
+        blit_empty(w);
+        return;
+    }
+
+    if (w->samples != pass->view.samples)
+        lay_out_blocks(w, pass->view.samples);
+    dio_view_frustum(&pass->view, tile, w->frustum);
+    collect_lights(w);
+    clear(w);
+    bool has_blended = draw_bins(w, false);
+    if (!is_plain)
+        paint_background(w);
+    if (has_blended) {
+        draw_bins(w, true);
+        blend_sheets(w);
+    }
+    blit(w);
+}

@@ -1,0 +1,239 @@
+/* worker.h: what a worker holds while it draws a tile, and the stages that it calls.
+ *
+ * A tile goes through its clusters nearest first. Each is tested for occlusion, transformed and
+ * culled; the triangles left are set up sixteen at a time and rasterized against the z-buffer.
+ * Only if some pixel passes are they lit, and those pixels shaded into the c-buffer.
+ *
+ * Nothing that reaches the picture may depend on LANES. That is why a batch is sixteen triangles
+ * and a block 4x4 pixels on every processor, with narrower vectors taking them in parts. */
+#pragma once
+#include "model/layers.h"
+#include "render/clipper.h"
+#include "render/kernels/vmath.h"
+#include "render/pass.h"
+
+/* Gives a function a name of its own in each instruction set's build. */
+#define QUOTED(word) #word
+#define SET_PREFIX(set) "dio_" QUOTED(set) "_"
+#define KERNEL(name) __asm__(SET_PREFIX(DIO_KERNEL_SET) #name)
+
+enum {
+    BATCH = 16,
+    BLOCK_SIZE = 4,
+    BLOCK_PIXELS = BLOCK_SIZE * BLOCK_SIZE,
+    /* A span is the part of a block that one vector holds: four pixels by this many. */
+    SPAN_ROWS = LANES / BLOCK_SIZE,
+    TILE_PIXELS = DIO_TILE_SIZE * DIO_TILE_SIZE,
+    /* One more than a tile needs, so that a column of blocks is spread over the cache's sets. */
+    ROW_BLOCKS = DIO_TILE_SIZE / BLOCK_SIZE + 1,
+    TILE_BLOCKS = ROW_BLOCKS * DIO_TILE_SIZE / BLOCK_SIZE,
+    /* The most spans that one triangle can touch, twice, which is also more than a batch's fragments. */
+    QUEUE_LENGTH = 2 * TILE_PIXELS / LANES,
+};
+
+/* A block is three planes of sixteen words, and is followed by the same for each further sample.
+ * The order plane says which polygon holds a pixel, to settle ties in depth. */
+enum {
+    DEPTH_PLANE = 0,
+    ORDER_PLANE = BLOCK_PIXELS,
+    COLOUR_PLANE = 2 * BLOCK_PIXELS,
+    SAMPLE_WORDS = 3 * BLOCK_PIXELS
+};
+
+/* Something that varies linearly over the screen, for each triangle of a batch. The three rows
+ * first hold its value at the three corners, and then: */
+enum { AT_ORIGIN, PER_X, PER_Y };
+typedef struct plane {
+    float rows[3][BATCH];
+} plane;
+
+/* All but the two Qs are divided by distance, and multiplied back at each pixel. */
+typedef enum {
+    PLANE_Q,        /* 1/distance, or 1 in a parallel view */
+    PLANE_AFFINE_Q, /* stands in for it in texture coordinates; 1 where they are not corrected */
+    PLANE_COLOUR,
+    PLANE_ALPHA = PLANE_COLOUR + 3,
+    PLANE_ALBEDO, /* the colour before lighting, for lights that are added at each pixel */
+    PLANE_NORMAL = PLANE_ALBEDO + 3,
+    PLANE_HIGHLIGHT = PLANE_NORMAL + 3,
+    PLANE_UV = PLANE_HIGHLIGHT + 3,
+    PLANE_LIGHTMAP_UV = PLANE_UV + 2,
+    PLANE_REFLECTION_UV = PLANE_LIGHTMAP_UV + 2,
+    PLANE_RIPPLE = PLANE_REFLECTION_UV + 2,
+    PLANE_COUNT = PLANE_RIPPLE + 2
+} plane_name;
+
+/* Triangles side by side. Positions count from the centre of the tile's first pixel. */
+typedef struct batch {
+    int32_t triangles[BATCH];         /* three vertex numbers and the triangle's own, a byte each */
+    int32_t x[3][BATCH], y[3][BATCH]; /* subpixels */
+    float q[3][BATCH];
+    plane depth;
+    float weights[3][3][BATCH]; /* of pieces: each corner as a mix of the original's three */
+
+    int32_t left[BATCH], top[BATCH], right[BATCH], bottom[BATCH]; /* pixels it may cover, in the tile */
+    int32_t winding[BATCH]; /* -1 counter-clockwise on the screen, else 0 */
+    int32_t order[BATCH];
+    float slack[BATCH]; /* depths closer than this count as equal */
+    float origin_x[BATCH], origin_y[BATCH];
+    float slopes[2][2][BATCH]; /* of the second and third corners' shares, along x and along y */
+    plane planes[PLANE_COUNT];
+
+    int count;
+    bool holds_pieces, is_lit;
+} batch;
+
+/* What shading has to do. */
+enum {
+    PAINT_GRADED = 1 << 0, /* the colour differs between corners */
+    PAINT_TEXTURE = 1 << 1,
+    PAINT_LIGHTMAP = 1 << 2,
+    PAINT_FOG = 1 << 3,
+    PAINT_AFFINE = 1 << 4,
+    PAINT_PIXEL_LIGHTS = 1 << 5,
+    PAINT_CORNER_HIGHLIGHTS = 1 << 6,
+    PAINT_REFLECTION = 1 << 7,
+    PAINT_EMISSIVE = 1 << 8,
+    PAINT_LAYERS = 1 << 9,
+    PAINT_HOLES = 1 << 10, /* depth is written only once shading has kept the pixel */
+    PAINT_BLEND = 1 << 11,
+    PAINT_ERASE = 1 << 12, /* hides what is behind, and shows the background */
+};
+
+typedef DIO_ARRAY(const dio_view_light *) light_list;
+
+/* A surface, as it applies to the cluster being drawn. Colours run to 255. */
+typedef struct paint {
+    const dio_surface *surface;
+    unsigned features;
+    const dio_texture *texture;
+    bool is_lit, lights_every_pixel, uses_baked, needs_positions;
+    enum { FROM_SURFACE, FROM_FACES, FROM_CORNERS } colour_source;
+    float colour[3]; /* the whole colour, or what multiplies the mesh's own */
+    float ambient[3];
+    dio_view_light probe;
+    light_list corner_lights, pixel_lights;
+} paint;
+
+/* A queue of covered places in the tile. A spot is x | y << 8 | triangle << 16. */
+typedef struct spot_queue {
+    int32_t spots[QUEUE_LENGTH + LANES];
+    int count;
+} spot_queue;
+
+/* The pixels of a span that a triangle won, a bit to each, for each sample. */
+typedef struct coverage {
+    uint16_t samples[DIO_MAX_SAMPLES];
+} coverage;
+
+/* Blended fragments wait in sheets, sorted at each pixel, until the tile is otherwise finished. */
+enum { MAX_SHEETS = 32 };
+typedef struct sheet {
+    float depth[LANES];
+    int32_t order[LANES];
+    int32_t added[LANES], kept[LANES]; /* the pixel becomes added + kept x what is behind */
+    int32_t samples[LANES];
+} sheet;
+
+struct dio_worker {
+    /* The cluster's vertices on the screen. */
+    ALIGNED int32_t x[DIO_CLUSTER_VERTICES];
+    int32_t y[DIO_CLUSTER_VERTICES];
+    float depth[DIO_CLUSTER_VERTICES];
+    int32_t outcodes[DIO_CLUSTER_VERTICES];
+    /* Its triangles that survived culling, in the form of batch.triangles. */
+    int32_t whole[DIO_CLUSTER_TRIANGLES + BATCH], to_clip[DIO_CLUSTER_TRIANGLES + BATCH];
+    ALIGNED batch batch;
+
+    /* Large triangles are shaded a span at a time. Small ones are shaded as fragments, single
+     * pixels gathered from the whole batch, whose spots have their samples in the top byte. */
+    ALIGNED spot_queue spans;
+    ALIGNED spot_queue fragments;
+    coverage coverages[QUEUE_LENGTH + 1];
+
+    const dio_pass *pass;
+    dio_frame_stats *stats;
+    dio_rect tile;
+    int width, height, samples;
+    float frustum[DIO_FRUSTUM_PLANES][4];
+    int32_t clear_colour;
+    int32_t *blocks;
+    int32_t row_offsets[DIO_TILE_SIZE], column_offsets[DIO_TILE_SIZE];
+    int32_t *overlays; /* stars and the underlay, in rows of DIO_TILE_SIZE */
+    sheet *sheets;
+    uint8_t sheet_counts[TILE_PIXELS / LANES];
+    dio_sorter bins;
+    light_list lights;
+
+    const dio_bin *bin;
+    const dio_placement *placement;
+    const dio_cluster_group *group;
+    const dio_cluster *cluster;
+    bool draws_edges, has_paint;
+    paint paint;
+};
+
+/* A vertex is outside the tile's frustum plane of that number, or else: */
+enum { OUTSIDE_ANY = (1 << DIO_FRUSTUM_PLANES) - 1, NEEDS_CLIPPING = 1 << DIO_FRUSTUM_PLANES };
+
+void deform(const dio_instance *instance, dio_clusters *posed) KERNEL(deform);
+void bake(const dio_placement *placement, const dio_view_light *lights, size_t light_count, int32_t *baked)
+    KERNEL(bake);
+void bin_run(dio_pass *pass, dio_run *run) KERNEL(bin_run);
+void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect tile, dio_frame_stats *stats) KERNEL(draw_tile);
+
+void draw_cluster(dio_worker *w, const dio_bin *bin) KERNEL(draw_cluster);
+void draw_batch(dio_worker *w) KERNEL(draw_batch);
+void choose_paint(dio_worker *w) KERNEL(choose_paint);
+void light_batch(dio_worker *w) KERNEL(light_batch);
+void shade_spans(dio_worker *w) KERNEL(shade_spans);
+void shade_fragments(dio_worker *w) KERNEL(shade_fragments);
+void paint_background(dio_worker *w) KERNEL(paint_background);
+void blend_sheets(dio_worker *w) KERNEL(blend_sheets);
+void blit(dio_worker *w) KERNEL(blit);
+void blit_empty(const dio_worker *w) KERNEL(blit_empty);
+
+INLINE int spot_x(int32_t spot) {
+    return spot & 255;
+}
+INLINE int spot_y(int32_t spot) {
+    return spot >> 8 & 255;
+}
+INLINE int spot_triangle(int32_t spot) {
+    return spot >> 16 & 255;
+}
+
+/* A pixel's first sample; add a plane to reach its word. */
+INLINE int32_t *pixel_at(const dio_worker *w, int x, int y) {
+    return w->blocks + w->row_offsets[y] + w->column_offsets[x];
+}
+INLINE int32_t *pixel_of(const dio_worker *w, int32_t spot) {
+    return pixel_at(w, spot_x(spot), spot_y(spot));
+}
+
+/* Where each lane's pixel lies in a span. */
+INLINE vint span_columns(void) {
+    return lane_numbers() & (BLOCK_SIZE - 1);
+}
+INLINE vint span_rows(void) {
+    return lane_numbers() / BLOCK_SIZE;
+}
+
+INLINE const dio_surface *surface_of(const dio_placement *placement, const dio_cluster_group *group) {
+    return &placement->instance->surfaces[group->surface];
+}
+
+INLINE bool surface_blends(const dio_surface *surface) {
+    const dio_layers *layers = surface->layers;
+    if (!layers)
+        return surface->blend > DIO_BLEND_KEY;
+    return !layers->is_sky &&
+           (layers->items[0].source != DIO_FACTOR_ONE || layers->items[0].destination != DIO_FACTOR_ZERO);
+}
+
+INLINE bool surface_has_holes(const dio_surface *surface) {
+    const dio_layers *layers = surface->layers;
+    if (!layers)
+        return surface->blend == DIO_BLEND_KEY;
+    return !layers->is_sky && (layers->items[0].least_alpha > 0 || layers->items[0].greatest_alpha < 255);
+}

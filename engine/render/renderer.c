@@ -1,0 +1,254 @@
+/* The frame, phase by phase. pass.h describes the stages. */
+#include "render/renderer.h"
+
+#include "base/clock.h"
+#include "render/filter.h"
+#include "render/place.h"
+#include "render/shadows.h"
+
+enum { PLACEMENTS_PER_JOB = 32 };
+
+/* Each worker's counts have a cache line to themselves. */
+typedef struct crew_member {
+    _Alignas(64) dio_worker *worker;
+    dio_frame_stats stats;
+} crew_member;
+
+struct dio_renderer {
+    dio_pool *pool;
+    crew_member *crew;
+    dio_pass pass;
+    dio_keepsakes keepsakes;
+    dio_shadows shadows;
+    dio_stars stars;
+    DIO_ARRAY(dio_view_light) lights;
+    dio_sorter tiles; /* values number them by rows; the slowest last frame comes first */
+    dio_frame_stats stats;
+    double parallel_ms;
+};
+
+bool dio_simd_is_supported(dio_simd simd) {
+#ifdef __x86_64__
+    bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+    if (simd == DIO_SIMD_AVX512)
+        return has_avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+               __builtin_cpu_supports("avx512vl");
+    if (simd == DIO_SIMD_AVX2)
+        return has_avx2;
+#endif
+    return simd == DIO_SIMD_AUTO || simd == DIO_SIMD_BASE;
+}
+
+dio_simd dio_simd_best(void) {
+    return dio_simd_is_supported(DIO_SIMD_AVX512) ? DIO_SIMD_AVX512
+           : dio_simd_is_supported(DIO_SIMD_AVX2) ? DIO_SIMD_AVX2
+                                                  : DIO_SIMD_BASE;
+}
+
+static const dio_kernels *kernels_for(dio_simd simd) {
+#ifdef __x86_64__
+    if (simd != DIO_SIMD_BASE)
+        return simd == DIO_SIMD_AVX512 ? &dio_avx512_kernels : &dio_avx2_kernels;
+#endif
+    return &dio_base_kernels;
+}
+
+dio_renderer *dio_renderer_create(dio_pool *pool, dio_simd simd) {
+    dio_renderer *r = DIO_NEW(dio_renderer, 1);
+    r->pool = pool;
+    r->pass.kernels = kernels_for(simd == DIO_SIMD_AUTO ? dio_simd_best() : simd);
+    r->crew = dio_allocate_aligned(sizeof *r->crew * dio_pool_workers(pool));
+    for (int i = 0; i < dio_pool_workers(pool); i++)
+        r->crew[i] = (crew_member){.worker = r->pass.kernels->create_worker()};
+    return r;
+}
+
+void dio_renderer_destroy(dio_renderer *r) {
+    if (!r)
+        return;
+    for (int i = 0; i < dio_pool_workers(r->pool); i++)
+        r->pass.kernels->destroy_worker(r->crew[i].worker);
+    free(r->crew);
+    dio_sorter_free(&r->pass.seen);
+    DIO_FREE(r->pass.first_orders);
+    DIO_FREE(r->pass.placements);
+    DIO_FREE(r->pass.runs);
+    DIO_FREE(r->pass.bins);
+    DIO_FREE(r->pass.top_lefts);
+    DIO_FREE(r->pass.bottom_rights);
+    dio_keepsakes_free(&r->keepsakes);
+    dio_shadows_free(&r->shadows);
+    dio_sorter_free(&r->stars);
+    DIO_FREE(r->lights);
+    dio_sorter_free(&r->tiles);
+    free(r);
+}
+
+static double milliseconds_since(double start) {
+    return (dio_clock_seconds() - start) * 1000;
+}
+
+/* Returns the milliseconds that it took. */
+static double share_out(dio_renderer *r, size_t count, dio_job *job) {
+    double start = dio_clock_seconds();
+    dio_pool_run(r->pool, count, job, r);
+    double spent = milliseconds_since(start);
+    r->parallel_ms += count > 1 ? spent : 0;
+    return spent;
+}
+
+/* Few instances may each be a lot of work, if they are posed. */
+static size_t placements_per_job(const dio_pass *pass) {
+    return DIO_CLAMP(pass->placements.count / PLACEMENTS_PER_JOB, 1, PLACEMENTS_PER_JOB);
+}
+
+static void place_job(void *context, size_t job, int worker) {
+    dio_renderer *r = context;
+    size_t each = placements_per_job(&r->pass);
+    for (size_t i = job * each; i < DIO_MIN((job + 1) * each, r->pass.placements.count); i++)
+        dio_place(&r->pass, &r->keepsakes, i);
+}
+
+static void bin_job(void *context, size_t job, int worker) {
+    dio_renderer *r = context;
+    r->pass.kernels->bin(&r->pass, &r->pass.runs.items[job]);
+}
+
+static int tiles_along(const dio_pass *pass, int pixels) {
+    return (pixels + pass->tile_size - 1) / pass->tile_size;
+}
+
+static void draw_tile(dio_renderer *r, uint32_t number, int worker) {
+    const dio_pass *pass = &r->pass;
+    int size = pass->tile_size, across = tiles_along(pass, pass->view.width);
+    int left = (int)number % across * size, top = (int)number / across * size;
+    dio_rect tile = {left, top, DIO_MIN(left + size, pass->view.width) - 1,
+                     DIO_MIN(top + size, pass->view.height) - 1};
+    pass->kernels->draw_tile(r->crew[worker].worker, pass, tile, &r->crew[worker].stats);
+}
+
+static void map_tile_job(void *context, size_t job, int worker) {
+    draw_tile(context, (uint32_t)job, worker);
+}
+
+/* Starting with the slow tiles lets the workers finish together. */
+static void picture_tile_job(void *context, size_t job, int worker) {
+    dio_renderer *r = context;
+    double start = dio_clock_seconds();
+    draw_tile(r, r->tiles.items[job].value, worker);
+    r->tiles.items[job].key = (uint32_t)__builtin_clzll((uint64_t)(milliseconds_since(start) * 1e6) | 1);
+}
+
+static void order_tiles(dio_renderer *r, size_t count) {
+    if (r->tiles.count != count) {
+        DIO_RESIZE(r->tiles, count);
+        for (uint32_t i = 0; i < count; i++)
+            r->tiles.items[i] = (dio_keyed){0, i};
+    }
+    dio_sort(&r->tiles);
+}
+
+/* A smaller tile keeps several samples in the cache, and gives a small picture enough to share out. */
+static int tile_size_for(const dio_view *view) {
+    return view->samples > 2 || view->width * view->height < 1 << 19 ? DIO_TILE_SIZE / 2 : DIO_TILE_SIZE;
+}
+
+/* Draws the instances in `seen`. */
+static void draw_pass(dio_renderer *r, dio_frame_stats *times) {
+    dio_pass *pass = &r->pass;
+    pass->tile_size = tile_size_for(&pass->view);
+    dio_list_placements(pass, &r->keepsakes);
+    size_t each = placements_per_job(pass),
+           tiles = (size_t)tiles_along(pass, pass->view.width) * tiles_along(pass, pass->view.height);
+    times->deform_ms = share_out(r, (pass->placements.count + each - 1) / each, place_job);
+    times->bin_ms = share_out(r, pass->runs.count, bin_job);
+    if (pass->target)
+        order_tiles(r, tiles);
+    times->tiles_ms = share_out(r, tiles, pass->target ? picture_tile_job : map_tile_job);
+}
+
+static void draw_shadow_map(void *context) {
+    dio_renderer *r = context;
+    draw_pass(r, &(dio_frame_stats){0});
+    r->stats.shadow_maps_drawn++;
+}
+
+static void bring_lights_into_view(dio_renderer *r, const dio_frame *frame, const dio_view *view) {
+    DIO_RESIZE(r->lights, frame->light_count);
+    for (size_t i = 0; i < frame->light_count; i++)
+        r->lights.items[i] = dio_light_in_view(&frame->lights[i], view);
+    dio_keepsakes_update(&r->keepsakes, frame);
+}
+
+static void draw_shadows(dio_renderer *r, const dio_view *view) {
+    double start = dio_clock_seconds();
+    r->pass.target = NULL;
+    r->pass.culling_view = NULL;
+    r->pass.light_count = 0;
+    dio_shadows_update(&r->shadows, &r->pass, view, r->lights.items, draw_shadow_map, r);
+    r->stats.shadow_ms = milliseconds_since(start);
+}
+
+static void ready_background(dio_renderer *r, const dio_background *background, const dio_target *target) {
+    r->stars.count = 0;
+    if (!target->transparent)
+        dio_stars_project(&r->stars, background, &r->pass.view);
+    r->pass.stars = &r->stars;
+    for (size_t i = 0; i < DIO_COUNT(background->images); i++)
+        if (background->images[i])
+            dio_texture_refresh(background->images[i]);
+}
+
+static void filter(dio_renderer *r) {
+    dio_pass *pass = &r->pass;
+    double start = dio_clock_seconds();
+    const dio_view *view = pass->culling_view ? pass->culling_view : &pass->view;
+    dio_filter_instances(pass->frame, pass->frame->culling_off ? NULL : view, &pass->seen);
+    r->stats.instances_in_view = pass->seen.count;
+    r->stats.filter_ms = milliseconds_since(start);
+}
+
+static void draw_picture(dio_renderer *r) {
+    int workers = dio_pool_workers(r->pool);
+    for (int i = 0; i < workers; i++)
+        r->crew[i].stats = (dio_frame_stats){0};
+    draw_pass(r, &r->stats);
+    for (int i = 0; i < workers; i++) {
+        const dio_frame_stats *counts = &r->crew[i].stats;
+        r->stats.clusters_met += counts->clusters_met;
+        r->stats.clusters_drawn += counts->clusters_drawn;
+        r->stats.triangles_set_up += counts->triangles_set_up;
+        r->stats.triangles_drawn += counts->triangles_drawn;
+    }
+    r->stats.drew_anything = r->stats.triangles_drawn > 0;
+}
+
+static dio_view view_from(const dio_camera *camera, const dio_frame *frame, const dio_target *target) {
+    dio_box bounds = camera->ortho_height > 0 ? dio_frame_bounds(frame) : DIO_EMPTY_BOX;
+    return dio_view_make(camera, target->image.width, target->image.height, target->samples, bounds);
+}
+
+dio_frame_stats dio_renderer_draw(dio_renderer *r, const dio_frame *frame, const dio_target *target) {
+    double start = dio_clock_seconds();
+    dio_view view = view_from(&frame->camera, frame, target);
+    dio_view culling_view = frame->culling_camera ? view_from(frame->culling_camera, frame, target) : view;
+    r->stats = (dio_frame_stats){0};
+    r->parallel_ms = 0;
+    r->pass.frame = frame;
+
+    bring_lights_into_view(r, frame, &view);
+    draw_shadows(r, &view);
+
+    r->pass.view = view;
+    r->pass.culling_view = frame->culling_camera ? &culling_view : NULL;
+    r->pass.target = target;
+    r->pass.lights = r->lights.items;
+    r->pass.light_count = r->lights.count;
+    ready_background(r, &frame->background, target);
+    filter(r);
+    draw_picture(r);
+
+    r->pass.culling_view = NULL;
+    r->stats.serial_ms = milliseconds_since(start) - r->parallel_ms;
+    return r->stats;
+}
