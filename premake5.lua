@@ -67,9 +67,16 @@ local function program(name, sources, target_kind)
     project(name)
     kind(target_kind or "ConsoleApp")
     files(sources)
-    links { "engine" }
+    -- The engine and the kernels call each other, so they are linked as a group.
+    local group = { "engine" }
     for _, set in ipairs(instruction_sets) do
-        links { "kernels-" .. set.name }
+        table.insert(group, "kernels-" .. set.name)
+    end
+    links(group)
+    if filter then
+        linkgroups "On"
+    else
+        linkoptions { "-Wl,--start-group -l" .. table.concat(group, " -l") .. " -Wl,--end-group" }
     end
     links { "assimp", "meshoptimizer", "m" }
     for library in output_of("pkg-config --libs-only-l " .. packages):gmatch("%-l(%S+)") do

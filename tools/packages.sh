@@ -10,7 +10,7 @@ test_packages="libcmocka-dev zip p7zip-full $opengl_packages"
 optional_test_packages="ffmpeg xvfb xauth xdotool parallel imagemagick assimp-testmodels"
 bench_packages="libstb-dev zip p7zip-full $opengl_packages"
 lint_packages="clang-format clang-tidy lua-check shellcheck"
-fuzz_packages="clang libclang-rt-dev zip p7zip-full"
+fuzz_packages="clang libclang-rt-dev"
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
