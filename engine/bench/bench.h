@@ -18,7 +18,7 @@ typedef struct bench_settings {
     bool moving, two_sided, odd_textures;
     const char *subject; /* a file that is generated, or one of the corpus if it names a folder */
     const char *map;     /* in the paks of $DIORAMA_MAPS */
-    const char *surface; /* one more surface command */
+    const char *line;    /* of a scene or a script, which the maker puts in its place */
 } bench_settings;
 
 typedef struct bench_job {
@@ -106,7 +106,7 @@ double bench_median(const bench_job *job, bench_timer *run, void *context);
 double bench_ms_since(double seconds);
 /* "VmHWM" or "VmRSS" of this process. */
 double bench_memory(const char *field);
-/* Runs a program, which must succeed, with its output dropped. Returns the milliseconds that it took. */
+/* Runs a program in the folder, dropping its output. It must succeed. Returns the milliseconds taken. */
 double bench_command(const char *folder, const char *const *arguments);
 
 /* bench_frames.c */

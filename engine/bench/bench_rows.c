@@ -35,8 +35,8 @@ static const bench_row scenes[] = {
 
 static const bench_row effects[] = {
     {"phong", "The knot with highlights from 16 lights at every pixel", make_phong, &llvmpipe, 4, {0}},
-    {"chrome", "The knot with a sphere map, by vertex", make_chrome, &llvmpipe, 4, {.surface = "phong 0"}},
-    {"chrome-phong", "The knot with a sphere map, by pixel", make_chrome, &llvmpipe, 4, {.surface = "phong 1"}},
+    {"chrome", "The knot with a sphere map, by vertex", make_chrome, &llvmpipe, 4, {.line = "phong 0"}},
+    {"chrome-phong", "The knot with a sphere map, by pixel", make_chrome, &llvmpipe, 4, {.line = "phong 1"}},
     {"glass", "Eight full-screen panes, four of them textured", make_glass, &llvmpipe, 4, {0}},
     {"shadows", "100 turning rings that shade a textured floor", make_shadows, &llvmpipe, 4, {.moving = true}},
     {"model-aa", "The knot with 4 samples a pixel", make_model, &llvmpipe, 4, {MODEL, .samples = 4}},
@@ -77,7 +77,10 @@ static const bench_row maps[] = {EACH_MAP(MAP), {0}};
 static const bench_row map_loads[] = {EACH_MAP(MAP_LOAD), {0}};
 
 static const bench_row scripts[] = {
-    {"lua-moves", "Lua moves 10,000 nodes, without drawing", make_moves, &tables, 1 / 3.0, {.count = 10000}},
+    {"lua-moves", "Lua moves 10,000 nodes by `set_position`, without drawing", make_moves, &tables, 1 / 3.0,
+     {.count = 10000, .line = "node:set_position(x, y, z)"}},
+    {"lua-assigns", "The same by assigning a new `vec3`", make_moves, &tables, 1 / 3.0,
+     {.count = 10000, .line = "node.position = vec3(x, y, z)"}},
     {"lua-waves", "Lua deforms a 100x100 mesh, which is drawn", make_waves, &undeformed, 0, {.count = 100}},
     {"balls", "A thirtieth of a second for 1,000 colliding balls", make_balls, &real_time, 1, {.count = 1000}},
     {"rays", "100,000 scattered rays at 1,000,000 triangles", make_model, &searches, 0, {DENSE}},

@@ -24,12 +24,16 @@ static void draw(const bench_job *job, dio_runtime *runtime) {
 
 /* Scripts and bodies */
 
+/* Asking for the layout makes the scene work through what has moved. */
 static double time_steps(const bench_job *job, void *file) {
     dio_runtime *runtime = bench_open(job, bench_path(job, file));
     dio_report report = {0};
+    dio_scene_layout(dio_runtime_scene(runtime));
     double start = dio_clock_seconds();
-    bench_check(dio_runtime_seek(runtime, (double)job->settings.frames / BENCH_FPS, BENCH_FPS, &report),
-                &report);
+    for (int frame = 1; frame <= job->settings.frames; frame++) {
+        bench_check(dio_runtime_advance(runtime, (double)frame / BENCH_FPS, &report), &report);
+        dio_scene_layout(dio_runtime_scene(runtime));
+    }
     double ms = bench_ms_since(start);
     dio_runtime_close(runtime);
     return ms / job->settings.frames;

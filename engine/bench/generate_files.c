@@ -5,31 +5,32 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Both scenes run the same loop, but for its set-up and its last line. */
+/* Each scene has a script that starts with the shared text. */
 static void write_scripts(const bench_job *job, const char *shared, const char *ours, const char *theirs) {
     const char *const names[] = {"main", "other"}, *const scripts[] = {ours, theirs};
     for (int i = 0; i < 2; i++) {
-        char *scene = dio_format("%s.scn", names[i]), *script = dio_format("%s.lua", names[i]);
-        write_file(job, scene, "camera 0 60 90  0 -0.7 -1  0 1 0  60\nscript %s\nend\n", script);
+        const char *script = bench_text("%s.lua", names[i]);
+        write_file(job, bench_text("%s.scn", names[i]),
+                   "camera 0 60 90  0 -0.7 -1  0 1 0  60\nscript %s\nend\n", script);
         write_file(job, script, "local count = %d\n%s%s", job->settings.count, shared, scripts[i]);
-        free(scene);
-        free(script);
     }
 }
 
-#define MOVE_NODES(setup, store)                                        \
-    "for i = 1, count do nodes[i] = " setup " end\n"                    \
-    "function diorama.update(_, t)\n"                                   \
-    "    for i = 1, count do\n"                                         \
-    "        local x, y, z = i % 100 - 50, sin(i + t), i // 100 - 50\n" \
-    "        " store "\n"                                               \
-    "    end\n"                                                         \
-    "end\n"
+static const char *moving_script(const char *node, const char *store) {
+    return bench_text("for i = 1, count do nodes[i] = %s end\n"
+                      "function diorama.update(_, t)\n"
+                      "    for i = 1, count do\n"
+                      "        local node, x, y, z = nodes[i], i %% 100 - 50, sin(i + t), i // 100 - 50\n"
+                      "        %s\n"
+                      "    end\n"
+                      "end\n",
+                      node, store);
+}
 
 const char *make_moves(const bench_job *job) {
     write_scripts(job, "local nodes, sin = {}, math.sin\n",
-                  MOVE_NODES("scene:add \"box\"", "nodes[i].position = vec3(x, y, z)"),
-                  MOVE_NODES("{}", "nodes[i].position = { x, y, z }"));
+                  moving_script("scene:add \"box\"", job->settings.line),
+                  moving_script("{}", "node.x, node.y, node.z = x, y, z"));
     return NULL;
 }
 
@@ -103,14 +104,13 @@ static void write_pak(const bench_job *job, const char *const *names, size_t cou
 /* A project of many models and textures, loose and in the archive that the subject names. */
 const char *make_archive(const bench_job *job) {
     dice random = dice_for(job);
-    DIO_ARRAY(char *) words = {0};
-    const char *archive = job->settings.subject;
-    const char *const command[] = {"7z", "a", archive, "main.scn"};
+    DIO_ARRAY(const char *) words = {0};
+    const char *archive = job->settings.subject, *const command[] = {"7z", "a", archive, "main.scn"};
     for (size_t i = 0; i < DIO_COUNT(command); i++)
-        DIO_PUSH(words, dio_string_copy(command[i]));
+        DIO_PUSH(words, command[i]);
     FILE *scene = open_file(job, "main.scn");
     for (int i = 0; i < job->settings.count; i++) {
-        char *model = dio_format("knot%d.3do", i), *image = dio_format("bricks%d.png", i);
+        const char *model = bench_text("knot%d.3do", i), *image = bench_text("bricks%d.png", i);
         write_tube(job, model, knot_of(job, 2000));
         write_bricks(job, image, 128, &random);
         fprintf(scene, "object %s %d %d 0\nimage %s\n", model, i % 10 * 8, i / 10 * 8, image);
@@ -123,11 +123,10 @@ const char *make_archive(const bench_job *job) {
     unlink(bench_path(job, archive));
     DIO_PUSH(words, NULL);
     if (strstr(archive, ".pak"))
-        write_pak(job, (const char *const *)words.items + 3, words.count - 4);
+        write_pak(job, words.items + 3, words.count - 4);
     else
-        bench_command(job->folder, (const char *const *)words.items);
-    DIO_EACH (word, words)
-        free(*word);
+        bench_command(job->folder, words.items);
+
     DIO_FREE(words);
     return NULL;
 }

@@ -127,7 +127,7 @@ const char *make_chrome(const bench_job *job) {
     write_bricks(job, "surroundings.png", TEXTURE_SIDE / 2, &random);
     FILE *scene = begin_scene(job, NULL);
     add_knot(job, scene, 2000, &random);
-    fprintf(scene, "envmap surroundings.png 0.7\n%s\n", job->settings.surface);
+    fprintf(scene, "envmap surroundings.png 0.7\n%s\n", job->settings.line);
     return end_around_knot(job, scene);
 }
 

@@ -65,7 +65,8 @@ static void write_plain(const bench_job *job, const char *name, int count) {
     FILE *scene = open_file(job, name);
     fputs("camera 0 0 0  0 0 -1  0 1 0  60\nscript main.lua\n", scene);
     for (int i = 0; i < count; i++)
-        fprintf(scene, "object ring.3do %d 0 %d 60\n", 3 * (i % side - side / 2), 3 * (i / side - side / 2));
+        fprintf(scene, "object ring.3do %d 0 %d  60 0 0\n", 3 * (i % side - side / 2),
+                3 * (i / side - side / 2));
     end_scene(job, scene, 0, "4 * t, 16, 6", "4 * t, 0, 0");
 }
 

@@ -67,6 +67,7 @@ peer *peer_create(int width, int height, int samples, int threads) {
     glClearDepth(0);
     glDepthFunc(GL_GEQUAL);
     glEnable(GL_DEPTH_TEST);
+    glPolygonOffset(1, 2); /* for decals */
     glDisable(GL_DITHER);
     return gl;
 }

@@ -194,8 +194,10 @@ static void create_shadow_map(peer_slot *slot) {
     glNamedFramebufferTexture(slot->shadow, GL_DEPTH_ATTACHMENT, slot->shadow_map, 0);
 }
 
-/* Draws a map fitted around the whole scene, and returns the matrix that looks a point up in it. */
-static mat4s draw_shadows(peer *gl, peer_slot *slot, const dio_frame *frame, vec3s direction, unsigned pass) {
+/* Draws a map fitted around the whole scene, and tells the picture's view how to look points up in it. */
+static void draw_shadows(peer *gl, peer_slot *slot, const dio_frame *frame, peer_view *picture,
+                         unsigned pass) {
+    vec3s direction = frame->lights[peer_shadow_light(frame)].direction;
     mat4s light_from_world = glms_look_anyup(glms_vec3_zero(), direction);
     dio_box box = DIO_EMPTY_BOX;
     for (size_t i = 0; i < frame->instance_count; i++)
@@ -211,12 +213,12 @@ static mat4s draw_shadows(peer *gl, peer_slot *slot, const dio_frame *frame, vec
     glBindFramebuffer(GL_FRAMEBUFFER, slot->shadow);
     glViewport(0, 0, PEER_SHADOW_SIDE, PEER_SHADOW_SIDE);
     glClear(GL_DEPTH_BUFFER_BIT);
-    glEnable(GL_POLYGON_OFFSET_FILL);
-    glPolygonOffset(-2, -2000);
+    glDisable(GL_POLYGON_OFFSET_FILL);
     draw_pass(gl, frame, &view, slot->shadow_view, pass | PEER_DEPTH_ONLY);
     glBindTextureUnit(UNIT_SHADOW, slot->shadow_map);
     mat4s map_from_clip = glms_scale(glms_translate_make(dio_vec3(0.5f, 0.5f, 0)), dio_vec3(0.5f, -0.5f, 1));
-    return glms_mat4_mul(map_from_clip, view.clip_from_world);
+    picture->shadow_from_world = glms_mat4_mul(map_from_clip, view.clip_from_world);
+    picture->shadow_texel.x = 2 * fmaxf(reach.x, reach.y) / PEER_SHADOW_SIDE;
 }
 
 void peer_draw(peer *gl, const dio_frame *frame, bool instanced) {
@@ -227,16 +229,14 @@ void peer_draw(peer *gl, const dio_frame *frame, bool instanced) {
     }
     unsigned pass = instanced ? PEER_INSTANCED : 0;
     peer_view view = view_of(gl, frame);
-    int sun = peer_shadow_light(frame);
-    if (sun >= 0)
-        view.shadow_from_world = draw_shadows(gl, slot, frame, frame->lights[sun].direction, pass);
+    if (peer_shadow_light(frame) >= 0)
+        draw_shadows(gl, slot, frame, &view, pass);
 
     glBindFramebuffer(GL_FRAMEBUFFER, slot->drawn);
     glViewport(0, 0, gl->width, gl->height);
     vec3s background = frame->background.colour;
     glClearColor(background.x, background.y, background.z, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    glPolygonOffset(1, 2); /* for decals */
     draw_pass(gl, frame, &view, slot->view, pass);
     if (slot->resolved != slot->drawn)
         glBlitNamedFramebuffer(slot->drawn, slot->resolved, 0, 0, gl->width, gl->height, 0, 0, gl->width,
