@@ -62,6 +62,13 @@ static double play_frames(const bench_job *job, void *context) {
     return ms / job->settings.frames;
 }
 
+/* A map shows new surfaces all along its tour, so a first pass leaves every shader compiled. */
+static bench_figures time_frames(const bench_job *job, player *play) {
+    if (job->settings.map)
+        play_frames(job, play);
+    return (bench_figures){.ms = bench_median(job, play_frames, play), .drew = true};
+}
+
 /* The shared picture is left alone while timing, as its pages are slower to touch. */
 static dio_image private_picture(dio_image like) {
     like.pixels = dio_allocate_aligned((size_t)like.stride * like.height * sizeof(dio_pixel));
@@ -71,7 +78,7 @@ static dio_image private_picture(dio_image like) {
 static bench_figures draw_file(const bench_job *job, const char *file) {
     player play = {.runtime = bench_open(job, bench_path(job, file)), .target = bench_target(job)};
     play.target.image = private_picture(job->picture);
-    bench_figures figures = {.ms = bench_median(job, play_frames, &play), .drew = true};
+    bench_figures figures = time_frames(job, &play);
     figures.mib = bench_memory("VmHWM");
     snprintf(figures.note, sizeof figures.note, "%.1f%% serial", 100 * play.serial_ms / play.total_ms);
     free(play.target.image.pixels);
@@ -131,7 +138,7 @@ bench_figures bench_draw_with_llvmpipe(const bench_job *job) {
     play.gl = peer_create(settings->width, settings->height, settings->samples, settings->threads);
     play.instanced = instancing_is_faster(&play) && instances > 1;
     settle_memory();
-    bench_figures figures = {.ms = bench_median(job, play_frames, &play), .drew = true};
+    bench_figures figures = time_frames(job, &play);
     figures.mib = bench_memory("VmHWM") - scene_mib;
     peer_read(play.gl, job->picture);
     peer_destroy(play.gl);

@@ -1,6 +1,25 @@
 /* Large or lively worlds: tours of Quake III maps, a box of balls, and a plain of still instances. */
 #include "bench/generate.h"
 #include "model/map.h"
+#include "scene/collision.h"
+
+/* Many spawn points face a wall. This is the heading, in radians, with the most room ahead. */
+static float open_heading(const dio_obstacles *obstacles, vec3s eye) {
+    enum { HEADINGS = 16 };
+    float best = 0, most_room = 0;
+    for (int i = 0; i < HEADINGS; i++) {
+        float heading = 2 * GLM_PIf * (float)i / HEADINGS;
+        dio_hit hit;
+        bool is_wall =
+            dio_collide_ray(obstacles, eye, dio_vec3(sinf(heading), 0, cosf(heading)), INFINITY, &hit);
+        float room = is_wall ? glms_vec3_distance(eye, hit.position) : 0;
+        if (room > most_room) {
+            most_room = room;
+            best = heading;
+        }
+    }
+    return best;
+}
 
 /* The camera glides and turns at each spawn point in turn, so that 30 frames visit ten of them. */
 static bench_figures write_map_tour(const bench_job *job) {
@@ -8,16 +27,19 @@ static bench_figures write_map_tour(const bench_job *job) {
     const dio_map *map = bench_level(runtime)->map;
     FILE *script = open_file(job, "main.lua");
     fputs("local stops = {\n", script);
-    DIO_EACH (entity, map->entities)
+    dio_obstacles obstacles = dio_obstacles_of(dio_runtime_scene(runtime));
+    obstacles.as_drawn = true;
+    DIO_EACH (entity, map->entities) {
+        vec3s eye = glms_vec3_add(entity->position, dio_vec3(0, 35, 0));
         if (dio_entity_is_spawn_point(entity))
-            fprintf(script, "    { vec3(%g, %g, %g), %.3f },\n", XYZ(entity->position),
-                    atan2f(entity->direction.x, entity->direction.z));
+            fprintf(script, "    { vec3(%g, %g, %g), %.3f },\n", XYZ(eye), open_heading(&obstacles, eye));
+    }
     fprintf(script,
             "}\nfunction diorama.update(_, t)\n"
             "    local stop, share = math.modf(t * 10 + 0.01)\n"
             "    local place, heading = table.unpack(stops[(stop + %u) %% #stops + 1])\n"
             "    local ahead = vec3(math.sin(heading + share - 0.3), 0, math.cos(heading + share - 0.3))\n"
-            "    scene.camera.position = place + vec3(0, 35, 0) + ahead * 12 * share\n"
+            "    scene.camera.position = place + ahead * 12 * share\n"
             "    scene.camera:look_at(scene.camera.position + ahead)\n"
             "end\n",
             job->settings.seed - 1);
