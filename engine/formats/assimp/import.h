@@ -9,6 +9,10 @@
 
 enum { DIO_MAX_NODE_DEPTH = 1000, DIO_MAX_IMPORT_OBJECTS = 20000 };
 
+/* A 3DS rotation key may be several whole turns, which a quaternion cannot hold. So assimp is given each
+ * step divided by this. */
+enum { DIO_3DS_STEP_DIVISOR = 64 };
+
 typedef enum { DIO_IMPORT_OBJ, DIO_IMPORT_3DS, DIO_IMPORT_ASE, DIO_IMPORT_GLTF } dio_dialect;
 
 typedef enum {

@@ -78,17 +78,51 @@ static bool add_vector_track(const clip_source *from, const struct aiNodeAnim *c
     return finish_track(from, track, &channel->mNodeName);
 }
 
-static bool add_rotation_track(const clip_source *from, const struct aiNodeAnim *channel, uint32_t joint) {
-    if (!channel->mNumRotationKeys)
-        return true;
-    dio_track *track =
-        dio_clip_add_track(from->clip, DIO_TRACK_ROTATION, joint, channel->mNumRotationKeys, true);
-    for (size_t i = 0; i < track->key_count; i++) {
-        struct aiQuaternion q = channel->mRotationKeys[i].mValue;
-        versors rotation = glms_quat_normalize((versors){{q.x, q.y, q.z, q.w}});
-        track->times[i] = seconds_of(from, channel->mRotationKeys[i].mTime);
-        memcpy(track->values + 4 * i, &rotation, sizeof rotation);
+typedef struct rotation_key {
+    float time;
+    versors rotation;
+} rotation_key;
+
+typedef DIO_ARRAY(rotation_key) rotation_keys;
+
+/* Each later key of a 3DS file is a step in the parent's space, which assimp applies in the node's own.
+ * The step is taken out again, and added in parts of a quarter turn at most. */
+static void add_3ds_step(rotation_keys *keys, versors before, rotation_key after) {
+    versors step = glms_quat_mul(glms_quat_conjugate(before), after.rotation);
+    vec3s axis = glms_vec3_scale(dio_vec3(step.x, step.y, step.z), copysignf(1, step.w));
+    float sine = glms_vec3_norm(axis), angle = 2 * atan2f(sine, fabsf(step.w)) * DIO_3DS_STEP_DIVISOR;
+    rotation_key start = DIO_LAST(*keys);
+    int parts = angle > GLM_PI_2f ? (int)ceilf(angle / GLM_PI_2f) : 1;
+    for (int i = 1; i <= parts; i++) {
+        float share = (float)i / (float)parts;
+        versors turn =
+            sine > 1e-12f ? glms_quatv(angle * share, glms_vec3_divs(axis, sine)) : glms_quat_identity();
+        DIO_PUSH(*keys, (rotation_key){i == parts ? after.time : glm_lerp(start.time, after.time, share),
+                                       glms_quat_normalize(glms_quat_mul(turn, start.rotation))});
     }
+}
+
+static bool add_rotation_track(const clip_source *from, const struct aiNodeAnim *channel, uint32_t joint) {
+    rotation_keys keys = {0};
+    versors before = {0};
+    for (size_t i = 0; i < channel->mNumRotationKeys; i++) {
+        struct aiQuaternion q = channel->mRotationKeys[i].mValue;
+        rotation_key key = {seconds_of(from, channel->mRotationKeys[i].mTime),
+                            glms_quat_normalize((versors){{q.x, q.y, q.z, q.w}})};
+        if (i && from->c->import->dialect == DIO_IMPORT_3DS)
+            add_3ds_step(&keys, before, key);
+        else
+            DIO_PUSH(keys, key);
+        before = key.rotation;
+    }
+    if (!keys.count)
+        return true;
+    dio_track *track = dio_clip_add_track(from->clip, DIO_TRACK_ROTATION, joint, (uint32_t)keys.count, true);
+    for (size_t i = 0; i < keys.count; i++) {
+        track->times[i] = keys.items[i].time;
+        memcpy(track->values + 4 * i, &keys.items[i].rotation, sizeof(versors));
+    }
+    DIO_FREE(keys);
     return finish_track(from, track, &channel->mNodeName);
 }
 

@@ -77,8 +77,13 @@ static void hide(studio_mender *m, size_t offset) {
     m->data[offset + 1] = HIDDEN >> 8;
 }
 
+/* Where the chunk's cursor stands. */
+static uint8_t *editable(studio_mender *m, const chunk *c) {
+    return m->data + (c->body.data - m->data) + c->body.at;
+}
+
 static char *take_name(studio_mender *m, chunk *c) {
-    char *name = (char *)m->data + (c->body.data - m->data) + c->body.at;
+    char *name = (char *)editable(m, c);
     size_t length = strnlen(name, c->body.size - c->body.at);
     return dio_cursor_take(&c->body, (int64_t)length + 1, 1) ? name : NULL;
 }
@@ -173,6 +178,24 @@ static bool visit_editor(studio_mender *m, chunk *c) {
     return ok;
 }
 
+static void read_track(studio_mender *m, chunk *c) {
+    enum { TRACK_FLAG_BYTES = 10, SPLINE_FLAGS = 31 };
+    dio_cursor_take(&c->body, 1, TRACK_FLAG_BYTES);
+    uint32_t keys = dio_cursor_u32(&c->body);
+    m->needs_keyframer |= keys > 1;
+    for (uint32_t key = 0; key < keys && !c->body.overrun; key++) {
+        dio_cursor_u32(&c->body); /* its frame */
+        dio_cursor_take(&c->body, __builtin_popcount(dio_cursor_u16(&c->body) & SPLINE_FLAGS), sizeof(float));
+        if (c->id == ROTATION_TRACK) {
+            uint8_t *place = editable(m, c);
+            float angle = dio_cursor_f32(&c->body) / DIO_3DS_STEP_DIVISOR;
+            if (key && !c->body.overrun)
+                memcpy(place, &angle, sizeof angle);
+        }
+        dio_cursor_take(&c->body, 3, sizeof(float));
+    }
+}
+
 static bool visit_node(studio_mender *m, chunk *c) {
     if (c->id == NODE_HEADER) {
         const char *name = take_name(m, c);
@@ -184,11 +207,7 @@ static bool visit_node(studio_mender *m, chunk *c) {
             dio_names_set(&m->node_names, name, 0);
         }
     } else if (c->id >= POSITION_TRACK && c->id <= SCALE_TRACK) {
-        enum { TRACK_FLAG_BYTES = 10, LEAST_KEY_BYTES = 18 };
-        dio_cursor_take(&c->body, 1, TRACK_FLAG_BYTES);
-        uint32_t keys = dio_cursor_u32(&c->body);
-        dio_cursor_take(&c->body, keys, LEAST_KEY_BYTES);
-        m->needs_keyframer |= keys > 1;
+        read_track(m, c);
     }
     return true;
 }

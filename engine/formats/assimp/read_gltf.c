@@ -60,6 +60,34 @@ static bool gather_buffers(dio_import *import, json_t *document, dio_cursor chun
     return ok;
 }
 
+/* Appends to one of the document's lists, and returns the item's index. */
+static json_int_t append(json_t *document, const char *list, json_t *item) {
+    json_array_append_new(json_object_get(document, list), item);
+    return (json_int_t)json_array_size(json_object_get(document, list)) - 1;
+}
+
+/* A skin may leave out matrices that are all the identity, but assimp needs them. */
+static void supply_bind_matrices(dio_import *import, json_t *document) {
+    enum { FLOAT = 5126 };
+    DIO_GLTF_EACH (skin, document, "skins") {
+        json_int_t count = (json_int_t)json_array_size(json_object_get(skin, "joints"));
+        if (!count || json_object_get(skin, "inverseBindMatrices"))
+            continue;
+        mat4s *matrices = DIO_NEW(mat4s, count);
+        glms_mat4_identity_array(matrices, count);
+        json_int_t size = count * (json_int_t)sizeof *matrices;
+        json_t *uri =
+            json_sprintf(DIO_SIDE_FILE, dio_import_side_file(import, (dio_bytes){(uint8_t *)matrices, size}));
+        json_int_t buffer = append(document, "buffers", json_pack("{so sI}", "uri", uri, "byteLength", size));
+        json_int_t view =
+            append(document, "bufferViews", json_pack("{sI sI}", "buffer", buffer, "byteLength", size));
+        json_t *accessor = json_pack("{sI si sI ss}", "bufferView", view, "componentType", FLOAT, "count",
+                                     count, "type", "MAT4");
+        json_object_set_new(skin, "inverseBindMatrices",
+                            json_integer(append(document, "accessors", accessor)));
+    }
+}
+
 static void decode_image_names(json_t *document) {
     DIO_GLTF_EACH (image, document, "images") {
         const char *uri = dio_gltf_text(image, "uri");
@@ -122,8 +150,10 @@ static bool mend_document(dio_import *import, const char *text, size_t length, d
                          (dio_place){import->source->file->name, fault.line, fault.column, NULL},
                          "not valid JSON: %s", fault.text);
     double bytes = 0;
-    bool ok = check_features(import, document) && gather_buffers(import, document, chunk, &bytes) &&
-              dio_gltf_check(import, document, bytes);
+    bool ok = check_features(import, document) && gather_buffers(import, document, chunk, &bytes);
+    if (ok)
+        supply_bind_matrices(import, document);
+    ok = ok && dio_gltf_check(import, document, bytes);
     if (ok) {
         decode_image_names(document);
         number_nodes(import, document);

@@ -17,7 +17,7 @@ typedef struct obj_mender {
     DIO_ARRAY(char) word;
     long counts[3];
     dio_face_note note;
-    bool has_elements;
+    bool has_elements, has_colours;
     dio_names libraries, materials;
 } obj_mender;
 
@@ -51,6 +51,27 @@ static char *rest_of_line(obj_mender *m) {
     return take(m, length);
 }
 
+/* assimp does not take ".5", "+1" or "1.e5" for numbers, but most need no respelling, which is slow. */
+static void write_number(FILE *out, const char *word, double value) {
+    size_t length = strlen(word);
+    fputc(' ', out);
+    if (length < 16 && word[word[0] == '-'] != '.' && strspn(word, "-.0123456789") == length)
+        fputs(word, out);
+    else
+        fprintf(out, "%.9g", value);
+}
+
+static int words_left(obj_mender *m) {
+    const char *at = m->at;
+    dio_place place = m->place;
+    int count = 0;
+    while (count < 8 && next_word(m))
+        count++;
+    m->at = at;
+    m->place = place;
+    return count;
+}
+
 static bool mend_numbers(obj_mender *m, int list) {
     static const struct {
         const char *keyword, *usage;
@@ -58,30 +79,31 @@ static bool mend_numbers(obj_mender *m, int list) {
     } lists[] = {{"v", "x y z, and perhaps w or r g b", 1 << 3 | 1 << 4 | 1 << 6 | 1 << 7},
                  {"vt", "u v", 1 << 1 | 1 << 2 | 1 << 3},
                  {"vn", "x y z", 1 << 3}};
+    int count = words_left(m);
+    if (!(lists[list].counts >> count & 1))
+        return dio_error(m->import->load->report, m->place, "expected '%s %s', but found %d numbers",
+                         lists[list].keyword, lists[list].usage, count);
     FILE *out = m->import->mended;
     fputs(lists[list].keyword, out);
-    int count = 0;
-    for (char *word; count < 8 && (word = next_word(m)); count++) {
-        char *comma = strchr(word, ','); /* nothing else in this format uses one, so it is a decimal comma */
-        if (comma && comma[1])
+    for (int i = 0; i < (count >= 6 ? 6 : DIO_MIN(count, 3)); i++) {
+        char *word = next_word(m), *comma = strchr(word, ',');
+        if (comma && comma[1]) /* nothing else in this format uses one, so it is a decimal comma */
             *comma = '.';
         double value;
-        bool is_number = dio_parse_number(word, &value) && isfinite((float)value);
-        if (!is_number && list == POSITIONS)
+        if (dio_parse_number(word, &value) && isfinite((float)value))
+            write_number(out, word, value);
+        else if (list != POSITIONS && (strcasestr(word, "nan") || strcasestr(word, "in")))
+            fputs(" 0", out); /* as exporters write for a face with no area */
+        else
             return dio_error(m->import->load->report, m->place, "'%s' is not a finite number", word);
-        if (!is_number) /* exporters write "nan" for the normal of a face with no area */
-            fputs(" 0", out);
-        else if (count < 6 && strlen(word) < 20 && word[word[0] == '-'] != '.' && word[0] != '+' &&
-                 !strpbrk(word, "eE"))
-            fputc(' ', out), fputs(word, out);
-        else if (count < 6)
-            fprintf(out, " %.9g", value);
     }
-    fputs(list == UVS && count == 1 ? " 0\n" : "\n", out);
+    if (list == UVS && count == 1)
+        fputs(" 0", out);
+    if (list == POSITIONS && m->has_colours && count < 6) /* assimp needs one for all or for none */
+        fputs(" 1 1 1", out);
+    fputc('\n', out);
     m->counts[list]++;
-    return lists[list].counts >> count & 1 ||
-           dio_error(m->import->load->report, m->place, "expected '%s %s', but found %d numbers",
-                     lists[list].keyword, lists[list].usage, count);
+    return true;
 }
 
 /* One of 1, 1/2, 1//3 and 1/2/3. A negative index counts back from the latest. */
@@ -197,11 +219,12 @@ static bool mend_line(obj_mender *m) {
 }
 
 /* Libraries may be named after their materials are used. */
-static bool mend_library_line(obj_mender *m) {
-    skip_blanks(m);
-    char *names;
-    if (!strncmp(m->at, "mtllib", 6) && next_word(m) && (names = rest_of_line(m)))
-        add_libraries(m, names);
+static bool survey_line(obj_mender *m) {
+    char *word = next_word(m);
+    if (word && !strcmp(word, "v"))
+        m->has_colours = m->has_colours || words_left(m) >= 6;
+    else if (word && !strcmp(word, "mtllib") && (word = rest_of_line(m)))
+        add_libraries(m, word);
     return true;
 }
 
@@ -223,7 +246,7 @@ static bool mend_obj(dio_import *import) {
     /* Groups and objects are left out, which keeps the faces in the order of the notes. */
     fputs("# assimp refuses a file of under 16 bytes\no all\n", import->mended);
     bool ok =
-        for_each_line(&m, mend_library_line) && for_each_line(&m, mend_line) &&
+        for_each_line(&m, survey_line) && for_each_line(&m, mend_line) &&
         (m.has_elements || dio_refuse(import->load, import->source, "it holds no faces, lines or points"));
     DIO_FREE(m.word);
     dio_names_free(&m.libraries);

@@ -1,0 +1,158 @@
+#include "tests/formats/model_checks.h"
+
+enum { TRIANGLE, UVS, TIMES, MOVES, JOINTS, WEIGHTS, BINDS, SHARES };
+
+/* A document with the accessors above, and `rest` for its other members. Single quotes become double. */
+static void write_gltf(const char *rest) {
+    byte_builder data = {0};
+    put(&data, "fff fff fff", 0., 0., 0., 1., 0., 0., 0., 1., 0.);
+    put(&data, "ff ff ff ff fff fff", 0., 0., 1., 0., 0., 1., 0., 2., 0., 0., 0., 0., 0., 4.);
+    put(&data, "bbbb bbbb bbbb", 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0);
+    put(&data, "ffff ffff ffff", 1., 0., 0., 0., .25, .75, 0., 0., 1., 0., 0., 0.);
+    for (int i = 0; i < 32; i++)
+        put(&data, "f", i % 16 % 5 ? 0. : 1.);
+    put(&data, "ff", 0., 1.);
+    save_bytes("the data.bin", &data);
+    char *text = test_keep(
+        dio_format("{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0]}],"
+                   "'buffers':[{'uri':'the%%20data.bin','byteLength':288}],'bufferViews':[{'buffer':0,'"
+                   "byteLength':288}],'accessors':["
+                   "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
+                   "{'bufferView':0,'byteOffset':36,'componentType':5126,'count':3,'type':'VEC2'},"
+                   "{'bufferView':0,'byteOffset':60,'componentType':5126,'count':2,'type':'SCALAR'},"
+                   "{'bufferView':0,'byteOffset':68,'componentType':5126,'count':2,'type':'VEC3'},"
+                   "{'bufferView':0,'byteOffset':92,'componentType':5121,'count':3,'type':'VEC4'},"
+                   "{'bufferView':0,'byteOffset':104,'componentType':5126,'count':3,'type':'VEC4'},"
+                   "{'bufferView':0,'byteOffset':152,'componentType':5126,'count':2,'type':'MAT4'},"
+                   "{'bufferView':0,'byteOffset':280,'componentType':5126,'count':2,'type':'SCALAR'}],%s}",
+                   rest));
+    for (char *c = text; *c; c++)
+        if (*c == '\'')
+            *c = '"';
+    test_write("a.gltf", text);
+}
+
+static dio_model *gltf_with(const char *rest) {
+    write_gltf(rest);
+    return load_model("a.gltf");
+}
+
+static const char *animation(const char *name, int node, const char *path, int output,
+                             const char *interpolation) {
+    return test_format("{'name':'%s','channels':[{'sampler':0,'target':{'node':%d,'path':'%s'}}],"
+                       "'samplers':[{'input':%d,'output':%d,'interpolation':'%s'}]}",
+                       name, node, path, TIMES, output, interpolation);
+}
+
+#define MESH "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}]"
+
+static void a_still_hierarchy_is_one_mesh_and_a_mirror_keeps_its_front(void **state) {
+    dio_model *model = gltf_with(
+        MESH ",'nodes':[{'translation':[0,0,3],'children':[1,2]},{'mesh':0},{'mesh':0,'scale':[-2,1,1]}]");
+    assert_true(dio_model_is_still(model) && model->parts.count == 1);
+    assert_vector(model->bounds.min, -2, 0, 3, 0);
+    assert_float_equal(measure_model(model).volume, (0.5 + 1) * 3 / 3, 1e-6);
+    dio_model_release(model);
+}
+
+static void tracks_move_the_right_node_though_names_repeat(void **state) {
+    dio_model *model =
+        gltf_with(test_format(MESH ",'nodes':[{'name':'x','mesh':0,'children':[1]},{'name':'x','children':[2]"
+                                   "},{'name':'tip','mesh':0}],'animations':[%s,%s]",
+                              animation("glide", 1, "translation", MOVES, "LINEAR"),
+                              animation("jump", 1, "translation", MOVES, "STEP")));
+    assert_int_equal(model->parts.count, 2);
+    assert_int_not_equal(dio_model_find_joint(model, "tip", NULL), DIO_NONE);
+    assert_float_equal(measure_clip(model, "glide", 0.5).box.min.z, 0, 0);
+    assert_float_equal(measure_clip(model, "glide", 0.5).box.max.z, 1, 1e-6);
+    assert_float_equal(measure_clip(model, "jump", 1.99).box.max.z, 0, 0);
+    assert_float_equal(measure_clip(model, "jump", 2).box.max.z, 4, 0);
+    dio_model_release(model);
+}
+
+static void morphs_apply_first_and_then_weighted_joints(void **state) {
+    dio_model *model =
+        gltf_with(test_format("'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':%d,'WEIGHTS_0'"
+                              ":%d},'targets':[{'POSITION':0}]}]}],"
+                              "'skins':[{'joints':[2,3],'inverseBindMatrices':%d}],"
+                              "'nodes':[{'children':[1,2]},{'mesh':0,'skin':0,'translation':[9,9,9]},{'"
+                              "children':[3]},{}],'animations':[%s,%s]",
+                              JOINTS, WEIGHTS, BINDS, animation("lean", 3, "translation", MOVES, "LINEAR"),
+                              animation("swell", 1, "weights", SHARES, "LINEAR")));
+    assert_vector(model->bounds.max, 1, 1, 0, 0);
+    dio_player *player = dio_player_create(model);
+    dio_player_play(player, (dio_playback){.clip = 0, .speed = 1}, 0);
+    dio_player_pose(player, 2);
+    dio_mesh *posed = dio_player_bake(player);
+    assert_vector(posed->positions.items[0], 0, 0, 0, 0);
+    assert_vector(posed->positions.items[1], 1, 0, 3, 1e-6);
+    assert_vector(posed->positions.items[2], 0, 1, 4, 1e-6);
+    assert_vector(measure_clip(model, "swell", 1).box.max, 1.5, 1.5, 0, 1e-6);
+    dio_mesh_release(posed);
+    dio_player_destroy(player);
+    dio_model_release(model);
+}
+
+static void a_skin_needs_no_bind_matrices(void **state) {
+    dio_model *model =
+        gltf_with("'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':4,'WEIGHTS_0':5}}]}],"
+                  "'skins':[{'joints':[1,2]}],'nodes':[{'mesh':0,'skin':0,'children':[1,2]},{},{'translation'"
+                  ":[0,0,4]}]");
+    assert_vector(model->bounds.max, 1, 1, 4, 1e-6);
+    dio_model_release(model);
+}
+
+static void materials_keep_their_mask_and_texture_transform(void **state) {
+    test_write_png("leaf one.png", (dio_image){(dio_pixel[]){0x20ffffff, 0xff000000}, 2, 1, 2});
+    dio_model *model = gltf_with("'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1},'"
+                                 "material':0}]}],'nodes':[{'mesh':0}],"
+                                 "'images':[{'uri':'leaf%20one.png'}],'textures':[{'source':0}],'"
+                                 "extensionsUsed':['KHR_texture_transform'],"
+                                 "'materials':[{'alphaMode':'MASK','pbrMetallicRoughness':{'baseColorFactor':"
+                                 "[1,0.5,0,1],'baseColorTexture':{'index':0,"
+                                 "'extensions':{'KHR_texture_transform':{'offset':[0.1,0.2],'scale':[2,3],'"
+                                 "rotation':1.57079633}}}}}]");
+    const dio_surface *surface = surface_at(model, 0);
+    assert_true(surface->blend == DIO_BLEND_KEY && surface->winding == DIO_WINDING_CCW && surface->shade);
+    assert_int_equal(surface->image->texels[0], 0xff000000);
+    assert_int_equal(surface->image->texels[1], 0xff010101);
+    assert_vector(surface->tint, 1, 0.5, 0, 0);
+    const vec2s *uvs = first_mesh(model)->uvs.items; /* a quarter turn takes (1, 0) to (0, -1) */
+    assert_vector(dio_vec3(uvs[0].x, uvs[1].x, uvs[2].x), 0.1, 0.1, 3.1, 1e-5);
+    assert_vector(dio_vec3(uvs[0].y, uvs[1].y, uvs[2].y), 0.2, -1.8, 0.2, 1e-5);
+    dio_model_release(model);
+}
+
+static void damage_is_refused(void **state) {
+    write_gltf(MESH ",'nodes':[{'mesh':0,'children':[1]},{'children':[0]}]");
+    assert_contains(refusal_of("a.gltf"), "its nodes form a loop");
+    write_gltf(MESH ",'nodes':[{'children':[1,1]},{'mesh':0}]");
+    assert_contains(refusal_of("a.gltf"), "node 0 has a child that is missing, or has another parent");
+    write_gltf("'meshes':[{'primitives':[{'attributes':{'POSITION':0,'NORMAL':3}}]}],'nodes':[{'mesh':0}]");
+    assert_contains(refusal_of("a.gltf"), "attributes that differ in length");
+    test_write("the data.bin", "short");
+    assert_contains(refusal_of("a.gltf"), "buffer 0 is cut short");
+    assert_contains(refusal_of_text("b.gltf", "{\n\"asset\":"), "b.gltf:2:8: error: not valid JSON");
+    assert_contains(refusal_of_text("b.gltf", "{\"asset\":{\"version\":\"1.0\"}}"), "only glTF 2");
+    test_write("inner/b.gltf",
+               "{\"asset\":{\"version\":\"2.0\"},\"buffers\":[{\"uri\":\"../the%20data.bin\"}]}");
+    assert_contains(refusal_of("inner/b.gltf"), "--root");
+}
+
+static void real_files_are_read_whole_or_refused(void **state) {
+    const char *box = sample_path("glTF2/BoxTextured-glTF-Binary/BoxTextured.glb");
+    dio_model *model = load_model(box);
+    assert_float_equal(measure_model(model).volume, 1, 1e-5);
+    assert_non_null(surface_at(model, 0)->image);
+    dio_model_release(model);
+    assert_refused_when_cut(box, SIZE_MAX, 40);
+    assert_contains(refusal_of(sample_path("glTF2/IndexOutOfRange/IndexOutOfRange.gltf")),
+                    "vertices that it does not have");
+}
+
+DIO_SUITE(gltf, cmocka_unit_test(a_skin_needs_no_bind_matrices),
+          cmocka_unit_test(a_still_hierarchy_is_one_mesh_and_a_mirror_keeps_its_front),
+          cmocka_unit_test(tracks_move_the_right_node_though_names_repeat),
+          cmocka_unit_test(morphs_apply_first_and_then_weighted_joints),
+          cmocka_unit_test(materials_keep_their_mask_and_texture_transform),
+          cmocka_unit_test(damage_is_refused), cmocka_unit_test(real_files_are_read_whole_or_refused))

@@ -1,0 +1,107 @@
+#include "tests/formats/model_checks.h"
+
+#define TRIANGLE "v 0 0 0\nv 2 0 0\nv 0 0.5 0\n"
+/* Two faces that meet at a right angle along the Z axis, facing +Y and +X. */
+#define CORNER "v 0 0 0\nv 0 0 1\nv -1 0 0\nv 0 -1 0\n"
+
+static void a_concave_face_stays_one_polygon(void **state) {
+    dio_model *model =
+        model_from("l.obj", "v 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nv 2 0 0\nf 1 2 3 4 5 6\n");
+    assert_int_equal(first_mesh(model)->polygons.count, 1);
+    assert_float_equal(measure_model(model).area, 3, 1e-6);
+    assert_true(dio_model_is_still(model) && surface_at(model, 0)->shade);
+    dio_model_release(model);
+}
+
+static void every_way_of_typing_gives_the_same_triangle(void **state) {
+    static const char *const texts[] = {
+        TRIANGLE "f 1 2 3",
+        "  v 0 0 0\n\tv\t2 0 0\n v 0 .5 0\n  f 1 2 3\n",
+        "v 0 0 0 # 1 thing\nv 2,0 0 0\nv 0 0,5 0\nf -3 -2 -1 # last\n",
+        "\xef\xbb\xbfv 0 0 0\r\nv +2. 0 0\r\nv 0 5E-1 0\r\nf 1/ 2// \\\r\n 3\r\n",
+        "v 0 0 0 1\nv 2 0 0 1\nv 0 0.5 0 1\nvn nan nan nan\nvt 0\ng\no\nusemtl\nf 1/1/1 2/1/1 3/1/1\n",
+    };
+    for (size_t i = 0; i < DIO_COUNT(texts); i++) {
+        dio_model *model = model_from("a.obj", texts[i]);
+        assert_vector(model->bounds.max, 2, 0.5, 0, 0);
+        assert_float_equal(measure_model(model).area, 0.5, 0);
+        dio_model_release(model);
+    }
+}
+
+static void mistakes_are_named_with_their_place(void **state) {
+    assert_contains(refusal_of_text("a.obj", TRIANGLE "f 1 2 9\n"),
+                    "a.obj:4:7: error: vertex 9 does not exist (3 defined");
+    assert_contains(refusal_of_text("a.obj", TRIANGLE "f 1 2"),
+                    "a.obj:4:6: error: 'f' needs at least 3 corners");
+    assert_contains(refusal_of_text("a.obj", "v 1 2\n" TRIANGLE "f 1 2 3\n"),
+                    "a.obj:1:1: error: expected 'v x y z");
+    assert_contains(refusal_of_text("a.obj", "v 1 2 1e99\n"), "'1e99' is not a finite number");
+    assert_contains(refusal_of_text("a.obj", TRIANGLE), "it holds no faces");
+}
+
+static void materials_and_images_are_found_as_artists_name_them(void **state) {
+    test_write_png("Wood Grain.png", (dio_image){(dio_pixel[]){0xff102030}, 1, 1, 1});
+    test_write(
+        "Stuff.MTL",
+        "\xef\xbb\xbfnewmtl red glass\r\n  Kd 1 0 0\r\n  d 0.25\r\n"
+        "newmtl wood\r\nKd .8 .8 .8\r\nmap_Kd C:\\art\\wood grain.TGA\r\nnewmtl lost\r\nmap_Kd lost.png");
+    test_write("a.obj", TRIANGLE "vt 0.25 0.75\nusemtl red glass\nf 1 2 3\nusemtl wood\nf 1/1 2/1 3/1\n"
+                                 "usemtl lost\nf 1 2 3\nusemtl steel\nf 1 2 3\nmtllib stuff.mtl\n");
+    const char *messages;
+    dio_model *model = try_model("a.obj", &messages);
+    assert_int_equal(first_mesh(model)->polygons.items[0].colour, 0xffff0000);
+    assert_int_equal(surface_at(model, 0)->blend, DIO_BLEND_ALPHA);
+    assert_float_equal(surface_at(model, 0)->opacity, 0.25, 0);
+    assert_int_equal(surface_at(model, 1)->image->texels[0], 0xff102030);
+    assert_float_equal(first_mesh(model)->uvs.items[3].y, 0.25, 0);
+    assert_null(surface_at(model, 2)->image);
+    assert_contains(messages, "warning: texture 'lost.png': not found");
+    assert_contains(messages, "a.obj:11:8: warning: no material named 'steel'");
+    dio_model_release(model);
+}
+
+static void nothing_outside_the_root_is_read(void **state) {
+    test_write("outside.mtl", "newmtl red\nKd 1 0 0\n");
+    test_write("project/a.obj", "mtllib ../outside.mtl\nusemtl red\n" TRIANGLE "f 1 2 3\n");
+    const char *messages;
+    dio_model *model = try_model("project/a.obj", &messages);
+    assert_contains(messages, "materials '../outside.mtl': not found");
+    assert_int_equal(first_mesh(model)->polygons.items[0].colour, 0xff999999);
+    dio_model_release(model);
+}
+
+static void smoothing_groups_decide_which_edges_are_sharp(void **state) {
+    dio_model *smooth = model_from("a.obj", CORNER "s 3\nf 1 3 2\ng other\nf 1 2 4\n");
+    assert_vector(first_mesh(smooth)->normals.items[0], M_SQRT1_2, M_SQRT1_2, 0, 1e-6);
+    dio_model *sharp = model_from("b.obj", CORNER "s 3\nf 1 3 2\ns 1\nf 1 2 4\n");
+    assert_vector(first_mesh(sharp)->normals.items[0], 0, 1, 0, 1e-6);
+    assert_int_equal(first_mesh(sharp)->positions.count, 4);
+    dio_model_release(smooth);
+    dio_model_release(sharp);
+}
+
+static void faces_back_to_back_show_their_counter_clockwise_sides(void **state) {
+    dio_model *model = model_from("a.obj", CORNER "f 1 2 3\nf 3 2 1\nf 1 2 4\n");
+    assert_int_equal(surface_at(model, 0)->winding, DIO_WINDING_CCW);
+    assert_int_equal(surface_at(model, 1)->winding, DIO_WINDING_CCW);
+    assert_int_equal(surface_at(model, 2)->winding, DIO_WINDING_AUTO);
+    dio_model_release(model);
+}
+
+static void lines_points_and_vertex_colours_are_kept(void **state) {
+    dio_model *model = model_from("a.obj", "v 0 0 0 1 0 0\nv 1 0 0\nv 0 1 0 0 0 1\nf 1 2 3\nl 1 2 3\np 1\n");
+    assert_int_equal(first_mesh(model)->polygons.count, 4);
+    assert_int_equal(model->triangle_count, 1);
+    assert_int_equal(first_mesh(model)->colours.items[2], 0xff0000ff);
+    dio_model_release(model);
+}
+
+DIO_SUITE(obj, cmocka_unit_test(a_concave_face_stays_one_polygon),
+          cmocka_unit_test(every_way_of_typing_gives_the_same_triangle),
+          cmocka_unit_test(mistakes_are_named_with_their_place),
+          cmocka_unit_test(materials_and_images_are_found_as_artists_name_them),
+          cmocka_unit_test(nothing_outside_the_root_is_read),
+          cmocka_unit_test(smoothing_groups_decide_which_edges_are_sharp),
+          cmocka_unit_test(faces_back_to_back_show_their_counter_clockwise_sides),
+          cmocka_unit_test(lines_points_and_vertex_colours_are_kept))

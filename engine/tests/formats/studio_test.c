@@ -1,0 +1,117 @@
+/* 3DS and ASE. */
+#include "tests/formats/model_checks.h"
+
+/* Returns where the chunk starts, for close_chunk to fill in its length. */
+static size_t open_chunk(byte_builder *file, int id) {
+    put(file, "si", id, 0);
+    return file->count - 6;
+}
+
+static void close_chunk(byte_builder *file, size_t start) {
+    for (int i = 0; i < 4; i++)
+        file->items[start + 2 + i] = (uint8_t)((file->count - start) >> 8 * i);
+}
+
+/* Two faces at a right angle, facing +Z and +X in the file. Only the second has a material. */
+static void write_3ds(int first_mask, int second_mask, int last_vertex, bool spins) {
+    byte_builder file = {0};
+    size_t open[5] = {open_chunk(&file, 0x4d4d)};
+    open[1] = open_chunk(&file, 0x3d3d);
+    put(&file, "si f", 0x0100, 10, 4.0);
+    put(&file, "si siz si sibbb si sif", 0xafff, 47, 0xa000, 10, "Red", 0xa020, 15, 0x11, 9, 255, 0, 0,
+        0xa050, 16, 0x31, 10, 0.25);
+    open[2] = open_chunk(&file, 0x4000);
+    put(&file, "z", "corner");
+    open[3] = open_chunk(&file, 0x4100);
+    put(&file, "si s fff fff fff fff", 0x4110, 56, 4, 0., 0., 0., 0., 2., 0., -1., 0., 0., 0., 0., -3.);
+    open[4] = open_chunk(&file, 0x4120);
+    put(&file, "s ssss ssss", 2, 0, 1, 2, 0, 1, 0, last_vertex, 0);
+    put(&file, "si z ss si ii", 0x4130, 14, "RED", 1, 1, 0x4150, 14, first_mask, second_mask);
+    for (int i = 1; i < 5; i++)
+        close_chunk(&file, open[i]);
+    if (spins) { /* twice round, clockwise from above, in 240 frames */
+        put(&file, "si si siz sss", 0xb000, 95, 0xb002, 89, 0xb010, 19, "corner", 0, 0, -1);
+        put(&file, "si sii i is ffff is ffff", 0xb021, 64, 0, 0, 0, 2, 0, 0, 0., 0., 0., 1., 240, 0, 4 * M_PI,
+            0., 0., 1.);
+    }
+    close_chunk(&file, open[0]);
+    save_bytes("a.3ds", &file);
+}
+
+static void a_3ds_keeps_its_size_materials_and_smoothing(void **state) {
+    write_3ds(0, 0, 4, false);
+    assert_contains(refusal_of("a.3ds"), "has a face with a vertex that does not exist");
+    static const int masks[][3] = {{0, 0, false}, {0, 1, false}, {1, 2, false}, {3, 6, true}};
+    for (size_t i = 0; i < DIO_COUNT(masks); i++) {
+        write_3ds(masks[i][0], masks[i][1], 3, false);
+        dio_model *model = load_model("a.3ds");
+        assert_vector(model->bounds.min, -1, -3, -2, 1e-6);
+        assert_int_equal(first_mesh(model)->polygons.items[0].colour, 0xffff0000);
+        assert_float_equal(surface_at(model, 0)->opacity, 0.75, 1e-4);
+        assert_int_equal(first_mesh(model)->normals.items[0].y > 0.1f, masks[i][2]);
+        dio_model_release(model);
+    }
+    assert_refused_when_cut("a.3ds", SIZE_MAX, 300);
+}
+
+static void a_3ds_key_may_be_several_whole_turns(void **state) {
+    write_3ds(0, 0, 3, true);
+    dio_model *model = load_model("a.3ds");
+    assert_float_equal(model->clips.items[0].duration, 8, 1e-6);
+    assert_vector(measure_clip(model, "default", 5).box.min, 0, -3, -1, 1e-3);
+    dio_model_release(model);
+}
+
+static const char *ase_with(const char *materials, const char *counts, const char *faces,
+                            const char *ending) {
+    return test_format(
+        "*3DSMAX_ASCIIEXPORT 200\n%s\n*GROUP \"all {\" {\n*GEOMOBJECT {\n*NODE_NAME \"corner\"\n*MESH {\n%s\n"
+        "*MESH_VERTEX_LIST {\n*MESH_VERTEX 0 0 0 0\n*MESH_VERTEX 1 0 2,5 0\n*MESH_VERTEX 2 -1 0 0\n"
+        "*MESH_VERTEX 3 0 0 -3\n}\n*MESH_FACE_LIST {\n%s\n}\n}\n%s\n}\n}",
+        materials, counts, faces, ending);
+}
+
+#define FACES(first, second) "*MESH_FACE 0: A: 0 B: 1 C: 2 " first "\n*MESH_FACE 1 A:1 B:0 C:3 AB: 1 " second
+
+static void an_ase_is_read_by_its_lists_and_not_its_counts(void **state) {
+    dio_model *model =
+        model_from("a.ase", ase_with("", "*MESH_NUMVERTEX 1 *MESH_NUMFACES 1",
+                                     FACES("*MESH_SMOOTHING *MESH_MTLID 4", "*MESH_SMOOTHING 0"),
+                                     "*WIREFRAME_COLOR 0 0 1"));
+    assert_int_equal(model->triangle_count, 2);
+    assert_vector(model->bounds.min, -1, -3, -2.5, 1e-6);
+    assert_int_equal(first_mesh(model)->polygons.items[1].colour, 0xff0000ff);
+    assert_vector(first_mesh(model)->normals.items[0], 0, 1, 0, 1e-6);
+    dio_model_release(model);
+    assert_refused_when_cut("a.ase", SIZE_MAX, 500);
+
+    assert_contains(refusal_of_text("b.ase", ase_with("", "*MESH_NUMFACES 2000000000", FACES("", ""), "")),
+                    "b.ase:7:1: error: 2000000000 are declared, but 2 are listed");
+    assert_contains(refusal_of_text("b.ase", ase_with("", "", "*MESH_FACE 0: A: 0 B: 1 C: 4", "")),
+                    "b.ase:15:1: error: vertex 4 does not exist");
+}
+
+static void ase_faces_choose_submaterials_and_share_groups(void **state) {
+    dio_model *model = model_from(
+        "a.ase", ase_with("*MATERIAL_LIST { *MATERIAL { *SUBMATERIAL 0 { *MATERIAL_DIFFUSE 1 0 0 } "
+                          "*SUBMATERIAL 1 { *MATERIAL_DIFFUSE 0 1 0 } } }",
+                          "", FACES("*MESH_SMOOTHING 1,32 *MESH_MTLID 1", "*MESH_SMOOTHING 32 *MESH_MTLID 4"),
+                          "*MATERIAL_REF 0"));
+    assert_int_equal(first_mesh(model)->polygons.items[0].colour, 0xffff0000);
+    assert_int_equal(first_mesh(model)->polygons.items[1].colour, 0xff00ff00);
+    assert_vector(first_mesh(model)->normals.items[1], M_SQRT1_2, M_SQRT1_2, 0, 1e-6);
+    dio_model_release(model);
+}
+
+static void utf16_is_read_and_not_made_up(void **state) {
+    dio_model *model = load_model(sample_path("ASE/ThreeCubesGreen_UTF16BE.ASE"));
+    assert_int_equal(model->triangle_count, 36);
+    assert_int_equal(model->parts.count, 1);
+    dio_model_release(model);
+}
+
+DIO_SUITE(studio, cmocka_unit_test(a_3ds_key_may_be_several_whole_turns),
+          cmocka_unit_test(a_3ds_keeps_its_size_materials_and_smoothing),
+          cmocka_unit_test(an_ase_is_read_by_its_lists_and_not_its_counts),
+          cmocka_unit_test(ase_faces_choose_submaterials_and_share_groups),
+          cmocka_unit_test(utf16_is_read_and_not_made_up))
