@@ -103,7 +103,7 @@ local function track(target, what)
             core.pose_node(node)
             point = node.world_position
         end
-        return point
+        return point --[[@as vec3]]
     end
 end
 
@@ -135,13 +135,12 @@ end
 ---@field apply? fun(progress: number)
 
 ---@param node Node
----@param look Point|"ahead"
+---@param look any "ahead", a node or a point
 ---@param move Move
 ---@param lap_time number
 ---@return fun(progress: number): vec3
 local function sight_line(node, look, move, lap_time)
     ---@param progress number
-    ---@return vec3
     local function eye(progress)
         return move.position_at and to_world(node, move.position_at(progress)) or node.world_position
     end

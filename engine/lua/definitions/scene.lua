@@ -70,18 +70,18 @@ function Scene:clear() end
 
 ---`scene.fog`. Setting its colour or distance turns it on.
 ---@class Fog
----@field colour vec3|Colour What distant things fade to.
----@field distance number Where the fog is complete.
----@field mode "none"|"linear"|"squared" How it thickens with distance.
+---@field colour? vec3|Colour What distant things fade to.
+---@field distance? number Where the fog is complete.
+---@field mode? "none"|"linear"|"squared" How it thickens with distance.
 
 ---`scene.background`. Whichever of a colour, a gradient, an image or a sky was given last is shown.
 ---@class Background
----@field colour vec3|Colour One colour all over.
----@field top vec3|Colour The top of a gradient.
----@field bottom vec3|Colour The foot of a gradient.
+---@field colour? vec3|Colour One colour all over.
+---@field top? vec3|Colour The top of a gradient.
+---@field bottom? vec3|Colour The foot of a gradient.
 ---@field image Image? Scaled to cover the picture.
----@field stars integer How many stars lie over it.
----@field seed integer Which stars.
+---@field stars? integer How many stars lie over it.
+---@field seed? integer Which stars.
 local Background = {}
 
 ---Shows a sky box of six images, toward +X, -X, +Y, -Y, +Z and -Z.

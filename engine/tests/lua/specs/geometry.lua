@@ -1,3 +1,4 @@
+---@diagnostic disable -- it makes mistakes on purpose
 local expect = require "expect"
 
 local square = { 0, 0, 0, 2, 0, 0, 2, 1, 0, 0, 1, 0 }

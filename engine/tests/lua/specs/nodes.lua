@@ -1,3 +1,4 @@
+---@diagnostic disable -- it makes mistakes on purpose
 local expect = require "expect"
 
 scene:load "room.scn"

@@ -1,3 +1,4 @@
+---@diagnostic disable -- it makes mistakes on purpose
 local expect = require "expect"
 
 -- Tasks run in order of their wake times, even within one frame.
