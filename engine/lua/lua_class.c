@@ -10,6 +10,8 @@
 static int find_respelt(lua_State *L) {
     const dio_lua_object *object = lua_touserdata(L, 1);
     const char *key = luaL_tolstring(L, 2, NULL);
+    if (lua_type(L, 2) != LUA_TSTRING)
+        dio_lua_error(L, "a %s has no [%s]: its fields have names", object->class->name, key);
     luaL_gsub(L, key, "color", "colour");
     int type = lua_rawget(L, MEMBERS);
     if (type != LUA_TNIL)

@@ -188,6 +188,11 @@ static int describe(lua_State *L) {
     return 1;
 }
 
+static int count_parts(lua_State *L) {
+    lua_pushinteger(L, 3);
+    return 1;
+}
+
 static int concatenate(lua_State *L) {
     luaL_tolstring(L, 1, NULL);
     luaL_tolstring(L, 2, NULL);
@@ -250,6 +255,10 @@ static void get_part(lua_State *L, const dio_lua_field *part) {
     lua_pushnumber(L, check(L, 1).at[part->which]);
 }
 
+static void get_nothing(lua_State *L, const dio_lua_field *part) {
+    lua_pushnil(L);
+}
+
 static void set_part(lua_State *L, const dio_lua_field *part) {
     lua_vec3 *vector = dio_lua_check(L, 1, &vec3_class);
     if (vector->field)
@@ -260,9 +269,11 @@ static void set_part(lua_State *L, const dio_lua_field *part) {
     vector->value.at[part->which] = dio_lua_check_number(L, DIO_LUA_VALUE, part->name);
 }
 
-static const luaL_Reg metamethods[] = {{"__add", add},           {"__sub", subtract},       {"__unm", negate},
-                                       {"__mul", multiply},      {"__div", divide},         {"__eq", equals},
-                                       {"__tostring", describe}, {"__concat", concatenate}, {0}};
+static const luaL_Reg metamethods[] = {{"__add", add},           {"__sub", subtract},
+                                       {"__unm", negate},        {"__mul", multiply},
+                                       {"__div", divide},        {"__eq", equals},
+                                       {"__tostring", describe}, {"__concat", concatenate},
+                                       {"__len", count_parts},   {0}};
 
 static const dio_lua_class vec3_class = {"vec3", metamethods};
 
@@ -294,11 +305,12 @@ void dio_lua_open_vec3(lua_State *L) {
     dio_lua_extend_core(L, (const luaL_Reg[]){{"vec3", checked_copy}, {0}});
     lua_register(L, "vec3", create);
 
-    /* v[1] is v.x, so that code written for {x, y, z} takes a vec3 too. */
+    /* v[1] is v.x and v[4] is nil, so that code written for {x, y, z} takes a vec3 too. */
+    static const dio_lua_field past_the_end = {.name = "[4]", .get = get_nothing};
     dio_lua_push_core(L, "members");
     lua_getfield(L, -1, vec3_class.name);
-    for (int i = 0; i < 3; i++) {
-        lua_pushlightuserdata(L, (void *)&parts[i]);
+    for (int i = 0; i < 4; i++) {
+        lua_pushlightuserdata(L, (void *)(i < 3 ? &parts[i] : &past_the_end));
         lua_rawseti(L, -2, i + 1);
     }
 }

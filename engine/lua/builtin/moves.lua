@@ -26,7 +26,9 @@ local function gather(name, known, ...)
     for i = 1, select("#", ...) do
         local given = select(i, ...)
         local kind = type(given)
-        if kind == "number" then
+        if kind == "number" and options.time then
+            core.fail(name .. " takes one number, its time; anything else goes in a table of options")
+        elseif kind == "number" then
             options.time = given
         elseif kind == "string" or kind == "function" then
             options.ease = given
@@ -369,6 +371,13 @@ local function between(from, to, key)
 end
 
 ---@param object any
+---@param key any
+---@param value any
+local function assign(object, key, value)
+    object[key] = value
+end
+
+---@param object any
 ---@param goals table
 function globals.tween(object, goals, ...)
     local options = gather("tween", MOVE, ...)
@@ -388,8 +397,12 @@ function globals.tween(object, goals, ...)
     perform(object, options, {
         distance = distance,
         apply = function(progress)
+            -- An easing may overshoot, but a field such as opacity stops at the goal if it cannot follow.
+            local within = max(0, min(progress, 1))
             for i = 1, #keys do
-                object[keys[i]] = values[i](progress)
+                if within == progress or not pcall(assign, object, keys[i], values[i](progress)) then
+                    object[keys[i]] = values[i](within)
+                end
             end
         end,
     })

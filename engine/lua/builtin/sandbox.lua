@@ -94,6 +94,7 @@ local ABSENT = {
     dofile = "use require",
     loadfile = "use require",
     package = "require looks in the project's files",
+    love = "the callbacks are in the table named diorama",
     debug = "scripts have no debug library",
 }
 
@@ -120,5 +121,6 @@ function core.abort(thread, problem)
     if type(problem) == "table" and not getmetatable(problem) then
         problem = problem.message or "the script raised a table as its error"
     end
-    core.stop(thread, advise(tostring(problem)))
+    local message = tostring(problem):gsub("^sandbox:%d+: ", "") -- the wrappers above are not the culprit
+    core.stop(thread, advise(message))
 end

@@ -69,6 +69,12 @@ expect.near(holder.list[4], 0.5)
 wait(1.1)
 expect.equal(camera.fov, 30)
 
+spawn(tween, box, { opacity = 0, x = 1 }, 1, "back_out")
+wait(0.6)
+expect.equal(box.opacity, 0)
+expect.near(box.x, 1 + 0.16 * (1.7 - 2.7 * 0.4))
+
+expect.error("takes one number", function() node:orbit(east, 180, 8) end)
 expect.error("needs a time", function() node:move_to { 1, 2, 3 } end)
 expect.error("a time or a speed, not both", function() node:move_by({ 1, 2, 3 }, 1, { speed = 1 }) end)
 expect.error("did you mean 'speed'", function() node:follow { { 1, 2, 3 }, sped = 1 } end)
