@@ -61,10 +61,11 @@ void dio_lua_push_core(lua_State *L, const char *name);
 
 /* ---- lua_limits.c ---- */
 
-void *dio_lua_allocate(void *script, void *block, size_t old_size, size_t size);
+/* Here and in dio_lua_interrupt, `context` is the dio_script. */
+void *dio_lua_allocate(void *context, void *block, size_t old_size, size_t size);
 /* Numbers tables, closures, coroutines and objects in the order of their making. */
 uint64_t dio_lua_serial(lua_State *L, int index);
-void dio_lua_interrupt(void *script);
+void dio_lua_interrupt(void *context);
 /* If a limit has been passed, stops the scripts with an error at the line that `culprit` is on. */
 void dio_lua_enforce_limits(lua_State *L, lua_State *culprit);
 /* Counts memory that the engine is about to hold for the script against its limit, and gives it back. */

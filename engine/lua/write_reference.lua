@@ -162,9 +162,9 @@ compare_with_bindings()
 print [[
 # Lua reference
 
-Everything that a script can use beyond standard Lua. [Scripting](lua.md) is the guide. Times are in seconds and
-angles in degrees; `?` marks what may be left out. `engine/lua/write_reference.lua` writes this page from the
-definitions in `engine/lua/definitions`.]]
+Everything that a script can use beyond standard Lua. [Scripting](lua.md) is the guide. Times are in
+seconds and angles in degrees; `?` marks what may be left out. `engine/lua/write_reference.lua` writes this
+page from the definitions in `engine/lua/definitions`.]]
 print_table("Type | Is", aliases)
 for _, name in ipairs(FIRST) do
     print_section(name)

@@ -62,5 +62,5 @@ expect.equal(select(2, xpcall(error, function(problem) return problem .. "!" end
 
 -- The engine does not depend on a script's globals.
 _G.table, _G.math, _G.pairs = scene:add "box", nil, nil
-table:move_to({ 1, 0, 0 }, 0.1)
+_G.table:move_to({ 1, 0, 0 }, 0.1)
 expect.equal(_G.table.x, 1)
