@@ -29,6 +29,7 @@ typedef struct dio_usage {
     uint32_t revision; /* the sum of its meshes', when last measured */
     uint32_t first_user;
     uint32_t listed_at; /* in the scene's `usages` */
+    bool on_loan;       /* to transient instances, which point into `rest` */
 } dio_usage;
 
 typedef struct dio_record {
@@ -98,11 +99,11 @@ struct dio_scene {
     uint64_t maps_stamp; /* of the maps' instances, when every probe was last taken */
 
     dio_table usage_table;
-    DIO_ARRAY(dio_usage *) usages;
+    DIO_ARRAY(dio_usage *) usages, loans;
     dio_wardrobe wardrobe;
     dio_slots slots;
     dio_indices transients;
-    DIO_ARRAY(dio_player *) transient_players;
+
     DIO_ARRAY(dio_light) frame_lights;
 
     dio_node camera, supplied_camera;
@@ -176,6 +177,9 @@ void dio_graph_drop_model(dio_scene *scene, uint32_t index);
 void dio_graph_adopt_player(dio_scene *scene, uint32_t index, dio_player *player);
 /* The object's player or else its model's, posed for now. NULL if it has neither. */
 const dio_player *dio_graph_posed(dio_scene *scene, uint32_t index);
+/* Keeps a model, freshly measured, until the loans end. */
+const dio_usage *dio_graph_borrow_model(dio_scene *scene, dio_model *model);
+void dio_graph_end_loans(dio_scene *scene);
 /* Catches up with edits to meshes. */
 void dio_graph_remeasure(dio_scene *scene);
 void dio_graph_pose_all(dio_scene *scene, dio_pool *pool);

@@ -198,9 +198,7 @@ void dio_scene_show_mesh(dio_scene *scene, dio_mesh *mesh, mat4s world, const di
 }
 
 void dio_scene_show_model(dio_scene *scene, dio_model *model, mat4s world, const dio_surface *over) {
-    dio_player *player = dio_model_is_still(model) ? NULL : dio_player_create(model);
-    if (player)
-        DIO_PUSH(scene->transient_players, player);
+    const dio_player *player = dio_graph_borrow_model(scene, model)->rest;
     for (size_t part = 0; part < model->parts.count; part++) {
         piece content;
         if (cut_piece(model, player, part, &world, &content))
@@ -211,7 +209,6 @@ void dio_scene_show_model(dio_scene *scene, dio_model *model, mat4s world, const
 void dio_graph_drop_transients(dio_scene *scene) {
     DIO_EACH (slot, scene->transients)
         dio_slots_give_back(scene, *slot);
-    DIO_EACH (player, scene->transient_players)
-        dio_player_destroy(*player);
-    scene->transients.count = scene->transient_players.count = 0;
+    scene->transients.count = 0;
+    dio_graph_end_loans(scene);
 }

@@ -60,7 +60,7 @@ void dio_graph_drop_model(dio_scene *scene, uint32_t index) {
         scene->records.items[record->previous_user].next_user = record->next_user;
     else
         usage->first_user = record->next_user;
-    if (!usage->first_user)
+    if (!usage->first_user && !usage->on_loan)
         free_usage(scene, usage);
 }
 
@@ -100,25 +100,45 @@ void dio_node_set_model(dio_scene *scene, dio_node node, dio_model *model) {
     dio_model_release(model);
 }
 
-void dio_graph_remeasure(dio_scene *scene) {
-    DIO_EACH (entry, scene->usages) {
-        dio_usage *usage = *entry;
-        uint32_t revision = revision_of(usage->model);
-        if (revision == usage->revision)
-            continue;
-        usage->revision = revision;
-        dio_model_measure(usage->model);
-        if (usage->rest) {
-            dio_player_destroy(usage->rest);
-            usage->rest = dio_player_create(usage->model);
-        }
-        for (uint32_t user = usage->first_user; user; user = scene->records.items[user].next_user) {
-            dio_record *record = &scene->records.items[user];
-            if (record->extras && record->extras->player) /* its boxes were of the old shape */
-                change_player(scene, record, usage->model, true);
-            dio_graph_move(scene, user);
-        }
+static void remeasure(dio_scene *scene, dio_usage *usage) {
+    uint32_t revision = revision_of(usage->model);
+    if (revision == usage->revision)
+        return;
+    usage->revision = revision;
+    dio_model_measure(usage->model);
+    for (uint32_t user = usage->first_user; user; user = scene->records.items[user].next_user) {
+        dio_record *record = &scene->records.items[user];
+        if (record->extras && record->extras->player) /* its boxes were of the old shape */
+            change_player(scene, record, usage->model, true);
+        dio_graph_move(scene, user);
     }
+    if (usage->rest && !usage->on_loan) {
+        dio_player_destroy(usage->rest);
+        usage->rest = dio_player_create(usage->model);
+    }
+}
+
+void dio_graph_remeasure(dio_scene *scene) {
+    DIO_EACH (usage, scene->usages)
+        remeasure(scene, *usage);
+}
+
+const dio_usage *dio_graph_borrow_model(dio_scene *scene, dio_model *model) {
+    dio_usage *usage = usage_of(scene, model);
+    remeasure(scene, usage);
+    if (!usage->on_loan)
+        DIO_PUSH(scene->loans, usage);
+    usage->on_loan = true;
+    return usage;
+}
+
+void dio_graph_end_loans(dio_scene *scene) {
+    DIO_EACH (usage, scene->loans) {
+        (*usage)->on_loan = false;
+        if (!(*usage)->first_user)
+            free_usage(scene, *usage);
+    }
+    scene->loans.count = 0;
 }
 
 /* Players */

@@ -39,7 +39,7 @@ void dio_scene_destroy(dio_scene *scene) {
     DIO_FREE(scene->maps);
     DIO_FREE(scene->usages);
     DIO_FREE(scene->transients);
-    DIO_FREE(scene->transient_players);
+    DIO_FREE(scene->loans);
     DIO_FREE(scene->frame_lights);
     DIO_FREE(scene->materials);
     DIO_FREE(scene->sources);

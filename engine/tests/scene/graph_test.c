@@ -175,6 +175,17 @@ static void an_edited_mesh_moves_its_boxes(void **state) {
     assert_at(frame.instances[frame.loose[0]].clusters->box.max, 0.5f, 4, 0.5f);
 }
 
+static void a_transient_lasts_one_frame_in_its_latest_shape(void **state) {
+    dio_mesh *mesh = box->parts.items[0].mesh;
+    mesh->positions.items[0].y = 7;
+    dio_mesh_changed(mesh, DIO_CHANGED_POSITIONS);
+    dio_scene_show_model(scene, box, glms_translate_make(dio_vec3(3, 0, 0)), NULL);
+    dio_frame frame = dio_scene_begin_frame(scene, NULL, NULL, NULL);
+    assert_int_equal(frame.loose_count, 1);
+    assert_at(frame.instances[frame.loose[0]].box.max, 3.5f, 7, 0.5f);
+    assert_int_equal(frame_at(0).loose_count, 0);
+}
+
 static void change_something(dio_node *nodes, size_t count, uint64_t *seed) {
     dio_node *node = &nodes[(size_t)test_random(seed, 0, (double)count)];
     dio_node other = nodes[(size_t)test_random(seed, 0, (double)count)];
@@ -301,4 +312,5 @@ DIO_SUITE(graph, TEST(a_removed_node_is_harmless), TEST(placement_runs_pivot_sca
           TEST(a_clone_has_its_own_names_and_targets), TEST(the_last_word_on_a_surface_is_the_one_seen),
           TEST(only_what_moved_is_worked_on), TEST(an_edited_mesh_moves_its_boxes),
           TEST(the_packet_keeps_up_with_random_edits), TEST(scales_past_the_largest_number_draw_nothing),
-          TEST(the_supplied_camera_frames_everything_and_then_holds), TEST(rays_and_projection_agree))
+          TEST(the_supplied_camera_frames_everything_and_then_holds),
+          TEST(a_transient_lasts_one_frame_in_its_latest_shape), TEST(rays_and_projection_agree))
