@@ -179,7 +179,7 @@ static int count_of(const char *text, const char *part) {
 }
 
 static void each_mistake_is_reported_once(void **state) {
-    test_write("bad.3do", "poly 3 1 2 3\nend");
+    test_write("bad.3do", "vert 1\nend");
     test_write("bad.scn", "wrong\nend");
     test_write("odd.scn", "group\nvisible 1\nvisible 1\nend");
     const char *messages = test_try_scene("object bad.3do\n colour 1 0 0\n name a\nobject bad.3do\n"

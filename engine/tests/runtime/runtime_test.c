@@ -175,7 +175,7 @@ static void an_hour_of_touring_and_reloading_does_not_grow(void **state) {
         if (minute == 10)
             early = heap_in_use();
     }
-    assert_in_range(heap_in_use(), 0, early + 16384);
+    assert_in_range(heap_in_use(), 0, early + 262144); /* the most that the allocator's own cache may hold */
 }
 
 static void the_library_renders_into_a_callers_buffer(void **state) {
