@@ -234,25 +234,27 @@ static bool take_size_from_reference(dio_options *options, int frame, dio_report
     return loaded;
 }
 
-dio_exit dio_command_render(const dio_options *given, dio_report *report) {
-    dio_options options = *given;
-    render job = {&options, report, .frames = dio_playback_range(&options)};
-    if (!has_many_frames(&options) && options.frames.end == 0 && options.duration == 0)
-        job.frames.end = job.frames.first + 1;
-    if (!check_names(&options, report) || !check_numbering(&options, job.frames, report))
-        return DIO_EXIT_USAGE;
-    if (options.reference && !options.size_given &&
-        !take_size_from_reference(&options, job.frames.first, report))
-        return DIO_EXIT_FAILED;
-
-    dio_exit status = job.frames.end ? DIO_EXIT_OK : dio_tour_length(&options, &job.frames.end, report);
+static dio_exit open_and_render(const dio_options *options, dio_range frames, dio_report *report) {
+    dio_exit status = frames.end ? DIO_EXIT_OK : dio_tour_length(options, &frames.end, report);
     if (status != DIO_EXIT_OK)
         return status;
-    if (!check_numbering(&options, job.frames, report))
+    if (!check_numbering(options, frames, report))
         return DIO_EXIT_USAGE;
-    dio_runtime_options setup = dio_playback_options(&options);
-    job.runtime = dio_playback_start(&options, &setup, report);
+    dio_runtime_options setup = dio_playback_options(options);
+    render job = {options, report, dio_playback_start(options, &setup, report), .frames = frames};
     status = job.runtime ? render_all(&job) : DIO_EXIT_FAILED;
     dio_runtime_close(job.runtime);
     return status;
+}
+
+dio_exit dio_command_render(const dio_options *options, dio_report *report) {
+    if (!check_names(options, report))
+        return DIO_EXIT_USAGE;
+    dio_range frames = dio_playback_range(options);
+    if (!has_many_frames(options) && options->frames.end == 0 && options->duration == 0)
+        frames.end = frames.first + 1;
+    dio_options sized = *options;
+    if (options->reference && !options->size_given && !take_size_from_reference(&sized, frames.first, report))
+        return DIO_EXIT_FAILED;
+    return open_and_render(&sized, frames, report);
 }

@@ -72,9 +72,10 @@ static void y4m_holds_the_right_numbers_at_any_size(void **state) {
         for (int y = 0; y < height; y++)
             for (int x = 0; x < width; x++) {
                 vec3s block = yuv_of(picture, x & ~1, y & ~1, 2);
+                int at = y / 2 * chroma_width + x / 2;
                 assert_float_equal(luma[y * width + x], yuv_of(picture, x, y, 1).x, 0.52);
-                assert_float_equal(u[y / 2 * chroma_width + x / 2], block.y, 0.52);
-                assert_float_equal(v[y / 2 * chroma_width + x / 2], block.z, 0.52);
+                assert_float_equal(u[at], block.y, 0.52);
+                assert_float_equal(v[at], block.z, 0.52);
             }
     }
 }
