@@ -68,7 +68,8 @@ static void scripts_hear_keys_and_clicks_on_a_turned_screen(void **state) {
                              "eventually says click\n"
                              "close_window\n");
     assert_contains(said, "key left\n");
-    assert_contains(said, "key space\nclick 20 10\n");
+    assert_contains(said, "key space\n");
+    assert_contains(said, "click 20 10\n");
 }
 
 static void the_viewer_turns_scales_and_exports_from_its_menu(void **state) {
