@@ -144,7 +144,7 @@ static void bin_group(dio_pass *pass, dio_run *run, uint32_t placement_index, ui
 
     int side = side_drawn(pass, placement, group);
     bool lifted = is_lifted(surface, &placement->clusters->clusters.items[group->first]);
-    float margin = lifted ? 1 : 0.125f, raised = 1 + 2 * LARGEST_SLACK + (lifted ? DIO_LARGEST_LIFT : 0);
+    float margin = lifted ? 1 : 0.125f, raised = 1 + 2 * LARGEST_SLACK + (lifted ? LARGEST_LIFT : 0);
     for (int first = 0; members >> first; first += LANES) {
         vmask kept = mask_from_bits(members >> first);
         if (culls)

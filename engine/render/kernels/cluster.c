@@ -93,12 +93,12 @@ static void draw_whole(dio_worker *w, int count) {
     }
 }
 
-static dio_clip_vertex clip_vertex(const dio_worker *w, const double to_view[3][4], int32_t triangle,
-                                   int corner) {
+static clip_vertex corner_to_clip(const dio_worker *w, const double to_view[3][4], int32_t triangle,
+                                  int corner) {
     int vertex = triangle >> 8 * corner & 255;
     size_t row = dio_row_length(w->cluster->vertex_count);
     const float *position = w->cluster->positions + vertex;
-    dio_clip_vertex clip = {
+    clip_vertex clip = {
         .x = w->x[vertex] + tile_origin(w->tile.left),
         .y = w->y[vertex] + tile_origin(w->tile.top),
         .q = w->pass->view.parallel ? 1 : w->depth[vertex],
@@ -112,12 +112,12 @@ static dio_clip_vertex clip_vertex(const dio_worker *w, const double to_view[3][
     return clip;
 }
 
-static void add_piece(dio_worker *w, int32_t triangle, const dio_piece *piece) {
+static void add_piece(dio_worker *w, int32_t triangle, const piece *added) {
     batch *b = &w->batch;
     int lane = b->count++;
     b->triangles[lane] = triangle;
     for (int corner = 0; corner < 3; corner++) {
-        const dio_clip_vertex *vertex = &piece->corners[corner];
+        const clip_vertex *vertex = &added->corners[corner];
         b->x[corner][lane] = vertex->x - tile_origin(w->tile.left);
         b->y[corner][lane] = vertex->y - tile_origin(w->tile.top);
         b->q[corner][lane] = vertex->q;
@@ -141,15 +141,15 @@ static void draw_clipped(dio_worker *w, int count) {
     memset(b->triangles, 0, sizeof b->triangles);
     for (int i = 0; i < count; i++) {
         int32_t triangle = w->to_clip[i];
-        dio_clip_vertex corners[3];
+        clip_vertex corners[3];
         for (int corner = 0; corner < 3; corner++)
-            corners[corner] = clip_vertex(w, to_view, triangle, corner);
-        dio_piece pieces[DIO_MAX_PIECES];
+            corners[corner] = corner_to_clip(w, to_view, triangle, corner);
+        piece pieces[MAX_PIECES];
         unsigned edges = w->cluster->corners_used < 3 ? 1 : w->cluster->edges[triangle >> 24];
-        int piece_count = w->draws_edges ? dio_clip_edges(view, corners, edges, pieces)
-                                         : dio_clip_triangle(view, corners, pieces);
-        for (int piece = 0; piece < piece_count; piece++)
-            add_piece(w, triangle, &pieces[piece]);
+        int piece_count =
+            w->draws_edges ? clip_edges(view, corners, edges, pieces) : clip_triangle(view, corners, pieces);
+        for (int k = 0; k < piece_count; k++)
+            add_piece(w, triangle, &pieces[k]);
     }
     if (b->count)
         draw_batch(w);

@@ -28,7 +28,7 @@ INLINE void set_up_depth(batch *b, int first, bool is_decal) {
           min(slope * (1.0f / DIO_SUBPIXELS) + nearest * 0x1p-20f, nearest * LARGEST_SLACK));
     if (is_decal)
         store(b->depth.rows[AT_ORIGIN] + first,
-              z0 + min(slope * 0.5f + nearest * 0x1p-14f, nearest * DIO_LARGEST_LIFT));
+              z0 + min(slope * 0.5f + nearest * 0x1p-14f, nearest * LARGEST_LIFT));
 }
 
 INLINE sizes set_up(dio_worker *w, const dio_surface *surface) {

@@ -32,6 +32,11 @@
 #define INLINE static inline __attribute__((always_inline))
 #define ALIGNED __attribute__((aligned(64)))
 
+/* Gives a function a name of its own in each instruction set's build. */
+#define QUOTED(word) #word
+#define SET_PREFIX(set) "dio_" QUOTED(set) "_"
+#define KERNEL(name) __asm__(SET_PREFIX(DIO_KERNEL_SET) #name)
+
 typedef float vfloat __attribute__((vector_size(4 * LANES)));
 typedef int32_t vint __attribute__((vector_size(4 * LANES)));
 typedef uint32_t vuint __attribute__((vector_size(4 * LANES)));

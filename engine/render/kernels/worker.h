@@ -8,14 +8,9 @@
  * and a block 4x4 pixels on every processor, with narrower vectors taking them in parts. */
 #pragma once
 #include "model/layers.h"
-#include "render/clipper.h"
+#include "render/kernels/clip.h"
 #include "render/kernels/vmath.h"
 #include "render/pass.h"
-
-/* Gives a function a name of its own in each instruction set's build. */
-#define QUOTED(word) #word
-#define SET_PREFIX(set) "dio_" QUOTED(set) "_"
-#define KERNEL(name) __asm__(SET_PREFIX(DIO_KERNEL_SET) #name)
 
 enum {
     BATCH = 16,

@@ -1,11 +1,11 @@
-#include "render/clipper.h"
+#include "render/kernels/clip.h"
 
 #include <stdlib.h>
 
 /* Each of the five planes adds at most one corner to a convex polygon. */
 enum { PLANES = 5, MAX_CORNERS = 3 + PLANES, HALF_PIXEL = DIO_SUBPIXELS / 2 };
 
-static double height_over(const dio_view *view, int plane, const dio_clip_vertex *vertex) {
+static double height_over(const dio_view *view, int plane, const clip_vertex *vertex) {
     const double *at = vertex->at;
     double limit = DIO_GUARD_BAND / (double)view->focal * (view->parallel ? 1 : at[2]);
     double height =
@@ -14,10 +14,9 @@ static double height_over(const dio_view *view, int plane, const dio_clip_vertex
 }
 
 /* Always from the inside, so that two triangles cut their shared edge at the same point. */
-static dio_clip_vertex cut(const dio_clip_vertex *inside, double above, const dio_clip_vertex *outside,
-                           double below) {
+static clip_vertex cut(const clip_vertex *inside, double above, const clip_vertex *outside, double below) {
     double t = above / (above - below);
-    dio_clip_vertex vertex = {0};
+    clip_vertex vertex = {0};
     for (int i = 0; i < 3; i++) {
         vertex.at[i] = inside->at[i] + t * (outside->at[i] - inside->at[i]);
         vertex.weights[i] = (float)(inside->weights[i] + t * (outside->weights[i] - inside->weights[i]));
@@ -31,7 +30,7 @@ static int32_t snap(double pixels_from_centre, int picture_size) {
     return (int32_t)lrint(bounded * DIO_SUBPIXELS) + picture_size * HALF_PIXEL;
 }
 
-static void project(const dio_view *view, dio_clip_vertex *vertex) {
+static void project(const dio_view *view, clip_vertex *vertex) {
     if (vertex->projected)
         return;
     double q = view->parallel ? 1 : 1 / DIO_MAX(vertex->at[2], DIO_NEAR_DISTANCE);
@@ -41,11 +40,11 @@ static void project(const dio_view *view, dio_clip_vertex *vertex) {
     vertex->depth = (float)(view->parallel ? view->depth_origin - vertex->at[2] : q);
 }
 
-static int clip_polygon(const dio_view *view, int plane, const dio_clip_vertex *from, int count,
-                        dio_clip_vertex *to) {
+static int clip_polygon(const dio_view *view, int plane, const clip_vertex *from, int count,
+                        clip_vertex *to) {
     int kept = 0;
     for (int i = 0; i < count; i++) {
-        const dio_clip_vertex *a = &from[i], *b = &from[(i + 1) % count];
+        const clip_vertex *a = &from[i], *b = &from[(i + 1) % count];
         double over_a = height_over(view, plane, a), over_b = height_over(view, plane, b);
         if (over_a >= 0 && kept < MAX_CORNERS)
             to[kept++] = *a;
@@ -55,11 +54,10 @@ static int clip_polygon(const dio_view *view, int plane, const dio_clip_vertex *
     return kept;
 }
 
-int dio_clip_triangle(const dio_view *view, const dio_clip_vertex corners[3],
-                      dio_piece pieces[DIO_MAX_PIECES]) {
-    dio_clip_vertex rooms[2][MAX_CORNERS];
-    const dio_clip_vertex *from = corners;
-    dio_clip_vertex *polygon = NULL;
+int clip_triangle(const dio_view *view, const clip_vertex corners[3], piece pieces[MAX_PIECES]) {
+    clip_vertex rooms[2][MAX_CORNERS];
+    const clip_vertex *from = corners;
+    clip_vertex *polygon = NULL;
     int count = 3;
     for (int plane = 0; plane < PLANES; plane++) {
         polygon = rooms[plane % 2];
@@ -69,11 +67,11 @@ int dio_clip_triangle(const dio_view *view, const dio_clip_vertex corners[3],
     for (int i = 0; i < count; i++)
         project(view, &polygon[i]);
     for (int i = 2; i < count; i++)
-        pieces[i - 2] = (dio_piece){{polygon[0], polygon[i - 1], polygon[i]}};
+        pieces[i - 2] = (piece){{polygon[0], polygon[i - 1], polygon[i]}};
     return DIO_MAX(count - 2, 0);
 }
 
-static bool clip_line(const dio_view *view, dio_clip_vertex ends[2]) {
+static bool clip_line(const dio_view *view, clip_vertex ends[2]) {
     for (int plane = 0; plane < PLANES; plane++) {
         double over[2] = {height_over(view, plane, &ends[0]), height_over(view, plane, &ends[1])};
         int inside = over[0] >= 0 ? 0 : 1, other = 1 - inside;
@@ -88,7 +86,7 @@ static bool clip_line(const dio_view *view, dio_clip_vertex ends[2]) {
 }
 
 /* Gives the triangle's change of depth across a pixel. Returns whether it winds clockwise. */
-static bool measure_slope(const dio_view *view, const dio_clip_vertex corners[3], float *slope) {
+static bool measure_slope(const dio_view *view, const clip_vertex corners[3], float *slope) {
     const double *a = corners[0].at, *b = corners[1].at, *c = corners[2].at;
     double normal[3];
     for (int i = 0; i < 3; i++) {
@@ -101,14 +99,14 @@ static bool measure_slope(const dio_view *view, const dio_clip_vertex corners[3]
     return facing > 0;
 }
 
-static dio_clip_vertex moved(dio_clip_vertex vertex, int x, int y) {
+static clip_vertex moved(clip_vertex vertex, int x, int y) {
     vertex.x += x;
     vertex.y += y;
     return vertex;
 }
 
 /* A parallelogram one pixel thick along the minor axis covers one pixel for each step of the major. */
-static void widen(dio_clip_vertex ends[2], bool is_point, bool clockwise, dio_piece pieces[2]) {
+static void widen(clip_vertex ends[2], bool is_point, bool clockwise, piece pieces[2]) {
     if (is_point) {
         ends[0].x -= HALF_PIXEL;
         ends[1].x += HALF_PIXEL;
@@ -117,17 +115,16 @@ static void widen(dio_clip_vertex ends[2], bool is_point, bool clockwise, dio_pi
     bool steep = abs(down) > abs(across);
     int side = (steep ? down < 0 : across > 0) == clockwise ? HALF_PIXEL : -HALF_PIXEL;
     int x = steep ? side : 0, y = steep ? 0 : side;
-    pieces[0] = (dio_piece){{moved(ends[0], -x, -y), moved(ends[1], -x, -y), moved(ends[1], x, y)}};
-    pieces[1] = (dio_piece){{moved(ends[0], -x, -y), moved(ends[1], x, y), moved(ends[0], x, y)}};
+    pieces[0] = (piece){{moved(ends[0], -x, -y), moved(ends[1], -x, -y), moved(ends[1], x, y)}};
+    pieces[1] = (piece){{moved(ends[0], -x, -y), moved(ends[1], x, y), moved(ends[0], x, y)}};
 }
 
-int dio_clip_edges(const dio_view *view, const dio_clip_vertex corners[3], unsigned edges,
-                   dio_piece pieces[DIO_MAX_PIECES]) {
+int clip_edges(const dio_view *view, const clip_vertex corners[3], unsigned edges, piece pieces[MAX_PIECES]) {
     float slope;
     bool clockwise = measure_slope(view, corners, &slope);
     int count = 0;
     for (int edge = 0; edge < 3; edge++) {
-        dio_clip_vertex ends[2] = {corners[edge], corners[(edge + 1) % 3]};
+        clip_vertex ends[2] = {corners[edge], corners[(edge + 1) % 3]};
         bool is_point = ends[0].at[0] == ends[1].at[0] && ends[0].at[1] == ends[1].at[1] &&
                         ends[0].at[2] == ends[1].at[2];
         if (!(edges >> edge & 1) || !clip_line(view, ends))
@@ -135,7 +132,7 @@ int dio_clip_edges(const dio_view *view, const dio_clip_vertex corners[3], unsig
         for (int i = 0; i < 2; i++) {
             /* With no polygon under it, a line is lifted by a pixel's width. */
             float lift = isfinite(slope) ? slope : (view->parallel ? 1 : ends[i].depth) / view->focal;
-            ends[i].depth += DIO_MIN(lift, ends[i].depth * DIO_LARGEST_LIFT);
+            ends[i].depth += DIO_MIN(lift, ends[i].depth * LARGEST_LIFT);
         }
         widen(ends, is_point, clockwise, pieces + count);
         count += 2;

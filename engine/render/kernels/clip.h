@@ -1,12 +1,13 @@
-/* clipper.h: the few triangles that the vector path cannot project as they stand.
+/* clip.h: the few triangles that the vector path cannot project as they stand.
  *
  * Those that cross the near plane or the guard band are cut here, in double precision, so that a
  * floor a million times wider than the eye is high stays where it is. Lines and points are turned
  * into thin triangles. Either way the result is a list of pieces of the original. */
 #pragma once
+#include "render/kernels/simd.h"
 #include "render/projection.h"
 
-typedef struct dio_clip_vertex {
+typedef struct clip_vertex {
     double at[3];     /* in view space */
     float weights[3]; /* of the original triangle's corners */
     /* Once `projected`. A vertex that needed no clipping arrives projected, by the same code as
@@ -15,20 +16,20 @@ typedef struct dio_clip_vertex {
     float q;      /* 1/distance, or 1 in a parallel view */
     float depth;
     bool projected;
-} dio_clip_vertex;
+} clip_vertex;
 
-typedef struct dio_piece {
-    dio_clip_vertex corners[3];
-} dio_piece;
+typedef struct piece {
+    clip_vertex corners[3];
+} piece;
 
-enum { DIO_MAX_PIECES = 8 };
+enum { MAX_PIECES = 8 };
 
 /* The share by which a line's depth may be raised, to lie on top of the polygon that it outlines. */
-#define DIO_LARGEST_LIFT 0.02f
+#define LARGEST_LIFT 0.02f
 
 /* Each returns how many pieces it wrote. They wind on the screen as the triangle does. */
-int dio_clip_triangle(const dio_view *view, const dio_clip_vertex corners[3],
-                      dio_piece pieces[DIO_MAX_PIECES]);
+int clip_triangle(const dio_view *view, const clip_vertex corners[3], piece pieces[MAX_PIECES])
+    KERNEL(clip_triangle);
 /* One pixel wide, along each edge whose bit is set. An edge of no length is a point. */
-int dio_clip_edges(const dio_view *view, const dio_clip_vertex corners[3], unsigned edges,
-                   dio_piece pieces[DIO_MAX_PIECES]);
+int clip_edges(const dio_view *view, const clip_vertex corners[3], unsigned edges, piece pieces[MAX_PIECES])
+    KERNEL(clip_edges);
