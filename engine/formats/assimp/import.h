@@ -9,6 +9,9 @@
 
 enum { DIO_MAX_NODE_DEPTH = 1000, DIO_MAX_IMPORT_OBJECTS = 20000 };
 
+/* For a face with no material. */
+#define DIO_IMPORT_GREY 0xff999999u
+
 /* A 3DS rotation key may be several whole turns, which a quaternion cannot hold. So assimp is given each
  * step divided by this. */
 enum { DIO_3DS_STEP_DIVISOR = 64 };

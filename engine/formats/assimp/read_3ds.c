@@ -44,6 +44,8 @@ typedef struct studio_mender {
     size_t first_note;                    /* of the mesh being read */
     unsigned vertex_count, vertices_used; /* of the same */
     DIO_ARRAY(int) parents;
+    DIO_ARRAY(bool) aimed; /* for each node: it is a camera or a light, or hangs from one */
+    unsigned node_kind;
     bool needs_keyframer;
 } studio_mender;
 
@@ -120,7 +122,9 @@ static bool visit_faces(studio_mender *m, chunk *c) {
             unsigned face = dio_cursor_u16(&c->body);
             if (face >= count)
                 return refuse_chunk(m, c, "gives a material to a face that does not exist");
-            m->import->notes.items[m->first_note + face].material = material;
+            dio_face_note *note = &m->import->notes.items[m->first_note + face];
+            note->material = material;
+            note->colour = material == DIO_NOT_FOUND ? DIO_IMPORT_GREY : 0;
         }
     }
     return true;
@@ -144,7 +148,8 @@ static bool visit_mesh(studio_mender *m, chunk *c) {
             m->vertices_used = DIO_MAX(m->vertices_used, vertex + 1);
         }
         dio_cursor_u16(&c->body); /* edge flags */
-        DIO_PUSH(m->import->notes, (dio_face_note){.material = DIO_NOT_FOUND, .face = face});
+        DIO_PUSH(m->import->notes,
+                 (dio_face_note){.colour = DIO_IMPORT_GREY, .material = DIO_NOT_FOUND, .face = face});
     }
     return c->id != FACES || visit_children(m, c, visit_faces);
 }
@@ -196,16 +201,30 @@ static void read_track(studio_mender *m, chunk *c) {
     }
 }
 
+static void read_node_header(studio_mender *m, chunk *c) {
+    char *name = take_name(m, c);
+    dio_cursor_take(&c->body, 2, sizeof(uint16_t));
+    int parent = dio_cursor_i16(&c->body);
+    if (parent < 0 || (size_t)parent >= m->parents.count)
+        parent = DIO_NONE;
+    DIO_PUSH(m->parents, parent);
+    DIO_PUSH(m->aimed, m->node_kind != MESH_NODE || (parent != DIO_NONE && m->aimed.items[parent]));
+    if (!name || !*name || m->node_kind != MESH_NODE || strcmp(name, "$$$DUMMY") == 0)
+        return;
+    m->needs_keyframer |= dio_names_get(&m->node_names, name) != DIO_NOT_FOUND; /* an instance */
+    dio_names_set(&m->node_names, name, 0);
+    if (DIO_LAST(m->aimed)) { /* assimp loses the aim, and would misplace the object */
+        dio_warning(
+            m->import->load->report, DIO_IN_FILE(m->import->source->file->name),
+            "object '%s' hangs from a camera or a light, which is not followed: it stays where it is stored",
+            name);
+        *name = '\1';
+    }
+}
+
 static bool visit_node(studio_mender *m, chunk *c) {
     if (c->id == NODE_HEADER) {
-        const char *name = take_name(m, c);
-        dio_cursor_take(&c->body, 2, sizeof(uint16_t));
-        int parent = dio_cursor_i16(&c->body);
-        DIO_PUSH(m->parents, parent >= 0 && (size_t)parent < m->parents.count ? parent : DIO_NONE);
-        if (name && strcmp(name, "$$$DUMMY") != 0) { /* a name that comes twice is an instance */
-            m->needs_keyframer |= dio_names_get(&m->node_names, name) != DIO_NOT_FOUND;
-            dio_names_set(&m->node_names, name, 0);
-        }
+        read_node_header(m, c);
     } else if (c->id >= POSITION_TRACK && c->id <= SCALE_TRACK) {
         read_track(m, c);
     }
@@ -216,6 +235,7 @@ static bool visit_keyframer(studio_mender *m, chunk *c) {
     if (m->parents.count >= DIO_MAX_IMPORT_OBJECTS)
         return dio_refuse(m->import->load, m->import->source, "more nodes than the limit of %d",
                           DIO_MAX_IMPORT_OBJECTS);
+    m->node_kind = c->id;
     return c->id < MESH_NODE || c->id > LAST_NODE || visit_children(m, c, visit_node);
 }
 
@@ -251,6 +271,7 @@ static bool mend_3ds(dio_import *import) {
     dio_names_free(&m.materials);
     dio_names_free(&m.node_names);
     DIO_FREE(m.parents);
+    DIO_FREE(m.aimed);
     return ok;
 }
 

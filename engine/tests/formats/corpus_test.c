@@ -166,6 +166,9 @@ static void node_tracks_start_where_the_model_stands_and_agree_across_formats(vo
     vec3s stored = child->bounds.max;
     assert_vector(measure_clip(child, "default", 0).box.max, stored.x, stored.y, stored.z, 0.1);
     dio_model_release(child);
+    child = load_model(test_corpus_path("3ds/CameraRollAnimWithChildObject.3ds"));
+    assert_vector(child->bounds.max, stored.x, stored.y, stored.z, 0.1);
+    dio_model_release(child);
 }
 
 DIO_SUITE(model_corpus, cmocka_unit_test(every_file_is_read_whole),
