@@ -5,15 +5,16 @@ static float cosine_of_degrees(float degrees) {
 }
 
 dio_view_light dio_light_in_view(const dio_light *light, const dio_view *view) {
+    bool has_range = light->kind != DIO_LIGHT_DISTANT && light->range > 0;
     dio_view_light seen = {
         .kind = light->kind,
         .colour = {light->colour.x, light->colour.y, light->colour.z},
-        .per_pixel = light->casts_shadows || light->kind == DIO_LIGHT_SPOT,
+        .per_pixel = light->casts_shadows || light->kind == DIO_LIGHT_SPOT || (has_range && !light->fixed),
     };
     seen.bakes = light->fixed && !seen.per_pixel;
     dio_view_point(view, light->position, seen.position);
     dio_view_direction(view, glms_vec3_negate(light->direction), seen.backward);
-    if (light->kind != DIO_LIGHT_DISTANT && light->range > 0) {
+    if (has_range) {
         seen.range = light->range;
         seen.inverse_range_squared = 1 / (light->range * light->range);
     }

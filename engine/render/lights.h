@@ -28,7 +28,7 @@ typedef struct dio_view_light {
     float colour[3];
     float range, inverse_range_squared; /* both 0 with no fall-off */
     float outer_cosine, cone_scale;     /* (cosine - outer_cosine) x cone_scale is 1 at the inner angle */
-    /* A cone's edge or a shadow would be lost between corners, so these light every pixel. */
+    /* A pool of light or a shadow would be lost between corners, so these light every pixel. */
     bool per_pixel;
     bool bakes;
     const dio_shadow *shadow; /* or NULL */

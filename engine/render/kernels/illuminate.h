@@ -52,7 +52,7 @@ INLINE void add_light_at(illumination *sum, const dio_view_light *light, const l
     vfloat cosine = dot3(at->normal, to_light),
            facing = light->kind == DIO_LIGHT_DIFFUSE ? splat(1) : max(cosine, zero);
     if (at->takes_shadows && light->shadow && any(less(zero, facing * strength)))
-        strength *= unshadowed(light->shadow, at->position, at->normal, cosine);
+        strength *= unshadowed(light->shadow, at->position, at->normal);
     sum->diffuse = add3(sum->diffuse, scale3(splat3(light->colour), facing * strength));
     if (at->shininess > 0 && light->kind != DIO_LIGHT_DIFFUSE)
         add_highlight(sum, light, at->shininess, at->normal, add3(to_light, at->to_eye),

@@ -2,9 +2,6 @@
 #pragma once
 #include "render/kernels/worker.h"
 
-/* Texels that the filter reaches from its centre along a diagonal, and a little more. */
-#define FILTER_REACH 2.2f
-
 /* A place in one of a light's maps, in texels from that map's centre. */
 typedef struct map_point {
     vfloat x, y, depth;
@@ -76,12 +73,16 @@ INLINE void read_neighbourhoods(const dio_shadow *shadow, vint column, vint row,
 
 /* The share of a light that reaches a point, as the lit part of a square two texels wide.
  *
- * The point is first lifted off its surface, by just enough that no texel the filter reads can be
- * that surface itself. Unlike a bias in depth, this does not part a shadow from its object. */
-INLINE vfloat unshadowed(const dio_shadow *shadow, vtriple position, vtriple normal, vfloat cosine) {
-    vtriple at = transform_point(shadow->to_light, position);
-    vfloat texels = 0.25f + FILTER_REACH * root(max(1 - cosine * cosine, splat(0)));
-    vtriple lift = scale3(transform_direction(shadow->to_light, normal), texels);
+ * The point is first lifted off its surface, by just enough that no texel the filter reads, up to
+ * one and a half away on each axis, can be that surface itself. Unlike a bias in depth, this does
+ * not part a shadow from its object. */
+INLINE vfloat unshadowed(const dio_shadow *shadow, vtriple position, vtriple normal) {
+    vtriple at = transform_point(shadow->to_light, position),
+            up = transform_direction(shadow->to_light, normal);
+    vfloat tilt = absolute(up.x) + absolute(up.y);
+    if (shadow->kind == DIO_SHADOW_CUBE)
+        tilt = max(tilt, max(absolute(up.x), absolute(up.y)) + absolute(up.z));
+    vtriple lift = scale3(up, 0.25f + 1.5f * tilt);
     map_point point = shadow->kind == DIO_SHADOW_NESTED ? in_nested_maps(shadow, at, lift)
                                                         : in_perspective_maps(shadow, at, lift);
 
