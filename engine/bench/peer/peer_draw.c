@@ -60,9 +60,7 @@ static void set_state(peer *gl, const dio_frame *frame, const peer_item *item, u
     glUseProgram(peer_program_of(gl, frame, item, pass, layer));
     glBindVertexArray(item->part->vertex_array);
     set_switch(GL_CULL_FACE, !peer_is_two_sided(item));
-    bool counter_clockwise = surface->winding == DIO_WINDING_AUTO ? item->part->sides <= DIO_SIDES_CLOSED_CCW
-                                                                  : surface->winding == DIO_WINDING_CCW;
-    glFrontFace(counter_clockwise ? GL_CCW : GL_CW);
+    glFrontFace(peer_is_clockwise(item) ? GL_CW : GL_CCW);
     if (pass & PEER_DEPTH_ONLY)
         return;
     set_switch(GL_POLYGON_OFFSET_FILL, item->stage == PEER_DECAL);
@@ -85,10 +83,11 @@ static vec3s colour_of(const peer_item *item) {
 static peer_placement placement_of(const peer_item *item) {
     mat4s world = item->instance->world, rows = glms_mat4_transpose(world);
     peer_placement placement = {.colour = glms_vec4(colour_of(item), peer_surface_of(item)->opacity)};
+    float side = peer_is_clockwise(item) ? -1 : 1; /* normals are those of the counter-clockwise side */
     for (int i = 0; i < 3; i++) {
         placement.world_rows[i] = rows.col[i];
         vec3s cofactors = glms_vec3_cross(glms_vec3(rows.col[(i + 1) % 3]), glms_vec3(rows.col[(i + 2) % 3]));
-        placement.normal_rows[i] = glms_vec4(cofactors, 0);
+        placement.normal_rows[i] = glms_vec4(glms_vec3_scale(cofactors, side), 0);
     }
     return placement;
 }

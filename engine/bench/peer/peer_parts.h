@@ -124,6 +124,11 @@ static inline bool peer_is_two_sided(const peer_item *item) {
     return surface->winding == DIO_WINDING_AUTO && item->part->sides == DIO_SIDES_OPEN;
 }
 
+static inline bool peer_is_clockwise(const peer_item *item) {
+    dio_winding winding = peer_surface_of(item)->winding;
+    return winding == DIO_WINDING_AUTO ? item->part->sides > DIO_SIDES_CLOSED_CCW : winding == DIO_WINDING_CW;
+}
+
 /* The one distant light that the peer casts shadows from, or -1. */
 static inline int peer_shadow_light(const dio_frame *frame) {
     for (size_t i = 0; i < frame->light_count; i++)
