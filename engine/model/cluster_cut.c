@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Triangles are sorted in space down to runs of about this many. */
-enum { UNSORTED_RUN = 24, MOST_KEY_WORDS = 12 };
+enum { UNSORTED_RUN = 32, MOST_KEY_WORDS = 12 };
 
 static dio_box bounds_of(const dio_spot *spots, uint32_t count) {
     dio_box box = DIO_EMPTY_BOX;
@@ -138,24 +138,46 @@ static uint32_t vertex_for(vertex_table *table, const dio_mesh *mesh, uint32_t c
     return table->count++;
 }
 
-void dio_chunk_cut(const dio_layout *layout, dio_chunk *chunk) {
-    sort_in_space(chunk->spots, chunk->spot_count);
+/* Three vertex numbers for each of the chunk's spots. Those are still in about the mesh's order,
+ * in which its arrays are quickest to read. */
+static uint32_t *share_vertices(vertex_table *table, const dio_layout *layout, const dio_chunk *chunk) {
     size_t most = 3 * (size_t)chunk->spot_count, slots = dio_hash_slots(most);
-    vertex_table table = {.slots = DIO_NEW(uint32_t, slots),
-                          .mask = slots - 1,
-                          .keys = dio_reallocate(NULL, most, sizeof(vertex_key)),
-                          .corners = dio_reallocate(NULL, most, sizeof(uint32_t)),
-                          .positions = dio_reallocate(NULL, most, sizeof(vec3s))};
+    *table = (vertex_table){.slots = DIO_NEW(uint32_t, slots),
+                            .mask = slots - 1,
+                            .keys = dio_reallocate(NULL, most, sizeof(vertex_key)),
+                            .corners = dio_reallocate(NULL, most, sizeof(uint32_t)),
+                            .positions = dio_reallocate(NULL, most, sizeof(vec3s))};
     uint32_t *indices = DIO_NEW(uint32_t, most);
     for (size_t i = 0; i < chunk->spot_count; i++) {
         const dio_triangle *triangle = &layout->triangles[chunk->spots[i].index];
         for (int k = 0; k < 3; k++) {
-            make_key(&table.keys[table.count], layout, chunk, triangle->polygon, triangle->corners[k]);
-            indices[3 * i + k] = vertex_for(&table, &layout->shape, triangle->corners[k]);
+            make_key(&table->keys[table->count], layout, chunk, triangle->polygon, triangle->corners[k]);
+            indices[3 * i + k] = vertex_for(table, &layout->shape, triangle->corners[k]);
         }
     }
+    free(table->slots);
+    free(table->keys);
+    return indices;
+}
+
+/* The places of the chunk's spots, neighbours together. */
+static uint32_t *spatial_order(const dio_chunk *chunk) {
+    dio_spot *spots = DIO_NEW(dio_spot, chunk->spot_count);
+    for (uint32_t i = 0; i < chunk->spot_count; i++)
+        spots[i] = (dio_spot){chunk->spots[i].centre, i};
+    sort_in_space(spots, chunk->spot_count);
+    uint32_t *order = DIO_NEW(uint32_t, chunk->spot_count);
+    for (uint32_t i = 0; i < chunk->spot_count; i++)
+        order[i] = spots[i].index;
+    free(spots);
+    return order;
+}
+
+void dio_chunk_cut(const dio_layout *layout, dio_chunk *chunk) {
+    vertex_table table;
+    uint32_t *indices = share_vertices(&table, layout, chunk), *order = spatial_order(chunk);
     chunk->patches =
-        group_patches(dio_patches_grow(indices, chunk->spot_count, table.positions, table.count));
+        group_patches(dio_patches_grow(indices, order, chunk->spot_count, table.positions, table.count));
     DIO_EACH (patch, chunk->patches) {
         for (int i = 0; i < patch->vertex_count; i++)
             patch->vertices[i] = table.corners[patch->vertices[i]];
@@ -163,8 +185,7 @@ void dio_chunk_cut(const dio_layout *layout, dio_chunk *chunk) {
             patch->triangles[i] = chunk->spots[patch->triangles[i]].index;
     }
     free(indices);
-    free(table.slots);
-    free(table.keys);
+    free(order);
     free(table.corners);
     free(table.positions);
 }

@@ -56,6 +56,7 @@ typedef struct dio_layout {
     dio_triangle *triangles;
     dio_spot *spots;
     uint8_t *normal_sources; /* one a polygon */
+    vec3s *face_normals;     /* one a polygon, if any is lit flat */
     dio_smoothing smoothing;
     dio_shells shells;
     vec2s *laid_uvs; /* NULL if the mesh's own will do */
@@ -66,6 +67,8 @@ void dio_layouts_mark(dio_mesh *mesh, unsigned changes);
 void dio_layouts_free(dio_mesh *mesh);
 
 void dio_layout_plan(dio_layout *layout, dio_pool *pool);
+/* Brings the plan's normals up to date with the mesh's positions. */
+void dio_layout_follow_positions(dio_layout *layout);
 void dio_layout_drop_plan(dio_layout *layout);
 
 /* Moves to the front the spots in one half of the space that they fill, and returns how many:

@@ -10,7 +10,7 @@ typedef struct planner {
     dio_layout *layout;
     dio_topology topology;
     float *creases; /* one a polygon; NULL if no normals are calculated */
-    bool needs_shells, needs_laid_uvs, needs_charts;
+    bool needs_face_normals, needs_shells, needs_laid_uvs, needs_charts;
 } planner;
 
 /* Under `winding auto`, given normals may be on either side; otherwise they light the side that shows. */
@@ -37,6 +37,7 @@ static void survey(planner *plan) {
         const dio_needs *needs = &layout->needs[polygon->surface];
         plan->needs_shells |= needs->winding == DIO_WINDING_AUTO && polygon->corner_count > 2;
         plan->needs_laid_uvs |= needs->uvs && !(polygon->has & DIO_HAS_UVS);
+        plan->needs_face_normals |= needs->face_normals;
         plan->needs_charts |= needs->spans;
         plan->creases[i] = needs->crease;
         if (needs->normals && dio_polygon_has_normals(mesh, polygon)) {
@@ -150,11 +151,20 @@ static void sort_into_chunks(dio_layout *layout) {
     free(next);
 }
 
+void dio_layout_follow_positions(dio_layout *layout) {
+    const dio_mesh *mesh = layout->ready.mesh;
+    dio_smoothing_update(&layout->smoothing, mesh);
+    for (size_t i = 0; layout->face_normals && i < mesh->polygons.count; i++)
+        layout->face_normals[i] = dio_polygon_normal(mesh, &mesh->polygons.items[i]);
+}
+
 static void plan_normals(const planner *plan) {
-    if (!plan->creases)
-        return;
-    plan->layout->smoothing = dio_smoothing_create(&plan->topology, plan->creases);
-    dio_smoothing_update(&plan->layout->smoothing, plan->layout->ready.mesh);
+    dio_layout *layout = plan->layout;
+    if (plan->creases)
+        layout->smoothing = dio_smoothing_create(&plan->topology, plan->creases);
+    if (plan->needs_face_normals)
+        layout->face_normals = DIO_NEW(vec3s, layout->shape.polygons.count);
+    dio_layout_follow_positions(layout);
 }
 
 static void plan_the_rest(const planner *plan) {
@@ -194,10 +204,12 @@ void dio_layout_drop_plan(dio_layout *layout) {
     free(layout->triangles);
     free(layout->spots);
     free(layout->normal_sources);
+    free(layout->face_normals);
     free(layout->laid_uvs);
     layout->triangles = NULL;
     layout->spots = NULL;
     layout->normal_sources = NULL;
+    layout->face_normals = NULL;
     layout->laid_uvs = NULL;
     dio_smoothing_free(&layout->smoothing);
     dio_shells_free(&layout->shells);

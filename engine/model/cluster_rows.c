@@ -179,20 +179,10 @@ static dio_box move_vertices(const dio_layout *layout, const dio_patch *patch, c
     return box;
 }
 
-/* A polygon of many corners spans many clusters, so the last normal worked out is remembered. */
-typedef struct face_memo {
-    uint32_t polygon;
-    vec3s normal;
-} face_memo;
-
-static void write_face_normals(const dio_mesh *mesh, const dio_cluster *cluster, face_memo *memo) {
+static void write_face_normals(const dio_layout *layout, const dio_cluster *cluster) {
     int length = dio_row_length(cluster->triangle_count);
-    for (int i = 0; i < length; i++) {
-        if (cluster->polygons[i] != memo->polygon)
-            *memo = (face_memo){cluster->polygons[i],
-                                dio_polygon_normal(mesh, &mesh->polygons.items[cluster->polygons[i]])};
-        put(cluster->face_normals, length, i, memo->normal.raw, 3);
-    }
+    for (int i = 0; i < length; i++)
+        put(cluster->face_normals, length, i, layout->face_normals[cluster->polygons[i]].raw, 3);
 }
 
 /* Returns the sine of the cone's angle. Triangles with no area are never drawn, and do not count. */
@@ -219,7 +209,6 @@ static float fit_cone(const dio_patch *patch, const vec3s *positions, vec3s *axi
 }
 
 void dio_chunk_write_positions(const dio_layout *layout, const dio_chunk *chunk) {
-    face_memo memo = {.polygon = UINT32_MAX};
     /* A deforming mesh that shows both sides has nothing to cull, and is spared the work. */
     bool wants_cones = !layout->shape.rest || layout->needs[chunk->surface].winding != DIO_WINDING_AUTO;
     for (size_t i = 0; i < chunk->patches.count; i++) {
@@ -228,7 +217,7 @@ void dio_chunk_write_positions(const dio_layout *layout, const dio_chunk *chunk)
         vec3s positions[DIO_CLUSTER_VERTICES], axis = dio_vec3(0, 1, 0);
         dio_box box = move_vertices(layout, patch, cluster, positions);
         if (cluster->face_normals)
-            write_face_normals(layout->ready.mesh, cluster, &memo);
+            write_face_normals(layout, cluster);
 
         dio_cluster_group *group = group_of(layout, chunk, i);
         size_t lane = i % DIO_GROUP_CLUSTERS;

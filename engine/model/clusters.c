@@ -99,7 +99,7 @@ static void update(dio_layout *layout, dio_pool *pool) {
         return;
     }
     if (layout->changes & DIO_CHANGED_POSITIONS)
-        dio_smoothing_update(&layout->smoothing, layout->ready.mesh);
+        dio_layout_follow_positions(layout);
     write_chunks(layout, pool);
     bool parted = false;
     DIO_EACH (chunk, layout->chunks)

@@ -1,6 +1,9 @@
 /* A patch grows a vertex at a time, taking the one that completes the most triangles and, among
- * equals, the nearest. On a regular mesh that makes hexagons, which hold the most triangles. */
+ * equals, the one that has waited longest. On a regular mesh that winds outward into a hexagon, which
+ * holds the most triangles, and follows the curvature wherever the tessellation does. */
 #include "model/patches.h"
+
+#include <string.h>
 
 enum {
     MOST_CANDIDATES = 128,
@@ -19,16 +22,16 @@ typedef struct vertex {
 } vertex;
 
 typedef struct grower {
-    const uint32_t *indices;
+    const uint32_t *indices, *order;
     const vec3s *positions;
-    uint32_t triangle_count, first_unused;
+    uint32_t triangle_count;
+    uint32_t first_unused; /* a place in `order` */
     vertex *vertices;
     uint32_t *spokes;
     bool *used;
 
     dio_patch *patch;
-    vec3s position_sum;
-    uint32_t candidates[MOST_CANDIDATES]; /* the vertices with a gain */
+    uint32_t candidates[MOST_CANDIDATES]; /* the vertices with a gain, oldest first */
     int candidate_count;
 } grower;
 
@@ -87,7 +90,6 @@ static void take_vertex(grower *state, uint32_t index) {
     patch->vertices[patch->vertex_count++] = index;
     hub->slot = patch->vertex_count;
     patch->box = dio_box_add(patch->box, state->positions[index]);
-    state->position_sum = glms_vec3_add(state->position_sum, state->positions[index]);
     uint32_t *spokes = state->spokes + hub->first_spoke, other = 0;
     for (uint32_t i = 0; i < hub->spoke_count && i < MOST_SPOKES;) {
         if (state->used[spokes[i]]) {
@@ -103,51 +105,40 @@ static void take_vertex(grower *state, uint32_t index) {
     }
 }
 
-static float distance_from_middle(const grower *state, vec3s middle, uint32_t index) {
-    return glms_vec3_distance2(state->positions[index], middle);
-}
-
-static vec3s patch_middle(const grower *state) {
-    return glms_vec3_divs(state->position_sum, (float)state->patch->vertex_count);
-}
-
 /* A vertex that would be finished with counts for more, so that no scraps are left behind. */
 static uint32_t worth(const vertex *candidate) {
     return candidate->gain + (candidate->gain >= candidate->unused);
 }
 
 static bool take_best_candidate(grower *state) {
-    vec3s middle = patch_middle(state);
     int best = 0;
-    uint64_t best_rank = 0;
+    uint32_t best_worth = 0;
     for (int i = 0; i < state->candidate_count; i++) {
-        union {
-            float value;
-            uint32_t bits; /* which sort as the value does */
-        } distance = {distance_from_middle(state, middle, state->candidates[i])};
-        uint64_t rank = (uint64_t)worth(&state->vertices[state->candidates[i]]) << 32 | ~distance.bits;
-        best = rank > best_rank ? i : best;
-        best_rank = DIO_MAX(rank, best_rank);
+        uint32_t own = worth(&state->vertices[state->candidates[i]]);
+        best = own > best_worth ? i : best;
+        best_worth = DIO_MAX(own, best_worth);
     }
     uint32_t index = state->candidates[best];
     const dio_patch *patch = state->patch;
     if (patch->vertex_count >= NEARLY_FULL && patch->triangle_count <= WHOLE_VECTORS &&
         patch->triangle_count + state->vertices[index].gain > WHOLE_VECTORS)
         return false;
-    state->candidates[best] = state->candidates[--state->candidate_count];
+    memmove(state->candidates + best, state->candidates + best + 1,
+            (--state->candidate_count - best) * sizeof index);
     state->vertices[index].gain = 0;
     take_vertex(state, index);
     return true;
 }
 
 static uint32_t nearest_seed(const grower *state) {
-    vec3s middle = patch_middle(state);
-    uint32_t best = state->first_unused, end = DIO_MIN(best + SEED_WINDOW, state->triangle_count);
+    vec3s middle = dio_box_centre(state->patch->box);
+    uint32_t first = state->first_unused, best = state->order[first];
     float least = INFINITY;
-    for (uint32_t triangle = best; triangle < end; triangle++) {
+    for (uint32_t i = first; i < DIO_MIN(first + SEED_WINDOW, state->triangle_count); i++) {
+        uint32_t triangle = state->order[i];
         if (state->used[triangle])
             continue;
-        float distance = distance_from_middle(state, middle, corners_of(state, triangle)[0]);
+        float distance = glms_vec3_distance2(middle, state->positions[corners_of(state, triangle)[0]]);
         if (distance < least) {
             least = distance;
             best = triangle;
@@ -167,7 +158,7 @@ static bool is_worth_the_jump(const grower *state, uint32_t seed) {
 }
 
 static bool any_unused(grower *state) {
-    while (state->first_unused < state->triangle_count && state->used[state->first_unused])
+    while (state->first_unused < state->triangle_count && state->used[state->order[state->first_unused]])
         state->first_unused++;
     return state->first_unused < state->triangle_count;
 }
@@ -206,8 +197,7 @@ static void grow_patch(grower *state, dio_patch *patch) {
     patch->vertex_count = patch->triangle_count = 0;
     patch->box = DIO_EMPTY_BOX;
     state->patch = patch;
-    state->position_sum = glms_vec3_zero();
-    take_seed(state, state->first_unused);
+    take_seed(state, state->order[state->first_unused]);
     while (grow_once(state))
         continue;
     for (int i = 0; i < patch->vertex_count; i++)
@@ -216,9 +206,10 @@ static void grow_patch(grower *state, dio_patch *patch) {
         state->vertices[state->candidates[--state->candidate_count]].gain = 0;
 }
 
-dio_patches dio_patches_grow(const uint32_t *indices, uint32_t triangle_count, const vec3s *positions,
-                             uint32_t vertex_count) {
+dio_patches dio_patches_grow(const uint32_t *indices, const uint32_t *order, uint32_t triangle_count,
+                             const vec3s *positions, uint32_t vertex_count) {
     grower state = {.indices = indices,
+                    .order = order,
                     .positions = positions,
                     .triangle_count = triangle_count,
                     .vertices = DIO_NEW(vertex, vertex_count),

@@ -12,7 +12,7 @@ typedef struct dio_patch {
 
 typedef DIO_ARRAY(dio_patch) dio_patches;
 
-/* `indices` has three vertices a triangle. Triangles near in that order should be near in space.
- * The caller frees the items. */
-dio_patches dio_patches_grow(const uint32_t *indices, uint32_t triangle_count, const vec3s *positions,
-                             uint32_t vertex_count);
+/* `indices` has three vertices a triangle. `order` lists the triangles so that neighbours in
+ * space are near one another. The caller frees the items. */
+dio_patches dio_patches_grow(const uint32_t *indices, const uint32_t *order, uint32_t triangle_count,
+                             const vec3s *positions, uint32_t vertex_count);
