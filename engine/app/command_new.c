@@ -12,6 +12,7 @@ DIO_EMBED(template_model, "app/template/roof.3do");
 DIO_EMBED(template_tour, "app/template/tour.lua");
 DIO_EMBED(template_settings, "app/template/luarc.json");
 DIO_EMBED(tour_definitions, "lua/definitions/tours.lua");
+DIO_EMBED(world_definitions, "lua/definitions/world.lua");
 DIO_EMBED(scene_definitions, "lua/definitions/scene.lua");
 DIO_EMBED(drawing_definitions, "lua/definitions/drawing.lua");
 
@@ -23,6 +24,7 @@ static const struct {
     {"tour.lua", template_tour},
     {".luarc.json", template_settings},
     {".diorama/tours.lua", tour_definitions},
+    {".diorama/world.lua", world_definitions},
     {".diorama/scene.lua", scene_definitions},
     {".diorama/drawing.lua", drawing_definitions},
 };

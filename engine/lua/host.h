@@ -28,6 +28,7 @@ struct dio_script {
     dio_report *report;          /* of the call under way, or NULL */
     DIO_ARRAY(dio_script_source) sources;
     DIO_ARRAY(dio_event) events;
+    dio_overlaps overlaps; /* of the last query, kept here so that no error can leak them */
 
     dio_watchdog *watchdog;
     volatile sig_atomic_t overrun;

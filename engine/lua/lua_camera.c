@@ -1,5 +1,5 @@
 /* Cameras: their lenses, the one in use, steering by hand, and the way between picture and world. */
-#include "lua/host.h"
+#include "lua/world.h"
 #include "scene/view.h"
 
 static dio_lens *check_lens(lua_State *L, const dio_lua_field *field) {
@@ -58,6 +58,14 @@ static void read_setting(lua_State *L, const char *name, float *setting) {
         *setting = (float)dio_lua_check_positive(L, -1, name);
 }
 
+static void read_settings(lua_State *L, dio_controls *controls) {
+    dio_lua_check_options(L, 3, (const char *const[]){"speed", "distance", "turn_step", "zoom_step", NULL});
+    read_setting(L, "speed", &controls->speed);
+    read_setting(L, "distance", &controls->distance);
+    read_setting(L, "turn_step", &controls->turn_step);
+    read_setting(L, "zoom_step", &controls->zoom_step);
+}
+
 /* camera:control(mode [, settings]) */
 static int control(lua_State *L) {
     dio_scene *scene = dio_lua_scene(L);
@@ -67,14 +75,13 @@ static int control(lua_State *L) {
     dio_camera view = dio_node_view(scene, camera);
     dio_controls controls = dio_controls_for(mode, &view, dio_node_bounds(scene, DIO_NO_NODE));
 
-    dio_lua_check_options(L, 3, (const char *const[]){"speed", "distance", "turn_step", "zoom_step", NULL});
-    read_setting(L, "speed", &controls.speed);
-    read_setting(L, "distance", &controls.distance);
-    read_setting(L, "turn_step", &controls.turn_step);
-    read_setting(L, "zoom_step", &controls.zoom_step);
+    if (mode != DIO_CONTROL_WALK)
+        read_settings(L, &controls);
     *dio_lua_setup(L)->controls = controls;
     if (mode != DIO_CONTROL_NONE)
         dio_scene_set_camera(scene, camera);
+    if (mode == DIO_CONTROL_WALK)
+        dio_lua_start_walking(L, 3);
     return 0;
 }
 

@@ -1,6 +1,6 @@
 /* The host: builds the Lua state, and makes every call into it under protection. */
 #include "base/embed.h"
-#include "lua/host.h"
+#include "lua/world.h"
 
 #include <string.h>
 
@@ -11,6 +11,8 @@ DIO_EMBED(easings_source, "lua/builtin/easings.lua");
 DIO_EMBED(gaze_source, "lua/builtin/gaze.lua");
 DIO_EMBED(moves_source, "lua/builtin/moves.lua");
 DIO_EMBED(titles_source, "lua/builtin/titles.lua");
+DIO_EMBED(bodies_source, "lua/builtin/bodies.lua");
+DIO_EMBED(maps_source, "lua/builtin/maps.lua");
 
 static void (*const openers[])(lua_State *) = {
     dio_lua_open_sandbox,     dio_lua_open_order,   dio_lua_open_errors,    dio_lua_open_files,
@@ -18,15 +20,16 @@ static void (*const openers[])(lua_State *) = {
     dio_lua_open_environment, dio_lua_open_node,    dio_lua_open_placement, dio_lua_open_surface,
     dio_lua_open_light,       dio_lua_open_camera,  dio_lua_open_model,     dio_lua_open_animation,
     dio_lua_open_mesh,        dio_lua_open_texture, dio_lua_open_canvas,    dio_lua_open_immediate,
-    dio_lua_open_input,       dio_lua_open_path,    dio_lua_open_noise,
+    dio_lua_open_input,       dio_lua_open_path,    dio_lua_open_noise,     dio_lua_open_collision,
+    dio_lua_open_bodies,      dio_lua_open_walker,  dio_lua_open_map,
 };
 
 static const struct {
     const char *name, *source;
 } builtins[] = {
-    {"=sandbox", sandbox_source}, {"=tasks", tasks_source}, {"=callbacks", callbacks_source},
-    {"=easings", easings_source}, {"=gaze", gaze_source},   {"=moves", moves_source},
-    {"=titles", titles_source},
+    {"=sandbox", sandbox_source}, {"=tasks", tasks_source},   {"=callbacks", callbacks_source},
+    {"=easings", easings_source}, {"=gaze", gaze_source},     {"=moves", moves_source},
+    {"=titles", titles_source},   {"=bodies", bodies_source}, {"=maps", maps_source},
 };
 
 static const char core_key;
@@ -179,6 +182,7 @@ void dio_script_destroy(dio_script *script) {
         free(source->text);
     DIO_FREE(script->sources);
     DIO_FREE(script->events);
+    DIO_FREE(script->overlaps);
     free(script->under.image.pixels);
     free(script->over.image.pixels);
     free(script);
@@ -199,6 +203,17 @@ bool dio_script_run(dio_script *script, const dio_file *file, dio_report *report
     script->busy |= started;
     script->lively |= started;
     return started;
+}
+
+static int play_maps(lua_State *L) {
+    dio_lua_push_core(L, "play_maps");
+    call_core(L, "start_callback", 1, 0);
+    return 0;
+}
+
+bool dio_script_play_maps(dio_script *script, dio_report *report) {
+    script->lively = true;
+    return protect(script, play_maps, NULL, report);
 }
 
 void dio_script_send(dio_script *script, const dio_event *event) {

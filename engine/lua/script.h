@@ -6,7 +6,7 @@
 #pragma once
 #include "files/files.h"
 #include "scene/controls.h"
-#include "scene/scene.h"
+#include "scene/physics.h"
 
 typedef struct dio_script dio_script;
 
@@ -38,6 +38,7 @@ typedef struct dio_script_setup {
     dio_script_loader loader;
     const dio_input *input; /* what is held down */
     dio_controls *controls; /* behind camera:control */
+    dio_physics *physics;   /* stepped between the tasks */
     FILE *output;           /* for print; NULL: stdout */
     double time_limit;      /* seconds without yielding; 0: 10 */
     size_t memory_limit;    /* bytes; 0: 1 GiB */
@@ -49,6 +50,9 @@ void dio_script_destroy(dio_script *script);
 
 /* Compiles the file. It starts at the next advance, after the scripts given before it. */
 bool dio_script_run(dio_script *script, const dio_file *file, dio_report *report);
+
+/* Sets the doors, jump pads and the like of the scene's maps going, at the next advance. */
+bool dio_script_play_maps(dio_script *script, dio_report *report);
 
 /* Queues an event. Its callback starts as a task at the next advance. */
 void dio_script_send(dio_script *script, const dio_event *event);

@@ -1,7 +1,7 @@
 -- Prints docs/lua-reference.md from the definitions, having checked that they match the bindings:
 --
 --     diorama check --run engine/lua/write_reference.lua | sed '$d' > docs/lua-reference.md
-local FILES = { "tours", "scene", "drawing" }
+local FILES = { "tours", "scene", "drawing", "world" }
 
 -- The order of the page. Any other class follows, by name.
 local FIRST = { "Globals", "diorama", "MoveOptions", "Task", "Scene", "Node", "Surface", "Fog", "Background" }

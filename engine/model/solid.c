@@ -13,6 +13,23 @@ void dio_solid_finish(dio_solid *solid) {
     free(boxes);
 }
 
+void dio_box_planes(dio_box box, dio_plane planes[6]) {
+    for (int i = 0; i < 6; i++) {
+        int axis = i / 2;
+        planes[i] = (dio_plane){.distance = i % 2 ? box.max.raw[axis] : -box.min.raw[axis]};
+        planes[i].normal.raw[axis] = i % 2 ? 1 : -1;
+    }
+}
+
+dio_solid *dio_solid_box(dio_box box, unsigned contents) {
+    dio_solid *solid = DIO_NEW(dio_solid, 1);
+    DIO_RESIZE(solid->planes, 6);
+    dio_box_planes(box, solid->planes.items);
+    DIO_PUSH(solid->brushes, (dio_brush){box, 0, 6, contents});
+    dio_solid_finish(solid);
+    return solid;
+}
+
 void dio_solid_destroy(dio_solid *solid) {
     if (!solid)
         return;

@@ -26,6 +26,8 @@ static inline float dio_plane_height(dio_plane plane, vec3s point) {
     return glms_vec3_dot(plane.normal, point) - plane.distance;
 }
 
+void dio_box_planes(dio_box box, dio_plane planes[6]);
+
 enum { DIO_MAX_BRUSH_PLANES = 1024 };
 
 /* The space behind all of its planes. */
@@ -53,6 +55,8 @@ typedef struct dio_solid {
 
 /* Builds the hierarchy, once the brushes and facets are in. */
 void dio_solid_finish(dio_solid *solid);
+/* A finished solid of one brush. */
+dio_solid *dio_solid_box(dio_box box, unsigned contents);
 /* Accepts NULL. */
 void dio_solid_destroy(dio_solid *solid);
 

@@ -42,7 +42,7 @@ static dio_script *script_of(dio_stage *stage) {
             .loader = {stage, load_texture, load_model, load_object, load_scene},
             .input = &stage->input,
             .controls = &stage->controls,
-
+            .physics = stage->physics,
             .output = options->print_to,
             .time_limit = options->script_seconds,
             .memory_limit = options->script_bytes,
@@ -102,7 +102,7 @@ static bool show_model(dio_stage *stage, dio_report *report) {
 
     if (is_map) {
         stage->controls.mode = theatre->options.interactive ? DIO_CONTROL_WALK : DIO_CONTROL_NONE;
-        return true;
+        return dio_script_play_maps(script_of(stage), report);
     }
     stage->subject = node;
     return !theatre->options.animation || play_clip(stage, theatre->options.animation, report);

@@ -125,9 +125,9 @@ dio_walker *dio_physics_walker(dio_physics *physics) {
     return &physics->driver.walker;
 }
 
-void dio_physics_set_stride(dio_physics *physics, dio_stride stride) {
-    physics->driver.by_script = stride;
+dio_stride *dio_physics_stride(dio_physics *physics) {
     physics->quiet_steps = 0;
+    return &physics->driver.by_script;
 }
 
 void dio_physics_steer(dio_physics *physics, float seconds) {

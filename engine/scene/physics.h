@@ -39,8 +39,8 @@ void dio_physics_set_gravity(dio_physics *physics, vec3s gravity);
 dio_walker *dio_physics_walker(dio_physics *physics);
 /* Whether it is the body of the camera in use. */
 bool dio_physics_is_walking(const dio_physics *physics);
-/* Walks this way, as well as by the input, until told otherwise. */
-void dio_physics_set_stride(dio_physics *physics, dio_stride stride);
+/* To write: how it walks, as well as by the input. The direction lasts, and the jump is for one step. */
+dio_stride *dio_physics_stride(dio_physics *physics);
 
 /* Makes the node a ball, or changes the one that it is. Balls collide as spheres, whatever they show. */
 void dio_physics_set_ball(dio_physics *physics, dio_node node, const dio_ball *ball);

@@ -286,14 +286,6 @@ bool dio_touch_brush(const dio_sweep *sweep, float limit, const dio_plane *plane
     return true;
 }
 
-void dio_box_planes(dio_box box, dio_plane planes[6]) {
-    for (int i = 0; i < 6; i++) {
-        int axis = i / 2;
-        planes[i] = (dio_plane){.distance = i % 2 ? box.max.raw[axis] : -box.min.raw[axis]};
-        planes[i].normal.raw[axis] = i % 2 ? 1 : -1;
-    }
-}
-
 bool dio_touch_box(const dio_sweep *sweep, float limit, dio_box box, dio_touch *touch) {
     dio_plane planes[6];
     dio_box_planes(box, planes);

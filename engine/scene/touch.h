@@ -18,8 +18,6 @@ bool dio_touch_brush(const dio_sweep *sweep, float limit, const dio_plane *plane
                      dio_touch *touch);
 bool dio_touch_box(const dio_sweep *sweep, float limit, dio_box box, dio_touch *touch);
 
-void dio_box_planes(dio_box box, dio_plane planes[6]);
-
 /* How many times `path` a point goes from the origin before it is within `radius` of `centre`:
  * 0 if it already is and is closing, and INFINITY if it never comes nearer than that. */
 float dio_touch_ball(vec3s path, vec3s centre, float radius);

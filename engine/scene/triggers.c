@@ -11,15 +11,6 @@ typedef struct dio_watch {
     dio_visitors inside; /* as of the last step */
 } dio_watch;
 
-static dio_solid *solid_box(dio_box box) {
-    dio_solid *solid = DIO_NEW(dio_solid, 1);
-    DIO_RESIZE(solid->planes, 6);
-    dio_box_planes(box, solid->planes.items);
-    DIO_PUSH(solid->brushes, (dio_brush){box, 0, 6, DIO_CONTENTS_TRIGGER});
-    dio_solid_finish(solid);
-    return solid;
-}
-
 static void end_watch(dio_watch *watch) {
     dio_model_release(watch->trigger.owner);
     dio_solid_destroy(watch->block);
@@ -37,7 +28,8 @@ void dio_triggers_remove(dio_triggers *triggers, dio_node node) {
 void dio_triggers_set(dio_triggers *triggers, const dio_trigger *trigger) {
     dio_model_retain(trigger->owner);
     dio_triggers_remove(triggers, trigger->node);
-    dio_solid *block = trigger->volume || trigger->is_round ? NULL : solid_box(trigger->box);
+    dio_solid *block =
+        trigger->volume || trigger->is_round ? NULL : dio_solid_box(trigger->box, DIO_CONTENTS_TRIGGER);
     DIO_PUSH(triggers->watches, (dio_watch){.trigger = *trigger, .block = block});
     while (triggers->by_node.count <= trigger->node.index)
         DIO_PUSH(triggers->by_node, 0);

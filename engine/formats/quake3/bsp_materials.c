@@ -121,7 +121,8 @@ static dio_bsp_material make_material(const workshop *shop, const order *wanted)
             material.has |= DIO_HAS_COLOURS;
         if (layer->mapping == DIO_MAPPING_LIGHTMAP && wanted->has_lightmap) {
             surface->lightmap = shop->atlas;
-            surface->given |= DIO_GIVEN(DIO_SURFACE_LIGHTMAP);
+            surface->shade = picture != NULL; /* a scene's own lights add to the lightmap */
+            surface->given |= DIO_GIVEN(DIO_SURFACE_LIGHTMAP) | DIO_GIVEN(DIO_SURFACE_SHADE);
         }
     }
     dio_surface_retain(surface);

@@ -261,7 +261,8 @@ function Node:attach(object, bone) end
 ---@param choice integer
 function Node:set_body(group, choice) end
 
----Cuts to a camera and lets the user steer it. Settings: `speed`, `distance`, `turn_step`, `zoom_step`.
+---Cuts to a camera and lets the user steer it. Settings: `speed`, `distance`, `turn_step`, `zoom_step`;
+---or, to walk, any fields of the `Walker`.
 ---@param mode "none"|"orbit"|"fly"|"six"|"walk"
 ---@param settings? table
 function Node:control(mode, settings) end

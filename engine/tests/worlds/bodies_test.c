@@ -1,0 +1,112 @@
+/* Queries, balls, triggers, walking and maps through Lua, and walking by hand. */
+#include "scene/input.h"
+#include "scene/recording.h"
+#include "scene/view.h"
+#include "tests/runtime/opened.h"
+#include "tests/worlds/small_map.h"
+
+static void run_spec(const char *name, int fps) {
+    test_result result = test_run_ok("diorama check --run --fps %d --mount . '%s/%s.lua'", fps,
+                                     test_project_path("engine/tests/lua/specs"), name);
+    assert_lacks(result.out, "still going");
+}
+
+static void queries_spec(void **state) {
+    run_spec("queries", 30);
+}
+
+static void balls_spec(void **state) {
+    run_spec("balls", 30);
+}
+
+static void walking_spec(void **state) {
+    run_spec("walking", 60);
+}
+
+static void maps_spec(void **state) {
+    test_write_map("");
+    run_spec("maps", 60);
+}
+
+static void bodies_do_not_depend_on_the_frame_rate(void **state) {
+    test_write("a.lua", "scene:add('box', { scale = 6 })\n"
+                        "local last\n"
+                        "for _ = 1, 30 do\n"
+                        "  last = scene:add('sphere', { position = {math.random(), math.random(), 0} })\n"
+                        "  last:add_ball { velocity = {math.random(-9, 9), 0, math.random(-9, 9)} }\n"
+                        "  wait(0.037)\n"
+                        "end\n"
+                        "scene:add_trigger { size = 2, position = {2, -2, 0}, on_enter = function(body)\n"
+                        "  body.ball:impulse {0, 8, 0} end }\n"
+                        "wait(2)\n"
+                        "print(('%a %a %a'):format(last.position:unpack()))\n");
+    const char *slow = test_run_ok("diorama check --run --fps 7 a.lua | head -1").out;
+    assert_contains(slow, "0x");
+    assert_string_equal(test_run_ok("diorama check --run --fps 144 a.lua | head -1").out, slow);
+}
+
+static void send(dio_event event) {
+    assert_true(dio_runtime_input(opened.runtime, &event, &opened.report));
+}
+
+static dio_camera play_to(double time) {
+    assert_true(dio_runtime_seek(opened.runtime, time, 60, &opened.report));
+    dio_scene *scene = dio_runtime_scene(opened.runtime);
+    return dio_node_view(scene, dio_scene_camera(scene));
+}
+
+static void open_room(const char *script) {
+    test_write("a.lua", script);
+    test_open_scene(
+        "object plane 0 0 0  0 0 0  100 1 100\ncamera 0 1.7 0  0 0 -1  0 1 0  60\nscript a.lua\nend\n");
+    play_to(0);
+}
+
+static void keys_walk_and_jump(void **state) {
+    open_room("scene.camera:control 'walk'");
+    send((dio_event){.kind = DIO_EVENT_KEY_PRESSED, .code = 'w'});
+    float start = play_to(1).position.z;
+    assert_float_equal(play_to(2).position.z - start, -3, 0.01);
+    send((dio_event){.kind = DIO_EVENT_KEY_RELEASED, .code = 'w'});
+    send((dio_event){.kind = DIO_EVENT_KEY_PRESSED, .code = DIO_KEY_SPACE});
+    send((dio_event){.kind = DIO_EVENT_KEY_RELEASED, .code = DIO_KEY_SPACE});
+    assert_float_equal(play_to(2.35).position.y, 1.7 + 3.5 * 3.5 / (2 * 9.81), 0.01);
+    assert_false(dio_runtime_is_idle(opened.runtime));
+    assert_float_equal(play_to(5).position.y, 1.7, 0.01);
+    assert_true(dio_runtime_is_idle(opened.runtime));
+}
+
+static void a_recorded_walk_plays_back(void **state) {
+    enum { FRAMES = 300 };
+    open_room("local camera = scene.camera\n"
+              "camera:control 'walk'\n"
+              "spawn(function() wait(1) scene.walker:jump() wait(2.01) camera.position = {30, 1.7, 30} end)\n"
+              "function diorama.update(_, t)\n"
+              "  camera.rotation = {20 * math.sin(t), 100 * t, 0}\n"
+              "  scene.walker:go(camera.forward)\n"
+              "end\n");
+    dio_recording recording = {0};
+    dio_camera views[FRAMES];
+    for (int frame = 0; frame < FRAMES; frame++) {
+        views[frame] = play_to(frame / 60.0);
+        dio_recording_add(&recording, frame / 60.0, &views[frame]);
+    }
+    const char *tour = test_keep(dio_recording_tour(&recording));
+    dio_recording_free(&recording);
+    int lines = 0;
+    for (const char *at = tour; *at; at++)
+        lines += *at == '\n';
+    assert_in_range(lines, 15, 50);
+
+    open_room(tour);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        dio_camera view = play_to(frame / 60.0);
+        assert_true(glms_vec3_distance(view.position, views[frame].position) < 0.06f);
+        assert_true(glms_vec3_distance(view.forward, views[frame].forward) < glm_rad(1));
+    }
+}
+
+DIO_SUITE(bodies, cmocka_unit_test(queries_spec), cmocka_unit_test(balls_spec),
+          cmocka_unit_test(walking_spec), cmocka_unit_test(maps_spec),
+          cmocka_unit_test(bodies_do_not_depend_on_the_frame_rate), OPENING_TEST(keys_walk_and_jump),
+          OPENING_TEST(a_recorded_walk_plays_back))
