@@ -40,6 +40,10 @@ void dio_solid_destroy(dio_solid *solid) {
     free(solid);
 }
 
+dio_box dio_solid_bounds(const dio_solid *solid) {
+    return solid && solid->hierarchy.nodes.count > 0 ? solid->hierarchy.nodes.items[0].box : DIO_EMPTY_BOX;
+}
+
 dio_facet dio_facet_of(const dio_mesh *mesh, const vec3s *positions, const dio_triangle *triangle) {
     dio_facet facet = {.polygon = triangle->polygon, .contents = DIO_CONTENTS_SOLID};
     for (int k = 0; k < 3; k++)

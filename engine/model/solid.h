@@ -60,6 +60,9 @@ dio_solid *dio_solid_box(dio_box box, unsigned contents);
 /* Accepts NULL. */
 void dio_solid_destroy(dio_solid *solid);
 
+/* Empty for NULL. */
+dio_box dio_solid_bounds(const dio_solid *solid);
+
 /* One of the mesh's triangles, with its corners taken from `positions`. */
 dio_facet dio_facet_of(const dio_mesh *mesh, const vec3s *positions, const dio_triangle *triangle);
 /* The mesh's polygons, made on first use and again after a change. The mesh owns it. */

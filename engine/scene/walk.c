@@ -116,7 +116,9 @@ static void ride(pace *p) {
 
 /* Takes out the part that goes into a plane, and a little more, so as to drift clear of it. */
 static vec3s deflect(vec3s velocity, vec3s normal) {
-    return glms_vec3_muladds(normal, -1.001f * fminf(glms_vec3_dot(velocity, normal), 0), velocity);
+    float into = fmaxf(-glms_vec3_dot(velocity, normal), 0);
+    vec3s along = glms_vec3_muladds(normal, into, velocity);
+    return glms_vec3_muladds(normal, 0.001f * fminf(into, glms_vec3_norm(along)), along);
 }
 
 static bool enters_none(vec3s velocity, const vec3s *normals, int count) {

@@ -46,7 +46,7 @@ static void bodies_do_not_depend_on_the_frame_rate(void **state) {
 }
 
 static void send(dio_event event) {
-    assert_true(dio_runtime_input(opened.runtime, &event, &opened.report));
+    dio_input_feed(dio_runtime_input(opened.runtime), event);
 }
 
 static dio_camera play_to(double time) {

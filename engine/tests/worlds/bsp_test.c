@@ -97,7 +97,7 @@ static void stages_blend_as_their_scripts_say(void **state) {
         {"surfaceparm fog", 0, 51, 102},
     };
     for (size_t i = 0; i < DIO_COUNT(cases); i++) {
-        open_map(cases[i].shader, "backcolour 0 0.2 0.4\ncamera 0 80 0  1 0 0  0 1 0  4");
+        open_map(cases[i].shader, "backcolour 0 0.2 0.4\ncamera 206 80 50  1 0 -1  0 1 0  4");
         assert_middle(cases[i].red, cases[i].green, cases[i].blue);
     }
 }
