@@ -11,6 +11,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* In dB. Pictures that are less alike than this do not show the same work. */
+enum { LEAST_PSNR = 38 };
+
 static void *allocate_shared(size_t bytes) {
     void *block = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (block == MAP_FAILED)
@@ -121,8 +124,10 @@ static void measure(bench_result *result, bench_job job, bool with_theirs) {
         save_picture(ours, row->name, "diorama");
     if (result->theirs.drew)
         save_picture(theirs, row->name, "llvmpipe");
-    if (result->ours.drew && result->theirs.drew)
+    if (result->ours.drew && result->theirs.drew) {
         result->psnr = psnr_between(ours, theirs);
+        result->failed |= result->psnr < LEAST_PSNR;
+    }
     munmap(ours.pixels, 2 * pixels * sizeof(dio_pixel));
 }
 

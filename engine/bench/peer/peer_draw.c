@@ -217,7 +217,7 @@ static void draw_shadows(peer *gl, peer_slot *slot, const dio_frame *frame, peer
     glBindTextureUnit(UNIT_SHADOW, slot->shadow_map);
     mat4s map_from_clip = glms_scale(glms_translate_make(dio_vec3(0.5f, 0.5f, 0)), dio_vec3(0.5f, -0.5f, 1));
     picture->shadow_from_world = glms_mat4_mul(map_from_clip, view.clip_from_world);
-    picture->shadow_texel.x = 2 * fmaxf(reach.x, reach.y) / PEER_SHADOW_SIDE;
+    picture->shadow_texel = glms_vec4(glms_vec3_scale(reach, 2.0f / PEER_SHADOW_SIDE), 0);
 }
 
 void peer_draw(peer *gl, const dio_frame *frame, bool instanced) {

@@ -18,7 +18,7 @@ enum { UNIFORM_PLACEMENT = 0, UNIFORM_LAYERS = 8, UNIFORM_JOINTS = 48 };
 typedef struct peer_view {
     mat4s clip_from_world, shadow_from_world;
     vec4s eye, right, up, forward, ambient;
-    vec4s shadow_texel;                  /* x: its size in the world */
+    vec4s shadow_texel;                  /* its size in the world */
     vec4s light_places[PEER_MAX_LIGHTS]; /* a position and 1/range^2, or the way to a distant light */
     vec4s light_colours[PEER_MAX_LIGHTS];
 } peer_view;
