@@ -207,6 +207,18 @@ static const dio_token *find_decimal_comma(const dio_tokenizer *tokens) {
     return NULL;
 }
 
+/* For a word that is out of place: habits from other languages, and what pasting from a web page or
+ * a word processor brings with it unseen. */
+static const char *hint_for(const char *word) {
+    if (*word == ';' || strncmp(word, "//", 2) == 0)
+        return " (a comment starts with '!' or '#')";
+    if (strstr(word, "\u00a0"))
+        return " (it holds a no-break space: type a plain one)";
+    if (strstr(word, "\u2212") || strstr(word, "\u2013"))
+        return " (it holds a typographic dash: type '-')";
+    return "";
+}
+
 /* Frees the problem. */
 static bool fail_with_usage(dio_tokenizer *tokens, size_t field, char *problem) {
     dio_place place = dio_field_place(tokens, field);
@@ -232,7 +244,8 @@ static bool take_double(dio_tokenizer *tokens, const char *what, double *number)
         return false;
     if (dio_parse_number(word, number))
         return true;
-    return fail_with_usage(tokens, tokens->taken - 1, dio_format("expected %s, not '" SHOWN "'", what, word));
+    return fail_with_usage(tokens, tokens->taken - 1,
+                           dio_format("expected %s, not '" SHOWN "'%s", what, word, hint_for(word)));
 }
 
 static const char *last_taken(const dio_tokenizer *tokens) {
@@ -318,10 +331,6 @@ bool dio_expect_no_decimal_comma(dio_tokenizer *tokens) {
                                field[0].text, field[1].text);
 }
 
-static bool is_foreign_comment(const char *word) {
-    return *word == ';' || strncmp(word, "//", 2) == 0;
-}
-
 bool dio_expect_line_end(dio_tokenizer *tokens) {
     const char *extra = dio_peek_word(tokens);
     if (!extra)
@@ -329,11 +338,9 @@ bool dio_expect_line_end(dio_tokenizer *tokens) {
     if (!dio_expect_no_decimal_comma(tokens))
         return false;
     double ignored;
-    const char *hint = "";
-    if (is_foreign_comment(extra))
-        hint = " (a comment starts with '!' or '#')";
-    else if (tokens->taken > 1 && !dio_parse_number(last_taken(tokens), &ignored) &&
-             !dio_number_is_next(tokens))
+    const char *hint = hint_for(extra);
+    if (!*hint && tokens->taken > 1 && !dio_parse_number(last_taken(tokens), &ignored) &&
+        !dio_number_is_next(tokens))
         hint = " (a name with spaces needs quotes)";
     return fail_with_usage(tokens, tokens->taken,
                            dio_format("unexpected '" SHOWN "' at the end of the line%s", extra, hint));
@@ -359,11 +366,8 @@ void dio_field_warning(dio_tokenizer *tokens, const char *format, ...) {
 }
 
 bool dio_unknown_word(dio_tokenizer *tokens, const char *kind, dio_nearest nearest) {
-    if (is_foreign_comment(nearest.word))
-        return dio_field_error(tokens, "unknown %s '" SHOWN "'; a comment starts with '!' or '#'", kind,
-                               nearest.word);
     if (nearest.match)
         return dio_field_error(tokens, "unknown %s '" SHOWN "'; did you mean '%s'?", kind, nearest.word,
                                nearest.match);
-    return dio_field_error(tokens, "unknown %s '" SHOWN "'", kind, nearest.word);
+    return dio_field_error(tokens, "unknown %s '" SHOWN "'%s", kind, nearest.word, hint_for(nearest.word));
 }

@@ -207,7 +207,10 @@ static void write_polygon(writer *out, const dio_polygon *polygon) {
     if (colour_of(out->mesh, polygon) != out->shared_colour)
         write_colour(out, "  ", 0, colour_of(out->mesh, polygon));
     const dio_surface *surface = &out->surfaces[polygon->surface];
-    write_commands(out, "  ", surface, surface->given & ~out->shared);
+    bool filling_is_implied =
+        !surface->image && (surface->filling == DIO_FILL_CORNERS || !(polygon->has & DIO_HAS_COLOURS));
+    uint32_t unsaid = out->shared | (filling_is_implied ? DIO_GIVEN(DIO_SURFACE_FILLING) : 0);
+    write_commands(out, "  ", surface, surface->given & ~unsaid);
     write_corners(out, polygon);
 }
 

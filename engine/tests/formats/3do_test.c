@@ -60,6 +60,8 @@ static void faults_are_named_with_their_place(void **state) {
         {"vert 1 nan 2\nend", "expected a number, not 'nan'"},
         {"vert 1 1e39 2\nend", "too large"},
         {"vert 1 2 3 // top\nend", "a comment starts with"},
+        {"vert 1\u00a02 3\nend", "no-break space"},
+        {"vert 1 \u22122 3\nend", "typographic dash"},
         {QUAD, "no 'end'"},
         {"", "no 'end'"},
         {QUAD "colur 1 0 0\nend", "unknown command 'colur'; did you mean 'colour'?"},
@@ -194,6 +196,8 @@ static void check_same_polygon(const dio_mesh *mesh, const dio_mesh *again, size
     dio_surface before = surface_of(mesh, index), after = surface_of(again, index);
     assert_int_equal(!before.image, !after.image);
     after.image = before.image;
+    if (!before.image && !(polygon->has & DIO_HAS_COLOURS))
+        after.filling = before.filling; /* either way it is the polygon's colour */
     before.given = after.given = DIO_GIVEN(DIO_SURFACE_FIELDS) - 1;
     assert_true(dio_surface_equals(&before, &after));
     DIO_EACH_CORNER (corner, polygon) {
