@@ -3,6 +3,7 @@
 #include "app/window.h"
 #include "formats/formats.h"
 #include "model/mesh_tools.h"
+#include "model/normals.h"
 #include "model/shapes.h"
 #include "scene/view.h"
 
@@ -35,23 +36,33 @@ static dio_surface shading_surface(int shading) {
     return surface;
 }
 
-/* The side that faces out, by the sign of the volume that the polygons enclose. */
-static dio_winding outer_side(const dio_model *model) {
+/* By the sign of the volume that the polygons enclose. */
+static bool winds_clockwise(const dio_model *model) {
     double volume = 0;
-    DIO_EACH (part, model->parts) {
-        const dio_mesh *mesh = part->mesh;
-        DIO_EACH (polygon, mesh->polygons) {
-            const uint32_t *corners = mesh->corners.items + polygon->first_corner;
-            vec3s apex = glms_vec3_sub(mesh->positions.items[corners[0]], dio_box_centre(part->box));
-            for (uint32_t i = 2; i < polygon->corner_count; i++) {
-                vec3s first = mesh->positions.items[corners[0]];
-                volume += glms_vec3_dot(
-                    apex, glms_vec3_cross(glms_vec3_sub(mesh->positions.items[corners[i - 1]], first),
-                                          glms_vec3_sub(mesh->positions.items[corners[i]], first)));
-            }
+    DIO_EACH (part, model->parts)
+        DIO_EACH (polygon, part->mesh->polygons) {
+            double area[3];
+            dio_polygon_area(part->mesh, polygon, area);
+            vec3s out = glms_vec3_sub(dio_corner_position(part->mesh, polygon->first_corner),
+                                      dio_box_centre(part->box));
+            volume += area[0] * out.x + area[1] * out.y + area[2] * out.z;
         }
-    }
-    return volume < 0 ? DIO_WINDING_CW : DIO_WINDING_CCW;
+    return volume < 0;
+}
+
+/* Flipping and reversing would not show on polygons with two sides. So while either is on, such a
+ * model is shown with one, counter-clockwise. */
+static bool needs_one_side(const dio_viewer *viewer) {
+    DIO_EACH (part, viewer->model->parts)
+        DIO_EACH (surface, part->mesh->surfaces)
+            if (surface->winding != DIO_WINDING_AUTO)
+                return false;
+    return viewer->flipped || viewer->reversed;
+}
+
+static dio_model *adjusted_model(const dio_viewer *viewer, bool reversed) {
+    return dio_model_adjusted(
+        viewer->model, &(dio_adjustment){.reverse_winding = reversed, .flip_normals = viewer->flipped});
 }
 
 static void apply_surface(dio_window *window, dio_scene *scene, dio_node node) {
@@ -61,9 +72,9 @@ static void apply_surface(dio_window *window, dio_scene *scene, dio_node node) {
         surface.given |= DIO_GIVEN(DIO_SURFACE_WIREFRAME);
         surface.wireframe = (dio_wireframe)viewer->wireframe;
     }
-    if (viewer->flipped || viewer->reversed) { /* neither would show on polygons with two sides */
+    if (needs_one_side(viewer)) {
         surface.given |= DIO_GIVEN(DIO_SURFACE_WINDING);
-        surface.winding = outer_side(viewer->model);
+        surface.winding = DIO_WINDING_CCW;
     }
     dio_node_clear_surface(scene, node, ~0u);
     dio_node_set_surface(scene, node, &surface);
@@ -72,9 +83,8 @@ static void apply_surface(dio_window *window, dio_scene *scene, dio_node node) {
 
 static void apply_mesh_tools(dio_window *window, dio_scene *scene, dio_node node) {
     const dio_viewer *viewer = &window->viewer;
-    dio_model *model =
-        dio_model_adjusted(viewer->model, &(dio_adjustment){.reverse_winding = viewer->reversed,
-                                                            .flip_normals = viewer->flipped});
+    dio_model *model = adjusted_model(viewer, viewer->reversed !=
+                                                  (needs_one_side(viewer) && winds_clockwise(viewer->model)));
     dio_node_set_model(scene, node, model);
     dio_model_release(model);
 }
@@ -207,15 +217,22 @@ static void frame_model(dio_window *window, int amount) {
     window->steered = true;
 }
 
-/* Writes the model as it stands: posed, turned and scaled. */
-static void export_model(dio_window *window, int amount) {
+/* A new model: this one as it stands, posed, turned and scaled. */
+static dio_model *bake(dio_window *window) {
     dio_scene *scene = dio_runtime_scene(window->runtime);
     dio_node node = dio_runtime_subject(window->runtime);
-    dio_player *player = dio_node_player(scene, node);
+    dio_model *adjusted = adjusted_model(&window->viewer, window->viewer.reversed);
+    dio_player *player = dio_player_clone(dio_node_player(scene, node), adjusted);
     dio_player_pose(player, dio_scene_time(scene));
     dio_mesh *mesh = dio_player_bake(player);
     dio_mesh_transform(mesh, dio_node_world(scene, node));
-    dio_model *model = dio_model_from_mesh(mesh);
+    dio_player_destroy(player);
+    dio_model_release(adjusted);
+    return dio_model_from_mesh(mesh);
+}
+
+static void export_model(dio_window *window, int amount) {
+    dio_model *model = bake(window);
 
     const char *wanted = window->options.output ? window->options.output : "export-%d.3do";
     char *name = dio_name_is_numbered(wanted) ? dio_name_unused(wanted) : dio_string_copy(wanted);

@@ -82,6 +82,16 @@ static void the_viewer_turns_scales_and_exports_from_its_menu(void **state) {
     assert_contains(test_run_ok("diorama info out.3do").out, "min         -30 10 -20\n");
 }
 
+static void flipped_normals_leave_only_the_ambient_light(void **state) {
+    test_write("cw.3do", "vert -1 -1 1\nvert 1 -1 1\nvert 0 1 0\nvert 0 -1 -1\nshade 1\ncolour 1 1 1\n"
+                         "poly 3 1 3 2\npoly 3 2 3 4\npoly 3 4 3 1\npoly 3 1 2 4\nend\n");
+    drive("open_window cw.3do\n"
+          "eventually shows 150 130 '[B-F]'\n"
+          "xdotool key f\n"
+          "eventually shows 150 130 333333\n"
+          "close_window\n");
+}
+
 static void a_flight_is_recorded_as_a_tour(void **state) {
     write_flag();
     drive("open_window flag.scn\n"
@@ -101,4 +111,5 @@ DIO_SUITE(window, cmocka_unit_test(without_a_display_it_suggests_render),
           cmocka_unit_test(a_tour_is_stepped_scrubbed_and_reloaded_in_place),
           cmocka_unit_test(scripts_hear_keys_and_clicks_on_a_turned_screen),
           cmocka_unit_test(the_viewer_turns_scales_and_exports_from_its_menu),
+          cmocka_unit_test(flipped_normals_leave_only_the_ambient_light),
           cmocka_unit_test(a_flight_is_recorded_as_a_tour))
