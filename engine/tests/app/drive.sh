@@ -14,18 +14,23 @@ eventually() {
     done
 }
 
-# open_window ARGUMENTS...: fills the display. What it prints goes to the file `said`.
+# open_window ARGUMENTS...: fills a new display. What it prints goes to the file `said`.
 open_window() {
+    # Without -noreset the server restarts whenever a client leaves, and turns the next away.
+    Xvfb -displayfd 3 -noreset -nolisten tcp -screen 0 320x240x24 3>display 2>said &
+    server=$!
+    trap 'kill "$server"' EXIT
+    eventually test -s display
+    DISPLAY=:$(cat display) SDL_VIDEODRIVER=x11
+    export DISPLAY SDL_VIDEODRIVER
     diorama "$@" --size 320x240 >said 2>&1 &
     program=$!
-    trap 'kill "$program"' EXIT
-    eventually xdotool search --name 'Diorama .F1' windowfocus 2>/dev/null
+    eventually xdotool search --name 'Diorama .F1' windowfocus
 }
 
 close_window() {
-    xdotool keydown Escape keyup Escape
-    trap - EXIT
-    wait "$program"
+    xdotool key Escape
+    wait "$program" || { cat said >&2 && exit 1; }
 }
 
 says() {

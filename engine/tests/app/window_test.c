@@ -2,12 +2,12 @@
 
 /* Runs lines of sh, with the steps of drive.sh, under a new X server. Returns what the window printed. */
 static const char *drive(const char *steps) {
-    test_need_program("xvfb-run");
+    test_need_program("Xvfb");
     test_need_program("xdotool");
     test_need_program("import");
     test_write("steps.sh", test_format("set -e\n%s\n%s",
                                        test_read(test_project_path("engine/tests/app/drive.sh")), steps));
-    test_run_ok("SDL_VIDEODRIVER=x11 xvfb-run -a -s '-screen 0 320x240x24 -nolisten tcp' sh steps.sh");
+    test_run_ok("sh steps.sh");
     return test_read("said");
 }
 
