@@ -1,5 +1,6 @@
 #include "app/screen_sdl.h"
 
+enum { NAP_MS = 16 };
 static const float dead_zone = 0.15f;
 
 _Static_assert((int)DIO_PAD_RIGHT == SDL_CONTROLLER_BUTTON_DPAD_RIGHT &&
@@ -123,8 +124,11 @@ static bool translate(dio_screen *screen, const SDL_Event *from, dio_screen_even
     }
 }
 
+/* SDL_WaitEventTimeout wakes a thousand times a second once a gamepad is plugged in, and on X11
+ * its wake-up message can outlive the window, which ends the program with an error. */
 void dio_screen_wait(double seconds) {
-    SDL_WaitEventTimeout(NULL, (int)(seconds * 1000));
+    for (int naps = (int)(seconds * 1000 / NAP_MS); naps > 0 && !SDL_PollEvent(NULL); naps--)
+        SDL_Delay(NAP_MS);
 }
 
 bool dio_screen_next_event(dio_screen *screen, dio_screen_event *event) {
