@@ -1,47 +1,102 @@
 #include "files/physics_fs.h"
 
+#include "base/math.h"
 #include "files/path.h"
 #include "files/volume.h"
 
 #include <physfs.h>
 #include <pthread.h>
 #include <string.h>
+#include <unistd.h>
 
 static void start(void) {
     if (!PHYSFS_isInit())
         PHYSFS_init(NULL);
 }
 
-static bool mount(const char *path, const char *point) {
+static void start_once(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start);
-    return PHYSFS_mount(path, point, 1);
 }
 
-static const char *last_error(void) {
-    return PHYSFS_getErrorByCode(PHYSFS_getLastErrorCode());
-}
+/* An archive as PhysicsFS reads it. Left to itself, it would ask the system for a zip's directory
+ * two bytes at a time; and the descriptor still leads to the same bytes after the file is replaced. */
+typedef struct reader {
+    PHYSFS_Io io;
+    int descriptor;
+    uint64_t position, buffer_start, buffered;
+    uint8_t buffer[4096];
+} reader;
 
-/* PhysicsFS knows a mount by its path. This one is unique, and still leads to the same bytes
- * after the file has been replaced on disk. */
-static char *descriptor_path(int descriptor) {
-    return dio_format("/dev/fd/%d", descriptor);
-}
+static PHYSFS_Io *create_reader(int descriptor);
 
-char *dio_physfs_mount(int descriptor) {
-    char *path = descriptor_path(descriptor), *point = dio_format("diorama-%d", descriptor);
-    if (!mount(path, point)) {
-        free(point);
-        point = NULL;
+static PHYSFS_sint64 read_some(PHYSFS_Io *io, void *to, PHYSFS_uint64 size) {
+    reader *in = io->opaque;
+    PHYSFS_sint64 count;
+    if (size > sizeof in->buffer / 2) {
+        count = pread(in->descriptor, to, size, (off_t)in->position);
+    } else {
+        if (in->position < in->buffer_start || in->position + size > in->buffer_start + in->buffered) {
+            count = pread(in->descriptor, in->buffer, sizeof in->buffer, (off_t)in->position);
+            in->buffer_start = in->position;
+            in->buffered = count > 0 ? count : 0;
+        }
+        uint64_t skipped = in->position - in->buffer_start;
+        count = (PHYSFS_sint64)DIO_MIN(size, in->buffered - skipped);
+        memcpy(to, in->buffer + skipped, count);
     }
-    free(path);
-    return point;
+    in->position += count > 0 ? count : 0;
+    return count;
 }
 
-void dio_physfs_unmount(int descriptor) {
-    char *path = descriptor_path(descriptor);
-    PHYSFS_unmount(path);
-    free(path);
+static int seek(PHYSFS_Io *io, PHYSFS_uint64 position) {
+    ((reader *)io->opaque)->position = position;
+    return position <= INT64_MAX;
+}
+
+static PHYSFS_sint64 tell(PHYSFS_Io *io) {
+    return (PHYSFS_sint64)((reader *)io->opaque)->position;
+}
+
+static PHYSFS_sint64 length(PHYSFS_Io *io) {
+    return lseek(((reader *)io->opaque)->descriptor, 0, SEEK_END);
+}
+
+static PHYSFS_Io *duplicate(PHYSFS_Io *io) {
+    return create_reader(((reader *)io->opaque)->descriptor);
+}
+
+static void destroy_reader(PHYSFS_Io *io) {
+    free(io->opaque);
+}
+
+static PHYSFS_Io *create_reader(int descriptor) {
+    reader *in = DIO_NEW(reader, 1);
+    in->descriptor = descriptor;
+    in->io = (PHYSFS_Io){.opaque = in,
+                         .read = read_some,
+                         .seek = seek,
+                         .tell = tell,
+                         .length = length,
+                         .duplicate = duplicate,
+                         .destroy = destroy_reader};
+    return &in->io;
+}
+
+/* The point also names the mount. Its ending says which of PhysicsFS's readers to try first. */
+char *dio_physfs_mount(int descriptor, const char *extension) {
+    start_once();
+    char *point = dio_format("diorama-%d.%s", descriptor, extension);
+    PHYSFS_Io *io = create_reader(descriptor);
+    if (PHYSFS_mountIo(io, point, point, 1))
+        return point;
+    destroy_reader(io);
+    free(point);
+    return NULL;
+}
+
+void dio_physfs_unmount(const char *point) {
+    PHYSFS_unmount(point);
 }
 
 typedef struct walk {
@@ -112,9 +167,11 @@ bool dio_physfs_read_from_disk(const char *real_path, dio_bytes *bytes, dio_plac
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     const char *point = "diorama-folder", *leaf = dio_path_leaf(real_path);
     char *folder = dio_format("%.*s.", (int)(leaf - real_path), real_path);
+    start_once();
     pthread_mutex_lock(&lock);
-    bool ok = mount(folder, point) ? dio_physfs_read(point, leaf, bytes, place, report)
-                                   : dio_error(report, place, "cannot read its folder: %s", last_error());
+    bool ok = PHYSFS_mount(folder, point, 1) ? dio_physfs_read(point, leaf, bytes, place, report)
+                                             : dio_error(report, place, "cannot read its folder: %s",
+                                                         PHYSFS_getErrorByCode(PHYSFS_getLastErrorCode()));
     PHYSFS_unmount(folder);
     pthread_mutex_unlock(&lock);
     free(folder);

@@ -8,8 +8,8 @@
 enum { DIO_MAX_PHYSFS_ENTRIES = 32768 };
 
 /* Mounts an open archive and returns its point, to free; NULL if it cannot. */
-char *dio_physfs_mount(int descriptor);
-void dio_physfs_unmount(int descriptor);
+char *dio_physfs_mount(int descriptor, const char *extension);
+void dio_physfs_unmount(const char *point);
 /* Calls `visit` with the path, below the point, of each file. */
 void dio_physfs_walk(const char *point, void (*visit)(void *context, const char *path), void *context);
 

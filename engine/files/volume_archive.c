@@ -82,7 +82,7 @@ static bool open_plain_zip(archive *store, const dio_zip_directory *directory) {
         if (!suits_physfs(item))
             return false;
     if (directory->count <= DIO_MAX_PHYSFS_ENTRIES)
-        store->point = dio_physfs_mount(store->descriptor);
+        store->point = dio_physfs_mount(store->descriptor, "zip");
     if (!store->point)
         return false;
     store->has_sums = true;
@@ -104,7 +104,7 @@ static char *index_pak(archive *store) {
     if (pread(store->descriptor, &directory_size, sizeof directory_size, DIRECTORY_SIZE_AT) > 0 &&
         directory_size / ENTRY_BYTES > DIO_MAX_PHYSFS_ENTRIES)
         return dio_format("a pak may hold at most %d files", DIO_MAX_PHYSFS_ENTRIES);
-    store->point = dio_physfs_mount(store->descriptor);
+    store->point = dio_physfs_mount(store->descriptor, "pak");
     if (!store->point)
         return dio_string_copy("it is damaged or cut short");
     dio_physfs_walk(store->point, index_name, store);
@@ -129,7 +129,7 @@ static char *index_archive(archive *store) {
 
 static void close_archive(archive *store) {
     if (store->point)
-        dio_physfs_unmount(store->descriptor);
+        dio_physfs_unmount(store->point);
     free(store->point);
     dio_unpacker_destroy(store->unpacker);
     if (store->descriptor >= 0)
