@@ -7,10 +7,10 @@ enum {
     DISTANT_SIZE = 2048,
     NEAR_SIZE = 1024, /* for spot and omni lights; halved when there are many */
     MANY_LIGHTS = 6,
-    BORDER = 8,     /* texels around what a map must hold, for the filter and its window */
-    MAX_NESTED = 4, /* each a quarter as wide as the last */
+    BORDER = 8, /* texels around what a map must hold, for the filter and its window */
+    MAX_NESTED = 4,
     /* The finest nested map should be at most this many typical objects across. */
-    OBJECTS_ACROSS = 48,
+    OBJECTS_ACROSS = 64,
 };
 
 #define WIDEST_CONE 60.0f /* degrees from its axis; a wider spot gets a cube */
@@ -93,52 +93,78 @@ static void plan_cube(plan *p) {
     }
 }
 
+/* The median, to a power of two. */
 static float typical_diameter(const plan *p) {
-    double logarithms = 0;
-    DIO_EACH (caster, *p->casters)
-        logarithms += ilogbf(fmaxf(diameter_of(caster_box(p, caster)), 1e-12f));
-    return ldexpf(1, (int)ceil(logarithms / (double)p->casters->count));
+    enum { LARGEST_EXPONENT = 40 };
+    size_t counts[2 * LARGEST_EXPONENT + 1] = {0}, smaller = 0;
+    DIO_EACH (caster, *p->casters) {
+        int exponent = ilogbf(diameter_of(caster_box(p, caster)));
+        counts[DIO_CLAMP(exponent, -LARGEST_EXPONENT, LARGEST_EXPONENT) + LARGEST_EXPONENT]++;
+    }
+    int bucket = 0;
+    while (2 * (smaller += counts[bucket]) < p->casters->count)
+        bucket++;
+    return ldexpf(2, bucket - LARGEST_EXPONENT);
 }
 
 static float snapped(float value, float step) {
     return roundf(value / step) * step;
 }
 
-/* The first map holds everything, and finer ones follow the camera. Widths take only a few values
- * and maps move by whole texels, in long strides, so shadows neither shimmer nor need redrawing. */
-static void plan_nested(plan *p) {
-    dio_camera light = looking_along(dio_vec3(0, 0, 0), p->light->direction);
-    mat4s to_light = glms_mat4_identity();
-    for (int i = 0; i < 3; i++) {
-        to_light.raw[i][0] = light.right.raw[i];
-        to_light.raw[i][1] = -light.up.raw[i];
-        to_light.raw[i][2] = light.forward.raw[i];
-    }
-    dio_box box = DIO_EMPTY_BOX;
+/* In the light's space, around the casters that are no wider than given. */
+static dio_box bounds_of_smaller(const plan *p, mat4s to_light, float widest) {
+    dio_box bounds = DIO_EMPTY_BOX;
     DIO_EACH (caster, *p->casters)
-        box = dio_box_join(box, dio_box_transform(caster_box(p, caster), to_light));
-    float needed = fmaxf(fmaxf(box.max.x - box.min.x, box.max.y - box.min.y), 1e-9f) * 1.05f;
-    float notch = ldexpf(1, ilogbf(needed) - 2), width = ceilf(needed / notch) * notch;
-    float start = snapped(box.min.z, notch) - notch, finest = OBJECTS_ACROSS * typical_diameter(p);
-    vec3s first = dio_vec3(snapped(dio_box_centre(box).x, width / 32),
-                           snapped(dio_box_centre(box).y, width / 32), start);
+        if (diameter_of(caster_box(p, caster)) <= widest)
+            bounds = dio_box_join(bounds, dio_box_transform(caster_box(p, caster), to_light));
+    return bounds;
+}
 
+/* A finer map lies ahead of the camera, but is not wasted where there is nothing small to cast. */
+static vec3s centre_of_finer(const plan *p, mat4s to_light, float width) {
     const dio_camera *eye = &p->frame->camera;
-    for (vec3s centre = first;;) {
-        p->shadow->centre[p->shadow->map_count][0] = centre.x - first.x;
-        p->shadow->centre[p->shadow->map_count][1] = centre.y - first.y;
-        light.position = glms_mat4_mulv3(glms_mat4_transpose(to_light), centre, 1);
+    vec3s centre =
+        glms_mat4_mulv3(to_light, glms_vec3_add(eye->position, glms_vec3_scale(eye->forward, width / 3)), 1);
+    dio_box small = bounds_of_smaller(p, to_light, width / 2);
+    for (int i = 0; i < 2 && !dio_box_is_empty(small); i++) {
+        float play = fmaxf(dio_box_reach(small).raw[i] - width * 0.4f, 0),
+              middle = dio_box_centre(small).raw[i];
+        centre.raw[i] = DIO_CLAMP(centre.raw[i], middle - play, middle + play);
+    }
+    return centre;
+}
+
+/* The first map holds everything, and each further one is finer. Widths take only a few values and
+ * maps move by whole texels, in long strides, so shadows neither shimmer nor need redrawing. */
+static void plan_nested(plan *p) {
+    dio_shadow *shadow = p->shadow;
+    dio_camera light = looking_along(dio_vec3(0, 0, 0), p->light->direction);
+    mat4s to_world = glms_mat4_identity();
+    to_world.col[0] = glms_vec4(light.right, 0);
+    to_world.col[1] = glms_vec4(glms_vec3_negate(light.up), 0);
+    to_world.col[2] = glms_vec4(light.forward, 0);
+    mat4s to_light = glms_mat4_transpose(to_world);
+
+    dio_box all = bounds_of_smaller(p, to_light, INFINITY);
+    float needed = fmaxf(fmaxf(all.max.x - all.min.x, all.max.y - all.min.y), 1e-9f) * 1.05f;
+    float notch = ldexpf(1, ilogbf(needed) - 2), width = ceilf(needed / notch) * notch;
+    int halvings = ilogbf(2 * width / (OBJECTS_ACROSS * typical_diameter(p)));
+    int step = DIO_CLAMP((halvings + MAX_NESTED - 2) / (MAX_NESTED - 1), 2, 6);
+    vec3s first = {0};
+    for (int i = 0; i < MAX_NESTED && (i == 0 || (i - 1) * step < halvings);
+         i++, width = ldexpf(width, -step)) {
+        vec3s centre = i ? centre_of_finer(p, to_light, width) : dio_box_centre(all);
+        float stride = width / (i ? 8 : 32);
+        centre =
+            dio_vec3(snapped(centre.x, stride), snapped(centre.y, stride), snapped(all.min.z, notch) - notch);
+        first = i ? first : centre;
+        shadow->centre[i][0] = centre.x - first.x;
+        shadow->centre[i][1] = centre.y - first.y;
+        light.position = glms_mat4_mulv3(to_world, centre, 1);
         light.ortho_height = width;
         add_view(p, &light);
-        p->views[p->shadow->map_count - 1].depth_origin = p->views[0].depth_origin;
-        if (width <= finest || p->shadow->map_count == MAX_NESTED)
-            break;
-        width /= 4;
-        vec3s ahead = glms_mat4_mulv3(
-            to_light, glms_vec3_add(eye->position, glms_vec3_scale(eye->forward, width / 3)), 1);
-        centre = dio_vec3(snapped(ahead.x, width / 8), snapped(ahead.y, width / 8), start);
+        shadow->depth_origin = p->views[i].depth_origin = p->views[0].depth_origin;
     }
-    p->shadow->depth_origin = p->views[0].depth_origin;
 }
 
 static void plan_views(plan *p, const dio_view *camera, int near_size) {
