@@ -73,9 +73,25 @@ static double time_import(const bench_job *job, void *file) {
     return ms;
 }
 
+typedef struct load {
+    bench_timer *run;
+    const char *file;
+    double mib;
+} load;
+
+/* Only the first load's peak counts: later ones find the heap in pieces. */
+static double time_and_weigh(const bench_job *job, void *context) {
+    load *repeated = context;
+    double ms = repeated->run(job, (void *)repeated->file);
+    if (repeated->mib == 0)
+        repeated->mib = bench_memory("VmHWM");
+    return ms;
+}
+
 static bench_figures loading(const bench_job *job, bench_timer *run, const char *file) {
-    double ms = bench_median(job, run, (void *)file);
-    return (bench_figures){.ms = ms, .mib = bench_memory("VmHWM")};
+    load repeated = {run, file, 0};
+    double ms = bench_median(job, time_and_weigh, &repeated);
+    return (bench_figures){.ms = ms, .mib = repeated.mib};
 }
 
 bench_figures bench_load(const bench_job *job) {
