@@ -52,8 +52,13 @@ static bool check_names(const dio_options *options, dio_report *report) {
         return dio_error(report, nowhere, "--diff writes .png or .ppm, not '%s'", options->difference);
     if (options->resume && options->reference)
         return dio_error(report, nowhere, "--resume would skip frames that --ref is to compare");
-    if (output && options->reference && dio_name_is_same(output, options->reference))
-        return dio_error(report, nowhere, "-o would replace the picture that --ref is to compare with");
+    const char *names[] = {output, options->reference, options->depth, options->difference};
+    static const char *const roles[] = {"-o", "--ref", "--depth", "--diff"};
+    for (size_t i = 0; i < DIO_COUNT(names); i++)
+        for (size_t k = 0; k < i; k++)
+            if (names[i] && names[k] && dio_name_is_same(names[i], names[k]))
+                return dio_error(report, nowhere, "%s and %s both name '%s', and one would replace the other",
+                                 roles[k], roles[i], names[i]);
     return true;
 }
 

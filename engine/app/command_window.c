@@ -12,6 +12,8 @@ static const double most_ms_for_smoothing = 20;
 /* Events */
 
 static void act_on_key(dio_window *window, int key, bool is_repeat) {
+    if (dio_runtime_input(window->runtime)->keys[DIO_KEY_LEFT_ALT]) /* as in Alt+Tab: the desktop's */
+        return;
     key = key == DIO_KEY_KEYPAD_PLUS || key == '+' ? '=' : key == DIO_KEY_KEYPAD_MINUS ? '-' : key;
     const dio_action *action;
     for (int index = 0; (action = dio_window_action(window, index)); index++)

@@ -3,6 +3,8 @@
 #include "app/playback.h"
 #include "base/clock.h"
 
+enum { MOST_BYTES_PRINTED = 1 << 20 };
+
 static double animation_seconds(const dio_options *options, dio_runtime *runtime) {
     dio_node subject = dio_runtime_subject(runtime);
     if (!options->animation || dio_node_is_none(subject))
@@ -32,15 +34,23 @@ static rehearsal rehearse(const dio_options *options, const dio_runtime_options 
     return result;
 }
 
+/* What the scripts print and what is reported would all come again, so it is let out only on failure. */
+static rehearsal rehearse_quietly(const dio_options *options, dio_report *report) {
+    static char printed[MOST_BYTES_PRINTED + 1];
+    dio_runtime_options setup = dio_playback_options(options);
+    FILE *aloud = setup.print_to;
+    setup.print_to = fmemopen(printed, MOST_BYTES_PRINTED, "w");
+    rehearsal result = rehearse(options, &setup, report);
+    fclose(setup.print_to);
+    if (result.failed)
+        fputs(printed, aloud);
+    else
+        dio_report_clear(report);
+    return result;
+}
+
 dio_exit dio_tour_length(const dio_options *options, int *frames, dio_report *report) {
-    dio_runtime_options setup = dio_playback_options(options), muted = setup;
-    muted.print_to = fopencookie(NULL, "w", (cookie_io_functions_t){0});
-    dio_report unheard = {0};
-    rehearsal result = rehearse(options, &muted, &unheard);
-    dio_report_clear(&unheard);
-    fclose(muted.print_to);
-    if (result.failed) /* once more, aloud, since what it prints may explain the error */
-        result = rehearse(options, &setup, report);
+    rehearsal result = rehearse_quietly(options, report);
     if (result.failed)
         return DIO_EXIT_FAILED;
 

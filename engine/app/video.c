@@ -84,7 +84,8 @@ static char *codec_arguments(const dio_video *video) {
         return dio_format("-c:v libvpx-vp9 -row-mt 1 -cpu-used 4 -b:v 0 -crf %d %s", 11 + loss / 2, tags);
     bool one_palette = (double)frame_bytes(video) * video->setup.frame_count <= most_bytes_held_for_palette;
     return dio_format(
-        "-vf split[a][b];[a]palettegen=stats_mode=%s[p];[b][p]paletteuse=dither=bayer:bayer_scale=4:new=%d",
+        "-vf %ssplit[a][b];[a]palettegen=stats_mode=%s[p];[b][p]paletteuse=dither=bayer:bayer_scale=4:new=%d",
+        video->setup.fps > 50 ? "fps=50," : "", /* players slow a faster GIF right down */
         one_palette ? "full" : "single", !one_palette);
 }
 

@@ -15,7 +15,8 @@ dio_controls dio_controls_for(dio_control_mode mode, const dio_camera *camera, d
     if (radius > 0) {
         float ahead = glms_vec3_dot(glms_vec3_sub(dio_box_centre(bounds), camera->position), camera->forward);
         controls.distance = fmaxf(ahead, radius / 4);
-        controls.speed = radius / 2;
+        bool is_inside = dio_box_overlaps(bounds, (dio_box){camera->position, camera->position});
+        controls.speed = radius / (is_inside ? 6.0f : 2.0f);
     }
     return controls;
 }

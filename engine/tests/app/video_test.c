@@ -32,6 +32,11 @@ static void a_video_lasts_as_long_as_its_tour(void **state) {
     assert_string_equal(test_run_ok("diorama render flag.scn --script tasks.lua --size 4x2 -o a.y4m").out,
                         "once\n");
     assert_contains(test_run_ok("diorama render flag.scn --size 4x2 -o a.y4m").err, "give --duration");
+    test_write("wrong.lua", "print('clue')\nwait(9)\nerror('no')\n");
+    test_result wrong = test_run("diorama render flag.scn --script wrong.lua -o %%d.png");
+    assert_fails(wrong, 1, "wrong.lua:3");
+    assert_string_equal(wrong.out, "clue\n");
+    assert_false(test_exists("0.png"));
     test_write("endless.lua", "while true do wait(1) end\n");
     assert_fails(test_run("diorama render flag.scn --script endless.lua --fps 1 -o b.y4m"), 2,
                  "give --duration or --frames");
