@@ -40,6 +40,7 @@ static dio_exit run(char **words, const char *own_archive, dio_report *report) {
 }
 
 int main(int argc, char **argv) {
+    setenv("TZ", ":/etc/localtime", 0); /* or glibc looks at that file again for each entry of a zip */
     dio_output_handle_signals();
     dio_report report = {0};
     char *own_archive = dio_own_archive();
