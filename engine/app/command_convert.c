@@ -10,7 +10,8 @@ static dio_model *read_model(const dio_options *options, dio_files *files, dio_a
     const dio_file *file = dio_files_open(files, options->input, options->root, report);
     /* It is converted as the viewer shows it, unless it only passes through to its own format. */
     bool by_itself = dio_model_format_of(options->input) != dio_model_format_of(options->output);
-    return file ? dio_assets_model(assets, file, (dio_load){.report = report, .by_itself = by_itself}) : NULL;
+    return file ? dio_assets_model(assets, file, &(dio_load){.report = report, .by_itself = by_itself})
+                : NULL;
 }
 
 dio_exit dio_command_convert(const dio_options *options, dio_report *report) {

@@ -199,15 +199,19 @@ static char *key_with_slots(const char *key, const dio_load *how) {
     return text;
 }
 
-dio_model *dio_assets_model(dio_assets *assets, const dio_file *file, dio_load how) {
-    char *key = dio_format("model %p %d", (const void *)file, how.by_itself);
-    char *slotted_key = key_with_slots(key, &how);
+dio_model *dio_assets_model(dio_assets *assets, const dio_file *file, dio_load *how) {
+    char *key = dio_format("model %p %d", (const void *)file, how->by_itself);
+    char *slotted_key = key_with_slots(key, how);
     const asset *item = recall(assets, key, file);
-    if (!item)
-        item = recall(assets, slotted_key, file);
     if (!item) {
-        asset read = read_model(assets, file, &how);
-        item = keep(assets, how.used_slots ? slotted_key : key, read);
+        item = recall(assets, slotted_key, file);
+        how->used_slots = item != NULL;
+    }
+    if (!item) {
+        dio_load load = *how;
+        asset read = read_model(assets, file, &load);
+        how->used_slots = load.used_slots;
+        item = keep(assets, how->used_slots ? slotted_key : key, read);
     }
     free(slotted_key);
     free(key);

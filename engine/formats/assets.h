@@ -19,8 +19,8 @@ void dio_assets_begin(dio_assets *assets);
 void dio_assets_sweep(dio_assets *assets);
 
 dio_texture *dio_assets_texture(dio_assets *assets, const dio_file *file, dio_report *report);
-/* Of `how`, only the report, the slots and `by_itself` are read. */
-dio_model *dio_assets_model(dio_assets *assets, const dio_file *file, dio_load how);
+/* Of `how`, only the report, the slots and `by_itself` are read, and only `used_slots` is set. */
+dio_model *dio_assets_model(dio_assets *assets, const dio_file *file, dio_load *how);
 /* NULL, with no error, if there is no such built-in shape. */
 dio_model *dio_assets_shape(dio_assets *assets, const char *name);
 /* Never NULL. */

@@ -76,10 +76,14 @@ static bool read_object(dio_scn_pass *pass) {
         return false;
     dio_scn_name name = dio_scn_taken(pass);
     if (!pass->site) {
-        const dio_file *scene = dio_scn_choose(scn, pass->sheet, name, NULL).scene;
-        pass->sheet->weight += scene ? dio_scn_survey(scn, dio_scn_placed_sheet(scn, scene)) : 0;
+        uint32_t count = dio_names_get(&pass->placings, name.text);
+        dio_names_set(&pass->placings, name.text, count == DIO_NOT_FOUND ? 1 : count + 1);
         return false;
     }
+    const char *next = dio_peek_word(tokens);
+    if (next && dio_is_model_name(next))
+        return dio_field_error(tokens, "a file name that holds a space needs quotes: \"%s %s\"", name.text,
+                               next);
 
     placing where;
     float ignored; /* the original format's files end with a tenth number */

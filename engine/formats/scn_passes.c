@@ -121,6 +121,18 @@ static void survey_line(dio_scn_pass *pass) {
         dio_scn_read_surface(pass);
 }
 
+static void weigh_placings(dio_scn_pass *pass) {
+    for (size_t i = 0; i < pass->placings.capacity; i++) {
+        const dio_name_entry *entry = &pass->placings.entries[i];
+        dio_scn_name name = {.text = entry->name, .user = pass->sheet->file};
+        const dio_file *scene = entry->name ? dio_scn_choose(pass->scn, pass->sheet, name, NULL).scene : NULL;
+        if (scene)
+            pass->sheet->weight +=
+                entry->value * dio_scn_survey(pass->scn, dio_scn_placed_sheet(pass->scn, scene));
+    }
+    dio_names_free(&pass->placings);
+}
+
 double dio_scn_survey(dio_scn *scn, dio_scn_sheet *sheet) {
     if (is_open(scn, sheet->file) || scn->depth == DIO_MAX_SCENE_NESTING)
         return 0; /* building it will say what is wrong */
@@ -137,6 +149,7 @@ double dio_scn_survey(dio_scn *scn, dio_scn_sheet *sheet) {
         for (; dio_next_command(&pass.tokens); dio_report_clear(&unheard))
             survey_line(&pass);
         dio_scn_end_subject(&pass);
+        weigh_placings(&pass);
         scn->depth--;
         sheet->weight += sheet->own_weight;
         dio_tokenizer_close(&pass.tokens);
@@ -188,7 +201,7 @@ bool dio_scn_build(dio_scn *scn, dio_scn_sheet *sheet, dio_scn_site *site, bool 
         free(dio_files_read_text(scn->files, sheet->file, NULL, report)); /* this time, to hear why not */
         return false;
     }
-    /* The survey cannot see every scene: one may be named through a `model` line further down. */
+    /* The survey cannot see every scene: one may be named by a `model` line in another file. */
     scn->spent = (scn->depth ? scn->spent : 0) + sheet->own_weight;
     if (scn->spent > DIO_MAX_SCENE_LINES)
         return dio_scn_refuse_size(from, report);

@@ -23,6 +23,8 @@ typedef struct dio_scn_alias {
 typedef struct dio_scn_realm {
     const dio_file *placed; /* NULL for the main one */
     DIO_ARRAY(dio_texture_slot) slots;
+    bool slots_used;
+    dio_place stray_texture; /* a `texture` line that stands where `image` would */
     dio_names alias_names;
     DIO_ARRAY(dio_scn_alias) aliases;
     dio_names sheet_names;
@@ -106,6 +108,7 @@ typedef struct dio_scn_pass {
     dio_tokenizer tokens;
     dio_scn_subject subject;
     bool radians;
+    dio_names placings; /* in a survey: how often each name is given to `object` */
 } dio_scn_pass;
 
 typedef struct dio_scn_command {

@@ -71,6 +71,8 @@ static bool read_texture(dio_scn_pass *pass) {
     if (pass->site) {
         DIO_EACH (each, trouble.diagnostics)
             dio_field_warning(&pass->tokens, "%s", each->message);
+        if (texture && pass->subject.kind & (DIO_SCN_OBJECT | DIO_SCN_GROUP | DIO_SCN_MATERIAL))
+            pass->sheet->realm->stray_texture = dio_field_place(&pass->tokens, 0);
         dio_texture_release(texture);
     } else {
         DIO_PUSH(pass->sheet->realm->slots, (dio_texture_slot){dio_string_copy(name.text), texture});

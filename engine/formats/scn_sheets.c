@@ -111,7 +111,7 @@ static void report_unknown(dio_scn *scn, const dio_scn_realm *realm, dio_scn_nam
     free(as_3do);
 }
 
-static dio_scn_choice load(dio_scn *scn, const dio_scn_realm *realm, dio_scn_name name, dio_report *report) {
+static dio_scn_choice load(dio_scn *scn, dio_scn_realm *realm, dio_scn_name name, dio_report *report) {
     if (!strchr(name.text, '.')) {
         dio_model *shape = dio_assets_shape(scn->assets, name.text);
         if (!shape && report)
@@ -123,7 +123,9 @@ static dio_scn_choice load(dio_scn *scn, const dio_scn_realm *realm, dio_scn_nam
     if (!file || !report || is_scene(file))
         return (dio_scn_choice){.scene = is_scene(file) ? file : NULL};
     dio_load how = {.report = report, .slots = realm->slots.items, .slot_count = realm->slots.count};
-    return (dio_scn_choice){.model = dio_assets_model(scn->assets, file, how)};
+    dio_model *model = dio_assets_model(scn->assets, file, &how);
+    realm->slots_used |= how.used_slots;
+    return (dio_scn_choice){.model = model};
 }
 
 /* A failure is remembered too, so that a broken model is reported once however often it is placed. */
@@ -152,6 +154,16 @@ static bool start(dio_scn *scn, dio_scn_sheet *sheet, dio_report *report) {
            dio_scn_refuse_size(DIO_IN_FILE(sheet->file->name), report);
 }
 
+static void warn_of_stray_textures(dio_scn *scn, dio_report *report) {
+    DIO_EACH (realm, scn->realms) {
+        if ((*realm)->stray_texture.line && !(*realm)->slots_used)
+            dio_warning(report, (*realm)->stray_texture,
+                        "'texture' fills a slot, and no model here uses one; to put a picture on an object, "
+                        "write 'image'");
+        (*realm)->stray_texture = (dio_place){0};
+    }
+}
+
 bool dio_scn_read(dio_scn *scn, const dio_file *file, dio_file_list *scripts, dio_report *report) {
     size_t errors = report->errors;
     dio_scn_sheet *sheet = dio_scn_sheet_of(scn->realms.items[0], file);
@@ -159,6 +171,8 @@ bool dio_scn_read(dio_scn *scn, const dio_file *file, dio_file_list *scripts, di
     bool ok =
         start(scn, sheet, report) && dio_scn_build(scn, sheet, &site, false, DIO_IN_FILE(file->name), report);
     dio_scn_join(scn, &site, report);
+    if (ok)
+        warn_of_stray_textures(scn, report);
     return (ok && report->errors == errors) ||
            failed_before(DIO_IN_FILE(file->name), file->path, errors, report);
 }

@@ -204,6 +204,8 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
     stats->packet_ms = milliseconds_since(&start);
 
     stats->frame = dio_renderer_draw(runtime->renderer, &frame, target);
+    stats->frame.drew_anything &=
+        !dio_frame_is_lost_in_fog(&frame, (float)target->image.width / (float)target->image.height);
     dio_scene_end_frame(stage->scene);
     stats->render_ms = milliseconds_since(&start);
 

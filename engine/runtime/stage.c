@@ -89,7 +89,7 @@ static bool play_clip(dio_stage *stage, const char *name, dio_report *report) {
 static bool show_model(dio_stage *stage, dio_report *report) {
     const dio_theatre *theatre = stage->theatre;
     dio_model *read =
-        dio_assets_model(theatre->assets, theatre->file, (dio_load){.report = report, .by_itself = true});
+        dio_assets_model(theatre->assets, theatre->file, &(dio_load){.report = report, .by_itself = true});
     if (!read)
         return false;
     dio_model *model = dio_assets_adjusted(theatre->assets, read, &theatre->options.adjustment);

@@ -4,7 +4,7 @@
 #include "scene/view.h"
 
 /* Beyond the view's own reasons. */
-enum { HIDDEN = DIO_BESIDE_VIEW + 1, SHAPELESS, TINY, AROUND, FATES };
+enum { HIDDEN = DIO_BESIDE_VIEW + 1, SHAPELESS, TINY, AROUND, FOGGED, FATES };
 
 static const char *const fate_words[FATES] = {
     [DIO_IN_VIEW] = "in view but not drawn (edge on, one-sided and facing away, or fully see-through)",
@@ -14,8 +14,43 @@ static const char *const fate_words[FATES] = {
     [HIDDEN] = "hidden",
     [SHAPELESS] = "without polygons, scaled to nothing, or too large to place",
     [TINY] = "smaller than a pixel from where the camera is",
+    [FOGGED] = "lost in the fog, which is the colour of the background",
     [AROUND] = "around the camera, with no face turned to it",
 };
+
+/* The view cut off where the fog leaves a tenth of a thing's colour, if that makes it vanish. */
+static bool clear_view(const dio_fog *fog, const dio_background *background, dio_camera *view) {
+    if (fog->mode == DIO_FOG_NONE || background->kind != DIO_BACKGROUND_COLOUR ||
+        glms_vec3_distance(fog->colour, background->colour) > 0.02f)
+        return false;
+    view->far_distance = fog->distance * (fog->mode == DIO_FOG_LINEAR ? 0.9f : sqrtf(0.9f));
+    return true;
+}
+
+static bool shows(const dio_instance *instance, const dio_camera *view, float aspect) {
+    return instance->clusters && dio_view_sights(view, aspect, instance->box) == DIO_IN_VIEW;
+}
+
+static bool branch_shows(const dio_frame *frame, uint32_t index, const dio_camera *view, float aspect) {
+    const dio_bvh_node *node = &frame->hierarchy->nodes.items[index];
+    if (dio_view_sights(view, aspect, node->box) != DIO_IN_VIEW)
+        return false;
+    for (uint32_t i = 0; i < node->count; i++)
+        if (shows(&frame->instances[frame->hierarchy->items.items[node->first + i]], view, aspect))
+            return true;
+    return !node->count && (branch_shows(frame, node->first, view, aspect) ||
+                            branch_shows(frame, node->first + 1, view, aspect));
+}
+
+bool dio_frame_is_lost_in_fog(const dio_frame *frame, float aspect) {
+    dio_camera view = frame->camera;
+    if (!clear_view(&frame->fog, &frame->background, &view))
+        return false;
+    for (size_t i = 0; i < frame->loose_count; i++)
+        if (shows(&frame->instances[frame->loose[i]], &view, aspect))
+            return false;
+    return !frame->hierarchy->items.count || !branch_shows(frame, 0, &view, aspect);
+}
 
 static int fate_of(const dio_scene *scene, uint32_t index, const dio_camera *view) {
     dio_box box = DIO_EMPTY_BOX;
@@ -26,9 +61,14 @@ static int fate_of(const dio_scene *scene, uint32_t index, const dio_camera *vie
         return HIDDEN;
     if (dio_box_is_empty(box) || glms_vec3_eqv(box.min, box.max))
         return SHAPELESS;
-    dio_sighting sighting = dio_view_sights(view, (float)scene->width / (float)scene->height, box);
+    float aspect = (float)scene->width / (float)scene->height;
+    dio_sighting sighting = dio_view_sights(view, aspect, box);
     if (sighting != DIO_IN_VIEW)
         return sighting;
+    dio_camera clear = *view;
+    if (clear_view(&scene->environment.fog, &scene->environment.background, &clear) &&
+        dio_view_sights(&clear, aspect, box) != DIO_IN_VIEW)
+        return FOGGED;
     if (dio_box_overlaps(box, (dio_box){view->position, view->position}))
         return AROUND;
 

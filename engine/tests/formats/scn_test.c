@@ -123,6 +123,7 @@ static void texture_slots_count_from_zero_wherever_they_stand(void **state) {
     assert_contains(test_try_scene("texture gone.png\ntexture red.png\nobject square.3do\nend"),
                     "main.scn:1:9: warning: cannot find 'gone.png'");
     assert_non_null(opened.runtime);
+    assert_contains(test_try_scene("object box\ntexture red.png\nend"), "write 'image'");
     assert_contains(test_try_scene("texture red.png\ntexture gone.png\nobject square.3do\nend"), "error");
 }
 
@@ -140,6 +141,7 @@ static void mistakes_are_named_with_their_place(void **state) {
         {"object box\n", "'end'"},
         {"object shpere\nend", "1:8: error: unknown model 'shpere'; did you mean 'sphere'?"},
         {"object gone.3do\nend", "1:8: error: cannot find 'gone.3do'"},
+        {"object my chair.3do\nend", "needs quotes: \"my chair.3do\""},
         {"object box 1 2\nend", "1:15: error:"},
         {"light omni 0,5 1,25 0 1 1 1\nend", "dot"},
         {"light distant 0 0 0 1 1 1\nend", "1:15: error: the direction cannot be zero"},
@@ -216,6 +218,13 @@ static void scenes_that_multiply_are_refused_before_they_are_built(void **state)
     assert_contains(test_try_file("0.scn"), "63.scn:1:9: error: scenes are nested more than 64 deep");
 }
 
+static void scenes_that_multiply_through_later_model_lines_are_refused_too(void **state) {
+    for (int level = 0; level < 40; level++)
+        test_write(test_format("%d.scn", level),
+                   test_format("object m\nobject m\nmodel m %d.scn\nend", level + 1));
+    assert_contains(test_try_file("0.scn"), "0.scn: error: the scene is too large");
+}
+
 static void holds_a_hundred_thousand_named_nodes(void **state) {
     enum { COUNT = 100000 };
     FILE *file = fopen("main.scn", "w");
@@ -245,4 +254,5 @@ DIO_SUITE(scn, OPENING_TEST(places_objects_and_groups), OPENING_TEST(reads_light
           OPENING_TEST(mesh_tools_change_one_object_alone), OPENING_TEST(mistakes_are_named_with_their_place),
           OPENING_TEST(each_mistake_is_reported_once), OPENING_TEST(warns_when_lights_reach_nothing),
           OPENING_TEST(scenes_that_multiply_are_refused_before_they_are_built),
+          OPENING_TEST(scenes_that_multiply_through_later_model_lines_are_refused_too),
           OPENING_TEST(holds_a_hundred_thousand_named_nodes), OPENING_TEST(reads_the_original_authors_scene))

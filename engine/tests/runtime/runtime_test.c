@@ -48,6 +48,7 @@ static void an_empty_picture_is_explained(void **state) {
         {"object box 0 0 9\nobject box 0 0 19\nobject box 0 0 29\n", "all 3 objects are behind the camera"},
         {"object box 50 0 0\n", "the only object is outside the camera's field of view"},
         {"object box\nrenderdistance 2\n", "the only object is beyond the render distance"},
+        {"object box\nfog 0 0 0 4\n", "the only object is lost in the fog"},
         {"object box 0 0 -9000\n", "smaller than a pixel"},
         {"object box 0 0 0  0 0 0  0 0 0\n", "scaled to nothing"},
         {"object box 0 0 5\nwinding ccw\n", "around the camera"},
@@ -58,7 +59,7 @@ static void an_empty_picture_is_explained(void **state) {
         test_draw();
         assert_contains(test_keep(dio_runtime_explain_empty(opened.runtime)), cases[i][1]);
     }
-    test_open_scene(CAMERA "object box\nend");
+    test_open_scene(CAMERA "object box\nfog 0 0 0 6\nend");
     test_draw();
     assert_null(dio_runtime_explain_empty(opened.runtime));
 }
