@@ -49,8 +49,9 @@ typedef struct dio_record {
     uint32_t twin;                     /* its copy, while being cloned */
     uint8_t kind;
     bool in_use, has_orientation, hidden, ghostly;
-    bool moved; /* after the time at which it was made */
-    bool dirty; /* listed in the scene's `dirty`; outlasts removal, as that entry does */
+    bool moved;  /* after the time at which it was made */
+    bool dirty;  /* listed in the scene's `dirty`; outlasts removal, as that entry does */
+    bool nimble; /* its one loose instance is right in all but its place */
     dio_look *look;
     dio_extras *extras;
     union {
@@ -129,8 +130,7 @@ static inline dio_node dio_graph_handle(const dio_scene *scene, uint32_t index) 
     return (dio_node){index, scene->records.items[index].generation};
 }
 
-/* Notes that the instances at and under a node need working out again. */
-static inline void dio_graph_touch(dio_scene *scene, uint32_t index) {
+static inline void dio_graph_list_dirty(dio_scene *scene, uint32_t index) {
     dio_record *record = &scene->records.items[index];
     if (!record->dirty) {
         record->dirty = true;
@@ -138,12 +138,24 @@ static inline void dio_graph_touch(dio_scene *scene, uint32_t index) {
     }
 }
 
-/* The same, when their place or shape has changed. */
-static inline void dio_graph_move(dio_scene *scene, uint32_t index) {
+/* Notes that the instances at and under a node need working out again. */
+static inline void dio_graph_touch(dio_scene *scene, uint32_t index) {
+    scene->records.items[index].nimble = false;
+    dio_graph_list_dirty(scene, index);
+}
+
+/* The same, when the node's own position, rotation, scale or pivot is all that has changed. */
+static inline void dio_graph_shift(dio_scene *scene, uint32_t index) {
     dio_record *record = &scene->records.items[index];
     record->moved |= record->serial < scene->first_fresh_serial;
     scene->framing &= index != scene->supplied_camera.index;
+    dio_graph_list_dirty(scene, index);
+}
+
+/* The same, when it has a new parent or a new shape. */
+static inline void dio_graph_move(dio_scene *scene, uint32_t index) {
     dio_graph_touch(scene, index);
+    dio_graph_shift(scene, index);
 }
 
 /* False for an empty box, and for one that scales upon scales have carried past the largest number. */
@@ -167,6 +179,7 @@ void dio_graph_forget_names(dio_scene *scene, uint32_t index);
 /* placement.c */
 /* The node's world matrix, given its parent's. */
 mat4s dio_graph_descend(dio_scene *scene, uint32_t index, const mat4s *parent_world);
+mat4s dio_graph_world(dio_scene *scene, uint32_t index);
 /* Turns every node that has a target to face it. */
 void dio_graph_aim(dio_scene *scene);
 

@@ -1,6 +1,8 @@
 /* From nodes to instances: each changed branch of the tree is walked once, and the rest is left alone. */
 #include "scene/graph.h"
 
+enum { SHIFT_BATCH = 1024 };
+
 /* All that a node hands down. */
 typedef struct heritage {
     mat4s world;
@@ -123,6 +125,7 @@ static void place_object(dio_scene *scene, uint32_t index, const heritage *own) 
     }
     while (spare != DIO_NO_SLOT)
         spare = discard(scene, spare);
+    record->nimble = own->moved && !player && model->parts.count == 1 && last != DIO_NO_SLOT;
 }
 
 static void settle_branch(dio_scene *scene, uint32_t index, const heritage *from) {
@@ -143,10 +146,38 @@ static uint32_t topmost_dirty(const dio_scene *scene, uint32_t index) {
     return index;
 }
 
+/* Most of what moves is a plain object that moved before. Such a node needs only a new matrix and box,
+ * and shares nothing with any other, so the workers take these first. */
+static void shift_batch(void *context, size_t batch, int worker) {
+    dio_scene *scene = context;
+    uint32_t parent = 0;
+    mat4s parent_world = glms_mat4_identity();
+    size_t end = DIO_MIN((batch + 1) * SHIFT_BATCH, scene->dirty.count);
+    for (size_t i = batch * SHIFT_BATCH; i < end; i++) {
+        uint32_t index = scene->dirty.items[i];
+        dio_record *record = &scene->records.items[index];
+        if (!record->nimble || !record->in_use || record->first_child || topmost_dirty(scene, index) != index)
+            continue;
+        if (record->parent != parent) {
+            parent = record->parent;
+            parent_world = dio_graph_world(scene, parent);
+        }
+        dio_instance *instance = &scene->slots.instances.items[record->first_slot];
+        instance->world = dio_graph_descend(scene, index, &parent_world);
+        instance->box = dio_box_transform(record->usage->model->parts.items[0].box, instance->world);
+        instance->stamp = last_stamp + 1 + i;
+        record->dirty = !dio_box_is_finite(instance->box);
+    }
+}
+
 void dio_graph_settle(dio_scene *scene, dio_pool *pool) {
     dio_graph_remeasure(scene);
     dio_graph_pose_all(scene, pool);
     dio_graph_aim(scene);
+    if (!scene->maps.count) { /* in a map, a new place means new light */
+        dio_pool_run(pool, (scene->dirty.count + SHIFT_BATCH - 1) / SHIFT_BATCH, shift_batch, scene);
+        last_stamp += scene->dirty.count;
+    }
 
     /* Nodes that change together are mostly siblings, so the last parent's heritage is kept. */
     uint32_t parent = 0;

@@ -5,10 +5,11 @@
 static mat4s local_matrix(const dio_record *record) {
     mat4s matrix =
         record->has_orientation ? glms_quat_mat4(record->orientation) : dio_rotation_matrix(record->angles);
-    for (int axis = 0; axis < 3; axis++)
-        matrix.col[axis] = glms_vec4_scale(matrix.col[axis], record->scale.raw[axis]);
+    glm_scale(matrix.raw, (float *)record->scale.raw);
     matrix.col[3] = glms_vec4(record->position, 1);
-    return record->extras ? glms_translate(matrix, glms_vec3_negate(record->extras->pivot)) : matrix;
+    if (record->extras)
+        glm_translate(matrix.raw, glms_vec3_negate(record->extras->pivot).raw);
+    return matrix;
 }
 
 static mat4s through_bone(dio_scene *scene, const dio_record *record, mat4s parent_world) {
@@ -24,16 +25,17 @@ mat4s dio_graph_descend(dio_scene *scene, uint32_t index, const mat4s *parent_wo
     return record->parent ? glms_mat4_mul(through_bone(scene, record, *parent_world), local) : local;
 }
 
-static mat4s world_of(dio_scene *scene, uint32_t index) {
+mat4s dio_graph_world(dio_scene *scene, uint32_t index) {
     if (index == 0)
         return glms_mat4_identity();
-    mat4s parent_world = world_of(scene, scene->records.items[index].parent);
+    mat4s parent_world = dio_graph_world(scene, scene->records.items[index].parent);
     return dio_graph_descend(scene, index, &parent_world);
 }
 
 mat4s dio_node_parent_world(dio_scene *scene, dio_node node) {
     const dio_record *record = dio_graph_record(scene, node);
-    return record ? through_bone(scene, record, world_of(scene, record->parent)) : glms_mat4_identity();
+    return record ? through_bone(scene, record, dio_graph_world(scene, record->parent))
+                  : glms_mat4_identity();
 }
 
 /* The inverse of the parent's rotation and scale, unless there is none. */
@@ -49,7 +51,7 @@ static void orient(dio_scene *scene, uint32_t index, versors orientation) {
     dio_record *record = &scene->records.items[index];
     record->orientation = orientation;
     record->has_orientation = true;
-    dio_graph_move(scene, index);
+    dio_graph_shift(scene, index);
 }
 
 /* The orientation that points the node along a direction in the world, even under an uneven or
@@ -127,7 +129,7 @@ void dio_node_set_position(dio_scene *scene, dio_node node, vec3s position) {
     if (!record)
         return;
     record->position = position;
-    dio_graph_move(scene, node.index);
+    dio_graph_shift(scene, node.index);
     if (record->extras && record->extras->aimed)
         aim(scene, node);
 }
@@ -142,7 +144,7 @@ void dio_node_set_scale(dio_scene *scene, dio_node node, vec3s scale) {
     if (!record)
         return;
     record->scale = scale;
-    dio_graph_move(scene, node.index);
+    dio_graph_shift(scene, node.index);
 }
 
 vec3s dio_node_pivot(const dio_scene *scene, dio_node node) {
@@ -155,7 +157,7 @@ void dio_node_set_pivot(dio_scene *scene, dio_node node, vec3s pivot) {
     if (!record)
         return;
     dio_graph_extras(record)->pivot = pivot;
-    dio_graph_move(scene, node.index);
+    dio_graph_shift(scene, node.index);
 }
 
 vec3s dio_node_rotation(const dio_scene *scene, dio_node node) {
@@ -172,7 +174,7 @@ void dio_node_set_rotation(dio_scene *scene, dio_node node, vec3s degrees) {
     dio_node_set_target(scene, node, DIO_NO_NODE);
     record->angles = degrees;
     record->has_orientation = false;
-    dio_graph_move(scene, node.index);
+    dio_graph_shift(scene, node.index);
 }
 
 versors dio_node_orientation(const dio_scene *scene, dio_node node) {
@@ -193,7 +195,7 @@ void dio_node_set_orientation(dio_scene *scene, dio_node node, versors orientati
 
 mat4s dio_node_world(dio_scene *scene, dio_node node) {
     aim(scene, node);
-    return world_of(scene, dio_node_exists(scene, node) ? node.index : 0);
+    return dio_graph_world(scene, dio_node_exists(scene, node) ? node.index : 0);
 }
 
 vec3s dio_node_world_position(dio_scene *scene, dio_node node) {

@@ -1,30 +1,41 @@
 #include "scene/rotation.h"
 
-typedef struct turn {
-    float sine, cosine;
-} turn;
+typedef float floats __attribute__((vector_size(16)));
+typedef int32_t ints __attribute__((vector_size(16)));
 
-static turn turn_of(float degrees) {
-    if (degrees == 0)
-        return (turn){0, 1};
-    if (fabsf(degrees) > 3600)
-        degrees = fmodf(degrees, 360);
-    int quarters = (int)(degrees / 90 + (degrees < 0 ? -0.5f : 0.5f));
-    float rest = glm_rad(degrees - 90 * (float)quarters), sine = sinf(rest), cosine = cosf(rest);
-    const turn turns[] = {{sine, cosine}, {cosine, -sine}, {-sine, -cosine}, {-cosine, sine}};
-    return turns[quarters & 3];
+/* For three angles at once. Whole quarter turns are taken out exactly, and Taylor's series does the
+ * rest, to the last bit of a float and alike on every machine. */
+static void sines_and_cosines(vec3s angles, floats *sines, floats *cosines) {
+    for (int i = 0; i < 3; i++)
+        if (fabsf(angles.raw[i]) > 3600)
+            angles.raw[i] = fmodf(angles.raw[i], 360);
+    floats degrees = {angles.x, angles.y, angles.z, 0};
+    ints quarters = __builtin_convertvector(degrees / 90 + 64.5f, ints) - 64; /* rounded to the nearest */
+    floats x = (degrees - 90 * __builtin_convertvector(quarters, floats)) * (GLM_PIf / 180), xx = x * x;
+    ints sine =
+        (ints)(x + x * xx * (-1.0f / 6 + xx * (1.0f / 120 + xx * (-1.0f / 5040 + xx * (1.0f / 362880)))));
+    ints cosine = (ints)(1 + xx * (-1.0f / 2 + xx * (1.0f / 24 + xx * (-1.0f / 720 + xx * (1.0f / 40320)))));
+
+    /* Each quarter turn swaps the two and negates one. */
+    ints swap = (sine ^ cosine) & ((quarters & 1) != 0);
+    *sines = (floats)(sine ^ swap ^ (((quarters & 2) != 0) & INT32_MIN));
+    *cosines = (floats)(cosine ^ swap ^ ((((quarters + 1) & 2) != 0) & INT32_MIN));
 }
 
 mat4s dio_rotation_matrix(vec3s degrees) {
-    turn x = turn_of(degrees.x), y = turn_of(degrees.y), z = turn_of(degrees.z);
-    return (mat4s){{
-        {y.cosine * z.cosine, z.sine, -y.sine * z.cosine, 0},
-        {y.sine * x.sine - y.cosine * z.sine * x.cosine, z.cosine * x.cosine,
-         y.cosine * x.sine + y.sine * z.sine * x.cosine, 0},
-        {y.sine * x.cosine + y.cosine * z.sine * x.sine, -z.cosine * x.sine,
-         y.cosine * x.cosine - y.sine * z.sine * x.sine, 0},
-        {0, 0, 0, 1},
-    }};
+    if (degrees.x == 0 && degrees.y == 0 && degrees.z == 0)
+        return glms_mat4_identity();
+    enum { X, Y, Z };
+    floats s, c;
+    sines_and_cosines(degrees, &s, &c);
+    floats x = {c[Y] * c[Z], s[Z], -s[Y] * c[Z], 0};
+    floats y = {-c[Y] * s[Z], c[Z], s[Y] * s[Z], 0};
+    floats z = {s[Y], 0, c[Y], 0};
+    union {
+        floats columns[4];
+        mat4s matrix;
+    } turned = {{x, y * c[X] + z * s[X], z * c[X] - y * s[X], {0, 0, 0, 1}}};
+    return turned.matrix;
 }
 
 versors dio_rotation_from_angles(vec3s degrees) {

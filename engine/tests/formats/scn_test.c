@@ -135,6 +135,51 @@ static void mesh_tools_change_one_object_alone(void **state) {
     assert_at(dio_node_bounds(scene, test_node("b")).max, 14, 2, 0);
 }
 
+/* A triangle on a joint "arm", which the clip "rise" lifts by 4 in 2 seconds. */
+static void write_lift(void) {
+    const float numbers[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, /* times */ 0, 2, /* places */ 0, 0, 0, 0, 4, 0};
+    test_write_bytes("lift.bin", numbers, sizeof numbers);
+    char text[] = "{'asset': {'version': '2.0'}, 'scene': 0, 'scenes': [{'nodes': [0]}],"
+                  "'nodes': [{'name': 'arm', 'mesh': 0}], 'meshes': [{'primitives': [{'attributes': "
+                  "{'POSITION': 0}}]}],"
+                  "'buffers': [{'uri': 'lift.bin', 'byteLength': 68}], 'bufferViews': [{'buffer': 0, "
+                  "'byteLength': 68}],"
+                  "'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 3, 'type': 'VEC3'},"
+                  "{'bufferView': 0, 'byteOffset': 36, 'componentType': 5126, 'count': 2, 'type': 'SCALAR'},"
+                  "{'bufferView': 0, 'byteOffset': 44, 'componentType': 5126, 'count': 2, 'type': 'VEC3'}],"
+                  "'animations': [{'name': 'rise', 'samplers': [{'input': 1, 'output': 2}],"
+                  "'channels': [{'sampler': 0, 'target': {'node': 0, 'path': 'translation'}}]}]}";
+    for (char *quote; (quote = strchr(text, '\''));)
+        *quote = '"';
+    test_write("lift.gltf", text);
+}
+
+static void animations_play_and_carry_what_hangs_from_a_bone(void **state) {
+    write_lift();
+    dio_scene *scene = test_open_scene("object lift.gltf\n name looping\n animation rise\n"
+                                       "object lift.gltf\n name once\n animation RISE 2 once\n scale 2\n"
+                                       "object lift.gltf\n name resting\n"
+                                       "object box 5 0 0\n name load\n parent looping arm\nend");
+    dio_scene_layout(scene);
+    dio_node_set_name(scene, dio_node_clone(scene, test_node("looping")), "copy");
+    assert_true(dio_runtime_seek(opened.runtime, 2.5, 30, &opened.report));
+    assert_at(test_world_position("load"), 5, 1, 0);
+    assert_at(test_world_position("copy/load"), 5, 1, 0);
+    assert_at(dio_node_bounds(scene, test_node("once")).max, 2, 10, 0);
+    assert_at(dio_node_bounds(scene, test_node("resting")).max, 1, 1, 0);
+    assert_false(dio_runtime_is_idle(opened.runtime));
+
+    dio_layout layout = dio_scene_layout(scene);
+    int carried = 0;
+    for (size_t i = 0; i < layout.count; i++)
+        carried += glms_vec3_distance(dio_box_centre(layout.instances[i].box), dio_vec3(5, 1, 0)) < 1e-4f;
+    assert_int_equal(carried, 2);
+
+    assert_contains(test_try_scene("object lift.gltf\nanimation rize\nend"), "did you mean 'rise'?");
+    assert_contains(test_try_scene("object lift.gltf\nname a\ngroup\nparent a arn\nend"),
+                    "did you mean 'arm'?");
+}
+
 static void mistakes_are_named_with_their_place(void **state) {
     static const char *const cases[][2] = {
         {"objet box\nend", "1:1: error: unknown command 'objet'; did you mean 'object'?"},
@@ -251,8 +296,10 @@ DIO_SUITE(scn, OPENING_TEST(places_objects_and_groups), OPENING_TEST(reads_light
           OPENING_TEST(a_placed_scene_is_a_group_with_its_own_names),
           OPENING_TEST(an_include_shares_names_and_declarations),
           OPENING_TEST(texture_slots_count_from_zero_wherever_they_stand),
-          OPENING_TEST(mesh_tools_change_one_object_alone), OPENING_TEST(mistakes_are_named_with_their_place),
-          OPENING_TEST(each_mistake_is_reported_once), OPENING_TEST(warns_when_lights_reach_nothing),
+          OPENING_TEST(mesh_tools_change_one_object_alone),
+          OPENING_TEST(animations_play_and_carry_what_hangs_from_a_bone),
+          OPENING_TEST(mistakes_are_named_with_their_place), OPENING_TEST(each_mistake_is_reported_once),
+          OPENING_TEST(warns_when_lights_reach_nothing),
           OPENING_TEST(scenes_that_multiply_are_refused_before_they_are_built),
           OPENING_TEST(scenes_that_multiply_through_later_model_lines_are_refused_too),
           OPENING_TEST(holds_a_hundred_thousand_named_nodes), OPENING_TEST(reads_the_original_authors_scene))

@@ -162,6 +162,31 @@ static void only_what_moved_is_worked_on(void **state) {
     assert_int_equal(renewed, 1);
 }
 
+static void workers_move_many_nodes_to_their_places(void **state) {
+    enum { COUNT = 5000 };
+    dio_node *nodes = test_keep(DIO_NEW(dio_node, COUNT)), group = dio_scene_add_group(scene);
+    dio_node_set_position(scene, group, dio_vec3(0, 0, 7));
+    for (int i = 0; i < COUNT; i++)
+        nodes[i] = add_box(i % 2 ? group : DIO_NO_NODE, glms_vec3_zero());
+    dio_pool *pool = dio_pool_create(3);
+    for (int time = 1; time <= 3; time++) {
+        dio_scene_advance(scene, time);
+        for (int i = 0; i < COUNT; i++)
+            dio_node_set_position(scene, nodes[i], dio_vec3((float)nodes[i].index, (float)time, 0));
+        dio_frame frame = dio_scene_begin_frame(scene, NULL, NULL, pool);
+        dio_layout layout = dio_scene_layout(scene);
+        assert_int_equal(frame.loose_count, COUNT);
+        for (size_t i = 0; i < COUNT; i++) {
+            dio_node node = layout.placements[frame.loose[i]].node;
+            float z = dio_node_is_none(dio_node_parent(scene, node)) ? 0 : 7;
+            assert_at(glms_vec3_sub(dio_box_centre(frame.instances[frame.loose[i]].box),
+                                    dio_vec3((float)node.index, 0, 0)),
+                      0, (float)time, z);
+        }
+    }
+    dio_pool_destroy(pool);
+}
+
 static void an_edited_mesh_moves_its_boxes(void **state) {
     add_box(DIO_NO_NODE, dio_vec3(10, 0, 0));
     frame_at(1);
@@ -310,7 +335,8 @@ DIO_SUITE(graph, TEST(a_removed_node_is_harmless), TEST(placement_runs_pivot_sca
           TEST(a_camera_looks_truly_under_a_mirrored_uneven_parent),
           TEST(a_target_is_followed_until_the_node_is_turned), TEST(parents_cannot_loop_or_go_too_deep),
           TEST(a_clone_has_its_own_names_and_targets), TEST(the_last_word_on_a_surface_is_the_one_seen),
-          TEST(only_what_moved_is_worked_on), TEST(an_edited_mesh_moves_its_boxes),
-          TEST(the_packet_keeps_up_with_random_edits), TEST(scales_past_the_largest_number_draw_nothing),
+          TEST(only_what_moved_is_worked_on), TEST(workers_move_many_nodes_to_their_places),
+          TEST(an_edited_mesh_moves_its_boxes), TEST(the_packet_keeps_up_with_random_edits),
+          TEST(scales_past_the_largest_number_draw_nothing),
           TEST(the_supplied_camera_frames_everything_and_then_holds),
           TEST(a_transient_lasts_one_frame_in_its_latest_shape), TEST(rays_and_projection_agree))
