@@ -2,6 +2,7 @@
 #include "formats/3do_reader.h"
 
 #include "formats/reading.h"
+#include "model/normals.h"
 
 /* A faulty line still counts, so that the numbers of the later ones mean what their author meant. */
 static bool read_vert(dio_3do_reader *reader) {
@@ -134,13 +135,49 @@ static void renumber_vertices(dio_3do_reader *reader) {
         *number -= base;
 }
 
+static vec3s norm_at(const dio_3do_reader *reader, uint32_t corner) {
+    return reader->norms.items[reader->mesh->corners.items[corner]];
+}
+
+static bool are_askew(vec3s normal, vec3s other) {
+    return fabsf(glms_vec3_dot(normal, other)) < 0.9f;
+}
+
+/* Real files carry leftovers: one value, repeated over a whole solid whichever way its sides face. */
+static bool norms_are_leftovers(const dio_3do_reader *reader) {
+    const dio_mesh *mesh = reader->mesh;
+    size_t suspects = 0;
+    bool is_solid = false;
+    vec3s first_face = glms_vec3_zero();
+    DIO_EACH (polygon, mesh->polygons) {
+        vec3s norm = norm_at(reader, polygon->first_corner);
+        bool is_repeated = true;
+        DIO_EACH_CORNER (corner, polygon)
+            is_repeated &= glms_vec3_eqv(norm_at(reader, corner), norm);
+        if (!is_repeated)
+            continue;
+        vec3s face = dio_polygon_normal(mesh, polygon);
+        first_face = suspects ? first_face : face;
+        is_solid |= are_askew(face, first_face);
+        suspects += are_askew(face, dio_unit_normal(norm));
+    }
+    return is_solid && suspects > mesh->polygons.count / 2;
+}
+
+/* Polygons that the file leaves flat get them too, for a scene that makes those smooth. */
 static void apply_norms(const dio_3do_reader *reader) {
     dio_mesh *mesh = reader->mesh;
-    DIO_RESIZE(mesh->normals, mesh->corners.count);
-    for (size_t i = 0; i < mesh->corners.count; i++)
-        mesh->normals.items[i] = reader->norms.items[mesh->corners.items[i]];
-    DIO_EACH (polygon, mesh->polygons)
+    bool only_where_asked = norms_are_leftovers(reader);
+    DIO_EACH (polygon, mesh->polygons) {
+        const dio_surface *surface = &mesh->surfaces.items[polygon->surface];
+        if (only_where_asked && !surface->gouraud && !surface->phong)
+            continue;
         polygon->has |= DIO_HAS_NORMALS;
+        if (!mesh->normals.count)
+            dio_mesh_extend_corners(mesh, DIO_HAS_NORMALS);
+        DIO_EACH_CORNER (corner, polygon)
+            mesh->normals.items[corner] = norm_at(reader, corner);
+    }
 }
 
 static void finish_mesh(const dio_3do_reader *reader) {

@@ -2,17 +2,34 @@
 
 #include "model/normals.h"
 
+#include <float.h>
+
 /* In radians. An edge at just the crease angle is smoothed despite rounding, and one that folds
  * right back never is, since its normals would cancel. */
 #define CREASE_TOLERANCE 2e-3f
 
+/* Angles are worked out four corners at a time, which is most polygons at once. */
+enum { LANES = 4 };
+typedef float lanes __attribute__((vector_size(LANES * sizeof(float))));
+typedef int32_t lane_mask __attribute__((vector_size(sizeof(lanes))));
+
+static inline lanes pick(lane_mask mask, lanes yes, lanes no) {
+    return (lanes)(((lane_mask)yes & mask) | ((lane_mask)no & ~mask));
+}
+
+static inline lanes square_roots(lanes x) {
+    for (int i = 0; i < LANES; i++)
+        x[i] = sqrtf(x[i]);
+    return x;
+}
+
 /* Abramowitz and Stegun 4.4.46, good to 2e-8. Unlike the C library's, it is the same everywhere. */
-static inline float arc_cosine(float cosine) {
-    float x = DIO_MIN(fabsf(cosine), 1.0f), square = x * x;
-    float low = (1.5707963050f - 0.2145988016f * x) + square * (0.0889789874f - 0.0501743046f * x);
-    float high = (0.0308918810f - 0.0170881256f * x) + square * (0.0066700901f - 0.0012624911f * x);
-    float angle = sqrtf(1 - x) * (low + square * square * high);
-    return cosine < 0 ? GLM_PIf - angle : angle;
+static inline lanes arc_cosines(lanes cosine) {
+    lanes x = pick(cosine < 0, -cosine, cosine), square = x * x;
+    lanes low = (1.5707963050f - 0.2145988016f * x) + square * (0.0889789874f - 0.0501743046f * x);
+    lanes high = (0.0308918810f - 0.0170881256f * x) + square * (0.0066700901f - 0.0012624911f * x);
+    lanes angle = square_roots(pick(x < 1, 1 - x, (lanes){0})) * (low + square * square * high);
+    return pick(cosine < 0, GLM_PIf - angle, angle);
 }
 
 static vec3s face_direction(const dio_mesh *mesh, const dio_polygon *polygon) {
@@ -39,7 +56,7 @@ static bool is_smooth_edge(const fan_search *search, uint32_t edge) {
     if (cosine == 0 &&
         (glms_vec3_norm2(search->faces[own]) == 0 || glms_vec3_norm2(search->faces[other]) == 0))
         return true;
-    float angle = arc_cosine(dio_winds_alike(topology, edge) ? cosine : -cosine);
+    float angle = arc_cosines((lanes){dio_winds_alike(topology, edge) ? cosine : -cosine})[0];
     return angle <= DIO_MIN(glm_rad(crease) + CREASE_TOLERANCE, GLM_PIf - CREASE_TOLERANCE);
 }
 
@@ -92,30 +109,63 @@ dio_smoothing dio_smoothing_create(const dio_topology *topology, const float *cr
     return smoothing;
 }
 
-static inline vec3s edge_direction(const dio_mesh *mesh, uint32_t from, uint32_t to) {
-    vec3s edge = glms_vec3_sub(dio_corner_position(mesh, to), dio_corner_position(mesh, from));
-    return dio_direction_of((const double[]){edge.x, edge.y, edge.z});
+typedef struct vectors {
+    lanes x, y, z;
+} vectors;
+
+static inline lanes dot(vectors a, vectors b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline vectors positions_at(const dio_mesh *mesh, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
+    const vec3s *all = mesh->positions.items;
+    const uint32_t *corners = mesh->corners.items;
+    const vec3s *p = &all[corners[a]], *q = &all[corners[b]], *r = &all[corners[c]], *s = &all[corners[d]];
+    return (vectors){{p->x, q->x, r->x, s->x}, {p->y, q->y, r->y, s->y}, {p->z, q->z, r->z, s->z}};
+}
+
+/* Brought to a length near 1, since that is about to be squared twice. */
+static inline vectors ways_between(vectors from, vectors to) {
+    vectors way = {to.x - from.x, to.y - from.y, to.z - from.z};
+    lanes size =
+        pick(way.x < 0, -way.x, way.x) + pick(way.y < 0, -way.y, way.y) + pick(way.z < 0, -way.z, way.z);
+    lanes scale = 1 / (size + FLT_MIN);
+    return (vectors){way.x * scale, way.y * scale, way.z * scale};
+}
+
+/* The inside angles at a corner and the three after it: past pi where the outline turns against
+ * `face`, and a right angle beside an edge of no length. */
+static inline lanes corner_angles(const dio_mesh *mesh, const dio_polygon *polygon, uint32_t corner,
+                                  vec3s face) {
+    uint32_t second = dio_corner_after(polygon, corner), third = dio_corner_after(polygon, second);
+    uint32_t fourth = dio_corner_after(polygon, third);
+    vectors own = positions_at(mesh, corner, second, third, fourth);
+    vectors back =
+        ways_between(own, positions_at(mesh, dio_corner_before(polygon, corner), corner, second, third));
+    vectors on =
+        ways_between(own, positions_at(mesh, second, third, fourth, dio_corner_after(polygon, fourth)));
+    lanes lengths = square_roots(dot(back, back) * dot(on, on));
+    lanes angles = arc_cosines(pick(lengths > 0, dot(back, on) / lengths, (lanes){0}));
+    lanes turn = (on.y * back.z - on.z * back.y) * face.x + (on.z * back.x - on.x * back.z) * face.y +
+                 (on.x * back.y - on.y * back.x) * face.z;
+    return pick(turn < 0, 2 * GLM_PIf - angles, angles);
 }
 
 float dio_corner_angle(const dio_mesh *mesh, const dio_polygon *polygon, uint32_t k) {
-    uint32_t corner = polygon->first_corner + k;
-    return arc_cosine(-glms_vec3_dot(edge_direction(mesh, dio_corner_before(polygon, corner), corner),
-                                     edge_direction(mesh, corner, dio_corner_after(polygon, corner))));
+    return corner_angles(mesh, polygon, polygon->first_corner + k, glms_vec3_zero())[0];
 }
 
 static void add_polygon(dio_smoothing *smoothing, const dio_mesh *mesh, const dio_polygon *polygon) {
     vec3s face = face_direction(mesh, polygon);
-    uint32_t first = polygon->first_corner, last = dio_corner_before(polygon, first);
-    vec3s closing = edge_direction(mesh, last, first), in = closing;
-    DIO_EACH_CORNER (corner, polygon) {
-        vec3s out = corner == last ? closing : edge_direction(mesh, corner, corner + 1);
-        float angle = arc_cosine(-glms_vec3_dot(in, out));
-        if (polygon->corner_count > 3 && glms_vec3_dot(glms_vec3_cross(in, out), face) < 0)
-            angle = 2 * GLM_PIf - angle;
-        uint32_t fan = smoothing->fans[corner];
-        vec3s *sum = &smoothing->normals.items[fan / 2];
-        *sum = glms_vec3_add(*sum, glms_vec3_scale(face, fan % 2 ? -angle : angle));
-        in = out;
+    uint32_t end = polygon->first_corner + polygon->corner_count;
+    for (uint32_t first = polygon->first_corner; first < end; first += LANES) {
+        lanes angles =
+            corner_angles(mesh, polygon, first, polygon->corner_count > 3 ? face : glms_vec3_zero());
+        for (uint32_t i = 0; i < DIO_MIN(end - first, LANES); i++) {
+            uint32_t fan = smoothing->fans[first + i];
+            vec3s *sum = &smoothing->normals.items[fan / 2];
+            *sum = glms_vec3_add(*sum, glms_vec3_scale(face, fan % 2 ? -angles[i] : angles[i]));
+        }
     }
 }
 

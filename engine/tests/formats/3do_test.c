@@ -172,6 +172,15 @@ static void norms_count_only_when_there_is_one_a_vertex(void **state) {
     }
 }
 
+static void leftover_norms_reach_only_polygons_that_ask(void **state) {
+    dio_mesh *mesh = read_cleanly("vert 0 0 0\nvert 1 0 0\nvert 0 1 0\nvert 0 0 1\n"
+                                  "norm 1 1 1\nnorm 1 1 1\nnorm 1 1 1\nnorm 1 1 1\n"
+                                  "poly 3 1 2 3\npoly 3 1 2 4\ngouraud 1\nend");
+    assert_int_equal(mesh->polygons.items[0].has, 0);
+    assert_int_equal(mesh->polygons.items[1].has, DIO_HAS_NORMALS);
+    dio_mesh_release(mesh);
+}
+
 static void a_model_by_itself_is_lit_unless_it_speaks_of_shade(void **state) {
     for (int i = 0; i < 4; i++) {
         dio_mesh *mesh =
@@ -266,6 +275,7 @@ DIO_SUITE(3do, cmocka_unit_test(faults_are_named_with_their_place),
           cmocka_unit_test(texverts_count_either_way_in_either_unit),
           cmocka_unit_test(slots_serve_polygons_that_name_no_image),
           cmocka_unit_test(norms_count_only_when_there_is_one_a_vertex),
+          cmocka_unit_test(leftover_norms_reach_only_polygons_that_ask),
           cmocka_unit_test(a_model_by_itself_is_lit_unless_it_speaks_of_shade),
           cmocka_unit_test(every_command_survives_writing),
           cmocka_unit_test(real_files_have_their_known_counts))

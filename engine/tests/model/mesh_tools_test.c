@@ -22,6 +22,22 @@ static void normals_are_weighted_by_corner_angle(void **state) {
     dio_mesh_release(mesh);
 }
 
+/* Two walls meet the inner corner of an L-shaped roof, which counts three times as much as either. */
+static void a_concave_corner_counts_by_its_inside_at_any_scale(void **state) {
+    const float sizes[] = {1e-30f, 1, 1e30f};
+    for (size_t i = 0; i < DIO_COUNT(sizes); i++) {
+        dio_mesh *mesh = sample_empty();
+        sample_add(
+            mesh, (vec3s[]){{{2, 1, 0}}, {{1, 1, 0}}, {{1, 2, 0}}, {{0, 2, 0}}, {{0, 0, 0}}, {{2, 0, 0}}}, 6);
+        sample_add(mesh, (vec3s[]){{{1, 1, 0}}, {{2, 1, 0}}, {{1, 1, -1}}}, 3);
+        sample_add(mesh, (vec3s[]){{{1, 1, 0}}, {{1, 1, -1}}, {{1, 2, 0}}}, 3);
+        dio_mesh_transform(mesh, glms_scale_make(glms_vec3_broadcast(sizes[i])));
+        dio_mesh_recalculate_normals(mesh, 180);
+        assert_vec3_near(mesh->normals.items[1], 1 / sqrtf(11), 1 / sqrtf(11), 3 / sqrtf(11));
+        dio_mesh_release(mesh);
+    }
+}
+
 static void uneven_scale_bends_normals_the_right_way(void **state) {
     dio_mesh *mesh = sample_empty();
     sample_add(mesh, (vec3s[]){{{1, 0, 0}}, {{0, 1, 0}}, {{0, 1, 1}}}, 3);
@@ -69,6 +85,7 @@ static void a_hand_wound_cube_is_turned_to_face_out(void **state) {
 }
 
 DIO_SUITE(mesh_tools, cmocka_unit_test(normals_are_weighted_by_corner_angle),
+          cmocka_unit_test(a_concave_corner_counts_by_its_inside_at_any_scale),
           cmocka_unit_test(uneven_scale_bends_normals_the_right_way),
           cmocka_unit_test(fitting_centres_and_scales_evenly),
           cmocka_unit_test(appending_keeps_every_array_in_step),
