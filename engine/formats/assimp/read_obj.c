@@ -209,6 +209,10 @@ static bool mend_line(obj_mender *m) {
     if (!strcmp(keyword, "surf") || !strcmp(keyword, "curv"))
         return dio_error(m->import->load->report, m->place,
                          "free-form curves and surfaces are not read: export the model as polygons");
+    /* Other statements are passed over, but a mistyped vertex would shift every later index. */
+    if (strspn(keyword, "abcdefghijklmnopqrstuvwxyz_") < (strchr("ogs", keyword[0]) ? 1u : 2u))
+        return dio_error(m->import->load->report, m->place,
+                         "'%s' is not an OBJ statement such as v, vt, vn or f", keyword);
     if (!strcmp(keyword, "usemtl")) {
         use_material(m, rest_of_line(m));
     } else if (!strcmp(keyword, "s") && (keyword = next_word(m))) {

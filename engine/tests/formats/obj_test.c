@@ -37,6 +37,8 @@ static void mistakes_are_named_with_their_place(void **state) {
     assert_contains(refusal_of_text("a.obj", "v 1 2\n" TRIANGLE "f 1 2 3\n"),
                     "a.obj:1:1: error: expected 'v x y z");
     assert_contains(refusal_of_text("a.obj", "v 1 2 1e99\n"), "'1e99' is not a finite number");
+    assert_contains(refusal_of_text("a.obj", "v1 2 3\n" TRIANGLE "f 1 2 3\n"),
+                    "'v1' is not an OBJ statement");
     assert_contains(refusal_of_text("a.obj", TRIANGLE), "it holds no faces");
 }
 
