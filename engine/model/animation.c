@@ -113,9 +113,20 @@ static dio_box morph_slack(const dio_part *part, const float *weights) {
     return slack;
 }
 
-static dio_box carry_box(dio_box box, dio_box slack, mat4s matrix) {
-    return dio_box_transform((dio_box){glms_vec3_add(box.min, slack.min), glms_vec3_add(box.max, slack.max)},
-                             matrix);
+/* Widens `low` and `high` to hold the box, with its slack, as the matrix carries it. In four lanes, since
+ * this runs for every bone of every character. */
+static inline void carry_box(dio_box box, dio_box slack, const mat4s *matrix, vec4s *low, vec4s *high) {
+    if (dio_box_is_empty(box))
+        return;
+    vec4s least = matrix->col[3], greatest = least;
+    for (int axis = 0; axis < 3; axis++) {
+        vec4s a = glms_vec4_scale(matrix->col[axis], box.min.raw[axis] + slack.min.raw[axis]);
+        vec4s b = glms_vec4_scale(matrix->col[axis], box.max.raw[axis] + slack.max.raw[axis]);
+        least = glms_vec4_minadd(a, b, least);
+        greatest = glms_vec4_maxadd(a, b, greatest);
+    }
+    *low = glms_vec4_minv(*low, least);
+    *high = glms_vec4_maxv(*high, greatest);
 }
 
 /* A skinned position is a mean of points in its joints' boxes, so it lies in the box around those. */
@@ -123,12 +134,15 @@ static void place_part(const dio_player *player, const dio_part *part, dio_posed
                        mat4s *bindings) {
     dio_box slack = morph_slack(part, player->posture.weights + part->first_weight);
     posed->matrix = part->joint == DIO_NONE ? glms_mat4_identity() : player->joints[part->joint];
-    posed->box = part->bindings.count ? DIO_EMPTY_BOX : carry_box(part->box, slack, posed->matrix);
+    vec4s low = glms_vec4_broadcast(INFINITY), high = glms_vec4_broadcast(-INFINITY);
+    if (!part->bindings.count)
+        carry_box(part->box, slack, &posed->matrix, &low, &high);
     for (size_t i = 0; i < part->bindings.count; i++) {
         const dio_binding *binding = &part->bindings.items[i];
         bindings[i] = glms_mat4_mul(player->joints[binding->joint], binding->inverse_bind);
-        posed->box = dio_box_join(posed->box, carry_box(binding->box, slack, bindings[i]));
+        carry_box(binding->box, slack, &bindings[i], &low, &high);
     }
+    posed->box = (dio_box){glms_vec3(low), glms_vec3(high)};
 }
 
 bool dio_player_pose(dio_player *player, double now) {

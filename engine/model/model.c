@@ -2,6 +2,7 @@
 
 #include "base/nearest.h"
 #include "model/animation.h"
+#include "model/solid.h"
 
 #include <strings.h>
 
@@ -74,7 +75,7 @@ dio_part *dio_model_add_part(dio_model *model, dio_mesh *mesh) {
 void dio_model_drop_empty_parts(dio_model *model) {
     size_t kept = 0;
     DIO_EACH (part, model->parts) {
-        if (part->mesh->polygons.count)
+        if (part->mesh->polygons.count || part->mesh->solid)
             model->parts.items[kept++] = *part;
         else
             free_part(part);
@@ -84,7 +85,7 @@ void dio_model_drop_empty_parts(dio_model *model) {
 
 static void measure_part(dio_part *part) {
     const dio_mesh *mesh = part->mesh;
-    part->box = dio_mesh_bounds(mesh);
+    part->box = dio_box_join(dio_mesh_bounds(mesh), dio_solid_bounds(mesh->solid));
 
     DIO_EACH (binding, part->bindings)
         binding->box = DIO_EMPTY_BOX;

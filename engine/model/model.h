@@ -37,7 +37,7 @@ typedef struct dio_part {
     /* Retained. For each of the model's looks after the first, what replaces all the mesh's surfaces. */
     DIO_ARRAY(dio_surface) looks;
 
-    dio_box box;                    /* derived: the mesh's bounds */
+    dio_box box;                    /* derived: around the mesh and its solid */
     DIO_ARRAY(dio_box) morph_boxes; /* derived: the bounds of each morph's offsets */
 } dio_part;
 

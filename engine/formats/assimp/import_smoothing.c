@@ -31,15 +31,20 @@ typedef struct fan {
 
 static int compare_fans(const void *first, const void *second) {
     const fan *a = first, *b = second;
-    if (a->position != b->position)
-        return a->position < b->position ? -1 : 1;
+
     if (a->groups != b->groups)
         return a->groups < b->groups ? -1 : 1;
     return (a->corner > b->corner) - (a->corner < b->corner);
 }
 
-/* `fans` are all at one position, in order of their groups. */
-static void smooth_position(dio_mesh *mesh, const fan *fans, size_t count, bool by_mask) {
+/* `fans` are all at one position. */
+static void smooth_position(dio_mesh *mesh, fan *fans, size_t count, bool by_mask) {
+    bool in_order = true;
+    for (size_t i = 1; i < count; i++)
+        in_order &= fans[i - 1].groups <= fans[i].groups;
+    if (!in_order)
+        qsort(fans, count, sizeof *fans, compare_fans);
+
     enum { MOST_MASKS = 64 }; /* past this many at one position, only equal masks are smoothed together */
     fan sums[MOST_MASKS];
     size_t kinds = 0;
@@ -60,6 +65,21 @@ static void smooth_position(dio_mesh *mesh, const fan *fans, size_t count, bool 
         for (size_t i = first; glms_vec3_norm(normal) > 1e-3f && i < end; i++)
             mesh->normals.items[fans[i].corner] = glms_vec3_normalize(normal);
     }
+}
+
+static void smooth_positions(dio_mesh *mesh, const fan *fans, size_t count, bool by_mask) {
+    uint32_t *starts = DIO_NEW(uint32_t, mesh->positions.count + 1);
+    for (size_t i = 0; i < count; i++)
+        starts[fans[i].position]++;
+    for (size_t i = 0; i < mesh->positions.count; i++)
+        starts[i + 1] += starts[i];
+    fan *sorted = DIO_NEW(fan, count);
+    for (size_t i = count; i--;)
+        sorted[--starts[fans[i].position]] = fans[i];
+    for (size_t i = 0; count && i < mesh->positions.count; i++)
+        smooth_position(mesh, sorted + starts[i], starts[i + 1] - starts[i], by_mask);
+    free(sorted);
+    free(starts);
 }
 
 static void apply_smoothing_groups(dio_import_mesh *target) {
@@ -84,13 +104,7 @@ static void apply_smoothing_groups(dio_import_mesh *target) {
                                      glms_vec3_scale(normal, dio_corner_angle(mesh, polygon, k)), corner});
         }
     }
-    if (fans.count)
-        qsort(fans.items, fans.count, sizeof(fan), compare_fans);
-    for (size_t first = 0, end = 0; first < fans.count; first = end) {
-        while (end < fans.count && fans.items[end].position == fans.items[first].position)
-            end++;
-        smooth_position(mesh, fans.items + first, end - first, by_mask);
-    }
+    smooth_positions(mesh, fans.items, fans.count, by_mask);
     DIO_FREE(fans);
 }
 
