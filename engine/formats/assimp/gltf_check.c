@@ -67,11 +67,20 @@ static bool all_have_count(const checker *c, json_t *attributes, double count) {
     return true;
 }
 
+static bool joints_have_weights(json_t *attributes) {
+    int joint_sets = 0, weight_sets = 0;
+    for (void *at = json_object_iter(attributes); at; at = json_object_iter_next(attributes, at)) {
+        joint_sets += strncmp(json_object_iter_key(at), "JOINT", 5) == 0;
+        weight_sets += strncmp(json_object_iter_key(at), "WEIGHT", 6) == 0;
+    }
+    return joint_sets == weight_sets;
+}
+
 static bool check_meshes(const checker *c) {
     double corners = 0;
     DIO_GLTF_EACH (mesh, c->document, "meshes")
         DIO_GLTF_EACH (primitive, mesh, "primitives") {
-            enum { LINES = 1, TRIANGLES = 4 };
+            enum { LINES = 1, TRIANGLES = 4, FAN = 6 };
             json_t *attributes = json_object_get(primitive, "attributes");
             double vertices = count_of(c, attributes, "POSITION");
             bool agree = all_have_count(c, attributes, vertices);
@@ -80,12 +89,14 @@ static bool check_meshes(const checker *c) {
             if (!agree || !vertices)
                 return refuse(c, "mesh", mesh_index,
                               "lacks positions, or has attributes that differ in length");
+            if (!joints_have_weights(attributes))
+                return refuse(c, "mesh", mesh_index, "needs one set of weights for each set of joints");
 
             double mode = json_object_get(primitive, "mode") ? dio_gltf_number(primitive, "mode") : TRIANGLES;
             double count =
                 json_object_get(primitive, "indices") ? count_of(c, primitive, "indices") : vertices;
-            if (count < (mode >= TRIANGLES ? 3 : mode >= LINES ? 2 : 1))
-                return refuse(c, "mesh", mesh_index, "has too few corners for one face");
+            if (mode < 0 || mode > FAN || count < (mode >= TRIANGLES ? 3 : mode >= LINES ? 2 : 1))
+                return refuse(c, "mesh", mesh_index, "has an unknown mode, or too few corners for one face");
             corners +=
                 fmax(count, vertices * (double)(1 + json_array_size(json_object_get(primitive, "targets"))));
             if (corners > DIO_MAX_CORNERS)
@@ -125,6 +136,15 @@ static bool check_hierarchy(const checker *c) {
                 parents[index] = (int)node_index;
         }
     ok = ok && dio_import_check_depth(c->import, parents, count);
+    const json_t *scene = json_array_get(json_object_get(c->document, "scenes"),
+                                         (size_t)json_integer_value(json_object_get(c->document, "scene")));
+    DIO_GLTF_EACH (root, scene, "nodes") {
+        size_t index = (size_t)json_integer_value(root);
+        ok = ok && ((index < count && parents[index] == DIO_NONE) ||
+                    refuse(c, "node", index, "is missing, or is in the scene twice"));
+        if (ok)
+            parents[index] = 0;
+    }
     free(parents);
     return ok;
 }

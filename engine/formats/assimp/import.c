@@ -107,6 +107,7 @@ dio_model *dio_import_model(dio_load *load, const dio_source *source, dio_dialec
     DIO_FREE(import.side_files);
     DIO_FREE(import.node_names);
     DIO_FREE(import.notes);
+    DIO_FREE(import.image_placements);
     dio_names_free(&import.stepped_tracks);
     return model;
 }

@@ -32,6 +32,10 @@ typedef struct dio_face_note {
     uint32_t material, face;
 } dio_face_note;
 
+typedef struct dio_image_placement {
+    vec2s offset, scale;
+} dio_image_placement;
+
 typedef struct dio_import {
     dio_load *load;
     const dio_source *source;
@@ -46,6 +50,8 @@ typedef struct dio_import {
     DIO_ARRAY(dio_face_note) notes;
     /* If there are any, the mended file calls each node by its index here, since names may repeat. */
     DIO_ARRAY(char *) node_names;
+    /* Likewise for an OBJ's materials, with the options of their images that assimp skips. */
+    DIO_ARRAY(dio_image_placement) image_placements;
     dio_names stepped_tracks; /* by dio_track_label */
 } dio_import;
 

@@ -88,8 +88,16 @@ static dio_texture *cut_out(dio_conversion *c, const dio_texture *texture, const
 }
 
 /* assimp has v running up the image, and we have it running down. */
-static mat3s uv_transform_of(const struct aiMaterial *m, dio_dialect dialect) {
+static mat3s uv_transform_of(const struct aiMaterial *m, const dio_import *import) {
     const mat3s flip = {{{1, 0, 0}, {0, -1, 0}, {0, 1, 1}}};
+    struct aiString name = {0};
+    aiGetMaterialString(m, AI_MATKEY_NAME, &name);
+    size_t number = strtoul(name.data, NULL, 10);
+    if (number < import->image_placements.count) {
+        dio_image_placement placement = import->image_placements.items[number];
+        return glms_mat3_mul(flip, glms_scale2d(glms_translate2d_make(placement.offset), placement.scale));
+    }
+
     float t[5];
     unsigned count = DIO_COUNT(t);
     if (aiGetMaterialFloatArray(m, AI_MATKEY_UVTRANSFORM_DIFFUSE(0), t, &count) != aiReturn_SUCCESS ||
@@ -97,7 +105,7 @@ static mat3s uv_transform_of(const struct aiMaterial *m, dio_dialect dialect) {
         return flip;
     vec2s offset = dio_vec2(t[0], t[1]), scale = dio_vec2(t[2], t[3]);
     float angle = t[4];
-    if (dialect == DIO_IMPORT_GLTF) {
+    if (import->dialect == DIO_IMPORT_GLTF) {
         /* Undoes assimp's restatement of the offset, to apply the transform as glTF defines it. */
         offset = dio_vec2(offset.x - scale.x / 2 * (1 - cosf(angle) - sinf(angle)),
                           scale.y / 2 * (cosf(angle) - sinf(angle) - 1) + 1 - scale.y - offset.y);
@@ -148,7 +156,7 @@ static void convert_image(dio_conversion *c, const struct aiMaterial *m, dio_imp
     if (aiGetMaterialString(m, AI_MATKEY_TEXTURE_DIFFUSE(0), &name) == aiReturn_SUCCESS && name.length)
         dio_give_image(surface, texture_named(c, name.data));
     convert_blend(c, m, name.data, surface);
-    material->uv_transform = uv_transform_of(m, c->import->dialect);
+    material->uv_transform = uv_transform_of(m, c->import);
     material->uv_set = (unsigned)integer_of(m, AI_MATKEY_UVWSRC_DIFFUSE(0)) % AI_MAX_NUMBER_OF_TEXTURECOORDS;
     if (surface->image && integer_of(m, AI_MATKEY_MAPPINGMODE_U_DIFFUSE(0)) == aiTextureMapMode_Clamp &&
         integer_of(m, AI_MATKEY_MAPPINGMODE_V_DIFFUSE(0)) == aiTextureMapMode_Clamp) {

@@ -2,54 +2,22 @@
  *
  * assimp skips, without a word, any line that is indented or has a number it does not expect, which
  * shifts every later index. So each line is checked here and written again in its plainest form. */
-#include "formats/assimp/import.h"
-
-#include "formats/tokenizer.h"
+#include "formats/assimp/obj_lines.h"
 
 #include <string.h>
+
+#define PADDING "# assimp refuses a very short file\n"
 
 enum { POSITIONS, UVS, NORMALS };
 
 typedef struct obj_mender {
     dio_import *import;
-    dio_place place;
-    const char *at;
-    DIO_ARRAY(char) word;
+    dio_obj_lines lines;
     long counts[3];
     dio_face_note note;
     bool has_elements, has_colours;
     dio_names libraries, materials;
 } obj_mender;
-
-static void skip_blanks(obj_mender *m) {
-    for (m->at += strspn(m->at, " \t"); m->at[0] == '\\' && m->at[1] == '\n'; m->at += strspn(m->at, " \t")) {
-        m->place.excerpt = m->at += 2; /* the line goes on below */
-        m->place.line++;
-    }
-    m->place.column = (int)(m->at - m->place.excerpt) + 1;
-}
-
-static char *take(obj_mender *m, size_t length) {
-    DIO_RESIZE(m->word, length + 1);
-    memcpy(m->word.items, m->at, length);
-    m->word.items[length] = '\0';
-    m->at += length;
-    return length ? m->word.items : NULL;
-}
-
-/* Both give NULL at the end of the line. What they return lasts until the next call. */
-static char *next_word(obj_mender *m) {
-    skip_blanks(m);
-    return take(m, strcspn(m->at, " \t\n#\\"));
-}
-
-static char *rest_of_line(obj_mender *m) {
-    skip_blanks(m);
-    size_t length = strcspn(m->at, "\n");
-    while (length && strchr(" \t", m->at[length - 1]))
-        length--;
-    return take(m, length);
-}
 
 /* assimp does not take ".5", "+1" or "1.e5" for numbers, but most need no respelling, which is slow. */
 static void write_number(FILE *out, const char *word, double value) {
@@ -61,17 +29,6 @@ static void write_number(FILE *out, const char *word, double value) {
         fprintf(out, "%.9g", value);
 }
 
-static int words_left(obj_mender *m) {
-    const char *at = m->at;
-    dio_place place = m->place;
-    int count = 0;
-    while (count < 8 && next_word(m))
-        count++;
-    m->at = at;
-    m->place = place;
-    return count;
-}
-
 static bool mend_numbers(obj_mender *m, int list) {
     static const struct {
         const char *keyword, *usage;
@@ -79,23 +36,23 @@ static bool mend_numbers(obj_mender *m, int list) {
     } lists[] = {{"v", "x y z, and perhaps w or r g b", 1 << 3 | 1 << 4 | 1 << 6 | 1 << 7},
                  {"vt", "u v", 1 << 1 | 1 << 2 | 1 << 3},
                  {"vn", "x y z", 1 << 3}};
-    int count = words_left(m);
+    int count = dio_obj_words_left(&m->lines);
     if (!(lists[list].counts >> count & 1))
-        return dio_error(m->import->load->report, m->place, "expected '%s %s', but found %d numbers",
+        return dio_error(m->import->load->report, m->lines.place, "expected '%s %s', but found %d numbers",
                          lists[list].keyword, lists[list].usage, count);
     FILE *out = m->import->mended;
     fputs(lists[list].keyword, out);
     for (int i = 0; i < (count >= 6 ? 6 : DIO_MIN(count, 3)); i++) {
-        char *word = next_word(m), *comma = strchr(word, ',');
-        if (comma && comma[1]) /* nothing else in this format uses one, so it is a decimal comma */
-            *comma = '.';
         double value;
-        if (dio_parse_number(word, &value) && isfinite((float)value))
-            write_number(out, word, value);
-        else if (list != POSITIONS && (strcasestr(word, "nan") || strcasestr(word, "in")))
+        if (dio_obj_take_number(&m->lines, &value)) {
+            write_number(out, m->lines.word.items, value);
+            continue;
+        }
+        const char *word = dio_obj_next_word(&m->lines);
+        if (list != POSITIONS && (strcasestr(word, "nan") || strcasestr(word, "in")))
             fputs(" 0", out); /* as exporters write for a face with no area */
         else
-            return dio_error(m->import->load->report, m->place, "'%s' is not a finite number", word);
+            return dio_error(m->import->load->report, m->lines.place, "'%s' is not a finite number", word);
     }
     if (list == UVS && count == 1)
         fputs(" 0", out);
@@ -120,12 +77,13 @@ static bool mend_reference(obj_mender *m, const char *word) {
             break;
         indices[list] = index < 0 ? m->counts[list] + 1 + index : index;
         if (indices[list] < 1 || indices[list] > m->counts[list])
-            return dio_error(m->import->load->report, m->place, "%s %ld does not exist (%ld defined, from 1)",
-                             nouns[list], index, m->counts[list]);
+            return dio_error(m->import->load->report, m->lines.place,
+                             "%s %ld does not exist (%ld defined, from 1)", nouns[list], index,
+                             m->counts[list]);
     }
     if (*at || !indices[POSITIONS])
-        return dio_error(m->import->load->report, m->place, "'%s' is not a corner such as 1, 1/2 or 1/2/3",
-                         word);
+        return dio_error(m->import->load->report, m->lines.place,
+                         "'%s' is not a corner such as 1, 1/2 or 1/2/3", word);
     FILE *out = m->import->mended;
     fprintf(out, indices[UVS] ? " %ld/%ld" : " %ld", indices[POSITIONS], indices[UVS]);
     if (indices[NORMALS])
@@ -136,26 +94,15 @@ static bool mend_reference(obj_mender *m, const char *word) {
 static bool mend_element(obj_mender *m, char kind) {
     fputc(kind, m->import->mended);
     int count = 0, least = kind == 'f' ? 3 : kind == 'l' ? 2 : 1;
-    for (const char *word; (word = next_word(m)); count++)
+    for (const char *word; (word = dio_obj_next_word(&m->lines)); count++)
         if (!mend_reference(m, word))
             return false;
     fputc('\n', m->import->mended);
     if (kind == 'f')
         DIO_PUSH(m->import->notes, m->note);
     m->has_elements = true;
-    return count >= least || dio_error(m->import->load->report, m->place,
+    return count >= least || dio_error(m->import->load->report, m->lines.place,
                                        "'%c' needs at least %d corners, but has %d", kind, least, count);
-}
-
-static void note_materials(obj_mender *m, const char *text) {
-    obj_mender library = {.at = text};
-    for (; library.at; library.at = strchr(library.at, '\n')) {
-        library.place.excerpt = library.at += *library.at == '\n';
-        const char *word = next_word(&library);
-        if (word && !strcmp(word, "newmtl") && (word = rest_of_line(&library)))
-            dio_names_set(&m->materials, word, 0);
-    }
-    DIO_FREE(library.word);
 }
 
 static bool add_library(obj_mender *m, const char *name) {
@@ -164,12 +111,19 @@ static bool add_library(obj_mender *m, const char *name) {
     if (!file || dio_names_get(&m->libraries, file->path) != DIO_NOT_FOUND)
         return file != NULL;
     dio_names_set(&m->libraries, file->path, 0);
-    dio_bytes text;
-    text.data = (uint8_t *)dio_files_read_text(load->files, file, &text.size, load->report);
-    if (text.data) {
-        note_materials(m, (const char *)text.data);
-        fprintf(m->import->mended, "mtllib " DIO_SIDE_FILE "\n", dio_import_side_file(m->import, text));
+    char *text = dio_files_read_text(load->files, file, NULL, load->report), *mended = NULL;
+    size_t size = 0;
+    FILE *out = text ? open_memstream(&mended, &size) : NULL;
+    if (out) {
+        dio_obj_lines lines = dio_obj_lines_open(file->name, text);
+        fputs(PADDING, out);
+        dio_mend_mtl(m->import, &lines, &m->materials, out);
+        fclose(out);
+        DIO_FREE(lines.word);
+        fprintf(m->import->mended, "mtllib " DIO_SIDE_FILE "\n",
+                dio_import_side_file(m->import, (dio_bytes){(uint8_t *)mended, size}));
     }
+    free(text);
     return true;
 }
 
@@ -183,23 +137,27 @@ static void add_libraries(obj_mender *m, char *names) {
     for (char *name = strtok_r(copy, " \t\"", &state); name; name = strtok_r(NULL, " \t\"", &state))
         found |= add_library(m, name);
     if (!found && !add_library(m, own))
-        dio_warning(m->import->load->report, m->place,
+        dio_warning(m->import->load->report, m->lines.place,
                     "materials '%s': not found; the model is drawn in grey", names);
     free(own);
     free(copy);
 }
 
 static void use_material(obj_mender *m, const char *name) {
-    if (name && m->libraries.count && dio_names_get(&m->materials, name) == DIO_NOT_FOUND) {
-        dio_warning(m->import->load->report, m->place, "no material named '%s'; it is drawn in grey", name);
-        dio_names_set(&m->materials, name, 0);
+    enum { UNKNOWN = INT32_MAX }; /* assimp makes up a grey material for a name that it does not know */
+    if (!m->libraries.count)
+        return;
+    uint32_t number = dio_names_get(&m->materials, name ? name : "");
+    if (number == DIO_NOT_FOUND && name) {
+        dio_warning(m->import->load->report, m->lines.place, "no material named '%s'; it is drawn in grey",
+                    name);
+        dio_names_set(&m->materials, name, UNKNOWN);
     }
-    if (name && m->libraries.count)
-        fprintf(m->import->mended, "usemtl %s\n", name);
+    fprintf(m->import->mended, "usemtl %u\n", DIO_MIN(number, UNKNOWN));
 }
 
 static bool mend_line(obj_mender *m) {
-    const char *keyword = next_word(m);
+    const char *keyword = dio_obj_next_word(&m->lines);
     if (!keyword)
         return true;
     if (!strcmp(keyword, "v") || !strcmp(keyword, "vt") || !strcmp(keyword, "vn"))
@@ -207,15 +165,15 @@ static bool mend_line(obj_mender *m) {
     if (!keyword[1] && strchr("flp", keyword[0]))
         return mend_element(m, keyword[0]);
     if (!strcmp(keyword, "surf") || !strcmp(keyword, "curv"))
-        return dio_error(m->import->load->report, m->place,
+        return dio_error(m->import->load->report, m->lines.place,
                          "free-form curves and surfaces are not read: export the model as polygons");
     /* Other statements are passed over, but a mistyped vertex would shift every later index. */
     if (strspn(keyword, "abcdefghijklmnopqrstuvwxyz_") < (strchr("ogs", keyword[0]) ? 1u : 2u))
-        return dio_error(m->import->load->report, m->place,
+        return dio_error(m->import->load->report, m->lines.place,
                          "'%s' is not an OBJ statement such as v, vt, vn or f", keyword);
     if (!strcmp(keyword, "usemtl")) {
-        use_material(m, rest_of_line(m));
-    } else if (!strcmp(keyword, "s") && (keyword = next_word(m))) {
+        use_material(m, dio_obj_rest_of_line(&m->lines));
+    } else if (!strcmp(keyword, "s") && (keyword = dio_obj_next_word(&m->lines))) {
         m->note.smoothing = DIO_SMOOTH_BY_NUMBER;
         m->note.groups = strcmp(keyword, "on") ? (uint32_t)strtoul(keyword, NULL, 10) : 1;
     }
@@ -224,35 +182,34 @@ static bool mend_line(obj_mender *m) {
 
 /* Libraries may be named after their materials are used. */
 static bool survey_line(obj_mender *m) {
-    char *word = next_word(m);
+    char *word = dio_obj_next_word(&m->lines);
     if (word && !strcmp(word, "v"))
-        m->has_colours = m->has_colours || words_left(m) >= 6;
-    else if (word && !strcmp(word, "mtllib") && (word = rest_of_line(m)))
+        m->has_colours = m->has_colours || dio_obj_words_left(&m->lines) >= 6;
+    else if (word && !strcmp(word, "mtllib") && (word = dio_obj_rest_of_line(&m->lines)))
         add_libraries(m, word);
     return true;
 }
 
 static bool for_each_line(obj_mender *m, bool (*visit)(obj_mender *m)) {
-    m->place = DIO_IN_FILE(m->import->source->file->name);
-    for (m->at = m->import->source->data; *m->at; m->at += *m->at == '\n') {
-        m->place.line++;
-        m->place.excerpt = m->at;
-        if (!visit(m))
-            return false;
-        m->at += strcspn(m->at, "\n");
-    }
-    return true;
+    m->lines = dio_obj_lines_open(m->import->source->file->name, m->import->source->data);
+    bool ok = true;
+    while (ok && dio_obj_next_line(&m->lines))
+        ok = visit(m);
+    DIO_FREE(m->lines.word);
+    return ok;
 }
 
 static bool mend_obj(dio_import *import) {
     obj_mender m = {.import = import};
     size_t earlier_errors = import->load->report->errors;
     /* Groups and objects are left out, which keeps the faces in the order of the notes. */
-    fputs("# assimp refuses a file of under 16 bytes\no all\n", import->mended);
+    fputs(PADDING "o all\n", import->mended);
+    for_each_line(&m, survey_line);
+    use_material(&m, NULL); /* or assimp would start with the last one defined */
     bool ok =
-        for_each_line(&m, survey_line) && for_each_line(&m, mend_line) &&
+        for_each_line(&m, mend_line) &&
         (m.has_elements || dio_refuse(import->load, import->source, "it holds no faces, lines or points"));
-    DIO_FREE(m.word);
+
     dio_names_free(&m.libraries);
     dio_names_free(&m.materials);
     return ok && import->load->report->errors == earlier_errors;

@@ -130,6 +130,9 @@ static void damage_is_refused(void **state) {
     assert_contains(refusal_of("a.gltf"), "node 0 has a child that is missing, or has another parent");
     write_gltf("'meshes':[{'primitives':[{'attributes':{'POSITION':0,'NORMAL':3}}]}],'nodes':[{'mesh':0}]");
     assert_contains(refusal_of("a.gltf"), "attributes that differ in length");
+    write_gltf("'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':4,'WEIGHTS_0':5,'WEIGHTS_1':"
+               "5}}]}],'nodes':[{'mesh':0}]");
+    assert_contains(refusal_of("a.gltf"), "one set of weights for each set of joints");
     test_write("the data.bin", "short");
     assert_contains(refusal_of("a.gltf"), "buffer 0 is cut short");
     assert_contains(refusal_of_text("b.gltf", "{\n\"asset\":"), "b.gltf:2:8: error: not valid JSON");

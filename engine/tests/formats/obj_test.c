@@ -63,6 +63,24 @@ static void materials_and_images_are_found_as_artists_name_them(void **state) {
     dio_model_release(model);
 }
 
+static void an_untidy_mtl_still_gives_its_materials(void **state) {
+    test_write_png("a b.png", (dio_image){(dio_pixel[]){DIO_WHITE}, 1, 1, 1});
+    test_write("a.mtl", "map_Kd stray.png\nnewmtl one # first\nKd 0,2 # grey\nKs spectral a.rfl\n"
+                        "newmtl two\nkd 0 1 0\nmap_Kd -s 4 2 -o 0.5 -clamp on -bm 1 \"a b.png\"\n");
+    test_write("a.obj",
+               "mtllib a.mtl\n" TRIANGLE "vt 1 1\nf 1 2 3\nusemtl one\nf 1 2 3\nusemtl two\nf 1/1 2/1 3/1\n");
+    const char *messages;
+    dio_model *model = try_model("a.obj", &messages);
+    assert_contains(messages, "a.mtl:4:4: warning: this 'Ks' is ignored");
+    assert_int_equal(first_mesh(model)->polygons.items[0].colour, 0xff999999);
+    assert_int_equal(first_mesh(model)->polygons.items[1].colour, 0xff333333);
+    assert_true(surface_at(model, 2)->image && surface_at(model, 2)->wrap == DIO_WRAP_CLAMP);
+    assert_vector(surface_at(model, 2)->tint, 0, 1, 0, 0);
+    assert_vector(dio_vec3(first_mesh(model)->uvs.items[6].x, first_mesh(model)->uvs.items[6].y, 0), 4.5, -1,
+                  0, 0);
+    dio_model_release(model);
+}
+
 static void nothing_outside_the_root_is_read(void **state) {
     test_write("outside.mtl", "newmtl red\nKd 1 0 0\n");
     test_write("project/a.obj", "mtllib ../outside.mtl\nusemtl red\n" TRIANGLE "f 1 2 3\n");
@@ -99,7 +117,8 @@ static void lines_points_and_vertex_colours_are_kept(void **state) {
     dio_model_release(model);
 }
 
-DIO_SUITE(obj, cmocka_unit_test(a_concave_face_stays_one_polygon),
+DIO_SUITE(obj, cmocka_unit_test(an_untidy_mtl_still_gives_its_materials),
+          cmocka_unit_test(a_concave_face_stays_one_polygon),
           cmocka_unit_test(every_way_of_typing_gives_the_same_triangle),
           cmocka_unit_test(mistakes_are_named_with_their_place),
           cmocka_unit_test(materials_and_images_are_found_as_artists_name_them),
