@@ -24,4 +24,4 @@ dio_model *dio_assets_model(dio_assets *assets, const dio_file *file, dio_load *
 /* NULL, with no error, if there is no such built-in shape. */
 dio_model *dio_assets_shape(dio_assets *assets, const char *name);
 /* Never NULL. */
-dio_model *dio_assets_adjusted(dio_assets *assets, dio_model *model, const dio_adjustment *adjustment);
+dio_model *dio_assets_adjusted(dio_assets *assets, dio_model *model, const dio_adjustment *how);

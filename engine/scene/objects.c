@@ -14,7 +14,7 @@ static dio_usage *usage_of(dio_scene *scene, dio_model *model) {
         if (((dio_usage *)link)->model == model)
             return (dio_usage *)link;
 
-    /* A model that has been edited was not always measured again, so its revision is taken as unknown. */
+    /* The revision starts at 0, so that a model which was edited before it came here is measured again. */
     dio_usage *usage = DIO_NEW(dio_usage, 1);
     *usage = (dio_usage){.model = dio_model_retain(model),
                          .rest = dio_model_is_still(model) ? NULL : dio_player_create(model),
