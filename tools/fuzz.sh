@@ -54,10 +54,10 @@ for target; do
     stage=$(mktemp -d -p /dev/shm)
     mkdir -p "$folder/corpus"
     prepare "$target"
-    find "$ours" -type f -size -64k -regextype egrep -iregex ".*\.($kinds)" -exec sha1sum {} + |
+    find "$ours" -type f -size -128k -regextype egrep -iregex ".*\.($kinds)" -exec sha1sum {} + |
         while read -r sum seed; do cp "$seed" "$folder/corpus/$sum"; done
     if DIORAMA_FUZZ_INPUT=$stage/$input DIORAMA_FUZZ_OPEN=$stage/$open build/fuzz/diorama-fuzz \
-        -max_total_time="$seconds" -max_len=65536 -timeout=20 -rss_limit_mb=4096 \
+        -max_total_time="$seconds" -max_len=131072 -timeout=20 -rss_limit_mb=4096 \
         -artifact_prefix="$folder/found-" "$folder/corpus" >"$folder/log" 2>&1; then
         echo "$target: $(tail -n 1 "$folder/log")"
     else
