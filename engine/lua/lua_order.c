@@ -119,7 +119,7 @@ static int pairs(lua_State *L) {
     return 3;
 }
 
-/* Needs no list, so `next(t) == nil` stays cheap. */
+/* Needs no sorted list, which `next(t) == nil` would only throw away. */
 static int push_first_entry(lua_State *L) {
     lua_pushinteger(L, 1);
     if (lua_rawgeti(L, 1, 1) != LUA_TNIL)

@@ -7,7 +7,7 @@ function diorama.update(_, time)
 end
 
 caption("Edit main.scn or tour.lua, and save", 3)
-camera:move_to({ 4, 3, 5 }, { time = 2, ease = "in_out", look = { 0, 1.2, 0 } })
+camera:move_to({ 5, 3.5, 6.5 }, { time = 2, ease = "in_out", look = { 0, 1.2, 0 } })
 
 -- spawn lets two things happen at once.
 spawn(function()

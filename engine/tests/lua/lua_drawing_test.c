@@ -114,6 +114,13 @@ static void a_range_of_frames_is_part_of_the_whole_run(void **state) {
     assert_contains(test_run_ok("diorama check --run a.lua").err, "a.lua:2: warning: draw changes a node");
 }
 
+static void a_tour_draws_alike_at_any_frame_rate(void **state) {
+    test_run_ok("diorama new tour");
+    test_run_ok(
+        "for fps in 10 24 60; do diorama render tour --time 3.5 --fps $fps --size 96x64 -o $fps.ppm; done");
+    test_run_ok("cmp 10.ppm 24.ppm && cmp 10.ppm 60.ppm");
+}
+
 static void events_start_tasks_that_may_wait(void **state) {
     test_write(
         "a.lua",
@@ -149,4 +156,5 @@ DIO_SUITE(lua_drawing, cmocka_unit_test(the_layers_lie_under_and_over_the_scene)
           cmocka_unit_test(edits_to_meshes_and_textures_show_in_the_next_frame),
           cmocka_unit_test(fades_and_captions_keep_time),
           cmocka_unit_test(a_range_of_frames_is_part_of_the_whole_run),
+          cmocka_unit_test(a_tour_draws_alike_at_any_frame_rate),
           cmocka_unit_test(events_start_tasks_that_may_wait))
