@@ -6,6 +6,7 @@
 #pragma once
 #include "lua/script.h"
 
+#include <float.h>
 #include <lauxlib.h>
 
 /* ---- The host (script.c) ---- */
@@ -31,8 +32,17 @@ _Noreturn void dio_lua_mismatch(lua_State *L, int index, const char *what, const
 
 /* ---- Plain values (lua_values.c) ---- */
 
+_Noreturn void dio_lua_refuse_number(lua_State *L, int index, const char *what);
+
 /* Finite, even as a float. */
-double dio_lua_check_number(lua_State *L, int index, const char *what);
+static inline double dio_lua_check_number(lua_State *L, int index, const char *what) {
+    int is_number;
+    double number = lua_tonumberx(L, index, &is_number);
+    if (!is_number || !(fabs(number) <= FLT_MAX))
+        dio_lua_refuse_number(L, index, what);
+    return number;
+}
+
 double dio_lua_check_range(lua_State *L, int index, const char *what, double low, double high);
 double dio_lua_check_positive(lua_State *L, int index, const char *what);
 int dio_lua_check_integer(lua_State *L, int index, const char *what, int low, int high);

@@ -35,6 +35,8 @@ struct dio_script {
     size_t memory, refused_size; /* bytes held, meshes, textures and nodes included */
     size_t charged_nodes;
     uint64_t blocks_made;
+    void *spare_blocks[128]; /* by size */
+    size_t spare_count;
 
     double clock;
     bool poses_stale; /* the running task is between frames, so moves must catch up before a node is read */
@@ -64,6 +66,7 @@ void dio_lua_push_core(lua_State *L, const char *name);
 
 /* Here and in dio_lua_interrupt, `context` is the dio_script. */
 void *dio_lua_allocate(void *context, void *block, size_t old_size, size_t size);
+void dio_lua_free_spares(dio_script *script);
 /* Numbers tables, closures, coroutines and objects in the order of their making. */
 uint64_t dio_lua_serial(lua_State *L, int index);
 void dio_lua_interrupt(void *context);

@@ -26,7 +26,7 @@ static void read_numbers(lua_State *L, int list, const char *what, float *number
         lua_rawgeti(L, list, (lua_Integer)i + 1);
         numbers[i] = (float)lua_tonumberx(L, -1, &is_number);
         if (!is_number || !isfinite(numbers[i]))
-            dio_lua_check_number(L, -2, lua_pushfstring(L, "%s[%I]", what, (lua_Integer)i + 1));
+            dio_lua_refuse_number(L, -2, lua_pushfstring(L, "%s[%I]", what, (lua_Integer)i + 1));
         if (i % BATCH == BATCH - 1)
             lua_settop(L, top);
     }

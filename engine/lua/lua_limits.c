@@ -46,6 +46,34 @@ static void *refuse(dio_script *script, size_t size) {
     return NULL;
 }
 
+/* The collector frees short-lived vectors by the thousand, a pattern at which malloc is slow. So small
+ * blocks are kept for reuse, in a list for each size, linked through their headers. */
+static serial_number *take_block(dio_script *script, size_t size) {
+    void **spare = size < DIO_COUNT(script->spare_blocks) ? script->spare_blocks[size] : NULL;
+    if (!spare)
+        return malloc(sizeof(serial_number) + size);
+    script->spare_blocks[size] = *spare;
+    script->spare_count--;
+    return (serial_number *)spare;
+}
+
+static void give_back_block(dio_script *script, void *header, size_t size) {
+    enum { MOST_SPARES = 100000 };
+    if (!header || size >= DIO_COUNT(script->spare_blocks) || script->spare_count == MOST_SPARES) {
+        free(header);
+        return;
+    }
+    *(void **)header = script->spare_blocks[size];
+    script->spare_blocks[size] = header;
+    script->spare_count++;
+}
+
+void dio_lua_free_spares(dio_script *script) {
+    for (size_t size = 0; size < DIO_COUNT(script->spare_blocks); size++)
+        while (script->spare_blocks[size])
+            free(take_block(script, size));
+}
+
 void *dio_lua_allocate(void *context, void *block, size_t old_size, size_t size) {
     dio_script *script = context;
     serial_number *header = block ? (serial_number *)block - 1 : NULL;
@@ -53,12 +81,12 @@ void *dio_lua_allocate(void *context, void *block, size_t old_size, size_t size)
         old_size = 0; /* it was a type tag */
     if (!size) {
         script->memory -= old_size;
-        free(header);
+        give_back_block(script, header, old_size);
         return NULL;
     }
     if (size > old_size && !has_room(script, size - old_size))
         return refuse(script, size);
-    header = block ? realloc(header, sizeof *header + size) : malloc(sizeof *header + size);
+    header = block ? realloc(header, sizeof *header + size) : take_block(script, size);
     if (!header)
         return refuse(script, size);
     if (script->overrun == DIO_OUT_OF_MEMORY && size == script->refused_size)

@@ -13,7 +13,7 @@ bool dio_lua_is_node(lua_State *L, int index) {
     return dio_lua_test(L, index, &dio_lua_node_class);
 }
 
-static dio_node check_handle(lua_State *L, int index) {
+static inline dio_node check_handle(lua_State *L, int index) {
     return *(const dio_node *)dio_lua_check(L, index, &dio_lua_node_class);
 }
 

@@ -2,16 +2,12 @@
 #include "base/nearest.h"
 #include "lua/host.h"
 
-#include <float.h>
 #include <string.h>
 
-double dio_lua_check_number(lua_State *L, int index, const char *what) {
-    int is_number;
-    double number = lua_tonumberx(L, index, &is_number);
-    if (is_number && fabs(number) <= FLT_MAX)
-        return number;
-    if (!is_number)
+void dio_lua_refuse_number(lua_State *L, int index, const char *what) {
+    if (!lua_isnumber(L, index))
         dio_lua_mismatch(L, index, what, "a number");
+    double number = lua_tonumber(L, index);
     dio_lua_error(L, "%s must be finite, not %g", what, isnan(number) ? NAN : number);
 }
 

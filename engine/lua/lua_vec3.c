@@ -12,12 +12,12 @@ typedef struct lua_vec3 {
 
 static const dio_lua_class vec3_class;
 
-static int push_from(lua_State *L, triple value, const char *field) {
+static inline int push_from(lua_State *L, triple value, const char *field) {
     *(lua_vec3 *)dio_lua_new_small(L, &vec3_class, sizeof(lua_vec3)) = (lua_vec3){value, field};
     return 1;
 }
 
-static int push(lua_State *L, triple value) {
+static inline int push(lua_State *L, triple value) {
     return push_from(L, value, NULL);
 }
 
@@ -45,7 +45,7 @@ static triple check_table(lua_State *L, int index, const char *what) {
     return value;
 }
 
-static triple check_as(lua_State *L, int index, const char *what) {
+static inline triple check_as(lua_State *L, int index, const char *what) {
     const lua_vec3 *vector = dio_lua_test(L, index, &vec3_class);
     return vector ? vector->value : check_table(L, index, what);
 }
@@ -54,24 +54,23 @@ static triple check(lua_State *L, int index) {
     return check_as(L, index, "the vector");
 }
 
+static inline float narrow(lua_State *L, double number, const char *what) {
+    if (fabs(number) <= FLT_MAX)
+        return (float)number;
+    lua_pushnumber(L, number);
+    dio_lua_refuse_number(L, -1, what);
+}
+
 vec3s dio_lua_check_vec3(lua_State *L, int index, const char *what) {
     triple value = check_as(L, index, what);
-    for (int i = 0; i < 3; i++) {
-        if (fabs(value.at[i]) <= FLT_MAX)
-            continue;
-        lua_pushnumber(L, value.at[i]);
-        dio_lua_check_number(L, -1, what);
-    }
-    return dio_vec3((float)value.at[0], (float)value.at[1], (float)value.at[2]);
+    return dio_vec3(narrow(L, value.at[0], what), narrow(L, value.at[1], what), narrow(L, value.at[2], what));
 }
 
 vec3s dio_lua_check_xyz(lua_State *L, int index, const char *what) {
     if (lua_type(L, index) != LUA_TNUMBER)
         return dio_lua_check_vec3(L, index, what);
-    vec3s value;
-    for (int i = 0; i < 3; i++)
-        value.raw[i] = (float)dio_lua_check_number(L, index + i, what);
-    return value;
+    double x = dio_lua_check_number(L, index, what), y = dio_lua_check_number(L, index + 1, what);
+    return dio_vec3((float)x, (float)y, (float)dio_lua_check_number(L, index + 2, what));
 }
 
 vec2s dio_lua_check_pair(lua_State *L, int index, const char *what) {
@@ -96,15 +95,18 @@ vec3s dio_lua_check_scale(lua_State *L, int index) {
 
 /* vec3(x, y, z), vec3(other), vec3(n) or vec3() */
 static int create(lua_State *L) {
+    const char *what = "each part of a vec3";
     int count = lua_gettop(L);
-    if (count == 1 && lua_type(L, 1) != LUA_TNUMBER)
-        return push(L, check(L, 1));
-    if (count == 2 || count > 3)
+    if (count == 3) {
+        double x = dio_lua_check_number(L, 1, what), y = dio_lua_check_number(L, 2, what);
+        return push(L, (triple){{x, y, dio_lua_check_number(L, 3, what)}});
+    }
+    if (count > 1)
         dio_lua_error(L, "vec3 takes 3 numbers, not %d", count);
-    triple value = {0};
-    for (int i = 0; i < 3 && count; i++)
-        value.at[i] = dio_lua_check_number(L, count == 3 ? i + 1 : 1, "each part of a vec3");
-    return push(L, value);
+    if (count && lua_type(L, 1) != LUA_TNUMBER)
+        return push(L, check(L, 1));
+    double part = count ? dio_lua_check_number(L, 1, what) : 0;
+    return push(L, (triple){{part, part, part}});
 }
 
 /* ---- Arithmetic ---- */

@@ -178,6 +178,7 @@ void dio_script_destroy(dio_script *script) {
     script->closing = true;
     dio_watchdog_destroy(script->watchdog);
     lua_close(script->state);
+    dio_lua_free_spares(script);
     DIO_EACH (source, script->sources)
         free(source->text);
     DIO_FREE(script->sources);
