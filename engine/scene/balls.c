@@ -75,7 +75,8 @@ static void add_contact(dio_balls *balls, dio_ball_contact contact) {
         if (dio_node_equals(earlier->other_node, contact.other_node) &&
             glms_vec3_dot(earlier->normal, contact.normal) > 0.99f) {
             contact.impulse = earlier->impulse;
-            earlier->impulse = 0;
+            contact.grip = earlier->grip;
+            earlier->normal = glms_vec3_zero(); /* so that it is taken only once */
             break;
         }
     }

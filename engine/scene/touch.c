@@ -183,7 +183,11 @@ static float reaches_triangle(vec3s path, const vec3s corners[3], vec3s normal, 
 
 static bool sphere_triangle(const dio_sweep *sweep, float limit, const vec3s corners[3], dio_touch *touch) {
     float radius = sweep->collider.radius, leeway = radius + sweep->gap / 2;
-    vec3s normal = face_normal(corners), way = way_from(corners, normal, glms_vec3_zero()), away = unit(way);
+    vec3s normal = face_normal(corners);
+    float height = dot(normal, corners[0]), last_height = height - dot(normal, sweep->path) * limit;
+    if (DIO_MIN(height, last_height) > leeway || DIO_MAX(height, last_height) < -leeway)
+        return false; /* it keeps clear of the whole plane */
+    vec3s way = way_from(corners, normal, glms_vec3_zero()), away = unit(way);
     float distance = glms_vec3_norm(way), rate = dot(away, sweep->path);
     if (distance < radius) {
         *touch = (dio_touch){0, radius - distance, distance > 1e-18f ? away : normal};

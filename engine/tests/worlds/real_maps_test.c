@@ -1,6 +1,8 @@
 /* The fifty maps of OpenArena 0.8.1, where DIORAMA_MAPS holds them. */
 #include "formats/formats.h"
 #include "model/map.h"
+#include "runtime/runtime.h"
+#include "scene/rotation.h"
 #include "scene/touch.h"
 #include "scene/walk.h"
 #include "tests/support/harness.h"
@@ -17,13 +19,14 @@ static dio_files *mount_paks(bool with_images) {
     return files;
 }
 
+/* Of czest2ctf's triangles, 128 belong to triggers and to fog, and are not drawn. */
 static void counts_match_the_files(void **state) {
     static const struct {
         const char *name;
         size_t triangles, cells, spawn_points;
     } maps[] = {{"q3dm6ish", 2621, 247, 11},         {"oa_dm4", 4093, 332, 7},
                 {"oa_dm3", 7224 + 15296, 911, 9},    {"oa_dm5", 18340 + 22272, 584, 7},
-                {"wrackdm17", 3087 + 5504, 495, 25}, {"czest2ctf", 36808 + 512, 1618, 6}};
+                {"wrackdm17", 3087 + 5504, 495, 25}, {"czest2ctf", 36808 + 512 - 128, 1618, 6}};
     dio_files *files = mount_paks(true);
     for (size_t i = 0; i < DIO_COUNT(maps); i++) {
         dio_report report = {0};
@@ -124,5 +127,47 @@ static void a_random_walk_never_ends_in_a_solid(void **state) {
     dio_files_destroy(files);
 }
 
-DIO_SUITE(real_maps, cmocka_unit_test(counts_match_the_files),
+static void draw_views(dio_runtime *runtime, const char *name) {
+    enum { WIDTH = 160, HEIGHT = 100, VIEWS = 6 };
+    static dio_pixel pixels[2][WIDTH * HEIGHT];
+    dio_scene *scene = dio_runtime_scene(runtime);
+    const dio_map *map = dio_node_model(scene, dio_scene_first_map(scene))->map;
+    dio_report report = {0};
+    uint64_t seed = 2;
+    int lit = 0, differing = 0;
+    for (int view = 0; view < VIEWS; view++) {
+        dio_node_set_position(scene, dio_scene_camera(scene), dio_entity_eye(any_spawn_point(map, &seed)));
+        dio_node_set_rotation(scene, dio_scene_camera(scene), dio_vec3(-10, (float)test_random(&seed, 0, 360), 0));
+        assert_true(dio_runtime_advance(runtime, view, &report));
+        for (int off = 0; off < 2; off++) {
+            dio_target target = {.image = {pixels[off], WIDTH, HEIGHT, WIDTH}, .samples = 1};
+            assert_true(dio_runtime_draw(runtime, &target, &(dio_draw_options){.culling_off = off}, &report));
+        }
+        for (int i = 0; i < WIDTH * HEIGHT; i++) {
+            lit += pixels[0][i] != DIO_BLACK;
+            differing += pixels[0][i] != pixels[1][i];
+        }
+    }
+    if (lit < WIDTH * HEIGHT * VIEWS / 10 || differing > 0)
+        fail_msg("%s: %d pixels are lit, and %d change with culling off", name, lit, differing);
+}
+
+static void every_map_draws_the_same_with_culling_off(void **state) {
+    dio_files *files = mount_paks(false);
+    dio_file_list maps = dio_files_list(files, "maps", "bsp");
+    const char *paks[] = {test_maps_path("pak0.pk3"), test_maps_path("pak1-maps.pk3"),
+                          test_maps_path("pak4-textures.pk3")};
+    DIO_EACH (file, maps) {
+        dio_report report = {0};
+        dio_runtime *runtime = dio_runtime_open(
+            &(dio_runtime_options){.file = (*file)->path, .mounts = paks, .mount_count = DIO_COUNT(paks)}, &report);
+        assert_lacks(test_report_text(&report), "error");
+        draw_views(runtime, (*file)->path);
+        dio_runtime_close(runtime);
+    }
+    DIO_FREE(maps);
+    dio_files_destroy(files);
+}
+
+DIO_SUITE(real_maps, cmocka_unit_test(every_map_draws_the_same_with_culling_off), cmocka_unit_test(counts_match_the_files),
           cmocka_unit_test(a_random_walk_never_ends_in_a_solid))
