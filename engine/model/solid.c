@@ -1,5 +1,19 @@
 #include "model/solid.h"
 
+/* So that the facets of one leaf lie together in memory. */
+static void order_facets(dio_solid *solid) {
+    dio_facet *ordered = dio_reallocate(NULL, solid->facets.count + 1, sizeof *ordered);
+    size_t count = 0;
+    DIO_EACH (item, solid->hierarchy.items)
+        if (*item >= solid->brushes.count) {
+            ordered[count] = solid->facets.items[*item - solid->brushes.count];
+            *item = (uint32_t)(solid->brushes.count + count++);
+        }
+    free(solid->facets.items);
+    solid->facets.items = ordered;
+    solid->facets.count = solid->facets.capacity = count;
+}
+
 void dio_solid_finish(dio_solid *solid) {
     size_t count = solid->brushes.count + solid->facets.count;
     dio_box *boxes = DIO_NEW(dio_box, count), *box = boxes;
@@ -11,6 +25,7 @@ void dio_solid_finish(dio_solid *solid) {
     }
     dio_bvh_build(&solid->hierarchy, boxes, count);
     free(boxes);
+    order_facets(solid);
 }
 
 void dio_box_planes(dio_box box, dio_plane planes[6]) {

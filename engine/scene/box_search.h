@@ -62,6 +62,10 @@ static inline const dio_bvh_node *dio_box_search_next(dio_box_search *search, fl
         while (enter <= limit * 1.000001f) {
             if (node->count > 0)
                 return node;
+            for (const dio_bvh_node *child = search->nodes + node->first;
+                 child < search->nodes + node->first + 2; child++)
+                if (child->count == 0) /* a large hierarchy is far bigger than the cache */
+                    __builtin_prefetch(search->nodes + child->first);
             float left = dio_beam_meets(&search->beam, &search->nodes[node->first].box, limit);
             float right = dio_beam_meets(&search->beam, &search->nodes[node->first + 1].box, limit);
             bool right_first = right < left;

@@ -1,20 +1,9 @@
 #include "scene/physics.h"
 
-#include "scene/rotation.h"
+#include "scene/driver.h"
 #include "scene/touch.h"
 
 static const float step_seconds = 1.0f / DIO_STEPS_PER_SECOND;
-
-/* The walker, and the camera that shows its view. */
-typedef struct driver {
-    dio_walker walker;
-    bool has_gait;
-    dio_node camera; /* DIO_NO_NODE while nobody walks */
-    vec3s previous_eye, shown_at;
-    vec3s start; /* where it comes back to after falling out of the world */
-    mat4s ground_world;
-    dio_stride by_hand, by_script;
-} driver;
 
 /* The steps run a little ahead of the scene's time, and the nodes are shown part of the way through
  * the last one. So motion is smooth at any frame rate, and never late. */
@@ -28,7 +17,7 @@ struct dio_physics {
     bool has_gravity;
     vec3s gravity;
 
-    driver driver;
+    dio_driver driver;
     dio_balls balls;
     DIO_ARRAY(uint32_t) ball_by_node; /* for a node's index, one more than its place among the balls */
     uint64_t balls_made;
@@ -58,16 +47,10 @@ void dio_physics_destroy(dio_physics *physics) {
     free(physics);
 }
 
-/* The length in the world of one of the map's units, or 0 in a scene that has no map. */
-static float map_unit(const dio_physics *physics) {
-    dio_node map = dio_scene_first_map(physics->scene);
-    return dio_node_is_none(map) ? 0 : glms_decompose_scalev(dio_node_world(physics->scene, map)).y;
-}
-
 vec3s dio_physics_gravity(dio_physics *physics) {
     if (physics->has_gravity)
         return physics->gravity;
-    float unit = map_unit(physics);
+    float unit = dio_scene_map_unit(physics->scene);
     return dio_vec3(0, unit > 0 ? -800 * unit : -9.81f, 0);
 }
 
@@ -83,109 +66,27 @@ bool dio_physics_is_walking(const dio_physics *physics) {
     return physics->controls && physics->controls->mode == DIO_CONTROL_WALK;
 }
 
-static dio_gait default_gait(const dio_physics *physics) {
-    float unit = map_unit(physics);
-    dio_gait gait = dio_map_gait;
-    float *lengths[] = {&gait.height,      &gait.radius, &gait.eye_height,
-                        &gait.step_height, &gait.speed,  &gait.jump_speed};
-    for (size_t i = 0; i < DIO_COUNT(lengths); i++)
-        *lengths[i] *= unit;
-    return unit > 0 ? gait : dio_person_gait;
-}
-
-/* Takes up the camera in use, and follows it if a script has moved it. */
 static void read_camera(dio_physics *physics) {
-    driver *d = &physics->driver;
-    if (!dio_physics_is_walking(physics)) {
-        d->camera = DIO_NO_NODE;
-        return;
-    }
-    dio_node camera = dio_scene_camera(physics->scene);
-    vec3s eye = dio_node_world_position(physics->scene, camera);
-    bool is_new = !dio_node_equals(camera, d->camera);
-    if (!is_new && glms_vec3_eqv(eye, d->shown_at))
-        return;
-    if (!d->has_gait)
-        d->walker.gait = default_gait(physics);
-    d->has_gait = true;
-    if (is_new)
-        d->start = eye;
-    d->walker.velocity = glms_vec3_zero();
-    dio_walker_place(&d->walker, eye);
-    d->camera = camera;
-    d->previous_eye = d->shown_at = eye;
-    physics->quiet_steps = 0;
+    dio_node camera = dio_physics_is_walking(physics) ? dio_scene_camera(physics->scene) : DIO_NO_NODE;
+    if (dio_driver_follow(&physics->driver, physics->scene, camera))
+        physics->quiet_steps = 0;
 }
 
 dio_walker *dio_physics_walker(dio_physics *physics) {
     read_camera(physics);
-    if (!physics->driver.has_gait)
-        physics->driver.walker.gait = default_gait(physics);
-    physics->driver.has_gait = true;
+    dio_driver_choose_gait(&physics->driver, physics->scene);
     return &physics->driver.walker;
 }
 
 dio_stride *dio_physics_stride(dio_physics *physics) {
     physics->quiet_steps = 0;
-    return &physics->driver.by_script;
+    return &physics->driver.ordered;
 }
 
 void dio_physics_steer(dio_physics *physics, float seconds) {
-    if (!dio_physics_is_walking(physics))
-        return;
-    const dio_input *input = physics->input;
-    dio_node camera = dio_scene_camera(physics->scene);
-    versors facing = dio_node_world_orientation(physics->scene, camera);
-    vec3s forward = glms_quat_rotatev(facing, DIO_FORWARD),
-          right = glms_quat_rotatev(facing, dio_vec3(1, 0, 0));
-    vec2s look = dio_controls_look(input, seconds), wish = dio_controls_stride(input);
-
-    float yaw = atan2f(-right.z, right.x) + glm_rad(look.x);
-    float pitch = glm_deg(asinf(DIO_CLAMP(forward.y, -1, 1))) + look.y;
-    facing = dio_rotation_from_angles(dio_vec3(DIO_CLAMP(pitch, -89, 89), glm_deg(yaw), 0));
-    if (look.x != 0 || look.y != 0)
-        dio_node_set_world_orientation(physics->scene, camera, facing);
-
-    dio_stride *stride = &physics->driver.by_hand;
-    if (!physics->driver.walker.swimming)
-        facing = glms_quatv(yaw, DIO_UP);
-    wish = glms_vec2_scale(wish, dio_input_shift(input) ? 0.4f : 1);
-    stride->direction = glms_quat_rotatev(facing, dio_vec3(wish.x, 0, -wish.y));
-    stride->jump = input->keys[DIO_KEY_SPACE] || dio_input_pressed(input, DIO_KEY_SPACE) ||
-                   input->pad_buttons[DIO_PAD_A];
-}
-
-static void follow_ground(dio_physics *physics) {
-    driver *d = &physics->driver;
-    if (dio_node_is_none(d->walker.ground) || !dio_node_exists(physics->scene, d->walker.ground))
-        return;
-    mat4s world = dio_node_world(physics->scene, d->walker.ground);
-    if (!(fabsf(glms_mat4_det(d->ground_world)) > 1e-30f))
-        return;
-    vec3s spot = glms_mat4_mulv3(glms_mat4_inv(d->ground_world), d->walker.feet, 1);
-    d->walker.carried =
-        glms_vec3_sub(glms_mat4_mulv3(world, spot, 1), glms_mat4_mulv3(d->ground_world, spot, 1));
-}
-
-static void step_walker(dio_physics *physics, dio_obstacles obstacles, float gravity) {
-    driver *d = &physics->driver;
-    dio_walker *walker = &d->walker;
-    dio_stride stride = {glms_vec3_add(d->by_hand.direction, d->by_script.direction),
-                         d->by_hand.jump || d->by_script.jump};
-    stride.direction = glms_vec3_divs(stride.direction, fmaxf(glms_vec3_norm(stride.direction), 1));
-    obstacles.contents |= DIO_CONTENTS_BARRIER;
-    d->previous_eye = dio_walker_eye(walker);
-    follow_ground(physics);
-    dio_walker_step(walker, &obstacles, stride, gravity, step_seconds);
-    d->ground_world = dio_node_world(physics->scene, walker->ground);
-    d->by_script.jump = false;
-
-    float far_fall = 20 * walker->gait.height;
-    if (walker->feet.y < d->start.y - far_fall && walker->velocity.y < 0 &&
-        walker->feet.y < dio_node_bounds(physics->scene, DIO_NO_NODE).min.y - far_fall) {
-        dio_walker_place(walker, d->previous_eye = d->start);
-        walker->velocity = glms_vec3_zero();
-    }
+    read_camera(physics);
+    if (dio_physics_is_walking(physics))
+        dio_driver_steer(&physics->driver, physics->scene, physics->input, seconds);
 }
 
 /* Balls */
@@ -264,7 +165,7 @@ void dio_physics_remove_trigger(dio_physics *physics, dio_node node) {
 }
 
 static void step_triggers(dio_physics *physics) {
-    const driver *d = &physics->driver;
+    const dio_driver *d = &physics->driver;
     dio_visitor camera = {.node = dio_scene_camera(physics->scene)};
     if (dio_node_is_none(d->camera)) {
         camera.sweep.from = dio_node_world_position(physics->scene, camera.node);
@@ -321,7 +222,7 @@ static dio_obstacles gather_obstacles(dio_physics *physics) {
 }
 
 static bool anything_moved(const dio_physics *physics) {
-    const driver *d = &physics->driver;
+    const dio_driver *d = &physics->driver;
     bool moved = !dio_node_is_none(d->camera) && !glms_vec3_eqv(d->previous_eye, dio_walker_eye(&d->walker));
     DIO_EACH (body, physics->balls.bodies)
         moved |= glms_vec3_distance(body->position, body->previous_position) > 1e-4f * body->ball.radius;
@@ -329,13 +230,13 @@ static bool anything_moved(const dio_physics *physics) {
 }
 
 static void step(dio_physics *physics, const dio_obstacles *obstacles) {
-    const driver *d = &physics->driver;
+    const dio_driver *d = &physics->driver;
     dio_ball_step ball_step = {.obstacles = obstacles,
                                .gravity = dio_physics_gravity(physics),
                                .seconds = step_seconds,
                                .notices = &physics->notices};
     if (!dio_node_is_none(d->camera)) {
-        step_walker(physics, *obstacles, -ball_step.gravity.y);
+        dio_driver_step(&physics->driver, physics->scene, *obstacles, -ball_step.gravity.y, step_seconds);
         dio_box box = dio_box_around(dio_walker_centre(&d->walker), dio_walker_collider(&d->walker).reach);
         ball_step.pusher = (dio_pusher){d->camera, box, d->walker.velocity};
     }
@@ -355,7 +256,7 @@ static vec3s show(dio_scene *scene, dio_node node, vec3s from, vec3s to, float s
 }
 
 static void write_nodes(dio_physics *physics, float share) {
-    driver *d = &physics->driver;
+    dio_driver *d = &physics->driver;
     if (!dio_node_is_none(d->camera))
         d->shown_at = show(physics->scene, d->camera, d->previous_eye, dio_walker_eye(&d->walker), share);
     DIO_EACH (body, physics->balls.bodies) {

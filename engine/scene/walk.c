@@ -50,6 +50,7 @@ void dio_walker_place(dio_walker *walker, vec3s eye) {
     walker->feet = glms_vec3_muladds(DIO_UP, -walker->gait.eye_height, eye);
     walker->ground = DIO_NO_NODE;
     walker->climbed = 0;
+    walker->velocity = glms_vec3_zero();
     walker->just_placed = true;
 }
 

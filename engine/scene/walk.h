@@ -36,5 +36,5 @@ void dio_walker_step(dio_walker *walker, const dio_obstacles *obstacles, dio_str
 dio_collider dio_walker_collider(const dio_walker *walker);
 vec3s dio_walker_centre(const dio_walker *walker);
 vec3s dio_walker_eye(const dio_walker *walker);
-/* Puts the eye here. The next step frees the box from anything that it is then in. */
+/* Puts the eye here, at rest. The next step frees the box from anything that it is then in. */
 void dio_walker_place(dio_walker *walker, vec3s eye);

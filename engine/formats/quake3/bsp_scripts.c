@@ -379,7 +379,8 @@ dio_bsp_scripts dio_bsp_scripts_read(dio_files *files, dio_report *report) {
     DIO_EACH (file, list) {
         /* Most scripts are no business of this map's, so a bad one must not stop it. */
         dio_report faults = {0};
-        char *text = dio_files_read_text(files, *file, NULL, &faults);
+        /* Asking by name is what tells a cache that the map depends on it. */
+        char *text = dio_files_read_text(files, dio_files_find(files, NULL, (*file)->path), NULL, &faults);
         if (text) {
             DIO_PUSH(scripts.texts, text);
             index_text(&scripts, text);

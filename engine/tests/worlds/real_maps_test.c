@@ -85,7 +85,6 @@ static void walk_at_random(dio_model *level, const char *name) {
     for (int step = 0; step < 10000; step++) {
         if (step % 1000 == 0) {
             dio_walker_place(&walker, dio_entity_eye(any_spawn_point(level->map, &seed)));
-            walker.velocity = glms_vec3_zero();
         }
         if (step % 40 == 0) {
             float heading = (float)test_random(&seed, 0, 2 * M_PI);
@@ -137,7 +136,8 @@ static void draw_views(dio_runtime *runtime, const char *name) {
     int lit = 0, differing = 0;
     for (int view = 0; view < VIEWS; view++) {
         dio_node_set_position(scene, dio_scene_camera(scene), dio_entity_eye(any_spawn_point(map, &seed)));
-        dio_node_set_rotation(scene, dio_scene_camera(scene), dio_vec3(-10, (float)test_random(&seed, 0, 360), 0));
+        dio_node_set_rotation(scene, dio_scene_camera(scene),
+                              dio_vec3(-10, (float)test_random(&seed, 0, 360), 0));
         assert_true(dio_runtime_advance(runtime, view, &report));
         for (int off = 0; off < 2; off++) {
             dio_target target = {.image = {pixels[off], WIDTH, HEIGHT, WIDTH}, .samples = 1};
@@ -160,7 +160,8 @@ static void every_map_draws_the_same_with_culling_off(void **state) {
     DIO_EACH (file, maps) {
         dio_report report = {0};
         dio_runtime *runtime = dio_runtime_open(
-            &(dio_runtime_options){.file = (*file)->path, .mounts = paks, .mount_count = DIO_COUNT(paks)}, &report);
+            &(dio_runtime_options){.file = (*file)->path, .mounts = paks, .mount_count = DIO_COUNT(paks)},
+            &report);
         assert_lacks(test_report_text(&report), "error");
         draw_views(runtime, (*file)->path);
         dio_runtime_close(runtime);
@@ -169,5 +170,5 @@ static void every_map_draws_the_same_with_culling_off(void **state) {
     dio_files_destroy(files);
 }
 
-DIO_SUITE(real_maps, cmocka_unit_test(every_map_draws_the_same_with_culling_off), cmocka_unit_test(counts_match_the_files),
-          cmocka_unit_test(a_random_walk_never_ends_in_a_solid))
+DIO_SUITE(real_maps, cmocka_unit_test(every_map_draws_the_same_with_culling_off),
+          cmocka_unit_test(counts_match_the_files), cmocka_unit_test(a_random_walk_never_ends_in_a_solid))
