@@ -102,31 +102,43 @@ static void touch_partners(dio_balls *balls, dio_body *body) {
     }
 }
 
+static dio_overlap deepest_of(const dio_overlaps *overlaps) {
+    dio_overlap deepest = overlaps->items[0];
+    DIO_EACH (overlap, *overlaps)
+        if (overlap->depth > deepest.depth)
+            deepest = *overlap;
+    return deepest;
+}
+
 /* On a floor of many pieces, the edges of the neighbouring ones are in reach too, and would be felt as
- * bumps. They are known by lying on or under the surface that a deeper contact touches. */
-static bool is_seam(const dio_overlaps *overlaps, const dio_overlap *overlap, float reach) {
-    DIO_EACH (deeper, *overlaps) {
-        float under = (reach - overlap->depth) * glms_vec3_dot(overlap->normal, deeper->normal);
-        if ((deeper->depth > overlap->depth || (deeper->depth == overlap->depth && deeper < overlap)) &&
-            under >= reach - deeper->depth - 1e-3f * reach &&
-            glms_vec3_dot(overlap->normal, deeper->normal) > 0)
-            return true;
+ * bumps. They lie on or under the surface that the deepest contact touches, and go when that is taken. */
+static void drop_those_under(dio_overlaps *overlaps, dio_overlap deepest, float reach) {
+    size_t kept = 0;
+    DIO_EACH (overlap, *overlaps) {
+        float likeness = glms_vec3_dot(overlap->normal, deepest.normal);
+        if (likeness < 0.9999f && (reach - overlap->depth) * likeness < reach * 0.999f - deepest.depth)
+            overlaps->items[kept++] = *overlap;
     }
-    return false;
+    overlaps->count = kept;
 }
 
 static void touch_world(dio_balls *balls, dio_body *body, const dio_ball_step *step) {
+    enum { MOST_CONTACTS = 12 };
     float spare = body->ball.radius * margin;
     dio_sweep skin = {.collider.radius = body->ball.radius + spare};
     dio_collide_overlaps(step->obstacles, skin.collider, body->position, &balls->overlaps);
     body->depth = 0;
-    DIO_EACH (overlap, balls->overlaps) {
-        body->depth = fmaxf(body->depth, overlap->depth - spare);
-        if (!is_seam(&balls->overlaps, overlap, skin.collider.radius))
-            add_contact(balls, (dio_ball_contact){.body = body,
-                                                  .other_node = overlap->node,
-                                                  .normal = overlap->normal,
-                                                  .clearance = spare - overlap->depth});
+    for (int i = 0; i < MOST_CONTACTS && balls->overlaps.count > 0; i++) {
+        dio_overlap deepest = deepest_of(&balls->overlaps);
+        drop_those_under(&balls->overlaps, deepest, skin.collider.radius);
+        body->depth = DIO_MAX(body->depth, deepest.depth - spare);
+        vec3s point = glms_vec3_muladds(deepest.normal, -body->ball.radius, body->position);
+        add_contact(balls, (dio_ball_contact){.body = body,
+                                              .other_node = deepest.node,
+                                              .other_velocity =
+                                                  dio_movers_velocity(step->movers, deepest.node, point),
+                                              .normal = deepest.normal,
+                                              .clearance = spare - deepest.depth});
     }
 
     const dio_pusher *pusher = &step->pusher;
@@ -157,12 +169,22 @@ static void find_contacts(dio_balls *balls, const dio_ball_step *step) {
 
 /* Moving */
 
+static dio_sweep core_sweep(const dio_body *body) {
+    float radius = body->ball.radius;
+    return (dio_sweep){{.radius = radius * core}, body->position, body->path, radius * (stop - core)};
+}
+
+void dio_balls_yield(dio_balls *balls, const dio_movers *movers, const dio_obstacles *obstacles) {
+    DIO_EACH (body, balls->bodies)
+        body->position = dio_movers_push(movers, obstacles, core_sweep(body), DIO_NO_NODE);
+}
+
 static void stop_at_world(dio_body *body, const dio_obstacles *obstacles) {
     float radius = body->ball.radius;
     body->travelled = 1;
     if (body->is_held && glms_vec3_norm(body->path) + body->depth < radius * (1 - leeway))
         return; /* too short a way to matter: the next step's contacts will do */
-    dio_sweep sweep = {{.radius = radius * core}, body->position, body->path, radius * (stop - core)};
+    dio_sweep sweep = core_sweep(body);
     dio_hit hit;
     if (dio_collide_sweep(obstacles, &sweep, &hit) && hit.starts_inside) {
         /* It was put in something, or crushed. Its centre, at least, crosses no surface. */

@@ -4,7 +4,7 @@
  * Moving only ever cuts a path short at the first thing in its way, so nothing is passed through;
  * the next step finds the two touching, and they bounce. */
 #pragma once
-#include "scene/collision.h"
+#include "scene/movers.h"
 #include "scene/notice.h"
 
 typedef struct dio_ball {
@@ -57,6 +57,7 @@ typedef struct dio_balls {
 
 typedef struct dio_ball_step {
     const dio_obstacles *obstacles;
+    const dio_movers *movers;
     dio_pusher pusher;
     vec3s gravity;
     float seconds;
@@ -64,4 +65,6 @@ typedef struct dio_ball_step {
 } dio_ball_step;
 
 void dio_balls_step(dio_balls *balls, const dio_ball_step *step);
+/* Gives way to what has moved into them. */
+void dio_balls_yield(dio_balls *balls, const dio_movers *movers, const dio_obstacles *obstacles);
 void dio_balls_free(dio_balls *balls);

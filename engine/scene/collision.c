@@ -221,8 +221,9 @@ bool dio_collide_sweep(const dio_obstacles *obstacles, const dio_sweep *sweep, d
     return conclude(&q, hit);
 }
 
-bool dio_collide_solid(const dio_solid *solid, mat4s world, const dio_sweep *sweep, dio_hit *hit) {
-    query q = query_for(sweep, ~0u, 1);
+bool dio_collide_solid(const dio_solid *solid, mat4s world, unsigned contents, const dio_sweep *sweep,
+                       dio_hit *hit) {
+    query q = query_for(sweep, contents, 1);
     place(&q, &world);
     test_solid(&q, solid);
     return conclude(&q, hit);

@@ -24,8 +24,7 @@ struct dio_physics {
     dio_triggers triggers;
     dio_visitors visitors;
     dio_notices notices;
-    DIO_ARRAY(uint32_t) loose; /* the moving obstacles that are not balls */
-    dio_bvh loose_hierarchy;
+    dio_movers movers;
 };
 
 dio_physics *dio_physics_create(dio_scene *scene, const dio_controls *controls, const dio_input *input) {
@@ -39,11 +38,11 @@ void dio_physics_destroy(dio_physics *physics) {
         return;
     dio_balls_free(&physics->balls);
     dio_triggers_free(&physics->triggers);
-    dio_bvh_free(&physics->loose_hierarchy);
+    dio_movers_free(&physics->movers);
     DIO_FREE(physics->ball_by_node);
     DIO_FREE(physics->visitors);
     DIO_FREE(physics->notices);
-    DIO_FREE(physics->loose);
+
     free(physics);
 }
 
@@ -195,29 +194,15 @@ static bool belongs_to_a_body(const void *context, dio_node node) {
     return false;
 }
 
-static dio_obstacles gather_obstacles(dio_physics *physics) {
+/* Takes the obstacles as they now stand, and lets those that have moved push the bodies before them. */
+static dio_obstacles meet_obstacles(dio_physics *physics, double time) {
     dio_obstacles obstacles = dio_obstacles_of(physics->scene);
-    dio_layout *layout = &obstacles.layout;
     obstacles.ignores = belongs_to_a_body;
     obstacles.context = physics;
-    physics->loose.count = 0;
-    for (size_t i = 0; i < layout->loose_count; i++) {
-        const dio_placement *placement = &layout->placements[layout->loose[i]];
-        if (placement->mesh && placement->solid && !belongs_to_a_body(physics, placement->node))
-            DIO_PUSH(physics->loose, layout->loose[i]);
-    }
-    layout->loose = physics->loose.items;
-    layout->loose_count = physics->loose.count;
-    if (DIO_MIN(physics->loose.count, physics->balls.bodies.count) > 16) {
-        dio_box *boxes = DIO_NEW(dio_box, layout->loose_count);
-        for (size_t i = 0; i < layout->loose_count; i++)
-            boxes[i] = layout->instances[layout->loose[i]].box;
-        dio_bvh_build(&physics->loose_hierarchy, boxes, layout->loose_count);
-        free(boxes);
-        DIO_EACH (item, physics->loose_hierarchy.items)
-            *item = layout->loose[*item];
-        obstacles.loose_hierarchy = &physics->loose_hierarchy;
-    }
+    dio_movers_survey(&physics->movers, &obstacles, time, physics->balls.bodies.count);
+    dio_balls_yield(&physics->balls, &physics->movers, &obstacles);
+    if (!dio_node_is_none(physics->driver.camera))
+        dio_walker_yield(&physics->driver.walker, &physics->movers, &obstacles);
     return obstacles;
 }
 
@@ -232,6 +217,7 @@ static bool anything_moved(const dio_physics *physics) {
 static void step(dio_physics *physics, const dio_obstacles *obstacles) {
     const dio_driver *d = &physics->driver;
     dio_ball_step ball_step = {.obstacles = obstacles,
+                               .movers = &physics->movers,
                                .gravity = dio_physics_gravity(physics),
                                .seconds = step_seconds,
                                .notices = &physics->notices};
@@ -282,7 +268,7 @@ bool dio_physics_advance(dio_physics *physics, double time) {
     if (!has_bodies) /* only the camera can set a trigger off, and it stays put between steps */
         physics->steps = DIO_MAX(physics->steps, last - 1);
     if (physics->steps < last) {
-        dio_obstacles obstacles = has_bodies ? gather_obstacles(physics) : (dio_obstacles){0};
+        dio_obstacles obstacles = has_bodies ? meet_obstacles(physics, time) : (dio_obstacles){0};
         while (physics->steps < last && physics->notices.count == 0)
             step(physics, &obstacles);
     }

@@ -83,7 +83,8 @@ static bool touches(const dio_watch *watch, const dio_sweep *sweep) {
     if (watch->trigger.is_round)
         return touches_sphere(watch->world_box, sweep);
     dio_hit hit;
-    return dio_collide_solid(watch->block ? watch->block : watch->trigger.volume, watch->world, sweep, &hit);
+    return dio_collide_solid(watch->block ? watch->block : watch->trigger.volume, watch->world,
+                             DIO_CONTENTS_TRIGGER, sweep, &hit);
 }
 
 static void announce(dio_notices *notices, dio_notice_kind kind, const dio_watch *watch, dio_node body) {

@@ -54,6 +54,17 @@ void dio_walker_place(dio_walker *walker, vec3s eye) {
     walker->just_placed = true;
 }
 
+/* Far from the origin, it must still be many times a float's precision. */
+static float gap_of(const dio_walker *walker) {
+    return fmaxf(walker->gait.height / 448, glms_vec3_max(glms_vec3_abs(walker->feet)) * 2e-6f);
+}
+
+void dio_walker_yield(dio_walker *walker, const dio_movers *movers, const dio_obstacles *obstacles) {
+    dio_sweep rest = {dio_walker_collider(walker), dio_walker_centre(walker), .gap = gap_of(walker)};
+    vec3s pushed = dio_movers_push(movers, obstacles, rest, walker->ground);
+    walker->feet = glms_vec3_add(walker->feet, glms_vec3_sub(pushed, rest.from));
+}
+
 static bool trace(const pace *p, vec3s from, vec3s path, dio_hit *hit) {
     return dio_collide_sweep(p->obstacles, &(dio_sweep){p->box, from, path, p->gap}, hit);
 }
@@ -284,11 +295,10 @@ void dio_walker_step(dio_walker *walker, const dio_obstacles *obstacles, dio_str
     pace p = {.walker = walker,
               .obstacles = obstacles,
               .box = dio_walker_collider(walker),
+              .gap = gap_of(walker),
               .level = cosf(glm_rad(gait->slope)),
               .centre = dio_walker_centre(walker),
               .velocity = walker->velocity};
-    /* Far from the origin, the gap must still be many times a float's precision. */
-    p.gap = fmaxf(gait->height / 448, glms_vec3_max(glms_vec3_abs(p.centre)) * 2e-6f);
     if (walker->just_placed)
         stand_up(&p);
     walker->just_placed = false;

@@ -1,6 +1,6 @@
 /* walk.h: a person as an upright box that runs, jumps, climbs steps and slides along walls. */
 #pragma once
-#include "scene/collision.h"
+#include "scene/movers.h"
 
 /* Lengths and speeds are in the scene's units. */
 typedef struct dio_gait {
@@ -32,6 +32,9 @@ typedef struct dio_stride {
 /* Moves on by a short time. `gravity` is the downward acceleration. */
 void dio_walker_step(dio_walker *walker, const dio_obstacles *obstacles, dio_stride stride, float gravity,
                      float seconds);
+
+/* Gives way to what has moved into it. */
+void dio_walker_yield(dio_walker *walker, const dio_movers *movers, const dio_obstacles *obstacles);
 
 dio_collider dio_walker_collider(const dio_walker *walker);
 vec3s dio_walker_centre(const dio_walker *walker);

@@ -84,6 +84,19 @@ for i, each in ipairs(nodes) do
     end
 end
 
+-- A thin bat that jumps past a ball between two frames still hits it, and a belt sets one rolling.
+start_afresh(0)
+local bat = scene:add("plane", { position = { -9, 0, 0 }, rotation = { 0, 0, 90 }, scale = 4 })
+node, ball = ball_at({ 0, 0, 0 }, { bounce = 0.5 })
+bat:move_by({ 18, 0, 0 }, 0.3)
+expect.near(ball.velocity, { 90, 0, 0 }, 0.1)
+assert(node.x > bat.x)
+start_afresh(10)
+floor = scene:add("plane", { scale = 100 })
+_, ball = ball_at { 0, 0.5, 0 }
+floor:move_by({ 3.5, 0, 0 }, 0.5)
+expect.near(ball.velocity.x, 2, 0.15)
+
 -- A trigger notices what passes through it within a step, and what stays.
 start_afresh(0)
 local log = {}

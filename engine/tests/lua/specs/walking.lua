@@ -69,6 +69,13 @@ platform:move_by({ 6, 3, 0 }, 2)
 wait(0.1)
 expect.near(walker.feet, { 66, 3.2, 0 }, 0.1)
 
+-- A thin wall that sweeps by pushes it along.
+local wall = scene:add("plane", { position = { 70, 0, 20 }, rotation = { 90, 0, 0 }, scale = 10 })
+walk({ 70, 0, 0 }, nil, 0.2)
+wall:move_by({ 0, 0, -30 }, 0.5)
+wait(0.1)
+expect.near(walker.feet, { 70, 0, -10.25 }, 0.01)
+
 -- It kicks balls, sets triggers off, and stops at a thin wall at any speed.
 local ball, entered = scene:add("sphere", { position = { -10, 0.5, -2 } }), nil
 ball:add_ball()
