@@ -23,7 +23,8 @@ open_window() {
     eventually test -s display
     DISPLAY=:$(cat display) SDL_VIDEODRIVER=x11
     export DISPLAY SDL_VIDEODRIVER
-    diorama "$@" --size 320x240 >said 2>&1 &
+    echo leak:libdbus-1 >known-leaks # SDL never shuts that library down
+    LSAN_OPTIONS=suppressions=known-leaks:print_suppressions=0 diorama "$@" --size 320x240 >said 2>&1 &
     program=$!
     eventually xdotool search --name 'Diorama .F1' windowfocus
 }
