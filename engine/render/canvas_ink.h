@@ -1,6 +1,9 @@
-/* canvas_ink.h: the pixel arithmetic and clipping that the 2D layer's shapes and text share. */
+/* canvas_ink.h: the pixel arithmetic and clipping that the 2D layer's shapes, images and text share. */
 #pragma once
 #include "render/canvas.h"
+
+/* Pixels to a cache line. Loops of this fixed length are what lets the compiler use vectors. */
+enum { INK_BLOCK = 16 };
 
 /* Multiplies all four channels by share / 255, rounding to nearest, two channels at a time. */
 static inline dio_pixel ink_scale(dio_pixel pixel, uint32_t share) {
@@ -19,6 +22,8 @@ static inline dio_pixel ink_from(dio_pixel colour) {
 static inline dio_pixel ink_over(dio_pixel ink, dio_pixel under) {
     return ink + ink_scale(under, 255 - (ink >> 24));
 }
+
+void dio_ink_blend_row(dio_pixel *pixels, const dio_pixel *inks, int count);
 
 /* The part of a rectangle that is on the canvas. Its width and height are 0 if none is. */
 static inline dio_rect ink_clip(dio_image canvas, int64_t x, int64_t y, int64_t width, int64_t height) {

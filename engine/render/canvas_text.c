@@ -4,6 +4,7 @@
 
 #include <limits.h>
 #include <string.h>
+#include <utf8proc.h>
 
 enum { TAB_COLUMNS = 4, REPLACEMENT_CHARACTER = 0xfffd, CACHED_GLYPHS = 512, LARGEST_CACHED_SIZE = 128 };
 
@@ -11,19 +12,11 @@ static int usable_size(int size) {
     return DIO_CLAMP(size, DIO_TEXT_SMALLEST, DIO_TEXT_LARGEST);
 }
 
-static bool is_continuation(char byte) {
-    return (byte & 0xc0) == 0x80;
-}
-
 static uint32_t next_character(const char **text) {
-    uint32_t character = (unsigned char)*(*text)++;
-    if (character < 0x80)
-        return character;
-    int following = character >= 0xf0 ? 3 : character >= 0xe0 ? 2 : 1;
-    character &= 0x3fu >> following;
-    for (; is_continuation(**text); following--)
-        character = character << 6 | (*(*text)++ & 0x3f);
-    return following == 0 ? character : REPLACEMENT_CHARACTER;
+    utf8proc_int32_t character;
+    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)*text, -1, &character);
+    *text += length > 0 ? length : 1;
+    return length > 0 ? (uint32_t)character : REPLACEMENT_CHARACTER;
 }
 
 static int64_t column_after(int64_t column, uint32_t character) {

@@ -99,6 +99,28 @@ static void images_are_scaled_and_tinted(void **state) {
     assert_memory_equal(stretched.pixels, ((dio_pixel[]){0xffff0000, 0x80800000, 0}), 12);
 }
 
+static void scaling_keeps_flat_colour_and_ignores_clipping(void **state) {
+    uint64_t seed = 3;
+    for (int i = 0; i < 50; i++) {
+        int width = (int)test_random(&seed, 9, 70), height = (int)test_random(&seed, 9, 40);
+        dio_image source =
+            blank((int)test_random(&seed, 1, i % 5 ? 60 : 9000), (int)test_random(&seed, 1, 30));
+        dio_image whole = blank(width, height), part = blank(width - 8, height - 6);
+        dio_canvas_clear(source, 0xff0180fe);
+        dio_canvas_image(whole, (dio_rect){0, 0, width, height}, source, DIO_WHITE);
+        for (int k = 0; k < width * height; k++)
+            assert_int_equal(test_pixel(whole, k % width, k / width), 0xff0180fe);
+
+        for (int k = 0; k < source.stride * source.height; k++)
+            source.pixels[k] = DIO_BLACK | (dio_pixel)test_random(&seed, 0, 0x1p24);
+        dio_canvas_image(whole, (dio_rect){0, 0, width, height}, source, DIO_WHITE);
+        dio_canvas_image(part, (dio_rect){-5, -3, width, height}, source, DIO_WHITE);
+        for (int y = 0; y < part.height; y++)
+            assert_memory_equal(dio_canvas_row(part, y), dio_canvas_row(whole, y + 3) + 5,
+                                part.width * sizeof(dio_pixel));
+    }
+}
+
 static void every_character_has_a_shape_of_its_own(void **state) {
     static const char *const others[] = {"é", "è", "Ü", "ñ", "ß", "°", "€", "日"};
     for (int size = 12; size < 200; size *= 2) {
@@ -129,5 +151,6 @@ DIO_SUITE(canvas, cmocka_unit_test(blending_follows_the_over_operator),
           cmocka_unit_test(lines_have_both_ends_and_no_direction),
           cmocka_unit_test(an_outline_blends_its_corners_once), cmocka_unit_test(anything_is_clipped),
           cmocka_unit_test(images_are_scaled_and_tinted),
+          cmocka_unit_test(scaling_keeps_flat_colour_and_ignores_clipping),
           cmocka_unit_test(every_character_has_a_shape_of_its_own),
           cmocka_unit_test(text_is_measured_and_wrapped))
