@@ -151,5 +151,7 @@ static bool check_hierarchy(const checker *c) {
 
 bool dio_gltf_check(dio_import *import, const json_t *document, double bytes) {
     checker c = {import, document};
-    return check_storage(&c, bytes) && check_meshes(&c) && check_motion(&c) && check_hierarchy(&c);
+    return dio_import_check_count(import, json_array_size(json_object_get(document, "materials")),
+                                  "materials") &&
+           check_storage(&c, bytes) && check_meshes(&c) && check_motion(&c) && check_hierarchy(&c);
 }

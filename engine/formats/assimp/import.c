@@ -129,6 +129,12 @@ void dio_import_sort_notes(dio_import *import, size_t first) {
         qsort(import->notes.items + first, import->notes.count - first, sizeof(dio_face_note), compare_notes);
 }
 
+bool dio_import_check_count(dio_import *import, size_t count, const char *what) {
+    return count <= DIO_MAX_IMPORT_OBJECTS ||
+           dio_refuse(import->load, import->source, "it has more %s than the limit of %d", what,
+                      DIO_MAX_IMPORT_OBJECTS);
+}
+
 bool dio_import_check_depth(dio_import *import, const int *parents, size_t count) {
     for (size_t i = 0; i < count; i++) {
         int depth = 0;

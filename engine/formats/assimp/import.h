@@ -65,6 +65,8 @@ size_t dio_import_side_file(dio_import *import, dio_bytes bytes);
 
 /* Puts one object's notes, from `first` on, into assimp's order: by material, then as in the file. */
 void dio_import_sort_notes(dio_import *import, size_t first);
+/* Refuses more than DIO_MAX_IMPORT_OBJECTS of `what`, each of which costs assimp tens of kilobytes. */
+bool dio_import_check_count(dio_import *import, size_t count, const char *what);
 /* Refuses a hierarchy that is too deep for assimp's recursion, or has a loop. */
 bool dio_import_check_depth(dio_import *import, const int *parents, size_t count);
 

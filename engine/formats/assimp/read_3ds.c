@@ -173,9 +173,9 @@ static bool visit_editor(studio_mender *m, chunk *c) {
         hide(m, c->offset);
     if (c->id != MATERIAL && c->id != OBJECT)
         return true;
-    if (m->material_count + m->object_count >= DIO_MAX_IMPORT_OBJECTS)
-        return dio_refuse(m->import->load, m->import->source,
-                          "more objects and materials than the limit of %d", DIO_MAX_IMPORT_OBJECTS);
+    if (!dio_import_check_count(m->import, DIO_MAX(m->material_count, m->object_count),
+                                "objects or materials"))
+        return false;
     if (c->id == OBJECT)
         take_name(m, c);
     bool ok = visit_children(m, c, c->id == OBJECT ? visit_object : visit_material);
@@ -232,9 +232,8 @@ static bool visit_node(studio_mender *m, chunk *c) {
 }
 
 static bool visit_keyframer(studio_mender *m, chunk *c) {
-    if (m->parents.count >= DIO_MAX_IMPORT_OBJECTS)
-        return dio_refuse(m->import->load, m->import->source, "more nodes than the limit of %d",
-                          DIO_MAX_IMPORT_OBJECTS);
+    if (!dio_import_check_count(m->import, m->parents.count, "nodes"))
+        return false;
     m->node_kind = c->id;
     return c->id < MESH_NODE || c->id > LAST_NODE || visit_children(m, c, visit_node);
 }

@@ -258,9 +258,11 @@ static void list_objects(ase_mender *m, const dio_ase_item *root) {
 }
 
 static bool write_objects(ase_mender *m) {
-    if (m->objects.count > DIO_MAX_IMPORT_OBJECTS)
-        return dio_refuse(m->import->load, m->import->source, "%zu objects: the limit is %d",
-                          m->objects.count, DIO_MAX_IMPORT_OBJECTS);
+    size_t materials = m->submaterial_counts.count;
+    DIO_EACH (count, m->submaterial_counts)
+        materials += *count;
+    if (!dio_import_check_count(m->import, DIO_MAX(m->objects.count, materials), "objects or materials"))
+        return false;
     int *parents = DIO_NEW(int, m->objects.count);
     for (size_t i = 0; i < m->objects.count; i++) {
         char *name = dio_ase_string(dio_ase_find(m->objects.items[i], "NODE_PARENT"));

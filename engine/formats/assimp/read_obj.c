@@ -207,6 +207,7 @@ static bool mend_obj(dio_import *import) {
     for_each_line(&m, survey_line);
     use_material(&m, NULL); /* or assimp would start with the last one defined */
     bool ok =
+        dio_import_check_count(import, import->image_placements.count, "materials") &&
         for_each_line(&m, mend_line) &&
         (m.has_elements || dio_refuse(import->load, import->source, "it holds no faces, lines or points"));
 

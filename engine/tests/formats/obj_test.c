@@ -15,7 +15,7 @@ static void a_concave_face_stays_one_polygon(void **state) {
 
 static void every_way_of_typing_gives_the_same_triangle(void **state) {
     static const char *const texts[] = {
-        TRIANGLE "f 1 2 3",
+        "v 0 0 0\nv 2 0 0\nv 0 0.5 0\nf 1 2 3",
         "  v 0 0 0\n\tv\t2 0 0\n v 0 .5 0\n  f 1 2 3\n",
         "v 0 0 0 # 1 thing\nv 2,0 0 0\nv 0 0,5 0\nf -3 -2 -1 # last\n",
         "\xef\xbb\xbfv 0 0 0\r\nv +2. 0 0\r\nv 0 5E-1 0\r\nf 1/ 2// \\\r\n 3\r\n",
@@ -39,6 +39,8 @@ static void mistakes_are_named_with_their_place(void **state) {
     assert_contains(refusal_of_text("a.obj", "v 1 2 1e99\n"), "'1e99' is not a finite number");
     assert_contains(refusal_of_text("a.obj", "v1 2 3\n" TRIANGLE "f 1 2 3\n"),
                     "'v1' is not an OBJ statement");
+    test_run_ok("seq -f 'newmtl m%%g' 20001 > many.mtl");
+    assert_contains(refusal_of_text("a.obj", "mtllib many.mtl\n"), "more materials than the limit of 20000");
     assert_contains(refusal_of_text("a.obj", TRIANGLE), "it holds no faces");
 }
 
