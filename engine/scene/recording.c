@@ -53,10 +53,18 @@ static bool is_straight(const dio_recorded_view *from, const dio_recorded_view *
     return true;
 }
 
+static void write_vector(FILE *tour, vec3s vector, int decimals) {
+    double unit = pow(10, -decimals);
+    for (int axis = 0; axis < 3; axis++) /* adding zero turns -0 into 0 */
+        fprintf(tour, "%s%.*f", axis ? ", " : ", { ", decimals, round(vector.raw[axis] / unit) * unit + 0.0);
+    fputs(" }", tour);
+}
+
 static void write_leg(FILE *tour, double seconds, const dio_recorded_view *view, int decimals) {
-    vec3s p = view->position, a = view->angles;
-    fprintf(tour, "go(%.3f, { %.*f, %.*f, %.*f }, { %.1f, %.1f, %.1f })\n", seconds, decimals, p.x, decimals,
-            p.y, decimals, p.z, a.x, a.y, a.z);
+    fprintf(tour, "go(%.3f", seconds);
+    write_vector(tour, view->position, decimals);
+    write_vector(tour, view->angles, 1);
+    fputs(")\n", tour);
 }
 
 static void write_legs(FILE *tour, const dio_recording *recording) {
@@ -69,13 +77,14 @@ static void write_legs(FILE *tour, const dio_recording *recording) {
         while (to < last && to - from < LONGEST_LEG && is_straight(from, to + 1, leeway))
             to++;
         /* Rounding the times, and not their differences, keeps a long tour from drifting. */
-        double seconds = (round(to->time * 1000) - round(from->time * 1000)) / 1000;
-        bool is_cut = to == from + 1 && speed_after(from) > 20 * speed;
-        if (is_cut)
-            fprintf(tour, "wait(%.3f)\n", seconds / 2);
-        write_leg(tour, is_cut ? 0 : seconds, to, decimals);
-        if (is_cut)
-            fprintf(tour, "wait(%.3f)\n", seconds - round(seconds * 500) / 1000);
+        double milliseconds = round(to->time * 1000) - round(from->time * 1000);
+        if (to == from + 1 && speed_after(from) > 20 * speed) { /* a teleport: cut, between the two frames */
+            fprintf(tour, "wait(%.3f)\n", floor(milliseconds / 2) / 1000);
+            write_leg(tour, 0, to, decimals);
+            fprintf(tour, "wait(%.3f)\n", ceil(milliseconds / 2) / 1000);
+        } else {
+            write_leg(tour, milliseconds / 1000, to, decimals);
+        }
         from = to;
     }
 }

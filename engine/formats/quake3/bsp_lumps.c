@@ -103,8 +103,8 @@ static bool check_tree(const dio_bsp *bsp) {
         if (node->plane >= bsp->planes.count)
             return damaged(bsp, "node", i, "names a plane that does not exist");
         for (int side = 0; side < 2; side++) {
-            int32_t child = node->children[side];
-            if (child < 0 ? (size_t)~child >= bsp->leaves.count
+            int64_t child = node->children[side];
+            if (child < 0 ? ~child >= (int64_t)bsp->leaves.count
                           : (size_t)child <= i || (size_t)child >= bsp->nodes.count)
                 return damaged(bsp, "node", i, "has a child that does not exist or comes before it");
         }

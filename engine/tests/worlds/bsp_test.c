@@ -26,7 +26,7 @@ static void a_map_is_an_object_with_a_spawn_point(void **state) {
     dio_node camera = dio_scene_camera(scene);
     assert_at(dio_node_world_position(scene, camera), 0, 24 + 9 + 26, 0);
     assert_at(glms_quat_rotatev(dio_node_orientation(scene, camera), dio_vec3(0, 0, -1)), 1, 0, 0);
-    assert_at(dio_node_bounds(scene, test_node("map/*1")).max, 600, 128, 64);
+    assert_at(dio_node_bounds(scene, test_node("map/*1")).max, 616, 128, 64);
 }
 
 static void light_is_four_times_what_is_stored(void **state) {

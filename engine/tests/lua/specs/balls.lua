@@ -1,3 +1,4 @@
+---@diagnostic disable -- it makes mistakes on purpose
 local expect = require "expect"
 
 local function ball_at(position, fields)

@@ -1,3 +1,4 @@
+---@diagnostic disable -- it makes mistakes on purpose
 -- On the map of small_map.h, whose (x, y, z) is our (x, z, -y).
 local expect = require "expect"
 

@@ -1,3 +1,4 @@
+---@diagnostic disable -- it makes mistakes on purpose
 local expect = require "expect"
 
 local floor = scene:add("plane", { scale = { 100, 0, 100 } })

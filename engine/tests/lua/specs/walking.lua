@@ -1,3 +1,4 @@
+---@diagnostic disable -- it makes mistakes on purpose
 local expect = require "expect"
 
 local camera, walker = scene.camera, scene.walker
