@@ -2,8 +2,9 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
 static void *or_exit(void *block) {
     if (block)
@@ -17,7 +18,10 @@ void *dio_allocate(size_t count, size_t size) {
 }
 
 void *dio_allocate_aligned(size_t bytes) {
-    return or_exit(aligned_alloc(CACHE_LINE, (bytes / CACHE_LINE + 1) * CACHE_LINE));
+    size_t unit = bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE, rounded = (bytes / unit + 1) * unit;
+void *block = or_exit(aligned_alloc(unit, rounded));
+if (unit == HUGE_PAGE) madvise(block, bytes, MADV_HUGEPAGE);
+return block;
 }
 
 void *dio_reallocate(void *block, size_t count, size_t size) {

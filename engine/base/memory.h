@@ -13,7 +13,7 @@
 
 /* Zeroed, and never NULL even for a count of 0. */
 void *dio_allocate(size_t count, size_t size) __attribute__((returns_nonnull));
-/* Starts on a cache line, and is not zeroed. */
+/* Starts on a cache line, and is not zeroed. Large blocks ask for huge pages. */
 void *dio_allocate_aligned(size_t bytes) __attribute__((returns_nonnull));
 void *dio_reallocate(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 void *dio_duplicate(const void *block, size_t bytes) __attribute__((returns_nonnull));

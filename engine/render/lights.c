@@ -1,5 +1,8 @@
 #include "render/lights.h"
 
+/* Far past white, and low enough that a sum of lights still converts to an integer. */
+#define BRIGHTEST 1e4f
+
 static float cosine_of_degrees(float degrees) {
     return (float)cos(degrees * M_PI / 180);
 }
@@ -8,9 +11,10 @@ dio_view_light dio_light_in_view(const dio_light *light, const dio_view *view) {
     bool has_range = light->kind != DIO_LIGHT_DISTANT && light->range > 0;
     dio_view_light seen = {
         .kind = light->kind,
-        .colour = {light->colour.x, light->colour.y, light->colour.z},
+
         .per_pixel = light->casts_shadows || light->kind == DIO_LIGHT_SPOT || (has_range && !light->fixed),
     };
+    glm_vec3_copy(glms_vec3_clamp(light->colour, -BRIGHTEST, BRIGHTEST).raw, seen.colour);
     seen.bakes = light->fixed && !seen.per_pixel;
     dio_view_point(view, light->position, seen.position);
     dio_view_direction(view, glms_vec3_negate(light->direction), seen.backward);

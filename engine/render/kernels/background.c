@@ -1,6 +1,6 @@
 /* Backgrounds other than a plain colour. They are painted after the opaque surfaces, and only
  * where none of those is. */
-#include "render/kernels/sample.h"
+#include "render/kernels/shade.h"
 
 /* The level at which an image has about one texel to a pixel. */
 static int level_for(const dio_texture *texture, float texels_per_pixel) {
@@ -26,7 +26,7 @@ vtriple sample_sky_box(dio_texture *const faces[6], const vtriple *direction, fl
         vmask here = equal_int(face, splat_int(i));
         if (faces[i] && any(here)) {
             int level = level_for(faces[i], (float)faces[i]->levels[0].height / (2 * focal));
-            colour = pick3(here, sample_directly(faces[i], level, true, u, v).colour, colour);
+            colour = pick3(here, texel_colour(sample_directly(faces[i], level, true, u, v)), colour);
         }
     }
     return colour;
@@ -48,9 +48,8 @@ static vtriple image_at(const dio_worker *w, const dio_texture *image, vfloat co
     float width = (float)image->levels[0].width, height = (float)image->levels[0].height;
     float texels_per_pixel = DIO_MIN(width / (float)view->width, height / (float)view->height);
     vtriple from_centre = view_ray(w, column, row, 1 / texels_per_pixel);
-    return sample_directly(image, level_for(image, texels_per_pixel), true, 0.5f + from_centre.x / width,
-                           0.5f + from_centre.y / height)
-        .colour;
+    return texel_colour(sample_directly(image, level_for(image, texels_per_pixel), true,
+                                        0.5f + from_centre.x / width, 0.5f + from_centre.y / height));
 }
 
 static vint backdrop_at(const dio_worker *w, int x, int y) {
@@ -67,7 +66,7 @@ static vint backdrop_at(const dio_worker *w, int x, int y) {
     } else if (background->kind == DIO_BACKGROUND_IMAGE && background->images[0]) {
         colour = scale3(image_at(w, background->images[0], column, row), splat(255 / TEXEL_ONE));
     }
-    return pack_colour(clamp3(colour, 255), splat_int(255));
+    return pack_opaque(colour);
 }
 
 /* Both are premultiplied. */
@@ -75,7 +74,7 @@ INLINE vint over(vint front, vint back) {
     vint alpha = byte_of(front, 3);
     vfloat clearness = to_float(255 - alpha) * (1.0f / 255);
     vtriple colour = add3(unpack_colour(front), scale3(unpack_colour(back), clearness));
-    return pack_colour(clamp3(colour, 255), alpha + round_int(to_float(byte_of(back, 3)) * clearness));
+    return pack_colour(colour, alpha + round_int(to_float(byte_of(back, 3)) * clearness));
 }
 
 /* Draws the tile's stars and its part of the underlay, which are both made of pixels, into rows. */
@@ -114,7 +113,8 @@ void paint_background(dio_worker *w) {
                 continue;
             vint backdrop = backdrop_at(w, x, y);
             if (has_overlays)
-                backdrop = over(load_quads(w->overlays + y * DIO_TILE_SIZE + x, DIO_TILE_SIZE), backdrop);
+                backdrop =
+                    over(load_spaced_quads(w->overlays + y * DIO_TILE_SIZE + x, DIO_TILE_SIZE), backdrop);
             for (int s = 0; s < w->samples; s++, colours += SAMPLE_WORDS)
                 store_int_where(colours, equal_int(load_int(colours), splat_int(0)), backdrop);
         }

@@ -36,7 +36,7 @@ static void copy_plane(const dio_worker *w, int plane_offset, destination to) {
     for (int y = 0, width = w->width, height = w->height; y < height; y++) {
         const int32_t *from = pixel_at(w, 0, y) + plane_offset;
         for (int x = 0; x < width; x += LANES, from += block_words * (LANES / BLOCK_SIZE))
-            put(to, x, y, width, load_quads(from, block_words));
+            put(to, x, y, width, load_spaced_quads(from, block_words));
     }
 }
 

@@ -26,8 +26,8 @@ INLINE void morph(vertices *v, const dio_mesh *mesh, const float *weights, vint 
 INLINE vertices skin(const vertices *v, const dio_mesh *mesh, const mat4s *matrices, vint sources) {
     enum { DONE = INT32_MAX, WORDS = sizeof(dio_influence) / sizeof(int32_t) };
     vint words[WORDS], joints[DIO_JOINTS_PER_POSITION];
-    for (int i = 0; i < WORDS; i += 2)
-        gather_pairs(mesh->influences.items, sources * WORDS + i, words + i);
+    gather_quads(mesh->influences.items, sources * WORDS, words);
+    gather_quads(mesh->influences.items, sources * WORDS + (WORDS - 4), words + (WORDS - 4));
     const vint *weights = words + DIO_JOINTS_PER_POSITION / 2;
     for (int k = 0; k < DIO_JOINTS_PER_POSITION; k++)
         joints[k] = pick_int(less(splat(0), (vfloat)weights[k]), words[k / 2] >> k % 2 * 16 & 0xffff,

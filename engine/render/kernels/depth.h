@@ -15,8 +15,8 @@ typedef struct pixels {
     bool scattered;
     int triangle;
     vint triangles;
-    vfloat column, row; /* in the tile */
-    vfloat x, y;        /* from the triangle's origin */
+
+    vfloat x, y; /* from the triangle's origin */
 } pixels;
 
 INLINE vfloat of_triangle(const pixels *p, const float row[BATCH]) {
@@ -27,23 +27,19 @@ INLINE vint order_of(const pixels *p, const batch *b) {
     return p->scattered ? fetch16_int(b->order, p->triangles) : splat_int(b->order[p->triangle]);
 }
 
-INLINE void move_to(pixels *p, const batch *b, vfloat column, vfloat row) {
-    p->column = column;
-    p->row = row;
-    p->x = column - of_triangle(p, b->origin_x);
-    p->y = row - of_triangle(p, b->origin_y);
+/* Given its first pixel's place from the triangle's origin. */
+INLINE pixels span_pixels(int triangle, float x, float y) {
+    return (pixels){.triangle = triangle, .x = x + to_float(span_columns()), .y = y + to_float(span_rows())};
 }
 
-INLINE pixels span_pixels(const batch *b, int32_t spot, int triangle) {
-    pixels p = {.triangle = triangle};
-    move_to(&p, b, (float)spot_x(spot) + to_float(span_columns()),
-            (float)spot_y(spot) + to_float(span_rows()));
-    return p;
+INLINE vint triangles_of(vint spots) {
+    return spots >> 16 & (BATCH - 1);
 }
 
-INLINE pixels scattered_pixels(const batch *b, vint spot) {
-    pixels p = {.scattered = true, .triangles = byte_of(spot, 2) & (BATCH - 1)};
-    move_to(&p, b, to_float(byte_of(spot, 0)), to_float(byte_of(spot, 1)));
+INLINE pixels scattered_pixels(const batch *b, vint spots) {
+    pixels p = {.scattered = true, .triangles = triangles_of(spots)};
+    p.x = to_float(byte_of(spots, 0)) - of_triangle(&p, b->origin_x);
+    p.y = to_float(byte_of(spots, 1)) - of_triangle(&p, b->origin_y);
     return p;
 }
 
@@ -61,16 +57,13 @@ INLINE vfloat depth_at_sample(const pixels *p, const batch *b, vfloat at_centre,
 }
 
 INLINE vmask is_nearer(vfloat depth, vint order, vfloat slack, vfloat old_depth, vint old_order) {
-    return less(old_depth, depth + pick(less_int(order, old_order), -slack, slack));
+    return less(old_depth, pick(less_int(order, old_order), depth - slack, depth + slack));
 }
 
 /* Returns the lanes of `covered` that pass at one sample of a span, taking them if it `writes`. */
-INLINE vmask test_depth(const pixels *p, const batch *b, int32_t *sample, vmask covered, vfloat depth,
-                        bool writes) {
-    vint order = order_of(p, b);
-    vfloat old_depth = (vfloat)load_int(sample + DEPTH_PLANE);
-    vmask won = covered &
-                is_nearer(depth, order, of_triangle(p, b->slack), old_depth, load_int(sample + ORDER_PLANE));
+INLINE vmask test_depth(int32_t *sample, vmask covered, vfloat depth, vint order, vfloat slack, bool writes) {
+    vmask won = covered & is_nearer(depth, order, slack, (vfloat)load_int(sample + DEPTH_PLANE),
+                                    load_int(sample + ORDER_PLANE));
     if (writes) {
         store_int_where(sample + DEPTH_PLANE, won, (vint)depth);
         store_int_where(sample + ORDER_PLANE, won, order);

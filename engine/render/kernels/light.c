@@ -2,7 +2,6 @@
  *
  * It is done for a batch of triangles rather than for the cluster's vertices: by now most are
  * culled or hidden, and each triangle knows which of its sides is seen. */
-#include "render/kernels/depth.h"
 #include "render/kernels/illuminate.h"
 
 /* One corner of each of a vector of triangles. */
@@ -67,31 +66,34 @@ INLINE void light_corner(dio_worker *w, const corners *c, int corner, int first,
     batch *b = &w->batch;
     const paint *p = &w->paint;
     vint clockwise = load_int(b->winding + first) ^ (w->placement->mirrored ? 0 : -1);
-    lit_points at = {.normal = normal_in_view(c, w->placement, clockwise)};
-    if (p->needs_positions) {
-        at.position = transform_point(w->placement->to_view, position_in_mesh(c));
-        at.shininess = shininess_of(p->surface);
-        if (p->features & (PAINT_CORNER_HIGHLIGHTS | PAINT_REFLECTION))
-            at.to_eye = toward_eye(&w->pass->view, at.position);
-    }
+    vtriple normal = normal_in_view(c, w->placement, clockwise), position = normal, to_eye = normal;
+    if (p->needs_positions)
+        position = transform_point(w->placement->to_view, position_in_mesh(c));
+    if (p->features & (PAINT_CORNER_HIGHLIGHTS | PAINT_REFLECTION))
+        to_eye = toward_eye(&w->pass->view, position);
     if (p->is_lit) {
-        illumination sum = {.diffuse = splat3(p->ambient)};
+        vtriple diffuse = splat3(p->ambient), highlight = same3(splat(0));
         if (p->uses_baked)
-            sum.diffuse = add3(sum.diffuse, baked_light(w, c, corner, clockwise));
-        DIO_EACH (light, p->corner_lights)
-            add_light_at(&sum, *light, &at);
-        put3(b, PLANE_COLOUR, corner, first, multiply3(albedo, sum.diffuse));
+            diffuse = add3(diffuse, baked_light(w, c, corner, clockwise));
+        DIO_EACH (light, p->corner_lights) {
+            incidence in;
+            if (!light_arrives(*light, position, &in))
+                continue;
+            add_diffuse(&diffuse, *light, &in, normal);
+            if (p->features & PAINT_CORNER_HIGHLIGHTS)
+                add_highlight(&highlight, *light, &in, normal, to_eye, shininess_of(p->surface));
+        }
+        put3(b, PLANE_COLOUR, corner, first, multiply3(albedo, diffuse));
         if (p->features & PAINT_CORNER_HIGHLIGHTS)
-            put3(b, PLANE_HIGHLIGHT, corner, first, sum.highlight);
+            put3(b, PLANE_HIGHLIGHT, corner, first, highlight);
     }
     if (p->features & (PAINT_PIXEL_LIGHTS | PAINT_REFLECTION)) {
         put3(b, PLANE_ALBEDO, corner, first, albedo);
-        put3(b, PLANE_NORMAL, corner, first, at.normal);
+        put3(b, PLANE_NORMAL, corner, first, normal);
     }
     if (p->features & PAINT_REFLECTION) {
-        vfloat uv[2];
-        sphere_map(at.to_eye, at.normal, uv);
-        put2(b, PLANE_REFLECTION_UV, corner, first, uv[0], uv[1]);
+        vuv uv = sphere_map(to_eye, normal);
+        put2(b, PLANE_REFLECTION_UV, corner, first, uv.u, uv.v);
     }
 }
 
@@ -216,12 +218,14 @@ static void bake_row(const dio_placement *placement, const dio_cluster *cluster,
     const uint8_t *vertices = cluster->corners + row % 3 * dio_row_length(cluster->triangle_count);
     for (int first = 0; first < cluster->triangle_count; first += LANES) {
         corners c = corners_of(cluster, load_bytes(vertices + first), lane_numbers() + first);
-        lit_points at = {.position = transform_point(placement->to_view, position_in_mesh(&c)),
-                         .normal = normal_in_view(&c, placement, splat_int(-(row / 3)))};
-        illumination sum = {0};
-        for (size_t i = 0; i < light_count; i++)
-            add_light_at(&sum, &lights[i], &at);
-        store_int(baked + first, pack_factors(sum.diffuse));
+        vtriple position = transform_point(placement->to_view, position_in_mesh(&c));
+        vtriple normal = normal_in_view(&c, placement, splat_int(-(row / 3))), sum = same3(splat(0));
+        for (size_t i = 0; i < light_count; i++) {
+            incidence in;
+            if (light_arrives(&lights[i], position, &in))
+                add_diffuse(&sum, &lights[i], &in, normal);
+        }
+        store_int(baked + first, pack_factors(sum));
     }
 }
 

@@ -1,5 +1,5 @@
 /* Works out, for the cluster being drawn, which lights reach it and what shading has to do. */
-#include "render/kernels/sample.h"
+#include "render/kernels/shade.h"
 
 static bool is_black(vec3s colour) {
     return colour.x == 0 && colour.y == 0 && colour.z == 0;

@@ -31,7 +31,7 @@ INLINE void set_up_depth(batch *b, int first, bool is_decal) {
               z0 + min(slope * 0.5f + nearest * 0x1p-14f, nearest * LARGEST_LIFT));
 }
 
-INLINE sizes set_up(dio_worker *w, const dio_surface *surface) {
+__attribute__((noinline)) static sizes set_up(dio_worker *w, const dio_surface *surface) {
     batch *b = &w->batch;
     tile_limits limits = limits_of(w);
     sizes found = {0};
@@ -119,35 +119,61 @@ INLINE int list_spans(const batch *b, int triangle, const edge edges[3], int sam
     return count;
 }
 
+/* What the pixel loop needs of a vector of spans, worked out for them all at once. */
+typedef struct span_starts {
+    int32_t offsets[LANES], edges[3][LANES];
+    float x[LANES], y[LANES];
+} span_starts;
+
+INLINE void start_spans(const batch *b, int triangle, const edge edges[3], int samples, vint spots,
+                        span_starts *starts) {
+    vint x = byte_of(spots, 0), y = byte_of(spots, 1);
+    store_int(starts->offsets, offsets_of(spots, samples));
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++)
+        store_int(starts->edges[k], edges[k].at_first_pixel[0] + edges[k].per_x * x + edges[k].per_y * y);
+    store(starts->x, to_float(x) - b->origin_x[triangle]);
+    store(starts->y, to_float(y) - b->origin_y[triangle]);
+}
+
 INLINE void rasterize_large(dio_worker *w, int triangle, int samples, bool writes_depth) {
     const batch *b = &w->batch;
     const edge edges[3] = {large_edge(b, triangle, 0, samples), large_edge(b, triangle, 1, samples),
                            large_edge(b, triangle, 2, samples)};
-    int32_t *queue = w->spans.spots;
-    int kept = w->spans.count, end = kept + list_spans(b, triangle, edges, samples, queue + kept);
-    vint across_span[3];
+    int32_t *queue = w->spans.spots, *blocks = w->blocks;
+    int kept = w->spans.count, count = list_spans(b, triangle, edges, samples, w->candidates);
+    vint across_span[3], order = splat_int(b->order[triangle]);
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++)
         across_span[k] = span_columns() * edges[k].per_x + span_rows() * edges[k].per_y;
+    float slack = b->slack[triangle], at_origin = b->depth.rows[AT_ORIGIN][triangle];
+    float per_x = b->depth.rows[PER_X][triangle], per_y = b->depth.rows[PER_Y][triangle];
 
-    for (int i = kept; i < end; i++) {
-        int32_t spot = queue[i], *first_sample = pixel_of(w, spot);
-        pixels p = span_pixels(b, spot, triangle);
-        vfloat depth = plane_at(&p, &b->depth);
-        unsigned any_won = 0;
-        for (int s = 0; s < samples; s++) {
-            vint signs = splat_int(0);
+    for (int first = 0; first < count; first += LANES) {
+        vint spots = load_int(w->candidates + first), any_won = splat_int(0);
+        int32_t won[DIO_MAX_SAMPLES][LANES];
+        span_starts starts;
+        start_spans(b, triangle, edges, samples, spots, &starts);
+        for (int i = 0, spans = DIO_MIN(count - first, LANES); i < spans; i++) {
+            pixels p = span_pixels(triangle, starts.x[i], starts.y[i]);
+            vfloat depth = at_origin + p.x * per_x + p.y * per_y;
+            for (int s = 0; s < samples; s++) {
+                vint signs = splat_int(0);
 #pragma GCC unroll 3
-            for (int k = 0; k < 3; k++)
-                signs |= across_span[k] + (edges[k].at_first_pixel[s] + edges[k].per_x * spot_x(spot) +
-                                           edges[k].per_y * spot_y(spot));
-            unsigned won = mask_bits(test_depth(&p, b, first_sample + s * SAMPLE_WORDS, ~negative(signs),
-                                                depth_at_sample(&p, b, depth, samples, s), writes_depth));
-            w->coverages[kept].samples[s] = (uint16_t)won;
-            any_won |= won;
+                for (int k = 0; k < 3; k++)
+                    signs |= across_span[k] +
+                             (starts.edges[k][i] + (edges[k].at_first_pixel[s] - edges[k].at_first_pixel[0]));
+                won[s][i] = (int32_t)mask_bits(
+                    test_depth(blocks + starts.offsets[i] + s * SAMPLE_WORDS, ~negative(signs),
+                               depth_at_sample(&p, b, depth, samples, s), order, splat(slack), writes_depth));
+            }
         }
-        queue[kept] = spot;
-        kept += any_won != 0;
+        for (int s = 0; s < samples; s++)
+            any_won |= load_int(won[s]);
+        vmask shows = first_lanes(count - first) & ~equal_int(any_won, splat_int(0));
+        for (int s = 0; s < samples; s++)
+            compress(w->won[s] + kept, shows, load_int(won[s]));
+        kept += compress(queue + kept, shows, spots);
     }
     w->spans.count = kept;
 }
@@ -216,45 +242,47 @@ INLINE int list_fragments(const batch *b, unsigned chosen, int samples, int32_t 
     return count;
 }
 
-/* Fragments may share a pixel, so they meet the z-buffer one by one, though without a branch. */
-INLINE bool take_sample(int32_t *sample, bool is_covered, int32_t depth, int32_t order, float raised,
-                        float lowered) {
-    int32_t old_depth = sample[DEPTH_PLANE], old_order = sample[ORDER_PLANE];
-    float old;
-    memcpy(&old, &old_depth, sizeof old);
-    bool wins = is_covered & ((old < lowered) | ((old < raised) & (order >= old_order)));
-    int32_t choice = -(int32_t)wins;
-    sample[DEPTH_PLANE] = old_depth ^ ((old_depth ^ depth) & choice);
-    sample[ORDER_PLANE] = old_order ^ ((old_order ^ order) & choice);
-    return wins;
+/* Fragments may share a pixel, so they meet the z-buffer one by one, though without a branch. A
+ * depth's bits compare as an integer does, as long as the new one is positive. Returns who won. */
+INLINE vmask take_samples(int32_t *blocks, vint offsets, vfloat depth, vint order, vfloat slack) {
+    int32_t places[LANES], depths[LANES], orders[LANES], bounds[2][LANES];
+    spill(places, offsets);
+    spill(depths, (vint)depth);
+    spill(orders, order);
+    spill(bounds[0], (vint)(depth + slack));
+    spill(bounds[1], (vint)(depth - slack));
+    unsigned bits = 0;
+#pragma GCC unroll 16
+    for (int lane = 0; lane < LANES; lane++) {
+        int32_t *sample = blocks + places[lane];
+        bool wins = sample[DEPTH_PLANE] < bounds[orders[lane] < sample[ORDER_PLANE]][lane];
+        int32_t *taken = blocks + (wins ? places[lane] : SPARE_WORD);
+        taken[DEPTH_PLANE] = depths[lane];
+        taken[ORDER_PLANE] = orders[lane];
+        bits |= (unsigned)wins << lane;
+    }
+
+    return mask_from_bits(bits);
 }
 
 INLINE void rasterize_small(dio_worker *w, unsigned chosen, int samples) {
     const batch *b = &w->batch;
-    int32_t *queue = w->fragments.spots;
-    int count = list_fragments(b, chosen, samples, queue), kept = 0;
+    int count = list_fragments(b, chosen, samples, w->candidates), kept = 0;
     for (int first = 0; first < count; first += LANES) {
-        pixels p = scattered_pixels(b, load_int(queue + first));
-        vfloat at_centre = plane_at(&p, &b->depth), slack = of_triangle(&p, b->slack);
-        vint order = order_of(&p, b), depths[DIO_MAX_SAMPLES];
-        vfloat raised[DIO_MAX_SAMPLES], lowered[DIO_MAX_SAMPLES];
+        vint spots = pick_int(first_lanes(count - first), load_int(w->candidates + first), splat_int(0));
+        vint offsets = offsets_of(spots, samples), won = splat_int(0);
+        pixels p = scattered_pixels(b, spots);
+        vfloat at_centre = plane_at(&p, &b->depth);
         for (int s = 0; s < samples; s++) {
-            vfloat depth = depth_at_sample(&p, b, at_centre, samples, s);
-            depths[s] = (vint)depth;
-            raised[s] = depth + slack;
-            lowered[s] = depth - slack;
+            int32_t bit = (int32_t)(1u << (24 + s));
+            vmask is_covered = ~equal_int(spots & bit, splat_int(0));
+            vmask wins = take_samples(w->blocks + s * SAMPLE_WORDS,
+                                      pick_int(is_covered, offsets, splat_int(SPARE_WORD)),
+                                      max(depth_at_sample(&p, b, at_centre, samples, s), splat(0)),
+                                      order_of(&p, b), of_triangle(&p, b->slack));
+            won = pick_int(is_covered & wins, won | bit, won);
         }
-        for (int lane = 0, lanes = DIO_MIN(count - first, LANES); lane < lanes; lane++) {
-            uint32_t spot = (uint32_t)queue[first + lane], won = 0;
-            int32_t *first_sample = pixel_of(w, (int32_t)spot);
-            for (int s = 0; s < samples; s++)
-                won |= (uint32_t)take_sample(first_sample + s * SAMPLE_WORDS,
-                                             samples == 1 || (spot >> (24 + s) & 1), depths[s][lane],
-                                             order[lane], raised[s][lane], lowered[s][lane])
-                       << s;
-            queue[kept] = (int32_t)(samples == 1 ? spot : (spot & 0xffffff) | won << 24);
-            kept += won != 0;
-        }
+        kept += compress(w->fragments.spots + kept, ~equal_int(won, splat_int(0)), (spots & 0xffffff) | won);
     }
     w->fragments.count = kept;
 }

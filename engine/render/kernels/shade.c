@@ -1,258 +1,192 @@
-/* Shading: the colour of each queued pixel, once however many of its samples are covered.
- *
- * There is one body. It is compiled three times, each allowed a set of features, so that the
- * commonest surfaces carry no code for the rest. */
+/* Shading a queue: locates each chunk's pixels, runs the surface's stages, and writes the c-buffer. */
 #include "render/kernels/shade.h"
 
-#include "render/kernels/illuminate.h"
-#include "render/kernels/sheets.h"
+/* Surfaces with no more than these are finished in one loop. */
+enum { SIMPLE = PAINT_GRADED | PAINT_TEXTURE | PAINT_LIGHTMAP };
 
-enum {
-    TRILINEAR = 1 << 30, /* allowed or not, like a feature */
-    PLAIN = PAINT_GRADED,
-    TEXTURED = PLAIN | PAINT_TEXTURE | PAINT_LIGHTMAP | PAINT_FOG,
-    ANYTHING = ~0,
-};
+/* Each span's first pixel from its triangle's origin, worked out for a vector of spans at a time. */
+typedef struct span_origins {
+    float x[CHUNK], y[CHUNK];
+} span_origins;
 
-typedef union footprints {
-    struct {
-        footprint texture, lightmap, reflection;
-    };
-    footprint layers[DIO_MAX_LAYERS];
-} footprints;
-
-INLINE void find_footprints(const dio_worker *w, unsigned features, vint spots, bool scattered,
-                            footprints *f) {
-    const batch *b = &w->batch;
-    const dio_surface *surface = w->paint.surface;
-    if (features & PAINT_LAYERS)
-        find_layer_footprints(w, spots, scattered, f->layers);
-    if (features & PAINT_TEXTURE) {
-        block_uvs uvs = uvs_of_blocks(b, spots, PLANE_UV, features & PAINT_AFFINE ? PLANE_AFFINE_Q : PLANE_Q);
-        find_footprint(&f->texture, w->paint.texture, surface->wrap == DIO_WRAP_CLAMP, surface->filter, true,
-                       &uvs, scattered);
-    }
-    if (features & PAINT_LIGHTMAP) {
-        block_uvs uvs = uvs_of_blocks(b, spots, PLANE_LIGHTMAP_UV, PLANE_Q);
-        find_footprint(&f->lightmap, surface->lightmap, true, DIO_FILTER_BILINEAR, false, &uvs, scattered);
-    }
-    if (features & PAINT_REFLECTION) {
-        block_uvs uvs = uvs_of_blocks(b, spots, PLANE_REFLECTION_UV, PLANE_Q);
-        find_footprint(&f->reflection, surface->envmap, true, DIO_FILTER_BILINEAR, true, &uvs, scattered);
+INLINE void find_span_origins(const batch *b, const chunk *c, span_origins *origins) {
+    for (int first = 0; first < c->count; first += LANES) {
+        pixels p = scattered_pixels(b, load_int(c->spots + first));
+        store(origins->x + first, p.x);
+        store(origins->y + first, p.y);
     }
 }
 
-INLINE vtriple colour_at(const pixels *p, const batch *b, plane_name name, unsigned features, vfloat over_q) {
-    if (features & PAINT_GRADED)
-        return scale3(planes_at(p, b, name), over_q);
-    const plane *same = &b->planes[name];
-    return (vtriple){of_triangle(p, same[0].rows[0]), of_triangle(p, same[1].rows[0]),
-                     of_triangle(p, same[2].rows[0])};
+INLINE pixels pixel_centres(bool scattered, const batch *b, const chunk *c, const span_origins *origins,
+                            int i) {
+    if (scattered)
+        return scattered_pixels(b, load_int(c->spots + i * LANES));
+    return span_pixels(spot_triangle(c->spots[i]), origins->x[i], origins->y[i]);
 }
 
-INLINE vfloat distance_at(const dio_worker *w, const pixels *p, vfloat over_q) {
-    const dio_view *view = &w->pass->view;
-    return view->parallel ? view->depth_origin - plane_at(p, &w->batch.depth) : over_q;
-}
-
-INLINE lit_points surface_points(const dio_worker *w, const pixels *p, vfloat over_q, bool needs_eye) {
-    const dio_view *view = &w->pass->view;
-    lit_points at = {
-        .position = scale3(view_ray(w, p->column, p->row, view->focal), over_q),
-        .normal = unit3(scale3(planes_at(p, &w->batch, PLANE_NORMAL), over_q)),
-        .shininess = shininess_of(w->paint.surface),
-        .takes_shadows = w->paint.surface->shadow,
-    };
-    at.position.z = distance_at(w, p, over_q);
-    if (needs_eye || at.shininess > 0)
-        at.to_eye = toward_eye(view, at.position);
-    return at;
-}
-
-INLINE fragment shade_filling(const dio_worker *w, unsigned features, const footprints *f, const pixels *p,
-                              int spot, vfloat over_q) {
-    const batch *b = &w->batch;
-    const dio_surface *surface = w->paint.surface;
-    vtriple colour = colour_at(p, b, PLANE_COLOUR, features, over_q);
-    bool reflects_per_pixel = features & PAINT_REFLECTION && surface->phong;
-    lit_points at = {0};
-    illumination sum = {0};
-    if (features & PAINT_PIXEL_LIGHTS || reflects_per_pixel)
-        at = surface_points(w, p, over_q, reflects_per_pixel);
-    if (features & PAINT_CORNER_HIGHLIGHTS)
-        sum.highlight = scale3(planes_at(p, b, PLANE_HIGHLIGHT), over_q);
-    if (features & PAINT_LIGHTMAP) {
-        vfloat u = interpolate(p, b, PLANE_LIGHTMAP_UV, over_q),
-               v = interpolate(p, b, PLANE_LIGHTMAP_UV + 1, over_q);
-        colour = multiply3(colour, sample(&f->lightmap, p, spot, u, v, false).colour);
-    }
-    if (features & PAINT_PIXEL_LIGHTS) {
-        DIO_EACH (light, w->paint.pixel_lights)
-            add_light_at(&sum, *light, &at);
-        if (features & PAINT_LIGHTMAP)
-            sum.diffuse = scale3(sum.diffuse, splat(TEXEL_ONE));
-        colour = add3(colour, multiply3(colour_at(p, b, PLANE_ALBEDO, features, over_q), sum.diffuse));
-    }
-
-    vfloat alpha = splat(TEXEL_ONE);
-    if (features & PAINT_TEXTURE) {
-        vfloat scale = features & PAINT_AFFINE ? 1 / plane_at(p, &b->planes[PLANE_AFFINE_Q]) : over_q;
-        vtexel texel = sample(&f->texture, p, spot, interpolate(p, b, PLANE_UV, scale),
-                              interpolate(p, b, PLANE_UV + 1, scale), features & TRILINEAR);
-        colour = multiply3(colour, texel.colour);
-        alpha = texel.alpha;
-    }
-
-    if (features & PAINT_EMISSIVE)
-        colour = add3(colour, scale3(splat3(surface->emissive.raw), splat(255)));
-    if (features & PAINT_REFLECTION) {
-        vfloat uv[2] = {interpolate(p, b, PLANE_REFLECTION_UV, over_q),
-                        interpolate(p, b, PLANE_REFLECTION_UV + 1, over_q)};
-        if (reflects_per_pixel)
-            sphere_map(at.to_eye, at.normal, uv);
-        vtriple mirrored =
-            scale3(sample(&f->reflection, p, spot, uv[0], uv[1], false).colour, splat(255 / TEXEL_ONE));
-        colour = mix3(clamp3(colour, 255), mirrored, splat(surface->envmap_share));
-    }
-    if (features & (PAINT_PIXEL_LIGHTS | PAINT_CORNER_HIGHLIGHTS))
-        colour = add3(colour, multiply3(sum.highlight, scale3(splat3(surface->specular.raw), splat(255))));
-
-    fragment result = {.added = clamp3(colour, 255), .is_there = first_lanes(LANES)};
-    if (features & PAINT_HOLES)
-        result.is_there = less(splat(TEXEL_ONE / 2), alpha);
-    if (features & PAINT_BLEND) {
-        vfloat opacity = alpha * (surface->opacity / TEXEL_ONE);
-        result.added = scale3(result.added, opacity);
-        result.kept = same3(surface->blend == DIO_BLEND_ADD ? splat(1) : 1 - opacity);
-        result.is_there = less(splat(0), opacity);
-    }
-    return result;
-}
-
-/* What is behind a see-through surface has its own fog already, so only the rest takes the fog's colour. */
-INLINE void add_fog(fragment *f, const dio_fog *fog, unsigned features, vfloat distance) {
-    vfloat share = clamp(distance * (1 / fog->distance), 0, 1);
-    vtriple colour = scale3(splat3(fog->colour.raw), splat(255));
-    if (features & PAINT_BLEND)
-        colour = multiply3(colour, subtract3(same3(splat(1)), f->kept));
-    f->added = clamp3(mix3(f->added, colour, fog->mode == DIO_FOG_SQUARED ? share * share : share), 255);
-}
-
-INLINE fragment shade(const dio_worker *w, unsigned features, const footprints *f, const pixels *p,
-                      int spot) {
-    if (features & PAINT_ERASE)
-        return (fragment){.is_there = first_lanes(features & PAINT_BLEND ? 0 : LANES)};
-    vfloat over_q =
-        features & ~(TRILINEAR | PAINT_BLEND) ? 1 / plane_at(p, &w->batch.planes[PLANE_Q]) : splat(1);
-    fragment result;
-    if (features & PAINT_LAYERS) {
-        pixels copy = *p; /* keeps the original in registers for the other surfaces */
-        fragment layered;
-        shade_layers(w, f->layers, &copy, spot, &layered);
-        result = layered;
-    } else {
-        result = shade_filling(w, features, f, p, spot, over_q);
-    }
-    if (features & PAINT_FOG)
-        add_fog(&result, &w->pass->frame->fog, features, distance_at(w, p, over_q));
-    return result;
-}
-
-INLINE vint opaque_colour(const dio_worker *w, unsigned features, const fragment *f) {
-    return features & PAINT_ERASE ? splat_int(w->clear_colour) : pack_colour(f->added, splat_int(255));
+INLINE vint samples_covered(bool scattered, const dio_worker *w, const chunk *c, int i) {
+    if (scattered)
+        return byte_of(load_int(c->spots + i * LANES), 3);
+    vint covered = splat_int(0);
+    for (int s = 0; s < w->samples; s++)
+        covered = pick_int(mask_from_bits(w->won[s][c->first + i]), covered | 1 << s, covered);
+    return covered;
 }
 
 /* A pixel's centre can be outside a triangle that covers only some of its samples, and colours
  * carried on past an edge are wild. Such a pixel is shaded at one of those samples. */
-INLINE pixels inside_triangle(pixels p, const batch *b, vint covered, int samples) {
+INLINE pixels inside_triangle(pixels centres, vint covered, int samples) {
     vmask is_partial = ~equal_int(covered, splat_int((1 << samples) - 1));
-    if (samples == 1 || !any(is_partial))
-        return p;
-    vfloat column = p.column, row = p.row;
-    for (int s = 0; s < samples; s++) {
+    pixels p = centres;
+    for (int s = 0; s < samples && any(is_partial); s++) {
         dio_sample_offset offset = dio_sample_pattern(samples)[s];
         vmask here = is_partial & ~equal_int(covered & 1 << s, splat_int(0));
-        column = pick(here, p.column + (float)offset.x / DIO_SUBPIXELS, column);
-        row = pick(here, p.row + (float)offset.y / DIO_SUBPIXELS, row);
+        p.x = pick(here, centres.x + (float)offset.x / DIO_SUBPIXELS, p.x);
+        p.y = pick(here, centres.y + (float)offset.y / DIO_SUBPIXELS, p.y);
     }
-    move_to(&p, b, column, row);
     return p;
 }
 
-INLINE void shade_span(dio_worker *w, unsigned features, int samples, const footprints *f, int index) {
+INLINE void locate(bool scattered, const dio_worker *w, chunk *c, const span_origins *origins) {
     const batch *b = &w->batch;
-    const uint16_t *won = w->coverages[index].samples;
-    int32_t spot = w->spans.spots[index], *first_sample = pixel_of(w, spot);
-    vint covered = splat_int(0);
-    for (int s = 0; s < samples; s++)
-        covered = pick_int(mask_from_bits(won[s]), covered | 1 << s, covered);
-    pixels centres = span_pixels(b, spot, spot_triangle(spot)),
-           p = inside_triangle(centres, b, covered, samples);
-    fragment result = shade(w, features, f, &p, index % LANES);
+    for (int i = 0, count = c->count, samples = w->samples; i < count; i++) {
+        pixels p = pixel_centres(scattered, b, c, origins, i);
+        if (samples > 1) {
+            c->covered[i] = samples_covered(scattered, w, c, i);
+            p = inside_triangle(p, c->covered[i], samples);
+        }
+        c->x[i] = p.x;
+        c->y[i] = p.y;
+        c->over_q[i] = 1 / plane_at(&p, &b->planes[PLANE_Q]);
+    }
+}
 
-    if (features & PAINT_BLEND) {
-        add_to_sheets(w, spot, &p, &result, pick_int(result.is_there, covered, splat_int(0)));
+INLINE void write_colours(bool scattered, const dio_worker *w, const chunk *c, int i, int samples,
+                          vint colours) {
+    if (!scattered) {
+        int32_t *colour = pixel_of(w, c->spots[i]) + COLOUR_PLANE;
+        for (int s = 0; s < samples; s++)
+            store_int_where(colour + s * SAMPLE_WORDS, mask_from_bits(w->won[s][c->first + i]), colours);
         return;
     }
-    vint colour = opaque_colour(w, features, &result);
-    for (int s = 0; s < samples; s++) {
-        int32_t *sample = first_sample + s * SAMPLE_WORDS;
-        vmask written = mask_from_bits(won[s]);
-        if (features & PAINT_HOLES) {
-            vfloat depth = depth_at_sample(&centres, b, plane_at(&centres, &b->depth), samples, s);
-            written = test_depth(&centres, b, sample, written & result.is_there, depth, true);
+    vint spots = load_int(c->spots + i * LANES),
+         present = pick_int(first_lanes(c->spot_count - i * LANES), byte_of(spots, 3), splat_int(0));
+    for (int s = 0; s < samples; s++)
+        scatter(w->blocks + COLOUR_PLANE + s * SAMPLE_WORDS,
+                pick_int(equal_int(present & 1 << s, splat_int(0)), splat_int(SPARE_WORD),
+                         offsets_of(spots, samples)),
+                colours);
+}
+
+/* With no textures and one sample this is all of shading, and the chunk is never located. */
+INLINE void finish_simple(bool scattered, const dio_worker *w, const chunk *c, const span_origins *origins,
+                          unsigned features, int samples, const vtexel *texels, const vtexel *lights) {
+    const batch *b = &w->batch;
+    for (int i = 0, count = c->count; i < count; i++) {
+        pixels p = origins ? pixel_centres(scattered, b, c, origins, i) : pixels_of(c, i, scattered);
+        vfloat over_q = origins ? 1 / plane_at(&p, &b->planes[PLANE_Q]) : c->over_q[i];
+        vtriple colour = colour_at(&p, b, PLANE_COLOUR, features & PAINT_GRADED, over_q);
+        if (features & PAINT_LIGHTMAP)
+            colour = multiply3(colour, texel_colour(lights[i]));
+        if (features & PAINT_TEXTURE)
+            colour = multiply3(colour, texel_colour(texels[i]));
+        write_colours(scattered, w, c, i, samples, pack_opaque(colour));
+    }
+}
+
+/* What is behind a see-through surface has its own fog already, so only the rest takes the fog's colour. */
+static void add_fog(const dio_worker *w, chunk *c) {
+    const dio_fog fog = w->pass->frame->fog;
+    bool blends = w->paint.features & PAINT_BLEND;
+    vfloat distances[CHUNK];
+    find_distances(w, c, distances);
+    for (int i = 0; i < c->count; i++) {
+        vfloat share = clamp(distances[i] * (1 / fog.distance), 0, 1);
+        vtriple colour = scale3(splat3(fog.colour.raw), splat(255));
+        if (blends)
+            colour = multiply3(colour, subtract3(same3(splat(1)), c->kept[i]));
+        c->colour[i] =
+            mix3(clamp3(c->colour[i], 255), colour, fog.mode == DIO_FOG_SQUARED ? share * share : share);
+    }
+}
+
+/* A surface with holes takes the z-buffer only now, and only where it is solid. */
+static void write_around_holes(const dio_worker *w, const chunk *c, const span_origins *origins) {
+    const batch *b = &w->batch;
+    for (int i = 0; i < c->count; i++) {
+        pixels p = pixel_centres(false, b, c, origins, i);
+        vmask is_solid = less(splat(0.5f), c->alpha[i]);
+        vint colours = pack_opaque(c->colour[i]);
+        vfloat depth = plane_at(&p, &b->depth);
+        for (int s = 0; s < w->samples; s++) {
+            int32_t *sample = pixel_of(w, c->spots[i]) + s * SAMPLE_WORDS;
+            vmask covered = is_solid & mask_from_bits(w->won[s][c->first + i]);
+            vmask won = test_depth(sample, covered, depth_at_sample(&p, b, depth, w->samples, s),
+                                   order_of(&p, b), of_triangle(&p, b->slack), true);
+            store_int_where(sample + COLOUR_PLANE, won, colours);
         }
-        store_int_where(sample + COLOUR_PLANE, written, colour);
     }
 }
 
-INLINE void shade_scattered(dio_worker *w, unsigned features, int samples, const footprints *f, vint spots,
-                            int count) {
-    vint covered = byte_of(spots, 3);
-    pixels p = inside_triangle(scattered_pixels(&w->batch, spots), &w->batch, covered, samples);
-    fragment result = shade(w, features, f, &p, 0);
-    vint colours = opaque_colour(w, features, &result);
-    for (int lane = 0; lane < count; lane++) {
-        int32_t *colour = pixel_of(w, spots[lane]) + COLOUR_PLANE;
-        if (samples == 1)
-            *colour = colours[lane];
-        else
-            EACH_BIT (s, (unsigned)covered[lane])
-                colour[s * SAMPLE_WORDS] = colours[lane];
-    }
-}
-
-INLINE void shade_queue_with(dio_worker *w, bool scattered, unsigned features, int samples) {
-    const spot_queue *queue = scattered ? &w->fragments : &w->spans;
-    for (int first = 0, end = queue->count; first < end; first += LANES) {
-        int count = DIO_MIN(end - first, LANES);
-        vint spots = load_int(queue->spots + first);
-        footprints f;
-        find_footprints(w, features, spots, scattered, &f);
-        if (scattered)
-            shade_scattered(w, features, samples, &f, spots, count);
-        else
-            for (int i = 0; i < count; i++)
-                shade_span(w, features, samples, &f, first + i);
-    }
-}
-
-INLINE void shade_queue(dio_worker *w, bool scattered) {
-    unsigned features =
-        w->paint.features | (w->paint.surface->filter == DIO_FILTER_TRILINEAR ? TRILINEAR : 0);
-    if (w->samples == 1 && !(features & ~PLAIN))
-        shade_queue_with(w, scattered, features & PLAIN, 1);
-    else if (w->samples == 1 && !(features & ~TEXTURED))
-        shade_queue_with(w, scattered, features & TEXTURED, 1);
+INLINE void shade_in_stages(bool scattered, dio_worker *w, chunk *c, const span_origins *origins) {
+    unsigned features = w->paint.features;
+    (features & PAINT_LAYERS ? shade_layers : shade_filling)(w, c);
+    if (features & PAINT_FOG)
+        add_fog(w, c);
+    if (features & PAINT_BLEND)
+        add_to_sheets(w, c);
+    else if (features & PAINT_HOLES)
+        write_around_holes(w, c, origins);
     else
-        shade_queue_with(w, scattered, features & (scattered ? ~(PAINT_HOLES | PAINT_BLEND) : ANYTHING),
-                         w->samples);
+        for (int i = 0; i < c->count; i++)
+            write_colours(scattered, w, c, i, w->samples, pack_opaque(c->colour[i]));
+}
+
+INLINE void shade_chunk(bool scattered, dio_worker *w, chunk *c) {
+    unsigned features = w->paint.features;
+    span_origins origins;
+    if (!scattered)
+        find_span_origins(&w->batch, c, &origins);
+    if (features == PAINT_GRADED && w->samples == 1) {
+        finish_simple(scattered, w, c, &origins, PAINT_GRADED, 1, NULL, NULL);
+    } else if (features == 0 && w->samples == 1) {
+        finish_simple(scattered, w, c, &origins, 0, 1, NULL, NULL);
+    } else if (features & PAINT_ERASE) {
+        for (int i = 0; i < c->count && !(features & PAINT_BLEND); i++)
+            write_colours(scattered, w, c, i, w->samples, splat_int(w->clear_colour));
+    } else if (features & ~SIMPLE) {
+        locate(scattered, w, c, &origins);
+        shade_in_stages(scattered, w, c, &origins);
+    } else {
+        vtexel texels[CHUNK], lights[CHUNK];
+        locate(scattered, w, c, &origins);
+        if (features & PAINT_TEXTURE)
+            sample_image(w, c, texels);
+        if (features & PAINT_LIGHTMAP)
+            sample_lightmap(w, c, lights);
+        if (w->samples == 1)
+            finish_simple(scattered, w, c, NULL, features, 1, texels, lights);
+        else
+            finish_simple(scattered, w, c, NULL, features, w->samples, texels, lights);
+    }
+}
+
+INLINE void shade_queue(bool scattered, dio_worker *w, const spot_queue *queue) {
+    int per_vector = scattered ? LANES : 1;
+    chunk c;
+    c.scattered = scattered;
+    for (c.first = 0; c.first < queue->count; c.first += CHUNK * per_vector) {
+        c.spots = queue->spots + c.first;
+        c.spot_count = DIO_MIN(queue->count - c.first, CHUNK * per_vector);
+        c.count = (c.spot_count + per_vector - 1) / per_vector;
+        shade_chunk(scattered, w, &c);
+    }
 }
 
 void shade_spans(dio_worker *w) {
-    shade_queue(w, false);
+    shade_queue(false, w, &w->spans);
 }
 
 void shade_fragments(dio_worker *w) {
-    shade_queue(w, true);
+    shade_queue(true, w, &w->fragments);
 }

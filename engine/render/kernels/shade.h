@@ -1,15 +1,39 @@
-/* shade.h: what the stages of shading share. */
+/* shade.h: shading, as stages that each run over a chunk of the queue.
+ *
+ * A stage is one short loop, so its constants stay in registers, the processor overlaps its turns,
+ * and the choice among a surface's options is made once a chunk. Each pixel is shaded once, however
+ * many of its samples are covered. */
 #pragma once
-#include "render/kernels/sample.h"
+#include "render/kernels/depth.h"
 
-/* A shaded pixel becomes added + kept x what is behind it. `added` runs to 255. */
-typedef struct fragment {
-    vtriple added, kept;
-    vmask is_there; /* false in a hole */
-} fragment;
+enum { CHUNK = 16 };
 
-INLINE vfloat interpolate(const pixels *p, const batch *b, int name, vfloat distance) {
-    return plane_at(p, &b->planes[name]) * distance;
+/* The value of a texel's channel at full brightness: 255, with eight bits of fraction. */
+#define TEXEL_ONE 65280.0f
+
+/* Up to CHUNK vectors of pixels: each a span, or each a vector of fragments. */
+typedef struct chunk {
+    bool scattered;
+    int count;
+    int first, spot_count; /* in the queue */
+    const int32_t *spots;
+    vfloat x[CHUNK], y[CHUNK]; /* from each triangle's origin */
+    vfloat over_q[CHUNK];
+    vint covered[CHUNK]; /* a bit to each sample; set only with several samples */
+
+    /* A pixel becomes colour + kept x what is behind it. Colours run to 255. */
+    vtriple colour[CHUNK], kept[CHUNK];
+    vfloat alpha[CHUNK]; /* to 1; under a half is a hole */
+} chunk;
+
+/* Runs an INLINE stage with a constant `scattered` as its first argument. */
+#define FOR_EITHER_KIND(c, stage, ...) ((c)->scattered ? stage(true, __VA_ARGS__) : stage(false, __VA_ARGS__))
+
+INLINE pixels pixels_of(const chunk *c, int i, bool scattered) {
+    if (scattered)
+        return (pixels){true, .triangles = triangles_of(load_int(c->spots + i * LANES)), .x = c->x[i],
+                        .y = c->y[i]};
+    return (pixels){false, .triangle = spot_triangle(c->spots[i]), .x = c->x[i], .y = c->y[i]};
 }
 
 INLINE vtriple planes_at(const pixels *p, const batch *b, plane_name name) {
@@ -17,7 +41,77 @@ INLINE vtriple planes_at(const pixels *p, const batch *b, plane_name name) {
                      plane_at(p, &b->planes[name + 2])};
 }
 
-void find_layer_footprints(const dio_worker *w, vint spots, bool scattered,
-                           footprint footprints[DIO_MAX_LAYERS]) KERNEL(find_layer_footprints);
-void shade_layers(const dio_worker *w, const footprint footprints[DIO_MAX_LAYERS], const pixels *p, int spot,
-                  fragment *result) KERNEL(shade_layers);
+/* Two 16-bit channels to a lane. */
+typedef struct vtexel {
+    vuint red_blue, alpha_green;
+} vtexel;
+
+INLINE vtriple texel_colour(vtexel texel) {
+    return (vtriple){to_float((vint)(texel.red_blue >> 16)), to_float((vint)(texel.alpha_green & 0xffff)),
+                     to_float((vint)(texel.red_blue & 0xffff))};
+}
+
+INLINE vfloat texel_alpha(vtexel texel) {
+    return to_float((vint)(texel.alpha_green >> 16));
+}
+
+typedef struct vuv {
+    vfloat u, v;
+} vuv;
+
+/* A texture, and the planes by which its mip level is chosen. */
+typedef struct sampler {
+    const dio_texture *texture;
+    bool clamps, has_one_level;
+    dio_filter filter;
+    plane_name uv, q;
+    const float (*transform)[3]; /* of those planes' coordinates, or NULL */
+} sampler;
+
+void interpolate(const dio_worker *w, const chunk *c, plane_name name, vfloat values[CHUNK])
+    KERNEL(interpolate);
+void interpolate_uvs(const dio_worker *w, const chunk *c, plane_name name, plane_name q, vuv uvs[CHUNK])
+    KERNEL(interpolate_uvs);
+void interpolate_triples(const dio_worker *w, const chunk *c, plane_name name, bool is_graded,
+                         vtriple values[CHUNK]) KERNEL(interpolate_triples);
+/* The way each pixel looks, in view space, scaled so that z is 1. */
+void find_rays(const dio_worker *w, const chunk *c, float focal, vtriple rays[CHUNK]) KERNEL(find_rays);
+void find_distances(const dio_worker *w, const chunk *c, vfloat distances[CHUNK]) KERNEL(find_distances);
+
+void sample_chunk(const dio_worker *w, const chunk *c, const sampler *from, const vuv uvs[CHUNK],
+                  vtexel texels[CHUNK]) KERNEL(sample_chunk);
+/* Bilinear in one level, for images that lie on no triangle. */
+vtexel sample_directly(const dio_texture *texture, int level, bool clamps, vfloat u, vfloat v)
+    KERNEL(sample_directly);
+/* Colours up to TEXEL_ONE. A missing face is black. */
+vtriple sample_sky_box(dio_texture *const faces[6], const vtriple *direction, float focal)
+    KERNEL(sample_sky_box);
+
+/* Each sets the chunk's colour, and its alpha and kept if the paint has holes or blends. */
+void shade_filling(const dio_worker *w, chunk *c) KERNEL(shade_filling);
+void shade_layers(const dio_worker *w, chunk *c) KERNEL(shade_layers);
+void add_to_sheets(dio_worker *w, const chunk *c) KERNEL(add_to_sheets);
+
+/* The surface's image or lightmap at each pixel. */
+void sample_image(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) KERNEL(sample_image);
+void sample_lightmap(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) KERNEL(sample_lightmap);
+
+INLINE vtriple colour_at(const pixels *p, const batch *b, plane_name name, bool is_graded, vfloat over_q) {
+    if (is_graded)
+        return scale3(planes_at(p, b, name), over_q);
+    const plane *same = &b->planes[name];
+    return (vtriple){of_triangle(p, same[0].rows[0]), of_triangle(p, same[1].rows[0]),
+                     of_triangle(p, same[2].rows[0])};
+}
+
+INLINE vtriple view_ray(const dio_worker *w, vfloat column, vfloat row, float focal) {
+    const dio_view *view = &w->pass->view;
+    float left = (float)w->tile.left + (float)(1 - view->width) / 2,
+          top = (float)w->tile.top + (float)(1 - view->height) / 2;
+    return (vtriple){(column + left) * (1 / focal), (row + top) * (1 / focal), splat(1)};
+}
+
+/* Even a parallel view sees its sky in perspective. */
+INLINE float sky_focal(const dio_view *view) {
+    return view->parallel ? (float)view->height : view->focal;
+}

@@ -15,7 +15,9 @@
  *   compress(to, mask, v)       stores the chosen lanes side by side; may write a whole vector
  *   fetch16_int, fetch64_int    look-ups in a table of that size
  *   fetch128_int                the same in a table of `count`; may read 48 entries past it
- *   gather_int, gather_pairs    loads from any offsets; the second also gives each one's successor */
+ *   gather_int                  loads from any offsets
+ *   interleave_low, _high       the first or last two of every four lanes, from each vector in turn
+ *   pack_bytes                  four values to a lane, each held within 0 to 255 */
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>
@@ -136,4 +138,50 @@ INLINE vfloat clamp(vfloat value, float low, float high) {
 
 INLINE vint byte_of(vint word, int byte) {
     return (vint)((vuint)word >> 8 * byte) & 255;
+}
+
+/* Four values from each of LANES/4 evenly spaced places. */
+INLINE vint load_spaced_quads(const int32_t *first, size_t stride) {
+    const int32_t *from[LANES / 4];
+#pragma GCC unroll 4
+    for (int i = 0; i < LANES / 4; i++)
+        from[i] = first + i * stride;
+    return load_quads(from);
+}
+
+/* Makes the compiler read a vector's lanes back from memory, which is cheaper than extracting them. */
+INLINE void spill(int32_t to[LANES], vint value) {
+    store_int(to, value);
+    __asm__("" : "+m"(*(int32_t(*)[LANES])to));
+}
+
+/* The four values from each lane's offset on. Plain loads and a transpose beat gather instructions. */
+INLINE void gather_quads(const void *base, vint index, vint values[4]) {
+    int32_t offsets[LANES];
+    vint rows[4];
+    spill(offsets, index);
+#pragma GCC unroll 4
+    for (int row = 0; row < 4; row++) {
+        const int32_t *from[LANES / 4];
+#pragma GCC unroll 4
+        for (int i = 0; i < LANES / 4; i++)
+            from[i] = (const int32_t *)base + offsets[4 * i + row];
+        rows[row] = load_quads(from);
+    }
+    vint low_even = interleave_low(rows[0], rows[2]), low_odd = interleave_low(rows[1], rows[3]);
+    vint high_even = interleave_high(rows[0], rows[2]), high_odd = interleave_high(rows[1], rows[3]);
+    values[0] = interleave_low(low_even, low_odd);
+    values[1] = interleave_high(low_even, low_odd);
+    values[2] = interleave_low(high_even, high_odd);
+    values[3] = interleave_high(high_even, high_odd);
+}
+
+/* Lane by lane, so that the last of several with one offset remains. */
+INLINE void scatter(int32_t *base, vint index, vint values) {
+    int32_t offsets[LANES], words[LANES];
+    spill(offsets, index);
+    spill(words, values);
+#pragma GCC unroll 16
+    for (int lane = 0; lane < LANES; lane++)
+        base[offsets[lane]] = words[lane];
 }

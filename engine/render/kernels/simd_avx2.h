@@ -52,8 +52,8 @@ INLINE vshort high_product(vshort a, vshort b) {
 INLINE vint load_bytes(const uint8_t *from) {
     return (vint)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)from));
 }
-INLINE vint load_quads(const int32_t *from, size_t stride) {
-    return (vint)_mm256_loadu2_m128i((const void *)(from + stride), (const void *)from);
+INLINE vint load_quads(const int32_t *const from[LANES / 4]) {
+    return (vint)_mm256_loadu2_m128i((const void *)from[1], (const void *)from[0]);
 }
 INLINE void store_int_where(int32_t *to, vmask mask, vint value) {
     store_int(to, pick_int(mask, value, load_int(to)));
@@ -83,10 +83,17 @@ INLINE vint fetch128_int(const void *table, int count, vint index) {
     return gather_int(table, index);
 }
 
-INLINE void gather_pairs(const void *base, vint index, vint pair[2]) {
-    __m256i arranged = _mm256_permute4x64_epi64((__m256i)index, _MM_SHUFFLE(3, 1, 2, 0));
-    __m256 low = (__m256)_mm256_i32gather_epi64(base, _mm256_castsi256_si128(arranged), 4);
-    __m256 high = (__m256)_mm256_i32gather_epi64(base, _mm256_extracti128_si256(arranged, 1), 4);
-    pair[0] = (vint)_mm256_shuffle_ps(low, high, _MM_SHUFFLE(2, 0, 2, 0));
-    pair[1] = (vint)_mm256_shuffle_ps(low, high, _MM_SHUFFLE(3, 1, 3, 1));
+INLINE vint interleave_low(vint a, vint b) {
+    return (vint)_mm256_unpacklo_epi32((__m256i)a, (__m256i)b);
+}
+INLINE vint interleave_high(vint a, vint b) {
+    return (vint)_mm256_unpackhi_epi32((__m256i)a, (__m256i)b);
+}
+
+INLINE vint pack_bytes(vint lowest, vint second, vint third, vint highest) {
+    const vint order = {0x0c080400, 0x0d090501, 0x0e0a0602, 0x0f0b0703,
+                        0x0c080400, 0x0d090501, 0x0e0a0602, 0x0f0b0703};
+    __m256i planar = _mm256_packus_epi16(_mm256_packs_epi32((__m256i)lowest, (__m256i)second),
+                                         _mm256_packs_epi32((__m256i)third, (__m256i)highest));
+    return (vint)_mm256_shuffle_epi8(planar, (__m256i)order);
 }

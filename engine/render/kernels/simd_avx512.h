@@ -50,11 +50,11 @@ INLINE vint load_bytes(const uint8_t *from) {
     return (vint)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)from));
 }
 
-INLINE vint load_quads(const int32_t *from, size_t stride) {
-    __m512i quads = _mm512_castsi128_si512(_mm_loadu_si128((const void *)from));
-    quads = _mm512_inserti32x4(quads, _mm_loadu_si128((const void *)(from + stride)), 1);
-    quads = _mm512_inserti32x4(quads, _mm_loadu_si128((const void *)(from + 2 * stride)), 2);
-    return (vint)_mm512_inserti32x4(quads, _mm_loadu_si128((const void *)(from + 3 * stride)), 3);
+INLINE vint load_quads(const int32_t *const from[LANES / 4]) {
+    __m512i quads = _mm512_castsi128_si512(_mm_loadu_si128((const void *)from[0]));
+    quads = _mm512_inserti32x4(quads, _mm_loadu_si128((const void *)from[1]), 1);
+    quads = _mm512_inserti32x4(quads, _mm_loadu_si128((const void *)from[2]), 2);
+    return (vint)_mm512_inserti32x4(quads, _mm_loadu_si128((const void *)from[3]), 3);
 }
 
 INLINE void store_int_where(int32_t *to, vmask mask, vint value) {
@@ -71,17 +71,14 @@ INLINE vint fetch16_int(const void *table, vint index) {
     return (vint)_mm512_permutexvar_epi32((__m512i)index, _mm512_loadu_si512(table));
 }
 
-INLINE vint permute64(const __m512i table[4], vint index) {
-    __m512i low = _mm512_permutex2var_epi32(table[0], (__m512i)index, table[1]);
-    __m512i high = _mm512_permutex2var_epi32(table[2], (__m512i)index, table[3]);
-    return pick_int(_mm512_test_epi32_mask((__m512i)index, _mm512_set1_epi32(32)), (vint)high, (vint)low);
+INLINE vint fetch32_int(const int32_t *table, vint index) {
+    return (vint)_mm512_permutex2var_epi32(_mm512_loadu_si512(table), (__m512i)index,
+                                           _mm512_loadu_si512(table + 16));
 }
 
 INLINE vint fetch64_int(const void *table, vint index) {
-    const int32_t *entries = table;
-    const __m512i quarters[4] = {_mm512_loadu_si512(entries), _mm512_loadu_si512(entries + 16),
-                                 _mm512_loadu_si512(entries + 32), _mm512_loadu_si512(entries + 48)};
-    return permute64(quarters, index);
+    vmask is_high = _mm512_test_epi32_mask((__m512i)index, _mm512_set1_epi32(32));
+    return pick_int(is_high, fetch32_int((const int32_t *)table + 32, index), fetch32_int(table, index));
 }
 
 INLINE vint fetch128_int(const void *table, int count, vint index) {
@@ -95,34 +92,44 @@ INLINE vint gather_int(const void *base, vint index) {
     return (vint)_mm512_i32gather_epi32((__m512i)index, base, 4);
 }
 
-INLINE void gather_pairs(const void *base, vint index, vint pair[2]) {
-    const __m512i evens = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
-    __m512i low = _mm512_i32gather_epi64(_mm512_castsi512_si256((__m512i)index), base, 4);
-    __m512i high = _mm512_i32gather_epi64(_mm512_extracti64x4_epi64((__m512i)index, 1), base, 4);
-    pair[0] = (vint)_mm512_permutex2var_epi32(low, evens, high);
-    pair[1] = (vint)_mm512_permutex2var_epi32(low, (__m512i)((vint)evens + 1), high);
+INLINE vint interleave_low(vint a, vint b) {
+    return (vint)_mm512_unpacklo_epi32((__m512i)a, (__m512i)b);
+}
+INLINE vint interleave_high(vint a, vint b) {
+    return (vint)_mm512_unpackhi_epi32((__m512i)a, (__m512i)b);
 }
 
-/* Only this set has the registers to hold 8x8 values of an image, and look them up without a gather. */
+INLINE vint pack_bytes(vint lowest, vint second, vint third, vint highest) {
+    __m512i planar = _mm512_packus_epi16(_mm512_packs_epi32((__m512i)lowest, (__m512i)second),
+                                         _mm512_packs_epi32((__m512i)third, (__m512i)highest));
+    return (vint)_mm512_shuffle_epi8(planar,
+                                     _mm512_set4_epi32(0x0f0b0703, 0x0e0a0602, 0x0d090501, 0x0c080400));
+}
+
+/* Only this set has the registers to hold a patch of an image, and look it up without a gather. */
 #define HAS_WINDOWS 1
 
+/* Four rows of eight. */
 typedef struct vwindow {
-    __m512i row_pairs[4];
+    __m512i upper, lower;
 } vwindow;
 
+INLINE __m512i load_two_rows(const int32_t *first, size_t stride) {
+    return _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_loadu_si256((const void *)first)),
+                              _mm256_loadu_si256((const void *)(first + stride)), 1);
+}
+
 INLINE vwindow load_window(const void *corner, size_t stride) {
-    vwindow window;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < 4; i++) {
-        const int32_t *row = (const int32_t *)corner + 2 * i * stride;
-        window.row_pairs[i] =
-            _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_loadu_si256((const void *)row)),
-                               _mm256_loadu_si256((const void *)(row + stride)), 1);
-    }
-    return window;
+    return (vwindow){load_two_rows(corner, stride),
+                     load_two_rows((const int32_t *)corner + 2 * stride, stride)};
 }
 
 /* The index is 8 x row + column. */
-INLINE vint fetch_window(const vwindow *window, vint index) {
-    return permute64(window->row_pairs, index);
+INLINE vint fetch_window(vwindow window, vint index) {
+    return (vint)_mm512_permutex2var_epi32(window.upper, (__m512i)index, window.lower);
+}
+
+/* Where either coordinate is negative, or the limit or more. */
+INLINE vmask reaches(vint column, vint row, int limit) {
+    return _mm512_cmpge_epu32_mask(_mm512_max_epu32((__m512i)column, (__m512i)row), _mm512_set1_epi32(limit));
 }

@@ -52,6 +52,12 @@ INLINE vint round_int(vfloat value) {
 INLINE vshort high_product(vshort a, vshort b) {
     return (vshort)_mm_mulhi_epu16((__m128i)a, (__m128i)b);
 }
+INLINE vint pack_bytes(vint lowest, vint second, vint third, vint highest) {
+    __m128i planar = _mm_packus_epi16(_mm_packs_epi32((__m128i)lowest, (__m128i)third),
+                                      _mm_packs_epi32((__m128i)second, (__m128i)highest));
+    __m128i pairs = _mm_unpacklo_epi8(planar, _mm_srli_si128(planar, 8));
+    return (vint)_mm_unpacklo_epi16(pairs, _mm_srli_si128(pairs, 8));
+}
 #else
 INLINE unsigned mask_bits(vmask mask) {
     return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
@@ -82,13 +88,20 @@ INLINE vshort high_product(vshort a, vshort b) {
         a[i] = (uint16_t)((uint32_t)a[i] * b[i] >> 16);
     return a;
 }
+INLINE vint to_byte(vint value) {
+    return min_int(max_int(value, splat_int(0)), splat_int(255));
+}
+
+INLINE vint pack_bytes(vint lowest, vint second, vint third, vint highest) {
+    return to_byte(lowest) | to_byte(second) << 8 | to_byte(third) << 16 | to_byte(highest) << 24;
+}
 #endif
 
 INLINE vint load_bytes(const uint8_t *from) {
     return (vint){from[0], from[1], from[2], from[3]};
 }
-INLINE vint load_quads(const int32_t *from, size_t stride) {
-    return load_int(from);
+INLINE vint load_quads(const int32_t *const from[LANES / 4]) {
+    return load_int(from[0]);
 }
 INLINE void store_int_where(int32_t *to, vmask mask, vint value) {
     store_int(to, pick_int(mask, value, load_int(to)));
@@ -120,7 +133,9 @@ INLINE vint fetch128_int(const void *table, int count, vint index) {
     return gather_int(table, index);
 }
 
-INLINE void gather_pairs(const void *base, vint index, vint pair[2]) {
-    pair[0] = gather_int(base, index);
-    pair[1] = gather_int((const int32_t *)base + 1, index);
+INLINE vint interleave_low(vint a, vint b) {
+    return (vint){a[0], b[0], a[1], b[1]};
+}
+INLINE vint interleave_high(vint a, vint b) {
+    return (vint){a[2], b[2], a[3], b[3]};
 }

@@ -85,10 +85,16 @@ INLINE vtriple unpack_colour(vint pixel) {
     return (vtriple){to_float(byte_of(pixel, 2)), to_float(byte_of(pixel, 1)), to_float(byte_of(pixel, 0))};
 }
 
-/* The channels must be within 0 to 255. */
+/* Channels outside 0 to 255 are held at those. */
 INLINE vint pack_colour(vtriple colour, vint alpha) {
-    return alpha << 24 | round_int(colour.x) << 16 | round_int(colour.y) << 8 | round_int(colour.z);
+    return pack_bytes(round_int(colour.z), round_int(colour.y), round_int(colour.x), alpha);
 }
+
+INLINE vint pack_opaque(vtriple colour) {
+    return pack_colour(colour, splat_int(255));
+}
+
+enum { UNIT_FACTORS = 256 << 20 | 256 << 10 | 256 };
 
 /* Factors from 0 to almost 4, in ten bits each. */
 INLINE vint pack_factors(vtriple factors) {

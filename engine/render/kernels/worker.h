@@ -35,6 +35,9 @@ enum {
     SAMPLE_WORDS = 3 * BLOCK_PIXELS
 };
 
+/* A block past all the others takes the writes of lanes that have nothing to write. */
+enum { SPARE_WORD = TILE_BLOCKS * SAMPLE_WORDS * DIO_MAX_SAMPLES };
+
 /* Something that varies linearly over the screen, for each triangle of a batch. The three rows
  * first hold its value at the three corners, and then: */
 enum { AT_ORIGIN, PER_X, PER_Y };
@@ -116,18 +119,11 @@ typedef struct spot_queue {
     int count;
 } spot_queue;
 
-/* The pixels of a span that a triangle won, a bit to each, for each sample. */
-typedef struct coverage {
-    uint16_t samples[DIO_MAX_SAMPLES];
-} coverage;
-
 /* Blended fragments wait in sheets, sorted at each pixel, until the tile is otherwise finished. */
 enum { MAX_SHEETS = 32 };
 typedef struct sheet {
-    float depth[LANES];
-    int32_t order[LANES];
-    int32_t added[LANES], kept[LANES]; /* the pixel becomes added + kept x what is behind */
-    int32_t samples[LANES];
+    vint depth, order;
+    vint added, kept; /* the pixel becomes added + kept x what is behind; added's top byte is the samples */
 } sheet;
 
 struct dio_worker {
@@ -144,7 +140,8 @@ struct dio_worker {
      * pixels gathered from the whole batch, whose spots have their samples in the top byte. */
     ALIGNED spot_queue spans;
     ALIGNED spot_queue fragments;
-    coverage coverages[QUEUE_LENGTH + 1];
+    ALIGNED int32_t candidates[QUEUE_LENGTH]; /* for either queue, before the z-buffer has its say */
+    int32_t won[DIO_MAX_SAMPLES][QUEUE_LENGTH + LANES]; /* of each span, a bit to each pixel */
 
     const dio_pass *pass;
     dio_frame_stats *stats;
@@ -204,6 +201,12 @@ INLINE int32_t *pixel_at(const dio_worker *w, int x, int y) {
 }
 INLINE int32_t *pixel_of(const dio_worker *w, int32_t spot) {
     return pixel_at(w, spot_x(spot), spot_y(spot));
+}
+
+/* Where a vector of spots lie in `blocks`. */
+INLINE vint offsets_of(vint spots, int samples) {
+    vint blocks = (spots >> 10 & 63) * ROW_BLOCKS + (spots >> 2 & 63);
+    return blocks * (SAMPLE_WORDS * samples) + ((spots >> 6 & 12) | (spots & 3));
 }
 
 /* Where each lane's pixel lies in a span. */

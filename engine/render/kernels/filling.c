@@ -1,0 +1,140 @@
+/* The stages of an ordinary surface: colour, lightmap, lights, image, glow, reflection, highlights. */
+#include "render/kernels/illuminate.h"
+
+void sample_image(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) {
+    const paint *p = &w->paint;
+    sampler from = {
+        .texture = p->texture,
+        .clamps = p->surface->wrap == DIO_WRAP_CLAMP,
+        .filter = p->surface->filter,
+        .uv = PLANE_UV,
+        .q = p->features & PAINT_AFFINE ? PLANE_AFFINE_Q : PLANE_Q,
+    };
+    vuv uvs[CHUNK];
+    interpolate_uvs(w, c, from.uv, from.q, uvs);
+    sample_chunk(w, c, &from, uvs, texels);
+}
+
+void sample_lightmap(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) {
+    sampler from = {w->paint.surface->lightmap, .clamps = true, .has_one_level = true,
+                    .filter = DIO_FILTER_BILINEAR, .uv = PLANE_LIGHTMAP_UV};
+    vuv uvs[CHUNK];
+    interpolate_uvs(w, c, from.uv, PLANE_Q, uvs);
+    sample_chunk(w, c, &from, uvs, texels);
+}
+
+static void multiply_by(chunk *c, const vtexel texels[CHUNK]) {
+    for (int i = 0; i < c->count; i++)
+        c->colour[i] = multiply3(c->colour[i], texel_colour(texels[i]));
+}
+
+static void find_points(const dio_worker *w, const chunk *c, bool needs_eye, surface_points *at) {
+    const dio_view *view = &w->pass->view;
+    vfloat distances[CHUNK];
+    find_rays(w, c, view->focal, at->positions);
+    find_distances(w, c, distances);
+    interpolate_triples(w, c, PLANE_NORMAL, true, at->normals);
+    for (int i = 0; i < c->count; i++) {
+        at->positions[i] =
+            (vtriple){at->positions[i].x * c->over_q[i], at->positions[i].y * c->over_q[i], distances[i]};
+        at->normals[i] = unit3(at->normals[i]);
+    }
+    for (int i = 0; needs_eye && i < c->count; i++)
+        at->to_eyes[i] = toward_eye(view, at->positions[i]);
+}
+
+static void add_pixel_lights(const dio_worker *w, chunk *c, const surface_points *at,
+                             vtriple highlights[CHUNK]) {
+    const paint *p = &w->paint;
+    float shininess = shininess_of(p->surface);
+    vtriple diffuse[CHUNK], albedo[CHUNK];
+    memset(diffuse, 0, sizeof *diffuse * c->count);
+    DIO_EACH (each, p->pixel_lights) {
+        const dio_view_light light = **each;
+        bool is_shadowed = light.shadow && p->surface->shadow;
+        vfloat unshadowed[CHUNK];
+        if (is_shadowed)
+            look_up_shadow(&light, at, c->count, unshadowed);
+        for (int i = 0; i < c->count; i++) {
+            incidence in;
+            if (!light_arrives(&light, at->positions[i], &in))
+                continue;
+            if (is_shadowed)
+                in.strength *= unshadowed[i];
+            add_diffuse(&diffuse[i], &light, &in, at->normals[i]);
+            if (shininess > 0)
+                add_highlight(&highlights[i], &light, &in, at->normals[i], at->to_eyes[i], shininess);
+        }
+    }
+    interpolate_triples(w, c, PLANE_ALBEDO, p->features & PAINT_GRADED, albedo);
+    vfloat scale = splat(p->features & PAINT_LIGHTMAP ? TEXEL_ONE : 1);
+    for (int i = 0; i < c->count; i++)
+        c->colour[i] = add3(c->colour[i], multiply3(albedo[i], scale3(diffuse[i], scale)));
+}
+
+static void reflect(const dio_worker *w, chunk *c, const surface_points *at) {
+    const dio_surface *surface = w->paint.surface;
+    sampler from = {surface->envmap, .clamps = true, .filter = DIO_FILTER_BILINEAR,
+                    .uv = PLANE_REFLECTION_UV};
+    vuv uvs[CHUNK];
+    vtexel texels[CHUNK];
+    if (surface->phong)
+        for (int i = 0; i < c->count; i++)
+            uvs[i] = sphere_map(at->to_eyes[i], at->normals[i]);
+    else
+        interpolate_uvs(w, c, from.uv, PLANE_Q, uvs);
+    sample_chunk(w, c, &from, uvs, texels);
+    vfloat own_share = splat(1 - surface->envmap_share),
+           mirrored_share = splat(surface->envmap_share * 255 / TEXEL_ONE);
+    for (int i = 0; i < c->count; i++)
+        c->colour[i] = add3(scale3(clamp3(c->colour[i], 255), own_share),
+                            scale3(texel_colour(texels[i]), mirrored_share));
+}
+
+static void weigh_by_opacity(const dio_surface *surface, chunk *c, const vtexel *texels) {
+    float opacity = surface->opacity, hiding = surface->blend == DIO_BLEND_ADD ? 0 : 1;
+    for (int i = 0; i < c->count; i++) {
+        vfloat share = texels ? texel_alpha(texels[i]) * (opacity / TEXEL_ONE) : splat(opacity);
+        c->colour[i] = scale3(clamp3(c->colour[i], 255), share);
+        c->kept[i] = same3(1 - hiding * share);
+    }
+}
+
+void shade_filling(const dio_worker *w, chunk *c) {
+    const dio_surface *surface = w->paint.surface;
+    unsigned features = w->paint.features;
+    bool reflects_per_pixel = features & PAINT_REFLECTION && surface->phong;
+    bool shines = features & (PAINT_PIXEL_LIGHTS | PAINT_CORNER_HIGHLIGHTS) && shininess_of(surface) > 0;
+    surface_points at;
+    vtriple highlights[CHUNK];
+    vtexel texels[CHUNK];
+
+    interpolate_triples(w, c, PLANE_COLOUR, features & PAINT_GRADED, c->colour);
+    if (features & PAINT_LIGHTMAP) {
+        sample_lightmap(w, c, texels);
+        multiply_by(c, texels);
+    }
+    if (features & PAINT_CORNER_HIGHLIGHTS)
+        interpolate_triples(w, c, PLANE_HIGHLIGHT, true, highlights);
+    else if (shines)
+        memset(highlights, 0, sizeof *highlights * c->count);
+    if (features & PAINT_PIXEL_LIGHTS || reflects_per_pixel)
+        find_points(w, c, shines || reflects_per_pixel, &at);
+    if (features & PAINT_PIXEL_LIGHTS)
+        add_pixel_lights(w, c, &at, highlights);
+    if (features & PAINT_TEXTURE) {
+        sample_image(w, c, texels);
+        multiply_by(c, texels);
+    }
+    for (int i = 0; features & PAINT_EMISSIVE && i < c->count; i++)
+        c->colour[i] = add3(c->colour[i], scale3(splat3(surface->emissive.raw), splat(255)));
+    if (features & PAINT_REFLECTION)
+        reflect(w, c, &at);
+    for (int i = 0; shines && i < c->count; i++)
+        c->colour[i] =
+            add3(c->colour[i], multiply3(highlights[i], scale3(splat3(surface->specular.raw), splat(255))));
+    for (int i = 0; features & PAINT_HOLES && i < c->count; i++)
+        c->alpha[i] = features & PAINT_TEXTURE ? texel_alpha(texels[i]) * (1 / TEXEL_ONE) : splat(1);
+    if (features & PAINT_BLEND)
+        weigh_by_opacity(surface, c, features & PAINT_TEXTURE ? texels : NULL);
+}
