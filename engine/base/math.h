@@ -60,7 +60,12 @@ static inline bool dio_box_overlaps(dio_box a, dio_box b) {
 static inline dio_box dio_box_transform(dio_box box, mat4s matrix) {
     if (dio_box_is_empty(box))
         return box;
-    vec3s corners[2] = {box.min, box.max}, moved[2];
-    glms_aabb_transform(corners, matrix, moved);
-    return (dio_box){moved[0], moved[1]};
+    vec4s low = matrix.col[3], high = low;
+    for (int axis = 0; axis < 3; axis++) {
+        vec4s from = glms_vec4_scale(matrix.col[axis], box.min.raw[axis]);
+        vec4s to = glms_vec4_scale(matrix.col[axis], box.max.raw[axis]);
+        low = glms_vec4_add(low, glms_vec4_minv(from, to));
+        high = glms_vec4_add(high, glms_vec4_maxv(from, to));
+    }
+    return (dio_box){glms_vec3(low), glms_vec3(high)};
 }

@@ -80,7 +80,7 @@ INLINE vlevel level_in_lane(const vlevel *levels, int lane) {
                     splat_int(levels->stride[lane]), splat_int(levels->offset[lane])};
 }
 
-static void gather_span(const dio_texture *texture, const vlevel *levels, int lane, const reading *how,
+INLINE void gather_span(const dio_texture *texture, const vlevel *levels, int lane, const reading *how,
                         const vuv *uv, vtexel *texel) {
     vlevel level = level_in_lane(levels, lane);
     *texel = gather_texels(texture, &level, how, *uv);
@@ -176,10 +176,8 @@ static void read_level(const chunk *c, const sampler *from, const footprints *f,
     else
         read_windows(false, texture, &levels, &how, f->centres, count, uvs, texels);
 #else
-    for (int i = 0; i < count; i++) {
-        vlevel level = level_in_lane(&levels, i);
-        texels[i] = gather_texels(texture, &level, &how, uvs[i]);
-    }
+    for (int i = 0; i < count; i++)
+        gather_span(texture, &levels, i, &how, &uvs[i], &texels[i]);
 #endif
 }
 
