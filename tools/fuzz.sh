@@ -3,7 +3,7 @@
 set -eu
 seconds=${1:-300}
 [ $# -eq 0 ] || shift
-[ $# -gt 0 ] || set -- scn 3do plg vo gvo bmf h gl mdl bsp shader ase 3ds obj glb tga zip
+[ $# -gt 0 ] || set -- scn 3do plg vo gvo bmf h gl mdl bsp shader ase 3ds obj mtl gltf glb tga zip
 top=$PWD/build/fuzzing
 ours=$top/ours
 
@@ -29,6 +29,7 @@ prepare() {
     case $1 in
     scn) cp -R models "$stage" ;;
     gl) open=input.h ;;
+    mtl) open=input.obj ;;
     gvo) kinds='g?vo' ;;
     zip) kinds='zip|pk3|pak' ;;
     tga)
