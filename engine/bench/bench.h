@@ -6,6 +6,8 @@
 #pragma once
 #include "runtime/runtime.h"
 
+#include <sys/types.h>
+
 enum { BENCH_FPS = 30, BENCH_MAX_RUNS = 99 };
 
 /* The command line gives these, and a row overrides those that it does not leave zero. */
@@ -58,6 +60,7 @@ typedef struct bench_group {
     const char *name;
     const bench_row *rows; /* ends with a zero row */
     double mean_target;    /* for the geometric mean of the ratios, or 0 */
+    bool is_brief;         /* draws a third of the frames */
     bool needs_avx512;     /* the targets are halved without it */
 } bench_group;
 
@@ -106,7 +109,9 @@ double bench_median(const bench_job *job, bench_timer *run, void *context);
 double bench_ms_since(double seconds);
 /* "VmHWM" or "VmRSS" of this process. */
 double bench_memory(const char *field);
-/* Runs a program in the folder, dropping its output. It must succeed. Returns the milliseconds taken. */
+/* Starts a program in the folder. Its output is dropped, and its messages go to messages.txt. */
+pid_t bench_spawn(const char *folder, const char *const *arguments);
+/* The same, but waits for it to succeed, and returns the milliseconds taken. */
 double bench_command(const char *folder, const char *const *arguments);
 
 /* bench_frames.c */
@@ -124,6 +129,7 @@ bench_side bench_encode, bench_encode_with_stb, bench_cast_rays, bench_search_tr
 /* bench_commands.c */
 
 bench_side bench_start, bench_start_nothing, bench_render, bench_render_with_llvmpipe, bench_render_video;
+bench_side bench_window, bench_one_second;
 void bench_save_picture(dio_image picture, const char *path, dio_pool *pool);
 /* What `diorama render` does, with llvmpipe drawing. Writes llvmpipe.png. */
 void bench_be_llvmpipe_program(bench_settings settings, const char *file);

@@ -4,6 +4,13 @@
 #include "files/image.h"
 #include "files/output.h"
 
+#include <err.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
 static double time_command(const bench_job *job, void *arguments) {
     return bench_command(job->folder, arguments);
 }
@@ -56,6 +63,60 @@ bench_figures bench_render_video(const bench_job *job) {
     double first_ms = rendering(job, "diorama", words).ms;
     words[5] = bench_text("%d", job->settings.frames + 1);
     return (bench_figures){.ms = (rendering(job, "diorama", words).ms - first_ms) / job->settings.frames};
+}
+
+/* Starts an X server that has no screen, and makes it the display. */
+static pid_t start_display(const bench_job *job) {
+    int ends[2];
+    if (pipe(ends))
+        err(1, "pipe");
+    const char *screen = bench_text("%dx%dx24", job->settings.width, job->settings.height);
+    pid_t server = bench_spawn(job->folder,
+                               (const char *[]){"Xvfb", "-displayfd", bench_text("%d", ends[1]), "-nolisten",
+                                                "tcp", "-noreset", "-screen", "0", screen, NULL});
+    close(ends[1]);
+    char display[16] = ":";
+    if (!fgets(display + 1, sizeof display - 1, fdopen(ends[0], "r")))
+        errx(1, "Xvfb did not start");
+    display[strcspn(display, "\n")] = 0;
+    setenv("DISPLAY", display, 1);
+    setenv("SDL_VIDEODRIVER", "x11", 1);
+    return server;
+}
+
+static double processor_ms(pid_t program) {
+    clockid_t clock;
+    struct timespec used;
+    return clock_getcpuclockid(program, &clock) || clock_gettime(clock, &used)
+               ? NAN
+               : (double)used.tv_sec * 1e3 + (double)used.tv_nsec * 1e-6;
+}
+
+/* Returns whether it was still running. */
+static bool stop(pid_t program) {
+    return waitpid(program, NULL, WNOHANG) == 0 && kill(program, SIGTERM) == 0 &&
+           waitpid(program, NULL, 0) > 0;
+}
+
+/* The processor time that a window uses in its second second. */
+bench_figures bench_window(const bench_job *job) {
+    pid_t server = start_display(job);
+    const char *size = bench_text("%dx%d", job->settings.width, job->settings.height);
+    pid_t window = bench_spawn(job->folder, (const char *[]){bench_program("diorama"), job->settings.subject,
+                                                             "--size", size, "--aa", "1", NULL});
+    sleep(1);
+    double before = processor_ms(window);
+    sleep(1);
+    double ms = processor_ms(window) - before;
+    bool was_open = stop(window);
+    stop(server);
+    if (!was_open)
+        errx(1, "the window closed: see %s/messages.txt", job->folder);
+    return (bench_figures){.ms = ms};
+}
+
+bench_figures bench_one_second(const bench_job *job) {
+    return (bench_figures){.ms = 1000};
 }
 
 void bench_save_picture(dio_image picture, const char *path, dio_pool *pool) {

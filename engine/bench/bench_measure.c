@@ -107,20 +107,25 @@ double bench_memory(const char *field) {
     return kib / 1024;
 }
 
-double bench_command(const char *folder, const char *const *arguments) {
+pid_t bench_spawn(const char *folder, const char *const *arguments) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, bench_text("%s/messages.txt", folder),
                                      O_WRONLY | O_CREAT | O_TRUNC, 0666);
     posix_spawn_file_actions_addchdir_np(&actions, folder);
-    double start = dio_clock_seconds();
     pid_t child;
     int status = posix_spawnp(&child, arguments[0], &actions, NULL, (char *const *)arguments, environ);
     if (status)
         errx(1, "%s: %s", arguments[0], strerror(status));
-    if (waitpid(child, &status, 0) < 0 || status)
-        errx(1, "%s failed: see %s/messages.txt", arguments[0], folder);
     posix_spawn_file_actions_destroy(&actions);
+    return child;
+}
+
+double bench_command(const char *folder, const char *const *arguments) {
+    double start = dio_clock_seconds();
+    int status;
+    if (waitpid(bench_spawn(folder, arguments), &status, 0) < 0 || status)
+        errx(1, "%s failed: see %s/messages.txt", arguments[0], folder);
     return bench_ms_since(start);
 }

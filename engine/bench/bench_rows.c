@@ -16,6 +16,7 @@ static const bench_contest assimp_obj = {bench_load, bench_import_obj, "assimp f
 static const bench_contest folder = {bench_load, bench_load_folder, "the folder"};
 static const bench_contest unzipping = {bench_load_folder, bench_decode_map_images, "decoding its images"};
 static const bench_contest program = {bench_render, bench_render_with_llvmpipe, "llvmpipe"};
+static const bench_contest second = {bench_window, bench_one_second, "real time"};
 static const bench_contest nothing = {bench_start, bench_start_nothing, "`true`"};
 
 #define MODEL .count = 2000
@@ -77,9 +78,9 @@ static const bench_row maps[] = {EACH_MAP(MAP), {0}};
 static const bench_row map_loads[] = {EACH_MAP(MAP_LOAD), {0}};
 
 static const bench_row scripts[] = {
-    {"lua-moves", "Lua moves 10,000 nodes by `set_position`, without drawing", make_moves, &tables, 1 / 3.0,
+    {"lua-moves", "Lua moves 10,000 nodes by `set_position`, without drawing", make_moves, &tables, 0.333,
      {.count = 10000, .line = "node:set_position(x, y, z)"}},
-    {"lua-assigns", "The same by assigning a new `vec3`", make_moves, &tables, 1 / 3.0,
+    {"lua-assigns", "The same by assigning a new `vec3`", make_moves, &tables, 0.333,
      {.count = 10000, .line = "node.position = vec3(x, y, z)"}},
     {"lua-waves", "Lua deforms a 100x100 mesh, which is drawn", make_waves, &undeformed, 0, {.count = 100}},
     {"balls", "A thirtieth of a second for 1,000 colliding balls", make_balls, &real_time, 1, {.count = 1000}},
@@ -124,20 +125,23 @@ static const bench_row output[] = {
     {"png-field", "Encoding the field as PNG, on one thread", make_field, &stb, 5, {0}},
     {"png-city", "Encoding the city as PNG, on one thread", make_city, &stb, 5, {0}},
     {"y4m", "A frame of the field as y4m video", make_field, &drawing, 0.7, {0}},
+    {"window", "Processor time in a second of the knot turning in a 60 Hz window", make_window, &second, 0,
+     {MODEL, .subject = "main.scn"}},
+    {"window-idle", "The same while nothing moves", make_window, &second, 100, {MODEL, .subject = "knot.3do"}},
     {0},
 };
 
 const bench_group bench_groups[] = {
-    {"scenes", scenes, 10, true},
-    {"effects", effects, 0, true},
-    {"maps", maps, 6, true},
-    {"variations", variations, 0, true},
-    {"threads", threads, 0, false},
-    {"scripts", scripts, 0, false},
-    {"loading", loading, 0, false},
-    {"map-loads", map_loads, 0, false},
-    {"corpus", corpus, 0, false},
-    {"output", output, 0, false},
+    {"scenes", scenes, .mean_target = 10, .needs_avx512 = true},
+    {"effects", effects, .needs_avx512 = true},
+    {"maps", maps, .mean_target = 6, .needs_avx512 = true},
+    {"variations", variations, .is_brief = true, .needs_avx512 = true},
+    {"threads", .rows = threads},
+    {"scripts", .rows = scripts},
+    {"loading", .rows = loading},
+    {"map-loads", .rows = map_loads},
+    {"corpus", .rows = corpus},
+    {"output", .rows = output},
     {0},
 };
 /* clang-format on */

@@ -137,6 +137,8 @@ bench_result bench_run(const bench_group *group, const bench_row *row, bench_set
     make_folder("bench/pictures");
     bench_job job = {settings_for(row, settings), make_folder(bench_text("bench/%s", row->name)), {0}};
 
+    if (group->is_brief)
+        job.settings.frames = (job.settings.frames + 2) / 3;
     bench_result result = {.group = group, .row = row, .target = row->target};
     if (group->needs_avx512 && job.settings.simd != DIO_SIMD_AVX512)
         result.target /= 2;

@@ -163,13 +163,16 @@ bench_figures bench_first_frame(const bench_job *job) {
     return median_of(job, time_first_frame, NULL);
 }
 
-/* Rewrites the scene's first line, which gives the background, at the same length. */
+/* Rewrites the scene's first line, which gives the background. The blank line makes the size differ, for
+ * edits within one tick of the file system's clock. */
 static double time_reload(const bench_job *job, void *runtime) {
     static int edits;
     FILE *scene = fopen(bench_path(job, "main.scn"), "r+");
     if (!scene)
         err(1, "main.scn");
     fprintf(scene, "backcolour 0.%d", 2 + edits++ % 2);
+    fseek(scene, 0, SEEK_END);
+    fputc('\n', scene);
     close_file(scene);
 
     dio_report report = {0};

@@ -76,6 +76,10 @@ const char *need_corpus(const bench_job *job) {
     return access(bench_subject_path(job), R_OK) ? "DIORAMA_CORPUS" : NULL;
 }
 
+const char *make_window(const bench_job *job) {
+    return access("/usr/bin/Xvfb", X_OK) ? "Xvfb" : make_model(job);
+}
+
 /* A Quake PAK: a header, the files, and then their directory. */
 static void write_pak(const bench_job *job, const char *const *names, size_t count) {
     struct entry {
