@@ -187,7 +187,7 @@ int main(int count, char **arguments) {
     bool ok = true;
     for (const bench_group *group = bench_groups; group->name; group++)
         ok &= run_group(&wanted, group, &results);
-    if (wanted.write && ok)
+    if (wanted.write)
         bench_write_page(&results, conditions);
     DIO_FREE(results);
     free(conditions);

@@ -44,7 +44,7 @@ static void write_result(FILE *page, const bench_result *result) {
 static bool was_run_whole(const bench_results *results, const bench_group *group) {
     const bench_row *row = group->rows;
     DIO_EACH (result, *results)
-        row += result->row == row && bench_ratio(result) > 0;
+        row += result->row == row && !result->failed && bench_ratio(result) > 0;
     return !row->name;
 }
 
