@@ -33,10 +33,12 @@ static void attach(const peer *gl, GLuint framebuffer, GLenum attachment, GLenum
         errx(1, "llvmpipe cannot draw %dx%d with %d samples", gl->width, gl->height, samples);
 }
 
-static GLuint create_sampler(GLint wrap) {
+static GLuint create_sampler(unsigned kind) {
+    GLint wrap = kind & PEER_CLAMPED ? GL_CLAMP_TO_EDGE : GL_REPEAT;
     GLuint sampler;
     glCreateSamplers(1, &sampler);
-    glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+    glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER,
+                        kind & PEER_NO_MIPS ? GL_LINEAR : GL_LINEAR_MIPMAP_NEAREST);
     glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, wrap);
     glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, wrap);
     return sampler;
@@ -59,8 +61,9 @@ peer *peer_create(int width, int height, int samples, int threads) {
         glCreateBuffers(1, &gl->slots[i].shadow_view);
     }
     glCreateBuffers(1, &gl->placement_buffer);
-    gl->samplers[0] = create_sampler(GL_REPEAT);
-    gl->samplers[1] = create_sampler(GL_CLAMP_TO_EDGE);
+    for (unsigned kind = 0; kind < PEER_SAMPLER_KINDS; kind++)
+        gl->samplers[kind] = create_sampler(kind);
+    glBindSampler(UNIT_SKY_BOX, gl->samplers[PEER_CLAMPED | PEER_NO_MIPS]);
 
     /* As in the engine, the top row comes first and greater depth is nearer. */
     glClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE);

@@ -3,11 +3,11 @@
 
 #define NEAR_DISTANCE 0.01f
 
-static void bind_texture(peer *gl, GLuint unit, const dio_texture *texture, bool clamp) {
+static void bind_texture(peer *gl, GLuint unit, const dio_texture *texture, unsigned sampler) {
     if (!texture)
         return;
     glBindTextureUnit(unit, peer_texture_of(gl, texture));
-    glBindSampler(unit, gl->samplers[clamp]);
+    glBindSampler(unit, gl->samplers[sampler]);
 }
 
 static void set_switch(GLenum feature, bool on) {
@@ -32,7 +32,10 @@ static void set_layers(peer *gl, const dio_surface *surface, int pass_layer) {
         uniforms[i][0] = (vec4s){{u[0], u[1], u[2], layer->ripple_amplitude}};
         uniforms[i][1] = (vec4s){{v[0], v[1], v[2], layer->ripple_phase}};
         uniforms[i][2] = glms_vec4(dio_pixel_colour(layer->colour), (float)(layer->colour >> 24) / 255);
-        bind_texture(gl, UNIT_LAYERS + i, peer_layer_image(surface, i), layer->clamp);
+        static const unsigned samplers[] = {
+            [DIO_MAPPING_LIGHTMAP] = PEER_CLAMPED | PEER_NO_MIPS, [DIO_MAPPING_CLOUDS] = PEER_NO_MIPS};
+        bind_texture(gl, UNIT_LAYERS + i, peer_layer_image(surface, i),
+                     samplers[layer->mapping] | (layer->clamp ? PEER_CLAMPED : 0));
     }
     if (layers->count)
         glUniform4fv(UNIFORM_LAYERS, 3 * layers->count, uniforms[0][0].raw);
@@ -47,9 +50,9 @@ static void set_layers(peer *gl, const dio_surface *surface, int pass_layer) {
 static void set_surface(peer *gl, const peer_item *item) {
     const dio_surface *surface = peer_surface_of(item);
     bool blended = item->stage == PEER_BLENDED;
-    bind_texture(gl, UNIT_IMAGE, surface->image, surface->wrap == DIO_WRAP_CLAMP);
-    bind_texture(gl, UNIT_LIGHTMAP, surface->lightmap, false);
-    bind_texture(gl, UNIT_ENVMAP, surface->envmap, false);
+    bind_texture(gl, UNIT_IMAGE, surface->image, surface->wrap == DIO_WRAP_CLAMP ? PEER_CLAMPED : 0);
+    bind_texture(gl, UNIT_LIGHTMAP, surface->lightmap, PEER_CLAMPED | PEER_NO_MIPS);
+    bind_texture(gl, UNIT_ENVMAP, surface->envmap, PEER_CLAMPED);
     set_blending(blended ? DIO_FACTOR_SOURCE_ALPHA : DIO_FACTOR_ONE,
                  blended ? DIO_FACTOR_ONE_MINUS_SOURCE_ALPHA : DIO_FACTOR_ZERO);
     glDepthMask(!blended);

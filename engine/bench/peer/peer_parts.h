@@ -34,6 +34,9 @@ typedef struct peer_range {
     dio_box box;
 } peer_range;
 
+/* A sampler is these bits. */
+enum { PEER_CLAMPED = 1, PEER_NO_MIPS = 2, PEER_SAMPLER_KINDS = 4 };
+
 /* A pass is these bits. */
 enum { PEER_INSTANCED = 1, PEER_DEPTH_ONLY = 2, PEER_PASS_KINDS = 4 };
 
@@ -89,7 +92,7 @@ struct peer {
     int width, height, samples;
     peer_slot slots[PEER_FRAMES_IN_FLIGHT];
     unsigned frame_number;
-    GLuint placement_buffer, samplers[2]; /* repeating and clamped */
+    GLuint placement_buffer, samplers[PEER_SAMPLER_KINDS];
     DIO_ARRAY(peer_model) models;
     DIO_ARRAY(peer_texture) textures;
     DIO_ARRAY(peer_shader) shaders;

@@ -164,7 +164,7 @@ static void define_flag(FILE *source, const char *name, bool value) {
 
 static void write_surface(FILE *source, const dio_frame *frame, const peer_item *item) {
     const dio_surface *surface = peer_surface_of(item);
-    define_flag(source, "LIT", surface->shade);
+    define_flag(source, "LIT", surface->shade && !surface->lightmap); /* the maps have no lights to add */
     define_flag(source, "PHONG", surface->phong);
     define_flag(source, "TWO_SIDED", peer_is_two_sided(item));
     define_flag(source, "IMAGE", surface->filling == DIO_FILL_TEXTURE && surface->image);
