@@ -49,6 +49,8 @@ static bool was_run_whole(const bench_results *results, const bench_group *group
 }
 
 static void write_table(FILE *page, const bench_results *results, const bench_group *group) {
+    if (group == bench_groups)
+        fputs("![The five scenes, as multiples of llvmpipe's speed](performance.svg)\n\n", page);
     fputs("| Row | Job | Diorama | Against | Ratio | Target | Also |\n|---|---|--:|--:|--:|--:|---|\n", page);
     DIO_EACH (result, *results)
         if (result->group == group)

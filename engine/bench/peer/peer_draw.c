@@ -159,8 +159,8 @@ static void draw_pass(peer *gl, const dio_frame *frame, const peer_view *view, G
 
 static peer_view view_of(const peer *gl, const dio_frame *frame) {
     const dio_camera *camera = &frame->camera;
-    float focal = 1 / tanf(glm_rad(camera->view_angle) / 2);
-    mat4s projection = {.m00 = focal * (float)gl->height / (float)gl->width, .m11 = focal, .m23 = -1};
+    float focal = 2 * gl->focal_pixels;
+    mat4s projection = {.m00 = focal / (float)gl->width, .m11 = focal / (float)gl->height, .m23 = -1};
     projection.m32 = NEAR_DISTANCE;
     peer_view view = {
         .clip_from_world =
@@ -230,6 +230,7 @@ void peer_draw(peer *gl, const dio_frame *frame, bool instanced) {
         glDeleteSync(slot->done);
     }
     unsigned pass = instanced ? PEER_INSTANCED : 0;
+    gl->focal_pixels = (float)gl->height / 2 / tanf(glm_rad(frame->camera.view_angle) / 2);
     peer_view view = view_of(gl, frame);
     if (peer_shadow_light(frame) >= 0)
         draw_shadows(gl, slot, frame, &view, pass);

@@ -92,6 +92,7 @@ struct peer {
     int width, height, samples;
     peer_slot slots[PEER_FRAMES_IN_FLIGHT];
     unsigned frame_number;
+    float focal_pixels; /* from the eye to the picture */
     GLuint placement_buffer, samplers[PEER_SAMPLER_KINDS];
     DIO_ARRAY(peer_model) models;
     DIO_ARRAY(peer_texture) textures;

@@ -228,11 +228,14 @@ GLuint peer_texture_of(peer *gl, const dio_texture *texture) {
     return keep_texture(gl, texture, name);
 }
 
+/* Holds the one mip level that suits the size of the picture. */
 GLuint peer_sky_box_of(peer *gl, dio_texture *const faces[6]) {
     const peer_texture *found = find_texture(gl, faces);
     if (found)
         return found->name;
-    int side = faces[0]->levels[0].width;
+    float texels_per_pixel = (float)faces[0]->levels[0].height / (2 * gl->focal_pixels);
+    int level = (int)glm_clamp(roundf(log2f(texels_per_pixel)), 0, (float)faces[0]->level_count - 1);
+    int side = faces[0]->levels[level].width;
     GLuint name, from, to;
     glCreateTextures(GL_TEXTURE_CUBE_MAP, 1, &name);
     glTextureStorage2D(name, 1, GL_RGBA8, side, side);
@@ -242,9 +245,10 @@ GLuint peer_sky_box_of(peer *gl, dio_texture *const faces[6]) {
         const dio_texture *face = faces[i < 4 ? i : 9 - i]; /* cube maps are left-handed */
         if (!face)
             continue;
-        glNamedFramebufferTexture(from, GL_COLOR_ATTACHMENT0, peer_texture_of(gl, face), 0);
+        int own = DIO_MIN(level, face->level_count - 1);
+        glNamedFramebufferTexture(from, GL_COLOR_ATTACHMENT0, peer_texture_of(gl, face), own);
         glNamedFramebufferTextureLayer(to, GL_COLOR_ATTACHMENT0, name, 0, i);
-        glBlitNamedFramebuffer(from, to, 0, 0, face->levels[0].width, face->levels[0].height, 0, 0, side,
+        glBlitNamedFramebuffer(from, to, 0, 0, face->levels[own].width, face->levels[own].height, 0, 0, side,
                                side, GL_COLOR_BUFFER_BIT, GL_LINEAR);
     }
     return keep_texture(gl, faces, name);
