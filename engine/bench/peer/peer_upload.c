@@ -234,7 +234,7 @@ GLuint peer_sky_box_of(peer *gl, dio_texture *const faces[6]) {
     if (found)
         return found->name;
     float texels_per_pixel = (float)faces[0]->levels[0].height / (2 * gl->focal_pixels);
-    int level = (int)glm_clamp(roundf(log2f(texels_per_pixel)), 0, (float)faces[0]->level_count - 1);
+    int level = (int)glm_clamp(ceilf(log2f(texels_per_pixel / 1.5f)), 0, (float)faces[0]->level_count - 1);
     int side = faces[0]->levels[level].width;
     GLuint name, from, to;
     glCreateTextures(GL_TEXTURE_CUBE_MAP, 1, &name);
