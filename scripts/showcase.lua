@@ -1,0 +1,134 @@
+-- Brings scenes/showcase.scn to life: the tour, the keeper's round, and the air of each room.
+
+local gait, knot = require "gait", require "knot"
+local camera, keeper = scene.camera, scene:get "keeper"
+
+-- Whatever moves has a twin under the floor, which copies it at each frame.
+---@type table<Node, Node>
+local twins = {}
+
+---@param name string
+---@return Node
+local function reflected(name)
+    local node = scene:get(name)
+    twins[node] = scene:get("mirror_" .. name)
+    return node
+end
+
+local sculpture, crystal = reflected "court/sculpture", reflected "cistern/crystal"
+local left_door, right_door = reflected "court/left_door", reflected "court/right_door"
+reflected "keeper"
+sculpture.model, twins[sculpture].model = knot, knot
+
+---@type Node[]
+local halos = {}
+for _, group in ipairs(scene:nodes "group") do
+    if group.name == "halo" then halos[#halos + 1] = group end
+end
+for _, halo in ipairs(halos) do halo.target = camera end
+
+-- The air ---------------------------------------------------------------------------------------------
+
+local sun, skylight, lamp = scene:get "sun", scene:get "skylight", scene:get "lamp"
+
+---@alias Air { ambient: vec3, sun: vec3, sky: vec3, fog: vec3, density: number }
+
+---@type table<string, Air>
+local AIR = {
+    court = {
+        ambient = scene.ambient, sun = sun.colour, sky = skylight.colour,
+        fog = scene.fog.colour, density = 1 / scene.fog.distance,
+    },
+    chapel = {
+        ambient = vec3(0.17, 0.17, 0.27), sun = vec3(), sky = vec3(0.06, 0.08, 0.16),
+        fog = vec3(0.1, 0.1, 0.2), density = 1 / 60,
+    },
+    cistern = {
+        ambient = vec3(0.05, 0.1, 0.14), sun = vec3(), sky = vec3(0, 0.04, 0.06),
+        fog = vec3(0.02, 0.15, 0.2), density = 1 / 20,
+    },
+}
+
+---Blends the air of the rooms on either side of the nearest doorway, as an eye gets used to the dark.
+---@param z number
+local function breathe(z)
+    local from, to, share = AIR.court, AIR.chapel, diorama.ease("smooth", (1.5 - z) / 3)
+    if z < -8 then from, to, share = AIR.chapel, AIR.cistern, diorama.ease("smooth", (-12 - z) / 5) end
+    scene.ambient = from.ambient:lerp(to.ambient, share)
+    sun.colour, skylight.colour = from.sun:lerp(to.sun, share), from.sky:lerp(to.sky, share)
+    scene.fog.colour = from.fog:lerp(to.fog, share)
+    scene.fog.distance = 1 / (from.density + (to.density - from.density) * share)
+    -- One light at a time casts shadows: the sun outside, and the keeper's lamp inside.
+    sun.visible = z > -1.5
+    lamp.visible = keeper.z < 0
+    lamp.shadow = not sun.visible
+end
+
+-- The door and the keeper -----------------------------------------------------------------------------
+
+local function open_door()
+    spawn(left_door.turn_to, left_door, { 0, 100, 0 }, 3, "in_out")
+    right_door:turn_to({ 0, -100, 0 }, 3, "in_out")
+end
+
+spawn(function()
+    wait(6)
+    open_door()
+end)
+
+spawn(function()
+    keeper:follow {
+        { 3.5, 0, 5.5 }, { 2.4, 0, 3.6 }, { 0.3, 0, 2 }, { 0, 0, -1 }, { 0.6, 0, -8 }, { 0, 0, -14 },
+        { 0, 0.08, -15.5 }, { 0, 0.08, -22 }, { 0, 0.08, -29.3 },
+        time = 36, look = "ahead",
+    }
+end)
+
+local walked, effort, last_place = 0, 1, keeper.position
+
+function diorama.update(dt, time)
+    local step = keeper.position:distance(last_place)
+    walked, last_place = walked + step, keeper.position
+    if step == 0 then effort = math.max(0, effort - 3 * dt) end
+    gait(keeper, walked, effort)
+    gait(twins[keeper], walked, effort)
+
+    sculpture.rotation = { 0, 20 * time - 60, 0 }
+    crystal:set { rotation = { 0, 40 * time, 0 }, y = 1.7 + 0.08 * math.sin(1.5 * time) }
+    scene:get("pool").scroll = { time / 50, time / 30 }
+    scene:get("flood").scroll = { time / 70, 0 }
+    for node, twin in pairs(twins) do twin:set { position = node.position, rotation = node.rotation } end
+    breathe(camera.z)
+end
+
+-- The tour --------------------------------------------------------------------------------------------
+
+local tour = spawn(function()
+    -- The camera looks at this point all the way, and the two are moved separately.
+    local focus = scene:add_group { position = { 0.6, 3, 0 } }
+    camera.target = focus
+    spawn(function()
+        wait(4)
+        focus:move_to({ 0.8, 2, 0 }, 6, "in_out")
+        focus:move_to({ 0, 2.4, -8 }, 4, "in_out")
+        focus:move_to({ -1.5, 3.6, -15 }, 5, "in_out")
+        focus:move_to({ 0, 1.6, -24 }, 6, "in_out")
+        focus:move_to({ 0, 1.4, -31 }, 8, "in_out")
+    end)
+    camera:move_to({ -1.8, 1.2, 14.5 }, 4, "in")
+    camera:follow {
+        { -2, 1.6, 9 }, { -0.8, 1.7, 4 }, { 0, 1.7, 0 }, { 1.8, 1.8, -4 }, { 1.4, 1.6, -9 },
+        { 0, 1.5, -15 }, { -0.3, 1.3, -19.5 }, { -2.8, 1.1, -23 },
+        time = 29,
+    }
+    camera:follow { { -3.2, 1, -25 }, { -2.6, 1, -26.2 }, time = 5, ease = "out" }
+    wait(2)
+end)
+
+function diorama.keypressed(key)
+    if key ~= "return" or scene.walker.active then return end
+    tour:cancel()
+    camera.target = nil
+    camera:control "walk"
+    caption("W, A, S and D walk, and the mouse looks around", 5)
+end

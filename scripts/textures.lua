@@ -1,0 +1,233 @@
+-- Paints every texture in assets/. Run by itself, it lists them, and shows the n-th at second n:
+--     diorama render scripts/textures.lua --time 1 --size 256x256 -o stone.png
+-- tools/redraw.sh does that for them all.
+
+local abs, floor, min, max, sin, cos, pi = math.abs, math.floor, math.min, math.max, math.sin, math.cos, math.pi
+
+---@alias Painter fun(u: number, v: number): vec3 The colour at a point, from (0, 0) at the top left to (1, 1)
+
+---@type { name: string, width: integer, height: integer, paint: Painter }[]
+local textures = {}
+
+---@param name string
+---@param width integer
+---@param height integer
+---@param paint Painter
+local function define(name, width, height, paint)
+    textures[#textures + 1] = { name = name, width = width, height = height, paint = paint }
+    print(#textures, name, width .. "x" .. height)
+end
+
+---Rises smoothly from 0 to 1 as x goes from `low` to `high`.
+---@param low number
+---@param high number
+---@param x number
+---@return number
+local function ramp(low, high, x)
+    return diorama.ease("smooth", (x - low) / (high - low))
+end
+
+---Four octaves of noise, from 0 to 1, that tile with the image.
+---@param u number
+---@param v number
+---@param bumps integer How many there are across the image in the coarsest octave
+---@return number
+local function grain(u, v, bumps)
+    local sum = 0
+    for octave = 0, 3 do
+        local period = bumps << octave
+        sum = sum + diorama.noise(u * period, v * period, period, octave) / (1 << octave)
+    end
+    return sum / 1.875
+end
+
+---A number from 0 to 1 that is always the same for the same two whole numbers.
+---@param a number
+---@param b number
+---@return number
+local function chance(a, b)
+    return sin(a * 12.9898 + b * 78.233 + 1) * 437.585 % 1
+end
+
+---@param u number
+---@param v number
+---@return number distance From the middle of the image, where 1 is the middle of an edge
+local function from_middle(u, v)
+    return vec3(2 * u - 1, 2 * v - 1, 0):length()
+end
+
+-- Building materials ---------------------------------------------------------------------------------
+
+---Courses of blocks, each of its own shade, with a light upper edge and a dark lower one.
+---@param columns integer
+---@param rows integer
+---@param dark vec3
+---@param light vec3
+---@param mortar vec3
+---@return Painter
+local function masonry(columns, rows, dark, light, mortar)
+    return function(u, v)
+        local row = floor(v * rows)
+        local x, y = u * columns + row % 2 / 2 + chance(row, 7) * 0.2, v * rows
+        local across, down = (0.5 - abs(x % 1 - 0.5)) / columns, (0.5 - abs(y % 1 - 0.5)) / rows
+        local edge = min(across, down) + (grain(u, v, 16) - 0.5) * 0.008
+        local block = dark:lerp(light, 0.6 * chance(floor(x) % columns, row) + 0.4 * grain(u, v, 4))
+        local bevel = (1 - ramp(0.004, 0.016, edge)) * (y % 1 < 0.5 and 0.07 or -0.1)
+        return mortar:lerp(block * (0.86 + 0.28 * grain(u, v, 16) + bevel), ramp(0, 0.006, edge))
+    end
+end
+
+define("stone", 256, 256, masonry(3, 6, vec3(0.72, 0.58, 0.43), vec3(0.9, 0.8, 0.64), vec3(0.52, 0.43, 0.34)))
+define("paving", 256, 256, masonry(3, 4, vec3(0.55, 0.48, 0.43), vec3(0.8, 0.72, 0.6), vec3(0.3, 0.29, 0.22)))
+define("brick", 256, 256, masonry(4, 12, vec3(0.48, 0.3, 0.22), vec3(0.78, 0.56, 0.4), vec3(0.36, 0.32, 0.28)))
+
+define("plaster", 128, 128, function(u, v)
+    return vec3(0.92, 0.86, 0.75) * (0.8 + 0.14 * grain(u, v, 4) + 0.14 * grain(u, v, 16))
+end)
+
+define("roof", 128, 128, function(u, v)
+    local x, y = u * 6, v * 4
+    local barrel = sin(x % 1 * pi)
+    y = y - barrel * 0.15
+    local clay = vec3(0.62, 0.27, 0.16):lerp(vec3(0.85, 0.5, 0.3), chance(floor(x), floor(y) % 4))
+    return clay * (0.4 + 0.6 * barrel) * (0.6 + 0.4 * ramp(0, 0.3, y % 1))
+end)
+
+define("marble", 256, 256, function(u, v)
+    local a, b = (u + v) * 2, (u - v) * 2
+    local vein = 1 - ramp(0, 0.05, abs(grain(u, v, 4) - 0.5))
+    local pale = ramp(-0.04, 0.04, sin(a * pi) * sin(b * pi))
+    return vec3(0.17, 0.19, 0.22):lerp(vec3(0.62, 0.58, 0.52), pale):lerp(vec3(0.4), vein * 0.25)
+end)
+
+define("door", 128, 128, function(u, v)
+    local plank, x = floor(u * 5), u * 5 % 1
+    local fibre = diorama.noise(u * 64, v * 2, 64) * 0.3 + chance(plank, 3) * 0.2
+    local wood = vec3(0.12, 0.36, 0.42) * (0.75 + fibre) * (0.45 + 0.55 * ramp(0, 0.1, min(x, 1 - x)))
+    local strap = vec3(0.14, 0.12, 0.11):lerp(vec3(0.95, 0.7, 0.3), ramp(0.14, 0.08, vec3(x - 0.5, v * 5 - 2.5, 0):length()))
+    return wood:lerp(strap, ramp(0.05, 0.04, abs(v - 0.5)))
+end)
+
+define("leaves", 128, 128, function(u, v)
+    return vec3(0.04, 0.12, 0.07):lerp(vec3(0.36, 0.48, 0.17), ramp(0.25, 0.8, grain(u, v, 16)))
+end)
+
+-- Glass and light ------------------------------------------------------------------------------------
+
+local RUBY, AMBER, GOLD = vec3(0.92, 0.12, 0.2), vec3(1, 0.55, 0.1), vec3(1, 0.88, 0.45)
+local COBALT, AZURE, JADE = vec3(0.12, 0.22, 0.88), vec3(0.25, 0.66, 1), vec3(0.1, 0.75, 0.5)
+
+---Leaded glass. The lead is black, which `blend key` and `blend add` both leave out.
+---@param colour vec3
+---@param lead number The distance to the nearest strip of lead, in widths of a strip
+---@param ripple number From 0 to 1
+---@return vec3
+local function leaded(colour, lead, ripple)
+    return colour * (ramp(0.3, 0.9, lead) * (0.62 + 0.2 * ramp(0, 4, lead) + 0.3 * ripple))
+end
+
+---Circles of glass laid one over another, the first on top.
+---@param circles [number, number, number, vec3][] The x, y, radius and colour of each
+---@param x number
+---@param y number
+---@return vec3? colour Of the top circle at the point, if there is one
+---@return number edge The distance to the nearest rim that shows
+local function roundels(circles, x, y)
+    local edge = math.huge
+    for _, circle in ipairs(circles) do
+        local outside = vec3(x - circle[1], y - circle[2], 0):length() - circle[3]
+        edge = min(edge, abs(outside))
+        if outside < 0 then return circle[4], edge end
+    end
+    return nil, edge
+end
+
+local ROSE = {
+    { 0, 0, 0.09, GOLD }, { 0.13, 0, 0.07, AMBER }, { 0, 0, 0.24, RUBY }, { 0.74, 0, 0.06, GOLD },
+    { 0.74, 0, 0.12, RUBY }, { 0.74, 0, 0.17, AMBER }, { 0.5, 0, 0.05, GOLD }, { 0.33, 0, 0.06, JADE },
+    { 0.5, 0, 0.115, AZURE }, { 0.85, 0.228, 0.055, JADE }, { 0, 0, 0.6, COBALT }, { 0, 0, 0.94, COBALT },
+    { 0, 0, 1, GOLD },
+}
+
+define("rose", 384, 384, function(u, v)
+    -- One twenty-fourth of the window is drawn, and mirrored round as in a kaleidoscope.
+    local radius, angle = from_middle(u, v), abs(math.atan(v - 0.5, u - 0.5) % (pi / 6) - pi / 12)
+    local colour, edge = roundels(ROSE, radius * cos(angle), radius * sin(angle))
+    local spoke = colour == COBALT and (pi / 12 - angle) * radius or 1
+    return leaded(colour or vec3(), min(edge, spoke) / 0.012, diorama.noise(u * 24, v * 24))
+end)
+
+local LANCET = {
+    { 0, 0, 0.07, GOLD }, { 0.13, 0, 0.09, RUBY }, { 0, 0.13, 0.09, RUBY }, { 0, 0, 0.27, GOLD },
+    { 0, 0, 0.34, AMBER }, { 0, 0.5, 0.11, JADE },
+}
+
+define("lancet", 128, 320, function(u, v)
+    local x, y = abs(u - 0.5), v * 2.5
+    local rim = 0.5 - vec3(x, max(0.5 - y, y - 2.5, 0), 0):length()
+    local border, ripple = min(rim, 2.5 - y), diorama.noise(u * 10, v * 25)
+    if border < 0.09 then
+        local lead = min(border, 0.09 - border, (0.5 - abs(y * 4 % 1 - 0.5)) / 4)
+        return leaded(y * 2 % 1 < 0.5 and RUBY or GOLD, lead / 0.014, ripple)
+    end
+    local colour, edge = roundels(LANCET, x, abs((y - 0.1) % 0.78 - 0.39) * 1.1)
+    if not colour then
+        local a, b = (x + y) * 5, (x - y) * 5
+        colour = chance(floor(a), floor(b)) < 0.4 and AZURE or COBALT
+        edge = min(edge, (0.5 - max(abs(a % 1 - 0.5), abs(b % 1 - 0.5))) / 5)
+    end
+    return leaded(colour, min(edge, border - 0.09) / 0.014, ripple)
+end)
+
+define("glow", 64, 64, function(u, v)
+    return vec3(max(0, 1 - from_middle(u, v)) ^ 2.5)
+end)
+
+define("ripples", 128, 128, function(u, v)
+    local crest = (1 - ramp(0, 0.14, abs(grain(u, v, 4) - 0.5))) ^ 2
+    return vec3(0.05, 0.3, 0.34):lerp(vec3(0.3, 0.58, 0.58), crest * 0.6)
+end)
+
+-- The evening sky ------------------------------------------------------------------------------------
+
+local SUN = vec3(-0.7, 0.3, 0.55):normalized()
+
+---The sky's lower half mirrors the upper, since it is only ever seen in water.
+---@param direction vec3
+---@return vec3
+local function sky(direction)
+    local ray = vec3(direction.x, abs(direction.y), direction.z):normalized()
+    local colour = vec3(1, 0.76, 0.56):lerp(vec3(0.56, 0.62, 0.8), ramp(0, 0.42, ray.y))
+    colour = colour:lerp(vec3(0.17, 0.31, 0.62), ramp(0.2, 0.8, ray.y))
+    local x, z = ray.x / (ray.y + 0.15) / 24, ray.z / (ray.y + 0.15) / 14
+    local cloud = grain(x + 0.31, z + 0.12, 24)
+    local lit = ramp(-0.08, 0.08, cloud - grain(x + 0.305, z + 0.125, 24))
+    local vapour = vec3(0.72, 0.6, 0.68):lerp(vec3(1, 0.84, 0.7), lit)
+    colour = colour:lerp(vapour, ramp(0.48, 0.72, cloud) * ramp(0.57, 0.42, ray.y))
+    return colour + vec3(0.5, 0.35, 0.15) * max(0, ray:dot(SUN)) ^ 12 * ramp(0.57, 0.3, ray.y)
+end
+
+for turn, side in ipairs { "north", "west", "south", "east" } do
+    define("sky_" .. side, 256, 256, function(u, v)
+        return sky(vec3(2 * u - 1, 1 - 2 * v, -1):rotated({ 0, 1, 0 }, 90 * (turn - 1)))
+    end)
+end
+define("sky_top", 64, 64, function(u, v) return sky(vec3(2 * u - 1, 1, 2 * v - 1)) end)
+
+-- What a mirror ball in the court would show: sky, a band of arches, and the ground.
+define("mirror_ball", 128, 128, function(u, v)
+    local normal = vec3(2 * u - 1, 1 - 2 * v, max(0, 1 - from_middle(u, v) ^ 2) ^ 0.5)
+    local ray = normal * (2 * normal.z) - vec3(0, 0, 1)
+    local arch = ramp(0.02, -0.02, ray.y + 0.1 - 0.25 * abs(sin(math.atan(ray.x, ray.z) * 5)) ^ 0.5)
+    local wall = vec3(1, 0.78, 0.5):lerp(vec3(0.1, 0.07, 0.08), arch)
+    local ground = vec3(0.04, 0.12, 0.16):lerp(vec3(0.5, 0.62, 0.7), ramp(-0.3, -1, ray.y))
+    return ground:lerp(wall, ramp(-0.25, -0.2, ray.y)):lerp(sky(ray) * 1.3, ramp(0.24, 0.28, ray.y))
+end)
+
+function diorama.draw(hud)
+    local chosen = textures[max(1, floor(diorama.time() + 0.5))] or textures[1]
+    local width, height = chosen.width, chosen.height
+    hud:image(diorama.texture(width, height, function(x, y)
+        return chosen.paint((x + 0.5) / width, (y + 0.5) / height):unpack()
+    end), 0, 0)
+end
