@@ -3,7 +3,7 @@
 
 #include "formats/pairs.h"
 #include "formats/reading.h"
-#include "formats/writing.h"
+#include "formats/writers/writing.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,6 +1,6 @@
 /* write_3do.c: a mesh as a .3do file that a person could have written: what every polygon shares is
  * said once at the top, and nothing is said that is the default. */
-#include "formats/writing.h"
+#include "formats/writers/writing.h"
 
 #include "base/hash.h"
 #include "base/names.h"

@@ -1,7 +1,7 @@
 /* writing.h: what the writers of other programs' formats have in common. */
 #pragma once
+#include "formats/classic/view3ds.h"
 #include "formats/formats.h"
-#include "formats/view3ds.h"
 
 /* What a format can hold, beyond triangles. */
 enum {

@@ -1,6 +1,6 @@
 /* write_gl_header.c: C source that builds an OpenGL 1.1 display list, with its vertices in a .gl file,
  * in the form that VIEW3DS gave them. */
-#include "formats/writing.h"
+#include "formats/writers/writing.h"
 
 enum { MATERIAL_FLOATS = 12 };
 

@@ -1,5 +1,5 @@
 /* halflife_motion.c: a studio model's bones, attachments and sequences. */
-#include "formats/halflife.h"
+#include "formats/mdl/halflife.h"
 
 #include "model/clip.h"
 

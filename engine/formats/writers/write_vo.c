@@ -1,6 +1,6 @@
 /* write_vo.c: VO and GVO: 16-bit whole-number positions, and triangles, since how a VO pads a smaller
  * polygon is not known. */
-#include "formats/writing.h"
+#include "formats/writers/writing.h"
 
 #include "model/triangulate.h"
 

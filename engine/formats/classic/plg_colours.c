@@ -1,4 +1,4 @@
-#include "formats/plg_colours.h"
+#include "formats/classic/plg_colours.h"
 
 #include "formats/reading.h"
 

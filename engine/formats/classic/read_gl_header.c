@@ -2,9 +2,9 @@
  *
  * People edit these headers, so the calls are followed in order, as OpenGL would, and all else is passed
  * over. */
+#include "formats/classic/view3ds.h"
 #include "formats/reading.h"
 #include "formats/tokenizer.h"
-#include "formats/view3ds.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* save.c: writing a model and the files that go with it: all of them, or none. */
-#include "formats/writing.h"
+#include "formats/writers/writing.h"
 
 #include "base/names.h"
 #include "files/image.h"

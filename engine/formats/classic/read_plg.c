@@ -1,5 +1,5 @@
 /* read_plg.c: REND386's polygon objects, and the dialects that grew from them. */
-#include "formats/plg_colours.h"
+#include "formats/classic/plg_colours.h"
 #include "formats/reading.h"
 #include "formats/tokenizer.h"
 

@@ -1,7 +1,7 @@
 /* write_plg.c: PLG, in the PLX dialect, the only one whose colours need no palette. */
-#include "formats/plg_colours.h"
+#include "formats/classic/plg_colours.h"
 #include "formats/reading.h"
-#include "formats/writing.h"
+#include "formats/writers/writing.h"
 
 static unsigned descriptor_of(const dio_export_material *material, bool *rounded) {
     const dio_surface *surface = &material->surface;

@@ -1,4 +1,4 @@
-#include "formats/writing.h"
+#include "formats/writers/writing.h"
 
 #include "formats/distinct.h"
 #include "formats/reading.h"

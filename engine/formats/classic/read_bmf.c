@@ -1,7 +1,7 @@
 /* read_bmf.c: the Basic Model Format of VIEW3DS: for each material, vertices and then triangles or strips. */
 #include "base/names.h"
+#include "formats/classic/view3ds.h"
 #include "formats/reading.h"
-#include "formats/view3ds.h"
 
 typedef struct bmf_reader {
     dio_load *load;

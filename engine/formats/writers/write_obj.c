@@ -1,5 +1,5 @@
 /* write_obj.c: Wavefront OBJ, with an MTL file and its images beside it. */
-#include "formats/writing.h"
+#include "formats/writers/writing.h"
 
 #include "formats/distinct.h"
 

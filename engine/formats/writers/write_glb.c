@@ -1,5 +1,5 @@
 /* write_glb.c: one self-contained glTF 2 binary: a node, a mesh, and a primitive for each material. */
-#include "formats/writing.h"
+#include "formats/writers/writing.h"
 
 #include "files/image.h"
 

@@ -1,5 +1,5 @@
 /* write_bmf.c: BMF, whose counts are all 16-bit, so a large material is written as several. */
-#include "formats/writing.h"
+#include "formats/writers/writing.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* read_halflife.c: a studio model's header, textures, skins and body groups. */
-#include "formats/halflife.h"
+#include "formats/mdl/halflife.h"
 
 #include "model/animation.h"
 

@@ -1,4 +1,4 @@
-#include "formats/view3ds.h"
+#include "formats/classic/view3ds.h"
 
 #include "formats/reading.h"
 
