@@ -168,6 +168,7 @@ static void bin_group(dio_pass *pass, dio_run *run, uint32_t placement_index, ui
             pass->top_lefts.items[index] = left[lane] | top[lane] << 16;
             pass->bottom_rights.items[index] = right[lane] | bottom[lane] << 16;
             pass->bins.items[index] = (dio_bin){
+                .cluster = &placement->clusters->clusters.items[group->first + first + lane],
                 .placement = placement_index,
                 .group = group_index,
                 .nearest = nearest[lane],

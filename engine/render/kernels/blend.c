@@ -42,8 +42,8 @@ INLINE sheet sheet_of(const dio_worker *w, const chunk *c, int i, const pixels *
     vint added = pack_opaque(c->colour[i]) & 0xffffff, kept = pack_factors(c->kept[i]);
     vmask is_absent =
         equal_int(covered, splat_int(0)) | equal_int(added | (kept ^ UNIT_FACTORS), splat_int(0));
-    return (sheet){(vint)pick(is_absent, splat(-INFINITY), plane_at(p, &w->batch.depth)),
-                   order_of(p, &w->batch), added | covered << 24, kept};
+    return (sheet){(vint)pick(is_absent, splat(-INFINITY), plane_at(p, &p->batch->depth)), order_of(p),
+                   added | covered << 24, kept};
 }
 
 void add_to_sheets(dio_worker *w, const chunk *c) {
@@ -51,7 +51,7 @@ void add_to_sheets(dio_worker *w, const chunk *c) {
     for (int i = 0; i < c->count; i++) {
         pixels p = pixels_of(c, i, false);
         sheet carried = sheet_of(w, c, i, &p);
-        vfloat slack = of_triangle(&p, w->batch.slack);
+        vfloat slack = of_triangle(&p, p.batch->slack);
         int span = span_number(w, spot_x(c->spots[i]), spot_y(c->spots[i])), count = w->sheet_counts[span];
         sheet *each = w->sheets + span, *end = each + count * stride;
         vmask displaced = first_lanes(0);

@@ -72,25 +72,25 @@ INLINE survivors cull(dio_worker *w, bool with_outcodes) {
 }
 
 static void draw_whole(dio_worker *w, int count) {
-    batch *b = &w->batch;
-    b->holds_pieces = false;
-    for (int first = 0; first < count; first += BATCH) {
-        b->count = DIO_MIN(count - first, BATCH);
-        for (int i = 0; i < b->count; i += LANES) {
-            vint triangle = pick_int(first_lanes(b->count - i), load_int(w->whole + first + i), splat_int(0));
-            store_int(b->triangles + i, triangle);
+    bool is_parallel = w->pass->view.parallel;
+    w->holds_pieces = false;
+    w->triangle_count = count;
+    for (int first = 0; first < count; first += LANES) {
+        batch *b = &w->batches[first / BATCH];
+        int i = first % BATCH;
+        vint triangle = pick_int(first_lanes(count - first), load_int(w->whole + first), splat_int(0));
+        store_int(b->triangles + i, triangle);
 #pragma GCC unroll 3
-            for (int corner = 0; corner < 3; corner++) {
-                vint vertex = byte_of(triangle, corner);
-                vfloat depth = fetch64(w->depth, vertex);
-                store_int(b->x[corner] + i, fetch64_int(w->x, vertex));
-                store_int(b->y[corner] + i, fetch64_int(w->y, vertex));
-                store(b->depth.rows[corner] + i, depth);
-                store(b->q[corner] + i, w->pass->view.parallel ? splat(1) : depth);
-            }
+        for (int corner = 0; corner < 3; corner++) {
+            vint vertex = byte_of(triangle, corner);
+            vfloat depth = fetch64(w->depth, vertex);
+            store_int(b->x[corner] + i, fetch64_int(w->x, vertex));
+            store_int(b->y[corner] + i, fetch64_int(w->y, vertex));
+            store(b->depth.rows[corner] + i, depth);
+            store(b->q[corner] + i, is_parallel ? splat(1) : depth);
         }
-        draw_batch(w);
     }
+    draw_batches(w);
 }
 
 static clip_vertex corner_to_clip(const dio_worker *w, const double to_view[3][4], int32_t triangle,
@@ -113,8 +113,10 @@ static clip_vertex corner_to_clip(const dio_worker *w, const double to_view[3][4
 }
 
 static void add_piece(dio_worker *w, int32_t triangle, const piece *added) {
-    batch *b = &w->batch;
-    int lane = b->count++;
+    batch *b = &w->batches[w->triangle_count / BATCH];
+    int lane = w->triangle_count++ % BATCH;
+    if (lane == 0)
+        memset(b->triangles, 0, sizeof b->triangles);
     b->triangles[lane] = triangle;
     for (int corner = 0; corner < 3; corner++) {
         const clip_vertex *vertex = &added->corners[corner];
@@ -125,20 +127,18 @@ static void add_piece(dio_worker *w, int32_t triangle, const piece *added) {
         for (int i = 0; i < 3; i++)
             b->weights[corner][i][lane] = vertex->weights[i];
     }
-    if (b->count == BATCH) {
-        draw_batch(w);
-        b->count = 0;
+    if (w->triangle_count == DIO_CLUSTER_TRIANGLES) {
+        draw_batches(w);
+        w->triangle_count = 0;
     }
 }
 
 static void draw_clipped(dio_worker *w, int count) {
     const dio_view *view = &w->pass->view;
-    batch *b = &w->batch;
     double to_view[3][4];
     dio_view_matrix(view, &w->placement->instance->world, to_view);
-    b->holds_pieces = true;
-    b->count = 0;
-    memset(b->triangles, 0, sizeof b->triangles);
+    w->holds_pieces = true;
+    w->triangle_count = 0;
     for (int i = 0; i < count; i++) {
         int32_t triangle = w->to_clip[i];
         clip_vertex corners[3];
@@ -151,25 +151,34 @@ static void draw_clipped(dio_worker *w, int count) {
         for (int k = 0; k < piece_count; k++)
             add_piece(w, triangle, &pieces[k]);
     }
-    if (b->count)
-        draw_batch(w);
+    if (w->triangle_count)
+        draw_batches(w);
 }
 
 INLINE void draw_triangles(dio_worker *w, bool with_outcodes, bool as_edges) {
     w->draws_edges = as_edges;
-    w->has_paint = false;
+    w->has_paint = w->has_vertex_light = false;
     transform(w, with_outcodes);
     survivors kept = cull(w, with_outcodes);
-    draw_whole(w, kept.whole);
+    if (kept.whole)
+        draw_whole(w, kept.whole);
     if (kept.to_clip)
         draw_clipped(w, kept.to_clip);
+}
+
+/* What lighting and set-up will want, once the cluster has been transformed and culled. */
+static void prefetch_details(const dio_cluster *cluster) {
+    prefetch(cluster->polygons, sizeof *cluster->polygons * cluster->triangle_count);
+    if (cluster->normals)
+        prefetch(cluster->normals, 3 * sizeof(float) * dio_row_length(cluster->vertex_count));
 }
 
 void draw_cluster(dio_worker *w, const dio_bin *bin) {
     w->bin = bin;
     w->placement = &w->pass->placements.items[bin->placement];
     w->group = &w->placement->clusters->groups.items[bin->group];
-    w->cluster = &w->placement->clusters->clusters.items[w->group->first + bin->member];
+    w->cluster = bin->cluster;
+    prefetch_details(w->cluster);
     w->stats->clusters_drawn++;
 
     dio_wireframe wireframe =

@@ -36,9 +36,7 @@ INLINE vertices skin(const vertices *v, const dio_mesh *mesh, const mat4s *matri
     vertices sum = {0};
     for (;;) {
         vint lowest = min_int(min_int(joints[0], joints[1]), min_int(joints[2], joints[3]));
-        int joint = DONE;
-        for (int lane = 0; lane < LANES; lane++)
-            joint = DIO_MIN(joint, lowest[lane]);
+        int joint = -greatest_lane(-lowest);
         if (joint == DONE)
             return sum;
         vfloat weight = splat(0);

@@ -13,7 +13,8 @@
  * is a constant wherever this is used, so one body compiles to both. */
 typedef struct pixels {
     bool scattered;
-    int triangle;
+    const batch *batch;
+    int triangle; /* in the batch */
     vint triangles;
 
     vfloat x, y; /* from the triangle's origin */
@@ -23,24 +24,34 @@ INLINE vfloat of_triangle(const pixels *p, const float row[BATCH]) {
     return p->scattered ? fetch16(row, p->triangles) : splat(row[p->triangle]);
 }
 
-INLINE vint order_of(const pixels *p, const batch *b) {
-    return p->scattered ? fetch16_int(b->order, p->triangles) : splat_int(b->order[p->triangle]);
+INLINE vint order_of(const pixels *p) {
+    return p->scattered ? fetch16_int(p->batch->order, p->triangles)
+                        : splat_int(p->batch->order[p->triangle]);
+}
+
+INLINE const batch *batch_of(const dio_worker *w, int32_t spot) {
+    return &w->batches[spot_triangle(spot) / BATCH];
 }
 
 /* Given its first pixel's place from the triangle's origin. */
-INLINE pixels span_pixels(int triangle, float x, float y) {
-    return (pixels){.triangle = triangle, .x = x + to_float(span_columns()), .y = y + to_float(span_rows())};
+INLINE pixels span_pixels(const batch *b, int triangle, float x, float y) {
+    return (pixels){
+        .batch = b, .triangle = triangle, .x = x + to_float(span_columns()), .y = y + to_float(span_rows())};
 }
 
 INLINE vint triangles_of(vint spots) {
     return spots >> 16 & (BATCH - 1);
 }
 
-INLINE pixels scattered_pixels(const batch *b, vint spots) {
-    pixels p = {.scattered = true, .triangles = triangles_of(spots)};
+INLINE pixels pixels_at(const batch *b, vint spots) {
+    pixels p = {.scattered = true, .batch = b, .triangles = triangles_of(spots)};
     p.x = to_float(byte_of(spots, 0)) - of_triangle(&p, b->origin_x);
     p.y = to_float(byte_of(spots, 1)) - of_triangle(&p, b->origin_y);
     return p;
+}
+
+INLINE pixels scattered_pixels(const dio_worker *w, const int32_t spots[LANES]) {
+    return pixels_at(batch_of(w, spots[0]), load_int(spots));
 }
 
 INLINE vfloat plane_at(const pixels *p, const plane *of) {
@@ -48,7 +59,8 @@ INLINE vfloat plane_at(const pixels *p, const plane *of) {
            p->y * of_triangle(p, of->rows[PER_Y]);
 }
 
-INLINE vfloat depth_at_sample(const pixels *p, const batch *b, vfloat at_centre, int samples, int sample) {
+INLINE vfloat depth_at_sample(const pixels *p, vfloat at_centre, int samples, int sample) {
+    const batch *b = p->batch;
     if (samples == 1)
         return at_centre;
     dio_sample_offset offset = dio_sample_pattern(samples)[sample];

@@ -11,16 +11,16 @@ void sample_image(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) {
         .q = p->features & PAINT_AFFINE ? PLANE_AFFINE_Q : PLANE_Q,
     };
     vuv uvs[CHUNK];
-    interpolate_uvs(w, c, from.uv, from.q, uvs);
-    sample_chunk(w, c, &from, uvs, texels);
+    interpolate_uvs(c, from.uv, from.q, uvs);
+    sample_chunk(c, &from, uvs, texels);
 }
 
 void sample_lightmap(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) {
     sampler from = {w->paint.surface->lightmap, .clamps = true, .has_one_level = true,
                     .filter = DIO_FILTER_BILINEAR, .uv = PLANE_LIGHTMAP_UV};
     vuv uvs[CHUNK];
-    interpolate_uvs(w, c, from.uv, PLANE_Q, uvs);
-    sample_chunk(w, c, &from, uvs, texels);
+    interpolate_uvs(c, from.uv, PLANE_Q, uvs);
+    sample_chunk(c, &from, uvs, texels);
 }
 
 static void multiply_by(chunk *c, const vtexel texels[CHUNK]) {
@@ -33,7 +33,7 @@ static void find_points(const dio_worker *w, const chunk *c, bool needs_eye, sur
     vfloat distances[CHUNK];
     find_rays(w, c, view->focal, at->positions);
     find_distances(w, c, distances);
-    interpolate_triples(w, c, PLANE_NORMAL, true, at->normals);
+    interpolate_triples(c, PLANE_NORMAL, true, at->normals);
     for (int i = 0; i < c->count; i++) {
         at->positions[i] =
             (vtriple){at->positions[i].x * c->over_q[i], at->positions[i].y * c->over_q[i], distances[i]};
@@ -66,7 +66,7 @@ static void add_pixel_lights(const dio_worker *w, chunk *c, const surface_points
                 add_highlight(&highlights[i], &light, &in, at->normals[i], at->to_eyes[i], shininess);
         }
     }
-    interpolate_triples(w, c, PLANE_ALBEDO, p->features & PAINT_GRADED, albedo);
+    interpolate_triples(c, PLANE_ALBEDO, p->features & PAINT_GRADED, albedo);
     vfloat scale = splat(p->features & PAINT_LIGHTMAP ? TEXEL_ONE : 1);
     for (int i = 0; i < c->count; i++)
         c->colour[i] = add3(c->colour[i], multiply3(albedo[i], scale3(diffuse[i], scale)));
@@ -82,8 +82,8 @@ static void reflect(const dio_worker *w, chunk *c, const surface_points *at) {
         for (int i = 0; i < c->count; i++)
             uvs[i] = sphere_map(at->to_eyes[i], at->normals[i]);
     else
-        interpolate_uvs(w, c, from.uv, PLANE_Q, uvs);
-    sample_chunk(w, c, &from, uvs, texels);
+        interpolate_uvs(c, from.uv, PLANE_Q, uvs);
+    sample_chunk(c, &from, uvs, texels);
     vfloat own_share = splat(1 - surface->envmap_share),
            mirrored_share = splat(surface->envmap_share * 255 / TEXEL_ONE);
     for (int i = 0; i < c->count; i++)
@@ -109,13 +109,13 @@ void shade_filling(const dio_worker *w, chunk *c) {
     vtriple highlights[CHUNK];
     vtexel texels[CHUNK];
 
-    interpolate_triples(w, c, PLANE_COLOUR, features & PAINT_GRADED, c->colour);
+    interpolate_triples(c, PLANE_COLOUR, features & PAINT_GRADED, c->colour);
     if (features & PAINT_LIGHTMAP) {
         sample_lightmap(w, c, texels);
         multiply_by(c, texels);
     }
     if (features & PAINT_CORNER_HIGHLIGHTS)
-        interpolate_triples(w, c, PLANE_HIGHLIGHT, true, highlights);
+        interpolate_triples(c, PLANE_HIGHLIGHT, true, highlights);
     else if (shines)
         memset(highlights, 0, sizeof *highlights * c->count);
     if (features & PAINT_PIXEL_LIGHTS || reflects_per_pixel)

@@ -1,49 +1,48 @@
 /* The stages that read a batch's planes at a chunk's pixels. */
 #include "render/kernels/shade.h"
 
-INLINE void values_of(bool scattered, const batch *b, const chunk *c, plane_name name, vfloat values[CHUNK]) {
+INLINE void values_of(bool scattered, const chunk *c, plane_name name, vfloat values[CHUNK]) {
     for (int i = 0; i < c->count; i++) {
         pixels p = pixels_of(c, i, scattered);
-        values[i] = plane_at(&p, &b->planes[name]) * c->over_q[i];
+        values[i] = plane_at(&p, &p.batch->planes[name]) * c->over_q[i];
     }
 }
 
-void interpolate(const dio_worker *w, const chunk *c, plane_name name, vfloat values[CHUNK]) {
-    FOR_EITHER_KIND(c, values_of, &w->batch, c, name, values);
+void interpolate(const chunk *c, plane_name name, vfloat values[CHUNK]) {
+    FOR_EITHER_KIND(c, values_of, c, name, values);
 }
 
-INLINE void uvs_of(bool scattered, const batch *b, const chunk *c, plane_name name, plane_name q,
-                   vuv uvs[CHUNK]) {
+INLINE void uvs_of(bool scattered, const chunk *c, plane_name name, plane_name q, vuv uvs[CHUNK]) {
     for (int i = 0; i < c->count; i++) {
         pixels p = pixels_of(c, i, scattered);
-        vfloat over_q = q == PLANE_Q ? c->over_q[i] : 1 / plane_at(&p, &b->planes[q]);
-        uvs[i] = (vuv){plane_at(&p, &b->planes[name]) * over_q, plane_at(&p, &b->planes[name + 1]) * over_q};
+        vfloat over_q = q == PLANE_Q ? c->over_q[i] : 1 / plane_at(&p, &p.batch->planes[q]);
+        uvs[i] = (vuv){plane_at(&p, &p.batch->planes[name]) * over_q,
+                       plane_at(&p, &p.batch->planes[name + 1]) * over_q};
     }
 }
 
-void interpolate_uvs(const dio_worker *w, const chunk *c, plane_name name, plane_name q, vuv uvs[CHUNK]) {
-    FOR_EITHER_KIND(c, uvs_of, &w->batch, c, name, q, uvs);
+void interpolate_uvs(const chunk *c, plane_name name, plane_name q, vuv uvs[CHUNK]) {
+    FOR_EITHER_KIND(c, uvs_of, c, name, q, uvs);
 }
 
-INLINE void triples_of(bool scattered, const batch *b, const chunk *c, plane_name name, bool is_graded,
+INLINE void triples_of(bool scattered, const chunk *c, plane_name name, bool is_graded,
                        vtriple values[CHUNK]) {
     for (int i = 0; i < c->count; i++) {
         pixels p = pixels_of(c, i, scattered);
-        values[i] = colour_at(&p, b, name, is_graded, c->over_q[i]);
+        values[i] = colour_at(&p, name, is_graded, c->over_q[i]);
     }
 }
 
-void interpolate_triples(const dio_worker *w, const chunk *c, plane_name name, bool is_graded,
-                         vtriple values[CHUNK]) {
-    FOR_EITHER_KIND(c, triples_of, &w->batch, c, name, is_graded, values);
+void interpolate_triples(const chunk *c, plane_name name, bool is_graded, vtriple values[CHUNK]) {
+    FOR_EITHER_KIND(c, triples_of, c, name, is_graded, values);
 }
 
 INLINE void rays_of(bool scattered, const dio_worker *w, const chunk *c, float focal,
                     vtriple *restrict rays) {
     for (int i = 0; i < c->count; i++) {
         pixels p = pixels_of(c, i, scattered);
-        rays[i] = view_ray(w, p.x + of_triangle(&p, w->batch.origin_x),
-                           p.y + of_triangle(&p, w->batch.origin_y), focal);
+        rays[i] = view_ray(w, p.x + of_triangle(&p, p.batch->origin_x),
+                           p.y + of_triangle(&p, p.batch->origin_y), focal);
     }
 }
 
@@ -55,6 +54,6 @@ void find_distances(const dio_worker *w, const chunk *c, vfloat distances[CHUNK]
     const dio_view *view = &w->pass->view;
     for (int i = 0; i < c->count; i++) {
         pixels p = pixels_of(c, i, c->scattered);
-        distances[i] = view->parallel ? view->depth_origin - plane_at(&p, &w->batch.depth) : c->over_q[i];
+        distances[i] = view->parallel ? view->depth_origin - plane_at(&p, &p.batch->depth) : c->over_q[i];
     }
 }

@@ -2,7 +2,7 @@
 #include "render/kernels/worker.h"
 
 static dio_worker *create_worker(void) {
-    dio_worker *w = memset(dio_allocate_aligned(sizeof *w), 0, sizeof *w);
+    dio_worker *w = memset(dio_allocate_aligned(sizeof *w), 0, offsetof(dio_worker, claims));
     /* Sized for the most that a tile can need: the pages that are never touched cost nothing. */
     w->blocks = dio_allocate_aligned(sizeof *w->blocks * (TILE_BLOCKS + 1) * SAMPLE_WORDS * DIO_MAX_SAMPLES);
     w->overlays = dio_allocate_aligned(sizeof *w->overlays * TILE_PIXELS);

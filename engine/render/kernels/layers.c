@@ -40,8 +40,7 @@ static void look_at_sky(const dio_worker *w, chunk *c, vuv clouds[CHUNK]) {
         clouds[i] = on_clouds(rays[i], layers->cloud_height);
 }
 
-static void move_coordinates(const dio_worker *w, const chunk *c, const dio_layer *layer, const vuv *given,
-                             vuv *moved) {
+static void move_coordinates(const chunk *c, const dio_layer *layer, const vuv *given, vuv *moved) {
     for (int i = 0; i < c->count; i++) {
         vtriple point = {given[i].u, given[i].v, splat(1)};
         moved[i] = (vuv){dot3(splat3(layer->transform[0]), point), dot3(splat3(layer->transform[1]), point)};
@@ -49,7 +48,7 @@ static void move_coordinates(const dio_worker *w, const chunk *c, const dio_laye
     if (layer->ripple_amplitude == 0)
         return;
     vuv phases[CHUNK];
-    interpolate_uvs(w, c, PLANE_RIPPLE, PLANE_Q, phases);
+    interpolate_uvs(c, PLANE_RIPPLE, PLANE_Q, phases);
     for (int i = 0; i < c->count; i++) {
         moved[i].u += layer->ripple_amplitude * sine_of_turns(phases[i].u + layer->ripple_phase);
         moved[i].v += layer->ripple_amplitude * sine_of_turns(phases[i].v + layer->ripple_phase);
@@ -77,13 +76,13 @@ static void read_layer(const dio_worker *w, const chunk *c, const dio_layer *lay
     }
     vuv uvs[CHUNK];
     if (!is_cloud)
-        interpolate_uvs(w, c, from.uv, PLANE_Q, uvs);
-    move_coordinates(w, c, layer, is_cloud ? clouds : uvs, uvs);
-    sample_chunk(w, c, &from, uvs, texels);
+        interpolate_uvs(c, from.uv, PLANE_Q, uvs);
+    move_coordinates(c, layer, is_cloud ? clouds : uvs, uvs);
+    sample_chunk(c, &from, uvs, texels);
 }
 
-static void colour_layer(const dio_worker *w, const chunk *c, const dio_layer *layer,
-                         const vtexel texels[CHUNK], source sources[CHUNK]) {
+static void colour_layer(const chunk *c, const dio_layer *layer, const vtexel texels[CHUNK],
+                         source sources[CHUNK]) {
     vint own = splat_int((int32_t)layer->colour);
     vtriple colour = scale3(unpack_colour(own), splat(1 / (255 * TEXEL_ONE)));
     vfloat alpha = to_float(byte_of(own, 3)) * (1 / (255 * TEXEL_ONE));
@@ -91,7 +90,7 @@ static void colour_layer(const dio_worker *w, const chunk *c, const dio_layer *l
         sources[i] = (source){multiply3(texel_colour(texels[i]), colour), texel_alpha(texels[i]) * alpha};
     if (layer->corner_colour) {
         vtriple corners[CHUNK];
-        interpolate_triples(w, c, PLANE_COLOUR, true, corners);
+        interpolate_triples(c, PLANE_COLOUR, true, corners);
         for (int i = 0; i < c->count; i++) {
             vtriple factor = layer->corner_colour == DIO_CORNERS_INVERSE
                                  ? subtract3(same3(splat(255)), corners[i])
@@ -101,7 +100,7 @@ static void colour_layer(const dio_worker *w, const chunk *c, const dio_layer *l
     }
     if (layer->corner_alpha) {
         vfloat corners[CHUNK];
-        interpolate(w, c, PLANE_ALPHA, corners);
+        interpolate(c, PLANE_ALPHA, corners);
         for (int i = 0; i < c->count; i++)
             sources[i].alpha *=
                 (layer->corner_alpha == DIO_CORNERS_INVERSE ? 255 - corners[i] : corners[i]) * (1.0f / 255);
@@ -168,7 +167,7 @@ void shade_layers(const dio_worker *w, chunk *c) {
         vtexel texels[CHUNK];
         source sources[CHUNK];
         read_layer(w, c, &layers->items[i], layers->is_sky ? clouds : NULL, texels);
-        colour_layer(w, c, &layers->items[i], texels, sources);
+        colour_layer(c, &layers->items[i], texels, sources);
         blend_layer(c, &layers->items[i], i == 0, shows_behind, sources);
     }
 }

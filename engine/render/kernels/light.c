@@ -33,8 +33,8 @@ INLINE vtriple normal_in_mesh(const corners *c) {
 }
 
 /* `clockwise` is -1 where that side of the triangle is the one being lit, and 0 elsewhere. */
-INLINE vtriple normal_in_view(const corners *c, const dio_placement *placement, vint clockwise) {
-    vtriple normal = transform_direction(placement->normal_to_view, normal_in_mesh(c));
+INLINE vtriple normal_in_view(vtriple in_mesh, const dio_placement *placement, vint clockwise) {
+    vtriple normal = transform_direction(placement->normal_to_view, in_mesh);
     vfloat scale = placement->bends_normals ? inverse_root(dot3(normal, normal)) : splat(1);
     return scale3(normal, (vfloat)((vint)scale ^ (clockwise & INT32_MIN)));
 }
@@ -62,11 +62,12 @@ INLINE vtriple baked_light(const dio_worker *w, const corners *c, int corner, vi
     return unpack_factors(gather_int(rows, ((clockwise & 3) + corner) * DIO_CLUSTER_TRIANGLES + c->triangle));
 }
 
-INLINE void light_corner(dio_worker *w, const corners *c, int corner, int first, vtriple albedo) {
-    batch *b = &w->batch;
+INLINE void light_corner(const dio_worker *w, batch *b, const corners *c, int corner, int first,
+                         vtriple albedo) {
     const paint *p = &w->paint;
     vint clockwise = load_int(b->winding + first) ^ (w->placement->mirrored ? 0 : -1);
-    vtriple normal = normal_in_view(c, w->placement, clockwise), position = normal, to_eye = normal;
+    vtriple normal = normal_in_view(normal_in_mesh(c), w->placement, clockwise), position = normal,
+            to_eye = normal;
     if (p->needs_positions)
         position = transform_point(w->placement->to_view, position_in_mesh(c));
     if (p->features & (PAINT_CORNER_HIGHLIGHTS | PAINT_REFLECTION))
@@ -97,6 +98,37 @@ INLINE void light_corner(dio_worker *w, const corners *c, int corner, int first,
     }
 }
 
+/* When a smooth cluster is seen from one side only, its triangles agree on the light at each vertex. */
+static void light_vertices(dio_worker *w) {
+    const paint *p = &w->paint;
+    const dio_cluster *cluster = w->cluster;
+    vint clockwise = splat_int((w->bin->facing > 0) != w->placement->mirrored ? -1 : 0);
+    for (int i = 0, row = dio_row_length(cluster->vertex_count); i < row; i += LANES) {
+        vtriple normal = normal_in_view(load3(cluster->normals + i, row), w->placement, clockwise),
+                diffuse = splat3(p->ambient);
+        vtriple position = p->needs_positions
+                               ? transform_point(w->placement->to_view, load3(cluster->positions + i, row))
+                               : normal;
+        DIO_EACH (light, p->corner_lights) {
+            incidence in;
+            if (light_arrives(*light, position, &in))
+                add_diffuse(&diffuse, *light, &in, normal);
+        }
+        store3(w->vertex_light[0] + i, DIO_CLUSTER_VERTICES, diffuse);
+    }
+    w->has_vertex_light = true;
+}
+
+static void colour_from_vertices(const dio_worker *w, batch *b, int first) {
+    vint triangles = load_int(b->triangles + first);
+    corners c = corners_of(w->cluster, triangles, byte_of(triangles, 3));
+    vtriple albedo = albedo_of(&c, &w->paint);
+#pragma GCC unroll 3
+    for (int corner = 0; corner < 3; corner++)
+        put3(b, PLANE_COLOUR, corner, first,
+             multiply3(albedo, fetch3(w->vertex_light[0], DIO_CLUSTER_VERTICES, byte_of(triangles, corner))));
+}
+
 /* With `tile`, a coordinate is stretched as much as the instance stretches the surface along it. */
 INLINE vfloat texture_coordinate(const dio_worker *w, const corners *c, int axis) {
     const dio_surface *surface = w->paint.surface;
@@ -112,8 +144,7 @@ INLINE vfloat texture_coordinate(const dio_worker *w, const corners *c, int axis
     return value + surface->scroll.raw[axis];
 }
 
-static void map_layers(dio_worker *w, const corners *c, int corner, int first) {
-    batch *b = &w->batch;
+static void map_layers(const dio_worker *w, batch *b, const corners *c, int corner, int first) {
     vtriple position = position_in_mesh(c), ray = same3(splat(0));
     if (c->cluster->normals) {
         vtriple sight = subtract3(scale3(position, splat(w->placement->eye[3])), splat3(w->placement->eye));
@@ -126,17 +157,17 @@ static void map_layers(dio_worker *w, const corners *c, int corner, int first) {
     store(b->planes[PLANE_ALPHA].rows[corner] + first, to_float(alpha));
 }
 
-INLINE void fill_corner(dio_worker *w, int corner, int first) {
-    batch *b = &w->batch;
+INLINE void fill_corner(const dio_worker *w, batch *b, int corner, int first) {
     const paint *p = &w->paint;
     vint triangles = load_int(b->triangles + first);
     corners c = corners_of(w->cluster, byte_of(triangles, corner), byte_of(triangles, 3));
-    if (corner == 0 || p->features & (PAINT_GRADED | PAINT_PIXEL_LIGHTS | PAINT_REFLECTION)) {
+    if (!p->lights_vertices &&
+        (corner == 0 || p->features & (PAINT_GRADED | PAINT_PIXEL_LIGHTS | PAINT_REFLECTION))) {
         vtriple albedo = albedo_of(&c, p);
         if (!p->is_lit)
             put3(b, PLANE_COLOUR, corner, first, albedo);
         if (p->is_lit || p->features & PAINT_REFLECTION)
-            light_corner(w, &c, corner, first, albedo);
+            light_corner(w, b, &c, corner, first, albedo);
     }
     if (p->features & (PAINT_TEXTURE | PAINT_LAYERS) && c.cluster->uvs)
         put2(b, PLANE_UV, corner, first, texture_coordinate(w, &c, 0), texture_coordinate(w, &c, 1));
@@ -144,7 +175,7 @@ INLINE void fill_corner(dio_worker *w, int corner, int first) {
         put2(b, PLANE_LIGHTMAP_UV, corner, first, fetch64(c.cluster->lightmap_uvs, c.vertex),
              fetch64(c.cluster->lightmap_uvs + c.vertex_row, c.vertex));
     if (p->features & PAINT_LAYERS)
-        map_layers(w, &c, corner, first);
+        map_layers(w, b, &c, corner, first);
 }
 
 /* A bit for each plane that shading will read. */
@@ -169,8 +200,7 @@ INLINE uint32_t planes_needed(unsigned features) {
 
 /* Along an edge whose ends are at distances a and b, an uncorrected texel is misplaced by at most
  * (root a - root b)/(root a + root b) of the edge's length. */
-static vtriple affine_q(const dio_worker *w, int first, vtriple q) {
-    const batch *b = &w->batch;
+static vtriple affine_q(const dio_worker *w, const batch *b, int first, vtriple q) {
     const dio_surface *surface = w->paint.surface;
     vfloat worst = splat(0);
     for (int from = 0; surface->perspective == DIO_PERSPECTIVE_AUTO && from < 3; from++) {
@@ -183,33 +213,37 @@ static vtriple affine_q(const dio_worker *w, int first, vtriple q) {
     return pick3(less(splat(surface->distortion * DIO_SUBPIXELS), worst), q, same3(splat(1)));
 }
 
-INLINE void fit_over_distance(batch *b, plane *fitted, int first, vtriple q) {
+INLINE void fit_over_distance(const dio_worker *w, batch *b, plane *fitted, int first, vtriple q) {
     vtriple at = load3(fitted->rows[0] + first, BATCH);
-    if (b->holds_pieces)
+    if (w->holds_pieces)
         at = (vtriple){dot3(at, load3(b->weights[0][0] + first, BATCH)),
                        dot3(at, load3(b->weights[1][0] + first, BATCH)),
                        dot3(at, load3(b->weights[2][0] + first, BATCH))};
     fit_plane(b, fitted, first, at.x * q.x, at.y * q.y, at.z * q.z);
 }
 
-void light_batch(dio_worker *w) {
-    batch *b = &w->batch;
+void light_batch(dio_worker *w, batch *b, int count) {
     b->is_lit = true;
-    for (int first = 0; first < b->count; first += LANES) {
-        for (int corner = 0; corner < 3; corner++)
-            fill_corner(w, corner, first);
+    if (w->paint.lights_vertices && !w->has_vertex_light)
+        light_vertices(w);
+    for (int first = 0; first < count; first += LANES) {
+        if (w->paint.lights_vertices)
+            colour_from_vertices(w, b, first);
+        for (int corner = 0; corner < 3 && (!w->paint.lights_vertices || w->paint.features & PAINT_TEXTURE);
+             corner++)
+            fill_corner(w, b, corner, first);
         vtriple q = load3(b->q[0] + first, BATCH);
         uint32_t planes = planes_needed(w->paint.features);
         fit_plane(b, &b->planes[PLANE_Q], first, q.x, q.y, q.z);
         if (w->paint.features & PAINT_AFFINE) {
-            vtriple affine = affine_q(w, first, q);
+            vtriple affine = affine_q(w, b, first, q);
             fit_plane(b, &b->planes[PLANE_AFFINE_Q], first, affine.x, affine.y, affine.z);
-            fit_over_distance(b, &b->planes[PLANE_UV], first, affine);
-            fit_over_distance(b, &b->planes[PLANE_UV + 1], first, affine);
+            fit_over_distance(w, b, &b->planes[PLANE_UV], first, affine);
+            fit_over_distance(w, b, &b->planes[PLANE_UV + 1], first, affine);
             planes &= ~(3u << PLANE_UV);
         }
         EACH_BIT (name, planes)
-            fit_over_distance(b, &b->planes[name], first, q);
+            fit_over_distance(w, b, &b->planes[name], first, q);
     }
 }
 
@@ -219,7 +253,8 @@ static void bake_row(const dio_placement *placement, const dio_cluster *cluster,
     for (int first = 0; first < cluster->triangle_count; first += LANES) {
         corners c = corners_of(cluster, load_bytes(vertices + first), lane_numbers() + first);
         vtriple position = transform_point(placement->to_view, position_in_mesh(&c));
-        vtriple normal = normal_in_view(&c, placement, splat_int(-(row / 3))), sum = same3(splat(0));
+        vtriple normal = normal_in_view(normal_in_mesh(&c), placement, splat_int(-(row / 3))),
+                sum = same3(splat(0));
         for (size_t i = 0; i < light_count; i++) {
             incidence in;
             if (light_arrives(&lights[i], position, &in))

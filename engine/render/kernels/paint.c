@@ -113,13 +113,16 @@ static void choose_filling(dio_worker *w) {
         p->features |= PAINT_REFLECTION;
         p->needs_positions = true;
     }
+    p->lights_vertices = p->is_lit && w->cluster->normals && w->bin->facing && !p->uses_baked &&
+                         p->colour_source != FROM_CORNERS &&
+                         !(p->features & (PAINT_PIXEL_LIGHTS | PAINT_CORNER_HIGHLIGHTS | PAINT_REFLECTION));
 }
 
 void choose_paint(dio_worker *w) {
     paint *p = &w->paint;
     const dio_surface *surface = surface_of(w->placement, w->group);
     p->surface = surface;
-    p->is_lit = p->needs_positions = false;
+    p->is_lit = p->lights_vertices = p->needs_positions = p->uses_baked = false;
     p->colour_source = FROM_SURFACE;
     p->corner_lights.count = p->pixel_lights.count = 0;
     p->features = (w->bin->blends               ? PAINT_BLEND

@@ -136,7 +136,7 @@ INLINE vuv transformed(const sampler *from, vuv uv, float is_point) {
 }
 
 INLINE footprints footprints_of(const batch *b, const sampler *from, vint spots) {
-    pixels p = scattered_pixels(b, spots & ~0x303);
+    pixels p = pixels_at(b, spots & ~0x303);
     p.x += 1.5f;
     p.y += 1.5f;
     const plane *q = &b->planes[from->q], *u = &b->planes[from->uv], *v = u + 1;
@@ -194,11 +194,11 @@ static void mix_in_next_level(const chunk *c, const sampler *from, const footpri
     }
 }
 
-void sample_chunk(const dio_worker *w, const chunk *c, const sampler *from, const vuv uvs[CHUNK],
-                  vtexel texels[CHUNK]) {
+void sample_chunk(const chunk *c, const sampler *from, const vuv uvs[CHUNK], vtexel texels[CHUNK]) {
     bool is_trilinear = from->filter == DIO_FILTER_TRILINEAR;
     for (int first = 0; first < c->spot_count; first += LANES) {
-        footprints f = footprints_of(&w->batch, from, load_int(c->spots + first));
+        footprints f =
+            footprints_of(c->batches[c->scattered ? first / LANES : 0], from, load_int(c->spots + first));
         /* Half a float's exponent is the logarithm of its root, rounded down. */
         vint numbers = (((vint)f.texels_squared >> 23) - 127 + !is_trilinear) >> 1;
         int at = c->scattered ? first / LANES : first,

@@ -9,19 +9,18 @@ typedef struct span_origins {
     float x[CHUNK], y[CHUNK];
 } span_origins;
 
-INLINE void find_span_origins(const batch *b, const chunk *c, span_origins *origins) {
+INLINE void find_span_origins(const chunk *c, span_origins *origins) {
     for (int first = 0; first < c->count; first += LANES) {
-        pixels p = scattered_pixels(b, load_int(c->spots + first));
+        pixels p = pixels_at(c->batches[0], load_int(c->spots + first));
         store(origins->x + first, p.x);
         store(origins->y + first, p.y);
     }
 }
 
-INLINE pixels pixel_centres(bool scattered, const batch *b, const chunk *c, const span_origins *origins,
-                            int i) {
+INLINE pixels pixel_centres(bool scattered, const chunk *c, const span_origins *origins, int i) {
     if (scattered)
-        return scattered_pixels(b, load_int(c->spots + i * LANES));
-    return span_pixels(spot_triangle(c->spots[i]), origins->x[i], origins->y[i]);
+        return pixels_at(c->batches[i], load_int(c->spots + i * LANES));
+    return span_pixels(c->batches[0], spot_triangle(c->spots[i]) % BATCH, origins->x[i], origins->y[i]);
 }
 
 INLINE vint samples_covered(bool scattered, const dio_worker *w, const chunk *c, int i) {
@@ -48,16 +47,15 @@ INLINE pixels inside_triangle(pixels centres, vint covered, int samples) {
 }
 
 INLINE void locate(bool scattered, const dio_worker *w, chunk *c, const span_origins *origins) {
-    const batch *b = &w->batch;
     for (int i = 0, count = c->count, samples = w->samples; i < count; i++) {
-        pixels p = pixel_centres(scattered, b, c, origins, i);
+        pixels p = pixel_centres(scattered, c, origins, i);
         if (samples > 1) {
             c->covered[i] = samples_covered(scattered, w, c, i);
             p = inside_triangle(p, c->covered[i], samples);
         }
         c->x[i] = p.x;
         c->y[i] = p.y;
-        c->over_q[i] = 1 / plane_at(&p, &b->planes[PLANE_Q]);
+        c->over_q[i] = 1 / plane_at(&p, &p.batch->planes[PLANE_Q]);
     }
 }
 
@@ -69,8 +67,7 @@ INLINE void write_colours(bool scattered, const dio_worker *w, const chunk *c, i
             store_int_where(colour + s * SAMPLE_WORDS, mask_from_bits(w->won[s][c->first + i]), colours);
         return;
     }
-    vint spots = load_int(c->spots + i * LANES),
-         present = pick_int(first_lanes(c->spot_count - i * LANES), byte_of(spots, 3), splat_int(0));
+    vint spots = load_int(c->spots + i * LANES), present = byte_of(spots, 3);
     for (int s = 0; s < samples; s++)
         scatter(w->blocks + COLOUR_PLANE + s * SAMPLE_WORDS,
                 pick_int(equal_int(present & 1 << s, splat_int(0)), splat_int(SPARE_WORD),
@@ -81,11 +78,10 @@ INLINE void write_colours(bool scattered, const dio_worker *w, const chunk *c, i
 /* With no textures and one sample this is all of shading, and the chunk is never located. */
 INLINE void finish_simple(bool scattered, const dio_worker *w, const chunk *c, const span_origins *origins,
                           unsigned features, int samples, const vtexel *texels, const vtexel *lights) {
-    const batch *b = &w->batch;
     for (int i = 0, count = c->count; i < count; i++) {
-        pixels p = origins ? pixel_centres(scattered, b, c, origins, i) : pixels_of(c, i, scattered);
-        vfloat over_q = origins ? 1 / plane_at(&p, &b->planes[PLANE_Q]) : c->over_q[i];
-        vtriple colour = colour_at(&p, b, PLANE_COLOUR, features & PAINT_GRADED, over_q);
+        pixels p = origins ? pixel_centres(scattered, c, origins, i) : pixels_of(c, i, scattered);
+        vfloat over_q = origins ? 1 / plane_at(&p, &p.batch->planes[PLANE_Q]) : c->over_q[i];
+        vtriple colour = colour_at(&p, PLANE_COLOUR, features & PAINT_GRADED, over_q);
         if (features & PAINT_LIGHTMAP)
             colour = multiply3(colour, texel_colour(lights[i]));
         if (features & PAINT_TEXTURE)
@@ -112,17 +108,16 @@ static void add_fog(const dio_worker *w, chunk *c) {
 
 /* A surface with holes takes the z-buffer only now, and only where it is solid. */
 static void write_around_holes(const dio_worker *w, const chunk *c, const span_origins *origins) {
-    const batch *b = &w->batch;
     for (int i = 0; i < c->count; i++) {
-        pixels p = pixel_centres(false, b, c, origins, i);
+        pixels p = pixel_centres(false, c, origins, i);
         vmask is_solid = less(splat(0.5f), c->alpha[i]);
         vint colours = pack_opaque(c->colour[i]);
-        vfloat depth = plane_at(&p, &b->depth);
+        vfloat depth = plane_at(&p, &p.batch->depth);
         for (int s = 0; s < w->samples; s++) {
             int32_t *sample = pixel_of(w, c->spots[i]) + s * SAMPLE_WORDS;
             vmask covered = is_solid & mask_from_bits(w->won[s][c->first + i]);
-            vmask won = test_depth(sample, covered, depth_at_sample(&p, b, depth, w->samples, s),
-                                   order_of(&p, b), of_triangle(&p, b->slack), true);
+            vmask won = test_depth(sample, covered, depth_at_sample(&p, depth, w->samples, s), order_of(&p),
+                                   of_triangle(&p, p.batch->slack), true);
             store_int_where(sample + COLOUR_PLANE, won, colours);
         }
     }
@@ -146,7 +141,7 @@ INLINE void shade_chunk(bool scattered, dio_worker *w, chunk *c) {
     unsigned features = w->paint.features;
     span_origins origins;
     if (!scattered)
-        find_span_origins(&w->batch, c, &origins);
+        find_span_origins(c, &origins);
     if (features == PAINT_GRADED && w->samples == 1) {
         finish_simple(scattered, w, c, &origins, PAINT_GRADED, 1, NULL, NULL);
     } else if (features == 0 && w->samples == 1) {
@@ -179,6 +174,8 @@ INLINE void shade_queue(bool scattered, dio_worker *w, const spot_queue *queue) 
         c.spots = queue->spots + c.first;
         c.spot_count = DIO_MIN(queue->count - c.first, CHUNK * per_vector);
         c.count = (c.spot_count + per_vector - 1) / per_vector;
+        for (int i = 0; i < (scattered ? c.count : 1); i++)
+            c.batches[i] = batch_of(w, c.spots[i * LANES]);
         shade_chunk(scattered, w, &c);
     }
 }

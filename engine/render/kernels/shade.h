@@ -17,6 +17,7 @@ typedef struct chunk {
     int count;
     int first, spot_count; /* in the queue */
     const int32_t *spots;
+    const batch *batches[CHUNK];
     vfloat x[CHUNK], y[CHUNK]; /* from each triangle's origin */
     vfloat over_q[CHUNK];
     vint covered[CHUNK]; /* a bit to each sample; set only with several samples */
@@ -31,12 +32,14 @@ typedef struct chunk {
 
 INLINE pixels pixels_of(const chunk *c, int i, bool scattered) {
     if (scattered)
-        return (pixels){true, .triangles = triangles_of(load_int(c->spots + i * LANES)), .x = c->x[i],
-                        .y = c->y[i]};
-    return (pixels){false, .triangle = spot_triangle(c->spots[i]), .x = c->x[i], .y = c->y[i]};
+        return (pixels){true, c->batches[i], .triangles = triangles_of(load_int(c->spots + i * LANES)),
+                        .x = c->x[i], .y = c->y[i]};
+    return (pixels){false, c->batches[0], .triangle = spot_triangle(c->spots[i]) % BATCH, .x = c->x[i],
+                    .y = c->y[i]};
 }
 
-INLINE vtriple planes_at(const pixels *p, const batch *b, plane_name name) {
+INLINE vtriple planes_at(const pixels *p, plane_name name) {
+    const batch *b = p->batch;
     return (vtriple){plane_at(p, &b->planes[name]), plane_at(p, &b->planes[name + 1]),
                      plane_at(p, &b->planes[name + 2])};
 }
@@ -68,18 +71,16 @@ typedef struct sampler {
     const float (*transform)[3]; /* of those planes' coordinates, or NULL */
 } sampler;
 
-void interpolate(const dio_worker *w, const chunk *c, plane_name name, vfloat values[CHUNK])
-    KERNEL(interpolate);
-void interpolate_uvs(const dio_worker *w, const chunk *c, plane_name name, plane_name q, vuv uvs[CHUNK])
-    KERNEL(interpolate_uvs);
-void interpolate_triples(const dio_worker *w, const chunk *c, plane_name name, bool is_graded,
-                         vtriple values[CHUNK]) KERNEL(interpolate_triples);
+void interpolate(const chunk *c, plane_name name, vfloat values[CHUNK]) KERNEL(interpolate);
+void interpolate_uvs(const chunk *c, plane_name name, plane_name q, vuv uvs[CHUNK]) KERNEL(interpolate_uvs);
+void interpolate_triples(const chunk *c, plane_name name, bool is_graded, vtriple values[CHUNK])
+    KERNEL(interpolate_triples);
 /* The way each pixel looks, in view space, scaled so that z is 1. */
 void find_rays(const dio_worker *w, const chunk *c, float focal, vtriple rays[CHUNK]) KERNEL(find_rays);
 void find_distances(const dio_worker *w, const chunk *c, vfloat distances[CHUNK]) KERNEL(find_distances);
 
-void sample_chunk(const dio_worker *w, const chunk *c, const sampler *from, const vuv uvs[CHUNK],
-                  vtexel texels[CHUNK]) KERNEL(sample_chunk);
+void sample_chunk(const chunk *c, const sampler *from, const vuv uvs[CHUNK], vtexel texels[CHUNK])
+    KERNEL(sample_chunk);
 /* Bilinear in one level, for images that lie on no triangle. */
 vtexel sample_directly(const dio_texture *texture, int level, bool clamps, vfloat u, vfloat v)
     KERNEL(sample_directly);
@@ -96,10 +97,10 @@ void add_to_sheets(dio_worker *w, const chunk *c) KERNEL(add_to_sheets);
 void sample_image(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) KERNEL(sample_image);
 void sample_lightmap(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) KERNEL(sample_lightmap);
 
-INLINE vtriple colour_at(const pixels *p, const batch *b, plane_name name, bool is_graded, vfloat over_q) {
+INLINE vtriple colour_at(const pixels *p, plane_name name, bool is_graded, vfloat over_q) {
     if (is_graded)
-        return scale3(planes_at(p, b, name), over_q);
-    const plane *same = &b->planes[name];
+        return scale3(planes_at(p, name), over_q);
+    const plane *same = &p->batch->planes[name];
     return (vtriple){of_triangle(p, same[0].rows[0]), of_triangle(p, same[1].rows[0]),
                      of_triangle(p, same[2].rows[0])};
 }

@@ -155,6 +155,19 @@ INLINE void spill(int32_t to[LANES], vint value) {
     __asm__("" : "+m"(*(int32_t(*)[LANES])to));
 }
 
+INLINE void prefetch(const void *start, size_t bytes) {
+    for (size_t i = 0; i < bytes; i += 64)
+        __builtin_prefetch((const char *)start + i);
+}
+
+INLINE int32_t greatest_lane(vint value) {
+    int32_t lanes[LANES], greatest = INT32_MIN;
+    store_int(lanes, value);
+    for (int lane = 0; lane < LANES; lane++)
+        greatest = lanes[lane] > greatest ? lanes[lane] : greatest;
+    return greatest;
+}
+
 /* The four values from each lane's offset on. Plain loads and a transpose beat gather instructions. */
 INLINE void gather_quads(const void *base, vint index, vint values[4]) {
     int32_t offsets[LANES];

@@ -78,11 +78,25 @@ static bool is_hidden(const dio_worker *w, uint32_t bin) {
     return true;
 }
 
+/* A large mesh does not fit in the cache, and a tile visits its clusters in no order that the
+ * processor could guess. Each step of the way to their vertices is fetched one turn ahead of the next. */
+static void prefetch_ahead(const dio_worker *w, size_t turn) {
+    const dio_bin *bins = w->pass->bins.items;
+    const dio_keyed *turns = w->bins.items;
+    size_t last = w->bins.count - 1;
+    __builtin_prefetch(&bins[turns[DIO_MIN(turn + 3, last)].value]);
+    prefetch(bins[turns[DIO_MIN(turn + 2, last)].value].cluster, sizeof(dio_cluster));
+    const dio_cluster *next = bins[turns[DIO_MIN(turn + 1, last)].value].cluster;
+    prefetch(next->positions, 3 * sizeof(float) * dio_row_length(next->vertex_count));
+    prefetch(next->corners, 3 * (size_t)dio_row_length(next->triangle_count));
+}
+
 /* Returns whether it left any for the other kind. */
 static bool draw_bins(dio_worker *w, bool blended) {
     bool left_some = false, culls = !w->pass->frame->culling_off;
     DIO_EACH (item, w->bins) {
         const dio_bin *bin = &w->pass->bins.items[item->value];
+        prefetch_ahead(w, (size_t)(item - w->bins.items));
         if (bin->blends != blended)
             left_some = true;
         else if (!culls || !is_hidden(w, item->value))

@@ -22,8 +22,11 @@ enum {
     /* One more than a tile needs, so that a column of blocks is spread over the cache's sets. */
     ROW_BLOCKS = DIO_TILE_SIZE / BLOCK_SIZE + 1,
     TILE_BLOCKS = ROW_BLOCKS * DIO_TILE_SIZE / BLOCK_SIZE,
-    /* The most spans that one triangle can touch, twice, which is also more than a batch's fragments. */
-    QUEUE_LENGTH = 2 * TILE_PIXELS / LANES,
+    TILE_SPANS = TILE_PIXELS / LANES,
+    BATCHES = DIO_CLUSTER_TRIANGLES / BATCH,
+    /* Room for the 8x8 pixels that each small triangle of a cluster might touch, or for two tiles of spans.
+     */
+    QUEUE_LENGTH = DIO_CLUSTER_TRIANGLES * 64 + 2 * LANES,
 };
 
 /* A block is three planes of sixteen words, and is followed by the same for each further sample.
@@ -77,9 +80,9 @@ typedef struct batch {
     float slopes[2][2][BATCH]; /* of the second and third corners' shares, along x and along y */
     plane planes[PLANE_COUNT];
 
-    int count;
-    bool holds_pieces, is_lit;
-} batch;
+    unsigned large, small; /* a bit to each triangle that covers anything */
+    bool is_lit;
+} ALIGNED batch;
 
 /* What shading has to do. */
 enum {
@@ -105,7 +108,7 @@ typedef struct paint {
     const dio_surface *surface;
     unsigned features;
     const dio_texture *texture;
-    bool is_lit, lights_every_pixel, uses_baked, needs_positions;
+    bool is_lit, lights_vertices, lights_every_pixel, uses_baked, needs_positions;
     enum { FROM_SURFACE, FROM_FACES, FROM_CORNERS } colour_source;
     float colour[3]; /* the whole colour, or what multiplies the mesh's own */
     float ambient[3];
@@ -113,11 +116,19 @@ typedef struct paint {
     light_list corner_lights, pixel_lights;
 } paint;
 
-/* A queue of covered places in the tile. A spot is x | y << 8 | triangle << 16. */
+/* A queue of covered places in the tile. A spot is x | y << 8 | triangle << 16, where triangles are
+ * numbered through the batches. Each vector of spots is all of one batch. */
 typedef struct spot_queue {
-    int32_t spots[QUEUE_LENGTH + LANES];
+    int32_t spots[QUEUE_LENGTH];
     int count;
 } spot_queue;
+
+/* Samples that fragments will take unless they are contested. */
+enum { MAX_CLAIMS = QUEUE_LENGTH * DIO_MAX_SAMPLES + 5 * BATCH };
+typedef struct claims {
+    int32_t offsets[MAX_CLAIMS], depths[MAX_CLAIMS], least_depths[MAX_CLAIMS], orders[MAX_CLAIMS],
+        candidates[MAX_CLAIMS];
+} claims;
 
 /* Blended fragments wait in sheets, sorted at each pixel, until the tile is otherwise finished. */
 enum { MAX_SHEETS = 32 };
@@ -134,14 +145,19 @@ struct dio_worker {
     int32_t outcodes[DIO_CLUSTER_VERTICES];
     /* Its triangles that survived culling, in the form of batch.triangles. */
     int32_t whole[DIO_CLUSTER_TRIANGLES + BATCH], to_clip[DIO_CLUSTER_TRIANGLES + BATCH];
-    ALIGNED batch batch;
+    batch batches[BATCHES];
+    int triangle_count;
+    int small_columns, small_rows; /* of the largest box of a small triangle */
+    bool holds_pieces;
+    /* The light at each vertex, where all the triangles around it agree. */
+    ALIGNED float vertex_light[3][DIO_CLUSTER_VERTICES];
 
     /* Large triangles are shaded a span at a time. Small ones are shaded as fragments, single
      * pixels gathered from the whole batch, whose spots have their samples in the top byte. */
     ALIGNED spot_queue spans;
     ALIGNED spot_queue fragments;
-    ALIGNED int32_t candidates[QUEUE_LENGTH]; /* for either queue, before the z-buffer has its say */
-    int32_t won[DIO_MAX_SAMPLES][QUEUE_LENGTH + LANES]; /* of each span, a bit to each pixel */
+    ALIGNED int32_t candidates[QUEUE_LENGTH];     /* for either queue, before the z-buffer has its say */
+    int32_t won[DIO_MAX_SAMPLES][2 * TILE_SPANS]; /* of each span, a bit to each pixel */
 
     const dio_pass *pass;
     dio_frame_stats *stats;
@@ -161,8 +177,9 @@ struct dio_worker {
     const dio_placement *placement;
     const dio_cluster_group *group;
     const dio_cluster *cluster;
-    bool draws_edges, has_paint;
+    bool draws_edges, has_paint, has_vertex_light;
     paint paint;
+    claims claims; /* last, and mostly never touched */
 };
 
 /* A vertex is outside the tile's frustum plane of that number, or else: */
@@ -175,9 +192,14 @@ void bin_run(dio_pass *pass, dio_run *run) KERNEL(bin_run);
 void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect tile, dio_frame_stats *stats) KERNEL(draw_tile);
 
 void draw_cluster(dio_worker *w, const dio_bin *bin) KERNEL(draw_cluster);
-void draw_batch(dio_worker *w) KERNEL(draw_batch);
+void draw_batches(dio_worker *w) KERNEL(draw_batches);
+void set_up(dio_worker *w, bool allows_small) KERNEL(set_up);
+/* Adds one triangle's winning spans to their queue. */
+void rasterize_large(dio_worker *w, int number, bool writes_depth) KERNEL(rasterize_large);
+/* Queues every small triangle's winning fragments, and returns a bit for each batch that has any. */
+unsigned rasterize_small(dio_worker *w) KERNEL(rasterize_small);
 void choose_paint(dio_worker *w) KERNEL(choose_paint);
-void light_batch(dio_worker *w) KERNEL(light_batch);
+void light_batch(dio_worker *w, batch *b, int count) KERNEL(light_batch);
 void shade_spans(dio_worker *w) KERNEL(shade_spans);
 void shade_fragments(dio_worker *w) KERNEL(shade_fragments);
 void paint_background(dio_worker *w) KERNEL(paint_background);

@@ -1,0 +1,188 @@
+/* Rasterizing small triangles: a batch at a time, with triangles in the lanes.
+ *
+ * A triangle of a pixel or two would leave most of a span's lanes idle. Instead the batch's covered
+ * pixels are packed together as fragments, whichever triangles they belong to. Coverage follows the
+ * same rule as for large triangles. */
+#include "render/kernels/depth.h"
+
+enum { PARTS = BATCH / LANES };
+
+INLINE int32_t sample_bit(int sample) {
+    return (int32_t)(1u << (24 + sample));
+}
+
+/* A vector of triangles walking their boxes in step. Edge functions are in square subpixels. */
+typedef struct walkers {
+    vint at_row[3], per_x[3], per_y[3];
+    vint spot, last_column, last_row;
+} walkers;
+
+INLINE walkers start_walking(const batch *b, int first, int first_number) {
+    vint left = load_int(b->left + first), top = load_int(b->top + first),
+         winding = load_int(b->winding + first);
+    walkers walk = {
+        .spot = left | top << 8 | (lane_numbers() + first_number) << 16,
+        .last_column = load_int(b->right + first) - left,
+        .last_row =
+            pick_int(mask_from_bits(b->small >> first), load_int(b->bottom + first) - top, splat_int(-1)),
+    };
+#pragma GCC unroll 3
+    for (int from = 0; from < 3; from++) {
+        int to = (from + 1) % 3;
+        vint x = load_int(b->x[from] + first), y = load_int(b->y[from] + first);
+        vint per_x = ((y - load_int(b->y[to] + first)) ^ winding) - winding,
+             per_y = ((load_int(b->x[to] + first) - x) ^ winding) - winding;
+        vint unless_top_left = (per_x + per_x - (-per_y >> 31) - 1) >> 31;
+        walk.at_row[from] =
+            per_x * (left * DIO_SUBPIXELS - x) + per_y * (top * DIO_SUBPIXELS - y) + unless_top_left;
+        walk.per_x[from] = per_x;
+        walk.per_y[from] = per_y;
+    }
+    return walk;
+}
+
+/* Lists those of the walkers' present pixels that are covered. `beyond` is negative past a box. */
+INLINE int list_covered(const walkers *walk, const vint edges[3], vint beyond, vint spots, int samples,
+                        int32_t *list) {
+    if (samples == 1)
+        return compress(list, less_int(splat_int(-1), edges[0] | edges[1] | edges[2] | beyond),
+                        spots | sample_bit(0));
+    vint covered = splat_int(0);
+    for (int s = 0; s < samples; s++) {
+        dio_sample_offset offset = dio_sample_pattern(samples)[s];
+        vint signs = beyond;
+#pragma GCC unroll 3
+        for (int k = 0; k < 3; k++)
+            signs |= edges[k] + walk->per_x[k] * offset.x + walk->per_y[k] * offset.y;
+        covered |= ~(signs >> 31) & sample_bit(s);
+    }
+    return compress(list, ~equal_int(covered, splat_int(0)), spots | covered);
+}
+
+/* Every vector of a queue is of one batch, so each batch's last is filled out with empty spots. */
+INLINE int pad(int32_t *list, int count) {
+    store_int(list + count, splat_int(0));
+    return (count + LANES - 1) & -LANES;
+}
+
+INLINE int list_fragments(const dio_worker *w, int first_number, int samples, int32_t *list) {
+    const batch *b = &w->batches[first_number / BATCH];
+    walkers walks[PARTS];
+    int count = 0, columns = w->small_columns, rows = w->small_rows;
+#pragma GCC unroll 4
+    for (int part = 0; part < PARTS; part++)
+        walks[part] = start_walking(b, part * LANES, first_number + part * LANES);
+    for (int row = 0; row < rows; row++) {
+        vint edges[PARTS][3];
+#pragma GCC unroll 12
+        for (int i = 0; i < 3 * PARTS; i++) {
+            edges[i / 3][i % 3] = walks[i / 3].at_row[i % 3];
+            walks[i / 3].at_row[i % 3] += walks[i / 3].per_y[i % 3] * DIO_SUBPIXELS;
+        }
+        for (int column = 0; column < columns; column++)
+#pragma GCC unroll 4
+            for (int part = 0; part < PARTS; part++) {
+                const walkers *walk = &walks[part];
+                vint beyond = (walk->last_column - column) | (walk->last_row - row);
+                count += list_covered(walk, edges[part], beyond, walk->spot + (column | row << 8), samples,
+                                      list + count);
+#pragma GCC unroll 3
+                for (int k = 0; k < 3; k++)
+                    edges[part][k] += walk->per_x[k] * DIO_SUBPIXELS;
+            }
+    }
+    return pad(list, count);
+}
+
+/* Strikes out the samples that are plainly hidden, and lists the others as claims on the z-buffer. */
+INLINE int list_claims(dio_worker *w, int count, int samples) {
+    claims *list = &w->claims;
+    int listed = 0;
+    for (int first = 0; first < count; first += LANES) {
+        vint spots = load_int(w->candidates + first), offsets = offsets_of(spots, samples);
+        pixels p = scattered_pixels(w, w->candidates + first);
+        vfloat at_centre = plane_at(&p, &p.batch->depth), slack = of_triangle(&p, p.batch->slack);
+        for (int s = 0; s < samples; s++, offsets += SAMPLE_WORDS) {
+            vfloat depth = depth_at_sample(&p, at_centre, samples, s);
+            vmask is_claimed = ~equal_int(spots & sample_bit(s), splat_int(0)) &
+                               less((vfloat)gather_int(w->blocks + DEPTH_PLANE, offsets), depth + slack);
+            spots = pick_int(is_claimed, spots, spots & ~(sample_bit(s)));
+            compress(list->offsets + listed, is_claimed, offsets);
+            compress(list->depths + listed, is_claimed, (vint)depth);
+            compress(list->least_depths + listed, is_claimed, (vint)(depth - slack));
+            compress(list->orders + listed, is_claimed, order_of(&p));
+            listed += compress(list->candidates + listed, is_claimed, lane_numbers() + first);
+        }
+        store_int(w->candidates + first, spots);
+    }
+    return listed;
+}
+
+INLINE float as_float(int32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* A claim has met a tie, or another fragment has taken its sample. Strikes it out if it loses. */
+static bool wins_contest(dio_worker *w, int claim) {
+    const claims *list = &w->claims;
+    const int32_t *sample = w->blocks + list->offsets[claim];
+    int32_t *spot = &w->candidates[list->candidates[claim]];
+    float slack = w->batches[spot_triangle(*spot) / BATCH].slack[spot_triangle(*spot) % BATCH];
+    if (any(is_nearer(splat(as_float(list->depths[claim])), splat_int(list->orders[claim]), splat(slack),
+                      splat(as_float(sample[DEPTH_PLANE])), splat_int(sample[ORDER_PLANE]))))
+        return true;
+    *spot &= ~sample_bit(list->offsets[claim] / SAMPLE_WORDS % w->samples);
+    return false;
+}
+
+/* Fragments may share a pixel, so they take the z-buffer one by one. */
+static void grant_claims(dio_worker *w, int count) {
+    const claims *list = &w->claims;
+    int32_t *blocks = w->blocks;
+    for (int i = 0; i < count; i++) {
+        int32_t *sample = blocks + list->offsets[i];
+        if (__builtin_expect(as_float(sample[DEPTH_PLANE]) < as_float(list->least_depths[i]), 1) ||
+            wins_contest(w, i)) {
+            sample[DEPTH_PLANE] = list->depths[i];
+            sample[ORDER_PLANE] = list->orders[i];
+        }
+    }
+}
+
+/* Moves what is left of the candidates to the queue. Returns a bit for each batch that has any. */
+static unsigned queue_winners(dio_worker *w, int count) {
+    int32_t *queue = w->fragments.spots;
+    int kept = 0;
+    unsigned batches = 0;
+    for (int first = 0, previous = 0; first < count; first += LANES) {
+        vint spots = load_int(w->candidates + first);
+        int number = spot_triangle(w->candidates[first]) / BATCH,
+            rounding = number == previous ? 0 : LANES - 1;
+        kept = (kept + rounding) & ~rounding;
+        int found = compress(queue + kept, ~equal_int(byte_of(spots, 3), splat_int(0)), spots);
+        kept += found;
+        pad(queue, kept);
+        batches |= (unsigned)(found > 0) << number;
+        previous = number;
+    }
+    w->fragments.count = kept;
+    return batches;
+}
+
+INLINE unsigned rasterize_with(dio_worker *w, int samples) {
+    int count = 0;
+    for (int first = 0; first < w->triangle_count; first += BATCH)
+        if (w->batches[first / BATCH].small)
+            count += list_fragments(w, first, samples, w->candidates + count);
+    int claimed = list_claims(w, count, samples);
+    if (!claimed)
+        return 0;
+    grant_claims(w, claimed);
+    return queue_winners(w, count);
+}
+
+unsigned rasterize_small(dio_worker *w) {
+    return w->samples == 1 ? rasterize_with(w, 1) : rasterize_with(w, w->samples);
+}

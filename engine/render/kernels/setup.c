@@ -1,0 +1,72 @@
+/* Setting up a batch: each triangle's bounds, its place in the drawing order, its depth plane, and
+ * whether it is large or small. */
+#include "render/kernels/depth.h"
+#include "render/kernels/triangle.h"
+
+enum { SMALL_SUBPIXELS = 7 * DIO_SUBPIXELS }; /* a triangle narrower and shorter than this is small */
+
+INLINE void set_up_depth(batch *b, int first, bool is_decal) {
+    vfloat z0 = load(b->depth.rows[0] + first), z1 = load(b->depth.rows[1] + first),
+           z2 = load(b->depth.rows[2] + first);
+    fit_plane(b, &b->depth, first, z0, z1, z2);
+    /* Snapping moves each of two triangles by up to half a subpixel; arithmetic adds a few last places. */
+    vfloat nearest = max(max(z0, z1), z2);
+    vfloat slope =
+        absolute(load(b->depth.rows[PER_X] + first)) + absolute(load(b->depth.rows[PER_Y] + first));
+    store(b->slack + first,
+          min(slope * (1.0f / DIO_SUBPIXELS) + nearest * 0x1p-20f, nearest * LARGEST_SLACK));
+    if (is_decal)
+        store(b->depth.rows[AT_ORIGIN] + first,
+              z0 + min(slope * 0.5f + nearest * 0x1p-14f, nearest * LARGEST_LIFT));
+}
+
+INLINE void set_up_slopes(batch *b, int first, const vint x[3], const vint y[3], vfloat area) {
+    vfloat scale = DIO_SUBPIXELS / area;
+    store(b->origin_x + first, to_float(x[0]) * (1.0f / DIO_SUBPIXELS));
+    store(b->origin_y + first, to_float(y[0]) * (1.0f / DIO_SUBPIXELS));
+    store(b->slopes[0][0] + first, to_float(y[2] - y[0]) * scale);
+    store(b->slopes[0][1] + first, to_float(x[0] - x[2]) * scale);
+    store(b->slopes[1][0] + first, to_float(y[0] - y[1]) * scale);
+    store(b->slopes[1][1] + first, to_float(x[1] - x[0]) * scale);
+}
+
+void set_up(dio_worker *w, bool allows_small) {
+    const dio_surface *surface = surface_of(w->placement, w->group);
+    const dio_cluster *cluster = w->cluster;
+    bool is_decal = surface->layers && surface->layers->is_decal;
+    tile_limits limits = limits_of(w);
+    vint small_limit = splat_int(allows_small ? SMALL_SUBPIXELS : 0),
+         first_order = splat_int((int32_t)w->placement->first_order);
+    vint columns = splat_int(0), rows = columns;
+    vfloat facing = splat(w->bin->facing), zero = splat(0);
+    for (int first = 0, count = w->triangle_count; first < count; first += LANES) {
+        batch *b = &w->batches[first / BATCH];
+        int i = first % BATCH;
+        const vint x[3] = {load_int(b->x[0] + i), load_int(b->x[1] + i), load_int(b->x[2] + i)};
+        const vint y[3] = {load_int(b->y[0] + i), load_int(b->y[1] + i), load_int(b->y[2] + i)};
+        vbounds bounds = bounds_of(x, y, &limits);
+        vfloat area = exact_area(x, y);
+        vmask drawn = first_lanes(count - first) & holds_a_pixel(bounds) & less(zero, absolute(area)) &
+                      ~less(area * facing, zero);
+        vmask is_small = drawn & less_int(max_int(greatest_of(x) - least_of(x), greatest_of(y) - least_of(y)),
+                                          small_limit);
+        b->small = (i ? b->small : 0) | mask_bits(is_small) << i;
+        b->large = (i ? b->large : 0) | mask_bits(drawn & ~is_small) << i;
+        b->is_lit = false;
+        columns = pick_int(is_small, max_int(columns, bounds.right - bounds.left + 1), columns);
+        rows = pick_int(is_small, max_int(rows, bounds.bottom - bounds.top + 1), rows);
+
+        store_int(b->left + i, bounds.left);
+        store_int(b->top + i, bounds.top);
+        store_int(b->right + i, bounds.right);
+        store_int(b->bottom + i, bounds.bottom);
+        store_int(b->winding + i, (vint)area >> 31);
+        store_int(b->order + i, first_order + fetch128_int(cluster->polygons, cluster->triangle_count,
+                                                           byte_of(load_int(b->triangles + i), 3)));
+        set_up_slopes(b, i, x, y, area);
+    }
+    for (int first = 0; first < w->triangle_count; first += LANES)
+        set_up_depth(&w->batches[first / BATCH], first % BATCH, is_decal);
+    w->small_columns = greatest_lane(columns);
+    w->small_rows = greatest_lane(rows);
+}
