@@ -5,15 +5,23 @@
 
 #include <string.h>
 
+static dio_mount *stack(dio_files *files, dio_mount *mount) {
+    DIO_EACH (stacked, files->mounts)
+        if (*stacked == mount)
+            return mount;
+    DIO_PUSH(files->mounts, mount);
+    dio_mount **at = &DIO_LAST(files->mounts);
+    for (; at > files->mounts.items && at[-1]->rank <= mount->rank; at--)
+        at[0] = at[-1];
+    return *at = mount;
+}
+
 static dio_mount *add_mount(dio_files *files, dio_volume *volume, const char *folder, const char *name,
                             dio_rank rank) {
     dio_mount *mount = DIO_NEW(dio_mount, 1);
     *mount = (dio_mount){volume, dio_string_copy(folder), dio_string_copy(name), .rank = rank};
-    DIO_PUSH(files->mounts, mount);
-    dio_mount **at = &DIO_LAST(files->mounts);
-    for (; at > files->mounts.items && at[-1]->rank <= rank; at--)
-        at[0] = at[-1];
-    return *at = mount;
+    DIO_PUSH(files->every_mount, mount);
+    return stack(files, mount);
 }
 
 dio_mount *dio_mount_volume(dio_files *files, dio_volume *volume, const char *name, dio_rank rank) {
@@ -35,7 +43,7 @@ void dio_files_destroy(dio_files *files) {
         free((char *)(*known)->file.extension);
         free(*known);
     }
-    DIO_EACH (mount, files->mounts) {
+    DIO_EACH (mount, files->every_mount) {
         dio_names_free(&(*mount)->known);
         free((*mount)->folder);
         free((*mount)->name);
@@ -45,6 +53,7 @@ void dio_files_destroy(dio_files *files) {
         (*volume)->kind->destroy(*volume);
     DIO_FREE(files->known);
     DIO_FREE(files->mounts);
+    DIO_FREE(files->every_mount);
     DIO_FREE(files->volumes);
     dio_names_free(&files->scene_mounts);
     free(files);
@@ -88,7 +97,10 @@ static bool mount_part(dio_files *files, const dio_mount *holder, const char *pa
     char *name = dio_path_join(holder->name, path_in_mount(holder, path));
     char *identity = dio_format("%p %s", (void *)holder->volume, path);
     bool ok = true;
-    if (dio_names_get(&files->scene_mounts, identity) == DIO_NOT_FOUND) {
+    uint32_t earlier = dio_names_get(&files->scene_mounts, identity);
+    if (earlier != DIO_NOT_FOUND) {
+        stack(files, files->every_mount.items[earlier]);
+    } else {
         dio_volume *archive =
             is_folder ? NULL : dio_archive_volume(holder->volume, path, DIO_IN_FILE(name), report);
         if (is_folder)
@@ -97,7 +109,7 @@ static bool mount_part(dio_files *files, const dio_mount *holder, const char *pa
             dio_mount_volume(files, archive, name, rank);
         ok = is_folder || archive;
         if (ok)
-            dio_names_set(&files->scene_mounts, identity, 0);
+            dio_names_set(&files->scene_mounts, identity, (uint32_t)files->every_mount.count - 1);
     }
     free(identity);
     free(name);
@@ -129,6 +141,20 @@ bool dio_files_mount_inner(dio_files *files, const dio_file *user, const char *n
     if (report->errors == errors)
         dio_files_require(files, user, name, place, report); /* for its account of the miss */
     return false;
+}
+
+dio_mount_stack dio_files_drop_scene_mounts(dio_files *files) {
+    dio_mount_stack before = files->mounts;
+    files->mounts = (dio_mount_stack){0};
+    DIO_EACH (mount, before)
+        if ((*mount)->rank != DIO_SCENE_MOUNT)
+            DIO_PUSH(files->mounts, *mount);
+    return before;
+}
+
+void dio_files_restore_mounts(dio_files *files, dio_mount_stack stack) {
+    DIO_FREE(files->mounts);
+    files->mounts = stack;
 }
 
 uint64_t dio_files_stamp(dio_files *files, const dio_file *file) {

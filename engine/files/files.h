@@ -23,6 +23,7 @@ typedef struct dio_file {
 } dio_file;
 
 typedef DIO_ARRAY(const dio_file *) dio_file_list;
+typedef DIO_ARRAY(struct dio_mount *) dio_mount_stack;
 
 /* Release data with free(). A zero byte, not counted in size, follows it. */
 typedef struct dio_bytes {
@@ -92,5 +93,9 @@ uint64_t dio_files_stamp(dio_files *files, const dio_file *file);
 /* Has a file that was read changed, or one that was missed appeared, since the last refresh?
  * Cheap enough to ask several times a second. */
 bool dio_files_changed(dio_files *files);
+/* Takes away what scenes have mounted, for a new scene to make its own choice. Returns the stack as it
+ * was, to put back or else to release with DIO_FREE. Files already found can still be read. */
+dio_mount_stack dio_files_drop_scene_mounts(dio_files *files);
+void dio_files_restore_mounts(dio_files *files, dio_mount_stack stack);
 /* Catches up with the disk, reopening archives that were replaced. Call it before reloading. */
 void dio_files_refresh(dio_files *files);

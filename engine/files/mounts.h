@@ -24,9 +24,10 @@ typedef struct dio_known_file {
 
 struct dio_files {
     DIO_ARRAY(dio_volume *) volumes; /* each after the one that holds it */
-    DIO_ARRAY(dio_mount *) mounts;   /* topmost first */
+    dio_mount_stack mounts;          /* topmost first */
+    dio_mount_stack every_mount;     /* in use or not, oldest first */
     DIO_ARRAY(dio_known_file *) known;
-    dio_names scene_mounts;
+    dio_names scene_mounts; /* to places in every_mount */
     dio_mount *memory;
     dio_find_observer *observer;
     void *observer_context;

@@ -29,7 +29,7 @@ static bool take_direction(dio_tokenizer *tokens, vec3s *direction) {
 static bool adopt(dio_scn_pass *pass, dio_scn_kind kind, dio_node node, vec3s position) {
     dio_scene *scene = pass->scn->scene;
     if (!node.index)
-        return dio_scn_refuse_size(pass->tokens.place, pass->tokens.report);
+        return dio_scn_refuse_node(pass->tokens.place, pass->tokens.report);
     if (pass->site->group.index && dio_node_set_parent(scene, node, pass->site->group) != DIO_PARENTED)
         return dio_error(pass->tokens.report, pass->tokens.place, "nodes are nested more than %d deep",
                          DIO_MAX_DEPTH);
@@ -76,8 +76,7 @@ static bool read_object(dio_scn_pass *pass) {
         return false;
     dio_scn_name name = dio_scn_taken(pass);
     if (!pass->site) {
-        uint32_t count = dio_names_get(&pass->placings, name.text);
-        dio_names_set(&pass->placings, name.text, count == DIO_NOT_FOUND ? 1 : count + 1);
+        dio_scn_note_placing(pass, name.text);
         return false;
     }
     const char *next = dio_peek_word(tokens);
@@ -202,19 +201,22 @@ static bool read_include(dio_scn_pass *pass) {
         return dio_field_error(&pass->tokens, "'%s' is a model; place it with 'object'", name.text);
 
     dio_scn_sheet *sheet = dio_scn_sheet_of(pass->sheet->realm, file);
-    if (!pass->site)
-        pass->sheet->weight += dio_scn_survey(scn, sheet);
-    else if (!dio_scn_build(scn, sheet, pass->site, pass->radians, name.place, report))
+    if (!pass->site) {
+        dio_scn_note(pass, (dio_scn_mention){.included = sheet});
+        dio_scn_survey(scn, sheet);
+    } else if (!dio_scn_build(scn, sheet, pass->site, pass->radians, name.place, report)) {
         return false;
+    }
     pass->subject.kind = DIO_SCN_NOTHING;
     return true;
 }
 
 const dio_scn_command dio_scn_node_commands[] = {
-    {"object", "file [x y z [rx ry rz [sx sy sz]]]", read_object, .is_subject = true, .declares = true},
-    {"group", "[x y z [rx ry rz [sx sy sz]]]", read_group, .is_subject = true},
-    {"light", "distant/omni/spot/diffuse/ambient ...", read_light, .is_subject = true},
-    {"camera", "x y z dx dy dz ux uy uz angle", read_camera, .is_subject = true},
+    {"object", "file [x y z [rx ry rz [sx sy sz]]]", read_object, .is_subject = true, .makes_node = true,
+     .declares = true},
+    {"group", "[x y z [rx ry rz [sx sy sz]]]", read_group, .is_subject = true, .makes_node = true},
+    {"light", "distant/omni/spot/diffuse/ambient ...", read_light, .is_subject = true, .makes_node = true},
+    {"camera", "x y z dx dy dz ux uy uz angle", read_camera, .is_subject = true, .makes_node = true},
     {"material", "name", read_material, .is_subject = true, .declares = true},
     {"include", "file", read_include, .is_subject = true, .declares = true},
     {0},

@@ -108,11 +108,15 @@ static bool is_open(const dio_scn *scn, const dio_file *file) {
     return false;
 }
 
-/* A node's line weighs more than another, so that one sum keeps to both limits. */
+bool dio_scn_can_open(const dio_scn *scn, const dio_scn_sheet *sheet) {
+    return !is_open(scn, sheet->file) && scn->depth < DIO_MAX_SCENE_NESTING;
+}
+
 static void survey_line(dio_scn_pass *pass) {
     const dio_scn_command *command = find_command(&pass->tokens);
     bool is_subject = command && command->is_subject;
-    pass->sheet->own_weight += is_subject ? (double)DIO_MAX_SCENE_LINES / DIO_MAX_NODES : 1;
+    pass->sheet->own_weight.lines++;
+    pass->sheet->own_weight.nodes += command && command->makes_node;
     if (is_subject)
         dio_scn_end_subject(pass);
     if (command && (command->declares || (command->suits & pass->subject.kind & DIO_SCN_MATERIAL)))
@@ -121,23 +125,9 @@ static void survey_line(dio_scn_pass *pass) {
         dio_scn_read_surface(pass);
 }
 
-static void weigh_placings(dio_scn_pass *pass) {
-    for (size_t i = 0; i < pass->placings.capacity; i++) {
-        const dio_name_entry *entry = &pass->placings.entries[i];
-        dio_scn_name name = {.text = entry->name, .user = pass->sheet->file};
-        const dio_file *scene = entry->name ? dio_scn_choose(pass->scn, pass->sheet, name, NULL).scene : NULL;
-        if (scene)
-            pass->sheet->weight +=
-                entry->value * dio_scn_survey(pass->scn, dio_scn_placed_sheet(pass->scn, scene));
-    }
-    dio_names_free(&pass->placings);
-}
-
-double dio_scn_survey(dio_scn *scn, dio_scn_sheet *sheet) {
-    if (is_open(scn, sheet->file) || scn->depth == DIO_MAX_SCENE_NESTING)
-        return 0; /* building it will say what is wrong */
-    if (sheet->surveyed)
-        return sheet->weight;
+void dio_scn_survey(dio_scn *scn, dio_scn_sheet *sheet) {
+    if (sheet->surveyed || !dio_scn_can_open(scn, sheet))
+        return;
     sheet->surveyed = true;
 
     dio_report unheard = {0};
@@ -149,14 +139,11 @@ double dio_scn_survey(dio_scn *scn, dio_scn_sheet *sheet) {
         for (; dio_next_command(&pass.tokens); dio_report_clear(&unheard))
             survey_line(&pass);
         dio_scn_end_subject(&pass);
-        weigh_placings(&pass);
+        dio_names_free(&pass.placings);
         scn->depth--;
-        sheet->weight += sheet->own_weight;
         dio_tokenizer_close(&pass.tokens);
     }
     dio_report_clear(&unheard);
-    dio_scn_forget_choices(sheet);
-    return sheet->weight;
 }
 
 static bool build_lines(dio_scn_pass *pass) {
@@ -201,10 +188,10 @@ bool dio_scn_build(dio_scn *scn, dio_scn_sheet *sheet, dio_scn_site *site, bool 
         free(dio_files_read_text(scn->files, sheet->file, NULL, report)); /* this time, to hear why not */
         return false;
     }
-    /* The survey cannot see every scene: one may be named by a `model` line in another file. */
-    scn->spent = (scn->depth ? scn->spent : 0) + sheet->own_weight;
-    if (scn->spent > DIO_MAX_SCENE_LINES)
-        return dio_scn_refuse_size(from, report);
+    /* A sheet is weighed once, but its names may mean larger scenes when it is included again. */
+    scn->spent = (scn->depth ? scn->spent : 0) + sheet->own_weight.lines;
+    if (!dio_scn_check_weight((dio_scn_weight){.lines = scn->spent}, from, report))
+        return false;
 
     dio_report repeated = {0};
     dio_report *heard = sheet->verdict == DIO_SCN_GOOD ? &repeated : report;
@@ -215,20 +202,13 @@ bool dio_scn_build(dio_scn *scn, dio_scn_sheet *sheet, dio_scn_site *site, bool 
     return sheet->verdict == DIO_SCN_GOOD;
 }
 
-bool dio_scn_refuse_size(dio_place place, dio_report *report) {
-    return dio_error(report, place,
-                     "the scene is too large: with all that it includes and places written out, it may have "
-                     "%d lines and %d nodes",
-                     DIO_MAX_SCENE_LINES, DIO_MAX_NODES);
-}
-
 dio_node dio_scn_add(dio_scn *scn, dio_scn_choice choice, dio_place from, dio_report *report) {
     if (!choice.model && !choice.scene)
         return DIO_NO_NODE;
     dio_node node =
         choice.model ? dio_scene_add_object(scn->scene, choice.model) : dio_scene_add_group(scn->scene);
     if (!node.index)
-        dio_scn_refuse_size(from, report);
+        dio_scn_refuse_node(from, report);
     if (!node.index || choice.model)
         return node;
 

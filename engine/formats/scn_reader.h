@@ -1,7 +1,7 @@
 /* scn_reader.h: the state shared by the files that read a .scn.
  *
  * Each file is gone through twice. A silent survey takes in its declarations, so that a texture slot,
- * a model name or a material may be used above the line that gives it, and weighs the scenes that it
+ * a model name or a material may be used above the line that gives it, and notes the scenes that it
  * pulls in, so that one which would multiply out of bounds is refused before anything is built. */
 #pragma once
 #include "base/names.h"
@@ -32,13 +32,25 @@ typedef struct dio_scn_realm {
     unsigned aliasings; /* counts changes to the aliases */
 } dio_scn_realm;
 
+typedef struct dio_scn_weight {
+    double lines, nodes;
+} dio_scn_weight;
+
+/* An `include` line, a `model` line, or all the `object` lines between those that give one name. */
+typedef struct dio_scn_mention {
+    struct dio_scn_sheet *included;
+    char *alias, *name;
+    uint32_t placings;
+} dio_scn_mention;
+
 /* One file within one realm. */
 typedef struct dio_scn_sheet {
     const dio_file *file;
     dio_scn_realm *realm;
-    char *text;                /* NULL until surveyed, or if unreadable */
-    double own_weight, weight; /* its lines; and with them, those of all that it pulls in */
-    bool surveyed;
+    char *text;                        /* NULL until surveyed, or if unreadable */
+    dio_scn_weight own_weight, weight; /* alone; and with all that it pulls in */
+    DIO_ARRAY(dio_scn_mention) mentions;
+    bool surveyed, weighed;
     int early_use; /* the first line where the survey met a material that used one not yet given */
     enum { DIO_SCN_UNREAD, DIO_SCN_GOOD, DIO_SCN_BAD } verdict;
     dio_names choice_names; /* as of that count of the realm's aliasings */
@@ -72,7 +84,7 @@ struct dio_scn {
     const dio_file *open[DIO_MAX_SCENE_NESTING];
     int depth;
     bool lost_names; /* of nodes that could not be made, so a link that finds nothing may be right */
-    double spent;    /* the weight read since the outermost file was opened */
+    double spent;    /* the lines read since the outermost file was opened */
 };
 
 /* Bits, so that a command can list those that it suits. */
@@ -108,7 +120,7 @@ typedef struct dio_scn_pass {
     dio_tokenizer tokens;
     dio_scn_subject subject;
     bool radians;
-    dio_names placings; /* in a survey: how often each name is given to `object` */
+    dio_names placings; /* in a survey: the mention of each name given to `object` */
 } dio_scn_pass;
 
 typedef struct dio_scn_command {
@@ -116,7 +128,7 @@ typedef struct dio_scn_command {
     /* Takes the fields that it knows, and leaves the caller to find any that are over. */
     bool (*read)(dio_scn_pass *pass);
     unsigned suits; /* for a line that belongs to the subject: the kinds that it can */
-    bool is_subject;
+    bool is_subject, makes_node;
     bool declares;    /* read in the survey too */
     bool surrounding; /* concerns the whole scene, so does nothing in a placed one */
     bool repeats;     /* one subject may have several */
@@ -137,22 +149,31 @@ dio_scn_sheet *dio_scn_sheet_of(dio_scn_realm *realm, const dio_file *file);
 /* The sheet that a scene is read from when it is placed. */
 dio_scn_sheet *dio_scn_placed_sheet(dio_scn *scn, const dio_file *file);
 void dio_scn_forget_choices(dio_scn_sheet *sheet);
+void dio_scn_set_alias(dio_scn_realm *realm, const char *alias, dio_scn_name name);
 /* Borrowed. In a survey, `report` is NULL, and only scenes are looked for. */
 dio_scn_choice dio_scn_choose(dio_scn *scn, dio_scn_sheet *sheet, dio_scn_name name, dio_report *report);
 
 /* scn_passes.c */
-/* Returns the sheet's weight. */
-double dio_scn_survey(dio_scn *scn, dio_scn_sheet *sheet);
+/* False if it is being read already, or would be nested too deep. */
+bool dio_scn_can_open(const dio_scn *scn, const dio_scn_sheet *sheet);
+void dio_scn_survey(dio_scn *scn, dio_scn_sheet *sheet);
 /* `from` is the line that pulls the sheet in. */
 bool dio_scn_build(dio_scn *scn, dio_scn_sheet *sheet, dio_scn_site *site, bool radians, dio_place from,
                    dio_report *report);
 /* Whether the subject is of one of these kinds. If not, the line has been dealt with. */
 bool dio_scn_suits(dio_scn_pass *pass, unsigned kinds);
 void dio_scn_warn_of_repeat(dio_scn_pass *pass);
-/* Returns false. */
-bool dio_scn_refuse_size(dio_place place, dio_report *report);
 /* Adds the model or scene that was chosen. DIO_NO_NODE on failure. */
 dio_node dio_scn_add(dio_scn *scn, dio_scn_choice choice, dio_place from, dio_report *report);
+
+/* scn_weight.c */
+void dio_scn_note_placing(dio_scn_pass *pass, const char *name);
+/* Takes over the mention's strings. */
+void dio_scn_note(dio_scn_pass *pass, dio_scn_mention mention);
+dio_scn_weight dio_scn_weigh(dio_scn *scn, dio_scn_sheet *sheet);
+bool dio_scn_check_weight(dio_scn_weight weight, dio_place place, dio_report *report);
+/* Says that the scene has no room for another. Returns false. */
+bool dio_scn_refuse_node(dio_place place, dio_report *report);
 
 /* scn_nodes.c */
 bool dio_scn_take_positive(dio_tokenizer *tokens, const char *what, float *number);

@@ -1,8 +1,6 @@
 /* The .scn lines that stand alone: declarations, and the scene's surroundings. */
 #include "formats/scn_reader.h"
 
-#include <string.h>
-
 enum { MAX_STARS = 1000000 };
 
 static bool take_name(dio_scn_pass *pass, const char *what, dio_scn_name *name) {
@@ -37,26 +35,16 @@ static bool read_script(dio_scn_pass *pass) {
 }
 
 static bool read_model(dio_scn_pass *pass) {
-    dio_scn_realm *realm = pass->sheet->realm;
     dio_scn_name alias, name;
     if (!take_name(pass, "a name for the model", &alias) || !take_file_name(pass, &name))
         return false;
-    uint32_t index = dio_names_get(&realm->alias_names, alias.text);
-    if (index == DIO_NOT_FOUND) {
-        index = (uint32_t)realm->aliases.count;
-        dio_names_set(&realm->alias_names, alias.text, index);
-        DIO_PUSH(realm->aliases, (dio_scn_alias){0});
-    }
-    dio_scn_alias *entry = &realm->aliases.items[index];
-    if (entry->user != name.user || strcmp(entry->name, name.text) != 0) {
-        free(entry->name);
-        *entry = (dio_scn_alias){dio_string_copy(name.text), name.user};
-        realm->aliasings++;
-    }
-    /* Loading it now puts any error on the line that names the file. */
-    if (pass->site) {
+    dio_scn_set_alias(pass->sheet->realm, alias.text, name);
+    if (pass->site) { /* loading it now puts any error on the line that names the file */
         name.text = alias.text;
         dio_scn_choose(pass->scn, pass->sheet, name, pass->tokens.report);
+    } else {
+        dio_scn_note(pass,
+                     (dio_scn_mention){.alias = dio_string_copy(alias.text), dio_string_copy(name.text)});
     }
     return true;
 }

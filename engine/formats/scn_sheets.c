@@ -25,12 +25,20 @@ void dio_scn_forget_choices(dio_scn_sheet *sheet) {
     sheet->aliasings = sheet->realm->aliasings;
 }
 
-static void free_realm(dio_scn_realm *realm) {
-    DIO_EACH (sheet, realm->sheets) {
-        dio_scn_forget_choices(*sheet);
-        free((*sheet)->text);
-        free(*sheet);
+static void free_sheet(dio_scn_sheet *sheet) {
+    dio_scn_forget_choices(sheet);
+    DIO_EACH (mention, sheet->mentions) {
+        free(mention->alias);
+        free(mention->name);
     }
+    DIO_FREE(sheet->mentions);
+    free(sheet->text);
+    free(sheet);
+}
+
+static void free_realm(dio_scn_realm *realm) {
+    DIO_EACH (sheet, realm->sheets)
+        free_sheet(*sheet);
     DIO_EACH (slot, realm->slots) {
         free((char *)slot->name);
         dio_texture_release(slot->texture);
@@ -75,6 +83,21 @@ dio_scn_sheet *dio_scn_placed_sheet(dio_scn *scn, const dio_file *file) {
 }
 
 /* Choosing */
+
+void dio_scn_set_alias(dio_scn_realm *realm, const char *alias, dio_scn_name name) {
+    uint32_t index = dio_names_get(&realm->alias_names, alias);
+    if (index == DIO_NOT_FOUND) {
+        index = (uint32_t)realm->aliases.count;
+        dio_names_set(&realm->alias_names, alias, index);
+        DIO_PUSH(realm->aliases, (dio_scn_alias){0});
+    }
+    dio_scn_alias *entry = &realm->aliases.items[index];
+    if (entry->user != name.user || strcmp(entry->name, name.text) != 0) {
+        free(entry->name);
+        *entry = (dio_scn_alias){dio_string_copy(name.text), name.user};
+        realm->aliasings++;
+    }
+}
 
 static dio_scn_name unalias(const dio_scn_realm *realm, dio_scn_name name) {
     uint32_t index = dio_names_get(&realm->alias_names, name.text);
@@ -150,8 +173,7 @@ static bool failed_before(dio_place place, const char *name, size_t errors, dio_
 
 static bool start(dio_scn *scn, dio_scn_sheet *sheet, dio_report *report) {
     scn->lost_names = false;
-    return dio_scn_survey(scn, sheet) <= DIO_MAX_SCENE_LINES ||
-           dio_scn_refuse_size(DIO_IN_FILE(sheet->file->name), report);
+    return dio_scn_check_weight(dio_scn_weigh(scn, sheet), DIO_IN_FILE(sheet->file->name), report);
 }
 
 static void warn_of_stray_textures(dio_scn *scn, dio_report *report) {

@@ -97,6 +97,7 @@ static bool restart(dio_runtime *runtime, double time, double fps, dio_report *r
     dio_files_refresh(runtime->theatre.files);
     dio_scene_picture_size(runtime->stage->scene, &runtime->theatre.options.width,
                            &runtime->theatre.options.height);
+    dio_mount_stack old_mounts = dio_files_drop_scene_mounts(runtime->theatre.files);
     dio_stage *stage = dio_stage_create(&runtime->theatre, report);
     bool ok = stage && dio_stage_play_to(stage, time, fps, report);
     if (ok) {
@@ -109,8 +110,10 @@ static bool restart(dio_runtime *runtime, double time, double fps, dio_report *r
         runtime->stage = stage;
         dio_stage_destroy(old);
         dio_assets_sweep(runtime->theatre.assets);
+        DIO_FREE(old_mounts);
     } else {
         dio_stage_destroy(stage);
+        dio_files_restore_mounts(runtime->theatre.files, old_mounts);
     }
     runtime->stats.load_ms = milliseconds_since(&start);
     return ok;

@@ -4,7 +4,10 @@
 #include "scene/view.h"
 
 /* Beyond the view's own reasons. */
-enum { HIDDEN = DIO_BESIDE_VIEW + 1, SHAPELESS, TINY, AROUND, FOGGED, FATES };
+enum { HIDDEN = DIO_BESIDE_VIEW + 1, SHAPELESS, MINUTE, TINY, AROUND, FOGGED, FATES };
+
+/* Below this, the product of three lengths is lost to a float. */
+static const float least_size = 1e-12f;
 
 static const char *const fate_words[FATES] = {
     [DIO_IN_VIEW] = "in view but not drawn (edge on, one-sided and facing away, or fully see-through)",
@@ -13,6 +16,7 @@ static const char *const fate_words[FATES] = {
     [DIO_BESIDE_VIEW] = "outside the camera's field of view",
     [HIDDEN] = "hidden",
     [SHAPELESS] = "without polygons, scaled to nothing, or too large to place",
+    [MINUTE] = "under 1e-12 units across, which is too small to draw from anywhere",
     [TINY] = "smaller than a pixel from where the camera is",
     [FOGGED] = "lost in the fog, which is the colour of the background",
     [AROUND] = "around the camera, with no face turned to it",
@@ -52,15 +56,21 @@ bool dio_frame_is_lost_in_fog(const dio_frame *frame, float aspect) {
     return !frame->hierarchy->items.count || !branch_shows(frame, 0, &view, aspect);
 }
 
-static int fate_of(const dio_scene *scene, uint32_t index, const dio_camera *view) {
+static dio_box box_of(const dio_scene *scene, uint32_t index) {
     dio_box box = DIO_EMPTY_BOX;
     for (uint32_t slot = scene->records.items[index].first_slot; slot != DIO_NO_SLOT;
          slot = scene->slots.notes.items[slot].next)
         box = dio_box_join(box, scene->slots.instances.items[slot].box);
+    return box;
+}
+
+static int fate_of(const dio_scene *scene, uint32_t index, dio_box box, const dio_camera *view) {
     if (!dio_graph_is_shown(scene, index))
         return HIDDEN;
     if (dio_box_is_empty(box) || glms_vec3_eqv(box.min, box.max))
         return SHAPELESS;
+    if (glms_vec3_max(glms_vec3_sub(box.max, box.min)) < least_size)
+        return MINUTE;
     float aspect = (float)scene->width / (float)scene->height;
     dio_sighting sighting = dio_view_sights(view, aspect, box);
     if (sighting != DIO_IN_VIEW)
@@ -80,15 +90,7 @@ static int fate_of(const dio_scene *scene, uint32_t index, const dio_camera *vie
     return is_tiny ? TINY : DIO_IN_VIEW;
 }
 
-char *dio_scene_explain_empty(dio_scene *scene, const dio_camera *view) {
-    dio_graph_settle(scene, NULL);
-    size_t counts[FATES] = {0}, total = 0;
-    for (uint32_t i = 1; i < scene->records.count; i++) {
-        if (scene->records.items[i].in_use && scene->records.items[i].kind == DIO_NODE_OBJECT) {
-            counts[fate_of(scene, i, view)]++;
-            total++;
-        }
-    }
+static char *tell_fates(const size_t *counts, size_t total) {
     if (!total)
         return dio_string_copy("the scene has no objects");
     for (int fate = 0; fate < FATES; fate++)
@@ -105,6 +107,30 @@ char *dio_scene_explain_empty(dio_scene *scene, const dio_camera *view) {
         free(text);
         text = longer;
     }
+    return text;
+}
+
+char *dio_scene_explain_empty(dio_scene *scene, const dio_camera *view) {
+    dio_graph_settle(scene, NULL);
+    size_t counts[FATES] = {0}, total = 0;
+    float nearest = INFINITY; /* of those that are too deep to see */
+    for (uint32_t i = 1; i < scene->records.count; i++) {
+        if (!scene->records.items[i].in_use || scene->records.items[i].kind != DIO_NODE_OBJECT)
+            continue;
+        dio_box box = box_of(scene, i);
+        int fate = fate_of(scene, i, box, view);
+        if (fate == FOGGED || fate == DIO_BEYOND_VIEW)
+            nearest = fminf(nearest, dio_view_depth(view, box));
+        counts[fate]++;
+        total++;
+    }
+    char *fates = tell_fates(counts, total);
+    if (isinf(nearest))
+        return fates;
+    char *text = dio_format("%s; the nearest is %.4g units ahead, and the %s is %g", fates, nearest,
+                            counts[FOGGED] ? "fog's distance" : "render distance",
+                            counts[FOGGED] ? scene->environment.fog.distance : view->far_distance);
+    free(fates);
     return text;
 }
 

@@ -47,9 +47,11 @@ typedef struct dio_record {
     uint32_t first_slot;               /* an object's instances, or DIO_NO_SLOT */
     uint32_t next_user, previous_user; /* objects with the same model */
     uint32_t twin;                     /* its copy, while being cloned */
+    uint32_t moved_in;                 /* the scene's second, when it last moved */
     uint8_t kind;
+    uint8_t rests; /* how often it has come to rest */
     bool in_use, has_orientation, hidden, ghostly;
-    bool moved;  /* after the time at which it was made */
+    bool moved;  /* since the time at which it was made or last came to rest */
     bool dirty;  /* listed in the scene's `dirty`; outlasts removal, as that entry does */
     bool nimble; /* its one loose instance is right in all but its place */
     dio_look *look;
@@ -93,6 +95,8 @@ struct dio_scene {
     dio_indices vacant, dirty;
     uint32_t next_serial, first_fresh_serial; /* fresh: made at the present time */
     double time;
+    uint32_t second;    /* the whole part of the time */
+    dio_nodes restless; /* those that have `moved`, and some that have gone */
 
     /* These may list nodes that have gone, until the next dio_graph_prune. */
     dio_nodes lights, aimed, animated, maps;
@@ -147,7 +151,11 @@ static inline void dio_graph_touch(dio_scene *scene, uint32_t index) {
 /* The same, when the node's own position, rotation, scale or pivot is all that has changed. */
 static inline void dio_graph_shift(dio_scene *scene, uint32_t index) {
     dio_record *record = &scene->records.items[index];
-    record->moved |= record->serial < scene->first_fresh_serial;
+    record->moved_in = scene->second;
+    if (!record->moved && record->serial < scene->first_fresh_serial) {
+        record->moved = true;
+        DIO_PUSH(scene->restless, dio_graph_handle(scene, index));
+    }
     scene->framing &= index != scene->supplied_camera.index;
     dio_graph_list_dirty(scene, index);
 }
@@ -196,6 +204,10 @@ void dio_graph_end_loans(dio_scene *scene);
 /* Catches up with edits to meshes. */
 void dio_graph_remeasure(dio_scene *scene);
 void dio_graph_pose_all(dio_scene *scene, dio_pool *pool);
+
+/* rest.c */
+/* Before the clock moves on: stills the nodes that have not moved for long enough. */
+void dio_graph_rest(dio_scene *scene, double next_time);
 
 /* slots.c */
 /* A loose slot, with nothing in it. */

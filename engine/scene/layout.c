@@ -28,7 +28,7 @@ static heritage inherit(dio_scene *scene, const heritage *from, uint32_t index) 
                       .look = dio_look_combine(&scene->wardrobe, from->look, record->look),
                       .hidden = from->hidden || record->hidden,
                       .ghostly = from->ghostly || record->ghostly,
-                      .moved = from->moved || record->moved};
+                      .moved = from->moved || record->moved || (record->extras && record->extras->player)};
 }
 
 static heritage heritage_of(dio_scene *scene, uint32_t index) {
@@ -82,7 +82,7 @@ static void fill_slot(dio_scene *scene, uint32_t slot, const piece *content, con
     instance->order = order;
     instance->stamp = ++last_stamp;
     instance->still = !from->moved;
-    *placement = (dio_placement){node, content->mesh, .visible = !from->hidden, .solid = !from->ghostly};
+    *placement = (dio_placement){node, content->mesh, placement->rested, !from->hidden, !from->ghostly};
 }
 
 /* A slot in the hierarchy only suits a still instance in the very box that it was filed under. */
@@ -92,6 +92,14 @@ static bool suits(const dio_slots *slots, uint32_t slot, const piece *content, b
     const dio_box *filed = &slots->instances.items[slot].box;
     return !moved && glms_vec3_eqv(filed->min, content->box.min) &&
            glms_vec3_eqv(filed->max, content->box.max);
+}
+
+/* `old` is the slot that held the piece until now, which may be the same one. */
+static void note_waking(dio_slots *slots, uint32_t slot, uint32_t old) {
+    if (old == DIO_NO_SLOT || !slots->instances.items[old].still)
+        return;
+    free(slots->placements.items[slot].rested);
+    slots->placements.items[slot].rested = dio_duplicate(&slots->instances.items[old].world, sizeof(mat4s));
 }
 
 static uint32_t discard(dio_scene *scene, uint32_t slot) {
@@ -112,12 +120,12 @@ static void place_object(dio_scene *scene, uint32_t index, const heritage *own) 
         piece content;
         if (!cut_piece(model, player, part, &own->world, &content))
             continue;
-        uint32_t slot = spare;
-        if (spare != DIO_NO_SLOT && suits(slots, spare, &content, own->moved)) {
-            spare = slots->notes.items[spare].next;
-        } else {
-            slot = dio_slots_take(slots);
-        }
+        bool reuses = spare != DIO_NO_SLOT && suits(slots, spare, &content, own->moved);
+        uint32_t slot = reuses ? spare : dio_slots_take(slots);
+        if (own->moved)
+            note_waking(slots, slot, spare);
+        if (spare != DIO_NO_SLOT)
+            spare = reuses ? slots->notes.items[spare].next : discard(scene, spare);
         fill_slot(scene, slot, &content, own, dio_graph_handle(scene, index), record->serial + part);
         slots->notes.items[slot].next = DIO_NO_SLOT;
         *(last == DIO_NO_SLOT ? &record->first_slot : &slots->notes.items[last].next) = slot;

@@ -29,8 +29,13 @@ static void note_move(dio_movers *movers, const dio_layout *layout, uint32_t slo
         DIO_PUSH(movers->places, (dio_last_place){0});
     dio_last_place last = movers->places.items[slot];
     movers->places.items[slot] = (dio_last_place){node, time, instance->world};
-    if (!dio_node_equals(last.node, node) || last.time != movers->time || instance->pose ||
-        is_same_matrix(&last.world, &instance->world) ||
+    if (!dio_node_equals(last.node, node) || last.time != movers->time) {
+        const mat4s *rested = layout->placements[slot].rested;
+        if (!rested || instance->still || !movers->surveyed)
+            return;
+        last.world = *rested; /* it has only now left the hierarchy */
+    }
+    if (instance->pose || is_same_matrix(&last.world, &instance->world) ||
         !(fabsf(glms_mat4_det(last.world) * glms_mat4_det(instance->world)) > 1e-30f))
         return;
     mat4s change = glms_mat4_mul(instance->world, glms_mat4_inv(last.world));
@@ -69,6 +74,7 @@ void dio_movers_survey(dio_movers *movers, dio_obstacles *obstacles, double time
         qsort(movers->moves.items, movers->moves.count, sizeof(dio_move), by_node);
     movers->elapsed = (float)(time - movers->time);
     movers->time = time;
+    movers->surveyed = true;
 
     layout->loose = movers->slots.items;
     layout->loose_count = movers->slots.count;

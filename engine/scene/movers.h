@@ -13,6 +13,7 @@ typedef struct dio_movers {
     DIO_ARRAY(struct dio_move) moves;        /* since the last survey */
     double time;
     float elapsed;
+    bool surveyed;
 } dio_movers;
 
 /* Notes what has moved, and narrows the obstacles' loose instances to those that count.

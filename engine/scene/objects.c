@@ -146,7 +146,6 @@ void dio_graph_end_loans(dio_scene *scene) {
 void dio_graph_adopt_player(dio_scene *scene, uint32_t index, dio_player *player) {
     dio_record *record = &scene->records.items[index];
     dio_graph_extras(record)->player = player;
-    record->moved = true;
     dio_graph_touch(scene, index);
     DIO_PUSH(scene->animated, dio_graph_handle(scene, index));
     scene->poses_stale = true;

@@ -7,6 +7,7 @@
 typedef struct dio_placement {
     dio_node node;
     dio_mesh *mesh;      /* NULL in an unused slot */
+    mat4s *rested;       /* if it has moved: where it last stood still, or NULL */
     bool visible, solid; /* taking its ancestors into account */
 } dio_placement;
 

@@ -33,6 +33,7 @@ void dio_scene_destroy(dio_scene *scene) {
     DIO_FREE(scene->records);
     DIO_FREE(scene->vacant);
     DIO_FREE(scene->dirty);
+    DIO_FREE(scene->restless);
     DIO_FREE(scene->lights);
     DIO_FREE(scene->aimed);
     DIO_FREE(scene->animated);
@@ -57,6 +58,7 @@ void dio_scene_advance(dio_scene *scene, double time) {
     dio_graph_compose(scene, true);
     dio_graph_prune(scene, &scene->lights);
     dio_graph_prune(scene, &scene->animated);
+    dio_graph_rest(scene, time);
 
     scene->time = time;
     scene->first_fresh_serial = scene->next_serial;

@@ -41,6 +41,7 @@ void dio_slots_give_back(dio_scene *scene, uint32_t slot) {
     }
     dio_outfit_release(&scene->wardrobe, note->outfit);
     free(note->probe);
+    free(slots->placements.items[slot].rested);
     note->outfit = NULL;
     note->probe = NULL;
     slots->instances.items[slot] = (dio_instance){0};

@@ -31,6 +31,10 @@ static float least_along(const dio_camera *view, dio_box box, vec3s normal) {
            glms_vec3_dot(dio_box_reach(box), glms_vec3_abs(normal));
 }
 
+float dio_view_depth(const dio_camera *view, dio_box box) {
+    return least_along(view, box, view->forward);
+}
+
 dio_sighting dio_view_sights(const dio_camera *view, float aspect, dio_box box) {
     if (dio_box_is_empty(box))
         return DIO_BESIDE_VIEW;
@@ -47,6 +51,6 @@ dio_sighting dio_view_sights(const dio_camera *view, float aspect, dio_box box) 
         if (least_along(view, box, normal) > start * stretch)
             return DIO_BESIDE_VIEW;
     }
-    bool too_far = view->far_distance > 0 && least_along(view, box, view->forward) > view->far_distance;
+    bool too_far = view->far_distance > 0 && dio_view_depth(view, box) > view->far_distance;
     return too_far ? DIO_BEYOND_VIEW : DIO_IN_VIEW;
 }

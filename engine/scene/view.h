@@ -28,3 +28,5 @@ void dio_node_frame(dio_scene *scene, dio_node camera, dio_box box, vec3s from, 
 /* The size of the picture, which scripts and the supplied camera go by. It starts as 640 by 480. */
 void dio_scene_set_picture_size(dio_scene *scene, int width, int height);
 void dio_scene_picture_size(const dio_scene *scene, int *width, int *height);
+/* How far ahead the nearest part of the box is. */
+float dio_view_depth(const dio_camera *view, dio_box box);

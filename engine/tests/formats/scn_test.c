@@ -268,6 +268,18 @@ static void scenes_that_multiply_through_later_model_lines_are_refused_too(void 
         test_write(test_format("%d.scn", level),
                    test_format("object m\nobject m\nmodel m %d.scn\nend", level + 1));
     assert_contains(test_try_file("0.scn"), "0.scn: error: the scene is too large");
+
+    for (int level = 0; level < 40; level++) {
+        test_write(test_format("twice%d.scn", level), "object m\nobject m\nend");
+        test_write(test_format("%d.scn", level),
+                   test_format("include twice%d.scn\nmodel m %d.scn\nend", level, level + 1));
+    }
+    assert_contains(test_try_file("0.scn"), "0.scn: error: the scene is too large");
+    for (int level = 0; level < 40; level++)
+        test_write(test_format("%d.scn", level),
+                   test_format("model m %d.scn\nobject m\nobject m\nmodel m box\nend", level + 1));
+    assert_contains(test_try_file("0.scn"), "0.scn: error: the scene is too large: with all that it includes "
+                                            "and places, it has more than 16000000 nodes");
 }
 
 static void holds_a_hundred_thousand_named_nodes(void **state) {

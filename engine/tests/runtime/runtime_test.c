@@ -49,6 +49,8 @@ static void an_empty_picture_is_explained(void **state) {
         {"object box 50 0 0\n", "the only object is outside the camera's field of view"},
         {"object box\nrenderdistance 2\n", "the only object is beyond the render distance"},
         {"object box\nfog 0 0 0 4\n", "the only object is lost in the fog"},
+        {"object box\nfog 0 0 0 4.75\n", "the nearest is 4.5 units ahead, and the fog's distance is 4.75"},
+        {"object box 0 0 0  0 0 0  1e-20 1e-20 1e-20\n", "too small to draw from anywhere"},
         {"object box 0 0 -9000\n", "smaller than a pixel"},
         {"object box 0 0 0  0 0 0  0 0 0\n", "scaled to nothing"},
         {"object box 0 0 5\nwinding ccw\n", "around the camera"},
@@ -89,6 +91,23 @@ static void a_reload_reads_only_what_changed(void **state) {
     assert_true(a->references == 1 && b->references == 1);
     dio_model_release(a);
     dio_model_release(b);
+}
+
+static void a_reload_follows_the_mount_lines(void **state) {
+    test_write("red/a.3do", SQUARE "\ncolour 1 0 0\nend");
+    test_write("blue/a.3do", SQUARE "\ncolour 0 0 1\nend");
+    test_open_scene(CAMERA "mount red\nmount blue\nobject a.3do\nend");
+    assert_middle(0, 0, 255);
+    save("main.scn", CAMERA "mount blue\nmount red\nobject a.3do\nend");
+    assert_string_equal(reload(), "");
+    assert_middle(255, 0, 0);
+    save("main.scn", CAMERA "mount blue\nobject a.3do\nend");
+    assert_string_equal(reload(), "");
+    assert_middle(0, 0, 255);
+
+    save("main.scn", CAMERA "object a.3do\nend");
+    assert_contains(reload(), "cannot find 'a.3do'");
+    assert_non_null(dio_files_find(dio_runtime_files(opened.runtime), NULL, "a.3do")); /* for the old scene */
 }
 
 static void a_texture_slot_follows_its_file(void **state) {
@@ -198,7 +217,8 @@ static void the_library_renders_into_a_callers_buffer(void **state) {
 
 DIO_SUITE(runtime, OPENING_TEST(a_model_by_itself_is_framed_and_lit),
           OPENING_TEST(a_script_by_itself_is_framed_and_lit), OPENING_TEST(an_empty_picture_is_explained),
-          OPENING_TEST(a_reload_reads_only_what_changed), OPENING_TEST(a_texture_slot_follows_its_file),
+          OPENING_TEST(a_reload_reads_only_what_changed), OPENING_TEST(a_reload_follows_the_mount_lines),
+          OPENING_TEST(a_texture_slot_follows_its_file),
           OPENING_TEST(a_broken_save_keeps_the_last_good_scene_and_the_time),
           OPENING_TEST(a_missing_file_is_noticed_when_it_appears),
           OPENING_TEST(edits_to_shared_assets_do_not_outlast_a_reload),

@@ -162,6 +162,32 @@ static void only_what_moved_is_worked_on(void **state) {
     assert_int_equal(renewed, 1);
 }
 
+static size_t count_still(dio_frame frame) {
+    size_t count = 0;
+    for (size_t i = 0; i < frame.instance_count; i++)
+        count += frame.instances[i].still;
+    return count;
+}
+
+static void what_stops_moving_returns_to_the_hierarchy(void **state) {
+    dio_node group = dio_scene_add_group(scene), spinner = add_box(DIO_NO_NODE, glms_vec3_zero());
+    for (int i = 0; i < 100; i++)
+        add_box(group, dio_vec3((float)i, 0, 0));
+    for (int step = 1; step <= 80; step++) {
+        double time = step / 10.0;
+        dio_scene_advance(scene, time);
+        dio_node_set_rotation(scene, spinner, dio_vec3(0, (float)step, 0));
+        if (step == 5 || step == 35)
+            dio_node_set_position(scene, group, dio_vec3(0, (float)step, 0));
+        if (step > 10 && step < 19) /* it makes no difference which frames are drawn */
+            continue;
+        dio_frame frame = frame_at(time);
+        bool rests = step < 5 || (step >= 20 && step < 35) || step >= 60; /* the second wait is longer */
+        assert_int_equal(count_still(frame), rests ? 100 : 0);
+        assert_int_equal(frame.loose_count, rests ? 1 : 101);
+    }
+}
+
 static void workers_move_many_nodes_to_their_places(void **state) {
     enum { COUNT = 5000 };
     dio_node *nodes = test_keep(DIO_NEW(dio_node, COUNT)), group = dio_scene_add_group(scene);
@@ -335,8 +361,8 @@ DIO_SUITE(graph, TEST(a_removed_node_is_harmless), TEST(placement_runs_pivot_sca
           TEST(a_camera_looks_truly_under_a_mirrored_uneven_parent),
           TEST(a_target_is_followed_until_the_node_is_turned), TEST(parents_cannot_loop_or_go_too_deep),
           TEST(a_clone_has_its_own_names_and_targets), TEST(the_last_word_on_a_surface_is_the_one_seen),
-          TEST(only_what_moved_is_worked_on), TEST(workers_move_many_nodes_to_their_places),
-          TEST(an_edited_mesh_moves_its_boxes), TEST(the_packet_keeps_up_with_random_edits),
-          TEST(scales_past_the_largest_number_draw_nothing),
+          TEST(only_what_moved_is_worked_on), TEST(what_stops_moving_returns_to_the_hierarchy),
+          TEST(workers_move_many_nodes_to_their_places), TEST(an_edited_mesh_moves_its_boxes),
+          TEST(the_packet_keeps_up_with_random_edits), TEST(scales_past_the_largest_number_draw_nothing),
           TEST(the_supplied_camera_frames_everything_and_then_holds),
           TEST(a_transient_lasts_one_frame_in_its_latest_shape), TEST(rays_and_projection_agree))

@@ -92,6 +92,12 @@ node, ball = ball_at({ 0, 0, 0 }, { bounce = 0.5 })
 bat:move_by({ 18, 0, 0 }, 0.3)
 expect.near(ball.velocity, { 90, 0, 0 }, 0.1)
 assert(node.x > bat.x)
+-- So does one that has been at rest, with its very first step.
+ball.velocity = { 0, 0, 0 }
+node.position = { 10, 0, 0 }
+wait(3)
+bat:move_by({ 6, 0, 0 }, 0.1)
+assert(node.x > bat.x)
 start_afresh(10)
 floor = scene:add("plane", { scale = 100 })
 _, ball = ball_at { 0, 0.5, 0 }

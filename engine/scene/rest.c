@@ -1,0 +1,31 @@
+/* Nodes that have stopped moving become still again, and so return to the hierarchy.
+ *
+ * Stillness shows in the picture, through baked light, so it is decided as the clock advances and never
+ * while drawing. Those that have moved are looked over once a second. */
+#include "scene/graph.h"
+
+/* Leaving the hierarchy and coming back costs as much as many frames outside it, so each time that a
+ * node wakes, it must keep still for twice as long. */
+enum { MOST_DOUBLINGS = 5 };
+
+static bool try_to_rest(dio_scene *scene, uint32_t index) {
+    dio_record *record = &scene->records.items[index];
+    if (scene->second - record->moved_in < 1u << record->rests)
+        return false;
+    record->moved = false;
+    record->rests += record->rests < MOST_DOUBLINGS;
+    dio_graph_touch(scene, index);
+    return true;
+}
+
+void dio_graph_rest(dio_scene *scene, double next_time) {
+    uint32_t next_second = (uint32_t)fmod(next_time, UINT32_MAX);
+    if (next_second == scene->second)
+        return;
+    size_t kept = 0;
+    DIO_EACH (node, scene->restless)
+        if (dio_graph_record(scene, *node) && !try_to_rest(scene, node->index))
+            scene->restless.items[kept++] = *node;
+    scene->restless.count = kept;
+    scene->second = next_second;
+}
