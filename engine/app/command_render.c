@@ -1,11 +1,11 @@
 #include "app/easel.h"
 #include "app/file_names.h"
+#include "app/output/progress.h"
+#include "app/output/stills.h"
+#include "app/output/tour_length.h"
+#include "app/output/video.h"
 #include "app/playback.h"
-#include "app/progress.h"
 #include "app/result.h"
-#include "app/stills.h"
-#include "app/tour_length.h"
-#include "app/video.h"
 #include "render/canvas.h"
 
 #include <libgen.h>

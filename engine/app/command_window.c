@@ -1,5 +1,5 @@
 #include "app/playback.h"
-#include "app/window.h"
+#include "app/window/window.h"
 #include "base/clock.h"
 
 enum { STAR_COUNT = 3000, CLICK_SLACK = 4 };

@@ -1,4 +1,4 @@
-#include "app/screen_sdl.h"
+#include "app/window/screen_sdl.h"
 #include "base/clock.h"
 #include "render/canvas.h"
 

@@ -1,4 +1,4 @@
-#include "app/yuv.h"
+#include "app/output/yuv.h"
 
 #include "render/canvas.h"
 #include "render/renderer.h"

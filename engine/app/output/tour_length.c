@@ -1,4 +1,4 @@
-#include "app/tour_length.h"
+#include "app/output/tour_length.h"
 
 #include "app/playback.h"
 #include "base/clock.h"

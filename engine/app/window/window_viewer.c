@@ -1,6 +1,6 @@
 #include "app/file_names.h"
 #include "app/playback.h"
-#include "app/window.h"
+#include "app/window/window.h"
 #include "formats/formats.h"
 #include "model/mesh_tools.h"
 #include "model/normals.h"

@@ -7,8 +7,8 @@
  *     window_overlay.c   everything written over the picture */
 #pragma once
 #include "app/easel.h"
-#include "app/screen.h"
 #include "app/stages.h"
+#include "app/window/screen.h"
 #include "scene/recording.h"
 
 /* How the viewer shows its model. All zero is as the file has it. */

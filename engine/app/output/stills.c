@@ -1,4 +1,4 @@
-#include "app/stills.h"
+#include "app/output/stills.h"
 
 #include "app/file_names.h"
 #include "files/image.h"

@@ -1,6 +1,6 @@
 /* screen_sdl.h: what the two halves of the screen module share. */
 #pragma once
-#include "app/screen.h"
+#include "app/window/screen.h"
 
 #include <SDL.h>
 

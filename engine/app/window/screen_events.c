@@ -1,4 +1,4 @@
-#include "app/screen_sdl.h"
+#include "app/window/screen_sdl.h"
 
 enum { NAP_MS = 16 };
 static const float dead_zone = 0.15f;

@@ -1,4 +1,4 @@
-#include "app/progress.h"
+#include "app/output/progress.h"
 
 #include "base/clock.h"
 

@@ -1,9 +1,9 @@
-#include "app/video.h"
+#include "app/output/video.h"
 
-#include "app/conveyor.h"
-#include "app/ffmpeg.h"
 #include "app/file_names.h"
-#include "app/yuv.h"
+#include "app/output/conveyor.h"
+#include "app/output/ffmpeg.h"
+#include "app/output/yuv.h"
 #include "files/output.h"
 #include "render/canvas.h"
 

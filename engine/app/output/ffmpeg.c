@@ -1,4 +1,4 @@
-#include "app/ffmpeg.h"
+#include "app/output/ffmpeg.h"
 
 #include <errno.h>
 #include <fcntl.h>

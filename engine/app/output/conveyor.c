@@ -1,4 +1,4 @@
-#include "app/conveyor.h"
+#include "app/output/conveyor.h"
 
 #include "base/memory.h"
 

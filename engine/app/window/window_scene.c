@@ -1,5 +1,5 @@
 #include "app/playback.h"
-#include "app/window.h"
+#include "app/window/window.h"
 #include "base/clock.h"
 #include "scene/collision.h"
 #include "scene/view.h"
