@@ -40,7 +40,7 @@ if [ "$whole_project" = 1 ]; then
     if ! command -v lua-language-server >/dev/null; then
         echo "lua-language-server is not installed, so Lua's type annotations were not checked" >&2
     elif ! found=$(lua-language-server --check=. --checklevel=Warning --logpath=build/luals-log); then
-        echo "$found"
+        echo "$found" | sed 's/.*\r//' # without its progress bar
         status=1
     fi
 fi
