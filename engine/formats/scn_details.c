@@ -156,10 +156,29 @@ static bool read_light_surface(dio_scn_pass *pass, dio_surface_field field) {
     dio_tokenizer *tokens = &pass->tokens;
     if (field != DIO_SURFACE_SHADOW && field != DIO_SURFACE_COLOUR)
         return false;
+    tokens->usage = field == DIO_SURFACE_SHADOW ? "0/1" : "r g b";
+    pass->scn->light_says_shadow |= field == DIO_SURFACE_SHADOW;
     if (field == DIO_SURFACE_SHADOW ? dio_take_flag(tokens, &light_of(pass)->casts_shadows)
-                                    : dio_scn_take_colour(tokens, INFINITY, &light_of(pass)->colour))
+                                    : dio_scn_take_light_colour(tokens, &light_of(pass)->colour))
         dio_expect_line_end(tokens);
     return true;
+}
+
+static void read_own_surface(dio_scn_pass *pass, const dio_field_spec *command) {
+    dio_tokenizer *tokens = &pass->tokens;
+    dio_scn_subject *subject = &pass->subject;
+    if (command->field == DIO_SURFACE_COLOUR) {
+        subject->colour = dio_field_place(tokens, 0);
+        /* As for a whole polygon, the colour may follow a 0. */
+        if (dio_fields_left(tokens) == 4 && strcmp(dio_peek_word(tokens), "0") == 0) {
+            if (!dio_expect_no_decimal_comma(tokens))
+                return;
+            tokens->taken++;
+        }
+    }
+    if (dio_surface_command_read(tokens, command, (dio_texture_source){load_texture, pass}, &subject->own) &&
+        command->field == DIO_SURFACE_SHADOW && subject->own.shadow && !pass->sheet->realm->placed)
+        pass->scn->stray_shadow = dio_field_place(tokens, 0);
 }
 
 bool dio_scn_read_surface(dio_scn_pass *pass) {
@@ -176,7 +195,7 @@ bool dio_scn_read_surface(dio_scn_pass *pass) {
                           subject->kind == DIO_SCN_LIGHT ? "light" : "camera");
     else if (subject->own.given & DIO_GIVEN(command->field))
         dio_scn_warn_of_repeat(pass);
-    dio_surface_command_read(&pass->tokens, command, (dio_texture_source){load_texture, pass}, &subject->own);
+    read_own_surface(pass, command);
     return true;
 }
 

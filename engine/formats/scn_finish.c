@@ -5,9 +5,11 @@ void dio_scn_end_subject(dio_scn_pass *pass) {
     dio_scene *scene = pass->scn->scene;
     dio_scn_subject *subject = &pass->subject;
     if (subject->unaimed.line)
-        dio_error(pass->tokens.report, subject->unaimed,
-                  "the camera has no direction: write 'camera x y z dx dy dz ux uy uz angle', or put a "
-                  "'target' line under it");
+        dio_error(pass->tokens.report, subject->unaimed, "the %s, or put a 'target' line under it",
+                  subject->kind == DIO_SCN_LIGHT
+                      ? "spot has no direction: write 'light spot x y z dx dy dz r g b'"
+                      : "camera has no direction: write 'camera x y z dx dy dz ux uy uz angle'");
+    dio_scn_advise_on_subject(pass);
 
     if (!dio_adjustment_is_empty(&subject->adjustment)) {
         dio_model *model = dio_assets_adjusted(pass->scn->assets, dio_node_model(scene, subject->node),

@@ -19,6 +19,15 @@ bool dio_scn_take_colour(dio_tokenizer *tokens, float most, vec3s *colour) {
     return true;
 }
 
+bool dio_scn_take_light_colour(dio_tokenizer *tokens, vec3s *colour) {
+    dio_place place = dio_field_place(tokens, tokens->taken);
+    if (!dio_scn_take_colour(tokens, INFINITY, colour))
+        return false;
+    if (glms_vec3_max(*colour) >= 128 && glms_vec3_max(*colour) <= 255)
+        dio_warning(tokens->report, place, "a white light is 1 1 1, not 255 255 255; divide by 255");
+    return true;
+}
+
 static bool take_direction(dio_tokenizer *tokens, vec3s *direction) {
     dio_place place = dio_field_place(tokens, tokens->taken);
     return dio_take_vec3(tokens, direction) &&
@@ -48,10 +57,13 @@ typedef struct placing {
 static bool take_placing(dio_scn_pass *pass, placing *result) {
     dio_tokenizer *tokens = &pass->tokens;
     *result = (placing){.scale = glms_vec3_one()};
+    dio_place angles_place = dio_field_place(tokens, tokens->taken + 3);
     vec3s *const triples[] = {&result->position, &result->angles, &result->scale};
     for (size_t i = 0; i < DIO_COUNT(triples) && dio_fields_left(tokens); i++)
         if (!dio_take_vec3(tokens, triples[i]))
             return false;
+    if (!pass->knows_angles)
+        dio_scn_watch_angles(pass, result->angles, angles_place);
     if (pass->radians)
         result->angles = glms_vec3_scale(result->angles, 180 / GLM_PIf);
     return glms_vec3_isvalid(result->angles) || dio_field_error(tokens, "an angle is too large");
@@ -95,7 +107,7 @@ static bool read_object(dio_scn_pass *pass) {
 
 static bool read_ambient(dio_scn_pass *pass) {
     vec3s colour;
-    if (!dio_scn_take_colour(&pass->tokens, INFINITY, &colour))
+    if (!dio_scn_take_light_colour(&pass->tokens, &colour))
         return false;
     pass->subject.kind = DIO_SCN_AMBIENT;
     if (!pass->sheet->realm->placed) {
@@ -135,16 +147,17 @@ static bool read_light(dio_scn_pass *pass) {
         return read_ambient(pass);
 
     vec3s position = glms_vec3_zero(), direction = DIO_FORWARD, colour;
-    bool is_aimed = kind == DIO_LIGHT_DISTANT || kind == DIO_LIGHT_SPOT;
+    bool is_short = kind == DIO_LIGHT_SPOT && dio_fields_left(tokens) < 9;
+    bool is_aimed = kind == DIO_LIGHT_DISTANT || (kind == DIO_LIGHT_SPOT && !is_short);
     if ((kind != DIO_LIGHT_DISTANT && !dio_take_vec3(tokens, &position)) ||
-        (is_aimed && !take_direction(tokens, &direction)) ||
-        !dio_scn_take_colour(tokens, INFINITY, &colour) ||
+        (is_aimed && !take_direction(tokens, &direction)) || !dio_scn_take_light_colour(tokens, &colour) ||
         !adopt(pass, DIO_SCN_LIGHT, dio_scene_add_light(scene, kind), position))
         return false;
     dio_node_set_orientation(scene, pass->subject.node, dio_rotation_looking(direction, DIO_UP));
     dio_light *light = dio_node_light(scene, pass->subject.node);
     light->colour = colour;
-
+    if (is_short)
+        pass->subject.unaimed = dio_field_place(tokens, tokens->fields.count);
     return kind != DIO_LIGHT_SPOT || !dio_fields_left(tokens) || take_cone(tokens, light);
 }
 
@@ -184,6 +197,8 @@ static bool read_material(dio_scn_pass *pass) {
     if (!name)
         return false;
     pass->subject.kind = DIO_SCN_MATERIAL;
+    if (pass->follows_shape)
+        pass->subject.like_use = dio_field_place(&pass->tokens, 0);
     pass->subject.material = dio_scn_material_key(pass->sheet->realm, name);
     return true;
 }

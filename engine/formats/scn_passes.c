@@ -16,28 +16,9 @@ static const dio_scn_command *find_command(const dio_tokenizer *tokens) {
 }
 
 static void report_unknown(dio_tokenizer *tokens) {
-    static const char *const model_keywords[] = {"vert", "norm", "poly", "texvert", "texmap", "texunits"};
-    const char *word = tokens->fields.items[0].text;
-    for (size_t i = 0; i < DIO_COUNT(model_keywords); i++) {
-        if (dio_command_is(tokens, model_keywords[i])) {
-            dio_field_error(tokens, "'%s' belongs in a .3do model, which a scene places with 'object'", word);
-            return;
-        }
-    }
-    static const struct {
-        const char *written, *advice;
-    } habits[] = {
-        {"position", "a place is given on the node's own line, as in 'object box 1 2 3'"},
-        {"rotation", "angles follow the place on the node's own line, as in 'object box 1 2 3  0 45 0'"},
-        {"ambient", "write 'light ambient r g b'"},
-    };
-    for (size_t i = 0; i < DIO_COUNT(habits); i++) {
-        if (dio_command_is(tokens, habits[i].written)) {
-            dio_field_error(tokens, "unknown command '%s'; %s", word, habits[i].advice);
-            return;
-        }
-    }
-    dio_nearest nearest = {.word = word};
+    if (dio_scn_advise_on_command(tokens))
+        return;
+    dio_nearest nearest = {.word = tokens->fields.items[0].text};
     for (size_t i = 0; i < DIO_COUNT(tables); i++)
         for (const dio_scn_command *command = tables[i]; command->keyword; command++)
             dio_nearest_offer(&nearest, command->keyword);
@@ -81,6 +62,7 @@ void dio_scn_warn_of_repeat(dio_scn_pass *pass) {
 
 static void run(dio_scn_pass *pass, const dio_scn_command *command) {
     if (command->is_subject) {
+        pass->follows_shape = pass->subject.kind & (DIO_SCN_OBJECT | DIO_SCN_GROUP);
         dio_scn_end_subject(pass);
         pass->subject.kind = DIO_SCN_BROKEN; /* until its line has been read */
     }
@@ -159,6 +141,7 @@ static bool build_lines(dio_scn_pass *pass) {
         whole &= pass->subject.kind != DIO_SCN_BROKEN;
     }
     dio_scn_end_subject(pass);
+    dio_scn_advise_on_angles(pass);
     scn->depth--;
     return dio_tokenizer_close(&pass->tokens) && whole;
 }
@@ -195,8 +178,12 @@ bool dio_scn_build(dio_scn *scn, dio_scn_sheet *sheet, dio_scn_site *site, bool 
 
     dio_report repeated = {0};
     dio_report *heard = sheet->verdict == DIO_SCN_GOOD ? &repeated : report;
-    dio_scn_pass pass = {scn, sheet, site, dio_tokenizer_open(sheet->file->name, sheet->text, heard),
-                         .radians = radians};
+    dio_scn_pass pass = {scn,
+                         sheet,
+                         site,
+                         dio_tokenizer_open(sheet->file->name, sheet->text, heard),
+                         .radians = radians,
+                         .knows_angles = radians};
     sheet->verdict = build_lines(&pass) ? DIO_SCN_GOOD : DIO_SCN_BAD;
     pass_on_errors(&repeated, report);
     return sheet->verdict == DIO_SCN_GOOD;

@@ -83,6 +83,8 @@ struct dio_scn {
     DIO_ARRAY(dio_scn_realm *) realms; /* the main one comes first */
     const dio_file *open[DIO_MAX_SCENE_NESTING];
     int depth;
+    dio_place stray_shadow; /* a `shadow 1` on a surface */
+    bool light_says_shadow;
     bool lost_names; /* of nodes that could not be made, so a link that finds nothing may be right */
     double spent;    /* the lines read since the outermost file was opened */
 };
@@ -108,8 +110,10 @@ typedef struct dio_scn_subject {
     dio_surface used, own; /* from `use` lines, and from surface commands; both retained */
     dio_adjustment adjustment;
     vec3s up;
-    dio_place unaimed; /* the line of a camera that has been given no direction yet */
-    uint64_t said;     /* a bit for each command of its own that it has had */
+    dio_place unaimed;  /* the line of a camera or a spot that has been given no direction yet */
+    dio_place like_use; /* the line of a material that stands where `use` would */
+    dio_place colour;   /* its `colour` line */
+    uint64_t said;      /* a bit for each command of its own that it has had */
 } dio_scn_subject;
 
 /* One pass over one sheet. */
@@ -119,8 +123,11 @@ typedef struct dio_scn_pass {
     dio_scn_site *site; /* NULL in a survey */
     dio_tokenizer tokens;
     dio_scn_subject subject;
+    bool follows_shape; /* the subject before this one was an object or a group */
     bool radians;
-    dio_names placings; /* in a survey: the mention of each name given to `object` */
+    bool knows_angles;      /* it has named their unit, or has one too large for radians */
+    dio_place like_radians; /* the first angle that is a multiple of pi / 4 */
+    dio_names placings;     /* in a survey: the mention of each name given to `object` */
 } dio_scn_pass;
 
 typedef struct dio_scn_command {
@@ -175,10 +182,20 @@ bool dio_scn_check_weight(dio_scn_weight weight, dio_place place, dio_report *re
 /* Says that the scene has no room for another. Returns false. */
 bool dio_scn_refuse_node(dio_place place, dio_report *report);
 
+/* scn_advice.c */
+/* Reports an unknown command, if it is one that people are known to guess. */
+bool dio_scn_advise_on_command(dio_tokenizer *tokens);
+void dio_scn_watch_angles(dio_scn_pass *pass, vec3s angles, dio_place place);
+/* Warnings for the end of a sheet, of a subject, and of a whole reading. */
+void dio_scn_advise_on_angles(const dio_scn_pass *pass);
+void dio_scn_advise_on_subject(const dio_scn_pass *pass);
+void dio_scn_advise_on_scene(dio_scn *scn, bool has_scripts, dio_report *report);
+
 /* scn_nodes.c */
 bool dio_scn_take_positive(dio_tokenizer *tokens, const char *what, float *number);
 /* Three numbers from 0 to `most`. */
 bool dio_scn_take_colour(dio_tokenizer *tokens, float most, vec3s *colour);
+bool dio_scn_take_light_colour(dio_tokenizer *tokens, vec3s *colour);
 
 /* scn_details.c */
 /* Reads a surface command, unless the line is none. */

@@ -54,6 +54,11 @@ static bool read_texture(dio_scn_pass *pass) {
     dio_scn_name name;
     if (!take_file_name(pass, &name))
         return false;
+    double slot;
+    if (dio_parse_number(name.text, &slot))
+        return dio_field_error(&pass->tokens,
+                               "only a polygon in a .3do can choose a slot; to put a picture on "
+                               "an object, write 'image file'");
     dio_report trouble = {0};
     dio_texture *texture = dio_scn_texture(pass->scn, name, &trouble);
     if (pass->site) {
@@ -75,6 +80,7 @@ static bool read_angles(dio_scn_pass *pass) {
     if (!dio_take_choice(&pass->tokens, units, &unit))
         return false;
     pass->radians = unit == 1;
+    pass->knows_angles = true;
     return true;
 }
 

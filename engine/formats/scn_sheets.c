@@ -176,16 +176,6 @@ static bool start(dio_scn *scn, dio_scn_sheet *sheet, dio_report *report) {
     return dio_scn_check_weight(dio_scn_weigh(scn, sheet), DIO_IN_FILE(sheet->file->name), report);
 }
 
-static void warn_of_stray_textures(dio_scn *scn, dio_report *report) {
-    DIO_EACH (realm, scn->realms) {
-        if ((*realm)->stray_texture.line && !(*realm)->slots_used)
-            dio_warning(report, (*realm)->stray_texture,
-                        "'texture' fills a slot, and no model here uses one; to put a picture on an object, "
-                        "write 'image'");
-        (*realm)->stray_texture = (dio_place){0};
-    }
-}
-
 bool dio_scn_read(dio_scn *scn, const dio_file *file, dio_file_list *scripts, dio_report *report) {
     size_t errors = report->errors;
     dio_scn_sheet *sheet = dio_scn_sheet_of(scn->realms.items[0], file);
@@ -194,7 +184,7 @@ bool dio_scn_read(dio_scn *scn, const dio_file *file, dio_file_list *scripts, di
         start(scn, sheet, report) && dio_scn_build(scn, sheet, &site, false, DIO_IN_FILE(file->name), report);
     dio_scn_join(scn, &site, report);
     if (ok)
-        warn_of_stray_textures(scn, report);
+        dio_scn_advise_on_scene(scn, scripts->count > 0, report);
     return (ok && report->errors == errors) ||
            failed_before(DIO_IN_FILE(file->name), file->path, errors, report);
 }

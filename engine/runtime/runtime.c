@@ -216,7 +216,10 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
         dio_canvas_layer(target->image, layers.over, layers.over_top, layers.over_bottom);
     stats->overlay_ms += milliseconds_since(&start);
     runtime->last_view = frame.camera;
-    runtime->showed_something = stats->frame.drew_anything || layers.under.pixels || layers.over.pixels;
+    bool is_all_sky = !frame.instance_count &&
+                      (frame.background.kind != DIO_BACKGROUND_COLOUR || frame.background.star_count);
+    runtime->showed_something =
+        stats->frame.drew_anything || is_all_sky || layers.under.pixels || layers.over.pixels;
     return ok;
 }
 

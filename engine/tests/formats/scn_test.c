@@ -218,6 +218,29 @@ static void mistakes_are_named_with_their_place(void **state) {
         assert_contains(test_try_scene(cases[i][0]), cases[i][1]);
 }
 
+static void habits_from_elsewhere_get_advice(void **state) {
+    static const char *const cases[][2] = {
+        {"sphere 0 1 0\nend", "1:1: error: unknown command 'sphere'; write 'object sphere'"},
+        {"object box\nalpha 0.5\nend", "write 'opacity 0.5'"},
+        {"object box\ntexture 0\nend", "2:9: error: only a polygon in a .3do can choose a slot"},
+        {"object box\ncolour 0,5 1 1\nend", "dot"},
+        {"light spot 0 5 0  1 1 1\nend", "the spot has no direction"},
+        {"light omni 0 5 0  255 200 0\nend", "1:19: warning: a white light is 1 1 1"},
+        {"material a\nphong 1\nobject box\nmaterial a\nend", "4:1: warning: this starts a new material"},
+        {"object box\ncolour 1 0 0\nimage a.png\nend", "2:1: warning: an image ignores 'colour'"},
+        {"object box\nshadow 1\nend", "2:1: warning: no light casts shadows"},
+        {"object box 0 0 0  0 1.57 0\nend", "1:19: warning: this looks like radians"},
+    };
+    test_write_png("a.png", (dio_image){&(dio_pixel){0}, 1, 1, 1});
+    for (size_t i = 0; i < DIO_COUNT(cases); i++)
+        assert_contains(test_try_scene(cases[i][0]), cases[i][1]);
+
+    test_open_scene("object box 0 0 0  0 1.57 0\nobject box 0 0 0  0 90 0\nmaterial a\nphong 1\nend");
+    test_open_scene("camera 0 0 5\ntarget 0 0 0\nlight spot 3 0 4.5  1 1 1  20\ntarget 0 0 0.5\nshadow 1\n"
+                    "object box\ncolour 0  0 0.5 0\nshadow 1\nend");
+    assert_middle(0, 128, 0); /* 0.5 x (0.2 + 4/5) */
+}
+
 static int count_of(const char *text, const char *part) {
     int count = 0;
     for (; (text = strstr(text, part)); text++)
@@ -310,8 +333,8 @@ DIO_SUITE(scn, OPENING_TEST(places_objects_and_groups), OPENING_TEST(reads_light
           OPENING_TEST(texture_slots_count_from_zero_wherever_they_stand),
           OPENING_TEST(mesh_tools_change_one_object_alone),
           OPENING_TEST(animations_play_and_carry_what_hangs_from_a_bone),
-          OPENING_TEST(mistakes_are_named_with_their_place), OPENING_TEST(each_mistake_is_reported_once),
-          OPENING_TEST(warns_when_lights_reach_nothing),
+          OPENING_TEST(mistakes_are_named_with_their_place), OPENING_TEST(habits_from_elsewhere_get_advice),
+          OPENING_TEST(each_mistake_is_reported_once), OPENING_TEST(warns_when_lights_reach_nothing),
           OPENING_TEST(scenes_that_multiply_are_refused_before_they_are_built),
           OPENING_TEST(scenes_that_multiply_through_later_model_lines_are_refused_too),
           OPENING_TEST(holds_a_hundred_thousand_named_nodes), OPENING_TEST(reads_the_original_authors_scene))

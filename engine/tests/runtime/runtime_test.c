@@ -64,6 +64,9 @@ static void an_empty_picture_is_explained(void **state) {
     test_open_scene(CAMERA "object box\nfog 0 0 0 6\nend");
     test_draw();
     assert_null(dio_runtime_explain_empty(opened.runtime));
+    test_open_scene(CAMERA "stars 100\nend");
+    test_draw();
+    assert_null(dio_runtime_explain_empty(opened.runtime));
 }
 
 static void a_reload_reads_only_what_changed(void **state) {

@@ -1,0 +1,76 @@
+/* What people write from habits formed elsewhere, and what they should write here. */
+#include "formats/scn_reader.h"
+#include "model/shapes.h"
+
+static const struct {
+    const char *words[6], *advice;
+} habits[] = {
+    {{"vert", "norm", "poly", "texvert", "texmap", "texunits"},
+     "it belongs in a .3do model, which a scene places with 'object'"},
+    {{"position", "translate", "move", "at"},
+     "a place is given on the node's own line, as in 'object box 1 2 3'"},
+    {{"rotation", "rotate"},
+     "angles follow the place on the node's own line, as in 'object box 1 2 3  0 45 0'"},
+    {{"size"}, "sizes end the object's own line, as in 'object box 0 0 0  0 0 0  1 2 3'"},
+    {{"ambient"}, "write 'light ambient r g b'"},
+    {{"intensity", "brightness"}, "a light is as bright as its colour, which may exceed 1"},
+    {{"lookat", "look_at", "look"}, "write 'target x y z' or 'target name'"},
+    {{"fov", "angle"}, "an angle ends the camera's or the spot's own line, as in 'camera 0 2 5  40'"},
+    {{"alpha", "transparent", "transparency"}, "write 'opacity 0.5'"},
+    {{"shininess"}, "write 'specular r g b power'"},
+    {{"chrome", "reflect"}, "write 'envmap chrome'"},
+    {{"skybox", "gradient"}, "put 'background' before it"},
+};
+
+bool dio_scn_advise_on_command(dio_tokenizer *tokens) {
+    const char *word = tokens->fields.items[0].text;
+    for (const char *const *shape = dio_shape_names; *shape; shape++)
+        if (dio_command_is(tokens, *shape))
+            return !dio_field_error(tokens, "unknown command '%s'; write 'object %s'", word, *shape);
+    for (size_t i = 0; i < DIO_COUNT(habits); i++)
+        for (size_t j = 0; j < DIO_COUNT(habits[i].words) && habits[i].words[j]; j++)
+            if (dio_command_is(tokens, habits[i].words[j]))
+                return !dio_field_error(tokens, "unknown command '%s'; %s", word, habits[i].advice);
+    return false;
+}
+
+void dio_scn_watch_angles(dio_scn_pass *pass, vec3s angles, dio_place place) {
+    for (int i = 0; i < 3; i++) {
+        float eighths = fabsf(angles.raw[i]) / GLM_PI_4f;
+        if (eighths > 8.01f)
+            pass->knows_angles = true;
+        else if (eighths > 0.5f && fabsf(eighths - roundf(eighths)) < 0.003f && !pass->like_radians.line)
+            pass->like_radians = place;
+    }
+}
+
+void dio_scn_advise_on_angles(const dio_scn_pass *pass) {
+    if (pass->like_radians.line && !pass->knows_angles)
+        dio_warning(pass->tokens.report, pass->like_radians,
+                    "this looks like radians, but angles are in degrees; put 'angles radians' above it, or "
+                    "'angles degrees' if they are meant");
+}
+
+void dio_scn_advise_on_subject(const dio_scn_pass *pass) {
+    const dio_scn_subject *subject = &pass->subject;
+    dio_report *report = pass->tokens.report;
+    bool is_empty = !subject->used.given && !subject->own.given;
+    if (subject->like_use.line && is_empty)
+        dio_warning(report, subject->like_use,
+                    "this starts a new material, with nothing in it; to apply one, write 'use'");
+    if (subject->colour.line && subject->own.image && !(subject->own.given & DIO_GIVEN(DIO_SURFACE_FILLING)))
+        dio_warning(report, subject->colour, "an image ignores 'colour'; to multiply it, write 'tint'");
+}
+
+void dio_scn_advise_on_scene(dio_scn *scn, bool has_scripts, dio_report *report) {
+    DIO_EACH (realm, scn->realms) {
+        if ((*realm)->stray_texture.line && !(*realm)->slots_used)
+            dio_warning(report, (*realm)->stray_texture,
+                        "'texture' fills a slot, and no model here uses one; to put a picture on an object, "
+                        "write 'image'");
+        (*realm)->stray_texture = (dio_place){0};
+    }
+    if (scn->stray_shadow.line && !scn->light_says_shadow && !has_scripts)
+        dio_warning(report, scn->stray_shadow, "no light casts shadows; write 'shadow 1' under a light");
+    scn->stray_shadow = (dio_place){0};
+}
