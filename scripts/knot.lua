@@ -1,12 +1,13 @@
 -- Builds a mesh: a tube swept along a trefoil knot.
 
+local sin, cos = math.sin, math.cos
 local RINGS, SIDES, THICKNESS = 120, 14, 0.15
 
 ---@param share number How far along the knot, from 0 to 1
 ---@return vec3
 local function curve(share)
     local t = 2 * math.pi * share
-    return vec3(math.sin(t) + 2 * math.sin(2 * t), math.cos(t) - 2 * math.cos(2 * t), -1.2 * math.sin(3 * t)) * 0.3
+    return vec3(sin(t) + 2 * sin(2 * t), cos(t) - 2 * cos(2 * t), -1.2 * sin(3 * t)) * 0.3
 end
 
 ---@param ring integer

@@ -20,46 +20,44 @@ local left_door, right_door = reflected "court/left_door", reflected "court/righ
 reflected "keeper"
 sculpture.model, twins[sculpture].model = knot, knot
 
----@type Node[]
-local halos = {}
 for _, group in ipairs(scene:nodes "group") do
-    if group.name == "halo" then halos[#halos + 1] = group end
+    if group.name == "halo" then group.target = camera end
 end
-for _, halo in ipairs(halos) do halo.target = camera end
 
 -- The air ---------------------------------------------------------------------------------------------
 
 local sun, skylight, lamp = scene:get "sun", scene:get "skylight", scene:get "lamp"
+local SUNLIGHT = vec3(sun.colour)
 
----@alias Air { ambient: vec3, sun: vec3, sky: vec3, fog: vec3, density: number }
+---@alias Air { ambient: vec3, sky: vec3, fog: vec3, density: number }
 
 ---@type table<string, Air>
 local AIR = {
     court = {
-        ambient = scene.ambient, sun = sun.colour, sky = skylight.colour,
-        fog = scene.fog.colour, density = 1 / scene.fog.distance,
+        ambient = vec3(scene.ambient), sky = vec3(skylight.colour),
+        fog = vec3(scene.fog.colour), density = 1 / scene.fog.distance,
     },
     chapel = {
-        ambient = vec3(0.17, 0.17, 0.27), sun = vec3(), sky = vec3(0.06, 0.08, 0.16),
-        fog = vec3(0.1, 0.1, 0.2), density = 1 / 60,
+        ambient = vec3(0.15, 0.17, 0.29), sky = vec3(0.06, 0.08, 0.16),
+        fog = vec3(0.07, 0.09, 0.2), density = 1 / 60,
     },
     cistern = {
-        ambient = vec3(0.05, 0.1, 0.14), sun = vec3(), sky = vec3(0, 0.04, 0.06),
-        fog = vec3(0.02, 0.15, 0.2), density = 1 / 20,
+        ambient = vec3(0.1, 0.17, 0.21), sky = vec3(0, 0.04, 0.06),
+        fog = vec3(0.04, 0.25, 0.32), density = 1 / 20,
     },
 }
 
 ---Blends the air of the rooms on either side of the nearest doorway, as an eye gets used to the dark.
 ---@param z number
 local function breathe(z)
-    local from, to, share = AIR.court, AIR.chapel, diorama.ease("smooth", (1.5 - z) / 3)
-    if z < -8 then from, to, share = AIR.chapel, AIR.cistern, diorama.ease("smooth", (-12 - z) / 5) end
+    local from, to, share = AIR.court, AIR.chapel, diorama.ease("smooth", (4.5 - z) / 5)
+    if z < -8 then from, to, share = AIR.chapel, AIR.cistern, diorama.ease("smooth", (-10 - z) / 6) end
     scene.ambient = from.ambient:lerp(to.ambient, share)
-    sun.colour, skylight.colour = from.sun:lerp(to.sun, share), from.sky:lerp(to.sky, share)
+    skylight.colour = from.sky:lerp(to.sky, share)
     scene.fog.colour = from.fog:lerp(to.fog, share)
     scene.fog.distance = 1 / (from.density + (to.density - from.density) * share)
     -- One light at a time casts shadows: the sun outside, and the keeper's lamp inside.
-    sun.visible = z > -1.5
+    sun.visible, sun.colour = z > -1.5, SUNLIGHT * diorama.ease("smooth", (z + 1.5) / 2)
     lamp.visible = keeper.z < 0
     lamp.shadow = not sun.visible
 end
@@ -67,20 +65,20 @@ end
 -- The door and the keeper -----------------------------------------------------------------------------
 
 local function open_door()
-    spawn(left_door.turn_to, left_door, { 0, 100, 0 }, 3, "in_out")
-    right_door:turn_to({ 0, -100, 0 }, 3, "in_out")
+    spawn(left_door.turn_to, left_door, { 0, 88, 0 }, 3, "in_out")
+    right_door:turn_to({ 0, -88, 0 }, 3, "in_out")
 end
 
 spawn(function()
-    wait(6)
+    wait(4.5)
     open_door()
 end)
 
 spawn(function()
     keeper:follow {
-        { 3.5, 0, 5.5 }, { 2.4, 0, 3.6 }, { 0.3, 0, 2 }, { 0, 0, -1 }, { 0.6, 0, -8 }, { 0, 0, -14 },
-        { 0, 0.08, -15.5 }, { 0, 0.08, -22 }, { 0, 0.08, -29.3 },
-        time = 36, look = "ahead",
+        { 3.5, 0, 5.5 }, { 2.4, 0, 3.6 }, { 0.3, 0, 2 }, { 0, 0, -1 }, { -0.3, 0, -8 }, { 0, 0, -14 },
+        { 0, 0.08, -15.5 }, { 0, 0.08, -22 }, { 0, 0.08, -29.5 },
+        time = 32, look = "ahead",
     }
 end)
 
@@ -103,30 +101,36 @@ end
 
 -- The tour --------------------------------------------------------------------------------------------
 
+local HINT = "Press Enter to walk about"
+
+-- The camera looks at this point all the way, and a task of its own moves each of the two.
+local focus = scene:add_group { position = { 0.4, 2.7, 0 } }
+camera.target = focus
+
+spawn(function()
+    wait(4)
+    caption(HINT, 4)
+    focus:move_to({ 1.2, 1.9, 0 }, 5, "sine_in_out")
+    focus:move_to({ 0, 2.6, -9 }, 5, "sine_in_out")
+    focus:move_to({ -2.2, 3.6, -15 }, 4.5, "sine_in_out")
+    focus:move_to({ 0, 1.7, -24 }, 6, "sine_in_out")
+    focus:move_to({ 0, 1.4, -30.4 }, 6, "sine_in_out")
+end)
+
 local tour = spawn(function()
-    -- The camera looks at this point all the way, and the two are moved separately.
-    local focus = scene:add_group { position = { 0.6, 3, 0 } }
-    camera.target = focus
-    spawn(function()
-        wait(4)
-        focus:move_to({ 0.8, 2, 0 }, 6, "in_out")
-        focus:move_to({ 0, 2.4, -8 }, 4, "in_out")
-        focus:move_to({ -1.5, 3.6, -15 }, 5, "in_out")
-        focus:move_to({ 0, 1.6, -24 }, 6, "in_out")
-        focus:move_to({ 0, 1.4, -31 }, 8, "in_out")
-    end)
-    camera:move_to({ -1.8, 1.2, 14.5 }, 4, "in")
     camera:follow {
-        { -2, 1.6, 9 }, { -0.8, 1.7, 4 }, { 0, 1.7, 0 }, { 1.8, 1.8, -4 }, { 1.4, 1.6, -9 },
-        { 0, 1.5, -15 }, { -0.3, 1.3, -19.5 }, { -2.8, 1.1, -23 },
-        time = 29,
+        { -1.7, 1.1, 16 }, { -2.1, 1.3, 11 }, { -1.4, 1.6, 5.5 }, { -0.1, 1.7, 0.5 }, { 1.7, 1.8, -3.5 },
+        { 2, 1.7, -8 }, { 0.3, 1.5, -14 }, { -0.2, 1.3, -19 }, { -0.6, 1.1, -22 }, { -2.6, 1, -23.6 },
+        { -3, 1, -27.5 },
+        speed = 1.45,
     }
-    camera:follow { { -3.2, 1, -25 }, { -2.6, 1, -26.2 }, time = 5, ease = "out" }
-    wait(2)
+    camera:follow { { -3.6, 1.05, -29.3 }, { -5.2, 1.1, -30.4 }, time = 5.2, ease = "out" }
+    caption(HINT)
+    wait(1)
 end)
 
 function diorama.keypressed(key)
-    if key ~= "return" or scene.walker.active then return end
+    if key ~= "return" then return end
     tour:cancel()
     camera.target = nil
     camera:control "walk"

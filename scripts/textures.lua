@@ -1,8 +1,9 @@
 -- Paints every texture in assets/. Run by itself, it lists them, and shows the n-th at second n:
 --     diorama render scripts/textures.lua --time 1 --size 256x256 -o stone.png
--- tools/redraw.sh does that for them all.
+-- `./dev redraw` does that for them all.
 
-local abs, floor, min, max, sin, cos, pi = math.abs, math.floor, math.min, math.max, math.sin, math.cos, math.pi
+local abs, floor, min, max = math.abs, math.floor, math.min, math.max
+local sin, cos, pi = math.sin, math.cos, math.pi
 
 ---@alias Painter fun(u: number, v: number): vec3 The colour at a point, from (0, 0) at the top left to (1, 1)
 
@@ -77,13 +78,19 @@ local function masonry(columns, rows, dark, light, mortar)
     end
 end
 
-define("stone", 256, 256, masonry(3, 6, vec3(0.72, 0.58, 0.43), vec3(0.9, 0.8, 0.64), vec3(0.52, 0.43, 0.34)))
-define("paving", 256, 256, masonry(3, 4, vec3(0.55, 0.48, 0.43), vec3(0.8, 0.72, 0.6), vec3(0.3, 0.29, 0.22)))
-define("brick", 256, 256, masonry(4, 12, vec3(0.48, 0.3, 0.22), vec3(0.78, 0.56, 0.4), vec3(0.36, 0.32, 0.28)))
+local MORTAR = vec3(0.33, 0.3, 0.25)
+define("stone", 256, 256, masonry(3, 6, vec3(0.72, 0.62, 0.47), vec3(0.92, 0.85, 0.7), MORTAR * 1.5))
+define("paving", 256, 256, masonry(3, 4, vec3(0.55, 0.5, 0.45), vec3(0.84, 0.78, 0.66), MORTAR))
+define("brick", 256, 256, masonry(4, 12, vec3(0.48, 0.3, 0.22), vec3(0.78, 0.56, 0.4), MORTAR))
 
-define("plaster", 128, 128, function(u, v)
-    return vec3(0.92, 0.86, 0.75) * (0.8 + 0.14 * grain(u, v, 4) + 0.14 * grain(u, v, 16))
-end)
+---@param colour vec3
+---@return Painter
+local function plaster(colour)
+    return function(u, v) return colour * (0.8 + 0.14 * grain(u, v, 4) + 0.14 * grain(u, v, 16)) end
+end
+
+define("plaster", 128, 128, plaster(vec3(0.95, 0.92, 0.84)))
+define("clay", 128, 128, plaster(vec3(0.86, 0.45, 0.3)))
 
 define("roof", 128, 128, function(u, v)
     local x, y = u * 6, v * 4
@@ -104,12 +111,50 @@ define("door", 128, 128, function(u, v)
     local plank, x = floor(u * 5), u * 5 % 1
     local fibre = diorama.noise(u * 64, v * 2, 64) * 0.3 + chance(plank, 3) * 0.2
     local wood = vec3(0.12, 0.36, 0.42) * (0.75 + fibre) * (0.45 + 0.55 * ramp(0, 0.1, min(x, 1 - x)))
-    local strap = vec3(0.14, 0.12, 0.11):lerp(vec3(0.95, 0.7, 0.3), ramp(0.14, 0.08, vec3(x - 0.5, v * 5 - 2.5, 0):length()))
+    local stud = ramp(0.14, 0.08, vec3(x - 0.5, v * 5 - 2.5, 0):length())
+    local strap = vec3(0.14, 0.12, 0.11):lerp(vec3(0.95, 0.7, 0.3), stud)
     return wood:lerp(strap, ramp(0.05, 0.04, abs(v - 0.5)))
 end)
 
-define("leaves", 128, 128, function(u, v)
-    return vec3(0.04, 0.12, 0.07):lerp(vec3(0.36, 0.48, 0.17), ramp(0.25, 0.8, grain(u, v, 16)))
+define("stars", 128, 128, function(u, v)
+    local x, y = abs((u + floor(v * 2) / 2) % 1 - 0.5), abs(v % 0.5 - 0.25)
+    local star = ramp(0.38, 0.32, x ^ 0.5 + y ^ 0.5)
+    return (vec3(0.13, 0.24, 0.62) * (0.8 + 0.4 * grain(u, v, 4))):lerp(vec3(1, 0.85, 0.4), star)
+end)
+
+---A scatter of oval leaves on black, which `blend key` turns to holes.
+---@param palette vec3[]
+---@param radius number Leaves thin out and end this far from the middle
+---@return Painter
+local function foliage(palette, radius)
+    local cells = 12
+    return function(u, v)
+        for layer = 0, 2 do
+            local x, y = (u * cells + layer * 0.37) % cells, (v * cells + layer * 0.61) % cells
+            local pick = chance(floor(x) + layer * cells, floor(y))
+            local at = vec3(x % 1 - 0.5, y % 1 - 0.5, 0):rotated({ 0, 0, 1 }, pick * 3600)
+            local reach = from_middle(u + (0.5 - x % 1) / cells, v + (0.5 - y % 1) / cells) / radius
+            if (at.x / 0.48) ^ 2 + (at.y / 0.28) ^ 2 < 1 and reach < 1 - 0.6 * (pick * 50 % 1) then
+                return palette[floor(pick * #palette) + 1] * (1 - 0.2 * layer + 0.3 * at.x)
+            end
+        end
+        return vec3()
+    end
+end
+
+local LEAF, SHOOT = vec3(0.16, 0.33, 0.14), vec3(0.34, 0.5, 0.18)
+local PETALS = { vec3(0.92, 0.18, 0.5), vec3(1, 0.45, 0.66), vec3(0.76, 0.12, 0.46), SHOOT, LEAF }
+define("leaves", 128, 128, foliage({ LEAF, LEAF, SHOOT }, math.huge))
+define("blossom", 128, 128, foliage(PETALS, 1))
+
+define("moon", 128, 128, function(u, v)
+    local shade = 0.4 + 0.3 * grain(u, v, 4)
+    for n = 1, 14 do
+        local offset = vec3((u - chance(n, 1)) % 1 - 0.5, (v - chance(n, 2)) % 1 - 0.5, 0) * (n + 6)
+        -- A crater is dark on the side toward the sun, and bright on the other.
+        shade = shade + 0.25 * offset.x * ramp(1.1, 0.8, offset:length())
+    end
+    return vec3(shade, shade, shade * 1.05)
 end)
 
 -- Glass and light ------------------------------------------------------------------------------------
@@ -185,7 +230,7 @@ end)
 
 define("ripples", 128, 128, function(u, v)
     local crest = (1 - ramp(0, 0.14, abs(grain(u, v, 4) - 0.5))) ^ 2
-    return vec3(0.05, 0.3, 0.34):lerp(vec3(0.3, 0.58, 0.58), crest * 0.6)
+    return vec3(0.02, 0.26, 0.36):lerp(vec3(0.45, 0.75, 0.8), crest * 0.5)
 end)
 
 -- The evening sky ------------------------------------------------------------------------------------
@@ -227,7 +272,10 @@ end)
 function diorama.draw(hud)
     local chosen = textures[max(1, floor(diorama.time() + 0.5))] or textures[1]
     local width, height = chosen.width, chosen.height
+    -- Fewer shades make a smaller file, and only smooth gradients miss them.
+    local levels = (chosen.name:find "^sky" or chosen.name == "glow") and 255 or 51
     hud:image(diorama.texture(width, height, function(x, y)
-        return chosen.paint((x + 0.5) / width, (y + 0.5) / height):unpack()
+        local colour = chosen.paint((x + 0.5) / width, (y + 0.5) / height) * levels
+        return floor(colour.r + 0.5) / levels, floor(colour.g + 0.5) / levels, floor(colour.b + 0.5) / levels
     end), 0, 0)
 end
