@@ -153,6 +153,19 @@ static vec2s image_size(dio_3do_reader *reader) {
     return dio_vec2(1, 1);
 }
 
+/* A coordinate that counts out the whole image, of a size that few would mean as repeats. */
+static void watch_for_texels(dio_3do_reader *reader, const dio_3do_corner *corner) {
+    const dio_texture *image = reader->mesh->surfaces.items[reader->polygon.surface].image;
+    if (reader->has_texunits_line || !image || corner->uv.x < 15)
+        return;
+    vec2s short_by = glms_vec2_sub(image_size(reader), corner->uv);
+    if (short_by.x == short_by.y && (short_by.x == 0 || short_by.x == 1) && dio_3do_is_news(reader, "units"))
+        dio_warning(
+            reader->load->report, reader->place,
+            "this polygon's texverts look like pixels, but 1 is the whole image; put 'texunits pixels' "
+            "above it, or 'texunits images' if it should repeat that often");
+}
+
 static void finish_uvs(dio_3do_reader *reader) {
     const dio_polygon *polygon = &reader->polygon;
     const dio_3do_corner *corners = reader->corners.items;
@@ -172,6 +185,7 @@ static void finish_uvs(dio_3do_reader *reader) {
                       base + i);
             return;
         }
+        watch_for_texels(reader, corner);
         reader->mesh->uvs.items[polygon->first_corner + i] =
             corner->in_texels ? glms_vec2_div(corner->uv, image_size(reader)) : corner->uv;
     }

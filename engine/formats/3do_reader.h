@@ -29,7 +29,7 @@ typedef struct dio_3do_reader {
     dio_tokenizer tokens;
     dio_mesh *mesh;
     DIO_ARRAY(vec3s) norms;
-    bool in_texels, has_shade_line;
+    bool in_texels, has_texunits_line, has_shade_line;
 
     dio_3do_look defaults;
     uint32_t plain_surface; /* of polygons that add nothing to the defaults, or DIO_NOT_FOUND */

@@ -24,6 +24,7 @@ static bool read_texunits(dio_3do_reader *reader) {
     if (!dio_take_choice(&reader->tokens, UNITS, &unit))
         return false;
     reader->in_texels = unit == 1;
+    reader->has_texunits_line = true;
     return dio_expect_line_end(&reader->tokens);
 }
 

@@ -52,10 +52,18 @@ void dio_node_frame(dio_scene *scene, dio_node camera, dio_box box, vec3s from, 
     dio_node_set_world_orientation(scene, camera, dio_rotation_looking(glms_vec3_negate(from), DIO_UP));
 }
 
+/* Only its place is the scene's to choose: a lens or a target that a script has given it stays. */
 static void frame_supplied_camera(dio_scene *scene, dio_box box) {
-    if (!dio_graph_spawn(scene, scene->supplied_camera))
-        dio_node_frame(scene, scene->supplied_camera, box, dio_vec3(0.5f, 0.4f, 0.77f),
+    dio_node camera = scene->supplied_camera, target = dio_node_target(scene, camera);
+    dio_lens *lens = dio_node_lens(scene, camera);
+    if (!lens)
+        return;
+    float ortho_height = lens->ortho_height;
+    if (!dio_graph_spawn(scene, camera))
+        dio_node_frame(scene, camera, box, dio_vec3(0.5f, 0.4f, 0.77f),
                        (float)scene->width / (float)scene->height);
+    lens->ortho_height = ortho_height;
+    dio_node_set_target(scene, camera, target);
     scene->framing = true;
 }
 

@@ -60,7 +60,8 @@ static dio_box box_of(const dio_scene *scene, uint32_t index) {
     dio_box box = DIO_EMPTY_BOX;
     for (uint32_t slot = scene->records.items[index].first_slot; slot != DIO_NO_SLOT;
          slot = scene->slots.notes.items[slot].next)
-        box = dio_box_join(box, scene->slots.instances.items[slot].box);
+        if (scene->slots.placements.items[slot].mesh->polygons.count)
+            box = dio_box_join(box, scene->slots.instances.items[slot].box);
     return box;
 }
 

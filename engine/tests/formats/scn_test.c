@@ -230,8 +230,11 @@ static void habits_from_elsewhere_get_advice(void **state) {
         {"object box\ncolour 1 0 0\nimage a.png\nend", "2:1: warning: an image ignores 'colour'"},
         {"object box\nshadow 1\nend", "2:1: warning: no light casts shadows"},
         {"object box 0 0 0  0 1.57 0\nend", "1:19: warning: this looks like radians"},
+        {"object texels.3do\nend", "texels.3do:4:1: warning: this polygon's texverts look like pixels"},
     };
-    test_write_png("a.png", (dio_image){&(dio_pixel){0}, 1, 1, 1});
+    test_write_png("a.png", (dio_image){(dio_pixel[16 * 16]){0}, 16, 16, 16});
+    test_write("texels.3do", "vert 0 0 0\nvert 1 0 0\nvert 1 1 0\npoly 3 1 2 3 a.png\n"
+                             "texvert 1 0 0\ntexvert 2 15 0\ntexvert 3 15 15\nend");
     for (size_t i = 0; i < DIO_COUNT(cases); i++)
         assert_contains(test_try_scene(cases[i][0]), cases[i][1]);
 

@@ -42,6 +42,17 @@ static void a_script_by_itself_is_framed_and_lit(void **state) {
     assert_middle(123, 123, 123);
 }
 
+static void framing_keeps_what_a_script_gave_the_camera(void **state) {
+    test_write("show.lua", "local box = scene:add 'box'\nscene.camera:set { target = box, ortho = 3 }\n"
+                           "wait(1)\nbox.x = 9");
+    assert_string_equal(test_try_file("show.lua"), "");
+    assert_true(dio_runtime_seek(opened.runtime, 2, 30, &opened.report));
+    dio_scene *scene = dio_runtime_scene(opened.runtime);
+    dio_camera view = dio_node_view(scene, dio_scene_camera(scene));
+    assert_near(view.forward, glms_vec3_normalize(glms_vec3_sub(dio_vec3(9, 0, 0), view.position)));
+    assert_true(view.ortho_height == 3);
+}
+
 static void an_empty_picture_is_explained(void **state) {
     static const char *const cases[][2] = {
         {"", "the scene has no objects"},
@@ -51,13 +62,15 @@ static void an_empty_picture_is_explained(void **state) {
         {"object box\nfog 0 0 0 4\n", "the only object is lost in the fog"},
         {"object box\nfog 0 0 0 4.75\n", "the nearest is 4.5 units ahead, and the fog's distance is 4.75"},
         {"object box 0 0 0  0 0 0  1e-20 1e-20 1e-20\n", "too small to draw from anywhere"},
+        {"object dots.3do\n", "without polygons"},
         {"object box 0 0 -9000\n", "smaller than a pixel"},
         {"object box 0 0 0  0 0 0  0 0 0\n", "scaled to nothing"},
         {"object box 0 0 5\nwinding ccw\n", "around the camera"},
         {"object box\nvisible 0\nobject box 0 0 9\n", "of 2 objects, 1 is behind the camera, 1 is hidden"},
     };
+    test_write("dots.3do", "vert 0 0 0\nvert 1 1 1\nend");
     for (size_t i = 0; i < DIO_COUNT(cases); i++) {
-        test_open_scene(test_format(CAMERA "%send", cases[i][0]));
+        test_try_scene(test_format(CAMERA "%send", cases[i][0]));
         test_draw();
         assert_contains(test_keep(dio_runtime_explain_empty(opened.runtime)), cases[i][1]);
     }
@@ -219,9 +232,10 @@ static void the_library_renders_into_a_callers_buffer(void **state) {
 }
 
 DIO_SUITE(runtime, OPENING_TEST(a_model_by_itself_is_framed_and_lit),
-          OPENING_TEST(a_script_by_itself_is_framed_and_lit), OPENING_TEST(an_empty_picture_is_explained),
-          OPENING_TEST(a_reload_reads_only_what_changed), OPENING_TEST(a_reload_follows_the_mount_lines),
-          OPENING_TEST(a_texture_slot_follows_its_file),
+          OPENING_TEST(a_script_by_itself_is_framed_and_lit),
+          OPENING_TEST(framing_keeps_what_a_script_gave_the_camera),
+          OPENING_TEST(an_empty_picture_is_explained), OPENING_TEST(a_reload_reads_only_what_changed),
+          OPENING_TEST(a_reload_follows_the_mount_lines), OPENING_TEST(a_texture_slot_follows_its_file),
           OPENING_TEST(a_broken_save_keeps_the_last_good_scene_and_the_time),
           OPENING_TEST(a_missing_file_is_noticed_when_it_appears),
           OPENING_TEST(edits_to_shared_assets_do_not_outlast_a_reload),
