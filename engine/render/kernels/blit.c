@@ -68,10 +68,12 @@ static void measure_distances(const dio_worker *w) {
             for (const int32_t *sample = first; sample < first + w->samples * SAMPLE_WORDS;
                  sample += SAMPLE_WORDS) {
                 vfloat depth = (vfloat)load_int(sample + DEPTH_PLANE);
+                vmask is_taken = ~equal_int((vint)depth, (vint)splat(view->clear_depth));
                 sum += depth;
                 nearest = max(nearest, depth);
-                is_whole &= equal_int(load_int(sample + ORDER_PLANE), load_int(first + ORDER_PLANE));
-                is_drawn |= ~equal_int(load_int(sample + ORDER_PLANE), splat_int(0));
+                is_whole &=
+                    is_taken & equal_int(load_int(sample + ORDER_PLANE), load_int(first + ORDER_PLANE));
+                is_drawn |= is_taken;
             }
             vfloat depth = pick(is_whole, sum / (float)w->samples, nearest);
             store_int(first + DEPTH_PLANE,

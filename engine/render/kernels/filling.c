@@ -10,17 +10,13 @@ void sample_image(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) {
         .uv = PLANE_UV,
         .q = p->features & PAINT_AFFINE ? PLANE_AFFINE_Q : PLANE_Q,
     };
-    vuv uvs[CHUNK];
-    interpolate_uvs(c, from.uv, from.q, uvs);
-    sample_chunk(c, &from, uvs, texels);
+    sample_chunk(c, &from, NULL, texels);
 }
 
 void sample_lightmap(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) {
     sampler from = {w->paint.surface->lightmap, .clamps = true, .has_one_level = true,
                     .filter = DIO_FILTER_BILINEAR, .uv = PLANE_LIGHTMAP_UV};
-    vuv uvs[CHUNK];
-    interpolate_uvs(c, from.uv, PLANE_Q, uvs);
-    sample_chunk(c, &from, uvs, texels);
+    sample_chunk(c, &from, NULL, texels);
 }
 
 static void multiply_by(chunk *c, const vtexel texels[CHUNK]) {
@@ -78,12 +74,9 @@ static void reflect(const dio_worker *w, chunk *c, const surface_points *at) {
                     .uv = PLANE_REFLECTION_UV};
     vuv uvs[CHUNK];
     vtexel texels[CHUNK];
-    if (surface->phong)
-        for (int i = 0; i < c->count; i++)
-            uvs[i] = sphere_map(at->to_eyes[i], at->normals[i]);
-    else
-        interpolate_uvs(c, from.uv, PLANE_Q, uvs);
-    sample_chunk(c, &from, uvs, texels);
+    for (int i = 0; surface->phong && i < c->count; i++)
+        uvs[i] = sphere_map(at->to_eyes[i], at->normals[i]);
+    sample_chunk(c, &from, surface->phong ? uvs : NULL, texels);
     vfloat own_share = splat(1 - surface->envmap_share),
            mirrored_share = splat(surface->envmap_share * 255 / TEXEL_ONE);
     for (int i = 0; i < c->count; i++)

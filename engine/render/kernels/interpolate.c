@@ -12,17 +12,17 @@ void interpolate(const chunk *c, plane_name name, vfloat values[CHUNK]) {
     FOR_EITHER_KIND(c, values_of, c, name, values);
 }
 
-INLINE void uvs_of(bool scattered, const chunk *c, plane_name name, plane_name q, vuv uvs[CHUNK]) {
+INLINE void uvs_of(bool scattered, const chunk *c, plane_name name, vuv uvs[CHUNK]) {
     for (int i = 0; i < c->count; i++) {
         pixels p = pixels_of(c, i, scattered);
-        vfloat over_q = q == PLANE_Q ? c->over_q[i] : 1 / plane_at(&p, &p.batch->planes[q]);
+        vfloat over_q = c->over_q[i];
         uvs[i] = (vuv){plane_at(&p, &p.batch->planes[name]) * over_q,
                        plane_at(&p, &p.batch->planes[name + 1]) * over_q};
     }
 }
 
-void interpolate_uvs(const chunk *c, plane_name name, plane_name q, vuv uvs[CHUNK]) {
-    FOR_EITHER_KIND(c, uvs_of, c, name, q, uvs);
+void interpolate_uvs(const chunk *c, plane_name name, vuv uvs[CHUNK]) {
+    FOR_EITHER_KIND(c, uvs_of, c, name, uvs);
 }
 
 INLINE void triples_of(bool scattered, const chunk *c, plane_name name, bool is_graded,

@@ -48,7 +48,7 @@ static void move_coordinates(const chunk *c, const dio_layer *layer, const vuv *
     if (layer->ripple_amplitude == 0)
         return;
     vuv phases[CHUNK];
-    interpolate_uvs(c, PLANE_RIPPLE, PLANE_Q, phases);
+    interpolate_uvs(c, PLANE_RIPPLE, phases);
     for (int i = 0; i < c->count; i++) {
         moved[i].u += layer->ripple_amplitude * sine_of_turns(phases[i].u + layer->ripple_phase);
         moved[i].v += layer->ripple_amplitude * sine_of_turns(phases[i].v + layer->ripple_phase);
@@ -74,9 +74,13 @@ static void read_layer(const dio_worker *w, const chunk *c, const dio_layer *lay
             texels[i].red_blue = texels[i].alpha_green = (vuint)splat_int((int32_t)0xff00ff00);
         return;
     }
+    if (!is_cloud && layer->ripple_amplitude == 0) {
+        sample_chunk(c, &from, NULL, texels);
+        return;
+    }
     vuv uvs[CHUNK];
     if (!is_cloud)
-        interpolate_uvs(c, from.uv, PLANE_Q, uvs);
+        interpolate_uvs(c, from.uv, uvs);
     move_coordinates(c, layer, is_cloud ? clouds : uvs, uvs);
     sample_chunk(c, &from, uvs, texels);
 }

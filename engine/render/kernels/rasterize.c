@@ -13,8 +13,22 @@ static void light_batches(dio_worker *w, unsigned numbers) {
         }
 }
 
+static int drop_empty_spans(dio_worker *w) {
+    int kept = 0;
+    for (int first = 0, count = w->spans.count, samples = w->samples; first < count; first += LANES) {
+        vint any_won = splat_int(0);
+        for (int s = 0; s < samples; s++)
+            any_won |= load_int(w->won[s] + first);
+        vmask shows = first_lanes(count - first) & ~equal_int(any_won, splat_int(0));
+        for (int s = 0; s < samples; s++)
+            compress(w->won[s] + kept, shows, load_int(w->won[s] + first));
+        kept += compress(w->spans.spots + kept, shows, load_int(w->spans.spots + first));
+    }
+    return w->spans.count = kept;
+}
+
 static void flush_spans(dio_worker *w, int number, bool is_painted) {
-    if (w->spans.count && is_painted) {
+    if (is_painted && drop_empty_spans(w)) {
         light_batches(w, 1u << number);
         shade_spans(w);
     }

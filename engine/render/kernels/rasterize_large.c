@@ -32,7 +32,8 @@ INLINE edge large_edge(const batch *b, int triangle, int from, int samples) {
 }
 
 /* Lists the spans that are not wholly outside an edge, testing a vector of spans at a time. */
-INLINE int list_spans(const batch *b, int triangle, const edge edges[3], int samples, int32_t *list) {
+INLINE int list_spans(const batch *b, int number, const edge edges[3], int samples, int32_t *list) {
+    int triangle = number % BATCH;
     int left = b->left[triangle] & -BLOCK_SIZE, top = b->top[triangle] & -SPAN_ROWS;
     int right = b->right[triangle], bottom = b->bottom[triangle], count = 0;
     vint columns = span_columns() * BLOCK_SIZE, rows = span_rows() * SPAN_ROWS, best_corners[3];
@@ -51,7 +52,8 @@ INLINE int list_spans(const batch *b, int triangle, const edge edges[3], int sam
 #pragma GCC unroll 3
             for (int k = 0; k < 3; k++)
                 signs |= best_corners[k] + (edges[k].per_x * x + edges[k].per_y * y);
-            count += compress(list + count, ~negative(signs), (columns | rows << 8) + (x | y << 8));
+            count +=
+                compress(list + count, ~negative(signs), (columns | rows << 8) + (x | y << 8 | number << 16));
         }
     return count;
 }
@@ -78,8 +80,9 @@ INLINE void rasterize_with(dio_worker *w, int number, int samples, bool writes_d
     int triangle = number % BATCH;
     const edge edges[3] = {large_edge(b, triangle, 0, samples), large_edge(b, triangle, 1, samples),
                            large_edge(b, triangle, 2, samples)};
-    int32_t *queue = w->spans.spots, *blocks = w->blocks;
-    int kept = w->spans.count, count = list_spans(b, triangle, edges, samples, w->candidates);
+    int32_t *blocks = w->blocks;
+    int start = w->spans.count, end = start + list_spans(b, number, edges, samples, w->spans.spots + start);
+    w->spans.count = end;
     vint across_span[3], order = splat_int(b->order[triangle]);
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++)
@@ -87,12 +90,10 @@ INLINE void rasterize_with(dio_worker *w, int number, int samples, bool writes_d
     float slack = b->slack[triangle], at_origin = b->depth.rows[AT_ORIGIN][triangle];
     float per_x = b->depth.rows[PER_X][triangle], per_y = b->depth.rows[PER_Y][triangle];
 
-    for (int first = 0; first < count; first += LANES) {
-        vint spots = load_int(w->candidates + first), any_won = splat_int(0);
-        int32_t won[DIO_MAX_SAMPLES][LANES];
+    for (int first = start; first < end; first += LANES) {
         span_starts starts;
-        start_spans(b, triangle, edges, samples, spots, &starts);
-        for (int i = 0, spans = DIO_MIN(count - first, LANES); i < spans; i++) {
+        start_spans(b, triangle, edges, samples, load_int(w->spans.spots + first), &starts);
+        for (int i = 0, spans = DIO_MIN(end - first, LANES); i < spans; i++) {
             pixels p = span_pixels(b, triangle, starts.x[i], starts.y[i]);
             vfloat depth = at_origin + p.x * per_x + p.y * per_y;
             for (int s = 0; s < samples; s++) {
@@ -101,19 +102,12 @@ INLINE void rasterize_with(dio_worker *w, int number, int samples, bool writes_d
                 for (int k = 0; k < 3; k++)
                     signs |= across_span[k] +
                              (starts.edges[k][i] + (edges[k].at_first_pixel[s] - edges[k].at_first_pixel[0]));
-                won[s][i] = (int32_t)mask_bits(
+                w->won[s][first + i] = (int32_t)mask_bits(
                     test_depth(blocks + starts.offsets[i] + s * SAMPLE_WORDS, ~negative(signs),
                                depth_at_sample(&p, depth, samples, s), order, splat(slack), writes_depth));
             }
         }
-        for (int s = 0; s < samples; s++)
-            any_won |= load_int(won[s]);
-        vmask shows = first_lanes(count - first) & ~equal_int(any_won, splat_int(0));
-        for (int s = 0; s < samples; s++)
-            compress(w->won[s] + kept, shows, load_int(won[s]));
-        kept += compress(queue + kept, shows, spots | number << 16);
     }
-    w->spans.count = kept;
 }
 
 void rasterize_large(dio_worker *w, int number, bool writes_depth) {

@@ -1,131 +1,20 @@
-/* Reading textures. A mip level is chosen once for each block, and filtering is in 16-bit integers
- * with 256 steps between texels. */
-#include "render/kernels/shade.h"
+/* Sampling a texture for a chunk.
+ *
+ * A block's footprint, its place in the texture and how that changes from pixel to pixel, is worked
+ * out for a vector of spots at a time. It chooses the mip level. At that level a span nearly always
+ * lies within 8x8 texels, its window, where coordinates fit in 16 bits and need no wrapping. */
+#include "render/kernels/texels.h"
 
-/* A mip level for each lane. */
-typedef struct vlevel {
-    vint width, height, stride, offset;
-} vlevel;
+enum { WINDOW_BITS = 12 }; /* of fraction, in a coordinate within a window */
 
-/* What a filter does to a coordinate, which is counted in 256ths of a texel. */
-typedef struct reading {
-    bool clamps, is_power_of_two;
-    int32_t from_centre, precision;
-} reading;
+/* A span is read from a window only if 1/distance changes by less than this share between its centre
+ * and its corners. One term of the series for the division then leaves under 1/80 of a pixel. */
+#define LARGEST_BEND 0.0625f
 
-static reading reading_of(const dio_texture *texture, bool clamps, dio_filter filter) {
-    int width = texture->levels[0].width, height = texture->levels[0].height;
-    bool is_nearest = filter == DIO_FILTER_NEAREST;
-    return (reading){clamps, !(width & (width - 1)) && !(height & (height - 1)), is_nearest ? 0 : 128,
-                     is_nearest ? ~255 : ~0};
-}
-
-/* `scale` is 256 times the level's size. */
-INLINE vint fixed_coordinate(vfloat coordinate, vfloat scale, bool clamps) {
-    vfloat scaled = coordinate * scale;
-    return round_int(clamps ? min(max(scaled, splat(128)), scale - 128) : scaled);
-}
-
-INLINE vint wrapped(vint texel, vint size, const reading *how) {
-    if (how->clamps)
-        return texel;
-    if (how->is_power_of_two)
-        return texel & (size - 1);
-    vint rest = texel - round_int(to_float(texel) / to_float(size)) * size;
-    return min_uint(min_uint(rest, rest + size), size - 1);
-}
-
-/* Moves a 16-bit value toward another by 65536ths. */
-INLINE vuint mix_words(vshort from, vshort to, vshort share) {
-    return (vuint)(from - high_product(from, share) + high_product(to, share));
-}
-
-/* Two rows of two texels. The rows may come in either order, and give the same result. */
-INLINE vtexel filter_taps(const vint first[2], const vint second[2], vint across, vint second_share) {
-    vshort share = (vshort)(second_share | second_share << 16), rest = 256 - share, red_blue[2],
-           alpha_green[2];
-#pragma GCC unroll 2
-    for (int i = 0; i < 2; i++) {
-        vshort a = (vshort)first[i], b = (vshort)second[i];
-        red_blue[i] = (a & 255) * rest + (b & 255) * share;
-        alpha_green[i] = (a >> 8) * rest + (b >> 8) * share;
-    }
-    vshort rightward = (vshort)((across << 8 & 0xff00) | across << 24);
-    return (vtexel){mix_words(red_blue[0], red_blue[1], rightward),
-                    mix_words(alpha_green[0], alpha_green[1], rightward)};
-}
-
-INLINE vtexel gather_texels(const dio_texture *texture, const vlevel *level, const reading *how, vuv uv) {
-    vint u = (fixed_coordinate(uv.u, to_float(level->width << 8), how->clamps) - how->from_centre) &
-             how->precision;
-    vint v = (fixed_coordinate(uv.v, to_float(level->height << 8), how->clamps) - how->from_centre) &
-             how->precision;
-    vint index = level->offset + wrapped(v >> 8, level->height, how) * level->stride +
-                 wrapped(u >> 8, level->width, how);
-    vint upper[4], lower[4];
-    gather_quads(texture->texels, index, upper);
-    gather_quads(texture->texels, index + level->stride, lower);
-    return filter_taps(upper, lower, u, v & 255);
-}
-
-INLINE vlevel levels_of(const dio_texture *texture, vint number) {
-    const dio_texture_level *table = texture->levels;
-    vint entry = min_int(number, splat_int(texture->level_count - 1)) * 4;
-    return (vlevel){fetch64_int(table, entry), fetch64_int(table, entry + 1), fetch64_int(table, entry + 2),
-                    fetch64_int(table, entry + 3)};
-}
-
-INLINE vlevel level_in_lane(const vlevel *levels, int lane) {
-    return (vlevel){splat_int(levels->width[lane]), splat_int(levels->height[lane]),
-                    splat_int(levels->stride[lane]), splat_int(levels->offset[lane])};
-}
-
-INLINE void gather_span(const dio_texture *texture, const vlevel *levels, int lane, const reading *how,
-                        const vuv *uv, vtexel *texel) {
-    vlevel level = level_in_lane(levels, lane);
-    *texel = gather_texels(texture, &level, how, *uv);
-}
-
-#ifdef HAS_WINDOWS
-/* At the right mip level a span nearly always reads from the 8x8 texels around its centre. Those are
- * loaded as even rows and odd rows, since every pixel needs two texels from one of each. */
-INLINE void read_windows(bool clamps, const dio_texture *texture, const vlevel *levels, const reading *how,
-                         vuv centres, int count, const vuv *uvs, vtexel *texels) {
-    vfloat across = to_float(levels->width << 8), down = to_float(levels->height << 8);
-    vint left = ((fixed_coordinate(centres.u, across, clamps) - how->from_centre) >> 8) - 3;
-    vint top = ((fixed_coordinate(centres.v, down, clamps) - how->from_centre) >> 8) - 3;
-    if (clamps) {
-        left = max_int(left, splat_int(0));
-        top = max_int(top, splat_int(0));
-    }
-    vint corners = levels->offset + wrapped(top, levels->height, how) * levels->stride +
-                   wrapped(left, levels->width, how);
-    vint first_u = (left << 8) + how->from_centre, first_v = (top << 8) + how->from_centre,
-         precision = splat_int(how->precision);
-    const dio_pixel *all = texture->texels;
-    unsigned missed = 0;
-    for (int i = 0; i < count; i++) {
-        vint u = (fixed_coordinate(uvs[i].u, splat(across[i]), clamps) - first_u[i]) & precision;
-        vint v = (fixed_coordinate(uvs[i].v, splat(down[i]), clamps) - first_v[i]) & precision;
-        missed |= (unsigned)any(reaches(u, v, 7 * 256)) << i;
-        size_t stride = levels->stride[i];
-        vwindow even = load_window(all + corners[i], 2 * stride),
-                odd = load_window(all + corners[i] + stride, 2 * stride);
-        vint column = u >> 8, in_even = column | ((v + 256) >> 6 & 24), in_odd = column | (v >> 6 & 24),
-             in_pair = v & 511;
-        const vint from_even[2] = {fetch_window(even, in_even), fetch_window(even, in_even + 1)};
-        const vint from_odd[2] = {fetch_window(odd, in_odd), fetch_window(odd, in_odd + 1)};
-        texels[i] = filter_taps(from_even, from_odd, u, min_int(in_pair, 512 - in_pair));
-    }
-    EACH_BIT (i, missed)
-        gather_span(texture, levels, (int)i, how, &uvs[i], &texels[i]);
-}
-#endif
-
-/* Where a vector of spots' blocks lie in a texture. */
 typedef struct footprints {
-    vuv centres;
-    vfloat texels_squared; /* to a pixel, along the screen's x or y, whichever is more; at least 1 */
+    vuv centre, per_x, per_y;
+    vfloat bend_x, bend_y; /* the change in q from pixel to pixel, as a share of it */
+    vfloat texels_squared; /* of level 0 to a pixel, along x or y, whichever is more; at least 1 */
 } footprints;
 
 INLINE vuv transformed(const sampler *from, vuv uv, float is_point) {
@@ -135,84 +24,191 @@ INLINE vuv transformed(const sampler *from, vuv uv, float is_point) {
                : uv;
 }
 
+INLINE vuv uv_at(const sampler *from, const pixels *p, vfloat over_q) {
+    const plane *u = &p->batch->planes[from->uv];
+    return (vuv){plane_at(p, u) * over_q, plane_at(p, u + 1) * over_q};
+}
+
+INLINE vuv step_along(const sampler *from, const pixels *p, int row, vuv at, vfloat over_q, vfloat bend) {
+    const plane *u = &p->batch->planes[from->uv], *v = u + 1;
+    return transformed(from,
+                       (vuv){of_triangle(p, u->rows[row]) * over_q - at.u * bend,
+                             of_triangle(p, v->rows[row]) * over_q - at.v * bend},
+                       0);
+}
+
+INLINE vfloat squared_in_texels(const dio_texture *texture, vuv step) {
+    vfloat across = step.u * (float)texture->levels[0].width,
+           down = step.v * (float)texture->levels[0].height;
+    return across * across + down * down;
+}
+
 INLINE footprints footprints_of(const batch *b, const sampler *from, vint spots) {
     pixels p = pixels_at(b, spots & ~0x303);
     p.x += 1.5f;
     p.y += 1.5f;
-    const plane *q = &b->planes[from->q], *u = &b->planes[from->uv], *v = u + 1;
-    vfloat q_here = plane_at(&p, q);
+    const plane *q = &b->planes[from->q];
+    vfloat q_x = of_triangle(&p, q->rows[PER_X]), q_y = of_triangle(&p, q->rows[PER_Y]);
     /* The centre may be outside the triangle, even past its horizon. */
-    if (from->q == PLANE_Q)
-        q_here = max(q_here,
-                     min(min(of_triangle(&p, b->q[0]), of_triangle(&p, b->q[1])), of_triangle(&p, b->q[2])));
-    vfloat over_q = 1 / q_here, longest = splat(1);
-    vuv at = {plane_at(&p, u) * over_q, plane_at(&p, v) * over_q};
-    for (int row = PER_X; row <= PER_Y && !from->has_one_level; row++) {
-        vfloat q_step = of_triangle(&p, q->rows[row]);
-        vuv step = transformed(from,
-                               (vuv){of_triangle(&p, u->rows[row]) - at.u * q_step,
-                                     of_triangle(&p, v->rows[row]) - at.v * q_step},
-                               0);
-        vfloat across = step.u * (over_q * (float)from->texture->levels[0].width),
-               down = step.v * (over_q * (float)from->texture->levels[0].height);
-        longest = max(across * across + down * down, longest);
-    }
-    return (footprints){transformed(from, at, 1), min(longest, splat(0x1p40f))};
+    vfloat over_q = 1 / max(plane_at(&p, q), absolute(q_x) + absolute(q_y));
+    vuv at = uv_at(from, &p, over_q);
+    footprints f = {.centre = transformed(from, at, 1), .bend_x = q_x * over_q, .bend_y = q_y * over_q};
+    f.per_x = step_along(from, &p, PER_X, at, over_q, f.bend_x);
+    f.per_y = step_along(from, &p, PER_Y, at, over_q, f.bend_y);
+    f.texels_squared =
+        clamp(max(squared_in_texels(from->texture, f.per_x), squared_in_texels(from->texture, f.per_y)), 1,
+              from->has_one_level ? 1 : 0x1p40f);
+    return f;
 }
 
-/* Reads one vector of fragments, or `count` spans that have a lane of `numbers` each. */
-static void read_level(const chunk *c, const sampler *from, const footprints *f, vint numbers, int count,
-                       const vuv *uvs, vtexel *texels) {
-    const dio_texture *texture = from->texture;
-    reading how = reading_of(texture, from->clamps, from->filter);
-    vlevel levels = levels_of(texture, numbers);
-    if (c->scattered) {
-        *texels = gather_texels(texture, &levels, &how, *uvs);
-        return;
-    }
+INLINE vlevel levels_of(const dio_texture *texture, vint number) {
+    vint level = min_int(number, splat_int(texture->level_count - 1));
+    vint width = max_int(splat_int(texture->levels[0].width) >> level, splat_int(1)),
+         height = max_int(splat_int(texture->levels[0].height) >> level, splat_int(1));
+    return (vlevel){width, height, fetch64_int(texture->levels, level * 4 + 2),
+                    fetch64_int(texture->levels, level * 4 + 3)};
+}
+
+/* A vector of spans' windows. Pairs hold u in the low half and v in the high, and steps are of half a pixel.
+ */
+typedef struct windows {
+    int32_t corners[LANES], strides[LANES];
+    int32_t centres[LANES], per_x[LANES], per_y[LANES];
+    int32_t bend_x[LANES], bend_y[LANES]; /* in 65536ths, in both halves */
+} windows;
+
+typedef struct window_axis {
+    vint first, centre, per_x, per_y;
+    vmask fits;
+} window_axis;
+
+INLINE window_axis window_along(const sampler *from, vint size, vfloat centre, vfloat per_x, vfloat per_y) {
+    vfloat scale = to_float(size), at = centre * scale - (from->filter == DIO_FILTER_NEAREST ? 0 : 0.5f);
+    vfloat reach = (absolute(per_x) + absolute(per_y)) * scale * (1.5f * (1 + LARGEST_BEND)) + 0.01f;
+    vint first = round_int(at - reach - 0.5f);
+    vfloat within = at - to_float(first), half_step = scale * (1 << (WINDOW_BITS - 1));
+    vmask fits = less(within + reach, splat(7)) & ~less(within, reach);
+    if (from->clamps)
+        fits &= ~negative(first) & less(at + reach, scale - 1);
+    /* The 8 rounds a coordinate to 256ths when its last four bits are dropped. */
+    return (window_axis){first, round_int(within * (1 << WINDOW_BITS)) + 8, round_int(per_x * half_step),
+                         round_int(per_y * half_step), fits};
+}
+
+INLINE vint paired(vint low, vint high) {
+    return (low & 0xffff) | high << 16;
+}
+
+/* Returns a bit for each span that has one. */
+INLINE unsigned find_windows(const sampler *from, const footprints *f, const vlevel *levels, windows *found) {
+    window_axis u = window_along(from, levels->width, f->centre.u, f->per_x.u, f->per_y.u);
+    window_axis v = window_along(from, levels->height, f->centre.v, f->per_x.v, f->per_y.v);
+    vint bend_x = round_int(f->bend_x * 32768), bend_y = round_int(f->bend_y * 32768);
+    store_int(found->corners, index_of(from->texture, levels, u.first, v.first));
+    store_int(found->strides, levels->stride);
+    store_int(found->centres, paired(u.centre, v.centre));
+    store_int(found->per_x, paired(u.per_x, v.per_x));
+    store_int(found->per_y, paired(u.per_y, v.per_y));
+    store_int(found->bend_x, paired(bend_x, bend_x));
+    store_int(found->bend_y, paired(bend_y, bend_y));
+    return mask_bits(u.fits & v.fits &
+                     less(absolute(f->bend_x) + absolute(f->bend_y), splat(LARGEST_BEND / 1.5f)));
+}
+
+/* Each pixel's pair of coordinates in the window. */
+INLINE vshort places_in_window(const windows *in, int i, int32_t spot) {
+    vint first_row = splat_int(SPAN_ROWS < BLOCK_SIZE ? spot_y(spot) % BLOCK_SIZE : 0);
+    vshort across = in_both_halves(span_columns()) * 2 - 3,
+           down = in_both_halves(span_rows() + first_row) * 2 - 3;
+    vshort straight = across * (vshort)splat_int(in->per_x[i]) + down * (vshort)splat_int(in->per_y[i]);
+    vshort bend = across * (vshort)splat_int(in->bend_x[i]) + down * (vshort)splat_int(in->bend_y[i]);
+    return (vshort)splat_int(in->centres[i]) + straight - high_product_signed(straight, bend);
+}
+
+INLINE vtexel read_window(const dio_pixel *corner, size_t stride, vuint places) {
+    vshort across = (vshort)(places << 20 | (places << 4 & 0xff00));
+    vint column = (vint)places >> WINDOW_BITS & 7, v = (vint)(places >> 20);
 #ifdef HAS_WINDOWS
-    if (how.clamps)
-        read_windows(true, texture, &levels, &how, f->centres, count, uvs, texels);
-    else
-        read_windows(false, texture, &levels, &how, f->centres, count, uvs, texels);
+    /* Every pixel needs two texels from an even row and two from an odd one. */
+    vwindow even = load_window(corner, 2 * stride), odd = load_window(corner + stride, 2 * stride);
+    vint in_even = column | ((v + 256) >> 6 & 24), in_odd = column | (v >> 6 & 24), in_pair = v & 511;
+    const vint from_even[2] = {fetch_window(even, in_even), fetch_window(even, in_even + 1)};
+    const vint from_odd[2] = {fetch_window(odd, in_odd), fetch_window(odd, in_odd + 1)};
+    return filter_taps(from_even, from_odd, across, in_both_halves(min_int(in_pair, 512 - in_pair)));
 #else
-    for (int i = 0; i < count; i++)
-        gather_span(texture, &levels, i, &how, &uvs[i], &texels[i]);
+    vint strides = splat_int((int32_t)stride);
+    return gather_and_filter(corner, (v >> 8) * strides + column, strides, across, in_both_halves(v & 255));
 #endif
 }
 
-static void mix_in_next_level(const chunk *c, const sampler *from, const footprints *f, vint numbers,
-                              int count, const vuv *uvs, vtexel *texels) {
+static void read_windows(const sampler *from, const windows *in, unsigned chosen, const int32_t *spots,
+                         vtexel *restrict texels) {
+    const dio_pixel *all = from->texture->texels;
+    vshort precision = (uint16_t)(from->filter == DIO_FILTER_NEAREST ? 0xf000 : 0xfff0) + (vshort){0};
+    vshort places[LANES];
+    EACH_BIT (i, chosen)
+        places[i] = places_in_window(in, (int)i, spots[i]) & precision;
+    EACH_BIT (i, chosen)
+        texels[i] = read_window(all + in->corners[i], in->strides[i], (vuint)places[i]);
+}
+
+INLINE vuv exact_uv(const sampler *from, const pixels *p) {
+    return transformed(from, uv_at(from, p, 1 / plane_at(p, &p->batch->planes[from->q])), 1);
+}
+
+/* Reads the chunk's vector `at` of fragments, or its spans from there on that have a lane each. */
+static void read_level(const chunk *c, int at, const sampler *from, const footprints *f, vint numbers,
+                       const vuv *given, vtexel *texels) {
+    vlevel levels = levels_of(from->texture, numbers);
+    if (c->scattered) {
+        pixels p = pixels_of(c, at, true);
+        *texels = read_anywhere(from, &levels, given ? given[at] : exact_uv(from, &p));
+        return;
+    }
+    unsigned unread = mask_bits(first_lanes(c->count - at));
+    if (!given) {
+        windows found;
+        unsigned windowed = unread & find_windows(from, f, &levels, &found);
+        read_windows(from, &found, windowed, c->spots + at, texels);
+        unread &= ~windowed;
+    }
+    EACH_BIT (i, unread) {
+        vlevel level =
+            level_in_every_lane(levels.width[i], levels.height[i], levels.stride[i], levels.offset[i]);
+        pixels p = centres_of_span(c, at + (int)i);
+        texels[i] = read_anywhere(from, &level, given ? given[at + i] : exact_uv(from, &p));
+    }
+}
+
+static void mix_in_next_level(const chunk *c, int at, const sampler *from, const footprints *f, vint numbers,
+                              const vuv *given, vtexel *texels) {
     vtexel next[LANES];
-    read_level(c, from, f, numbers + 1, count, uvs, next);
-    vint shares =
-        round_int(clamp(logarithm2(f->texels_squared) * 0.5f - to_float(numbers), 0, 1) * 65535) * 0x10001;
-    for (int i = 0; i < count; i++) {
+    read_level(c, at, from, f, numbers + 1, given, next);
+    vint shares = (vint)in_both_halves(
+        round_int(clamp(logarithm2(f->texels_squared) * 0.5f - to_float(numbers), 0, 1) * 65535));
+    for (int i = 0; i < (c->scattered ? 1 : DIO_MIN(c->count - at, LANES)); i++) {
         vshort share = (vshort)(c->scattered ? shares : splat_int(shares[i]));
         texels[i] = (vtexel){mix_words((vshort)texels[i].red_blue, (vshort)next[i].red_blue, share),
                              mix_words((vshort)texels[i].alpha_green, (vshort)next[i].alpha_green, share)};
     }
 }
 
-void sample_chunk(const chunk *c, const sampler *from, const vuv uvs[CHUNK], vtexel texels[CHUNK]) {
+void sample_chunk(const chunk *c, const sampler *from, const vuv *given, vtexel texels[CHUNK]) {
     bool is_trilinear = from->filter == DIO_FILTER_TRILINEAR;
     for (int first = 0; first < c->spot_count; first += LANES) {
-        footprints f =
-            footprints_of(c->batches[c->scattered ? first / LANES : 0], from, load_int(c->spots + first));
+        int at = c->scattered ? first / LANES : first;
+        footprints f = footprints_of(c->batches[c->scattered ? at : 0], from, load_int(c->spots + first));
         /* Half a float's exponent is the logarithm of its root, rounded down. */
         vint numbers = (((vint)f.texels_squared >> 23) - 127 + !is_trilinear) >> 1;
-        int at = c->scattered ? first / LANES : first,
-            count = c->scattered ? 1 : DIO_MIN(c->count - first, LANES);
-        read_level(c, from, &f, numbers, count, uvs + at, texels + at);
+        read_level(c, at, from, &f, numbers, given, texels + at);
         if (is_trilinear)
-            mix_in_next_level(c, from, &f, numbers, count, uvs + at, texels + at);
+            mix_in_next_level(c, at, from, &f, numbers, given, texels + at);
     }
 }
 
 vtexel sample_directly(const dio_texture *texture, int level, bool clamps, vfloat u, vfloat v) {
     const dio_texture_level *chosen = &texture->levels[level];
-    vlevel same = {splat_int(chosen->width), splat_int(chosen->height), splat_int(chosen->stride),
-                   splat_int(chosen->offset)};
-    reading how = reading_of(texture, clamps, DIO_FILTER_BILINEAR);
-    return gather_texels(texture, &same, &how, (vuv){u, v});
+    vlevel same = level_in_every_lane(chosen->width, chosen->height, chosen->stride, chosen->offset);
+    return read_anywhere(&(sampler){.texture = texture, .clamps = clamps, .filter = DIO_FILTER_BILINEAR},
+                         &same, (vuv){u, v});
 }

@@ -4,23 +4,16 @@
 /* Surfaces with no more than these are finished in one loop. */
 enum { SIMPLE = PAINT_GRADED | PAINT_TEXTURE | PAINT_LIGHTMAP };
 
-/* Each span's first pixel from its triangle's origin, worked out for a vector of spans at a time. */
-typedef struct span_origins {
-    float x[CHUNK], y[CHUNK];
-} span_origins;
-
-INLINE void find_span_origins(const chunk *c, span_origins *origins) {
+INLINE void find_span_origins(chunk *c) {
     for (int first = 0; first < c->count; first += LANES) {
         pixels p = pixels_at(c->batches[0], load_int(c->spots + first));
-        store(origins->x + first, p.x);
-        store(origins->y + first, p.y);
+        store(c->span_x + first, p.x);
+        store(c->span_y + first, p.y);
     }
 }
 
-INLINE pixels pixel_centres(bool scattered, const chunk *c, const span_origins *origins, int i) {
-    if (scattered)
-        return pixels_at(c->batches[i], load_int(c->spots + i * LANES));
-    return span_pixels(c->batches[0], spot_triangle(c->spots[i]) % BATCH, origins->x[i], origins->y[i]);
+INLINE pixels pixel_centres(bool scattered, const chunk *c, int i) {
+    return scattered ? pixels_at(c->batches[i], load_int(c->spots + i * LANES)) : centres_of_span(c, i);
 }
 
 INLINE vint samples_covered(bool scattered, const dio_worker *w, const chunk *c, int i) {
@@ -46,9 +39,9 @@ INLINE pixels inside_triangle(pixels centres, vint covered, int samples) {
     return p;
 }
 
-INLINE void locate(bool scattered, const dio_worker *w, chunk *c, const span_origins *origins) {
+INLINE void locate(bool scattered, const dio_worker *w, chunk *c) {
     for (int i = 0, count = c->count, samples = w->samples; i < count; i++) {
-        pixels p = pixel_centres(scattered, c, origins, i);
+        pixels p = pixel_centres(scattered, c, i);
         if (samples > 1) {
             c->covered[i] = samples_covered(scattered, w, c, i);
             p = inside_triangle(p, c->covered[i], samples);
@@ -75,12 +68,12 @@ INLINE void write_colours(bool scattered, const dio_worker *w, const chunk *c, i
                 colours);
 }
 
-/* With no textures and one sample this is all of shading, and the chunk is never located. */
-INLINE void finish_simple(bool scattered, const dio_worker *w, const chunk *c, const span_origins *origins,
-                          unsigned features, int samples, const vtexel *texels, const vtexel *lights) {
+/* With several samples the chunk must have been located. */
+INLINE void finish_simple(bool scattered, const dio_worker *w, const chunk *c, unsigned features, int samples,
+                          const vtexel *texels, const vtexel *lights) {
     for (int i = 0, count = c->count; i < count; i++) {
-        pixels p = origins ? pixel_centres(scattered, c, origins, i) : pixels_of(c, i, scattered);
-        vfloat over_q = origins ? 1 / plane_at(&p, &p.batch->planes[PLANE_Q]) : c->over_q[i];
+        pixels p = samples == 1 ? pixel_centres(scattered, c, i) : pixels_of(c, i, scattered);
+        vfloat over_q = samples == 1 ? 1 / plane_at(&p, &p.batch->planes[PLANE_Q]) : c->over_q[i];
         vtriple colour = colour_at(&p, PLANE_COLOUR, features & PAINT_GRADED, over_q);
         if (features & PAINT_LIGHTMAP)
             colour = multiply3(colour, texel_colour(lights[i]));
@@ -88,6 +81,24 @@ INLINE void finish_simple(bool scattered, const dio_worker *w, const chunk *c, c
             colour = multiply3(colour, texel_colour(texels[i]));
         write_colours(scattered, w, c, i, samples, pack_opaque(colour));
     }
+}
+
+INLINE void shade_simple(bool scattered, const dio_worker *w, chunk *c, unsigned features) {
+    vtexel texels[CHUNK], lights[CHUNK];
+    if (w->samples > 1 || (scattered && features & (PAINT_TEXTURE | PAINT_LIGHTMAP)))
+        locate(scattered, w, c);
+    if (features & PAINT_TEXTURE)
+        sample_image(w, c, texels);
+    if (features & PAINT_LIGHTMAP)
+        sample_lightmap(w, c, lights);
+    if (w->samples > 1)
+        finish_simple(scattered, w, c, features, w->samples, texels, lights);
+    else if (features == PAINT_GRADED)
+        finish_simple(scattered, w, c, PAINT_GRADED, 1, texels, lights);
+    else if (features & PAINT_GRADED)
+        finish_simple(scattered, w, c, features | PAINT_GRADED, 1, texels, lights);
+    else
+        finish_simple(scattered, w, c, features & ~PAINT_GRADED, 1, texels, lights);
 }
 
 /* What is behind a see-through surface has its own fog already, so only the rest takes the fog's colour. */
@@ -107,9 +118,9 @@ static void add_fog(const dio_worker *w, chunk *c) {
 }
 
 /* A surface with holes takes the z-buffer only now, and only where it is solid. */
-static void write_around_holes(const dio_worker *w, const chunk *c, const span_origins *origins) {
+static void write_around_holes(const dio_worker *w, const chunk *c) {
     for (int i = 0; i < c->count; i++) {
-        pixels p = pixel_centres(false, c, origins, i);
+        pixels p = pixel_centres(false, c, i);
         vmask is_solid = less(splat(0.5f), c->alpha[i]);
         vint colours = pack_opaque(c->colour[i]);
         vfloat depth = plane_at(&p, &p.batch->depth);
@@ -123,7 +134,7 @@ static void write_around_holes(const dio_worker *w, const chunk *c, const span_o
     }
 }
 
-INLINE void shade_in_stages(bool scattered, dio_worker *w, chunk *c, const span_origins *origins) {
+INLINE void shade_in_stages(bool scattered, dio_worker *w, chunk *c) {
     unsigned features = w->paint.features;
     (features & PAINT_LAYERS ? shade_layers : shade_filling)(w, c);
     if (features & PAINT_FOG)
@@ -131,7 +142,7 @@ INLINE void shade_in_stages(bool scattered, dio_worker *w, chunk *c, const span_
     if (features & PAINT_BLEND)
         add_to_sheets(w, c);
     else if (features & PAINT_HOLES)
-        write_around_holes(w, c, origins);
+        write_around_holes(w, c);
     else
         for (int i = 0; i < c->count; i++)
             write_colours(scattered, w, c, i, w->samples, pack_opaque(c->colour[i]));
@@ -139,30 +150,27 @@ INLINE void shade_in_stages(bool scattered, dio_worker *w, chunk *c, const span_
 
 INLINE void shade_chunk(bool scattered, dio_worker *w, chunk *c) {
     unsigned features = w->paint.features;
-    span_origins origins;
     if (!scattered)
-        find_span_origins(c, &origins);
-    if (features == PAINT_GRADED && w->samples == 1) {
-        finish_simple(scattered, w, c, &origins, PAINT_GRADED, 1, NULL, NULL);
-    } else if (features == 0 && w->samples == 1) {
-        finish_simple(scattered, w, c, &origins, 0, 1, NULL, NULL);
+        find_span_origins(c);
+    if (!(features & ~SIMPLE)) {
+        shade_simple(scattered, w, c, features);
     } else if (features & PAINT_ERASE) {
         for (int i = 0; i < c->count && !(features & PAINT_BLEND); i++)
             write_colours(scattered, w, c, i, w->samples, splat_int(w->clear_colour));
-    } else if (features & ~SIMPLE) {
-        locate(scattered, w, c, &origins);
-        shade_in_stages(scattered, w, c, &origins);
     } else {
-        vtexel texels[CHUNK], lights[CHUNK];
-        locate(scattered, w, c, &origins);
-        if (features & PAINT_TEXTURE)
-            sample_image(w, c, texels);
-        if (features & PAINT_LIGHTMAP)
-            sample_lightmap(w, c, lights);
-        if (w->samples == 1)
-            finish_simple(scattered, w, c, NULL, features, 1, texels, lights);
-        else
-            finish_simple(scattered, w, c, NULL, features, w->samples, texels, lights);
+        locate(scattered, w, c);
+        shade_in_stages(scattered, w, c);
+    }
+}
+
+/* Shading leaves the memory bus idle, so it fetches the rows that the blit will write. */
+static void prefetch_next_rows(dio_worker *w) {
+    const dio_target *target = w->pass->target;
+    for (int i = 0; i < 2 && w->rows_prefetched < w->height && target; i++) {
+        size_t row = (size_t)w->tile.top + w->rows_prefetched++;
+        const dio_pixel *first = target->image.pixels + row * target->image.stride + w->tile.left;
+        for (int x = 0; x < w->width; x += 16)
+            __builtin_prefetch(first + x, 0, 2);
     }
 }
 
@@ -176,6 +184,7 @@ INLINE void shade_queue(bool scattered, dio_worker *w, const spot_queue *queue) 
         c.count = (c.spot_count + per_vector - 1) / per_vector;
         for (int i = 0; i < (scattered ? c.count : 1); i++)
             c.batches[i] = batch_of(w, c.spots[i * LANES]);
+        prefetch_next_rows(w);
         shade_chunk(scattered, w, &c);
     }
 }

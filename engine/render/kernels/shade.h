@@ -18,6 +18,9 @@ typedef struct chunk {
     int first, spot_count; /* in the queue */
     const int32_t *spots;
     const batch *batches[CHUNK];
+    float span_x[CHUNK], span_y[CHUNK]; /* each span's first pixel, from its triangle's origin */
+
+    /* Set once the chunk is located. */
     vfloat x[CHUNK], y[CHUNK]; /* from each triangle's origin */
     vfloat over_q[CHUNK];
     vint covered[CHUNK]; /* a bit to each sample; set only with several samples */
@@ -36,6 +39,10 @@ INLINE pixels pixels_of(const chunk *c, int i, bool scattered) {
                         .x = c->x[i], .y = c->y[i]};
     return (pixels){false, c->batches[0], .triangle = spot_triangle(c->spots[i]) % BATCH, .x = c->x[i],
                     .y = c->y[i]};
+}
+
+INLINE pixels centres_of_span(const chunk *c, int i) {
+    return span_pixels(c->batches[0], spot_triangle(c->spots[i]) % BATCH, c->span_x[i], c->span_y[i]);
 }
 
 INLINE vtriple planes_at(const pixels *p, plane_name name) {
@@ -72,14 +79,15 @@ typedef struct sampler {
 } sampler;
 
 void interpolate(const chunk *c, plane_name name, vfloat values[CHUNK]) KERNEL(interpolate);
-void interpolate_uvs(const chunk *c, plane_name name, plane_name q, vuv uvs[CHUNK]) KERNEL(interpolate_uvs);
+void interpolate_uvs(const chunk *c, plane_name name, vuv uvs[CHUNK]) KERNEL(interpolate_uvs);
 void interpolate_triples(const chunk *c, plane_name name, bool is_graded, vtriple values[CHUNK])
     KERNEL(interpolate_triples);
 /* The way each pixel looks, in view space, scaled so that z is 1. */
 void find_rays(const dio_worker *w, const chunk *c, float focal, vtriple rays[CHUNK]) KERNEL(find_rays);
 void find_distances(const dio_worker *w, const chunk *c, vfloat distances[CHUNK]) KERNEL(find_distances);
 
-void sample_chunk(const chunk *c, const sampler *from, const vuv uvs[CHUNK], vtexel texels[CHUNK])
+/* At the `given` coordinates, or if that is NULL at the sampler's planes'. */
+void sample_chunk(const chunk *c, const sampler *from, const vuv *given, vtexel texels[CHUNK])
     KERNEL(sample_chunk);
 /* Bilinear in one level, for images that lie on no triangle. */
 vtexel sample_directly(const dio_texture *texture, int level, bool clamps, vfloat u, vfloat v)

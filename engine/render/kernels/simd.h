@@ -9,7 +9,7 @@
  *   pick_int(mask, a, b)        a where the mask is set, else b
  *   min, max (and _int, _uint)  the float forms return b if either is not a number
  *   root, round_int             square root; nearest integer, ties to even
- *   high_product                upper halves of unsigned 16-bit products
+ *   high_product, _signed       upper halves of 16-bit products
  *   load_bytes, load_quads      widened bytes; four values from each of LANES/4 places
  *   store_int_where             a masked store, which may rewrite the other lanes as they were
  *   compress(to, mask, v)       stores the chosen lanes side by side; may write a whole vector
@@ -156,8 +156,10 @@ INLINE void spill(int32_t to[LANES], vint value) {
 }
 
 INLINE void prefetch(const void *start, size_t bytes) {
-    for (size_t i = 0; i < bytes; i += 64)
+    for (size_t i = 0; i < bytes; i += 64) {
         __builtin_prefetch((const char *)start + i);
+        __asm__ volatile(""); /* or gcc sees a loop that does nothing */
+    }
 }
 
 INLINE int32_t greatest_lane(vint value) {

@@ -49,6 +49,9 @@ INLINE vint round_int(vfloat value) {
 INLINE vshort high_product(vshort a, vshort b) {
     return (vshort)_mm256_mulhi_epu16((__m256i)a, (__m256i)b);
 }
+INLINE vshort high_product_signed(vshort a, vshort b) {
+    return (vshort)_mm256_mulhi_epi16((__m256i)a, (__m256i)b);
+}
 INLINE vint load_bytes(const uint8_t *from) {
     return (vint)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)from));
 }

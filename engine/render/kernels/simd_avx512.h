@@ -46,6 +46,9 @@ INLINE vint round_int(vfloat value) {
 INLINE vshort high_product(vshort a, vshort b) {
     return (vshort)_mm512_mulhi_epu16((__m512i)a, (__m512i)b);
 }
+INLINE vshort high_product_signed(vshort a, vshort b) {
+    return (vshort)_mm512_mulhi_epi16((__m512i)a, (__m512i)b);
+}
 INLINE vint load_bytes(const uint8_t *from) {
     return (vint)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)from));
 }

@@ -52,6 +52,9 @@ INLINE vint round_int(vfloat value) {
 INLINE vshort high_product(vshort a, vshort b) {
     return (vshort)_mm_mulhi_epu16((__m128i)a, (__m128i)b);
 }
+INLINE vshort high_product_signed(vshort a, vshort b) {
+    return (vshort)_mm_mulhi_epi16((__m128i)a, (__m128i)b);
+}
 INLINE vint pack_bytes(vint lowest, vint second, vint third, vint highest) {
     __m128i planar = _mm_packus_epi16(_mm_packs_epi32((__m128i)lowest, (__m128i)third),
                                       _mm_packs_epi32((__m128i)second, (__m128i)highest));
@@ -88,6 +91,12 @@ INLINE vshort high_product(vshort a, vshort b) {
         a[i] = (uint16_t)((uint32_t)a[i] * b[i] >> 16);
     return a;
 }
+INLINE vshort high_product_signed(vshort a, vshort b) {
+    for (int i = 0; i < 2 * LANES; i++)
+        a[i] = (uint16_t)((int16_t)a[i] * (int16_t)b[i] >> 16);
+    return a;
+}
+
 INLINE vint to_byte(vint value) {
     return min_int(max_int(value, splat_int(0)), splat_int(255));
 }

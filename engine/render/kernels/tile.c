@@ -44,6 +44,8 @@ static void lay_out_blocks(dio_worker *w, int samples) {
 }
 
 static void clear(const dio_worker *w) {
+    /* Nothing ties with an infinite depth, so then the old order can stay. */
+    bool clears_order = isfinite(w->pass->view.clear_depth);
     vint depth = (vint)splat(w->pass->view.clear_depth), colour = splat_int(w->clear_colour);
     int row_words = (w->width + BLOCK_SIZE - 1) / BLOCK_SIZE * w->samples * SAMPLE_WORDS;
     for (int y = 0; y < w->height; y += BLOCK_SIZE)
@@ -51,7 +53,8 @@ static void clear(const dio_worker *w) {
              sample += SAMPLE_WORDS)
             for (int i = 0; i < BLOCK_PIXELS; i += LANES) {
                 store_int(sample + DEPTH_PLANE + i, depth);
-                store_int(sample + ORDER_PLANE + i, splat_int(0));
+                if (clears_order)
+                    store_int(sample + ORDER_PLANE + i, splat_int(0));
                 store_int(sample + COLOUR_PLANE + i, colour);
             }
 }
@@ -135,6 +138,7 @@ void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect tile, dio_frame_sta
         lay_out_blocks(w, pass->view.samples);
     dio_view_frustum(&pass->view, tile, w->frustum);
     collect_lights(w);
+    w->rows_prefetched = 0;
     clear(w);
     bool has_blended = draw_bins(w, false);
     if (!is_plain)

@@ -156,13 +156,14 @@ struct dio_worker {
      * pixels gathered from the whole batch, whose spots have their samples in the top byte. */
     ALIGNED spot_queue spans;
     ALIGNED spot_queue fragments;
-    ALIGNED int32_t candidates[QUEUE_LENGTH];     /* for either queue, before the z-buffer has its say */
+    ALIGNED int32_t candidates[QUEUE_LENGTH];     /* fragments, before the z-buffer has its say */
     int32_t won[DIO_MAX_SAMPLES][2 * TILE_SPANS]; /* of each span, a bit to each pixel */
 
     const dio_pass *pass;
     dio_frame_stats *stats;
     dio_rect tile;
     int width, height, samples;
+    int rows_prefetched;
     float frustum[DIO_FRUSTUM_PLANES][4];
     int32_t clear_colour;
     int32_t *blocks;
@@ -194,7 +195,7 @@ void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect tile, dio_frame_sta
 void draw_cluster(dio_worker *w, const dio_bin *bin) KERNEL(draw_cluster);
 void draw_batches(dio_worker *w) KERNEL(draw_batches);
 void set_up(dio_worker *w, bool allows_small) KERNEL(set_up);
-/* Adds one triangle's winning spans to their queue. */
+/* Queues the spans that one triangle touches, with the pixels that it won in each. */
 void rasterize_large(dio_worker *w, int number, bool writes_depth) KERNEL(rasterize_large);
 /* Queues every small triangle's winning fragments, and returns a bit for each batch that has any. */
 unsigned rasterize_small(dio_worker *w) KERNEL(rasterize_small);
