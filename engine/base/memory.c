@@ -19,9 +19,10 @@ void *dio_allocate(size_t count, size_t size) {
 
 void *dio_allocate_aligned(size_t bytes) {
     size_t unit = bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE, rounded = (bytes / unit + 1) * unit;
-void *block = or_exit(aligned_alloc(unit, rounded));
-if (unit == HUGE_PAGE) madvise(block, bytes, MADV_HUGEPAGE);
-return block;
+    void *block = or_exit(aligned_alloc(unit, rounded));
+    if (unit == HUGE_PAGE)
+        madvise(block, bytes, MADV_HUGEPAGE);
+    return block;
 }
 
 void *dio_reallocate(void *block, size_t count, size_t size) {

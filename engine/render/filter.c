@@ -12,7 +12,7 @@ typedef struct filter {
 
 static void set_planes(filter *f, const dio_view *view) {
     float planes[PLANES][4] = {[PLANES - 1] = {0, 0, -1, view->far_distance * 1.01f}};
-    dio_view_frustum(view, (dio_rect){0, 0, view->width - 1, view->height - 1}, planes);
+    dio_view_frustum(view, dio_view_rect(view), planes);
     for (int i = 0; i < 3; i++) {
         f->eye.raw[i] = (float)view->eye[i];
         for (int p = 0; p < PLANES; p++)

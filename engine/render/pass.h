@@ -12,7 +12,7 @@
 #include "render/sort.h"
 #include "render/stars.h"
 
-enum { DIO_TILE_SIZE = 128, DIO_RUN_GROUPS = 32 };
+enum { DIO_TILE_SIZE = 128, DIO_MAP_TILES = 16 /* along the largest shadow map */, DIO_RUN_GROUPS = 32 };
 
 /* An instance as one view sees it. */
 typedef struct dio_placement {
@@ -45,8 +45,16 @@ typedef struct dio_bin {
 typedef struct dio_run {
     uint32_t placement, group; /* the first */
     uint32_t first_bin, bin_count;
-    dio_rect rect; /* around all its bins */
+    dio_rect rect;          /* around all its bins */
+    int64_t blended_pixels; /* in the rectangles of those that blend */
 } dio_run;
+
+/* Hashes say what a map, and each of its tiles, was last drawn from. */
+typedef struct dio_shadow_map {
+    float *depths;
+    uint64_t hash, view_hash;
+    uint64_t tile_hashes[DIO_MAP_TILES][DIO_MAP_TILES];
+} dio_shadow_map;
 
 typedef struct dio_pass {
     const dio_frame *frame;
@@ -54,7 +62,7 @@ typedef struct dio_pass {
     dio_view view;
     const dio_view *culling_view; /* or NULL */
     const dio_target *target;     /* NULL for a shadow map */
-    float *shadow_map;
+    dio_shadow_map *shadow_map;
     int tile_size;
 
     const dio_view_light *lights;

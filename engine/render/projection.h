@@ -41,6 +41,10 @@ typedef struct dio_rect {
     int left, top, right, bottom;
 } dio_rect;
 
+static inline dio_rect dio_view_rect(const dio_view *view) {
+    return (dio_rect){0, 0, view->width - 1, view->height - 1};
+}
+
 enum { DIO_FRUSTUM_SIDES = 4, DIO_FRUSTUM_PLANES = 5 };
 
 /* The four sides of what a rectangle sees, with a margin for lines, and then the near plane, in

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "render/filter.h"
 #include "render/place.h"
+#include "render/schedule.h"
 #include "render/shadows.h"
 
 enum { PLACEMENTS_PER_JOB = 32 };
@@ -22,7 +23,7 @@ struct dio_renderer {
     dio_shadows shadows;
     dio_stars stars;
     DIO_ARRAY(dio_view_light) lights;
-    dio_sorter tiles; /* values number them by rows; the slowest last frame comes first */
+    dio_schedule schedule;
     dio_frame_stats stats;
     double parallel_ms;
 };
@@ -80,7 +81,7 @@ void dio_renderer_destroy(dio_renderer *r) {
     dio_shadows_free(&r->shadows);
     dio_sorter_free(&r->stars);
     DIO_FREE(r->lights);
-    dio_sorter_free(&r->tiles);
+    dio_schedule_free(&r->schedule);
     free(r);
 }
 
@@ -93,7 +94,7 @@ static double share_out(dio_renderer *r, size_t count, dio_job *job) {
     double start = dio_clock_seconds();
     dio_pool_run(r->pool, count, job, r);
     double spent = milliseconds_since(start);
-    r->parallel_ms += count > 1 ? spent : 0;
+    r->parallel_ms += count > 1 || dio_pool_workers(r->pool) == 1 ? spent : 0;
     return spent;
 }
 
@@ -118,7 +119,9 @@ static int tiles_along(const dio_pass *pass, int pixels) {
     return (pixels + pass->tile_size - 1) / pass->tile_size;
 }
 
-static void draw_tile(dio_renderer *r, uint32_t number, int worker) {
+/* Tiles are numbered by rows. */
+static void draw_tile(void *context, uint32_t number, int worker) {
+    dio_renderer *r = context;
     const dio_pass *pass = &r->pass;
     int size = pass->tile_size, across = tiles_along(pass, pass->view.width);
     int left = (int)number % across * size, top = (int)number / across * size;
@@ -131,40 +134,36 @@ static void map_tile_job(void *context, size_t job, int worker) {
     draw_tile(context, (uint32_t)job, worker);
 }
 
-/* Starting with the slow tiles lets the workers finish together. */
-static void picture_tile_job(void *context, size_t job, int worker) {
+static void picture_job(void *context, size_t job, int worker) {
     dio_renderer *r = context;
-    double start = dio_clock_seconds();
-    draw_tile(r, r->tiles.items[job].value, worker);
-    r->tiles.items[job].key = (uint32_t)__builtin_clzll((uint64_t)(milliseconds_since(start) * 1e6) | 1);
+    dio_schedule_work(&r->schedule, worker, draw_tile, r);
 }
 
-static void order_tiles(dio_renderer *r, size_t count) {
-    if (r->tiles.count != count) {
-        DIO_RESIZE(r->tiles, count);
-        for (uint32_t i = 0; i < count; i++)
-            r->tiles.items[i] = (dio_keyed){0, i};
-    }
-    dio_sort(&r->tiles);
-}
-
-/* A smaller tile keeps several samples in the cache, and gives a small picture enough to share out. */
-static int tile_size_for(const dio_view *view) {
-    return view->samples > 2 || view->width * view->height < 1 << 19 ? DIO_TILE_SIZE / 2 : DIO_TILE_SIZE;
+/* A smaller tile keeps several samples or layers of glass in the cache, and gives a small picture
+ * enough to share out. */
+static int tile_size_for(const dio_pass *pass) {
+    int64_t pixels = (int64_t)pass->view.width * pass->view.height, blended = 0;
+    DIO_EACH (run, pass->runs)
+        blended += run->blended_pixels;
+    return pass->view.samples > 2 || blended > 2 * pixels || pixels < 1 << 19 ? DIO_TILE_SIZE / 2
+                                                                              : DIO_TILE_SIZE;
 }
 
 /* Draws the instances in `seen`. */
 static void draw_pass(dio_renderer *r, dio_frame_stats *times) {
     dio_pass *pass = &r->pass;
-    pass->tile_size = tile_size_for(&pass->view);
     dio_list_placements(pass, &r->keepsakes);
-    size_t each = placements_per_job(pass),
-           tiles = (size_t)tiles_along(pass, pass->view.width) * tiles_along(pass, pass->view.height);
+    size_t each = placements_per_job(pass);
     times->deform_ms = share_out(r, (pass->placements.count + each - 1) / each, place_job);
     times->bin_ms = share_out(r, pass->runs.count, bin_job);
+
+    pass->tile_size = tile_size_for(pass);
+    size_t tiles = (size_t)tiles_along(pass, pass->view.width) * tiles_along(pass, pass->view.height);
+    int workers = dio_pool_workers(r->pool);
     if (pass->target)
-        order_tiles(r, tiles);
-    times->tiles_ms = share_out(r, tiles, pass->target ? picture_tile_job : map_tile_job);
+        dio_schedule_begin(&r->schedule, tiles, workers);
+    times->tiles_ms =
+        pass->target ? share_out(r, (size_t)workers, picture_job) : share_out(r, tiles, map_tile_job);
 }
 
 static void draw_shadow_map(void *context) {

@@ -1,16 +1,17 @@
-/* shadows.h: choosing each light's shadow maps, and keeping them until something in them changes.
+/* shadows.h: drawing each light's shadow maps, and keeping them until something in them changes.
  *
- * A map is an ordinary pass that keeps only depth. Its view is a function of the frame alone, so
- * that a frame looks the same whichever frames were drawn before it. */
+ * A map is an ordinary pass that keeps only depth. Even then, a tile of it is drawn again only if
+ * the clusters in that tile have changed. */
 #pragma once
 #include "render/pass.h"
+#include "render/shadow_plan.h"
 
 typedef struct dio_shadows {
     DIO_ARRAY(struct dio_light_maps *) by_light; /* counting only those that cast */
-    dio_sorter casters;
+    dio_casters casters;
 } dio_shadows;
 
-/* Draws `pass`, whose view, instances and map have been set. */
+/* Draws the pass, whose view, instances and map have been set. */
 typedef void dio_map_drawer(void *context);
 
 /* Sets the `shadow` of each of `lights` that casts one into the camera's view. Uses the pass for

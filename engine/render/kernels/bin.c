@@ -178,6 +178,9 @@ static void bin_group(dio_pass *pass, dio_run *run, uint32_t placement_index, ui
                 .may_clip = clipped >> lane & 1,
                 .blends = blends,
             };
+            if (blends)
+                run->blended_pixels +=
+                    (int64_t)(right[lane] - left[lane] + 1) * (bottom[lane] - top[lane] + 1);
             run->rect =
                 (dio_rect){DIO_MIN(run->rect.left, left[lane]), DIO_MIN(run->rect.top, top[lane]),
                            DIO_MAX(run->rect.right, right[lane]), DIO_MAX(run->rect.bottom, bottom[lane])};
@@ -185,16 +188,16 @@ static void bin_group(dio_pass *pass, dio_run *run, uint32_t placement_index, ui
     }
 }
 
-void bin_run(dio_pass *pass, dio_run *shared) {
-    dio_run run = *shared; /* its neighbours, on the same cache line, are other workers' */
-    run.rect = (dio_rect){INT32_MAX, INT32_MAX, -1, -1};
-    uint32_t placement = run.placement, group = run.group;
+void bin_run(dio_pass *pass, dio_run *run) {
+    dio_run own = *run; /* its neighbours, on the same cache line, are other workers' */
+    own.rect = (dio_rect){INT32_MAX, INT32_MAX, -1, -1};
+    uint32_t placement = own.placement, group = own.group;
     for (int i = 0; i < DIO_RUN_GROUPS && placement < pass->placements.count; i++) {
-        bin_group(pass, &run, placement, group);
+        bin_group(pass, &own, placement, group);
         if (++group == pass->placements.items[placement].clusters->groups.count) {
             placement++;
             group = 0;
         }
     }
-    *shared = run;
+    *run = own;
 }

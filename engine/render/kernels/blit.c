@@ -85,7 +85,7 @@ static void measure_distances(const dio_worker *w) {
 void blit(dio_worker *w) {
     const dio_target *target = w->pass->target;
     if (!target) {
-        copy_plane(w, DEPTH_PLANE, place_in(w, w->pass->shadow_map, w->pass->view.width));
+        copy_plane(w, DEPTH_PLANE, place_in(w, w->pass->shadow_map->depths, w->pass->view.width));
         return;
     }
     if (w->samples > 1)
@@ -100,7 +100,7 @@ void blit(dio_worker *w) {
 void blit_empty(const dio_worker *w) {
     const dio_target *target = w->pass->target;
     if (!target) {
-        fill(w, place_in(w, w->pass->shadow_map, w->pass->view.width), (vint)splat(-INFINITY));
+        fill(w, place_in(w, w->pass->shadow_map->depths, w->pass->view.width), (vint)splat(-INFINITY));
         return;
     }
     fill(w, place_in(w, target->image.pixels, target->image.stride), splat_int(w->clear_colour));

@@ -1,5 +1,6 @@
 /* One tile from start to finish: its clusters, nearest first, then the background, the blended
  * surfaces and the blit. The c-buffer and z-buffer are the worker's own and stay in its cache. */
+#include "base/hash.h"
 #include "render/kernels/worker.h"
 
 static bool rects_meet(dio_rect a, dio_rect b) {
@@ -45,7 +46,7 @@ static void lay_out_blocks(dio_worker *w, int samples) {
 
 static void clear(const dio_worker *w) {
     /* Nothing ties with an infinite depth, so then the old order can stay. */
-    bool clears_order = isfinite(w->pass->view.clear_depth);
+    bool clears_order = isfinite(w->pass->view.clear_depth), clears_colour = w->pass->target;
     vint depth = (vint)splat(w->pass->view.clear_depth), colour = splat_int(w->clear_colour);
     int row_words = (w->width + BLOCK_SIZE - 1) / BLOCK_SIZE * w->samples * SAMPLE_WORDS;
     for (int y = 0; y < w->height; y += BLOCK_SIZE)
@@ -55,7 +56,8 @@ static void clear(const dio_worker *w) {
                 store_int(sample + DEPTH_PLANE + i, depth);
                 if (clears_order)
                     store_int(sample + ORDER_PLANE + i, splat_int(0));
-                store_int(sample + COLOUR_PLANE + i, colour);
+                if (clears_colour)
+                    store_int(sample + COLOUR_PLANE + i, colour);
             }
 }
 
@@ -118,6 +120,18 @@ static bool has_plain_background(const dio_pass *pass) {
             (background->kind == DIO_BACKGROUND_COLOUR && !background->star_count));
 }
 
+static bool map_tile_has_changed(const dio_worker *w) {
+    const dio_pass *pass = w->pass;
+    uint64_t *kept =
+        &pass->shadow_map->tile_hashes[w->tile.top / pass->tile_size][w->tile.left / pass->tile_size];
+    uint64_t old = *kept, hash = pass->shadow_map->view_hash;
+    DIO_EACH (item, w->bins)
+        hash = dio_hash_step(hash + 1,
+                             pass->placements.items[pass->bins.items[item->value].placement].instance->stamp);
+    *kept = hash;
+    return hash != old;
+}
+
 void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect tile, dio_frame_stats *stats) {
     bool is_plain = has_plain_background(pass),
          is_filled = is_plain && pass->target && !pass->target->transparent;
@@ -129,6 +143,8 @@ void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect tile, dio_frame_sta
     w->clear_colour = is_filled ? (int32_t)dio_pixel_from(pass->frame->background.colour, 1) : 0;
     collect_bins(w);
     stats->clusters_met += w->bins.count;
+    if (!pass->target && !map_tile_has_changed(w))
+        return;
     if (!w->bins.count && is_plain) {
         blit_empty(w);
         return;
