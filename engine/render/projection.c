@@ -36,6 +36,8 @@ dio_view dio_view_make(const dio_camera *camera, int width, int height, int samp
         view.axes[1][i] = -camera->up.raw[i];
         view.axes[2][i] = camera->forward.raw[i];
         view.eye[i] = camera->position.raw[i];
+        for (int axis = 0; axis < 3; axis++)
+            view.to_world[i][axis] = (float)view.axes[axis][i];
     }
     if (view.parallel) {
         view.focal = (float)height / camera->ortho_height;

@@ -20,6 +20,7 @@ enum {
 typedef struct dio_view {
     double axes[3][3]; /* right, down and forward in world space */
     double eye[3];
+    float to_world[3][4]; /* for directions */
     bool parallel;
     float focal;        /* pixels to a unit: at distance 1, or anywhere in a parallel view */
     float far_distance; /* or INFINITY */

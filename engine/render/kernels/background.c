@@ -35,11 +35,7 @@ vtriple sample_sky_box(dio_texture *const faces[6], const vtriple *direction, fl
 static vtriple sky_box_at(const dio_worker *w, vfloat column, vfloat row) {
     const dio_view *view = &w->pass->view;
     vtriple ray = view_ray(w, column, row, sky_focal(view));
-    float to_world[3][4] = {0};
-    for (int i = 0; i < 3; i++)
-        for (int axis = 0; axis < 3; axis++)
-            to_world[i][axis] = (float)view->axes[axis][i];
-    vtriple direction = transform_direction(to_world, ray);
+    vtriple direction = transform_direction(view->to_world, ray);
     return sample_sky_box(w->pass->frame->background.images, &direction, sky_focal(view));
 }
 

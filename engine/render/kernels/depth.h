@@ -2,12 +2,17 @@
  *
  * Two polygons in one plane differ in depth by their rounding alone. So depths within a triangle's
  * slack are a tie, which goes to the polygon later in the scene: a rug laid on a floor shows
- * whole, whichever of them is drawn first. */
+ * whole, whichever of them is drawn first.
+ *
+ * The hidden sides of two boxes that touch come as close to their fronts, along the seam. So the low
+ * bits of an order say which axes the polygon leans toward, and only those that share one can tie. */
 #pragma once
 #include "render/kernels/worker.h"
 
 /* The share of its depth that a triangle's slack never exceeds. */
 #define LARGEST_SLACK 0x1p-9f
+
+enum { LEANING_BITS = 3, ANY_LEANING = 7 };
 
 /* Pixels being worked on: a span of one triangle, or fragments that each have their own. The choice
  * is a constant wherever this is used, so one body compiles to both. */
@@ -69,7 +74,9 @@ INLINE vfloat depth_at_sample(const pixels *p, vfloat at_centre, int samples, in
 }
 
 INLINE vmask is_nearer(vfloat depth, vint order, vfloat slack, vfloat old_depth, vint old_order) {
-    return less(old_depth, pick(less_int(order, old_order), depth - slack, depth + slack));
+    vfloat favour = pick(less_int(order, old_order), -slack, slack);
+    return less(old_depth,
+                pick(equal_int(order & ANY_LEANING & old_order, splat_int(0)), depth, depth + favour));
 }
 
 /* Returns the lanes of `covered` that pass at one sample of a span, taking them if it `writes`. */

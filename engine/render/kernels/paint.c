@@ -42,7 +42,7 @@ static void choose_lights(dio_worker *w) {
     bool has_lightmap = p->features & PAINT_LIGHTMAP; /* which then stands in for the ambient light */
     const dio_probe *probe = has_lightmap ? NULL : w->placement->instance->probe;
     p->lights_every_pixel = p->surface->phong || has_lightmap;
-    p->uses_baked = w->placement->baked && !p->lights_every_pixel;
+    p->uses_baked = w->placement->baked && !p->lights_every_pixel && is_black(p->surface->specular);
     for (int i = 0; i < 3; i++)
         p->ambient[i] =
             has_lightmap ? 1 : w->pass->frame->ambient.raw[i] + (probe ? probe->ambient.raw[i] : 0);

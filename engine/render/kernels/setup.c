@@ -30,6 +30,22 @@ INLINE void set_up_slopes(batch *b, int first, const vint x[3], const vint y[3],
     store(b->slopes[1][1] + first, to_float(x[1] - x[0]) * scale);
 }
 
+/* The world axes that a triangle's normal is nearest to, found from its depth plane. */
+INLINE vint leanings(const dio_worker *w, const batch *b, int first) {
+    const dio_view *view = &w->pass->view;
+    vtriple depth = load3(b->depth.rows[0] + first, BATCH),
+            from_centre = view_ray(w, load(b->origin_x + first), load(b->origin_y + first), 1);
+    vtriple normal = {depth.y * view->focal, depth.z * view->focal,
+                      view->parallel ? splat(1)
+                                     : depth.x - depth.y * from_centre.x - depth.z * from_centre.y};
+    normal = transform_direction(view->to_world, normal);
+    vfloat x = absolute(normal.x), y = absolute(normal.y), z = absolute(normal.z),
+           least = max(max(x, y), z) * 0.8f;
+    vint none = splat_int(0);
+    return pick_int(less(x, least), none, splat_int(1)) | pick_int(less(y, least), none, splat_int(2)) |
+           pick_int(less(z, least), none, splat_int(4));
+}
+
 void set_up(dio_worker *w, bool allows_small) {
     const dio_surface *surface = surface_of(w->placement, w->group);
     const dio_cluster *cluster = w->cluster;
@@ -61,12 +77,19 @@ void set_up(dio_worker *w, bool allows_small) {
         store_int(b->right + i, bounds.right);
         store_int(b->bottom + i, bounds.bottom);
         store_int(b->winding + i, (vint)area >> 31);
-        store_int(b->order + i, first_order + fetch128_int(cluster->polygons, cluster->triangle_count,
-                                                           byte_of(load_int(b->triangles + i), 3)));
+        vint polygon =
+            fetch128_int(cluster->polygons, cluster->triangle_count, byte_of(load_int(b->triangles + i), 3));
+        store_int(b->order + i, (first_order + polygon) << LEANING_BITS | ANY_LEANING);
         set_up_slopes(b, i, x, y, area);
     }
-    for (int first = 0; first < w->triangle_count; first += LANES)
-        set_up_depth(&w->batches[first / BATCH], first % BATCH, is_decal);
+    for (int first = 0; first < w->triangle_count; first += LANES) {
+        batch *b = &w->batches[first / BATCH];
+        int i = first % BATCH;
+        set_up_depth(b, i, is_decal);
+        if (b->large)
+            store_int_where(b->order + i, mask_from_bits(b->large >> i),
+                            load_int(b->order + i) & (leanings(w, b, i) | ~ANY_LEANING));
+    }
     w->small_columns = greatest_lane(columns);
     w->small_rows = greatest_lane(rows);
 }

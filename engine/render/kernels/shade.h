@@ -82,7 +82,7 @@ void interpolate(const chunk *c, plane_name name, vfloat values[CHUNK]) KERNEL(i
 void interpolate_uvs(const chunk *c, plane_name name, vuv uvs[CHUNK]) KERNEL(interpolate_uvs);
 void interpolate_triples(const chunk *c, plane_name name, bool is_graded, vtriple values[CHUNK])
     KERNEL(interpolate_triples);
-/* The way each pixel looks, in view space, scaled so that z is 1. */
+
 void find_rays(const dio_worker *w, const chunk *c, float focal, vtriple rays[CHUNK]) KERNEL(find_rays);
 void find_distances(const dio_worker *w, const chunk *c, vfloat distances[CHUNK]) KERNEL(find_distances);
 
@@ -111,13 +111,6 @@ INLINE vtriple colour_at(const pixels *p, plane_name name, bool is_graded, vfloa
     const plane *same = &p->batch->planes[name];
     return (vtriple){of_triangle(p, same[0].rows[0]), of_triangle(p, same[1].rows[0]),
                      of_triangle(p, same[2].rows[0])};
-}
-
-INLINE vtriple view_ray(const dio_worker *w, vfloat column, vfloat row, float focal) {
-    const dio_view *view = &w->pass->view;
-    float left = (float)w->tile.left + (float)(1 - view->width) / 2,
-          top = (float)w->tile.top + (float)(1 - view->height) / 2;
-    return (vtriple){(column + left) * (1 / focal), (row + top) * (1 / focal), splat(1)};
 }
 
 /* Even a parallel view sees its sky in perspective. */

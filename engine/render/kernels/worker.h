@@ -240,6 +240,14 @@ INLINE vint span_rows(void) {
     return lane_numbers() / BLOCK_SIZE;
 }
 
+/* The way that places in the tile look, in view space, scaled so that z is 1. */
+INLINE vtriple view_ray(const dio_worker *w, vfloat column, vfloat row, float focal) {
+    const dio_view *view = &w->pass->view;
+    float left = (float)w->tile.left + (float)(1 - view->width) / 2,
+          top = (float)w->tile.top + (float)(1 - view->height) / 2;
+    return (vtriple){(column + left) * (1 / focal), (row + top) * (1 / focal), splat(1)};
+}
+
 INLINE const dio_surface *surface_of(const dio_placement *placement, const dio_cluster_group *group) {
     return &placement->instance->surfaces[group->surface];
 }

@@ -116,6 +116,15 @@ static void the_later_of_two_in_one_plane_shows(void **state) {
         test_count_pixels(test_render("--size 400x300", "%s%s%s", camera, rug, floor), DIO_WHITE), 0);
 }
 
+static void touching_boxes_show_no_seam(void **state) {
+    const char *boxes = "";
+    for (int i = 0; i < 400; i++)
+        boxes = test_format("%sobject box %d %d 0\n", boxes, i * 7 % 20 - 10, i / 20 - 10);
+    dio_image image = test_render(
+        "--size 640x480", "camera 1 2 11  -0.2 -0.1 -1  0.1 1 0  45\nlight distant 0 0 -1  2 2 2\n%s", boxes);
+    assert_int_equal(test_count_pixels(image, DIO_WHITE), 640 * 480);
+}
+
 static void one_sided_surfaces_survive_a_mirror(void **state) {
     const char *cases[] = {"8 1 8\nwinding ccw", "-8 1 8\nwinding ccw", "8 1 8\nwinding cw",
                            "8 1 -8\nwinding cw"};
@@ -192,6 +201,7 @@ DIO_SUITE(render_coverage, cmocka_unit_test(matches_an_exact_rasterizer),
           cmocka_unit_test(concave_polygon_covers_its_area), cmocka_unit_test(huge_floor_under_the_eye_stays),
           cmocka_unit_test(a_centimetre_and_ten_kilometres_both_sort),
           cmocka_unit_test(the_later_of_two_in_one_plane_shows),
+          cmocka_unit_test(touching_boxes_show_no_seam),
           cmocka_unit_test(one_sided_surfaces_survive_a_mirror),
           cmocka_unit_test(render_distance_cuts_a_polygon), cmocka_unit_test(extreme_scales_draw_sanely),
           cmocka_unit_test(wireframe_draws_polygon_edges_only),
