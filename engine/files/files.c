@@ -92,8 +92,16 @@ const dio_file *dio_files_put(dio_files *files, const char *path, const void *da
     return file;
 }
 
-static bool mount_part(dio_files *files, const dio_mount *holder, const char *path, bool is_folder,
-                       dio_rank rank, dio_report *report) {
+/* Stamps the file before it is read, so that a save during the read is noticed. */
+static void watch(dio_files *files, const dio_file *file) {
+    dio_known_file *known = (dio_known_file *)file;
+    if (!known->was_read)
+        known->stamp = dio_files_stamp(files, file);
+    known->was_read = true;
+}
+
+static bool mount_part(dio_files *files, dio_mount *holder, const char *path, bool is_folder, dio_rank rank,
+                       dio_report *report) {
     char *name = dio_path_join(holder->name, path_in_mount(holder, path));
     char *identity = dio_format("%p %s", (void *)holder->volume, path);
     bool ok = true;
@@ -101,6 +109,8 @@ static bool mount_part(dio_files *files, const dio_mount *holder, const char *pa
     if (earlier != DIO_NOT_FOUND) {
         stack(files, files->every_mount.items[earlier]);
     } else {
+        if (!is_folder)
+            watch(files, dio_mount_file(files, holder, path));
         dio_volume *archive =
             is_folder ? NULL : dio_archive_volume(holder->volume, path, DIO_IN_FILE(name), report);
         if (is_folder)
@@ -123,7 +133,7 @@ bool dio_mount_found(dio_files *files, const dio_file *user, const char *name, d
     char *found = NULL;
     for (size_t i = 0; i < 2 * paths.count && !found; i++) {
         bool is_folder = i % 2;
-        const dio_mount *holder = dio_mount_search(files, paths.items[i / 2], is_folder, &found);
+        dio_mount *holder = dio_mount_search(files, paths.items[i / 2], is_folder, &found);
         ok = holder && mount_part(files, holder, found, is_folder, rank, report);
     }
     free(found);
@@ -163,11 +173,8 @@ uint64_t dio_files_stamp(dio_files *files, const dio_file *file) {
 }
 
 bool dio_files_read(dio_files *files, const dio_file *file, dio_bytes *bytes, dio_report *report) {
-    dio_known_file *known = (dio_known_file *)file;
-    /* Stamped first, so that a save during the read is noticed. */
-    if (!known->was_read)
-        known->stamp = dio_files_stamp(files, file);
-    known->was_read = true;
+    const dio_known_file *known = (const dio_known_file *)file;
+    watch(files, file);
     dio_volume *volume = known->mount->volume;
     *bytes = (dio_bytes){0};
     return volume->kind->read(volume, known->volume_path, bytes, DIO_IN_FILE(file->name), report);

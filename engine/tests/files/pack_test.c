@@ -67,6 +67,13 @@ static void a_hidden_file_is_packed_if_it_is_used(void **state) {
     assert_contains(test_run_ok("diorama check --run demo.zip").out, "found");
 }
 
+static void an_archive_that_the_project_mounts_is_not_packed_over(void **state) {
+    test_write("demo/main.scn", "mount level.pk3\nend\n");
+    test_run_ok("cd demo; zip level.pk3 main.scn; cp level.pk3 ../before.pk3");
+    assert_contains(test_run("diorama pack demo -o demo/level.pk3").err, "the project uses this file");
+    test_run_ok("cmp before.pk3 demo/level.pk3");
+}
+
 static void a_link_out_of_the_folder_is_not_packed(void **state) {
     write_project();
     test_result result =
@@ -86,5 +93,6 @@ DIO_SUITE(pack, cmocka_unit_test(the_zip_and_the_program_draw_what_the_folder_dr
           cmocka_unit_test(the_bytes_depend_on_nothing_but_the_contents),
           cmocka_unit_test(a_broken_reference_anywhere_stops_it),
           cmocka_unit_test(a_hidden_file_is_packed_if_it_is_used),
+          cmocka_unit_test(an_archive_that_the_project_mounts_is_not_packed_over),
           cmocka_unit_test(a_link_out_of_the_folder_is_not_packed),
           cmocka_unit_test(a_packed_patch_overrides_the_original))
