@@ -6,7 +6,7 @@ local lander, flame, glare = scene:get "lander", scene:get "flame", scene:get "g
 -- Four frames of fire, side by side on one sheet. The cone's tip is at the top of its image.
 local fire = diorama.texture(128, 32, function(x, y)
     local heat = y / 32 + diorama.noise(x / 3, y / 12) - 0.4
-    return 1.6 * heat, heat * heat, 0.5 * heat ^ 3
+    return 1.6 * heat, 0.7 * heat * heat, 0.15 * heat ^ 3
 end):frames(4)
 
 local velocity, piloted = vec3(0.4, -1, 0), false

@@ -33,6 +33,12 @@ tutorials() {
         diorama render "$scene" --strict --time 2.5 --size 480x270 -o "$target/docs/pictures/$name.png"
     done
     diorama render scenes/05-planets.scn --time 2.5 --size 152x270 --rotate 90 -o "$target/docs/pictures/05-rotated.png"
+
+    # The lighthouse's files are the named blocks of its page.
+    mkdir "$work/lighthouse"
+    awk -v work="$work" '/^```/ { file = $2 ~ /^lighthouse/ ? work "/" $2 : ""; next } file { print >file }' \
+        docs/getting-started.md
+    diorama render "$work/lighthouse" --time 1.5 --size 480x270 -o "$target/docs/pictures/lighthouse.png"
 }
 
 # view NAME SECONDS SIZE. These are photographic, and a sixth of the size as JPEG.

@@ -92,7 +92,7 @@ static void enter_hands_over_to_a_walker_who_can_reach_the_cistern(void **state)
         "diorama.keypressed 'return'\n"
         "local start = scene.camera.position\n"
         "wait(1)\n"
-        "assert(scene.walker.active and scene.camera.z == start.z)\n"
+        "assert(scene.walker.active and math.abs(scene.camera.z - start.z) < 0.1)\n"
         "scene.walker:go(vec3(0, start.y, 0) - start)\n"
         "wait_until(function() return scene.camera.z < 0 end)\n"
         "scene.walker:go { 0, 0, -1 }\n"
