@@ -1,15 +1,18 @@
 #include "app/easel.h"
 #include "app/file_names.h"
+#include "app/output/album.h"
+#include "app/output/plan.h"
 #include "app/output/progress.h"
+#include "app/output/recipe.h"
 #include "app/output/stills.h"
 #include "app/output/tour_length.h"
 #include "app/output/video.h"
 #include "app/playback.h"
 #include "app/result.h"
-#include "render/canvas.h"
 
 #include <libgen.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct render {
     const dio_options *options;
@@ -17,63 +20,16 @@ typedef struct render {
     dio_runtime *runtime;
     dio_range frames;
     dio_easel easel;
-    dio_image picture;
+    dio_album *album;
+    dio_image picture; /* the album's */
     float *depth;
     dio_video *video;
+    dio_recipe recipe;
 
-    int drawn, differing;
+    int drawn, stale, unmarked, differing;
     bool showed_something;
     dio_difference worst;
 } render;
-
-static const dio_place nowhere = {0};
-
-static bool writes_video(const dio_options *options) {
-    return options->output && !dio_still_is_named(options->output);
-}
-
-static bool has_many_frames(const dio_options *options) {
-    return writes_video(options) ||
-           dio_name_is_numbered(options->output ? options->output : options->reference);
-}
-
-static bool check_names(const dio_options *options, dio_report *report) {
-    const char *output = options->output;
-    if (writes_video(options) && !dio_video_is_named(output))
-        return dio_error(
-            report, nowhere,
-            "cannot tell what to write as '%s': end it in .png, .ppm, .y4m, .mp4, .mov, .mkv, .webm or .gif",
-            output);
-    if (options->transparent && output && !dio_name_ends(output, ".png"))
-        return dio_error(report, nowhere, "--transparent needs a .png: '%s' cannot hold alpha", output);
-    if (options->depth && !dio_still_is_named(options->depth) && !dio_name_ends(options->depth, ".pfm"))
-        return dio_error(report, nowhere, "--depth writes .pfm, .png or .ppm, not '%s'", options->depth);
-    if (options->difference && !dio_still_is_named(options->difference))
-        return dio_error(report, nowhere, "--diff writes .png or .ppm, not '%s'", options->difference);
-    if (options->resume && options->reference)
-        return dio_error(report, nowhere, "--resume would skip frames that --ref is to compare");
-    const char *names[] = {output, options->reference, options->depth, options->difference};
-    static const char *const roles[] = {"-o", "--ref", "--depth", "--diff"};
-    for (size_t i = 0; i < DIO_COUNT(names); i++)
-        for (size_t k = 0; k < i; k++)
-            if (names[i] && names[k] && dio_name_is_same(names[i], names[k]))
-                return dio_error(report, nowhere, "%s and %s both name '%s', and one would replace the other",
-                                 roles[k], roles[i], names[i]);
-    return true;
-}
-
-static bool check_numbering(const dio_options *options, dio_range frames, dio_report *report) {
-    const char *stills[] = {writes_video(options) ? NULL : options->output, options->depth,
-                            options->reference, options->difference};
-    for (size_t i = 0; i < DIO_COUNT(stills); i++)
-        if (frames.end - frames.first > 1 && stills[i] && !dio_name_is_numbered(stills[i]))
-            return dio_error(
-                report, nowhere,
-                "'%s' names one picture, but there are %d frames: number them, as in frames/%%04d.png, or "
-                "choose one with --time",
-                stills[i], frames.end - frames.first);
-    return true;
-}
 
 /* A frame's name, for the caller to free. Numbered pictures are given their folder if it is missing. */
 static char *name_to_write(const char *pattern, int frame) {
@@ -86,31 +42,61 @@ static char *name_to_write(const char *pattern, int frame) {
     return name;
 }
 
-/* Files get their names only once they are whole, so one that exists is finished. */
-static bool is_written(const char *pattern, int frame) {
+/* Resuming */
+
+/* A picture by itself is spared the cost of reading the scene twice. */
+static uint64_t recipe_sum(render *job) {
+    return job->options->resume || dio_plan_has_many_frames(job->options) ? dio_recipe_sum(&job->recipe) : 0;
+}
+
+static dio_work judge(render *job, const char *pattern, int frame) {
     char *name = dio_name_numbered(pattern, frame);
-    struct stat status;
-    bool exists = stat(name, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+    dio_work work = dio_recipe_judge(&job->recipe, name);
     free(name);
-    return exists;
+    return work;
 }
 
-static bool is_finished(const dio_options *options, int frame) {
-    return options->resume && !writes_video(options) && is_written(options->output, frame) &&
-           (!options->depth || is_written(options->depth, frame));
+/* Files get their names only once they are whole, so all that matters is what they were made from.
+ * Ask at the frame's time: scripts may read more files on the way. */
+static bool is_finished(render *job, int frame) {
+    const dio_options *options = job->options;
+    dio_work work = dio_plan_writes_video(options) ? dio_recipe_judge(&job->recipe, options->output)
+                                                   : judge(job, options->output, frame);
+    dio_work depth_work = options->depth ? judge(job, options->depth, frame) : work;
+    work = DIO_MIN(work, depth_work);
+    job->stale += work == DIO_WORK_STALE;
+    job->unmarked += work == DIO_WORK_UNMARKED;
+    return work >= DIO_WORK_UNMARKED;
 }
 
-static bool save(const render *job, const char *pattern, int frame, dio_image picture, bool has_alpha) {
-    char *name = name_to_write(pattern, frame);
-    bool saved = dio_still_save(name, picture, has_alpha, dio_runtime_pool(job->runtime), job->report);
+/* These are not warnings, which under --strict would fail a render that is whole. */
+static void tell_of_resuming(const render *job) {
+    const char *name = job->options->output;
+    if (job->stale)
+        fprintf(stderr, "%s: note: %d of the files came from another scene or other options\n", name,
+                job->stale);
+    if (job->unmarked)
+        fprintf(stderr,
+                "%s: note: %d of the files were kept for being newer than the scene, with no record "
+                "of their options\n",
+                name, job->unmarked);
+}
+
+/* Writing and comparing */
+
+static bool save_difference(const render *job, int frame, dio_image picture) {
+    char *name = name_to_write(job->options->difference, frame);
+    bool saved = dio_still_save(name, picture, false, dio_runtime_pool(job->runtime), job->report);
     free(name);
     return saved;
 }
 
-static bool save_depth(const render *job, int frame) {
+static bool save_depth(render *job, int frame) {
     char *name = name_to_write(job->options->depth, frame);
     bool saved = dio_still_save_depth(name, job->depth, job->picture.width, job->picture.height,
                                       dio_runtime_pool(job->runtime), job->report);
+    if (saved)
+        dio_recipe_mark(name, recipe_sum(job));
     free(name);
     return saved;
 }
@@ -132,7 +118,7 @@ static bool compare_with(render *job, int frame, const char *name, dio_image ref
         fprintf(stderr, "%s: differs in %zu of %zu pixels, by up to %d levels; the first is at %d, %d\n",
                 name, difference.pixels, (size_t)picture.width * (size_t)picture.height, difference.largest,
                 difference.first_x, difference.first_y);
-    return !job->options->difference || save(job, job->options->difference, frame, reference, false);
+    return !job->options->difference || save_difference(job, frame, reference);
 }
 
 static bool compare(render *job, int frame) {
@@ -153,10 +139,15 @@ static void warn_if_all_empty(render *job, int frame) {
     free(reason);
 }
 
+static bool go_to(const render *job, int frame) {
+    return dio_playback_go(job->runtime, job->options, dio_playback_time_of(job->options, frame),
+                           job->report);
+}
+
 static bool render_frame(render *job, int frame) {
     const dio_options *options = job->options;
-    if (!dio_playback_go(job->runtime, options, dio_playback_time_of(options, frame), job->report) ||
-        !dio_easel_draw(&job->easel, job->runtime, job->picture, job->depth, job->report))
+    job->picture = dio_album_page(job->album);
+    if (!dio_easel_draw(&job->easel, job->runtime, job->picture, job->depth, job->report))
         return false;
     job->drawn++;
     warn_if_all_empty(job, frame);
@@ -169,15 +160,15 @@ static bool render_frame(render *job, int frame) {
     if (job->video && !dio_video_add(job->video, job->picture))
         return false;
     if (!job->video && options->output &&
-        !save(job, options->output, frame, job->picture, options->transparent))
+        !dio_album_keep(job->album, name_to_write(options->output, frame), recipe_sum(job), job->report))
         return false;
     return !options->reference || compare(job, frame);
 }
 
 static void render_frames(render *job) {
     dio_progress progress = dio_progress_start(job->frames.end - job->frames.first);
-    for (int frame = job->frames.first; frame < job->frames.end; frame++) {
-        bool is_skipped = is_finished(job->options, frame);
+    for (int frame = job->frames.first; frame < job->frames.end && go_to(job, frame); frame++) {
+        bool is_skipped = job->options->resume && !job->video && is_finished(job, frame);
         if (!is_skipped && !render_frame(job, frame))
             break;
         dio_progress_step(&progress, is_skipped);
@@ -188,8 +179,8 @@ static void render_frames(render *job) {
 static void render_video(render *job) {
     const dio_options *options = job->options;
     dio_video_setup setup = {options->output,
-                             job->picture.width,
-                             job->picture.height,
+                             options->size.width,
+                             options->size.height,
                              options->fps,
                              job->frames.end - job->frames.first,
                              options->quality,
@@ -200,22 +191,35 @@ static void render_video(render *job) {
     render_frames(job);
     if (dio_command_is_stopped(options, job->report))
         dio_video_abandon(job->video);
-    else
-        dio_video_finish(job->video, job->report);
+    else if (dio_video_finish(job->video, job->report) && !dio_name_is_stream(options->output))
+        dio_recipe_mark(options->output, recipe_sum(job));
+}
+
+static bool video_is_finished(render *job) {
+    const dio_options *options = job->options;
+    int last = job->frames.end - 1;
+    return options->resume && !dio_name_is_stream(options->output) && access(options->output, F_OK) == 0 &&
+           (!go_to(job, last) || is_finished(job, last));
 }
 
 static dio_exit render_all(render *job) {
     const dio_options *options = job->options;
     dio_size size = options->size;
     job->easel = dio_easel_create(options, job->runtime, DIO_USUAL_SAMPLES);
-    job->picture = dio_canvas_create(size.width, size.height);
+    job->album = dio_album_create(size.width, size.height, job->frames.end - job->frames.first,
+                                  options->transparent, dio_runtime_pool(job->runtime));
+    job->recipe = dio_recipe_create(options, job->easel.samples,
+                                    dio_plan_writes_video(options) ? job->frames : (dio_range){0},
+                                    dio_runtime_files(job->runtime));
     job->depth = options->depth ? DIO_NEW(float, (size_t)size.width *(size_t)size.height) : NULL;
-    if (!writes_video(options))
+    if (!dio_plan_writes_video(options))
         render_frames(job);
-    else if (!options->resume || !is_written(options->output, job->frames.first))
+    else if (!video_is_finished(job))
         render_video(job);
+    dio_album_close(job->album, job->report);
+    tell_of_resuming(job);
+    dio_recipe_free(&job->recipe);
     free(job->depth);
-    free(job->picture.pixels);
     dio_easel_free(&job->easel);
 
     if (options->json)
@@ -243,20 +247,23 @@ static dio_exit open_and_render(const dio_options *options, dio_range frames, di
     dio_exit status = frames.end ? DIO_EXIT_OK : dio_tour_length(options, &frames.end, report);
     if (status != DIO_EXIT_OK)
         return status;
-    if (!check_numbering(options, frames, report))
+    if (!dio_plan_check_numbering(options, frames, report))
         return DIO_EXIT_USAGE;
     dio_runtime_options setup = dio_playback_options(options);
     render job = {options, report, dio_playback_start(options, &setup, report), .frames = frames};
-    status = job.runtime ? render_all(&job) : DIO_EXIT_FAILED;
+    if (!job.runtime)
+        return DIO_EXIT_FAILED;
+    status = dio_plan_spares_sources(options, dio_runtime_files(job.runtime), report) ? render_all(&job)
+                                                                                      : DIO_EXIT_USAGE;
     dio_runtime_close(job.runtime);
     return status;
 }
 
 dio_exit dio_command_render(const dio_options *options, dio_report *report) {
-    if (!check_names(options, report))
+    if (!dio_plan_check_names(options, report))
         return DIO_EXIT_USAGE;
     dio_range frames = dio_playback_range(options);
-    if (!has_many_frames(options) && options->frames.end == 0 && options->duration == 0)
+    if (!dio_plan_has_many_frames(options) && options->frames.end == 0 && options->duration == 0)
         frames.end = frames.first + 1;
     dio_options sized = *options;
     if (options->reference && !options->size_given && !take_size_from_reference(&sized, frames.first, report))

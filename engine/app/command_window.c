@@ -1,12 +1,13 @@
 #include "app/playback.h"
+#include "app/turning.h"
 #include "app/window/window.h"
 #include "base/clock.h"
+#include "render/canvas.h"
 
 enum { STAR_COUNT = 3000, CLICK_SLACK = 4 };
 
 static const double seconds_between_looks = 0.1; /* at the files, for changes */
 static const double seconds_between_figures = 0.5;
-static const double longest_step = 0.25; /* so that a hitch does not skip part of a tour */
 static const double most_ms_for_smoothing = 20;
 
 /* Events */
@@ -52,11 +53,13 @@ static void use_input(dio_window *window, dio_event event) {
     if (event.kind == DIO_EVENT_KEY_PRESSED)
         act_on_key(window, event.code, false);
     if (is_move || event.kind == DIO_EVENT_MOUSE_PRESSED || event.kind == DIO_EVENT_MOUSE_RELEASED) {
-        vec2s scene_point = dio_easel_scene_point(&window->options, window->size, event.position);
+        dio_size turned = dio_upright_size(window->rotation, window->size);
+        event.position = dio_upright_point(window->rotation, turned, event.position);
+        event.amount = dio_upright_movement(window->rotation, event.amount);
+        vec2s scene_point = glms_vec2_divs(event.position, (float)window->options.pixel_scale);
         if (!use_mouse(window, &event, scene_point))
             return;
         event.position = scene_point;
-        event.amount = dio_easel_scene_direction(&window->options, event.amount);
     }
     dio_input_feed(dio_runtime_input(window->runtime), event);
     window->stale |=
@@ -92,27 +95,35 @@ static void add_stars(void *context, dio_frame *frame) {
         frame->background.star_count = STAR_COUNT;
 }
 
-static void count_frame(dio_window *window, double ms) {
+static void forget_frames(dio_window *window) {
+    window->stages = (dio_stages){0};
+    window->draw_ms = 0;
+}
+
+static void count_frame(dio_window *window, double ms, bool is_unlike_the_last) {
+    if (is_unlike_the_last)
+        forget_frames(window);
     dio_stages_add(&window->stages, window->runtime);
     window->draw_ms += ms;
     double now = dio_clock_seconds(), seconds = now - window->stages_since;
-    if (window->stages_text && seconds < seconds_between_figures)
+    if (!is_unlike_the_last && seconds < seconds_between_figures)
         return;
     char *rows = dio_stages_text(&window->stages);
     free(window->stages_text);
     window->stages_text =
-        dio_format("%dx%d, aa %d, %.0f fps\n%-18s%7.2f ms\n%s", window->size.width, window->size.height,
-                   window->easel.samples, window->stages.frames / seconds, "whole draw",
+        dio_format("%dx%d, aa %d, %.0f fps%s\n%-18s%7.2f ms\n%s", window->size.width, window->size.height,
+                   window->easel.samples, window->stages.frames / seconds,
+                   dio_screen_is_synced(window->screen) ? ", vsync" : "", "whole draw",
                    window->draw_ms / window->stages.frames, rows);
     free(rows);
-    window->stages = (dio_stages){0};
-    window->draw_ms = 0;
+    forget_frames(window);
     window->stages_since = now;
 }
 
-static void draw(dio_window *window, int samples) {
-    dio_image picture = dio_screen_picture(window->screen);
-    if (picture.width != window->size.width || picture.height != window->size.height)
+static void paint(dio_window *window, dio_image picture, int samples) {
+    bool is_resized = picture.width != window->size.width || picture.height != window->size.height;
+    bool is_unlike_the_last = is_resized || samples != window->easel.samples;
+    if (is_resized)
         window->smooth_ms = 0;
     window->size = (dio_size){picture.width, picture.height};
     window->easel.samples = samples;
@@ -124,8 +135,20 @@ static void draw(dio_window *window, int samples) {
     if (samples == DIO_USUAL_SAMPLES)
         window->smooth_ms += (ms - window->smooth_ms) / 8;
     dio_window_report(window, &report);
-    count_frame(window, ms);
+    count_frame(window, ms, is_unlike_the_last);
     dio_window_draw_overlay(window, picture);
+}
+
+static void draw(dio_window *window, int samples) {
+    dio_image picture = dio_screen_picture(window->screen);
+    if (window->rotation) {
+        dio_size size = dio_upright_size(window->rotation, (dio_size){picture.width, picture.height});
+        dio_canvas_resize(&window->upright, size.width, size.height);
+        paint(window, window->upright, samples);
+        dio_turn_picture(window->upright, picture, window->rotation, 1, dio_runtime_pool(window->runtime));
+    } else {
+        paint(window, picture, samples);
+    }
     dio_screen_show(window->screen);
     window->stale = false;
 }
@@ -153,7 +176,7 @@ static bool is_lively(dio_window *window) {
 
 static void tick(dio_window *window, double *last_tick) {
     double now = dio_clock_seconds();
-    dio_window_tick(window, fmin(now - *last_tick, longest_step));
+    dio_window_tick(window, fmin(now - *last_tick, DIO_LONGEST_STEP));
     *last_tick = now;
     if (window->notice && now > window->notice_until) {
         free(window->notice);
@@ -202,6 +225,7 @@ static dio_exit close_window(dio_window *window) {
     dio_runtime_close(window->runtime);
     dio_easel_free(&window->easel);
     dio_recording_free(&window->recording);
+    free(window->upright.pixels);
     free(window->dropped_path);
     free(window->error);
     free(window->notice);
@@ -221,6 +245,9 @@ dio_exit dio_command_window(const dio_options *options, dio_report *report) {
         dio_runtime_close(runtime);
         return DIO_EXIT_FAILED;
     }
+    window.rotation = options->rotation;
+    window.options.rotation = 0;
+    window.options.size = dio_upright_size(options->rotation, options->size);
     window.easel = dio_easel_create(&window.options, runtime, DIO_USUAL_SAMPLES);
     window.easel.draw.alter = add_stars;
     window.easel.draw.context = &window;

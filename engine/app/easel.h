@@ -19,12 +19,8 @@ typedef struct dio_easel {
 dio_easel dio_easel_create(const dio_options *options, dio_runtime *runtime, int samples);
 void dio_easel_free(dio_easel *easel);
 
-/* The size at which the scene is drawn for a picture of this size, and where a point of that picture lies in
- * it. */
+/* The size at which the scene is drawn for a picture of this size. */
 dio_size dio_easel_scene_size(const dio_options *options, dio_size picture);
-vec2s dio_easel_scene_point(const dio_options *options, dio_size picture, vec2s point);
-/* The direction in the scene's picture of a movement across the finished one. */
-vec2s dio_easel_scene_direction(const dio_options *options, vec2s movement);
 
 /* `depth` is NULL, or has room for a distance at each pixel. Fails as dio_runtime_draw does. */
 bool dio_easel_draw(dio_easel *easel, dio_runtime *runtime, dio_image picture, float *depth,

@@ -1,12 +1,11 @@
 #include "app/option_table.h"
 #include "app/result.h"
+#include "app/version.h"
 #include "files/files.h"
 #include "files/output.h"
 
 #include <errno.h>
 #include <string.h>
-
-static const char version[] = "1.0.0";
 
 static dio_exit run_command(const dio_options *options, dio_report *report) {
     const dio_command_spec *command = &dio_command_specs[options->command];
@@ -32,7 +31,7 @@ static dio_exit run(char **words, const char *own_archive, dio_report *report) {
     else if (options.help)
         dio_options_print_help(&options, stdout);
     else if (options.version)
-        printf("diorama %s\n", version);
+        puts("diorama " DIO_VERSION);
     else
         status = run_command(&options, report);
     dio_options_free(&options);

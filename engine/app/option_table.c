@@ -68,7 +68,8 @@ const dio_option_spec dio_option_specs[] = {
 
     OPTION("quality", "1..100", INTEGER, quality, RENDER, "Of a compressed video (default 70)", 1, 100,
            .heading = "Rendering"),
-    OPTION("resume", NULL, FLAG, resume, RENDER, "Skip what has been written already"),
+    OPTION("resume", NULL, FLAG, resume, RENDER,
+           "Skip what has been written from the same files and options"),
     OPTION("ref", "PICTURE", STRING, reference, RENDER,
            "Compare with this picture, and exit with 3 if they differ"),
     OPTION("diff", "PICTURE", STRING, difference, RENDER, "Write a picture of where they differ"),
@@ -76,8 +77,8 @@ const dio_option_spec dio_option_specs[] = {
            "Levels of 255 by which a channel may differ (default 0)", 0, 255),
 
     OPTION("fullscreen", NULL, FLAG, fullscreen, WINDOW, "Fill the screen", .heading = "Window"),
-    OPTION("vsync", NULL, FLAG, vsync, WINDOW,
-           "Show frames through the graphics driver, in step with the screen"),
+    OPTION("vsync", "auto|on|off", CHOICE, vsync, WINDOW,
+           "Show frames through the graphics driver, in step with the screen (default: if there is a GPU)"),
     OPTION("turn-step", "DEGREES", NUMBER, turn_step, WINDOW, "For a tap of a turning key (default 5)", 0.001,
            180),
     OPTION("zoom-step", "PERCENT", NUMBER, zoom_step, WINDOW, "For a tap of a zooming key (default 10)",

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <unistd.h>
 
 static const dio_place nowhere = {0};
 
@@ -156,13 +157,17 @@ static bool read_command(dio_options *options, const char *word) {
     return true;
 }
 
-static bool refuse_operand(const dio_options *options, const char *word, dio_report *report) {
+static bool check_command(const dio_options *options, dio_report *report) {
     dio_nearest nearest = {.word = options->input};
     for (int command = 0; command < DIO_COMMAND_COUNT && !options->named_command; command++)
         dio_nearest_offer(&nearest, dio_command_specs[command].name);
-    if (nearest.match)
-        return dio_error(report, nowhere, "there is no command '%s'; did you mean '%s'?", options->input,
-                         nearest.match);
+    return !nearest.match || dio_error(report, nowhere, "there is no command '%s'; did you mean '%s'?",
+                                       options->input, nearest.match);
+}
+
+static bool refuse_operand(const dio_options *options, const char *word, dio_report *report) {
+    if (!check_command(options, report))
+        return false;
     const dio_command_spec *spec = &dio_command_specs[options->command];
     return dio_error(report, nowhere, "'%s' is one name too many: the form is diorama %s %s", word,
                      spec->name, spec->operands);
@@ -201,6 +206,10 @@ static bool read_words(dio_options *options, char **words, spec_list *given, dio
 
 static bool check_together(const dio_options *options, const spec_list *given, dio_report *report) {
     const dio_command_spec *command = &dio_command_specs[options->command];
+    bool is_unknown_word =
+        options->input && !strchr(options->input, '.') && access(options->input, F_OK) != 0;
+    if (is_unknown_word && !options->mounts.count && !check_command(options, report))
+        return false;
     DIO_EACH (spec, *given)
         if (!((*spec)->commands >> options->command & 1))
             return dio_error(report, nowhere, "--%s is not an option of diorama %s, but of diorama %s",

@@ -19,6 +19,8 @@ typedef enum {
     DIO_COMMAND_COUNT,
 } dio_command;
 
+typedef enum { DIO_VSYNC_AUTO, DIO_VSYNC_ON, DIO_VSYNC_OFF } dio_vsync;
+
 typedef struct dio_size {
     int width, height;
 } dio_size;
@@ -64,7 +66,8 @@ typedef struct dio_options {
     const char *reference, *difference;
     int tolerance;
 
-    bool fullscreen, vsync;
+    bool fullscreen;
+    int vsync; /* a dio_vsync */
     double turn_step, zoom_step;
 
     /* For a model by itself. */

@@ -34,6 +34,14 @@ static void fill_area(dio_image canvas, dio_rect area, dio_pixel colour) {
             blend_run(dio_canvas_row(canvas, y) + area.x, area.width, ink_from(colour));
 }
 
+bool dio_canvas_resize(dio_image *canvas, int width, int height) {
+    if (canvas->width == width && canvas->height == height)
+        return false;
+    free(canvas->pixels);
+    *canvas = dio_canvas_create(width, height);
+    return true;
+}
+
 void dio_canvas_clear(dio_image canvas, dio_pixel colour) {
     replace_area(canvas, (dio_rect){0, 0, canvas.width, canvas.height}, ink_from(colour));
 }

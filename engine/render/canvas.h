@@ -6,6 +6,7 @@
 #pragma once
 #include "base/colour.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct dio_rect {
@@ -21,6 +22,8 @@ static inline dio_pixel *dio_canvas_row(dio_image canvas, int y) {
 
 /* A clear picture whose rows start on 64 bytes. Release its pixels with free(). */
 dio_image dio_canvas_create(int width, int height);
+/* Replaces a canvas of any other size, or one that is all zero, with a new one. Returns whether it did. */
+bool dio_canvas_resize(dio_image *canvas, int width, int height);
 /* Replaces every pixel, without blending. */
 void dio_canvas_clear(dio_image canvas, dio_pixel colour);
 

@@ -179,6 +179,11 @@ bool dio_runtime_steer(dio_runtime *runtime, float seconds) {
     return true;
 }
 
+void dio_runtime_stroll(dio_runtime *runtime, float seconds) {
+    dio_physics_stroll(runtime->stage->physics, seconds);
+    dio_input_next_frame(&runtime->stage->input);
+}
+
 /* Pictures */
 
 bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_draw_options *options,

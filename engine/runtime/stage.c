@@ -110,11 +110,13 @@ static bool show_model(dio_stage *stage, dio_report *report) {
 
 static bool open_file(dio_stage *stage, dio_report *report) {
     const dio_file *file = stage->theatre->file;
-    if (strcmp(file->extension, "scn") == 0)
-        return read_scene(stage, file, report);
-    if (strcmp(file->extension, "lua") == 0)
-        return dio_script_run(script_of(stage), file, report);
-    return show_model(stage, report);
+    bool is_scene = strcmp(file->extension, "scn") == 0;
+    if (!is_scene && strcmp(file->extension, "lua") != 0)
+        return show_model(stage, report);
+    if (stage->theatre->options.animation || !dio_adjustment_is_empty(&stage->theatre->options.adjustment))
+        dio_warning(report, DIO_IN_FILE(file->name),
+                    "--animation and the mesh tools are for a model opened by itself, and do nothing here");
+    return is_scene ? read_scene(stage, file, report) : dio_script_run(script_of(stage), file, report);
 }
 
 static bool choose_camera(dio_stage *stage, const char *name, dio_report *report) {

@@ -13,7 +13,8 @@ struct dio_physics {
     const dio_input *input;
     int64_t steps;
     double shown_time;
-    int quiet_steps; /* since anything moved */
+    float stroll_lead; /* the share of a step by which the walker is ahead, while the time stands still */
+    int quiet_steps;   /* since anything moved */
     bool has_gravity;
     vec3s gravity;
 
@@ -194,11 +195,16 @@ static bool belongs_to_a_body(const void *context, dio_node node) {
     return false;
 }
 
-/* Takes the obstacles as they now stand, and lets those that have moved push the bodies before them. */
-static dio_obstacles meet_obstacles(dio_physics *physics, double time) {
+static dio_obstacles obstacles_of(dio_physics *physics) {
     dio_obstacles obstacles = dio_obstacles_of(physics->scene);
     obstacles.ignores = belongs_to_a_body;
     obstacles.context = physics;
+    return obstacles;
+}
+
+/* Takes the obstacles as they now stand, and lets those that have moved push the bodies before them. */
+static dio_obstacles meet_obstacles(dio_physics *physics, double time) {
+    dio_obstacles obstacles = obstacles_of(physics);
     dio_movers_survey(&physics->movers, &obstacles, time, physics->balls.bodies.count);
     dio_balls_yield(&physics->balls, &physics->movers, &obstacles);
     if (!dio_node_is_none(physics->driver.camera))
@@ -275,6 +281,24 @@ bool dio_physics_advance(dio_physics *physics, double time) {
     interrupted = physics->notices.count > 0;
     write_nodes(physics, interrupted ? 1 : (float)DIO_CLAMP(due - (double)physics->steps + 1, 0, 1));
     return interrupted;
+}
+
+void dio_physics_stroll(dio_physics *physics, float seconds) {
+    dio_physics_steer(physics, seconds);
+    dio_driver *d = &physics->driver;
+    if (dio_node_is_none(d->camera))
+        return;
+    vec3s ordered = d->ordered.direction;
+    d->ordered.direction = glms_vec3_zero(); /* the script is standing still too */
+    dio_obstacles obstacles = obstacles_of(physics);
+    float due = seconds * DIO_STEPS_PER_SECOND - physics->stroll_lead, steps = fmaxf(ceilf(due), 0);
+    for (int i = 0; i < (int)steps; i++)
+        dio_driver_step(d, physics->scene, obstacles, -dio_physics_gravity(physics).y, step_seconds);
+    physics->stroll_lead = steps - due;
+    physics->quiet_steps = 0;
+    d->ordered.direction = ordered;
+    d->shown_at = show(physics->scene, d->camera, d->previous_eye, dio_walker_eye(&d->walker),
+                       1 - physics->stroll_lead);
 }
 
 bool dio_physics_is_at_rest(const dio_physics *physics) {

@@ -23,6 +23,8 @@ void dio_physics_steer(dio_physics *physics, float seconds);
 /* Steps up to a time, and puts the nodes where they then are. It stops early, and returns true, after a
  * step that had events: deal with them and call it again. */
 bool dio_physics_advance(dio_physics *physics, double time);
+/* In place of those two, while the time stands still: only the walker moves, and sets nothing off. */
+void dio_physics_stroll(dio_physics *physics, float seconds);
 /* Whether advancing with no input would leave everything where it is. */
 bool dio_physics_is_at_rest(const dio_physics *physics);
 

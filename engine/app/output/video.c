@@ -118,6 +118,11 @@ dio_video *dio_video_open(const dio_video_setup *setup, dio_report *report) {
         dio_output_abandon(video.output);
         return NULL;
     }
+    if (video.yuv.width != setup->width || video.yuv.height != setup->height)
+        dio_warning(report, DIO_IN_FILE(setup->path),
+                    "the video is %dx%d, since players need H.264 to have even sides; .webm, .gif and .y4m "
+                    "keep %dx%d",
+                    video.yuv.width, video.yuv.height, setup->width, setup->height);
     FILE *stream = video.codec == Y4M ? dio_output_stream(video.output) : video.ffmpeg.input;
     if (video.codec == Y4M) {
         fraction rate = rate_of(setup->fps);

@@ -15,6 +15,8 @@ dio_image dio_screen_picture(dio_screen *screen);
 void dio_screen_show(dio_screen *screen);
 /* Sleeps until the display is ready for another frame. */
 void dio_screen_pace(dio_screen *screen);
+/* Whether the graphics driver shows frames in step with the display. */
+bool dio_screen_is_synced(const dio_screen *screen);
 /* Whether it is minimised or hidden. */
 bool dio_screen_is_unseen(const dio_screen *screen);
 

@@ -46,8 +46,8 @@ static int button_of(int button) {
 static vec2s position_of(dio_screen *screen, int x, int y) {
     int points_across, points_down;
     SDL_GetWindowSize(screen->window, &points_across, &points_down);
-    dio_image picture = dio_screen_picture(screen);
-    float width = (float)picture.width, height = (float)picture.height;
+    dio_size size = dio_screen_size(screen);
+    float width = (float)size.width, height = (float)size.height;
     if (screen->is_captured)
         return dio_vec2(width / 2, height / 2);
     return dio_vec2(((float)x + 0.5f) * width / (float)points_across,

@@ -6,7 +6,12 @@
 
 struct dio_screen {
     SDL_Window *window;
-    dio_image spare; /* drawn in, then converted, if the window's format is not ours */
+    SDL_Renderer *renderer; /* NULL if frames go straight to the X server */
+    SDL_Texture *texture;
+    dio_image spare; /* drawn in, unless the window has memory of its own in our format */
     double next_frame;
-    bool is_captured;
+    bool is_synced, is_captured;
 };
+
+/* In pixels, which on a dense display outnumber the points that SDL otherwise counts in. */
+dio_size dio_screen_size(const dio_screen *screen);

@@ -11,6 +11,8 @@
 #include "app/window/screen.h"
 #include "scene/recording.h"
 
+#define DIO_LONGEST_STEP 0.25 /* seconds: so that a hitch does not skip part of a tour */
+
 /* How the viewer shows its model. All zero is as the file has it. */
 typedef struct dio_viewer {
     int shading, wireframe;
@@ -27,7 +29,10 @@ typedef struct dio_window {
     dio_screen *screen;
     dio_runtime *runtime;
     dio_easel easel;
-    dio_size size; /* of the last picture */
+    /* All is done upright, and turned only on its way to the screen: the options have no rotation. */
+    int rotation;
+    dio_image upright;
+    dio_size size; /* of the last picture, upright */
     bool closing, stale, paused;
 
     dio_controls orbit;    /* steers while the scene has no controls of its own */
@@ -35,7 +40,7 @@ typedef struct dio_window {
     dio_camera scene_view; /* as the scene left it */
     dio_camera culling_view;
     bool was_walking, captured;
-    vec2s pointer, pressed_at; /* in the window's pixels */
+    vec2s pointer, pressed_at; /* in that picture's pixels */
 
     bool is_recording;
     dio_recording recording;

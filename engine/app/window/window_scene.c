@@ -4,6 +4,8 @@
 #include "scene/collision.h"
 #include "scene/view.h"
 
+enum { MOST_STEPS_REPLAYED = 2000 };
+
 static void set_view(dio_window *window, const dio_camera *view) {
     dio_scene *scene = dio_runtime_scene(window->runtime);
     dio_node_set_view(scene, dio_scene_camera(scene), view);
@@ -91,13 +93,20 @@ static void advance(dio_window *window, double seconds) {
     }
 }
 
+static void stroll(dio_window *window, float seconds) {
+    dio_camera before = dio_playback_view(window->runtime);
+    dio_runtime_stroll(window->runtime, seconds);
+    dio_camera after = dio_playback_view(window->runtime);
+    if (!dio_controls_same_view(&before, &after))
+        window->steered = window->stale = true;
+}
+
 void dio_window_tick(dio_window *window, double seconds) {
-    dio_input *input = dio_runtime_input(window->runtime);
-    input->mouse_captured = window->captured;
+    dio_runtime_input(window->runtime)->mouse_captured = window->captured;
     if (steer(window, (float)seconds))
         window->steered = window->stale = true;
     if (window->paused)
-        dio_input_next_frame(input);
+        stroll(window, (float)seconds);
     else
         advance(window, seconds);
 
@@ -167,10 +176,17 @@ static bool keeps_view(dio_window *window, const dio_camera *old_scene_view) {
     return window->steered && dio_controls_same_view(old_scene_view, &window->scene_view);
 }
 
+/* A scene that has long been open is played back in longer steps, as on a slow machine. Paused, it is
+ * played at the rate of a video, since that frame is being studied. */
+static double replay_fps(const dio_window *window, double time) {
+    double fps = window->options.fps;
+    return window->paused ? fps : fmin(fps, fmax(MOST_STEPS_REPLAYED / fmax(time, 1), 1 / DIO_LONGEST_STEP));
+}
+
 void dio_window_reload(dio_window *window) {
     dio_camera view = dio_playback_view(window->runtime), old_scene_view = window->scene_view;
     dio_report report = {0};
-    if (dio_runtime_reload(window->runtime, window->options.fps, &report)) {
+    if (dio_runtime_reload(window->runtime, replay_fps(window, dio_runtime_time(window->runtime)), &report)) {
         greet_scene(window);
         window->steered = keeps_view(window, &old_scene_view);
         if (window->steered)
@@ -184,7 +200,7 @@ void dio_window_seek(dio_window *window, double time) {
     dio_camera view = dio_playback_view(window->runtime), old_scene_view = window->scene_view;
     bool goes_back = time < dio_runtime_time(window->runtime);
     dio_report report = {0};
-    if (dio_runtime_seek(window->runtime, time, window->options.fps, &report) && goes_back) {
+    if (dio_runtime_seek(window->runtime, time, replay_fps(window, time), &report) && goes_back) {
         greet_scene(window);
         window->steered &= dio_controls_same_view(&old_scene_view, &window->scene_view);
         if (window->steered)

@@ -18,6 +18,8 @@ static void bad_usage_is_explained_with_status_2(void **state) {
         {"render", "diorama render FILE -o OUT"},
         {"render a.scn", "nothing to write to"},
         {"rendr a.scn -o a.png", "did you mean 'render'?"},
+        {"chek", "did you mean 'check'?"},
+        {"a.scn --vsync maybe", "one of auto|on|off"},
         {"check a.scn b.scn", "'b.scn' is one name too many"},
         {"render a.scn -o a.png --szie 4x4", "did you mean --size?"},
         {"render a.scn -o a.png --size 0x4", "from 1 to 16384"},
@@ -76,6 +78,21 @@ static void check_reports_in_text_and_json(void **state) {
     assert_false(test_exists("a.png"));
 }
 
+static void options_for_a_model_are_not_ignored_in_silence(void **state) {
+    write_flag();
+    assert_contains(test_run_ok("diorama info flag.scn --fit 2").err, "for a model opened by itself");
+    assert_contains(test_run_ok("diorama info flag.scn --animation run").err, "for a model opened by itself");
+    assert_string_equal(test_run_ok("diorama info flag.3do --fit 2").err, "");
+}
+
+static void a_texture_in_use_is_not_written_over(void **state) {
+    write_flag();
+    test_run_ok("diorama render flag.scn --size 4x4 -o wall.png && cp wall.png before.png");
+    test_write("room.scn", "object box\nimage wall.png\nend\n");
+    assert_fails(test_run("diorama render room.scn -o ./wall.png"), 2, "the scene reads this file");
+    test_run_ok("cmp wall.png before.png");
+}
+
 static void check_runs_scripts_when_asked(void **state) {
     test_write("late.lua", "wait(100)\nerror('too late')\n");
     test_run_ok("diorama check late.lua");
@@ -119,6 +136,8 @@ static void bench_draws_each_frame_after_two_warm_ups(void **state) {
 
 DIO_SUITE(command_line, cmocka_unit_test(bad_usage_is_explained_with_status_2),
           cmocka_unit_test(help_fits_the_command), cmocka_unit_test(the_manual_has_every_option),
-          cmocka_unit_test(check_reports_in_text_and_json), cmocka_unit_test(check_runs_scripts_when_asked),
-          cmocka_unit_test(info_counts_over_instances),
+          cmocka_unit_test(check_reports_in_text_and_json),
+          cmocka_unit_test(options_for_a_model_are_not_ignored_in_silence),
+          cmocka_unit_test(a_texture_in_use_is_not_written_over),
+          cmocka_unit_test(check_runs_scripts_when_asked), cmocka_unit_test(info_counts_over_instances),
           cmocka_unit_test(bench_draws_each_frame_after_two_warm_ups))

@@ -1,6 +1,7 @@
 #include "tests/app/samples.h"
 
 #include <string.h>
+#include <sys/xattr.h>
 
 #define SLIDE "diorama render flag.scn --script slide.lua --size 16x12 --fps 10"
 
@@ -90,7 +91,10 @@ static void compressed_video_plays_back_in_the_same_colours(void **state) {
     static const char *const endings[] = {"mp4", "webm", "gif"};
     write_flag();
     for (size_t i = 0; i < DIO_COUNT(endings); i++) {
-        test_run_ok("diorama render flag.scn --size 65x49 --frames 2 -o './-a:b;$(c).%s'", endings[i]);
+        const char *said =
+            test_run_ok("diorama render flag.scn --size 65x49 --frames 2 -o './-a:b;$(c).%s'", endings[i])
+                .err;
+        assert_int_equal(strstr(said, "the video is 66x50") != NULL, i == 0);
         test_run_ok("ffmpeg -loglevel error -i ./-a* -vsync 0 %zu-%%d.png && rm ./-a*", i);
         assert_false(test_exists(test_format("%zu-3.png", i)));
         dio_image picture = test_read_picture(test_format("%zu-2.png", i));
@@ -152,6 +156,55 @@ static void resuming_draws_only_what_is_missing(void **state) {
     test_run_ok(SLIDE " --ref whole/%%04d.png");
 }
 
+static void assert_resumes(const char *arguments, int frames_drawn) {
+    assert_contains(test_run_ok(SLIDE " --resume --json %s", arguments).out,
+                    test_format("\"frames_drawn\": %d,", frames_drawn));
+}
+
+static void resuming_redraws_what_came_from_other_files_or_options(void **state) {
+    write_project();
+    if (setxattr("flag.scn", "user.trial", "", 0, 0) != 0)
+        skip();
+    test_write("late.lua", "wait(0.55)\nrequire 'part'\n");
+    test_write("part.lua", "-- one\n");
+    test_run_ok(SLIDE " -o %%d.png --script late.lua && touch flag.*");
+    assert_resumes("-o %d.png --script late.lua --threads 1 --simd base", 0);
+    test_write("part.lua", "-- two\n");
+    assert_resumes("-o %d.png --script late.lua", 4);
+    assert_resumes("-o %d.png --frames 3", 3);
+    assert_resumes("-o %d.png", 7);
+    static const char *const changes[] = {"--aa 1", "--size 16x13", "--fps 20", "--rotate 180", "--orbit 9"};
+    for (size_t i = 0; i < DIO_COUNT(changes); i++) {
+        assert_resumes(test_format("-o %%d.png --frames 2 %s", changes[i]), 2);
+        assert_resumes("-o %d.png", 2);
+    }
+    assert_resumes("-o a.y4m --frames 5", 5);
+    assert_resumes("-o a.y4m", 10);
+    assert_resumes("-o a.y4m", 0);
+    test_run_ok("sed -i 's/colour 1 0 0/colour 0 1 0/' flag.3do");
+    assert_resumes("-o a.y4m", 10);
+    test_run_ok(SLIDE " -o - | cmp - a.y4m");
+}
+
+static void copied_frames_are_kept_if_newer_than_the_scene(void **state) {
+    write_project();
+    test_run_ok(SLIDE " -o whole/%%d.png && cp -r whole copy && touch -t 200001010000 copy/4.png");
+    assert_resumes("-o copy/%d.png", 1);
+}
+
+static void pictures_before_a_failure_stay(void **state) {
+    write_flag();
+    test_write("wrong.lua", "wait(0.45)\nerror('no')\n");
+    assert_fails(test_run("diorama render flag.scn --script wrong.lua --size 4x4 --fps 10 --frames 9 "
+                          "--threads 4 -o %%d.png"),
+                 1, "wrong.lua:2");
+    assert_string_equal(test_run_ok("echo *.png").out, "0.png 1.png 2.png 3.png 4.png\n");
+    assert_fails(
+        test_run("mkdir 6.png; diorama render flag.scn --size 4x4 --frames 99 --threads 4 -o %%d.png"), 1,
+        "6.png: error: cannot write");
+    assert_false(test_exists("98.png"));
+}
+
 static void pieces_under_gnu_parallel_match_a_single_run(void **state) {
     test_need_program("parallel");
     write_flag();
@@ -172,6 +225,7 @@ static void a_terminal_gets_a_progress_bar(void **state) {
     write_project();
     assert_string_equal(test_run_ok(SLIDE " -o a.y4m").err, "");
     assert_contains(test_run_ok("script -qec '" SLIDE " -o a.y4m' /dev/null").out, " left");
+    assert_contains(test_run("script -qec '" SLIDE " -o -' /dev/null").out, "would fill the terminal");
 }
 
 DIO_SUITE(video, cmocka_unit_test(a_video_lasts_as_long_as_its_tour),
@@ -181,5 +235,8 @@ DIO_SUITE(video, cmocka_unit_test(a_video_lasts_as_long_as_its_tour),
           cmocka_unit_test(failed_writes_stop_the_render),
           cmocka_unit_test(an_interrupted_video_leaves_nothing),
           cmocka_unit_test(resuming_draws_only_what_is_missing),
+          cmocka_unit_test(resuming_redraws_what_came_from_other_files_or_options),
+          cmocka_unit_test(copied_frames_are_kept_if_newer_than_the_scene),
+          cmocka_unit_test(pictures_before_a_failure_stay),
           cmocka_unit_test(pieces_under_gnu_parallel_match_a_single_run),
           cmocka_unit_test(a_terminal_gets_a_progress_bar))

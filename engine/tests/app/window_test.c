@@ -106,10 +106,151 @@ static void a_flight_is_recorded_as_a_tour(void **state) {
         test_run_ok("diorama info flag.scn --script tour-1.lua --script where.lua --time 99").err, "true\n");
 }
 
+static void every_way_of_saving_is_noticed(void **state) {
+    write_flag();
+    drive("open_window flag.scn\n"
+          "eventually shows 100 60 FF0000\n"
+          "sed -i 's/colour 1 0 0/colour 0 1 0/' flag.3do\n"
+          "eventually shows 100 60 00FF00\n"
+          "mv flag.3do flag.3do~; eventually says 'flag.scn:3'\n" /* as vim does, but slowly */
+          "sed 's/colour 0 1 0/colour 1 1 0/' flag.3do~ >flag.3do\n"
+          "eventually shows 100 60 FFFF00\n"
+          "cp -p flag.3do~ flag.3do\n" /* in place, at the same size, with an older date */
+          "eventually shows 100 60 00FF00\n"
+          "close_window\n");
+}
+
+static void overlays_turn_with_the_picture(void **state) {
+    write_flag();
+    drive("open_window flag.scn --rotate 180\n"
+          "xdotool key p\n"
+          "eventually shows 9 9 111[45]..\n" /* the panel of the bottom right corner */
+          "shows 310 230 FF0000\n"
+          "close_window\n");
+}
+
+static void anti_aliasing_and_culling_are_switched_by_key(void **state) {
+    test_write("ball.scn", "object sphere\nend\n");
+    test_run_ok("for n in 1 2 4 8; do diorama render ball.scn --size 320x240 --aa $n -o $n.png; done");
+    drive("open_window ball.scn\n"
+          "xdotool key F8 F12 F8 F12 F8 F8 F12 F8 F7 F12\n"
+          "eventually shows 310 230 '1[0-9A-F]1'\n"
+          "close_window\n");
+    test_run_ok("! cmp 1.png 2.png && cmp 1.png screenshot-1.png && cmp 2.png screenshot-2.png && "
+                "cmp 8.png screenshot-3.png && cmp 4.png screenshot-4.png");
+}
+
+static void vsync_shows_the_same_picture_at_any_size(void **state) {
+    write_flag();
+    test_run_ok("diorama render flag.scn --size 320x240 -o expected.png");
+    drive("find_leaks=0\n"
+          "open_window flag.scn --vsync on --size 101x67\n"
+          "eventually shows 150 110 FF0000\n"
+          "xdotool getwindowfocus windowmove 0 0 windowsize 320 240\n"
+          "eventually captures expected.png\n"
+          "close_window\n");
+}
+
+static void full_screen_is_entered_and_left(void **state) {
+    test_need_program("openbox");
+    write_flag();
+    test_run_ok("diorama render flag.scn --size 640x400 -o expected.png");
+    drive("open_display 640x400\n"
+          "in_background env HOME=. openbox --sm-disable --startup 'touch managed' 2>>said\n"
+          "eventually test -f managed\n"
+          "start flag.scn --fullscreen\n"
+          "eventually captures expected.png\n"
+          "xdotool key F11\n"
+          "eventually eval 'shows 5 5 000000 && shows 300 180 FF0000'\n"
+          "xdotool key F11\n"
+          "eventually captures expected.png\n"
+          "close_window\n");
+}
+
+static void a_dense_display_gets_every_pixel(void **state) {
+    test_need_program("weston");
+    write_flag();
+    test_write("ears.lua",
+               "function diorama.mousepressed(x, y) print(('click %d %d'):format(x // 2, y // 2)) end\n");
+    const char *said = drive(
+        "open_display 320x256\n"
+        "chmod 700 .; export XDG_RUNTIME_DIR=$PWD WAYLAND_DISPLAY=dense SDL_VIDEODRIVER=wayland\n"
+        "in_background weston -B x11-backend.so --use-pixman --scale=2 --width=160 --height=128 -S dense "
+        "--no-config --shell=kiosk-shell.so 2>>said\n"
+        "eventually test -S dense\n"
+        "find_leaks=0; start flag.scn --script ears.lua --size 160x128\n"
+        "eventually shows 150 110 FF0000\n"
+        "eventually eval 'xdotool mousemove 0 0 mousemove 300 200 click 1; says \"click 150 100\"'\n"
+        "xdotool key F12\n"
+        "close_window\n");
+    assert_lacks(said, "error:");
+    assert_int_equal(test_read_picture("screenshot-1.png").width, 320);
+}
+
+static const char *drive_with_hands(const char *steps) {
+    return drive(test_format("lend_hands '%s'\n%s", test_project_path("engine/tests/app/hands.c"), steps));
+}
+
+static void a_dropped_file_is_opened_and_watched(void **state) {
+    write_flag();
+    test_write("else where/green.scn", "backcolour 0 1 0\nend\n");
+    test_write("bad.scn", "objekt\n");
+    drive_with_hands("open_window flag.scn\n"
+                     "hands drop bad.scn\n"
+                     "eventually says 'bad.scn:1:1: error'\n"
+                     "shows 100 20 FF0000\n"
+                     "hands drop \"$PWD/else where/green.scn\"\n"
+                     "eventually shows 100 20 00FF00\n"
+                     "save 'backcolour 1 1 0\\nend' else*/green.scn\n"
+                     "eventually shows 100 20 FFFF00\n"
+                     "close_window\n");
+}
+
+static void a_gamepad_steers_until_it_is_unplugged(void **state) {
+    write_flag();
+    test_write("pad.lua", "scene.camera:control 'fly'\n"
+                          "function diorama.gamepadpressed(button) print('down ' .. button) end\n"
+                          "function diorama.gamepadreleased(button) print('up ' .. button) end\n");
+    const char *said = drive_with_hands(
+        "open_window flag.scn --script pad.lua\n"
+        "hands plug\n"
+        "eventually eval 'hands button 1 0; sleep 0.1; hands button 1 1; sleep 0.1; says \"down b\"'\n"
+        "hands axis 1 32767\n"
+        "eventually eval 'xdotool key F4; grep -q \", [1-9][0-9][.}]\" said'\n"
+        "hands button 0 1\n"
+        "eventually says 'down a'\n"
+        "hands unplug\n"
+        "eventually says 'up a'\n"
+        "close_window\n");
+    assert_contains(said, "{0, 0, ");
+}
+
+static void walking_goes_on_while_the_scene_is_paused(void **state) {
+    test_write("floor.3do",
+               "vert -999 0 -999\nvert -999 0 999\nvert 999 0 999\nvert 999 0 -999\npoly 4 1 2 3 4\nend\n");
+    test_write("floor.scn", "camera 0 2 0  0 0 -1  0 1 0  90\nobject floor.3do\nend\n");
+    test_write("walk.lua", "scene.camera:control 'walk'\n"
+                           "function diorama.update() if scene.camera.z > 0 then print('updated') end end\n");
+    const char *said = drive("open_window floor.scn --script walk.lua\n"
+                             "xdotool key p keydown s\n"
+                             "eventually eval 'xdotool key F4; grep -q \"{0, 1[.0-9]*, [1-9]\" said'\n"
+                             "xdotool keyup s key Escape\n"
+                             "close_window\n");
+    assert_lacks(said, "updated");
+}
+
 DIO_SUITE(window, cmocka_unit_test(without_a_display_it_suggests_render),
           cmocka_unit_test(edits_show_at_once_and_keep_the_view),
           cmocka_unit_test(a_tour_is_stepped_scrubbed_and_reloaded_in_place),
           cmocka_unit_test(scripts_hear_keys_and_clicks_on_a_turned_screen),
           cmocka_unit_test(the_viewer_turns_scales_and_exports_from_its_menu),
           cmocka_unit_test(flipped_normals_leave_only_the_ambient_light),
-          cmocka_unit_test(a_flight_is_recorded_as_a_tour))
+          cmocka_unit_test(a_flight_is_recorded_as_a_tour), cmocka_unit_test(every_way_of_saving_is_noticed),
+          cmocka_unit_test(overlays_turn_with_the_picture),
+          cmocka_unit_test(anti_aliasing_and_culling_are_switched_by_key),
+          cmocka_unit_test(vsync_shows_the_same_picture_at_any_size),
+          cmocka_unit_test(full_screen_is_entered_and_left),
+          cmocka_unit_test(a_dense_display_gets_every_pixel),
+          cmocka_unit_test(a_dropped_file_is_opened_and_watched),
+          cmocka_unit_test(a_gamepad_steers_until_it_is_unplugged),
+          cmocka_unit_test(walking_goes_on_while_the_scene_is_paused))
