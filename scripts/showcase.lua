@@ -27,7 +27,8 @@ end
 -- The air ---------------------------------------------------------------------------------------------
 
 local sun, skylight, lamp = scene:get "sun", scene:get "skylight", scene:get "lamp"
-local SUNLIGHT = vec3(sun.colour)
+local bounce = scene:get "bounce"
+local SUNLIGHT, BOUNCE = vec3(sun.colour), vec3(bounce.colour)
 
 ---@alias Air { ambient: vec3, sky: vec3, fog: vec3, density: number }
 
@@ -56,8 +57,10 @@ local function breathe(z)
     skylight.colour = from.sky:lerp(to.sky, share)
     scene.fog.colour = from.fog:lerp(to.fog, share)
     scene.fog.distance = 1 / (from.density + (to.density - from.density) * share)
+    local daylight = diorama.ease("smooth", (z + 1.5) / 2)
+    sun.colour, bounce.colour = SUNLIGHT * daylight, BOUNCE * daylight
     -- One light at a time casts shadows: the sun outside, and the keeper's lamp inside.
-    sun.visible, sun.colour = z > -1.5, SUNLIGHT * diorama.ease("smooth", (z + 1.5) / 2)
+    sun.visible, bounce.visible = daylight > 0, daylight > 0
     lamp.visible = keeper.z < 0
     lamp.shadow = not sun.visible
 end
