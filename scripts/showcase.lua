@@ -28,15 +28,16 @@ end
 
 local sun, skylight, lamp = scene:get "sun", scene:get "skylight", scene:get "lamp"
 local bounce = scene:get "bounce"
-local SUNLIGHT, BOUNCE = vec3(sun.colour), vec3(bounce.colour)
+local SUNLIGHT = sun.colour --[[@as vec3]]
+local BOUNCE = bounce.colour --[[@as vec3]]
 
 ---@alias Air { ambient: vec3, sky: vec3, fog: vec3, density: number }
 
 ---@type table<string, Air>
 local AIR = {
     court = {
-        ambient = vec3(scene.ambient), sky = vec3(skylight.colour),
-        fog = vec3(scene.fog.colour), density = 1 / scene.fog.distance,
+        ambient = scene.ambient --[[@as vec3]], sky = skylight.colour --[[@as vec3]],
+        fog = scene.fog.colour --[[@as vec3]], density = 1 / scene.fog.distance,
     },
     chapel = {
         ambient = vec3(0.15, 0.17, 0.29), sky = vec3(0.06, 0.08, 0.16),
@@ -67,14 +68,10 @@ end
 
 -- The door and the keeper -----------------------------------------------------------------------------
 
-local function open_door()
-    spawn(left_door.turn_to, left_door, { 0, 88, 0 }, 3, "in_out")
-    right_door:turn_to({ 0, -88, 0 }, 3, "in_out")
-end
-
 spawn(function()
     wait(4.6)
-    open_door()
+    spawn(left_door.turn_to, left_door, { 0, 88, 0 }, 3, "in_out")
+    right_door:turn_to({ 0, -88, 0 }, 3, "in_out")
 end)
 
 spawn(function()
@@ -112,7 +109,6 @@ camera.target = focus
 
 spawn(function()
     wait(4)
-    caption(HINT, 4)
     focus:move_to({ 1.2, 1.9, 0 }, 5, "sine_in_out")
     focus:move_to({ 0, 2.6, -9 }, 5, "sine_in_out")
     focus:move_to({ -2.2, 3.6, -15 }, 4.5, "sine_in_out")
@@ -122,10 +118,11 @@ end)
 
 local tour = spawn(function()
     camera:move_to({ -1.8, 1.15, 15.7 }, 4, "in")
+    caption(HINT, 4)
     camera:follow {
-        { -2.1, 1.3, 11 }, { -1.4, 1.6, 5.5 }, { -0.1, 1.7, 0.5 }, { 1.7, 1.8, -3.5 },
-        { 2, 1.7, -8 }, { 0.3, 1.5, -14 }, { -0.2, 1.3, -19 }, { -0.6, 1.1, -22 }, { -2.6, 1, -23.6 },
-        { -3, 1, -27.5 },
+        { -2.1, 1.3, 11 }, { -1.4, 1.6, 5.5 }, { -0.1, 1.7, 0.5 }, -- past the knot, to the door
+        { 1.7, 1.8, -3.5 }, { 2, 1.7, -8 }, { 0.3, 1.5, -14 }, -- across from the sunbeams
+        { -0.2, 1.3, -19 }, { -0.6, 1.1, -22 }, { -2.6, 1, -23.6 }, { -3, 1, -27.5 }, -- out over the water
         speed = 1.45,
     }
     camera:follow { { -3.6, 1.05, -29.3 }, { -5.2, 1.1, -30.4 }, time = 5.2, ease = "out" }
