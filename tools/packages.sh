@@ -7,7 +7,7 @@ build_packages="gcc libc6-dev make pkg-config premake4 liblua5.4-dev libcglm-dev
 opengl_packages="libegl-dev libopengl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri"
 test_packages="libcmocka-dev zip p7zip-full $opengl_packages"
 # Tests that want one of these are skipped without it.
-optional_test_packages="ffmpeg xvfb xauth xdotool openbox weston parallel imagemagick assimp-testmodels"
+optional_test_packages="ffmpeg xvfb xauth xdotool openbox weston parallel imagemagick assimp-testmodels locales"
 bench_packages="libstb-dev zip p7zip-full $opengl_packages"
 lint_packages="clang-format clang-tidy lua-check shellcheck"
 fuzz_packages="clang libclang-rt-dev"

@@ -3,6 +3,8 @@
 #include "runtime/runtime.h"
 #include "scene/view.h"
 
+#include <locale.h>
+
 struct diorama {
     dio_runtime *runtime;
     int samples;
@@ -11,8 +13,14 @@ struct diorama {
 
 static char *messages;
 
-/* Returns whether the report held no error. */
-static bool publish(dio_report *report) {
+/* The host may write numbers with a decimal comma; scripts and files never do. */
+static locale_t enter(void) {
+    return uselocale(newlocale(LC_ALL_MASK, "C", 0));
+}
+
+/* Publishes the report, and returns whether it held no error. */
+static bool leave(locale_t hosts, dio_report *report) {
+    freelocale(uselocale(hosts));
     bool ok = report->errors == 0;
     free(messages);
     messages = report->diagnostics.count ? dio_report_text(report) : NULL;
@@ -43,9 +51,10 @@ diorama *diorama_open(const char *file, const diorama_options *options) {
     while (how.mounts && how.mounts[how.mount_count])
         how.mount_count++;
 
+    locale_t hosts = enter();
     dio_report report = {0};
     dio_runtime *runtime = check_options(file, &given, &report) ? dio_runtime_open(&how, &report) : NULL;
-    publish(&report);
+    leave(hosts, &report);
     diorama scene = {runtime, given.samples ? given.samples : 1, given.fps > 0 ? given.fps : 30};
     return runtime ? dio_duplicate(&scene, sizeof scene) : NULL;
 }
@@ -67,6 +76,7 @@ static bool check_picture(dio_image image, double seconds, dio_report *report) {
 }
 
 bool diorama_render(diorama *scene, double seconds, uint32_t *pixels, int width, int height, int stride) {
+    locale_t hosts = enter();
     dio_report report = {0};
     dio_target target = {.image = {pixels, width, height, stride}, .samples = scene->samples};
     if (check_picture(target.image, seconds, &report)) {
@@ -74,5 +84,5 @@ bool diorama_render(diorama *scene, double seconds, uint32_t *pixels, int width,
         if (dio_runtime_seek(scene->runtime, seconds, scene->fps, &report))
             dio_runtime_draw(scene->runtime, &target, NULL, &report);
     }
-    return publish(&report);
+    return leave(hosts, &report);
 }

@@ -1,5 +1,8 @@
 #include "files/text.h"
+#include "runtime/diorama.h"
 #include "tests/support/harness.h"
+
+#include <locale.h>
 
 /* The text, or else the error. */
 static const char *decode(const char *data, size_t size) {
@@ -29,6 +32,26 @@ static void what_is_not_text_is_refused_at_its_line(void **state) {
     assert_contains(DECODE("\xff\xfez\0\n\0z"), "a.txt:2: error: the UTF-16 text is damaged");
 }
 
+static void a_hosts_decimal_comma_changes_nothing(void **state) {
+    if (test_run("localedef -f ISO-8859-1 -i de_DE ./comma").status != 0)
+        skip();
+    test_write("a.scn", "backcolour 0.2 0.4 0.6\nscript a.lua\nend\n");
+    test_write("a.lua", "assert(tostring(1.5) == '1.5')");
+    setenv("LOCPATH", test_keep(realpath(".", NULL)), 1);
+    assert_non_null(setlocale(LC_NUMERIC, "comma"));
+    dio_pixel pixel = 0;
+    diorama *scene = diorama_open("a.scn", NULL);
+    bool drew = scene && diorama_render(scene, 0, &pixel, 1, 1, 1);
+    diorama_close(scene);
+    const char *afterwards = test_format("%.1f", 1.5);
+    setlocale(LC_NUMERIC, "C");
+    unsetenv("LOCPATH");
+    assert_true(drew);
+    assert_int_equal(pixel, 0xff336699);
+    assert_string_equal(afterwards, "1,5");
+}
+
 DIO_SUITE(text, cmocka_unit_test(every_way_of_saving_gives_the_same_text),
           cmocka_unit_test(one_latin1_comment_leaves_the_utf8_around_it_alone),
-          cmocka_unit_test(what_is_not_text_is_refused_at_its_line))
+          cmocka_unit_test(what_is_not_text_is_refused_at_its_line),
+          cmocka_unit_test(a_hosts_decimal_comma_changes_nothing))
