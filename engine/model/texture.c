@@ -194,6 +194,37 @@ dio_image dio_texture_edit(dio_texture *texture) {
     return level_image(texture, 0);
 }
 
+enum { SOLID_ALPHA = 128, FAINTEST_KEPT = 32 };
+
+/* For each alpha, the share of the level's texels that have at least as much. */
+static void measure_cover(dio_image level, double cover[256]) {
+    size_t counts[256] = {0}, sum = 0;
+    for (int y = 0; y < level.height; y++)
+        for (int x = 0; x < level.width; x++)
+            counts[row_of(level, y)[x] >> 24]++;
+    for (int alpha = 255; alpha >= 0; alpha--)
+        cover[alpha] = (double)(sum += counts[alpha]) / level.width / level.height;
+}
+
+/* Averaged with its holes, a fence would fall short of solid and vanish with distance. So each level's
+ * alpha is raised until as much of it is solid as of the first. */
+static void keep_cover(dio_texture *texture) {
+    double cover[256];
+    measure_cover(level_image(texture, 0), cover);
+    double wanted = cover[SOLID_ALPHA];
+    for (int i = 1; i < texture->level_count; i++) {
+        dio_image level = level_image(texture, i);
+        measure_cover(level, cover);
+        dio_pixel least = SOLID_ALPHA;
+        while (least > FAINTEST_KEPT && cover[least] < wanted)
+            least--;
+        for (int y = 0; y < level.height && least < SOLID_ALPHA; y++)
+            for (dio_pixel *texel = row_of(level, y); texel < row_of(level, y) + level.width; texel++)
+                *texel = DIO_MIN((*texel >> 24) * SOLID_ALPHA / least, 255) << 24 | (*texel & ~DIO_BLACK);
+        repeat_into_apron(level);
+    }
+}
+
 static void renew_keyed(const dio_texture *texture) {
     dio_image from = level_image(texture, 0), to = level_image(texture->keyed, 0);
     for (int y = 0; y < from.height; y++)
@@ -202,6 +233,7 @@ static void renew_keyed(const dio_texture *texture) {
             row_of(to, y)[x] = texel & ~DIO_BLACK ? texel : 0;
         }
     derive_levels(texture->keyed, true);
+    keep_cover(texture->keyed);
     texture->keyed->revision = texture->revision;
 }
 

@@ -54,6 +54,16 @@ static void holes_take_their_neighbours_colour_and_follow_edits(void **state) {
     dio_texture_release(texture);
 }
 
-DIO_SUITE(texture, cmocka_unit_test(every_size_keeps_its_mean_and_repeats_into_the_apron),
+static void a_thin_fence_does_not_vanish_in_smaller_levels(void **state) {
+    dio_pixel row[16] = {[0] = DIO_WHITE, [4] = DIO_WHITE, [8] = DIO_WHITE, [12] = DIO_WHITE};
+    dio_texture *texture = texture_of(row, 16, 1), *keyed = dio_texture_keyed(texture);
+    for (int level = 0; level < keyed->level_count; level++)
+        assert_true(texel(keyed, level, 0, 0) >> 24 >= 128);
+    assert_int_equal(texel(keyed, 1, 1, 0) >> 24, 0);
+    dio_texture_release(texture);
+}
+
+DIO_SUITE(texture, cmocka_unit_test(a_thin_fence_does_not_vanish_in_smaller_levels),
+          cmocka_unit_test(every_size_keeps_its_mean_and_repeats_into_the_apron),
           cmocka_unit_test(unseen_colour_does_not_tint_smaller_levels),
           cmocka_unit_test(holes_take_their_neighbours_colour_and_follow_edits))
