@@ -50,6 +50,11 @@ static uint32_t fields_alike(const dio_surface *surfaces, size_t count) {
             if (!first.given || !dio_surface_equals(&first, &other))
                 alike &= ~DIO_GIVEN(field);
         }
+    /* A command's second value can only be written with its first. */
+    for (const dio_field_spec *spec = dio_surface_fields; spec->name; spec++)
+        for (size_t i = 0; !spec->usage && i < count; i++)
+            if (surfaces[i].given & ~alike & DIO_GIVEN(spec->field))
+                alike &= ~DIO_GIVEN(spec[-1].field);
     /* An `image` line would beat a shared `filling`. */
     return alike & DIO_GIVEN(DIO_SURFACE_IMAGE) ? alike : alike & ~DIO_GIVEN(DIO_SURFACE_FILLING);
 }
@@ -87,7 +92,7 @@ static void write_command(writer *out, const char *indent, const dio_surface *su
     int count = dio_value_numbers(spec->kind);
     memcpy(numbers, value.numbers, sizeof value.numbers);
     const dio_field_spec *second = dio_surface_field_second(spec);
-    if (second)
+    if (second && surface->given & DIO_GIVEN(second->field))
         numbers[count++] = dio_surface_get(surface, second).number;
     char *word = first_word(out, spec, value), *label = dio_format("%s%s%s", indent, spec->name, word);
     dio_print_floats(out->stream, label, numbers, count);

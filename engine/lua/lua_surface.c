@@ -2,6 +2,8 @@
 #include "lua/host.h"
 #include "model/model.h"
 
+#include <string.h>
+
 void dio_lua_add_surface_fields(lua_State *L, const dio_lua_class *class, dio_lua_field accessors) {
     int count = 0;
     while (dio_surface_fields[count].name)
@@ -53,6 +55,11 @@ static int check_choice(lua_State *L, int index, const dio_field_spec *spec) {
     return dio_lua_check_choice(L, index, spec->name, spec->words);
 }
 
+static bool means_none(lua_State *L, int index) {
+    return lua_type(L, index) == LUA_TSTRING ? strcmp(lua_tostring(L, index), "none") == 0
+                                             : !lua_toboolean(L, index);
+}
+
 static dio_surface_value check_value(lua_State *L, int index, const dio_field_spec *spec) {
     switch (spec->kind) {
     case DIO_VALUE_FLAG:
@@ -66,8 +73,7 @@ static dio_surface_value check_value(lua_State *L, int index, const dio_field_sp
     case DIO_VALUE_CHOICE:
         return (dio_surface_value){.choice = check_choice(L, index, spec)};
     default:
-        return (dio_surface_value){.texture =
-                                       lua_toboolean(L, index) ? dio_lua_check_texture(L, index) : NULL};
+        return (dio_surface_value){.texture = means_none(L, index) ? NULL : dio_lua_check_texture(L, index)};
     }
 }
 
@@ -107,20 +113,10 @@ void dio_lua_set_node_surface(lua_State *L, const dio_lua_field *field) {
         dio_node_clear_surface(scene, node, DIO_GIVEN(spec->field));
         return;
     }
-    dio_surface_value value = check_value(L, DIO_LUA_VALUE, spec);
-    /* Of a command with two values, such as specular and shininess, the other stays as it is. */
-    dio_surface change = {.given = DIO_GIVEN(spec->field)};
-    if (!spec->usage || dio_surface_field_second(spec)) {
-        dio_surface shown = shown_surface(scene, node);
-        dio_surface_copy_fields(&change, &shown, change.given);
-        dio_surface_retain(&change);
-    }
-    char *problem = dio_surface_set(&change, spec, value);
-    if (!problem)
-        dio_node_set_surface(scene, node, &change);
+    dio_surface change = {0};
+    dio_lua_keep_surface_field(L, DIO_LUA_VALUE, spec, &change);
+    dio_node_set_surface(scene, node, &change);
     dio_surface_release(&change);
-    if (problem)
-        dio_lua_raise_owned(L, problem);
 }
 
 static int use(lua_State *L) {

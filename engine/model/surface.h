@@ -26,12 +26,13 @@ typedef enum {
     DIO_WIRE_HIDDEN, /* edges that the solid, filled with the background, does not hide */
 } dio_wireframe;
 
-/* One for each surface command. */
+/* One for each value of a surface command. */
 typedef enum {
     DIO_SURFACE_COLOUR,
     DIO_SURFACE_TINT,
     DIO_SURFACE_EMISSIVE,
     DIO_SURFACE_SPECULAR,
+    DIO_SURFACE_SHININESS,
     DIO_SURFACE_FILLING,
     DIO_SURFACE_SHADE,
     DIO_SURFACE_GOURAUD,
@@ -41,11 +42,13 @@ typedef enum {
     DIO_SURFACE_IMAGE,
     DIO_SURFACE_LIGHTMAP,
     DIO_SURFACE_ENVMAP,
+    DIO_SURFACE_ENVMAP_SHARE,
     DIO_SURFACE_TILE,
     DIO_SURFACE_SCROLL,
     DIO_SURFACE_FILTER,
     DIO_SURFACE_WRAP,
     DIO_SURFACE_PERSPECTIVE,
+    DIO_SURFACE_DISTORTION,
     DIO_SURFACE_BLEND,
     DIO_SURFACE_OPACITY,
     DIO_SURFACE_WIREFRAME,

@@ -19,7 +19,7 @@ const dio_field_spec dio_surface_fields[] = {
     {"tint",         "r g b",            FIELD(TINT, COLOUR, tint), RANGE(0, 1)},
     {"emissive",     "r g b",            FIELD(EMISSIVE, COLOUR, emissive), RANGE(0, 1)},
     {"specular",     "r g b [power]",    FIELD(SPECULAR, COLOUR, specular), RANGE(0, 1)},
-    {"shininess",    NULL,               FIELD(SPECULAR, NUMBER, shininess), RANGE(0, 10000)},
+    {"shininess",    NULL,               FIELD(SHININESS, NUMBER, shininess), RANGE(0, 10000)},
     {"filling",      "0/1/2",            FIELD(FILLING, CHOICE, filling),
                                          WORDS("solid", "corners", "texture"), .numbered = true},
     {"shade",        "0/1",              FIELD(SHADE, FLAG, shade), RANGE(0, 1)},
@@ -30,7 +30,7 @@ const dio_field_spec dio_surface_fields[] = {
     {"image",        "file",             FIELD(IMAGE, TEXTURE, image), .words = NULL},
     {"lightmap",     "file",             FIELD(LIGHTMAP, TEXTURE, lightmap), .words = NULL},
     {"envmap",       "file [share]",     FIELD(ENVMAP, TEXTURE, envmap), .words = NULL},
-    {"envmap_share", NULL,               FIELD(ENVMAP, NUMBER, envmap_share), RANGE(0, 1)},
+    {"envmap_share", NULL,               FIELD(ENVMAP_SHARE, NUMBER, envmap_share), RANGE(0, 1)},
     {"tile",         "size",             FIELD(TILE, NUMBER, tile), RANGE(0, FLT_MAX)},
     {"scroll",       "u v",              FIELD(SCROLL, PAIR, scroll), RANGE(-FLT_MAX, FLT_MAX)},
     {"filter",       "kind",             FIELD(FILTER, CHOICE, filter),
@@ -38,7 +38,7 @@ const dio_field_spec dio_surface_fields[] = {
     {"wrap",         "repeat/clamp",     FIELD(WRAP, CHOICE, wrap), WORDS("repeat", "clamp")},
     {"perspective",  "when [pixels]",    FIELD(PERSPECTIVE, CHOICE, perspective),
                                          WORDS("always", "auto", "never")},
-    {"distortion",   NULL,               FIELD(PERSPECTIVE, NUMBER, distortion), RANGE(0, FLT_MAX)},
+    {"distortion",   NULL,               FIELD(DISTORTION, NUMBER, distortion), RANGE(0, FLT_MAX)},
     {"blend",        "kind",             FIELD(BLEND, CHOICE, blend),
                                          WORDS("opaque", "key", "alpha", "mixed", "add", "glenz")},
     {"opacity",      "a",                FIELD(OPACITY, NUMBER, opacity), RANGE(0, 1)},
@@ -139,8 +139,6 @@ char *dio_surface_set(dio_surface *surface, const dio_field_spec *spec, dio_surf
     char *problem = check_value(spec, value);
     if (problem)
         return problem;
-    if (!(surface->given & DIO_GIVEN(spec->field)))
-        dio_surface_copy_fields(surface, &dio_surface_defaults, DIO_GIVEN(spec->field));
     if (spec->kind == DIO_VALUE_TEXTURE) {
         dio_texture_retain(value.texture);
         dio_texture_release(dio_surface_get(surface, spec).texture);

@@ -31,8 +31,8 @@ static inline int dio_value_numbers(dio_value_kind kind) {
 
 typedef struct dio_field_spec {
     const char *name;
-    const char *usage;       /* what follows the command's name; NULL for a second value */
-    dio_surface_field field; /* a second value shares that of the entry before it */
+    const char *usage; /* what follows the command's name; NULL for a second value */
+    dio_surface_field field;
     dio_value_kind kind;
     size_t offset;            /* in dio_surface */
     float low, high;          /* for each number */

@@ -24,12 +24,12 @@ static dio_surface shading_surface(int shading) {
         surface.crease = DIO_DEFAULT_CREASE;
     }
     if (shading == PHONG) {
-        surface.given |= DIO_GIVEN(DIO_SURFACE_SPECULAR);
+        surface.given |= DIO_GIVEN(DIO_SURFACE_SPECULAR) | DIO_GIVEN(DIO_SURFACE_SHININESS);
         surface.specular = dio_vec3(0.5f, 0.5f, 0.5f);
         surface.shininess = 40;
     }
     if (shading == CHROME) {
-        surface.given |= DIO_GIVEN(DIO_SURFACE_ENVMAP);
+        surface.given |= DIO_GIVEN(DIO_SURFACE_ENVMAP) | DIO_GIVEN(DIO_SURFACE_ENVMAP_SHARE);
         surface.envmap = dio_chrome_create();
         surface.envmap_share = 1;
     }

@@ -127,7 +127,7 @@ static void convert_highlight(const struct aiMaterial *m, dio_dialect dialect, d
     }
     if (glms_vec3_max(specular) == 0)
         return;
-    surface->given |= DIO_GIVEN(DIO_SURFACE_SPECULAR);
+    surface->given |= DIO_GIVEN(DIO_SURFACE_SPECULAR) | DIO_GIVEN(DIO_SURFACE_SHININESS);
     surface->specular = specular;
     surface->shininess = fminf(shininess, 1000);
 }

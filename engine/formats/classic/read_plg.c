@@ -182,7 +182,7 @@ static dio_surface surface_of(dio_plg_finish finish, bool has_normals) {
         surface.given |= DIO_GIVEN(DIO_SURFACE_PHONG);
         surface.phong = true;
     } else if (finish == DIO_PLG_METAL) {
-        surface.given |= DIO_GIVEN(DIO_SURFACE_SPECULAR);
+        surface.given |= DIO_GIVEN(DIO_SURFACE_SPECULAR) | DIO_GIVEN(DIO_SURFACE_SHININESS);
         surface.specular = glms_vec3_broadcast(0.8f);
         surface.shininess = 12;
     } else if (finish == DIO_PLG_GLASS) {

@@ -89,7 +89,7 @@ static dio_surface surface_of(dio_texture *texture, int32_t flags) {
     dio_give_winding(&surface, DIO_WINDING_CCW);
     dio_give_shade(&surface, !(flags & (FLAT | FULL_BRIGHT | ADDITIVE)) || flags & CHROME);
     if (flags & CHROME) {
-        surface.given |= DIO_GIVEN(DIO_SURFACE_ENVMAP);
+        surface.given |= DIO_GIVEN(DIO_SURFACE_ENVMAP) | DIO_GIVEN(DIO_SURFACE_ENVMAP_SHARE);
         surface.envmap = texture;
         surface.envmap_share = 1;
     } else {

@@ -248,6 +248,22 @@ static void every_command_survives_writing(void **state) {
     check_round_trip(dio_shape_create("cylinder"));
 }
 
+static void a_lightmap_is_written_unless_it_has_coordinates_of_its_own(void **state) {
+    dio_mesh *mesh = read_cleanly(QUAD "lightmap \"old wall.png\"\nend");
+    save(mesh, "lit.3do");
+    dio_mesh *again = open_model("lit.3do", (dio_load){0});
+    assert_int_equal(surface_of(again, 0).lightmap->levels[0].width, 4);
+    dio_mesh_release(again);
+
+    DIO_RESIZE(mesh->lightmap_uvs, mesh->corners.count);
+    dio_report report = {0};
+    dio_model *model = dio_model_from_mesh(mesh);
+    assert_true(dio_model_save(&(dio_save){.path = "map.3do", .report = &report}, model));
+    assert_contains(test_report_text(&report), "cannot hold a map's lightmaps");
+    assert_lacks(test_read("map.3do"), "lightmap");
+    dio_model_release(model);
+}
+
 static void real_files_have_their_known_counts(void **state) {
     char *table = test_keep(dio_string_copy(test_read(test_corpus_path("3do/SOURCES.tsv"))));
     int checked = 0;
@@ -278,4 +294,5 @@ DIO_SUITE(3do, cmocka_unit_test(faults_are_named_with_their_place),
           cmocka_unit_test(leftover_norms_reach_only_polygons_that_ask),
           cmocka_unit_test(a_model_by_itself_is_lit_unless_it_speaks_of_shade),
           cmocka_unit_test(every_command_survives_writing),
+          cmocka_unit_test(a_lightmap_is_written_unless_it_has_coordinates_of_its_own),
           cmocka_unit_test(real_files_have_their_known_counts))

@@ -147,6 +147,20 @@ static void half_life_bones_carry_their_children_and_choices_apply(void **state)
     assert_refused_when_cut("a.mdl", SIZE_MAX, 100);
 }
 
+/* The second skin is one hole all over, and the second body is empty. */
+static void a_script_chooses_skin_and_body(void **state) {
+    write_halflife(3);
+    test_write("a.lua", "local model = scene:add('a.mdl', {shade = false, winding = 'auto'})\n"
+                        "scene.camera = scene:add_camera {position = {10.2, 0.2, 5}, ortho = 0.01}\n"
+                        "wait(1) model.skin = 1\n"
+                        "wait(1) model.skin = 0\n"
+                        "wait(1) model:set_body('weapon', 1)\n");
+    test_run_ok("diorama render a.lua -o %%d.png --size 1x1 --fps 1 --frames 4");
+    for (int frame = 0; frame < 4; frame++)
+        assert_int_equal(test_read_picture(test_format("%d.png", frame)).pixels[0],
+                         frame % 2 ? DIO_BLACK : 0xff0a141e);
+}
+
 /* The compiler stores the box of each sequence, which is a check that owes nothing to this reader. */
 static void a_real_walk_fills_its_stored_box(void **state) {
     const char *messages;
@@ -178,5 +192,6 @@ static void a_real_walk_fills_its_stored_box(void **state) {
 
 DIO_SUITE(mdl, cmocka_unit_test(quake_poses_are_blended_and_loop_back_to_the_first),
           cmocka_unit_test(quake_skins_use_the_palette_or_warn),
+          cmocka_unit_test(a_script_chooses_skin_and_body),
           cmocka_unit_test(half_life_bones_carry_their_children_and_choices_apply),
           cmocka_unit_test(a_real_walk_fills_its_stored_box))

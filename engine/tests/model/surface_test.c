@@ -45,7 +45,7 @@ static void a_bad_value_changes_nothing(void **state) {
 static void the_table_has_every_field_in_order(void **state) {
     int next = 0;
     for (const dio_field_spec *spec = dio_surface_fields; spec->name; spec++)
-        assert_int_equal(spec->field, spec->usage ? next++ : next - 1);
+        assert_int_equal(spec->field, next++);
     assert_int_equal(next, DIO_SURFACE_LAYERS);
 }
 
