@@ -3,10 +3,15 @@
 
 enum { SPANS = 32 }; /* table entries to a leg */
 
+#define TIGHT 0.35f         /* a shared direction shorter than this makes all but a cusp */
+#define ABOUT_TURN (-0.99f) /* as a cosine */
+#define CUT_SHARE 0.028f    /* of the shorter leg; a right angle is then missed by a hundredth of it */
+
 typedef struct leg {
     vec3s from, to;
     vec3s leaving, arriving;   /* derivatives at the ends */
     double reached[SPANS + 1]; /* distance along the whole path at each knot */
+    bool cuts_corner;
 } leg;
 
 struct dio_spline {
@@ -16,7 +21,7 @@ struct dio_spline {
 };
 
 size_t dio_spline_size(size_t point_count) {
-    return sizeof(dio_spline) + point_count * sizeof(leg);
+    return sizeof(dio_spline) + 2 * point_count * sizeof(leg);
 }
 
 /* The table is densest at a leg's ends, where a tight corner makes the curve's own speed change fastest. */
@@ -61,14 +66,22 @@ static double arc_length(const leg *l, double from, double to) {
            (5 * speed_at(l, middle - side) + 8 * speed_at(l, middle) + 5 * speed_at(l, middle + side)) / 9;
 }
 
-/* Gives two legs one direction where they meet. It shrinks as the turn tightens, and a short leg keeps
- * its long neighbour from swinging wide. */
-static void round_corner(leg *before, leg *after) {
-    vec3s in = heading(before), out = heading(after), direction = glms_vec3_center(in, out);
-    /* Fritsch and Carlson's bound keeps the height monotone. */
-    float steepest = in.y * out.y > 0 ? 3 * fminf(fabsf(in.y), fabsf(out.y)) : 0;
-    direction.y = DIO_CLAMP(direction.y, -steepest, steepest);
+/* The one direction for two legs where they meet. It shrinks as the turn tightens, and Fritsch and
+ * Carlson's bound keeps each coordinate monotone, and so each leg within the box of its ends. */
+static vec3s shared_direction(vec3s in, vec3s out) {
+    vec3s direction = glms_vec3_center(in, out);
+    for (int i = 0; i < 3; i++) {
+        float steepest = in.raw[i] * out.raw[i] > 0 ? 3 * fminf(fabsf(in.raw[i]), fabsf(out.raw[i])) : 0;
+        direction.raw[i] = DIO_CLAMP(direction.raw[i], -steepest, steepest);
+    }
+    return direction;
+}
 
+/* A short leg keeps its long neighbour from swinging wide. */
+static void round_corner(leg *before, leg *after) {
+    if (before->cuts_corner || after->cuts_corner)
+        return;
+    vec3s direction = shared_direction(heading(before), heading(after));
     double a = chord_length(before), b = chord_length(after);
     before->arriving = glms_vec3_scale(direction, (float)fmin(a, 2 * b));
     after->leaving = glms_vec3_scale(direction, (float)fmin(b, 2 * a));
@@ -79,9 +92,26 @@ static bool coincide(vec3s a, vec3s b) {
     return glms_vec3_distance(a, b) <= 1e-6f * glms_vec3_max(glms_vec3_abs(a));
 }
 
-static void add_leg(dio_spline *path, vec3s from, vec3s to) {
+static leg straight_leg(vec3s from, vec3s to) {
     vec3s chord = glms_vec3_sub(to, from);
-    path->legs[path->count++] = (leg){.from = from, .to = to, .leaving = chord, .arriving = chord};
+    return (leg){.from = from, .to = to, .leaving = chord, .arriving = chord};
+}
+
+/* Some corners, such as a corridor's, leave a curve no room to pass through them without overshooting.
+ * There a short parabola takes the inside. A path that turns right back still goes all the way. */
+static void cut_tight_corner(dio_spline *path, leg *next) {
+    leg *last = &path->legs[path->count - 1];
+    vec3s corner = next->from, in = heading(last), out = heading(next);
+    if (glms_vec3_norm(shared_direction(in, out)) > TIGHT || glms_vec3_dot(in, out) < ABOUT_TURN)
+        return;
+    float setback = CUT_SHARE * (float)fmin(chord_length(last), chord_length(next));
+    *last = straight_leg(last->from, glms_vec3_muladds(in, -setback, corner));
+    *next = straight_leg(glms_vec3_muladds(out, setback, corner), next->to);
+    path->legs[path->count++] = (leg){.from = last->to,
+                                      .to = next->from,
+                                      .leaving = glms_vec3_scale(in, 2 * setback),
+                                      .arriving = glms_vec3_scale(out, 2 * setback),
+                                      .cuts_corner = true};
 }
 
 static void measure(dio_spline *path) {
@@ -99,11 +129,14 @@ void dio_spline_build(dio_spline *path, const vec3s *points, size_t count, dio_s
     for (size_t i = 1; i < count + style.closed; i++) {
         if (coincide(last, points[i % count]))
             continue;
-        add_leg(path, last, points[i % count]);
-        last = points[i % count];
+        leg next = straight_leg(last, points[i % count]);
+        if (path->count && !style.straight)
+            cut_tight_corner(path, &next);
+        path->legs[path->count++] = next;
+        last = next.to;
     }
     if (!path->count)
-        add_leg(path, last, last);
+        path->legs[path->count++] = straight_leg(last, last);
     else if (!style.straight)
         for (size_t i = 1; i < path->count + style.closed; i++)
             round_corner(&path->legs[i - 1], &path->legs[i % path->count]);

@@ -1,6 +1,7 @@
 /* spline.h: a curve through points, to be travelled at an even speed however they are spaced.
  *
- * It never doubles back along a leg, and never rises above or dips below the leg's two ends. */
+ * It never overshoots: each leg keeps within the box of its two ends, except that a corner too tight to
+ * curve through is cut, just, on the inside. */
 #pragma once
 #include "base/math.h"
 

@@ -19,11 +19,11 @@ local function random_point(reach)
     return vec3(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5) * reach
 end
 
--- Whatever the spacing: even speed, through every point, and within each leg's heights.
+-- Whatever the spacing: even speed, through every point, and within the box of each leg.
 for _ = 1, 20 do
     local points = { vec3() }
     for i = 2, 6 do
-        points[i] = points[i - 1] + (random_point(1.5) + { 1, 0, 0 }) * 10 ^ (math.random() * 2 - 1)
+        points[i] = points[i - 1] + (random_point(1.5) + { 1.5, 0, 0 }) * 10 ^ (math.random() * 2 - 1)
     end
     local path, leg = diorama.path(points), 1
     local step = path.length / 2000
@@ -32,15 +32,29 @@ for _ = 1, 20 do
         if points[leg + 2] and before.x <= points[leg + 1].x and after.x >= points[leg + 1].x then
             expect.near(after, points[leg + 1], step * 1.01)
             leg = leg + 1
-        else
-            local low, high = points[leg].y, points[leg + 1].y
-            expect.near(after.y, (low + high) / 2, math.abs(high - low) / 2 + step)
+        end
+        for axis = 1, 3 do
+            local low, high = points[leg][axis], points[leg + 1][axis]
+            expect.near(after[axis], (low + high) / 2, math.abs(high - low) / 2 + 1e-5)
         end
         local between = path:point((i - 0.5) * step) -- one chord would cut a tight corner
         expect.near((before:distance(between) + between:distance(after)) / step, 1, 0.01)
     end
     expect.equal(leg, 5)
 end
+
+-- A corridor's corner is taken just on the inside, with no kink, and its legs are straight.
+local corridor, nearest = diorama.path { { 0, 0, 0 }, { 10, 0, 0 }, { 10, 0, -10 } }, math.huge
+for distance = 0.05, corridor.length - 0.05, 0.05 do
+    local before, at, after =
+        corridor:point(distance - 0.05), corridor:point(distance), corridor:point(distance + 0.05)
+    assert(at.x <= 10 and at.z <= 0 and math.min(10 - at.x, -at.z) <= 0.071)
+    assert((at - before):angle(after - at) < 15)
+    expect.near(at:distance(after) / 0.05, 1, 0.01)
+    nearest = math.min(nearest, at:distance { 10, 0, 0 })
+end
+expect.near(nearest, 0.1, 0.01)
+expect.near(diorama.path { { 0, 0, 0 }, { 3, 0, 0 }, { 1, 0, 0 } }.length, 5)
 
 -- Crowded points on a line do not make it double back.
 for i, seen in ipairs(expect.samples(0.125, function()
