@@ -61,6 +61,7 @@ static inline dio_box dio_box_transform(dio_box box, mat4s matrix) {
     if (dio_box_is_empty(box))
         return box;
     vec4s low = matrix.col[3], high = low;
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         vec4s from = glms_vec4_scale(matrix.col[axis], box.min.raw[axis]);
         vec4s to = glms_vec4_scale(matrix.col[axis], box.max.raw[axis]);

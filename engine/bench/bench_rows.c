@@ -82,6 +82,8 @@ static const bench_row scripts[] = {
      {.count = 10000, .line = "node:set_position(x, y, z)"}},
     {"lua-assigns", "The same by assigning a new `vec3`", make_moves, &tables, 0.333,
      {.count = 10000, .line = "node.position = vec3(x, y, z)"}},
+    {"lua-lists", "The same by assigning `{x, y, z}`", make_moves, &tables, 1 / 3.0,
+     {.count = 10000, .line = "node.position = { x, y, z }"}},
     {"lua-waves", "Lua deforms a 100x100 mesh, which is drawn", make_waves, &undeformed, 0, {.count = 100}},
     {"balls", "A thirtieth of a second for 1,000 colliding balls", make_balls, &real_time, 1, {.count = 1000}},
     {"rays", "100,000 scattered rays at 1,000,000 triangles", make_model, &searches, 0, {DENSE}},

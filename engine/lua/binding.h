@@ -99,9 +99,27 @@ void dio_lua_extend_diorama(lua_State *L, const luaL_Reg *functions);
 
 /* Pushes a new object with one user value, and returns its zeroed contents. */
 void *dio_lua_new(lua_State *L, const dio_lua_class *class, size_t size);
+
+/* How every such object begins. Scripts can reach no other userdata. */
+typedef struct dio_lua_object {
+    const dio_lua_class *class;
+    uint64_t serial;
+} dio_lua_object;
+
 /* The contents, or NULL if the value is not of the class. */
-void *dio_lua_test(lua_State *L, int index, const dio_lua_class *class);
-void *dio_lua_check(lua_State *L, int index, const dio_lua_class *class);
+static inline void *dio_lua_test(lua_State *L, int index, const dio_lua_class *class) {
+    dio_lua_object *object = lua_touserdata(L, index);
+    return object && object->class == class ? object + 1 : NULL;
+}
+
+_Noreturn void dio_lua_refuse_object(lua_State *L, int index, const dio_lua_class *class);
+
+static inline void *dio_lua_check(lua_State *L, int index, const dio_lua_class *class) {
+    void *contents = dio_lua_test(L, index, class);
+    if (!contents)
+        dio_lua_refuse_object(L, index, class);
+    return contents;
+}
 
 /* ---- Nodes (lua_node.c) ---- */
 

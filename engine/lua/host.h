@@ -3,6 +3,7 @@
  * Mechanism is C, and policy is the Lua in builtin/. The two meet in `core`, a table that scripts
  * cannot reach: C adds primitives to it, and the built-in Lua adds the hooks that C calls. */
 #pragma once
+#include "base/nearest.h"
 #include "lua/binding.h"
 #include "lua/watchdog.h"
 #include "model/surface_fields.h"
@@ -38,6 +39,10 @@ struct dio_script {
     void *spare_blocks[128]; /* by size */
     size_t spare_count;
 
+    /* Short cuts for what scripts do by the thousand. */
+    int vec3_metatable;       /* a reference in the registry */
+    const void *position_key; /* the one string "position" */
+
     double clock;
     bool poses_stale; /* the running task is between frames, so moves must catch up before a node is read */
     bool drawing, warned_of_draw, failed, closing;
@@ -51,12 +56,6 @@ static inline dio_script *dio_lua_script(lua_State *L) {
     return *(dio_script **)lua_getextraspace(L);
 }
 
-/* How every object that dio_lua_new makes begins. Scripts can reach no other userdata. */
-typedef struct dio_lua_object {
-    const dio_lua_class *class;
-    uint64_t serial;
-} dio_lua_object;
-
 /* ---- script.c ---- */
 
 void dio_lua_extend_core(lua_State *L, const luaL_Reg *functions);
@@ -67,6 +66,7 @@ void dio_lua_push_core(lua_State *L, const char *name);
 /* Here and in dio_lua_interrupt, `context` is the dio_script. */
 void *dio_lua_allocate(void *context, void *block, size_t old_size, size_t size);
 void dio_lua_free_spares(dio_script *script);
+void dio_lua_pace_collector(lua_State *L);
 /* Numbers tables, closures, coroutines and objects in the order of their making. */
 uint64_t dio_lua_serial(lua_State *L, int index);
 void dio_lua_interrupt(void *context);
@@ -85,6 +85,8 @@ bool dio_lua_let_go(lua_State *L, size_t charge, bool still_used);
 dio_place dio_lua_place(lua_State *L, const dio_file **file);
 /* Reports the error that stops the scripts, unless one already has. */
 void dio_lua_report_failure(lua_State *culprit, const char *message);
+/* As dio_nearest_offer, but our word for what other engines call the word is the nearest of all. */
+void dio_lua_offer(dio_nearest *nearest, const char *candidate);
 /* Offers each string key of a table, and returns the nearest to `word`, or NULL. */
 const char *dio_lua_nearest_key(lua_State *L, int table, const char *word);
 /* Raises an error that says `message`, which is freed. */
@@ -105,8 +107,15 @@ lua_Integer dio_lua_push_keys(lua_State *L, int table);
 
 /* ---- lua_class.c ---- */
 
-/* As dio_lua_new, but with no user value, and not zeroed. */
-void *dio_lua_new_small(lua_State *L, const dio_lua_class *class, size_t size);
+/* As dio_lua_new, but not zeroed, and left for the caller to give its metatable. */
+static inline void *dio_lua_new_bare(lua_State *L, const dio_lua_class *class, size_t size, int user_values) {
+    dio_lua_object *object = lua_newuserdatauv(L, sizeof *object + size, user_values);
+    *object = (dio_lua_object){class, dio_lua_script(L)->blocks_made};
+    return object + 1;
+}
+
+/* The __newindex of a class whose own has nothing better to do. */
+int dio_lua_set_member(lua_State *L);
 /* Assigns each field of the table at `fields`, which may be nil, to the object. */
 void dio_lua_assign(lua_State *L, int object, int fields);
 
@@ -241,4 +250,4 @@ void dio_lua_open_sandbox(lua_State *L), dio_lua_open_order(lua_State *L), dio_l
     dio_lua_open_light(lua_State *L), dio_lua_open_camera(lua_State *L), dio_lua_open_model(lua_State *L),
     dio_lua_open_animation(lua_State *L), dio_lua_open_mesh(lua_State *L), dio_lua_open_texture(lua_State *L),
     dio_lua_open_canvas(lua_State *L), dio_lua_open_immediate(lua_State *L), dio_lua_open_input(lua_State *L),
-    dio_lua_open_path(lua_State *L), dio_lua_open_noise(lua_State *L);
+    dio_lua_open_path(lua_State *L), dio_lua_open_noise(lua_State *L), dio_lua_open_glide(lua_State *L);

@@ -37,7 +37,7 @@ static int get_member(lua_State *L) {
     return 1;
 }
 
-static int set_member(lua_State *L) {
+int dio_lua_set_member(lua_State *L) {
     if (find_member(L) != LUA_TLIGHTUSERDATA)
         dio_lua_error(L, "'%s' is a method: call it with a colon, as in thing:%s(...)", lua_tostring(L, 2),
                       lua_tostring(L, 2));
@@ -56,7 +56,7 @@ static int describe(lua_State *L) {
 /* Its metamethods have the members, which are on top of the stack, as their upvalue. */
 static void create_metatable(lua_State *L, const dio_lua_class *class) {
     static const luaL_Reg usual[] = {
-        {"__index", get_member}, {"__newindex", set_member}, {"__tostring", describe}, {0}};
+        {"__index", get_member}, {"__newindex", dio_lua_set_member}, {"__tostring", describe}, {0}};
     lua_newtable(L);
     lua_pushvalue(L, -2);
     luaL_setfuncs(L, usual, 1);
@@ -85,31 +85,14 @@ void dio_lua_extend(lua_State *L, const dio_lua_class *class, const luaL_Reg *me
     lua_pop(L, 2);
 }
 
-static void *new_object(lua_State *L, const dio_lua_class *class, size_t size, int user_values) {
-    dio_lua_object *object = lua_newuserdatauv(L, sizeof *object + size, user_values);
-    *object = (dio_lua_object){class, dio_lua_script(L)->blocks_made};
+void *dio_lua_new(lua_State *L, const dio_lua_class *class, size_t size) {
+    void *contents = dio_lua_new_bare(L, class, size, 1);
     lua_rawgetp(L, LUA_REGISTRYINDEX, class);
     lua_setmetatable(L, -2);
-    return object + 1;
+    return memset(contents, 0, size);
 }
 
-void *dio_lua_new(lua_State *L, const dio_lua_class *class, size_t size) {
-    return memset(new_object(L, class, size, 1), 0, size);
-}
-
-void *dio_lua_new_small(lua_State *L, const dio_lua_class *class, size_t size) {
-    return new_object(L, class, size, 0);
-}
-
-void *dio_lua_test(lua_State *L, int index, const dio_lua_class *class) {
-    dio_lua_object *object = lua_touserdata(L, index);
-    return object && object->class == class ? object + 1 : NULL;
-}
-
-void *dio_lua_check(lua_State *L, int index, const dio_lua_class *class) {
-    void *contents = dio_lua_test(L, index, class);
-    if (contents)
-        return contents;
+void dio_lua_refuse_object(lua_State *L, int index, const dio_lua_class *class) {
     if (index == 1)
         dio_lua_error(L, "this is a method of a %s: call it with a colon, as in thing:method(...)",
                       class->name);

@@ -162,8 +162,11 @@ static void set_background(lua_State *L, const dio_lua_field *field) {
         dio_lua_assign(L, -1, DIO_LUA_VALUE);
         return;
     }
+    bool names_file =
+        lua_type(L, DIO_LUA_VALUE) == LUA_TSTRING && strchr(lua_tostring(L, DIO_LUA_VALUE), '.');
+    bool is_image = names_file || dio_lua_test(L, DIO_LUA_VALUE, &dio_lua_texture_class);
     lua_pushvalue(L, DIO_LUA_VALUE);
-    lua_setfield(L, -2, "colour");
+    lua_setfield(L, -2, is_image ? "image" : "colour");
 }
 
 void dio_lua_open_environment(lua_State *L) {

@@ -82,13 +82,30 @@ void dio_lua_mismatch(lua_State *L, int index, const char *what, const char *wan
                   object ? object->class->name : luaL_typename(L, index));
 }
 
+void dio_lua_offer(dio_nearest *nearest, const char *candidate) {
+    static const char *const synonyms[][2] = {
+        {"alpha", "opacity"},       {"backcolour", "background"}, {"brightness", "colour"},
+        {"delete", "remove"},       {"destroy", "remove"},        {"direction", "forward"},
+        {"directional", "distant"}, {"duration", "time"},         {"easing", "ease"},
+        {"end", "finish"},          {"hidden", "visible"},        {"indices", "triangles"},
+        {"intensity", "colour"},    {"material", "use"},          {"point", "omni"},
+        {"pos", "position"},        {"rot", "rotation"},          {"rotate", "turn"},
+        {"size", "scale"},          {"target", "look"},           {"texture", "image"},
+        {"translate", "move_by"},   {"vertices", "positions"},
+    };
+    for (size_t i = 0; i < DIO_COUNT(synonyms); i++)
+        if (!strcmp(nearest->word, synonyms[i][0]) && !strcmp(candidate, synonyms[i][1]))
+            *nearest = (dio_nearest){nearest->word, candidate, 0};
+    dio_nearest_offer(nearest, candidate);
+}
+
 const char *dio_lua_nearest_key(lua_State *L, int table, const char *word) {
     table = lua_absindex(L, table);
     dio_nearest nearest = {.word = word};
     lua_Integer count = dio_lua_push_keys(L, table);
     for (lua_Integer i = 1; i <= count; i++) {
         if (lua_rawgeti(L, -1, i) == LUA_TSTRING)
-            dio_nearest_offer(&nearest, lua_tostring(L, -1)); /* the table keeps the string alive */
+            dio_lua_offer(&nearest, lua_tostring(L, -1)); /* the table keeps the string alive */
         lua_pop(L, 1);
     }
     lua_pop(L, 1);
@@ -194,8 +211,31 @@ static int stop(lua_State *L) {
     return 0;
 }
 
+/* core.is_method(function): whether it was written with a colon. */
+static int is_method(lua_State *L) {
+    const char *first_parameter = lua_getlocal(L, NULL, 1);
+    lua_pushboolean(L, first_parameter && strcmp(first_parameter, "self") == 0);
+    return 1;
+}
+
+/* core.warn(function, message), at the line where the function begins. */
+static int warn(lua_State *L) {
+    const dio_script *script = dio_lua_script(L);
+    lua_Debug about;
+    lua_pushvalue(L, 1);
+    lua_getinfo(L, ">S", &about);
+    const dio_script_source *source = find_source(script, about.source + 1, strlen(about.source + 1));
+    if (source)
+        dio_warning(script->report,
+                    (dio_place){source->file->name, about.linedefined, 0,
+                                start_of_line(source->text, about.linedefined)},
+                    "%s", lua_tostring(L, 2));
+    return 0;
+}
+
 void dio_lua_open_errors(lua_State *L) {
-    static const luaL_Reg functions[] = {{"fail", fail},       {"unknown", unknown}, {"mismatch", mismatch},
-                                         {"nearest", nearest}, {"stop", stop},       {0}};
+    static const luaL_Reg functions[] = {
+        {"fail", fail}, {"unknown", unknown},     {"mismatch", mismatch}, {"nearest", nearest},
+        {"stop", stop}, {"is_method", is_method}, {"warn", warn},         {0}};
     dio_lua_extend_core(L, functions);
 }

@@ -205,6 +205,8 @@ static immediate *check_begun(lua_State *L, const char *method) {
 
 static int vertex(lua_State *L) {
     check_gl(L);
+    if (lua_gettop(L) == 3)
+        lua_pushnumber(L, 0);
     vec3s position = dio_lua_check_xyz(L, 2, "the vertex");
     immediate *gl = check_begun(L, "vertex");
     gl->now.pen.position = add_position(L, gl, position);

@@ -48,21 +48,14 @@ static void *refuse(dio_script *script, size_t size) {
 
 /* The collector frees short-lived vectors by the thousand, a pattern at which malloc is slow. So small
  * blocks are kept for reuse, in a list for each size, linked through their headers. */
-static serial_number *take_block(dio_script *script, size_t size) {
-    void **spare = size < DIO_COUNT(script->spare_blocks) ? script->spare_blocks[size] : NULL;
-    if (!spare)
-        return malloc(sizeof(serial_number) + size);
+static serial_number *take_spare(dio_script *script, size_t size) {
+    void **spare = script->spare_blocks[size];
     script->spare_blocks[size] = *spare;
     script->spare_count--;
     return (serial_number *)spare;
 }
 
-static void give_back_block(dio_script *script, void *header, size_t size) {
-    enum { MOST_SPARES = 100000 };
-    if (!header || size >= DIO_COUNT(script->spare_blocks) || script->spare_count == MOST_SPARES) {
-        free(header);
-        return;
-    }
+static void keep_spare(dio_script *script, void *header, size_t size) {
     *(void **)header = script->spare_blocks[size];
     script->spare_blocks[size] = header;
     script->spare_count++;
@@ -71,29 +64,56 @@ static void give_back_block(dio_script *script, void *header, size_t size) {
 void dio_lua_free_spares(dio_script *script) {
     for (size_t size = 0; size < DIO_COUNT(script->spare_blocks); size++)
         while (script->spare_blocks[size])
-            free(take_block(script, size));
+            free(take_spare(script, size));
 }
 
-void *dio_lua_allocate(void *context, void *block, size_t old_size, size_t size) {
-    dio_script *script = context;
-    serial_number *header = block ? (serial_number *)block - 1 : NULL;
-    if (!block)
-        old_size = 0; /* it was a type tag */
+static void *hand_out(dio_script *script, serial_number *header, size_t growth) {
+    script->memory += growth;
+    *header = ++script->blocks_made;
+    return header + 1;
+}
+
+/* Out of line, so that the calls which spares answer save no registers. */
+__attribute__((noinline)) static void *use_heap(dio_script *script, serial_number *header, size_t old_size,
+                                                size_t size) {
     if (!size) {
         script->memory -= old_size;
-        give_back_block(script, header, old_size);
+        free(header);
         return NULL;
     }
     if (size > old_size && !has_room(script, size - old_size))
         return refuse(script, size);
-    header = block ? realloc(header, sizeof *header + size) : take_block(script, size);
+    header = realloc(header, sizeof *header + size);
     if (!header)
         return refuse(script, size);
     if (script->overrun == DIO_OUT_OF_MEMORY && size == script->refused_size)
         script->overrun = DIO_WITHIN_LIMITS;
-    script->memory += size - old_size;
-    *header = ++script->blocks_made;
-    return header + 1;
+    return hand_out(script, header, size - old_size);
+}
+
+void *dio_lua_allocate(void *context, void *block, size_t old_size, size_t size) {
+    enum { MOST_SPARES = 200000 };
+    dio_script *script = context;
+    if (!block) { /* `old_size` is then a type tag */
+        if (!size)
+            return NULL;
+        bool has_spare = size < DIO_COUNT(script->spare_blocks) && script->spare_blocks[size];
+        return has_spare && !script->overrun && has_room(script, size)
+                   ? hand_out(script, take_spare(script, size), size)
+                   : use_heap(script, NULL, 0, size);
+    }
+    serial_number *header = (serial_number *)block - 1;
+    if (size || old_size >= DIO_COUNT(script->spare_blocks) || script->spare_count == MOST_SPARES)
+        return use_heap(script, header, old_size, size);
+    script->memory -= old_size;
+    keep_spare(script, header, old_size);
+    return NULL;
+}
+
+/* While memory is plentiful it may grow fourfold between collections, not twofold as is usual. */
+void dio_lua_pace_collector(lua_State *L) {
+    enum { PLENTIFUL_BELOW = 16 << 20 };
+    lua_gc(L, LUA_GCSETPAUSE, dio_lua_script(L)->memory < PLENTIFUL_BELOW ? 400 : 200);
 }
 
 static bool is_light_function(lua_State *L, int index) {

@@ -52,12 +52,27 @@ static void join(lua_State *L, dio_lua_model *owner, dio_lua_primitive primitive
     lua_pop(L, 2);
 }
 
+/* The same, for {1, 2, 3, 1, 3, 4} and {{1, 2, 3}, {1, 3, 4}} alike. */
+static void join_list_or_lists(lua_State *L, dio_lua_model *owner, dio_lua_primitive primitive,
+                               const dio_lua_vertices *vertices) {
+    int list = lua_gettop(L);
+    bool nested = lua_istable(L, list) && lua_rawgeti(L, list, 1) == LUA_TTABLE;
+    lua_settop(L, list);
+    if (!nested) {
+        join(L, owner, primitive, vertices);
+        return;
+    }
+    for (lua_Integer i = 1; lua_rawgeti(L, list, i) != LUA_TNIL; i++)
+        join(L, owner, primitive, vertices);
+    lua_pop(L, 2);
+}
+
 static void add_polygons(lua_State *L, dio_lua_model *owner, const dio_lua_vertices *vertices) {
     bool joined = false;
     for (dio_lua_primitive primitive = 0; primitive < DIO_LUA_PRIMITIVES; primitive++) {
         if (!dio_lua_option(L, 1, dio_lua_primitive_names[primitive]))
             continue;
-        join(L, owner, primitive, vertices);
+        join_list_or_lists(L, owner, primitive, vertices);
         joined = true;
     }
     if (dio_lua_option(L, 1, "faces")) {

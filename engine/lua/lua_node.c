@@ -204,7 +204,29 @@ static int describe(lua_State *L) {
     return 1;
 }
 
-const dio_lua_class dio_lua_node_class = {"Node", (const luaL_Reg[]){{"__tostring", describe}, {0}}};
+static inline float check_part(lua_State *L, int part) {
+    lua_rawgeti(L, DIO_LUA_VALUE, part);
+    return (float)dio_lua_check_number(L, DIO_LUA_VALUE + part, "position");
+}
+
+/* Most assignments are to `position`, so that is spared the search among the members, and a list of three
+ * every call into Lua that it can do without. */
+__attribute__((flatten)) static int assign(lua_State *L) {
+    const dio_script *script = dio_lua_script(L);
+    if (lua_topointer(L, 2) != script->position_key)
+        return dio_lua_set_member(L);
+    dio_node node = dio_lua_check_changed_node(L);
+    if (lua_istable(L, DIO_LUA_VALUE) && lua_rawlen(L, DIO_LUA_VALUE) == 3) {
+        float x = check_part(L, 1), y = check_part(L, 2), z = check_part(L, 3);
+        dio_node_set_position(script->setup.scene, node, dio_vec3(x, y, z));
+    } else {
+        dio_node_set_position(script->setup.scene, node, dio_lua_check_vec3(L, DIO_LUA_VALUE, "position"));
+    }
+    return 0;
+}
+
+const dio_lua_class dio_lua_node_class = {
+    "Node", (const luaL_Reg[]){{"__newindex", assign}, {"__tostring", describe}, {0}}};
 
 /* core.parent_of(node), which neither poses the node nor minds that it has gone. */
 static int parent_of(lua_State *L) {
@@ -230,6 +252,9 @@ void dio_lua_open_node(lua_State *L) {
                                            {0}};
     dio_lua_extend(L, &dio_lua_node_class, methods, fields);
     dio_lua_extend_core(L, (const luaL_Reg[]){{"parent_of", parent_of}, {0}});
+    lua_pushliteral(L, "position");
+    dio_lua_script(L)->position_key = lua_topointer(L, -1);
+    luaL_ref(L, LUA_REGISTRYINDEX);
     lua_newtable(L);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &values_key);
     dio_lua_script(L)->charged_nodes = dio_scene_node_count(dio_lua_scene(L));

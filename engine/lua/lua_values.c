@@ -51,13 +51,29 @@ const char *dio_lua_check_string(lua_State *L, int index, const char *what) {
     return text;
 }
 
+/* Pushes the word as Americans spell it. */
+static const char *push_american(lua_State *L, const char *word) {
+    const char *respelt = luaL_gsub(L, luaL_gsub(L, word, "colour", "color"), "centre", "center");
+    lua_remove(L, -2);
+    return respelt;
+}
+
+static bool is_american_for(lua_State *L, const char *word, const char *ours) {
+    bool same = !strcmp(word, push_american(L, ours));
+    lua_pop(L, 1);
+    return same;
+}
+
 int dio_lua_check_choice(lua_State *L, int index, const char *what, const char *const *words) {
     dio_nearest nearest = {.word = dio_lua_check_string(L, index, what)};
     for (int i = 0; words[i]; i++)
         if (!strcmp(words[i], nearest.word))
             return i;
-    for (int i = 0; words[i]; i++)
-        dio_nearest_offer(&nearest, words[i]);
+    for (int i = 0; words[i]; i++) {
+        if (is_american_for(L, nearest.word, words[i]))
+            return i;
+        dio_lua_offer(&nearest, words[i]);
+    }
     if (nearest.match)
         dio_lua_unknown(L, what, nearest.word, nearest.match);
 
@@ -72,9 +88,11 @@ int dio_lua_check_choice(lua_State *L, int index, const char *what, const char *
 static dio_pixel check_hex_colour(lua_State *L, int index, const char *what) {
     const char *text = lua_tostring(L, index);
     size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
-    if ((digits != 6 && digits != 8) || text[digits + 1])
+    if ((digits != 3 && digits != 6 && digits != 8) || text[digits + 1])
         dio_lua_error(L, "%s must be {r, g, b} or \"#rrggbb\", not '%s'", what, text);
     uint32_t value = (uint32_t)strtoul(text + 1, NULL, 16);
+    if (digits == 3)
+        return ((value & 0xf00) << 8 | (value & 0xf0) << 4 | (value & 0xf)) * 0x11 | DIO_BLACK;
     return digits == 6 ? value | DIO_BLACK : value >> 8 | value << 24;
 }
 
@@ -89,6 +107,8 @@ static float check_channel(lua_State *L, double value, const char *what, double 
 vec3s dio_lua_check_colour(lua_State *L, int index, const char *what, double most) {
     if (lua_type(L, index) == LUA_TSTRING)
         return dio_pixel_colour(check_hex_colour(L, index, what));
+    if (!lua_istable(L, index) && !lua_isuserdata(L, index))
+        dio_lua_mismatch(L, index, what, "{r, g, b} or \"#rrggbb\"");
     vec3s colour = dio_lua_check_vec3(L, index, what);
     for (int i = 0; i < 3; i++)
         check_channel(L, colour.raw[i], what, most);
@@ -136,6 +156,13 @@ bool dio_lua_option(lua_State *L, int index, const char *name) {
     if (!lua_istable(L, index))
         return false;
     if (lua_getfield(L, index, name) != LUA_TNIL)
+        return true;
+    lua_pop(L, 1);
+    if (!strstr(name, "colour") && !strstr(name, "centre"))
+        return false;
+    index = lua_absindex(L, index);
+    push_american(L, name);
+    if (lua_gettable(L, index) != LUA_TNIL)
         return true;
     lua_pop(L, 1);
     return false;

@@ -13,7 +13,9 @@ typedef struct lua_vec3 {
 static const dio_lua_class vec3_class;
 
 static inline int push_from(lua_State *L, triple value, const char *field) {
-    *(lua_vec3 *)dio_lua_new_small(L, &vec3_class, sizeof(lua_vec3)) = (lua_vec3){value, field};
+    *(lua_vec3 *)dio_lua_new_bare(L, &vec3_class, sizeof(lua_vec3), 0) = (lua_vec3){value, field};
+    lua_rawgeti(L, LUA_REGISTRYINDEX, dio_lua_script(L)->vec3_metatable);
+    lua_setmetatable(L, -2);
     return 1;
 }
 
@@ -29,25 +31,35 @@ void dio_lua_push_vec3(lua_State *L, vec3s value) {
     dio_lua_push_field_vec3(L, value, NULL);
 }
 
-static triple check_table(lua_State *L, int index, const char *what) {
-    static const char *const names[] = {"x", "y", "z"};
+/* Not the usual list of three, so {x = , y = , z = } or a mistake. */
+static void push_named_parts(lua_State *L, int index, const char *what) {
+    static const char *const names[] = {"x", "y", "z", "r", "g", "b"};
     if (!lua_istable(L, index))
         dio_lua_mismatch(L, index, what, "a vec3 or {x, y, z}");
-    size_t count = lua_rawlen(L, index);
-    triple value;
+    index = lua_absindex(L, index);
     for (int i = 0; i < 3; i++) {
-        int type = count ? lua_rawgeti(L, index, i + 1) : lua_getfield(L, index, names[i]);
-        if (count ? count != 3 : type == LUA_TNIL)
-            dio_lua_error(L, "%s needs 3 numbers, not %zu", what, count);
-        value.at[i] = dio_lua_check_number(L, -1, what);
+        if (lua_getfield(L, index, names[i]) != LUA_TNIL)
+            continue;
         lua_pop(L, 1);
+        if (lua_getfield(L, index, names[i + 3]) == LUA_TNIL)
+            dio_lua_error(L, "%s needs 3 numbers, %s %s", what, lua_rawlen(L, index) ? "not" : "but has no",
+                          lua_rawlen(L, index) ? lua_pushfstring(L, "%I", luaL_len(L, index)) : names[i]);
     }
-    return value;
 }
 
 static inline triple check_as(lua_State *L, int index, const char *what) {
     const lua_vec3 *vector = dio_lua_test(L, index, &vec3_class);
-    return vector ? vector->value : check_table(L, index, what);
+    if (vector)
+        return vector->value;
+    if (lua_istable(L, index) && lua_rawlen(L, index) == 3)
+        for (int i = 0; i < 3; i++)
+            lua_rawgeti(L, index < 0 ? index - i : index, i + 1);
+    else
+        push_named_parts(L, index, what);
+    double x = dio_lua_check_number(L, -3, what), y = dio_lua_check_number(L, -2, what);
+    double z = dio_lua_check_number(L, -1, what);
+    lua_pop(L, 3);
+    return (triple){{x, y, z}};
 }
 
 static triple check(lua_State *L, int index) {
@@ -285,6 +297,13 @@ static int checked_copy(lua_State *L) {
     return push(L, check(L, 1));
 }
 
+/* core.field_of(value): the name of the field that a vec3 was read from, or nil. */
+static int field_of(lua_State *L) {
+    const lua_vec3 *vector = dio_lua_test(L, 1, &vec3_class);
+    lua_pushstring(L, vector ? vector->field : NULL);
+    return 1;
+}
+
 void dio_lua_open_vec3(lua_State *L) {
     static const luaL_Reg methods[] = {{"length", method_length},
                                        {"distance", method_distance},
@@ -304,7 +323,9 @@ void dio_lua_open_vec3(lua_State *L) {
                                           {"b", get_part, set_part, 2},
                                           {0}};
     dio_lua_extend(L, &vec3_class, methods, parts);
-    dio_lua_extend_core(L, (const luaL_Reg[]){{"vec3", checked_copy}, {0}});
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &vec3_class);
+    dio_lua_script(L)->vec3_metatable = luaL_ref(L, LUA_REGISTRYINDEX);
+    dio_lua_extend_core(L, (const luaL_Reg[]){{"vec3", checked_copy}, {"field_of", field_of}, {0}});
     lua_register(L, "vec3", create);
 
     /* v[1] is v.x and v[4] is nil, so that code written for {x, y, z} takes a vec3 too. */

@@ -21,7 +21,7 @@ static void (*const openers[])(lua_State *) = {
     dio_lua_open_light,       dio_lua_open_camera,  dio_lua_open_model,     dio_lua_open_animation,
     dio_lua_open_mesh,        dio_lua_open_texture, dio_lua_open_canvas,    dio_lua_open_immediate,
     dio_lua_open_input,       dio_lua_open_path,    dio_lua_open_noise,     dio_lua_open_collision,
-    dio_lua_open_bodies,      dio_lua_open_walker,  dio_lua_open_map,
+    dio_lua_open_bodies,      dio_lua_open_walker,  dio_lua_open_map,       dio_lua_open_glide,
 };
 
 static const struct {
@@ -227,6 +227,7 @@ static int advance(lua_State *L) {
     DIO_EACH (event, script->events)
         call_core(L, "send", dio_lua_push_event(L, event), 0);
     script->events.count = 0;
+    dio_lua_pace_collector(L);
 
     lua_pushnumber(L, *(double *)lua_touserdata(L, 1));
     call_core(L, "advance", 1, 3);

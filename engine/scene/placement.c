@@ -2,11 +2,16 @@
 #include "scene/graph.h"
 #include "scene/rotation.h"
 
+#include <string.h>
+
 static mat4s local_matrix(const dio_record *record) {
     mat4s matrix =
         record->has_orientation ? glms_quat_mat4(record->orientation) : dio_rotation_matrix(record->angles);
     glm_scale(matrix.raw, (float *)record->scale.raw);
-    matrix.col[3] = glms_vec4(record->position, 1);
+    /* Stored whole: it is about to be loaded whole, which stalls after four small stores. */
+    float __attribute__((vector_size(sizeof(vec4s))))
+    place = {record->position.x, record->position.y, record->position.z, 1};
+    memcpy(&matrix.col[3], &place, sizeof place);
     if (record->extras)
         glm_translate(matrix.raw, glms_vec3_negate(record->extras->pivot).raw);
     return matrix;

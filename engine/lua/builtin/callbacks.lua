@@ -23,6 +23,7 @@ for _, name in ipairs(CALLBACKS) do
     members[name], is_callback[name] = false, true
 end
 core.members.diorama = members
+local has_callbacks = false
 
 globals.diorama = setmetatable({}, {
     __metatable = "diorama",
@@ -39,8 +40,10 @@ globals.diorama = setmetatable({}, {
             core.unknown("callback", name, is_callback)
         elseif callback ~= nil and type(callback) ~= "function" then
             core.mismatch(callback, "diorama." .. name, "a function")
+        elseif callback and core.is_method(callback) then
+            core.fail(("write function diorama.%s(...), with a dot in place of the colon"):format(name))
         end
-        members[name] = callback or false
+        members[name], has_callbacks = callback or false, true
     end,
 })
 
@@ -92,12 +95,22 @@ local function deliver(event)
     end
 end
 
+---Nothing is left that could call a global function with a callback's name, so it was meant as one.
+local function warn_of_lost_callbacks()
+    for _, name in ipairs(CALLBACKS) do
+        local lost = rawget(globals, name)
+        if type(lost) == "function" then
+            core.warn(lost, ("this is never called; as a callback it is written diorama.%s"):format(name))
+        end
+    end
+end
+
 ---@param time number
 ---@return boolean busy
 ---@return boolean lively
 ---@return number end_time
 function core.advance(time)
-    local dt = time - (last_time or time)
+    local is_first, dt = not last_time, time - (last_time or time)
     last_time = time
     core.begin_frame(time)
     for _, event in ipairs(events) do
@@ -112,6 +125,9 @@ function core.advance(time)
     core.run_due() -- what those have just spawned
 
     local busy, any_task, end_time = core.task_status()
+    if is_first and not (any_task or has_callbacks) then
+        warn_of_lost_callbacks()
+    end
     return busy, any_task or (members.update or members.draw) and true, end_time
 end
 

@@ -63,13 +63,28 @@ for prefix, curve in pairs(FAMILIES) do
     table.move({ prefix .. "in", prefix .. "out", prefix .. "in_out" }, 1, 3, #names + 1, names)
 end
 
+---Other libraries write "easeInOutQuad" or "ease-in-out" for what is "in_out" here.
+---@param easing any
+---@return Curve
+local function refuse(easing)
+    local words = tostring(easing):gsub("(%l)(%u)", "%1_%2"):lower():gsub("[- ]", "_")
+    words = words:gsub("^ease_", ""):gsub("_?quad_?", "")
+    local guess = curves[words] and words or words:gsub("^(.*)_(%a+)$", "%2_%1")
+    if curves[guess] then
+        core.fail(("no easing named '%s'; did you mean '%s'?"):format(easing, guess))
+    end
+    return core.choice(easing, "easing", names)
+end
+
 ---@param easing? string|Curve
 ---@return Curve
 function core.easing(easing)
     if type(easing) == "function" then
-        return easing
+        return function(t)
+            return core.number(easing(t), "what an easing gives")
+        end
     end
-    return curves[easing or "linear"] or core.choice(easing, "easing", names)
+    return curves[easing or "linear"] or refuse(easing)
 end
 
 ---@param easing string

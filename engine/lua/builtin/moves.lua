@@ -3,7 +3,8 @@
 local core, globals = ...
 
 local Node = core.members.Node
-local UP = vec3(0, 1, 0)
+local UP, ZERO = vec3(0, 1, 0), vec3()
+local AXES = { x = 1, y = 2, z = 3 }
 local min, max, abs = math.min, math.max, math.abs
 
 ---@param ... string
@@ -13,6 +14,7 @@ local function move_options(...)
 end
 
 local MOVE, TURN = move_options(), { "time", "speed", "ease" }
+local FACE = { "point", "look", "time", "speed", "ease" }
 local FOLLOW = move_options("loop", "laps", "smooth")
 local ORBIT = move_options("degrees", "laps", "radius", "height")
 
@@ -27,7 +29,7 @@ local function gather(name, known, ...)
         local given = select(i, ...)
         local kind = type(given)
         if kind == "number" and options.time then
-            core.fail(name .. " takes one number, its time; anything else goes in a table of options")
+            core.fail(name .. " takes one number, its time; write a point as {x, y, z}, and options by name")
         elseif kind == "number" then
             options.time = given
         elseif kind == "string" or kind == "function" then
@@ -46,6 +48,28 @@ local function gather(name, known, ...)
         end
     end
     return options
+end
+
+---Parts a vector from any options written inside its braces, and fills in the axes that it leaves out.
+---@param given any
+---@param otherwise vec3
+---@return any vector
+---@return table? options
+local function complete(given, otherwise)
+    if type(given) ~= "table" then
+        return given
+    end
+    local vector, options = given[1] == nil and { otherwise:unpack() } or {}, {}
+    for key, value in pairs(given) do
+        local axis = AXES[key] or type(key) == "number" and key
+        if axis then
+            vector[axis] = value
+        else
+            options[key] = value
+        end
+    end
+    local names_axis = given.x or given.y or given.z
+    return (given[1] ~= nil or names_axis) and vector or {}, options
 end
 
 ---@param options table
@@ -135,6 +159,7 @@ end
 ---@field distance number what a speed is measured along
 ---@field position_at? fun(progress: number): vec3
 ---@field apply? fun(progress: number)
+---@field glide? userdata
 
 ---@param node Node
 ---@param look any "ahead", a node or a point
@@ -147,7 +172,7 @@ local function sight_line(node, look, move, lap_time)
         return move.position_at and to_world(node, move.position_at(progress)) or node.world_position
     end
     if look == "ahead" then
-        local reach = min(0.25 / lap_time, 0.05) -- along a chord, which eases the view round corners
+        local reach = min(0.4 / lap_time, 0.1) -- along a chord, which eases the view round corners
         return function(progress)
             return eye(progress + reach) - eye(progress - reach)
         end
@@ -166,7 +191,7 @@ end
 local function perform(subject, options, move)
     local lap_time = time_for(options, move.distance)
     local duration, progress_at = timing(options, lap_time)
-    local position_at, apply, aim = move.position_at, move.apply, nil
+    local position_at, apply, glide, aim = move.position_at, move.apply, move.glide, nil
     if options.look then
         local line = sight_line(check_node(subject), options.look, move, lap_time)
         -- At time 0 there is no earlier view to lead on from.
@@ -180,9 +205,15 @@ local function perform(subject, options, move)
             swing_rate = options.look == "ahead" and 360 or 1440,
         })
     end
+    local in_bulk = glide and not aim and type(options.ease) ~= "function"
+    if in_bulk then
+        core.start_glide(glide, core.functions.time(), duration, core.easing(options.ease))
+    end
     core.animate(subject, duration, function(elapsed)
         local progress = progress_at(elapsed)
-        if apply then
+        if glide then
+            core.place(glide, progress)
+        elseif apply then
             apply(progress)
         elseif position_at then
             subject.position = position_at(progress)
@@ -191,94 +222,88 @@ local function perform(subject, options, move)
             core.pose_node(subject)
             aim(elapsed)
         end
-    end)
+    end, in_bulk and glide or nil)
 end
 
----Adds to a field bit by bit, keeping what others add meanwhile, so that such moves sum.
 ---@param node Node
----@param field "position"|"rotation"
----@param change vec3
----@return Move
-local function adding(node, field, change)
-    local start = node[field]
-    local written = start
-    return {
-        distance = change:length(),
-        position_at = field == "position" and function(progress)
-            return start + change * progress
+---@param options table
+---@param to vec3
+---@param adds boolean it keeps what other moves add meanwhile
+local function slide(node, options, to, adds)
+    local from = node.position
+    perform(node, options, {
+        distance = from:distance(to),
+        glide = core.glide(node, false, from, to, adds),
+        position_at = options.look and function(progress)
+            return from:lerp(to, progress)
         end or nil,
-        apply = function(progress)
-            local found = node[field]
-            if found ~= written then
-                start = start + (found - written)
-            end
-            written = start + change * progress
-            node[field] = written
-        end,
-    }
+    })
 end
 
 ---@param node Node
 ---@param place Point
 function Node.move_to(node, place, ...)
-    local options = gather("move_to", MOVE, ...)
-    local from, to = check_node(node).position, destination(node, place, "the destination")
-    local x0, y0, z0 = from:unpack()
-    local x1, y1, z1 = to:unpack()
-    perform(node, options, {
-        distance = from:distance(to),
-        apply = function(progress) -- makes no garbage, which tells when thousands move at once
-            local rest = 1 - progress
-            node:set_position(x0 * rest + x1 * progress, y0 * rest + y1 * progress, z0 * rest + z1 * progress)
-        end,
-        position_at = function(progress)
-            return from:lerp(to, progress)
-        end,
-    })
+    local to, inside = complete(place, check_node(node).position)
+    slide(node, gather("move_to", MOVE, inside, ...), destination(node, to, "the destination"), false)
 end
 
 ---@param node Node
 ---@param offset Vector
 function Node.move_by(node, offset, ...)
-    local options = gather("move_by", MOVE, ...)
-    perform(node, options, adding(check_node(node), "position", core.vec3(offset, "the offset")))
+    local from, change, inside = check_node(node).position, complete(offset, ZERO)
+    slide(node, gather("move_by", MOVE, inside, ...), from + core.vec3(change, "the offset"), true)
 end
 
 ---@param node Node
 ---@param degrees Vector
 function Node.turn(node, degrees, ...)
-    local options = gather("turn", TURN, ...)
-    perform(node, options, adding(check_node(node), "rotation", core.vec3(degrees, "the turn")))
+    local from, angles, inside = check_node(node).rotation, complete(degrees, ZERO)
+    local options, change = gather("turn", TURN, inside, ...), core.vec3(angles, "the turn")
+    local glide = core.glide(node, true, from, from + change, true)
+    perform(node, options, { distance = change:length(), glide = glide })
 end
 
 ---@param node Node
 ---@param options table
 local function turn_to_face(node, options)
-    local angle = node.forward:angle(track(options.look, "look")() - node.world_position)
+    options.look = options.point or options.look
+    local angle = node.forward:angle(track(options.look, "the point to face")() - node.world_position)
     options.blend, options.blend_ease = time_for(options, angle), options.ease or "linear"
     perform(node, options, { distance = angle })
 end
 
+---Three bare numbers are angles. A point goes by name, unless it was read as a node's position.
 ---@param node Node
 ---@param goal Vector|Node|MoveOptions
 function Node.turn_to(node, goal, ...)
     check_node(node)
-    if is_node(goal) then
-        return turn_to_face(node, gather("turn_to", MOVE, { look = goal }, ...))
-    elseif type(goal) == "table" and goal.look then
-        return turn_to_face(node, gather("turn_to", MOVE, goal, ...))
+    local source = core.field_of(goal)
+    if is_node(goal) or source == "position" or source == "world_position" then
+        return turn_to_face(node, gather("turn_to", FACE, { point = goal }, ...))
+    elseif type(goal) == "table" and not (goal[1] or goal.x or goal.y or goal.z) then
+        return turn_to_face(node, gather("turn_to", FACE, goal, ...))
     end
-    local options, to = gather("turn_to", TURN, ...), core.vec3(goal, "the angles")
+    local angles, inside = complete(goal, node.rotation)
+    local options, to = gather("turn_to", TURN, inside, ...), core.vec3(angles, "the angles")
     local change = to - node.rotation
     for axis = 1, 3 do
         change[axis] = 180 - (180 - change[axis]) % 360
     end
-    perform(node, options, {
-        distance = change:length(),
-        apply = function(progress)
-            node.rotation = to - change * (1 - progress)
-        end,
-    })
+    local glide = core.glide(node, true, to - change, to, false)
+    perform(node, options, { distance = change:length(), glide = glide })
+end
+
+local look_at_once = Node.look_at
+
+---@param node Node
+---@param target Point|number
+---@param second any what is up, or else the start of a timing
+function Node.look_at(node, target, second, ...)
+    local timed = type(second) == "number" or type(second) == "table" and (second.time or second.speed)
+    if not timed or type(target) == "number" then
+        return look_at_once(node, target, second, ...)
+    end
+    turn_to_face(check_node(node), gather("look_at", FACE, { point = target }, second, ...))
 end
 
 ---@param node Node
@@ -292,8 +317,11 @@ function Node.follow(node, route, ...)
         core.fail("laps needs loop = true")
     end
     local points = { check_node(node).position, loop = options.loop, smooth = options.smooth }
-    for i, point in ipairs(route) do
-        points[i + 1] = destination(node, point, ("point %d of the path"):format(i))
+    for i in pairs(route) do -- not ipairs, which a misspelt name among the points would quietly stop
+        if type(i) == "number" then
+            local number = #points
+            points[number + 1] = destination(node, route[number], ("point %d of the path"):format(number))
+        end
     end
     local path = core.functions.path(points)
     local length = path.length
@@ -337,6 +365,9 @@ end
 ---@return number distance
 local function between(from, to, key)
     local what = tostring(key)
+    if type(from) == "string" and from:find("^#") then
+        from = core.colour(from, what)
+    end
     if type(from) == "number" then
         to = core.number(to, what)
         return function(progress)
@@ -380,12 +411,12 @@ end
 ---@param object any
 ---@param goals table
 function globals.tween(object, goals, ...)
-    local options = gather("tween", MOVE, ...)
     if type(object) ~= "table" and type(object) ~= "userdata" then
         core.mismatch(object, "what is tweened", "a node, a table or another object")
     elseif type(goals) ~= "table" then
-        core.mismatch(goals, "the fields to reach", "a table")
+        core.fail("tween takes the fields to reach in a table, as in tween(camera, { fov = 30 }, 2)")
     end
+    local options = gather("tween", MOVE, ...)
     local keys, values, distance = {}, {}, 0
     for key, goal in pairs(goals) do
         if type(object) == "table" and object[key] == nil then

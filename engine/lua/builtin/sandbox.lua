@@ -95,6 +95,11 @@ local ABSENT = {
     loadfile = "use require",
     package = "require looks in the project's files",
     love = "the callbacks are in the table named diorama",
+    unpack = "it is table.unpack",
+    sleep = "it is wait",
+    camera = "the camera in use is scene.camera",
+    hud = "it is given to the callback: function diorama.draw(hud, gl)",
+    gl = "it is given to the callback: function diorama.draw(hud, gl)",
     debug = "scripts have no debug library",
 }
 

@@ -19,6 +19,7 @@ local EPSILON = 1e-7
 ---@field ended boolean
 ---@field background boolean
 ---@field joined Job[] those that wait for its end
+---@field awaited Job|false the one that it is waiting for
 ---@field motion Motion|false
 ---@field marking_time boolean its last wait was for no time
 
@@ -30,6 +31,7 @@ local EPSILON = 1e-7
 ---@field pose fun(elapsed: number)
 ---@field posed_at number|false
 ---@field over boolean
+---@field glide userdata|false poses it for each frame
 
 local now, clock, end_time = 0.0, 0.0, 0.0 -- of the frame; of the running task; of the last task to end
 local current = nil ---@type Job?
@@ -79,6 +81,7 @@ end
 ---- Motions: all are posed for each frame, but between frames a node's only when it is looked at ----
 
 local motions, nodeless, NONE = {}, {}, {} ---@type Motion[], Motion[], Motion[]
+local glides = {} ---@type userdata[]
 local motions_of = setmetatable({}, { __mode = "k" }) ---@type table<Node, Motion[]>
 
 ---@param motion Motion
@@ -118,11 +121,20 @@ local function drop_finished(list)
     end
 end
 
+---@param motion Motion
+local function stop(motion)
+    motion.over, motion.job.motion = true, false
+    if motion.glide then
+        core.stop_glide(motion.glide)
+    end
+end
+
 local all_posed_at = nil ---@type number?
 
 function core.pose_all()
     if all_posed_at ~= clock then
         all_posed_at = clock
+        core.pose_glides(glides)
         pose(motions)
     end
 end
@@ -141,7 +153,7 @@ local function set_clock(time)
     core.set_clock(clock, false)
     if time >= now - EPSILON then
         core.pose_all()
-    elseif motions[1] then
+    elseif motions[1] or glides[1] then
         pose(nodeless)
         core.set_clock(clock, true)
     end
@@ -248,7 +260,7 @@ function Task.cancel(task)
         return
     elseif job.motion then
         pose { job.motion }
-        job.motion.over = true
+        stop(job.motion)
     end
     finish(job)
     if job.thread == running() then
@@ -283,7 +295,7 @@ end
 ---@return Task
 function core.spawn_at(time, body, ...)
     if type(body) ~= "function" then
-        core.mismatch(body, "what is spawned", "a function")
+        core.fail("spawn takes a function, as in spawn(function() door:turn({0, 90, 0}, 2) end)")
     elseif core.drawing then
         core.fail("draw cannot start a task, since it runs only for the frames that are drawn; use update")
     end
@@ -297,6 +309,7 @@ function core.spawn_at(time, body, ...)
         ended = false,
         background = false,
         joined = {},
+        awaited = false,
         motion = false,
         marking_time = false,
     }
@@ -335,22 +348,27 @@ end
 ---@param task any
 local function join(job, task)
     local other = job_of[task] or core.mismatch(task, "what is waited for", "seconds or a task")
-    if other == job then
-        core.fail("a task cannot wait for itself")
-    elseif not other.ended then
-        other.joined[#other.joined + 1], job.parked = job, true
+    local link = other ---@type Job|false
+    while other == job or job.joined[1] and link and not link.ended do
+        if link == job then
+            core.fail("a task cannot wait for itself, or for a task that is waiting for it")
+        end
+        link = link and link.awaited
+    end
+    if not other.ended then
+        other.joined[#other.joined + 1], job.awaited, job.parked = job, other, true
         yield()
+        job.awaited = false
     end
 end
 
----@param what? number|Task
----@param ... Task
-function globals.wait(what, ...)
-    local job = core.need_task("wait")
+---@param ... number|Task
+function globals.wait(...)
+    local job, what = core.need_task("wait"), ...
     -- A lone wait(0) takes no time, but a loop of them is meant to run once a frame.
     local spinning = what == 0 and job.marking_time
     job.marking_time = what == 0
-    if what == nil or spinning then
+    if select("#", ...) == 0 or spinning then
         park_until_frame(job, math.huge)
         yield()
     elseif what == math.huge then
@@ -358,8 +376,12 @@ function globals.wait(what, ...)
     elseif type(what) == "number" then
         sleep_until(job, clock + core.number(what, "the time to wait", 0))
     else
-        for _, task in ipairs { what, ... } do
-            join(job, task)
+        local tasks = table.pack(...)
+        if type(what) == "table" and not job_of[what] then
+            tasks = what
+        end
+        for i = 1, tasks.n or #tasks do
+            join(job, tasks[i])
         end
     end
 end
@@ -400,7 +422,8 @@ end
 ---@param subject any
 ---@param duration number
 ---@param pose_at fun(elapsed: number)
-function core.animate(subject, duration, pose_at)
+---@param glide? userdata a started glide that does the same
+function core.animate(subject, duration, pose_at, glide)
     local job = current --[[@as Job]]
     ---@type Motion
     local motion = {
@@ -411,6 +434,7 @@ function core.animate(subject, duration, pose_at)
         pose = pose_at,
         posed_at = clock,
         over = false,
+        glide = glide or false,
     }
     local peers = nodeless
     if core.class_of(subject) == "Node" then
@@ -419,13 +443,18 @@ function core.animate(subject, duration, pose_at)
         motions_of[subject] = peers
     end
     pose_at(0)
-    motions[#motions + 1], peers[#peers + 1] = motion, motion
+    peers[#peers + 1] = motion
+    if glide then
+        glides[#glides + 1] = glide
+    else
+        motions[#motions + 1] = motion
+    end
     job.motion, job.marking_time = motion, false
     sleep_until(job, clock + duration)
     if not motion.over then
         apply(motion, duration)
     end
-    motion.over, job.motion = true, false
+    stop(motion)
 end
 
 globals.spawn = core.spawn

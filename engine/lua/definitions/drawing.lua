@@ -37,7 +37,7 @@ function diorama.texture(width, height, fill) end
 ---@field uvs? number[]|number[][] `u, v` for each vertex.
 ---@field colours? number[]|Colour[] One for each vertex.
 ---@field faces? integer[][] Polygons of any size, each a list of vertices.
----@field triangles? integer[] Vertices in threes. Each of the other primitives of `Gl:begin` is a key too.
+---@field triangles? integer[]|integer[][] Vertices in threes. Each primitive of `Gl:begin` is a key too.
 ---@field quads? integer[] Vertices in fours.
 ---@field lines? integer[] Vertices in twos.
 
@@ -236,7 +236,7 @@ function Gl:normal(x, y, z) end
 ---@param primitive string
 function Gl:begin(primitive) end
 
----Adds a vertex.
+---Adds a vertex. `z` is 0 if it is left out.
 ---@param x number|Vector
 ---@param y? number
 ---@param z? number

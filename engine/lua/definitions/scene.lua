@@ -9,7 +9,7 @@
 ---@field ambient vec3|Colour The light that reaches everything.
 ---@field render_distance number Nothing farther is drawn; 0 for no limit.
 ---@field fog Fog|table|false Assign a table of its fields, or `false` for no fog.
----@field background Background|table|Colour Assign a table of its fields, or a colour.
+---@field background Background|table|Colour|Image Assign a table of its fields, a colour or an image.
 local Scene = {}
 
 ---@type Scene
@@ -171,10 +171,10 @@ function Node:set_position(x, y, z) end
 ---@param z number
 function Node:set_rotation(x, y, z) end
 
----Turns at once to face a node, or a point in the world.
+---Faces a node, or a point in the world: at once, perhaps with an up direction, or, given a time, as a move.
 ---@param target Point
----@param up? Vector
-function Node:look_at(target, up) end
+---@param ... Vector|Timing
+function Node:look_at(target, ...) end
 
 ---Turns at once to face a direction in the world.
 ---@param direction Vector

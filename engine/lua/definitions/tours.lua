@@ -13,8 +13,8 @@
 ---@return Task
 function spawn(body, ...) end
 
----Waits for some seconds, for each of the tasks to end, or, given nothing, for the next frame.
----@param what? number|Task
+---Waits for some seconds, for tasks or a list of them to end, or, given nothing, for the next frame.
+---@param what? number|Task|Task[]
 ---@param ... Task
 function wait(what, ...) end
 
@@ -59,6 +59,7 @@ function vec3(x, y, z) end
 ---@field ease? Easing `"linear"` by default.
 ---@field look? Point|"ahead"|false What to look at on the way, in the world. A node is followed as it moves.
 ---@field blend? number Seconds over which the view swings round to `look`: 1 by default, but 0 at time 0.
+---@field point? Point For `turn_to`: what to face, in the world.
 ---@field loop? boolean For `follow`: the path leads back to where it began.
 ---@field laps? number For `orbit` and a looped `follow`: how many times round. `math.huge` is for ever.
 ---@field smooth? boolean For `follow`: `false` gives straight legs.
@@ -84,7 +85,7 @@ function Node:move_by(offset, ...) end
 ---@param ... Timing
 function Node:turn(degrees, ...) end
 
----Turns the short way to a rotation, to face a node, or, given `{look = point}`, to face a point.
+---Turns the short way to some angles, to face a node, or, given `{point = {x, y, z}}`, to face that.
 ---@param goal Vector|Node|MoveOptions
 ---@param ... Timing
 function Node:turn_to(goal, ...) end

@@ -1,5 +1,6 @@
 /* What scripts put in the picture, and how they hear of input. */
 #include "runtime/runtime.h"
+#include "scene/view.h"
 #include "tests/support/harness.h"
 
 /* One unit is one pixel, with the origin in the middle and Y up. */
@@ -121,6 +122,95 @@ static void a_tour_draws_alike_at_any_frame_rate(void **state) {
     test_run_ok("cmp 10.ppm 24.ppm && cmp 10.ppm 60.ppm");
 }
 
+static void either_spelling_and_short_forms_draw_the_same(void **state) {
+    dio_image image = picture_of(
+        FLAT_VIEW "scene:add(diorama.mesh {positions = {0,0,0, 4,0,0, 4,4,0, 0,4,0},\n"
+                  "  triangles = {{1, 2, 3}, {1, 3, 4}}, colors = {'#f80', '#f80', '#f80', '#f80'}},\n"
+                  "  {shade = false})\n"
+                  "function diorama.draw(hud, gl)\n"
+                  "  hud:text(8, 99, 'x', {color = {r = 1, g = 0, b = 0}, align = 'center'})\n"
+                  "  gl:begin 'quads' gl:vertex(0, 0) gl:vertex(-2, 0) gl:vertex(-2, 3) gl:vertex(0, 3)\n"
+                  "  gl:finish()\n"
+                  "end\n",
+        0);
+    assert_int_equal(count_of(image, 0xffff8800), 16);
+    assert_int_equal(count_of(image, DIO_WHITE), 6);
+}
+
+static void a_second_value_leaves_each_surface_its_first(void **state) {
+    test_write_png("red.png",
+                   (dio_image){.pixels = (dio_pixel[]){0xffff0000}, .width = 1, .height = 1, .stride = 1});
+    test_write_png("blue.png",
+                   (dio_image){.pixels = (dio_pixel[]){0xff0000ff}, .width = 1, .height = 1, .stride = 1});
+    test_write("two.3do", "vert 0 0 0\nvert 0 4 0\nvert 4 0 0\nvert 4 4 0\nvert -4 0 0\nvert -4 4 0\n"
+                          "colour 0 0 0\nshade 0\n"
+                          "poly 4 1 2 4 3\nenvmap red.png\npoly 4 1 2 6 5\nenvmap blue.png\nend\n");
+    dio_image image = picture_of(FLAT_VIEW "local group = scene:add_group()\n"
+                                           "scene:add('two.3do', {parent = group})\n"
+                                           "group.envmap_share = 0.2\n",
+                                 0);
+    assert_int_equal(count_of(image, 0xff330000), 16);
+    assert_int_equal(count_of(image, 0xff000033), 16);
+}
+
+static void a_sky_box_has_its_faces_in_order(void **state) {
+    static const dio_pixel faces[] = {0xffff0000, 0xff00ffff, 0xff00ff00, 0xffff00ff, 0xff0000ff, 0xffffff00};
+    test_write("a.lua", "local faces = {}\n"
+                        "for i, c in ipairs {'#f00', '#0ff', '#0f0', '#f0f', '#00f', '#ff0'} do\n"
+                        "  faces[i] = diorama.texture(2, 2, c)\n"
+                        "end\n"
+                        "scene.background:set_sky(faces)\n"
+                        "scene.camera = scene:add_camera()\n"
+                        "for _, way in ipairs {{1,0,0}, {-1,0,0}, {0,1,0}, {0,-1,0}, {0,0,1}, {0,0,-1}} do\n"
+                        "  scene.camera.forward = way wait(1)\n"
+                        "end\n");
+    test_run_ok("diorama render a.lua -o %%d.png --size 16x16 --fps 1 --frames 6");
+    for (int i = 0; i < 6; i++)
+        assert_int_equal(count_of(test_read_picture(test_format("%d.png", i)), faces[i]), 256);
+}
+
+static void play_for(dio_runtime *runtime, double from, double seconds) {
+    dio_report report = {0};
+    for (int frame = 0; frame < seconds * 30; frame++)
+        assert_true(dio_runtime_advance(runtime, from + frame / 30.0, &report));
+    assert_string_equal(test_report_text(&report), "");
+}
+
+static void a_walker_can_click_on_things(void **state) {
+    test_write("a.scn",
+               "camera 0 1.7 8  0 0 -1  0 1 0  60\nobject plane 0 0 0  0 0 0  40 1 40\n"
+               "object box 0 1.7 0\nname fan\nlight omni 0 4 4  1 1 1\nname lamp\nscript a.lua\nend\n");
+    test_write("a.lua", "local fan, lamp = scene:get 'fan', scene:get 'lamp'\n"
+                        "scene.camera:control 'walk'\n"
+                        "function diorama.update(dt, t) fan.rotation = vec3(0, 180 * t, 0) end\n"
+                        "function diorama.keypressed(key)\n"
+                        "  if key == 'l' then lamp.visible = not lamp.visible end\n"
+                        "end\n"
+                        "function diorama.mousepressed(x, y)\n"
+                        "  local hit = scene:pick(x, y)\n"
+                        "  if hit then hit.node:move_by({0, 1, 0}, 0.3) end\n"
+                        "end\n");
+    dio_report report = {0};
+    dio_runtime *runtime = dio_runtime_open(&(dio_runtime_options){.file = "a.scn", .threads = 1}, &report);
+    dio_scene *scene = dio_runtime_scene(runtime);
+    dio_input *input = dio_runtime_input(runtime);
+    int width, height;
+    play_for(runtime, 0, 1);
+    dio_scene_picture_size(scene, &width, &height);
+    dio_input_feed(input, (dio_event){.kind = DIO_EVENT_MOUSE_PRESSED,
+                                      .code = DIO_MOUSE_LEFT,
+                                      .position = {{(float)width / 2, (float)height / 2}}});
+    dio_input_feed(input, (dio_event){.kind = DIO_EVENT_KEY_PRESSED, .code = 'l'});
+    dio_input_feed(input, (dio_event){.kind = DIO_EVENT_KEY_PRESSED, .code = 'w'});
+    play_for(runtime, 1, 1);
+    assert_float_equal(dio_node_position(scene, dio_scene_find(scene, DIO_NO_NODE, "fan")).y, 2.7, 1e-5);
+    assert_false(dio_node_visible(scene, dio_scene_find(scene, DIO_NO_NODE, "lamp")));
+    vec3s eye = dio_node_position(scene, dio_scene_camera(scene));
+    assert_true(eye.z < 7 && fabsf(eye.x) < 1e-3f && fabsf(eye.y - 1.7f) < 0.02f);
+    dio_runtime_close(runtime);
+    dio_report_clear(&report);
+}
+
 static void events_start_tasks_that_may_wait(void **state) {
     test_write(
         "a.lua",
@@ -157,4 +247,7 @@ DIO_SUITE(lua_drawing, cmocka_unit_test(the_layers_lie_under_and_over_the_scene)
           cmocka_unit_test(fades_and_captions_keep_time),
           cmocka_unit_test(a_range_of_frames_is_part_of_the_whole_run),
           cmocka_unit_test(a_tour_draws_alike_at_any_frame_rate),
+          cmocka_unit_test(either_spelling_and_short_forms_draw_the_same),
+          cmocka_unit_test(a_second_value_leaves_each_surface_its_first),
+          cmocka_unit_test(a_sky_box_has_its_faces_in_order), cmocka_unit_test(a_walker_can_click_on_things),
           cmocka_unit_test(events_start_tasks_that_may_wait))

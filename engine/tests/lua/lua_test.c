@@ -64,6 +64,10 @@ static void errors_name_the_users_line(void **state) {
         {"function diorama.draw()\nspawn(print)\nend", "a.lua:2: error: draw cannot start a task"},
         {"function diorama.draw(_, gl)\ngl:pop()\nend", "a.lua:2: error: gl:pop has no gl:push"},
         {"\ntween(scene.camera, {fov = 400}, 1)", "a.lua:2: error: fov must lie between 0 and 180"},
+        {"\nwait(misspelt)", "a.lua:2: error: what is waited for must be seconds or a task, not nil"},
+        {"a = spawn(function() wait(b) end)\nb = spawn(function() wait(a) end)",
+         "a.lua:2: error: a task cannot wait for itself, or for a task that is waiting for it"},
+        {"\nfunction diorama:update(dt) end", "a.lua:2: error: write function diorama.update(...)"},
         {"\nrequire 'lib.broken'", "broken.lua:3: error: in a module (called from a.lua:2)"},
         {"require 'lib/loop'", "loop.lua:1: error: 'loop' is required again"},
         {"\nscene:add 'bad.3do'", "a.lua:2: error: cannot load bad.3do:2: vertex 9 does not exist"},
@@ -73,6 +77,13 @@ static void errors_name_the_users_line(void **state) {
     test_write("bad.3do", "vert 0 0 0\npoly 3 1 1 9\nend\n");
     for (size_t i = 0; i < DIO_COUNT(cases); i++)
         assert_contains(failure_of(cases[i].source, ""), cases[i].message);
+}
+
+static void a_callback_outside_diorama_gets_a_warning(void **state) {
+    test_write("a.lua", "\nfunction update(dt) end");
+    assert_contains(test_run_ok("diorama check --run a.lua").err, "a.lua:2: warning: this is never called");
+    test_write("a.lua", "function update() end function diorama.draw() update() end");
+    test_run_ok("diorama check --run --strict a.lua");
 }
 
 static void a_long_path_keeps_its_name(void **state) {
@@ -156,8 +167,10 @@ DIO_SUITE(lua, cmocka_unit_test(vectors_spec), cmocka_unit_test(sandbox_spec), c
           cmocka_unit_test(geometry_spec), cmocka_unit_test(animation_spec),
           cmocka_unit_test(time_does_not_depend_on_the_frame_rate),
           cmocka_unit_test(a_background_task_does_not_hold_up_the_end),
-          cmocka_unit_test(errors_name_the_users_line), cmocka_unit_test(a_long_path_keeps_its_name),
-          cmocka_unit_test(text_is_read_as_people_save_it), cmocka_unit_test(a_script_that_hangs_is_stopped),
+          cmocka_unit_test(errors_name_the_users_line),
+          cmocka_unit_test(a_callback_outside_diorama_gets_a_warning),
+          cmocka_unit_test(a_long_path_keeps_its_name), cmocka_unit_test(text_is_read_as_people_save_it),
+          cmocka_unit_test(a_script_that_hangs_is_stopped),
           cmocka_unit_test(a_script_that_eats_memory_is_stopped),
           cmocka_unit_test(garbage_does_not_count_against_the_limit),
           cmocka_unit_test(the_reference_matches_the_bindings),

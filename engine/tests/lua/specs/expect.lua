@@ -17,9 +17,9 @@ end
 
 -- The message must hold `part`, and name the line on which `action` starts.
 function expect.error(part, action)
-    local _, here = pcall(error, "", 3)
+    local here = select(2, pcall(error, "", 3)):match("[^/]*$") -- Lua shortens a long path
     local succeeded, message = pcall(action)
-    if succeeded or not message:find(part, 1, true) or message:sub(1, #here) ~= here then
+    if succeeded or not message:find(part, 1, true) or not message:find(here, 1, true) then
         error(("expected an error here with [%s], got [%s]"):format(part, message), 2)
     end
 end

@@ -54,3 +54,8 @@ plain.image = diorama.texture(2, 2, { 0, 1, 0 })
 collectgarbage()
 collectgarbage()
 expect.equal(select(2, plain.image:get_pixel(1, 1)), 1)
+
+local backdrop = diorama.texture(2, 1)
+scene.background = backdrop
+expect.equal(scene.background.image.width, 2)
+expect.equal(scene:add("box", { image = backdrop }):set({ image = "none" }).image, nil)

@@ -35,9 +35,42 @@ node:set { position = { 0, 0, 0 }, rotation = { 0, 0, 0 } }
 local east = scene:add_group { position = { 5, 0, 0 } }
 expect.near(halfway(1, "forward", node.turn_to, node, east, 1), vec3(1, 0, -1):normalized())
 expect.near(node.forward, { 1, 0, 0 })
-expect.near(seconds_of(node.turn_to, node, { look = { -5, 0, 0 }, speed = 900 }), 0.2)
+expect.near(seconds_of(node.turn_to, node, { point = { -5, 0, 0 }, speed = 900 }), 0.2)
 expect.near(node.forward, { -1, 0, 0 })
 expect.near(node.up, { 0, 1, 0 })
+expect.near(halfway(2, "forward", node.look_at, node, { 0, 0, 5 }, 2), vec3(-1, 0, 1):normalized())
+expect.near(node.forward, { 0, 0, 1 })
+expect.error("there are: point", function() node:turn_to({ towards = { 1, 2, 3 } }, 1) end)
+
+node:turn_to(east.position, 0.1)
+expect.near(node.forward, { 1, 0, 0 })
+
+-- Axes may go by name, and options may share the braces.
+node:set { position = { 1, 2, 3 }, rotation = { 10, 20, 0 } }
+expect.near(seconds_of(node.move_to, node, { y = 6, speed = 2 }), 2)
+node:move_by { 1, 0, 0, time = 0.1 }
+expect.equal(node.position, vec3(2, 6, 3))
+node:turn({ z = 5 }, 0.1)
+node:turn_to({ y = 90 }, 0.1)
+expect.equal(node.rotation, vec3(10, 90, 5))
+
+-- Many at once, each with its own timing, and one cancelled on the way.
+local crowd, walks, began = {}, {}, diorama.time()
+for i = 1, 50 do
+    crowd[i] = scene:add_group()
+    walks[i] = spawn(crowd[i].move_by, crowd[i], { x = i * i }, i / 25, "in")
+end
+wait(0.5)
+walks[40]:cancel()
+wait(0.5)
+wait()
+local reached = (diorama.time() - began) * 25
+for i, member in ipairs(crowd) do
+    expect.near(member.x, i == 40 and 12.5 ^ 2 or math.min(i, reached) ^ 2, 1e-3)
+end
+wait(walks)
+expect.near(crowd[40].x, 12.5 ^ 2, 1e-3)
+expect.equal(crowd[50].x, 2500)
 
 node.position = { 5, 1, 2 }
 expect.near(halfway(4, "position", node.orbit, node, east, { degrees = 180, time = 4 }), { 7, 1, 0 })
@@ -82,3 +115,10 @@ expect.error("point 2 of the path needs 3", function() node:follow { { 1, 2, 3 }
 expect.error("did you mean 'fov'", function() tween(camera, { fob = 1 }, 1) end)
 expect.error("'visible' must be a number, a vector", function() tween(box, { visible = false }, 1) end)
 expect.error("with a colon", function() node.move_to({ 1, 2, 3 }, 1) end)
+expect.error("point 2 of the path", function() node:follow { { 1, 2, 3 }, nil, { 4, 5, 6 }, time = 1 } end)
+expect.error("did you mean 'time'", function() node:move_to({ 1, 2, 3 }, { duration = 1 }) end)
+expect.error("did you mean 'cubic_in_out'", function() node:move_to({ 1, 2, 3 }, 1, "easeInOutCubic") end)
+expect.error("did you mean 'out'", function() node:move_to({ 1, 2, 3 }, 1, "ease-out") end)
+expect.error("what an easing gives", function() node:move_to({ 1, 2, 3 }, 1, function() end) end)
+expect.error("the offset needs 3 numbers", function() node:move_by { time = 1 } end)
+expect.error("did you mean 'image'", function() box.texture = "a.png" end)

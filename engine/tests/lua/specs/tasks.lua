@@ -63,7 +63,7 @@ expect.near(diorama.time() - started, 1)
 
 expect.error("at least 0", function() wait(-1) end)
 expect.error("seconds or a task, not a string", function() wait "1" end)
-expect.error("must be a function", function() spawn(3) end)
+expect.error("spawn takes a function", function() spawn(3) end)
 expect.error("only a task can do", coroutine.wrap(function() wait(1) end))
 expect.error("did you mean 'cancel'", function() move:cancle() end)
 expect.error("did you mean 'update'", function() diorama.updat = print end)
