@@ -52,6 +52,11 @@ static inline int dio_box_longest_axis(dio_box box) {
     return size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
 }
 
+static inline bool dio_box_holds(dio_box outer, dio_box inner) {
+    dio_box both = dio_box_join(outer, inner);
+    return glms_vec3_eqv(both.min, outer.min) && glms_vec3_eqv(both.max, outer.max);
+}
+
 static inline bool dio_box_overlaps(dio_box a, dio_box b) {
     return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y &&
            a.min.z <= b.max.z && b.min.z <= a.max.z;

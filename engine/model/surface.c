@@ -44,6 +44,8 @@ dio_surface dio_surface_resolve(const dio_surface *own, const dio_surface *over)
         dio_surface_overlay(&given, over);
     dio_surface_copy_fields(&resolved, &given, given.given);
     resolved.given = given.given;
+    resolved.is_broad =
+        own->is_broad && !(over && (GIVES(over, SHADE) || GIVES(over, GOURAUD) || GIVES(over, PHONG)));
     apply_implications(&resolved);
     return resolved;
 }

@@ -73,6 +73,9 @@ typedef struct dio_surface {
     float shininess;
     float crease; /* degrees */
     dio_winding winding;
+    /* No command's: the polygons are so few that a lamp would fall between their corners, so it is worked out
+     * at each pixel. An override that says how to shade withdraws this. */
+    bool is_broad;
     bool shadow; /* casts and receives shadows */
 
     dio_texture *image;

@@ -90,8 +90,26 @@ void dio_filter_instances(const dio_frame *frame, const dio_view *view, dio_sort
     dio_sort(seen);
 }
 
+/* The hierarchy's own boxes will not do: they hold what has since gone, until it is next built. */
+static void add_branch(const dio_frame *frame, uint32_t node_index, dio_box *bounds) {
+    const dio_bvh_node *node = &frame->hierarchy->nodes.items[node_index];
+    if (dio_box_holds(*bounds, node->box))
+        return;
+    if (!node->count) {
+        add_branch(frame, node->first, bounds);
+        add_branch(frame, node->first + 1, bounds);
+    }
+    for (uint32_t i = 0; i < node->count; i++) {
+        const dio_instance *instance = &frame->instances[frame->hierarchy->items.items[node->first + i]];
+        if (instance->clusters)
+            *bounds = dio_box_join(*bounds, instance->box);
+    }
+}
+
 dio_box dio_frame_bounds(const dio_frame *frame) {
-    dio_box bounds = has_tree(frame) ? frame->hierarchy->nodes.items[0].box : DIO_EMPTY_BOX;
+    dio_box bounds = DIO_EMPTY_BOX;
+    if (has_tree(frame))
+        add_branch(frame, 0, &bounds);
     for (size_t i = 0; i < loose_count(frame); i++) {
         const dio_instance *instance = &frame->instances[loose_index(frame, i)];
         if (instance->clusters)

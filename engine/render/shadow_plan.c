@@ -15,11 +15,6 @@ static float diameter_of(dio_box box) {
     return glms_vec3_distance(box.min, box.max);
 }
 
-static bool holds(dio_box outer, dio_box inner) {
-    return glms_vec3_eqv(glms_vec3_minv(outer.min, inner.min), outer.min) &&
-           glms_vec3_eqv(glms_vec3_maxv(outer.max, inner.max), outer.max);
-}
-
 static dio_box box_of(const dio_casters *casters, const dio_keyed *caster) {
     return casters->frame->instances[caster->value].box;
 }
@@ -30,10 +25,10 @@ static void find_body(dio_shadow_plan *plan, const dio_light *light, const dio_c
     float largest = fminf(light->range > 0 ? light->range : INFINITY, diameter_of(casters->bounds) / 2);
     DIO_EACH (caster, casters->list) {
         dio_box box = box_of(casters, caster);
-        bool is_body = holds(box, point) && diameter_of(box) < largest;
+        bool is_body = dio_box_holds(box, point) && diameter_of(box) < largest;
         for (size_t i = 0; is_body && i < casters->list.count; i++) {
             dio_box other = box_of(casters, &casters->list.items[i]);
-            is_body = !holds(box, other) || holds(other, point);
+            is_body = !dio_box_holds(box, other) || dio_box_holds(other, point);
         }
         if (is_body)
             DIO_PUSH(plan->body, caster->value);

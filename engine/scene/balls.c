@@ -12,11 +12,6 @@ static dio_box reach_of(const dio_body *body, float share, vec3s path) {
         &(dio_sweep){.collider.radius = body->ball.radius * share, .from = body->position, .path = path});
 }
 
-static bool box_holds(dio_box outer, dio_box inner) {
-    dio_box both = dio_box_join(outer, inner);
-    return glms_vec3_eqv(both.min, outer.min) && glms_vec3_eqv(both.max, outer.max);
-}
-
 /* Pairs */
 
 static vec3s clear_path(const dio_body *body) {
@@ -56,7 +51,7 @@ static void pair_up(dio_balls *balls) {
 static void keep_pairs_current(dio_balls *balls) {
     bool stale = balls->reordered;
     DIO_EACH (body, balls->bodies)
-        stale = stale || !box_holds(body->range, reach_of(body, 1 + margin, clear_path(body)));
+        stale = stale || !dio_box_holds(body->range, reach_of(body, 1 + margin, clear_path(body)));
     if (stale)
         pair_up(balls);
     balls->reordered = false;

@@ -23,7 +23,8 @@ static bool reaches_cluster(const dio_worker *w, const dio_view_light *light) {
 }
 
 static void add_light(paint *p, const dio_view_light *light) {
-    if (p->lights_every_pixel || light->per_pixel) {
+    bool is_lamp = light->kind != DIO_LIGHT_DISTANT && !light->bakes;
+    if (p->lights_every_pixel || light->per_pixel || (is_lamp && p->surface->is_broad)) {
         DIO_PUSH(p->pixel_lights, light);
         p->features |= PAINT_PIXEL_LIGHTS;
         return;

@@ -2,20 +2,15 @@
 
 #include "tests/support/harness.h"
 
-static bool holds(dio_box outer, dio_box inner) {
-    dio_box both = dio_box_join(outer, inner);
-    return glms_vec3_eqv(both.min, outer.min) && glms_vec3_eqv(both.max, outer.max);
-}
-
 static void check_node(const dio_bvh *bvh, const dio_box *boxes, uint32_t index, int depth, int *visits) {
     const dio_bvh_node *node = &bvh->nodes.items[index];
     assert_true(depth < DIO_BVH_DEPTH && node->count <= 4);
     for (uint32_t i = node->first; i < node->first + node->count; i++) {
-        assert_true(holds(node->box, boxes[bvh->items.items[i]]));
+        assert_true(dio_box_holds(node->box, boxes[bvh->items.items[i]]));
         visits[bvh->items.items[i]]++;
     }
     for (uint32_t child = node->first; !node->count && child < node->first + 2; child++) {
-        assert_true(holds(node->box, bvh->nodes.items[child].box));
+        assert_true(dio_box_holds(node->box, bvh->nodes.items[child].box));
         check_node(bvh, boxes, child, depth + 1, visits);
     }
 }

@@ -39,10 +39,12 @@ static void uneven_scale_and_mirrors_keep_normals_true(void **state) {
 
 static void corners_or_pixels_are_lit_as_asked(void **state) {
     const char *scene = FRONT DARK "light omni 0 0 2  1 1 1\n" WALL WHITE;
-    assert_grey(test_render("", "%s", scene), 32, 32, 2 / sqrtf(4 * 4 + 4 * 4 + 2 * 2));
-    dio_image phong = test_render("", "%sphong 1", scene);
-    for (int x = 0; x < 64; x += 9)
+    assert_grey(test_render("", "%sgouraud 1", scene), 32, 32, 2 / sqrtf(4 * 4 + 4 * 4 + 2 * 2));
+    dio_image phong = test_render("", "%sphong 1", scene), unasked = test_render("", "%sfit 1", scene);
+    for (int x = 0; x < 64; x += 9) {
         assert_grey(phong, x, 25, cosine_to(dio_vec3(0, 0, 2), x, 25));
+        assert_grey(unasked, x, 25, cosine_to(dio_vec3(0, 0, 2), x, 25));
+    }
 }
 
 static void gouraud_rounds_a_sphere(void **state) {

@@ -1,5 +1,6 @@
 #include "model/model.h"
 #include "model/shapes.h"
+#include "render/filter.h"
 #include "scene/packet.h"
 #include "scene/rotation.h"
 #include "scene/view.h"
@@ -188,6 +189,16 @@ static void what_stops_moving_returns_to_the_hierarchy(void **state) {
     }
 }
 
+static void a_frames_bounds_leave_out_what_has_gone(void **state) {
+    for (int i = 0; i < 100; i++)
+        add_box(DIO_NO_NODE, dio_vec3((float)i, 0, 0));
+    dio_node far = add_box(DIO_NO_NODE, dio_vec3(0, 0, 900));
+    frame_at(0);
+    dio_node_remove(scene, far);
+    dio_frame frame = frame_at(0);
+    assert_at(dio_frame_bounds(&frame).max, 99.5f, 0.5f, 0.5f);
+}
+
 static void workers_move_many_nodes_to_their_places(void **state) {
     enum { COUNT = 5000 };
     dio_node *nodes = test_keep(DIO_NEW(dio_node, COUNT)), group = dio_scene_add_group(scene);
@@ -361,8 +372,9 @@ DIO_SUITE(graph, TEST(a_removed_node_is_harmless), TEST(placement_runs_pivot_sca
           TEST(a_camera_looks_truly_under_a_mirrored_uneven_parent),
           TEST(a_target_is_followed_until_the_node_is_turned), TEST(parents_cannot_loop_or_go_too_deep),
           TEST(a_clone_has_its_own_names_and_targets), TEST(the_last_word_on_a_surface_is_the_one_seen),
-          TEST(only_what_moved_is_worked_on), TEST(what_stops_moving_returns_to_the_hierarchy),
-          TEST(workers_move_many_nodes_to_their_places), TEST(an_edited_mesh_moves_its_boxes),
-          TEST(the_packet_keeps_up_with_random_edits), TEST(scales_past_the_largest_number_draw_nothing),
+          TEST(only_what_moved_is_worked_on), TEST(a_frames_bounds_leave_out_what_has_gone),
+          TEST(what_stops_moving_returns_to_the_hierarchy), TEST(workers_move_many_nodes_to_their_places),
+          TEST(an_edited_mesh_moves_its_boxes), TEST(the_packet_keeps_up_with_random_edits),
+          TEST(scales_past_the_largest_number_draw_nothing),
           TEST(the_supplied_camera_frames_everything_and_then_holds),
           TEST(a_transient_lasts_one_frame_in_its_latest_shape), TEST(rays_and_projection_agree))
