@@ -22,12 +22,17 @@ vtriple sample_sky_box(dio_texture *const faces[6], const vtriple *direction, fl
         pick_int(along_x, splat_int(0), pick_int(along_y, splat_int(2), splat_int(4))) - ((vint)major >> 31);
 
     vtriple colour = same3(splat(0));
-    for (int i = 0; i < 6; i++) {
-        vmask here = equal_int(face, splat_int(i));
-        if (faces[i] && any(here)) {
-            int level = level_for(faces[i], (float)faces[i]->levels[0].height / (2 * focal));
-            colour = pick3(here, texel_colour(sample_directly(faces[i], level, true, u, v)), colour);
-        }
+    for (unsigned unread = mask_bits(first_lanes(LANES)); unread;) {
+        int number = face[__builtin_ctz(unread)];
+        const dio_texture *image = faces[number];
+        vmask here = equal_int(face, splat_int(number));
+        unread &= ~mask_bits(here);
+        if (image)
+            colour =
+                pick3(here,
+                      texel_colour(sample_directly(
+                          image, level_for(image, (float)image->levels[0].height / (2 * focal)), true, u, v)),
+                      colour);
     }
     return colour;
 }

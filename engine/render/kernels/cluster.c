@@ -155,9 +155,7 @@ static void draw_clipped(dio_worker *w, int count) {
         draw_batches(w);
 }
 
-INLINE void draw_triangles(dio_worker *w, bool with_outcodes, bool as_edges) {
-    w->draws_edges = as_edges;
-    w->has_paint = w->has_vertex_light = false;
+INLINE void draw_triangles(dio_worker *w, bool with_outcodes) {
     transform(w, with_outcodes);
     survivors kept = cull(w, with_outcodes);
     if (kept.whole)
@@ -174,10 +172,7 @@ static void prefetch_details(const dio_cluster *cluster) {
 }
 
 void draw_cluster(dio_worker *w, const dio_bin *bin) {
-    w->bin = bin;
-    w->placement = &w->pass->placements.items[bin->placement];
-    w->group = &w->placement->clusters->groups.items[bin->group];
-    w->cluster = bin->cluster;
+    turn_to_cluster(w, bin, false);
     prefetch_details(w->cluster);
     w->stats->clusters_drawn++;
 
@@ -185,10 +180,12 @@ void draw_cluster(dio_worker *w, const dio_bin *bin) {
         w->cluster->corners_used < 3 ? DIO_WIRE_ONLY : surface_of(w->placement, w->group)->wireframe;
     if (wireframe != DIO_WIRE_ONLY) {
         if (bin->may_clip)
-            draw_triangles(w, true, false);
+            draw_triangles(w, true);
         else
-            draw_triangles(w, false, false);
+            draw_triangles(w, false);
     }
-    if (wireframe != DIO_WIRE_OFF)
-        draw_triangles(w, true, true);
+    if (wireframe != DIO_WIRE_OFF) {
+        turn_to_cluster(w, bin, true);
+        draw_triangles(w, true);
+    }
 }

@@ -84,13 +84,9 @@ static void reflect(const dio_worker *w, chunk *c, const surface_points *at) {
                             scale3(texel_colour(texels[i]), mirrored_share));
 }
 
-static void weigh_by_opacity(const dio_surface *surface, chunk *c, const vtexel *texels) {
-    float opacity = surface->opacity, hiding = surface->blend == DIO_BLEND_ADD ? 0 : 1;
-    for (int i = 0; i < c->count; i++) {
-        vfloat share = texels ? texel_alpha(texels[i]) * (opacity / TEXEL_ONE) : splat(opacity);
-        c->colour[i] = scale3(clamp3(c->colour[i], 255), share);
-        c->kept[i] = same3(1 - hiding * share);
-    }
+static void make_see_through(const dio_surface *surface, chunk *c, const vtexel *texels) {
+    for (int i = 0; i < c->count; i++)
+        c->kept[i] = same3(weigh_by_opacity(surface, &c->colour[i], texels ? &texels[i] : NULL));
 }
 
 void shade_filling(const dio_worker *w, chunk *c) {
@@ -129,5 +125,5 @@ void shade_filling(const dio_worker *w, chunk *c) {
     for (int i = 0; features & PAINT_HOLES && i < c->count; i++)
         c->alpha[i] = features & PAINT_TEXTURE ? texel_alpha(texels[i]) * (1 / TEXEL_ONE) : splat(1);
     if (features & PAINT_BLEND)
-        weigh_by_opacity(surface, c, features & PAINT_TEXTURE ? texels : NULL);
+        make_see_through(surface, c, features & PAINT_TEXTURE ? texels : NULL);
 }

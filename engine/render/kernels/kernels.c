@@ -3,6 +3,7 @@
 
 static dio_worker *create_worker(void) {
     dio_worker *w = memset(dio_allocate_aligned(sizeof *w), 0, offsetof(dio_worker, claims));
+    w->batches = w->batch_room;
     /* Sized for the most that a tile can need: the pages that are never touched cost nothing. */
     w->blocks = dio_allocate_aligned(sizeof *w->blocks * (TILE_BLOCKS + 1) * SAMPLE_WORDS * DIO_MAX_SAMPLES);
     w->overlays = dio_allocate_aligned(sizeof *w->overlays * TILE_PIXELS);
@@ -15,6 +16,7 @@ static void destroy_worker(dio_worker *w) {
     free(w->overlays);
     free(w->sheets);
     dio_sorter_free(&w->bins);
+    DIO_FREE(w->deferred);
     DIO_FREE(w->lights);
     DIO_FREE(w->paint.corner_lights);
     DIO_FREE(w->paint.pixel_lights);

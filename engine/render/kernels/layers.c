@@ -71,7 +71,7 @@ static void read_layer(const dio_worker *w, const chunk *c, const dio_layer *lay
     };
     if (!from.texture) {
         for (int i = 0; i < c->count; i++)
-            texels[i].red_blue = texels[i].alpha_green = (vuint)splat_int((int32_t)0xff00ff00);
+            texels[i].red_blue = texels[i].alpha_green = (vuint)splat_int((int32_t)TEXEL_ONE * 0x10001);
         return;
     }
     if (!is_cloud && layer->ripple_amplitude == 0) {

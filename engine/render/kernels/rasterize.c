@@ -1,4 +1,7 @@
-/* Drawing a cluster's batches: set up, rasterize, and light and shade only what then shows. */
+/* Drawing a cluster's batches: set up, rasterize, and light and shade only what then shows.
+ *
+ * The spans of a costly surface wait until the rest of the tile is rasterized, so that pixels which
+ * something nearer takes in the meantime are never shaded. */
 #include "render/kernels/worker.h"
 
 /* Takes a bit for each batch. */
@@ -13,46 +16,128 @@ static void light_batches(dio_worker *w, unsigned numbers) {
         }
 }
 
-static int drop_empty_spans(dio_worker *w) {
-    int kept = 0;
-    for (int first = 0, count = w->spans.count, samples = w->samples; first < count; first += LANES) {
+/* Returns the run's new end. */
+static int drop_empty_spans(dio_worker *w, const span_run *run) {
+    int kept = run->first;
+    for (int first = run->first, end = run->end, samples = w->samples; first < end; first += LANES) {
         vint any_won = splat_int(0);
         for (int s = 0; s < samples; s++)
             any_won |= load_int(w->won[s] + first);
-        vmask shows = first_lanes(count - first) & ~equal_int(any_won, splat_int(0));
+        vmask shows = first_lanes(end - first) & ~equal_int(any_won, splat_int(0));
         for (int s = 0; s < samples; s++)
             compress(w->won[s] + kept, shows, load_int(w->won[s] + first));
         kept += compress(w->spans.spots + kept, shows, load_int(w->spans.spots + first));
     }
-    return w->spans.count = kept;
+    return kept;
 }
 
-static void flush_spans(dio_worker *w, int number, bool is_painted) {
-    if (is_painted && drop_empty_spans(w)) {
-        light_batches(w, 1u << number);
-        shade_spans(w);
+static void shade_run(dio_worker *w, const span_run *run) {
+    int end = drop_empty_spans(w, run);
+    if (end > run->first) {
+        light_batches(w, 1u << run->number);
+        shade_spans(w, run->first, end);
     }
+}
+
+static void give_up_taken_pixels(dio_worker *w, const span_run *run) {
+    const int32_t *orders = run->batches[run->number].order;
+    for (int s = 0; s < w->samples; s++)
+        for (int i = run->first, end = run->end; i < end; i++) {
+            int32_t spot = w->spans.spots[i];
+            vint holders = load_int(pixel_of(w, spot) + s * SAMPLE_WORDS + ORDER_PLANE);
+            w->won[s][i] &=
+                (int32_t)mask_bits(equal_int(holders, splat_int(orders[spot_triangle(spot) % BATCH])));
+        }
+}
+
+static span_run present_run(const dio_worker *w, int number, int first) {
+    return (span_run){w->bin, w->batches, w->triangle_count, number, first, w->spans.count, w->holds_pieces};
+}
+
+static void return_to(dio_worker *w, const span_run *run, bool draws_edges) {
+    turn_to_cluster(w, run->bin, draws_edges);
+    w->batches = run->batches;
+    w->triangle_count = run->triangle_count;
+    w->holds_pieces = run->holds_pieces;
+}
+
+/* Leaves the worker at the cluster that it was drawing. */
+static void empty_span_queue(dio_worker *w) {
+    span_run present = present_run(w, 0, 0);
+    bool draws_edges = w->draws_edges;
+    DIO_EACH (run, w->deferred) {
+        return_to(w, run, false);
+        give_up_taken_pixels(w, run);
+        shade_run(w, run);
+    }
+    if (w->deferred.count)
+        return_to(w, &present, draws_edges);
+    w->deferred.count = 0;
     w->spans.count = 0;
 }
 
+void shade_deferred(dio_worker *w) {
+    empty_span_queue(w);
+    w->batches = w->batch_room;
+}
+
+typedef enum { NOT_AT_ALL, AT_ONCE, DEFERRED } when_shaded;
+
+/* Deals with the spans queued from `first` on. */
+static void end_run(dio_worker *w, int number, int first, when_shaded when) {
+    span_run run = present_run(w, number, first);
+    w->spans.count = first;
+    if (when == AT_ONCE)
+        shade_run(w, &run);
+    if (when == DEFERRED && (run.end = drop_empty_spans(w, &run)) > first) {
+        DIO_PUSH(w->deferred, run);
+        w->spans.count = (run.end + LANES - 1) & -LANES;
+    }
+}
+
+static void draw_large(dio_worker *w, int number, bool is_solid, when_shaded when) {
+    int first = w->spans.count;
+    EACH_BIT (lane, w->batches[number].large) {
+        if (w->spans.count > QUEUE_LENGTH - TILE_SPANS - 2 * LANES) {
+            end_run(w, number, first, when);
+            empty_span_queue(w);
+            first = 0;
+        }
+        rasterize_large(w, number * BATCH + (int)lane, is_solid);
+    }
+    end_run(w, number, first, when);
+}
+
+static bool is_costly(const dio_worker *w, const dio_surface *surface) {
+    if (surface->wireframe) /* its edges share its polygons' places in the order */
+        return false;
+    return surface->layers || surface->lightmap || surface->envmap || surface->phong ||
+           (surface->shade && w->has_pixel_lights);
+}
+
 void draw_batches(dio_worker *w) {
+    const dio_surface *surface = surface_of(w->placement, w->group);
     /* Only a solid surface can take the z-buffer before it is shaded, as fragments must. */
-    bool is_solid = !w->bin->blends && !surface_has_holes(surface_of(w->placement, w->group));
-    bool is_painted = w->pass->target || !is_solid;
+    bool is_solid = !w->bin->blends && !surface_has_holes(surface);
+    when_shaded when = !is_solid               ? AT_ONCE
+                       : !w->pass->target      ? NOT_AT_ALL
+                       : is_costly(w, surface) ? DEFERRED
+                                               : AT_ONCE;
     set_up(w, is_solid);
     w->stats->triangles_set_up += (size_t)w->triangle_count;
 
-    for (int number = 0; number * BATCH < w->triangle_count; number++) {
-        EACH_BIT (lane, w->batches[number].large) {
-            rasterize_large(w, number * BATCH + (int)lane, is_solid);
-            if (w->spans.count > TILE_SPANS / 4)
-                flush_spans(w, number, is_painted);
-        }
-        flush_spans(w, number, is_painted);
-    }
+    int count = (w->triangle_count + BATCH - 1) / BATCH;
+    for (int number = 0; number < count; number++)
+        if (w->batches[number].large)
+            draw_large(w, number, is_solid, when);
     unsigned with_fragments = w->small_rows ? rasterize_small(w) : 0;
-    if (with_fragments && is_painted) {
+    if (with_fragments && when != NOT_AT_ALL) {
         light_batches(w, with_fragments);
         shade_fragments(w);
     }
+
+    if (w->deferred.count && DIO_LAST(w->deferred).batches == w->batches)
+        w->batches += count;
+    if (w->batches + BATCHES > w->batch_room + DIO_COUNT(w->batch_room))
+        shade_deferred(w);
 }

@@ -7,10 +7,6 @@
 
 enum { PARTS = BATCH / LANES };
 
-INLINE int32_t sample_bit(int sample) {
-    return (int32_t)(1u << (24 + sample));
-}
-
 /* A vector of triangles walking their boxes in step. Edge functions are in square subpixels. */
 typedef struct walkers {
     vint at_row[3], per_x[3], per_y[3];

@@ -5,8 +5,6 @@
  * lies within 8x8 texels, its window, where coordinates fit in 16 bits and need no wrapping. */
 #include "render/kernels/texels.h"
 
-enum { WINDOW_BITS = 12 }; /* of fraction, in a coordinate within a window */
-
 /* A span is read from a window only if 1/distance changes by less than this share between its centre
  * and its corners. One term of the series for the division then leaves under 1/80 of a pixel. */
 #define LARGEST_BEND 0.0625f
@@ -75,28 +73,29 @@ typedef struct windows {
     int32_t corners[LANES], strides[LANES];
     int32_t centres[LANES], per_x[LANES], per_y[LANES];
     int32_t bend_x[LANES], bend_y[LANES]; /* in 65536ths, in both halves */
+    unsigned small;                       /* a bit for each that 4x4 texels would do for */
 } windows;
 
 typedef struct window_axis {
     vint first, centre, per_x, per_y;
-    vmask fits;
+    vmask fits, is_small;
 } window_axis;
 
 INLINE window_axis window_along(const sampler *from, vint size, vfloat centre, vfloat per_x, vfloat per_y) {
     vfloat scale = to_float(size), at = centre * scale - (from->filter == DIO_FILTER_NEAREST ? 0 : 0.5f);
     vfloat reach = (absolute(per_x) + absolute(per_y)) * scale * (1.5f * (1 + LARGEST_BEND)) + 0.01f;
     vint first = round_int(at - reach - 0.5f);
-    vfloat within = at - to_float(first), half_step = scale * (1 << (WINDOW_BITS - 1));
+    vfloat within = at - to_float(first), half_step = scale * (1 << (PLACE_BITS - 1));
     vmask fits = less(within + reach, splat(7)) & ~less(within, reach);
     if (from->clamps)
         fits &= ~negative(first) & less(at + reach, scale - 1);
     /* The 8 rounds a coordinate to 256ths when its last four bits are dropped. */
-    return (window_axis){first, round_int(within * (1 << WINDOW_BITS)) + 8, round_int(per_x * half_step),
-                         round_int(per_y * half_step), fits};
-}
-
-INLINE vint paired(vint low, vint high) {
-    return (low & 0xffff) | high << 16;
+    return (window_axis){first,
+                         round_int(within * (1 << PLACE_BITS)) + 8,
+                         round_int(per_x * half_step),
+                         round_int(per_y * half_step),
+                         fits,
+                         less(within + reach, splat(3))};
 }
 
 /* Returns a bit for each span that has one. */
@@ -111,6 +110,7 @@ INLINE unsigned find_windows(const sampler *from, const footprints *f, const vle
     store_int(found->per_y, paired(u.per_y, v.per_y));
     store_int(found->bend_x, paired(bend_x, bend_x));
     store_int(found->bend_y, paired(bend_y, bend_y));
+    found->small = mask_bits(u.is_small & v.is_small);
     return mask_bits(u.fits & v.fits &
                      less(absolute(f->bend_x) + absolute(f->bend_y), splat(LARGEST_BEND / 1.5f)));
 }
@@ -118,27 +118,11 @@ INLINE unsigned find_windows(const sampler *from, const footprints *f, const vle
 /* Each pixel's pair of coordinates in the window. */
 INLINE vshort places_in_window(const windows *in, int i, int32_t spot) {
     vint first_row = splat_int(SPAN_ROWS < BLOCK_SIZE ? spot_y(spot) % BLOCK_SIZE : 0);
-    vshort across = in_both_halves(span_columns()) * 2 - 3,
-           down = in_both_halves(span_rows() + first_row) * 2 - 3;
+    vshort across = low_halves((vshort)span_columns()) * 2 - 3,
+           down = low_halves((vshort)(span_rows() + first_row)) * 2 - 3;
     vshort straight = across * (vshort)splat_int(in->per_x[i]) + down * (vshort)splat_int(in->per_y[i]);
     vshort bend = across * (vshort)splat_int(in->bend_x[i]) + down * (vshort)splat_int(in->bend_y[i]);
     return (vshort)splat_int(in->centres[i]) + straight - high_product_signed(straight, bend);
-}
-
-INLINE vtexel read_window(const dio_pixel *corner, size_t stride, vuint places) {
-    vshort across = (vshort)(places << 20 | (places << 4 & 0xff00));
-    vint column = (vint)places >> WINDOW_BITS & 7, v = (vint)(places >> 20);
-#ifdef HAS_WINDOWS
-    /* Every pixel needs two texels from an even row and two from an odd one. */
-    vwindow even = load_window(corner, 2 * stride), odd = load_window(corner + stride, 2 * stride);
-    vint in_even = column | ((v + 256) >> 6 & 24), in_odd = column | (v >> 6 & 24), in_pair = v & 511;
-    const vint from_even[2] = {fetch_window(even, in_even), fetch_window(even, in_even + 1)};
-    const vint from_odd[2] = {fetch_window(odd, in_odd), fetch_window(odd, in_odd + 1)};
-    return filter_taps(from_even, from_odd, across, in_both_halves(min_int(in_pair, 512 - in_pair)));
-#else
-    vint strides = splat_int((int32_t)stride);
-    return gather_and_filter(corner, (v >> 8) * strides + column, strides, across, in_both_halves(v & 255));
-#endif
 }
 
 static void read_windows(const sampler *from, const windows *in, unsigned chosen, const int32_t *spots,
@@ -148,8 +132,34 @@ static void read_windows(const sampler *from, const windows *in, unsigned chosen
     vshort places[LANES];
     EACH_BIT (i, chosen)
         places[i] = places_in_window(in, (int)i, spots[i]) & precision;
-    EACH_BIT (i, chosen)
-        texels[i] = read_window(all + in->corners[i], in->strides[i], (vuint)places[i]);
+    if (!(chosen & ~in->small))
+        EACH_BIT (i, chosen)
+            texels[i] = read_small_window(all + in->corners[i], in->strides[i], (vuint)places[i]);
+    else
+        EACH_BIT (i, chosen)
+            texels[i] = read_window(all + in->corners[i], in->strides[i], (vuint)places[i]);
+}
+
+INLINE size_t modulo(int value, int size) {
+    int rest = value % size;
+    return (size_t)(rest < 0 ? rest + size : rest);
+}
+
+/* A span whose coordinates follow no plane may still lie in a window, around one of its middle pixels. */
+static vtexel read_span(const sampler *from, const dio_texture_level *level, vuv uv) {
+    vlevel same = {splat_int(level->width), splat_int(level->height), splat_int(level->stride),
+                   splat_int(level->offset)};
+    vint u = fixed_coordinate(from, uv.u, same.width), v = fixed_coordinate(from, uv.v, same.height);
+#ifdef HAS_WINDOWS
+    int left = (u[5] >> 8) - 3, top = (v[5] >> 8) - 3;
+    vint across = u - left * 256, down = v - top * 256;
+    if (!any(reaches(across, down, 7 * 256))) {
+        size_t row = modulo(top, level->height), column = modulo(left, level->width);
+        return read_window(from->texture->texels + level->offset + row * level->stride + column,
+                           level->stride, (vuint)paired(across << 4, down << 4));
+    }
+#endif
+    return read_anywhere(from, &same, u, v);
 }
 
 INLINE vuv exact_uv(const sampler *from, const pixels *p) {
@@ -162,7 +172,9 @@ static void read_level(const chunk *c, int at, const sampler *from, const footpr
     vlevel levels = levels_of(from->texture, numbers);
     if (c->scattered) {
         pixels p = pixels_of(c, at, true);
-        *texels = read_anywhere(from, &levels, given ? given[at] : exact_uv(from, &p));
+        vuv uv = given ? given[at] : exact_uv(from, &p);
+        *texels = read_anywhere(from, &levels, fixed_coordinate(from, uv.u, levels.width),
+                                fixed_coordinate(from, uv.v, levels.height));
         return;
     }
     unsigned unread = mask_bits(first_lanes(c->count - at));
@@ -173,19 +185,24 @@ static void read_level(const chunk *c, int at, const sampler *from, const footpr
         unread &= ~windowed;
     }
     EACH_BIT (i, unread) {
-        vlevel level =
-            level_in_every_lane(levels.width[i], levels.height[i], levels.stride[i], levels.offset[i]);
+        const dio_texture_level *level =
+            &from->texture->levels[DIO_MIN(numbers[i], from->texture->level_count - 1)];
         pixels p = centres_of_span(c, at + (int)i);
-        texels[i] = read_anywhere(from, &level, given ? given[at + i] : exact_uv(from, &p));
+        texels[i] = read_span(from, level, given ? given[at + i] : exact_uv(from, &p));
     }
+}
+
+/* Moves a 16-bit value toward another by 65536ths. */
+INLINE vuint mix_words(vshort from, vshort to, vshort share) {
+    return (vuint)(from - high_product(from, share) + high_product(to, share));
 }
 
 static void mix_in_next_level(const chunk *c, int at, const sampler *from, const footprints *f, vint numbers,
                               const vuv *given, vtexel *texels) {
     vtexel next[LANES];
     read_level(c, at, from, f, numbers + 1, given, next);
-    vint shares = (vint)in_both_halves(
-        round_int(clamp(logarithm2(f->texels_squared) * 0.5f - to_float(numbers), 0, 1) * 65535));
+    vint shares = (vint)low_halves(
+        (vshort)round_int(clamp(logarithm2(f->texels_squared) * 0.5f - to_float(numbers), 0, 1) * 65535));
     for (int i = 0; i < (c->scattered ? 1 : DIO_MIN(c->count - at, LANES)); i++) {
         vshort share = (vshort)(c->scattered ? shares : splat_int(shares[i]));
         texels[i] = (vtexel){mix_words((vshort)texels[i].red_blue, (vshort)next[i].red_blue, share),
@@ -207,8 +224,6 @@ void sample_chunk(const chunk *c, const sampler *from, const vuv *given, vtexel 
 }
 
 vtexel sample_directly(const dio_texture *texture, int level, bool clamps, vfloat u, vfloat v) {
-    const dio_texture_level *chosen = &texture->levels[level];
-    vlevel same = level_in_every_lane(chosen->width, chosen->height, chosen->stride, chosen->offset);
-    return read_anywhere(&(sampler){.texture = texture, .clamps = clamps, .filter = DIO_FILTER_BILINEAR},
-                         &same, (vuv){u, v});
+    sampler from = {.texture = texture, .clamps = clamps, .filter = DIO_FILTER_BILINEAR};
+    return read_span(&from, &texture->levels[level], (vuv){u, v});
 }

@@ -2,7 +2,7 @@
 #include "render/kernels/shade.h"
 
 /* Surfaces with no more than these are finished in one loop. */
-enum { SIMPLE = PAINT_GRADED | PAINT_TEXTURE | PAINT_LIGHTMAP };
+enum { SIMPLE = PAINT_GRADED | PAINT_TEXTURE | PAINT_LIGHTMAP | PAINT_BLEND };
 
 INLINE void find_span_origins(chunk *c) {
     for (int first = 0; first < c->count; first += LANES) {
@@ -69,7 +69,7 @@ INLINE void write_colours(bool scattered, const dio_worker *w, const chunk *c, i
 }
 
 /* With several samples the chunk must have been located. */
-INLINE void finish_simple(bool scattered, const dio_worker *w, const chunk *c, unsigned features, int samples,
+INLINE void finish_simple(bool scattered, const dio_worker *w, chunk *c, unsigned features, int samples,
                           const vtexel *texels, const vtexel *lights) {
     for (int i = 0, count = c->count; i < count; i++) {
         pixels p = samples == 1 ? pixel_centres(scattered, c, i) : pixels_of(c, i, scattered);
@@ -79,7 +79,14 @@ INLINE void finish_simple(bool scattered, const dio_worker *w, const chunk *c, u
             colour = multiply3(colour, texel_colour(lights[i]));
         if (features & PAINT_TEXTURE)
             colour = multiply3(colour, texel_colour(texels[i]));
-        write_colours(scattered, w, c, i, samples, pack_opaque(colour));
+        if (scattered || !(features & PAINT_BLEND)) {
+            write_colours(scattered, w, c, i, samples, pack_opaque(colour));
+            continue;
+        }
+        vfloat kept =
+            weigh_by_opacity(w->paint.surface, &colour, features & PAINT_TEXTURE ? &texels[i] : NULL);
+        c->packed_colour[i] = pack_opaque(colour);
+        c->packed_kept[i] = round_int(kept * 256) * (UNIT_FACTORS / 256);
     }
 }
 
@@ -95,6 +102,8 @@ INLINE void shade_simple(bool scattered, const dio_worker *w, chunk *c, unsigned
         finish_simple(scattered, w, c, features, w->samples, texels, lights);
     else if (features == PAINT_GRADED)
         finish_simple(scattered, w, c, PAINT_GRADED, 1, texels, lights);
+    else if (features == PAINT_TEXTURE)
+        finish_simple(scattered, w, c, PAINT_TEXTURE, 1, texels, lights);
     else if (features & PAINT_GRADED)
         finish_simple(scattered, w, c, features | PAINT_GRADED, 1, texels, lights);
     else
@@ -140,7 +149,10 @@ INLINE void shade_in_stages(bool scattered, dio_worker *w, chunk *c) {
     if (features & PAINT_FOG)
         add_fog(w, c);
     if (features & PAINT_BLEND)
-        add_to_sheets(w, c);
+        for (int i = 0; i < c->count; i++) {
+            c->packed_colour[i] = pack_opaque(c->colour[i]);
+            c->packed_kept[i] = pack_factors(c->kept[i]);
+        }
     else if (features & PAINT_HOLES)
         write_around_holes(w, c);
     else
@@ -161,6 +173,8 @@ INLINE void shade_chunk(bool scattered, dio_worker *w, chunk *c) {
         locate(scattered, w, c);
         shade_in_stages(scattered, w, c);
     }
+    if ((features & (PAINT_BLEND | PAINT_ERASE)) == PAINT_BLEND)
+        add_to_sheets(w, c);
 }
 
 /* Shading leaves the memory bus idle, so it fetches the rows that the blit will write. */
@@ -174,13 +188,13 @@ static void prefetch_next_rows(dio_worker *w) {
     }
 }
 
-INLINE void shade_queue(bool scattered, dio_worker *w, const spot_queue *queue) {
+INLINE void shade_queue(bool scattered, dio_worker *w, const int32_t *queue, int first, int end) {
     int per_vector = scattered ? LANES : 1;
     chunk c;
     c.scattered = scattered;
-    for (c.first = 0; c.first < queue->count; c.first += CHUNK * per_vector) {
-        c.spots = queue->spots + c.first;
-        c.spot_count = DIO_MIN(queue->count - c.first, CHUNK * per_vector);
+    for (c.first = first; c.first < end; c.first += CHUNK * per_vector) {
+        c.spots = queue + c.first;
+        c.spot_count = DIO_MIN(end - c.first, CHUNK * per_vector);
         c.count = (c.spot_count + per_vector - 1) / per_vector;
         for (int i = 0; i < (scattered ? c.count : 1); i++)
             c.batches[i] = batch_of(w, c.spots[i * LANES]);
@@ -189,10 +203,10 @@ INLINE void shade_queue(bool scattered, dio_worker *w, const spot_queue *queue) 
     }
 }
 
-void shade_spans(dio_worker *w) {
-    shade_queue(false, w, &w->spans);
+void shade_spans(dio_worker *w, int first, int end) {
+    shade_queue(false, w, w->spans.spots, first, end);
 }
 
 void shade_fragments(dio_worker *w) {
-    shade_queue(true, w, &w->fragments);
+    shade_queue(true, w, w->fragments.spots, 0, w->fragments.count);
 }

@@ -8,8 +8,8 @@
 
 enum { CHUNK = 16 };
 
-/* The value of a texel's channel at full brightness: 255, with eight bits of fraction. */
-#define TEXEL_ONE 65280.0f
+/* The value of a texel's channel at full brightness: 255, with six bits of fraction. */
+#define TEXEL_ONE 16320.0f
 
 /* Up to CHUNK vectors of pixels: each a span, or each a vector of fragments. */
 typedef struct chunk {
@@ -27,7 +27,8 @@ typedef struct chunk {
 
     /* A pixel becomes colour + kept x what is behind it. Colours run to 255. */
     vtriple colour[CHUNK], kept[CHUNK];
-    vfloat alpha[CHUNK]; /* to 1; under a half is a hole */
+    vfloat alpha[CHUNK];                           /* to 1; under a half is a hole */
+    vint packed_colour[CHUNK], packed_kept[CHUNK]; /* the same, ready for the sheets */
 } chunk;
 
 /* Runs an INLINE stage with a constant `scattered` as its first argument. */
@@ -111,6 +112,14 @@ INLINE vtriple colour_at(const pixels *p, plane_name name, bool is_graded, vfloa
     const plane *same = &p->batch->planes[name];
     return (vtriple){of_triangle(p, same[0].rows[0]), of_triangle(p, same[1].rows[0]),
                      of_triangle(p, same[2].rows[0])};
+}
+
+/* Scales a colour by the surface's opacity and any texel's alpha. Returns the share kept of what is behind.
+ */
+INLINE vfloat weigh_by_opacity(const dio_surface *surface, vtriple *colour, const vtexel *texel) {
+    vfloat share = texel ? texel_alpha(*texel) * (surface->opacity / TEXEL_ONE) : splat(surface->opacity);
+    *colour = scale3(clamp3(*colour, 255), share);
+    return surface->blend == DIO_BLEND_ADD ? splat(1) : 1 - share;
 }
 
 /* Even a parallel view sees its sky in perspective. */

@@ -10,17 +10,19 @@ typedef struct map_point {
 /* The finest map that holds the point. */
 INLINE map_point in_nested_maps(const dio_shadow *shadow, vtriple at, vtriple lift) {
     vfloat focal = splat(shadow->focal[0]), x = at.x, y = at.y;
+    vfloat texel = splat(1 / shadow->focal[0]);
     vint map = splat_int(0);
     for (int i = 1; i < shadow->map_count; i++) {
         vfloat from_x = at.x - shadow->centre[i][0], from_y = at.y - shadow->centre[i][1];
         vmask inside = less(max(absolute(from_x), absolute(from_y)),
                             splat(((float)shadow->size / 2 - 8) / shadow->focal[i]));
         focal = pick(inside, splat(shadow->focal[i]), focal);
+        texel = pick(inside, splat(1 / shadow->focal[i]), texel);
         x = pick(inside, from_x, x);
         y = pick(inside, from_y, y);
         map = pick_int(inside, splat_int(i), map);
     }
-    vfloat depth = shadow->depth_origin - (at.z + lift.z / focal);
+    vfloat depth = shadow->depth_origin - (at.z + lift.z * texel);
     return (map_point){x * focal + lift.x, y * focal + lift.y, depth + shadow->depth_origin * 0x1p-19f, map};
 }
 
@@ -83,12 +85,15 @@ INLINE void read_square(const dio_shadow *shadow, const filter_square *square, v
     const int32_t *x = square->left, *y = square->top;
     int left = DIO_MIN(DIO_MIN(x[0], x[3]), DIO_MIN(x[12], x[15])),
         top = DIO_MIN(DIO_MIN(y[0], y[3]), DIO_MIN(y[12], y[15]));
-    if (!any(reaches(column - left, (row - top) * 4, 6))) {
-        vwindow window = load_window(shadow->depths + (size_t)top * size + left, size);
+    if (!any(reaches(column - left, row - top, 6))) {
+        const float *corner = shadow->depths + (size_t)top * size + left;
+        vwindow upper = load_window(corner, size), lower = load_window(corner + (size_t)4 * size, size);
 #pragma GCC unroll 9
-        for (int i = 0; i < 9; i++)
-            depths[i / 3][i % 3] =
-                fetch_window(window, (row - top) * 8 + (column - left) + (i / 3 * 8 + i % 3));
+        for (int i = 0; i < 9; i++) {
+            vint index = (row - top + i / 3) * 8 + (column - left) + i % 3;
+            depths[i / 3][i % 3] = pick_int(less_int(row - top, splat_int(4 - i / 3)),
+                                            fetch_window(upper, index), fetch_window(lower, index));
+        }
         return;
     }
 #endif
@@ -109,20 +114,35 @@ INLINE vfloat lit_share(const dio_shadow *shadow, const filter_square *square) {
     return (rows[0] * (1 - square->downward) + rows[1] + rows[2] * square->downward) * 0.25f;
 }
 
+/* A map is far larger than the cache, so its rows are asked for well before they are read. */
+INLINE void prefetch_square(const dio_shadow *shadow, const filter_square *square) {
+    int lane = LANES / 2;
+    const float *middle =
+        shadow->depths + ((ptrdiff_t)square->top[lane] + 1) * shadow->size + square->left[lane];
+#pragma GCC unroll 5
+    for (ptrdiff_t row = -2; row <= 2; row++)
+        __builtin_prefetch(middle + row * shadow->size);
+}
+
 void look_up_shadow(const dio_view_light *light, const surface_points *at, int count,
                     vfloat unshadowed[CHUNK]) {
-    const dio_shadow shadow = *light->shadow;
+    const dio_shadow *shadow = light->shadow;
+    map_point points[CHUNK];
     filter_square squares[CHUNK];
     unsigned lit = 0;
     for (int i = 0; i < count; i++) {
         incidence in;
         unshadowed[i] = splat(0);
-        if (light_arrives(light, at->positions[i], &in) &&
-            any(less(splat(0), diffuse_share(light, &in, at->normals[i])))) {
-            place_square(&shadow, in_maps(&shadow, at->positions[i], at->normals[i]), &squares[i]);
-            lit |= 1u << i;
-        }
+        lit |= (unsigned)(light_arrives(light, at->positions[i], &in) &&
+                          any(less(splat(0), diffuse_share(light, &in, at->normals[i]))))
+               << i;
     }
     EACH_BIT (i, lit)
-        unshadowed[i] = lit_share(&shadow, &squares[i]);
+        points[i] = in_maps(shadow, at->positions[i], at->normals[i]);
+    EACH_BIT (i, lit) {
+        place_square(shadow, points[i], &squares[i]);
+        prefetch_square(shadow, &squares[i]);
+    }
+    EACH_BIT (i, lit)
+        unshadowed[i] = lit_share(shadow, &squares[i]);
 }

@@ -10,6 +10,8 @@
  *   min, max (and _int, _uint)  the float forms return b if either is not a number
  *   root, round_int             square root; nearest integer, ties to even
  *   high_product, _signed       upper halves of 16-bit products
+ *   weigh_bytes                 each pair of unsigned bytes, dotted with a pair of signed ones
+ *   low_halves, high_halves     that half of each lane, in both its halves
  *   load_bytes, load_quads      widened bytes; four values from each of LANES/4 places
  *   store_int_where             a masked store, which may rewrite the other lanes as they were
  *   compress(to, mask, v)       stores the chosen lanes side by side; may write a whole vector

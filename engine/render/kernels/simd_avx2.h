@@ -52,6 +52,17 @@ INLINE vshort high_product(vshort a, vshort b) {
 INLINE vshort high_product_signed(vshort a, vshort b) {
     return (vshort)_mm256_mulhi_epi16((__m256i)a, (__m256i)b);
 }
+INLINE vshort weigh_bytes(vint pairs, vshort weights) {
+    return (vshort)_mm256_maddubs_epi16((__m256i)pairs, (__m256i)weights);
+}
+INLINE vshort low_halves(vshort value) {
+    return (vshort)_mm256_shuffle_epi8((__m256i)value, _mm256_broadcastsi128_si256(_mm_set_epi32(
+                                                           0x0d0c0d0c, 0x09080908, 0x05040504, 0x01000100)));
+}
+INLINE vshort high_halves(vshort value) {
+    return (vshort)_mm256_shuffle_epi8((__m256i)value, _mm256_broadcastsi128_si256(_mm_set_epi32(
+                                                           0x0f0e0f0e, 0x0b0a0b0a, 0x07060706, 0x03020302)));
+}
 INLINE vint load_bytes(const uint8_t *from) {
     return (vint)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)from));
 }

@@ -49,6 +49,17 @@ INLINE vshort high_product(vshort a, vshort b) {
 INLINE vshort high_product_signed(vshort a, vshort b) {
     return (vshort)_mm512_mulhi_epi16((__m512i)a, (__m512i)b);
 }
+INLINE vshort weigh_bytes(vint pairs, vshort weights) {
+    return (vshort)_mm512_maddubs_epi16((__m512i)pairs, (__m512i)weights);
+}
+INLINE vshort low_halves(vshort value) {
+    return (vshort)_mm512_shuffle_epi8((__m512i)value,
+                                       _mm512_set4_epi32(0x0d0c0d0c, 0x09080908, 0x05040504, 0x01000100));
+}
+INLINE vshort high_halves(vshort value) {
+    return (vshort)_mm512_shuffle_epi8((__m512i)value,
+                                       _mm512_set4_epi32(0x0f0e0f0e, 0x0b0a0b0a, 0x07060706, 0x03020302));
+}
 INLINE vint load_bytes(const uint8_t *from) {
     return (vint)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)from));
 }
@@ -130,6 +141,15 @@ INLINE vwindow load_window(const void *corner, size_t stride) {
 /* The index is 8 x row + column. */
 INLINE vint fetch_window(vwindow window, vint index) {
     return (vint)_mm512_permutex2var_epi32(window.upper, (__m512i)index, window.lower);
+}
+
+INLINE vint permute(vint table, vint index) {
+    return (vint)_mm512_permutexvar_epi32((__m512i)index, (__m512i)table);
+}
+
+/* Each lane's right-hand neighbour among its four. */
+INLINE vint next_lanes(vint value) {
+    return (vint)_mm512_bsrli_epi128((__m512i)value, 4);
 }
 
 /* Where either coordinate is negative, or the limit or more. */

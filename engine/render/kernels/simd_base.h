@@ -106,6 +106,18 @@ INLINE vint pack_bytes(vint lowest, vint second, vint third, vint highest) {
 }
 #endif
 
+INLINE vshort weigh_bytes(vint pairs, vshort weights) {
+    typedef int16_t vsigned __attribute__((vector_size(4 * LANES)));
+    return ((vshort)pairs & 255) * (vshort)((vsigned)(weights << 8) >> 8) +
+           ((vshort)pairs >> 8) * (vshort)((vsigned)weights >> 8);
+}
+
+INLINE vshort low_halves(vshort value) {
+    return (vshort)(((vuint)value & 0xffff) | (vuint)value << 16);
+}
+INLINE vshort high_halves(vshort value) {
+    return (vshort)(((vuint)value & 0xffff0000) | (vuint)value >> 16);
+}
 INLINE vint load_bytes(const uint8_t *from) {
     return (vint){from[0], from[1], from[2], from[3]};
 }

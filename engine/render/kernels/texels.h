@@ -1,4 +1,4 @@
-/* texels.h: bilinear filtering, in 16-bit integers with 256 steps between texels. */
+/* texels.h: bilinear filtering in 16-bit integers, with 128 steps across a texel and 256 down. */
 #pragma once
 #include "render/kernels/shade.h"
 
@@ -6,10 +6,6 @@
 typedef struct vlevel {
     vint width, height, stride, offset;
 } vlevel;
-
-INLINE vlevel level_in_every_lane(int width, int height, int stride, int offset) {
-    return (vlevel){splat_int(width), splat_int(height), splat_int(stride), splat_int(offset)};
-}
 
 INLINE vint wrapped(vint texel, vint size, const dio_texture *texture) {
     int width = texture->levels[0].width, height = texture->levels[0].height;
@@ -24,36 +20,86 @@ INLINE vint index_of(const dio_texture *texture, const vlevel *level, vint colum
            wrapped(column, level->width, texture);
 }
 
-INLINE vshort in_both_halves(vint value) {
-    return (vshort)(value | value << 16);
+/* Two neighbouring texels with like channels side by side. */
+typedef struct texel_pair {
+    vint red_blue, alpha_green;
+} texel_pair;
+
+INLINE texel_pair pair_up(vint left, vint right) {
+    vshort a = (vshort)left, b = (vshort)right;
+    return (texel_pair){(vint)((a & 255) | b << 8), (vint)(a >> 8 | (b & 0xff00))};
 }
 
-/* Moves a 16-bit value toward another by 65536ths. */
-INLINE vuint mix_words(vshort from, vshort to, vshort share) {
-    return (vuint)(from - high_product(from, share) + high_product(to, share));
+/* A place is a pair of coordinates in texels, u in the low half and v in the high, each with this
+ * many bits of fraction. */
+enum { PLACE_BITS = 12 };
+
+/* Weights are negative, since a signed number reaches a whole unit only on that side. */
+typedef struct weights {
+    vshort across; /* the left texel's in the low byte */
+    vshort second_row;
+} weights;
+
+INLINE weights weights_at(vuint places) {
+    vshort fractions = ((vshort)places << 3) & (vshort)splat_int(0x7f807f00),
+           rightward = low_halves(fractions);
+    return (weights){128 + (rightward >> 8) - rightward, -high_halves(fractions)};
 }
 
-/* Two rows of two texels, given 65536ths across and the second row's share in 256ths. The rows may
- * come in either order, and give the same result. */
-INLINE vtexel filter_taps(const vint first[2], const vint second[2], vshort across, vshort share) {
-    vshort rest = 256 - share, red_blue[2], alpha_green[2];
-#pragma GCC unroll 2
-    for (int i = 0; i < 2; i++) {
-        vshort a = (vshort)first[i], b = (vshort)second[i];
-        red_blue[i] = (a & 255) * rest + (b & 255) * share;
-        alpha_green[i] = (a >> 8) * rest + (b >> 8) * share;
-    }
-    return (vtexel){mix_words(red_blue[0], red_blue[1], across),
-                    mix_words(alpha_green[0], alpha_green[1], across)};
+/* The rows may be exchanged, with their weights, and give the same result. */
+INLINE vtexel filter_rows(texel_pair first, texel_pair second, weights by) {
+    vshort first_row = 0x8000 - by.second_row;
+    return (vtexel){
+        (vuint)(high_product_signed(weigh_bytes(first.red_blue, by.across), first_row) +
+                high_product_signed(weigh_bytes(second.red_blue, by.across), by.second_row)),
+        (vuint)(high_product_signed(weigh_bytes(first.alpha_green, by.across), first_row) +
+                high_product_signed(weigh_bytes(second.alpha_green, by.across), by.second_row)),
+    };
 }
 
-/* From each lane's top left texel. */
-INLINE vtexel gather_and_filter(const dio_pixel *texels, vint index, vint stride, vshort across,
-                                vshort down) {
+/* From each lane's top left texel; only the fractions of the places are used. */
+INLINE vtexel gather_and_filter(const dio_pixel *texels, vint index, vint stride, vuint places) {
     vint upper[4], lower[4];
     gather_quads(texels, index, upper);
     gather_quads(texels, index + stride, lower);
-    return filter_taps(upper, lower, across, down);
+    return filter_rows(pair_up(upper[0], upper[1]), pair_up(lower[0], lower[1]), weights_at(places));
+}
+
+/* Reads places that are under 7 on both axes. */
+INLINE vtexel read_window(const dio_pixel *corner, size_t stride, vuint places) {
+    vint column = (vint)places >> PLACE_BITS & 7;
+#ifdef HAS_WINDOWS
+    /* Every pixel needs two texels from an even row and two from an odd one. */
+    vwindow even = load_window(corner, 2 * stride), odd = load_window(corner + stride, 2 * stride);
+    vint in_even = column | (vint)((places + (1u << 28)) >> 26 & 24),
+         in_odd = column | (vint)(places >> 26 & 24);
+    weights by = weights_at(places);
+    by.second_row =
+        (vshort)pick_int(negative((vint)places << 3), (vint)(0x8000 - by.second_row), (vint)by.second_row);
+    return filter_rows(pair_up(fetch_window(even, in_even), fetch_window(even, in_even + 1)),
+                       pair_up(fetch_window(odd, in_odd), fetch_window(odd, in_odd + 1)), by);
+#else
+    vint strides = splat_int((int32_t)stride);
+    return gather_and_filter(corner, (vint)(places >> 28) * strides + column, strides, places);
+#endif
+}
+
+/* The same for places under 3, as most are when a texture is magnified. */
+INLINE vtexel read_small_window(const dio_pixel *corner, size_t stride, vuint places) {
+#ifdef HAS_WINDOWS
+    vint window = load_spaced_quads((const int32_t *)corner, stride);
+    texel_pair all = pair_up(window, next_lanes(window));
+    vint upper = (vint)((places >> PLACE_BITS & 3) | (places >> 26 & ~3u)), lower = upper + 4;
+    return filter_rows((texel_pair){permute(all.red_blue, upper), permute(all.alpha_green, upper)},
+                       (texel_pair){permute(all.red_blue, lower), permute(all.alpha_green, lower)},
+                       weights_at(places));
+#else
+    return read_window(corner, stride, places);
+#endif
+}
+
+INLINE vint paired(vint low, vint high) {
+    return (low & 0xffff) | high << 16;
 }
 
 /* In 256ths of a texel from the first one's centre, or whole texels for the nearest filter. */
@@ -64,9 +110,7 @@ INLINE vint fixed_coordinate(const sampler *from, vfloat coordinate, vint size) 
 }
 
 /* The general way to read a texture, with every lane on its own. */
-INLINE vtexel read_anywhere(const sampler *from, const vlevel *level, vuv uv) {
-    vint u = fixed_coordinate(from, uv.u, level->width), v = fixed_coordinate(from, uv.v, level->height);
+INLINE vtexel read_anywhere(const sampler *from, const vlevel *level, vint u, vint v) {
     vint index = index_of(from->texture, level, u >> 8, v >> 8);
-    return gather_and_filter(from->texture->texels, index, level->stride, in_both_halves(u & 255) << 8,
-                             in_both_halves(v & 255));
+    return gather_and_filter(from->texture->texels, index, level->stride, (vuint)paired(u << 4, v << 4));
 }

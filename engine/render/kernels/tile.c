@@ -30,9 +30,12 @@ static void collect_bins(dio_worker *w) {
 
 static void collect_lights(dio_worker *w) {
     w->lights.count = 0;
+    w->has_pixel_lights = false;
     for (size_t i = 0; i < w->pass->light_count; i++)
-        if (dio_light_reaches(&w->pass->lights[i], w->frustum))
+        if (dio_light_reaches(&w->pass->lights[i], w->frustum)) {
             DIO_PUSH(w->lights, &w->pass->lights[i]);
+            w->has_pixel_lights |= w->pass->lights[i].per_pixel;
+        }
 }
 
 static void lay_out_blocks(dio_worker *w, int samples) {
@@ -157,6 +160,7 @@ void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect tile, dio_frame_sta
     w->rows_prefetched = 0;
     clear(w);
     bool has_blended = draw_bins(w, false);
+    shade_deferred(w);
     if (!is_plain)
         paint_background(w);
     if (has_blended) {

@@ -123,6 +123,15 @@ typedef struct spot_queue {
     int count;
 } spot_queue;
 
+/* Some of the span queue, and all that is needed to shade it later. */
+typedef struct span_run {
+    const dio_bin *bin;
+    batch *batches;
+    int triangle_count, number; /* of all the batches, and of the one that the spans are from */
+    int first, end;
+    bool holds_pieces;
+} span_run;
+
 /* Samples that fragments will take unless they are contested. */
 enum { MAX_CLAIMS = QUEUE_LENGTH * DIO_MAX_SAMPLES + 5 * BATCH };
 typedef struct claims {
@@ -145,7 +154,9 @@ struct dio_worker {
     int32_t outcodes[DIO_CLUSTER_VERTICES];
     /* Its triangles that survived culling, in the form of batch.triangles. */
     int32_t whole[DIO_CLUSTER_TRIANGLES + BATCH], to_clip[DIO_CLUSTER_TRIANGLES + BATCH];
-    batch batches[BATCHES];
+    batch batch_room[4 * BATCHES];
+    batch *batches; /* the cluster's; those before them in the room are waiting to be shaded */
+    DIO_ARRAY(span_run) deferred;
     int triangle_count;
     int small_columns, small_rows; /* of the largest box of a small triangle */
     bool holds_pieces;
@@ -156,8 +167,8 @@ struct dio_worker {
      * pixels gathered from the whole batch, whose spots have their samples in the top byte. */
     ALIGNED spot_queue spans;
     ALIGNED spot_queue fragments;
-    ALIGNED int32_t candidates[QUEUE_LENGTH];     /* fragments, before the z-buffer has its say */
-    int32_t won[DIO_MAX_SAMPLES][2 * TILE_SPANS]; /* of each span, a bit to each pixel */
+    ALIGNED int32_t candidates[QUEUE_LENGTH];   /* fragments, before the z-buffer has its say */
+    int32_t won[DIO_MAX_SAMPLES][QUEUE_LENGTH]; /* of each span, a bit to each pixel */
 
     const dio_pass *pass;
     dio_frame_stats *stats;
@@ -173,6 +184,7 @@ struct dio_worker {
     uint8_t sheet_counts[TILE_PIXELS / LANES];
     dio_sorter bins;
     light_list lights;
+    bool has_pixel_lights;
 
     const dio_bin *bin;
     const dio_placement *placement;
@@ -194,6 +206,7 @@ void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect tile, dio_frame_sta
 
 void draw_cluster(dio_worker *w, const dio_bin *bin) KERNEL(draw_cluster);
 void draw_batches(dio_worker *w) KERNEL(draw_batches);
+void shade_deferred(dio_worker *w) KERNEL(shade_deferred);
 void set_up(dio_worker *w, bool allows_small) KERNEL(set_up);
 /* Queues the spans that one triangle touches, with the pixels that it won in each. */
 void rasterize_large(dio_worker *w, int number, bool writes_depth) KERNEL(rasterize_large);
@@ -201,7 +214,7 @@ void rasterize_large(dio_worker *w, int number, bool writes_depth) KERNEL(raster
 unsigned rasterize_small(dio_worker *w) KERNEL(rasterize_small);
 void choose_paint(dio_worker *w) KERNEL(choose_paint);
 void light_batch(dio_worker *w, batch *b, int count) KERNEL(light_batch);
-void shade_spans(dio_worker *w) KERNEL(shade_spans);
+void shade_spans(dio_worker *w, int first, int end) KERNEL(shade_spans);
 void shade_fragments(dio_worker *w) KERNEL(shade_fragments);
 void paint_background(dio_worker *w) KERNEL(paint_background);
 void blend_sheets(dio_worker *w) KERNEL(blend_sheets);
@@ -216,6 +229,11 @@ INLINE int spot_y(int32_t spot) {
 }
 INLINE int spot_triangle(int32_t spot) {
     return spot >> 16 & 255;
+}
+
+/* In the top byte of a fragment's spot, or of a sheet's `added`. */
+INLINE int32_t sample_bit(int sample) {
+    return (int32_t)(1u << (24 + sample));
 }
 
 /* A pixel's first sample; add a plane to reach its word. */
@@ -250,6 +268,15 @@ INLINE vtriple view_ray(const dio_worker *w, vfloat column, vfloat row, float fo
 
 INLINE const dio_surface *surface_of(const dio_placement *placement, const dio_cluster_group *group) {
     return &placement->instance->surfaces[group->surface];
+}
+
+INLINE void turn_to_cluster(dio_worker *w, const dio_bin *bin, bool draws_edges) {
+    w->bin = bin;
+    w->placement = &w->pass->placements.items[bin->placement];
+    w->group = &w->placement->clusters->groups.items[bin->group];
+    w->cluster = bin->cluster;
+    w->draws_edges = draws_edges;
+    w->has_paint = w->has_vertex_light = false;
 }
 
 INLINE bool surface_blends(const dio_surface *surface) {
