@@ -17,11 +17,6 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
     return text ? hash_bytes(hash, text, strlen(text)) : dio_hash_step(hash, 0);
 }
 
-/* Without the folders, which differ from one machine to the next. */
-static uint64_t hash_name(uint64_t hash, const char *path) {
-    return hash_text(hash, basename(path));
-}
-
 static uint64_t hash_options(const dio_options *o, int samples, dio_range video_frames) {
     const double picture[] = {o->size.width, o->size.height, samples,
                               o->rotation,   o->pixel_scale, o->transparent};
@@ -32,7 +27,7 @@ static uint64_t hash_options(const dio_options *o, int samples, dio_range video_
     hash = hash_bytes(hash, time, sizeof time);
     hash = hash_bytes(hash, model, sizeof model);
     DIO_EACH (script, o->scripts)
-        hash = hash_name(hash, *script);
+        hash = hash_text(hash, basename(*script)); /* for their order: folders differ between machines */
     return dio_hash_step(hash, video_frames.end ? (uint64_t)o->quality : 0);
 }
 
@@ -63,7 +58,7 @@ static void add_file(dio_recipe *recipe, const dio_file *file) {
     dio_report unwanted = {0}; /* its reader has said all there is to say */
     dio_bytes bytes;
     dio_files_read(recipe->files, file, &bytes, &unwanted);
-    recipe->files_sum += hash_bytes(hash_name(0, file->path), bytes.data, bytes.size);
+    recipe->files_sum += hash_bytes(hash_text(0, file->path), bytes.data, bytes.size);
     free(bytes.data);
     dio_report_clear(&unwanted);
     struct timespec edit = last_edit_of(file);

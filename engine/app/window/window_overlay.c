@@ -41,15 +41,26 @@ void dio_window_report_briefly(dio_window *window, dio_report *report) {
     dio_report_clear(report);
 }
 
+/* Without the warnings, which could push them off the screen. */
+static char *errors_text(const dio_report *report) {
+    dio_report errors = {.errors = report->errors};
+    DIO_EACH (each, report->diagnostics)
+        if (each->is_error)
+            DIO_PUSH(errors.diagnostics, *each);
+    char *text = dio_report_text(&errors);
+    DIO_FREE(errors.diagnostics);
+    return text;
+}
+
 void dio_window_report(dio_window *window, dio_report *report) {
     if (!report->errors) {
         dio_window_report_briefly(window, report);
         return;
     }
     free(window->error);
-    window->error = dio_report_text(report);
+    window->error = errors_text(report);
     window->stale = true;
-    fputs(window->error, stderr);
+    dio_report_print(report, stderr);
     dio_report_clear(report);
 }
 

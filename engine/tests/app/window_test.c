@@ -120,6 +120,17 @@ static void every_way_of_saving_is_noticed(void **state) {
           "close_window\n");
 }
 
+static void a_scene_long_open_is_replayed_in_longer_steps(void **state) {
+    write_flag();
+    test_write("step.lua", "");
+    const char *said =
+        drive("open_window flag.scn --script step.lua --time 3000\n"
+              "save 'function diorama.update(dt, t) if t == 1 then print(\"step \" .. dt) end end' step.lua\n"
+              "eventually says step\n"
+              "close_window\n");
+    assert_contains(said, "step 0.25\n");
+}
+
 static void overlays_turn_with_the_picture(void **state) {
     write_flag();
     drive("open_window flag.scn --rotate 180\n"
@@ -246,6 +257,7 @@ DIO_SUITE(window, cmocka_unit_test(without_a_display_it_suggests_render),
           cmocka_unit_test(the_viewer_turns_scales_and_exports_from_its_menu),
           cmocka_unit_test(flipped_normals_leave_only_the_ambient_light),
           cmocka_unit_test(a_flight_is_recorded_as_a_tour), cmocka_unit_test(every_way_of_saving_is_noticed),
+          cmocka_unit_test(a_scene_long_open_is_replayed_in_longer_steps),
           cmocka_unit_test(overlays_turn_with_the_picture),
           cmocka_unit_test(anti_aliasing_and_culling_are_switched_by_key),
           cmocka_unit_test(vsync_shows_the_same_picture_at_any_size),
