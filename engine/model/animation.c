@@ -90,11 +90,7 @@ static void take_posture(dio_player *player, moment m) {
 static void place_joints(dio_player *player) {
     const dio_model *model = player->model;
     for (size_t i = 0; i < model->joints.count; i++) {
-        const dio_joint_state *state = &player->posture.joints[i];
-        mat4s local = glms_quat_mat4(state->rotation);
-        for (int axis = 0; axis < 3; axis++)
-            local.col[axis] = glms_vec4_scale(local.col[axis], state->scale.raw[axis]);
-        local.col[3] = glms_vec4(state->position, 1);
+        mat4s local = dio_joint_matrix(&player->posture.joints[i]);
         int parent = model->joints.items[i].parent;
         player->joints[i] = glms_mat4_mul(parent == DIO_NONE ? model->root : player->joints[parent], local);
     }

@@ -38,7 +38,7 @@ versors dio_rotation_between(versors from, versors to, float share) {
 static uint32_t find_key(const dio_track *track, float seconds, float duration, float *share) {
     uint32_t last = track->key_count - 1;
     *share = 0;
-    if (!track->times) {
+    if (track->keys == DIO_KEYS_EVEN) {
         float place = duration > 0 ? seconds / duration * (float)last : 0;
         uint32_t key = DIO_MIN((uint32_t)place, last);
         if (key < last)
@@ -53,29 +53,49 @@ static uint32_t find_key(const dio_track *track, float seconds, float duration, 
         else
             high = middle - 1;
     }
-    if (low < last && seconds > track->times[low])
+    if (track->keys != DIO_KEYS_STEPPED && low < last && seconds > track->times[low])
         *share = (seconds - track->times[low]) / (track->times[low + 1] - track->times[low]);
     return low;
 }
 
-static void sample_track(dio_posture posture, const dio_track *track, float seconds, float duration) {
-    float share;
+/* Hermite's curve from one key to the next. */
+static void sample_curve(const dio_track *track, uint32_t key, float s, float *value) {
     size_t width = dio_track_width(track->kind);
-    const float *a = track->values + width * find_key(track, seconds, duration, &share);
-    const float *b = share > 0 ? a + width : a;
-
-    if (track->kind == DIO_TRACK_WEIGHT) {
-        posture.weights[track->target] = glm_lerp(*a, *b, share);
-        return;
+    const float *a = track->values + width * (3 * (size_t)key + 1);
+    memcpy(value, a, width * sizeof *a);
+    for (size_t i = 0; s > 0 && i < width; i++) {
+        float leaving = a[width + i], arriving = a[2 * width + i], b = a[3 * width + i];
+        float span = track->times[key + 1] - track->times[key];
+        value[i] +=
+            s * s * (3 - 2 * s) * (b - a[i]) + span * s * (1 - s) * ((1 - s) * leaving - s * arriving);
     }
-    dio_joint_state *joint = &posture.joints[track->target];
     if (track->kind == DIO_TRACK_ROTATION) {
-        versors from = {{a[0], a[1], a[2], a[3]}}, to = {{b[0], b[1], b[2], b[3]}};
-        joint->rotation = share > 0 ? dio_rotation_between(from, to, share) : from;
-        return;
+        versors unit = glms_quat_normalize((versors){{value[0], value[1], value[2], value[3]}});
+        memcpy(value, &unit, sizeof unit);
     }
-    *(track->kind == DIO_TRACK_POSITION ? &joint->position : &joint->scale) =
-        glms_vec3_lerp(dio_vec3(a[0], a[1], a[2]), dio_vec3(b[0], b[1], b[2]), share);
+}
+
+void dio_track_sample(const dio_track *track, float seconds, float duration, float *value) {
+    float share;
+    uint32_t key = find_key(track, seconds, duration, &share);
+    size_t width = dio_track_width(track->kind);
+    const float *a = track->values + width * key, *b = share > 0 ? a + width : a;
+    if (track->keys == DIO_KEYS_CUBIC) {
+        sample_curve(track, key, share, value);
+    } else if (track->kind == DIO_TRACK_ROTATION) {
+        versors from = {{a[0], a[1], a[2], a[3]}}, to = {{b[0], b[1], b[2], b[3]}};
+        versors between = share > 0 ? dio_rotation_between(from, to, share) : from;
+        memcpy(value, &between, sizeof between);
+    } else {
+        for (size_t i = 0; i < width; i++)
+            value[i] = glm_lerp(a[i], b[i], share);
+    }
+}
+
+float *dio_joint_channel(dio_joint_state *state, dio_track_kind kind) {
+    return kind == DIO_TRACK_POSITION   ? state->position.raw
+           : kind == DIO_TRACK_ROTATION ? state->rotation.raw
+                                        : state->scale.raw;
 }
 
 void dio_posture_sample(dio_posture posture, const dio_model *model, int clip, float seconds) {
@@ -87,7 +107,10 @@ void dio_posture_sample(dio_posture posture, const dio_model *model, int clip, f
         return;
     const dio_clip *playing = &model->clips.items[clip];
     DIO_EACH (track, playing->tracks)
-        sample_track(posture, track, seconds, playing->duration);
+        dio_track_sample(track, seconds, playing->duration,
+                         track->kind == DIO_TRACK_WEIGHT
+                             ? &posture.weights[track->target]
+                             : dio_joint_channel(&posture.joints[track->target], track->kind));
 }
 
 void dio_posture_blend(dio_posture posture, const dio_model *model, dio_posture other, float share) {

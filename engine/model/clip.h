@@ -17,5 +17,10 @@ void dio_posture_sample(dio_posture posture, const dio_model *model, int clip, f
 /* Moves `share` of the way toward `other`. */
 void dio_posture_blend(dio_posture posture, const dio_model *model, dio_posture other, float share);
 
+/* Sets dio_track_width() numbers. `duration` is the clip's. */
+void dio_track_sample(const dio_track *track, float seconds, float duration, float *value);
+/* The numbers that a position, rotation or scale track sets. */
+float *dio_joint_channel(dio_joint_state *state, dio_track_kind kind);
+
 /* At an even rate, along the short arc. */
 versors dio_rotation_between(versors from, versors to, float share);

@@ -168,13 +168,15 @@ int dio_model_find_body_group(const dio_model *model, const char *name, const ch
 }
 
 dio_track *dio_clip_add_track(dio_clip *clip, dio_track_kind kind, uint32_t target, uint32_t key_count,
-                              bool timed) {
+                              dio_keys keys) {
+    size_t numbers = (size_t)key_count * dio_track_width(kind) * (keys == DIO_KEYS_CUBIC ? 3 : 1);
     DIO_PUSH(clip->tracks, (dio_track){
                                .kind = kind,
+                               .keys = keys,
                                .target = target,
                                .key_count = key_count,
-                               .times = timed ? DIO_NEW(float, key_count) : NULL,
-                               .values = DIO_NEW(float, (size_t)key_count *dio_track_width(kind)),
+                               .times = keys == DIO_KEYS_EVEN ? NULL : DIO_NEW(float, key_count),
+                               .values = DIO_NEW(float, numbers),
                            });
     return &DIO_LAST(clip->tracks);
 }

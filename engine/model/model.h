@@ -15,6 +15,14 @@ typedef struct dio_joint_state {
     vec3s scale;
 } dio_joint_state;
 
+static inline mat4s dio_joint_matrix(const dio_joint_state *state) {
+    mat4s matrix = glms_quat_mat4(state->rotation);
+    for (int axis = 0; axis < 3; axis++)
+        matrix.col[axis] = glms_vec4_scale(matrix.col[axis], state->scale.raw[axis]);
+    matrix.col[3] = glms_vec4(state->position, 1);
+    return matrix;
+}
+
 typedef struct dio_joint {
     char *name;           /* may be empty or repeated */
     int parent;           /* an earlier joint, or DIO_NONE */
@@ -43,13 +51,22 @@ typedef struct dio_part {
 
 typedef enum { DIO_TRACK_POSITION, DIO_TRACK_ROTATION, DIO_TRACK_SCALE, DIO_TRACK_WEIGHT } dio_track_kind;
 
-/* Keys are joined by straight lines, or rotations by the short arc; the first and last hold. */
+typedef enum {
+    DIO_KEYS_EVEN,    /* like the next, but spread evenly over the clip, with no times */
+    DIO_KEYS_LINEAR,  /* joined by straight lines, or rotations by the short arc */
+    DIO_KEYS_STEPPED, /* each holds until the next */
+    DIO_KEYS_CUBIC, /* each is three values: its slope coming in, itself, and its slope going out, per second
+                     */
+} dio_keys;
+
+/* The first and last keys hold. */
 typedef struct dio_track {
     dio_track_kind kind;
+    dio_keys keys;
     uint32_t target;    /* a joint, or one of the model's weights */
     uint32_t key_count; /* at least 1 */
-    float *times;       /* seconds, never falling; NULL if the keys are spread evenly over the clip */
-    float *values;      /* dio_track_width() a key; rotations are unit, as x, y, z, w */
+    float *times;       /* seconds, never falling */
+    float *values;      /* dio_track_width() numbers each; rotations are unit, as x, y, z, w */
 } dio_track;
 
 typedef struct dio_clip {
@@ -118,6 +135,6 @@ static inline int dio_track_width(dio_track_kind kind) {
     return kind == DIO_TRACK_WEIGHT ? 1 : kind == DIO_TRACK_ROTATION ? 4 : 3;
 }
 
-/* Adds a track with zeroed values, and times too if `timed`, for the caller to fill in. */
+/* Adds a track with zeroed values, and times if it has them, for the caller to fill in. */
 dio_track *dio_clip_add_track(dio_clip *clip, dio_track_kind kind, uint32_t target, uint32_t key_count,
-                              bool timed);
+                              dio_keys keys);

@@ -99,6 +99,11 @@ int dio_ase_numbers(const dio_ase_item *item, double *numbers, int most) {
     return count;
 }
 
+double dio_ase_number(const dio_ase_item *item, double absent) {
+    dio_ase_numbers(item, &absent, 1);
+    return absent;
+}
+
 char *dio_ase_string(const dio_ase_item *item) {
     const char *quote = item ? memchr(item->arguments, '"', item->arguments_length) : NULL;
     return quote ? dio_format("%.*s", (int)strcspn(quote + 1, "\""), quote + 1) : dio_string_copy("");

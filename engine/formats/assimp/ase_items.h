@@ -23,5 +23,6 @@ size_t dio_ase_count(const dio_ase_item *parent, const char *keyword);
 /* Reads up to `most` numbers among the arguments, passing over labels such as "A:", and returns how many
  * it found. `item` may be NULL. */
 int dio_ase_numbers(const dio_ase_item *item, double *numbers, int most);
+double dio_ase_number(const dio_ase_item *item, double absent);
 /* The quoted argument, for the caller to free; empty if `item` is NULL. */
 char *dio_ase_string(const dio_ase_item *item);

@@ -1,4 +1,5 @@
-#include "formats/assimp/gltf_check.h"
+/* gltf_check.c: the counts and ranges in a glTF document that assimp takes on trust. */
+#include "formats/assimp/gltf.h"
 
 #include <string.h>
 
@@ -9,18 +10,6 @@ typedef struct checker {
 
 static bool refuse(const checker *c, const char *kind, size_t index, const char *cause) {
     return dio_refuse(c->import->load, c->import->source, "%s %zu %s", kind, index, cause);
-}
-
-static double component_bytes(const json_t *object) {
-    enum { UNSIGNED_BYTE = 5121, UNSIGNED_SHORT = 5123 };
-    double type = dio_gltf_number(object, "componentType");
-    return type <= UNSIGNED_BYTE ? 1 : type <= UNSIGNED_SHORT ? 2 : 4;
-}
-
-static double element_bytes(const json_t *accessor) {
-    const char *type = dio_gltf_text(accessor, "type");
-    int side = strlen(type) == 4 ? DIO_CLAMP(type[3] - '0', 1, 4) : 1;
-    return component_bytes(accessor) * (type[0] == 'M' ? side * side : side);
 }
 
 /* Whether `count` elements lie in the view that the object names, from its byteOffset on. */
@@ -36,12 +25,14 @@ static bool check_storage(const checker *c, double bytes) {
     DIO_GLTF_EACH (view, c->document, "bufferViews") {
         const json_t *buffer = dio_gltf_item(c->document, "buffers", json_object_get(view, "buffer"));
         double offset = dio_gltf_number(view, "byteOffset"), length = dio_gltf_number(view, "byteLength");
-        if (offset < 0 || length < 0 || offset + length > dio_gltf_number(buffer, "byteLength"))
+        if (!json_is_object(buffer) || offset < 0 || length < 0 ||
+            offset + length > dio_gltf_number(buffer, "byteLength"))
             return refuse(c, "buffer view", view_index, "lies outside its buffer");
     }
     DIO_GLTF_EACH (accessor, c->document, "accessors") {
         enum { BEST_COMPRESSION = 1000 }; /* with no view, it is sparse or compressed */
-        double count = dio_gltf_number(accessor, "count"), size = element_bytes(accessor);
+        double count = dio_gltf_number(accessor, "count"),
+               size = (double)(dio_gltf_width(accessor) * dio_gltf_component_bytes(accessor));
         if (json_object_get(accessor, "bufferView")
                 ? !fits_view(c, accessor, count, size)
                 : count < 1 || count > fmin(bytes * BEST_COMPRESSION, DIO_MAX_CORNERS))
@@ -49,7 +40,7 @@ static bool check_storage(const checker *c, double bytes) {
         const json_t *sparse = json_object_get(accessor, "sparse"),
                      *indices = json_object_get(sparse, "indices");
         count = dio_gltf_number(sparse, "count");
-        if (sparse && !(fits_view(c, indices, count, component_bytes(indices)) &&
+        if (sparse && !(fits_view(c, indices, count, (double)dio_gltf_component_bytes(indices)) &&
                         fits_view(c, json_object_get(sparse, "values"), count, size)))
             return refuse(c, "accessor", accessor_index, "has a sparse count that its data cannot hold");
     }
@@ -105,53 +96,18 @@ static bool check_meshes(const checker *c) {
     return true;
 }
 
-static bool check_motion(const checker *c) {
+static bool check_skins(const checker *c) {
     DIO_GLTF_EACH (skin, c->document, "skins") {
         double joints = (double)json_array_size(json_object_get(skin, "joints"));
         if (count_of(c, skin, "inverseBindMatrices") < joints || !joints)
             return refuse(c, "skin", skin_index, "needs joints, and an inverse bind matrix for each");
     }
-    DIO_GLTF_EACH (animation, c->document, "animations")
-        DIO_GLTF_EACH (sampler, animation, "samplers") {
-            double keys = count_of(c, sampler, "input");
-            double values_a_key = strcmp(dio_gltf_text(sampler, "interpolation"), "CUBICSPLINE") ? 1 : 3;
-            if (!keys || count_of(c, sampler, "output") < keys * values_a_key)
-                return refuse(c, "animation", animation_index, "has fewer values than keys");
-        }
     return true;
-}
-
-static bool check_hierarchy(const checker *c) {
-    size_t count = json_array_size(json_object_get(c->document, "nodes"));
-    int *parents = DIO_NEW(int, count);
-    for (size_t i = 0; i < count; i++)
-        parents[i] = DIO_NONE;
-    bool ok = true;
-    DIO_GLTF_EACH (node, c->document, "nodes")
-        DIO_GLTF_EACH (child, node, "children") {
-            size_t index = (size_t)json_integer_value(child);
-            ok = ok && ((index < count && parents[index] == DIO_NONE) ||
-                        refuse(c, "node", node_index, "has a child that is missing, or has another parent"));
-            if (ok)
-                parents[index] = (int)node_index;
-        }
-    ok = ok && dio_import_check_depth(c->import, parents, count);
-    const json_t *scene = json_array_get(json_object_get(c->document, "scenes"),
-                                         (size_t)json_integer_value(json_object_get(c->document, "scene")));
-    DIO_GLTF_EACH (root, scene, "nodes") {
-        size_t index = (size_t)json_integer_value(root);
-        ok = ok && ((index < count && parents[index] == DIO_NONE) ||
-                    refuse(c, "node", index, "is missing, or is in the scene twice"));
-        if (ok)
-            parents[index] = 0;
-    }
-    free(parents);
-    return ok;
 }
 
 bool dio_gltf_check(dio_import *import, const json_t *document, double bytes) {
     checker c = {import, document};
     return dio_import_check_count(import, json_array_size(json_object_get(document, "materials")),
                                   "materials") &&
-           check_storage(&c, bytes) && check_meshes(&c) && check_motion(&c) && check_hierarchy(&c);
+           check_storage(&c, bytes) && check_meshes(&c) && check_skins(&c);
 }

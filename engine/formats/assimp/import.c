@@ -44,10 +44,10 @@ static struct aiFile *file_open(struct aiFileIO *io, const char *path, const cha
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     dio_bytes bytes = {(uint8_t *)import->mended_data, import->mended_size};
     if (strcmp(name, main_names[import->dialect]) != 0) {
-        size_t side = strncmp(name, "side", 4) == 0 ? strtoul(name + 4, NULL, 10) : SIZE_MAX;
-        if (side >= import->side_files.count)
+        const dio_bytes *side = dio_import_find_side_file(import, name);
+        if (!side)
             return NULL;
-        bytes = import->side_files.items[side];
+        bytes = *side;
     }
     memory_file *m = DIO_NEW(memory_file, 1);
     m->file = (struct aiFile){
@@ -67,54 +67,59 @@ static void watch_log(const char *message, char *dropped_faces) { // NOLINT(read
         *dropped_faces = true;
 }
 
-static dio_model *run_assimp(dio_import *import) {
+static bool run_assimp(dio_import *import) {
     struct aiFileIO io = {file_open, file_close, (aiUserData)import};
     char dropped_faces = false;
     struct aiLogStream log = {watch_log, &dropped_faces};
     struct aiPropertyStore *properties = aiCreatePropertyStore();
     aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_ASE_RECONSTRUCT_NORMALS, 0);
     aiAttachLogStream(&log);
     const struct aiScene *scene =
         aiImportFileExWithProperties(main_names[import->dialect], 0, &io, properties);
     aiDetachLogStream(&log);
     aiReleasePropertyStore(properties);
 
-    dio_model *model = NULL;
+    bool ok = false;
     if (dropped_faces)
         dio_refuse(import->load, import->source, "some of its faces use vertices that it does not have");
     else if (!scene)
         dio_refuse(import->load, import->source, "cannot be read: %s", aiGetErrorString());
     else
-        model = dio_convert_scene(import, scene);
+        ok = dio_convert_scene(import, scene);
     aiReleaseImport(scene);
-    return model;
+    return ok;
 }
 
 dio_model *dio_import_model(dio_load *load, const dio_source *source, dio_dialect dialect,
                             bool (*mend)(dio_import *import)) {
-    dio_import import = {.load = load, .source = source, .dialect = dialect};
+    dio_import import = {.load = load, .source = source, .dialect = dialect, .model = dio_model_create()};
     import.mended = open_memstream(&import.mended_data, &import.mended_size);
     bool mended = import.mended && mend(&import);
     if (!import.mended || (ferror(import.mended) | fclose(import.mended)))
         mended = dio_refuse(load, source, "out of memory");
-    dio_model *model = mended ? run_assimp(&import) : NULL;
+    bool ok = mended && run_assimp(&import);
 
     free(import.mended_data);
     DIO_EACH (side, import.side_files)
         free(side->data);
-    DIO_EACH (name, import.node_names)
-        free(*name);
+    DIO_EACH (node, import.nodes)
+        free(node->joint.name);
     DIO_FREE(import.side_files);
-    DIO_FREE(import.node_names);
+    DIO_FREE(import.nodes);
     DIO_FREE(import.notes);
     DIO_FREE(import.image_placements);
-    dio_names_free(&import.stepped_tracks);
-    return model;
+    return dio_model_if(ok, import.model);
 }
 
 size_t dio_import_side_file(dio_import *import, dio_bytes bytes) {
     DIO_PUSH(import->side_files, bytes);
     return import->side_files.count - 1;
+}
+
+const dio_bytes *dio_import_find_side_file(const dio_import *import, const char *name) {
+    size_t side = strncmp(name, "side", 4) == 0 ? strtoul(name + 4, NULL, 10) : SIZE_MAX;
+    return side < import->side_files.count ? &import->side_files.items[side] : NULL;
 }
 
 static int compare_notes(const void *first, const void *second) {
@@ -135,14 +140,9 @@ bool dio_import_check_count(dio_import *import, size_t count, const char *what) 
                       DIO_MAX_IMPORT_OBJECTS);
 }
 
-bool dio_import_check_depth(dio_import *import, const int *parents, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        int depth = 0;
-        for (int node = parents[i]; node != DIO_NONE; node = parents[node])
-            if (++depth >= DIO_MAX_NODE_DEPTH)
-                return dio_refuse(import->load, import->source,
-                                  "its nodes form a loop, or are nested deeper than the limit of %d",
-                                  DIO_MAX_NODE_DEPTH);
-    }
+bool dio_import_check_finite(dio_import *import, const float *numbers, size_t count, const char *what) {
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(numbers[i]))
+            return dio_refuse(import->load, import->source, "%s is not a finite number", what);
     return true;
 }

@@ -2,7 +2,10 @@
  *
  * assimp reports success on files that it has only partly understood, and trusts the counts in them.
  * So each format's reader first checks the file, with errors that name the place, and hands over a
- * mended copy from memory. assimp never sees a path: the other files it may open are listed here. */
+ * mended copy from memory. assimp never sees a path: the other files it may open are listed here.
+ *
+ * assimp supplies meshes and materials. It drops how keys are joined, the aim of cameras and whole turns,
+ * and its hierarchies take quadratic time, so the readers fill in the nodes and clips themselves. */
 #pragma once
 #include "base/names.h"
 #include "formats/reading.h"
@@ -11,10 +14,6 @@ enum { DIO_MAX_NODE_DEPTH = 1000, DIO_MAX_IMPORT_OBJECTS = 20000 };
 
 /* For a face with no material. */
 #define DIO_IMPORT_GREY 0xff999999u
-
-/* A 3DS rotation key may be several whole turns, which a quaternion cannot hold. So assimp is given each
- * step divided by this. */
-enum { DIO_3DS_STEP_DIVISOR = 64 };
 
 typedef enum { DIO_IMPORT_OBJ, DIO_IMPORT_3DS, DIO_IMPORT_ASE, DIO_IMPORT_GLTF } dio_dialect;
 
@@ -29,8 +28,17 @@ typedef struct dio_face_note {
     dio_smoothing smoothing;
     uint32_t groups;
     dio_pixel colour; /* in place of the material's, unless 0 */
-    uint32_t material, face;
+    uint32_t object, material, face;
+    uint8_t lacks; /* DIO_HAS bits for what assimp was given only as padding */
 } dio_face_note;
+
+typedef struct dio_import_node {
+    dio_joint joint; /* its parent may come later */
+    mat4s matrix;    /* the rest state, with any shear that it cannot hold */
+    uint32_t object; /* the one it shows, or DIO_NOT_FOUND. One that no node shows stands as stored */
+    mat4s object_matrix;
+    uint32_t first_weight; /* of its morphs, among the model's */
+} dio_import_node;
 
 typedef struct dio_image_placement {
     vec2s offset, scale;
@@ -40,6 +48,9 @@ typedef struct dio_import {
     dio_load *load;
     const dio_source *source;
     dio_dialect dialect;
+    dio_model *model; /* the reader gives it its root, weights and clips, whose tracks move `nodes` */
+    DIO_ARRAY(dio_import_node) nodes;
+    double key_numbers;
 
     FILE *mended; /* the reader writes here what assimp is to read */
     char *mended_data;
@@ -48,11 +59,9 @@ typedef struct dio_import {
 
     /* One for each face, in the order of assimp's meshes; or none at all, for glTF. */
     DIO_ARRAY(dio_face_note) notes;
-    /* If there are any, the mended file calls each node by its index here, since names may repeat. */
-    DIO_ARRAY(char *) node_names;
-    /* Likewise for an OBJ's materials, with the options of their images that assimp skips. */
+    /* For each of an OBJ's materials, which are named by number: the options of its image that assimp skips.
+     */
     DIO_ARRAY(dio_image_placement) image_placements;
-    dio_names stepped_tracks; /* by dio_track_label */
 } dio_import;
 
 /* Calls `mend`, and if that succeeds has assimp read the result. */
@@ -62,15 +71,29 @@ dio_model *dio_import_model(dio_load *load, const dio_source *source, dio_dialec
 /* Takes over the bytes. The mended file refers to them as DIO_SIDE_FILE with the number returned. */
 size_t dio_import_side_file(dio_import *import, dio_bytes bytes);
 #define DIO_SIDE_FILE "side%zu"
+/* NULL if the name is not a side file's. */
+const dio_bytes *dio_import_find_side_file(const dio_import *import, const char *name);
 
-/* Puts one object's notes, from `first` on, into assimp's order: by material, then as in the file. */
+/* Puts the notes from `first` on into assimp's order: by material, then as in the file. */
 void dio_import_sort_notes(dio_import *import, size_t first);
 /* Refuses more than DIO_MAX_IMPORT_OBJECTS of `what`, each of which costs assimp tens of kilobytes. */
 bool dio_import_check_count(dio_import *import, size_t count, const char *what);
-/* Refuses a hierarchy that is too deep for assimp's recursion, or has a loop. */
-bool dio_import_check_depth(dio_import *import, const int *parents, size_t count);
 
-/* A key for stepped_tracks, for the caller to free. `node` is its name in the mended file. */
-static inline char *dio_track_label(size_t clip, const char *node, dio_track_kind kind) {
-    return dio_format("%zu %s %d", clip, node, (int)kind);
-}
+/* Takes over the name. The node is at the origin and shows nothing; the pointer holds until the next is
+ * added. */
+dio_import_node *dio_import_add_node(dio_import *import, char *name);
+/* Sets its matrix, and the nearest rest state. A mirror is a scale that is negative on every axis. */
+void dio_import_place_node(dio_import_node *node, mat4s matrix);
+/* Refuses a hierarchy that is too deep for assimp's recursion, or has a loop. */
+bool dio_import_check_depth(dio_import *import);
+/* After that check: every node's number, parents first. The caller frees it. */
+uint32_t *dio_import_order_nodes(const dio_import *import);
+/* Likewise: where every node stands at rest. */
+mat4s *dio_import_world_matrices(const dio_import *import);
+
+/* Refuses the file unless all are finite. `what` completes "... is not a finite number". */
+bool dio_import_check_finite(dio_import *import, const float *numbers, size_t count, const char *what);
+/* Call before adding a track of that many numbers. Refuses the file once they are too many. */
+bool dio_import_count_keys(dio_import *import, double numbers);
+/* Checks a track that has been filled in, and lengthens its clip to hold it. */
+bool dio_import_finish_track(dio_import *import, dio_clip *clip, const dio_track *track);

@@ -111,8 +111,8 @@ static mat3s uv_transform_of(const struct aiMaterial *m, const dio_import *impor
                           scale.y / 2 * (cosf(angle) - sinf(angle) - 1) + 1 - scale.y - offset.y);
         return glms_mat3_mul(glms_scale2d(glms_rotate2d(glms_translate2d_make(offset), angle), scale), flip);
     }
-    /* 3D Studio moves the image, then turns and tiles it about its middle. */
-    mat3s matrix = glms_rotate2d(glms_scale2d(glms_translate2d_make(dio_vec2(0.5f, 0.5f)), scale), -angle);
+    /* 3D Studio moves the image, then turns it clockwise and tiles it about its middle. */
+    mat3s matrix = glms_rotate2d(glms_scale2d(glms_translate2d_make(dio_vec2(0.5f, 0.5f)), scale), angle);
     return glms_mat3_mul(flip, glms_translate2d(matrix, dio_vec2(-0.5f - offset.x, -0.5f - offset.y)));
 }
 

@@ -3,14 +3,15 @@
 
 typedef struct mesh_source {
     const struct aiMesh *mesh;
-    const dio_import_material *material;
+    dio_import_material *material;
     const struct aiVector3D *normals, *uvs;
     mat3s normal_matrix;
+    unsigned first_vertex, vertex_end;
     uint32_t first_position;
 } mesh_source;
 
 static dio_corner convert_corner(const mesh_source *from, unsigned vertex) {
-    dio_corner corner = {.position = from->first_position + vertex};
+    dio_corner corner = {.position = from->first_position + vertex - from->first_vertex};
     if (from->normals)
         corner.normal = glms_mat3_mulv(from->normal_matrix, dio_from_ai_vector(from->normals[vertex]));
     if (from->uvs) {
@@ -34,48 +35,56 @@ static uint32_t surface_for(dio_mesh *mesh, dio_import_material *material) {
     return material->surface_index;
 }
 
-static bool add_positions(dio_conversion *c, dio_import_mesh *target, const struct aiMesh *mesh, mat4s matrix,
-                          uint32_t object) {
-    if (mesh->mNumVertices && !mesh->mVertices)
-        return dio_refuse(c->import->load, c->import->source, "a mesh has no positions");
-    for (unsigned i = 0; i < mesh->mNumVertices; i++) {
-        vec3s position = glms_mat4_mulv3(matrix, dio_from_ai_vector(mesh->mVertices[i]), 1);
-        if (!dio_check_finite(c, position.raw, 3, "a vertex's position"))
-            return false;
-        DIO_PUSH(target->mesh->positions, position);
-        DIO_PUSH(target->objects, object);
-    }
-    return true;
-}
-
-bool dio_convert_mesh(dio_conversion *c, dio_import_mesh *target, unsigned index, mat4s matrix,
-                      uint32_t object) {
-    const struct aiMesh *mesh = c->scene->mMeshes[index];
+/* Only an ASE's meshes hold several objects, and there each face has three vertices of its own, in order. */
+static mesh_source source_of(dio_conversion *c, const dio_import_piece *piece, mat4s matrix) {
+    const struct aiMesh *mesh = piece->mesh;
     dio_import_material *material = dio_convert_material(c, mesh->mMaterialIndex);
+    bool is_whole = piece->face_count == mesh->mNumFaces;
     /* The normals that assimp makes for the other two treat "no smoothing group" as every group. */
     bool own_normals = c->import->dialect == DIO_IMPORT_OBJ || c->import->dialect == DIO_IMPORT_GLTF;
-    mesh_source from = {
+    return (mesh_source){
         .mesh = mesh,
         .material = material,
         .normals = own_normals ? mesh->mNormals : NULL,
         .uvs = mesh->mTextureCoords[material->uv_set],
         .normal_matrix = glms_mat3_transpose(glms_mat3_inv(glms_mat4_pick3(matrix))),
-        .first_position = (uint32_t)target->mesh->positions.count,
+        .first_vertex = 3 * piece->first_face,
+        .vertex_end = is_whole ? mesh->mNumVertices
+                               : DIO_MIN(3 * (piece->first_face + piece->face_count), mesh->mNumVertices),
     };
-    dio_polygon polygon = {
-        .surface = surface_for(target->mesh, material),
-        .has = (from.normals ? DIO_HAS_NORMALS : 0) | (from.uvs ? DIO_HAS_UVS : 0) |
-               (mesh->mColors[0] ? DIO_HAS_COLOURS : 0),
-    };
-    bool ok = add_positions(c, target, mesh, matrix, object), mirrored = glms_mat4_det(matrix) < 0;
+}
+
+static bool add_positions(dio_conversion *c, dio_import_mesh *target, const mesh_source *from, mat4s matrix,
+                          uint32_t copy) {
+    if (from->vertex_end && !from->mesh->mVertices)
+        return dio_refuse(c->import->load, c->import->source, "a mesh has no positions");
+    for (unsigned i = from->first_vertex; i < from->vertex_end; i++) {
+        vec3s position = glms_mat4_mulv3(matrix, dio_from_ai_vector(from->mesh->mVertices[i]), 1);
+        if (!dio_import_check_finite(c->import, position.raw, 3, "a vertex's position"))
+            return false;
+        DIO_PUSH(target->mesh->positions, position);
+        DIO_PUSH(target->copies, copy);
+    }
+    return true;
+}
+
+bool dio_convert_piece(dio_conversion *c, dio_import_mesh *target, const dio_import_piece *piece,
+                       mat4s matrix, uint32_t copy) {
+    mesh_source from = source_of(c, piece, matrix);
+    from.first_position = (uint32_t)target->mesh->positions.count;
+    dio_polygon polygon = {.surface = surface_for(target->mesh, from.material)};
+    unsigned has = (from.normals ? DIO_HAS_NORMALS : 0) | (from.uvs ? DIO_HAS_UVS : 0) |
+                   (from.mesh->mColors[0] ? DIO_HAS_COLOURS : 0);
+    bool ok = add_positions(c, target, &from, matrix, copy), mirrored = glms_mat4_det(matrix) < 0;
 
     DIO_ARRAY(dio_corner) corners = {0};
-    size_t next_note = c->first_notes[index];
-    for (const struct aiFace *face = mesh->mFaces; ok && face < mesh->mFaces + mesh->mNumFaces; face++) {
+    size_t next_note = piece->first_note;
+    for (unsigned i = 0; ok && i < piece->face_count; i++) {
+        const struct aiFace *face = &from.mesh->mFaces[piece->first_face + i];
         unsigned count = polygon.corner_count = face->mNumIndices;
         DIO_RESIZE(corners, count);
         for (unsigned k = 0; ok && k < count; k++) {
-            ok = face->mIndices[k] < mesh->mNumVertices ||
+            ok = (face->mIndices[k] >= from.first_vertex && face->mIndices[k] < from.vertex_end) ||
                  dio_refuse(c->import->load, c->import->source, "a face uses a vertex that does not exist");
             if (ok)
                 corners.items[mirrored ? count - 1 - k : k] = convert_corner(&from, face->mIndices[k]);
@@ -86,7 +95,8 @@ bool dio_convert_mesh(dio_conversion *c, dio_import_mesh *target, unsigned index
         dio_face_note note = {.smoothing = DIO_SMOOTH_BY_MASK};
         if (count >= 3 && c->import->notes.count)
             note = c->import->notes.items[next_note++];
-        polygon.colour = note.colour ? note.colour : material->colour;
+        polygon.colour = note.colour ? note.colour : from.material->colour;
+        polygon.has = has & ~note.lacks;
         dio_add_imported_polygon(target->mesh, polygon, corners.items);
         DIO_PUSH(target->notes, note);
     }
@@ -124,14 +134,14 @@ static bool convert_bones(dio_conversion *c, dio_part *part, const struct aiMesh
         DIO_PUSH(mesh->influences, (dio_influence){0});
     for (unsigned i = 0; i < from->mNumBones; i++) {
         const struct aiBone *bone = from->mBones[i];
-        uint32_t joint = dio_names_get(&c->node_numbers, bone->mName.data);
-        if (joint == DIO_NOT_FOUND || i >= DIO_MAX_JOINTS)
-            return dio_refuse(c->import->load, c->import->source,
-                              "a skin uses a joint that is not in the scene");
+        size_t node = strtoul(bone->mName.data, NULL, 10);
+        if (node >= c->import->nodes.count || i >= DIO_MAX_JOINTS)
+            return dio_refuse(c->import->load, c->import->source, "a skin uses a joint that does not exist");
         mat4s inverse_bind = dio_from_ai_matrix(bone->mOffsetMatrix);
-        if (!dio_check_finite(c, (const float *)&inverse_bind, 16, "a joint's bind matrix"))
+        if (!dio_import_check_finite(c->import, (const float *)&inverse_bind, 16, "a joint's bind matrix"))
             return false;
-        DIO_PUSH(part->bindings, (dio_binding){.joint = (int)joint, .inverse_bind = inverse_bind});
+        DIO_PUSH(part->bindings,
+                 (dio_binding){.joint = c->joint_numbers[node], .inverse_bind = inverse_bind});
         for (const struct aiVertexWeight *w = bone->mWeights; w < bone->mWeights + bone->mNumWeights; w++)
             if (w->mVertexId < from->mNumVertices)
                 add_influence(&mesh->influences.items[w->mVertexId], (uint16_t)i, w->mWeight);
@@ -149,12 +159,7 @@ static vec3s *offsets(const struct aiVector3D *morphed, const struct aiVector3D 
     return result;
 }
 
-static bool convert_morphs(dio_conversion *c, dio_part *part, const struct aiMesh *from,
-                           dio_import_node *node) {
-    /* All the meshes of one node answer to the same weights. */
-    if (!node->weight_count)
-        node->first_weight = (uint32_t)c->model->weights.count;
-    part->first_weight = node->first_weight;
+static bool convert_morphs(dio_conversion *c, dio_part *part, const struct aiMesh *from) {
     size_t numbers = (size_t)from->mNumVertices * 3;
     for (unsigned i = 0; i < from->mNumAnimMeshes; i++) {
         const struct aiAnimMesh *target = from->mAnimMeshes[i];
@@ -162,20 +167,16 @@ static bool convert_morphs(dio_conversion *c, dio_part *part, const struct aiMes
         if (target->mNormals && from->mNormals)
             morph.normals = offsets(target->mNormals, from->mNormals, from->mNumVertices);
         DIO_PUSH(part->mesh->morphs, morph);
-        if (!dio_check_finite(c, (const float *)morph.positions, numbers, "a morph's position") ||
-            !dio_check_finite(c, (const float *)morph.normals, morph.normals ? numbers : 0,
-                              "a morph's normal") ||
-            !dio_check_finite(c, &target->mWeight, 1, "a morph's weight"))
+        if (!dio_import_check_finite(c->import, (const float *)morph.positions, numbers,
+                                     "a morph's position") ||
+            !dio_import_check_finite(c->import, (const float *)morph.normals, morph.normals ? numbers : 0,
+                                     "a morph's normal"))
             return false;
-        if (i == node->weight_count) {
-            DIO_PUSH(c->model->weights, target->mWeight);
-            node->weight_count++;
-        }
     }
-    return true;
+    return part->first_weight + part->mesh->morphs.count <= c->import->model->weights.count ||
+           dio_refuse(c->import->load, c->import->source, "a mesh has more morphs than weights");
 }
 
-bool dio_convert_deformers(dio_conversion *c, dio_part *part, const struct aiMesh *mesh,
-                           dio_import_node *node) {
-    return convert_bones(c, part, mesh) && convert_morphs(c, part, mesh, node);
+bool dio_convert_deformers(dio_conversion *c, dio_part *part, const struct aiMesh *mesh) {
+    return convert_bones(c, part, mesh) && convert_morphs(c, part, mesh);
 }

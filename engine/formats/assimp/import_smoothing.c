@@ -9,10 +9,10 @@ static void weld(dio_import_mesh *target) {
     size_t count = mesh->positions.count;
     struct key {
         vec3s position;
-        uint32_t object;
+        uint32_t copy;
     } *keys = DIO_NEW(struct key, count);
     for (size_t i = 0; i < count; i++) /* adding 0 turns -0 into 0 */
-        keys[i] = (struct key){glms_vec3_adds(mesh->positions.items[i], 0), target->objects.items[i]};
+        keys[i] = (struct key){glms_vec3_adds(mesh->positions.items[i], 0), target->copies.items[i]};
     uint32_t *renumbered = dio_number_distinct(keys, count, sizeof *keys, &mesh->positions.count);
     for (size_t i = 0; i < count; i++)
         mesh->positions.items[renumbered[i]] = keys[i].position;
@@ -31,7 +31,6 @@ typedef struct fan {
 
 static int compare_fans(const void *first, const void *second) {
     const fan *a = first, *b = second;
-
     if (a->groups != b->groups)
         return a->groups < b->groups ? -1 : 1;
     return (a->corner > b->corner) - (a->corner < b->corner);
@@ -113,6 +112,6 @@ void dio_finish_mesh(dio_import_mesh *target) {
     if (target->mesh->polygons.count && !target->mesh->influences.count && !target->mesh->morphs.count)
         weld(target);
     apply_smoothing_groups(target);
-    DIO_FREE(target->objects);
+    DIO_FREE(target->copies);
     DIO_FREE(target->notes);
 }

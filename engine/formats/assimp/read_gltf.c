@@ -1,5 +1,5 @@
 /* read_gltf.c: glTF 2, as JSON or as GLB. assimp is given JSON, with its buffers as side files. */
-#include "formats/assimp/gltf_check.h"
+#include "formats/assimp/gltf.h"
 
 #include "formats/cursor.h"
 
@@ -22,7 +22,28 @@ static bool is_inline(const char *uri) {
     return strncmp(uri, "data:", 5) == 0;
 }
 
-static bool read_buffer(dio_import *import, const char *uri, dio_bytes *bytes) {
+/* Stops at the first character that is no digit of base 64. */
+static dio_bytes decode_inline(const char *uri) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    uint8_t values[256] = {0};
+    for (uint8_t i = 0; digits[i]; i++)
+        values[(uint8_t)digits[i]] = i + 1;
+    const uint8_t *at = (const uint8_t *)uri + strcspn(uri, ",");
+    dio_bytes bytes = {DIO_NEW(uint8_t, strlen(uri)), 0};
+    at += *at == ',';
+    for (unsigned bits = 0, held = 0; values[*at]; at++) {
+        bits = bits << 6 | (values[*at] - 1u);
+        if ((held += 6) >= 8)
+            bytes.data[bytes.size++] = (uint8_t)(bits >> (held -= 8));
+    }
+    return bytes;
+}
+
+static bool read_buffer(dio_import *import, const char *uri, dio_cursor chunk, dio_bytes *bytes) {
+    if (!*uri || is_inline(uri)) {
+        *bytes = *uri ? decode_inline(uri) : (dio_bytes){dio_duplicate(chunk.data, chunk.size), chunk.size};
+        return true;
+    }
     dio_load *load = import->load;
     const dio_file *user = import->source->file;
     char *name = decode_uri(uri);
@@ -37,18 +58,16 @@ static bool gather_buffers(dio_import *import, json_t *document, dio_cursor chun
     bool ok = true;
     DIO_GLTF_EACH (buffer, document, "buffers") {
         const char *uri = dio_gltf_text(buffer, "uri");
-        size_t size = strlen(uri) * 3 / 4;
-        if (ok && !is_inline(uri)) {
-            uint32_t side = dio_names_get(&sides, uri);
-            if (side == DIO_NOT_FOUND) {
-                dio_bytes bytes = {*uri ? NULL : dio_duplicate(chunk.data, chunk.size),
-                                   *uri ? 0 : chunk.size};
-                ok = !*uri || read_buffer(import, uri, &bytes);
-                dio_names_set(&sides, uri, side = (uint32_t)dio_import_side_file(import, bytes));
-            }
-            size = import->side_files.items[side].size;
-            json_object_set_new(buffer, "uri", json_sprintf(DIO_SIDE_FILE, (size_t)side));
+        uint32_t side = dio_names_get(&sides, uri);
+        if (side == DIO_NOT_FOUND) {
+            dio_bytes bytes = {0};
+            ok = ok && read_buffer(import, uri, chunk, &bytes);
+            side = (uint32_t)dio_import_side_file(import, bytes);
+            if (!is_inline(uri))
+                dio_names_set(&sides, uri, side);
         }
+        size_t size = import->side_files.items[side].size;
+        json_object_set_new(buffer, "uri", json_sprintf(DIO_SIDE_FILE, (size_t)side));
         double declared = dio_gltf_number(buffer, "byteLength");
         *total += declared;
         if (ok && (declared > (double)size || *total > DIO_MAX_FILE_BYTES))
@@ -60,31 +79,17 @@ static bool gather_buffers(dio_import *import, json_t *document, dio_cursor chun
     return ok;
 }
 
-/* Appends to one of the document's lists, and returns the item's index. */
-static json_int_t append(json_t *document, const char *list, json_t *item) {
-    json_array_append_new(json_object_get(document, list), item);
-    return (json_int_t)json_array_size(json_object_get(document, list)) - 1;
-}
-
 /* A skin may leave out matrices that are all the identity, but assimp needs them. */
 static void supply_bind_matrices(dio_import *import, json_t *document) {
-    enum { FLOAT = 5126 };
     DIO_GLTF_EACH (skin, document, "skins") {
         json_int_t count = (json_int_t)json_array_size(json_object_get(skin, "joints"));
         if (!count || json_object_get(skin, "inverseBindMatrices"))
             continue;
         mat4s *matrices = DIO_NEW(mat4s, count);
         glms_mat4_identity_array(matrices, count);
-        json_int_t size = count * (json_int_t)sizeof *matrices;
-        json_t *uri =
-            json_sprintf(DIO_SIDE_FILE, dio_import_side_file(import, (dio_bytes){(uint8_t *)matrices, size}));
-        json_int_t buffer = append(document, "buffers", json_pack("{so sI}", "uri", uri, "byteLength", size));
-        json_int_t view =
-            append(document, "bufferViews", json_pack("{sI sI}", "buffer", buffer, "byteLength", size));
-        json_t *accessor = json_pack("{sI si sI ss}", "bufferView", view, "componentType", FLOAT, "count",
-                                     count, "type", "MAT4");
-        json_object_set_new(skin, "inverseBindMatrices",
-                            json_integer(append(document, "accessors", accessor)));
+        json_t *accessor = json_pack("{sI ss}", "count", count, "type", "MAT4");
+        dio_gltf_store(import, document, accessor, (float *)matrices);
+        json_object_set_new(skin, "inverseBindMatrices", dio_gltf_append(document, "accessors", accessor));
     }
 }
 
@@ -99,34 +104,6 @@ static void decode_image_names(json_t *document) {
     }
 }
 
-/* assimp ties bones and tracks to nodes by name, though names need not be there or differ. */
-static void number_nodes(dio_import *import, json_t *document) {
-    DIO_GLTF_EACH (node, document, "nodes") {
-        DIO_PUSH(import->node_names, dio_string_copy(dio_gltf_text(node, "name")));
-        json_object_set_new(node, "name", json_sprintf("%zu", node_index));
-        json_object_del(node, "camera");
-        json_object_del(node, "extensions");
-    }
-}
-
-static void note_stepped_tracks(dio_import *import, json_t *document) {
-    static const char *const paths[] = {"translation", "rotation", "scale", "weights"};
-    DIO_GLTF_EACH (animation, document, "animations")
-        DIO_GLTF_EACH (channel, animation, "channels") {
-            const json_t *sampler = dio_gltf_item(animation, "samplers", json_object_get(channel, "sampler"));
-            const json_t *target = json_object_get(channel, "target");
-            const json_t *node = dio_gltf_item(document, "nodes", json_object_get(target, "node"));
-            for (dio_track_kind kind = 0; kind < DIO_COUNT(paths); kind++) {
-                if (strcmp(dio_gltf_text(sampler, "interpolation"), "STEP") != 0 ||
-                    strcmp(dio_gltf_text(target, "path"), paths[kind]) != 0)
-                    continue;
-                char *label = dio_track_label(animation_index, dio_gltf_text(node, "name"), kind);
-                dio_names_set(&import->stepped_tracks, label, 0);
-                free(label);
-            }
-        }
-}
-
 static bool check_features(dio_import *import, json_t *document) {
     const char *version = dio_gltf_text(json_object_get(document, "asset"), "version");
     if (strncmp(version, "2.", 2) != 0)
@@ -134,8 +111,9 @@ static bool check_features(dio_import *import, json_t *document) {
                           version);
     DIO_GLTF_EACH (extension, document, "extensionsRequired") {
         const char *name = json_is_string(extension) ? json_string_value(extension) : "";
-        if (strcmp(name, "KHR_draco_mesh_compression") != 0 && strncmp(name, "KHR_materials_", 14) != 0 &&
-            strncmp(name, "KHR_lights_", 11) != 0 && !strstr(name, "_texture_"))
+        if (strcmp(name, "KHR_draco_mesh_compression") != 0 && strcmp(name, "KHR_mesh_quantization") != 0 &&
+            strncmp(name, "KHR_materials_", 14) != 0 && strncmp(name, "KHR_lights_", 11) != 0 &&
+            !strstr(name, "_texture_"))
             return dio_refuse(import->load, import->source,
                               "it needs the extension %s, which is not read: export it again without", name);
     }
@@ -153,11 +131,10 @@ static bool mend_document(dio_import *import, const char *text, size_t length, d
     bool ok = check_features(import, document) && gather_buffers(import, document, chunk, &bytes);
     if (ok)
         supply_bind_matrices(import, document);
-    ok = ok && dio_gltf_check(import, document, bytes);
+    ok = ok && dio_gltf_check(import, document, bytes) && dio_gltf_widen_attributes(import, document) &&
+         dio_gltf_read_nodes(import, document);
     if (ok) {
         decode_image_names(document);
-        number_nodes(import, document);
-        note_stepped_tracks(import, document);
         json_dumpf(document, import->mended, JSON_COMPACT);
     }
     json_decref(document);

@@ -187,7 +187,7 @@ static void add_track(motion_reader *r, dio_clip *clip, size_t bone, dio_track_k
         memcpy(rest, first, size);
     if (count == 1 && memcmp(rest, first, size) == 0)
         return;
-    dio_track *track = dio_clip_add_track(clip, kind, (uint32_t)bone, (uint32_t)count, false);
+    dio_track *track = dio_clip_add_track(clip, kind, (uint32_t)bone, (uint32_t)count, DIO_KEYS_EVEN);
     for (size_t i = 0; i < count; i++)
         memcpy((char *)track->values + i * size, first + i * sizeof(dio_joint_state), size);
 }

@@ -241,7 +241,7 @@ static void add_shapes(quake_reader *r, dio_mesh *mesh) {
 }
 
 static void add_keys(dio_clip *clip, size_t pose, uint32_t count, const float *times, const float *weights) {
-    dio_track *track = dio_clip_add_track(clip, DIO_TRACK_WEIGHT, (uint32_t)pose, count, true);
+    dio_track *track = dio_clip_add_track(clip, DIO_TRACK_WEIGHT, (uint32_t)pose, count, DIO_KEYS_LINEAR);
     memcpy(track->times, times, count * sizeof *times);
     memcpy(track->values, weights, count * sizeof *weights);
 }

@@ -2,13 +2,12 @@
 #include "formats/writers/writing.h"
 
 #include "files/image.h"
+#include "formats/assimp/gltf.h"
 
-#include <jansson.h>
 #include <string.h>
 
 enum {
     UNSIGNED_INT = 5125,
-    FLOAT = 5126,
     ARRAY_BUFFER = 34962,
     ELEMENT_ARRAY_BUFFER = 34963,
     REPEAT = 10497,
@@ -21,15 +20,6 @@ typedef struct glb_writer {
     DIO_ARRAY(const dio_texture *) images;
 } glb_writer;
 
-/* Appends to one of the document's lists, which may not be there empty. Returns the item's index. */
-static json_t *add(glb_writer *w, const char *list, json_t *item) {
-    if (!json_object_get(w->document, list))
-        json_object_set_new(w->document, list, json_array());
-    json_t *items = json_object_get(w->document, list);
-    json_array_append_new(items, item);
-    return json_integer((json_int_t)json_array_size(items) - 1);
-}
-
 /* A view of all that has been written since `start`. */
 static json_t *add_view(glb_writer *w, long start, int target) {
     json_t *view = json_pack("{si sI sI}", "buffer", 0, "byteOffset", (json_int_t)start, "byteLength",
@@ -38,12 +28,12 @@ static json_t *add_view(glb_writer *w, long start, int target) {
         json_object_set_new(view, "target", json_integer(target));
     while (ftell(w->binary) % 4 > 0 && !ferror(w->binary))
         fputc(0, w->binary);
-    return add(w, "bufferViews", view);
+    return dio_gltf_append(w->document, "bufferViews", view);
 }
 
 static json_t *make_accessor(glb_writer *w, long start, int component, size_t count, const char *type) {
     return json_pack("{so si sI ss}", "bufferView",
-                     add_view(w, start, component == FLOAT ? ARRAY_BUFFER : ELEMENT_ARRAY_BUFFER),
+                     add_view(w, start, component == DIO_GLTF_FLOAT ? ARRAY_BUFFER : ELEMENT_ARRAY_BUFFER),
                      "componentType", component, "count", (json_int_t)count, "type", type);
 }
 
@@ -64,11 +54,12 @@ static json_t *add_attribute(glb_writer *w, const dio_batch *batch, attribute wh
         dio_put_floats(w->binary, value.raw, which == UV ? 2 : 3);
         box = dio_box_add(box, value);
     }
-    json_t *accessor = make_accessor(w, start, FLOAT, batch->vertices.count, which == UV ? "VEC2" : "VEC3");
+    json_t *accessor =
+        make_accessor(w, start, DIO_GLTF_FLOAT, batch->vertices.count, which == UV ? "VEC2" : "VEC3");
     if (which == POSITION)
         json_object_update_new(accessor,
                                json_pack("{so so}", "min", vector_of(box.min), "max", vector_of(box.max)));
-    return add(w, "accessors", accessor);
+    return dio_gltf_append(w->document, "accessors", accessor);
 }
 
 static json_t *add_texture(glb_writer *w, const dio_texture *texture, dio_wrap wrap) {
@@ -81,12 +72,15 @@ static json_t *add_texture(glb_writer *w, const dio_texture *texture, dio_wrap w
         long start = ftell(w->binary);
         fwrite(png.data, 1, png.size, w->binary);
         free(png.data);
-        json_decref(add(w, "images",
-                        json_pack("{so ss}", "bufferView", add_view(w, start, 0), "mimeType", "image/png")));
+        json_decref(dio_gltf_append(
+            w->document, "images",
+            json_pack("{so ss}", "bufferView", add_view(w, start, 0), "mimeType", "image/png")));
     }
     int mode = wrap == DIO_WRAP_CLAMP ? CLAMP_TO_EDGE : REPEAT;
-    json_t *sampler = add(w, "samplers", json_pack("{si si}", "wrapS", mode, "wrapT", mode));
-    return add(w, "textures", json_pack("{sI so}", "source", (json_int_t)image, "sampler", sampler));
+    json_t *sampler =
+        dio_gltf_append(w->document, "samplers", json_pack("{si si}", "wrapS", mode, "wrapT", mode));
+    return dio_gltf_append(w->document, "textures",
+                           json_pack("{sI so}", "source", (json_int_t)image, "sampler", sampler));
 }
 
 static json_t *add_material(glb_writer *w, const dio_export_material *material) {
@@ -107,7 +101,7 @@ static json_t *add_material(glb_writer *w, const dio_export_material *material) 
         json_object_set_new(item, "extensions", json_pack("{s{}}", "KHR_materials_unlit"));
         json_object_set_new(w->document, "extensionsUsed", json_pack("[s]", "KHR_materials_unlit"));
     }
-    return add(w, "materials", item);
+    return dio_gltf_append(w->document, "materials", item);
 }
 
 static json_t *make_primitive(glb_writer *w, const dio_batch *batch, bool has_uvs) {
@@ -121,8 +115,8 @@ static json_t *make_primitive(glb_writer *w, const dio_batch *batch, bool has_uv
     long start = ftell(w->binary);
     DIO_EACH (index, batch->indices)
         dio_put_u32(w->binary, *index);
-    json_t *indices =
-        add(w, "accessors", make_accessor(w, start, UNSIGNED_INT, batch->indices.count, "SCALAR"));
+    json_t *indices = dio_gltf_append(w->document, "accessors",
+                                      make_accessor(w, start, UNSIGNED_INT, batch->indices.count, "SCALAR"));
     return json_pack("{so so so}", "attributes", attributes, "indices", indices, "material",
                      add_material(w, batch->material));
 }
@@ -162,7 +156,7 @@ static bool write_batches(dio_save *save, FILE *stream, dio_batches batches, boo
     DIO_EACH (batch, batches)
         json_array_append_new(primitives, make_primitive(&w, batch, has_uvs));
     bool ok = !(ferror(w.binary) | fclose(w.binary)) || dio_save_refuse(save, "out of memory");
-    json_decref(add(&w, "buffers", json_pack("{sI}", "byteLength", (json_int_t)size)));
+    json_decref(dio_gltf_append(w.document, "buffers", json_pack("{sI}", "byteLength", (json_int_t)size)));
     ok = ok && write_container(save, stream, w.document, binary, size);
     json_decref(w.document);
     DIO_FREE(w.images);

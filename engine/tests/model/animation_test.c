@@ -8,7 +8,7 @@ enum { SLIDE, RAISED, TURN };
 static void add_clip(dio_model *model, const char *name, float duration, dio_track_kind kind, uint32_t keys,
                      const float *values) {
     DIO_PUSH(model->clips, (dio_clip){.name = dio_string_copy(name), .duration = duration});
-    dio_track *track = dio_clip_add_track(&DIO_LAST(model->clips), kind, 0, keys, false);
+    dio_track *track = dio_clip_add_track(&DIO_LAST(model->clips), kind, 0, keys, DIO_KEYS_EVEN);
     memcpy(track->values, values, sizeof *values * keys * dio_track_width(kind));
 }
 
