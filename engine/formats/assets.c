@@ -89,7 +89,7 @@ static uint64_t edits_of(const asset *item) {
         edits += mesh->revision;
         DIO_EACH (surface, mesh->surfaces)
             edits += texture_edits(surface->image) + texture_edits(surface->envmap) +
-                     texture_edits(surface->lightmap);
+                     texture_edits(surface->lightmap) + texture_edits(surface->glow);
     }
     return edits;
 }

@@ -43,6 +43,13 @@ void dio_give_image(dio_surface *surface, dio_texture *image) {
     surface->image = image;
 }
 
+void dio_give_glow(dio_surface *surface, dio_texture *glow) {
+    if (!glow)
+        return;
+    surface->given |= DIO_GIVEN(DIO_SURFACE_GLOW);
+    surface->glow = glow;
+}
+
 void dio_give_tint(dio_surface *surface, vec3s tint) {
     if (glms_vec3_eq(tint, 1))
         return;

@@ -20,6 +20,7 @@ const dio_file *dio_find_foreign_file(dio_files *files, const dio_file *user, co
 dio_surface dio_imported_surface(void);
 /* Each sets the field and marks it as given. An image may be NULL, and is borrowed. */
 void dio_give_image(dio_surface *surface, dio_texture *image);
+void dio_give_glow(dio_surface *surface, dio_texture *glow);
 void dio_give_tint(dio_surface *surface, vec3s tint);
 void dio_give_winding(dio_surface *surface, dio_winding winding);
 void dio_give_blend(dio_surface *surface, dio_blend blend, float opacity);

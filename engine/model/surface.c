@@ -30,6 +30,8 @@ static void apply_implications(dio_surface *surface) {
                                                     : DIO_FILL_CORNERS;
     if (!GIVES(surface, SHADE))
         surface->shade = surface->gouraud || surface->phong;
+    if (!GIVES(surface, EMISSIVE) && surface->glow)
+        surface->emissive = glms_vec3_one();
     if (!GIVES(surface, CREASE) && surface->gouraud)
         surface->crease = 180;
     if (!GIVES(surface, BLEND) && GIVES(surface, OPACITY) && surface->opacity < 1)
@@ -71,6 +73,7 @@ bool dio_surface_is_see_through(const dio_surface *surface) {
 
 void dio_surface_retain(const dio_surface *surface) {
     dio_texture_retain(surface->image);
+    dio_texture_retain(surface->glow);
     dio_texture_retain(surface->lightmap);
     dio_texture_retain(surface->envmap);
     dio_layers_retain(surface->layers);
@@ -78,6 +81,7 @@ void dio_surface_retain(const dio_surface *surface) {
 
 void dio_surface_release(const dio_surface *surface) {
     dio_texture_release(surface->image);
+    dio_texture_release(surface->glow);
     dio_texture_release(surface->lightmap);
     dio_texture_release(surface->envmap);
     dio_layers_release(surface->layers);

@@ -31,6 +31,7 @@ typedef enum {
     DIO_SURFACE_COLOUR,
     DIO_SURFACE_TINT,
     DIO_SURFACE_EMISSIVE,
+    DIO_SURFACE_GLOW,
     DIO_SURFACE_SPECULAR,
     DIO_SURFACE_SHININESS,
     DIO_SURFACE_FILLING,
@@ -79,6 +80,7 @@ typedef struct dio_surface {
     bool shadow; /* casts and receives shadows */
 
     dio_texture *image;
+    dio_texture *glow;     /* multiplies the emissive colour, and lies as the image does */
     dio_texture *lightmap; /* multiplies the filling, at the mesh's lightmap coordinates */
     dio_texture *envmap;   /* a sphere map, mixed with the lit colour by envmap_share */
     float envmap_share;

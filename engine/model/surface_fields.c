@@ -18,6 +18,7 @@ const dio_field_spec dio_surface_fields[] = {
     {"colour",       "r g b",            FIELD(COLOUR, COLOUR, colour), RANGE(0, 1)},
     {"tint",         "r g b",            FIELD(TINT, COLOUR, tint), RANGE(0, 1)},
     {"emissive",     "r g b",            FIELD(EMISSIVE, COLOUR, emissive), RANGE(0, 1)},
+    {"glow",         "file",             FIELD(GLOW, TEXTURE, glow), .words = NULL},
     {"specular",     "r g b [power]",    FIELD(SPECULAR, COLOUR, specular), RANGE(0, 1)},
     {"shininess",    NULL,               FIELD(SHININESS, NUMBER, shininess), RANGE(0, 10000)},
     {"filling",      "0/1/2",            FIELD(FILLING, CHOICE, filling),

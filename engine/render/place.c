@@ -61,6 +61,7 @@ static void ready_textures(const dio_instance *instance) {
     for (size_t i = 0; i < instance->clusters->mesh->surfaces.count; i++) {
         const dio_surface *surface = &instance->surfaces[i];
         refresh(surface->image);
+        refresh(surface->glow);
         refresh(surface->lightmap);
         refresh(surface->envmap);
         if (surface->image && (surface->blend == DIO_BLEND_KEY || surface->blend == DIO_BLEND_MIXED))

@@ -42,6 +42,17 @@ typedef struct dio_import_mesh {
 
 bool dio_convert_scene(dio_import *import, const struct aiScene *scene);
 
+typedef struct dio_texture_recipe {
+    const dio_texture *mask; /* its alpha, or else its brightness, becomes the alpha */
+    float cutoff;            /* for `blend key`: an alpha under this becomes a hole */
+    bool mirrors[2];         /* doubles it with its mirror image: across, down */
+} dio_texture_recipe;
+
+/* Both give a texture that the conversion keeps. The first may give NULL, which the second takes for white.
+ */
+dio_texture *dio_convert_texture(dio_conversion *c, const char *name);
+dio_texture *dio_remake_texture(dio_conversion *c, dio_texture *texture, dio_texture_recipe recipe);
+
 /* Converts it on first use. */
 dio_import_material *dio_convert_material(dio_conversion *c, unsigned index);
 

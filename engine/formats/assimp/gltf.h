@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-enum { DIO_GLTF_FLOAT = 5126 };
+enum { DIO_GLTF_FLOAT = 5126, DIO_GLTF_NEAREST = 9728, DIO_GLTF_LINEAR = 9729 };
 
 /* Checks the counts and ranges that assimp takes on trust. Each buffer must already be a side file that holds
  * its byteLength; `bytes` is their sum. The functions below need a checked document. */

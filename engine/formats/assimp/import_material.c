@@ -2,6 +2,7 @@
 #include "formats/assimp/conversion.h"
 
 #include "files/image.h"
+#include "formats/assimp/gltf.h"
 
 #include <assimp/GltfMaterial.h>
 #include <string.h>
@@ -33,58 +34,6 @@ static bool text_is(const struct aiMaterial *m, const char *text, const char *ke
                     unsigned index) {
     struct aiString value;
     return aiGetMaterialString(m, key, type, index, &value) == aiReturn_SUCCESS && !strcmp(value.data, text);
-}
-
-static dio_texture *embedded_texture(dio_conversion *c, size_t index) {
-    const struct aiTexture *embedded = c->scene->mTextures[index];
-    const char *name = c->import->source->file->name;
-    dio_report trouble = {0};
-    dio_image image;
-    dio_texture *texture = NULL;
-    if (dio_image_decode(embedded->pcData, embedded->mWidth, name, &image, &trouble)) {
-        texture = dio_texture_create(image, NULL);
-        free(image.pixels);
-    } else {
-        dio_warning(c->import->load->report, DIO_IN_FILE(name),
-                    "embedded texture %zu: %s; its material is drawn in plain colour", index,
-                    DIO_LAST(trouble.diagnostics).message);
-    }
-    dio_report_clear(&trouble);
-    return texture;
-}
-
-static dio_texture *keep_texture(dio_conversion *c, const char *label, dio_texture *texture) {
-    dio_names_set(&c->texture_numbers, label, (uint32_t)c->textures.count);
-    DIO_PUSH(c->textures, texture);
-    return texture;
-}
-
-static dio_texture *texture_named(dio_conversion *c, const char *name) {
-    uint32_t known = dio_names_get(&c->texture_numbers, name);
-    if (known != DIO_NOT_FOUND)
-        return c->textures.items[known];
-    size_t embedded = name[0] == '*' ? strtoul(name + 1, NULL, 10) : SIZE_MAX;
-    return keep_texture(c, name,
-                        embedded < c->scene->mNumTextures
-                            ? embedded_texture(c, embedded)
-                            : dio_load_foreign_texture(c->import->load, c->import->source, name));
-}
-
-/* A copy for `blend key`, with holes where the alpha is under the cut-off. */
-static dio_texture *cut_out(dio_conversion *c, const dio_texture *texture, const char *name, float cutoff) {
-    char *label = dio_format("%s\n%.2f", name, cutoff);
-    uint32_t known = dio_names_get(&c->texture_numbers, label);
-    dio_texture *copy = known != DIO_NOT_FOUND ? c->textures.items[known] : NULL;
-    if (!copy) {
-        copy = keep_texture(c, label, dio_texture_create(dio_texture_image(texture), NULL));
-        dio_image image = dio_texture_edit(copy);
-        for (dio_pixel *row = image.pixels; image.height--; row += image.stride)
-            for (int x = 0; x < image.width; x++)
-                row[x] = dio_keyed_texel(row[x], (float)(row[x] >> 24) < cutoff * 255);
-        dio_texture_refresh(copy);
-    }
-    free(label);
-    return copy;
 }
 
 /* assimp has v running up the image, and we have it running down. */
@@ -132,37 +81,89 @@ static void convert_highlight(const struct aiMaterial *m, dio_dialect dialect, d
     surface->shininess = fminf(shininess, 1000);
 }
 
-static void convert_blend(dio_conversion *c, const struct aiMaterial *m, const char *image_name,
-                          dio_surface *surface) {
+static dio_texture *texture_of(dio_conversion *c, const struct aiMaterial *m, enum aiTextureType type) {
+    struct aiString name;
+    return aiGetMaterialString(m, AI_MATKEY_TEXTURE(type, 0), &name) == aiReturn_SUCCESS && name.length
+               ? dio_convert_texture(c, name.data)
+               : NULL;
+}
+
+static void convert_blend(dio_conversion *c, const struct aiMaterial *m, const dio_texture *image,
+                          dio_surface *surface, dio_texture_recipe *recipe) {
     float opacity = number_of(m, 1, AI_MATKEY_OPACITY);
-    bool has_alpha = surface->image && surface->image->has_alpha;
     if (c->import->dialect != DIO_IMPORT_GLTF) {
         if (opacity <= 0) /* exporters disagree on which end of the scale is opaque */
             opacity = 1;
-        if (opacity < 1 || (has_alpha && aiGetMaterialTextureCount(m, aiTextureType_OPACITY)))
+        recipe->mask = texture_of(c, m, aiTextureType_OPACITY);
+        if (opacity < 1 || (recipe->mask && (recipe->mask != image || image->has_alpha)))
             dio_give_blend(surface, DIO_BLEND_ALPHA, opacity);
     } else if (text_is(m, "BLEND", AI_MATKEY_GLTF_ALPHAMODE)) {
         dio_give_blend(surface, DIO_BLEND_ALPHA, opacity);
-    } else if (has_alpha && text_is(m, "MASK", AI_MATKEY_GLTF_ALPHAMODE)) {
-        float cutoff = glm_clamp_zo(number_of(m, 0.5f, AI_MATKEY_GLTF_ALPHACUTOFF));
-        surface->image = cut_out(c, surface->image, image_name, cutoff);
-        dio_give_blend(surface, DIO_BLEND_KEY, 1);
+    } else if (image && image->has_alpha && text_is(m, "MASK", AI_MATKEY_GLTF_ALPHAMODE)) {
+        recipe->cutoff = glm_clamp_zo(number_of(m, 0.5f, AI_MATKEY_GLTF_ALPHACUTOFF));
+        if (recipe->cutoff > 0)
+            dio_give_blend(surface, DIO_BLEND_KEY, 1);
     }
 }
 
-static void convert_image(dio_conversion *c, const struct aiMaterial *m, dio_import_material *material) {
-    struct aiString name = {0};
+static void convert_sampling(const struct aiMaterial *m, const dio_texture *image,
+                             dio_import_material *material, dio_texture_recipe *recipe) {
     dio_surface *surface = &material->surface;
-    if (aiGetMaterialString(m, AI_MATKEY_TEXTURE_DIFFUSE(0), &name) == aiReturn_SUCCESS && name.length)
-        dio_give_image(surface, texture_named(c, name.data));
-    convert_blend(c, m, name.data, surface);
-    material->uv_transform = uv_transform_of(m, c->import);
-    material->uv_set = (unsigned)integer_of(m, AI_MATKEY_UVWSRC_DIFFUSE(0)) % AI_MAX_NUMBER_OF_TEXTURECOORDS;
-    if (surface->image && integer_of(m, AI_MATKEY_MAPPINGMODE_U_DIFFUSE(0)) == aiTextureMapMode_Clamp &&
-        integer_of(m, AI_MATKEY_MAPPINGMODE_V_DIFFUSE(0)) == aiTextureMapMode_Clamp) {
+    int modes[] = {integer_of(m, AI_MATKEY_MAPPINGMODE_U_DIFFUSE(0)),
+                   integer_of(m, AI_MATKEY_MAPPINGMODE_V_DIFFUSE(0))};
+    int sides[] = {image->levels[0].width, image->levels[0].height};
+    for (int axis = 0; axis < 2; axis++)
+        recipe->mirrors[axis] =
+            modes[axis] == aiTextureMapMode_Mirror && 2 * sides[axis] <= DIO_MAX_IMAGE_SIDE;
+    mat3s halving = glms_scale2d_make(dio_vec2(recipe->mirrors[0] ? 0.5f : 1, recipe->mirrors[1] ? 0.5f : 1));
+    material->uv_transform = glms_mat3_mul(halving, material->uv_transform);
+    if (modes[0] == aiTextureMapMode_Clamp && modes[1] == aiTextureMapMode_Clamp) {
         surface->given |= DIO_GIVEN(DIO_SURFACE_WRAP);
         surface->wrap = DIO_WRAP_CLAMP;
     }
+    if (integer_of(m, AI_MATKEY_GLTF_MAPPINGFILTER_MAG(aiTextureType_DIFFUSE, 0)) == DIO_GLTF_NEAREST) {
+        surface->given |= DIO_GIVEN(DIO_SURFACE_FILTER);
+        surface->filter = DIO_FILTER_NEAREST;
+    }
+}
+
+/* An MTL's map_Ke often comes with a Ke of 0, or none. */
+static dio_texture *convert_emission(dio_conversion *c, const struct aiMaterial *m, dio_surface *surface) {
+    dio_dialect dialect = c->import->dialect;
+    vec3s emissive = colour_of(m, 0, AI_MATKEY_COLOR_EMISSIVE);
+    bool has_colour = glms_vec3_max(emissive) > 0;
+    if (dialect != DIO_IMPORT_OBJ && !(dialect == DIO_IMPORT_GLTF && has_colour))
+        return NULL;
+    dio_texture *glow = texture_of(c, m, aiTextureType_EMISSIVE);
+    if (has_colour && (glow || !aiGetMaterialTextureCount(m, aiTextureType_EMISSIVE))) {
+        surface->given |= DIO_GIVEN(DIO_SURFACE_EMISSIVE);
+        surface->emissive = emissive;
+    }
+    return glow;
+}
+
+static void convert_images(dio_conversion *c, const struct aiMaterial *m, vec3s diffuse,
+                           dio_import_material *material) {
+    dio_surface *surface = &material->surface;
+    dio_texture *image = texture_of(c, m, aiTextureType_DIFFUSE), *glow = convert_emission(c, m, surface);
+    dio_texture_recipe recipe = {0};
+    convert_blend(c, m, image, surface, &recipe);
+    material->uv_transform = uv_transform_of(m, c->import);
+    material->uv_set = (unsigned)integer_of(m, AI_MATKEY_UVWSRC_DIFFUSE(0)) % AI_MAX_NUMBER_OF_TEXTURECOORDS;
+    if (image)
+        convert_sampling(m, image, material, &recipe);
+    if (!image && !glow && !recipe.mask)
+        return;
+    dio_give_image(surface, dio_remake_texture(c, image, recipe));
+    if (glow)
+        dio_give_glow(surface,
+                      dio_remake_texture(
+                          c, glow, (dio_texture_recipe){.mirrors = {recipe.mirrors[0], recipe.mirrors[1]}}));
+
+    /* A grey beside an OBJ's image is only the exporter's default; 3D Studio's image replaces the colour. */
+    dio_dialect dialect = c->import->dialect;
+    if (!image || dialect == DIO_IMPORT_GLTF || (dialect == DIO_IMPORT_OBJ && !glms_vec3_eq_all(diffuse)))
+        dio_give_tint(surface, diffuse);
 }
 
 dio_import_material *dio_convert_material(dio_conversion *c, unsigned index) {
@@ -175,20 +176,8 @@ dio_import_material *dio_convert_material(dio_conversion *c, unsigned index) {
     *material = (dio_import_material){
         .converted = true, .surface = dio_imported_surface(), .colour = dio_pixel_from(diffuse, 1)};
     dio_surface *surface = &material->surface;
-    convert_image(c, m, material);
+    convert_images(c, m, diffuse, material);
     convert_highlight(m, dialect, surface);
-
-    /* A grey beside an OBJ's image is only the exporter's default; 3D Studio's image replaces the colour. */
-    if (surface->image &&
-        (dialect == DIO_IMPORT_GLTF || (dialect == DIO_IMPORT_OBJ && !glms_vec3_eq_all(diffuse))))
-        dio_give_tint(surface, diffuse);
-
-    vec3s emissive = colour_of(m, 0, AI_MATKEY_COLOR_EMISSIVE);
-    bool glows = dialect == DIO_IMPORT_OBJ || dialect == DIO_IMPORT_GLTF;
-    if (glows && glms_vec3_max(emissive) > 0 && !aiGetMaterialTextureCount(m, aiTextureType_EMISSIVE)) {
-        surface->given |= DIO_GIVEN(DIO_SURFACE_EMISSIVE);
-        surface->emissive = emissive;
-    }
     if (dialect == DIO_IMPORT_GLTF) {
         material->tints_corners = !surface->image;
         dio_give_shade(surface, integer_of(m, AI_MATKEY_SHADING_MODEL) != aiShadingMode_Unlit);

@@ -6,7 +6,14 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { VERSION = 6, PALETTE_BYTES = 768, BOX_BYTES = 8, NAME_BYTES = 16, MOST_SKINS = 1024 };
+enum {
+    VERSION = 6,
+    PALETTE_BYTES = 768,
+    BOX_BYTES = 8,
+    NAME_BYTES = 16,
+    MOST_SKINS = 1024,
+    FIRST_BRIGHT = 224
+};
 static const float seconds_per_pose = 0.1f;
 
 typedef struct quake_pose {
@@ -116,8 +123,9 @@ static void make_stand_in_palette(uint8_t *palette) {
                                             0xe8a030, 0xe0b098, 0xa888a0, 0xb870a0, 0xd8c0b8, 0x708878,
                                             0xf8f020, 0x2020f0, 0xf8c070, 0xf86030};
     for (int i = 0; i < 256; i++) {
-        int step = i < 128 || i >= 224 ? i % 16 : 15 - i % 16; /* the middle rows run from light to dark */
-        int sixteenths = i == 0 ? 0 : i >= 224 ? 8 + step / 2 : step + 1;
+        int step =
+            i < 128 || i >= FIRST_BRIGHT ? i % 16 : 15 - i % 16; /* the middle rows run from light to dark */
+        int sixteenths = i == 0 ? 0 : i >= FIRST_BRIGHT ? 8 + step / 2 : step + 1;
         for (int channel = 0; channel < 3; channel++)
             *palette++ = (uint8_t)((brightest[i / 16] >> (16 - 8 * channel) & 255) * sixteenths / 16);
     }
@@ -146,6 +154,19 @@ static bool read_palette(quake_reader *r, uint8_t *palette) {
                      bytes.size);
 }
 
+/* The palette's last colours ignore lighting, so they go in a glow image and are black in the lit one. */
+static void give_skin(const quake_reader *r, dio_surface *surface, const uint8_t *indices,
+                      const uint8_t *palette) {
+    enum { LIT_BYTES = 3 * FIRST_BRIGHT };
+    uint8_t lit[PALETTE_BYTES] = {0}, bright[PALETTE_BYTES] = {0};
+    memcpy(lit, palette, LIT_BYTES);
+    memcpy(bright + LIT_BYTES, palette + LIT_BYTES, PALETTE_BYTES - LIT_BYTES);
+    dio_give_image(surface, dio_paletted_texture(indices, r->width, r->height, lit, DIO_NONE));
+    for (size_t i = 0; i < (size_t)r->width * r->height && !surface->glow; i++)
+        if (indices[i] >= FIRST_BRIGHT)
+            dio_give_glow(surface, dio_paletted_texture(indices, r->width, r->height, bright, DIO_NONE));
+}
+
 static bool add_surfaces(quake_reader *r, dio_part *part) {
     uint8_t palette[PALETTE_BYTES];
     if (r->images.count > MOST_SKINS)
@@ -156,8 +177,7 @@ static bool add_surfaces(quake_reader *r, dio_part *part) {
         dio_surface surface = dio_imported_surface();
         dio_give_winding(&surface, DIO_WINDING_CCW);
         if (r->images.count)
-            dio_give_image(&surface,
-                           dio_paletted_texture(r->images.items[i], r->width, r->height, palette, DIO_NONE));
+            give_skin(r, &surface, r->images.items[i], palette);
         if (i == 0)
             DIO_PUSH(part->mesh->surfaces, surface);
         else

@@ -62,7 +62,7 @@ static json_t *add_attribute(glb_writer *w, const dio_batch *batch, attribute wh
     return dio_gltf_append(w->document, "accessors", accessor);
 }
 
-static json_t *add_texture(glb_writer *w, const dio_texture *texture, dio_wrap wrap) {
+static json_t *add_texture(glb_writer *w, const dio_texture *texture, const dio_surface *surface) {
     size_t image = 0;
     while (image < w->images.count && w->images.items[image] != texture)
         image++;
@@ -76,11 +76,12 @@ static json_t *add_texture(glb_writer *w, const dio_texture *texture, dio_wrap w
             w->document, "images",
             json_pack("{so ss}", "bufferView", add_view(w, start, 0), "mimeType", "image/png")));
     }
-    int mode = wrap == DIO_WRAP_CLAMP ? CLAMP_TO_EDGE : REPEAT;
-    json_t *sampler =
-        dio_gltf_append(w->document, "samplers", json_pack("{si si}", "wrapS", mode, "wrapT", mode));
-    return dio_gltf_append(w->document, "textures",
-                           json_pack("{sI so}", "source", (json_int_t)image, "sampler", sampler));
+    int mode = surface->wrap == DIO_WRAP_CLAMP ? CLAMP_TO_EDGE : REPEAT;
+    int filter = surface->filter == DIO_FILTER_NEAREST ? DIO_GLTF_NEAREST : DIO_GLTF_LINEAR;
+    json_t *sampler = dio_gltf_append(
+        w->document, "samplers", json_pack("{si si si}", "wrapS", mode, "wrapT", mode, "magFilter", filter));
+    json_t *item = json_pack("{sI so}", "source", (json_int_t)image, "sampler", sampler);
+    return json_pack("{so}", "index", dio_gltf_append(w->document, "textures", item));
 }
 
 static json_t *add_material(glb_writer *w, const dio_export_material *material) {
@@ -89,14 +90,15 @@ static json_t *add_material(glb_writer *w, const dio_export_material *material) 
     json_t *base = json_pack("{s[ffff] si}", "baseColorFactor", colour.x, colour.y, colour.z,
                              material->opacity, "metallicFactor", 0);
     if (material->image)
-        json_object_set_new(base, "baseColorTexture",
-                            json_pack("{so}", "index", add_texture(w, material->image, surface->wrap)));
+        json_object_set_new(base, "baseColorTexture", add_texture(w, material->image, surface));
     const char *mode = surface->blend == DIO_BLEND_OPAQUE ? "OPAQUE"
                        : surface->blend == DIO_BLEND_KEY  ? "MASK"
                                                           : "BLEND";
     json_t *item = json_pack("{so so ss sb}", "pbrMetallicRoughness", base, "emissiveFactor",
                              vector_of(glms_vec3_clamp(surface->emissive, 0, 1)), "alphaMode", mode,
                              "doubleSided", surface->winding == DIO_WINDING_AUTO);
+    if (material->image && surface->glow)
+        json_object_set_new(item, "emissiveTexture", add_texture(w, surface->glow, surface));
     if (!surface->shade) {
         json_object_set_new(item, "extensions", json_pack("{s{}}", "KHR_materials_unlit"));
         json_object_set_new(w->document, "extensionsUsed", json_pack("[s]", "KHR_materials_unlit"));

@@ -22,6 +22,12 @@ static bool write_material(dio_save *save, FILE *stream, const dio_export_materi
         if (material->image->has_alpha && surface->blend != DIO_BLEND_OPAQUE)
             fprintf(stream, "map_d %s\n", name);
     }
+    if (material->image && surface->glow) {
+        const char *name = dio_save_texture(save, surface->glow);
+        if (!name)
+            return false;
+        fprintf(stream, "map_Ke %s\n", name);
+    }
     fputc('\n', stream);
     return true;
 }

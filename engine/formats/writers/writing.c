@@ -82,8 +82,11 @@ static material_key key_of(const dio_mesh *mesh, const dio_polygon *polygon, con
 static dio_export_material material_of(material_key key, const dio_surface *s, unsigned holds) {
     bool keyed = s->blend == DIO_BLEND_KEY || s->blend == DIO_BLEND_MIXED;
     dio_texture *image = holds & DIO_HOLDS_TEXTURES && is_textured(s) ? s->image : NULL;
+    dio_surface surface = *s;
+    if (s->glow && !image) /* it shows only on a textured surface */
+        surface.emissive = glms_vec3_zero();
     return (dio_export_material){
-        .surface = *s,
+        .surface = surface,
         .image = image && keyed && holds & DIO_HOLDS_TRANSPARENCY ? dio_texture_keyed(image) : image,
         .colour = glms_vec3_clamp(glms_vec3_mul(dio_pixel_colour(key.colour), s->tint), 0, 1),
         .opacity = s->blend == DIO_BLEND_OPAQUE || s->blend == DIO_BLEND_KEY ? 1 : s->opacity,

@@ -92,6 +92,7 @@ function Background:set_sky(images) end
 ---@class Surface
 ---@field tint vec3|Colour Multiplies any filling.
 ---@field emissive vec3|Colour Added after lighting.
+---@field glow Image? Multiplies the emissive colour, and lies as the texture does.
 ---@field specular vec3|Colour The colour of highlights.
 ---@field shininess number Their power: higher is tighter.
 ---@field filling "solid"|"corners"|"texture" Where the colour comes from.

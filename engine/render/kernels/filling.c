@@ -1,16 +1,21 @@
 /* The stages of an ordinary surface: colour, lightmap, lights, image, glow, reflection, highlights. */
 #include "render/kernels/illuminate.h"
 
-void sample_image(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) {
+static void sample_as_image(const dio_worker *w, const chunk *c, const dio_texture *texture,
+                            vtexel texels[CHUNK]) {
     const paint *p = &w->paint;
     sampler from = {
-        .texture = p->texture,
+        .texture = texture,
         .clamps = p->surface->wrap == DIO_WRAP_CLAMP,
         .filter = p->surface->filter,
         .uv = PLANE_UV,
         .q = p->features & PAINT_AFFINE ? PLANE_AFFINE_Q : PLANE_Q,
     };
     sample_chunk(c, &from, NULL, texels);
+}
+
+void sample_image(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) {
+    sample_as_image(w, c, w->paint.texture, texels);
 }
 
 void sample_lightmap(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) {
@@ -68,6 +73,17 @@ static void add_pixel_lights(const dio_worker *w, chunk *c, const surface_points
         c->colour[i] = add3(c->colour[i], multiply3(albedo[i], scale3(diffuse[i], scale)));
 }
 
+static void emit(const dio_worker *w, chunk *c) {
+    const dio_surface *surface = w->paint.surface;
+    vtriple emissive = scale3(splat3(surface->emissive.raw), splat(surface->glow ? 255 / TEXEL_ONE : 255));
+    vtexel texels[CHUNK];
+    if (surface->glow)
+        sample_as_image(w, c, surface->glow, texels);
+    for (int i = 0; i < c->count; i++)
+        c->colour[i] =
+            add3(c->colour[i], surface->glow ? multiply3(emissive, texel_colour(texels[i])) : emissive);
+}
+
 static void reflect(const dio_worker *w, chunk *c, const surface_points *at) {
     const dio_surface *surface = w->paint.surface;
     sampler from = {surface->envmap, .clamps = true, .filter = DIO_FILTER_BILINEAR,
@@ -115,8 +131,8 @@ void shade_filling(const dio_worker *w, chunk *c) {
         sample_image(w, c, texels);
         multiply_by(c, texels);
     }
-    for (int i = 0; features & PAINT_EMISSIVE && i < c->count; i++)
-        c->colour[i] = add3(c->colour[i], scale3(splat3(surface->emissive.raw), splat(255)));
+    if (features & PAINT_EMISSIVE)
+        emit(w, c);
     if (features & PAINT_REFLECTION)
         reflect(w, c, &at);
     for (int i = 0; shines && i < c->count; i++)

@@ -105,7 +105,7 @@ static void choose_filling(dio_worker *w) {
     choose_texture(w);
     if (surface->lightmap && w->cluster->lightmap_uvs)
         p->features |= PAINT_LIGHTMAP;
-    if (!is_black(surface->emissive))
+    if (!is_black(surface->emissive) && (!surface->glow || p->features & PAINT_TEXTURE))
         p->features |= PAINT_EMISSIVE;
     choose_colour(w);
     if (surface->shade && has_normals)
