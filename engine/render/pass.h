@@ -39,6 +39,7 @@ typedef struct dio_bin {
     uint8_t member;    /* of the group */
     int8_t facing;     /* draw only triangles whose area on the screen has this sign; 0 for all */
     bool may_clip, blends;
+    bool is_of_large_mesh; /* which will not be in the cache */
 } dio_bin;
 
 /* Consecutive cluster groups, which one worker bins. */

@@ -126,10 +126,6 @@ INLINE vint pixel_holding(vfloat from_centre, int size) {
     return round_int(clamp(from_centre + (float)(size - 1) / 2, 0, (float)size - 1));
 }
 
-static bool is_lifted(const dio_surface *surface, const dio_cluster *cluster) {
-    return surface->wireframe || cluster->corners_used < 3 || (surface->layers && surface->layers->is_decal);
-}
-
 static void bin_group(dio_pass *pass, dio_run *run, uint32_t placement_index, uint32_t group_index) {
     const dio_view *view = &pass->view;
     const dio_placement *placement = &pass->placements.items[placement_index];
@@ -177,6 +173,7 @@ static void bin_group(dio_pass *pass, dio_run *run, uint32_t placement_index, ui
                 .facing = (int8_t)(placement->mirrored ? side : -side),
                 .may_clip = clipped >> lane & 1,
                 .blends = blends,
+                .is_of_large_mesh = placement->clusters->groups.count > DIO_RUN_GROUPS,
             };
             if (blends)
                 run->blended_pixels +=

@@ -2,7 +2,8 @@
  *
  * No sorting of triangles is right for glass inside glass or panes that cross, so fragments are
  * sorted instead. Each span has a stack of sheets, and each pixel keeps its fragments in them
- * nearest first. Past MAX_SHEETS the farthest two are merged. */
+ * nearest first. Past MAX_SHEETS the farthest two are merged. A tile whose clusters are known to be
+ * in order (panes.c) skips the sheets, and gets the same bytes. */
 #include "render/kernels/shade.h"
 
 INLINE int span_number(const dio_worker *w, int x, int y) {
@@ -26,84 +27,96 @@ INLINE void merge_behind(sheet *front, const sheet *behind, vmask where) {
     front->kept = pick_int(where, pack_factors(multiply3(kept, unpack_factors(behind->kept))), front->kept);
 }
 
-/* Moves each lane's fragment forward from the back of the stack until it is in order. Returns the
- * new back sheet. Clusters come nearest first, so most fragments are that at once. */
-INLINE sheet insert(sheet *stack, size_t stride, int count, const sheet *added, vmask moving, vfloat slack) {
-    const sheet nothing = {(vint)splat(-INFINITY), splat_int(0), splat_int(0), splat_int(UNIT_FACTORS)};
-    sheet back = pick_sheet(moving, added, &nothing), *behind = &back;
-    while (count--) {
-        sheet *each = stack + count * stride;
-        moving &= is_nearer((vfloat)added->depth, added->order, slack, (vfloat)each->depth, each->order);
-        if (!any(moving))
-            break;
-        *behind = pick_sheet(moving, each, behind);
-        *each = pick_sheet(moving, added, each);
-        behind = each;
-    }
-    return back;
+/* added + kept x behind, where the three are as a sheet and the c-buffer hold them. */
+INLINE vint blend_over(vint added, vint kept, vint behind, bool keeps_alpha) {
+    vshort red_blue = high_product((vshort)behind << 8, (vshort)(kept << 1 & 0x07fe07fe));
+    vshort green = high_product((vshort)(behind & 0xff00), (vshort)(green_factor(kept) << 1));
+    vshort full = (vshort)splat_int(0x00ff00ff);
+    red_blue = min_short(((red_blue + 1) >> 1) + ((vshort)added & full), full);
+    green = min_short(((green + 1) >> 1) + ((vshort)added >> 8), full);
+    vint colour = (vint)red_blue | (vint)green << 8;
+    if (!keeps_alpha)
+        return colour | (int32_t)DIO_BLACK;
+    /* Added light needs some alpha to carry it. */
+    vint clearness = ((255 - byte_of(behind, 3)) * green_factor(kept) + 128) >> 8;
+    vint alpha = max_int(max_int(255 - clearness, byte_of(colour, 0)),
+                         max_int(byte_of(colour, 1), byte_of(colour, 2)));
+    return (colour & 0xffffff) | alpha << 24;
 }
 
-void add_to_sheets(dio_worker *w, const chunk *c) {
+/* Moves each lane's fragment forward from the back of the stack until it is in order. */
+static void move_forward(sheet *back, size_t stride, int count, vmask moving, vfloat slack) {
+    const sheet added = *back;
+    for (sheet *each = back - stride; count--; each -= stride) {
+        moving &= is_nearer((vfloat)added.depth, added.order, slack, (vfloat)each->depth, each->order);
+        if (!any(moving))
+            break;
+        each[stride] = pick_sheet(moving, each, each + stride);
+        *each = pick_sheet(moving, &added, each);
+    }
+}
+
+static void add_to_sheets(dio_worker *w, const chunk *c) {
     size_t stride = sheet_stride(w);
     for (int i = 0, samples = w->samples; i < c->count; i++) {
         pixels p = samples > 1 ? pixels_of(c, i, false) : centres_of_span(c, i);
         vint colour = c->packed_colour[i] & 0xffffff, kept = c->packed_kept[i];
-        sheet added = {(vint)plane_at(&p, &p.batch->depth), order_of(&p),
-                       samples > 1 ? colour | c->covered[i] << 24 : colour, kept};
-        vmask is_covered =
-            samples > 1 ? ~equal_int(c->covered[i], splat_int(0)) : mask_from_bits(w->won[0][c->first + i]);
-        vmask shows = is_covered & ~equal_int(colour | (kept ^ UNIT_FACTORS), splat_int(0));
+        vint covered = samples > 1 ? c->covered[i] << 24
+                                   : pick_int(mask_from_bits(w->won[0][c->first + i]),
+                                              splat_int(sample_bit(0)), splat_int(0));
+        vmask shows =
+            ~(equal_int(covered, splat_int(0)) | equal_int(colour | (kept ^ UNIT_FACTORS), splat_int(0)));
         int span = span_number(w, spot_x(c->spots[i]), spot_y(c->spots[i])), count = w->sheet_counts[span];
-        sheet *stack = w->sheets + span,
-              back = insert(stack, stride, count, &added, shows, of_triangle(&p, p.batch->slack));
-        vmask left_over = less(splat(-INFINITY), (vfloat)back.depth);
-        if (count < MAX_SHEETS) {
-            stack[count * stride] = back;
-            w->sheet_counts[span] = (uint8_t)(count + any(left_over));
-        } else {
-            merge_behind(&stack[(count - 1) * stride], &back, left_over);
-        }
+        sheet *back = w->sheets + span + count * stride;
+        *back = (sheet){(vint)pick(shows, plane_at(&p, &p.batch->depth), splat(-INFINITY)), order_of(&p),
+                        colour | covered, kept};
+        move_forward(back, stride, count, shows, of_triangle(&p, p.batch->slack));
+        vmask is_used = less(splat(-INFINITY), (vfloat)back->depth);
+        if (count < MAX_SHEETS)
+            w->sheet_counts[span] = (uint8_t)(count + any(is_used));
+        else
+            merge_behind(back - stride, back, is_used);
     }
 }
 
-/* With one sample, a sheet's empty lanes change nothing and need no mask. */
-INLINE void blend_sample(int32_t *colour_plane, const sheet *stack, size_t stride, int count, int sample,
-                         int samples, bool keeps_alpha) {
-    vint behind = load_int(colour_plane);
-    vtriple colour = unpack_colour(behind);
-    vfloat clearness = 255 - to_float(byte_of(behind, 3)), full = splat(255);
+INLINE void blend_at_once(const dio_worker *w, const chunk *c, int samples, bool keeps_alpha) {
+    for (int i = 0, count = c->count; i < count; i++) {
+        int32_t *colour = pixel_of(w, c->spots[i]) + COLOUR_PLANE;
+        for (int s = 0; s < samples; s++, colour += SAMPLE_WORDS)
+            store_int_where(
+                colour, mask_from_bits(w->won[s][c->first + i]),
+                blend_over(c->packed_colour[i], c->packed_kept[i], load_int(colour), keeps_alpha));
+    }
+}
+
+void blend_chunk(dio_worker *w, const chunk *c) {
+    if (!w->blends_in_order)
+        add_to_sheets(w, c);
+    else if (w->samples == 1 && !w->pass->target->transparent)
+        blend_at_once(w, c, 1, false);
+    else
+        blend_at_once(w, c, w->samples, w->pass->target->transparent);
+}
+
+static void blend_stack(int32_t *colour, const sheet *stack, size_t stride, int count, int sample,
+                        bool keeps_alpha) {
+    vint behind = load_int(colour);
     while (count--) {
         const sheet *each = stack + count * stride;
-        vmask covered =
-            samples == 1 ? first_lanes(LANES) : ~equal_int(each->added & sample_bit(sample), splat_int(0));
-        vtriple kept = unpack_factors(each->kept),
-                blended = add3(unpack_colour(each->added), multiply3(kept, colour));
-        blended = (vtriple){min(blended.x, full), min(blended.y, full), min(blended.z, full)};
-        colour = samples == 1 ? blended : pick3(covered, blended, colour);
-        if (keeps_alpha)
-            clearness = pick(covered, min(clearness * kept.y, full), clearness);
+        behind = pick_int(equal_int(each->added & sample_bit(sample), splat_int(0)), behind,
+                          blend_over(each->added, each->kept, behind, keeps_alpha));
     }
-    /* Added light needs some alpha to carry it. */
-    vfloat alpha = max(255 - clearness, max(colour.x, max(colour.y, colour.z)));
-    store_int(colour_plane, pack_colour(colour, round_int(alpha)));
-}
-
-INLINE void blend_all(dio_worker *w, int samples) {
-    size_t stride = sheet_stride(w);
-    bool keeps_alpha = w->pass->target->transparent;
-    for (int y = 0; y < w->height; y += SPAN_ROWS)
-        for (int x = 0; x < w->width; x += BLOCK_SIZE) {
-            int span = span_number(w, x, y), count = w->sheet_counts[span];
-            for (int s = 0; count && s < samples; s++)
-                blend_sample(pixel_at(w, x, y) + s * SAMPLE_WORDS + COLOUR_PLANE, w->sheets + span, stride,
-                             count, s, samples, keeps_alpha);
-            w->sheet_counts[span] = 0;
-        }
+    store_int(colour, behind);
 }
 
 void blend_sheets(dio_worker *w) {
-    if (w->samples == 1)
-        blend_all(w, 1);
-    else
-        blend_all(w, w->samples);
+    size_t stride = sheet_stride(w);
+    for (int y = 0; y < w->height; y += SPAN_ROWS)
+        for (int x = 0; x < w->width; x += BLOCK_SIZE) {
+            int span = span_number(w, x, y), count = w->sheet_counts[span];
+            for (int s = 0; count && s < w->samples; s++)
+                blend_stack(pixel_at(w, x, y) + s * SAMPLE_WORDS + COLOUR_PLANE, w->sheets + span, stride,
+                            count, s, w->pass->target->transparent);
+            w->sheet_counts[span] = 0;
+        }
 }

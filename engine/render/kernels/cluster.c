@@ -173,7 +173,8 @@ static void prefetch_details(const dio_cluster *cluster) {
 
 void draw_cluster(dio_worker *w, const dio_bin *bin) {
     turn_to_cluster(w, bin, false);
-    prefetch_details(w->cluster);
+    if (bin->is_of_large_mesh)
+        prefetch_details(w->cluster);
     w->stats->clusters_drawn++;
 
     dio_wireframe wireframe =

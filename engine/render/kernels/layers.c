@@ -31,11 +31,12 @@ static void look_at_sky(const dio_worker *w, chunk *c, vuv clouds[CHUNK]) {
     vtriple rays[CHUNK];
     find_rays(w, c, focal, rays);
     for (int i = 0; i < c->count; i++)
-        rays[i] =
-            unit3(add3(add3(scale3(splat3(to_view[0]), rays[i].x), scale3(splat3(to_view[1]), rays[i].y)),
-                       splat3(to_view[2])));
-    for (int i = 0; layers->sky_box[0] && i < c->count; i++)
-        c->colour[i] = scale3(sample_sky_box(layers->sky_box, &rays[i], focal), splat(255 / TEXEL_ONE));
+        rays[i] = add3(add3(scale3(splat3(to_view[0]), rays[i].x), scale3(splat3(to_view[1]), rays[i].y)),
+                       splat3(to_view[2]));
+    if (layers->sky_box[0])
+        sample_sky_box(layers->sky_box, rays, c->count, focal, c->colour);
+    for (int i = 0; layers->count && i < c->count; i++)
+        rays[i] = unit3(rays[i]);
     for (int i = 0; layers->count && i < c->count; i++)
         clouds[i] = on_clouds(rays[i], layers->cloud_height);
 }

@@ -41,8 +41,7 @@ INLINE walkers start_walking(const batch *b, int first, int first_number) {
 INLINE int list_covered(const walkers *walk, const vint edges[3], vint beyond, vint spots, int samples,
                         int32_t *list) {
     if (samples == 1)
-        return compress(list, less_int(splat_int(-1), edges[0] | edges[1] | edges[2] | beyond),
-                        spots | sample_bit(0));
+        return compress(list, less_int(splat_int(-1), edges[0] | edges[1] | edges[2] | beyond), spots);
     vint covered = splat_int(0);
     for (int s = 0; s < samples; s++) {
         dio_sample_offset offset = dio_sample_pattern(samples)[s];
@@ -69,86 +68,44 @@ INLINE int list_fragments(const dio_worker *w, int first_number, int samples, in
     for (int part = 0; part < PARTS; part++)
         walks[part] = start_walking(b, part * LANES, first_number + part * LANES);
     for (int row = 0; row < rows; row++) {
-        vint edges[PARTS][3];
-#pragma GCC unroll 12
-        for (int i = 0; i < 3 * PARTS; i++) {
-            edges[i / 3][i % 3] = walks[i / 3].at_row[i % 3];
-            walks[i / 3].at_row[i % 3] += walks[i / 3].per_y[i % 3] * DIO_SUBPIXELS;
+        vint edges[PARTS][3], beyond[PARTS], spots[PARTS];
+#pragma GCC unroll 4
+        for (int part = 0; part < PARTS; part++) {
+            walkers *walk = &walks[part];
+            beyond[part] = walk->last_column | (walk->last_row - row) >> 31;
+            spots[part] = walk->spot + (row << 8 | (samples == 1 ? sample_bit(0) : 0));
+#pragma GCC unroll 3
+            for (int k = 0; k < 3; k++) {
+                edges[part][k] = walk->at_row[k];
+                walk->at_row[k] += walk->per_y[k] * DIO_SUBPIXELS;
+            }
         }
         for (int column = 0; column < columns; column++)
 #pragma GCC unroll 4
             for (int part = 0; part < PARTS; part++) {
-                const walkers *walk = &walks[part];
-                vint beyond = (walk->last_column - column) | (walk->last_row - row);
-                count += list_covered(walk, edges[part], beyond, walk->spot + (column | row << 8), samples,
-                                      list + count);
+                count +=
+                    list_covered(&walks[part], edges[part], beyond[part], spots[part], samples, list + count);
+                beyond[part] -= 1;
+                spots[part] += 1;
 #pragma GCC unroll 3
                 for (int k = 0; k < 3; k++)
-                    edges[part][k] += walk->per_x[k] * DIO_SUBPIXELS;
+                    edges[part][k] += walks[part].per_x[k] * DIO_SUBPIXELS;
             }
     }
     return pad(list, count);
 }
 
-/* Strikes out the samples that are plainly hidden, and lists the others as claims on the z-buffer. */
-INLINE int list_claims(dio_worker *w, int count, int samples) {
-    claims *list = &w->claims;
-    int listed = 0;
+/* Queues the candidates that their triangle's nearest point would win, which in a crowded scene is
+ * few. Returns a bit for each batch that has any. */
+INLINE unsigned queue_hopefuls(dio_worker *w, int count, int samples) {
     for (int first = 0; first < count; first += LANES) {
         vint spots = load_int(w->candidates + first), offsets = offsets_of(spots, samples);
-        pixels p = scattered_pixels(w, w->candidates + first);
-        vfloat at_centre = plane_at(&p, &p.batch->depth), slack = of_triangle(&p, p.batch->slack);
-        for (int s = 0; s < samples; s++, offsets += SAMPLE_WORDS) {
-            vfloat depth = depth_at_sample(&p, at_centre, samples, s);
-            vmask is_claimed = ~equal_int(spots & sample_bit(s), splat_int(0)) &
-                               less((vfloat)gather_int(w->blocks + DEPTH_PLANE, offsets), depth + slack);
-            spots = pick_int(is_claimed, spots, spots & ~(sample_bit(s)));
-            compress(list->offsets + listed, is_claimed, offsets);
-            compress(list->depths + listed, is_claimed, (vint)depth);
-            compress(list->least_depths + listed, is_claimed, (vint)(depth - slack));
-            compress(list->orders + listed, is_claimed, order_of(&p));
-            listed += compress(list->candidates + listed, is_claimed, lane_numbers() + first);
-        }
+        vfloat nearest = fetch16(batch_of(w, w->candidates[first])->nearest, triangles_of(spots));
+        for (int s = 0; s < samples; s++, offsets += SAMPLE_WORDS)
+            spots = pick_int(less((vfloat)gather_int(w->blocks + DEPTH_PLANE, offsets), nearest), spots,
+                             spots & ~sample_bit(s));
         store_int(w->candidates + first, spots);
     }
-    return listed;
-}
-
-INLINE float as_float(int32_t bits) {
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-/* A claim has met a tie, or another fragment has taken its sample. Strikes it out if it loses. */
-static bool wins_contest(dio_worker *w, int claim) {
-    const claims *list = &w->claims;
-    const int32_t *sample = w->blocks + list->offsets[claim];
-    int32_t *spot = &w->candidates[list->candidates[claim]];
-    float slack = w->batches[spot_triangle(*spot) / BATCH].slack[spot_triangle(*spot) % BATCH];
-    if (any(is_nearer(splat(as_float(list->depths[claim])), splat_int(list->orders[claim]), splat(slack),
-                      splat(as_float(sample[DEPTH_PLANE])), splat_int(sample[ORDER_PLANE]))))
-        return true;
-    *spot &= ~sample_bit(list->offsets[claim] / SAMPLE_WORDS % w->samples);
-    return false;
-}
-
-/* Fragments may share a pixel, so they take the z-buffer one by one. */
-static void grant_claims(dio_worker *w, int count) {
-    const claims *list = &w->claims;
-    int32_t *blocks = w->blocks;
-    for (int i = 0; i < count; i++) {
-        int32_t *sample = blocks + list->offsets[i];
-        if (__builtin_expect(as_float(sample[DEPTH_PLANE]) < as_float(list->least_depths[i]), 1) ||
-            wins_contest(w, i)) {
-            sample[DEPTH_PLANE] = list->depths[i];
-            sample[ORDER_PLANE] = list->orders[i];
-        }
-    }
-}
-
-/* Moves what is left of the candidates to the queue. Returns a bit for each batch that has any. */
-static unsigned queue_winners(dio_worker *w, int count) {
     int32_t *queue = w->fragments.spots;
     int kept = 0;
     unsigned batches = 0;
@@ -167,16 +124,75 @@ static unsigned queue_winners(dio_worker *w, int count) {
     return batches;
 }
 
+/* Lists each queued sample as a claim on the z-buffer. */
+INLINE int list_claims(dio_worker *w, int samples) {
+    claims *list = &w->claims;
+    int listed = 0;
+    for (int first = 0, count = w->fragments.count; first < count; first += LANES) {
+        vint spots = load_int(w->fragments.spots + first), offsets = offsets_of(spots, samples);
+        pixels p = scattered_pixels(w, w->fragments.spots + first);
+        vfloat at_centre = plane_at(&p, &p.batch->depth), slack = of_triangle(&p, p.batch->slack);
+        for (int s = 0; s < samples; s++, offsets += SAMPLE_WORDS) {
+            vfloat depth = depth_at_sample(&p, at_centre, samples, s);
+            vmask is_claimed = ~equal_int(spots & sample_bit(s), splat_int(0));
+            /* With one sample the queue is packed already. */
+            const vint rows[CLAIM_ROWS] = {offsets, (vint)depth, (vint)(depth - slack), order_of(&p),
+                                           lane_numbers() + first};
+#pragma GCC unroll 5
+            for (int row = 0; row < CLAIM_ROWS; row++)
+                if (samples == 1)
+                    store_int(list->rows[row] + listed, rows[row]);
+                else
+                    compress(list->rows[row] + listed, is_claimed, rows[row]);
+            listed += __builtin_popcount(mask_bits(is_claimed));
+        }
+    }
+    return listed;
+}
+
+INLINE float as_float(int32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* A claim has met a tie, or another fragment has taken its sample. Strikes it out if it loses. */
+static bool wins_contest(dio_worker *w, int claim) {
+    const claims *list = &w->claims;
+    const int32_t *sample = w->blocks + list->rows[CLAIM_OFFSET][claim];
+    int32_t *spot = &w->fragments.spots[list->rows[CLAIM_FRAGMENT][claim]];
+    float slack = w->batches[spot_triangle(*spot) / BATCH].slack[spot_triangle(*spot) % BATCH];
+    if (any(is_nearer(splat(as_float(list->rows[CLAIM_DEPTH][claim])),
+                      splat_int(list->rows[CLAIM_ORDER][claim]), splat(slack),
+                      splat(as_float(sample[DEPTH_PLANE])), splat_int(sample[ORDER_PLANE]))))
+        return true;
+    *spot &= ~sample_bit(list->rows[CLAIM_OFFSET][claim] / SAMPLE_WORDS % w->samples);
+    return false;
+}
+
+/* Fragments may share a pixel, so they take the z-buffer one by one. */
+static void grant_claims(dio_worker *w, int count) {
+    const claims *list = &w->claims;
+    int32_t *blocks = w->blocks;
+    for (int i = 0; i < count; i++) {
+        int32_t *sample = blocks + list->rows[CLAIM_OFFSET][i];
+        if (__builtin_expect(as_float(sample[DEPTH_PLANE]) < as_float(list->rows[CLAIM_LEAST_DEPTH][i]), 1) ||
+            wins_contest(w, i)) {
+            sample[DEPTH_PLANE] = list->rows[CLAIM_DEPTH][i];
+            sample[ORDER_PLANE] = list->rows[CLAIM_ORDER][i];
+        }
+    }
+}
+
 INLINE unsigned rasterize_with(dio_worker *w, int samples) {
     int count = 0;
     for (int first = 0; first < w->triangle_count; first += BATCH)
         if (w->batches[first / BATCH].small)
             count += list_fragments(w, first, samples, w->candidates + count);
-    int claimed = list_claims(w, count, samples);
-    if (!claimed)
-        return 0;
-    grant_claims(w, claimed);
-    return queue_winners(w, count);
+    unsigned batches = queue_hopefuls(w, count, samples);
+    if (batches)
+        grant_claims(w, list_claims(w, samples));
+    return batches;
 }
 
 unsigned rasterize_small(dio_worker *w) {

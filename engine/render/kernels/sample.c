@@ -125,41 +125,66 @@ INLINE vshort places_in_window(const windows *in, int i, int32_t spot) {
     return (vshort)splat_int(in->centres[i]) + straight - high_product_signed(straight, bend);
 }
 
-static void read_windows(const sampler *from, const windows *in, unsigned chosen, const int32_t *spots,
+INLINE void read_windows(const sampler *from, const windows *in, unsigned chosen, const vuint *places,
                          vtexel *restrict texels) {
     const dio_pixel *all = from->texture->texels;
-    vshort precision = (uint16_t)(from->filter == DIO_FILTER_NEAREST ? 0xf000 : 0xfff0) + (vshort){0};
-    vshort places[LANES];
-    EACH_BIT (i, chosen)
-        places[i] = places_in_window(in, (int)i, spots[i]) & precision;
-    if (!(chosen & ~in->small))
+    if (chosen & ~in->small) {
         EACH_BIT (i, chosen)
-            texels[i] = read_small_window(all + in->corners[i], in->strides[i], (vuint)places[i]);
-    else
+            texels[i] = read_window(all + in->corners[i], in->strides[i], places[i]);
+    } else {
         EACH_BIT (i, chosen)
-            texels[i] = read_window(all + in->corners[i], in->strides[i], (vuint)places[i]);
-}
-
-INLINE size_t modulo(int value, int size) {
-    int rest = value % size;
-    return (size_t)(rest < 0 ? rest + size : rest);
-}
-
-/* A span whose coordinates follow no plane may still lie in a window, around one of its middle pixels. */
-static vtexel read_span(const sampler *from, const dio_texture_level *level, vuv uv) {
-    vlevel same = {splat_int(level->width), splat_int(level->height), splat_int(level->stride),
-                   splat_int(level->offset)};
-    vint u = fixed_coordinate(from, uv.u, same.width), v = fixed_coordinate(from, uv.v, same.height);
-#ifdef HAS_WINDOWS
-    int left = (u[5] >> 8) - 3, top = (v[5] >> 8) - 3;
-    vint across = u - left * 256, down = v - top * 256;
-    if (!any(reaches(across, down, 7 * 256))) {
-        size_t row = modulo(top, level->height), column = modulo(left, level->width);
-        return read_window(from->texture->texels + level->offset + row * level->stride + column,
-                           level->stride, (vuint)paired(across << 4, down << 4));
+            texels[i] = read_small_window(all + in->corners[i], in->strides[i], places[i]);
     }
-#endif
-    return read_anywhere(from, &same, u, v);
+}
+
+/* Returns a bit for each of the chosen spans that it could not read. */
+static unsigned read_by_footprints(const sampler *from, const footprints *f, const vlevel *levels,
+                                   const int32_t *spots, unsigned chosen, vtexel *texels) {
+    vshort precision = (uint16_t)(from->filter == DIO_FILTER_NEAREST ? 0xf000 : 0xfff0) + (vshort){0};
+    windows found;
+    vuint places[LANES];
+    unsigned windowed = chosen & find_windows(from, f, levels, &found);
+    EACH_BIT (i, windowed)
+        places[i] = (vuint)(places_in_window(&found, (int)i, spots[i]) & precision);
+    read_windows(from, &found, windowed, places, texels);
+    return chosen & ~windowed;
+}
+
+INLINE int least_corner(const vint *span) {
+    return DIO_MIN(DIO_MIN((*span)[0], (*span)[BLOCK_SIZE - 1]),
+                   DIO_MIN((*span)[LANES - BLOCK_SIZE], (*span)[LANES - 1]));
+}
+
+/* Spans whose coordinates follow no plane mostly lie in windows all the same. */
+static void read_by_coordinates(const sampler *from, const vlevel *levels, const vuv *uvs, unsigned chosen,
+                                vtexel *texels) {
+    vint u[LANES], v[LANES];
+    int32_t lefts[LANES] = {0}, tops[LANES] = {0};
+    EACH_BIT (i, chosen) {
+        u[i] = fixed_coordinate(from, uvs[i].u, splat_int(levels->width[i]));
+        v[i] = fixed_coordinate(from, uvs[i].v, splat_int(levels->height[i]));
+    }
+    EACH_BIT (i, chosen) {
+        lefts[i] = least_corner(&u[i]) & ~255;
+        tops[i] = least_corner(&v[i]) & ~255;
+    }
+    windows found = {.small = chosen};
+    store_int(found.corners, index_of(from->texture, levels, load_int(lefts) >> 8, load_int(tops) >> 8));
+    store_int(found.strides, levels->stride);
+    vuint places[LANES];
+    unsigned missed = 0;
+    EACH_BIT (i, chosen) {
+        vint across = u[i] - lefts[i], down = v[i] - tops[i];
+        places[i] = (vuint)(across << 4 | down << 20);
+        missed |= (unsigned)any(reaches(across, down, 7 * 256)) << i;
+        found.small &= ~((unsigned)any(reaches(across, down, 3 * 256)) << i);
+    }
+    read_windows(from, &found, chosen & ~missed, places, texels);
+    EACH_BIT (i, missed) {
+        vlevel level = {splat_int(levels->width[i]), splat_int(levels->height[i]),
+                        splat_int(levels->stride[i]), splat_int(levels->offset[i])};
+        texels[i] = read_anywhere(from, &level, u[i], v[i]);
+    }
 }
 
 INLINE vuv exact_uv(const sampler *from, const pixels *p) {
@@ -178,18 +203,16 @@ static void read_level(const chunk *c, int at, const sampler *from, const footpr
         return;
     }
     unsigned unread = mask_bits(first_lanes(c->count - at));
+    vuv exact[LANES];
     if (!given) {
-        windows found;
-        unsigned windowed = unread & find_windows(from, f, &levels, &found);
-        read_windows(from, &found, windowed, c->spots + at, texels);
-        unread &= ~windowed;
+        unread = read_by_footprints(from, f, &levels, c->spots + at, unread, texels);
+        EACH_BIT (i, unread) {
+            pixels p = centres_of_span(c, at + (int)i);
+            exact[i] = exact_uv(from, &p);
+        }
     }
-    EACH_BIT (i, unread) {
-        const dio_texture_level *level =
-            &from->texture->levels[DIO_MIN(numbers[i], from->texture->level_count - 1)];
-        pixels p = centres_of_span(c, at + (int)i);
-        texels[i] = read_span(from, level, given ? given[at + i] : exact_uv(from, &p));
-    }
+    if (unread)
+        read_by_coordinates(from, &levels, given ? given + at : exact, unread, texels);
 }
 
 /* Moves a 16-bit value toward another by 65536ths. */
@@ -223,7 +246,10 @@ void sample_chunk(const chunk *c, const sampler *from, const vuv *given, vtexel 
     }
 }
 
-vtexel sample_directly(const dio_texture *texture, int level, bool clamps, vfloat u, vfloat v) {
-    sampler from = {.texture = texture, .clamps = clamps, .filter = DIO_FILTER_BILINEAR};
-    return read_span(&from, &texture->levels[level], (vuv){u, v});
+void sample_level(const dio_texture *texture, int level, const vuv *uvs, int count, vtexel *texels) {
+    sampler from = {.texture = texture, .clamps = true, .filter = DIO_FILTER_BILINEAR};
+    vlevel levels = levels_of(texture, splat_int(level));
+    for (int first = 0; first < count; first += LANES)
+        read_by_coordinates(&from, &levels, uvs + first, mask_bits(first_lanes(count - first)),
+                            texels + first);
 }

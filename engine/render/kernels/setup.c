@@ -15,6 +15,7 @@ INLINE void set_up_depth(batch *b, int first, bool is_decal) {
         absolute(load(b->depth.rows[PER_X] + first)) + absolute(load(b->depth.rows[PER_Y] + first));
     store(b->slack + first,
           min(slope * (1.0f / DIO_SUBPIXELS) + nearest * 0x1p-20f, nearest * LARGEST_SLACK));
+    store(b->nearest + first, nearest * (is_decal ? 1 + LARGEST_LIFT : 1) + load(b->slack + first));
     if (is_decal)
         store(b->depth.rows[AT_ORIGIN] + first,
               z0 + min(slope * 0.5f + nearest * 0x1p-14f, nearest * LARGEST_LIFT));

@@ -86,7 +86,7 @@ INLINE void finish_simple(bool scattered, const dio_worker *w, chunk *c, unsigne
         vfloat kept =
             weigh_by_opacity(w->paint.surface, &colour, features & PAINT_TEXTURE ? &texels[i] : NULL);
         c->packed_colour[i] = pack_opaque(colour);
-        c->packed_kept[i] = round_int(kept * 256) * (UNIT_FACTORS / 256);
+        c->packed_kept[i] = pack_steps(round_int(kept * 256), round_int(kept * 256), round_int(kept * 256));
     }
 }
 
@@ -174,7 +174,7 @@ INLINE void shade_chunk(bool scattered, dio_worker *w, chunk *c) {
         shade_in_stages(scattered, w, c);
     }
     if ((features & (PAINT_BLEND | PAINT_ERASE)) == PAINT_BLEND)
-        add_to_sheets(w, c);
+        blend_chunk(w, c);
 }
 
 /* Shading leaves the memory bus idle, so it fetches the rows that the blit will write. */

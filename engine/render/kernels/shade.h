@@ -90,17 +90,17 @@ void find_distances(const dio_worker *w, const chunk *c, vfloat distances[CHUNK]
 /* At the `given` coordinates, or if that is NULL at the sampler's planes'. */
 void sample_chunk(const chunk *c, const sampler *from, const vuv *given, vtexel texels[CHUNK])
     KERNEL(sample_chunk);
-/* Bilinear in one level, for images that lie on no triangle. */
-vtexel sample_directly(const dio_texture *texture, int level, bool clamps, vfloat u, vfloat v)
-    KERNEL(sample_directly);
-/* Colours up to TEXEL_ONE. A missing face is black. */
-vtriple sample_sky_box(dio_texture *const faces[6], const vtriple *direction, float focal)
-    KERNEL(sample_sky_box);
+/* Bilinear and clamped, for images that lie on no triangle. */
+void sample_level(const dio_texture *texture, int level, const vuv *uvs, int count, vtexel *texels)
+    KERNEL(sample_level);
+/* For up to CHUNK vectors of directions, of any length. A missing face is black. */
+void sample_sky_box(dio_texture *const faces[6], const vtriple *directions, int count, float focal,
+                    vtriple *colours) KERNEL(sample_sky_box);
 
 /* Each sets the chunk's colour, and its alpha and kept if the paint has holes or blends. */
 void shade_filling(const dio_worker *w, chunk *c) KERNEL(shade_filling);
 void shade_layers(const dio_worker *w, chunk *c) KERNEL(shade_layers);
-void add_to_sheets(dio_worker *w, const chunk *c) KERNEL(add_to_sheets);
+void blend_chunk(dio_worker *w, const chunk *c) KERNEL(blend_chunk);
 
 /* The surface's image or lightmap at each pixel. */
 void sample_image(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) KERNEL(sample_image);

@@ -7,7 +7,7 @@
  *   less, less_int, equal_int   comparisons, giving a vmask; masks combine with & | ~
  *   mask_bits, mask_from_bits   a mask as one bit a lane, and back
  *   pick_int(mask, a, b)        a where the mask is set, else b
- *   min, max (and _int, _uint)  the float forms return b if either is not a number
+ *   min, max (_int, _uint, ...)  the float forms return b if either is not a number
  *   root, round_int             square root; nearest integer, ties to even
  *   high_product, _signed       upper halves of 16-bit products
  *   weigh_bytes                 each pair of unsigned bytes, dotted with a pair of signed ones
@@ -99,6 +99,11 @@ INLINE bool any(vmask mask) {
 
 INLINE vmask negative(vint value) {
     return less_int(value, splat_int(0));
+}
+
+/* Where either value is negative, or the limit or more. */
+INLINE vmask reaches(vint a, vint b, int limit) {
+    return negative(a | b | (limit - 1 - max_int(a, b)));
 }
 
 INLINE vfloat load(const float *from) {

@@ -40,6 +40,9 @@ INLINE vint max_int(vint a, vint b) {
 INLINE vint min_uint(vint a, vint b) {
     return (vint)_mm256_min_epu32((__m256i)a, (__m256i)b);
 }
+INLINE vshort min_short(vshort a, vshort b) {
+    return (vshort)_mm256_min_epu16((__m256i)a, (__m256i)b);
+}
 INLINE vfloat root(vfloat value) {
     return _mm256_sqrt_ps(value);
 }

@@ -37,6 +37,9 @@ INLINE vint max_int(vint a, vint b) {
 INLINE vint min_uint(vint a, vint b) {
     return (vint)_mm512_min_epu32((__m512i)a, (__m512i)b);
 }
+INLINE vshort min_short(vshort a, vshort b) {
+    return (vshort)_mm512_min_epu16((__m512i)a, (__m512i)b);
+}
 INLINE vfloat root(vfloat value) {
     return _mm512_sqrt_ps(value);
 }
@@ -150,9 +153,4 @@ INLINE vint permute(vint table, vint index) {
 /* Each lane's right-hand neighbour among its four. */
 INLINE vint next_lanes(vint value) {
     return (vint)_mm512_bsrli_epi128((__m512i)value, 4);
-}
-
-/* Where either coordinate is negative, or the limit or more. */
-INLINE vmask reaches(vint column, vint row, int limit) {
-    return _mm512_cmpge_epu32_mask(_mm512_max_epu32((__m512i)column, (__m512i)row), _mm512_set1_epi32(limit));
 }

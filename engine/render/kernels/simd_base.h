@@ -31,6 +31,10 @@ INLINE vint min_uint(vint a, vint b) {
     return pick_int((vuint)a < (vuint)b, a, b);
 }
 
+INLINE vshort min_short(vshort a, vshort b) {
+    return (vshort)pick_int((vint)(a < b), (vint)a, (vint)b);
+}
+
 #ifdef __SSE2__
 #include <emmintrin.h>
 

@@ -99,18 +99,28 @@ static void prefetch_ahead(const dio_worker *w, size_t turn) {
     prefetch(next->corners, 3 * (size_t)dio_row_length(next->triangle_count));
 }
 
-/* Returns whether it left any for the other kind. */
-static bool draw_bins(dio_worker *w, bool blended) {
-    bool left_some = false, culls = !w->pass->frame->culling_off;
-    DIO_EACH (item, w->bins) {
-        const dio_bin *bin = &w->pass->bins.items[item->value];
-        prefetch_ahead(w, (size_t)(item - w->bins.items));
+/* Draws the bins of one kind, and leaves those of the other. */
+static void draw_bins(dio_worker *w, bool blended) {
+    bool culls = !w->pass->frame->culling_off;
+    size_t left = 0;
+    for (size_t turn = 0; turn < w->bins.count; turn++) {
+        dio_keyed item = w->bins.items[turn];
+        const dio_bin *bin = &w->pass->bins.items[item.value];
+        if (bin->is_of_large_mesh)
+            prefetch_ahead(w, turn);
         if (bin->blends != blended)
-            left_some = true;
-        else if (!culls || !is_hidden(w, item->value))
+            w->bins.items[left++] = item;
+        else if (!culls || !is_hidden(w, item.value))
             draw_cluster(w, bin);
     }
-    return left_some;
+    w->bins.count = left;
+}
+
+static void draw_blended(dio_worker *w) {
+    w->blends_in_order = order_panes(w);
+    draw_bins(w, true);
+    if (!w->blends_in_order)
+        blend_sheets(w);
 }
 
 /* Any other background is painted afterwards, where the c-buffer is still 0. */
@@ -159,13 +169,11 @@ void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect tile, dio_frame_sta
     collect_lights(w);
     w->rows_prefetched = 0;
     clear(w);
-    bool has_blended = draw_bins(w, false);
+    draw_bins(w, false);
     shade_deferred(w);
     if (!is_plain)
         paint_background(w);
-    if (has_blended) {
-        draw_bins(w, true);
-        blend_sheets(w);
-    }
+    if (w->bins.count)
+        draw_blended(w);
     blit(w);
 }

@@ -94,16 +94,24 @@ INLINE vint pack_opaque(vtriple colour) {
     return pack_colour(colour, splat_int(255));
 }
 
-enum { UNIT_FACTORS = 256 << 20 | 256 << 10 | 256 };
+/* Three factors from 0 to almost 4, in 256ths. Red and blue have the low ten bits of the two halves,
+ * as a pixel's bytes do, and green is in the two gaps. */
+enum { UNIT_FACTORS = 256 << 16 | 256 | 256 >> 6 << 26 };
 
-/* Factors from 0 to almost 4, in ten bits each. */
+INLINE vint pack_steps(vint red, vint green, vint blue) {
+    return red << 16 | blue | (green << 10 & 0xfc00) | (green << 20 & 0x3c000000);
+}
+INLINE vint green_factor(vint word) {
+    return (word >> 10 & 63) | (word >> 20 & 0x3c0);
+}
+
 INLINE vint pack_factors(vtriple factors) {
     factors = clamp3(scale3(factors, splat(256)), 1023);
-    return round_int(factors.x) << 20 | round_int(factors.y) << 10 | round_int(factors.z);
+    return pack_steps(round_int(factors.x), round_int(factors.y), round_int(factors.z));
 }
 
 INLINE vtriple unpack_factors(vint word) {
-    return scale3((vtriple){to_float(word >> 20), to_float(word >> 10 & 1023), to_float(word & 1023)},
+    return scale3((vtriple){to_float(word >> 16 & 1023), to_float(green_factor(word)), to_float(word & 1023)},
                   splat(0x1p-8f));
 }
 

@@ -75,7 +75,8 @@ typedef struct batch {
     int32_t left[BATCH], top[BATCH], right[BATCH], bottom[BATCH]; /* pixels it may cover, in the tile */
     int32_t winding[BATCH]; /* -1 counter-clockwise on the screen, else 0 */
     int32_t order[BATCH];
-    float slack[BATCH]; /* depths closer than this count as equal */
+    float nearest[BATCH]; /* no sample of it has a greater depth, slack included */
+    float slack[BATCH];   /* depths closer than this count as equal */
     float origin_x[BATCH], origin_y[BATCH];
     float slopes[2][2][BATCH]; /* of the second and third corners' shares, along x and along y */
     plane planes[PLANE_COUNT];
@@ -134,9 +135,9 @@ typedef struct span_run {
 
 /* Samples that fragments will take unless they are contested. */
 enum { MAX_CLAIMS = QUEUE_LENGTH * DIO_MAX_SAMPLES + 5 * BATCH };
+enum { CLAIM_OFFSET, CLAIM_DEPTH, CLAIM_LEAST_DEPTH, CLAIM_ORDER, CLAIM_FRAGMENT, CLAIM_ROWS };
 typedef struct claims {
-    int32_t offsets[MAX_CLAIMS], depths[MAX_CLAIMS], least_depths[MAX_CLAIMS], orders[MAX_CLAIMS],
-        candidates[MAX_CLAIMS];
+    int32_t rows[CLAIM_ROWS][MAX_CLAIMS];
 } claims;
 
 /* Blended fragments wait in sheets, sorted at each pixel, until the tile is otherwise finished. */
@@ -184,7 +185,7 @@ struct dio_worker {
     uint8_t sheet_counts[TILE_PIXELS / LANES];
     dio_sorter bins;
     light_list lights;
-    bool has_pixel_lights;
+    bool has_pixel_lights, blends_in_order;
 
     const dio_bin *bin;
     const dio_placement *placement;
@@ -217,6 +218,8 @@ void light_batch(dio_worker *w, batch *b, int count) KERNEL(light_batch);
 void shade_spans(dio_worker *w, int first, int end) KERNEL(shade_spans);
 void shade_fragments(dio_worker *w) KERNEL(shade_fragments);
 void paint_background(dio_worker *w) KERNEL(paint_background);
+/* If it can, puts the worker's bins, which all blend, farthest first. */
+bool order_panes(dio_worker *w) KERNEL(order_panes);
 void blend_sheets(dio_worker *w) KERNEL(blend_sheets);
 void blit(dio_worker *w) KERNEL(blit);
 void blit_empty(const dio_worker *w) KERNEL(blit_empty);
@@ -277,6 +280,11 @@ INLINE void turn_to_cluster(dio_worker *w, const dio_bin *bin, bool draws_edges)
     w->cluster = bin->cluster;
     w->draws_edges = draws_edges;
     w->has_paint = w->has_vertex_light = false;
+}
+
+/* Whether it is drawn a little nearer than it is, to lie on top of something. */
+INLINE bool is_lifted(const dio_surface *surface, const dio_cluster *cluster) {
+    return surface->wireframe || cluster->corners_used < 3 || (surface->layers && surface->layers->is_decal);
 }
 
 INLINE bool surface_blends(const dio_surface *surface) {
