@@ -1,6 +1,7 @@
 /* formats.c: the table of formats, and loading through it. */
 #include "formats/formats.h"
 
+#include "files/path.h"
 #include "formats/pairs.h"
 #include "formats/reading.h"
 #include "formats/writers/writing.h"
@@ -44,9 +45,8 @@ static const dio_model_format formats[] = {
 };
 
 const dio_model_format *dio_model_format_of(const char *name) {
-    const char *dot = strrchr(name, '.');
-    for (size_t i = 0; dot && i < DIO_COUNT(formats); i++)
-        if (strcasecmp(dot + 1, formats[i].extension) == 0)
+    for (size_t i = 0; i < DIO_COUNT(formats); i++)
+        if (strcasecmp(dio_path_extension(name), formats[i].extension) == 0)
             return &formats[i];
     return NULL;
 }

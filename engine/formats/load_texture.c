@@ -2,6 +2,7 @@
 #include "formats/reading.h"
 
 #include "files/image.h"
+#include "files/path.h"
 
 #include <string.h>
 #include <strings.h>
@@ -47,14 +48,12 @@ static const dio_file *find_by_stem(dio_files *files, const dio_file *user, cons
 static const dio_file *find_by_prefix(dio_files *files, const dio_file *user, const char *name) {
     if (strlen(name) != 12 || strchr(name, '.') || strcmp(user->extension, "3ds") != 0)
         return NULL;
-    const char *slash = strrchr(user->path, '/');
-    int folder_length = slash ? (int)(slash - user->path) : 0;
-    char *folder = dio_format("%.*s", folder_length, user->path);
+    char *folder = dio_path_folder(user->path);
     const dio_file *file = NULL;
     for (size_t i = 0; !file && i < DIO_COUNT(image_extensions); i++) {
         dio_file_list list = dio_files_list(files, folder, image_extensions[i]);
         DIO_EACH (candidate, list)
-            if (!file && strncasecmp((*candidate)->path + folder_length + !!slash, name, 12) == 0)
+            if (!file && strncasecmp(dio_path_leaf((*candidate)->path), name, 12) == 0)
                 file = *candidate;
         DIO_FREE(list);
     }

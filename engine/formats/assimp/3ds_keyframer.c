@@ -161,11 +161,12 @@ static float roll_at(const dio_studio_keys *roll, size_t *next, float seconds) {
     return glm_lerp(key[-1].value.x, key->value.x, glm_percent(key[-1].time, key->time, seconds));
 }
 
-/* A camera or spot light looks along its -Z, with its Y as near to up as its roll allows. */
+/* A camera or spot light looks along its -Z, with its Y as near to up as its roll, which is clockwise,
+ * allows. */
 static versors aim(vec3s forward, float roll) {
     float heading = atan2f(-forward.x, forward.y), tilt = atan2f(hypotf(forward.x, forward.y), -forward.z);
     versors level = glms_quat_mul(glms_quat(heading, 0, 0, 1), glms_quat(tilt, 1, 0, 0));
-    return glms_quat_mul(level, glms_quat(glm_rad(roll), 0, 0, 1));
+    return glms_quat_mul(level, glms_quat(glm_rad(-roll), 0, 0, 1));
 }
 
 static float last_time(const dio_studio_keys *keys) {

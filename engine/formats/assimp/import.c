@@ -1,4 +1,5 @@
 /* import.c: the call into assimp, and the files in memory that it is allowed to open. */
+#include "files/path.h"
 #include "formats/assimp/conversion.h"
 
 #include <assimp/cfileio.h>
@@ -41,7 +42,7 @@ static enum aiReturn file_seek(struct aiFile *file, size_t offset, enum aiOrigin
 
 static struct aiFile *file_open(struct aiFileIO *io, const char *path, const char *mode) {
     const dio_import *import = (const dio_import *)io->UserData;
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = dio_path_leaf(path);
     dio_bytes bytes = {(uint8_t *)import->mended_data, import->mended_size};
     if (strcmp(name, main_names[import->dialect]) != 0) {
         const dio_bytes *side = dio_import_find_side_file(import, name);

@@ -60,9 +60,13 @@ static mat3s uv_transform_of(const struct aiMaterial *m, const dio_import *impor
                           scale.y / 2 * (cosf(angle) - sinf(angle) - 1) + 1 - scale.y - offset.y);
         return glms_mat3_mul(glms_scale2d(glms_rotate2d(glms_translate2d_make(offset), angle), scale), flip);
     }
-    /* 3D Studio moves the image, then turns it clockwise and tiles it about its middle. */
-    mat3s matrix = glms_rotate2d(glms_scale2d(glms_translate2d_make(dio_vec2(0.5f, 0.5f)), scale), angle);
-    return glms_mat3_mul(flip, glms_translate2d(matrix, dio_vec2(-0.5f - offset.x, -0.5f - offset.y)));
+    /* 3D Studio moves the image, then turns it clockwise and tiles it about its middle. A mirrored tile holds
+     * the image twice, for which assimp has doubled the scale and halved the offset. */
+    float span = integer_of(m, AI_MATKEY_MAPPINGMODE_U_DIFFUSE(0)) == aiTextureMapMode_Mirror ? 2 : 1;
+    mat3s matrix =
+        glms_rotate2d(glms_scale2d(glms_translate2d_make(dio_vec2(span / 2, span / 2)), scale), angle);
+    return glms_mat3_mul(
+        flip, glms_translate2d(matrix, dio_vec2(-0.5f - span * offset.x, -0.5f - span * offset.y)));
 }
 
 static void convert_highlight(const struct aiMaterial *m, dio_dialect dialect, dio_surface *surface) {

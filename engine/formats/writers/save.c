@@ -4,6 +4,7 @@
 #include "base/names.h"
 #include "files/image.h"
 #include "files/output.h"
+#include "files/path.h"
 #include "model/animation.h"
 #include "model/mesh_tools.h"
 
@@ -32,7 +33,7 @@ bool dio_save_refuse(dio_save *save, const char *format, ...) {
 }
 
 static char *stem_of(const char *path) {
-    const char *slash = strrchr(path, '/'), *base = slash ? slash + 1 : path, *dot = strrchr(base, '.');
+    const char *base = dio_path_leaf(path), *dot = strrchr(base, '.');
     return dio_format("%.*s", (int)(dot ? (size_t)(dot - base) : strlen(base)), base);
 }
 
@@ -166,8 +167,7 @@ static bool finish_outputs(dio_save *save, bool ok) {
 bool dio_model_save(dio_save *save, dio_model *model) {
     if (!dio_save_check(save))
         return false;
-    const char *slash = strrchr(save->path, '/');
-    struct dio_save_state state = {.folder_length = slash ? (int)(slash + 1 - save->path) : 0};
+    struct dio_save_state state = {.folder_length = (int)(dio_path_leaf(save->path) - save->path)};
     save->state = &state;
     warn_of_stillness(save, model);
     dio_model *flat = flatten(save, model);

@@ -2,7 +2,16 @@
 
 enum { TRIANGLE, UVS, TIMES, MOVES, JOINTS, WEIGHTS, BINDS, SHARES };
 
-/* A document with the accessors above, and `rest` for its other members. Single quotes become double. */
+/* Single quotes become double. */
+static void write_json(const char *json) {
+    char *text = test_keep(dio_string_copy(json));
+    for (char *c = text; *c; c++)
+        if (*c == '\'')
+            *c = '"';
+    test_write("a.gltf", text);
+}
+
+/* A document with the accessors above, and `rest` for its other members. */
 static void write_gltf(const char *rest) {
     byte_builder data = {0};
     put(&data, "fff fff fff", 0., 0., 0., 1., 0., 0., 0., 1., 0.);
@@ -13,23 +22,19 @@ static void write_gltf(const char *rest) {
         put(&data, "f", i % 16 % 5 ? 0. : 1.);
     put(&data, "ff", 0., 1.);
     save_bytes("the data.bin", &data);
-    char *text = test_keep(
-        dio_format("{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0]}],"
-                   "'buffers':[{'uri':'the%%20data.bin','byteLength':288}],'bufferViews':[{'buffer':0,'"
-                   "byteLength':288}],'accessors':["
-                   "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
-                   "{'bufferView':0,'byteOffset':36,'componentType':5126,'count':3,'type':'VEC2'},"
-                   "{'bufferView':0,'byteOffset':60,'componentType':5126,'count':2,'type':'SCALAR'},"
-                   "{'bufferView':0,'byteOffset':68,'componentType':5126,'count':2,'type':'VEC3'},"
-                   "{'bufferView':0,'byteOffset':92,'componentType':5121,'count':3,'type':'VEC4'},"
-                   "{'bufferView':0,'byteOffset':104,'componentType':5126,'count':3,'type':'VEC4'},"
-                   "{'bufferView':0,'byteOffset':152,'componentType':5126,'count':2,'type':'MAT4'},"
-                   "{'bufferView':0,'byteOffset':280,'componentType':5126,'count':2,'type':'SCALAR'}],%s}",
-                   rest));
-    for (char *c = text; *c; c++)
-        if (*c == '\'')
-            *c = '"';
-    test_write("a.gltf", text);
+    write_json(
+        test_format("{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0]}],"
+                    "'buffers':[{'uri':'the%%20data.bin','byteLength':288}],'bufferViews':[{'buffer':0,'"
+                    "byteLength':288}],'accessors':["
+                    "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
+                    "{'bufferView':0,'byteOffset':36,'componentType':5126,'count':3,'type':'VEC2'},"
+                    "{'bufferView':0,'byteOffset':60,'componentType':5126,'count':2,'type':'SCALAR'},"
+                    "{'bufferView':0,'byteOffset':68,'componentType':5126,'count':2,'type':'VEC3'},"
+                    "{'bufferView':0,'byteOffset':92,'componentType':5121,'count':3,'type':'VEC4'},"
+                    "{'bufferView':0,'byteOffset':104,'componentType':5126,'count':3,'type':'VEC4'},"
+                    "{'bufferView':0,'byteOffset':152,'componentType':5126,'count':2,'type':'MAT4'},"
+                    "{'bufferView':0,'byteOffset':280,'componentType':5126,'count':2,'type':'SCALAR'}],%s}",
+                    rest));
 }
 
 static dio_model *gltf_with(const char *rest) {
@@ -123,6 +128,73 @@ static void materials_keep_their_mask_and_texture_transform(void **state) {
     dio_model_release(model);
 }
 
+static void cubic_keys_follow_their_tangents(void **state) {
+    byte_builder data = {0};
+    put(&data, "fff fff fff ff", 0., 0., 0., 1., 0., 0., 0., 1., 0., 0., 2.);
+    put(&data, "fff fff fff fff fff fff", 9., 9., 9., 0., 0., 0., 0., 0., 3., 0., 0., -1., 0., 0., 4., 9., 9.,
+        9.);
+    save_bytes("b.bin", &data);
+    write_json("{'asset':{'version':'2.0'},'buffers':[{'uri':'b.bin','byteLength':116}],"
+               "'bufferViews':[{'buffer':0,'byteLength':116}],'accessors':["
+               "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
+               "{'bufferView':0,'byteOffset':36,'componentType':5126,'count':2,'type':'SCALAR'},"
+               "{'bufferView':0,'byteOffset':44,'componentType':5126,'count':6,'type':'VEC3'}]," MESH
+               ",'nodes':[{'mesh':0}],'animations':[{'channels':[{'sampler':0,'target':{'node':0,'path':'"
+               "translation'}}],"
+               "'samplers':[{'input':1,'output':2,'interpolation':'CUBICSPLINE'}]}]}");
+    dio_model *model = load_model("a.gltf");
+    /* Half way, Hermite's weights are 1/2 for each value, and 1/8 of the span for each slope. */
+    assert_vector(measure_clip(model, "default", 1).box.min, 0, 0, 2 + 2.0 / 8 * (3 + 1), 1e-5);
+    assert_vector(measure_clip(model, "default", 2).box.min, 0, 0, 4, 1e-5);
+    dio_model_release(model);
+}
+
+/* The buffer is the bytes 0 0 0, 255 0 0, 0 51 0, and then 1, 7 8 9. */
+static void packed_and_sparse_attributes_are_unpacked(void **state) {
+    write_json(
+        "{'asset':{'version':'2.0'},'extensionsRequired':['KHR_mesh_quantization'],"
+        "'buffers':[{'uri':'data:application/gltf-buffer;base64,AAAA/wAAADMAAQcICQ==','byteLength':13}],"
+        "'bufferViews':[{'buffer':0,'byteLength':13},{'buffer':0,'byteLength':9,'byteStride':3}],'accessors':"
+        "["
+        "{'bufferView':0,'componentType':5120,'count':3,'type':'VEC3','sparse':{'count':1,"
+        "'indices':{'bufferView':0,'byteOffset':9,'componentType':5121},'values':{'bufferView':0,'byteOffset'"
+        ":10}}},"
+        "{'bufferView':1,'componentType':5121,'normalized':true,'count':3,'type':'VEC2'}],"
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1}}]}],'nodes':[{'mesh':0}]}");
+    dio_model *model = load_model("a.gltf");
+    assert_vector(model->bounds.max, 7, 51, 9, 0);
+    const vec2s *uvs = first_mesh(model)->uvs.items;
+    assert_vector(dio_vec3(uvs[1].x, uvs[1].y, uvs[2].y), 1, 0, 0.2, 1e-6);
+    dio_model_release(model);
+}
+
+static void one_mesh_may_have_two_skins(void **state) {
+    dio_model *model = gltf_with(
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':4,'WEIGHTS_0':5}}]}],"
+        "'skins':[{'joints':[1,2]},{'joints':[1,3]}],'nodes':[{'mesh':0,'skin':0,'children':[1,2,3,4]},{},"
+        "{'translation':[0,0,4]},{'translation':[0,0,-5]},{'mesh':0,'skin':1}]");
+    assert_float_equal(model->bounds.max.z, 4, 1e-6);
+    assert_float_equal(model->bounds.min.z, -5, 1e-6);
+    dio_model_release(model);
+}
+
+static void samplers_and_emissive_images_are_kept(void **state) {
+    test_write_png("a.png", (dio_image){(dio_pixel[]){0xffff0000, 0xff0000ff}, 2, 1, 2});
+    dio_model *model = gltf_with(
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1},'material':0}]}],"
+        "'nodes':[{'mesh':0}],'images':[{'uri':'a.png'}],'samplers':[{'magFilter':9728,'wrapS':33648}],"
+        "'textures':[{'source':0,'sampler':0}],'materials':[{'emissiveFactor':[1,0.5,0],'emissiveTexture':{'"
+        "index':0},"
+        "'pbrMetallicRoughness':{'baseColorTexture':{'index':0}}}]");
+    const dio_surface *surface = surface_at(model, 0);
+    assert_int_equal(surface->filter, DIO_FILTER_NEAREST);
+    assert_memory_equal(surface->glow->texels,
+                        ((dio_pixel[]){0xffff0000, 0xff0000ff, 0xff0000ff, 0xffff0000}), 16);
+    assert_float_equal(first_mesh(model)->uvs.items[1].x, 0.5, 0);
+    assert_vector(surface->emissive, 1, 0.5, 0, 0);
+    dio_model_release(model);
+}
+
 static void damage_is_refused(void **state) {
     write_gltf(MESH ",'nodes':[{'mesh':0,'children':[1]},{'children':[0]}]");
     assert_contains(refusal_of("a.gltf"), "its nodes form a loop");
@@ -153,7 +225,11 @@ static void real_files_are_read_whole_or_refused(void **state) {
                     "vertices that it does not have");
 }
 
-DIO_SUITE(gltf, cmocka_unit_test(a_skin_needs_no_bind_matrices),
+DIO_SUITE(gltf, cmocka_unit_test(cubic_keys_follow_their_tangents),
+          cmocka_unit_test(packed_and_sparse_attributes_are_unpacked),
+          cmocka_unit_test(one_mesh_may_have_two_skins),
+          cmocka_unit_test(samplers_and_emissive_images_are_kept),
+          cmocka_unit_test(a_skin_needs_no_bind_matrices),
           cmocka_unit_test(a_still_hierarchy_is_one_mesh_and_a_mirror_keeps_its_front),
           cmocka_unit_test(tracks_move_the_right_node_though_names_repeat),
           cmocka_unit_test(morphs_apply_first_and_then_weighted_joints),

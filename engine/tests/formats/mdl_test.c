@@ -161,6 +161,42 @@ static void a_script_chooses_skin_and_body(void **state) {
                          frame % 2 ? DIO_BLACK : 0xff0a141e);
 }
 
+/* The pixel in the middle of a view from the front, in white ambient light. */
+static dio_pixel seen_at(const char *place, double ambient, const char *object) {
+    test_write(
+        "a.scn",
+        test_format("camera %s  0 0 -1  0 1 0  5\nlight ambient %g %g %g\nobject %s\nwinding auto\nend\n",
+                    place, ambient, ambient, ambient, object));
+    test_run_ok("diorama render a.scn -o a.png --size 5x5");
+    return test_pixel(test_read_picture("a.png"), 2, 2);
+}
+
+static void a_scene_chooses_the_skin_and_the_body(void **state) {
+    write_halflife(3);
+    assert_int_equal(seen_at("10.2 0.2 1", 1, "a.mdl"), 0xff0a141e);
+    assert_int_equal(seen_at("10.2 0.2 1", 1, "a.mdl\nskin 1"), DIO_BLACK); /* masked */
+    assert_int_equal(seen_at("10.2 0.2 1", 1, "a.mdl\nbody weapon 1"), DIO_BLACK);
+    test_write("b.scn", "object a.mdl\nskin 2\nobject a.mdl\nbody wepon 1\nend\n");
+    const char *errors = test_run("diorama check b.scn").err;
+    assert_contains(errors, "b.scn:2:");
+    assert_contains(errors, "'weapon'");
+}
+
+static void quake_full_bright_colours_ignore_the_light(void **state) {
+    enum { FIRST_SKIN = 88 };
+    byte_builder palette = {0};
+    for (int i = 0; i < 256; i++)
+        put(&palette, "bbb", 200, 100, 40);
+    save_bytes("gfx/palette.lmp", &palette);
+    write_quake();
+    dio_bytes model = test_read_bytes("progs/a.mdl");
+    for (int index = 223; index <= 224; index++) {
+        model.data[FIRST_SKIN] = model.data[FIRST_SKIN + 1] = (uint8_t)index;
+        test_write_bytes("progs/a.mdl", model.data, model.size);
+        assert_int_equal(seen_at("0.5 -0.5 -5", 0.25, "progs/a.mdl"), index == 224 ? 0xffc86428 : 0xff32190a);
+    }
+}
+
 /* The compiler stores the box of each sequence, which is a check that owes nothing to this reader. */
 static void a_real_walk_fills_its_stored_box(void **state) {
     const char *messages;
@@ -190,7 +226,9 @@ static void a_real_walk_fills_its_stored_box(void **state) {
     assert_contains(refusal_of(sample_path("MDL/MDL (HL1)/manT.mdl")), "open the model named without that");
 }
 
-DIO_SUITE(mdl, cmocka_unit_test(quake_poses_are_blended_and_loop_back_to_the_first),
+DIO_SUITE(mdl, cmocka_unit_test(a_scene_chooses_the_skin_and_the_body),
+          cmocka_unit_test(quake_full_bright_colours_ignore_the_light),
+          cmocka_unit_test(quake_poses_are_blended_and_loop_back_to_the_first),
           cmocka_unit_test(quake_skins_use_the_palette_or_warn),
           cmocka_unit_test(a_script_chooses_skin_and_body),
           cmocka_unit_test(half_life_bones_carry_their_children_and_choices_apply),

@@ -83,6 +83,16 @@ static void an_untidy_mtl_still_gives_its_materials(void **state) {
     dio_model_release(model);
 }
 
+static void a_separate_opacity_map_becomes_the_alpha(void **state) {
+    test_write_png("leaf.png", (dio_image){(dio_pixel[]){0xff00ff00, 0xff00ff00}, 2, 1, 2});
+    test_write_png("mask.png", (dio_image){(dio_pixel[]){0xff404040, DIO_WHITE}, 2, 1, 2});
+    test_write("a.mtl", "newmtl leaf\nmap_Kd leaf.png\nmap_d mask.png\n");
+    dio_model *model = model_from("a.obj", "mtllib a.mtl\nusemtl leaf\n" TRIANGLE "f 1 2 3\n");
+    assert_int_equal(surface_at(model, 0)->blend, DIO_BLEND_ALPHA);
+    assert_memory_equal(surface_at(model, 0)->image->texels, ((dio_pixel[]){0x4000ff00, 0xff00ff00}), 8);
+    dio_model_release(model);
+}
+
 static void nothing_outside_the_root_is_read(void **state) {
     test_write("outside.mtl", "newmtl red\nKd 1 0 0\n");
     test_write("project/a.obj", "mtllib ../outside.mtl\nusemtl red\n" TRIANGLE "f 1 2 3\n");
@@ -119,7 +129,8 @@ static void lines_points_and_vertex_colours_are_kept(void **state) {
     dio_model_release(model);
 }
 
-DIO_SUITE(obj, cmocka_unit_test(an_untidy_mtl_still_gives_its_materials),
+DIO_SUITE(obj, cmocka_unit_test(a_separate_opacity_map_becomes_the_alpha),
+          cmocka_unit_test(an_untidy_mtl_still_gives_its_materials),
           cmocka_unit_test(a_concave_face_stays_one_polygon),
           cmocka_unit_test(every_way_of_typing_gives_the_same_triangle),
           cmocka_unit_test(mistakes_are_named_with_their_place),

@@ -103,6 +103,40 @@ static void ase_faces_choose_submaterials_and_share_groups(void **state) {
     dio_model_release(model);
 }
 
+static void ase_objects_keep_their_own_channels_and_motion(void **state) {
+    const char *mesh = "*MESH_VERTEX_LIST { *MESH_VERTEX 0 0 0 0 *MESH_VERTEX 1 1 0 0 *MESH_VERTEX 2 0 1 0 } "
+                       "*MESH_FACE_LIST { *MESH_FACE 0: A: 0 B: 1 C: 2 } ";
+    dio_model *model = model_from(
+        "a.ase", test_format("*3DSMAX_ASCIIEXPORT 200 *SCENE { *SCENE_FIRSTFRAME 30 } *MATERIAL_LIST { "
+                             "*MATERIAL { *MAP_DIFFUSE { "
+                             "*BITMAP \"a.png\" *UVW_U_TILING 2,0 *UVW_ANGLE 1,5707963 } } } "
+                             "*GEOMOBJECT { *NODE_PARENT \"lift\" *MESH { %s } *MATERIAL_REF 0 } "
+                             "*GEOMOBJECT { *MESH { %s *MESH_TVERTLIST { *MESH_TVERT 0 0.5 0.25 0 } "
+                             "*MESH_TFACELIST { *MESH_TFACE 0 0 0 0 } } *MATERIAL_REF 0 } "
+                             "*HELPEROBJECT { *NODE_NAME \"lift\" *TM_ANIMATION { *CONTROL_POS_TRACK { "
+                             "*CONTROL_POS_SAMPLE 4800 0 0 0 *CONTROL_POS_SAMPLE 9600 0 0 6 } } }",
+                             mesh, mesh));
+    assert_false(first_mesh(model)->polygons.items[0].has & DIO_HAS_UVS);
+    assert_float_equal(measure_clip(model, "default", 0.5).box.max.y, 3, 1e-5);
+    assert_float_equal(measure_clip(model, "default", 0.5).box.min.y, 0, 0);
+    vec2s uv = model->parts.items[1].mesh->uvs.items[0];
+    /* The image turns clockwise, so its u runs down the surface. */
+    assert_vector(dio_vec3(uv.x, uv.y, 0), 1, 0.5, 0, 1e-5);
+    dio_model_release(model);
+}
+
+/* The ASE export of the same scene has the camera's aim worked out for every frame. */
+static void a_3ds_object_follows_the_camera_that_it_hangs_from(void **state) {
+    dio_model *keyed = load_model(sample_path("3DS/CameraRollAnimWithChildObject.3ds"));
+    dio_model *sampled = load_model(sample_path("ASE/CameraRollAnimWithChildObject.ase"));
+    for (int seconds = 0; seconds <= 4; seconds += 4) {
+        dio_box box = measure_clip(sampled, "default", seconds).box;
+        assert_vector(measure_clip(keyed, "default", seconds).box.max, box.max.x, box.max.y, box.max.z, 0.5);
+    }
+    dio_model_release(keyed);
+    dio_model_release(sampled);
+}
+
 static void utf16_is_read_and_not_made_up(void **state) {
     dio_model *model = load_model(sample_path("ASE/ThreeCubesGreen_UTF16BE.ASE"));
     assert_int_equal(model->triangle_count, 36);
@@ -110,7 +144,9 @@ static void utf16_is_read_and_not_made_up(void **state) {
     dio_model_release(model);
 }
 
-DIO_SUITE(studio, cmocka_unit_test(a_3ds_key_may_be_several_whole_turns),
+DIO_SUITE(studio, cmocka_unit_test(ase_objects_keep_their_own_channels_and_motion),
+          cmocka_unit_test(a_3ds_object_follows_the_camera_that_it_hangs_from),
+          cmocka_unit_test(a_3ds_key_may_be_several_whole_turns),
           cmocka_unit_test(a_3ds_keeps_its_size_materials_and_smoothing),
           cmocka_unit_test(an_ase_is_read_by_its_lists_and_not_its_counts),
           cmocka_unit_test(ase_faces_choose_submaterials_and_share_groups),
