@@ -15,6 +15,8 @@ void dio_surface_commands_offer(dio_nearest *nearest) {
     for (const dio_field_spec *spec = dio_surface_fields; spec->name; spec++)
         if (spec->usage)
             dio_nearest_offer(nearest, spec->name);
+        else if (dio_is_keyword(nearest->word, spec->name)) /* a second value has no command of its own */
+            *nearest = (dio_nearest){nearest->word, spec[-1].name, 0};
 }
 
 bool dio_means_no_image(const char *name) {

@@ -339,6 +339,8 @@ bool dio_expect_line_end(dio_tokenizer *tokens) {
         return false;
     double ignored;
     const char *hint = hint_for(extra);
+    if (!*hint && strncmp(last_taken(tokens), "//", 2) == 0) /* taken for a name */
+        hint = hint_for(last_taken(tokens));
     if (!*hint && tokens->taken > 1 && !dio_parse_number(last_taken(tokens), &ignored) &&
         !dio_number_is_next(tokens))
         hint = " (a name with spaces needs quotes)";

@@ -2,16 +2,22 @@
 
 #include "base/hash.h"
 
+#include <float.h>
 #include <string.h>
 
 /* Triangles are sorted in space down to runs of about this many. */
 enum { UNSORTED_RUN = 32, MOST_KEY_WORDS = 12 };
 
+/* A spot is as wide as a vector. Its index rides along in the last lane, which is then dropped. */
 static dio_box bounds_of(const dio_spot *spots, uint32_t count) {
-    dio_box box = DIO_EMPTY_BOX;
-    for (uint32_t i = 0; i < count; i++)
-        box = dio_box_add(box, spots[i].centre);
-    return box;
+    vec4s low = glms_vec4_broadcast(FLT_MAX), high = glms_vec4_broadcast(-FLT_MAX), spot;
+    _Static_assert(sizeof spot == sizeof *spots, "a spot loads whole");
+    for (uint32_t i = 0; i < count; i++) {
+        memcpy(&spot, &spots[i], sizeof spot);
+        low = glms_vec4_minv(low, spot);
+        high = glms_vec4_maxv(high, spot);
+    }
+    return (dio_box){glms_vec3(low), glms_vec3(high)};
 }
 
 uint32_t dio_spots_halve(dio_spot *spots, uint32_t count) {

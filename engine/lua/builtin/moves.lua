@@ -425,8 +425,11 @@ function globals.tween(object, goals, ...)
         local value_at, length = between(object[key], goal, key)
         keys[#keys + 1], values[#keys + 1], distance = key, value_at, max(distance, length)
     end
+    local only = #keys == 1 and is_node(object) and keys[1]
+    local glides = only == "position" or only == "rotation"
     perform(object, options, {
         distance = distance,
+        glide = glides and core.glide(object, only == "rotation", values[1](0), values[1](1), false) or nil,
         apply = function(progress)
             -- An easing may overshoot, but a field such as opacity stops at the goal if it cannot follow.
             local within = max(0, min(progress, 1))

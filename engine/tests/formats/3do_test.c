@@ -111,6 +111,17 @@ static void likely_slips_are_warnings(void **state) {
     }
 }
 
+static void corners_in_the_wrong_order_get_a_warning(void **state) {
+    const char *square = "vert 0 0 0\nvert 3 0 0\nvert 0 3 0\nvert 3 3 0\nvert 1 1 0\n";
+    dio_mesh_release(read_cleanly(test_format("%spoly 4 1 2 4 3\npoly 4 1 2 5 3\nend", square)));
+    dio_mesh_release(read_with(test_format("%spoly 3 1 2 3\npoly 4 1 2 3 4\nend", square), (dio_load){0}));
+    assert_contains(messages, "the edges of polygon 2 cross");
+    assert_null(read_with("shininess 4\nend", (dio_load){0}));
+    assert_contains(messages, "did you mean 'specular'");
+    assert_null(read_with(QUAD "poly 3 1 2 3 // the roof\nend", (dio_load){0}));
+    assert_contains(messages, "a comment starts with");
+}
+
 static void vertices_count_from_one_unless_zero_is_used(void **state) {
     const char *const texts[] = {"poly 3 2 3 4 none\npoly 3 1 2 3 0\n" SQUARE "end",
                                  SQUARE "POLY 3,1,2,3,\"\"\npoly 3 0 1 2\nend"};
@@ -286,6 +297,7 @@ static void real_files_have_their_known_counts(void **state) {
 
 DIO_SUITE(3do, cmocka_unit_test(faults_are_named_with_their_place),
           cmocka_unit_test(one_run_reports_every_fault), cmocka_unit_test(likely_slips_are_warnings),
+          cmocka_unit_test(corners_in_the_wrong_order_get_a_warning),
           cmocka_unit_test(vertices_count_from_one_unless_zero_is_used),
           cmocka_unit_test(commands_go_to_the_polygon_above_or_to_all),
           cmocka_unit_test(texverts_count_either_way_in_either_unit),

@@ -102,6 +102,10 @@ expect.near(holder.list[4], 0.5)
 wait(1.1)
 expect.equal(camera.fov, 30)
 
+expect.near(halfway(1, "position", tween, node, { position = { 4, 8, 0 } }, 1, "in"), { 1, 2, 0 })
+node.rotation = { 0, 0, 0 }
+expect.near(halfway(1, "rotation", tween, node, { rotation = { 0, 720, 0 } }, 1), { 0, 360, 0 })
+
 spawn(tween, box, { opacity = 0, x = 1 }, 1, "back_out")
 wait(0.6)
 expect.equal(box.opacity, 0)
