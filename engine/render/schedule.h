@@ -1,15 +1,15 @@
 /* schedule.h: which worker draws which tile. It changes the time a frame takes, and nothing else.
  *
- * A worker first draws the tiles that it drew last frame, whose pixels and clusters are still in its
- * cache, slowest first. Then it takes the quickest of anyone else's, so that all finish together. */
+ * The picture is cut into bands that cost the same last frame, one to a worker, so that a worker's
+ * pixels and clusters stay in its cache. Each draws its own band, slowest tiles first, and then takes
+ * the quickest that are left in others', so that all finish together. */
 #pragma once
 #include "render/sort.h"
 
-#include <stdatomic.h>
-
 typedef struct dio_schedule {
-    dio_sorter by_cost; /* values are tile numbers */
-    DIO_ARRAY(struct dio_tile_turn) turns;
+    DIO_ARRAY(float) seconds; /* a running mean for each tile */
+    dio_sorter order;         /* values are tile numbers */
+    DIO_ARRAY(struct dio_band) bands;
 } dio_schedule;
 
 typedef void dio_tile_drawer(void *context, uint32_t tile, int worker);
