@@ -29,26 +29,38 @@ static void multiply_by(chunk *c, const vtexel texels[CHUNK]) {
         c->colour[i] = multiply3(c->colour[i], texel_colour(texels[i]));
 }
 
-static void find_points(const dio_worker *w, const chunk *c, bool needs_eye, surface_points *at) {
-    const dio_view *view = &w->pass->view;
-    vfloat distances[CHUNK];
-    find_rays(w, c, view->focal, at->positions);
-    find_distances(w, c, distances);
-    interpolate_triples(c, PLANE_NORMAL, true, at->normals);
+INLINE void points_of(bool scattered, const dio_worker *w, const chunk *c, surface_points *restrict at) {
+    const dio_view view = w->pass->view;
     for (int i = 0; i < c->count; i++) {
-        at->positions[i] =
-            (vtriple){at->positions[i].x * c->over_q[i], at->positions[i].y * c->over_q[i], distances[i]};
-        at->normals[i] = unit3(at->normals[i]);
+        pixels p = pixels_of(c, i, scattered);
+        at->positions[i] = scale3(ray_through(w, &p, view.focal), c->over_q[i]);
+        at->positions[i].z = distance_of(&view, &p, c->over_q[i]);
+        at->normals[i] = scale3(planes_at(&p, PLANE_NORMAL), c->over_q[i]);
     }
+}
+
+static void find_points(const dio_worker *w, const chunk *c, bool needs_eye, surface_points *at) {
+    FOR_EITHER_KIND(c, points_of, w, c, at);
+    for (int i = 0; i < c->count; i++)
+        at->normals[i] = unit3(at->normals[i]);
     for (int i = 0; needs_eye && i < c->count; i++)
-        at->to_eyes[i] = toward_eye(view, at->positions[i]);
+        at->to_eyes[i] = toward_eye(&w->pass->view, at->positions[i]);
+}
+
+INLINE void light_albedo(bool scattered, chunk *c, unsigned features, const vtriple diffuse[CHUNK]) {
+    for (int i = 0; i < c->count; i++) {
+        pixels p = pixels_of(c, i, scattered);
+        vtriple lit =
+            multiply3(colour_at(&p, PLANE_ALBEDO, features & PAINT_GRADED, c->over_q[i]), diffuse[i]);
+        c->colour[i] = add3(c->colour[i], features & PAINT_LIGHTMAP ? scale3(lit, splat(TEXEL_ONE)) : lit);
+    }
 }
 
 static void add_pixel_lights(const dio_worker *w, chunk *c, const surface_points *at,
                              vtriple highlights[CHUNK]) {
     const paint *p = &w->paint;
     float shininess = shininess_of(p->surface);
-    vtriple diffuse[CHUNK], albedo[CHUNK];
+    vtriple diffuse[CHUNK];
     memset(diffuse, 0, sizeof *diffuse * c->count);
     DIO_EACH (each, p->pixel_lights) {
         const dio_view_light light = **each;
@@ -67,10 +79,7 @@ static void add_pixel_lights(const dio_worker *w, chunk *c, const surface_points
                 add_highlight(&highlights[i], &light, &in, at->normals[i], at->to_eyes[i], shininess);
         }
     }
-    interpolate_triples(c, PLANE_ALBEDO, p->features & PAINT_GRADED, albedo);
-    vfloat scale = splat(p->features & PAINT_LIGHTMAP ? TEXEL_ONE : 1);
-    for (int i = 0; i < c->count; i++)
-        c->colour[i] = add3(c->colour[i], multiply3(albedo[i], scale3(diffuse[i], scale)));
+    FOR_EITHER_KIND(c, light_albedo, c, p->features, diffuse);
 }
 
 static void emit(const dio_worker *w, chunk *c) {

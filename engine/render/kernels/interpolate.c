@@ -36,24 +36,3 @@ INLINE void triples_of(bool scattered, const chunk *c, plane_name name, bool is_
 void interpolate_triples(const chunk *c, plane_name name, bool is_graded, vtriple values[CHUNK]) {
     FOR_EITHER_KIND(c, triples_of, c, name, is_graded, values);
 }
-
-INLINE void rays_of(bool scattered, const dio_worker *w, const chunk *c, float focal,
-                    vtriple *restrict rays) {
-    for (int i = 0; i < c->count; i++) {
-        pixels p = pixels_of(c, i, scattered);
-        rays[i] = view_ray(w, p.x + of_triangle(&p, p.batch->origin_x),
-                           p.y + of_triangle(&p, p.batch->origin_y), focal);
-    }
-}
-
-void find_rays(const dio_worker *w, const chunk *c, float focal, vtriple rays[CHUNK]) {
-    FOR_EITHER_KIND(c, rays_of, w, c, focal, rays);
-}
-
-void find_distances(const dio_worker *w, const chunk *c, vfloat distances[CHUNK]) {
-    const dio_view *view = &w->pass->view;
-    for (int i = 0; i < c->count; i++) {
-        pixels p = pixels_of(c, i, c->scattered);
-        distances[i] = view->parallel ? view->depth_origin - plane_at(&p, &p.batch->depth) : c->over_q[i];
-    }
-}

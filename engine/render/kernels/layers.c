@@ -29,10 +29,12 @@ static void look_at_sky(const dio_worker *w, chunk *c, vuv clouds[CHUNK]) {
     const float(*to_view)[4] = w->placement->to_view;
     float focal = sky_focal(&w->pass->view);
     vtriple rays[CHUNK];
-    find_rays(w, c, focal, rays);
-    for (int i = 0; i < c->count; i++)
-        rays[i] = add3(add3(scale3(splat3(to_view[0]), rays[i].x), scale3(splat3(to_view[1]), rays[i].y)),
+    for (int i = 0; i < c->count; i++) {
+        pixels p = pixels_of(c, i, c->scattered);
+        vtriple ray = ray_through(w, &p, focal);
+        rays[i] = add3(add3(scale3(splat3(to_view[0]), ray.x), scale3(splat3(to_view[1]), ray.y)),
                        splat3(to_view[2]));
+    }
     if (layers->sky_box[0])
         sample_sky_box(layers->sky_box, rays, c->count, focal, c->colour);
     for (int i = 0; layers->count && i < c->count; i++)

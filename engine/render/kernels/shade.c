@@ -114,10 +114,10 @@ INLINE void shade_simple(bool scattered, const dio_worker *w, chunk *c, unsigned
 static void add_fog(const dio_worker *w, chunk *c) {
     const dio_fog fog = w->pass->frame->fog;
     bool blends = w->paint.features & PAINT_BLEND;
-    vfloat distances[CHUNK];
-    find_distances(w, c, distances);
+
     for (int i = 0; i < c->count; i++) {
-        vfloat share = clamp(distances[i] * (1 / fog.distance), 0, 1);
+        pixels p = pixels_of(c, i, c->scattered);
+        vfloat share = clamp(distance_of(&w->pass->view, &p, c->over_q[i]) * (1 / fog.distance), 0, 1);
         vtriple colour = scale3(splat3(fog.colour.raw), splat(255));
         if (blends)
             colour = multiply3(colour, subtract3(same3(splat(1)), c->kept[i]));

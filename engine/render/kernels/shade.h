@@ -84,9 +84,6 @@ void interpolate_uvs(const chunk *c, plane_name name, vuv uvs[CHUNK]) KERNEL(int
 void interpolate_triples(const chunk *c, plane_name name, bool is_graded, vtriple values[CHUNK])
     KERNEL(interpolate_triples);
 
-void find_rays(const dio_worker *w, const chunk *c, float focal, vtriple rays[CHUNK]) KERNEL(find_rays);
-void find_distances(const dio_worker *w, const chunk *c, vfloat distances[CHUNK]) KERNEL(find_distances);
-
 /* At the `given` coordinates, or if that is NULL at the sampler's planes'. */
 void sample_chunk(const chunk *c, const sampler *from, const vuv *given, vtexel texels[CHUNK])
     KERNEL(sample_chunk);
@@ -120,6 +117,15 @@ INLINE vfloat weigh_by_opacity(const dio_surface *surface, vtriple *colour, cons
     vfloat share = texel ? texel_alpha(*texel) * (surface->opacity / TEXEL_ONE) : splat(surface->opacity);
     *colour = scale3(clamp3(*colour, 255), share);
     return surface->blend == DIO_BLEND_ADD ? splat(1) : 1 - share;
+}
+
+INLINE vtriple ray_through(const dio_worker *w, const pixels *p, float focal) {
+    return view_ray(w, p->x + of_triangle(p, p->batch->origin_x), p->y + of_triangle(p, p->batch->origin_y),
+                    focal);
+}
+
+INLINE vfloat distance_of(const dio_view *view, const pixels *p, vfloat over_q) {
+    return view->parallel ? view->depth_origin - plane_at(p, &p->batch->depth) : over_q;
 }
 
 /* Even a parallel view sees its sky in perspective. */
