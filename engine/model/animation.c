@@ -329,7 +329,9 @@ dio_box dio_player_bounds(const dio_player *player) {
 }
 
 mat4s dio_player_joint(const dio_player *player, int joint) {
-    return player->joints[joint];
+    /* `fit` and `scale` resize the model, and not what is hung from it. */
+    float size = glms_vec4_norm(player->model->root.col[0]);
+    return glms_scale(player->joints[joint], glms_vec3_broadcast(isnormal(size) ? 1 / size : 1));
 }
 
 dio_box dio_player_tight_bounds(const dio_player *player) {

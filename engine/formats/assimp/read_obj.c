@@ -68,9 +68,12 @@ static bool mend_reference(obj_mender *m, const char *word) {
     static const char *const nouns[] = {"vertex", "texture coordinate", "normal"};
     long indices[3] = {0};
     char *at = (char *)word;
+    bool is_plain = true; /* as most are, and then it is copied, which is far quicker than printing */
     for (int list = POSITIONS; list <= NORMALS && (list == POSITIONS || (*at == '/' && at++)); list++) {
         char *start = at;
         long index = strtol(start, &at, 10);
+        is_plain &=
+            at == start ? list == UVS && *at == '/' : *start >= '1' && *start <= '9' && m->counts[list];
         if (list != POSITIONS && (at == start || !m->counts[list]))
             continue;
         if (at == start)
@@ -85,6 +88,11 @@ static bool mend_reference(obj_mender *m, const char *word) {
         return dio_error(m->import->load->report, m->lines.place,
                          "'%s' is not a corner such as 1, 1/2 or 1/2/3", word);
     FILE *out = m->import->mended;
+    if (is_plain) {
+        fputc(' ', out);
+        fputs(word, out);
+        return true;
+    }
     fprintf(out, indices[UVS] ? " %ld/%ld" : " %ld", indices[POSITIONS], indices[UVS]);
     if (indices[NORMALS])
         fprintf(out, indices[UVS] ? "/%ld" : "//%ld", indices[NORMALS]);

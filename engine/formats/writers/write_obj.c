@@ -7,7 +7,10 @@ static bool write_material(dio_save *save, FILE *stream, const dio_export_materi
     const dio_surface *surface = &material->surface;
     bool shines = glms_vec3_max(surface->specular) > 0;
     fprintf(stream, "newmtl material%zu\nillum %d\n", number, shines ? 2 : 1);
-    dio_print_floats(stream, "Kd", material->colour.raw, 3);
+    vec3s colour = material->colour;
+    if (material->image && glms_vec3_eq_all(colour) && colour.z < 1)
+        colour.z += 1e-4f; /* an exact grey would be read back as an exporter's default, and not as a tint */
+    dio_print_floats(stream, "Kd", colour.raw, 3);
     dio_print_floats(stream, "Ks", surface->specular.raw, 3);
     if (shines)
         dio_print_floats(stream, "Ns", &surface->shininess, 1);

@@ -70,11 +70,16 @@ typedef struct material_key {
     dio_pixel colour;
 } material_key;
 
+static dio_pixel mean_colour(const dio_texture *texture) {
+    return texture->texels[texture->levels[texture->level_count - 1].offset] | DIO_BLACK;
+}
+
 static material_key key_of(const dio_mesh *mesh, const dio_polygon *polygon, const dio_surface *s,
                            unsigned holds) {
     bool corners = holds & DIO_HOLDS_CORNER_COLOURS && shows_corner_colours(mesh, polygon);
     return (material_key){polygon->surface, corners,
                           corners || (holds & DIO_HOLDS_TEXTURES && is_textured(s)) ? DIO_WHITE
+                          : is_textured(s)                                          ? mean_colour(s->image)
                           : s->given & DIO_GIVEN(DIO_SURFACE_COLOUR) ? dio_pixel_from(s->colour, 1)
                                                                      : polygon->colour};
 }

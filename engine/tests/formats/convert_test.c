@@ -162,7 +162,26 @@ static void the_c_code_compiles_and_draws_on_mesa(void **state) {
     assert_contains(test_read("my house.h"), "GL_TRIANGLE_STRIP");
 }
 
-DIO_SUITE(convert, cmocka_unit_test(round_trips_keep_the_geometry_and_colour),
+static void a_texture_keeps_its_tint_and_glow_or_leaves_its_mean_colour(void **state) {
+    test_write_png("a.png", (dio_image){(dio_pixel[]){0xffee0000, 0xffee00cc}, 2, 1, 2});
+    test_write("a.3do",
+               "vert 0 0 0\nvert 1 0 0\nvert 0 1 0\npoly 3 1 2 3 a.png\ntint 0.5 0.5 0.5\nglow a.png\nend\n");
+    static const char *const names[] = {"b.obj", "b.glb", "b.3do"};
+    for (size_t i = 0; i < DIO_COUNT(names); i++) {
+        test_run_ok("diorama convert a.3do %s", names[i]);
+        dio_model *model = load_model(names[i]);
+        assert_vector(surface_at(model, 0)->tint, 0.5, 0.5, 0.5, 1e-3);
+        assert_int_equal(surface_at(model, 0)->glow->texels[1], 0xffee00cc);
+        dio_model_release(model);
+    }
+    test_run_ok("diorama convert a.3do b.h");
+    dio_model *model = load_model("b.h");
+    assert_int_equal(first_mesh(model)->polygons.items[0].colour, 0xff770033);
+    dio_model_release(model);
+}
+
+DIO_SUITE(convert, cmocka_unit_test(a_texture_keeps_its_tint_and_glow_or_leaves_its_mean_colour),
+          cmocka_unit_test(round_trips_keep_the_geometry_and_colour),
           cmocka_unit_test(textures_and_their_coordinates_travel_with_the_model),
           cmocka_unit_test(sixteen_bit_limits_split_or_refuse),
           cmocka_unit_test(positions_that_a_vo_cannot_hold_are_scaled_with_a_warning),

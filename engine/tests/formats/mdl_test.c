@@ -182,6 +182,18 @@ static void a_scene_chooses_the_skin_and_the_body(void **state) {
     assert_contains(errors, "'weapon'");
 }
 
+static void a_resized_model_does_not_resize_what_it_holds(void **state) {
+    write_halflife(3);
+    dio_model *model = load_model("a.mdl"),
+              *small = dio_model_adjusted(model, &(dio_adjustment){.scale = 0.1f});
+    dio_player *player = dio_player_create(small);
+    mat4s hand = dio_player_joint(player, dio_model_find_joint(small, "hand", NULL));
+    assert_vector(glms_mat4_mulv3(hand, dio_vec3(2, 0, 0), 1), 3, 0, 0, 1e-5);
+    dio_player_destroy(player);
+    dio_model_release(small);
+    dio_model_release(model);
+}
+
 static void quake_full_bright_colours_ignore_the_light(void **state) {
     enum { FIRST_SKIN = 88 };
     byte_builder palette = {0};
@@ -227,6 +239,7 @@ static void a_real_walk_fills_its_stored_box(void **state) {
 }
 
 DIO_SUITE(mdl, cmocka_unit_test(a_scene_chooses_the_skin_and_the_body),
+          cmocka_unit_test(a_resized_model_does_not_resize_what_it_holds),
           cmocka_unit_test(quake_full_bright_colours_ignore_the_light),
           cmocka_unit_test(quake_poses_are_blended_and_loop_back_to_the_first),
           cmocka_unit_test(quake_skins_use_the_palette_or_warn),
