@@ -68,7 +68,7 @@ void dio_layouts_free(dio_mesh *mesh);
 
 void dio_layout_plan(dio_layout *layout, dio_pool *pool);
 /* Brings the plan's normals up to date with the mesh's positions. */
-void dio_layout_follow_positions(dio_layout *layout);
+void dio_layout_follow_positions(dio_layout *layout, dio_pool *pool);
 void dio_layout_drop_plan(dio_layout *layout);
 
 /* Moves to the front the spots in one half of the space that they fill, and returns how many:

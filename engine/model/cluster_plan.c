@@ -151,9 +151,9 @@ static void sort_into_chunks(dio_layout *layout) {
     free(next);
 }
 
-void dio_layout_follow_positions(dio_layout *layout) {
+void dio_layout_follow_positions(dio_layout *layout, dio_pool *pool) {
     const dio_mesh *mesh = layout->ready.mesh;
-    dio_smoothing_update(&layout->smoothing, mesh);
+    dio_smoothing_update(&layout->smoothing, mesh, pool);
     for (size_t i = 0; layout->face_normals && i < mesh->polygons.count; i++)
         layout->face_normals[i] = dio_polygon_normal(mesh, &mesh->polygons.items[i]);
 }
@@ -164,7 +164,7 @@ static void plan_normals(const planner *plan) {
         layout->smoothing = dio_smoothing_create(&plan->topology, plan->creases);
     if (plan->needs_face_normals)
         layout->face_normals = DIO_NEW(vec3s, layout->shape.polygons.count);
-    dio_layout_follow_positions(layout);
+    dio_layout_follow_positions(layout, NULL);
 }
 
 static void plan_the_rest(const planner *plan) {

@@ -99,7 +99,7 @@ static void update(dio_layout *layout, dio_pool *pool) {
         return;
     }
     if (layout->changes & DIO_CHANGED_POSITIONS)
-        dio_layout_follow_positions(layout);
+        dio_layout_follow_positions(layout, pool);
     write_chunks(layout, pool);
     bool parted = false;
     DIO_EACH (chunk, layout->chunks)

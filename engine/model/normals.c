@@ -22,7 +22,7 @@ static vec3s *calculate_normals(const dio_mesh *mesh, const float *creases) {
     dio_topology topology = dio_topology_create(mesh, NULL);
     dio_smoothing smoothing = dio_smoothing_create(&topology, creases);
     dio_topology_free(&topology);
-    dio_smoothing_update(&smoothing, mesh);
+    dio_smoothing_update(&smoothing, mesh, NULL);
     vec3s *normals = DIO_NEW(vec3s, mesh->corners.count);
     DIO_EACH (polygon, mesh->polygons) {
         float side = mesh->surfaces.items[polygon->surface].winding == DIO_WINDING_CW ? -1 : 1;

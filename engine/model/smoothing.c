@@ -155,7 +155,17 @@ float dio_corner_angle(const dio_mesh *mesh, const dio_polygon *polygon, uint32_
     return corner_angles(mesh, polygon, polygon->first_corner + k, glms_vec3_zero())[0];
 }
 
-static void add_polygon(dio_smoothing *smoothing, const dio_mesh *mesh, const dio_polygon *polygon) {
+/* One worker's share of the normals. */
+typedef struct fan_range {
+    uint32_t first, count;
+} fan_range;
+
+static bool holds(fan_range range, uint32_t fan) {
+    return fan / 2 - range.first < range.count;
+}
+
+static void add_polygon(dio_smoothing *smoothing, const dio_mesh *mesh, const dio_polygon *polygon,
+                        fan_range range) {
     vec3s face = face_direction(mesh, polygon);
     uint32_t end = polygon->first_corner + polygon->corner_count;
     for (uint32_t first = polygon->first_corner; first < end; first += LANES) {
@@ -164,21 +174,43 @@ static void add_polygon(dio_smoothing *smoothing, const dio_mesh *mesh, const di
         for (uint32_t i = 0; i < DIO_MIN(end - first, LANES); i++) {
             uint32_t fan = smoothing->fans[first + i];
             vec3s *sum = &smoothing->normals.items[fan / 2];
-            *sum = glms_vec3_add(*sum, glms_vec3_scale(face, fan % 2 ? -angles[i] : angles[i]));
+            if (holds(range, fan))
+                *sum = glms_vec3_add(*sum, glms_vec3_scale(face, fan % 2 ? -angles[i] : angles[i]));
         }
     }
 }
 
-void dio_smoothing_update(dio_smoothing *smoothing, const dio_mesh *mesh) {
-    if (!smoothing->fans)
-        return;
-    DIO_EACH (normal, smoothing->normals)
-        *normal = glms_vec3_zero();
-    DIO_EACH (polygon, mesh->polygons)
-        if (smoothing->fans[polygon->first_corner])
-            add_polygon(smoothing, mesh, polygon);
-    DIO_EACH (normal, smoothing->normals)
-        *normal = dio_unit_normal(*normal);
+typedef struct normals_job {
+    dio_smoothing *smoothing;
+    const dio_mesh *mesh;
+    size_t shares;
+} normals_job;
+
+/* Each normal is summed by one worker in the polygons' order, so the split changes no bit. Fans are
+ * numbered in that order too, so few polygons are worked out twice. */
+static void update_share(void *context, size_t share, int worker) {
+    const normals_job *job = context;
+    dio_smoothing *smoothing = job->smoothing;
+    size_t first = smoothing->normals.count * share / job->shares;
+    size_t end = smoothing->normals.count * (share + 1) / job->shares;
+    fan_range range = {(uint32_t)first, (uint32_t)(end - first)};
+    for (size_t i = first; i < end; i++)
+        smoothing->normals.items[i] = glms_vec3_zero();
+    DIO_EACH (polygon, job->mesh->polygons) {
+        bool is_wanted = false;
+        DIO_EACH_CORNER (corner, polygon)
+            is_wanted |= holds(range, smoothing->fans[corner]);
+        if (is_wanted && smoothing->fans[polygon->first_corner])
+            add_polygon(smoothing, job->mesh, polygon, range);
+    }
+    for (size_t i = first; i < end; i++)
+        smoothing->normals.items[i] = dio_unit_normal(smoothing->normals.items[i]);
+}
+
+void dio_smoothing_update(dio_smoothing *smoothing, const dio_mesh *mesh, dio_pool *pool) {
+    normals_job job = {smoothing, mesh, (size_t)dio_pool_workers(pool)};
+    if (smoothing->fans)
+        dio_pool_run(pool, job.shares, update_share, &job);
 }
 
 void dio_smoothing_free(dio_smoothing *smoothing) {

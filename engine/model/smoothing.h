@@ -18,7 +18,7 @@ typedef struct dio_smoothing {
 /* `creases` has an angle in degrees for each polygon; an edge goes by the lesser of its two.
  * There are no normals until the first update. */
 dio_smoothing dio_smoothing_create(const dio_topology *topology, const float *creases);
-void dio_smoothing_update(dio_smoothing *smoothing, const dio_mesh *mesh);
+void dio_smoothing_update(dio_smoothing *smoothing, const dio_mesh *mesh, dio_pool *pool);
 void dio_smoothing_free(dio_smoothing *smoothing);
 
 /* For the counter-clockwise side of the corner's polygon. */

@@ -89,6 +89,16 @@ static void edits_to_meshes_and_textures_show_in_the_next_frame(void **state) {
     assert_int_equal(count_of(test_read_picture("1.png"), 0xffff00ff), 4);
 }
 
+static void a_deformed_mesh_is_lit_alike_by_any_number_of_workers(void **state) {
+    test_write("a.lua", "local water = diorama.grid(40, 40, 10)\n"
+                        "scene:add(water)\n"
+                        "function diorama.update(_, t)\n"
+                        "  water:deform(function(x, _, z) return x, math.sin(x * z * t), z end)\n"
+                        "end\n");
+    test_run_ok("for n in 1 5; do diorama render a.lua -o $n-%%d.ppm --frames 4 --threads $n; done");
+    test_run_ok("cmp 1-3.ppm 5-3.ppm && ! cmp 1-2.ppm 1-3.ppm");
+}
+
 static void fades_and_captions_keep_time(void **state) {
     const char *fades = "scene.background = {1, 1, 1} fade_out(5, {1, 0, 0}) fade_in(5)";
     assert_int_equal(count_of(picture_of(fades, 1), 0xffffcccc), 256);
@@ -244,6 +254,7 @@ DIO_SUITE(lua_drawing, cmocka_unit_test(the_layers_lie_under_and_over_the_scene)
           cmocka_unit_test(every_primitive_covers_its_area),
           cmocka_unit_test(immediate_mode_stacks_its_transforms),
           cmocka_unit_test(edits_to_meshes_and_textures_show_in_the_next_frame),
+          cmocka_unit_test(a_deformed_mesh_is_lit_alike_by_any_number_of_workers),
           cmocka_unit_test(fades_and_captions_keep_time),
           cmocka_unit_test(a_range_of_frames_is_part_of_the_whole_run),
           cmocka_unit_test(a_tour_draws_alike_at_any_frame_rate),
