@@ -97,6 +97,7 @@ static dio_camera cube_face(vec3s centre, int face) {
 /* The median, to a power of two. */
 static float typical_diameter(const dio_casters *casters) {
     enum { LARGEST_EXPONENT = 40 };
+
     size_t counts[2 * LARGEST_EXPONENT + 1] = {0};
     DIO_EACH (caster, casters->list) {
         int exponent = ilogbf(diameter_of(box_of(casters, caster)));
@@ -218,6 +219,7 @@ static void relate_to_camera(dio_shadow *shadow, const dio_view *space, const di
 void dio_plan_shadow(dio_shadow_plan *plan, const dio_light *light, const dio_casters *casters,
                      const dio_view *camera, bool among_many) {
     enum { FACE_ALONG_Z = 4 }; /* whose axes are the world's */
+
     plan->body.count = 0;
     if (light->kind == DIO_LIGHT_DISTANT) {
         plan->shadow = (dio_shadow){.kind = DIO_SHADOW_NESTED, .size = DISTANT_SIZE};

@@ -25,6 +25,7 @@ INLINE void morph(vertices *v, const dio_mesh *mesh, const float *weights, vint 
  * the lanes, by weight. They go in order of number, which makes every lane's sum its own affair. */
 INLINE vertices skin(const vertices *v, const dio_mesh *mesh, const mat4s *matrices, vint sources) {
     enum { DONE = INT32_MAX, WORDS = sizeof(dio_influence) / sizeof(int32_t) };
+
     vint words[WORDS], joints[DIO_JOINTS_PER_POSITION];
     gather_quads(mesh->influences.items, sources * WORDS, words);
     gather_quads(mesh->influences.items, sources * WORDS + (WORDS - 4), words + (WORDS - 4));

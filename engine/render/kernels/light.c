@@ -1,7 +1,7 @@
 /* Lighting at the corners, and the planes that carry the result across each triangle.
  *
- * It is done for a batch of triangles rather than for the cluster's vertices: by now most are
- * culled or hidden, and each triangle knows which of its sides is seen. */
+ * It comes after culling and the z-buffer's test: by now most triangles are gone, and each that is
+ * left knows which of its sides is seen. */
 #include "render/kernels/illuminate.h"
 
 /* One corner of each of a vector of triangles. */
@@ -178,7 +178,7 @@ INLINE void fill_corner(const dio_worker *w, batch *b, int corner, int first) {
         map_layers(w, b, &c, corner, first);
 }
 
-/* A bit for each plane that shading will read. */
+/* A bit for each plane that shading will read, besides those of a surface's image. */
 INLINE uint32_t planes_needed(unsigned features) {
     uint32_t planes = 0;
     if (features & PAINT_GRADED)
@@ -187,14 +187,13 @@ INLINE uint32_t planes_needed(unsigned features) {
         planes |= 7u << PLANE_NORMAL;
     if (features & PAINT_CORNER_HIGHLIGHTS)
         planes |= 7u << PLANE_HIGHLIGHT;
-    if (features & (PAINT_TEXTURE | PAINT_LAYERS))
-        planes |= 3u << PLANE_UV;
+
     if (features & (PAINT_LIGHTMAP | PAINT_LAYERS))
         planes |= 3u << PLANE_LIGHTMAP_UV;
     if (features & (PAINT_REFLECTION | PAINT_LAYERS))
         planes |= 3u << PLANE_REFLECTION_UV;
     if (features & PAINT_LAYERS)
-        planes |= 1u << PLANE_ALPHA | 3u << PLANE_RIPPLE;
+        planes |= 3u << PLANE_UV | 1u << PLANE_ALPHA | 3u << PLANE_RIPPLE;
     return planes;
 }
 
@@ -213,37 +212,59 @@ static vtriple affine_q(const dio_worker *w, const batch *b, int first, vtriple 
     return pick3(less(splat(surface->distortion * DIO_SUBPIXELS), worst), q, same3(splat(1)));
 }
 
-INLINE void fit_over_distance(const dio_worker *w, batch *b, plane *fitted, int first, vtriple q) {
-    vtriple at = load3(fitted->rows[0] + first, BATCH);
-    if (w->holds_pieces)
-        at = (vtriple){dot3(at, load3(b->weights[0][0] + first, BATCH)),
-                       dot3(at, load3(b->weights[1][0] + first, BATCH)),
-                       dot3(at, load3(b->weights[2][0] + first, BATCH))};
-    fit_plane(b, fitted, first, at.x * q.x, at.y * q.y, at.z * q.z);
+/* A plane's corner values, which for a piece are mixed from those of the triangle that it was cut from. */
+INLINE vtriple corner_values(const dio_worker *w, const batch *b, int name, int first) {
+    vtriple whole = load3(b->planes[name].rows[0] + first, BATCH);
+    if (!w->holds_pieces)
+        return whole;
+    return (vtriple){dot3(whole, load3(b->weights[0][0] + first, BATCH)),
+                     dot3(whole, load3(b->weights[1][0] + first, BATCH)),
+                     dot3(whole, load3(b->weights[2][0] + first, BATCH))};
+}
+
+INLINE void fit_over_distance(batch *b, int name, int first, vtriple values, vtriple q) {
+    fit_plane(b, &b->planes[name], first, values.x * q.x, values.y * q.y, values.z * q.z);
+}
+
+/* On a vast floor the image has repeated thousands of times by where the camera stands. Counting
+ * from the nearest corner's repeat keeps the precision for the texels that can be seen. */
+INLINE vtriple from_nearest_repeat(vtriple coordinate, vtriple q) {
+    vfloat nearest =
+        pick(less(max(q.x, q.y), q.z), coordinate.z, pick(less(q.x, q.y), coordinate.y, coordinate.x));
+    return subtract3(coordinate, same3(to_float(round_int(nearest))));
+}
+
+INLINE void fit_image_planes(const dio_worker *w, batch *b, int first, vtriple q) {
+    vtriple image_q = q;
+    if (w->paint.features & PAINT_AFFINE) {
+        image_q = affine_q(w, b, first, q);
+        fit_plane(b, &b->planes[PLANE_AFFINE_Q], first, image_q.x, image_q.y, image_q.z);
+    }
+    for (int name = PLANE_UV; name < PLANE_UV + 2; name++) {
+        vtriple values = corner_values(w, b, name, first);
+        fit_over_distance(b, name, first,
+                          w->paint.surface->wrap == DIO_WRAP_CLAMP ? values : from_nearest_repeat(values, q),
+                          image_q);
+    }
 }
 
 void light_batch(dio_worker *w, batch *b, int count) {
+    const paint *p = &w->paint;
     b->is_lit = true;
-    if (w->paint.lights_vertices && !w->has_vertex_light)
+    if (p->lights_vertices && !w->has_vertex_light)
         light_vertices(w);
     for (int first = 0; first < count; first += LANES) {
-        if (w->paint.lights_vertices)
+        if (p->lights_vertices)
             colour_from_vertices(w, b, first);
-        for (int corner = 0; corner < 3 && (!w->paint.lights_vertices || w->paint.features & PAINT_TEXTURE);
-             corner++)
-            fill_corner(w, b, corner, first);
+        if (!p->lights_vertices || p->features & PAINT_TEXTURE)
+            for (int corner = 0; corner < 3; corner++)
+                fill_corner(w, b, corner, first);
         vtriple q = load3(b->q[0] + first, BATCH);
-        uint32_t planes = planes_needed(w->paint.features);
         fit_plane(b, &b->planes[PLANE_Q], first, q.x, q.y, q.z);
-        if (w->paint.features & PAINT_AFFINE) {
-            vtriple affine = affine_q(w, b, first, q);
-            fit_plane(b, &b->planes[PLANE_AFFINE_Q], first, affine.x, affine.y, affine.z);
-            fit_over_distance(w, b, &b->planes[PLANE_UV], first, affine);
-            fit_over_distance(w, b, &b->planes[PLANE_UV + 1], first, affine);
-            planes &= ~(3u << PLANE_UV);
-        }
-        EACH_BIT (name, planes)
-            fit_over_distance(w, b, &b->planes[name], first, q);
+        if (p->features & PAINT_TEXTURE)
+            fit_image_planes(w, b, first, q);
+        EACH_BIT (name, planes_needed(p->features))
+            fit_over_distance(b, (int)name, first, corner_values(w, b, (int)name, first), q);
     }
 }
 

@@ -126,10 +126,11 @@ void choose_paint(dio_worker *w) {
     p->is_lit = p->lights_vertices = p->needs_positions = p->uses_baked = false;
     p->colour_source = FROM_SURFACE;
     p->corner_lights.count = p->pixel_lights.count = 0;
-    p->features = (w->bin->blends               ? PAINT_BLEND
-                   : surface_has_holes(surface) ? PAINT_HOLES
-                                                : 0) |
-                  (w->pass->frame->fog.mode ? PAINT_FOG : 0);
+    p->features = w->pass->frame->fog.mode ? PAINT_FOG : 0;
+    if (w->bin->blends)
+        p->features |= PAINT_BLEND;
+    else if (surface_has_holes(surface))
+        p->features |= PAINT_HOLES;
     w->has_paint = true;
 
     if (surface->wireframe == DIO_WIRE_OVER && w->draws_edges) {

@@ -7,12 +7,15 @@ typedef vint vmask;
 INLINE vmask less(vfloat a, vfloat b) {
     return a < b;
 }
+
 INLINE vmask less_int(vint a, vint b) {
     return a < b;
 }
+
 INLINE vmask equal_int(vint a, vint b) {
     return a == b;
 }
+
 INLINE unsigned mask_bits(vmask mask) {
     return (unsigned)_mm256_movemask_ps((__m256)mask);
 }
@@ -25,53 +28,69 @@ INLINE vmask mask_from_bits(unsigned bits) {
 INLINE vint pick_int(vmask mask, vint a, vint b) {
     return (vint)_mm256_blendv_ps((__m256)b, (__m256)a, (__m256)mask);
 }
+
 INLINE vfloat min(vfloat a, vfloat b) {
     return _mm256_min_ps(a, b);
 }
+
 INLINE vfloat max(vfloat a, vfloat b) {
     return _mm256_max_ps(a, b);
 }
+
 INLINE vint min_int(vint a, vint b) {
     return (vint)_mm256_min_epi32((__m256i)a, (__m256i)b);
 }
+
 INLINE vint max_int(vint a, vint b) {
     return (vint)_mm256_max_epi32((__m256i)a, (__m256i)b);
 }
+
 INLINE vint min_uint(vint a, vint b) {
     return (vint)_mm256_min_epu32((__m256i)a, (__m256i)b);
 }
+
 INLINE vshort min_short(vshort a, vshort b) {
     return (vshort)_mm256_min_epu16((__m256i)a, (__m256i)b);
 }
+
 INLINE vfloat root(vfloat value) {
     return _mm256_sqrt_ps(value);
 }
+
 INLINE vint round_int(vfloat value) {
     return (vint)_mm256_cvtps_epi32(value);
 }
+
 INLINE vshort high_product(vshort a, vshort b) {
     return (vshort)_mm256_mulhi_epu16((__m256i)a, (__m256i)b);
 }
+
 INLINE vshort high_product_signed(vshort a, vshort b) {
     return (vshort)_mm256_mulhi_epi16((__m256i)a, (__m256i)b);
 }
+
 INLINE vshort weigh_bytes(vint pairs, vshort weights) {
     return (vshort)_mm256_maddubs_epi16((__m256i)pairs, (__m256i)weights);
 }
+
 INLINE vshort low_halves(vshort value) {
     return (vshort)_mm256_shuffle_epi8((__m256i)value, _mm256_broadcastsi128_si256(_mm_set_epi32(
                                                            0x0d0c0d0c, 0x09080908, 0x05040504, 0x01000100)));
 }
+
 INLINE vshort high_halves(vshort value) {
     return (vshort)_mm256_shuffle_epi8((__m256i)value, _mm256_broadcastsi128_si256(_mm_set_epi32(
                                                            0x0f0e0f0e, 0x0b0a0b0a, 0x07060706, 0x03020302)));
 }
+
 INLINE vint load_bytes(const uint8_t *from) {
     return (vint)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)from));
 }
+
 INLINE vint load_quads(const int32_t *const from[LANES / 4]) {
     return (vint)_mm256_loadu2_m128i((const void *)from[1], (const void *)from[0]);
 }
+
 INLINE void store_int_where(int32_t *to, vmask mask, vint value) {
     store_int(to, pick_int(mask, value, load_int(to)));
 }
@@ -93,9 +112,11 @@ INLINE vint fetch16_int(const void *table, vint index) {
 INLINE vint gather_int(const void *base, vint index) {
     return (vint)_mm256_i32gather_epi32(base, (__m256i)index, 4);
 }
+
 INLINE vint fetch64_int(const void *table, vint index) {
     return gather_int(table, index);
 }
+
 INLINE vint fetch128_int(const void *table, int count, vint index) {
     return gather_int(table, index);
 }
@@ -103,6 +124,7 @@ INLINE vint fetch128_int(const void *table, int count, vint index) {
 INLINE vint interleave_low(vint a, vint b) {
     return (vint)_mm256_unpacklo_epi32((__m256i)a, (__m256i)b);
 }
+
 INLINE vint interleave_high(vint a, vint b) {
     return (vint)_mm256_unpackhi_epi32((__m256i)a, (__m256i)b);
 }

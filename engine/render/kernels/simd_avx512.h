@@ -7,62 +7,81 @@ typedef __mmask16 vmask;
 INLINE vmask less(vfloat a, vfloat b) {
     return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
 }
+
 INLINE vmask less_int(vint a, vint b) {
     return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
 }
+
 INLINE vmask equal_int(vint a, vint b) {
     return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
 }
+
 INLINE unsigned mask_bits(vmask mask) {
     return mask;
 }
+
 INLINE vmask mask_from_bits(unsigned bits) {
     return (vmask)bits;
 }
+
 INLINE vint pick_int(vmask mask, vint a, vint b) {
     return (vint)_mm512_mask_blend_epi32(mask, (__m512i)b, (__m512i)a);
 }
+
 INLINE vfloat min(vfloat a, vfloat b) {
     return _mm512_min_ps(a, b);
 }
+
 INLINE vfloat max(vfloat a, vfloat b) {
     return _mm512_max_ps(a, b);
 }
+
 INLINE vint min_int(vint a, vint b) {
     return (vint)_mm512_min_epi32((__m512i)a, (__m512i)b);
 }
+
 INLINE vint max_int(vint a, vint b) {
     return (vint)_mm512_max_epi32((__m512i)a, (__m512i)b);
 }
+
 INLINE vint min_uint(vint a, vint b) {
     return (vint)_mm512_min_epu32((__m512i)a, (__m512i)b);
 }
+
 INLINE vshort min_short(vshort a, vshort b) {
     return (vshort)_mm512_min_epu16((__m512i)a, (__m512i)b);
 }
+
 INLINE vfloat root(vfloat value) {
     return _mm512_sqrt_ps(value);
 }
+
 INLINE vint round_int(vfloat value) {
     return (vint)_mm512_cvtps_epi32(value);
 }
+
 INLINE vshort high_product(vshort a, vshort b) {
     return (vshort)_mm512_mulhi_epu16((__m512i)a, (__m512i)b);
 }
+
 INLINE vshort high_product_signed(vshort a, vshort b) {
     return (vshort)_mm512_mulhi_epi16((__m512i)a, (__m512i)b);
 }
+
 INLINE vshort weigh_bytes(vint pairs, vshort weights) {
     return (vshort)_mm512_maddubs_epi16((__m512i)pairs, (__m512i)weights);
 }
+
 INLINE vshort low_halves(vshort value) {
     return (vshort)_mm512_shuffle_epi8((__m512i)value,
                                        _mm512_set4_epi32(0x0d0c0d0c, 0x09080908, 0x05040504, 0x01000100));
 }
+
 INLINE vshort high_halves(vshort value) {
     return (vshort)_mm512_shuffle_epi8((__m512i)value,
                                        _mm512_set4_epi32(0x0f0e0f0e, 0x0b0a0b0a, 0x07060706, 0x03020302));
 }
+
 INLINE vint load_bytes(const uint8_t *from) {
     return (vint)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)from));
 }
@@ -112,6 +131,7 @@ INLINE vint gather_int(const void *base, vint index) {
 INLINE vint interleave_low(vint a, vint b) {
     return (vint)_mm512_unpacklo_epi32((__m512i)a, (__m512i)b);
 }
+
 INLINE vint interleave_high(vint a, vint b) {
     return (vint)_mm512_unpackhi_epi32((__m512i)a, (__m512i)b);
 }

@@ -6,9 +6,11 @@ typedef vint vmask;
 INLINE vmask less(vfloat a, vfloat b) {
     return a < b;
 }
+
 INLINE vmask less_int(vint a, vint b) {
     return a < b;
 }
+
 INLINE vmask equal_int(vint a, vint b) {
     return a == b;
 }
@@ -21,12 +23,15 @@ INLINE vmask mask_from_bits(unsigned bits) {
 INLINE vint pick_int(vmask mask, vint a, vint b) {
     return (a & mask) | (b & ~mask);
 }
+
 INLINE vint min_int(vint a, vint b) {
     return pick_int(a < b, a, b);
 }
+
 INLINE vint max_int(vint a, vint b) {
     return pick_int(a > b, a, b);
 }
+
 INLINE vint min_uint(vint a, vint b) {
     return pick_int((vuint)a < (vuint)b, a, b);
 }
@@ -41,24 +46,31 @@ INLINE vshort min_short(vshort a, vshort b) {
 INLINE unsigned mask_bits(vmask mask) {
     return (unsigned)_mm_movemask_ps((__m128)mask);
 }
+
 INLINE vfloat min(vfloat a, vfloat b) {
     return _mm_min_ps(a, b);
 }
+
 INLINE vfloat max(vfloat a, vfloat b) {
     return _mm_max_ps(a, b);
 }
+
 INLINE vfloat root(vfloat value) {
     return _mm_sqrt_ps(value);
 }
+
 INLINE vint round_int(vfloat value) {
     return (vint)_mm_cvtps_epi32(value);
 }
+
 INLINE vshort high_product(vshort a, vshort b) {
     return (vshort)_mm_mulhi_epu16((__m128i)a, (__m128i)b);
 }
+
 INLINE vshort high_product_signed(vshort a, vshort b) {
     return (vshort)_mm_mulhi_epi16((__m128i)a, (__m128i)b);
 }
+
 INLINE vint pack_bytes(vint lowest, vint second, vint third, vint highest) {
     __m128i planar = _mm_packus_epi16(_mm_packs_epi32((__m128i)lowest, (__m128i)third),
                                       _mm_packs_epi32((__m128i)second, (__m128i)highest));
@@ -69,9 +81,11 @@ INLINE vint pack_bytes(vint lowest, vint second, vint third, vint highest) {
 INLINE unsigned mask_bits(vmask mask) {
     return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 }
+
 INLINE vfloat min(vfloat a, vfloat b) {
     return (vfloat)pick_int(a < b, (vint)a, (vint)b);
 }
+
 INLINE vfloat max(vfloat a, vfloat b) {
     return (vfloat)pick_int(a > b, (vint)a, (vint)b);
 }
@@ -95,6 +109,7 @@ INLINE vshort high_product(vshort a, vshort b) {
         a[i] = (uint16_t)((uint32_t)a[i] * b[i] >> 16);
     return a;
 }
+
 INLINE vshort high_product_signed(vshort a, vshort b) {
     for (int i = 0; i < 2 * LANES; i++)
         a[i] = (uint16_t)((int16_t)a[i] * (int16_t)b[i] >> 16);
@@ -119,15 +134,19 @@ INLINE vshort weigh_bytes(vint pairs, vshort weights) {
 INLINE vshort low_halves(vshort value) {
     return (vshort)(((vuint)value & 0xffff) | (vuint)value << 16);
 }
+
 INLINE vshort high_halves(vshort value) {
     return (vshort)(((vuint)value & 0xffff0000) | (vuint)value >> 16);
 }
+
 INLINE vint load_bytes(const uint8_t *from) {
     return (vint){from[0], from[1], from[2], from[3]};
 }
+
 INLINE vint load_quads(const int32_t *const from[LANES / 4]) {
     return load_int(from[0]);
 }
+
 INLINE void store_int_where(int32_t *to, vmask mask, vint value) {
     store_int(to, pick_int(mask, value, load_int(to)));
 }
@@ -151,9 +170,11 @@ INLINE vint gather_int(const void *base, vint index) {
 INLINE vint fetch16_int(const void *table, vint index) {
     return gather_int(table, index);
 }
+
 INLINE vint fetch64_int(const void *table, vint index) {
     return gather_int(table, index);
 }
+
 INLINE vint fetch128_int(const void *table, int count, vint index) {
     return gather_int(table, index);
 }
@@ -161,6 +182,7 @@ INLINE vint fetch128_int(const void *table, int count, vint index) {
 INLINE vint interleave_low(vint a, vint b) {
     return (vint){a[0], b[0], a[1], b[1]};
 }
+
 INLINE vint interleave_high(vint a, vint b) {
     return (vint){a[2], b[2], a[3], b[3]};
 }

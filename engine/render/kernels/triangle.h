@@ -18,6 +18,7 @@ typedef struct vbounds {
 INLINE vint least_of(const vint value[3]) {
     return min_int(min_int(value[0], value[1]), value[2]);
 }
+
 INLINE vint greatest_of(const vint value[3]) {
     return max_int(max_int(value[0], value[1]), value[2]);
 }

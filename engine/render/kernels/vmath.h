@@ -13,9 +13,11 @@ typedef struct vtriple {
 INLINE vtriple splat3(const float value[3]) {
     return (vtriple){splat(value[0]), splat(value[1]), splat(value[2])};
 }
+
 INLINE vtriple same3(vfloat value) {
     return (vtriple){value, value, value};
 }
+
 INLINE vtriple load3(const float *rows, size_t length) {
     return (vtriple){load(rows), load(rows + length), load(rows + 2 * length)};
 }
@@ -33,27 +35,35 @@ INLINE vtriple fetch3(const float *rows, size_t length, vint index) {
 INLINE vtriple add3(vtriple a, vtriple b) {
     return (vtriple){a.x + b.x, a.y + b.y, a.z + b.z};
 }
+
 INLINE vtriple subtract3(vtriple a, vtriple b) {
     return (vtriple){a.x - b.x, a.y - b.y, a.z - b.z};
 }
+
 INLINE vtriple multiply3(vtriple a, vtriple b) {
     return (vtriple){a.x * b.x, a.y * b.y, a.z * b.z};
 }
+
 INLINE vtriple scale3(vtriple a, vfloat by) {
     return multiply3(a, same3(by));
 }
+
 INLINE vtriple mix3(vtriple a, vtriple b, vfloat share) {
     return add3(a, scale3(subtract3(b, a), share));
 }
+
 INLINE vtriple pick3(vmask mask, vtriple a, vtriple b) {
     return (vtriple){pick(mask, a.x, b.x), pick(mask, a.y, b.y), pick(mask, a.z, b.z)};
 }
+
 INLINE vtriple clamp3(vtriple a, float high) {
     return (vtriple){clamp(a.x, 0, high), clamp(a.y, 0, high), clamp(a.z, 0, high)};
 }
+
 INLINE vfloat dot3(vtriple a, vtriple b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
+
 INLINE vtriple cross3(vtriple a, vtriple b) {
     return (vtriple){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
@@ -62,6 +72,7 @@ INLINE vtriple cross3(vtriple a, vtriple b) {
 INLINE vfloat inverse_root(vfloat value) {
     return 1 / root(max(value, splat(1e-36f)));
 }
+
 INLINE vtriple unit3(vtriple a) {
     return scale3(a, inverse_root(dot3(a, a)));
 }
@@ -101,6 +112,7 @@ enum { UNIT_FACTORS = 256 << 16 | 256 | 256 >> 6 << 26 };
 INLINE vint pack_steps(vint red, vint green, vint blue) {
     return red << 16 | blue | (green << 10 & 0xfc00) | (green << 20 & 0x3c000000);
 }
+
 INLINE vint green_factor(vint word) {
     return (word >> 10 & 63) | (word >> 20 & 0x3c0);
 }

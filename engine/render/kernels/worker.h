@@ -7,13 +7,13 @@
  * Nothing that reaches the picture may depend on LANES. That is why a batch is sixteen triangles
  * and a block 4x4 pixels on every processor, with narrower vectors taking them in parts. */
 #pragma once
-#include "model/layers.h"
+#include "render/kernels/batch.h"
 #include "render/kernels/clip.h"
+#include "render/kernels/paint.h"
 #include "render/kernels/vmath.h"
 #include "render/pass.h"
 
 enum {
-    BATCH = 16,
     BLOCK_SIZE = 4,
     BLOCK_PIXELS = BLOCK_SIZE * BLOCK_SIZE,
     /* A span is the part of a block that one vector holds: four pixels by this many. */
@@ -24,8 +24,7 @@ enum {
     TILE_BLOCKS = ROW_BLOCKS * DIO_TILE_SIZE / BLOCK_SIZE,
     TILE_SPANS = TILE_PIXELS / LANES,
     BATCHES = DIO_CLUSTER_TRIANGLES / BATCH,
-    /* Room for the 8x8 pixels that each small triangle of a cluster might touch, or for two tiles of spans.
-     */
+    /* Enough for all the fragments of a cluster of small triangles, or for two tiles of spans. */
     QUEUE_LENGTH = DIO_CLUSTER_TRIANGLES * 64 + 2 * LANES,
 };
 
@@ -40,82 +39,6 @@ enum {
 
 /* A block past all the others takes the writes of lanes that have nothing to write. */
 enum { SPARE_WORD = TILE_BLOCKS * SAMPLE_WORDS * DIO_MAX_SAMPLES };
-
-/* Something that varies linearly over the screen, for each triangle of a batch. The three rows
- * first hold its value at the three corners, and then: */
-enum { AT_ORIGIN, PER_X, PER_Y };
-typedef struct plane {
-    float rows[3][BATCH];
-} plane;
-
-/* All but the two Qs are divided by distance, and multiplied back at each pixel. */
-typedef enum {
-    PLANE_Q,        /* 1/distance, or 1 in a parallel view */
-    PLANE_AFFINE_Q, /* stands in for it in texture coordinates; 1 where they are not corrected */
-    PLANE_COLOUR,
-    PLANE_ALPHA = PLANE_COLOUR + 3,
-    PLANE_ALBEDO, /* the colour before lighting, for lights that are added at each pixel */
-    PLANE_NORMAL = PLANE_ALBEDO + 3,
-    PLANE_HIGHLIGHT = PLANE_NORMAL + 3,
-    PLANE_UV = PLANE_HIGHLIGHT + 3,
-    PLANE_LIGHTMAP_UV = PLANE_UV + 2,
-    PLANE_REFLECTION_UV = PLANE_LIGHTMAP_UV + 2,
-    PLANE_RIPPLE = PLANE_REFLECTION_UV + 2,
-    PLANE_COUNT = PLANE_RIPPLE + 2
-} plane_name;
-
-/* Triangles side by side. Positions count from the centre of the tile's first pixel. */
-typedef struct batch {
-    int32_t triangles[BATCH];         /* three vertex numbers and the triangle's own, a byte each */
-    int32_t x[3][BATCH], y[3][BATCH]; /* subpixels */
-    float q[3][BATCH];
-    plane depth;
-    float weights[3][3][BATCH]; /* of pieces: each corner as a mix of the original's three */
-
-    int32_t left[BATCH], top[BATCH], right[BATCH], bottom[BATCH]; /* pixels it may cover, in the tile */
-    int32_t winding[BATCH]; /* -1 counter-clockwise on the screen, else 0 */
-    int32_t order[BATCH];
-    float nearest[BATCH]; /* no sample of it has a greater depth, slack included */
-    float slack[BATCH];   /* depths closer than this count as equal */
-    float origin_x[BATCH], origin_y[BATCH];
-    float slopes[2][2][BATCH]; /* of the second and third corners' shares, along x and along y */
-    plane planes[PLANE_COUNT];
-
-    unsigned large, small; /* a bit to each triangle that covers anything */
-    bool is_lit;
-} ALIGNED batch;
-
-/* What shading has to do. */
-enum {
-    PAINT_GRADED = 1 << 0, /* the colour differs between corners */
-    PAINT_TEXTURE = 1 << 1,
-    PAINT_LIGHTMAP = 1 << 2,
-    PAINT_FOG = 1 << 3,
-    PAINT_AFFINE = 1 << 4,
-    PAINT_PIXEL_LIGHTS = 1 << 5,
-    PAINT_CORNER_HIGHLIGHTS = 1 << 6,
-    PAINT_REFLECTION = 1 << 7,
-    PAINT_EMISSIVE = 1 << 8,
-    PAINT_LAYERS = 1 << 9,
-    PAINT_HOLES = 1 << 10, /* depth is written only once shading has kept the pixel */
-    PAINT_BLEND = 1 << 11,
-    PAINT_ERASE = 1 << 12, /* hides what is behind, and shows the background */
-};
-
-typedef DIO_ARRAY(const dio_view_light *) light_list;
-
-/* A surface, as it applies to the cluster being drawn. Colours run to 255. */
-typedef struct paint {
-    const dio_surface *surface;
-    unsigned features;
-    const dio_texture *texture;
-    bool is_lit, lights_vertices, lights_every_pixel, uses_baked, needs_positions;
-    enum { FROM_SURFACE, FROM_FACES, FROM_CORNERS } colour_source;
-    float colour[3]; /* the whole colour, or what multiplies the mesh's own */
-    float ambient[3];
-    dio_view_light probe;
-    light_list corner_lights, pixel_lights;
-} paint;
 
 /* A queue of covered places in the tile. A spot is x | y << 8 | triangle << 16, where triangles are
  * numbered through the batches. Each vector of spots is all of one batch. */
@@ -135,13 +58,16 @@ typedef struct span_run {
 
 /* Samples that fragments will take unless they are contested. */
 enum { MAX_CLAIMS = QUEUE_LENGTH * DIO_MAX_SAMPLES + 5 * BATCH };
+
 enum { CLAIM_OFFSET, CLAIM_DEPTH, CLAIM_LEAST_DEPTH, CLAIM_ORDER, CLAIM_FRAGMENT, CLAIM_ROWS };
+
 typedef struct claims {
     int32_t rows[CLAIM_ROWS][MAX_CLAIMS];
 } claims;
 
 /* Blended fragments wait in sheets, sorted at each pixel, until the tile is otherwise finished. */
 enum { MAX_SHEETS = 32 };
+
 typedef struct sheet {
     vint depth, order;
     vint added, kept; /* the pixel becomes added + kept x what is behind; added's top byte is the samples */
@@ -171,6 +97,7 @@ struct dio_worker {
     ALIGNED int32_t candidates[QUEUE_LENGTH];   /* fragments, before the z-buffer has its say */
     int32_t won[DIO_MAX_SAMPLES][QUEUE_LENGTH]; /* of each span, a bit to each pixel */
 
+    /* The tile. */
     const dio_pass *pass;
     dio_frame_stats *stats;
     dio_rect tile;
@@ -187,6 +114,7 @@ struct dio_worker {
     light_list lights;
     bool has_pixel_lights, blends_in_order;
 
+    /* The cluster. */
     const dio_bin *bin;
     const dio_placement *placement;
     const dio_cluster_group *group;
@@ -199,15 +127,25 @@ struct dio_worker {
 /* A vertex is outside the tile's frustum plane of that number, or else: */
 enum { OUTSIDE_ANY = (1 << DIO_FRUSTUM_PLANES) - 1, NEEDS_CLIPPING = 1 << DIO_FRUSTUM_PLANES };
 
+/* Before the tiles; see dio_kernels. */
 void deform(const dio_instance *instance, dio_clusters *posed) KERNEL(deform);
 void bake(const dio_placement *placement, const dio_view_light *lights, size_t light_count, int32_t *baked)
     KERNEL(bake);
 void bin_run(dio_pass *pass, dio_run *run) KERNEL(bin_run);
-void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect tile, dio_frame_stats *stats) KERNEL(draw_tile);
 
+/* A tile, in order. */
+void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect tile, dio_frame_stats *stats) KERNEL(draw_tile);
 void draw_cluster(dio_worker *w, const dio_bin *bin) KERNEL(draw_cluster);
-void draw_batches(dio_worker *w) KERNEL(draw_batches);
 void shade_deferred(dio_worker *w) KERNEL(shade_deferred);
+void paint_background(dio_worker *w) KERNEL(paint_background);
+/* If it can, puts the worker's bins, which all blend, farthest first. */
+bool order_panes(dio_worker *w) KERNEL(order_panes);
+void blend_sheets(dio_worker *w) KERNEL(blend_sheets);
+void blit(dio_worker *w) KERNEL(blit);
+void blit_empty(const dio_worker *w) KERNEL(blit_empty);
+
+/* A cluster's batches, in order. */
+void draw_batches(dio_worker *w) KERNEL(draw_batches);
 void set_up(dio_worker *w, bool allows_small) KERNEL(set_up);
 /* Queues the spans that one triangle touches, with the pixels that it won in each. */
 void rasterize_large(dio_worker *w, int number, bool writes_depth) KERNEL(rasterize_large);
@@ -217,19 +155,15 @@ void choose_paint(dio_worker *w) KERNEL(choose_paint);
 void light_batch(dio_worker *w, batch *b, int count) KERNEL(light_batch);
 void shade_spans(dio_worker *w, int first, int end) KERNEL(shade_spans);
 void shade_fragments(dio_worker *w) KERNEL(shade_fragments);
-void paint_background(dio_worker *w) KERNEL(paint_background);
-/* If it can, puts the worker's bins, which all blend, farthest first. */
-bool order_panes(dio_worker *w) KERNEL(order_panes);
-void blend_sheets(dio_worker *w) KERNEL(blend_sheets);
-void blit(dio_worker *w) KERNEL(blit);
-void blit_empty(const dio_worker *w) KERNEL(blit_empty);
 
 INLINE int spot_x(int32_t spot) {
     return spot & 255;
 }
+
 INLINE int spot_y(int32_t spot) {
     return spot >> 8 & 255;
 }
+
 INLINE int spot_triangle(int32_t spot) {
     return spot >> 16 & 255;
 }
@@ -243,6 +177,7 @@ INLINE int32_t sample_bit(int sample) {
 INLINE int32_t *pixel_at(const dio_worker *w, int x, int y) {
     return w->blocks + w->row_offsets[y] + w->column_offsets[x];
 }
+
 INLINE int32_t *pixel_of(const dio_worker *w, int32_t spot) {
     return pixel_at(w, spot_x(spot), spot_y(spot));
 }
@@ -257,6 +192,7 @@ INLINE vint offsets_of(vint spots, int samples) {
 INLINE vint span_columns(void) {
     return lane_numbers() & (BLOCK_SIZE - 1);
 }
+
 INLINE vint span_rows(void) {
     return lane_numbers() / BLOCK_SIZE;
 }
@@ -280,24 +216,4 @@ INLINE void turn_to_cluster(dio_worker *w, const dio_bin *bin, bool draws_edges)
     w->cluster = bin->cluster;
     w->draws_edges = draws_edges;
     w->has_paint = w->has_vertex_light = false;
-}
-
-/* Whether it is drawn a little nearer than it is, to lie on top of something. */
-INLINE bool is_lifted(const dio_surface *surface, const dio_cluster *cluster) {
-    return surface->wireframe || cluster->corners_used < 3 || (surface->layers && surface->layers->is_decal);
-}
-
-INLINE bool surface_blends(const dio_surface *surface) {
-    const dio_layers *layers = surface->layers;
-    if (!layers)
-        return surface->blend > DIO_BLEND_KEY;
-    return !layers->is_sky &&
-           (layers->items[0].source != DIO_FACTOR_ONE || layers->items[0].destination != DIO_FACTOR_ZERO);
-}
-
-INLINE bool surface_has_holes(const dio_surface *surface) {
-    const dio_layers *layers = surface->layers;
-    if (!layers)
-        return surface->blend == DIO_BLEND_KEY;
-    return !layers->is_sky && (layers->items[0].least_alpha > 0 || layers->items[0].greatest_alpha < 255);
 }

@@ -71,6 +71,19 @@ static void bilinear_matches_its_formula(void **state) {
     }
 }
 
+static void a_vast_floor_keeps_its_texels(void **state) {
+    write_ramp();
+    const char *scene = "camera 0.7 0.2 1.4  0 -1 -2  0 1 0  60\nobject plane 0 0 0  0 0 0  %d 1 %d\n" UNLIT
+                        "image ramp.png\ntile 2";
+    dio_image small = test_render("", scene, 4, 4), vast = test_render("", scene, 100000, 100000);
+    for (int y = 44; y < 64; y++) {
+        vec3s wanted = dio_pixel_colour(test_pixel(small, 32, y)),
+              found = dio_pixel_colour(test_pixel(vast, 32, y));
+        assert_float_equal(found.x, wanted.x, 0.01);
+        assert_float_equal(found.y, wanted.y, 0.01);
+    }
+}
+
 static void nearest_keeps_texels_square_and_upright(void **state) {
     test_write_texture("four.png", 2, 2, (dio_pixel[]){RED, GREEN, BLUE, DIO_WHITE});
     dio_image image = test_render("", FRONT WALL UNLIT "image four.png\nfilter nearest\ntint 1 1 0.5");
@@ -249,7 +262,7 @@ static void a_busy_scene_is_the_same_everywhere(void **state) {
 }
 
 DIO_SUITE(render_filling, cmocka_unit_test(perspective_is_corrected_as_asked),
-          cmocka_unit_test(bilinear_matches_its_formula),
+          cmocka_unit_test(bilinear_matches_its_formula), cmocka_unit_test(a_vast_floor_keeps_its_texels),
           cmocka_unit_test(nearest_keeps_texels_square_and_upright),
           cmocka_unit_test(mip_level_is_the_nearest_or_a_mix),
           cmocka_unit_test(lightmaps_multiply_and_lights_add_to_them),

@@ -108,6 +108,12 @@ static void fixed_lights_are_baked_on_both_sides(void **state) {
     assert_colour(test_render("", "camera 0 0 -4  0 0 1  0 1 0  90\n%s", scene), 32, 32, 0, 7 / 9.0f, 0);
 }
 
+static void fixed_lights_keep_their_highlights(void **state) {
+    assert_grey(test_render("", PARALLEL DARK "light distant 0 -3 -4  1 1 1\nfixed 1\n" WALL
+                                              "colour 0 0 0\nspecular 1 1 1 10"),
+                9, 9, powf(0.9f, 5));
+}
+
 static void fog_grows_with_depth(void **state) {
     const char *floor = "object plane 0 -1 0  0 0 0  999 1 999\nshade 0\ncolour 1 0 0";
     dio_image linear = test_render("", FRONT "fog 0 0 1 8\n%s", floor),
@@ -184,6 +190,19 @@ static void shadows_hold_still_as_the_camera_moves(void **state) {
             assert_grey(moved, x, y, dio_pixel_colour(test_pixel(here, x + 5, y)).x);
 }
 
+static void a_moved_caster_leaves_no_old_shadow(void **state) {
+    test_write("move.lua", "function diorama.update(dt, t) scene:get('blind').position = {-2, 2 * t, 1} end");
+    for (int kind = 0; kind < 3; kind++) {
+        test_write("a.scn", test_format(PARALLEL "%s" WALL WHITE BLIND "name blind\nscript move.lua\nend\n",
+                                        casting_lights[kind]));
+        test_run_ok("diorama render a.scn -o %%d.png --size 64x64 --fps 2 --frames 2");
+        dio_image after = test_read_picture("1.png");
+        assert_grey(test_read_picture("0.png"), 32, 32, 0.2f);
+        assert_grey(after, 32, 32, 0.2f + (kind ? cosine_to(dio_vec3(-4, 0, 2), 32, 32) : 1 / sqrtf(5)));
+        assert_grey(after, 32, kind ? 16 : 24, 0.2f);
+    }
+}
+
 static void maps_are_redrawn_only_when_something_moves(void **state) {
     test_write("a.scn", test_format(FRONT "%s" WALL BLIND "name blind\nend\n", casting_lights[2]));
     test_write("camera.lua", "function diorama.update(dt, t) scene.camera.position = {t, 0, 4} end");
@@ -198,7 +217,9 @@ DIO_SUITE(render_lighting, cmocka_unit_test(distant_light_lights_the_side_that_i
           cmocka_unit_test(corners_or_pixels_are_lit_as_asked), cmocka_unit_test(gouraud_rounds_a_sphere),
           cmocka_unit_test(highlights_follow_blinn), cmocka_unit_test(ranges_cones_and_diffuse_lights),
           cmocka_unit_test(hundreds_of_lights_add_up), cmocka_unit_test(fixed_lights_are_baked_on_both_sides),
-          cmocka_unit_test(fog_grows_with_depth), cmocka_unit_test(every_kind_of_light_casts_without_acne),
+          cmocka_unit_test(fixed_lights_keep_their_highlights),
+          cmocka_unit_test(a_moved_caster_leaves_no_old_shadow), cmocka_unit_test(fog_grows_with_depth),
+          cmocka_unit_test(every_kind_of_light_casts_without_acne),
           cmocka_unit_test(shadows_start_at_the_foot),
           cmocka_unit_test(holes_glass_and_exempt_surfaces_let_light_by),
           cmocka_unit_test(a_lamp_does_not_block_itself_but_a_room_does),
