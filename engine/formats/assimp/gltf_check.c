@@ -58,6 +58,22 @@ static bool all_have_count(const checker *c, json_t *attributes, double count) {
     return true;
 }
 
+static bool all_have_their_type(const checker *c, json_t *attributes) {
+    static const struct {
+        const char *prefix;
+        size_t least, most; /* numbers in an element */
+    } types[] = {{"POSITION", 3, 3}, {"NORMAL", 3, 3}, {"TEXCOORD", 2, 2},
+                 {"COLOR", 3, 4},    {"JOINT", 4, 4},  {"WEIGHT", 4, 4}};
+    for (void *at = json_object_iter(attributes); at; at = json_object_iter_next(attributes, at)) {
+        size_t width = dio_gltf_width(dio_gltf_item(c->document, "accessors", json_object_iter_value(at)));
+        for (size_t i = 0; i < DIO_COUNT(types); i++)
+            if (!strncmp(json_object_iter_key(at), types[i].prefix, strlen(types[i].prefix)) &&
+                (width < types[i].least || width > types[i].most))
+                return false;
+    }
+    return true;
+}
+
 static bool joints_have_weights(json_t *attributes) {
     int joint_sets = 0, weight_sets = 0;
     for (void *at = json_object_iter(attributes); at; at = json_object_iter_next(attributes, at)) {
@@ -74,12 +90,16 @@ static bool check_meshes(const checker *c) {
             enum { LINES = 1, TRIANGLES = 4, FAN = 6 };
             json_t *attributes = json_object_get(primitive, "attributes");
             double vertices = count_of(c, attributes, "POSITION");
-            bool agree = all_have_count(c, attributes, vertices);
-            DIO_GLTF_EACH (target, primitive, "targets")
+            bool agree = all_have_count(c, attributes, vertices), typed = all_have_their_type(c, attributes);
+            DIO_GLTF_EACH (target, primitive, "targets") {
                 agree &= all_have_count(c, target, vertices);
+                typed &= all_have_their_type(c, target);
+            }
             if (!agree || !vertices)
                 return refuse(c, "mesh", mesh_index,
                               "lacks positions, or has attributes that differ in length");
+            if (!typed)
+                return refuse(c, "mesh", mesh_index, "has an attribute of the wrong type");
             if (!joints_have_weights(attributes))
                 return refuse(c, "mesh", mesh_index, "needs one set of weights for each set of joints");
 

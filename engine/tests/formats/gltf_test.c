@@ -205,6 +205,8 @@ static void damage_is_refused(void **state) {
     write_gltf("'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':4,'WEIGHTS_0':5,'WEIGHTS_1':"
                "5}}]}],'nodes':[{'mesh':0}]");
     assert_contains(refusal_of("a.gltf"), "one set of weights for each set of joints");
+    write_gltf("'meshes':[{'primitives':[{'attributes':{'POSITION':1}}]}],'nodes':[{'mesh':0}]");
+    assert_contains(refusal_of("a.gltf"), "mesh 0 has an attribute of the wrong type");
     test_write("the data.bin", "short");
     assert_contains(refusal_of("a.gltf"), "buffer 0 is cut short");
     assert_contains(refusal_of_text("b.gltf", "{\n\"asset\":"), "b.gltf:2:8: error: not valid JSON");
