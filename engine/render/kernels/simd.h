@@ -118,10 +118,6 @@ INLINE vfloat pick(vmask mask, vfloat a, vfloat b) {
     return (vfloat)pick_int(mask, (vint)a, (vint)b);
 }
 
-INLINE void store_where(float *to, vmask mask, vfloat value) {
-    store_int_where((int32_t *)to, mask, (vint)value);
-}
-
 INLINE vfloat fetch16(const float *table, vint index) {
     return (vfloat)fetch16_int(table, index);
 }

@@ -103,6 +103,15 @@ INLINE int compress(int32_t *to, vmask mask, vint value) {
     return __builtin_popcount(bits);
 }
 
+INLINE vint permute(vint table, vint index) {
+    return (vint)_mm256_permutevar8x32_epi32((__m256i)table, (__m256i)index);
+}
+
+/* Each lane's right-hand neighbour among its four. */
+INLINE vint next_lanes(vint value) {
+    return (vint)_mm256_bsrli_epi128((__m256i)value, 4);
+}
+
 INLINE vint fetch16_int(const void *table, vint index) {
     __m256i low = _mm256_permutevar8x32_epi32((__m256i)load_int(table), (__m256i)index);
     __m256i high = _mm256_permutevar8x32_epi32((__m256i)load_int((const int32_t *)table + 8), (__m256i)index);

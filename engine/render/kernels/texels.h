@@ -65,34 +65,51 @@ INLINE vtexel gather_and_filter(const dio_pixel *texels, vint index, vint stride
     return filter_rows(pair_up(upper[0], upper[1]), pair_up(lower[0], lower[1]), weights_at(places));
 }
 
+/* Every pixel needs two texels from an even row and two from an odd one, so a window too large for one
+ * look-up is split that way. These are the weights with the odd row second. */
+INLINE weights weights_by_parity(vuint places) {
+    weights by = weights_at(places);
+    by.second_row =
+        (vshort)pick_int(negative((vint)places << 3), (vint)(0x8000 - by.second_row), (vint)by.second_row);
+    return by;
+}
+
 /* Reads places that are under 7 on both axes. */
 INLINE vtexel read_window(const dio_pixel *corner, size_t stride, vuint places) {
     vint column = (vint)places >> PLACE_BITS & 7;
 #ifdef HAS_WINDOWS
-    /* Every pixel needs two texels from an even row and two from an odd one. */
     vwindow even = load_window(corner, 2 * stride), odd = load_window(corner + stride, 2 * stride);
     vint in_even = column | (vint)((places + (1u << 28)) >> 26 & 24),
          in_odd = column | (vint)(places >> 26 & 24);
-    weights by = weights_at(places);
-    by.second_row =
-        (vshort)pick_int(negative((vint)places << 3), (vint)(0x8000 - by.second_row), (vint)by.second_row);
     return filter_rows(pair_up(fetch_window(even, in_even), fetch_window(even, in_even + 1)),
-                       pair_up(fetch_window(odd, in_odd), fetch_window(odd, in_odd + 1)), by);
+                       pair_up(fetch_window(odd, in_odd), fetch_window(odd, in_odd + 1)),
+                       weights_by_parity(places));
 #else
     vint strides = splat_int((int32_t)stride);
     return gather_and_filter(corner, (vint)(places >> 28) * strides + column, strides, places);
 #endif
 }
 
+#if LANES > 4
+/* Looks up as many rows of four texels as a vector holds, pairing them up before they are spread out. */
+INLINE texel_pair fetch_pair(const dio_pixel *first, size_t stride, vint index) {
+    vint rows = load_spaced_quads((const int32_t *)first, stride);
+    texel_pair all = pair_up(rows, next_lanes(rows));
+    return (texel_pair){permute(all.red_blue, index), permute(all.alpha_green, index)};
+}
+#endif
+
 /* The same for places under 3, as most are when a texture is magnified. */
 INLINE vtexel read_small_window(const dio_pixel *corner, size_t stride, vuint places) {
-#ifdef HAS_WINDOWS
-    vint window = load_spaced_quads((const int32_t *)corner, stride);
-    texel_pair all = pair_up(window, next_lanes(window));
-    vint upper = (vint)((places >> PLACE_BITS & 3) | (places >> 26 & ~3u)), lower = upper + 4;
-    return filter_rows((texel_pair){permute(all.red_blue, upper), permute(all.alpha_green, upper)},
-                       (texel_pair){permute(all.red_blue, lower), permute(all.alpha_green, lower)},
+#if LANES == 16
+    vint upper = (vint)((places >> PLACE_BITS & 3) | (places >> 26 & ~3u));
+    return filter_rows(fetch_pair(corner, stride, upper), fetch_pair(corner, stride, upper + 4),
                        weights_at(places));
+#elif LANES == 8
+    vuint column = places >> PLACE_BITS & 3;
+    return filter_rows(fetch_pair(corner, 2 * stride, (vint)(column | ((places + (1u << 28)) >> 27 & 4))),
+                       fetch_pair(corner + stride, 2 * stride, (vint)(column | (places >> 27 & 4))),
+                       weights_by_parity(places));
 #else
     return read_window(corner, stride, places);
 #endif
