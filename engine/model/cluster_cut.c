@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Triangles are sorted in space down to runs of about this many. */
-enum { UNSORTED_RUN = 32, MOST_KEY_WORDS = 12 };
+enum { UNSORTED_RUN = 32, MOST_KEY_WORDS = 12, MOST_COARSE_POLYGONS = 200000 };
 
 /* A spot is as wide as a vector. Its index rides along in the last lane, which is then dropped. */
 static dio_box bounds_of(const dio_spot *spots, uint32_t count) {
@@ -179,11 +179,17 @@ static uint32_t *spatial_order(const dio_chunk *chunk) {
     return order;
 }
 
+/* A level is seen from within, where each face covers many tiles. A cluster is worked on in every tile
+ * that its box covers, so there a small box is worth more than a full cluster. */
+static bool is_coarse_level(const dio_mesh *mesh) {
+    return mesh->lightmap_uvs.count > 0 && mesh->polygons.count <= MOST_COARSE_POLYGONS;
+}
+
 void dio_chunk_cut(const dio_layout *layout, dio_chunk *chunk) {
     vertex_table table;
     uint32_t *indices = share_vertices(&table, layout, chunk), *order = spatial_order(chunk);
-    chunk->patches =
-        group_patches(dio_patches_grow(indices, order, chunk->spot_count, table.positions, table.count));
+    chunk->patches = group_patches(dio_patches_grow(indices, order, chunk->spot_count, table.positions,
+                                                    table.count, is_coarse_level(&layout->shape)));
     DIO_EACH (patch, chunk->patches) {
         for (int i = 0; i < patch->vertex_count; i++)
             patch->vertices[i] = table.corners[patch->vertices[i]];

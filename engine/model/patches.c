@@ -25,6 +25,7 @@ typedef struct grower {
     const uint32_t *indices, *order;
     const vec3s *positions;
     uint32_t triangle_count;
+    bool keeps_tight;
     uint32_t first_unused; /* a place in `order` */
     vertex *vertices;
     uint32_t *spokes;
@@ -147,11 +148,26 @@ static uint32_t nearest_seed(const grower *state) {
     return best;
 }
 
+/* On average, a box covers a share of the screen that goes with its area. */
+static float area_of(dio_box box) {
+    vec3s reach = dio_box_reach(box);
+    return reach.x * reach.y + reach.y * reach.z + reach.z * reach.x;
+}
+
+static bool is_smaller_together(const grower *state, uint32_t seed) {
+    dio_box own = DIO_EMPTY_BOX, rest = state->patch->box;
+    for (int k = 0; k < 3; k++)
+        own = dio_box_add(own, state->positions[corners_of(state, seed)[k]]);
+    return area_of(dio_box_join(own, rest)) <= area_of(own) + area_of(rest);
+}
+
 static bool is_worth_the_jump(const grower *state, uint32_t seed) {
     const dio_patch *patch = state->patch;
     uint32_t ignored = 0;
     if (patch->vertex_count + count_missing(state, seed, &ignored) > DIO_CLUSTER_VERTICES - 1)
         return false;
+    if (state->keeps_tight)
+        return is_smaller_together(state, seed);
     dio_box grown = dio_box_add(patch->box, state->positions[corners_of(state, seed)[0]]);
     return patch->vertex_count < DIO_CLUSTER_VERTICES / 2 ||
            glms_vec3_norm2(dio_box_reach(grown)) <= 4 * glms_vec3_norm2(dio_box_reach(patch->box));
@@ -207,11 +223,12 @@ static void grow_patch(grower *state, dio_patch *patch) {
 }
 
 dio_patches dio_patches_grow(const uint32_t *indices, const uint32_t *order, uint32_t triangle_count,
-                             const vec3s *positions, uint32_t vertex_count) {
+                             const vec3s *positions, uint32_t vertex_count, bool keeps_tight) {
     grower state = {.indices = indices,
                     .order = order,
                     .positions = positions,
                     .triangle_count = triangle_count,
+                    .keeps_tight = keeps_tight,
                     .vertices = DIO_NEW(vertex, vertex_count),
                     .spokes = DIO_NEW(uint32_t, 3 * (size_t)triangle_count),
                     .used = DIO_NEW(bool, triangle_count)};

@@ -21,6 +21,21 @@ static bool blends_as(const dio_layer *layer, dio_factor source, dio_factor dest
     return layer->source == source && layer->destination == destination;
 }
 
+static bool covers_all(const dio_layer *layer) {
+    return blends_as(layer, DIO_FACTOR_ONE, DIO_FACTOR_ZERO) && layer->least_alpha == 0 &&
+           layer->greatest_alpha == 255;
+}
+
+/* Scripts often paint over their own first stages. The first says whether the surface is opaque. */
+static void drop_covered_stages(dio_bsp_recipe *recipe) {
+    int first = 0;
+    for (int i = 1; i < recipe->stage_count; i++)
+        if (covers_all(&recipe->stages[0].layer) && covers_all(&recipe->stages[i].layer))
+            first = i;
+    recipe->stage_count -= first;
+    memmove(recipe->stages, recipe->stages + first, recipe->stage_count * sizeof *recipe->stages);
+}
+
 /* Whether it is its image and no more: still, untinted, whole, and mapped as the vertices say. */
 static bool is_bare(const dio_bsp_stage *stage) {
     const dio_layer *layer = &stage->layer;
@@ -145,6 +160,7 @@ dio_bsp_materials dio_bsp_materials_make(const dio_bsp *bsp, dio_map *map) {
         materials.items[number].is_drawn = true;
         bool lit = face->lightmap >= 0;
         DIO_PUSH(orders, (order){number, lit, dio_bsp_recipe_for(&scripts, shader->name, lit, &shop.images)});
+        drop_covered_stages(&DIO_LAST(orders).recipe);
     }
     dio_bsp_scripts_free(&scripts);
 

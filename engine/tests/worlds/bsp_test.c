@@ -67,6 +67,9 @@ static void common_scripts_become_plain_surfaces(void **state) {
          "{\nmap textures/t/absent\nblendFunc add\ndetail\n}",
          true},
         {"{\nmap textures/t/plain\nrgbGen vertex\n}", true},
+        {"{\nmap textures/t/red\ntcMod scroll 1 0\n}\n{\nmap textures/t/plain\n}", true},
+        {"{\nmap textures/t/plain\n}\n{\nmap textures/t/red\nalphaFunc GE128\n}", false},
+        {"{\nmap textures/t/red\nalphaFunc GE128\n}\n{\nmap textures/t/plain\n}", false},
         {"{\nmap textures/t/plain\ntcMod scroll 1 0\n}", false},
         {"{\nmap textures/t/plain\nalphaFunc GE128\n}", false},
         {"polygonOffset\n{\nmap textures/t/plain\n}", false},
@@ -156,6 +159,28 @@ static void only_what_a_cell_sees_is_offered(void **state) {
     assert_int_equal(triangles_seen_from(level, dio_vec3(513, 50, 0)), 2);
 }
 
+static size_t clusters_for_two_far_triangles(bool is_level) {
+    dio_mesh *mesh = dio_mesh_create();
+    dio_polygon triangle = {.corner_count = 3, .surface = dio_mesh_add_surface(mesh, &(dio_surface){0})};
+    for (int far = 0; far < 2; far++) {
+        dio_corner corners[3] = {0};
+        for (int k = 0; k < 3; k++) {
+            corners[k].position = dio_mesh_add_position(mesh, dio_vec3(100 * far + (k == 1), k == 2, 0));
+            if (is_level)
+                DIO_PUSH(mesh->lightmap_uvs, glms_vec2_zero());
+        }
+        dio_mesh_add_polygon(mesh, triangle, corners);
+    }
+    size_t count = dio_mesh_clusters(mesh, NULL, NULL)->clusters.count;
+    dio_mesh_release(mesh);
+    return count;
+}
+
+static void a_levels_clusters_span_no_gaps(void **state) {
+    assert_int_equal(clusters_for_two_far_triangles(false), 1);
+    assert_int_equal(clusters_for_two_far_triangles(true), 2);
+}
+
 static void a_missing_image_is_a_warning(void **state) {
     test_write_map("{\nmap textures/t/absent.tga\n}");
     assert_contains(test_try_scene("object maps/small.bsp\nend\n"),
@@ -204,7 +229,8 @@ static void damage_is_named(void **state) {
     assert_contains(refusal_of(map, map.size), "is a map for Quake II");
 }
 
-DIO_SUITE(bsp, OPENING_TEST(a_map_is_an_object_with_a_spawn_point),
+DIO_SUITE(bsp, cmocka_unit_test(a_levels_clusters_span_no_gaps),
+          OPENING_TEST(a_map_is_an_object_with_a_spawn_point),
           OPENING_TEST(light_is_four_times_what_is_stored), OPENING_TEST(a_scenes_lights_and_fog_reach_a_map),
           OPENING_TEST(the_light_grid_lights_models), OPENING_TEST(common_scripts_become_plain_surfaces),
           OPENING_TEST(stages_blend_as_their_scripts_say), OPENING_TEST(layers_follow_the_time),
