@@ -35,8 +35,7 @@ enum {
 const dio_option_spec dio_option_specs[] = {
     OPTION("output", "OUT", STRING, output, RENDER | PACK | WINDOW | CONVERT,
            "What to write. Rendering: .png, .ppm, either with %04d for the frame, .y4m, .mp4, .mov, .mkv, "
-           ".webm, .gif, "
-           "or - for y4m. In a window: where a model is exported",
+           ".webm, .gif, or - for y4m. In a window: where a model is exported",
            .letter = 'o', .heading = "Files"),
     OPTION("mount", "PATH", WORDS, mounts, READING,
            "Also search this folder or archive; repeatable, and later wins"),
@@ -92,8 +91,10 @@ const dio_option_spec dio_option_specs[] = {
     OPTION("flip", NULL, FLAG, flip, PLAYING | CONVERT, "Flip the normals"),
     OPTION("reverse", NULL, FLAG, reverse, PLAYING | CONVERT, "Reverse the winding"),
     OPTION("centre", NULL, FLAG, centre, PLAYING | CONVERT, "Move the middle to the origin"),
-    OPTION("fit", "SIZE", NUMBER, fit, PLAYING | CONVERT, "Scale until the longest side is SIZE", 1e-9, 1e9),
+    OPTION("fit", "SIZE", NUMBER, fit, PLAYING | CONVERT, "Centre, and scale until the longest side is SIZE",
+           1e-9, 1e9),
     OPTION("scale", "FACTOR", NUMBER, scale, PLAYING | CONVERT, "Scale by FACTOR", 1e-9, 1e9),
+    OPTION("stand", NULL, FLAG, stand, PLAYING | CONVERT, "Move the middle of the underside to the origin"),
     OPTION("strips", NULL, FLAG, strips, CONVERT, "Write triangle strips, in BMF and C code"),
 
     OPTION("exe", NULL, FLAG, exe, PACK, "Make one program that runs its own archive", .heading = "Packing"),

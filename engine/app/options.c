@@ -259,5 +259,6 @@ dio_adjustment dio_options_adjustment(const dio_options *options) {
         .centre = options->centre,
         .fit = (float)options->fit,
         .scale = (float)options->scale,
+        .stand = options->stand,
     };
 }

@@ -72,7 +72,7 @@ typedef struct dio_options {
 
     /* For a model by itself. */
     const char *animation;
-    bool normals, flip, reverse, centre;
+    bool normals, flip, reverse, centre, stand;
     double crease; /* negative when not given */
     double scale, fit;
 

@@ -233,9 +233,9 @@ dio_model *dio_assets_shape(dio_assets *assets, const char *name) {
 dio_model *dio_assets_adjusted(dio_assets *assets, dio_model *model, const dio_adjustment *how) {
     if (dio_adjustment_is_empty(how))
         return dio_model_retain(model);
-    char *key = dio_format("adjusted %p %d%d%d%d %a %a %a", (void *)model, how->reverse_winding,
-                           how->recalculate_normals, how->flip_normals, how->centre, how->crease, how->fit,
-                           how->scale);
+    char *key = dio_format("adjusted %p %d%d%d%d%d %a %a %a", (void *)model, how->reverse_winding,
+                           how->recalculate_normals, how->flip_normals, how->centre, how->stand, how->crease,
+                           how->fit, how->scale);
     const asset *item = recall(assets, key, NULL);
     if (!item)
         item =

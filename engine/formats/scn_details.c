@@ -297,6 +297,10 @@ static bool read_scale(dio_scn_pass *pass) {
     return dio_scn_take_positive(&pass->tokens, "the factor", &pass->subject.adjustment.scale);
 }
 
+static bool read_stand(dio_scn_pass *pass) {
+    return take_tool(&pass->tokens, &pass->subject.adjustment.stand);
+}
+
 enum { SHAPED = DIO_SCN_OBJECT | DIO_SCN_GROUP };
 
 const dio_scn_command dio_scn_detail_commands[] = {
@@ -321,5 +325,6 @@ const dio_scn_command dio_scn_detail_commands[] = {
     {"center", "[0/1]", read_centre, .suits = DIO_SCN_OBJECT},
     {"fit", "size", read_fit, .suits = DIO_SCN_OBJECT},
     {"scale", "factor", read_scale, .suits = DIO_SCN_OBJECT},
+    {"stand", "[0/1]", read_stand, .suits = DIO_SCN_OBJECT},
     {0},
 };

@@ -74,8 +74,8 @@ static float positive_option(lua_State *L, int index, const char *name) {
 }
 
 static dio_adjustment check_adjustment(lua_State *L, int index) {
-    static const char *const names[] = {"normals", "crease", "flip",  "reverse",
-                                        "centre",  "fit",    "scale", NULL};
+    static const char *const names[] = {"normals", "crease", "flip",  "reverse", "centre",
+                                        "fit",     "scale",  "stand", NULL};
     dio_lua_check_options(L, index, names);
     bool creased = dio_lua_option(L, index, "crease");
     float crease = creased ? (float)dio_lua_check_range(L, -1, "crease", 0, 180) : DIO_DEFAULT_CREASE;
@@ -85,7 +85,8 @@ static dio_adjustment check_adjustment(lua_State *L, int index) {
                             .flip_normals = dio_lua_flag_option(L, index, "flip", false),
                             .centre = dio_lua_flag_option(L, index, "centre", false),
                             .fit = positive_option(L, index, "fit"),
-                            .scale = positive_option(L, index, "scale")};
+                            .scale = positive_option(L, index, "scale"),
+                            .stand = dio_lua_flag_option(L, index, "stand", false)};
 }
 
 static dio_model *push_adjusted(lua_State *L, dio_model *model, const dio_adjustment *adjustment) {

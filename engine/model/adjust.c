@@ -7,13 +7,18 @@ static bool edits_meshes(const dio_adjustment *a) {
 }
 
 bool dio_adjustment_is_empty(const dio_adjustment *a) {
-    return !edits_meshes(a) && !a->centre && a->fit <= 0 && (a->scale == 0 || a->scale == 1);
+    return !edits_meshes(a) && !a->centre && !a->stand && a->fit <= 0 && (a->scale == 0 || a->scale == 1);
 }
 
 static mat4s adjusting_matrix(dio_box bounds, const dio_adjustment *a) {
     mat4s matrix = a->fit > 0  ? dio_fitting_matrix(bounds, a->fit)
                    : a->centre ? dio_centring_matrix(bounds)
                                : glms_mat4_identity();
+    if (a->stand && !dio_box_is_empty(bounds)) {
+        vec3s foot = dio_box_centre(bounds);
+        foot.y = bounds.min.y;
+        matrix.col[3] = glms_vec4(glms_vec3_negate(glms_mat4_mulv3(matrix, foot, 0)), 1);
+    }
     return a->scale == 0 ? matrix : glms_mat4_mul(glms_scale_make(glms_vec3_broadcast(a->scale)), matrix);
 }
 

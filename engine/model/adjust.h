@@ -15,6 +15,7 @@ typedef struct dio_adjustment {
     bool centre; /* moves the middle of the bounds to the origin */
     float fit;   /* above 0: centres, and scales until the longest side is this long */
     float scale; /* 0 is taken as 1 */
+    bool stand;  /* moves the middle of the underside of the bounds to the origin */
 } dio_adjustment;
 
 bool dio_adjustment_is_empty(const dio_adjustment *adjustment);

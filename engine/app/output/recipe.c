@@ -21,7 +21,8 @@ static uint64_t hash_options(const dio_options *o, int samples, dio_range video_
     const double picture[] = {o->size.width, o->size.height, samples,
                               o->rotation,   o->pixel_scale, o->transparent};
     const double time[] = {o->fps, o->time, o->orbit, video_frames.first, video_frames.end};
-    const double model[] = {o->normals, o->crease, o->flip, o->reverse, o->centre, o->fit, o->scale};
+    const double model[] = {o->normals, o->crease, o->flip,  o->reverse,
+                            o->centre,  o->fit,    o->scale, o->stand};
     uint64_t hash = hash_text(hash_text(hash_text(0, DIO_VERSION), o->camera), o->animation);
     hash = hash_bytes(hash, picture, sizeof picture);
     hash = hash_bytes(hash, time, sizeof time);

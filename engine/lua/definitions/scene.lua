@@ -300,5 +300,6 @@ function Node:ray(x, y) end
 ---@field crease? number The same, smoothing up to this many degrees in place of 90.
 ---@field flip? boolean Negates the normals.
 ---@field centre? boolean Moves the middle of the bounds to the origin.
----@field fit? number Scales until the longest side is this long.
+---@field fit? number Centres, and scales until the longest side is this long.
 ---@field scale? number Scales evenly.
+---@field stand? boolean Moves the middle of the underside to the origin.

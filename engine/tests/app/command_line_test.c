@@ -134,9 +134,20 @@ static void bench_draws_each_frame_after_two_warm_ups(void **state) {
     assert_true(strtod(member(result, "ms_per_frame"), NULL) > 0);
 }
 
-DIO_SUITE(command_line, cmocka_unit_test(bad_usage_is_explained_with_status_2),
-          cmocka_unit_test(help_fits_the_command), cmocka_unit_test(the_manual_has_every_option),
-          cmocka_unit_test(check_reports_in_text_and_json),
+static void a_model_stands_on_its_position(void **state) {
+    test_write("far.3do", "vert 10 5 1\nvert 18 5 1\nvert 18 9 3\npoly 3 1 2 3\nend\n");
+    test_write("far.scn", "object far.3do 0 2 0\nfit 4\nscale 2\n"
+                          "object far.3do\nstand\nfit 4\nscale 2\nend\n");
+    test_write("far.lua", "scene:add('far.3do'):adjust { stand = true }\n");
+    const char *ways[] = {"far.3do --stand", "far.3do --fit 2 --scale 4 --stand", "far.scn", "far.lua"};
+    for (size_t i = 0; i < DIO_COUNT(ways); i++)
+        assert_contains(test_run_ok("diorama info %s", ways[i]).out,
+                        "min         -4 0 -1\nmax         4 4 1\n");
+}
+
+DIO_SUITE(command_line, cmocka_unit_test(a_model_stands_on_its_position),
+          cmocka_unit_test(bad_usage_is_explained_with_status_2), cmocka_unit_test(help_fits_the_command),
+          cmocka_unit_test(the_manual_has_every_option), cmocka_unit_test(check_reports_in_text_and_json),
           cmocka_unit_test(options_for_a_model_are_not_ignored_in_silence),
           cmocka_unit_test(a_texture_in_use_is_not_written_over),
           cmocka_unit_test(check_runs_scripts_when_asked), cmocka_unit_test(info_counts_over_instances),
