@@ -26,7 +26,7 @@ dio_exit dio_command_check(const dio_options *options, dio_report *report) {
     if (dio_command_is_stopped(options, report))
         return DIO_EXIT_FAILED;
     if (!options->json)
-        printf("%s: no errors, %zu warning%s\n", options->input, report->warnings,
-               report->warnings == 1 ? "" : "s");
+        dio_result_conclude(stdout, "%s: no errors, %zu warning%s", options->input, report->warnings,
+                            report->warnings == 1 ? "" : "s");
     return DIO_EXIT_OK;
 }

@@ -1,15 +1,20 @@
 /* diorama pack: a project, checked, as one zip or as one program with the zip on its end. */
 #include "app/commands.h"
 #include "app/file_names.h"
+#include "app/output/video.h"
 #include "app/playback.h"
+#include "app/result.h"
 #include "base/names.h"
 #include "files/output.h"
 #include "files/path.h"
+#include "files/zip_directory.h"
 #include "files/zip_writer.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct packing {
     const dio_options *options;
@@ -64,7 +69,28 @@ static void check_unused(packing *pack, const dio_file *entry, const char *exten
     DIO_FREE(doubtful);
 }
 
-/* Takes out the last pack, and puts in whatever looks like litter but is really used. */
+/* Whether it is a zip, or a program with one on its end, that holds the project's own first file. */
+static bool is_earlier_pack(const dio_file *file, const dio_file *entry) {
+    int descriptor = entry ? open(file->name, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    if (descriptor < 0)
+        return false;
+    dio_zip_directory directory = {0};
+    bool holds_entry = false;
+    if (dio_zip_directory_read(descriptor, &directory))
+        DIO_EACH (each, directory)
+            holds_entry |= strcmp(each->name, entry->path) == 0;
+    dio_zip_directory_free(&directory);
+    close(descriptor);
+    return holds_entry;
+}
+
+/* Made from the project, and no part of it. A GIF may be a texture. */
+static bool is_product(const dio_file *file, const dio_file *entry) {
+    return (dio_video_is_named(file->name) && strcmp(file->extension, "gif") != 0) ||
+           is_earlier_pack(file, entry);
+}
+
+/* Takes out earlier packs and videos, and puts in whatever looks like litter but is really used. */
 static bool settle_contents(packing *pack, const dio_file *entry, dio_report *report) {
     dio_file_list *contents = &pack->contents;
     for (size_t i = 0; i < pack->used.capacity; i++) {
@@ -76,11 +102,15 @@ static bool settle_contents(packing *pack, const dio_file *entry, dio_report *re
     }
     for (size_t i = contents->count; i--;) {
         const dio_file *file = contents->items[i];
-        if (!dio_name_is_same(file->name, pack->options->output))
-            continue;
-        if (file == entry || is_used(pack, file))
+        bool is_output = dio_name_is_same(file->name, pack->options->output);
+        bool is_needed = file == entry || is_used(pack, file);
+        if (is_output && is_needed)
             return dio_error(report, DIO_IN_FILE(file->name),
                              "the project uses this file; pack to another name");
+        if (!is_output && (is_needed || !is_product(file, entry)))
+            continue;
+        if (!is_output)
+            fprintf(stderr, "%s: note: left out, as a video or an earlier pack\n", file->name);
         contents->items[i] = contents->items[--contents->count];
     }
     dio_file_list_sort(contents);
@@ -157,8 +187,8 @@ dio_exit dio_command_pack(const dio_options *options, dio_report *report) {
     bool ok = !dio_command_is_stopped(options, report) && settle_contents(&pack, entry, report) &&
               write_pack(&pack, report);
     if (ok)
-        fprintf(stderr, "Packed %zu file%s into %s\n", pack.contents.count,
-                pack.contents.count == 1 ? "" : "s", options->output);
+        dio_result_conclude(stderr, "Packed %zu file%s into %s", pack.contents.count,
+                            pack.contents.count == 1 ? "" : "s", options->output);
     dio_names_free(&pack.used);
     DIO_FREE(pack.contents);
     dio_files_destroy(pack.files);

@@ -1,9 +1,30 @@
 #include "app/option_table.h"
 #include "render/canvas.h"
 
+#include <errno.h>
 #include <string.h>
 
 enum { SUMMARY_COLUMN = 32, PAGE_COLUMNS = 100 };
+
+const char *dio_program_name(bool is_packed) {
+    return is_packed ? program_invocation_name : "diorama";
+}
+
+static bool plays_file(dio_command command) {
+    return strstr(dio_command_specs[command].operands, "FILE");
+}
+
+bool dio_options_offer(const dio_options *options, dio_command command) {
+    return !options->is_packed || plays_file(command);
+}
+
+char *dio_options_form(const dio_options *options, dio_command command) {
+    const dio_command_spec *spec = &dio_command_specs[command];
+    const char *operands = spec->operands + (options->is_packed ? strlen("FILE") : 0);
+    return dio_format(command == DIO_COMMAND_WINDOW ? "%s [%s]%s%s" : "%s %s%s%s",
+                      dio_program_name(options->is_packed), spec->name, options->is_packed ? "" : " ",
+                      operands);
+}
 
 /* Frees the term. */
 static void print_entry(FILE *stream, char *term, const char *summary) {
@@ -23,15 +44,15 @@ static char *option_term(const dio_option_spec *spec) {
 }
 
 void dio_options_print_help(const dio_options *options, FILE *stream) {
-    unsigned commands = options->named_command ? 1u << options->command : ~0u;
+    unsigned commands = 0;
     fputs("Usage:\n", stream);
-    for (int command = 0; command < DIO_COMMAND_COUNT; command++) {
-        const dio_command_spec *spec = &dio_command_specs[command];
-        const char *form = command == DIO_COMMAND_WINDOW ? "diorama [%s] %s" : "diorama %s %s";
-        if (commands >> command & 1)
-            print_entry(stream, dio_format(form, spec->name, spec->operands), spec->summary);
+    for (dio_command command = 0; command < DIO_COMMAND_COUNT; command++) {
+        if (!dio_options_offer(options, command) || (options->named_command && options->command != command))
+            continue;
+        commands |= 1u << command;
+        print_entry(stream, dio_options_form(options, command), dio_command_specs[command].summary);
     }
-    if (!options->named_command || strstr(dio_command_specs[options->command].operands, "FILE"))
+    if (!options->is_packed && plays_file(options->command))
         fputs("\nFILE is a scene, a model, a Lua script, or a folder or archive that holds one.\n", stream);
 
     const char *heading = NULL;

@@ -38,20 +38,26 @@ static dio_exit run(char **words, const char *own_archive, dio_report *report) {
     return status;
 }
 
+static void tell(dio_report *report) {
+    dio_report_print(report, stderr);
+    dio_report_clear(report);
+}
+
 int main(int argc, char **argv) {
     setenv("TZ", ":/etc/localtime", 0); /* or glibc looks at that file again for each entry of a zip */
     dio_output_handle_signals();
     dio_report report = {0};
     char *own_archive = dio_own_archive();
     dio_exit status = run(argv + (argc > 0), own_archive, &report);
+    tell(&report);
+    dio_result_print_conclusion();
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == DIO_EXIT_OK) {
         dio_error(&report, DIO_IN_FILE("standard output"), "cannot write: %s", strerror(errno));
+        tell(&report);
         status = DIO_EXIT_FAILED;
     }
-    dio_report_print(&report, stderr);
     if (status == DIO_EXIT_USAGE)
-        fputs("See diorama --help.\n", stderr);
-    dio_report_clear(&report);
+        fprintf(stderr, "See %s --help.\n", dio_program_name(own_archive != NULL));
     free(own_archive);
     return (int)status;
 }

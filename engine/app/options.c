@@ -168,9 +168,10 @@ static bool check_command(const dio_options *options, dio_report *report) {
 static bool refuse_operand(const dio_options *options, const char *word, dio_report *report) {
     if (!check_command(options, report))
         return false;
-    const dio_command_spec *spec = &dio_command_specs[options->command];
-    return dio_error(report, nowhere, "'%s' is one name too many: the form is diorama %s %s", word,
-                     spec->name, spec->operands);
+    char *form = dio_options_form(options, options->command);
+    dio_error(report, nowhere, "'%s' is one name too many: the form is %s", word, form);
+    free(form);
+    return false;
 }
 
 static bool read_operand(dio_options *options, const char *word, dio_report *report) {
@@ -199,6 +200,9 @@ static bool read_words(dio_options *options, char **words, spec_list *given, dio
         }
         if (!taken)
             return false;
+        if (!dio_options_offer(options, options->command))
+            return dio_error(report, nowhere,
+                             "this program only plays its own archive: '%s' needs diorama itself", *words);
         words += taken;
     }
     return true;
@@ -216,9 +220,13 @@ static bool check_together(const dio_options *options, const spec_list *given, d
                              (*spec)->name, command->name,
                              dio_command_specs[__builtin_ctz((*spec)->commands)].name);
     bool needs_output = strstr(command->operands, "OUT") && !options->reference;
-    if (!options->input || (needs_output && !options->output))
-        return dio_error(report, nowhere, "nothing to %s: the form is diorama %s %s",
-                         options->input ? "write to" : "work on", command->name, command->operands);
+    if (!options->input || (needs_output && !options->output)) {
+        char *form = dio_options_form(options, options->command);
+        dio_error(report, nowhere, "nothing to %s: the form is %s", options->input ? "write to" : "work on",
+                  form);
+        free(form);
+        return false;
+    }
     if ((options->time >= 0) + (options->frames.end > 0) + (options->duration > 0) > 1)
         return dio_error(report, nowhere, "give only one of --time, --frames and --duration");
     if ((options->difference || options->tolerance) && !options->reference)
@@ -233,8 +241,13 @@ static bool check_together(const dio_options *options, const spec_list *given, d
 }
 
 bool dio_options_parse(dio_options *options, char **words, const char *own_archive, dio_report *report) {
-    *options = (dio_options){
-        .input = own_archive, .pixel_scale = 1, .fps = 30, .time = -1, .quality = 70, .crease = -1};
+    *options = (dio_options){.input = own_archive,
+                             .is_packed = own_archive != NULL,
+                             .pixel_scale = 1,
+                             .fps = 30,
+                             .time = -1,
+                             .quality = 70,
+                             .crease = -1};
     spec_list given = {0};
     bool is_good = read_words(options, words, &given, report) &&
                    (options->help || options->version || check_together(options, &given, report));

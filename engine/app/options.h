@@ -37,6 +37,7 @@ typedef struct dio_options {
     dio_command command;
     bool named_command; /* false for `diorama FILE` */
     bool help, version;
+    bool is_packed;     /* the program carries an archive, which is the input */
     const char *input;  /* FILE, IN or FOLDER */
     const char *output; /* -o, or convert's OUT */
 
@@ -89,5 +90,11 @@ void dio_options_free(dio_options *options);
 /* The mesh tools that were asked for. */
 dio_adjustment dio_options_adjustment(const dio_options *options);
 
+/* "diorama", or whatever a packed program was called by. */
+const char *dio_program_name(bool is_packed);
+/* A packed program takes only the commands that play a FILE. */
+bool dio_options_offer(const dio_options *options, dio_command command);
+/* As in "diorama render FILE -o OUT", for the caller to free. */
+char *dio_options_form(const dio_options *options, dio_command command);
 /* For one command if the options name one, or else for all. */
 void dio_options_print_help(const dio_options *options, FILE *stream);

@@ -1,6 +1,24 @@
 #include "app/result.h"
 
 static json_t *result;
+static char *conclusion;
+static FILE *conclusion_stream;
+
+void dio_result_conclude(FILE *stream, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    free(conclusion);
+    conclusion = dio_vformat(format, arguments);
+    conclusion_stream = stream;
+    va_end(arguments);
+}
+
+void dio_result_print_conclusion(void) {
+    if (conclusion)
+        fprintf(conclusion_stream, "%s\n", conclusion);
+    free(conclusion);
+    conclusion = NULL;
+}
 
 json_t *dio_result_string(const char *text) {
     json_t *string = text ? json_string(text) : json_null();

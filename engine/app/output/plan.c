@@ -36,6 +36,10 @@ bool dio_plan_check_names(const dio_options *options, dio_report *report) {
         return dio_error(report, nowhere, "--diff writes .png or .ppm, not '%s'", options->difference);
     if (options->resume && options->reference)
         return dio_error(report, nowhere, "--resume would skip frames that --ref is to compare");
+    if (options->time >= 0 && output && dio_plan_writes_video(options) && !dio_name_is_stream(output) &&
+        !dio_name_ends(output, ".y4m"))
+        dio_warning(report, DIO_IN_FILE(output),
+                    "--time makes a video of one frame: --duration sets a length, and --frames a part");
     const char *names[] = {output, options->reference, options->depth, options->difference};
     static const char *const roles[] = {"-o", "--ref", "--depth", "--diff"};
     for (size_t i = 0; i < DIO_COUNT(names); i++)

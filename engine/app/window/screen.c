@@ -16,6 +16,9 @@ static bool start_video(void) {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0"); /* the compositor prevents tearing */
+    /* Where no Wayland display can be, libwayland would print a complaint of its own. */
+    if (!SDL_getenv("XDG_RUNTIME_DIR") && !SDL_getenv("WAYLAND_DISPLAY") && !SDL_getenv("WAYLAND_SOCKET"))
+        SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,kmsdrm,offscreen");
     if (SDL_Init(SDL_INIT_VIDEO) != 0)
         return false;
     /* X11 can show memory that it shares with us, with no graphics driver to load and no copy. */
@@ -66,8 +69,9 @@ dio_screen *dio_screen_open(const dio_options *options, dio_report *report) {
         screen.renderer = renderer_for(screen.window, (dio_vsync)options->vsync);
     if (!screen.window || !(screen.renderer || SDL_GetWindowSurface(screen.window))) {
         dio_error(report, (dio_place){0},
-                  "cannot open a window: %s. For a picture instead, try: diorama render %s -o picture.png",
-                  SDL_GetError(), options->input);
+                  "cannot open a window: %s. For a picture instead, try: %s render%s%s -o picture.png",
+                  SDL_GetError(), dio_program_name(options->is_packed), options->is_packed ? "" : " ",
+                  options->is_packed ? "" : options->input);
         SDL_Quit();
         return NULL;
     }

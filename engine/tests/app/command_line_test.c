@@ -145,7 +145,21 @@ static void a_model_stands_on_its_position(void **state) {
                         "min         -4 0 -1\nmax         4 4 1\n");
 }
 
-DIO_SUITE(command_line, cmocka_unit_test(a_model_stands_on_its_position),
+static void the_summary_follows_the_warnings(void **state) {
+    test_write("demo/main.scn", "texture lost.png\nobject box\nend\n");
+    assert_contains(test_run_ok("diorama pack demo -o demo.zip 2>&1 | tail -n 1").out, "Packed 1 file");
+    assert_contains(test_run_ok("diorama check demo 2>&1 | tail -n 1").out, "no errors, 1 warning");
+}
+
+static void a_video_of_one_moment_is_pointed_out(void **state) {
+    write_flag();
+    assert_fails(test_run("diorama render flag.scn --time 5 --strict -o a.mp4"), 1,
+                 "--duration sets a length");
+}
+
+DIO_SUITE(command_line, cmocka_unit_test(the_summary_follows_the_warnings),
+          cmocka_unit_test(a_video_of_one_moment_is_pointed_out),
+          cmocka_unit_test(a_model_stands_on_its_position),
           cmocka_unit_test(bad_usage_is_explained_with_status_2), cmocka_unit_test(help_fits_the_command),
           cmocka_unit_test(the_manual_has_every_option), cmocka_unit_test(check_reports_in_text_and_json),
           cmocka_unit_test(options_for_a_model_are_not_ignored_in_silence),

@@ -89,7 +89,36 @@ static void a_packed_patch_overrides_the_original(void **state) {
     assert_contains(test_run_ok("diorama check --run demo.zip --mount patch.zip").out, "patched");
 }
 
-DIO_SUITE(pack, cmocka_unit_test(the_zip_and_the_program_draw_what_the_folder_draws),
+static void earlier_packs_and_videos_are_left_out(void **state) {
+    write_project();
+    test_run_ok("cd demo; zip spare.zip scripts/tour.lua; diorama render . --size 8x8 -o tour.y4m;"
+                "diorama pack . -o one.zip && diorama pack . --exe -o game");
+    assert_contains(test_run_ok("diorama pack demo -o two.zip").err, "demo/game: note: left out");
+    assert_string_equal(contents_of("two.zip"), "main.scn models/Été.3do scripts/tour.lua spare.zip ");
+    test_write("demo/main.scn", "mount one.zip\nend\n");
+    test_run_ok("diorama pack demo -o three.zip");
+    assert_contains(contents_of("three.zip"), "one.zip");
+}
+
+static void the_program_speaks_of_itself(void **state) {
+    write_project();
+    test_run_ok("diorama pack demo --exe -o game");
+    const char *help = test_run_ok("./game --help").out;
+    assert_contains(help, "./game render -o OUT");
+    assert_lacks(help, "diorama");
+    assert_lacks(help, "--exe");
+    assert_contains(test_run("./game render").err, "the form is ./game render -o OUT\nSee ./game --help");
+    assert_contains(test_run("./game new").err, "'new' needs diorama itself");
+    assert_string_equal(
+        test_run("env -u DISPLAY -u WAYLAND_DISPLAY -u XDG_RUNTIME_DIR -u SDL_VIDEODRIVER ./game --frames 1")
+            .err,
+        "diorama: error: cannot open a window: there is no display. "
+        "For a picture instead, try: ./game render -o picture.png\n");
+}
+
+DIO_SUITE(pack, cmocka_unit_test(earlier_packs_and_videos_are_left_out),
+          cmocka_unit_test(the_program_speaks_of_itself),
+          cmocka_unit_test(the_zip_and_the_program_draw_what_the_folder_draws),
           cmocka_unit_test(the_bytes_depend_on_nothing_but_the_contents),
           cmocka_unit_test(a_broken_reference_anywhere_stops_it),
           cmocka_unit_test(a_hidden_file_is_packed_if_it_is_used),
