@@ -39,7 +39,6 @@ struct dio_player {
     mat4s *joints, *bindings;
     dio_pose *poses;
     dio_posed_part *parts;
-    dio_box bounds;
 };
 
 static double length_of(const run *r) {
@@ -151,7 +150,6 @@ bool dio_player_pose(dio_player *player, double now) {
     take_posture(player, m);
     place_joints(player);
 
-    player->bounds = DIO_EMPTY_BOX;
     mat4s *bindings = player->bindings;
     dio_posed_part *posed = player->parts;
     DIO_EACH (part, player->model->parts) {
@@ -159,10 +157,8 @@ bool dio_player_pose(dio_player *player, double now) {
         posed->surfaces = m.look && part->looks.count
                               ? part->looks.items + (m.look - 1) * part->mesh->surfaces.count
                               : part->mesh->surfaces.items;
-        if (posed->visible) {
+        if (posed->visible)
             place_part(player, part, posed, bindings);
-            player->bounds = dio_box_join(player->bounds, posed->box);
-        }
         bindings += part->bindings.count;
         posed++;
     }
@@ -316,16 +312,8 @@ int dio_player_skin(const dio_player *player) {
     return player->timeline.skin;
 }
 
-int dio_player_body(const dio_player *player, int group) {
-    return player->body[group];
-}
-
 const dio_posed_part *dio_player_parts(const dio_player *player) {
     return player->parts;
-}
-
-dio_box dio_player_bounds(const dio_player *player) {
-    return player->bounds;
 }
 
 mat4s dio_player_joint(const dio_player *player, int joint) {

@@ -54,15 +54,12 @@ bool dio_player_is_moving(const dio_player *player, double now);
 bool dio_player_set_skin(dio_player *player, int skin);
 bool dio_player_set_body(dio_player *player, int group, int choice);
 int dio_player_skin(const dio_player *player);
-int dio_player_body(const dio_player *player, int group);
 
 /* Brings all that follows up to date. Returns false, at no cost, if it already was. */
 bool dio_player_pose(dio_player *player, double now);
 /* One for each of the model's parts. These, and their poses, stay at one address for the player's life. */
 const dio_posed_part *dio_player_parts(const dio_player *player);
-/* Around every visible part, in the model's space. */
-dio_box dio_player_bounds(const dio_player *player);
-/* The least such box, at the cost of posing every position. */
+/* Around every visible position, in the model's space. It visits them all, so is slow. */
 dio_box dio_player_tight_bounds(const dio_player *player);
 /* From the joint's space into the model's. Find the number with dio_model_find_joint. */
 mat4s dio_player_joint(const dio_player *player, int joint);

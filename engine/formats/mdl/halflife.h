@@ -13,9 +13,7 @@ typedef struct dio_studio {
     size_t bone_count;
 } dio_studio;
 
-/* The records that a count and an offset describe. Those are at the cursor, which moves past them. */
-dio_cursor dio_studio_table(dio_cursor *file, dio_cursor *at, size_t record_size);
-/* The same for a count and an offset in the header. */
+/* The records that a count and an offset in the header describe. */
 dio_cursor dio_studio_header_table(dio_cursor *file, int64_t header_offset, size_t record_size);
 
 /* Reads the file that is named like the model with `suffix` added. A missing one is a warning that ends

@@ -47,14 +47,15 @@ typedef struct mesh_reader {
     DIO_ARRAY(dio_corner) corners;
 } mesh_reader;
 
-dio_cursor dio_studio_table(dio_cursor *file, dio_cursor *at, size_t record_size) {
+/* The records that a count and an offset describe. Those are at the cursor, which moves past them. */
+static dio_cursor table_at(dio_cursor *file, dio_cursor *at, size_t record_size) {
     int32_t count = dio_cursor_i32(at);
     return dio_cursor_slice(file, dio_cursor_i32(at), count, record_size);
 }
 
 dio_cursor dio_studio_header_table(dio_cursor *file, int64_t header_offset, size_t record_size) {
     dio_cursor at = dio_cursor_slice(file, header_offset, 2, sizeof(int32_t));
-    return dio_studio_table(file, &at, record_size);
+    return table_at(file, &at, record_size);
 }
 
 static bool check_header(dio_load *load, const dio_file *file, dio_cursor header) {
@@ -158,7 +159,7 @@ static dio_part *part_of(const mesh_reader *r, const studio_part *building) {
 /* The file has each vector in its bone's space. They are kept as they lie at rest, so that the mesh makes
  * sense by itself, to the mesh tools for one. */
 static bool read_vectors(mesh_reader *r, dio_cursor *submodel, studio_part *building, bool are_positions) {
-    dio_cursor *file = &r->studio.file, bones = dio_studio_table(file, submodel, 1);
+    dio_cursor *file = &r->studio.file, bones = table_at(file, submodel, 1);
     dio_cursor vectors = dio_cursor_slice(file, dio_cursor_i32(submodel), (int64_t)bones.size, sizeof(vec3s));
     dio_part *part = part_of(r, building);
     if ((r->allowance -= (int64_t)bones.size) < 0)
@@ -231,7 +232,7 @@ static bool read_mesh(mesh_reader *r, dio_cursor record, studio_part *building) 
 
 static bool read_submodel(mesh_reader *r, dio_cursor submodel, studio_part *building) {
     dio_cursor_seek(&submodel, 72);
-    dio_cursor meshes = dio_studio_table(&r->studio.file, &submodel, MESH_BYTES);
+    dio_cursor meshes = table_at(&r->studio.file, &submodel, MESH_BYTES);
     r->first_position = (uint32_t)part_of(r, building)->mesh->positions.count;
     r->normals.count = 0;
     bool ok = read_vectors(r, &submodel, building, true) && read_vectors(r, &submodel, building, false);
