@@ -16,8 +16,6 @@ dio_scene *dio_lua_scene(lua_State *L);
 /* The running task's own clock, which may lie between two frames. */
 double dio_lua_time(lua_State *L);
 
-/* Pops a function and its arguments, and starts it as a task, which may wait. */
-void dio_lua_spawn(lua_State *L, int argument_count);
 /* Brings every move under way to the running task's time. Call before asking about the scene as a whole. */
 void dio_lua_pose_all(lua_State *L);
 

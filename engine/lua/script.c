@@ -71,10 +71,6 @@ static void call_core(lua_State *L, const char *name, int argument_count, int re
     lua_call(L, argument_count, result_count);
 }
 
-void dio_lua_spawn(lua_State *L, int argument_count) {
-    call_core(L, "spawn", argument_count + 1, 0);
-}
-
 void dio_lua_pose_all(lua_State *L) {
     dio_script *script = dio_lua_script(L);
     if (!script->poses_stale)
@@ -193,7 +189,7 @@ static int start_file(lua_State *L) {
     const dio_script_source *source = lua_touserdata(L, 1);
     if (!dio_lua_compile(L, source->file, source->text, strlen(source->text)))
         return lua_error(L);
-    dio_lua_spawn(L, 0);
+    call_core(L, "spawn", 1, 0);
     return 0;
 }
 

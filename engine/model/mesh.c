@@ -23,19 +23,13 @@ void dio_mesh_drop_animation(dio_mesh *mesh) {
     DIO_FREE(mesh->influences);
 }
 
-void dio_mesh_clear(dio_mesh *mesh) {
-    DIO_EACH (surface, mesh->surfaces)
-        dio_surface_release(surface);
-    dio_mesh_drop_animation(mesh);
-    mesh->positions.count = mesh->polygons.count = mesh->corners.count = mesh->surfaces.count = 0;
-    mesh->normals.count = mesh->uvs.count = mesh->lightmap_uvs.count = mesh->colours.count = 0;
-    dio_mesh_changed(mesh, DIO_CHANGED_ANYTHING);
-}
-
 void dio_mesh_release(dio_mesh *mesh) {
     if (!mesh || --mesh->references > 0)
         return;
-    dio_mesh_clear(mesh);
+    DIO_EACH (surface, mesh->surfaces)
+        dio_surface_release(surface);
+    dio_mesh_drop_animation(mesh);
+    dio_mesh_changed(mesh, DIO_CHANGED_ANYTHING); /* drops what was derived from it */
     dio_layouts_free(mesh);
     dio_solid_destroy(mesh->solid);
     dio_solid_destroy(mesh->facets);

@@ -109,7 +109,5 @@ void dio_mesh_add_polygon(dio_mesh *mesh, dio_polygon polygon, const dio_corner 
  * New entries are zero, or white. */
 void dio_mesh_extend_corners(dio_mesh *mesh, unsigned has);
 
-/* Empties the mesh for building anew, keeping its memory. Counts as a change. */
-void dio_mesh_clear(dio_mesh *mesh);
 /* Frees the influences and the morphs. */
 void dio_mesh_drop_animation(dio_mesh *mesh);

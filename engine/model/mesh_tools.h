@@ -4,9 +4,6 @@
 #pragma once
 #include "model/mesh.h"
 
-/* The crease angle, in degrees, for recalculating normals when the user names none. */
-#define DIO_TOOL_CREASE 90.0f
-
 /* A new mesh with one reference, sharing only textures and layers. */
 dio_mesh *dio_mesh_copy(const dio_mesh *mesh);
 /* Adds a transformed copy of `part` with its surfaces. Neither keeps its skin or morphs. */

@@ -42,7 +42,8 @@ uint32_t *dio_mesh_weld(const dio_mesh *mesh) {
     return welds;
 }
 
-bool dio_polygon_is_face(const dio_topology *topology, const dio_polygon *polygon) {
+/* Points, lines and polygons that have shrunk to those have no neighbours. */
+static bool is_face(const dio_topology *topology, const dio_polygon *polygon) {
     int edges = 0;
     DIO_EACH_CORNER (edge, polygon)
         if (!dio_edge_is_collapsed(topology, polygon, edge) && ++edges == 3)
@@ -63,7 +64,7 @@ typedef struct edge_index {
 static void file_edges(const edge_index *index) {
     const dio_topology *topology = index->topology;
     DIO_EACH (polygon, topology->mesh->polygons) {
-        if (!dio_polygon_is_face(topology, polygon))
+        if (!is_face(topology, polygon))
             continue;
         DIO_EACH_CORNER (edge, polygon) {
             uint32_t from = topology->places[edge], to = topology->places[dio_corner_after(polygon, edge)];

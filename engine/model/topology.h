@@ -39,9 +39,6 @@ static inline bool dio_edge_is_collapsed(const dio_topology *topology, const dio
     return topology->places[edge] == topology->places[dio_corner_after(polygon, edge)];
 }
 
-/* Points, lines and polygons that have shrunk to those have no neighbours. */
-bool dio_polygon_is_face(const dio_topology *topology, const dio_polygon *polygon);
-
 typedef DIO_ARRAY(uint32_t) dio_region;
 
 /* Lists the polygons reached from `seed`. `cross` is shown every edge of each, borders too, and
