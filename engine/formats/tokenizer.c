@@ -231,10 +231,18 @@ static bool fail_with_usage(dio_tokenizer *tokens, size_t field, char *problem) 
     return false;
 }
 
+/* For a line that ends too soon, when what ended it was meant as `#ff8800`. */
+static const char *hint_for_ending(const dio_tokenizer *tokens) {
+    const char *rest = tokens->place.excerpt + end_of(tokens, &DIO_LAST(tokens->fields));
+    rest += strspn(rest, " \t");
+    size_t digits = *rest == '#' ? strspn(rest + 1, "0123456789abcdefABCDEF") : 0;
+    return digits == 3 || digits == 6 ? " ('#' starts a comment: a colour is three numbers from 0 to 1)" : "";
+}
+
 const char *dio_take_word(dio_tokenizer *tokens, const char *what) {
     if (dio_fields_left(tokens))
         return tokens->fields.items[tokens->taken++].text;
-    fail_with_usage(tokens, tokens->taken, dio_format("expected %s", what));
+    fail_with_usage(tokens, tokens->taken, dio_format("expected %s%s", what, hint_for_ending(tokens)));
     return NULL;
 }
 
