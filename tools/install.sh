@@ -18,6 +18,9 @@ install -D -m 644 tools/completion.bash "$stage/share/bash-completion/completion
 mkdir -p "$stage/lib/pkgconfig" "$stage/share/man/man1" "$stage/share/diorama" "$stage/share/doc/diorama"
 cp -R scenes models scripts assets "$stage/share/diorama"
 cp -R README.md CHANGELOG.md docs "$stage/share/doc/diorama"
+for folder in scenes models scripts; do # where the manual's links lead
+    ln -s "../../diorama/$folder" "$stage/share/doc/diorama/$folder"
+done
 chmod -R a+rX "$stage/share"
 build/diorama --help | prefix=$prefix version=$version awk -f tools/manual.awk |
     gzip -9n >"$stage/share/man/man1/diorama.1.gz"

@@ -19,6 +19,12 @@ zcat "$1/share/man/man1/diorama.1.gz" | grep -q -F '\-\-size'
 bash -c '. "$0"; COMP_WORDS=(diorama render --si) COMP_CWORD=2; _diorama diorama; echo "${COMPREPLY[@]}"' \
     "$1/share/bash-completion/completions/diorama" | grep -q -e --size
 
+for page in "$1"/share/doc/diorama/README.md "$1"/share/doc/diorama/docs/*.md; do
+    grep -o '](\([^)#:]*\)[)#]' "$page" | sed 's/^](//; s/.$//' | while read -r link; do
+        [ -e "$(dirname "$page")/$link" ] || { echo "$page links to $link, which is missing" >&2; exit 1; }
+    done
+done
+
 # The C program is the one in the manual.
 awk '/^```/ { inside = $0 == "```c"; next } inside' "$1/share/doc/diorama/docs/library.md" >example.c
 # shellcheck disable=SC2046 # one word for each flag
