@@ -37,7 +37,8 @@ mat4s dio_graph_world(dio_scene *scene, uint32_t index) {
     return dio_graph_descend(scene, index, &parent_world);
 }
 
-mat4s dio_node_parent_world(dio_scene *scene, dio_node node) {
+/* From the space that its position is given in to the world. */
+static mat4s parent_world(dio_scene *scene, dio_node node) {
     const dio_record *record = dio_graph_record(scene, node);
     return record ? through_bone(scene, record, dio_graph_world(scene, record->parent))
                   : glms_mat4_identity();
@@ -45,7 +46,7 @@ mat4s dio_node_parent_world(dio_scene *scene, dio_node node) {
 
 /* The inverse of the parent's rotation and scale, unless there is none. */
 static bool into_parent(dio_scene *scene, dio_node node, mat3s *inverse) {
-    *inverse = glms_mat3_inv(glms_mat4_pick3(dio_node_parent_world(scene, node)));
+    *inverse = glms_mat3_inv(glms_mat4_pick3(parent_world(scene, node)));
     return glms_vec3_isvalid(inverse->col[0]) && glms_vec3_isvalid(inverse->col[1]) &&
            glms_vec3_isvalid(inverse->col[2]);
 }
@@ -204,7 +205,7 @@ mat4s dio_node_world(dio_scene *scene, dio_node node) {
 }
 
 vec3s dio_node_world_position(dio_scene *scene, dio_node node) {
-    return glms_mat4_mulv3(dio_node_parent_world(scene, node), dio_node_position(scene, node), 1);
+    return glms_mat4_mulv3(parent_world(scene, node), dio_node_position(scene, node), 1);
 }
 
 versors dio_node_world_orientation(dio_scene *scene, dio_node node) {
@@ -212,12 +213,12 @@ versors dio_node_world_orientation(dio_scene *scene, dio_node node) {
     versors own = dio_node_orientation(scene, node);
     if (!dio_node_parent(scene, node).index)
         return own;
-    return dio_rotation_of(glms_mat4_mul(dio_node_parent_world(scene, node), glms_quat_mat4(own)));
+    return dio_rotation_of(glms_mat4_mul(parent_world(scene, node), glms_quat_mat4(own)));
 }
 
 void dio_node_set_world_position(dio_scene *scene, dio_node node, vec3s position) {
     mat3s inverse;
-    vec3s origin = glms_vec3(dio_node_parent_world(scene, node).col[3]);
+    vec3s origin = glms_vec3(parent_world(scene, node).col[3]);
     if (into_parent(scene, node, &inverse))
         dio_node_set_position(scene, node, glms_mat3_mulv(inverse, glms_vec3_sub(position, origin)));
 }

@@ -150,8 +150,6 @@ void dio_node_set_orientation(dio_scene *scene, dio_node node, versors orientati
 
 /* From the node's own space (its model's, and its children's) to the world. DIO_NO_NODE gives identity. */
 mat4s dio_node_world(dio_scene *scene, dio_node node);
-/* From the space that its position is given in to the world. */
-mat4s dio_node_parent_world(dio_scene *scene, dio_node node);
 vec3s dio_node_world_position(dio_scene *scene, dio_node node);
 versors dio_node_world_orientation(dio_scene *scene, dio_node node);
 /* These two do nothing under a parent that is scaled flat. */
