@@ -90,6 +90,10 @@ INLINE vmask test_depth(int32_t *sample, vmask covered, vfloat depth, vint order
     return won;
 }
 
+INLINE vmask is_held_by(const int32_t *sample, int32_t order) {
+    return equal_int(load_int(sample + ORDER_PLANE), splat_int(order));
+}
+
 /* Turns corner values into a plane, for the triangles from `first`. */
 INLINE void fit_plane(const batch *b, plane *to, int first, vfloat a0, vfloat a1, vfloat a2) {
     vfloat to_second = a1 - a0, to_third = a2 - a0;

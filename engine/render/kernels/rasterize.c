@@ -2,7 +2,7 @@
  *
  * The spans of a costly surface wait until the rest of the tile is rasterized, so that pixels which
  * something nearer takes in the meantime are never shaded. */
-#include "render/kernels/worker.h"
+#include "render/kernels/depth.h"
 
 /* Takes a bit for each batch. */
 static void light_batches(dio_worker *w, unsigned numbers) {
@@ -39,15 +39,17 @@ static void shade_run(dio_worker *w, const span_run *run) {
     }
 }
 
+/* A pixel with any sample left keeps them all here, so that where it is shaded does not depend on when. */
 static void give_up_taken_pixels(dio_worker *w, const span_run *run) {
     const int32_t *orders = run->batches[run->number].order;
-    for (int s = 0; s < w->samples; s++)
-        for (int i = run->first, end = run->end; i < end; i++) {
-            int32_t spot = w->spans.spots[i];
-            vint holders = load_int(pixel_of(w, spot) + s * SAMPLE_WORDS + ORDER_PLANE);
-            w->won[s][i] &=
-                (int32_t)mask_bits(equal_int(holders, splat_int(orders[spot_triangle(spot) % BATCH])));
-        }
+    for (int i = run->first, end = run->end, samples = w->samples; i < end; i++) {
+        int32_t spot = w->spans.spots[i];
+        vmask is_held = first_lanes(0);
+        for (int s = 0; s < samples; s++)
+            is_held |= is_held_by(pixel_of(w, spot) + s * SAMPLE_WORDS, orders[spot_triangle(spot) % BATCH]);
+        for (int s = 0; s < samples; s++)
+            w->won[s][i] &= (int32_t)mask_bits(is_held);
+    }
 }
 
 static span_run present_run(const dio_worker *w, int number, int first) {

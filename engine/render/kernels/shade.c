@@ -55,9 +55,13 @@ INLINE void locate(bool scattered, const dio_worker *w, chunk *c) {
 INLINE void write_colours(bool scattered, const dio_worker *w, const chunk *c, int i, int samples,
                           vint colours) {
     if (!scattered) {
-        int32_t *colour = pixel_of(w, c->spots[i]) + COLOUR_PLANE;
-        for (int s = 0; s < samples; s++)
-            store_int_where(colour + s * SAMPLE_WORDS, mask_from_bits(w->won[s][c->first + i]), colours);
+        int32_t *sample = pixel_of(w, c->spots[i]),
+                order = c->batches[0]->order[spot_triangle(c->spots[i]) % BATCH];
+        for (int s = 0; s < samples; s++, sample += SAMPLE_WORDS) {
+            vmask won = mask_from_bits(w->won[s][c->first + i]);
+            store_int_where(sample + COLOUR_PLANE, samples == 1 ? won : won & is_held_by(sample, order),
+                            colours);
+        }
         return;
     }
     vint spots = load_int(c->spots + i * LANES), present = byte_of(spots, 3);

@@ -261,6 +261,19 @@ static void a_busy_scene_is_the_same_everywhere(void **state) {
     }
 }
 
+/* Enough layers to fill the narrowest vectors' queue, which is then shaded early, before thin bars take
+ * some of its samples. */
+static void early_shading_changes_nothing(void **state) {
+    const char *objects = "";
+    for (int i = 0; i < 12; i++)
+        objects = test_format("%sobject plane 0 0 %f  90 0 0  99 1 99\nparent wall\n", objects, i * 1e-6);
+    dio_image image = test_render("--aa 4",
+                                  FRONT "light omni 0 0 0.2  1 1 1\nrange 2\ngroup\nname wall\n%s"
+                                        "object box 0 0 -30  0 0 30  0.3 9 61\n",
+                                  objects);
+    assert_grey(image, 3, 3, 0.1f);
+}
+
 DIO_SUITE(render_filling, cmocka_unit_test(perspective_is_corrected_as_asked),
           cmocka_unit_test(bilinear_matches_its_formula), cmocka_unit_test(a_vast_floor_keeps_its_texels),
           cmocka_unit_test(nearest_keeps_texels_square_and_upright),
@@ -273,4 +286,5 @@ DIO_SUITE(render_filling, cmocka_unit_test(perspective_is_corrected_as_asked),
           cmocka_unit_test(a_hundred_panes_blend_in_order), cmocka_unit_test(transparent_pictures_keep_alpha),
           cmocka_unit_test(gradient_and_image_backgrounds), cmocka_unit_test(sky_box_faces_are_upright),
           cmocka_unit_test(stars_are_seeded_and_spread_evenly),
+          cmocka_unit_test(early_shading_changes_nothing),
           cmocka_unit_test(a_busy_scene_is_the_same_everywhere))
