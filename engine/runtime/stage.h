@@ -2,7 +2,7 @@
  *
  * A reload sets a second stage beside the first, and only then strikes one of them. */
 #pragma once
-#include "formats/scn.h"
+#include "formats/scn/scn.h"
 #include "lua/script.h"
 #include "runtime/runtime.h"
 #include "scene/physics.h"

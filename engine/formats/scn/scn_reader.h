@@ -5,7 +5,7 @@
  * pulls in, so that one which would multiply out of bounds is refused before anything is built. */
 #pragma once
 #include "base/names.h"
-#include "formats/scn.h"
+#include "formats/scn/scn.h"
 #include "formats/tokenizer.h"
 
 /* What a name given to `object` stands for: a model, a scene, or neither if that was an error. */

@@ -1,4 +1,4 @@
-#include "formats/3do_reader.h"
+#include "formats/3do/3do_reader.h"
 
 #include <limits.h>
 

@@ -1,5 +1,5 @@
 /* What people write from habits formed elsewhere, and what they should write here. */
-#include "formats/scn_reader.h"
+#include "formats/scn/scn_reader.h"
 #include "model/shapes.h"
 
 static const struct {

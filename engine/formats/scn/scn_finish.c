@@ -1,5 +1,5 @@
 /* What has to wait for later lines: the end of a subject, and links to nodes that may come after it. */
-#include "formats/scn_reader.h"
+#include "formats/scn/scn_reader.h"
 
 void dio_scn_end_subject(dio_scn_pass *pass) {
     dio_scene *scene = pass->scn->scene;

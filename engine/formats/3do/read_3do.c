@@ -1,5 +1,5 @@
 /* read_3do.c: .3do models, as docs/models.md describes them. */
-#include "formats/3do_reader.h"
+#include "formats/3do/3do_reader.h"
 
 #include "formats/reading.h"
 #include "model/normals.h"

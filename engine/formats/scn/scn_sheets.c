@@ -1,5 +1,5 @@
 /* The reader's memory: realms, sheets, and what each name given to `object` turned out to mean. */
-#include "formats/scn_reader.h"
+#include "formats/scn/scn_reader.h"
 #include "model/shapes.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The .scn lines that start something: object, group, light, camera, material and include. */
-#include "formats/scn_reader.h"
+#include "formats/scn/scn_reader.h"
 #include "scene/rotation.h"
 
 bool dio_scn_take_positive(dio_tokenizer *tokens, const char *what, float *number) {

@@ -1,5 +1,5 @@
 /* The .scn lines that belong to the node or material above them. */
-#include "formats/scn_reader.h"
+#include "formats/scn/scn_reader.h"
 #include "formats/surface_commands.h"
 #include "model/animation.h"
 #include "scene/rotation.h"

@@ -1,5 +1,5 @@
 /* The .scn lines that stand alone: declarations, and the scene's surroundings. */
-#include "formats/scn_reader.h"
+#include "formats/scn/scn_reader.h"
 
 enum { MAX_STARS = 1000000 };
 

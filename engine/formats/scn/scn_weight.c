@@ -2,7 +2,7 @@
  *
  * The survey notes the lines that matter to this. They are followed only once it is over, and in order,
  * since a `model` line in any file of the realm can change what a name given to `object` means. */
-#include "formats/scn_reader.h"
+#include "formats/scn/scn_reader.h"
 
 void dio_scn_note_placing(dio_scn_pass *pass, const char *name) {
     dio_scn_sheet *sheet = pass->sheet;
