@@ -64,6 +64,31 @@ INLINE vfloat plane_at(const pixels *p, const plane *of) {
            p->y * of_triangle(p, of->rows[PER_Y]);
 }
 
+/* How a plane changes from a block's first pixel to each of its sixteen. Along a run of one triangle's
+ * spans, that leaves one addition for each. */
+typedef struct block_steps {
+    vfloat spans[BLOCK_PIXELS / LANES];
+} block_steps;
+
+INLINE block_steps steps_of(const plane *of, int triangle) {
+    block_steps steps;
+#pragma GCC unroll 4
+    for (int i = 0; i < BLOCK_PIXELS / LANES; i++)
+        steps.spans[i] = to_float(span_columns()) * of->rows[PER_X][triangle] +
+                         to_float(span_rows() + i * SPAN_ROWS) * of->rows[PER_Y][triangle];
+    return steps;
+}
+
+/* `offset` is the span's, in the worker's blocks. */
+INLINE vfloat stepped(const block_steps *steps, float at_block, int32_t offset) {
+    return at_block + steps->spans[(unsigned)offset % BLOCK_PIXELS / LANES];
+}
+
+/* The first pixels of the blocks that a vector of spots lie in. */
+INLINE pixels blocks_at(const batch *b, vint spots) {
+    return pixels_at(b, spots & ~0x303);
+}
+
 INLINE vfloat depth_at_sample(const pixels *p, vfloat at_centre, int samples, int sample) {
     const batch *b = p->batch;
     if (samples == 1)
@@ -81,8 +106,11 @@ INLINE vmask is_nearer(vfloat depth, vint order, vfloat slack, vfloat old_depth,
 
 /* Returns the lanes of `covered` that pass at one sample of a span, taking them if it `writes`. */
 INLINE vmask test_depth(int32_t *sample, vmask covered, vfloat depth, vint order, vfloat slack, bool writes) {
-    vmask won = covered & is_nearer(depth, order, slack, (vfloat)load_int(sample + DEPTH_PLANE),
-                                    load_int(sample + ORDER_PLANE));
+    vfloat old_depth = (vfloat)load_int(sample + DEPTH_PLANE);
+    vmask won = covered & less(old_depth, depth - slack),
+          might_win = covered & less(old_depth, depth + slack);
+    if (__builtin_expect(any(won ^ might_win), 0))
+        won = covered & is_nearer(depth, order, slack, old_depth, load_int(sample + ORDER_PLANE));
     if (writes) {
         store_int_where(sample + DEPTH_PLANE, won, (vint)depth);
         store_int_where(sample + ORDER_PLANE, won, order);

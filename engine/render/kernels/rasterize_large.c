@@ -61,7 +61,7 @@ INLINE int list_spans(const batch *b, int number, const edge edges[3], int sampl
 /* What the pixel loop needs of a vector of spans, worked out for them all at once. */
 typedef struct span_starts {
     int32_t offsets[LANES], edges[3][LANES];
-    float x[LANES], y[LANES];
+    float block_depths[LANES];
 } span_starts;
 
 INLINE void start_spans(const batch *b, int triangle, const edge edges[3], int samples, vint spots,
@@ -71,8 +71,11 @@ INLINE void start_spans(const batch *b, int triangle, const edge edges[3], int s
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++)
         store_int(starts->edges[k], edges[k].at_first_pixel[0] + edges[k].per_x * x + edges[k].per_y * y);
-    store(starts->x, to_float(x) - b->origin_x[triangle]);
-    store(starts->y, to_float(y) - b->origin_y[triangle]);
+    pixels blocks = {.batch = b,
+                     .triangle = triangle,
+                     .x = to_float(x) - b->origin_x[triangle],
+                     .y = to_float(y & -BLOCK_SIZE) - b->origin_y[triangle]};
+    store(starts->block_depths, plane_at(&blocks, &b->depth));
 }
 
 INLINE void rasterize_with(dio_worker *w, int number, int samples, bool writes_depth) {
@@ -87,15 +90,15 @@ INLINE void rasterize_with(dio_worker *w, int number, int samples, bool writes_d
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++)
         across_span[k] = span_columns() * edges[k].per_x + span_rows() * edges[k].per_y;
-    float slack = b->slack[triangle], at_origin = b->depth.rows[AT_ORIGIN][triangle];
-    float per_x = b->depth.rows[PER_X][triangle], per_y = b->depth.rows[PER_Y][triangle];
+    float slack = b->slack[triangle];
+    const block_steps steps = steps_of(&b->depth, triangle);
+    const pixels p = {.batch = b, .triangle = triangle};
 
     for (int first = start; first < end; first += LANES) {
         span_starts starts;
         start_spans(b, triangle, edges, samples, load_int(w->spans.spots + first), &starts);
         for (int i = 0, spans = DIO_MIN(end - first, LANES); i < spans; i++) {
-            pixels p = span_pixels(b, triangle, starts.x[i], starts.y[i]);
-            vfloat depth = at_origin + p.x * per_x + p.y * per_y;
+            vfloat depth = stepped(&steps, starts.block_depths[i], starts.offsets[i]);
             for (int s = 0; s < samples; s++) {
                 vint signs = splat_int(0);
 #pragma GCC unroll 3

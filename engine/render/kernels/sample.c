@@ -42,7 +42,7 @@ INLINE vfloat squared_in_texels(const dio_texture *texture, vuv step) {
 }
 
 INLINE footprints footprints_of(const batch *b, const sampler *from, vint spots) {
-    pixels p = pixels_at(b, spots & ~0x303);
+    pixels p = blocks_at(b, spots);
     p.x += 1.5f;
     p.y += 1.5f;
     const plane *q = &b->planes[from->q];

@@ -104,7 +104,7 @@ INLINE void shade_simple(bool scattered, const dio_worker *w, chunk *c, unsigned
         sample_lightmap(w, c, lights);
     if (w->samples > 1)
         finish_simple(scattered, w, c, features, w->samples, texels, lights);
-    else if (features == PAINT_GRADED)
+    else if (scattered && features == PAINT_GRADED)
         finish_simple(scattered, w, c, PAINT_GRADED, 1, texels, lights);
     else if (features == PAINT_TEXTURE)
         finish_simple(scattered, w, c, PAINT_TEXTURE, 1, texels, lights);
@@ -182,7 +182,7 @@ INLINE void shade_chunk(bool scattered, dio_worker *w, chunk *c) {
 }
 
 /* Shading leaves the memory bus idle, so it fetches the rows that the blit will write. */
-static void prefetch_next_rows(dio_worker *w) {
+INLINE void prefetch_next_rows(dio_worker *w) {
     const dio_target *target = w->pass->target;
     for (int i = 0; i < 2 && w->rows_prefetched < w->height && target; i++) {
         size_t row = (size_t)w->tile.top + w->rows_prefetched++;
@@ -207,8 +207,46 @@ INLINE void shade_queue(bool scattered, dio_worker *w, const int32_t *queue, int
     }
 }
 
+/* Gouraud shading with nothing else is so little work that evaluating its planes would be most of it. */
+static void shade_gouraud_spans(dio_worker *w, int first, int end) {
+    enum { Q = 3, PLANES };
+    const batch *b = batch_of(w, w->spans.spots[first]);
+    const plane *planes[PLANES] = {&b->planes[PLANE_COLOUR], &b->planes[PLANE_COLOUR + 1],
+                                   &b->planes[PLANE_COLOUR + 2], &b->planes[PLANE_Q]};
+    block_steps steps[PLANES] = {0};
+    int32_t *colours = w->blocks + COLOUR_PLANE;
+    for (int triangle = -1; first < end; first += LANES) {
+        const int32_t *spots = w->spans.spots + first, *won = w->won[0] + first;
+        pixels blocks = blocks_at(b, load_int(spots));
+        int32_t offsets[LANES];
+        float at_blocks[PLANES][LANES];
+        store_int(offsets, offsets_of(load_int(spots), 1));
+#pragma GCC unroll 4
+        for (int k = 0; k < PLANES; k++)
+            store(at_blocks[k], plane_at(&blocks, planes[k]));
+        prefetch_next_rows(w);
+        for (int i = 0, count = DIO_MIN(end - first, LANES); i < count; i++) {
+            if (spot_triangle(spots[i]) != triangle) {
+                triangle = spot_triangle(spots[i]);
+#pragma GCC unroll 4
+                for (int k = 0; k < PLANES; k++)
+                    steps[k] = steps_of(planes[k], triangle % BATCH);
+            }
+            vtriple colour = {stepped(&steps[0], at_blocks[0][i], offsets[i]),
+                              stepped(&steps[1], at_blocks[1][i], offsets[i]),
+                              stepped(&steps[2], at_blocks[2][i], offsets[i])};
+            vfloat over_q = 1 / stepped(&steps[Q], at_blocks[Q][i], offsets[i]);
+            store_int_where(colours + offsets[i], mask_from_bits(won[i]),
+                            pack_opaque(scale3(colour, over_q)));
+        }
+    }
+}
+
 void shade_spans(dio_worker *w, int first, int end) {
-    shade_queue(false, w, w->spans.spots, first, end);
+    if (w->paint.features == PAINT_GRADED && w->samples == 1)
+        shade_gouraud_spans(w, first, end);
+    else
+        shade_queue(false, w, w->spans.spots, first, end);
 }
 
 void shade_fragments(dio_worker *w) {
