@@ -9,6 +9,8 @@
 
 enum { PLACEMENTS_PER_JOB = 32 };
 
+typedef enum { PLACING, BINNING, MAP_TILES, PICTURE_TILES, PHASES } phase;
+
 /* Each worker's counts have a cache line to themselves. */
 typedef struct crew_member {
     _Alignas(64) dio_worker *worker;
@@ -23,7 +25,7 @@ struct dio_renderer {
     dio_shadows shadows;
     dio_stars stars;
     DIO_ARRAY(dio_view_light) lights;
-    dio_schedule schedule;
+    dio_schedule schedules[PHASES];
     dio_frame_stats stats;
     double parallel_ms;
 };
@@ -81,7 +83,8 @@ void dio_renderer_destroy(dio_renderer *r) {
     dio_shadows_free(&r->shadows);
     dio_sorter_free(&r->stars);
     DIO_FREE(r->lights);
-    dio_schedule_free(&r->schedule);
+    for (int i = 0; i < PHASES; i++)
+        dio_schedule_free(&r->schedules[i]);
     free(r);
 }
 
@@ -90,9 +93,9 @@ static double milliseconds_since(double start) {
 }
 
 /* Returns the milliseconds that it took. */
-static double share_out(dio_renderer *r, size_t count, dio_job *job) {
+static double share_out(dio_renderer *r, phase which, size_t count, dio_job *job) {
     double start = dio_clock_seconds();
-    dio_pool_run(r->pool, count, job, r);
+    dio_schedule_run(&r->schedules[which], r->pool, count, job, r);
     double spent = milliseconds_since(start);
     r->parallel_ms += count > 1 || dio_pool_workers(r->pool) == 1 ? spent : 0;
     return spent;
@@ -120,7 +123,7 @@ static int tiles_along(const dio_pass *pass, int pixels) {
 }
 
 /* Tiles are numbered by rows. */
-static void draw_tile(void *context, uint32_t number, int worker) {
+static void tile_job(void *context, size_t number, int worker) {
     dio_renderer *r = context;
     const dio_pass *pass = &r->pass;
     int size = pass->tile_size, across = tiles_along(pass, pass->view.width);
@@ -128,15 +131,6 @@ static void draw_tile(void *context, uint32_t number, int worker) {
     dio_rect tile = {left, top, DIO_MIN(left + size, pass->view.width) - 1,
                      DIO_MIN(top + size, pass->view.height) - 1};
     pass->kernels->draw_tile(r->crew[worker].worker, pass, tile, &r->crew[worker].stats);
-}
-
-static void map_tile_job(void *context, size_t job, int worker) {
-    draw_tile(context, (uint32_t)job, worker);
-}
-
-static void picture_job(void *context, size_t job, int worker) {
-    dio_renderer *r = context;
-    dio_schedule_work(&r->schedule, worker, draw_tile, r);
 }
 
 /* A smaller tile keeps several samples or layers of glass in the cache, and gives a small picture
@@ -154,16 +148,12 @@ static void draw_pass(dio_renderer *r, dio_frame_stats *times) {
     dio_pass *pass = &r->pass;
     dio_list_placements(pass, &r->keepsakes);
     size_t each = placements_per_job(pass);
-    times->deform_ms = share_out(r, (pass->placements.count + each - 1) / each, place_job);
-    times->bin_ms = share_out(r, pass->runs.count, bin_job);
+    times->deform_ms = share_out(r, PLACING, (pass->placements.count + each - 1) / each, place_job);
+    times->bin_ms = share_out(r, BINNING, pass->runs.count, bin_job);
 
     pass->tile_size = tile_size_for(pass);
     size_t tiles = (size_t)tiles_along(pass, pass->view.width) * tiles_along(pass, pass->view.height);
-    int workers = dio_pool_workers(r->pool);
-    if (pass->target)
-        dio_schedule_begin(&r->schedule, tiles, workers);
-    times->tiles_ms =
-        pass->target ? share_out(r, (size_t)workers, picture_job) : share_out(r, tiles, map_tile_job);
+    times->tiles_ms = share_out(r, pass->target ? PICTURE_TILES : MAP_TILES, tiles, tile_job);
 }
 
 static void draw_shadow_map(void *context) {

@@ -1,21 +1,21 @@
-/* schedule.h: which worker draws which tile. It changes the time a frame takes, and nothing else.
+/* schedule.h: which worker does which job of a phase. It changes the time a frame takes, and nothing else.
  *
- * The picture is cut into bands that cost the same last frame, one to a worker, so that a worker's
- * pixels and clusters stay in its cache. Each draws its own band, slowest tiles first, and then takes
- * the quickest that are left in others', so that all finish together. */
+ * The jobs are cut into bands that cost the same last frame, one to a worker, so that a worker's
+ * instances, clusters and pixels stay in its cache. Each does its own band, slowest jobs first, and
+ * then takes the quickest that are left in others', so that all finish together. */
 #pragma once
+#include "base/pool.h"
 #include "render/sort.h"
 
+/* One for each phase. All zero is a new one. */
 typedef struct dio_schedule {
-    DIO_ARRAY(float) seconds; /* a running mean for each tile */
-    dio_sorter order;         /* values are tile numbers */
+    DIO_ARRAY(float) seconds; /* a running mean for each job */
+    dio_sorter order;         /* values are jobs' numbers */
     DIO_ARRAY(struct dio_band) bands;
+    dio_job *job;
+    void *context;
 } dio_schedule;
 
-typedef void dio_tile_drawer(void *context, uint32_t tile, int worker);
-
-/* Call before each frame, with no worker running. */
-void dio_schedule_begin(dio_schedule *schedule, size_t tiles, int workers);
-/* Draws tiles until none is left. Any number of workers may call it at once. */
-void dio_schedule_work(dio_schedule *schedule, int worker, dio_tile_drawer *draw, void *context);
+/* As dio_pool_run, but in no fixed order. */
+void dio_schedule_run(dio_schedule *schedule, dio_pool *pool, size_t count, dio_job *job, void *context);
 void dio_schedule_free(dio_schedule *schedule);
