@@ -137,8 +137,11 @@ bool dio_runtime_advance(dio_runtime *runtime, double time, dio_report *report) 
 }
 
 bool dio_runtime_seek(dio_runtime *runtime, double time, double fps, dio_report *report) {
-    return time < dio_runtime_time(runtime) ? restart(runtime, time, fps, report)
-                                            : dio_stage_play_to(runtime->stage, time, fps, report);
+    double start = dio_clock_seconds();
+    bool ok = time < dio_runtime_time(runtime) ? restart(runtime, time, fps, report)
+                                               : dio_stage_play_to(runtime->stage, time, fps, report);
+    runtime->stats.update_ms = milliseconds_since(&start);
+    return ok;
 }
 
 double dio_runtime_time(const dio_runtime *runtime) {
