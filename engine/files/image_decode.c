@@ -128,14 +128,20 @@ static bool decode_pcx(const decoder *in) {
                            (int16_t)word_at(in, 10) - (int16_t)word_at(in, 6) + 1);
 }
 
-/* The first frame has a size of its own, which follows the palette and any extensions. */
+static size_t gif_palette_bytes(uint8_t flags) {
+    return flags & 0x80 ? 6 << (flags & 7) : 0;
+}
+
+/* The first frame has a size of its own, which follows the palette and any extensions. The frame
+ * must begin soundly, or SDL2_image would move on to a later one, whose size is unchecked. */
 static bool decode_gif(const decoder *in) {
-    uint8_t flags = byte_at(in, 10);
-    size_t at = 13 + (flags & 0x80 ? 6 << (flags & 7) : 0);
-    for (; byte_at(in, at) == '!'; at++)
+    enum { EMPTY_CONTROL_EXTENSION = 0xf9, WIDEST_FIRST_CODE = 8 };
+    size_t at = 13 + gif_palette_bytes(byte_at(in, 10));
+    for (; byte_at(in, at) == '!' && word_at(in, at + 1) != EMPTY_CONTROL_EXTENSION; at++)
         for (at += 2; byte_at(in, at); at += byte_at(in, at) + 1) {
         }
-    if (byte_at(in, at) != ',')
+    int code_size = byte_at(in, at + 10 + gif_palette_bytes(byte_at(in, at + 9)));
+    if (byte_at(in, at) != ',' || code_size < 1 || code_size > WIDEST_FIRST_CODE)
         return fail(in, "it is damaged or cut short");
     return decode_with_sdl(in, IMG_LoadGIF_RW, word_at(in, at + 5), word_at(in, at + 7));
 }
