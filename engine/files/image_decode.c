@@ -124,6 +124,9 @@ static bool decode_bmp(const decoder *in) {
 }
 
 static bool decode_pcx(const decoder *in) {
+    int16_t row_bytes = (int16_t)word_at(in, 66);
+    if (row_bytes < 1)
+        return fail(in, "it is damaged or cut short");
     return decode_with_sdl(in, IMG_LoadPCX_RW, (int16_t)word_at(in, 8) - (int16_t)word_at(in, 4) + 1,
                            (int16_t)word_at(in, 10) - (int16_t)word_at(in, 6) + 1);
 }

@@ -97,6 +97,11 @@ static void a_broken_gif_frame_does_not_let_a_huge_one_in(void **state) {
     assert_contains(refusal(gif, sizeof gif), "it is damaged");
 }
 
+static void a_pcx_with_rows_of_negative_length_is_damaged(void **state) {
+    uint8_t pcx[160] = {0x0a, 5, 1, 8, [65] = 3, 0x15, 0xd1};
+    assert_contains(refusal(pcx, sizeof pcx), "it is damaged");
+}
+
 static void written_pictures_read_back_exactly(void **state) {
     uint64_t seed = 1;
     dio_pool *pool = dio_pool_create(3);
@@ -122,4 +127,5 @@ DIO_SUITE(image, cmocka_unit_test(a_tga_is_upright_whichever_row_comes_first),
           cmocka_unit_test(every_format_is_read_whole_or_refused),
           cmocka_unit_test(a_huge_picture_is_refused_by_its_header),
           cmocka_unit_test(a_broken_gif_frame_does_not_let_a_huge_one_in),
+          cmocka_unit_test(a_pcx_with_rows_of_negative_length_is_damaged),
           cmocka_unit_test(written_pictures_read_back_exactly))
