@@ -27,12 +27,22 @@ static void set_callback(lua_State *L, dio_notice_kind kind, dio_node node) {
     lua_pop(L, 2);
 }
 
-/* core.simulate(time): the time at which something happened on the way, if anything did. */
+/* core.simulate(time, posed_at): the time at which something happened on the way, if anything did. */
 static int simulate(lua_State *L) {
-    if (!dio_physics_advance(dio_lua_physics(L), lua_tonumber(L, 1)))
+    if (!dio_physics_advance(dio_lua_physics(L), lua_tonumber(L, 1), lua_tonumber(L, 2)))
         return 0;
     lua_pushnumber(L, fmax(dio_physics_time(dio_lua_physics(L)), dio_lua_time(L)));
     return 1;
+}
+
+/* core.next_step(time): when it starts and ends, if the scene should be posed for it. */
+static int next_step(lua_State *L) {
+    double start;
+    if (!dio_physics_next_step(dio_lua_physics(L), lua_tonumber(L, 1), &start))
+        return 0;
+    lua_pushnumber(L, start);
+    lua_pushnumber(L, start + 1.0 / DIO_STEPS_PER_SECOND);
+    return 2;
 }
 
 /* core.deliver_contacts() */
@@ -229,6 +239,8 @@ void dio_lua_open_bodies(lua_State *L) {
                    ball_fields);
     dio_lua_extend(L, &dio_lua_node_class, node_methods, node_fields);
     dio_lua_extend(L, &dio_lua_scene_class, NULL, scene_fields);
-    dio_lua_extend_core(
-        L, (const luaL_Reg[]){{"simulate", simulate}, {"deliver_contacts", deliver_contacts}, {0}});
+    dio_lua_extend_core(L, (const luaL_Reg[]){{"simulate", simulate},
+                                              {"next_step", next_step},
+                                              {"deliver_contacts", deliver_contacts},
+                                              {0}});
 }

@@ -90,6 +90,8 @@ static dio_adjustment check_adjustment(lua_State *L, int index) {
 }
 
 static dio_model *push_adjusted(lua_State *L, dio_model *model, const dio_adjustment *adjustment) {
+    if (!dio_adjustment_suits(adjustment, model))
+        dio_lua_error(L, DIO_MAPS_TAKE_NO_TOOLS);
     dio_lua_model *owner = push_owner(L);
     owner->model = dio_model_adjusted(model, adjustment);
     if (owner->model != model)

@@ -57,6 +57,10 @@ static void add_adjusted_part(dio_model *model, const dio_part *part, const dio_
     copy_looks(copy, part);
 }
 
+bool dio_adjustment_suits(const dio_adjustment *adjustment, const dio_model *model) {
+    return dio_adjustment_is_empty(adjustment) || !model->map;
+}
+
 dio_model *dio_model_adjusted(dio_model *model, const dio_adjustment *adjustment) {
     if (dio_adjustment_is_empty(adjustment))
         return dio_model_retain(model);

@@ -20,6 +20,10 @@ typedef struct dio_adjustment {
 
 bool dio_adjustment_is_empty(const dio_adjustment *adjustment);
 
+/* A map is more than its meshes, and the tools would lose the rest. */
+bool dio_adjustment_suits(const dio_adjustment *adjustment, const dio_model *model);
+#define DIO_MAPS_TAKE_NO_TOOLS "the mesh tools do not apply to a map; move or scale its object instead"
+
 /* A new reference: to a changed copy, or to the model itself if there is nothing to do.
  * A copy of a map is only its meshes: it has no visibility, brushes or entities. */
 dio_model *dio_model_adjusted(dio_model *model, const dio_adjustment *adjustment);

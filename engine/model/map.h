@@ -87,8 +87,6 @@ bool dio_map_first_view(const dio_map *map, vec3s *eye, vec3s *forward);
 
 /* DIO_NONE inside a wall or outside the level. */
 int dio_map_cell_at(const dio_map *map, vec3s point);
-/* For each face, whether it might be seen from the cell; the caller frees it. There must be `rows`. */
-bool *dio_map_faces_seen_from(const dio_map *map, int cell);
 /* For each group of the level's clusters, a bit for each cluster that might be seen from `eye`; or
  * NULL if any might. The map owns the answer, which holds until the mesh changes. */
 const uint16_t *dio_map_potentially_visible(dio_map *map, const dio_clusters *clusters, vec3s eye);

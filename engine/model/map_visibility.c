@@ -41,7 +41,8 @@ int dio_map_cell_at(const dio_map *map, vec3s point) {
     return visibility->leaves.items[~index].cell;
 }
 
-bool *dio_map_faces_seen_from(const dio_map *map, int cell) {
+/* For each face, whether it might be seen from the cell; the caller frees it. */
+static bool *faces_seen_from(const dio_map *map, int cell) {
     const dio_map_visibility *visibility = &map->visibility;
     const uint8_t *row = visibility->rows.items + (size_t)cell * visibility->row_bytes;
     bool *seen = DIO_NEW(bool, visibility->face_count);
@@ -60,7 +61,7 @@ static bool holds_a_seen_face(const dio_cluster *cluster, const uint32_t *polygo
 }
 
 static uint16_t *make_masks(const dio_map *map, const dio_clusters *clusters, int cell) {
-    bool *seen = dio_map_faces_seen_from(map, cell);
+    bool *seen = faces_seen_from(map, cell);
     uint16_t *masks = DIO_NEW(uint16_t, clusters->groups.count), *mask = masks;
     DIO_EACH (group, clusters->groups) {
         const dio_cluster *members = clusters->clusters.items + group->first;

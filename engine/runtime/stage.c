@@ -92,6 +92,11 @@ static bool show_model(dio_stage *stage, dio_report *report) {
         dio_assets_model(theatre->assets, theatre->file, &(dio_load){.report = report, .by_itself = true});
     if (!read)
         return false;
+    if (!dio_adjustment_suits(&theatre->options.adjustment, read)) {
+        dio_model_release(read);
+        return dio_error(report, DIO_IN_FILE(theatre->file->name),
+                         DIO_MAPS_TAKE_NO_TOOLS ", in a scene or a script");
+    }
     dio_model *model = dio_assets_adjusted(theatre->assets, read, &theatre->options.adjustment);
     dio_node node = dio_scene_add_object(stage->scene, model);
     bool is_map = model->map != NULL;
@@ -192,7 +197,7 @@ bool dio_stage_advance(dio_stage *stage, double time, dio_report *report) {
         if (ok && is_first) /* a script may set up the lighting */
             warn_if_dark(stage, report);
     } else {
-        while (dio_physics_advance(stage->physics, time))
+        while (dio_physics_advance(stage->physics, time, time))
             continue;
     }
     dio_input_next_frame(&stage->input);

@@ -2,18 +2,23 @@
 
 #include "scene/touch.h"
 
-typedef struct dio_last_place {
-    dio_node node;
-    double time;
-    mat4s world;
-} dio_last_place;
+/* Seconds. Moves that are further apart are not one motion. */
+static const double longest_pause = 0.25;
 
 typedef struct dio_move {
     dio_node node;
     uint32_t slot;
-    mat4s change; /* takes a point of it from where it was to where it is */
-    dio_box swept;
+    mat4s change;  /* takes a point of it from where it was to where it is */
+    float seconds; /* that this took, or 0 if it has only now set off */
+    dio_box swept; /* empty if the move is an old one, kept for its speed */
 } dio_move;
+
+typedef struct dio_last_place {
+    dio_node node;
+    double time, moved_at;
+    mat4s world;
+    dio_move move;
+} dio_last_place;
 
 static bool is_same_matrix(const mat4s *a, const mat4s *b) {
     bool same = true;
@@ -22,27 +27,45 @@ static bool is_same_matrix(const mat4s *a, const mat4s *b) {
     return same;
 }
 
+static bool find_move(const mat4s *from, const dio_instance *instance, dio_move *move) {
+    if (instance->pose || !(fabsf(glms_mat4_det(*from) * glms_mat4_det(instance->world)) > 1e-30f))
+        return false;
+    move->change = glms_mat4_mul(instance->world, glms_mat4_inv(*from));
+    dio_box before = dio_box_transform(instance->box, glms_mat4_inv(move->change));
+    move->swept = dio_box_join(before, instance->box);
+    float distance = glms_vec3_distance(dio_box_centre(before), dio_box_centre(instance->box));
+    return distance <= 4 * glms_vec3_norm(dio_box_reach(instance->box)); /* or it was put elsewhere */
+}
+
+/* There may be several surveys to a frame, so what moves once a frame is timed from its own last move,
+ * and keeps its speed until the next is due. */
 static void note_move(dio_movers *movers, const dio_layout *layout, uint32_t slot, double time) {
     const dio_instance *instance = &layout->instances[slot];
     dio_node node = layout->placements[slot].node;
     while (movers->places.count <= slot)
         DIO_PUSH(movers->places, (dio_last_place){0});
-    dio_last_place last = movers->places.items[slot];
-    movers->places.items[slot] = (dio_last_place){node, time, instance->world};
-    if (!dio_node_equals(last.node, node) || last.time != movers->time) {
+    dio_last_place *last = &movers->places.items[slot];
+    if (!dio_node_equals(last->node, node) || last->time != movers->time) {
         const mat4s *rested = layout->placements[slot].rested;
-        if (!rested || instance->still || !movers->surveyed)
-            return;
-        last.world = *rested; /* it has only now left the hierarchy */
+        bool has_left_hierarchy = rested && !instance->still && movers->surveyed;
+        *last = (dio_last_place){
+            .node = node, .moved_at = -INFINITY, .world = has_left_hierarchy ? *rested : instance->world};
     }
-    if (instance->pose || is_same_matrix(&last.world, &instance->world) ||
-        !(fabsf(glms_mat4_det(last.world) * glms_mat4_det(instance->world)) > 1e-30f))
+    last->time = time;
+    double since = time - last->moved_at;
+    if (is_same_matrix(&last->world, &instance->world)) {
+        last->move.swept = DIO_EMPTY_BOX;
+        if (since < last->move.seconds - 1e-4)
+            DIO_PUSH(movers->moves, last->move);
         return;
-    mat4s change = glms_mat4_mul(instance->world, glms_mat4_inv(last.world));
-    dio_box before = dio_box_transform(instance->box, glms_mat4_inv(change));
-    float distance = glms_vec3_distance(dio_box_centre(before), dio_box_centre(instance->box));
-    if (distance <= 4 * glms_vec3_norm(dio_box_reach(instance->box))) /* or it was put elsewhere, not moved */
-        DIO_PUSH(movers->moves, (dio_move){node, slot, change, dio_box_join(before, instance->box)});
+    }
+    last->move = (dio_move){.node = node, .slot = slot};
+    if (find_move(&last->world, instance, &last->move)) {
+        last->move.seconds = since <= fmax(longest_pause, time - movers->time) ? (float)since : 0;
+        DIO_PUSH(movers->moves, last->move);
+    }
+    last->world = instance->world;
+    last->moved_at = time;
 }
 
 static int by_node(const void *a, const void *b) {
@@ -72,7 +95,6 @@ void dio_movers_survey(dio_movers *movers, dio_obstacles *obstacles, double time
     }
     if (movers->moves.count > 1)
         qsort(movers->moves.items, movers->moves.count, sizeof(dio_move), by_node);
-    movers->elapsed = (float)(time - movers->time);
     movers->time = time;
     movers->surveyed = true;
 
@@ -93,11 +115,11 @@ void dio_movers_free(dio_movers *movers) {
 
 vec3s dio_movers_velocity(const dio_movers *movers, dio_node node, vec3s point) {
     const dio_move key = {.node = node}, *move = NULL;
-    if (movers->moves.count > 0 && movers->elapsed > 0)
+    if (movers->moves.count > 0)
         move = bsearch(&key, movers->moves.items, movers->moves.count, sizeof key, by_node);
-    if (!move)
+    if (!move || move->seconds <= 0)
         return glms_vec3_zero();
-    return glms_vec3_divs(glms_vec3_sub(glms_mat4_mulv3(move->change, point, 1), point), movers->elapsed);
+    return glms_vec3_divs(glms_vec3_sub(glms_mat4_mulv3(move->change, point, 1), point), move->seconds);
 }
 
 typedef struct exception {

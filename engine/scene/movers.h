@@ -1,6 +1,6 @@
 /* movers.h: the obstacles that scripts move, as bodies meet them.
  *
- * They jump from one frame's place to the next, so this works out what lay between: how fast their
+ * They jump from one place to the next, so this works out what lay between: how fast their
  * surfaces go, and what they swept before them. */
 #pragma once
 #include "scene/collision.h"
@@ -10,9 +10,8 @@ typedef struct dio_movers {
     DIO_ARRAY(uint32_t) slots;               /* the layout's loose instances that are obstacles */
     dio_bvh hierarchy;                       /* over those */
     DIO_ARRAY(struct dio_last_place) places; /* by slot */
-    DIO_ARRAY(struct dio_move) moves;        /* since the last survey */
+    DIO_ARRAY(struct dio_move) moves;        /* under way, by node */
     double time;
-    float elapsed;
     bool surveyed;
 } dio_movers;
 

@@ -3,6 +3,8 @@
 #include "scene/driver.h"
 #include "scene/touch.h"
 
+enum { MOST_MOVERS_A_STEP = 2000 };
+
 static const float step_seconds = 1.0f / DIO_STEPS_PER_SECOND;
 
 /* The steps run a little ahead of the scene's time, and the nodes are shown part of the way through
@@ -258,9 +260,19 @@ static void write_nodes(dio_physics *physics, float share) {
     }
 }
 
-bool dio_physics_advance(dio_physics *physics, double time) {
+static int64_t steps_to_reach(double time) {
+    return (int64_t)fmin(ceil(time * DIO_STEPS_PER_SECOND - 1e-4), 1e18);
+}
+
+bool dio_physics_next_step(const dio_physics *physics, double time, double *start) {
+    *start = (double)physics->steps / DIO_STEPS_PER_SECOND;
+    return (dio_physics_is_walking(physics) || physics->balls.bodies.count > 0) &&
+           physics->steps < steps_to_reach(time) && physics->movers.slots.count <= MOST_MOVERS_A_STEP;
+}
+
+bool dio_physics_advance(dio_physics *physics, double time, double posed_at) {
     double due = time * DIO_STEPS_PER_SECOND;
-    int64_t last = (int64_t)fmin(ceil(due - 1e-4), 1e18);
+    int64_t last = steps_to_reach(time);
     bool interrupted = physics->notices.count > 0;
     physics->notices.count = 0;
     if (time == physics->shown_time && !interrupted)
@@ -274,7 +286,7 @@ bool dio_physics_advance(dio_physics *physics, double time) {
     if (!has_bodies) /* only the camera can set a trigger off, and it stays put between steps */
         physics->steps = DIO_MAX(physics->steps, last - 1);
     if (physics->steps < last) {
-        dio_obstacles obstacles = has_bodies ? meet_obstacles(physics, time) : (dio_obstacles){0};
+        dio_obstacles obstacles = has_bodies ? meet_obstacles(physics, posed_at) : (dio_obstacles){0};
         while (physics->steps < last && physics->notices.count == 0)
             step(physics, &obstacles);
     }

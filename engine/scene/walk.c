@@ -233,7 +233,11 @@ static void run(pace *p, vec3s wish, float seconds) {
     vec3s normal = p->walker->ground_normal, level = dio_vec3(p->velocity.x, 0, p->velocity.z);
     float least = glms_vec3_norm2(wish) > 0 ? 0 : p->walker->gait.speed / 3;
     level = slow_down(level, ground_friction, least, seconds);
+    /* Or leaning on a wall would be faster than walking. */
+    float most = fmaxf(glms_vec3_norm(level), glms_vec3_norm(wish));
     p->velocity = speed_up(level, wish, ground_acceleration, seconds);
+    if (glms_vec3_norm(p->velocity) > most)
+        p->velocity = glms_vec3_scale_as(p->velocity, most);
     p->velocity.y = -glms_vec3_dot(p->velocity, normal) / normal.y;
     slide_or_climb(p, p->walker->gait.step_height, seconds);
     p->velocity.y = 0; /* the top of a ramp is no launch pad */

@@ -81,6 +81,12 @@ static void run(dio_scn_pass *pass, const dio_scn_command *command) {
     pass->tokens.usage = command->usage;
     if (command->read(pass))
         dio_expect_line_end(&pass->tokens);
+    if (pass->subject.kind == DIO_SCN_OBJECT &&
+        !dio_adjustment_suits(&pass->subject.adjustment,
+                              dio_node_model(pass->scn->scene, pass->subject.node))) {
+        dio_field_error(&pass->tokens, DIO_MAPS_TAKE_NO_TOOLS ", as in 'object FILE 0 0 0  0 0 0  2 2 2'");
+        pass->subject.adjustment = (dio_adjustment){0};
+    }
 }
 
 static bool is_open(const dio_scn *scn, const dio_file *file) {

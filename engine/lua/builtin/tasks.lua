@@ -207,11 +207,35 @@ local function run(job)
     end
 end
 
+local MOST_MOTIONS_A_STEP = 500
+local steps_to_pose = 0 -- it outlasts the motions, so that their ends are met in the same way
+
+---Moves the bodies on, posing the motions for each step so that the two meet alike at any frame rate.
+---@param time number
+---@return number? contact_time when something happened on the way
+local function simulate(time)
+    while #motions + #glides <= MOST_MOTIONS_A_STEP do
+        steps_to_pose = (motions[1] or glides[1]) and 2 or steps_to_pose
+        local start, stop_time = core.next_step(time)
+        if not start or steps_to_pose == 0 then
+            break
+        end
+        steps_to_pose = steps_to_pose - 1
+        set_clock(max(start, clock))
+        core.pose_all()
+        local contact_time = core.simulate(min(stop_time, time), start)
+        if contact_time then
+            return contact_time
+        end
+    end
+    return core.simulate(time, time)
+end
+
 ---Runs every task that is due, and leaves the scene posed at the frame's time.
 function core.run_due()
     while true do
         local due = queue[1] and queue[1].wake <= now + EPSILON
-        local contact_time = core.simulate and core.simulate(due and queue[1].wake or now)
+        local contact_time = core.simulate and simulate(due and queue[1].wake or now)
         if contact_time then
             set_clock(contact_time)
             core.deliver_contacts()

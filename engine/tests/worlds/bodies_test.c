@@ -45,6 +45,56 @@ static void bodies_do_not_depend_on_the_frame_rate(void **state) {
     assert_string_equal(test_run_ok("diorama check --run --fps 144 a.lua | head -1").out, slow);
 }
 
+static void tweens_strike_bodies_alike_at_any_frame_rate(void **state) {
+    test_write("a.lua", "scene:add('plane', { scale = 100 })\n"
+                        "local bat = scene:add('box', { position = {0, 0.5, 2}, scale = {2, 1, 0.1} })\n"
+                        "local node = scene:add('sphere', { y = 0.15, scale = 0.3 })\n"
+                        "node:add_ball { bounce = 1, friction = 0 }\n"
+                        "wait(0.21)\n"
+                        "bat:move_to({0, 0.5, -1}, 0.5)\n"
+                        "wait(0.5)\n"
+                        "assert(math.abs(node.ball.velocity.z + 12) < 0.1, tostring(node.ball.velocity))\n"
+                        "print(('%a %a %a'):format(node.position:unpack()))\n");
+    const char *slow = test_run_ok("diorama check --run --fps 7 a.lua | head -1").out;
+    assert_contains(slow, "0x");
+    assert_string_equal(test_run_ok("diorama check --run --fps 144 a.lua | head -1").out, slow);
+}
+
+static void what_moves_each_frame_keeps_its_speed_among_tweens(void **state) {
+    test_write("a.lua", "scene:add('plane', { scale = 100 })\n"
+                        "local bat = scene:add('box', { position = {0, 0.5, 2}, scale = {2, 1, 0.1} })\n"
+                        "local node = scene:add('sphere', { y = 0.15, scale = 0.3 })\n"
+                        "node:add_ball { bounce = 1, friction = 0 }\n"
+                        "function diorama.update(_, t) bat.z = 2 - 3 * t end\n"
+                        "scene:add('box', { x = 20 }):move_to({30, 0, 0}, 1)\n"
+                        "assert(math.abs(node.ball.velocity.z + 6) < 0.1, tostring(node.ball.velocity))\n");
+    test_run_ok("diorama check --run --fps 30 a.lua");
+}
+
+static void a_wall_does_not_speed_the_walker_up(void **state) {
+    test_write("a.lua", "scene:add('plane', { scale = 100 })\n"
+                        "scene:add('box', { z = -1, scale = {50, 6, 1} })\n"
+                        "scene.camera.position = {0, 1.7, 0}\n"
+                        "scene.camera:control 'walk'\n"
+                        "scene.walker:go {1, 0, -1}\n"
+                        "wait(2)\n"
+                        "assert(scene.walker.velocity.x > 2 and scene.walker.velocity.x <= 3)\n");
+    test_run_ok("diorama check --run a.lua");
+}
+
+static void the_mesh_tools_refuse_a_map(void **state) {
+    test_write_map("");
+    test_write("a.scn", "object maps/small.bsp\nscale 2\nend\n");
+    test_write("a.lua", "scene:add('maps/small.bsp'):adjust { centre = true }\n");
+    const char *commands[] = {"check a.scn", "check --run a.lua",
+                              "render maps/small.bsp --mount . --scale 2 -o a.png"};
+    for (size_t i = 0; i < DIO_COUNT(commands); i++) {
+        test_result result = test_run("diorama %s 2>&1", commands[i]);
+        assert_int_equal(result.status, 1);
+        assert_contains(result.out, "do not apply to a map");
+    }
+}
+
 static void send(dio_event event) {
     dio_input_feed(dio_runtime_input(opened.runtime), event);
 }
@@ -106,7 +156,10 @@ static void a_recorded_walk_plays_back(void **state) {
     }
 }
 
-DIO_SUITE(bodies, cmocka_unit_test(queries_spec), cmocka_unit_test(balls_spec),
-          cmocka_unit_test(walking_spec), cmocka_unit_test(maps_spec),
+DIO_SUITE(bodies, cmocka_unit_test(tweens_strike_bodies_alike_at_any_frame_rate),
+          cmocka_unit_test(what_moves_each_frame_keeps_its_speed_among_tweens),
+          cmocka_unit_test(a_wall_does_not_speed_the_walker_up),
+          cmocka_unit_test(the_mesh_tools_refuse_a_map), cmocka_unit_test(queries_spec),
+          cmocka_unit_test(balls_spec), cmocka_unit_test(walking_spec), cmocka_unit_test(maps_spec),
           cmocka_unit_test(bodies_do_not_depend_on_the_frame_rate), OPENING_TEST(keys_walk_and_jump),
           OPENING_TEST(a_recorded_walk_plays_back))
