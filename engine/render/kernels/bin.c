@@ -108,9 +108,9 @@ INLINE vmask is_in_view(const dio_view *view, const outlines *o) {
            less(splat(0), o->farthest) & less(o->nearest, splat(view->far_distance * 1.01f));
 }
 
-INLINE vmask may_need_clipping(const outlines *o) {
+INLINE vmask may_need_clipping(const dio_view *view, const outlines *o) {
     vfloat extent = max(max(-o->left, o->right), max(-o->top, o->bottom));
-    return ~(less(extent, splat(DIO_GUARD_BAND - 64)) & less(splat(0), o->nearest));
+    return ~(less(extent, splat(remote_distance(view) - 64)) & less(splat(0), o->nearest));
 }
 
 static vmask survives_culling_view(const dio_pass *pass, const dio_placement *seen,
@@ -158,7 +158,7 @@ static void bin_group(dio_pass *pass, dio_run *run, uint32_t placement_index, ui
              bottom = pixel_holding(o.bottom + margin, view->height);
         vfloat nearest = raised * (view->parallel ? view->depth_origin - o.nearest : 1 / o.nearest);
         vint distance = (vint)(o.nearest + o.farthest) >> 15;
-        unsigned clipped = mask_bits(may_need_clipping(&o));
+        unsigned clipped = mask_bits(may_need_clipping(view, &o));
         EACH_BIT (lane, mask_bits(kept)) {
             uint32_t index = run->first_bin + run->bin_count++;
             pass->top_lefts.items[index] = left[lane] | top[lane] << 16;

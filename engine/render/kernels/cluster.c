@@ -3,10 +3,12 @@
 #include "render/kernels/triangle.h"
 
 INLINE vint outcode(const dio_worker *w, vtriple at, vfloat x, vfloat y) {
-    vmask is_safe = less(splat(DIO_NEAR_DISTANCE), at.z) &
-                    less(absolute(x), splat(DIO_GUARD_BAND * DIO_SUBPIXELS)) &
-                    less(absolute(y), splat(DIO_GUARD_BAND * DIO_SUBPIXELS));
-    vint code = pick_int(is_safe, splat_int(0), splat_int(NEEDS_CLIPPING));
+    vfloat reach = max(absolute(x), absolute(y)) * (1.0f / DIO_SUBPIXELS);
+    vmask is_safe = less(splat(DIO_NEAR_DISTANCE), at.z) & less(absolute(x) + absolute(y), splat(INFINITY)) &
+                    less(reach, splat(DIO_GUARD_BAND));
+    vint code =
+        pick_int(less(reach, splat(remote_distance(&w->pass->view))), splat_int(0), splat_int(IS_REMOTE));
+    code = pick_int(is_safe, code, splat_int(NEEDS_CLIPPING));
     for (int i = 0; i < DIO_FRUSTUM_PLANES; i++) {
         vmask is_outside = less(dot3(splat3(w->frustum[i]), at), splat(-w->frustum[i][3]));
         code = pick_int(is_outside, code | 1 << i, code);
@@ -60,7 +62,8 @@ INLINE survivors cull(dio_worker *w, bool with_outcodes) {
             vmask in_tile = whole & equal_int(code_a & code_b & code_c & OUTSIDE_ANY, splat_int(0));
             whole = w->draws_edges
                         ? first_lanes(0)
-                        : in_tile & equal_int((code_a | code_b | code_c) & NEEDS_CLIPPING, splat_int(0));
+                        : in_tile & equal_int((code_a | code_b | code_c) & (NEEDS_CLIPPING | IS_REMOTE),
+                                              splat_int(0));
             kept.to_clip += compress(w->to_clip + kept.to_clip, in_tile & ~whole, triangle);
         }
         const vint x[3] = {fetch64_int(w->x, a), fetch64_int(w->x, b), fetch64_int(w->x, c)};
@@ -118,8 +121,12 @@ static void add_piece(dio_worker *w, int32_t triangle, const piece *added) {
     if (lane == 0)
         memset(b->triangles, 0, sizeof b->triangles);
     b->triangles[lane] = triangle;
+    /* Planes start from the first corner. From one far off the screen, they would lose their precision. */
+    int first = 0;
+    for (int corner = 1; corner < 3; corner++)
+        first = added->corners[corner].q < added->corners[first].q ? corner : first;
     for (int corner = 0; corner < 3; corner++) {
-        const clip_vertex *vertex = &added->corners[corner];
+        const clip_vertex *vertex = &added->corners[(first + corner) % 3];
         b->x[corner][lane] = vertex->x - tile_origin(w->tile.left);
         b->y[corner][lane] = vertex->y - tile_origin(w->tile.top);
         b->q[corner][lane] = vertex->q;

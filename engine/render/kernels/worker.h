@@ -125,7 +125,17 @@ struct dio_worker {
 };
 
 /* A vertex is outside the tile's frustum plane of that number, or else: */
-enum { OUTSIDE_ANY = (1 << DIO_FRUSTUM_PLANES) - 1, NEEDS_CLIPPING = 1 << DIO_FRUSTUM_PLANES };
+enum {
+    OUTSIDE_ANY = (1 << DIO_FRUSTUM_PLANES) - 1,
+    NEEDS_CLIPPING = 1 << DIO_FRUSTUM_PLANES,
+    IS_REMOTE =
+        NEEDS_CLIPPING << 1, /* it would make a poor origin for planes, so its triangles become pieces too */
+};
+
+/* Pixels from the picture's centre past which a vertex is remote. */
+INLINE float remote_distance(const dio_view *view) {
+    return (float)DIO_MAX(view->width, view->height) / 2 + 1024;
+}
 
 /* Before the tiles; see dio_kernels. */
 void deform(const dio_instance *instance, dio_clusters *posed) KERNEL(deform);

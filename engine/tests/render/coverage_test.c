@@ -196,6 +196,28 @@ static void depth_is_distance_along_the_view(void **state) {
     assert_true(isinf(rows[50][9]));
 }
 
+/* A strip of floor that passes just beside the eye has a corner far off the picture and very near. */
+static void a_long_sliver_keeps_its_depth(void **state) {
+    const char *near_ends[] = {"3.99", "5"}; /* just in front of the eye, and behind it */
+    for (int i = 0; i < 2; i++) {
+        test_write("strip.3do",
+                   test_format("vert 2.9 -2.3 %s\nvert 0 -2.3 -40\nvert 4 -2.3 -40\npoly 3 1 2 3\nend\n",
+                               near_ends[i]));
+        test_render("--depth depth.pfm", FRONT "object strip.3do");
+        dio_bytes file = test_read_bytes("depth.pfm");
+        float rows[64][64];
+        memcpy(rows, (const char *)file.data + file.size - sizeof rows, sizeof rows);
+        int covered = 0;
+        for (int y = 34; y < 64; y++)
+            for (int x = 0; x < 64; x++)
+                if (isfinite(rows[63 - y][x])) {
+                    assert_float_equal(32 * 2.3f / rows[63 - y][x], (float)y - 31.5f, 0.01);
+                    covered++;
+                }
+        assert_true(covered > 50);
+    }
+}
+
 DIO_SUITE(render_coverage, cmocka_unit_test(matches_an_exact_rasterizer),
           cmocka_unit_test(has_no_cracks_or_doubled_pixels),
           cmocka_unit_test(concave_polygon_covers_its_area), cmocka_unit_test(huge_floor_under_the_eye_stays),
@@ -206,4 +228,4 @@ DIO_SUITE(render_coverage, cmocka_unit_test(matches_an_exact_rasterizer),
           cmocka_unit_test(render_distance_cuts_a_polygon), cmocka_unit_test(extreme_scales_draw_sanely),
           cmocka_unit_test(wireframe_draws_polygon_edges_only),
           cmocka_unit_test(hidden_line_hides_what_is_behind), cmocka_unit_test(samples_measure_coverage),
-          cmocka_unit_test(depth_is_distance_along_the_view))
+          cmocka_unit_test(a_long_sliver_keeps_its_depth), cmocka_unit_test(depth_is_distance_along_the_view))
