@@ -33,7 +33,7 @@ prepare() {
     gvo) kinds='g?vo' ;;
     zip) kinds='zip|pk3|pak' ;;
     tga)
-        open=main.scn kinds='tga|pcx|bmp|gif|ppm'
+        open=main.scn kinds='tga|pcx|bmp|ppm'
         printf 'object box\nimage input.tga\nend\n' >"$stage/main.scn"
         ;;
     shader)

@@ -6,7 +6,7 @@
 #include "base/pool.h"
 #include "files/files.h"
 
-/* TGA, PCX, BMP, PNG, JPEG, GIF or PPM, told apart by content. `name` is for messages.
+/* TGA, PCX, BMP, PNG, JPEG or PPM, told apart by content. `name` is for messages.
  * The size is checked against DIO_MAX_IMAGE_SIDE before anything is decoded.
  * Alpha is straight, stride equals width, and the caller frees image->pixels. */
 bool dio_image_decode(const void *data, size_t size, const char *name, dio_image *image, dio_report *report);

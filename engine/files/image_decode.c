@@ -131,24 +131,6 @@ static bool decode_pcx(const decoder *in) {
                            (int16_t)word_at(in, 10) - (int16_t)word_at(in, 6) + 1);
 }
 
-static size_t gif_palette_bytes(uint8_t flags) {
-    return flags & 0x80 ? 6 << (flags & 7) : 0;
-}
-
-/* The first frame has a size of its own, which follows the palette and any extensions. The frame
- * must begin soundly, or SDL2_image would move on to a later one, whose size is unchecked. */
-static bool decode_gif(const decoder *in) {
-    enum { EMPTY_CONTROL_EXTENSION = 0xf9, WIDEST_FIRST_CODE = 8 };
-    size_t at = 13 + gif_palette_bytes(byte_at(in, 10));
-    for (; byte_at(in, at) == '!' && word_at(in, at + 1) != EMPTY_CONTROL_EXTENSION; at++)
-        for (at += 2; byte_at(in, at); at += byte_at(in, at) + 1) {
-        }
-    int code_size = byte_at(in, at + 10 + gif_palette_bytes(byte_at(in, at + 9)));
-    if (byte_at(in, at) != ',' || code_size < 1 || code_size > WIDEST_FIRST_CODE)
-        return fail(in, "it is damaged or cut short");
-    return decode_with_sdl(in, IMG_LoadGIF_RW, word_at(in, at + 5), word_at(in, at + 7));
-}
-
 static int64_t next_ppm_number(const decoder *in, size_t *at) {
     for (bool in_comment = false; *at < in->size && (in_comment || !isdigit(in->data[*at])); ++*at)
         in_comment = in->data[*at] == '#' || (in_comment && in->data[*at] != '\n');
@@ -190,7 +172,7 @@ static const struct {
     bool (*decode)(const decoder *);
 } formats[] = {
     {"PNG", "\x89PNG", decode_png}, {"JPEG", "\xff\xd8", decode_jpeg}, {"BMP", "BM", decode_bmp},
-    {"GIF", "GIF8", decode_gif},    {"PPM", "P6", decode_ppm},         {"PCX", "\x0a", decode_pcx},
+    {"PPM", "P6", decode_ppm},      {"PCX", "\x0a", decode_pcx},
 };
 
 static bool decode(decoder *in) {
@@ -207,7 +189,7 @@ static bool decode(decoder *in) {
             return formats[i].decode(in);
         }
     }
-    return dio_error(in->report, in->place, "this is not a TGA, PCX, BMP, PNG, JPEG, GIF or PPM picture");
+    return dio_error(in->report, in->place, "this is not a TGA, PCX, BMP, PNG, JPEG or PPM picture");
 }
 
 bool dio_image_decode(const void *data, size_t size, const char *name, dio_image *image, dio_report *report) {

@@ -29,7 +29,7 @@ const dio_file *dio_find_foreign_file(dio_files *files, const dio_file *user, co
     return file;
 }
 
-static const char *const image_extensions[] = {"tga", "png", "jpg", "jpeg", "bmp", "pcx", "gif"};
+static const char *const image_extensions[] = {"tga", "png", "jpg", "jpeg", "bmp", "pcx"};
 
 /* Images are often converted after the model that names them was saved. */
 static const dio_file *find_by_stem(dio_files *files, const dio_file *user, const char *name) {

@@ -41,7 +41,6 @@ static const char *const conversions[] = {
     "a.png",
     "PNG48:a.png",
     "-interlace PNG a.png",
-    "a.gif",
     "-depth 8 a.ppm",
     "-quality 100 -type TrueColor a.jpg",
     "-quality 100 -interlace JPEG a.jpg",
@@ -90,13 +89,6 @@ static void a_huge_picture_is_refused_by_its_header(void **state) {
     assert_contains(refusal("<html>", 6), "not a TGA, PCX");
 }
 
-static void a_broken_gif_frame_does_not_let_a_huge_one_in(void **state) {
-    const char gif[] = "GIF89a\1\0\1\0\0\0\0"
-                       ",\0\0\0\0\1\0\1\0\0\xff"
-                       ",\0\0\0\0\0\x50\0\x50\0\2\2\x44\1\0;";
-    assert_contains(refusal(gif, sizeof gif), "it is damaged");
-}
-
 static void a_pcx_with_rows_of_negative_length_is_damaged(void **state) {
     uint8_t pcx[160] = {0x0a, 5, 1, 8, [65] = 3, 0x15, 0xd1};
     assert_contains(refusal(pcx, sizeof pcx), "it is damaged");
@@ -126,6 +118,5 @@ DIO_SUITE(image, cmocka_unit_test(a_tga_is_upright_whichever_row_comes_first),
           cmocka_unit_test(a_tgas_unused_fourth_byte_is_not_alpha),
           cmocka_unit_test(every_format_is_read_whole_or_refused),
           cmocka_unit_test(a_huge_picture_is_refused_by_its_header),
-          cmocka_unit_test(a_broken_gif_frame_does_not_let_a_huge_one_in),
           cmocka_unit_test(a_pcx_with_rows_of_negative_length_is_damaged),
           cmocka_unit_test(written_pictures_read_back_exactly))
