@@ -43,8 +43,10 @@ static void find_points(const dio_worker *w, const chunk *c, bool needs_eye, sur
     FOR_EITHER_KIND(c, points_of, w, c, at);
     for (int i = 0; i < c->count; i++)
         at->normals[i] = unit3(at->normals[i]);
-    for (int i = 0; needs_eye && i < c->count; i++)
+    for (int i = 0; needs_eye && i < c->count; i++) {
         at->to_eyes[i] = toward_eye(&w->pass->view, at->positions[i]);
+        at->eye_cosines[i] = dot3(at->to_eyes[i], at->normals[i]);
+    }
 }
 
 INLINE void light_albedo(bool scattered, chunk *c, unsigned features, const vtriple diffuse[CHUNK]) {
@@ -56,28 +58,39 @@ INLINE void light_albedo(bool scattered, chunk *c, unsigned features, const vtri
     }
 }
 
+INLINE void add_light(dio_view_light light, const surface_points *at, int count, const vfloat *unshadowed,
+                      float shininess, vtriple *restrict diffuse, vtriple *restrict highlights) {
+    vfloat bases[CHUNK], strengths[CHUNK];
+    unsigned shining = 0;
+    for (int i = 0; i < count; i++) {
+        incidence in;
+        if (!light_arrives(&light, at->positions[i], at->normals[i], &in))
+            continue;
+        if (unshadowed)
+            in.strength *= unshadowed[i];
+        add_diffuse(&diffuse[i], &light, &in);
+        if (shininess > 0 && light.kind != DIO_LIGHT_DIFFUSE) {
+            bases[i] = highlight_base(&in, at->to_eyes[i], at->eye_cosines[i], shininess);
+            strengths[i] = in.strength;
+            shining |= (unsigned)any(less(splat(0), bases[i])) << i;
+        }
+    }
+    EACH_BIT (i, shining)
+        add_highlight(&highlights[i], &light, bases[i], strengths[i], shininess);
+}
+
 static void add_pixel_lights(const dio_worker *w, chunk *c, const surface_points *at,
                              vtriple highlights[CHUNK]) {
     const paint *p = &w->paint;
-    float shininess = shininess_of(p->surface);
     vtriple diffuse[CHUNK];
     memset(diffuse, 0, sizeof *diffuse * c->count);
-    DIO_EACH (each, p->pixel_lights) {
-        const dio_view_light light = **each;
-        bool is_shadowed = light.shadow && p->surface->shadow;
+    DIO_EACH (light, p->pixel_lights) {
+        bool is_shadowed = (*light)->shadow && p->surface->shadow;
         vfloat unshadowed[CHUNK];
         if (is_shadowed)
-            look_up_shadow(&light, at, c->count, unshadowed);
-        for (int i = 0; i < c->count; i++) {
-            incidence in;
-            if (!light_arrives(&light, at->positions[i], &in))
-                continue;
-            if (is_shadowed)
-                in.strength *= unshadowed[i];
-            add_diffuse(&diffuse[i], &light, &in, at->normals[i]);
-            if (shininess > 0)
-                add_highlight(&highlights[i], &light, &in, at->normals[i], at->to_eyes[i], shininess);
-        }
+            look_up_shadow(*light, at, c->count, unshadowed);
+        add_light(**light, at, c->count, is_shadowed ? unshadowed : NULL, shininess_of(p->surface), diffuse,
+                  highlights);
     }
     FOR_EITHER_KIND(c, light_albedo, c, p->features, diffuse);
 }
@@ -100,7 +113,7 @@ static void reflect(const dio_worker *w, chunk *c, const surface_points *at) {
     vuv uvs[CHUNK];
     vtexel texels[CHUNK];
     for (int i = 0; surface->phong && i < c->count; i++)
-        uvs[i] = sphere_map(at->to_eyes[i], at->normals[i]);
+        uvs[i] = sphere_map(at->to_eyes[i], at->normals[i], at->eye_cosines[i]);
     sample_chunk(c, &from, surface->phong ? uvs : NULL, texels);
     vfloat own_share = splat(1 - surface->envmap_share),
            mirrored_share = splat(surface->envmap_share * 255 / TEXEL_ONE);

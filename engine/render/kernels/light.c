@@ -78,11 +78,15 @@ INLINE void light_corner(const dio_worker *w, batch *b, const corners *c, int co
             diffuse = add3(diffuse, baked_light(w, c, corner, clockwise));
         DIO_EACH (light, p->corner_lights) {
             incidence in;
-            if (!light_arrives(*light, position, &in))
+            if (!light_arrives(*light, position, normal, &in))
                 continue;
-            add_diffuse(&diffuse, *light, &in, normal);
-            if (p->features & PAINT_CORNER_HIGHLIGHTS)
-                add_highlight(&highlight, *light, &in, normal, to_eye, shininess_of(p->surface));
+            add_diffuse(&diffuse, *light, &in);
+            if (p->features & PAINT_CORNER_HIGHLIGHTS && (*light)->kind != DIO_LIGHT_DIFFUSE) {
+                float shininess = shininess_of(p->surface);
+                add_highlight(&highlight, *light,
+                              highlight_base(&in, to_eye, dot3(to_eye, normal), shininess), in.strength,
+                              shininess);
+            }
         }
         put3(b, PLANE_COLOUR, corner, first, multiply3(albedo, diffuse));
         if (p->features & PAINT_CORNER_HIGHLIGHTS)
@@ -93,7 +97,7 @@ INLINE void light_corner(const dio_worker *w, batch *b, const corners *c, int co
         put3(b, PLANE_NORMAL, corner, first, normal);
     }
     if (p->features & PAINT_REFLECTION) {
-        vuv uv = sphere_map(to_eye, normal);
+        vuv uv = sphere_map(to_eye, normal, dot3(to_eye, normal));
         put2(b, PLANE_REFLECTION_UV, corner, first, uv.u, uv.v);
     }
 }
@@ -111,8 +115,8 @@ static void light_vertices(dio_worker *w) {
                                : normal;
         DIO_EACH (light, p->corner_lights) {
             incidence in;
-            if (light_arrives(*light, position, &in))
-                add_diffuse(&diffuse, *light, &in, normal);
+            if (light_arrives(*light, position, normal, &in))
+                add_diffuse(&diffuse, *light, &in);
         }
         store3(w->vertex_light[0] + i, DIO_CLUSTER_VERTICES, diffuse);
     }
@@ -278,8 +282,8 @@ static void bake_row(const dio_placement *placement, const dio_cluster *cluster,
                 sum = same3(splat(0));
         for (size_t i = 0; i < light_count; i++) {
             incidence in;
-            if (light_arrives(&lights[i], position, &in))
-                add_diffuse(&sum, &lights[i], &in, normal);
+            if (light_arrives(&lights[i], position, normal, &in))
+                add_diffuse(&sum, &lights[i], &in);
         }
         store_int(baked + first, pack_factors(sum));
     }

@@ -133,8 +133,8 @@ void look_up_shadow(const dio_view_light *light, const surface_points *at, int c
     for (int i = 0; i < count; i++) {
         incidence in;
         unshadowed[i] = splat(0);
-        lit |= (unsigned)(light_arrives(light, at->positions[i], &in) &&
-                          any(less(splat(0), diffuse_share(light, &in, at->normals[i]))))
+        lit |= (unsigned)(light_arrives(light, at->positions[i], at->normals[i], &in) &&
+                          any(less(splat(0), diffuse_share(light, &in))))
                << i;
     }
     EACH_BIT (i, lit)
