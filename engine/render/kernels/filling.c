@@ -35,14 +35,13 @@ INLINE void points_of(bool scattered, const dio_worker *w, const chunk *c, surfa
         pixels p = pixels_of(c, i, scattered);
         at->positions[i] = scale3(ray_through(w, &p, view.focal), c->over_q[i]);
         at->positions[i].z = distance_of(&view, &p, c->over_q[i]);
-        at->normals[i] = scale3(planes_at(&p, PLANE_NORMAL), c->over_q[i]);
+        at->normals[i] = unit3(scale3(planes_at(&p, PLANE_NORMAL), c->over_q[i]));
     }
 }
 
 static void find_points(const dio_worker *w, const chunk *c, bool needs_eye, surface_points *at) {
     FOR_EITHER_KIND(c, points_of, w, c, at);
-    for (int i = 0; i < c->count; i++)
-        at->normals[i] = unit3(at->normals[i]);
+
     for (int i = 0; needs_eye && i < c->count; i++) {
         at->to_eyes[i] = toward_eye(&w->pass->view, at->positions[i]);
         at->eye_cosines[i] = dot3(at->to_eyes[i], at->normals[i]);

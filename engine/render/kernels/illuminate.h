@@ -71,8 +71,8 @@ INLINE float shininess_of(const dio_surface *surface) {
 /* Where a sphere map shows what is mirrored at a point. */
 INLINE vuv sphere_map(vtriple to_eye, vtriple normal, vfloat eye_cosine) {
     vtriple ray = subtract3(scale3(normal, eye_cosine + eye_cosine), to_eye);
-    ray.z = 1 - ray.z;
-    vfloat scale = 0.5f * inverse_root(dot3(ray, ray));
+    vfloat scale = inverse_root(
+        max(8 - 8 * ray.z, splat(1e-5f))); /* half over the length of the ray plus a unit toward the eye */
     return (vuv){0.5f + ray.x * scale, 0.5f + ray.y * scale};
 }
 

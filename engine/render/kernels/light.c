@@ -102,6 +102,23 @@ INLINE void light_corner(const dio_worker *w, batch *b, const corners *c, int co
     }
 }
 
+/* A piece's corner values are mixed from those of the triangle that it was cut from. */
+INLINE vtriple of_pieces(const dio_worker *w, const batch *b, int first, vtriple whole) {
+    if (!w->holds_pieces)
+        return whole;
+    return (vtriple){dot3(whole, load3(b->weights[0][0] + first, BATCH)),
+                     dot3(whole, load3(b->weights[1][0] + first, BATCH)),
+                     dot3(whole, load3(b->weights[2][0] + first, BATCH))};
+}
+
+INLINE vtriple corner_values(const dio_worker *w, const batch *b, int name, int first) {
+    return of_pieces(w, b, first, load3(b->planes[name].rows[0] + first, BATCH));
+}
+
+INLINE void fit_over_distance(batch *b, int name, int first, vtriple values, vtriple q) {
+    fit_plane(b, &b->planes[name], first, values.x * q.x, values.y * q.y, values.z * q.z);
+}
+
 /* When a smooth cluster is seen from one side only, its triangles agree on the light at each vertex. */
 static void light_vertices(dio_worker *w) {
     const paint *p = &w->paint;
@@ -123,14 +140,18 @@ static void light_vertices(dio_worker *w) {
     w->has_vertex_light = true;
 }
 
-static void colour_from_vertices(const dio_worker *w, batch *b, int first) {
+INLINE void colour_from_vertices(const dio_worker *w, batch *b, int first, vtriple q) {
     vint triangles = load_int(b->triangles + first);
     corners c = corners_of(w->cluster, triangles, byte_of(triangles, 3));
     vtriple albedo = albedo_of(&c, &w->paint);
+    const vfloat channels[3] = {albedo.x, albedo.y, albedo.z};
 #pragma GCC unroll 3
-    for (int corner = 0; corner < 3; corner++)
-        put3(b, PLANE_COLOUR, corner, first,
-             multiply3(albedo, fetch3(w->vertex_light[0], DIO_CLUSTER_VERTICES, byte_of(triangles, corner))));
+    for (int i = 0; i < 3; i++) {
+        const float *lights = w->vertex_light[i];
+        vtriple values = {fetch64(lights, byte_of(triangles, 0)), fetch64(lights, byte_of(triangles, 1)),
+                          fetch64(lights, byte_of(triangles, 2))};
+        fit_over_distance(b, PLANE_COLOUR + i, first, of_pieces(w, b, first, scale3(values, channels[i])), q);
+    }
 }
 
 /* With `tile`, a coordinate is stretched as much as the instance stretches the surface along it. */
@@ -216,20 +237,6 @@ static vtriple affine_q(const dio_worker *w, const batch *b, int first, vtriple 
     return pick3(less(splat(surface->distortion * DIO_SUBPIXELS), worst), q, same3(splat(1)));
 }
 
-/* A plane's corner values, which for a piece are mixed from those of the triangle that it was cut from. */
-INLINE vtriple corner_values(const dio_worker *w, const batch *b, int name, int first) {
-    vtriple whole = load3(b->planes[name].rows[0] + first, BATCH);
-    if (!w->holds_pieces)
-        return whole;
-    return (vtriple){dot3(whole, load3(b->weights[0][0] + first, BATCH)),
-                     dot3(whole, load3(b->weights[1][0] + first, BATCH)),
-                     dot3(whole, load3(b->weights[2][0] + first, BATCH))};
-}
-
-INLINE void fit_over_distance(batch *b, int name, int first, vtriple values, vtriple q) {
-    fit_plane(b, &b->planes[name], first, values.x * q.x, values.y * q.y, values.z * q.z);
-}
-
 /* On a vast floor the image has repeated thousands of times by where the camera stands. Counting
  * from the nearest corner's repeat keeps the precision for the texels that can be seen. */
 INLINE vtriple from_nearest_repeat(vtriple coordinate, vtriple q) {
@@ -258,8 +265,7 @@ void light_batch(dio_worker *w, batch *b, int count) {
     if (p->lights_vertices && !w->has_vertex_light)
         light_vertices(w);
     for (int first = 0; first < count; first += LANES) {
-        if (p->lights_vertices)
-            colour_from_vertices(w, b, first);
+
         if (!p->lights_vertices || p->features & PAINT_TEXTURE)
             for (int corner = 0; corner < 3; corner++)
                 fill_corner(w, b, corner, first);
@@ -267,8 +273,11 @@ void light_batch(dio_worker *w, batch *b, int count) {
         fit_plane(b, &b->planes[PLANE_Q], first, q.x, q.y, q.z);
         if (p->features & PAINT_TEXTURE)
             fit_image_planes(w, b, first, q);
-        EACH_BIT (name, planes_needed(p->features))
-            fit_over_distance(b, (int)name, first, corner_values(w, b, (int)name, first), q);
+        if (p->lights_vertices)
+            colour_from_vertices(w, b, first, q);
+        else
+            EACH_BIT (name, planes_needed(p->features))
+                fit_over_distance(b, (int)name, first, corner_values(w, b, (int)name, first), q);
     }
 }
 

@@ -115,7 +115,7 @@ static void choose_filling(dio_worker *w) {
         p->needs_positions = true;
     }
     p->lights_vertices = p->is_lit && w->cluster->normals && w->bin->facing && !p->uses_baked &&
-                         p->colour_source != FROM_CORNERS &&
+                         p->colour_source != FROM_CORNERS && p->features & PAINT_GRADED &&
                          !(p->features & (PAINT_PIXEL_LIGHTS | PAINT_CORNER_HIGHLIGHTS | PAINT_REFLECTION));
 }
 
