@@ -104,6 +104,22 @@ static void decode_image_names(json_t *document) {
     }
 }
 
+static bool lacks_subtype(const char *media_type) {
+    size_t length = strcspn(media_type, ";,");
+    return length > 0 && !memchr(media_type, '/', length);
+}
+
+/* assimp takes what follows the slash without looking for one first. */
+static bool check_image_types(dio_import *import, json_t *document) {
+    DIO_GLTF_EACH (image, document, "images") {
+        const char *uri = dio_gltf_text(image, "uri"), *type = dio_gltf_text(image, "mimeType");
+        if ((*type && !strchr(type, '/')) || (is_inline(uri) && lacks_subtype(uri + strlen("data:"))))
+            return dio_refuse(import->load, import->source,
+                              "an image has a media type that is not like image/png");
+    }
+    return true;
+}
+
 static bool check_features(dio_import *import, json_t *document) {
     const char *version = dio_gltf_text(json_object_get(document, "asset"), "version");
     if (strncmp(version, "2.", 2) != 0)
@@ -128,7 +144,8 @@ static bool mend_document(dio_import *import, const char *text, size_t length, d
                          (dio_place){import->source->file->name, fault.line, fault.column, NULL},
                          "not valid JSON: %s", fault.text);
     double bytes = 0;
-    bool ok = check_features(import, document) && gather_buffers(import, document, chunk, &bytes);
+    bool ok = check_features(import, document) && check_image_types(import, document) &&
+              gather_buffers(import, document, chunk, &bytes);
     if (ok)
         supply_bind_matrices(import, document);
     ok = ok && dio_gltf_check(import, document, bytes) && dio_gltf_widen_attributes(import, document) &&

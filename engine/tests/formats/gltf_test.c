@@ -196,6 +196,10 @@ static void samplers_and_emissive_images_are_kept(void **state) {
 }
 
 static void damage_is_refused(void **state) {
+    write_gltf(MESH ",'nodes':[{'mesh':0}],'images':[{'bufferView':0,'mimeType':'image-png'}]");
+    assert_contains(refusal_of("a.gltf"), "not like image/png");
+    write_gltf(MESH ",'nodes':[{'mesh':0}],'images':[{'uri':'data:png;base64,AA/A'}]");
+    assert_contains(refusal_of("a.gltf"), "not like image/png");
     write_gltf(MESH ",'nodes':[{'mesh':0,'children':[1]},{'children':[0]}]");
     assert_contains(refusal_of("a.gltf"), "its nodes form a loop");
     write_gltf(MESH ",'nodes':[{'children':[1,1]},{'mesh':0}]");
