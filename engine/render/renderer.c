@@ -88,15 +88,11 @@ void dio_renderer_destroy(dio_renderer *r) {
     free(r);
 }
 
-static double milliseconds_since(double start) {
-    return (dio_clock_seconds() - start) * 1000;
-}
-
 /* Returns the milliseconds that it took. */
 static double share_out(dio_renderer *r, phase which, size_t count, dio_job *job) {
     double start = dio_clock_seconds();
     dio_schedule_run(&r->schedules[which], r->pool, count, job, r);
-    double spent = milliseconds_since(start);
+    double spent = dio_clock_lap_ms(&start);
     r->parallel_ms += count > 1 || dio_pool_workers(r->pool) == 1 ? spent : 0;
     return spent;
 }
@@ -175,7 +171,7 @@ static void draw_shadows(dio_renderer *r, const dio_view *view) {
     r->pass.culling_view = NULL;
     r->pass.light_count = 0;
     dio_shadows_update(&r->shadows, &r->pass, view, r->lights.items, draw_shadow_map, r);
-    r->stats.shadow_ms = milliseconds_since(start);
+    r->stats.shadow_ms = dio_clock_lap_ms(&start);
 }
 
 static void ready_background(dio_renderer *r, const dio_background *background, const dio_target *target) {
@@ -194,7 +190,7 @@ static void filter(dio_renderer *r) {
     const dio_view *view = pass->culling_view ? pass->culling_view : &pass->view;
     dio_filter_instances(pass->frame, pass->frame->culling_off ? NULL : view, &pass->seen);
     r->stats.instances_in_view = pass->seen.count;
-    r->stats.filter_ms = milliseconds_since(start);
+    r->stats.filter_ms = dio_clock_lap_ms(&start);
 }
 
 static void draw_picture(dio_renderer *r) {
@@ -238,6 +234,6 @@ dio_frame_stats dio_renderer_draw(dio_renderer *r, const dio_frame *frame, const
     draw_picture(r);
 
     r->pass.culling_view = NULL;
-    r->stats.serial_ms = milliseconds_since(start) - r->parallel_ms;
+    r->stats.serial_ms = dio_clock_lap_ms(&start) - r->parallel_ms;
     return r->stats;
 }

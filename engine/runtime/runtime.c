@@ -17,12 +17,6 @@ struct dio_runtime {
     bool showed_something;
 };
 
-static double milliseconds_since(double *start) {
-    double before = *start;
-    *start = dio_clock_seconds();
-    return (*start - before) * 1000;
-}
-
 static bool find_files(dio_theatre *theatre, dio_report *report) {
     const dio_runtime_options *options = &theatre->options;
     for (size_t i = 0; i < options->mount_count; i++)
@@ -43,7 +37,6 @@ dio_runtime *dio_runtime_open(const dio_runtime_options *options, dio_report *re
     dio_runtime *runtime = DIO_NEW(dio_runtime, 1);
     dio_theatre *theatre = &runtime->theatre;
     runtime->pool = dio_pool_create(options->threads);
-    runtime->renderer = dio_renderer_create(runtime->pool, options->simd);
     theatre->options = *options;
     theatre->files = dio_files_create();
     theatre->assets = dio_assets_create(theatre->files, runtime->pool);
@@ -53,7 +46,8 @@ dio_runtime *dio_runtime_open(const dio_runtime_options *options, dio_report *re
         dio_runtime_close(runtime);
         return NULL;
     }
-    runtime->stats.load_ms = milliseconds_since(&start);
+    runtime->renderer = dio_renderer_create(runtime->pool, options->simd);
+    runtime->stats.load_ms = dio_clock_lap_ms(&start);
     return runtime;
 }
 
@@ -115,7 +109,7 @@ static bool restart(dio_runtime *runtime, double time, double fps, dio_report *r
         dio_stage_destroy(stage);
         dio_files_restore_mounts(runtime->theatre.files, old_mounts);
     }
-    runtime->stats.load_ms = milliseconds_since(&start);
+    runtime->stats.load_ms = dio_clock_lap_ms(&start);
     return ok;
 }
 
@@ -132,7 +126,7 @@ bool dio_runtime_reload(dio_runtime *runtime, double fps, dio_report *report) {
 bool dio_runtime_advance(dio_runtime *runtime, double time, dio_report *report) {
     double start = dio_clock_seconds();
     bool ok = dio_stage_advance(runtime->stage, time, report);
-    runtime->stats.update_ms = milliseconds_since(&start);
+    runtime->stats.update_ms = dio_clock_lap_ms(&start);
     return ok;
 }
 
@@ -140,7 +134,7 @@ bool dio_runtime_seek(dio_runtime *runtime, double time, double fps, dio_report 
     double start = dio_clock_seconds();
     bool ok = time < dio_runtime_time(runtime) ? restart(runtime, time, fps, report)
                                                : dio_stage_play_to(runtime->stage, time, fps, report);
-    runtime->stats.update_ms = milliseconds_since(&start);
+    runtime->stats.update_ms = dio_clock_lap_ms(&start);
     return ok;
 }
 
@@ -201,7 +195,7 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
     dio_script_layers layers = {0};
     bool ok = !dio_stage_is_scripted(stage) || dio_script_draw(stage->script, &layers, report);
     stage->stopped |= !ok;
-    stats->overlay_ms = milliseconds_since(&start);
+    stats->overlay_ms = dio_clock_lap_ms(&start);
     if (!target) {
         dio_scene_end_frame(stage->scene);
         return ok;
@@ -212,17 +206,17 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
     frame.background.underlay = layers.under;
     if (how.alter)
         how.alter(how.context, &frame);
-    stats->packet_ms = milliseconds_since(&start);
+    stats->packet_ms = dio_clock_lap_ms(&start);
 
     stats->frame = dio_renderer_draw(runtime->renderer, &frame, target);
     stats->frame.drew_anything &=
         !dio_frame_is_lost_in_fog(&frame, (float)target->image.width / (float)target->image.height);
     dio_scene_end_frame(stage->scene);
-    stats->render_ms = milliseconds_since(&start);
+    stats->render_ms = dio_clock_lap_ms(&start);
 
     if (layers.over.pixels)
         dio_canvas_layer(target->image, layers.over, layers.over_top, layers.over_bottom);
-    stats->overlay_ms += milliseconds_since(&start);
+    stats->overlay_ms += dio_clock_lap_ms(&start);
     runtime->last_view = frame.camera;
     bool is_all_sky = !frame.instance_count &&
                       (frame.background.kind != DIO_BACKGROUND_COLOUR || frame.background.star_count);
