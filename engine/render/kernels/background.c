@@ -11,7 +11,7 @@ static int level_for(const dio_texture *texture, float texels_per_pixel) {
 }
 
 INLINE vtriple as_colour(vtexel texel) {
-    return scale3(texel_colour(texel), splat(255 / TEXEL_ONE));
+    return scale3(colour_from(texel), splat(255 / TEXEL_ONE));
 }
 
 /* Returns which face each direction meets. */

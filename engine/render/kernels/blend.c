@@ -4,7 +4,7 @@
  * sorted instead. Each span has a stack of sheets, and each pixel keeps its fragments in them
  * nearest first. Past MAX_SHEETS the farthest two are merged. A tile whose clusters are known to be
  * in order (panes.c) skips the sheets, and gets the same bytes. */
-#include "render/kernels/shade.h"
+#include "render/kernels/cbuffer.h"
 
 INLINE int span_number(const dio_worker *w, int x, int y) {
     return y / SPAN_ROWS * (w->pass->tile_size / BLOCK_SIZE) + x / BLOCK_SIZE;
@@ -27,21 +27,9 @@ INLINE void merge_behind(sheet *front, const sheet *behind, vmask where) {
     front->kept = pick_int(where, pack_factors(multiply3(kept, unpack_factors(behind->kept))), front->kept);
 }
 
-/* added + kept x behind, where the three are as a sheet and the c-buffer hold them. */
-INLINE vint blend_over(vint added, vint kept, vint behind, bool keeps_alpha) {
-    vshort red_blue = high_product((vshort)behind << 8, (vshort)(kept << 1 & 0x07fe07fe));
-    vshort green = high_product((vshort)(behind & 0xff00), (vshort)(green_factor(kept) << 1));
-    vshort full = (vshort)splat_int(0x00ff00ff);
-    red_blue = min_short(((red_blue + 1) >> 1) + ((vshort)added & full), full);
-    green = min_short(((green + 1) >> 1) + ((vshort)added >> 8), full);
-    vint colour = (vint)red_blue | (vint)green << 8;
-    if (!keeps_alpha)
-        return colour | (int32_t)DIO_BLACK;
-    /* Added light needs some alpha to carry it. */
-    vint clearness = ((255 - byte_of(behind, 3)) * green_factor(kept) + 128) >> 8;
-    vint alpha = max_int(max_int(255 - clearness, byte_of(colour, 0)),
-                         max_int(byte_of(colour, 1), byte_of(colour, 2)));
-    return (colour & 0xffffff) | alpha << 24;
+/* Takes the first two as a sheet holds them. */
+INLINE vint blend_packed(vint added, vint kept, vint behind, bool keeps_alpha) {
+    return blend_over(channels_of(added), unpack_steps(kept), behind, keeps_alpha);
 }
 
 /* Moves each lane's fragment forward from the back of the stack until it is in order. */
@@ -81,18 +69,18 @@ static void add_to_sheets(dio_worker *w, const chunk *c) {
 
 INLINE void blend_at_once(const dio_worker *w, const chunk *c, int samples, bool keeps_alpha) {
     for (int i = 0, count = c->count; i < count; i++) {
-        int32_t *colour = pixel_of(w, c->spots[i]) + COLOUR_PLANE;
+        int32_t *colour = w->blocks + c->offsets[i] + COLOUR_PLANE;
         for (int s = 0; s < samples; s++, colour += SAMPLE_WORDS)
             store_int_where(
                 colour, mask_from_bits(w->won[s][c->first + i]),
-                blend_over(c->packed_colour[i], c->packed_kept[i], load_int(colour), keeps_alpha));
+                blend_packed(c->packed_colour[i], c->packed_kept[i], load_int(colour), keeps_alpha));
     }
 }
 
 void blend_chunk(dio_worker *w, const chunk *c) {
     if (!w->blends_in_order)
         add_to_sheets(w, c);
-    else if (w->samples == 1 && !w->pass->target->transparent)
+    else if (blends_directly(w))
         blend_at_once(w, c, 1, false);
     else
         blend_at_once(w, c, w->samples, w->pass->target->transparent);
@@ -104,7 +92,7 @@ static void blend_stack(int32_t *colour, const sheet *stack, size_t stride, int 
     while (count--) {
         const sheet *each = stack + count * stride;
         behind = pick_int(equal_int(each->added & sample_bit(sample), splat_int(0)), behind,
-                          blend_over(each->added, each->kept, behind, keeps_alpha));
+                          blend_packed(each->added, each->kept, behind, keeps_alpha));
     }
     store_int(colour, behind);
 }

@@ -46,7 +46,7 @@ static void resolve(const dio_worker *w) {
     for (int y = 0; y < w->height; y += SPAN_ROWS)
         for (int x = 0; x < w->width; x += BLOCK_SIZE) {
             int32_t *colours = pixel_at(w, x, y) + COLOUR_PLANE;
-            vshort red_blue = (uint16_t)(samples / 2) + (vshort){0}, alpha_green = red_blue;
+            vshort red_blue = splat_short(samples / 2), alpha_green = red_blue;
             for (int s = 0; s < samples; s++) {
                 vshort colour = (vshort)load_int(colours + s * SAMPLE_WORDS);
                 red_blue += colour & 255;

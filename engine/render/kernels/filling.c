@@ -26,7 +26,7 @@ void sample_lightmap(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) 
 
 static void multiply_by(chunk *c, const vtexel texels[CHUNK]) {
     for (int i = 0; i < c->count; i++)
-        c->colour[i] = multiply3(c->colour[i], texel_colour(texels[i]));
+        c->colour[i] = multiply3(c->colour[i], colour_from(texels[i]));
 }
 
 INLINE void points_of(bool scattered, const dio_worker *w, const chunk *c, surface_points *restrict at) {
@@ -102,7 +102,7 @@ static void emit(const dio_worker *w, chunk *c) {
         sample_as_image(w, c, surface->glow, texels);
     for (int i = 0; i < c->count; i++)
         c->colour[i] =
-            add3(c->colour[i], surface->glow ? multiply3(emissive, texel_colour(texels[i])) : emissive);
+            add3(c->colour[i], surface->glow ? multiply3(emissive, colour_from(texels[i])) : emissive);
 }
 
 static void reflect(const dio_worker *w, chunk *c, const surface_points *at) {
@@ -118,7 +118,7 @@ static void reflect(const dio_worker *w, chunk *c, const surface_points *at) {
            mirrored_share = splat(surface->envmap_share * 255 / TEXEL_ONE);
     for (int i = 0; i < c->count; i++)
         c->colour[i] = add3(scale3(clamp3(c->colour[i], 255), own_share),
-                            scale3(texel_colour(texels[i]), mirrored_share));
+                            scale3(colour_from(texels[i]), mirrored_share));
 }
 
 static void make_see_through(const dio_surface *surface, chunk *c, const vtexel *texels) {

@@ -74,7 +74,7 @@ static void read_layer(const dio_worker *w, const chunk *c, const dio_layer *lay
     };
     if (!from.texture) {
         for (int i = 0; i < c->count; i++)
-            texels[i].red_blue = texels[i].alpha_green = (vuint)splat_int((int32_t)TEXEL_ONE * 0x10001);
+            texels[i] = same_channels(splat_short((int)TEXEL_ONE));
         return;
     }
     if (!is_cloud && layer->ripple_amplitude == 0) {
@@ -94,7 +94,7 @@ static void colour_layer(const chunk *c, const dio_layer *layer, const vtexel te
     vtriple colour = scale3(unpack_colour(own), splat(1 / (255 * TEXEL_ONE)));
     vfloat alpha = to_float(byte_of(own, 3)) * (1 / (255 * TEXEL_ONE));
     for (int i = 0; i < c->count; i++)
-        sources[i] = (source){multiply3(texel_colour(texels[i]), colour), texel_alpha(texels[i]) * alpha};
+        sources[i] = (source){multiply3(colour_from(texels[i]), colour), texel_alpha(texels[i]) * alpha};
     if (layer->corner_colour) {
         vtriple corners[CHUNK];
         interpolate_triples(c, PLANE_COLOUR, true, corners);

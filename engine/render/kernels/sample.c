@@ -8,6 +8,8 @@
 /* A span is read from a window only if 1/distance changes by less than this share between its centre
  * and its corners. One term of the series for the division then leaves under 1/80 of a pixel. */
 #define LARGEST_BEND 0.0625f
+/* Most change by less than this, where ignoring it is as accurate. */
+#define SLIGHT_BEND 0.006f
 
 typedef struct footprints {
     vuv centre, per_x, per_y;
@@ -73,7 +75,7 @@ typedef struct windows {
     int32_t corners[LANES], strides[LANES];
     int32_t centres[LANES], per_x[LANES], per_y[LANES];
     int32_t bend_x[LANES], bend_y[LANES]; /* in 65536ths, in both halves */
-    unsigned small;                       /* a bit for each that 4x4 texels would do for */
+    unsigned small, bent; /* a bit for each that 4x4 texels would do for, and each with a bend */
 } windows;
 
 typedef struct window_axis {
@@ -102,25 +104,31 @@ INLINE window_axis window_along(const sampler *from, vint size, vfloat centre, v
 INLINE unsigned find_windows(const sampler *from, const footprints *f, const vlevel *levels, windows *found) {
     window_axis u = window_along(from, levels->width, f->centre.u, f->per_x.u, f->per_y.u);
     window_axis v = window_along(from, levels->height, f->centre.v, f->per_x.v, f->per_y.v);
-    vint bend_x = round_int(f->bend_x * 32768), bend_y = round_int(f->bend_y * 32768);
+    vfloat bend = 1.5f * (absolute(f->bend_x) + absolute(f->bend_y));
+    vmask is_bent = less(splat(SLIGHT_BEND), bend);
     store_int(found->corners, index_of(from->texture, levels, u.first, v.first));
     store_int(found->strides, levels->stride);
     store_int(found->centres, paired(u.centre, v.centre));
     store_int(found->per_x, paired(u.per_x, v.per_x));
     store_int(found->per_y, paired(u.per_y, v.per_y));
-    store_int(found->bend_x, paired(bend_x, bend_x));
-    store_int(found->bend_y, paired(bend_y, bend_y));
     found->small = mask_bits(u.is_small & v.is_small);
-    return mask_bits(u.fits & v.fits &
-                     less(absolute(f->bend_x) + absolute(f->bend_y), splat(LARGEST_BEND / 1.5f)));
+    found->bent = mask_bits(is_bent);
+    if (found->bent) {
+        vfloat scale = pick(is_bent, splat(32768), splat(0));
+        store_int(found->bend_x, (vint)low_halves((vshort)round_int(f->bend_x * scale)));
+        store_int(found->bend_y, (vint)low_halves((vshort)round_int(f->bend_y * scale)));
+    }
+    return mask_bits(u.fits & v.fits & less(bend, splat(LARGEST_BEND)));
 }
 
 /* Each pixel's pair of coordinates in the window. */
-INLINE vshort places_in_window(const windows *in, int i, int32_t spot) {
+INLINE vshort places_in_window(const windows *in, size_t i, int32_t spot, bool is_bent) {
     vint first_row = splat_int(SPAN_ROWS < BLOCK_SIZE ? spot_y(spot) % BLOCK_SIZE : 0);
     vshort across = low_halves((vshort)span_columns()) * 2 - 3,
            down = low_halves((vshort)(span_rows() + first_row)) * 2 - 3;
     vshort straight = across * (vshort)splat_int(in->per_x[i]) + down * (vshort)splat_int(in->per_y[i]);
+    if (!is_bent)
+        return (vshort)splat_int(in->centres[i]) + straight;
     vshort bend = across * (vshort)splat_int(in->bend_x[i]) + down * (vshort)splat_int(in->bend_y[i]);
     return (vshort)splat_int(in->centres[i]) + straight - high_product_signed(straight, bend);
 }
@@ -128,24 +136,31 @@ INLINE vshort places_in_window(const windows *in, int i, int32_t spot) {
 INLINE void read_windows(const sampler *from, const windows *in, unsigned chosen, const vuint *places,
                          vtexel *restrict texels) {
     const dio_pixel *all = from->texture->texels;
+    vshort precision = precision_of(from);
     if (chosen & ~in->small) {
         EACH_BIT (i, chosen)
-            texels[i] = read_window(all + in->corners[i], in->strides[i], places[i]);
+            texels[i] = read_window(all + in->corners[i], in->strides[i], places[i],
+                                    weights_at(places[i], precision));
     } else {
         EACH_BIT (i, chosen)
-            texels[i] = read_small_window(all + in->corners[i], in->strides[i], places[i]);
+            texels[i] = read_small_window(all + in->corners[i], in->strides[i], places[i],
+                                          weights_at(places[i], precision));
     }
 }
 
 /* Returns a bit for each of the chosen spans that it could not read. */
 static unsigned read_by_footprints(const sampler *from, const footprints *f, const vlevel *levels,
                                    const int32_t *spots, unsigned chosen, vtexel *texels) {
-    vshort precision = (uint16_t)(from->filter == DIO_FILTER_NEAREST ? 0xf000 : 0xfff0) + (vshort){0};
     windows found;
     vuint places[LANES];
     unsigned windowed = chosen & find_windows(from, f, levels, &found);
-    EACH_BIT (i, windowed)
-        places[i] = (vuint)(places_in_window(&found, (int)i, spots[i]) & precision);
+    if (windowed & found.bent) {
+        EACH_BIT (i, windowed)
+            places[i] = (vuint)places_in_window(&found, i, spots[i], true);
+    } else {
+        EACH_BIT (i, windowed)
+            places[i] = (vuint)places_in_window(&found, i, spots[i], false);
+    }
     read_windows(from, &found, windowed, places, texels);
     return chosen & ~windowed;
 }
@@ -216,8 +231,8 @@ static void read_level(const chunk *c, int at, const sampler *from, const footpr
 }
 
 /* Moves a 16-bit value toward another by 65536ths. */
-INLINE vuint mix_words(vshort from, vshort to, vshort share) {
-    return (vuint)(from - high_product(from, share) + high_product(to, share));
+INLINE vshort mix_words(vshort from, vshort to, vshort share) {
+    return from - high_product(from, share) + high_product(to, share);
 }
 
 static void mix_in_next_level(const chunk *c, int at, const sampler *from, const footprints *f, vint numbers,
@@ -228,8 +243,8 @@ static void mix_in_next_level(const chunk *c, int at, const sampler *from, const
         (vshort)round_int(clamp(logarithm2(f->texels_squared) * 0.5f - to_float(numbers), 0, 1) * 65535));
     for (int i = 0; i < (c->scattered ? 1 : DIO_MIN(c->count - at, LANES)); i++) {
         vshort share = (vshort)(c->scattered ? shares : splat_int(shares[i]));
-        texels[i] = (vtexel){mix_words((vshort)texels[i].red_blue, (vshort)next[i].red_blue, share),
-                             mix_words((vshort)texels[i].alpha_green, (vshort)next[i].alpha_green, share)};
+        texels[i] = (vtexel){mix_words(texels[i].red_blue, next[i].red_blue, share),
+                             mix_words(texels[i].alpha_green, next[i].alpha_green, share)};
     }
 }
 

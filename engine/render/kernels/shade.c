@@ -1,12 +1,13 @@
 /* Shading a queue: locates each chunk's pixels, runs the surface's stages, and writes the c-buffer. */
-#include "render/kernels/shade.h"
+#include "render/kernels/cbuffer.h"
 
 /* Surfaces with no more than these are finished in one loop. */
-enum { SIMPLE = PAINT_GRADED | PAINT_TEXTURE | PAINT_LIGHTMAP | PAINT_BLEND };
+enum { FLAT = PAINT_TEXTURE | PAINT_LIGHTMAP | PAINT_BLEND, SIMPLE = FLAT | PAINT_GRADED };
 
-INLINE void find_span_origins(chunk *c) {
+INLINE void find_span_origins(const dio_worker *w, chunk *c) {
     for (int first = 0; first < c->count; first += LANES) {
         pixels p = pixels_at(c->batches[0], load_int(c->spots + first));
+        store_int(c->offsets + first, offsets_of(load_int(c->spots + first), w->samples));
         store(c->span_x + first, p.x);
         store(c->span_y + first, p.y);
     }
@@ -52,37 +53,17 @@ INLINE void locate(bool scattered, const dio_worker *w, chunk *c) {
     }
 }
 
-INLINE void write_colours(bool scattered, const dio_worker *w, const chunk *c, int i, int samples,
-                          vint colours) {
-    if (!scattered) {
-        int32_t *sample = pixel_of(w, c->spots[i]),
-                order = c->batches[0]->order[spot_triangle(c->spots[i]) % BATCH];
-        for (int s = 0; s < samples; s++, sample += SAMPLE_WORDS) {
-            vmask won = mask_from_bits(w->won[s][c->first + i]);
-            store_int_where(sample + COLOUR_PLANE, samples == 1 ? won : won & is_held_by(sample, order),
-                            colours);
-        }
-        return;
-    }
-    vint spots = load_int(c->spots + i * LANES), present = byte_of(spots, 3);
-    for (int s = 0; s < samples; s++)
-        scatter(w->blocks + COLOUR_PLANE + s * SAMPLE_WORDS,
-                pick_int(equal_int(present & 1 << s, splat_int(0)), splat_int(SPARE_WORD),
-                         offsets_of(spots, samples)),
-                colours);
-}
-
 /* With several samples the chunk must have been located. */
-INLINE void finish_simple(bool scattered, const dio_worker *w, chunk *c, unsigned features, int samples,
+INLINE void finish_graded(bool scattered, const dio_worker *w, chunk *c, unsigned features, int samples,
                           const vtexel *texels, const vtexel *lights) {
     for (int i = 0, count = c->count; i < count; i++) {
         pixels p = samples == 1 ? pixel_centres(scattered, c, i) : pixels_of(c, i, scattered);
         vfloat over_q = samples == 1 ? 1 / plane_at(&p, &p.batch->planes[PLANE_Q]) : c->over_q[i];
-        vtriple colour = colour_at(&p, PLANE_COLOUR, features & PAINT_GRADED, over_q);
+        vtriple colour = colour_at(&p, PLANE_COLOUR, true, over_q);
         if (features & PAINT_LIGHTMAP)
-            colour = multiply3(colour, texel_colour(lights[i]));
+            colour = multiply3(colour, colour_from(lights[i]));
         if (features & PAINT_TEXTURE)
-            colour = multiply3(colour, texel_colour(texels[i]));
+            colour = multiply3(colour, colour_from(texels[i]));
         if (scattered || !(features & PAINT_BLEND)) {
             write_colours(scattered, w, c, i, samples, pack_opaque(colour));
             continue;
@@ -90,28 +71,22 @@ INLINE void finish_simple(bool scattered, const dio_worker *w, chunk *c, unsigne
         vfloat kept =
             weigh_by_opacity(w->paint.surface, &colour, features & PAINT_TEXTURE ? &texels[i] : NULL);
         c->packed_colour[i] = pack_opaque(colour);
-        c->packed_kept[i] = pack_steps(round_int(kept * 256), round_int(kept * 256), round_int(kept * 256));
+        c->packed_kept[i] = pack_steps(same_channels(low_halves((vshort)round_int(kept * 256))));
     }
 }
 
-INLINE void shade_simple(bool scattered, const dio_worker *w, chunk *c, unsigned features) {
+INLINE void shade_graded(bool scattered, const dio_worker *w, chunk *c, unsigned features) {
     vtexel texels[CHUNK], lights[CHUNK];
-    if (w->samples > 1 || (scattered && features & (PAINT_TEXTURE | PAINT_LIGHTMAP)))
-        locate(scattered, w, c);
     if (features & PAINT_TEXTURE)
         sample_image(w, c, texels);
     if (features & PAINT_LIGHTMAP)
         sample_lightmap(w, c, lights);
     if (w->samples > 1)
-        finish_simple(scattered, w, c, features, w->samples, texels, lights);
+        finish_graded(scattered, w, c, features, w->samples, texels, lights);
     else if (scattered && features == PAINT_GRADED)
-        finish_simple(scattered, w, c, PAINT_GRADED, 1, texels, lights);
-    else if (features == PAINT_TEXTURE)
-        finish_simple(scattered, w, c, PAINT_TEXTURE, 1, texels, lights);
-    else if (features & PAINT_GRADED)
-        finish_simple(scattered, w, c, features | PAINT_GRADED, 1, texels, lights);
+        finish_graded(scattered, w, c, PAINT_GRADED, 1, texels, lights);
     else
-        finish_simple(scattered, w, c, features & ~PAINT_GRADED, 1, texels, lights);
+        finish_graded(scattered, w, c, features, 1, texels, lights);
 }
 
 /* What is behind a see-through surface has its own fog already, so only the rest takes the fog's colour. */
@@ -138,7 +113,7 @@ static void write_around_holes(const dio_worker *w, const chunk *c) {
         vint colours = pack_opaque(c->colour[i]);
         vfloat depth = plane_at(&p, &p.batch->depth);
         for (int s = 0; s < w->samples; s++) {
-            int32_t *sample = pixel_of(w, c->spots[i]) + s * SAMPLE_WORDS;
+            int32_t *sample = w->blocks + c->offsets[i] + s * SAMPLE_WORDS;
             vmask covered = is_solid & mask_from_bits(w->won[s][c->first + i]);
             vmask won = test_depth(sample, covered, depth_at_sample(&p, depth, w->samples, s), order_of(&p),
                                    of_triangle(&p, p.batch->slack), true);
@@ -167,17 +142,24 @@ INLINE void shade_in_stages(bool scattered, dio_worker *w, chunk *c) {
 INLINE void shade_chunk(bool scattered, dio_worker *w, chunk *c) {
     unsigned features = w->paint.features;
     if (!scattered)
-        find_span_origins(c);
-    if (!(features & ~SIMPLE)) {
-        shade_simple(scattered, w, c, features);
-    } else if (features & PAINT_ERASE) {
+        find_span_origins(w, c);
+    if (features & PAINT_ERASE) {
         for (int i = 0; i < c->count && !(features & PAINT_BLEND); i++)
             write_colours(scattered, w, c, i, w->samples, splat_int(w->clear_colour));
-    } else {
-        locate(scattered, w, c);
-        shade_in_stages(scattered, w, c);
+        return;
     }
-    if ((features & (PAINT_BLEND | PAINT_ERASE)) == PAINT_BLEND)
+    if (features & ~SIMPLE || (w->samples > 1 && features & (PAINT_GRADED | PAINT_BLEND)) ||
+        (scattered && features & (PAINT_TEXTURE | PAINT_LIGHTMAP)))
+        locate(scattered, w, c);
+    if (!(features & ~FLAT)) {
+        shade_flat(w, c);
+        return;
+    }
+    if (features & ~SIMPLE)
+        shade_in_stages(scattered, w, c);
+    else
+        shade_graded(scattered, w, c, features);
+    if (features & PAINT_BLEND)
         blend_chunk(w, c);
 }
 

@@ -18,6 +18,7 @@ typedef struct chunk {
     int first, spot_count; /* in the queue */
     const int32_t *spots;
     const batch *batches[CHUNK];
+    int32_t offsets[CHUNK];             /* of each span, in the worker's blocks */
     float span_x[CHUNK], span_y[CHUNK]; /* each span's first pixel, from its triangle's origin */
 
     /* Set once the chunk is located. */
@@ -52,18 +53,11 @@ INLINE vtriple planes_at(const pixels *p, plane_name name) {
                      plane_at(p, &b->planes[name + 2])};
 }
 
-/* Two 16-bit channels to a lane. */
-typedef struct vtexel {
-    vuint red_blue, alpha_green;
-} vtexel;
-
-INLINE vtriple texel_colour(vtexel texel) {
-    return (vtriple){to_float((vint)(texel.red_blue >> 16)), to_float((vint)(texel.alpha_green & 0xffff)),
-                     to_float((vint)(texel.red_blue & 0xffff))};
-}
+/* Channels run to TEXEL_ONE. */
+typedef vchannels vtexel;
 
 INLINE vfloat texel_alpha(vtexel texel) {
-    return to_float((vint)(texel.alpha_green >> 16));
+    return to_float((vint)((vuint)texel.alpha_green >> 16));
 }
 
 typedef struct vuv {
@@ -94,6 +88,8 @@ void sample_level(const dio_texture *texture, int level, const vuv *uvs, int cou
 void sample_sky_box(dio_texture *const faces[6], const vtriple *directions, int count, float focal,
                     vtriple *colours) KERNEL(sample_sky_box);
 
+/* From start to finish, for paint that is the same all over a triangle but for its image and lightmap. */
+void shade_flat(dio_worker *w, chunk *c) KERNEL(shade_flat);
 /* Each sets the chunk's colour, and its alpha and kept if the paint has holes or blends. */
 void shade_filling(const dio_worker *w, chunk *c) KERNEL(shade_filling);
 void shade_layers(const dio_worker *w, chunk *c) KERNEL(shade_layers);

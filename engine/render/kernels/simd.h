@@ -10,8 +10,10 @@
  *   min, max (_int, _uint, ...)  the float forms return b if either is not a number
  *   root, round_int             square root; nearest integer, ties to even
  *   high_product, _signed       upper halves of 16-bit products
+ *   rounded_product             of signed 16-bit values, over 32768
+ *   even_bytes, odd_bytes       that byte of each half, from the two vectors in turn
  *   weigh_bytes                 each pair of unsigned bytes, dotted with a pair of signed ones
- *   low_halves, high_halves     that half of each lane, in both its halves
+ *   low_halves, high_halves     that half of each lane, in both its halves; or with its bytes swapped
  *   load_bytes, load_quads      widened bytes; four values from each of LANES/4 places
  *   store_int_where             a masked store, which may rewrite the other lanes as they were
  *   compress(to, mask, v)       stores the chosen lanes side by side; may write a whole vector
@@ -19,7 +21,7 @@
  *   fetch128_int                the same in a table of `count`; may read 48 entries past it
  *   gather_int                  loads from any offsets
  *   interleave_low, _high       the first or last two of every four lanes, from each vector in turn
- *   pack_bytes                  four values to a lane, each held within 0 to 255 */
+ *   pack_bytes, pack_halves     four words, or two pairs of signed halves, as bytes held within 0 to 255 */
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>
@@ -45,6 +47,7 @@ typedef float vfloat __attribute__((vector_size(4 * LANES)));
 typedef int32_t vint __attribute__((vector_size(4 * LANES)));
 typedef uint32_t vuint __attribute__((vector_size(4 * LANES)));
 typedef uint16_t vshort __attribute__((vector_size(4 * LANES)));
+typedef int16_t vsigned __attribute__((vector_size(4 * LANES)));
 
 INLINE vfloat splat(float value) {
     return value - (vfloat){0};
@@ -52,6 +55,10 @@ INLINE vfloat splat(float value) {
 
 INLINE vint splat_int(int32_t value) {
     return value + (vint){0};
+}
+
+INLINE vshort splat_short(int value) {
+    return (uint16_t)value + (vshort){0};
 }
 
 INLINE vint load_int(const void *from) {

@@ -2,19 +2,7 @@
 #pragma once
 #include <immintrin.h>
 
-typedef vint vmask;
-
-INLINE vmask less(vfloat a, vfloat b) {
-    return a < b;
-}
-
-INLINE vmask less_int(vint a, vint b) {
-    return a < b;
-}
-
-INLINE vmask equal_int(vint a, vint b) {
-    return a == b;
-}
+#include "render/kernels/simd_masks.h"
 
 INLINE unsigned mask_bits(vmask mask) {
     return (unsigned)_mm256_movemask_ps((__m256)mask);
@@ -69,19 +57,31 @@ INLINE vshort high_product_signed(vshort a, vshort b) {
     return (vshort)_mm256_mulhi_epi16((__m256i)a, (__m256i)b);
 }
 
+INLINE vshort rounded_product(vshort a, vshort b) {
+    return (vshort)_mm256_mulhrs_epi16((__m256i)a, (__m256i)b);
+}
+
+INLINE vint weigh_halves(vshort pairs, vint weights) {
+    return (vint)_mm256_madd_epi16((__m256i)pairs, (__m256i)weights);
+}
+
 INLINE vshort weigh_bytes(vint pairs, vshort weights) {
     return (vshort)_mm256_maddubs_epi16((__m256i)pairs, (__m256i)weights);
 }
 
-INLINE vshort low_halves(vshort value) {
-    return (vshort)_mm256_shuffle_epi8((__m256i)value, _mm256_broadcastsi128_si256(_mm_set_epi32(
-                                                           0x0d0c0d0c, 0x09080908, 0x05040504, 0x01000100)));
+INLINE vint shuffle_bytes(vint value, int a, int b, int c, int d) {
+    return (vint)_mm256_shuffle_epi8((__m256i)value, _mm256_setr_epi32(a, b, c, d, a, b, c, d));
 }
 
-INLINE vshort high_halves(vshort value) {
-    return (vshort)_mm256_shuffle_epi8((__m256i)value, _mm256_broadcastsi128_si256(_mm_set_epi32(
-                                                           0x0f0e0f0e, 0x0b0a0b0a, 0x07060706, 0x03020302)));
+INLINE vshort narrow_words(vint a, vint b) {
+    return (vshort)_mm256_packs_epi32((__m256i)a, (__m256i)b);
 }
+
+INLINE vint narrow_halves(vshort a, vshort b) {
+    return (vint)_mm256_packus_epi16((__m256i)a, (__m256i)b);
+}
+
+#include "render/kernels/simd_shuffles.h"
 
 INLINE vint load_bytes(const uint8_t *from) {
     return (vint)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)from));
@@ -105,11 +105,6 @@ INLINE int compress(int32_t *to, vmask mask, vint value) {
 
 INLINE vint permute(vint table, vint index) {
     return (vint)_mm256_permutevar8x32_epi32((__m256i)table, (__m256i)index);
-}
-
-/* Each lane's right-hand neighbour among its four. */
-INLINE vint next_lanes(vint value) {
-    return (vint)_mm256_bsrli_epi128((__m256i)value, 4);
 }
 
 INLINE vint fetch16_int(const void *table, vint index) {
@@ -136,12 +131,4 @@ INLINE vint interleave_low(vint a, vint b) {
 
 INLINE vint interleave_high(vint a, vint b) {
     return (vint)_mm256_unpackhi_epi32((__m256i)a, (__m256i)b);
-}
-
-INLINE vint pack_bytes(vint lowest, vint second, vint third, vint highest) {
-    const vint order = {0x0c080400, 0x0d090501, 0x0e0a0602, 0x0f0b0703,
-                        0x0c080400, 0x0d090501, 0x0e0a0602, 0x0f0b0703};
-    __m256i planar = _mm256_packus_epi16(_mm256_packs_epi32((__m256i)lowest, (__m256i)second),
-                                         _mm256_packs_epi32((__m256i)third, (__m256i)highest));
-    return (vint)_mm256_shuffle_epi8(planar, (__m256i)order);
 }

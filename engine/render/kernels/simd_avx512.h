@@ -68,18 +68,40 @@ INLINE vshort high_product_signed(vshort a, vshort b) {
     return (vshort)_mm512_mulhi_epi16((__m512i)a, (__m512i)b);
 }
 
+INLINE vshort rounded_product(vshort a, vshort b) {
+    return (vshort)_mm512_mulhrs_epi16((__m512i)a, (__m512i)b);
+}
+
+INLINE vint weigh_halves(vshort pairs, vint weights) {
+    return (vint)_mm512_madd_epi16((__m512i)pairs, (__m512i)weights);
+}
+
 INLINE vshort weigh_bytes(vint pairs, vshort weights) {
     return (vshort)_mm512_maddubs_epi16((__m512i)pairs, (__m512i)weights);
 }
 
-INLINE vshort low_halves(vshort value) {
-    return (vshort)_mm512_shuffle_epi8((__m512i)value,
-                                       _mm512_set4_epi32(0x0d0c0d0c, 0x09080908, 0x05040504, 0x01000100));
+INLINE vint shuffle_bytes(vint value, int a, int b, int c, int d) {
+    return (vint)_mm512_shuffle_epi8((__m512i)value, _mm512_set4_epi32(d, c, b, a));
 }
 
-INLINE vshort high_halves(vshort value) {
-    return (vshort)_mm512_shuffle_epi8((__m512i)value,
-                                       _mm512_set4_epi32(0x0f0e0f0e, 0x0b0a0b0a, 0x07060706, 0x03020302));
+INLINE vshort narrow_words(vint a, vint b) {
+    return (vshort)_mm512_packs_epi32((__m512i)a, (__m512i)b);
+}
+
+INLINE vint narrow_halves(vshort a, vshort b) {
+    return (vint)_mm512_packus_epi16((__m512i)a, (__m512i)b);
+}
+
+#include "render/kernels/simd_shuffles.h"
+
+INLINE vint even_bytes(vint a, vint b) {
+    return (vint)_mm512_mask_shuffle_epi8((__m512i)a, 0xaaaaaaaaaaaaaaaa, (__m512i)b,
+                                          _mm512_set4_epi32(0x0e0e0c0c, 0x0a0a0808, 0x06060404, 0x02020000));
+}
+
+INLINE vint odd_bytes(vint a, vint b) {
+    return (vint)_mm512_mask_shuffle_epi8((__m512i)b, 0x5555555555555555, (__m512i)a,
+                                          _mm512_set4_epi32(0x0f0f0d0d, 0x0b0b0909, 0x07070505, 0x03030101));
 }
 
 INLINE vint load_bytes(const uint8_t *from) {
@@ -136,13 +158,6 @@ INLINE vint interleave_high(vint a, vint b) {
     return (vint)_mm512_unpackhi_epi32((__m512i)a, (__m512i)b);
 }
 
-INLINE vint pack_bytes(vint lowest, vint second, vint third, vint highest) {
-    __m512i planar = _mm512_packus_epi16(_mm512_packs_epi32((__m512i)lowest, (__m512i)second),
-                                         _mm512_packs_epi32((__m512i)third, (__m512i)highest));
-    return (vint)_mm512_shuffle_epi8(planar,
-                                     _mm512_set4_epi32(0x0f0b0703, 0x0e0a0602, 0x0d090501, 0x0c080400));
-}
-
 /* Only this set has the registers to hold a patch of an image, and look it up without a gather. */
 #define HAS_WINDOWS 1
 
@@ -168,9 +183,4 @@ INLINE vint fetch_window(vwindow window, vint index) {
 
 INLINE vint permute(vint table, vint index) {
     return (vint)_mm512_permutexvar_epi32((__m512i)index, (__m512i)table);
-}
-
-/* Each lane's right-hand neighbour among its four. */
-INLINE vint next_lanes(vint value) {
-    return (vint)_mm512_bsrli_epi128((__m512i)value, 4);
 }

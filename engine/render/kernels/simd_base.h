@@ -1,19 +1,7 @@
 /* simd_base.h: the vector layer in 4 lanes, for any processor. See simd.h. */
 #pragma once
 
-typedef vint vmask;
-
-INLINE vmask less(vfloat a, vfloat b) {
-    return a < b;
-}
-
-INLINE vmask less_int(vint a, vint b) {
-    return a < b;
-}
-
-INLINE vmask equal_int(vint a, vint b) {
-    return a == b;
-}
+#include "render/kernels/simd_masks.h"
 
 INLINE vmask mask_from_bits(unsigned bits) {
     const vint each = {1, 2, 4, 8};
@@ -125,8 +113,19 @@ INLINE vint pack_bytes(vint lowest, vint second, vint third, vint highest) {
 }
 #endif
 
+INLINE vshort rounded_product(vshort a, vshort b) {
+    return (high_product_signed(a, b) << 1) + (((a * b >> 14) + 1) >> 1);
+}
+
+INLINE vshort held_to_byte(vshort value) {
+    return min_short(value & ~(vshort)((vsigned)value >> 15), splat_short(255));
+}
+
+INLINE vint pack_halves(vshort even, vshort odd) {
+    return (vint)(held_to_byte(even) | held_to_byte(odd) << 8);
+}
+
 INLINE vshort weigh_bytes(vint pairs, vshort weights) {
-    typedef int16_t vsigned __attribute__((vector_size(4 * LANES)));
     return ((vshort)pairs & 255) * (vshort)((vsigned)(weights << 8) >> 8) +
            ((vshort)pairs >> 8) * (vshort)((vsigned)weights >> 8);
 }
@@ -137,6 +136,10 @@ INLINE vshort low_halves(vshort value) {
 
 INLINE vshort high_halves(vshort value) {
     return (vshort)(((vuint)value & 0xffff0000) | (vuint)value >> 16);
+}
+
+INLINE vshort swapped_low_halves(vshort value) {
+    return low_halves(value << 8 | value >> 8);
 }
 
 INLINE vint load_bytes(const uint8_t *from) {

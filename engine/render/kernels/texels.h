@@ -26,97 +26,102 @@ typedef struct texel_pair {
 } texel_pair;
 
 INLINE texel_pair pair_up(vint left, vint right) {
-    vshort a = (vshort)left, b = (vshort)right;
-    return (texel_pair){(vint)((a & 255) | b << 8), (vint)(a >> 8 | (b & 0xff00))};
+    return (texel_pair){even_bytes(left, right), odd_bytes(left, right)};
 }
 
 /* A place is a pair of coordinates in texels, u in the low half and v in the high, each with this
  * many bits of fraction. */
 enum { PLACE_BITS = 12 };
 
+/* The bits of a place's fractions that count, once moved to the top of their halves. */
+INLINE vshort precision_of(const sampler *from) {
+    return (vshort)splat_int(from->filter == DIO_FILTER_NEAREST ? 0 : 0x7f807f00);
+}
+
 /* Weights are negative, since a signed number reaches a whole unit only on that side. */
 typedef struct weights {
     vshort across; /* the left texel's in the low byte */
-    vshort second_row;
+    vshort first_row;
 } weights;
 
-INLINE weights weights_at(vuint places) {
-    vshort fractions = ((vshort)places << 3) & (vshort)splat_int(0x7f807f00),
-           rightward = low_halves(fractions);
-    return (weights){128 + (rightward >> 8) - rightward, -high_halves(fractions)};
+/* A fraction with its sign bit set is its own complement, negated. For the pair across, 0x8080 + f
+ * times -255 has that in its low byte and -f in its high one. */
+INLINE weights weights_at(vuint places, vshort precision) {
+    vshort complements = ((vshort)places << 3 & precision) | (vshort)splat_int((int32_t)0x80008080);
+    return (weights){swapped_low_halves(complements) * (uint16_t)-255, high_halves(complements)};
 }
 
 /* The rows may be exchanged, with their weights, and give the same result. */
 INLINE vtexel filter_rows(texel_pair first, texel_pair second, weights by) {
-    vshort first_row = 0x8000 - by.second_row;
+    vshort second_row = 0x8000 - by.first_row;
     return (vtexel){
-        (vuint)(high_product_signed(weigh_bytes(first.red_blue, by.across), first_row) +
-                high_product_signed(weigh_bytes(second.red_blue, by.across), by.second_row)),
-        (vuint)(high_product_signed(weigh_bytes(first.alpha_green, by.across), first_row) +
-                high_product_signed(weigh_bytes(second.alpha_green, by.across), by.second_row)),
+        high_product_signed(weigh_bytes(first.red_blue, by.across), by.first_row) +
+            high_product_signed(weigh_bytes(second.red_blue, by.across), second_row),
+        high_product_signed(weigh_bytes(first.alpha_green, by.across), by.first_row) +
+            high_product_signed(weigh_bytes(second.alpha_green, by.across), second_row),
     };
 }
 
-/* From each lane's top left texel; only the fractions of the places are used. */
-INLINE vtexel gather_and_filter(const dio_pixel *texels, vint index, vint stride, vuint places) {
+/* From each lane's top left texel. */
+INLINE vtexel gather_and_filter(const dio_pixel *texels, vint index, vint stride, weights by) {
     vint upper[4], lower[4];
     gather_quads(texels, index, upper);
     gather_quads(texels, index + stride, lower);
-    return filter_rows(pair_up(upper[0], upper[1]), pair_up(lower[0], lower[1]), weights_at(places));
+    return filter_rows(pair_up(upper[0], upper[1]), pair_up(lower[0], lower[1]), by);
 }
 
 /* Every pixel needs two texels from an even row and two from an odd one, so a window too large for one
- * look-up is split that way. These are the weights with the odd row second. */
-INLINE weights weights_by_parity(vuint places) {
-    weights by = weights_at(places);
-    by.second_row =
-        (vshort)pick_int(negative((vint)places << 3), (vint)(0x8000 - by.second_row), (vint)by.second_row);
+ * look-up is split that way. These are the weights with the even row first. */
+INLINE weights by_parity(weights by, vuint places) {
+    by.first_row =
+        (vshort)pick_int(negative((vint)places << 3), (vint)(0x8000 - by.first_row), (vint)by.first_row);
     return by;
 }
 
-/* Reads places that are under 7 on both axes. */
-INLINE vtexel read_window(const dio_pixel *corner, size_t stride, vuint places) {
-    vint column = (vint)places >> PLACE_BITS & 7;
-#ifdef HAS_WINDOWS
-    vwindow even = load_window(corner, 2 * stride), odd = load_window(corner + stride, 2 * stride);
-    vint in_even = column | (vint)((places + (1u << 28)) >> 26 & 24),
-         in_odd = column | (vint)(places >> 26 & 24);
-    return filter_rows(pair_up(fetch_window(even, in_even), fetch_window(even, in_even + 1)),
-                       pair_up(fetch_window(odd, in_odd), fetch_window(odd, in_odd + 1)),
-                       weights_by_parity(places));
-#else
-    vint strides = splat_int((int32_t)stride);
-    return gather_and_filter(corner, (vint)(places >> 28) * strides + column, strides, places);
-#endif
+#if LANES > 4
+/* Where the places' top left texels are in a table, given how many rows share a row of it. */
+INLINE vint index_in_rows(vuint places, int row_length, int rows_shift) {
+    vshort whole = (vshort)places >> PLACE_BITS;
+    return weigh_halves(rows_shift ? whole & (vshort)splat_int(0x60007) : whole,
+                        splat_int(row_length >> rows_shift << 16 | 1));
 }
 
-#if LANES > 4
 /* Looks up as many rows of four texels as a vector holds, pairing them up before they are spread out. */
 INLINE texel_pair fetch_pair(const dio_pixel *first, size_t stride, vint index) {
     vint rows = load_spaced_quads((const int32_t *)first, stride);
-    texel_pair all = pair_up(rows, next_lanes(rows));
-    return (texel_pair){permute(all.red_blue, index), permute(all.alpha_green, index)};
+    return (texel_pair){permute(even_bytes_with_next(rows), index),
+                        permute(odd_bytes_with_next(rows), index)};
 }
 #endif
+
+/* Reads places that are under 7 on both axes. */
+INLINE vtexel read_window(const dio_pixel *corner, size_t stride, vuint places, weights by) {
+#ifdef HAS_WINDOWS
+    vwindow even = load_window(corner, 2 * stride), odd = load_window(corner + stride, 2 * stride);
+    vint in_odd = index_in_rows(places, 8, 1),
+         in_even = pick_int(negative((vint)places << 3), in_odd + 8, in_odd);
+    return filter_rows(pair_up(fetch_window(even, in_even), fetch_window(even, in_even + 1)),
+                       pair_up(fetch_window(odd, in_odd), fetch_window(odd, in_odd + 1)),
+                       by_parity(by, places));
+#else
+    vint strides = splat_int((int32_t)stride);
+    return gather_and_filter(corner, (vint)(places >> 28) * strides + ((vint)places >> PLACE_BITS & 7),
+                             strides, by);
+#endif
+}
 
 /* The same for places under 3, as most are when a texture is magnified. */
-INLINE vtexel read_small_window(const dio_pixel *corner, size_t stride, vuint places) {
+INLINE vtexel read_small_window(const dio_pixel *corner, size_t stride, vuint places, weights by) {
 #if LANES == 16
-    vint upper = (vint)((places >> PLACE_BITS & 3) | (places >> 26 & ~3u));
-    return filter_rows(fetch_pair(corner, stride, upper), fetch_pair(corner, stride, upper + 4),
-                       weights_at(places));
+    vint upper = index_in_rows(places, 4, 0);
+    return filter_rows(fetch_pair(corner, stride, upper), fetch_pair(corner, stride, upper + 4), by);
 #elif LANES == 8
-    vuint column = places >> PLACE_BITS & 3;
-    return filter_rows(fetch_pair(corner, 2 * stride, (vint)(column | ((places + (1u << 28)) >> 27 & 4))),
-                       fetch_pair(corner + stride, 2 * stride, (vint)(column | (places >> 27 & 4))),
-                       weights_by_parity(places));
+    vint in_odd = index_in_rows(places, 4, 1), in_even = in_odd + (vint)(places >> 26 & 4);
+    return filter_rows(fetch_pair(corner, 2 * stride, in_even),
+                       fetch_pair(corner + stride, 2 * stride, in_odd), by_parity(by, places));
 #else
-    return read_window(corner, stride, places);
+    return read_window(corner, stride, places, by);
 #endif
-}
-
-INLINE vint paired(vint low, vint high) {
-    return (low & 0xffff) | high << 16;
 }
 
 /* In 256ths of a texel from the first one's centre, or whole texels for the nearest filter. */
@@ -129,5 +134,6 @@ INLINE vint fixed_coordinate(const sampler *from, vfloat coordinate, vint size) 
 /* The general way to read a texture, with every lane on its own. */
 INLINE vtexel read_anywhere(const sampler *from, const vlevel *level, vint u, vint v) {
     vint index = index_of(from->texture, level, u >> 8, v >> 8);
-    return gather_and_filter(from->texture->texels, index, level->stride, (vuint)paired(u << 4, v << 4));
+    return gather_and_filter(from->texture->texels, index, level->stride,
+                             weights_at((vuint)paired(u << 4, v << 4), precision_of(from)));
 }

@@ -105,26 +105,74 @@ INLINE vint pack_opaque(vtriple colour) {
     return pack_colour(colour, splat_int(255));
 }
 
+/* Two 16-bit values to a lane. */
+INLINE vint paired(vint low, vint high) {
+    return (low & 0xffff) | high << 16;
+}
+
+/* A colour in 16-bit integers, which go twice as many to a vector as floats do. */
+typedef struct vchannels {
+    vshort red_blue, alpha_green;
+} vchannels;
+
+INLINE vchannels channels_of(vint pixel) {
+    return (vchannels){(vshort)pixel & 255, (vshort)pixel >> 8};
+}
+
+/* Held within 0 to 32767, with an alpha of 0. */
+INLINE vchannels channels_from(vtriple colour) {
+    colour = clamp3(colour, INT16_MAX);
+    return (vchannels){(vshort)(round_int(colour.z) | round_int(colour.x) << 16),
+                       (vshort)round_int(colour.y)};
+}
+
+INLINE vtriple colour_from(vchannels colour) {
+    vuint red_blue = (vuint)colour.red_blue;
+    return (vtriple){to_float((vint)(red_blue >> 16)), to_float((vint)colour.alpha_green & 0xffff),
+                     to_float((vint)(red_blue & 0xffff))};
+}
+
+INLINE vint pack_channels(vchannels colour) {
+    return pack_halves(colour.red_blue, colour.alpha_green);
+}
+
+INLINE vchannels same_channels(vshort value) {
+    return (vchannels){value, value};
+}
+
+INLINE vchannels add_channels(vchannels a, vchannels b) {
+    return (vchannels){a.red_blue + b.red_blue, a.alpha_green + b.alpha_green};
+}
+
+INLINE vchannels shift_up(vchannels a, int bits) {
+    return (vchannels){a.red_blue << bits, a.alpha_green << bits};
+}
+
+/* The products, over 32768. */
+INLINE vchannels multiply_channels(vchannels a, vchannels b) {
+    return (vchannels){rounded_product(a.red_blue, b.red_blue),
+                       rounded_product(a.alpha_green, b.alpha_green)};
+}
+
 /* Three factors from 0 to almost 4, in 256ths. Red and blue have the low ten bits of the two halves,
  * as a pixel's bytes do, and green is in the two gaps. */
 enum { UNIT_FACTORS = 256 << 16 | 256 | 256 >> 6 << 26 };
 
-INLINE vint pack_steps(vint red, vint green, vint blue) {
-    return red << 16 | blue | (green << 10 & 0xfc00) | (green << 20 & 0x3c000000);
+INLINE vint pack_steps(vchannels steps) {
+    vint green = (vint)steps.alpha_green;
+    return (vint)steps.red_blue | (green << 10 & 0xfc00) | (green << 20 & 0x3c000000);
 }
 
-INLINE vint green_factor(vint word) {
-    return (word >> 10 & 63) | (word >> 20 & 0x3c0);
+INLINE vchannels unpack_steps(vint word) {
+    return (vchannels){(vshort)word & 1023, (vshort)((word >> 10 & 63) | (word >> 20 & 0x3c0))};
 }
 
 INLINE vint pack_factors(vtriple factors) {
-    factors = clamp3(scale3(factors, splat(256)), 1023);
-    return pack_steps(round_int(factors.x), round_int(factors.y), round_int(factors.z));
+    return pack_steps(channels_from(clamp3(scale3(factors, splat(256)), 1023)));
 }
 
 INLINE vtriple unpack_factors(vint word) {
-    return scale3((vtriple){to_float(word >> 16 & 1023), to_float(green_factor(word)), to_float(word & 1023)},
-                  splat(0x1p-8f));
+    return scale3(colour_from(unpack_steps(word)), splat(0x1p-8f));
 }
 
 /* From -0.5 to 0.5: how far a value is from the nearest whole number. */
