@@ -1,105 +1,57 @@
 /* Backgrounds other than a plain colour. They are painted after the opaque surfaces, and only
  * where none of those is. */
-#include "render/kernels/shade.h"
+#include "render/kernels/sky.h"
 
-/* The level at which an image has about one texel to a pixel. */
-static int level_for(const dio_texture *texture, float texels_per_pixel) {
-    int level = 0;
-    while (level + 1 < texture->level_count && texels_per_pixel > 1.5f * (float)(1 << level))
-        level++;
-    return level;
-}
-
-INLINE vtriple as_colour(vtexel texel) {
-    return scale3(colour_from(texel), splat(255 / TEXEL_ONE));
-}
-
-/* Returns which face each direction meets. */
-INLINE vint on_sky_box(vtriple direction, vuv *uv) {
-    vfloat x = direction.x, y = direction.y, z = direction.z;
-    vmask along_x = less(max(absolute(y), absolute(z)), absolute(x)),
-          along_y = ~along_x & less(absolute(z), absolute(y));
-    vfloat major = pick(along_x, x, pick(along_y, y, z)), by_major = 0.5f / major,
-           by_size = absolute(by_major);
-    uv->u = 0.5f + pick(along_x, z * by_major, x * pick(along_y, by_size, -by_major));
-    uv->v = 0.5f - pick(along_y, z * by_major, y * by_size);
-    return pick_int(along_x, splat_int(0), pick_int(along_y, splat_int(2), splat_int(4))) -
-           ((vint)major >> 31);
-}
-
-void sample_sky_box(dio_texture *const faces[6], const vtriple *directions, int count, float focal,
-                    vtriple *colours) {
-    vuv uvs[CHUNK];
-    vint met[CHUNK], least = splat_int(5), greatest = splat_int(0);
-    for (int i = 0; i < count; i++) {
-        met[i] = on_sky_box(directions[i], &uvs[i]);
-        least = min_int(least, met[i]);
-        greatest = max_int(greatest, met[i]);
-    }
-    for (int first = -greatest_lane(-least), last = greatest_lane(greatest), face = first; face <= last;
-         face++) {
-        const dio_texture *image = faces[face];
-        vtexel texels[CHUNK];
-        if (image)
-            sample_level(image, level_for(image, (float)image->levels[0].height / (2 * focal)), uvs, count,
-                         texels);
-        else
-            memset(texels, 0, sizeof texels);
-        for (int i = 0; i < count; i++)
-            colours[i] = face == first
-                             ? as_colour(texels[i])
-                             : pick3(equal_int(met[i], splat_int(face)), as_colour(texels[i]), colours[i]);
-    }
-}
-
-/* Spans in one row of a tile. */
+/* Up to a vector of spans in one row of a tile. */
 typedef struct strip {
-    int y, count, x[CHUNK];
+    int y, count;
+    int32_t spots[LANES];
 } strip;
 
-INLINE vtriple ray_of(const dio_worker *w, const strip *spans, int i, float focal) {
-    return view_ray(w, to_float(spans->x[i] + span_columns()), to_float(spans->y + span_rows()), focal);
-}
-
-static void colour_by_sky_box(const dio_worker *w, const strip *spans, vtriple colours[CHUNK]) {
-    const dio_view *view = &w->pass->view;
-    vtriple directions[CHUNK];
-    for (int i = 0; i < spans->count; i++)
-        directions[i] = transform_direction(view->to_world, ray_of(w, spans, i, sky_focal(view)));
-    sample_sky_box(w->pass->frame->background.images, directions, spans->count, sky_focal(view), colours);
-}
-
-static void colour_by_image(const dio_worker *w, const strip *spans, const dio_texture *image,
-                            vtriple colours[CHUNK]) {
+static void sample_flat_image(const dio_worker *w, const strip *spans, const dio_texture *image,
+                              vtexel *texels) {
     const dio_view *view = &w->pass->view;
     float width = (float)image->levels[0].width, height = (float)image->levels[0].height;
     float texels_per_pixel = DIO_MIN(width / (float)view->width, height / (float)view->height);
-    vuv uvs[CHUNK];
-    vtexel texels[CHUNK];
-    for (int i = 0; i < spans->count; i++) {
-        vtriple from_centre = ray_of(w, spans, i, 1 / texels_per_pixel);
-        uvs[i] = (vuv){0.5f + from_centre.x * (1 / width), 0.5f + from_centre.y * (1 / height)};
-    }
-    sample_level(image, level_for(image, texels_per_pixel), uvs, spans->count, texels);
-    for (int i = 0; i < spans->count; i++)
-        colours[i] = as_colour(texels[i]);
+    vtriple from_centre = ray_through_blocks(w, load_int(spans->spots), 0, 0, 1 / texels_per_pixel);
+    footprints f = {.centre = {0.5f + from_centre.x * (1 / width), 0.5f + from_centre.y * (1 / height)},
+                    .per_x.u = splat(texels_per_pixel / width),
+                    .per_y.v = splat(texels_per_pixel / height)};
+    sampler from = {image, .clamps = true, .filter = DIO_FILTER_BILINEAR};
+    sample_unbent(&from, level_for(image, texels_per_pixel), &f, spans->spots, spans->count, texels);
 }
 
-static void colour_strip(const dio_worker *w, const strip *spans, vtriple colours[CHUNK]) {
+static vint plain_colour(const dio_worker *w, int y) {
     const dio_background *background = &w->pass->frame->background;
-    if (background->kind == DIO_BACKGROUND_SKY_BOX) {
-        colour_by_sky_box(w, spans, colours);
-    } else if (background->kind == DIO_BACKGROUND_IMAGE && background->images[0]) {
-        colour_by_image(w, spans, background->images[0], colours);
-    } else {
-        vfloat down =
-            (to_float(w->tile.top + spans->y + span_rows()) + 0.5f) * (1 / (float)w->pass->view.height);
-        vtriple colour = splat3(background->colour.raw);
-        if (background->kind == DIO_BACKGROUND_GRADIENT)
-            colour = mix3(colour, splat3(background->bottom_colour.raw), down);
+    vfloat down = (to_float(w->tile.top + y + span_rows()) + 0.5f) * (1 / (float)w->pass->view.height);
+    vtriple colour = splat3(background->colour.raw);
+    if (background->kind == DIO_BACKGROUND_GRADIENT)
+        colour = mix3(colour, splat3(background->bottom_colour.raw), down);
+    return w->pass->target->transparent ? splat_int(0) : pack_opaque(scale3(colour, splat(255)));
+}
+
+static void colour_strip(const dio_worker *w, const strip *spans, vint colours[LANES]) {
+    const dio_background *background = &w->pass->frame->background;
+    bool is_box = background->kind == DIO_BACKGROUND_SKY_BOX,
+         is_image = background->kind == DIO_BACKGROUND_IMAGE && background->images[0];
+    if (w->pass->target->transparent || !(is_box || is_image)) {
+        vint colour = plain_colour(w, spans->y);
         for (int i = 0; i < spans->count; i++)
-            colours[i] = scale3(colour, splat(255));
+            colours[i] = colour;
+        return;
     }
+    vtexel texels[LANES];
+    if (is_box) {
+        sky in = {.worker = w};
+        memcpy(in.from_view, w->pass->view.to_world, sizeof in.from_view);
+        sample_sky_box(&in, background->images, spans->spots, spans->count, texels);
+    } else {
+        sample_flat_image(w, spans, background->images[0], texels);
+    }
+    for (int i = 0; i < spans->count; i++)
+        colours[i] = pack_channels(multiply_channels(
+                         texels[i], same_channels(splat_short((int)(255 * 32768 / TEXEL_ONE))))) |
+                     (int32_t)DIO_BLACK;
 }
 
 /* Both are premultiplied. */
@@ -133,15 +85,16 @@ static void draw_overlays(const dio_worker *w) {
 }
 
 static void paint_strip(const dio_worker *w, const strip *spans, bool has_overlays) {
-    vtriple colours[CHUNK];
+    vint colours[LANES];
     colour_strip(w, spans, colours);
     for (int i = 0; i < spans->count; i++) {
-        vint backdrop = w->pass->target->transparent ? splat_int(0) : pack_opaque(colours[i]);
+        vint backdrop = colours[i];
         if (has_overlays)
-            backdrop = over(load_spaced_quads(w->overlays + (size_t)spans->y * DIO_TILE_SIZE + spans->x[i],
-                                              DIO_TILE_SIZE),
-                            backdrop);
-        int32_t *sample = pixel_at(w, spans->x[i], spans->y) + COLOUR_PLANE;
+            backdrop = over(
+                load_spaced_quads(w->overlays + (size_t)spans->y * DIO_TILE_SIZE + spot_x(spans->spots[i]),
+                                  DIO_TILE_SIZE),
+                backdrop);
+        int32_t *sample = pixel_of(w, spans->spots[i]) + COLOUR_PLANE;
         for (int s = 0; s < w->samples; s++, sample += SAMPLE_WORDS)
             store_int_where(sample, equal_int(load_int(sample), splat_int(0)), backdrop);
     }
@@ -162,9 +115,9 @@ void paint_background(dio_worker *w) {
     for (int y = 0; y < w->height; y += SPAN_ROWS)
         for (int x = 0; x < w->width;) {
             strip spans = {.y = y};
-            for (; x < w->width && spans.count < CHUNK; x += BLOCK_SIZE)
+            for (; x < w->width && spans.count < LANES; x += BLOCK_SIZE)
                 if (has_bare_samples(w, x, y))
-                    spans.x[spans.count++] = x;
+                    spans.spots[spans.count++] = x | y << 8;
             if (spans.count)
                 paint_strip(w, &spans, has_overlays);
         }

@@ -135,7 +135,7 @@ static void bin_group(dio_pass *pass, dio_run *run, uint32_t placement_index, ui
     unsigned members = (1u << group->count) - 1;
     if (pass->target && culls && placement->instance->potentially_visible)
         members &= placement->instance->potentially_visible[group_index];
-    if (!pass->target && (blends || !surface->shadow || (surface->layers && surface->layers->is_sky)))
+    if (!pass->target && (blends || !surface->shadow || is_sky(surface)))
         return;
 
     int side = side_drawn(pass, placement, group);

@@ -1,5 +1,6 @@
 /* The stages of an ordinary surface: colour, lightmap, lights, image, glow, reflection, highlights. */
 #include "render/kernels/illuminate.h"
+#include "render/kernels/sample.h"
 
 static void sample_as_image(const dio_worker *w, const chunk *c, const dio_texture *texture,
                             vtexel texels[CHUNK]) {

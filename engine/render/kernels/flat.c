@@ -44,12 +44,11 @@ INLINE void write_see_through(const dio_worker *w, chunk *c, const ingredients *
            per_alpha = splat_short((int)(opacity * (0x1p14f / TEXEL_ONE) + 0.5f)),
            hides = splat_short(surface->blend == DIO_BLEND_ADD ? 0 : 256 * 32768 / SHARE_ONE);
     for (int i = 0, count = c->count; i < count; i++) {
-        vchannels colour = colour_of(false, c, in, i, features);
+        vchannels colour = at_most(colour_of(false, c, in, i, features), 255);
         vshort share = features & PAINT_TEXTURE
                            ? high_product(high_halves(in->texels[i].alpha_green) << 2, per_alpha)
                            : own_share;
-        colour = (vchannels){min_short(colour.red_blue, splat_short(255)),
-                             min_short(colour.alpha_green, splat_short(255))};
+
         vchannels added = multiply_channels(shift_up(colour, 1), same_channels(share)),
                   kept = same_channels(256 - rounded_product(share, hides));
         if (directly) {

@@ -45,6 +45,10 @@ INLINE bool is_lifted(const dio_surface *surface, const dio_cluster *cluster) {
     return surface->wireframe || cluster->corners_used < 3 || (surface->layers && surface->layers->is_decal);
 }
 
+INLINE bool is_sky(const dio_surface *surface) {
+    return surface->layers && surface->layers->is_sky;
+}
+
 INLINE bool surface_blends(const dio_surface *surface) {
     const dio_layers *layers = surface->layers;
     if (!layers)

@@ -125,7 +125,7 @@ void draw_batches(dio_worker *w) {
                        : !w->pass->target      ? NOT_AT_ALL
                        : is_costly(w, surface) ? DEFERRED
                                                : AT_ONCE;
-    set_up(w, is_solid);
+    set_up(w, is_solid && !is_sky(surface));
     w->stats->triangles_set_up += (size_t)w->triangle_count;
 
     int count = (w->triangle_count + BATCH - 1) / BATCH;

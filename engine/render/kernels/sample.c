@@ -11,19 +11,6 @@
 /* Most change by less than this, where ignoring it is as accurate. */
 #define SLIGHT_BEND 0.006f
 
-typedef struct footprints {
-    vuv centre, per_x, per_y;
-    vfloat bend_x, bend_y; /* the change in q from pixel to pixel, as a share of it */
-    vfloat texels_squared; /* of level 0 to a pixel, along x or y, whichever is more; at least 1 */
-} footprints;
-
-INLINE vuv transformed(const sampler *from, vuv uv, float is_point) {
-    vtriple given = {uv.u, uv.v, splat(is_point)};
-    return from->transform
-               ? (vuv){dot3(splat3(from->transform[0]), given), dot3(splat3(from->transform[1]), given)}
-               : uv;
-}
-
 INLINE vuv uv_at(const sampler *from, const pixels *p, vfloat over_q) {
     const plane *u = &p->batch->planes[from->uv];
     return (vuv){plane_at(p, u) * over_q, plane_at(p, u + 1) * over_q};
@@ -75,7 +62,8 @@ typedef struct windows {
     int32_t corners[LANES], strides[LANES];
     int32_t centres[LANES], per_x[LANES], per_y[LANES];
     int32_t bend_x[LANES], bend_y[LANES]; /* in 65536ths, in both halves */
-    unsigned small, bent; /* a bit for each that 4x4 texels would do for, and each with a bend */
+    /* A bit for each that four rows would do for, each that 4x4 texels would, and each with a bend. */
+    unsigned low, small, bent;
 } windows;
 
 typedef struct window_axis {
@@ -112,6 +100,7 @@ INLINE unsigned find_windows(const sampler *from, const footprints *f, const vle
     store_int(found->per_x, paired(u.per_x, v.per_x));
     store_int(found->per_y, paired(u.per_y, v.per_y));
     found->small = mask_bits(u.is_small & v.is_small);
+    found->low = mask_bits(v.is_small);
     found->bent = mask_bits(is_bent);
     if (found->bent) {
         vfloat scale = pick(is_bent, splat(32768), splat(0));
@@ -133,23 +122,28 @@ INLINE vshort places_in_window(const windows *in, size_t i, int32_t spot, bool i
     return (vshort)splat_int(in->centres[i]) + straight - high_product_signed(straight, bend);
 }
 
-INLINE void read_windows(const sampler *from, const windows *in, unsigned chosen, const vuint *places,
-                         vtexel *restrict texels) {
+typedef vtexel window_reader(const dio_pixel *corner, size_t stride, vuint places, weights by);
+
+INLINE void read_each(window_reader *read, const sampler *from, const windows *in, unsigned chosen,
+                      const vuint *places, vtexel *restrict texels) {
     const dio_pixel *all = from->texture->texels;
     vshort precision = precision_of(from);
-    if (chosen & ~in->small) {
-        EACH_BIT (i, chosen)
-            texels[i] = read_window(all + in->corners[i], in->strides[i], places[i],
-                                    weights_at(places[i], precision));
-    } else {
-        EACH_BIT (i, chosen)
-            texels[i] = read_small_window(all + in->corners[i], in->strides[i], places[i],
-                                          weights_at(places[i], precision));
-    }
+    EACH_BIT (i, chosen)
+        texels[i] = read(all + in->corners[i], in->strides[i], places[i], weights_at(places[i], precision));
+}
+
+INLINE void read_windows(const sampler *from, const windows *in, unsigned chosen, const vuint *places,
+                         vtexel *texels) {
+    if (!(chosen & ~in->small))
+        read_each(read_small_window, from, in, chosen, places, texels);
+    else if (!(chosen & ~in->low))
+        read_each(read_low_window, from, in, chosen, places, texels);
+    else
+        read_each(read_window, from, in, chosen, places, texels);
 }
 
 /* Returns a bit for each of the chosen spans that it could not read. */
-static unsigned read_by_footprints(const sampler *from, const footprints *f, const vlevel *levels,
+INLINE unsigned read_by_footprints(const sampler *from, const footprints *f, const vlevel *levels,
                                    const int32_t *spots, unsigned chosen, vtexel *texels) {
     windows found;
     vuint places[LANES];
@@ -261,10 +255,26 @@ void sample_chunk(const chunk *c, const sampler *from, const vuv *given, vtexel 
     }
 }
 
-void sample_level(const dio_texture *texture, int level, const vuv *uvs, int count, vtexel *texels) {
-    sampler from = {.texture = texture, .clamps = true, .filter = DIO_FILTER_BILINEAR};
-    vlevel levels = levels_of(texture, splat_int(level));
-    for (int first = 0; first < count; first += LANES)
-        read_by_coordinates(&from, &levels, uvs + first, mask_bits(first_lanes(count - first)),
-                            texels + first);
+unsigned sample_footprints(const sampler *from, int level, const footprints *f, const int32_t *spots,
+                           unsigned chosen, vtexel *texels) {
+    vlevel levels = levels_of(from->texture, splat_int(level));
+    return read_by_footprints(from, f, &levels, spots, chosen, texels);
+}
+
+void sample_coordinates(const sampler *from, int level, const vuv *uvs, unsigned chosen, vtexel *texels) {
+    vlevel levels = levels_of(from->texture, splat_int(level));
+    read_by_coordinates(from, &levels, uvs, chosen, texels);
+}
+
+void sample_unbent(const sampler *from, int level, const footprints *f, const int32_t *spots, int count,
+                   vtexel *texels) {
+    footprints moved = {.centre = transformed(from, f->centre, 1),
+                        .per_x = transformed(from, f->per_x, 0),
+                        .per_y = transformed(from, f->per_y, 0)};
+    unsigned unread = sample_footprints(from, level, &moved, spots, mask_bits(first_lanes(count)), texels);
+    vuv uvs[LANES];
+    EACH_BIT (i, unread)
+        uvs[i] = across_footprint(&moved, (int)i, spots[i]);
+    if (unread)
+        sample_coordinates(from, level, uvs, unread, texels);
 }

@@ -53,6 +53,10 @@ INLINE vtriple planes_at(const pixels *p, plane_name name) {
                      plane_at(p, &b->planes[name + 2])};
 }
 
+typedef struct vuv {
+    vfloat u, v;
+} vuv;
+
 /* Channels run to TEXEL_ONE. */
 typedef vchannels vtexel;
 
@@ -60,33 +64,10 @@ INLINE vfloat texel_alpha(vtexel texel) {
     return to_float((vint)((vuint)texel.alpha_green >> 16));
 }
 
-typedef struct vuv {
-    vfloat u, v;
-} vuv;
-
-/* A texture, and the planes by which its mip level is chosen. */
-typedef struct sampler {
-    const dio_texture *texture;
-    bool clamps, has_one_level;
-    dio_filter filter;
-    plane_name uv, q;
-    const float (*transform)[3]; /* of those planes' coordinates, or NULL */
-} sampler;
-
 void interpolate(const chunk *c, plane_name name, vfloat values[CHUNK]) KERNEL(interpolate);
 void interpolate_uvs(const chunk *c, plane_name name, vuv uvs[CHUNK]) KERNEL(interpolate_uvs);
 void interpolate_triples(const chunk *c, plane_name name, bool is_graded, vtriple values[CHUNK])
     KERNEL(interpolate_triples);
-
-/* At the `given` coordinates, or if that is NULL at the sampler's planes'. */
-void sample_chunk(const chunk *c, const sampler *from, const vuv *given, vtexel texels[CHUNK])
-    KERNEL(sample_chunk);
-/* Bilinear and clamped, for images that lie on no triangle. */
-void sample_level(const dio_texture *texture, int level, const vuv *uvs, int count, vtexel *texels)
-    KERNEL(sample_level);
-/* For up to CHUNK vectors of directions, of any length. A missing face is black. */
-void sample_sky_box(dio_texture *const faces[6], const vtriple *directions, int count, float focal,
-                    vtriple *colours) KERNEL(sample_sky_box);
 
 /* From start to finish, for paint that is the same all over a triangle but for its image and lightmap. */
 void shade_flat(dio_worker *w, chunk *c) KERNEL(shade_flat);
@@ -122,9 +103,4 @@ INLINE vtriple ray_through(const dio_worker *w, const pixels *p, float focal) {
 
 INLINE vfloat distance_of(const dio_view *view, const pixels *p, vfloat over_q) {
     return view->parallel ? view->depth_origin - plane_at(p, &p->batch->depth) : over_q;
-}
-
-/* Even a parallel view sees its sky in perspective. */
-INLINE float sky_focal(const dio_view *view) {
-    return view->parallel ? (float)view->height : view->focal;
 }

@@ -1,6 +1,6 @@
 /* texels.h: bilinear filtering in 16-bit integers, with 128 steps across a texel and 256 down. */
 #pragma once
-#include "render/kernels/shade.h"
+#include "render/kernels/sample.h"
 
 /* A mip level for each lane. */
 typedef struct vlevel {
@@ -79,11 +79,10 @@ INLINE weights by_parity(weights by, vuint places) {
 }
 
 #if LANES > 4
-/* Where the places' top left texels are in a table, given how many rows share a row of it. */
-INLINE vint index_in_rows(vuint places, int row_length, int rows_shift) {
-    vshort whole = (vshort)places >> PLACE_BITS;
-    return weigh_halves(rows_shift ? whole & (vshort)splat_int(0x60007) : whole,
-                        splat_int(row_length >> rows_shift << 16 | 1));
+/* Where the places' top left texels are in a table that holds every row, or every other. */
+INLINE vint index_in_rows(vuint places, int row_length, int row_step) {
+    vshort whole = (vshort)places >> PLACE_BITS & (vshort)splat_int(-row_step * 0x10000 | 0xffff);
+    return weigh_halves(whole, splat_int(row_length / row_step << 16 | 1));
 }
 
 /* Looks up as many rows of four texels as a vector holds, pairing them up before they are spread out. */
@@ -98,7 +97,7 @@ INLINE texel_pair fetch_pair(const dio_pixel *first, size_t stride, vint index) 
 INLINE vtexel read_window(const dio_pixel *corner, size_t stride, vuint places, weights by) {
 #ifdef HAS_WINDOWS
     vwindow even = load_window(corner, 2 * stride), odd = load_window(corner + stride, 2 * stride);
-    vint in_odd = index_in_rows(places, 8, 1),
+    vint in_odd = index_in_rows(places, 8, 2),
          in_even = pick_int(negative((vint)places << 3), in_odd + 8, in_odd);
     return filter_rows(pair_up(fetch_window(even, in_even), fetch_window(even, in_even + 1)),
                        pair_up(fetch_window(odd, in_odd), fetch_window(odd, in_odd + 1)),
@@ -110,13 +109,38 @@ INLINE vtexel read_window(const dio_pixel *corner, size_t stride, vuint places, 
 #endif
 }
 
+#if LANES == 8
+/* From a row of eight texels, or from the next for places that are at least `from_row` down. */
+INLINE texel_pair fetch_either(const dio_pixel *first, size_t stride, vuint places, int from_row) {
+    vint column = (vint)places >> PLACE_BITS, one = load_int(first), other = load_int(first + stride);
+    vmask is_first = less_int((vint)places, splat_int(from_row << (16 + PLACE_BITS)));
+    return pair_up(pick_int(is_first, permute(one, column), permute(other, column)),
+                   pick_int(is_first, permute(one, column + 1), permute(other, column + 1)));
+}
+#endif
+
+/* The same for places under 3 down, as on a wall seen from the side. */
+INLINE vtexel read_low_window(const dio_pixel *corner, size_t stride, vuint places, weights by) {
+#ifdef HAS_WINDOWS
+    vwindow rows = load_window(corner, stride);
+    vint at = index_in_rows(places, 8, 1);
+    return filter_rows(pair_up(fetch_window(rows, at), fetch_window(rows, at + 1)),
+                       pair_up(fetch_window(rows, at + 8), fetch_window(rows, at + 9)), by);
+#elif LANES == 8
+    return filter_rows(fetch_either(corner, 2 * stride, places, 1),
+                       fetch_either(corner + stride, 2 * stride, places, 2), by_parity(by, places));
+#else
+    return read_window(corner, stride, places, by);
+#endif
+}
+
 /* The same for places under 3, as most are when a texture is magnified. */
 INLINE vtexel read_small_window(const dio_pixel *corner, size_t stride, vuint places, weights by) {
 #if LANES == 16
-    vint upper = index_in_rows(places, 4, 0);
+    vint upper = index_in_rows(places, 4, 1);
     return filter_rows(fetch_pair(corner, stride, upper), fetch_pair(corner, stride, upper + 4), by);
 #elif LANES == 8
-    vint in_odd = index_in_rows(places, 4, 1), in_even = in_odd + (vint)(places >> 26 & 4);
+    vint in_odd = index_in_rows(places, 4, 2), in_even = in_odd + (vint)(places >> 26 & 4);
     return filter_rows(fetch_pair(corner, 2 * stride, in_even),
                        fetch_pair(corner + stride, 2 * stride, in_odd), by_parity(by, places));
 #else

@@ -66,7 +66,7 @@ static void clear(const dio_worker *w) {
 
 /* The z-buffer is its own occlusion test: a cluster that shows is found out within a row or two,
  * and one that does not is far cheaper to rule out than to draw. */
-static bool is_hidden(const dio_worker *w, uint32_t bin) {
+static bool is_hidden(dio_worker *w, uint32_t bin) {
     int32_t low = w->pass->top_lefts.items[bin], high = w->pass->bottom_rights.items[bin];
     int left = DIO_MAX((low & 0xffff) - w->tile.left, 0) & -BLOCK_SIZE,
         top = DIO_MAX((low >> 16) - w->tile.top, 0) & -BLOCK_SIZE;
@@ -74,7 +74,14 @@ static bool is_hidden(const dio_worker *w, uint32_t bin) {
         bottom = DIO_MIN(high >> 16, w->tile.bottom) - w->tile.top;
     int row_words = ((right - left) / BLOCK_SIZE + 1) * w->samples * SAMPLE_WORDS;
     vfloat nearest = splat(w->pass->bins.items[bin].nearest);
+    int count = (right - left) / BLOCK_SIZE + 1;
     for (int y = top; y <= bottom; y += BLOCK_SIZE) {
+        float *known = w->known_depths[y / BLOCK_SIZE] + left / BLOCK_SIZE;
+        vmask is_unknown = first_lanes(0);
+        for (int i = 0; i < count; i += LANES)
+            is_unknown |= first_lanes(count - i) & less(load(known + i), nearest);
+        if (!any(is_unknown))
+            continue;
         vfloat farthest = nearest;
         for (const int32_t *sample = pixel_at(w, left, y), *end = sample + row_words; sample < end;
              sample += SAMPLE_WORDS)
@@ -82,6 +89,9 @@ static bool is_hidden(const dio_worker *w, uint32_t bin) {
                 farthest = min(farthest, (vfloat)load_int(sample + DEPTH_PLANE + i));
         if (any(less(farthest, nearest)))
             return false;
+        for (int i = 0; i < count; i += LANES)
+            store_int_where((int32_t *)known + i, first_lanes(count - i),
+                            (vint)max(load(known + i), nearest));
     }
     return true;
 }
@@ -169,6 +179,7 @@ void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect tile, dio_frame_sta
     collect_lights(w);
     w->rows_prefetched = 0;
     clear(w);
+    memset(w->known_depths, 0, sizeof w->known_depths);
     draw_bins(w, false);
     shade_deferred(w);
     if (!is_plain)

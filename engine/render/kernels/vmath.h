@@ -144,6 +144,20 @@ INLINE vchannels add_channels(vchannels a, vchannels b) {
     return (vchannels){a.red_blue + b.red_blue, a.alpha_green + b.alpha_green};
 }
 
+INLINE vchannels subtract_channels(vchannels a, vchannels b) {
+    return (vchannels){a.red_blue - b.red_blue, a.alpha_green - b.alpha_green};
+}
+
+INLINE vchannels at_most(vchannels a, int limit) {
+    return (vchannels){min_short(a.red_blue, splat_short(limit)),
+                       min_short(a.alpha_green, splat_short(limit))};
+}
+
+INLINE vchannels pick_channels(vmask mask, vchannels a, vchannels b) {
+    return (vchannels){(vshort)pick_int(mask, (vint)a.red_blue, (vint)b.red_blue),
+                       (vshort)pick_int(mask, (vint)a.alpha_green, (vint)b.alpha_green)};
+}
+
 INLINE vchannels shift_up(vchannels a, int bits) {
     return (vchannels){a.red_blue << bits, a.alpha_green << bits};
 }

@@ -107,6 +107,7 @@ struct dio_worker {
     int32_t clear_colour;
     int32_t *blocks;
     int32_t row_offsets[DIO_TILE_SIZE], column_offsets[DIO_TILE_SIZE];
+    float known_depths[DIO_TILE_SIZE / BLOCK_SIZE + 1][DIO_TILE_SIZE / BLOCK_SIZE];
     int32_t *overlays; /* stars and the underlay, in rows of DIO_TILE_SIZE */
     sheet *sheets;
     uint8_t sheet_counts[TILE_PIXELS / LANES];
