@@ -14,29 +14,55 @@ static destination place_in(const dio_worker *w, void *pixels, int stride) {
 }
 
 /* Stores a vector of a row, or as much of it as the row has room for. */
-INLINE void put(destination to, int x, int y, int width, vint values) {
-    char *place = to.first + y * to.row_bytes + sizeof(int32_t) * x;
-    if (x + LANES <= width) {
+INLINE void put(char *place, int room, vint values) {
+    if (room >= LANES) {
         memcpy(place, &values, sizeof values);
     } else {
         int32_t last[LANES];
         store_int(last, values);
-        memcpy(place, last, sizeof *last * (width - x));
+        memcpy(place, last, sizeof *last * room);
     }
 }
 
-static void fill(const dio_worker *w, destination to, vint value) {
-    for (int y = 0, width = w->width, height = w->height; y < height; y++)
+INLINE void fill_rows(destination to, int width, int height, vint value) {
+    for (int y = 0; y < height; y++)
+#pragma GCC unroll 8
         for (int x = 0; x < width; x += LANES)
-            put(to, x, y, width, value);
+            put(to.first + y * to.row_bytes + sizeof(int32_t) * x, width - x, value);
 }
 
-static void copy_plane(const dio_worker *w, int plane_offset, destination to) {
-    size_t block_words = (size_t)w->samples * SAMPLE_WORDS;
-    for (int y = 0, width = w->width, height = w->height; y < height; y++) {
-        const int32_t *from = pixel_at(w, 0, y) + plane_offset;
-        for (int x = 0; x < width; x += LANES, from += block_words * (LANES / BLOCK_SIZE))
-            put(to, x, y, width, load_spaced_quads(from, block_words));
+static void fill(const dio_worker *w, destination to, vint value) {
+    if (w->width == DIO_TILE_SIZE)
+        fill_rows(to, DIO_TILE_SIZE, w->height, value);
+    else
+        fill_rows(to, w->width, w->height, value);
+}
+
+/* A row of blocks. While they are in the cache, their plane is cleared for the next tile. */
+INLINE void move_blocks(int32_t *from, int samples, destination to, int width, int rows, vint cleared) {
+    size_t block_words = (size_t)samples * SAMPLE_WORDS;
+    for (int x = 0; x < width; x += LANES, from += block_words * (LANES / BLOCK_SIZE)) {
+#pragma GCC unroll 4
+        for (int y = 0; y < rows; y++)
+            put(to.first + y * to.row_bytes + sizeof(int32_t) * x, width - x,
+                load_spaced_quads(from + y * BLOCK_SIZE, block_words));
+#pragma GCC unroll 4
+        for (int i = 0; i < samples * LANES / BLOCK_SIZE; i++)
+#pragma GCC unroll 4
+            for (int k = 0; k < BLOCK_PIXELS; k += LANES)
+                store_int(from + i * SAMPLE_WORDS + k, cleared);
+    }
+}
+
+static void move_plane(const dio_worker *w, int plane_offset, destination to) {
+    vint cleared = splat_int(w->left_clear.value);
+    for (int y = 0; y < w->height; y += BLOCK_SIZE, to.first += BLOCK_SIZE * to.row_bytes) {
+        int32_t *from = pixel_at(w, 0, y) + plane_offset;
+        int rows = DIO_MIN(w->height - y, BLOCK_SIZE);
+        if (w->samples == 1 && w->width == DIO_TILE_SIZE && rows == BLOCK_SIZE)
+            move_blocks(from, 1, to, DIO_TILE_SIZE, BLOCK_SIZE, cleared);
+        else
+            move_blocks(from, w->samples, to, w->width, rows, cleared);
     }
 }
 
@@ -85,15 +111,15 @@ static void measure_distances(const dio_worker *w) {
 void blit(dio_worker *w) {
     const dio_target *target = w->pass->target;
     if (!target) {
-        copy_plane(w, DEPTH_PLANE, place_in(w, w->pass->shadow_map->depths, w->pass->view.width));
+        move_plane(w, DEPTH_PLANE, place_in(w, w->pass->shadow_map->depths, w->pass->view.width));
         return;
     }
     if (w->samples > 1)
         resolve(w);
-    copy_plane(w, COLOUR_PLANE, place_in(w, target->image.pixels, target->image.stride));
+    move_plane(w, COLOUR_PLANE, place_in(w, target->image.pixels, target->image.stride));
     if (target->depth) {
         measure_distances(w);
-        copy_plane(w, DEPTH_PLANE, place_in(w, target->depth, target->image.width));
+        move_plane(w, DEPTH_PLANE, place_in(w, target->depth, target->image.width));
     }
 }
 

@@ -40,15 +40,20 @@ static void shade_run(dio_worker *w, const span_run *run) {
 }
 
 /* A pixel with any sample left keeps them all here, so that where it is shaded does not depend on when. */
-static void give_up_taken_pixels(dio_worker *w, const span_run *run) {
-    const int32_t *orders = run->batches[run->number].order;
-    for (int i = run->first, end = run->end, samples = w->samples; i < end; i++) {
-        int32_t spot = w->spans.spots[i];
-        vmask is_held = first_lanes(0);
-        for (int s = 0; s < samples; s++)
-            is_held |= is_held_by(pixel_of(w, spot) + s * SAMPLE_WORDS, orders[spot_triangle(spot) % BATCH]);
-        for (int s = 0; s < samples; s++)
-            w->won[s][i] &= (int32_t)mask_bits(is_held);
+INLINE void give_up_taken_pixels(dio_worker *w, const span_run *run, int samples) {
+    const int32_t *blocks = w->blocks;
+    for (int first = run->first, end = run->end; first < end; first += LANES) {
+        vint spots = load_int(w->spans.spots + first);
+        int32_t offsets[LANES], orders[LANES];
+        store_int(offsets, offsets_of(spots, samples));
+        store_int(orders, fetch16_int(run->batches[run->number].order, triangles_of(spots)));
+        for (int i = 0, count = DIO_MIN(end - first, LANES); i < count; i++) {
+            vmask is_held = first_lanes(0);
+            for (int s = 0; s < samples; s++)
+                is_held |= is_held_by(blocks + offsets[i] + s * SAMPLE_WORDS, orders[i]);
+            for (int s = 0; s < samples; s++)
+                w->won[s][first + i] &= (int32_t)mask_bits(is_held);
+        }
     }
 }
 
@@ -69,7 +74,10 @@ static void empty_span_queue(dio_worker *w) {
     bool draws_edges = w->draws_edges;
     DIO_EACH (run, w->deferred) {
         return_to(w, run, false);
-        give_up_taken_pixels(w, run);
+        if (w->samples == 1)
+            give_up_taken_pixels(w, run, 1);
+        else
+            give_up_taken_pixels(w, run, w->samples);
         shade_run(w, run);
     }
     if (w->deferred.count)

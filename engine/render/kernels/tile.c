@@ -47,21 +47,53 @@ static void lay_out_blocks(dio_worker *w, int samples) {
     }
 }
 
-static void clear(const dio_worker *w) {
-    /* Nothing ties with an infinite depth, so then the old order can stay. */
-    bool clears_order = isfinite(w->pass->view.clear_depth), clears_colour = w->pass->target;
-    vint depth = (vint)splat(w->pass->view.clear_depth), colour = splat_int(w->clear_colour);
-    int row_words = (w->width + BLOCK_SIZE - 1) / BLOCK_SIZE * w->samples * SAMPLE_WORDS;
-    for (int y = 0; y < w->height; y += BLOCK_SIZE)
-        for (int32_t *sample = pixel_at(w, 0, y), *end = sample + row_words; sample < end;
+static void clear_plane(const dio_worker *w, int plane_offset, int32_t value, int width, int height) {
+    int row_words = (width + BLOCK_SIZE - 1) / BLOCK_SIZE * w->samples * SAMPLE_WORDS;
+    for (int y = 0; y < height; y += BLOCK_SIZE)
+#pragma GCC unroll 4
+        for (int32_t *sample = pixel_at(w, 0, y) + plane_offset, *end = sample + row_words; sample < end;
              sample += SAMPLE_WORDS)
-            for (int i = 0; i < BLOCK_PIXELS; i += LANES) {
-                store_int(sample + DEPTH_PLANE + i, depth);
-                if (clears_order)
-                    store_int(sample + ORDER_PLANE + i, splat_int(0));
-                if (clears_colour)
-                    store_int(sample + COLOUR_PLANE + i, colour);
-            }
+#pragma GCC unroll 4
+            for (int i = 0; i < BLOCK_PIXELS; i += LANES)
+                store_int(sample + i, splat_int(value));
+}
+
+static void clear(dio_worker *w) {
+    const dio_pass *pass = w->pass;
+    int32_t depth = ((vint)splat(pass->view.clear_depth))[0];
+    cleared_plane wanted = {pass->target ? COLOUR_PLANE : DEPTH_PLANE, pass->target ? w->clear_colour : depth,
+                            pass->tile_size, w->samples};
+    if (memcmp(&wanted, &w->left_clear, sizeof wanted) != 0)
+        clear_plane(w, wanted.offset, wanted.value, wanted.size, wanted.size);
+    w->left_clear = wanted;
+    if (pass->target)
+        clear_plane(w, DEPTH_PLANE, depth, w->width, w->height);
+    /* Nothing ties with an infinite depth, so then the old order can stay. */
+    if (isfinite(pass->view.clear_depth))
+        clear_plane(w, ORDER_PLANE, 0, w->width, w->height);
+    for (int i = 0; i < pass->tile_size / BLOCK_SIZE * TILE_BLOCKS_ACROSS; i += LANES)
+        store(w->known_depths + i, splat(pass->view.clear_depth));
+}
+
+/* Whether every sample in a row of blocks is at least so near. A row that is stays so, and is not read
+ * again for anything farther. */
+INLINE bool row_hides(dio_worker *w, int left, int y, int count, vfloat nearest) {
+    float *known = &w->known_depths[y / BLOCK_SIZE * TILE_BLOCKS_ACROSS + left / BLOCK_SIZE];
+    vmask is_unknown = first_lanes(0);
+    for (int i = 0; i < count; i += LANES)
+        is_unknown |= first_lanes(count - i) & less(load(known + i), nearest);
+    if (!any(is_unknown))
+        return true;
+    vfloat farthest = nearest;
+    const int32_t *sample = pixel_at(w, left, y) + DEPTH_PLANE;
+    for (int rest = count * w->samples; rest > 0; rest--, sample += SAMPLE_WORDS)
+        for (int i = 0; i < BLOCK_PIXELS; i += LANES)
+            farthest = min(farthest, (vfloat)load_int(sample + i));
+    if (any(less(farthest, nearest)))
+        return false;
+    for (int i = 0; i < count; i += LANES)
+        store(known + i, max(load(known + i), pick(first_lanes(count - i), nearest, splat(-INFINITY))));
+    return true;
 }
 
 /* The z-buffer is its own occlusion test: a cluster that shows is found out within a row or two,
@@ -72,27 +104,10 @@ static bool is_hidden(dio_worker *w, uint32_t bin) {
         top = DIO_MAX((low >> 16) - w->tile.top, 0) & -BLOCK_SIZE;
     int right = DIO_MIN(high & 0xffff, w->tile.right) - w->tile.left,
         bottom = DIO_MIN(high >> 16, w->tile.bottom) - w->tile.top;
-    int row_words = ((right - left) / BLOCK_SIZE + 1) * w->samples * SAMPLE_WORDS;
     vfloat nearest = splat(w->pass->bins.items[bin].nearest);
-    int count = (right - left) / BLOCK_SIZE + 1;
-    for (int y = top; y <= bottom; y += BLOCK_SIZE) {
-        float *known = w->known_depths[y / BLOCK_SIZE] + left / BLOCK_SIZE;
-        vmask is_unknown = first_lanes(0);
-        for (int i = 0; i < count; i += LANES)
-            is_unknown |= first_lanes(count - i) & less(load(known + i), nearest);
-        if (!any(is_unknown))
-            continue;
-        vfloat farthest = nearest;
-        for (const int32_t *sample = pixel_at(w, left, y), *end = sample + row_words; sample < end;
-             sample += SAMPLE_WORDS)
-            for (int i = 0; i < BLOCK_PIXELS; i += LANES)
-                farthest = min(farthest, (vfloat)load_int(sample + DEPTH_PLANE + i));
-        if (any(less(farthest, nearest)))
+    for (int y = top; y <= bottom; y += BLOCK_SIZE)
+        if (!row_hides(w, left, y, (right - left) / BLOCK_SIZE + 1, nearest))
             return false;
-        for (int i = 0; i < count; i += LANES)
-            store_int_where((int32_t *)known + i, first_lanes(count - i),
-                            (vint)max(load(known + i), nearest));
-    }
     return true;
 }
 
@@ -179,7 +194,6 @@ void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect tile, dio_frame_sta
     collect_lights(w);
     w->rows_prefetched = 0;
     clear(w);
-    memset(w->known_depths, 0, sizeof w->known_depths);
     draw_bins(w, false);
     shade_deferred(w);
     if (!is_plain)

@@ -19,8 +19,9 @@ enum {
     /* A span is the part of a block that one vector holds: four pixels by this many. */
     SPAN_ROWS = LANES / BLOCK_SIZE,
     TILE_PIXELS = DIO_TILE_SIZE * DIO_TILE_SIZE,
+    TILE_BLOCKS_ACROSS = DIO_TILE_SIZE / BLOCK_SIZE,
     /* One more than a tile needs, so that a column of blocks is spread over the cache's sets. */
-    ROW_BLOCKS = DIO_TILE_SIZE / BLOCK_SIZE + 1,
+    ROW_BLOCKS = TILE_BLOCKS_ACROSS + 1,
     TILE_BLOCKS = ROW_BLOCKS * DIO_TILE_SIZE / BLOCK_SIZE,
     TILE_SPANS = TILE_PIXELS / LANES,
     BATCHES = DIO_CLUSTER_TRIANGLES / BATCH,
@@ -73,6 +74,12 @@ typedef struct sheet {
     vint added, kept; /* the pixel becomes added + kept x what is behind; added's top byte is the samples */
 } sheet;
 
+/* The plane that the blit reads, and clears again behind it. */
+typedef struct cleared_plane {
+    int32_t offset, value;
+    int32_t size, samples; /* of the tiles */
+} cleared_plane;
+
 struct dio_worker {
     /* The cluster's vertices on the screen. */
     ALIGNED int32_t x[DIO_CLUSTER_VERTICES];
@@ -107,7 +114,8 @@ struct dio_worker {
     int32_t clear_colour;
     int32_t *blocks;
     int32_t row_offsets[DIO_TILE_SIZE], column_offsets[DIO_TILE_SIZE];
-    float known_depths[DIO_TILE_SIZE / BLOCK_SIZE + 1][DIO_TILE_SIZE / BLOCK_SIZE];
+    cleared_plane left_clear;
+    ALIGNED float known_depths[TILE_PIXELS / BLOCK_PIXELS + LANES]; /* no sample of the block is farther */
     int32_t *overlays; /* stars and the underlay, in rows of DIO_TILE_SIZE */
     sheet *sheets;
     uint8_t sheet_counts[TILE_PIXELS / LANES];
