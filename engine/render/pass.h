@@ -21,6 +21,8 @@ typedef struct dio_placement {
     /* The eye in the mesh's space, as (x, y, z, 1); a parallel view's is a direction, with 0. */
     float eye[4];
     const dio_instance *instance;
+    const dio_surface *surfaces; /* these two are the instance's, kept here to save a trip to it */
+    const dio_probe *probe;
     const dio_clusters *clusters; /* as posed */
     const int32_t *baked;         /* see DIO_BAKED_PER_CLUSTER; or NULL */
     uint32_t first_order;         /* its polygons' places in the drawing order count from here */
@@ -38,6 +40,7 @@ typedef struct dio_bin {
     uint16_t distance; /* of its middle, coarsely: tiles draw in this order */
     uint8_t member;    /* of the group */
     int8_t facing;     /* draw only triangles whose area on the screen has this sign; 0 for all */
+    uint8_t wireframe; /* a dio_wireframe */
     bool may_clip, blends;
     bool is_of_large_mesh; /* which will not be in the cache */
 } dio_bin;

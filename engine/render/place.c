@@ -192,6 +192,8 @@ void dio_place(dio_pass *pass, const dio_keepsakes *keepsakes, size_t index) {
     const dio_instance *instance = &pass->frame->instances[number];
     dio_placement *placement = &pass->placements.items[index];
     placement->instance = instance;
+    placement->surfaces = instance->surfaces;
+    placement->probe = instance->probe;
     placement->first_order = pass->first_orders.items[index];
     placement->clusters = instance->pose
                               ? posed_clusters(pass, keepsakes->by_instance.items[number], instance)

@@ -37,7 +37,7 @@ typedef struct batch {
     float weights[3][3][BATCH]; /* of pieces: each corner as a mix of the original's three */
 
     int32_t left[BATCH], top[BATCH], right[BATCH], bottom[BATCH]; /* pixels it may cover, in the tile */
-    int32_t winding[BATCH]; /* -1 counter-clockwise on the screen, else 0 */
+    float area[BATCH]; /* twice, in square subpixels; negative if counter-clockwise on the screen */
     int32_t order[BATCH];
     float nearest[BATCH]; /* no sample of it has a greater depth, slack included */
     float slack[BATCH];   /* depths closer than this count as equal */
@@ -48,3 +48,8 @@ typedef struct batch {
     unsigned large, small; /* a bit to each triangle that covers anything */
     bool is_lit;
 } ALIGNED batch;
+
+/* -1 where a triangle is counter-clockwise on the screen, else 0. */
+INLINE vint windings(const batch *b, int first) {
+    return load_int(b->area + first) >> 31;
+}

@@ -139,8 +139,14 @@ static void bin_group(dio_pass *pass, dio_run *run, uint32_t placement_index, ui
         return;
 
     int side = side_drawn(pass, placement, group);
-    bool lifted = is_lifted(surface, &placement->clusters->clusters.items[group->first]);
-    float margin = lifted ? 1 : 0.125f, raised = 1 + 2 * LARGEST_SLACK + (lifted ? LARGEST_LIFT : 0);
+    const dio_cluster *clusters = &placement->clusters->clusters.items[group->first];
+    dio_wireframe wireframe = clusters->corners_used < 3 ? DIO_WIRE_ONLY : surface->wireframe;
+    bool lifted = is_lifted(surface, clusters);
+    /* With one sample, a pixel counts only if the box reaches its centre. */
+    float margin = lifted              ? 1
+                   : view->samples > 1 ? 0.125f
+                                       : -0.375f,
+          raised = 1 + 2 * LARGEST_SLACK + (lifted ? LARGEST_LIFT : 0);
     for (int first = 0; members >> first; first += LANES) {
         vmask kept = mask_from_bits(members >> first);
         if (culls)
@@ -156,6 +162,7 @@ static void bin_group(dio_pass *pass, dio_run *run, uint32_t placement_index, ui
              right = pixel_holding(o.right + margin, view->width);
         vint top = pixel_holding(o.top - margin, view->height),
              bottom = pixel_holding(o.bottom + margin, view->height);
+        kept &= ~negative((right - left) | (bottom - top));
         vfloat nearest = raised * (view->parallel ? view->depth_origin - o.nearest : 1 / o.nearest);
         vint distance = (vint)(o.nearest + o.farthest) >> 15;
         unsigned clipped = mask_bits(may_need_clipping(view, &o));
@@ -164,13 +171,14 @@ static void bin_group(dio_pass *pass, dio_run *run, uint32_t placement_index, ui
             pass->top_lefts.items[index] = left[lane] | top[lane] << 16;
             pass->bottom_rights.items[index] = right[lane] | bottom[lane] << 16;
             pass->bins.items[index] = (dio_bin){
-                .cluster = &placement->clusters->clusters.items[group->first + first + lane],
+                .cluster = &clusters[first + lane],
                 .placement = placement_index,
                 .group = group_index,
                 .nearest = nearest[lane],
                 .distance = (uint16_t)distance[lane],
                 .member = (uint8_t)(first + lane),
                 .facing = (int8_t)(placement->mirrored ? side : -side),
+                .wireframe = (uint8_t)wireframe,
                 .may_clip = clipped >> lane & 1,
                 .blends = blends,
                 .is_of_large_mesh = placement->clusters->groups.count > DIO_RUN_GROUPS,

@@ -21,6 +21,15 @@ INLINE int tile_origin(int first_pixel) {
     return first_pixel * DIO_SUBPIXELS + DIO_SUBPIXELS / 2;
 }
 
+/* Culling needs only 16 bits of each coordinate. They count from this many pixels before the tile, and
+ * stop about as far past it. */
+enum { SURROUND = 64, SURROUND_SUBPIXELS = SURROUND * DIO_SUBPIXELS };
+
+INLINE vint near_tile(vint subpixels) {
+    return min_int(max_int(subpixels + SURROUND_SUBPIXELS, splat_int(0)),
+                   splat_int(UINT16_MAX - DIO_SUBPIXELS));
+}
+
 INLINE void transform(dio_worker *w, bool with_outcodes) {
     const dio_view *view = &w->pass->view;
     const float *positions = w->cluster->positions;
@@ -32,8 +41,10 @@ INLINE void transform(dio_worker *w, bool with_outcodes) {
     for (int i = 0; i < count; i += LANES) {
         vtriple at = transform_point(to_view, load3(positions + i, row));
         vfloat q = view->parallel ? splat(1) : 1 / at.z, x = at.x * focal * q, y = at.y * focal * q;
-        store_int(w->x + i, round_int(x) + centre_x);
-        store_int(w->y + i, round_int(y) + centre_y);
+        vint snapped_x = round_int(x) + centre_x, snapped_y = round_int(y) + centre_y;
+        store_int(w->x + i, snapped_x);
+        store_int(w->y + i, snapped_y);
+        store_int(w->pairs + i, near_tile(snapped_x) | near_tile(snapped_y) << 16);
         store(w->depth + i, view->parallel ? view->depth_origin - at.z : q);
         if (with_outcodes)
             store_int(w->outcodes + i, outcode(w, at, x, y));
@@ -44,12 +55,28 @@ typedef struct survivors {
     int whole, to_clip;
 } survivors;
 
-/* Keeps the triangles that face the right way and whose bounds hold a sample of the tile. */
+/* Whether a triangle's box holds a sample of the tile, and it faces the right way. One so broad that a
+ * corner may have been held back is given the benefit of the doubt. */
+INLINE vmask may_show(vshort a, vshort b, vshort c, const tile_limits *limits, int facing) {
+    vshort low = min_short(min_short(a, b), c), high = max_short(max_short(a, b), c);
+    vshort first =
+               max_short((low + splat_short(DIO_SUBPIXELS - 1 - limits->sample_reach)) >> DIO_SUBPIXEL_BITS,
+                         splat_short(SURROUND)),
+           last = min_short(
+               (high + splat_short(limits->sample_reach)) >> DIO_SUBPIXEL_BITS,
+               (vshort)paired(splat_int(SURROUND + limits->right), splat_int(SURROUND + limits->bottom)));
+    vuint side = (vuint)(c - a);
+    vshort normal = (vshort)(side << 16 | side >> 16) * (vshort)paired(splat_int(facing), splat_int(-facing));
+
+    return equal_int((vint)((last - first) & 0x8000), splat_int(0)) &
+           ~(negative(weigh_halves(b - a, (vint)normal)) &
+             equal_int((vint)((high - low) & (uint16_t)-SURROUND_SUBPIXELS), splat_int(0)));
+}
 INLINE survivors cull(dio_worker *w, bool with_outcodes) {
     const uint8_t *corners = w->cluster->corners;
     int count = w->cluster->triangle_count, row = dio_row_length(count);
     tile_limits limits = limits_of(w);
-    float facing = w->bin->facing;
+    int facing = w->bin->facing;
     survivors kept = {0};
     for (int i = 0; i < count; i += LANES) {
         vint a = load_bytes(corners + i), b = load_bytes(corners + row + i),
@@ -66,9 +93,8 @@ INLINE survivors cull(dio_worker *w, bool with_outcodes) {
                                               splat_int(0));
             kept.to_clip += compress(w->to_clip + kept.to_clip, in_tile & ~whole, triangle);
         }
-        const vint x[3] = {fetch64_int(w->x, a), fetch64_int(w->x, b), fetch64_int(w->x, c)};
-        const vint y[3] = {fetch64_int(w->y, a), fetch64_int(w->y, b), fetch64_int(w->y, c)};
-        whole &= holds_a_pixel(bounds_of(x, y, &limits)) & ~less(rough_area(x, y) * facing, splat(0));
+        whole &= may_show((vshort)fetch64_int(w->pairs, a), (vshort)fetch64_int(w->pairs, b),
+                          (vshort)fetch64_int(w->pairs, c), &limits, facing);
         kept.whole += compress(w->whole + kept.whole, whole, triangle);
     }
     return kept;
@@ -184,8 +210,8 @@ void draw_cluster(dio_worker *w, const dio_bin *bin) {
         prefetch_details(w->cluster);
     w->stats->clusters_drawn++;
 
-    dio_wireframe wireframe =
-        w->cluster->corners_used < 3 ? DIO_WIRE_ONLY : surface_of(w->placement, w->group)->wireframe;
+    prefetch(surface_of(w->placement, w->group), sizeof(dio_surface));
+    dio_wireframe wireframe = bin->wireframe;
     if (wireframe != DIO_WIRE_ONLY) {
         if (bin->may_clip)
             draw_triangles(w, true);

@@ -65,7 +65,7 @@ INLINE vtriple baked_light(const dio_worker *w, const corners *c, int corner, vi
 INLINE void light_corner(const dio_worker *w, batch *b, const corners *c, int corner, int first,
                          vtriple albedo) {
     const paint *p = &w->paint;
-    vint clockwise = load_int(b->winding + first) ^ (w->placement->mirrored ? 0 : -1);
+    vint clockwise = windings(b, first) ^ (w->placement->mirrored ? 0 : -1);
     vtriple normal = normal_in_view(normal_in_mesh(c), w->placement, clockwise), position = normal,
             to_eye = normal;
     if (p->needs_positions)

@@ -41,7 +41,7 @@ static void choose_lights(dio_worker *w) {
     paint *p = &w->paint;
 
     bool has_lightmap = p->features & PAINT_LIGHTMAP; /* which then stands in for the ambient light */
-    const dio_probe *probe = has_lightmap ? NULL : w->placement->instance->probe;
+    const dio_probe *probe = has_lightmap ? NULL : w->placement->probe;
     p->lights_every_pixel = p->surface->phong || has_lightmap;
     p->uses_baked = w->placement->baked && !p->lights_every_pixel && is_black(p->surface->specular);
     for (int i = 0; i < 3; i++)

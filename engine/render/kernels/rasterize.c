@@ -133,14 +133,18 @@ void draw_batches(dio_worker *w) {
                        : !w->pass->target      ? NOT_AT_ALL
                        : is_costly(w, surface) ? DEFERRED
                                                : AT_ONCE;
-    set_up(w, is_solid && !is_sky(surface));
+    measure_batches(w, is_solid && !is_sky(surface));
     w->stats->triangles_set_up += (size_t)w->triangle_count;
 
     int count = (w->triangle_count + BATCH - 1) / BATCH;
+    unsigned with_large = 0;
     for (int number = 0; number < count; number++)
-        if (w->batches[number].large)
-            draw_large(w, number, is_solid, when);
-    unsigned with_fragments = w->small_rows ? rasterize_small(w) : 0;
+        with_large |= (unsigned)(w->batches[number].large != 0) << number;
+    if (with_large)
+        set_up(w, with_large);
+    EACH_BIT (number, with_large)
+        draw_large(w, (int)number, is_solid, when);
+    unsigned with_fragments = w->small_rows ? rasterize_small(w, with_large) : 0;
     if (with_fragments && when != NOT_AT_ALL) {
         light_batches(w, with_fragments);
         shade_fragments(w);

@@ -13,7 +13,7 @@ typedef struct edge {
 } edge;
 
 INLINE edge large_edge(const batch *b, int triangle, int from, int samples) {
-    int to = from == 2 ? 0 : from + 1, sign = b->winding[triangle] | 1;
+    int to = from == 2 ? 0 : from + 1, sign = b->area[triangle] < 0 ? -1 : 1;
     int64_t x = b->x[from][triangle], y = b->y[from][triangle];
     edge e = {.per_x = (int32_t)(y - b->y[to][triangle]) * sign,
               .per_y = (int32_t)(b->x[to][triangle] - x) * sign};

@@ -14,8 +14,7 @@ typedef struct walkers {
 } walkers;
 
 INLINE walkers start_walking(const batch *b, int first, int first_number) {
-    vint left = load_int(b->left + first), top = load_int(b->top + first),
-         winding = load_int(b->winding + first);
+    vint left = load_int(b->left + first), top = load_int(b->top + first), winding = windings(b, first);
     walkers walk = {
         .spot = left | top << 8 | (lane_numbers() + first_number) << 16,
         .last_column = load_int(b->right + first) - left,
@@ -184,17 +183,20 @@ static void grant_claims(dio_worker *w, int count) {
     }
 }
 
-INLINE unsigned rasterize_with(dio_worker *w, int samples) {
+INLINE unsigned rasterize_with(dio_worker *w, int samples, unsigned set_up_already) {
     int count = 0;
     for (int first = 0; first < w->triangle_count; first += BATCH)
         if (w->batches[first / BATCH].small)
             count += list_fragments(w, first, samples, w->candidates + count);
     unsigned batches = queue_hopefuls(w, count, samples);
-    if (batches)
-        grant_claims(w, list_claims(w, samples));
+    if (!batches)
+        return 0;
+    set_up(w, batches & ~set_up_already);
+    grant_claims(w, list_claims(w, samples));
     return batches;
 }
 
-unsigned rasterize_small(dio_worker *w) {
-    return w->samples == 1 ? rasterize_with(w, 1) : rasterize_with(w, w->samples);
+unsigned rasterize_small(dio_worker *w, unsigned set_up_already) {
+    return w->samples == 1 ? rasterize_with(w, 1, set_up_already)
+                           : rasterize_with(w, w->samples, set_up_already);
 }

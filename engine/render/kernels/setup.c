@@ -1,11 +1,11 @@
-/* Setting up a batch: each triangle's bounds, its place in the drawing order, its depth plane, and
- * whether it is large or small. */
+/* Setting up batches. Each triangle is measured, for its bounds and whether it is large or small. Only a
+ * batch that may then win a pixel is given its depth planes and its places in the drawing order. */
 #include "render/kernels/depth.h"
 #include "render/kernels/triangle.h"
 
 enum { SMALL_SUBPIXELS = 7 * DIO_SUBPIXELS }; /* a triangle narrower and shorter than this is small */
 
-INLINE void set_up_depth(batch *b, int first, bool is_decal) {
+INLINE void set_up_depth(batch *b, int first, bool lifts) {
     vfloat z0 = load(b->depth.rows[0] + first), z1 = load(b->depth.rows[1] + first),
            z2 = load(b->depth.rows[2] + first);
     fit_plane(b, &b->depth, first, z0, z1, z2);
@@ -15,8 +15,8 @@ INLINE void set_up_depth(batch *b, int first, bool is_decal) {
         absolute(load(b->depth.rows[PER_X] + first)) + absolute(load(b->depth.rows[PER_Y] + first));
     store(b->slack + first,
           min(slope * (1.0f / DIO_SUBPIXELS) + nearest * 0x1p-20f, nearest * LARGEST_SLACK));
-    store(b->nearest + first, nearest * (is_decal ? 1 + LARGEST_LIFT : 1) + load(b->slack + first));
-    if (is_decal)
+
+    if (lifts)
         store(b->depth.rows[AT_ORIGIN] + first,
               z0 + min(slope * 0.5f + nearest * 0x1p-14f, nearest * LARGEST_LIFT));
 }
@@ -47,20 +47,28 @@ INLINE vint leanings(const dio_worker *w, const batch *b, int first) {
            pick_int(less(z, least), none, splat_int(4));
 }
 
-void set_up(dio_worker *w, bool allows_small) {
-    const dio_surface *surface = surface_of(w->placement, w->group);
-    const dio_cluster *cluster = w->cluster;
-    bool is_decal = surface->layers && surface->layers->is_decal;
+INLINE bool is_decal(const dio_worker *w) {
+    const dio_layers *layers = surface_of(w->placement, w->group)->layers;
+    return layers && layers->is_decal;
+}
+
+INLINE void load_corners(const int32_t rows[3][BATCH], int first, vint corners[3]) {
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++)
+        corners[k] = load_int(rows[k] + first);
+}
+
+void measure_batches(dio_worker *w, bool allows_small) {
     tile_limits limits = limits_of(w);
-    vint small_limit = splat_int(allows_small ? SMALL_SUBPIXELS : 0),
-         first_order = splat_int((int32_t)w->placement->first_order);
-    vint columns = splat_int(0), rows = columns;
+    vint small_limit = splat_int(allows_small ? SMALL_SUBPIXELS : 0), columns = splat_int(0), rows = columns;
     vfloat facing = splat(w->bin->facing), zero = splat(0);
+    float raised = 1 + LARGEST_SLACK + (is_decal(w) ? LARGEST_LIFT : 0);
     for (int first = 0, count = w->triangle_count; first < count; first += LANES) {
         batch *b = &w->batches[first / BATCH];
         int i = first % BATCH;
-        const vint x[3] = {load_int(b->x[0] + i), load_int(b->x[1] + i), load_int(b->x[2] + i)};
-        const vint y[3] = {load_int(b->y[0] + i), load_int(b->y[1] + i), load_int(b->y[2] + i)};
+        vint x[3], y[3];
+        load_corners(b->x, i, x);
+        load_corners(b->y, i, y);
         vbounds bounds = bounds_of(x, y, &limits);
         vfloat area = exact_area(x, y);
         vmask drawn = first_lanes(count - first) & holds_a_pixel(bounds) & less(zero, absolute(area)) &
@@ -77,20 +85,32 @@ void set_up(dio_worker *w, bool allows_small) {
         store_int(b->top + i, bounds.top);
         store_int(b->right + i, bounds.right);
         store_int(b->bottom + i, bounds.bottom);
-        store_int(b->winding + i, (vint)area >> 31);
-        vint polygon =
-            fetch128_int(cluster->polygons, cluster->triangle_count, byte_of(load_int(b->triangles + i), 3));
-        store_int(b->order + i, (first_order + polygon) << LEANING_BITS | ANY_LEANING);
-        set_up_slopes(b, i, x, y, area);
-    }
-    for (int first = 0; first < w->triangle_count; first += LANES) {
-        batch *b = &w->batches[first / BATCH];
-        int i = first % BATCH;
-        set_up_depth(b, i, is_decal);
-        if (b->large)
-            store_int_where(b->order + i, mask_from_bits(b->large >> i),
-                            load_int(b->order + i) & (leanings(w, b, i) | ~ANY_LEANING));
+        store(b->area + i, area);
+        vtriple depths = load3(b->depth.rows[0] + i, BATCH);
+        store(b->nearest + i, max(max(depths.x, depths.y), depths.z) * raised);
     }
     w->small_columns = greatest_lane(columns);
     w->small_rows = greatest_lane(rows);
+}
+
+void set_up(dio_worker *w, unsigned numbers) {
+    const dio_cluster *cluster = w->cluster;
+    vint first_order = splat_int((int32_t)w->placement->first_order);
+    bool lifts = is_decal(w);
+    EACH_BIT (number, numbers) {
+        batch *b = &w->batches[number];
+        for (int i = 0; i < BATCH && (int)number * BATCH + i < w->triangle_count; i += LANES) {
+            vint x[3], y[3];
+            load_corners(b->x, i, x);
+            load_corners(b->y, i, y);
+            set_up_slopes(b, i, x, y, load(b->area + i));
+            set_up_depth(b, i, lifts);
+            vint polygon = fetch128_int(cluster->polygons, cluster->triangle_count,
+                                        byte_of(load_int(b->triangles + i), 3));
+            vint leaning = splat_int(ANY_LEANING);
+            if (b->large)
+                leaning = pick_int(mask_from_bits(b->large >> i), leanings(w, b, i), leaning);
+            store_int(b->order + i, (first_order + polygon) << LEANING_BITS | leaning);
+        }
+    }
 }

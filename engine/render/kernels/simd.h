@@ -13,6 +13,7 @@
  *   rounded_product             of signed 16-bit values, over 32768
  *   even_bytes, odd_bytes       that byte of each half, from the two vectors in turn
  *   weigh_bytes                 each pair of unsigned bytes, dotted with a pair of signed ones
+ *   weigh_halves                the same for signed halves
  *   low_halves, high_halves     that half of each lane, in both its halves; or with its bytes swapped
  *   load_bytes, load_quads      widened bytes; four values from each of LANES/4 places
  *   store_int_where             a masked store, which may rewrite the other lanes as they were

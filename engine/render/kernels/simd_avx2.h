@@ -41,6 +41,10 @@ INLINE vshort min_short(vshort a, vshort b) {
     return (vshort)_mm256_min_epu16((__m256i)a, (__m256i)b);
 }
 
+INLINE vshort max_short(vshort a, vshort b) {
+    return (vshort)_mm256_max_epu16((__m256i)a, (__m256i)b);
+}
+
 INLINE vfloat root(vfloat value) {
     return _mm256_sqrt_ps(value);
 }

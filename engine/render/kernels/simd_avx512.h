@@ -52,6 +52,10 @@ INLINE vshort min_short(vshort a, vshort b) {
     return (vshort)_mm512_min_epu16((__m512i)a, (__m512i)b);
 }
 
+INLINE vshort max_short(vshort a, vshort b) {
+    return (vshort)_mm512_max_epu16((__m512i)a, (__m512i)b);
+}
+
 INLINE vfloat root(vfloat value) {
     return _mm512_sqrt_ps(value);
 }

@@ -28,6 +28,10 @@ INLINE vshort min_short(vshort a, vshort b) {
     return (vshort)pick_int((vint)(a < b), (vint)a, (vint)b);
 }
 
+INLINE vshort max_short(vshort a, vshort b) {
+    return a ^ b ^ min_short(a, b);
+}
+
 #ifdef __SSE2__
 #include <emmintrin.h>
 
@@ -123,6 +127,10 @@ INLINE vshort held_to_byte(vshort value) {
 
 INLINE vint pack_halves(vshort even, vshort odd) {
     return (vint)(held_to_byte(even) | held_to_byte(odd) << 8);
+}
+
+INLINE vint weigh_halves(vshort pairs, vint weights) {
+    return ((vint)pairs << 16 >> 16) * (weights << 16 >> 16) + ((vint)pairs >> 16) * (weights >> 16);
 }
 
 INLINE vshort weigh_bytes(vint pairs, vshort weights) {

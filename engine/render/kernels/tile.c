@@ -96,32 +96,56 @@ INLINE bool row_hides(dio_worker *w, int left, int y, int count, vfloat nearest)
     return true;
 }
 
+/* The same for the pixels of those blocks that are inside a rectangle. */
+INLINE bool part_of_row_hides(const dio_worker *w, dio_rect part, int y, vfloat nearest) {
+    vmask shows = first_lanes(0);
+    for (int x = part.left & -BLOCK_SIZE; x <= part.right; x += BLOCK_SIZE)
+#pragma GCC unroll 4
+        for (int i = 0; i < BLOCK_PIXELS; i += LANES) {
+            vint column = span_columns() + x, row = span_rows() + y + i / BLOCK_SIZE;
+            vmask is_inside = ~negative((column - part.left) | (part.right - column) | (row - part.top) |
+                                        (part.bottom - row));
+            for (int s = 0; s < w->samples; s++)
+                shows |=
+                    is_inside &
+                    less((vfloat)load_int(pixel_at(w, x, y) + s * SAMPLE_WORDS + DEPTH_PLANE + i), nearest);
+        }
+    return !any(shows);
+}
+
 /* The z-buffer is its own occlusion test: a cluster that shows is found out within a row or two,
  * and one that does not is far cheaper to rule out than to draw. */
 static bool is_hidden(dio_worker *w, uint32_t bin) {
     int32_t low = w->pass->top_lefts.items[bin], high = w->pass->bottom_rights.items[bin];
-    int left = DIO_MAX((low & 0xffff) - w->tile.left, 0) & -BLOCK_SIZE,
-        top = DIO_MAX((low >> 16) - w->tile.top, 0) & -BLOCK_SIZE;
-    int right = DIO_MIN(high & 0xffff, w->tile.right) - w->tile.left,
-        bottom = DIO_MIN(high >> 16, w->tile.bottom) - w->tile.top;
+    dio_rect part = {DIO_MAX((low & 0xffff) - w->tile.left, 0), DIO_MAX((low >> 16) - w->tile.top, 0),
+                     DIO_MIN(high & 0xffff, w->tile.right) - w->tile.left,
+                     DIO_MIN(high >> 16, w->tile.bottom) - w->tile.top};
+    int left = part.left & -BLOCK_SIZE;
     vfloat nearest = splat(w->pass->bins.items[bin].nearest);
-    for (int y = top; y <= bottom; y += BLOCK_SIZE)
-        if (!row_hides(w, left, y, (right - left) / BLOCK_SIZE + 1, nearest))
+    for (int y = part.top & -BLOCK_SIZE; y <= part.bottom; y += BLOCK_SIZE)
+        if (!row_hides(w, left, y, (part.right - left) / BLOCK_SIZE + 1, nearest) &&
+            !part_of_row_hides(w, part, y, nearest))
             return false;
     return true;
 }
 
-/* A large mesh does not fit in the cache, and a tile visits its clusters in no order that the
- * processor could guess. Each step of the way to their vertices is fetched one turn ahead of the next. */
+/* A tile visits its clusters in no order that the processor could guess, and neither a large mesh nor a
+ * crowd of instances fits in the cache. Each step of the way to them is fetched one turn ahead of the next.
+ */
 static void prefetch_ahead(const dio_worker *w, size_t turn) {
     const dio_bin *bins = w->pass->bins.items;
     const dio_keyed *turns = w->bins.items;
     size_t last = w->bins.count - 1;
     __builtin_prefetch(&bins[turns[DIO_MIN(turn + 3, last)].value]);
-    prefetch(bins[turns[DIO_MIN(turn + 2, last)].value].cluster, sizeof(dio_cluster));
-    const dio_cluster *next = bins[turns[DIO_MIN(turn + 1, last)].value].cluster;
-    prefetch(next->positions, 3 * sizeof(float) * dio_row_length(next->vertex_count));
-    prefetch(next->corners, 3 * (size_t)dio_row_length(next->triangle_count));
+    const dio_bin *later = &bins[turns[DIO_MIN(turn + 2, last)].value],
+                  *next = &bins[turns[DIO_MIN(turn + 1, last)].value];
+    if (!later->is_of_large_mesh) {
+        prefetch(&w->pass->placements.items[later->placement], sizeof(dio_placement));
+        return;
+    }
+    prefetch(later->cluster, sizeof(dio_cluster));
+    prefetch(next->cluster->positions, 3 * sizeof(float) * dio_row_length(next->cluster->vertex_count));
+    prefetch(next->cluster->corners, 3 * (size_t)dio_row_length(next->cluster->triangle_count));
 }
 
 /* Draws the bins of one kind, and leaves those of the other. */
@@ -131,8 +155,7 @@ static void draw_bins(dio_worker *w, bool blended) {
     for (size_t turn = 0; turn < w->bins.count; turn++) {
         dio_keyed item = w->bins.items[turn];
         const dio_bin *bin = &w->pass->bins.items[item.value];
-        if (bin->is_of_large_mesh)
-            prefetch_ahead(w, turn);
+        prefetch_ahead(w, turn);
         if (bin->blends != blended)
             w->bins.items[left++] = item;
         else if (!culls || !is_hidden(w, item.value))

@@ -84,6 +84,7 @@ struct dio_worker {
     /* The cluster's vertices on the screen. */
     ALIGNED int32_t x[DIO_CLUSTER_VERTICES];
     int32_t y[DIO_CLUSTER_VERTICES];
+    int32_t pairs[DIO_CLUSTER_VERTICES]; /* both in one word, for culling */
     float depth[DIO_CLUSTER_VERTICES];
     int32_t outcodes[DIO_CLUSTER_VERTICES];
     /* Its triangles that survived culling, in the form of batch.triangles. */
@@ -165,11 +166,13 @@ void blit_empty(const dio_worker *w) KERNEL(blit_empty);
 
 /* A cluster's batches, in order. */
 void draw_batches(dio_worker *w) KERNEL(draw_batches);
-void set_up(dio_worker *w, bool allows_small) KERNEL(set_up);
+void measure_batches(dio_worker *w, bool allows_small) KERNEL(measure_batches);
+/* Takes a bit for each batch. */
+void set_up(dio_worker *w, unsigned numbers) KERNEL(set_up);
 /* Queues the spans that one triangle touches, with the pixels that it won in each. */
 void rasterize_large(dio_worker *w, int number, bool writes_depth) KERNEL(rasterize_large);
 /* Queues every small triangle's winning fragments, and returns a bit for each batch that has any. */
-unsigned rasterize_small(dio_worker *w) KERNEL(rasterize_small);
+unsigned rasterize_small(dio_worker *w, unsigned set_up_already) KERNEL(rasterize_small);
 void choose_paint(dio_worker *w) KERNEL(choose_paint);
 void light_batch(dio_worker *w, batch *b, int count) KERNEL(light_batch);
 void shade_spans(dio_worker *w, int first, int end) KERNEL(shade_spans);
@@ -225,7 +228,7 @@ INLINE vtriple view_ray(const dio_worker *w, vfloat column, vfloat row, float fo
 }
 
 INLINE const dio_surface *surface_of(const dio_placement *placement, const dio_cluster_group *group) {
-    return &placement->instance->surfaces[group->surface];
+    return &placement->surfaces[group->surface];
 }
 
 INLINE void turn_to_cluster(dio_worker *w, const dio_bin *bin, bool draws_edges) {
