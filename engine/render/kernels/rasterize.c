@@ -107,13 +107,10 @@ static void end_run(dio_worker *w, int number, int first, when_shaded when) {
 
 static void draw_large(dio_worker *w, int number, bool is_solid, when_shaded when) {
     int first = w->spans.count;
-    EACH_BIT (lane, w->batches[number].large) {
-        if (w->spans.count > QUEUE_LENGTH - TILE_SPANS - 2 * LANES) {
-            end_run(w, number, first, when);
-            empty_span_queue(w);
-            first = 0;
-        }
-        rasterize_large(w, number * BATCH + (int)lane, is_solid);
+    for (unsigned left = w->batches[number].large; (left = rasterize_large(w, number, left, is_solid));
+         first = 0) {
+        end_run(w, number, first, when);
+        empty_span_queue(w);
     }
     end_run(w, number, first, when);
 }

@@ -4,6 +4,7 @@
  * pixels are packed together as fragments, whichever triangles they belong to. Coverage follows the
  * same rule as for large triangles. */
 #include "render/kernels/depth.h"
+#include "render/kernels/triangle.h"
 
 enum { PARTS = BATCH / LANES };
 
@@ -14,7 +15,7 @@ typedef struct walkers {
 } walkers;
 
 INLINE walkers start_walking(const batch *b, int first, int first_number) {
-    vint left = load_int(b->left + first), top = load_int(b->top + first), winding = windings(b, first);
+    vint left = load_int(b->left + first), top = load_int(b->top + first);
     walkers walk = {
         .spot = left | top << 8 | (lane_numbers() + first_number) << 16,
         .last_column = load_int(b->right + first) - left,
@@ -23,15 +24,11 @@ INLINE walkers start_walking(const batch *b, int first, int first_number) {
     };
 #pragma GCC unroll 3
     for (int from = 0; from < 3; from++) {
-        int to = (from + 1) % 3;
-        vint x = load_int(b->x[from] + first), y = load_int(b->y[from] + first);
-        vint per_x = ((y - load_int(b->y[to] + first)) ^ winding) - winding,
-             per_y = ((load_int(b->x[to] + first) - x) ^ winding) - winding;
-        vint unless_top_left = (per_x + per_x - (-per_y >> 31) - 1) >> 31;
-        walk.at_row[from] =
-            per_x * (left * DIO_SUBPIXELS - x) + per_y * (top * DIO_SUBPIXELS - y) + unless_top_left;
-        walk.per_x[from] = per_x;
-        walk.per_y[from] = per_y;
+        vedge e = edge_of(b, first, from);
+        walk.at_row[from] = e.per_x * (left * DIO_SUBPIXELS - e.x) + e.per_y * (top * DIO_SUBPIXELS - e.y) +
+                            e.unless_top_left;
+        walk.per_x[from] = e.per_x;
+        walk.per_y[from] = e.per_y;
     }
     return walk;
 }

@@ -48,3 +48,19 @@ INLINE vfloat exact_area(const vint x[3], const vint y[3]) {
     vfloat low = to_float((x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0]));
     return low + to_float(round_int((rough_area(x, y) - low) * 0x1p-32f)) * 0x1p32f;
 }
+
+/* An edge's function is per_x times the subpixels rightward from its start, plus per_y times those down. */
+typedef struct vedge {
+    vint x, y, per_x, per_y;
+    vint unless_top_left; /* -1 or 0 */
+} vedge;
+
+INLINE vedge edge_of(const batch *b, int first, int from) {
+    int to = (from + 1) % 3;
+    vint winding = windings(b, first);
+    vedge e = {.x = load_int(b->x[from] + first), .y = load_int(b->y[from] + first)};
+    e.per_x = ((e.y - load_int(b->y[to] + first)) ^ winding) - winding;
+    e.per_y = ((load_int(b->x[to] + first) - e.x) ^ winding) - winding;
+    e.unless_top_left = (e.per_x + e.per_x - (-e.per_y >> 31) - 1) >> 31;
+    return e;
+}

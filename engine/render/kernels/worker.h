@@ -169,8 +169,10 @@ void draw_batches(dio_worker *w) KERNEL(draw_batches);
 void measure_batches(dio_worker *w, bool allows_small) KERNEL(measure_batches);
 /* Takes a bit for each batch. */
 void set_up(dio_worker *w, unsigned numbers) KERNEL(set_up);
-/* Queues the spans that one triangle touches, with the pixels that it won in each. */
-void rasterize_large(dio_worker *w, int number, bool writes_depth) KERNEL(rasterize_large);
+/* Queues the spans that a batch's chosen triangles touch, with the pixels won in each. Returns those of
+ * the triangles that there was no room for. */
+unsigned rasterize_large(dio_worker *w, int number, unsigned chosen, bool writes_depth)
+    KERNEL(rasterize_large);
 /* Queues every small triangle's winning fragments, and returns a bit for each batch that has any. */
 unsigned rasterize_small(dio_worker *w, unsigned set_up_already) KERNEL(rasterize_small);
 void choose_paint(dio_worker *w) KERNEL(choose_paint);
