@@ -49,9 +49,8 @@ static void colour_strip(const dio_worker *w, const strip *spans, vint colours[L
         sample_flat_image(w, spans, background->images[0], texels);
     }
     for (int i = 0; i < spans->count; i++)
-        colours[i] = pack_channels(multiply_channels(
-                         texels[i], same_channels(splat_short((int)(255 * 32768 / TEXEL_ONE))))) |
-                     (int32_t)DIO_BLACK;
+        colours[i] = opaque_pixels(
+            multiply_channels(texels[i], same_channels(splat_short((int)(255 * 32768 / TEXEL_ONE)))));
 }
 
 /* Both are premultiplied. */

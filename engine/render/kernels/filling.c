@@ -58,40 +58,11 @@ INLINE void light_albedo(bool scattered, chunk *c, unsigned features, const vtri
     }
 }
 
-INLINE void add_light(dio_view_light light, const surface_points *at, int count, const vfloat *unshadowed,
-                      float shininess, vtriple *restrict diffuse, vtriple *restrict highlights) {
-    vfloat bases[CHUNK], strengths[CHUNK];
-    unsigned shining = 0;
-    for (int i = 0; i < count; i++) {
-        incidence in;
-        if (!light_arrives(&light, at->positions[i], at->normals[i], &in))
-            continue;
-        if (unshadowed)
-            in.strength *= unshadowed[i];
-        add_diffuse(&diffuse[i], &light, &in);
-        if (shininess > 0 && light.kind != DIO_LIGHT_DIFFUSE) {
-            bases[i] = highlight_base(&in, at->to_eyes[i], at->eye_cosines[i], shininess);
-            strengths[i] = in.strength;
-            shining |= (unsigned)any(less(splat(0), bases[i])) << i;
-        }
-    }
-    EACH_BIT (i, shining)
-        add_highlight(&highlights[i], &light, bases[i], strengths[i], shininess);
-}
-
 static void add_pixel_lights(const dio_worker *w, chunk *c, const surface_points *at,
                              vtriple highlights[CHUNK]) {
     const paint *p = &w->paint;
     vtriple diffuse[CHUNK];
-    memset(diffuse, 0, sizeof *diffuse * c->count);
-    DIO_EACH (light, p->pixel_lights) {
-        bool is_shadowed = (*light)->shadow && p->surface->shadow;
-        vfloat unshadowed[CHUNK];
-        if (is_shadowed)
-            look_up_shadow(*light, at, c->count, unshadowed);
-        add_light(**light, at, c->count, is_shadowed ? unshadowed : NULL, shininess_of(p->surface), diffuse,
-                  highlights);
-    }
+    light_pixels(p, at, c->count, diffuse, highlights);
     FOR_EITHER_KIND(c, light_albedo, c, p->features, diffuse);
 }
 

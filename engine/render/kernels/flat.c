@@ -32,8 +32,7 @@ INLINE vchannels colour_of(bool scattered, const chunk *c, const ingredients *in
 INLINE void write_opaque(bool scattered, const dio_worker *w, const chunk *c, const ingredients *in,
                          unsigned features, int samples) {
     for (int i = 0, count = c->count; i < count; i++)
-        write_colours(scattered, w, c, i, samples,
-                      pack_channels(colour_of(scattered, c, in, i, features)) | (int32_t)DIO_BLACK);
+        write_colours(scattered, w, c, i, samples, opaque_pixels(colour_of(scattered, c, in, i, features)));
 }
 
 INLINE void write_see_through(const dio_worker *w, chunk *c, const ingredients *in, unsigned features,

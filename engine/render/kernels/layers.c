@@ -1,5 +1,6 @@
 /* The stages of a layered surface. Every blend is linear in what lies behind, so the whole stack
  * folds into one colour and one factor, and meets the c-buffer once. */
+#include "render/kernels/cbuffer.h"
 #include "render/kernels/sky.h"
 
 enum { FULL = INT16_MAX, KEPT_WHOLE = 2048, MOST_KEPT = 4 * KEPT_WHOLE };
@@ -168,26 +169,38 @@ static void blend_layer(stack *restrict so_far, int count, const dio_layer *laye
     }
 }
 
-void shade_layers(const dio_worker *w, chunk *c) {
+static void stack_up(const dio_worker *w, const chunk *c, stack *so_far) {
     const dio_layers *layers = w->paint.surface->layers;
     bool shows_behind = w->paint.features & PAINT_BLEND;
-    stack so_far;
-    for (int i = 0; i < c->count; i++)
-        so_far.colour[i] = (vchannels){0};
+    for (int i = 0; !(layers->is_sky && layers->sky_box[0]) && i < c->count; i++)
+        so_far->colour[i] = same_channels(splat_short(0));
     for (int i = 0; shows_behind && i < c->count; i++)
-        so_far.kept[i] = same_channels(splat_short(KEPT_WHOLE));
+        so_far->kept[i] = same_channels(splat_short(KEPT_WHOLE));
     if (layers->is_sky)
-        look_at_sky(w, c, &so_far);
+        look_at_sky(w, c, so_far);
     for (int i = 0; i < layers->count; i++) {
         vchannels sources[CHUNK];
-        read_layer(w, c, &layers->items[i], so_far.clouds, sources);
+        read_layer(w, c, &layers->items[i], so_far->clouds, sources);
         colour_layer(c, &layers->items[i], sources);
-        blend_layer(&so_far, c->count, &layers->items[i], i == 0, shows_behind, sources);
+        blend_layer(so_far, c->count, &layers->items[i], i == 0, shows_behind, sources);
     }
+}
+
+void shade_layers(const dio_worker *w, chunk *c) {
+    stack so_far;
+    stack_up(w, c, &so_far);
     for (int i = 0; i < c->count; i++)
         c->colour[i] = scale3(colour_from(so_far.colour[i]), splat(255.0f / FULL));
-    for (int i = 0; shows_behind && i < c->count; i++)
+    for (int i = 0; w->paint.features & PAINT_BLEND && i < c->count; i++)
         c->kept[i] = scale3(colour_from(so_far.kept[i]), splat(1.0f / KEPT_WHOLE));
     for (int i = 0; w->paint.features & PAINT_HOLES && i < c->count; i++)
         c->alpha[i] = pick(so_far.is_solid[i], splat(1), splat(0));
+}
+
+void shade_opaque_layers(const dio_worker *w, const chunk *c) {
+    stack so_far;
+    stack_up(w, c, &so_far);
+    for (int i = 0, count = c->count; i < count; i++)
+        write_colours(false, w, c, i, 1,
+                      opaque_pixels(multiply_channels(so_far.colour[i], same_channels(splat_short(255)))));
 }

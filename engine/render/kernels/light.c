@@ -83,9 +83,9 @@ INLINE void light_corner(const dio_worker *w, batch *b, const corners *c, int co
             add_diffuse(&diffuse, *light, &in);
             if (p->features & PAINT_CORNER_HIGHLIGHTS && (*light)->kind != DIO_LIGHT_DIFFUSE) {
                 float shininess = shininess_of(p->surface);
-                add_highlight(&highlight, *light,
-                              highlight_base(&in, to_eye, dot3(to_eye, normal), shininess), in.strength,
-                              shininess);
+                gleam g =
+                    gleam_of(*light, &in, position, to_eye, dot3(to_eye, normal), least_gleam(shininess));
+                add_highlight(&highlight, *light, highlight_exponent(&g, shininess), g.strength);
             }
         }
         put3(b, PLANE_COLOUR, corner, first, multiply3(albedo, diffuse));
@@ -218,7 +218,7 @@ INLINE uint32_t planes_needed(unsigned features) {
     if (features & (PAINT_REFLECTION | PAINT_LAYERS))
         planes |= 3u << PLANE_REFLECTION_UV;
     if (features & PAINT_LAYERS)
-        planes |= 3u << PLANE_UV | 1u << PLANE_ALPHA | 3u << PLANE_RIPPLE;
+        planes |= 3u << PLANE_UV | (features & PAINT_GRADED ? 1u << PLANE_ALPHA | 3u << PLANE_RIPPLE : 0);
     return planes;
 }
 

@@ -90,8 +90,12 @@ static void choose_colour(dio_worker *w) {
 
 static void choose_layers(dio_worker *w) {
     paint *p = &w->paint;
-    p->features |= PAINT_LAYERS | PAINT_GRADED;
-    if (p->surface->layers->is_sky)
+    const dio_layers *layers = p->surface->layers;
+    p->features |= PAINT_LAYERS;
+    for (const dio_layer *layer = layers->items; layer < layers->items + layers->count; layer++)
+        if (layer->corner_colour || layer->corner_alpha || layer->ripple_amplitude != 0)
+            p->features |= PAINT_GRADED;
+    if (layers->is_sky)
         p->features &= ~PAINT_FOG;
     p->colour_source = w->cluster->colours ? FROM_CORNERS : FROM_SURFACE;
     for (int i = 0; i < 3; i++)

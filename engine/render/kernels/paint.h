@@ -6,7 +6,7 @@
 
 /* What shading has to do. */
 enum {
-    PAINT_GRADED = 1 << 0, /* the colour differs between corners */
+    PAINT_GRADED = 1 << 0, /* the colour differs between corners, or a layer's ripple does */
     PAINT_TEXTURE = 1 << 1,
     PAINT_LIGHTMAP = 1 << 2,
     PAINT_FOG = 1 << 3,

@@ -124,38 +124,40 @@ INLINE vshort places_in_window(const windows *in, size_t i, int32_t spot, bool i
 
 typedef vtexel window_reader(const dio_pixel *corner, size_t stride, vuint places, weights by);
 
+/* At the `given` places, or if that is NULL at those of unbent footprints. */
 INLINE void read_each(window_reader *read, const sampler *from, const windows *in, unsigned chosen,
-                      const vuint *places, vtexel *restrict texels) {
+                      const int32_t *spots, const vuint *given, vtexel *restrict texels) {
     const dio_pixel *all = from->texture->texels;
     vshort precision = precision_of(from);
-    EACH_BIT (i, chosen)
-        texels[i] = read(all + in->corners[i], in->strides[i], places[i], weights_at(places[i], precision));
+    EACH_BIT (i, chosen) {
+        vuint places = given ? given[i] : (vuint)places_in_window(in, i, spots[i], false);
+        texels[i] = read(all + in->corners[i], in->strides[i], places, weights_at(places, precision));
+    }
 }
 
-INLINE void read_windows(const sampler *from, const windows *in, unsigned chosen, const vuint *places,
-                         vtexel *texels) {
+INLINE void read_windows(const sampler *from, const windows *in, unsigned chosen, const int32_t *spots,
+                         const vuint *given, vtexel *texels) {
     if (!(chosen & ~in->small))
-        read_each(read_small_window, from, in, chosen, places, texels);
+        read_each(read_small_window, from, in, chosen, spots, given, texels);
     else if (!(chosen & ~in->low))
-        read_each(read_low_window, from, in, chosen, places, texels);
+        read_each(read_low_window, from, in, chosen, spots, given, texels);
     else
-        read_each(read_window, from, in, chosen, places, texels);
+        read_each(read_window, from, in, chosen, spots, given, texels);
 }
 
 /* Returns a bit for each of the chosen spans that it could not read. */
 INLINE unsigned read_by_footprints(const sampler *from, const footprints *f, const vlevel *levels,
                                    const int32_t *spots, unsigned chosen, vtexel *texels) {
     windows found;
-    vuint places[LANES];
     unsigned windowed = chosen & find_windows(from, f, levels, &found);
     if (windowed & found.bent) {
+        vuint places[LANES];
         EACH_BIT (i, windowed)
             places[i] = (vuint)places_in_window(&found, i, spots[i], true);
+        read_windows(from, &found, windowed, spots, places, texels);
     } else {
-        EACH_BIT (i, windowed)
-            places[i] = (vuint)places_in_window(&found, i, spots[i], false);
+        read_windows(from, &found, windowed, spots, NULL, texels);
     }
-    read_windows(from, &found, windowed, places, texels);
     return chosen & ~windowed;
 }
 
@@ -188,7 +190,7 @@ static void read_by_coordinates(const sampler *from, const vlevel *levels, const
         missed |= (unsigned)any(reaches(across, down, 7 * 256)) << i;
         found.small &= ~((unsigned)any(reaches(across, down, 3 * 256)) << i);
     }
-    read_windows(from, &found, chosen & ~missed, places, texels);
+    read_windows(from, &found, chosen & ~missed, NULL, places, texels);
     EACH_BIT (i, missed) {
         vlevel level = {splat_int(levels->width[i]), splat_int(levels->height[i]),
                         splat_int(levels->stride[i]), splat_int(levels->offset[i])};
@@ -233,8 +235,8 @@ static void mix_in_next_level(const chunk *c, int at, const sampler *from, const
                               const vuv *given, vtexel *texels) {
     vtexel next[LANES];
     read_level(c, at, from, f, numbers + 1, given, next);
-    vint shares = (vint)low_halves(
-        (vshort)round_int(clamp(logarithm2(f->texels_squared) * 0.5f - to_float(numbers), 0, 1) * 65535));
+    vint shares = (vint)low_halves((vshort)round_int(
+        clamp(logarithm2(f->texels_squared, splat(1)) * 0.5f - to_float(numbers), 0, 1) * 65535));
     for (int i = 0; i < (c->scattered ? 1 : DIO_MIN(c->count - at, LANES)); i++) {
         vshort share = (vshort)(c->scattered ? shares : splat_int(shares[i]));
         texels[i] = (vtexel){mix_words(texels[i].red_blue, next[i].red_blue, share),

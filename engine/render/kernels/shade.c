@@ -139,6 +139,15 @@ INLINE void shade_in_stages(bool scattered, dio_worker *w, chunk *c) {
             write_colours(scattered, w, c, i, w->samples, pack_opaque(c->colour[i]));
 }
 
+/* Whether some stage will ask where each pixel is. */
+INLINE bool needs_locating(bool scattered, unsigned features, int samples) {
+    if (samples > 1 && features & (PAINT_GRADED | PAINT_BLEND))
+        return true;
+    if (scattered && features & (PAINT_TEXTURE | PAINT_LIGHTMAP | PAINT_LAYERS))
+        return true;
+    return features & PAINT_LAYERS ? features & (PAINT_GRADED | PAINT_FOG) : features & ~SIMPLE;
+}
+
 INLINE void shade_chunk(bool scattered, dio_worker *w, chunk *c) {
     unsigned features = w->paint.features;
     if (!scattered)
@@ -148,17 +157,18 @@ INLINE void shade_chunk(bool scattered, dio_worker *w, chunk *c) {
             write_colours(scattered, w, c, i, w->samples, splat_int(w->clear_colour));
         return;
     }
-    if (features & ~SIMPLE || (w->samples > 1 && features & (PAINT_GRADED | PAINT_BLEND)) ||
-        (scattered && features & (PAINT_TEXTURE | PAINT_LIGHTMAP)))
+    if (needs_locating(scattered, features, w->samples))
         locate(scattered, w, c);
     if (!(features & ~FLAT)) {
         shade_flat(w, c);
         return;
     }
-    if (features & ~SIMPLE)
-        shade_in_stages(scattered, w, c);
-    else
+    if (!(features & ~SIMPLE))
         shade_graded(scattered, w, c, features);
+    else if ((features & ~PAINT_GRADED) == PAINT_LAYERS && !scattered && w->samples == 1)
+        shade_opaque_layers(w, c);
+    else
+        shade_in_stages(scattered, w, c);
     if (features & PAINT_BLEND)
         blend_chunk(w, c);
 }

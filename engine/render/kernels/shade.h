@@ -71,6 +71,8 @@ void interpolate_triples(const chunk *c, plane_name name, bool is_graded, vtripl
 
 /* From start to finish, for paint that is the same all over a triangle but for its image and lightmap. */
 void shade_flat(dio_worker *w, chunk *c) KERNEL(shade_flat);
+/* The same for spans of one sample whose paint is only layers. */
+void shade_opaque_layers(const dio_worker *w, const chunk *c) KERNEL(shade_opaque_layers);
 /* Each sets the chunk's colour, and its alpha and kept if the paint has holes or blends. */
 void shade_filling(const dio_worker *w, chunk *c) KERNEL(shade_filling);
 void shade_layers(const dio_worker *w, chunk *c) KERNEL(shade_layers);

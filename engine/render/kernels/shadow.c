@@ -85,12 +85,20 @@ INLINE void read_square(const dio_shadow *shadow, const filter_square *square, v
     const int32_t *x = square->left, *y = square->top;
     int left = DIO_MIN(DIO_MIN(x[0], x[3]), DIO_MIN(x[12], x[15])),
         top = DIO_MIN(DIO_MIN(y[0], y[3]), DIO_MIN(y[12], y[15]));
+    const float *corner = shadow->depths + (size_t)top * size + left;
+    vint first = (row - top) * 8 + (column - left);
+    if (!any(reaches(column - left, 3 * (row - top), 6))) {
+        vwindow all = load_window(corner, size);
+#pragma GCC unroll 9
+        for (int i = 0; i < 9; i++)
+            depths[i / 3][i % 3] = fetch_window(all, first + (i / 3 * 8 + i % 3));
+        return;
+    }
     if (!any(reaches(column - left, row - top, 6))) {
-        const float *corner = shadow->depths + (size_t)top * size + left;
         vwindow upper = load_window(corner, size), lower = load_window(corner + (size_t)4 * size, size);
 #pragma GCC unroll 9
         for (int i = 0; i < 9; i++) {
-            vint index = (row - top + i / 3) * 8 + (column - left) + i % 3;
+            vint index = first + (i / 3 * 8 + i % 3);
             depths[i / 3][i % 3] = pick_int(less_int(row - top, splat_int(4 - i / 3)),
                                             fetch_window(upper, index), fetch_window(lower, index));
         }
@@ -124,19 +132,17 @@ INLINE void prefetch_square(const dio_shadow *shadow, const filter_square *squar
         __builtin_prefetch(middle + row * shadow->size);
 }
 
-void look_up_shadow(const dio_view_light *light, const surface_points *at, int count,
-                    vfloat unshadowed[CHUNK]) {
+void look_up_shadow(const dio_view_light *light, const surface_points *at, const approach approaches[CHUNK],
+                    unsigned chosen, vfloat unshadowed[CHUNK]) {
     const dio_shadow *shadow = light->shadow;
     map_point points[CHUNK];
     filter_square squares[CHUNK];
-    unsigned lit = 0;
-    for (int i = 0; i < count; i++) {
-        incidence in;
-        unshadowed[i] = splat(0);
-        lit |= (unsigned)(light_arrives(light, at->positions[i], at->normals[i], &in) &&
-                          any(less(splat(0), diffuse_share(light, &in))))
-               << i;
-    }
+    unsigned lit = chosen;
+    EACH_BIT (i, light->kind == DIO_LIGHT_SPOT ? chosen : 0)
+        if (!any(less(splat(0), incidence_of(light, at->positions[i], approaches[i]).strength))) {
+            lit &= ~(1u << i);
+            unshadowed[i] = splat(0);
+        }
     EACH_BIT (i, lit)
         points[i] = in_maps(shadow, at->positions[i], at->normals[i]);
     EACH_BIT (i, lit) {

@@ -136,6 +136,10 @@ INLINE vint pack_channels(vchannels colour) {
     return pack_halves(colour.red_blue, colour.alpha_green);
 }
 
+INLINE vint opaque_pixels(vchannels colour) {
+    return pack_channels(colour) | (int32_t)0xff000000;
+}
+
 INLINE vchannels same_channels(vshort value) {
     return (vchannels){value, value};
 }
@@ -194,10 +198,12 @@ INLINE vfloat remainder_of(vfloat value) {
     return value - to_float(round_int(value));
 }
 
-/* For positive values. The series in (m - 1)/(m + 1) keeps its relative accuracy near 1. */
-INLINE vfloat logarithm2(vfloat value) {
-    vint exponent = ((vint)value - 0x3f3504f3) >> 23; /* leaves m within a factor of root 2 from 1 */
-    vfloat m = (vfloat)((vint)value - (exponent << 23)), t = (m - 1) / (m + 1), t2 = t * t;
+/* Of the quotient of two positive values, which need not be formed. The series in (m - 1)/(m + 1) keeps
+ * its relative accuracy near 1. */
+INLINE vfloat logarithm2(vfloat above, vfloat below) {
+    vint exponent = ((vint)above - (vint)below + (1 << 22)) >> 23; /* leaves m between 2/3 and 3/2 */
+    below = (vfloat)((vint)below + (exponent << 23));
+    vfloat t = (above - below) / (above + below), t2 = t * t;
     return to_float(exponent) + t * (2.8853901f + t2 * (0.9617967f + t2 * 0.5895f));
 }
 
