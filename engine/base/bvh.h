@@ -15,7 +15,7 @@ typedef struct dio_bvh_node {
 } dio_bvh_node;
 
 typedef struct dio_bvh {
-    DIO_ARRAY(dio_bvh_node) nodes; /* the root comes first */
+    DIO_ARRAY(dio_bvh_node) nodes; /* the root comes first, and children after their parent */
     DIO_ARRAY(uint32_t) items;     /* indices of the boxes given, which the owner may renumber */
 } dio_bvh;
 

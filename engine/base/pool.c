@@ -29,6 +29,7 @@ struct dio_pool {
     atomic_uint loops;  /* odd while a loop is open for workers to join */
     atomic_uint joined; /* workers that may be reading the loop's fields */
     atomic_int sleepers;
+    double shared_ms;
     int worker_count;
     worker workers[DIO_MAX_WORKERS];
 };
@@ -128,7 +129,7 @@ int dio_pool_workers(const dio_pool *pool) {
     return pool ? pool->worker_count : 1;
 }
 
-void dio_pool_run(dio_pool *pool, size_t count, dio_job *job, void *context) {
+static void run(dio_pool *pool, size_t count, dio_job *job, void *context) {
     if (count < 2 || dio_pool_workers(pool) == 1) {
         for (size_t index = 0; index < count; index++)
             job(context, index, 0);
@@ -140,4 +141,16 @@ void dio_pool_run(dio_pool *pool, size_t count, dio_job *job, void *context) {
     pool->loops++;
     for (unsigned busy; (busy = pool->joined) != 0;)
         wait_while_equal(pool, &pool->joined, busy);
+}
+
+void dio_pool_run(dio_pool *pool, size_t count, dio_job *job, void *context) {
+    bool is_shared = pool && count > 1;
+    double start = is_shared ? dio_clock_seconds() : 0;
+    run(pool, count, job, context);
+    if (is_shared)
+        pool->shared_ms += dio_clock_lap_ms(&start);
+}
+
+double dio_pool_shared_ms(const dio_pool *pool) {
+    return pool ? pool->shared_ms : 0;
 }

@@ -17,3 +17,5 @@ int dio_pool_workers(const dio_pool *pool);
 /* Calls job for every index below count, starting them in order, and returns when all are done.
  * A NULL pool runs them on the caller. A job must not start another loop on the same pool. */
 void dio_pool_run(dio_pool *pool, size_t count, dio_job *job, void *context);
+/* The time spent so far in loops of several jobs, which more workers would shorten. */
+double dio_pool_shared_ms(const dio_pool *pool);

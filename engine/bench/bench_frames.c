@@ -37,28 +37,22 @@ static double draw_again(player *play, int frames) {
     return bench_ms_since(start);
 }
 
-/* Everything but the renderer's shared-out work is serial: scripts and the packet too. */
-static double parallel_ms(const dio_runtime *runtime) {
-    dio_runtime_stats stats = dio_runtime_statistics(runtime);
-    return stats.render_ms - stats.frame.serial_ms;
-}
-
 static double play_frames(const bench_job *job, void *context) {
     player *play = context;
     bench_check(dio_runtime_seek(play->runtime, 0, BENCH_FPS, &play->report), &play->report);
     draw_again(play, WARM_UP_FRAMES);
-    double start = dio_clock_seconds(), shared_ms = 0;
+    const dio_pool *pool = dio_runtime_pool(play->runtime);
+    double start = dio_clock_seconds(), shared_before = dio_pool_shared_ms(pool);
     for (int frame = 1; frame <= job->settings.frames; frame++) {
         bench_check(dio_runtime_advance(play->runtime, (double)frame / BENCH_FPS, &play->report),
                     &play->report);
         draw(play);
-        shared_ms += parallel_ms(play->runtime);
     }
     if (play->gl)
         peer_finish(play->gl);
     double ms = bench_ms_since(start);
     play->total_ms += ms;
-    play->serial_ms += ms - shared_ms;
+    play->serial_ms += ms - (dio_pool_shared_ms(pool) - shared_before);
     return ms / job->settings.frames;
 }
 

@@ -30,9 +30,7 @@ dio_mount *dio_mount_volume(dio_files *files, dio_volume *volume, const char *na
 }
 
 dio_files *dio_files_create(void) {
-    dio_files *files = DIO_NEW(dio_files, 1);
-    files->memory = dio_mount_volume(files, dio_memory_volume(), "", DIO_IN_MEMORY);
-    return files;
+    return DIO_NEW(dio_files, 1);
 }
 
 void dio_files_destroy(dio_files *files) {
@@ -80,16 +78,6 @@ const dio_file *dio_mount_file(dio_files *files, dio_mount *mount, const char *v
     known->volume_path = volume_path;
     DIO_PUSH(files->known, known);
     return &known->file;
-}
-
-const dio_file *dio_files_put(dio_files *files, const char *path, const void *data, size_t size) {
-    char *tidy = dio_path_resolve("", path);
-    if (!tidy)
-        return NULL;
-    dio_memory_volume_put(files->memory->volume, tidy, data, size);
-    const dio_file *file = dio_mount_file(files, files->memory, tidy);
-    free(tidy);
-    return file;
 }
 
 /* Stamps the file before it is read, so that a save during the read is noticed. */

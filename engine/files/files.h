@@ -51,10 +51,6 @@ const dio_file *dio_files_admit(dio_files *files, const char *path, dio_report *
 /* The running program's path, to free, if a zip has been appended to it; else NULL. */
 char *dio_own_archive(void);
 
-/* Adds or replaces a file held in memory, which lies over every mount. The data is copied.
- * NULL if the path climbs past the root. */
-const dio_file *dio_files_put(dio_files *files, const char *path, const void *data, size_t size);
-
 /* ---- What a file names: always inside the mounts ---- */
 
 /* Tries beside `user` (which may be NULL), at the root, then in scenes, models, scripts and

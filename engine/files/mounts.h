@@ -4,7 +4,7 @@
 
 /* Higher lies over lower, and among equals the later over the earlier. So a patch given on the
  * command line also overrides what a scene mounts for itself. */
-typedef enum { DIO_UNSEARCHED, DIO_ROOT, DIO_SCENE_MOUNT, DIO_USER_MOUNT, DIO_IN_MEMORY } dio_rank;
+typedef enum { DIO_UNSEARCHED, DIO_ROOT, DIO_SCENE_MOUNT, DIO_USER_MOUNT } dio_rank;
 
 typedef struct dio_mount {
     dio_volume *volume;
@@ -28,7 +28,7 @@ struct dio_files {
     dio_mount_stack every_mount;     /* in use or not, oldest first */
     DIO_ARRAY(dio_known_file *) known;
     dio_names scene_mounts; /* to places in every_mount */
-    dio_mount *memory;
+
     dio_find_observer *observer;
     void *observer_context;
 };

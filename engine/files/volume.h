@@ -1,4 +1,4 @@
-/* volume.h: one collection of files: a folder on disk, an archive, or memory. Private to files/.
+/* volume.h: one collection of files: a folder on disk or an archive. Private to files/.
  *
  * Paths here are tidy (path.h) and start at the top of the volume. Each volume keeps an index of
  * its own, because PhysicsFS minds letter case and real projects do not. */
@@ -51,8 +51,6 @@ const char *dio_volume_real_path(const dio_volume *volume);
 char *dio_folder_volume_locate(dio_volume *volume, const char *path, dio_place place, dio_report *report);
 /* An archive that is a file in another volume, or on disk if `parent` is NULL. */
 dio_volume *dio_archive_volume(dio_volume *parent, const char *path, dio_place place, dio_report *report);
-dio_volume *dio_memory_volume(void);
-void dio_memory_volume_put(dio_volume *volume, const char *path, const void *data, size_t size);
 
 /* ---- The index, for the kinds to share ---- */
 

@@ -250,4 +250,5 @@ void dio_lua_open_sandbox(lua_State *L), dio_lua_open_order(lua_State *L), dio_l
     dio_lua_open_light(lua_State *L), dio_lua_open_camera(lua_State *L), dio_lua_open_model(lua_State *L),
     dio_lua_open_animation(lua_State *L), dio_lua_open_mesh(lua_State *L), dio_lua_open_texture(lua_State *L),
     dio_lua_open_canvas(lua_State *L), dio_lua_open_immediate(lua_State *L), dio_lua_open_input(lua_State *L),
-    dio_lua_open_path(lua_State *L), dio_lua_open_noise(lua_State *L), dio_lua_open_glide(lua_State *L);
+    dio_lua_open_path(lua_State *L), dio_lua_open_noise(lua_State *L), dio_lua_open_glide(lua_State *L),
+    dio_lua_open_gaze(lua_State *L);

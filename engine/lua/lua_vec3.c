@@ -1,9 +1,5 @@
 /* vec3: three doubles, for points, directions, angles and colours. */
-#include "lua/host.h"
-
-typedef struct triple {
-    double at[3];
-} triple;
+#include "lua/triple.h"
 
 typedef struct lua_vec3 {
     triple value;
@@ -66,6 +62,10 @@ static triple check(lua_State *L, int index) {
     return check_as(L, index, "the vector");
 }
 
+triple dio_lua_check_triple(lua_State *L, int index) {
+    return check(L, index);
+}
+
 static inline float narrow(lua_State *L, double number, const char *what) {
     if (fabs(number) <= FLT_MAX)
         return (float)number;
@@ -122,32 +122,6 @@ static int create(lua_State *L) {
 }
 
 /* ---- Arithmetic ---- */
-
-static triple mix(triple a, double of_a, triple b, double of_b) {
-    for (int i = 0; i < 3; i++)
-        a.at[i] = a.at[i] * of_a + b.at[i] * of_b;
-    return a;
-}
-
-static double dot(triple a, triple b) {
-    return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
-}
-
-static triple cross(triple a, triple b) {
-    return (triple){{a.at[1] * b.at[2] - a.at[2] * b.at[1], a.at[2] * b.at[0] - a.at[0] * b.at[2],
-                     a.at[0] * b.at[1] - a.at[1] * b.at[0]}};
-}
-
-static double length(triple a) {
-    return sqrt(dot(a, a));
-}
-
-static triple unit(triple a) {
-    double size = length(a);
-    for (int i = 0; i < 3 && size > 0; i++)
-        a.at[i] /= size;
-    return a;
-}
 
 static int push_number(lua_State *L, double number) {
     lua_pushnumber(L, number);
@@ -237,8 +211,7 @@ static int method_normalized(lua_State *L) {
 }
 
 static int method_angle(lua_State *L) {
-    triple a = check(L, 1), b = check(L, 2);
-    return push_number(L, atan2(length(cross(a, b)), dot(a, b)) * 180 / M_PI);
+    return push_number(L, degrees_between(check(L, 1), check(L, 2)));
 }
 
 static int method_lerp(lua_State *L) {
@@ -246,14 +219,12 @@ static int method_lerp(lua_State *L) {
     return push(L, mix(check(L, 1), 1 - share, check(L, 2), share));
 }
 
-/* Rodrigues' formula. */
 static int method_rotated(lua_State *L) {
-    triple a = check(L, 1), axis = unit(check_as(L, 2, "the axis"));
-    double angle = dio_lua_check_number(L, 3, "the angle") * M_PI / 180;
+    triple a = check(L, 1), axis = check_as(L, 2, "the axis");
+    double degrees = dio_lua_check_number(L, 3, "the angle");
     if (!length(axis))
         dio_lua_error(L, "the axis must not be zero");
-    triple swung = mix(a, cos(angle), cross(axis, a), sin(angle));
-    return push(L, mix(swung, 1, axis, dot(axis, a) * (1 - cos(angle))));
+    return push(L, rotated(a, axis, degrees));
 }
 
 static int method_unpack(lua_State *L) {

@@ -8,7 +8,6 @@ DIO_EMBED(sandbox_source, "lua/builtin/sandbox.lua");
 DIO_EMBED(tasks_source, "lua/builtin/tasks.lua");
 DIO_EMBED(callbacks_source, "lua/builtin/callbacks.lua");
 DIO_EMBED(easings_source, "lua/builtin/easings.lua");
-DIO_EMBED(gaze_source, "lua/builtin/gaze.lua");
 DIO_EMBED(moves_source, "lua/builtin/moves.lua");
 DIO_EMBED(titles_source, "lua/builtin/titles.lua");
 DIO_EMBED(bodies_source, "lua/builtin/bodies.lua");
@@ -22,14 +21,15 @@ static void (*const openers[])(lua_State *) = {
     dio_lua_open_mesh,        dio_lua_open_texture, dio_lua_open_canvas,    dio_lua_open_immediate,
     dio_lua_open_input,       dio_lua_open_path,    dio_lua_open_noise,     dio_lua_open_collision,
     dio_lua_open_bodies,      dio_lua_open_walker,  dio_lua_open_map,       dio_lua_open_glide,
+    dio_lua_open_gaze,
 };
 
 static const struct {
     const char *name, *source;
 } builtins[] = {
-    {"=sandbox", sandbox_source}, {"=tasks", tasks_source},   {"=callbacks", callbacks_source},
-    {"=easings", easings_source}, {"=gaze", gaze_source},     {"=moves", moves_source},
-    {"=titles", titles_source},   {"=bodies", bodies_source}, {"=maps", maps_source},
+    {"=sandbox", sandbox_source}, {"=tasks", tasks_source}, {"=callbacks", callbacks_source},
+    {"=easings", easings_source}, {"=moves", moves_source}, {"=titles", titles_source},
+    {"=bodies", bodies_source},   {"=maps", maps_source},
 };
 
 static const char core_key;

@@ -1,8 +1,8 @@
 #include "model/mesh.h"
 
 #include "model/cluster_layout.h"
+#include "model/posed_solid.h"
 #include "model/rest_shape.h"
-#include "model/solid.h"
 
 dio_mesh *dio_mesh_create(void) {
     return dio_mesh_retain(DIO_NEW(dio_mesh, 1));
@@ -33,6 +33,7 @@ void dio_mesh_release(dio_mesh *mesh) {
     dio_layouts_free(mesh);
     dio_solid_destroy(mesh->solid);
     dio_solid_destroy(mesh->facets);
+    dio_posed_solid_destroy(mesh->posed);
     free(mesh->positions.items);
     free(mesh->polygons.items);
     free(mesh->corners.items);

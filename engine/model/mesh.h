@@ -51,6 +51,7 @@ typedef struct dio_mesh {
     struct dio_rest_shape *rest;   /* NULL until the positions first change; see rest_shape.h */
     struct dio_solid *solid;       /* what things collide with in place of the polygons, or NULL */
     struct dio_solid *facets;      /* the polygons made ready for collision, once asked for */
+    struct dio_posed_solid *posed; /* the same, in the pose last asked for */
     uint32_t revision;             /* counts changes */
     int references;
 } dio_mesh;

@@ -19,10 +19,8 @@ void dio_solid_finish(dio_solid *solid) {
     dio_box *boxes = DIO_NEW(dio_box, count), *box = boxes;
     DIO_EACH (brush, solid->brushes)
         *box++ = brush->box;
-    DIO_EACH (facet, solid->facets) {
-        const vec3s *corners = facet->corners;
-        *box++ = dio_box_add(dio_box_add((dio_box){corners[0], corners[0]}, corners[1]), corners[2]);
-    }
+    DIO_EACH (facet, solid->facets)
+        *box++ = dio_facet_bounds(facet);
     dio_bvh_build(&solid->hierarchy, boxes, count);
     free(boxes);
     order_facets(solid);

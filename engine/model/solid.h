@@ -45,6 +45,11 @@ typedef struct dio_facet {
 
 #define DIO_NO_POLYGON UINT32_MAX
 
+static inline dio_box dio_facet_bounds(const dio_facet *facet) {
+    const vec3s *corners = facet->corners;
+    return dio_box_add(dio_box_add((dio_box){corners[0], corners[0]}, corners[1]), corners[2]);
+}
+
 typedef struct dio_solid {
     DIO_ARRAY(dio_plane) planes;
     DIO_ARRAY(dio_brush) brushes;

@@ -59,16 +59,9 @@ bool dio_surface_is_smooth(const dio_surface *surface) {
     return surface->envmap || (surface->shade && (surface->gouraud || surface->phong));
 }
 
-static bool hides_what_is_behind(const dio_layers *layers) {
-    const dio_layer *first = &layers->items[0];
-    bool keeps_all = first->least_alpha == 0 && first->greatest_alpha == 255;
-    bool replaces = first->source == DIO_FACTOR_ONE && first->destination == DIO_FACTOR_ZERO;
-    return layers->is_sky || (layers->count > 0 && keeps_all && replaces);
-}
-
 bool dio_surface_is_see_through(const dio_surface *surface) {
     return surface->blend != DIO_BLEND_OPAQUE || surface->wireframe == DIO_WIRE_ONLY ||
-           (surface->layers && !hides_what_is_behind(surface->layers));
+           dio_surface_blends(surface) || dio_surface_has_holes(surface);
 }
 
 void dio_surface_retain(const dio_surface *surface) {

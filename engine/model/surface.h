@@ -4,6 +4,7 @@
  * giving only some fields. They are laid over one another, and then resolved for drawing.
  * Copying a surface borrows its textures; whoever keeps one retains and releases it. */
 #pragma once
+#include "model/layers.h"
 #include "model/texture.h"
 
 typedef enum { DIO_FILL_SOLID, DIO_FILL_CORNERS, DIO_FILL_TEXTURE } dio_filling;
@@ -109,6 +110,29 @@ dio_surface dio_surface_resolve(const dio_surface *own, const dio_surface *over)
 /* Of a resolved surface: whether it needs vertex normals, and whether anything behind it can show. */
 bool dio_surface_is_smooth(const dio_surface *surface);
 bool dio_surface_is_see_through(const dio_surface *surface);
+
+static inline bool dio_surface_is_sky(const dio_surface *surface) {
+    return surface->layers && surface->layers->is_sky;
+}
+
+static inline bool dio_surface_blends(const dio_surface *surface) {
+    const dio_layers *layers = surface->layers;
+    if (!layers)
+        return surface->blend > DIO_BLEND_KEY;
+    return !layers->is_sky &&
+           (layers->items[0].source != DIO_FACTOR_ONE || layers->items[0].destination != DIO_FACTOR_ZERO);
+}
+
+static inline bool dio_surface_has_holes(const dio_surface *surface) {
+    const dio_layers *layers = surface->layers;
+    if (!layers)
+        return surface->blend == DIO_BLEND_KEY;
+    return !layers->is_sky && (layers->items[0].least_alpha > 0 || layers->items[0].greatest_alpha < 255);
+}
+
+static inline bool dio_surface_casts_shadows(const dio_surface *surface) {
+    return surface->shadow && !dio_surface_blends(surface) && !dio_surface_is_sky(surface);
+}
 
 void dio_surface_retain(const dio_surface *surface);
 void dio_surface_release(const dio_surface *surface);

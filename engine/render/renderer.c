@@ -27,7 +27,6 @@ struct dio_renderer {
     DIO_ARRAY(dio_view_light) lights;
     dio_schedule schedules[PHASES];
     dio_frame_stats stats;
-    double parallel_ms;
 };
 
 bool dio_simd_is_supported(dio_simd simd) {
@@ -92,9 +91,7 @@ void dio_renderer_destroy(dio_renderer *r) {
 static double share_out(dio_renderer *r, phase which, size_t count, dio_job *job) {
     double start = dio_clock_seconds();
     dio_schedule_run(&r->schedules[which], r->pool, count, job, r);
-    double spent = dio_clock_lap_ms(&start);
-    r->parallel_ms += count > 1 || dio_pool_workers(r->pool) == 1 ? spent : 0;
-    return spent;
+    return dio_clock_lap_ms(&start);
 }
 
 /* Few instances may each be a lot of work, if they are posed. */
@@ -214,11 +211,11 @@ static dio_view view_from(const dio_camera *camera, const dio_frame *frame, cons
 }
 
 dio_frame_stats dio_renderer_draw(dio_renderer *r, const dio_frame *frame, const dio_target *target) {
-    double start = dio_clock_seconds();
+    double start = dio_clock_seconds(), shared_before = dio_pool_shared_ms(r->pool);
     dio_view view = view_from(&frame->camera, frame, target);
     dio_view culling_view = frame->culling_camera ? view_from(frame->culling_camera, frame, target) : view;
     r->stats = (dio_frame_stats){0};
-    r->parallel_ms = 0;
+
     r->pass.frame = frame;
 
     bring_lights_into_view(r, frame, &view);
@@ -234,6 +231,6 @@ dio_frame_stats dio_renderer_draw(dio_renderer *r, const dio_frame *frame, const
     draw_picture(r);
 
     r->pass.culling_view = NULL;
-    r->stats.serial_ms = dio_clock_lap_ms(&start) - r->parallel_ms;
+    r->stats.serial_ms = dio_clock_lap_ms(&start) - (dio_pool_shared_ms(r->pool) - shared_before);
     return r->stats;
 }

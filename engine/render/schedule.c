@@ -68,7 +68,7 @@ static void work(void *context, size_t unused, int worker) {
 void dio_schedule_run(dio_schedule *schedule, dio_pool *pool, size_t count, dio_job *job, void *context) {
     size_t workers = (size_t)dio_pool_workers(pool);
     if (count < 2 || workers == 1) {
-        dio_pool_run(NULL, count, job, context);
+        dio_pool_run(pool, count, job, context);
         return;
     }
     schedule->job = job;

@@ -28,7 +28,7 @@ static bool casts(const dio_shadow_plan *plan, const dio_instance *instance, uin
     bool any_casts = false;
     for (size_t i = 0; i < instance->clusters->mesh->surfaces.count; i++) {
         const dio_surface *surface = &instance->surfaces[i];
-        any_casts |= surface->shadow && surface->blend <= DIO_BLEND_KEY;
+        any_casts |= dio_surface_casts_shadows(surface);
         if (surface->blend == DIO_BLEND_KEY && surface->image)
             *images_hash = dio_hash_step(*images_hash, surface->image->revision + surface->image->stale);
     }

@@ -1,7 +1,6 @@
 #include "scene/collision.h"
 
-#include "model/deform.h"
-#include "model/triangulate.h"
+#include "model/posed_solid.h"
 #include "scene/box_search.h"
 #include "scene/touch.h"
 #include "scene/view.h"
@@ -151,22 +150,6 @@ static void test_solid(query *q, const dio_solid *solid) {
     }
 }
 
-/* A pose changes every frame, so no hierarchy would repay its building. */
-static void test_posed(query *q, const dio_mesh *mesh, const dio_pose *pose) {
-    if (!(q->contents & DIO_CONTENTS_SOLID))
-        return;
-    vec3s *positions = DIO_NEW(vec3s, mesh->positions.count);
-    for (size_t i = 0; i < mesh->positions.count; i++)
-        positions[i] = dio_posed_position(mesh, pose, (uint32_t)i);
-    dio_triangle *triangles = dio_mesh_triangulate(mesh);
-    for (size_t i = 0, count = dio_mesh_triangle_count(mesh); i < count; i++) {
-        dio_facet facet = dio_facet_of(mesh, positions, &triangles[i]);
-        test_facet(q, &facet);
-    }
-    free(triangles);
-    free(positions);
-}
-
 static void test_instance(query *q, const dio_obstacles *obstacles, const dio_beam *beam, uint32_t slot) {
     const dio_instance *instance = &obstacles->layout.instances[slot];
     const dio_placement *placement = &obstacles->layout.placements[slot];
@@ -178,7 +161,7 @@ static void test_instance(query *q, const dio_obstacles *obstacles, const dio_be
     q->order = instance->order;
     place(q, &instance->world);
     if (instance->pose)
-        test_posed(q, placement->mesh, instance->pose);
+        test_solid(q, dio_posed_facets(placement->mesh, instance->pose, instance->stamp));
     else
         test_solid(q,
                    obstacles->as_drawn ? dio_mesh_facets(placement->mesh) : dio_mesh_solid(placement->mesh));

@@ -10,19 +10,34 @@ dio_obj_lines dio_obj_lines_open(const char *file, const char *text) {
 
 bool dio_obj_next_line(dio_obj_lines *lines) {
     if (lines->place.line++) {
-        lines->at += strcspn(lines->at, "\n");
+        lines->at = strchrnul(lines->at, '\n');
         lines->at += *lines->at == '\n';
     }
     lines->place.excerpt = lines->at;
     return *lines->at;
 }
 
+/* Words are too short to repay the setting up of strspn. */
 static void skip_blanks(dio_obj_lines *lines) {
-    while (*(lines->at += strspn(lines->at, " \t")) == '\\' && lines->at[1] == '\n') {
-        lines->place.excerpt = lines->at += 2;
-        lines->place.line++;
-    }
-    lines->place.column = (int)(lines->at - lines->place.excerpt) + 1;
+    const char *at = lines->at;
+    for (;; at++)
+        if (*at == '\\' && at[1] == '\n') {
+            lines->place.excerpt = ++at + 1;
+            lines->place.line++;
+        } else if (*at != ' ' && *at != '\t') {
+            break;
+        }
+    lines->at = at;
+    lines->place.column = (int)(at - lines->place.excerpt) + 1;
+}
+
+static size_t word_length(const char *word) {
+    static const bool ends[256] = {
+        [0] = true, [' '] = true, ['\t'] = true, ['\n'] = true, ['#'] = true, ['\\'] = true};
+    size_t length = 0;
+    while (!ends[(uint8_t)word[length]])
+        length++;
+    return length;
 }
 
 static char *take(dio_obj_lines *lines, size_t length) {
@@ -35,7 +50,7 @@ static char *take(dio_obj_lines *lines, size_t length) {
 
 char *dio_obj_next_word(dio_obj_lines *lines) {
     skip_blanks(lines);
-    return take(lines, strcspn(lines->at, " \t\n#\\"));
+    return take(lines, word_length(lines->at));
 }
 
 char *dio_obj_rest_of_line(dio_obj_lines *lines) {
@@ -47,14 +62,11 @@ char *dio_obj_rest_of_line(dio_obj_lines *lines) {
     return take(lines, length);
 }
 
-int dio_obj_words_left(dio_obj_lines *lines) {
-    const char *at = lines->at;
-    dio_place place = lines->place;
+int dio_obj_words_left(const dio_obj_lines *lines) {
+    dio_obj_lines ahead = *lines;
     int count = 0;
-    while (count < 8 && dio_obj_next_word(lines))
-        count++;
-    lines->at = at;
-    lines->place = place;
+    for (size_t length; count < 8 && (skip_blanks(&ahead), length = word_length(ahead.at)); count++)
+        ahead.at += length;
     return count;
 }
 

@@ -17,7 +17,7 @@ bool dio_obj_next_line(dio_obj_lines *lines);
 char *dio_obj_next_word(dio_obj_lines *lines);
 char *dio_obj_rest_of_line(dio_obj_lines *lines);
 /* Counts up to 8, and takes none. */
-int dio_obj_words_left(dio_obj_lines *lines);
+int dio_obj_words_left(const dio_obj_lines *lines);
 /* Takes the next word only if it is a finite number, which is left in `word` with a dot for any comma. */
 bool dio_obj_take_number(dio_obj_lines *lines, double *number);
 

@@ -22,9 +22,9 @@ typedef struct obj_mender {
 /* assimp does not take ".5", "+1" or "1.e5" for numbers, but most need no respelling, which is slow. */
 static void write_number(FILE *out, const char *word, double value) {
     size_t length = strlen(word);
-    fputc(' ', out);
+    putc_unlocked(' ', out);
     if (length < 16 && word[word[0] == '-'] != '.' && strspn(word, "-.0123456789") == length)
-        fputs(word, out);
+        fputs_unlocked(word, out);
     else
         fprintf(out, "%.9g", value);
 }
@@ -41,7 +41,7 @@ static bool mend_numbers(obj_mender *m, int list) {
         return dio_error(m->import->load->report, m->lines.place, "expected '%s %s', but found %d numbers",
                          lists[list].keyword, lists[list].usage, count);
     FILE *out = m->import->mended;
-    fputs(lists[list].keyword, out);
+    fputs_unlocked(lists[list].keyword, out);
     for (int i = 0; i < (count >= 6 ? 6 : DIO_MIN(count, 3)); i++) {
         double value;
         if (dio_obj_take_number(&m->lines, &value)) {
@@ -50,17 +50,29 @@ static bool mend_numbers(obj_mender *m, int list) {
         }
         const char *word = dio_obj_next_word(&m->lines);
         if (list != POSITIONS && (strcasestr(word, "nan") || strcasestr(word, "in")))
-            fputs(" 0", out); /* as exporters write for a face with no area */
+            fputs_unlocked(" 0", out); /* as exporters write for a face with no area */
         else
             return dio_error(m->import->load->report, m->lines.place, "'%s' is not a finite number", word);
     }
     if (list == UVS && count == 1)
-        fputs(" 0", out);
+        fputs_unlocked(" 0", out);
     if (list == POSITIONS && m->has_colours && count < 6) /* assimp needs one for all or for none */
-        fputs(" 1 1 1", out);
-    fputc('\n', out);
+        fputs_unlocked(" 1 1 1", out);
+    putc_unlocked('\n', out);
     m->counts[list]++;
     return true;
+}
+
+/* As strtol, which most need not trouble. */
+static long take_index(char **at) {
+    long index = 0;
+    char *end = *at;
+    while (*end >= '0' && *end <= '9' && index <= INT32_MAX)
+        index = 10 * index + (*end++ - '0');
+    if (end == *at || index > INT32_MAX)
+        return strtol(*at, at, 10);
+    *at = end;
+    return index;
 }
 
 /* One of 1, 1/2, 1//3 and 1/2/3. A negative index counts back from the latest. */
@@ -71,7 +83,7 @@ static bool mend_reference(obj_mender *m, const char *word) {
     bool is_plain = true; /* as most are, and then it is copied, which is far quicker than printing */
     for (int list = POSITIONS; list <= NORMALS && (list == POSITIONS || (*at == '/' && at++)); list++) {
         char *start = at;
-        long index = strtol(start, &at, 10);
+        long index = take_index(&at);
         is_plain &=
             at == start ? list == UVS && *at == '/' : *start >= '1' && *start <= '9' && m->counts[list];
         if (list != POSITIONS && (at == start || !m->counts[list]))
@@ -89,8 +101,8 @@ static bool mend_reference(obj_mender *m, const char *word) {
                          "'%s' is not a corner such as 1, 1/2 or 1/2/3", word);
     FILE *out = m->import->mended;
     if (is_plain) {
-        fputc(' ', out);
-        fputs(word, out);
+        putc_unlocked(' ', out);
+        fputs_unlocked(word, out);
         return true;
     }
     fprintf(out, indices[UVS] ? " %ld/%ld" : " %ld", indices[POSITIONS], indices[UVS]);
@@ -100,12 +112,12 @@ static bool mend_reference(obj_mender *m, const char *word) {
 }
 
 static bool mend_element(obj_mender *m, char kind) {
-    fputc(kind, m->import->mended);
+    putc_unlocked(kind, m->import->mended);
     int count = 0, least = kind == 'f' ? 3 : kind == 'l' ? 2 : 1;
     for (const char *word; (word = dio_obj_next_word(&m->lines)); count++)
         if (!mend_reference(m, word))
             return false;
-    fputc('\n', m->import->mended);
+    putc_unlocked('\n', m->import->mended);
     if (kind == 'f')
         DIO_PUSH(m->import->notes, m->note);
     m->has_elements = true;
@@ -124,7 +136,7 @@ static bool add_library(obj_mender *m, const char *name) {
     FILE *out = text ? open_memstream(&mended, &size) : NULL;
     if (out) {
         dio_obj_lines lines = dio_obj_lines_open(file->name, text);
-        fputs(PADDING, out);
+        fputs_unlocked(PADDING, out);
         dio_mend_mtl(m->import, &lines, &m->materials, out);
         fclose(out);
         DIO_FREE(lines.word);
@@ -211,7 +223,7 @@ static bool mend_obj(dio_import *import) {
     obj_mender m = {.import = import};
     size_t earlier_errors = import->load->report->errors;
     /* Groups and objects are left out, which keeps the faces in the order of the notes. */
-    fputs(PADDING "o all\n", import->mended);
+    fputs_unlocked(PADDING "o all\n", import->mended);
     for_each_line(&m, survey_line);
     use_material(&m, NULL); /* or assimp would start with the last one defined */
     bool ok =

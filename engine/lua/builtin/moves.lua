@@ -3,9 +3,9 @@
 local core, globals = ...
 
 local Node = core.members.Node
-local UP, ZERO = vec3(0, 1, 0), vec3()
+local ZERO = vec3()
 local AXES = { x = 1, y = 2, z = 3 }
-local min, max, abs = math.min, math.max, math.abs
+local min, max, abs, sin, cos = math.min, math.max, math.abs, math.sin, math.cos
 
 ---@param ... string
 ---@return string[]
@@ -137,14 +137,16 @@ end
 ---@param point vec3 in the space of the node's position
 ---@return vec3
 local function to_world(node, point)
-    return node.parent and node.parent:to_world(point) or point
+    local parent = node.parent
+    return parent and parent:to_world(point) or point
 end
 
 ---@param node Node
 ---@param point vec3 in the world
 ---@return vec3
 local function from_world(node, point)
-    return node.parent and node.parent:to_local(point) or point
+    local parent = node.parent
+    return parent and parent:to_local(point) or point
 end
 
 ---@param node Node
@@ -196,14 +198,11 @@ local function perform(subject, options, move)
         local line = sight_line(check_node(subject), options.look, move, lap_time)
         -- At time 0 there is no earlier view to lead on from.
         local blend = options.blend or core.functions.time() > 0 and 1 or 0
-        aim = core.gaze(subject, {
-            direction_at = function(elapsed)
-                return line(progress_at(elapsed))
-            end,
-            blend = min(core.number(blend, "blend", 0), duration),
-            curve = core.easing(options.blend_ease or "smooth"),
-            swing_rate = options.look == "ahead" and 360 or 1440,
-        })
+        local curve = core.easing(options.blend_ease or "smooth")
+        blend = min(core.number(blend, "blend", 0), duration)
+        aim = core.gaze(subject, function(elapsed)
+            return line(progress_at(elapsed))
+        end, curve, blend, options.look == "ahead" and 360 or 1440)
     end
     local in_bulk = glide and not aim and type(options.ease) ~= "function"
     if in_bulk then
@@ -341,19 +340,18 @@ function Node.orbit(node, centre, ...)
         options.look = centre
     end
     local arm = check_node(node).world_position - middle()
-    local outward = vec3(arm.x, 0, arm.z)
-    local radius, height = outward:length(), arm.y
+    local radius, height = vec3(arm.x, 0, arm.z):length(), arm.y
     local last_radius = core.number(options.radius or radius, "the radius", 0)
     local last_height = core.number(options.height or height, "the height")
     local degrees = core.number(options.degrees or 360, "degrees")
-    outward = radius > 0 and outward / radius or vec3(0, 0, 1)
-    local arc = math.rad(abs(degrees)) * (radius + last_radius) / 2
+    local bearing, turn = radius > 0 and math.atan(arm.x, arm.z) or 0, math.rad(degrees)
+    local arc = abs(turn) * (radius + last_radius) / 2
     perform(node, options, {
         distance = vec3(arc, last_radius - radius, last_height - height):length(),
         position_at = function(progress)
-            local share = min(progress, 1)
-            local offset = outward:rotated(UP, degrees * progress) * (radius + (last_radius - radius) * share)
-            return from_world(node, middle() + offset + UP * (height + (last_height - height) * share))
+            local share, angle = min(progress, 1), bearing + turn * progress
+            local out, up = radius + (last_radius - radius) * share, height + (last_height - height) * share
+            return from_world(node, middle() + vec3(out * sin(angle), up, out * cos(angle)))
         end,
     })
 end

@@ -131,11 +131,11 @@ static void bin_group(dio_pass *pass, dio_run *run, uint32_t placement_index, ui
     const dio_placement *placement = &pass->placements.items[placement_index];
     const dio_cluster_group *group = &placement->clusters->groups.items[group_index];
     const dio_surface *surface = surface_of(placement, group);
-    bool culls = !pass->frame->culling_off, blends = surface_blends(surface);
+    bool culls = !pass->frame->culling_off, blends = dio_surface_blends(surface);
     unsigned members = (1u << group->count) - 1;
     if (pass->target && culls && placement->instance->potentially_visible)
         members &= placement->instance->potentially_visible[group_index];
-    if (!pass->target && (blends || !surface->shadow || is_sky(surface)))
+    if (!pass->target && !dio_surface_casts_shadows(surface))
         return;
 
     int side = side_drawn(pass, placement, group);

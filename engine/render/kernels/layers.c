@@ -60,7 +60,7 @@ static void read_rippled(const chunk *c, const dio_layer *layer, const sampler *
 static void read_layer(const dio_worker *w, const chunk *c, const dio_layer *layer, const footprints *clouds,
                        vtexel texels[CHUNK]) {
     bool is_lightmap = layer->mapping == DIO_MAPPING_LIGHTMAP,
-         is_cloud = layer->mapping == DIO_MAPPING_CLOUDS && is_sky(w->paint.surface);
+         is_cloud = layer->mapping == DIO_MAPPING_CLOUDS && dio_surface_is_sky(w->paint.surface);
     sampler from = {
         .texture = texture_of(w, layer),
         .clamps = layer->clamp || is_lightmap,

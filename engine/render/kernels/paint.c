@@ -133,7 +133,7 @@ void choose_paint(dio_worker *w) {
     p->features = w->pass->frame->fog.mode ? PAINT_FOG : 0;
     if (w->bin->blends)
         p->features |= PAINT_BLEND;
-    else if (surface_has_holes(surface))
+    else if (dio_surface_has_holes(surface))
         p->features |= PAINT_HOLES;
     w->has_paint = true;
 

@@ -44,22 +44,3 @@ typedef struct paint {
 INLINE bool is_lifted(const dio_surface *surface, const dio_cluster *cluster) {
     return surface->wireframe || cluster->corners_used < 3 || (surface->layers && surface->layers->is_decal);
 }
-
-INLINE bool is_sky(const dio_surface *surface) {
-    return surface->layers && surface->layers->is_sky;
-}
-
-INLINE bool surface_blends(const dio_surface *surface) {
-    const dio_layers *layers = surface->layers;
-    if (!layers)
-        return surface->blend > DIO_BLEND_KEY;
-    return !layers->is_sky &&
-           (layers->items[0].source != DIO_FACTOR_ONE || layers->items[0].destination != DIO_FACTOR_ZERO);
-}
-
-INLINE bool surface_has_holes(const dio_surface *surface) {
-    const dio_layers *layers = surface->layers;
-    if (!layers)
-        return surface->blend == DIO_BLEND_KEY;
-    return !layers->is_sky && (layers->items[0].least_alpha > 0 || layers->items[0].greatest_alpha < 255);
-}

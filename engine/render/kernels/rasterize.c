@@ -125,12 +125,12 @@ static bool is_costly(const dio_worker *w, const dio_surface *surface) {
 void draw_batches(dio_worker *w) {
     const dio_surface *surface = surface_of(w->placement, w->group);
     /* Only a solid surface can take the z-buffer before it is shaded, as fragments must. */
-    bool is_solid = !w->bin->blends && !surface_has_holes(surface);
+    bool is_solid = !w->bin->blends && !dio_surface_has_holes(surface);
     when_shaded when = !is_solid               ? AT_ONCE
                        : !w->pass->target      ? NOT_AT_ALL
                        : is_costly(w, surface) ? DEFERRED
                                                : AT_ONCE;
-    measure_batches(w, is_solid && !is_sky(surface));
+    measure_batches(w, is_solid && !dio_surface_is_sky(surface));
     w->stats->triangles_set_up += (size_t)w->triangle_count;
 
     int count = (w->triangle_count + BATCH - 1) / BATCH;

@@ -3,6 +3,7 @@
 #include "tests/support/harness.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* Small files are cut at every byte; larger ones until about this much has been read. */
 enum { BYTES_FOR_EACH_FILE = 400000, LEAST_CUTS = 24 };
@@ -11,10 +12,10 @@ typedef struct tally {
     size_t triangles, clips;
 } tally;
 
-static bool load(dio_files *files, const char *path, const uint8_t *data, size_t size, tally *found) {
+static bool load(dio_files *files, const dio_file *file, tally *found) {
     dio_report report = {0};
     dio_load loading = {.files = files, .report = &report, .by_itself = true};
-    dio_model *model = dio_model_load(&loading, dio_files_put(files, path, data, size));
+    dio_model *model = dio_model_load(&loading, file);
     if (model)
         *found = (tally){model->triangle_count, model->clips.count};
     else
@@ -24,18 +25,25 @@ static bool load(dio_files *files, const char *path, const uint8_t *data, size_t
     return model != NULL;
 }
 
-static void cut_everywhere(const dio_file *file) {
-    dio_bytes bytes = test_read_bytes(file->name);
+static void cut_everywhere(const dio_file *original) {
+    dio_bytes bytes = test_read_bytes(original->name);
+    test_write_bytes(original->path, bytes.data, bytes.size);
     dio_files *files = dio_files_create();
+    dio_report report = {0};
+    const dio_file *copy = dio_files_open(files, original->path, NULL, &report);
     tally whole, part;
-    bool is_readable = load(files, file->path, bytes.data, bytes.size, &whole);
-    size_t cuts = DIO_MAX(BYTES_FOR_EACH_FILE / bytes.size, (size_t)LEAST_CUTS);
+    bool is_readable = load(files, copy, &whole);
+    size_t cuts = getenv("DIORAMA_EVERY_CUT") ? bytes.size
+                                              : DIO_MAX(BYTES_FOR_EACH_FILE / bytes.size, (size_t)LEAST_CUTS);
     uint64_t seed = bytes.size;
-    for (size_t i = 0; is_readable && i < cuts && i < bytes.size; i++) {
-        size_t size = cuts >= bytes.size ? i : (size_t)test_random(&seed, 0, (double)bytes.size);
-        if (load(files, file->path, bytes.data, size, &part) && memcmp(&part, &whole, sizeof part) != 0)
+    for (size_t size = bytes.size; is_readable && size-- > 0;) {
+        if (test_random(&seed, 0, (double)bytes.size) > (double)cuts)
+            continue;
+        assert_int_equal(truncate(original->path, (off_t)size), 0);
+        if (load(files, copy, &part) && memcmp(&part, &whole, sizeof part) != 0)
             fail_msg("%zu of the %zu bytes of %s gave %zu of its %zu triangles and %zu of its %zu clips",
-                     size, bytes.size, file->name, part.triangles, whole.triangles, part.clips, whole.clips);
+                     size, bytes.size, original->name, part.triangles, whole.triangles, part.clips,
+                     whole.clips);
     }
     dio_files_destroy(files);
 }

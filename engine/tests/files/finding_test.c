@@ -154,18 +154,6 @@ static void changes_are_noticed_but_not_an_editors_litter(void **state) {
     project_close(&p);
 }
 
-static void files_in_memory_are_found_and_watched_like_others(void **state) {
-    project p = {.files = dio_files_create()};
-    p.entry = dio_files_put(p.files, "scenes/a.scn", "", 0);
-    const dio_file *wall = dio_files_put(p.files, "assets/Wall.txt", "one", 3);
-    assert_string_equal(project_text(&p, "wall.txt"), "one");
-    assert_false(dio_files_changed(p.files));
-    assert_ptr_equal(dio_files_put(p.files, "assets/Wall.txt", "two", 3), wall);
-    assert_true(dio_files_changed(p.files));
-    assert_string_equal(project_text(&p, "wall.txt"), "two");
-    project_close(&p);
-}
-
 static void a_file_over_the_limit_is_refused_unread(void **state) {
     test_write("main.scn", "");
     assert_int_equal(truncate("main.scn", DIO_MAX_FILE_BYTES + 1), 0);
@@ -183,5 +171,5 @@ DIO_SUITE(finding, cmocka_unit_test(names_are_tried_beside_then_at_the_root_then
           cmocka_unit_test(a_folder_runs_its_main_or_its_only_scene),
           cmocka_unit_test(later_mounts_win_and_the_users_win_over_the_scenes),
           cmocka_unit_test(changes_are_noticed_but_not_an_editors_litter),
-          cmocka_unit_test(files_in_memory_are_found_and_watched_like_others),
+
           cmocka_unit_test(a_file_over_the_limit_is_refused_unread))
