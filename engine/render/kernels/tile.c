@@ -166,6 +166,8 @@ static void draw_bins(dio_worker *w, bool blended) {
 
 static void draw_blended(dio_worker *w) {
     w->blends_in_order = order_panes(w);
+    if (!w->blends_in_order && !w->sheets)
+        w->sheets = dio_allocate_aligned(sizeof *w->sheets * (TILE_SPANS + 1) * (MAX_SHEETS + 1));
     draw_bins(w, true);
     if (!w->blends_in_order)
         blend_sheets(w);

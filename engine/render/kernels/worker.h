@@ -118,7 +118,7 @@ struct dio_worker {
     cleared_plane left_clear;
     ALIGNED float known_depths[TILE_PIXELS / BLOCK_PIXELS + LANES]; /* no sample of the block is farther */
     int32_t *overlays; /* stars and the underlay, in rows of DIO_TILE_SIZE */
-    sheet *sheets;
+    sheet *sheets;     /* NULL until some are needed */
     uint8_t sheet_counts[TILE_PIXELS / LANES];
     dio_sorter bins;
     light_list lights;

@@ -223,6 +223,41 @@ static void sky_box_faces_are_upright(void **state) {
     }
 }
 
+/* Every face grows redder rightward and greener downward, by a level to each texel. */
+static void a_sky_box_is_right_at_every_pixel(void **state) {
+    enum { SIDE = 256 };
+    static dio_pixel ramps[SIDE * SIDE];
+    for (dio_pixel i = 0; i < SIDE * SIDE; i++)
+        ramps[i] = DIO_BLACK | i % SIDE << 16 | i / SIDE << 8;
+    test_write_texture("r.png", SIDE, SIDE, ramps);
+    dio_image image =
+        test_render("--size 256x256",
+                    "camera 0 0 0  1 0 -1  0 1 0  90\nbackground skybox r.png r.png r.png r.png r.png r.png");
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++) {
+            /* The corner between -Z and +X runs down the middle of the picture. */
+            float right = ((float)x + 0.5f) / 128 - 1, down = ((float)y + 0.5f) / 128 - 1,
+                  toward = 1 + fabsf(right);
+            float across = (right < 0 ? 1 + right : right - 1) / toward, v = down * sqrtf(2) / toward;
+            if (fabsf(v) < 0.99f)
+                assert_colour(image, x, y, (127.5f + 128 * across) / 255, (127.5f + 128 * v) / 255, 0);
+        }
+}
+
+static void no_frame_leaves_its_colours_in_the_next(void **state) {
+    test_write("a.lua",
+               "function diorama.update(dt, t)\n"
+               "    scene:get('box').x, scene.background = t - 1, t < 2 and { 1, 0, 0 } or { 0, 0, 1 }\n"
+               "end");
+    test_write("a.scn", PARALLEL "object box\nname box\nshade 0\ncolour 0 1 0\nscript a.lua\nend\n");
+    test_run_ok("diorama render a.scn -o %%d.png --size 64x64 --fps 1 --frames 3 --threads 1");
+    for (int frame = 0; frame < 3; frame++) {
+        dio_image image = test_read_picture(test_format("%d.png", frame));
+        assert_int_equal(test_count_pixels(image, GREEN), 8 * 8);
+        assert_int_equal(test_count_pixels(image, frame < 2 ? RED : DIO_BLACK | 255), 64 * 64 - 8 * 8);
+    }
+}
+
 static void stars_are_seeded_and_spread_evenly(void **state) {
     dio_image one = test_render("--size 256x256", FRONT "stars 3000 1"),
               moved = test_render("--size 256x256", "camera 9 9 9  0 0 -1  0 1 0  90\nstars 3000 1");
@@ -285,6 +320,8 @@ DIO_SUITE(render_filling, cmocka_unit_test(perspective_is_corrected_as_asked),
           cmocka_unit_test(crossing_panes_are_sorted_at_each_pixel),
           cmocka_unit_test(a_hundred_panes_blend_in_order), cmocka_unit_test(transparent_pictures_keep_alpha),
           cmocka_unit_test(gradient_and_image_backgrounds), cmocka_unit_test(sky_box_faces_are_upright),
+          cmocka_unit_test(a_sky_box_is_right_at_every_pixel),
+          cmocka_unit_test(no_frame_leaves_its_colours_in_the_next),
           cmocka_unit_test(stars_are_seeded_and_spread_evenly),
           cmocka_unit_test(early_shading_changes_nothing),
           cmocka_unit_test(a_busy_scene_is_the_same_everywhere))

@@ -1,5 +1,6 @@
 /* Sweeps against brushes and triangles, checked against distances worked out another way. */
 #include "model/model.h"
+#include "model/posed_solid.h"
 #include "model/shapes.h"
 #include "scene/touch.h"
 #include "tests/scene/vectors.h"
@@ -125,6 +126,28 @@ static void a_ray_finds_the_nearest_of_many(void **state) {
     dio_scene_destroy(scene);
 }
 
-DIO_SUITE(collision, cmocka_unit_test(a_sphere_stops_at_its_radius),
+/* The morph shears a cube, sliding each point along X by its height. */
+static void a_posed_mesh_is_hit_where_it_now_is(void **state) {
+    dio_mesh *cube = dio_shape_create("box");
+    dio_morph shear = {.positions = DIO_NEW(vec3s, cube->positions.count)};
+    for (size_t i = 0; i < cube->positions.count; i++)
+        shear.positions[i].x = cube->positions.items[i].y;
+    DIO_PUSH(cube->morphs, shear);
+    uint64_t seed = 3;
+    for (uint64_t stamp = 0; stamp < 50; stamp++) {
+        float weight = (float)test_random(&seed, -20, 20), height = (float)test_random(&seed, -0.49, 0.49);
+        const dio_solid *posed = dio_posed_facets(cube, &(dio_pose){.morph_weights = &weight}, stamp);
+        dio_sweep down_z = {.from = dio_vec3(weight * height + 0.4f, height, 3), .path = dio_vec3(0, 0, -6)};
+        dio_hit hit;
+        assert_true(dio_collide_solid(posed, glms_mat4_identity(), DIO_CONTENTS_SOLID, &down_z, &hit));
+        assert_at(hit.position, down_z.from.x, height, 0.5f);
+        down_z.from.x += 0.2f;
+        assert_false(dio_collide_solid(posed, glms_mat4_identity(), DIO_CONTENTS_SOLID, &down_z, &hit));
+    }
+    dio_mesh_release(cube);
+}
+
+DIO_SUITE(collision, cmocka_unit_test(a_posed_mesh_is_hit_where_it_now_is),
+          cmocka_unit_test(a_sphere_stops_at_its_radius),
           cmocka_unit_test(a_box_meets_a_brush_where_it_meets_its_triangles),
           cmocka_unit_test(no_ray_slips_between_triangles), cmocka_unit_test(a_ray_finds_the_nearest_of_many))
