@@ -71,7 +71,8 @@ typedef struct window_axis {
     vmask fits, is_small;
 } window_axis;
 
-INLINE window_axis window_along(const sampler *from, vint size, vfloat centre, vfloat per_x, vfloat per_y) {
+INLINE window_axis window_along(const sampler *from, vint size, vfloat centre, vfloat per_x, vfloat per_y,
+                                vint spots) {
     vfloat scale = to_float(size), at = centre * scale - (from->filter == DIO_FILTER_NEAREST ? 0 : 0.5f);
     vfloat reach = (absolute(per_x) + absolute(per_y)) * scale * (1.5f * (1 + LARGEST_BEND)) + 0.01f;
     vint first = round_int(at - reach - 0.5f);
@@ -79,19 +80,30 @@ INLINE window_axis window_along(const sampler *from, vint size, vfloat centre, v
     vmask fits = less(within + reach, splat(7)) & ~less(within, reach);
     if (from->clamps)
         fits &= ~negative(first) & less(at + reach, scale - 1);
+    vfloat farthest = within + reach;
+    vint skipped = splat_int(0);
+    if (SPAN_ROWS < BLOCK_SIZE) { /* part of a block needs only part of its window */
+        vfloat middle =
+            within +
+            (to_float(spots >> 8 & (BLOCK_SIZE - 1)) + (float)(SPAN_ROWS - BLOCK_SIZE) / 2) * per_y * scale;
+        reach -= absolute(per_y) * scale * ((float)(BLOCK_SIZE - SPAN_ROWS) / 2);
+        skipped = round_int(middle - reach - 0.5f);
+        farthest = middle + reach - to_float(skipped);
+    }
     /* The 8 rounds a coordinate to 256ths when its last four bits are dropped. */
-    return (window_axis){first,
-                         round_int(within * (1 << PLACE_BITS)) + 8,
+    return (window_axis){first + skipped,
+                         round_int(within * (1 << PLACE_BITS)) + 8 - (skipped << PLACE_BITS),
                          round_int(per_x * half_step),
                          round_int(per_y * half_step),
                          fits,
-                         less(within + reach, splat(3))};
+                         less(farthest, splat(3))};
 }
 
 /* Returns a bit for each span that has one. */
-INLINE unsigned find_windows(const sampler *from, const footprints *f, const vlevel *levels, windows *found) {
-    window_axis u = window_along(from, levels->width, f->centre.u, f->per_x.u, f->per_y.u);
-    window_axis v = window_along(from, levels->height, f->centre.v, f->per_x.v, f->per_y.v);
+INLINE unsigned find_windows(const sampler *from, const footprints *f, const vlevel *levels, vint spots,
+                             windows *found) {
+    window_axis u = window_along(from, levels->width, f->centre.u, f->per_x.u, f->per_y.u, spots);
+    window_axis v = window_along(from, levels->height, f->centre.v, f->per_x.v, f->per_y.v, spots);
     vfloat bend = 1.5f * (absolute(f->bend_x) + absolute(f->bend_y));
     vmask is_bent = less(splat(SLIGHT_BEND), bend);
     store_int(found->corners, index_of(from->texture, levels, u.first, v.first));
@@ -149,7 +161,7 @@ INLINE void read_windows(const sampler *from, const windows *in, unsigned chosen
 INLINE unsigned read_by_footprints(const sampler *from, const footprints *f, const vlevel *levels,
                                    const int32_t *spots, unsigned chosen, vtexel *texels) {
     windows found;
-    unsigned windowed = chosen & find_windows(from, f, levels, &found);
+    unsigned windowed = chosen & find_windows(from, f, levels, load_int(spots), &found);
     if (windowed & found.bent) {
         vuint places[LANES];
         EACH_BIT (i, windowed)
