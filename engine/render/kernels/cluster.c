@@ -76,7 +76,7 @@ INLINE survivors cull(dio_worker *w, bool with_outcodes) {
     const uint8_t *corners = w->cluster->corners;
     int count = w->cluster->triangle_count, row = dio_row_length(count);
     tile_limits limits = limits_of(w);
-    int facing = w->bin->facing;
+    int facing = (int)w->bin->facing;
     survivors kept = {0};
     for (int i = 0; i < count; i += LANES) {
         vint a = load_bytes(corners + i), b = load_bytes(corners + row + i),
