@@ -35,7 +35,7 @@ enum { DIO_BAKED_PER_CLUSTER = 2 * 3 * DIO_CLUSTER_TRIANGLES };
 /* A cluster that might be seen. */
 typedef struct dio_bin {
     const dio_cluster *cluster;
-    uint32_t placement, group;
+    uint32_t placement, group, surface;
     float nearest;     /* no pixel of it has a greater depth */
     uint16_t distance; /* of its middle, coarsely: tiles draw in this order */
     uint8_t member;    /* of the group */

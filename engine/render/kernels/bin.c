@@ -174,6 +174,7 @@ static void bin_group(dio_pass *pass, dio_run *run, uint32_t placement_index, ui
                 .cluster = &clusters[first + lane],
                 .placement = placement_index,
                 .group = group_index,
+                .surface = group->surface,
                 .nearest = nearest[lane],
                 .distance = (uint16_t)distance[lane],
                 .member = (uint8_t)(first + lane),

@@ -199,7 +199,8 @@ INLINE void draw_triangles(dio_worker *w, bool with_outcodes) {
 
 /* What lighting and set-up will want, once the cluster has been transformed and culled. */
 static void prefetch_details(const dio_cluster *cluster) {
-    prefetch(cluster->polygons, sizeof *cluster->polygons * cluster->triangle_count);
+    prefetch(cluster->polygons, sizeof *cluster->polygons *
+                                    (cluster->triangle_count > 64 ? 128 : 64)); /* as fetch128_int reads */
     if (cluster->normals)
         prefetch(cluster->normals, 3 * sizeof(float) * dio_row_length(cluster->vertex_count));
 }
@@ -210,7 +211,7 @@ void draw_cluster(dio_worker *w, const dio_bin *bin) {
         prefetch_details(w->cluster);
     w->stats->clusters_drawn++;
 
-    prefetch(surface_of(w->placement, w->group), sizeof(dio_surface));
+    prefetch(w->surface, sizeof(dio_surface));
     dio_wireframe wireframe = bin->wireframe;
     if (wireframe != DIO_WIRE_ONLY) {
         if (bin->may_clip)

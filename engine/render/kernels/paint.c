@@ -125,7 +125,7 @@ static void choose_filling(dio_worker *w) {
 
 void choose_paint(dio_worker *w) {
     paint *p = &w->paint;
-    const dio_surface *surface = surface_of(w->placement, w->group);
+    const dio_surface *surface = w->surface;
     p->surface = surface;
     p->is_lit = p->lights_vertices = p->needs_positions = p->uses_baked = false;
     p->colour_source = FROM_SURFACE;

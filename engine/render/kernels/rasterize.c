@@ -123,7 +123,7 @@ static bool is_costly(const dio_worker *w, const dio_surface *surface) {
 }
 
 void draw_batches(dio_worker *w) {
-    const dio_surface *surface = surface_of(w->placement, w->group);
+    const dio_surface *surface = w->surface;
     /* Only a solid surface can take the z-buffer before it is shaded, as fragments must. */
     bool is_solid = !w->bin->blends && !dio_surface_has_holes(surface);
     when_shaded when = !is_solid               ? AT_ONCE
@@ -142,6 +142,7 @@ void draw_batches(dio_worker *w) {
     EACH_BIT (number, with_large)
         draw_large(w, (int)number, is_solid, when);
     unsigned with_fragments = w->small_rows ? rasterize_small(w, with_large) : 0;
+    prefetch_next_cluster(w);
     if (with_fragments && when != NOT_AT_ALL) {
         light_batches(w, with_fragments);
         shade_fragments(w);

@@ -166,31 +166,43 @@ static bool wins_contest(dio_worker *w, int claim) {
     return false;
 }
 
-/* Fragments may share a pixel, so they take the z-buffer one by one. */
-static void grant_claims(dio_worker *w, int count) {
+/* Fragments may share a pixel, so they take the z-buffer one by one. Returns how many lost. */
+static int grant_claims(dio_worker *w, int count) {
     const claims *list = &w->claims;
     int32_t *blocks = w->blocks;
+    int lost = 0;
     for (int i = 0; i < count; i++) {
         int32_t *sample = blocks + list->rows[CLAIM_OFFSET][i];
         if (__builtin_expect(as_float(sample[DEPTH_PLANE]) < as_float(list->rows[CLAIM_LEAST_DEPTH][i]), 1) ||
             wins_contest(w, i)) {
             sample[DEPTH_PLANE] = list->rows[CLAIM_DEPTH][i];
             sample[ORDER_PLANE] = list->rows[CLAIM_ORDER][i];
+        } else {
+            lost++;
         }
     }
+    return lost;
 }
 
+/* Looking at the z-buffer first changes no pixel, and pays only where fragments have begun to lose. */
 INLINE unsigned rasterize_with(dio_worker *w, int samples, unsigned set_up_already) {
+    int32_t *list = w->is_crowded ? w->candidates : w->fragments.spots;
     int count = 0;
-    for (int first = 0; first < w->triangle_count; first += BATCH)
-        if (w->batches[first / BATCH].small)
-            count += list_fragments(w, first, samples, w->candidates + count);
-    unsigned batches = queue_hopefuls(w, count, samples);
+    unsigned batches = 0;
+    for (int number = 0; number * BATCH < w->triangle_count; number++) {
+        int found = w->batches[number].small ? list_fragments(w, number * BATCH, samples, list + count) : 0;
+        batches |= (unsigned)(found > 0) << number;
+        count += found;
+    }
+    w->fragments.count = count;
+    if (w->is_crowded)
+        batches = queue_hopefuls(w, count, samples);
     if (!batches)
         return 0;
     set_up(w, batches & ~set_up_already);
-    grant_claims(w, list_claims(w, samples));
-    return batches;
+    int claimed = list_claims(w, samples), lost = grant_claims(w, claimed);
+    w->is_crowded = lost > 2 || w->fragments.count < count * 3 / 4;
+    return lost < claimed ? batches : 0;
 }
 
 unsigned rasterize_small(dio_worker *w, unsigned set_up_already) {

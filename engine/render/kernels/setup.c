@@ -48,7 +48,7 @@ INLINE vint leanings(const dio_worker *w, const batch *b, int first) {
 }
 
 INLINE bool is_decal(const dio_worker *w) {
-    const dio_layers *layers = surface_of(w->placement, w->group)->layers;
+    const dio_layers *layers = w->surface->layers;
     return layers && layers->is_decal;
 }
 

@@ -132,7 +132,7 @@ static bool is_hidden(dio_worker *w, uint32_t bin) {
 /* A tile visits its clusters in no order that the processor could guess, and neither a large mesh nor a
  * crowd of instances fits in the cache. Each step of the way to them is fetched one turn ahead of the next.
  */
-static void prefetch_ahead(const dio_worker *w, size_t turn) {
+static void prefetch_ahead(dio_worker *w, size_t turn) {
     const dio_bin *bins = w->pass->bins.items;
     const dio_keyed *turns = w->bins.items;
     size_t last = w->bins.count - 1;
@@ -144,8 +144,8 @@ static void prefetch_ahead(const dio_worker *w, size_t turn) {
         return;
     }
     prefetch(later->cluster, sizeof(dio_cluster));
-    prefetch(next->cluster->positions, 3 * sizeof(float) * dio_row_length(next->cluster->vertex_count));
-    prefetch(next->cluster->corners, 3 * (size_t)dio_row_length(next->cluster->triangle_count));
+    prefetch_next_cluster(w);
+    w->next_cluster = next->cluster;
 }
 
 /* Draws the bins of one kind, and leaves those of the other. */
@@ -218,6 +218,8 @@ void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect tile, dio_frame_sta
     dio_view_frustum(&pass->view, tile, w->frustum);
     collect_lights(w);
     w->rows_prefetched = 0;
+    w->next_cluster = NULL;
+    w->is_crowded = false;
     clear(w);
     draw_bins(w, false);
     shade_deferred(w);

@@ -111,6 +111,7 @@ struct dio_worker {
     dio_rect tile;
     int width, height, samples;
     int rows_prefetched;
+    const dio_cluster *next_cluster; /* to be prefetched, or NULL */
     float frustum[DIO_FRUSTUM_PLANES][4];
     int32_t clear_colour;
     int32_t *blocks;
@@ -123,12 +124,14 @@ struct dio_worker {
     dio_sorter bins;
     light_list lights;
     bool has_pixel_lights, blends_in_order;
+    bool is_crowded; /* many of the last fragments lost */
 
     /* The cluster. */
     const dio_bin *bin;
     const dio_placement *placement;
     const dio_cluster_group *group;
     const dio_cluster *cluster;
+    const dio_surface *surface;
     bool draws_edges, has_paint, has_vertex_light;
     paint paint;
     claims claims; /* last, and mostly never touched */
@@ -238,6 +241,16 @@ INLINE void turn_to_cluster(dio_worker *w, const dio_bin *bin, bool draws_edges)
     w->placement = &w->pass->placements.items[bin->placement];
     w->group = &w->placement->clusters->groups.items[bin->group];
     w->cluster = bin->cluster;
+    w->surface = &w->placement->surfaces[bin->surface];
     w->draws_edges = draws_edges;
     w->has_paint = w->has_vertex_light = false;
+}
+
+INLINE void prefetch_next_cluster(dio_worker *w) {
+    const dio_cluster *next = w->next_cluster;
+    if (!next)
+        return;
+    prefetch(next->positions, 3 * sizeof(float) * dio_row_length(next->vertex_count));
+    prefetch(next->corners, 3 * (size_t)dio_row_length(next->triangle_count));
+    w->next_cluster = NULL;
 }
