@@ -6,7 +6,7 @@
 #include "render/kernels/depth.h"
 #include "render/kernels/triangle.h"
 
-enum { PARTS = BATCH / LANES };
+enum { PARTS = BATCH / LANES, WARY_CLUSTERS = 6 };
 
 /* A vector of triangles walking their boxes in step. Edge functions are in square subpixels. */
 typedef struct walkers {
@@ -186,7 +186,7 @@ static int grant_claims(dio_worker *w, int count) {
 
 /* Looking at the z-buffer first changes no pixel, and pays only where fragments have begun to lose. */
 INLINE unsigned rasterize_with(dio_worker *w, int samples, unsigned set_up_already) {
-    int32_t *list = w->is_crowded ? w->candidates : w->fragments.spots;
+    int32_t *list = w->wariness ? w->candidates : w->fragments.spots;
     int count = 0;
     unsigned batches = 0;
     for (int number = 0; number * BATCH < w->triangle_count; number++) {
@@ -195,13 +195,16 @@ INLINE unsigned rasterize_with(dio_worker *w, int samples, unsigned set_up_alrea
         count += found;
     }
     w->fragments.count = count;
-    if (w->is_crowded)
+    if (w->wariness) {
         batches = queue_hopefuls(w, count, samples);
+        w->wariness = w->fragments.count < count / 2 ? WARY_CLUSTERS : w->wariness - 1;
+    }
     if (!batches)
         return 0;
     set_up(w, batches & ~set_up_already);
     int claimed = list_claims(w, samples), lost = grant_claims(w, claimed);
-    w->is_crowded = lost > 2 || w->fragments.count < count * 3 / 4;
+    if (lost > 2)
+        w->wariness = WARY_CLUSTERS;
     return lost < claimed ? batches : 0;
 }
 

@@ -219,7 +219,7 @@ void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect tile, dio_frame_sta
     collect_lights(w);
     w->rows_prefetched = 0;
     w->next_cluster = NULL;
-    w->is_crowded = false;
+    w->wariness = 0;
     clear(w);
     draw_bins(w, false);
     shade_deferred(w);

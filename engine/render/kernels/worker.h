@@ -124,7 +124,7 @@ struct dio_worker {
     dio_sorter bins;
     light_list lights;
     bool has_pixel_lights, blends_in_order;
-    bool is_crowded; /* many of the last fragments lost */
+    int wariness; /* for this many more clusters, fragments are expected to lose */
 
     /* The cluster. */
     const dio_bin *bin;
