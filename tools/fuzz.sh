@@ -14,7 +14,7 @@ gather_seeds() {
     mkdir -p "$ours.part"
     env -u DIORAMA_CORPUS -u DIORAMA_MAPS DIORAMA_KEEP_SCRATCH=1 TMPDIR="$ours.part" \
         build/diorama-tests >/dev/null 2>&1 || true
-    cp -R scenes models assets "$ours.part"
+    cp -R scenes models assets engine/tests/lua/specs "$ours.part"
     printf 'vert 0 0 0\nvert 1 0 0\nvert 1 1 0\nvert 0 1 1\npoly 4 1 2 3 4\npoly 3 1 2 4\nend\n' >"$ours.part/input.3do"
     for format in plg vo bmf h obj glb; do
         build/diorama convert "$ours.part/input.3do" "$ours.part/input.$format" 2>/dev/null
@@ -31,6 +31,9 @@ prepare() {
     gl) open=input.h ;;
     mtl) open=input.obj ;;
     gvo) kinds='g?vo' ;;
+    gltf) # the longest of each name, since some tests cut theirs short
+        find "$ours" -name '*.bin' -printf '%s %p\n' | sort -n | while read -r _ buffer; do cp "$buffer" "$stage"; done
+        ;;
     zip) kinds='zip|pk3|pak' ;;
     tga)
         open=main.scn kinds='tga|pcx|bmp|ppm'
