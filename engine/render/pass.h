@@ -68,6 +68,7 @@ typedef struct dio_pass {
     const dio_target *target;     /* NULL for a shadow map */
     dio_shadow_map *shadow_map;
     int tile_size;
+    bool outgrows_cache; /* the picture is better written straight to memory */
 
     const dio_view_light *lights;
     size_t light_count;

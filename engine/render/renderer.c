@@ -7,7 +7,7 @@
 #include "render/schedule.h"
 #include "render/shadows.h"
 
-enum { PLACEMENTS_PER_JOB = 32 };
+enum { PLACEMENTS_PER_JOB = 32, MOST_CACHED_PIXELS = 4 << 20 };
 
 typedef enum { PLACING, BINNING, MAP_TILES, PICTURE_TILES, PHASES } phase;
 
@@ -145,6 +145,7 @@ static void draw_pass(dio_renderer *r, dio_frame_stats *times) {
     times->bin_ms = share_out(r, BINNING, pass->runs.count, bin_job);
 
     pass->tile_size = tile_size_for(pass);
+    pass->outgrows_cache = pass->target && (int64_t)pass->view.width * pass->view.height > MOST_CACHED_PIXELS;
     size_t tiles = (size_t)tiles_along(pass, pass->view.width) * tiles_along(pass, pass->view.height);
     times->tiles_ms = share_out(r, pass->target ? PICTURE_TILES : MAP_TILES, tiles, tile_job);
 }

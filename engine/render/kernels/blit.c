@@ -5,22 +5,27 @@
 typedef struct destination {
     char *first;
     size_t row_bytes;
+    bool streams;
 } destination;
 
 static destination place_in(const dio_worker *w, void *pixels, int stride) {
     size_t row_bytes = sizeof(int32_t) * stride;
-    return (destination){(char *)pixels + w->tile.top * row_bytes + sizeof(int32_t) * w->tile.left,
-                         row_bytes};
+    char *first = (char *)pixels + w->tile.top * row_bytes + sizeof(int32_t) * w->tile.left;
+    return (destination){first, row_bytes,
+                         w->pass->outgrows_cache && ((uintptr_t)first | row_bytes) % 64 == 0};
 }
 
 /* Stores a vector of a row, or as much of it as the row has room for. */
-INLINE void put(char *place, int room, vint values) {
-    if (room >= LANES) {
-        memcpy(place, &values, sizeof values);
-    } else {
+INLINE void put(destination to, int x, int y, int width, vint values) {
+    char *place = to.first + y * to.row_bytes + sizeof(int32_t) * x;
+    if (x + LANES > width) {
         int32_t last[LANES];
         store_int(last, values);
-        memcpy(place, last, sizeof *last * room);
+        memcpy(place, last, sizeof *last * (width - x));
+    } else if (to.streams) {
+        stream(place, values);
+    } else {
+        memcpy(place, &values, sizeof values);
     }
 }
 
@@ -28,7 +33,7 @@ INLINE void fill_rows(destination to, int width, int height, vint value) {
     for (int y = 0; y < height; y++)
 #pragma GCC unroll 8
         for (int x = 0; x < width; x += LANES)
-            put(to.first + y * to.row_bytes + sizeof(int32_t) * x, width - x, value);
+            put(to, x, y, width, value);
 }
 
 static void fill(const dio_worker *w, destination to, vint value) {
@@ -44,8 +49,7 @@ INLINE void move_blocks(int32_t *from, int samples, destination to, int width, i
     for (int x = 0; x < width; x += LANES, from += block_words * (LANES / BLOCK_SIZE)) {
 #pragma GCC unroll 4
         for (int y = 0; y < rows; y++)
-            put(to.first + y * to.row_bytes + sizeof(int32_t) * x, width - x,
-                load_spaced_quads(from + y * BLOCK_SIZE, block_words));
+            put(to, x, y, width, load_spaced_quads(from + y * BLOCK_SIZE, block_words));
 #pragma GCC unroll 4
         for (int i = 0; i < samples * LANES / BLOCK_SIZE; i++)
 #pragma GCC unroll 4

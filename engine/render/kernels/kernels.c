@@ -23,8 +23,14 @@ static void destroy_worker(dio_worker *w) {
     free(w);
 }
 
+static void draw_and_publish(dio_worker *w, const dio_pass *pass, dio_rect tile, dio_frame_stats *stats) {
+    draw_tile(w, pass, tile, stats);
+    if (pass->outgrows_cache)
+        end_streaming();
+}
+
 #define JOINED(set) dio_##set##_kernels
 #define TABLE_OF(set) JOINED(set)
 
 const dio_kernels TABLE_OF(DIO_KERNEL_SET) = {create_worker, destroy_worker, deform,
-                                              bake,          bin_run,        draw_tile};
+                                              bake,          bin_run,        draw_and_publish};

@@ -176,7 +176,7 @@ INLINE void shade_chunk(bool scattered, dio_worker *w, chunk *c) {
 /* Shading leaves the memory bus idle, so it fetches the rows that the blit will write. */
 INLINE void prefetch_next_rows(dio_worker *w) {
     const dio_target *target = w->pass->target;
-    for (int i = 0; i < 2 && w->rows_prefetched < w->height && target; i++) {
+    for (int i = 0; i < 2 && w->rows_prefetched < w->height && target && !w->pass->outgrows_cache; i++) {
         size_t row = (size_t)w->tile.top + w->rows_prefetched++;
         const dio_pixel *first = target->image.pixels + row * target->image.stride + w->tile.left;
         for (int x = 0; x < w->width; x += 16)

@@ -17,6 +17,7 @@
  *   low_halves, high_halves     that half of each lane, in both its halves; or with its bytes swapped
  *   load_bytes, load_quads      widened bytes; four values from each of LANES/4 places
  *   store_int_where             a masked store, which may rewrite the other lanes as they were
+ *   stream, end_streaming       an aligned store that may bypass the cache; waits for those
  *   compress(to, mask, v)       stores the chosen lanes side by side; may write a whole vector
  *   fetch16_int, fetch64_int    look-ups in a table of that size
  *   fetch128_int                the same in a table of `count`; may read 48 entries past it

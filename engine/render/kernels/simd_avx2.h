@@ -117,6 +117,14 @@ INLINE vint fetch16_int(const void *table, vint index) {
     return pick_int(index << 28, (vint)high, (vint)low);
 }
 
+INLINE void stream(void *to, vint value) {
+    _mm256_stream_si256(to, (__m256i)value);
+}
+
+INLINE void end_streaming(void) {
+    _mm_sfence();
+}
+
 INLINE vint gather_int(const void *base, vint index) {
     return (vint)_mm256_i32gather_epi32(base, (__m256i)index, 4);
 }

@@ -150,6 +150,14 @@ INLINE vint fetch128_int(const void *table, int count, vint index) {
     return pick_int(less_int(index, splat_int(64)), low, fetch64_int((const int32_t *)table + 64, index));
 }
 
+INLINE void stream(void *to, vint value) {
+    _mm512_stream_si512(to, (__m512i)value);
+}
+
+INLINE void end_streaming(void) {
+    _mm_sfence();
+}
+
 INLINE vint gather_int(const void *base, vint index) {
     return (vint)_mm512_i32gather_epi32((__m512i)index, base, 4);
 }

@@ -172,6 +172,12 @@ INLINE int compress(int32_t *to, vmask mask, vint value) {
     return count;
 }
 
+INLINE void stream(void *to, vint value) {
+    memcpy(to, &value, sizeof value);
+}
+
+INLINE void end_streaming(void) {}
+
 INLINE vint gather_int(const void *base, vint index) {
     typedef int32_t word __attribute__((may_alias));
     const word *words = base;

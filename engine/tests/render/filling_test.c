@@ -258,6 +258,14 @@ static void no_frame_leaves_its_colours_in_the_next(void **state) {
     }
 }
 
+static void a_picture_too_large_for_the_cache_is_whole(void **state) {
+    enum { WIDTH = 2320, HEIGHT = 2048 };
+    dio_image image = test_render(test_format("--size %dx%d", WIDTH, HEIGHT),
+                                  PARALLEL "backcolour 1 0 0\nobject box\nshade 0\ncolour 0 1 0");
+    assert_int_equal(test_count_pixels(image, GREEN), 256 * 256);
+    assert_int_equal(test_count_pixels(image, RED), WIDTH * HEIGHT - 256 * 256);
+}
+
 static void stars_are_seeded_and_spread_evenly(void **state) {
     dio_image one = test_render("--size 256x256", FRONT "stars 3000 1"),
               moved = test_render("--size 256x256", "camera 9 9 9  0 0 -1  0 1 0  90\nstars 3000 1");
@@ -320,6 +328,7 @@ DIO_SUITE(render_filling, cmocka_unit_test(perspective_is_corrected_as_asked),
           cmocka_unit_test(crossing_panes_are_sorted_at_each_pixel),
           cmocka_unit_test(a_hundred_panes_blend_in_order), cmocka_unit_test(transparent_pictures_keep_alpha),
           cmocka_unit_test(gradient_and_image_backgrounds), cmocka_unit_test(sky_box_faces_are_upright),
+          cmocka_unit_test(a_picture_too_large_for_the_cache_is_whole),
           cmocka_unit_test(a_sky_box_is_right_at_every_pixel),
           cmocka_unit_test(no_frame_leaves_its_colours_in_the_next),
           cmocka_unit_test(stars_are_seeded_and_spread_evenly),
