@@ -39,7 +39,7 @@ typedef struct batch {
     int32_t left[BATCH], top[BATCH], right[BATCH], bottom[BATCH]; /* pixels it may cover, in the tile */
     float area[BATCH]; /* twice, in square subpixels; negative if counter-clockwise on the screen */
     int32_t order[BATCH];
-    float nearest[BATCH]; /* no sample of it has a greater depth, slack included */
+    float nearest[BATCH]; /* beyond the depth of any of its samples, with slack and rounding */
     float slack[BATCH];   /* depths closer than this count as equal */
     float origin_x[BATCH], origin_y[BATCH];
     float slopes[2][2][BATCH]; /* of the second and third corners' shares, along x and along y */

@@ -55,23 +55,32 @@ typedef struct survivors {
     int whole, to_clip;
 } survivors;
 
-/* Whether a triangle's box holds a sample of the tile, and it faces the right way. One so broad that a
- * corner may have been held back is given the benefit of the doubt. */
-INLINE vmask may_show(vshort a, vshort b, vshort c, const tile_limits *limits, int facing) {
-    vshort low = min_short(min_short(a, b), c), high = max_short(max_short(a, b), c);
-    vshort first =
-               max_short((low + splat_short(DIO_SUBPIXELS - 1 - limits->sample_reach)) >> DIO_SUBPIXEL_BITS,
-                         splat_short(SURROUND)),
-           last = min_short(
-               (high + splat_short(limits->sample_reach)) >> DIO_SUBPIXEL_BITS,
-               (vshort)paired(splat_int(SURROUND + limits->right), splat_int(SURROUND + limits->bottom)));
+INLINE vmask is_zero(vshort pairs) {
+    return equal_int((vint)pairs, splat_int(0));
+}
+
+INLINE vmask holds_a_sample(vshort low, vshort high, const tile_limits *limits) {
+    vshort reach = splat_short(limits->sample_reach),
+           corner = (vshort)splat_int(limits->bottom << 16 | limits->right);
+    vshort first = max_short((low + (DIO_SUBPIXELS - 1) - reach) >> DIO_SUBPIXEL_BITS, splat_short(SURROUND));
+    vshort last = min_short((high + reach) >> DIO_SUBPIXEL_BITS, corner + SURROUND);
+    return is_zero((last - first) & 0x8000);
+}
+
+INLINE vmask faces_away(vshort a, vshort b, vshort c, int facing) {
     vuint side = (vuint)(c - a);
     vshort normal = (vshort)(side << 16 | side >> 16) * (vshort)paired(splat_int(facing), splat_int(-facing));
-
-    return equal_int((vint)((last - first) & 0x8000), splat_int(0)) &
-           ~(negative(weigh_halves(b - a, (vint)normal)) &
-             equal_int((vint)((high - low) & (uint16_t)-SURROUND_SUBPIXELS), splat_int(0)));
+    return negative(weigh_halves(b - a, (vint)normal));
 }
+
+/* A triangle so broad that a corner may have been held back keeps its place whichever way it faces. */
+INLINE vmask may_show(vshort a, vshort b, vshort c, const tile_limits *limits, int facing) {
+    vshort low = min_short(min_short(a, b), c), high = max_short(max_short(a, b), c);
+    vmask is_narrow = is_zero((high - low) & (uint16_t)-SURROUND_SUBPIXELS);
+    return holds_a_sample(low, high, limits) & ~(is_narrow & faces_away(a, b, c, facing));
+}
+
+/* Lists the triangles that may show, with those that need clipping apart. */
 INLINE survivors cull(dio_worker *w, bool with_outcodes) {
     const uint8_t *corners = w->cluster->corners;
     int count = w->cluster->triangle_count, row = dio_row_length(count);

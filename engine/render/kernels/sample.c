@@ -83,10 +83,9 @@ INLINE window_axis window_along(const sampler *from, vint size, vfloat centre, v
     vfloat farthest = within + reach;
     vint skipped = splat_int(0);
     if (SPAN_ROWS < BLOCK_SIZE) { /* part of a block needs only part of its window */
-        vfloat middle =
-            within +
-            (to_float(spots >> 8 & (BLOCK_SIZE - 1)) + (float)(SPAN_ROWS - BLOCK_SIZE) / 2) * per_y * scale;
-        reach -= absolute(per_y) * scale * ((float)(BLOCK_SIZE - SPAN_ROWS) / 2);
+        float rows_spared = (float)(BLOCK_SIZE - SPAN_ROWS) / 2;
+        vfloat middle = within + (to_float(spots >> 8 & (BLOCK_SIZE - 1)) - rows_spared) * per_y * scale;
+        reach -= absolute(per_y) * scale * rows_spared;
         skipped = round_int(middle - reach - 0.5f);
         farthest = middle + reach - to_float(skipped);
     }

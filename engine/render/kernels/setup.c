@@ -62,7 +62,7 @@ void measure_batches(dio_worker *w, bool allows_small) {
     tile_limits limits = limits_of(w);
     vint small_limit = splat_int(allows_small ? SMALL_SUBPIXELS : 0), columns = splat_int(0), rows = columns;
     vfloat facing = splat(w->bin->facing), zero = splat(0);
-    float raised = 1 + LARGEST_SLACK + (is_decal(w) ? LARGEST_LIFT : 0);
+    float raised = 1 + 1.5f * LARGEST_SLACK + (is_decal(w) ? LARGEST_LIFT : 0);
     for (int first = 0, count = w->triangle_count; first < count; first += LANES) {
         batch *b = &w->batches[first / BATCH];
         int i = first % BATCH;

@@ -7,23 +7,27 @@
  *   less, less_int, equal_int   comparisons, giving a vmask; masks combine with & | ~
  *   mask_bits, mask_from_bits   a mask as one bit a lane, and back
  *   pick_int(mask, a, b)        a where the mask is set, else b
- *   min, max (_int, _uint, ...)  the float forms return b if either is not a number
+ *   min, max (_int, _short...)  the float forms return b if either is not a number
  *   root, round_int             square root; nearest integer, ties to even
+ *
  *   high_product, _signed       upper halves of 16-bit products
  *   rounded_product             of signed 16-bit values, over 32768
- *   even_bytes, odd_bytes       that byte of each half, from the two vectors in turn
  *   weigh_bytes                 each pair of unsigned bytes, dotted with a pair of signed ones
  *   weigh_halves                the same for signed halves
- *   low_halves, high_halves     that half of each lane, in both its halves; or with its bytes swapped
+ *
+ *   even_bytes, odd_bytes       that byte of each half, from the two vectors in turn
+ *   low_halves, high_halves     that half of each lane, in both its halves
+ *   swapped_low_halves          the same, with its two bytes exchanged
+ *   interleave_low, _high       the first or last two of every four lanes, from each vector in turn
+ *   pack_bytes, pack_halves     four words, or two pairs of signed halves, as bytes held within 0 to 255
+ *
  *   load_bytes, load_quads      widened bytes; four values from each of LANES/4 places
- *   store_int_where             a masked store, which may rewrite the other lanes as they were
- *   stream, end_streaming       an aligned store that may bypass the cache; waits for those
- *   compress(to, mask, v)       stores the chosen lanes side by side; may write a whole vector
  *   fetch16_int, fetch64_int    look-ups in a table of that size
  *   fetch128_int                the same in a table of `count`; may read 48 entries past it
  *   gather_int                  loads from any offsets
- *   interleave_low, _high       the first or last two of every four lanes, from each vector in turn
- *   pack_bytes, pack_halves     four words, or two pairs of signed halves, as bytes held within 0 to 255 */
+ *   store_int_where             a masked store, which may rewrite the other lanes as they were
+ *   compress(to, mask, v)       stores the chosen lanes side by side; may write a whole vector
+ *   stream, end_streaming       an aligned store that may bypass the cache; a wait for all those */
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>
