@@ -63,7 +63,7 @@ for target; do
     if DIORAMA_FUZZ_INPUT=$stage/$input DIORAMA_FUZZ_OPEN=$stage/$open build/fuzz/diorama-fuzz \
         -max_total_time="$seconds" -max_len=131072 -timeout=20 -rss_limit_mb=4096 \
         -artifact_prefix="$folder/found-" "$folder/corpus" >"$folder/log" 2>&1; then
-        echo "$target: $(tail -n 1 "$folder/log")"
+        echo "$target: $(grep '^Done' "$folder/log")"
     else
         echo "$target: FAILED: $(grep -m 1 SUMMARY "$folder/log"); see $folder/log"
         status=1
