@@ -42,9 +42,11 @@ INLINE footprints footprints_of(const batch *b, const sampler *from, vint spots)
     footprints f = {.centre = transformed(from, at, 1), .bend_x = q_x * over_q, .bend_y = q_y * over_q};
     f.per_x = step_along(from, &p, PER_X, at, over_q, f.bend_x);
     f.per_y = step_along(from, &p, PER_Y, at, over_q, f.bend_y);
-    f.texels_squared =
-        clamp(max(squared_in_texels(from->texture, f.per_x), squared_in_texels(from->texture, f.per_y)), 1,
-              from->has_one_level ? 1 : 0x1p40f);
+    f.texels_squared = splat(1);
+    if (!from->has_one_level)
+        f.texels_squared =
+            clamp(max(squared_in_texels(from->texture, f.per_x), squared_in_texels(from->texture, f.per_y)),
+                  1, 0x1p40f);
     return f;
 }
 
