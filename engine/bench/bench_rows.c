@@ -59,6 +59,7 @@ static const bench_row variations[] = {
     {"room-odd", "The room with a 443x577 texture", make_room, &llvmpipe, 4, {.odd_textures = true}},
     {"dense-avx2", "The dense knot with AVX2", make_model, &llvmpipe, 12, {DENSE, .simd = DIO_SIMD_AVX2}},
     {"room-avx2", "The room with AVX2", make_room, &llvmpipe, 4, {.simd = DIO_SIMD_AVX2}},
+    {"city-avx2", "The city with AVX2", make_city, &llvmpipe, 10, {.simd = DIO_SIMD_AVX2}},
     {"city-one-core", "The city with one core for each side", make_city, &llvmpipe, 10, {.threads = 1}},
     {0},
 };

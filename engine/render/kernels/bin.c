@@ -48,7 +48,8 @@ static int side_drawn(const dio_pass *pass, const dio_placement *placement, cons
 
 /* Clusters whose whole cone of normals points away from every line of sight to their box. */
 INLINE vmask faces_away(const dio_placement *placement, const dio_cluster_group *group, int first, int side) {
-    if (!side || placement->flattened)
+    vmask has_cone = first_lanes((int)group->count - first) & less(load(group->cone_sines + first), splat(1));
+    if (!side || placement->flattened || !any(has_cone))
         return first_lanes(0);
     vfloat has_position = splat(placement->eye[3]);
     vtriple reach = load3(group->reaches[0] + first, DIO_GROUP_CLUSTERS);
