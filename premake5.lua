@@ -18,10 +18,10 @@ local on_x86 = output_of("uname -m") == "x86_64"
 -- The kernels are one source, compiled once for each instruction set.
 local instruction_sets = { { name = "base", flags = "" } }
 if on_x86 then
-    table.insert(instruction_sets, { name = "avx2", flags = "-mavx2 -mbmi -mbmi2 -mpopcnt" })
+    table.insert(instruction_sets, { name = "avx2", flags = "-mavx2 -mbmi -mbmi2 -mpopcnt -mprfchw" })
     table.insert(instruction_sets, {
         name = "avx512",
-        flags = "-mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2 -mpopcnt",
+        flags = "-mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2 -mpopcnt -mprfchw",
     })
 end
 

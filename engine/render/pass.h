@@ -45,9 +45,10 @@ typedef struct dio_bin {
     bool is_of_large_mesh; /* which will not be in the cache */
 } dio_bin;
 
-/* Consecutive cluster groups, which one worker bins. */
+/* Consecutive cluster groups, which one worker bins. Only an instance too large for one run is split. */
 typedef struct dio_run {
     uint32_t placement, group; /* the first */
+    uint32_t last_placement, group_count;
     uint32_t first_bin, bin_count;
     dio_rect rect;          /* around all its bins */
     int64_t blended_pixels; /* in the rectangles of those that blend */
@@ -77,6 +78,7 @@ typedef struct dio_pass {
     dio_sorter seen; /* keys are instances' orders and values their indices */
     DIO_ARRAY(uint32_t) first_orders;
     DIO_ARRAY(dio_placement) placements;
+    DIO_ARRAY(uint32_t) placed_early; /* see place.h */
     DIO_ARRAY(dio_run) runs;
     DIO_ARRAY(dio_bin) bins;
     /* Each bin's rectangle, apart so that a tile can search them a vector at a time: x | y << 16. */

@@ -45,6 +45,16 @@ static bool takes_baked_light(const dio_pass *pass, const dio_keepsakes *keepsak
     return keepsakes->fixed_lights.count && pass->target && instance->still && !instance->pose;
 }
 
+static bool needs_keepsake(const dio_pass *pass, const dio_keepsakes *keepsakes,
+                           const dio_instance *instance) {
+    return instance->pose || takes_baked_light(pass, keepsakes, instance);
+}
+
+static bool is_placed_early(const dio_pass *pass, const dio_keepsakes *keepsakes,
+                            const dio_instance *instance) {
+    return needs_keepsake(pass, keepsakes, instance) || instance->clusters->groups.count > DIO_RUN_GROUPS;
+}
+
 static void make_keepsake(dio_keepsakes *keepsakes, size_t index) {
     while (keepsakes->by_instance.count <= index)
         DIO_PUSH(keepsakes->by_instance, NULL);
@@ -69,27 +79,38 @@ static void ready_textures(const dio_instance *instance) {
     }
 }
 
+static void add_to_runs(dio_pass *pass, uint32_t placement, const dio_clusters *clusters,
+                        uint32_t first_bin) {
+    for (uint32_t group = 0; group < clusters->groups.count; group += DIO_RUN_GROUPS) {
+        uint32_t count = DIO_MIN((uint32_t)clusters->groups.count - group, DIO_RUN_GROUPS);
+        if (!pass->runs.count || DIO_LAST(pass->runs).group_count + count > DIO_RUN_GROUPS)
+            DIO_PUSH(pass->runs, (dio_run){.placement = placement,
+                                           .group = group,
+                                           .first_bin = first_bin + clusters->groups.items[group].first});
+        DIO_LAST(pass->runs).last_placement = placement;
+        DIO_LAST(pass->runs).group_count += count;
+    }
+}
+
 void dio_list_placements(dio_pass *pass, dio_keepsakes *keepsakes) {
     DIO_RESIZE(pass->placements, pass->seen.count);
     DIO_RESIZE(pass->first_orders, pass->seen.count);
-    pass->runs.count = 0;
+    pass->runs.count = pass->placed_early.count = 0;
     const dio_surface *readied = NULL;
-    uint32_t order = 1, bins = 0, next_run = 0; /* order 0 is the background's */
+    uint32_t order = 1, bins = 0; /* order 0 is the background's */
     for (uint32_t i = 0; i < pass->seen.count; i++) {
         const dio_instance *instance = &pass->frame->instances[pass->seen.items[i].value];
         const dio_clusters *clusters = instance->clusters;
         pass->first_orders.items[i] = order;
-        if (instance->pose || takes_baked_light(pass, keepsakes, instance))
+        if (needs_keepsake(pass, keepsakes, instance))
             make_keepsake(keepsakes, pass->seen.items[i].value);
+        if (is_placed_early(pass, keepsakes, instance))
+            DIO_PUSH(pass->placed_early, i);
         if (instance->surfaces != readied)
             ready_textures(instance);
         readied = instance->surfaces;
 
-        for (; next_run < clusters->groups.count; next_run += DIO_RUN_GROUPS)
-            DIO_PUSH(pass->runs, (dio_run){.placement = i,
-                                           .group = next_run,
-                                           .first_bin = bins + clusters->groups.items[next_run].first});
-        next_run -= (uint32_t)clusters->groups.count;
+        add_to_runs(pass, i, clusters, bins);
         order += (uint32_t)clusters->mesh->polygons.count;
         bins += (uint32_t)clusters->clusters.count;
     }
@@ -202,4 +223,10 @@ void dio_place(dio_pass *pass, const dio_keepsakes *keepsakes, size_t index) {
                            ? baked_light(pass, keepsakes, keepsakes->by_instance.items[number], instance)
                            : NULL;
     dio_place_in_view(placement, &pass->view);
+}
+
+void dio_place_run(dio_pass *pass, const dio_keepsakes *keepsakes, const dio_run *run) {
+    for (uint32_t i = run->placement; i <= run->last_placement; i++)
+        if (!is_placed_early(pass, keepsakes, &pass->frame->instances[pass->seen.items[i].value]))
+            dio_place(pass, keepsakes, i);
 }

@@ -74,6 +74,7 @@ void dio_renderer_destroy(dio_renderer *r) {
     dio_sorter_free(&r->pass.seen);
     DIO_FREE(r->pass.first_orders);
     DIO_FREE(r->pass.placements);
+    DIO_FREE(r->pass.placed_early);
     DIO_FREE(r->pass.runs);
     DIO_FREE(r->pass.bins);
     DIO_FREE(r->pass.top_lefts);
@@ -96,18 +97,19 @@ static double share_out(dio_renderer *r, phase which, size_t count, dio_job *job
 
 /* Few instances may each be a lot of work, if they are posed. */
 static size_t placements_per_job(const dio_pass *pass) {
-    return DIO_CLAMP(pass->placements.count / PLACEMENTS_PER_JOB, 1, PLACEMENTS_PER_JOB);
+    return DIO_CLAMP(pass->placed_early.count / PLACEMENTS_PER_JOB, 1, PLACEMENTS_PER_JOB);
 }
 
 static void place_job(void *context, size_t job, int worker) {
     dio_renderer *r = context;
     size_t each = placements_per_job(&r->pass);
-    for (size_t i = job * each; i < DIO_MIN((job + 1) * each, r->pass.placements.count); i++)
-        dio_place(&r->pass, &r->keepsakes, i);
+    for (size_t i = job * each; i < DIO_MIN((job + 1) * each, r->pass.placed_early.count); i++)
+        dio_place(&r->pass, &r->keepsakes, r->pass.placed_early.items[i]);
 }
 
 static void bin_job(void *context, size_t job, int worker) {
     dio_renderer *r = context;
+    dio_place_run(&r->pass, &r->keepsakes, &r->pass.runs.items[job]);
     r->pass.kernels->bin(&r->pass, &r->pass.runs.items[job]);
 }
 
@@ -141,7 +143,7 @@ static void draw_pass(dio_renderer *r, dio_frame_stats *times) {
     dio_pass *pass = &r->pass;
     dio_list_placements(pass, &r->keepsakes);
     size_t each = placements_per_job(pass);
-    times->deform_ms = share_out(r, PLACING, (pass->placements.count + each - 1) / each, place_job);
+    times->deform_ms = share_out(r, PLACING, (pass->placed_early.count + each - 1) / each, place_job);
     times->bin_ms = share_out(r, BINNING, pass->runs.count, bin_job);
 
     pass->tile_size = tile_size_for(pass);

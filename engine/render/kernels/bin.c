@@ -181,7 +181,7 @@ static void bin_group(dio_pass *pass, dio_run *run, uint32_t placement_index, ui
                 .member = (uint8_t)(first + lane),
                 .facing = (int8_t)(placement->mirrored ? side : -side),
                 .wireframe = (uint8_t)wireframe,
-                .may_clip = clipped >> lane & 1,
+                .may_clip = (clipped & 1u << lane) != 0,
                 .blends = blends,
                 .is_of_large_mesh = placement->clusters->groups.count > DIO_RUN_GROUPS,
             };
@@ -198,8 +198,11 @@ static void bin_group(dio_pass *pass, dio_run *run, uint32_t placement_index, ui
 void bin_run(dio_pass *pass, dio_run *run) {
     dio_run own = *run; /* its neighbours, on the same cache line, are other workers' */
     own.rect = (dio_rect){INT32_MAX, INT32_MAX, -1, -1};
+    prefetch_to_write(pass->bins.items + own.first_bin, own.group_count * sizeof(dio_bin));
+    prefetch_to_write(pass->top_lefts.items + own.first_bin, own.group_count * sizeof(int32_t));
+    prefetch_to_write(pass->bottom_rights.items + own.first_bin, own.group_count * sizeof(int32_t));
     uint32_t placement = own.placement, group = own.group;
-    for (int i = 0; i < DIO_RUN_GROUPS && placement < pass->placements.count; i++) {
+    for (uint32_t i = 0; i < own.group_count; i++) {
         bin_group(pass, &own, placement, group);
         if (++group == pass->placements.items[placement].clusters->groups.count) {
             placement++;

@@ -178,6 +178,14 @@ INLINE void prefetch(const void *start, size_t bytes) {
     }
 }
 
+/* The same for lines about to be written, which other cores may have read. */
+INLINE void prefetch_to_write(void *start, size_t bytes) {
+    for (size_t i = 0; i < bytes; i += 64) {
+        __builtin_prefetch((char *)start + i, 1);
+        __asm__ volatile("");
+    }
+}
+
 INLINE int32_t greatest_lane(vint value) {
     int32_t lanes[LANES], greatest = INT32_MIN;
     store_int(lanes, value);

@@ -3,6 +3,8 @@
 #include "base/hash.h"
 #include "render/kernels/occlusion.h"
 
+enum { MOST_HIDDEN_IN_A_GAP = 4 };
+
 static bool rects_meet(dio_rect a, dio_rect b) {
     return a.left <= b.right && b.left <= a.right && a.top <= b.bottom && b.top <= a.bottom;
 }
@@ -76,8 +78,10 @@ static void clear(dio_worker *w) {
 }
 
 /* A tile visits its clusters in no order that the processor could guess, and neither a large mesh nor a
- * crowd of instances fits in the cache. Each step of the way is fetched one turn ahead of the next. */
-static void prefetch_ahead(dio_worker *w, size_t turn) {
+ * crowd of instances fits in the cache. Each step of the way is fetched one turn ahead of the next.
+ * Among hidden clusters the placements are left alone: to write them next frame, another core would
+ * have to take them back. */
+static void prefetch_ahead(dio_worker *w, size_t turn, bool is_drawing) {
     const dio_bin *bins = w->pass->bins.items;
     const dio_keyed *turns = w->bins.items;
     size_t last = w->bins.count - 1;
@@ -85,7 +89,8 @@ static void prefetch_ahead(dio_worker *w, size_t turn) {
     const dio_bin *later = &bins[turns[DIO_MIN(turn + 2, last)].value],
                   *next = &bins[turns[DIO_MIN(turn + 1, last)].value];
     if (!later->is_of_large_mesh) {
-        prefetch(&w->pass->placements.items[later->placement], sizeof(dio_placement));
+        if (is_drawing)
+            prefetch(&w->pass->placements.items[later->placement], sizeof(dio_placement));
         return;
     }
     prefetch(later->cluster, sizeof(dio_cluster));
@@ -96,15 +101,17 @@ static void prefetch_ahead(dio_worker *w, size_t turn) {
 /* Draws the bins of one kind, and leaves those of the other. */
 static void draw_bins(dio_worker *w, bool blended) {
     bool culls = !w->pass->frame->culling_off;
-    size_t left = 0;
+    size_t left = 0, last_drawn = 0;
     for (size_t turn = 0; turn < w->bins.count; turn++) {
         dio_keyed item = w->bins.items[turn];
         const dio_bin *bin = &w->pass->bins.items[item.value];
-        prefetch_ahead(w, turn);
+        prefetch_ahead(w, turn, turn < last_drawn + MOST_HIDDEN_IN_A_GAP);
         if (bin->blends != blended)
             w->bins.items[left++] = item;
-        else if (!culls || !is_hidden(w, item.value))
+        else if (!culls || !is_hidden(w, item.value)) {
             draw_cluster(w, bin);
+            last_drawn = turn;
+        }
     }
     w->bins.count = left;
 }
