@@ -51,14 +51,14 @@ static int check_coordinate(lua_State *L, int index, const char *what) {
 }
 
 /* Of a method whose object may have been left out by a dot in place of a colon. */
-static dio_rect check_corner(lua_State *L, int index) {
+static dio_area check_corner(lua_State *L, int index) {
     if (!dio_lua_test(L, 1, &dio_lua_texture_class))
         check_layer(L);
-    return (dio_rect){check_coordinate(L, index, "x"), check_coordinate(L, index + 1, "y"), 1, 1};
+    return (dio_area){check_coordinate(L, index, "x"), check_coordinate(L, index + 1, "y"), 1, 1};
 }
 
-static dio_rect check_rect(lua_State *L, int index) {
-    dio_rect rect = check_corner(L, index);
+static dio_area check_rect(lua_State *L, int index) {
+    dio_area rect = check_corner(L, index);
     rect.width = check_coordinate(L, index + 2, "the width");
     rect.height = check_coordinate(L, index + 3, "the height");
     return rect;
@@ -69,39 +69,39 @@ static dio_pixel colour_or_white(lua_State *L, int index) {
 }
 
 static int pixel(lua_State *L) {
-    dio_rect at = check_corner(L, 2);
+    dio_area at = check_corner(L, 2);
     dio_canvas_pixel(canvas_for_rows(L, at.y, 1), at.x, at.y, colour_or_white(L, 4));
     return 0;
 }
 
 static int line(lua_State *L) {
-    dio_rect from = check_corner(L, 2), to = check_corner(L, 4);
+    dio_area from = check_corner(L, 2), to = check_corner(L, 4);
     dio_image canvas = canvas_for_rows(L, DIO_MIN(from.y, to.y), abs(to.y - from.y) + 1);
     dio_canvas_line(canvas, from.x, from.y, to.x, to.y, colour_or_white(L, 6));
     return 0;
 }
 
 static int rect(lua_State *L) {
-    dio_rect area = check_rect(L, 2);
+    dio_area area = check_rect(L, 2);
     dio_canvas_fill(canvas_for_rows(L, area.y, area.height), area, colour_or_white(L, 6));
     return 0;
 }
 
 static int outline(lua_State *L) {
-    dio_rect area = check_rect(L, 2);
+    dio_area area = check_rect(L, 2);
     dio_canvas_outline(canvas_for_rows(L, area.y, area.height), area, colour_or_white(L, 6));
     return 0;
 }
 
 static int fill(lua_State *L) {
     dio_image canvas = canvas_for_rows(L, 0, INT_MAX);
-    dio_canvas_fill(canvas, (dio_rect){0, 0, canvas.width, canvas.height}, colour_or_white(L, 2));
+    dio_canvas_fill(canvas, (dio_area){0, 0, canvas.width, canvas.height}, colour_or_white(L, 2));
     return 0;
 }
 
 /* hud:image(texture, x, y [, width, height [, tint]]) */
 static int image(lua_State *L) {
-    dio_rect area = lua_isnoneornil(L, 5) ? check_corner(L, 3) : check_rect(L, 3);
+    dio_area area = lua_isnoneornil(L, 5) ? check_corner(L, 3) : check_rect(L, 3);
     dio_image source = dio_texture_image(dio_lua_check_texture(L, 2));
     if (lua_isnoneornil(L, 5)) {
         area.width = source.width;
@@ -155,7 +155,7 @@ static char *break_lines(const char *words, text_style style) {
 }
 
 static int text(lua_State *L) {
-    dio_rect at = check_corner(L, 2);
+    dio_area at = check_corner(L, 2);
     text_style style = check_style(L, 5);
     const char *words = check_text(L, 4);
     dio_image canvas = canvas_for_rows(L, 0, 0); /* any error comes before the lines are allocated */
@@ -172,7 +172,7 @@ static int text(lua_State *L) {
 static int measure(lua_State *L) {
     text_style style = check_style(L, 3);
     char *lines = break_lines(check_text(L, 2), style);
-    dio_rect size = dio_text_measure(lines, style.size);
+    dio_area size = dio_text_measure(lines, style.size);
     free(lines);
     lua_pushinteger(L, size.width);
     lua_pushinteger(L, size.height);

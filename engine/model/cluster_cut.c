@@ -91,7 +91,7 @@ static void add_floats(vertex_key *key, const float *values, int count) {
         memcpy(&key->words[key->count++], &values[i], sizeof(float));
 }
 
-static inline void make_key(vertex_key *key, const dio_layout *layout, const dio_chunk *chunk,
+static inline void make_key(vertex_key *key, const dio_cluster_layout *layout, const dio_chunk *chunk,
                             uint32_t polygon, uint32_t corner) {
     const dio_mesh *mesh = &layout->shape;
     const dio_needs *needs = &layout->needs[chunk->surface];
@@ -146,7 +146,8 @@ static uint32_t vertex_for(vertex_table *table, const dio_mesh *mesh, uint32_t c
 
 /* Three vertex numbers for each of the chunk's spots. Those are still in about the mesh's order,
  * in which its arrays are quickest to read. */
-static uint32_t *share_vertices(vertex_table *table, const dio_layout *layout, const dio_chunk *chunk) {
+static uint32_t *share_vertices(vertex_table *table, const dio_cluster_layout *layout,
+                                const dio_chunk *chunk) {
     size_t most = 3 * (size_t)chunk->spot_count, slots = dio_hash_slots(most);
     *table = (vertex_table){.slots = DIO_NEW(uint32_t, slots),
                             .mask = slots - 1,
@@ -185,7 +186,7 @@ static bool is_coarse_level(const dio_mesh *mesh) {
     return mesh->lightmap_uvs.count > 0 && mesh->polygons.count <= MOST_COARSE_POLYGONS;
 }
 
-void dio_chunk_cut(const dio_layout *layout, dio_chunk *chunk) {
+void dio_chunk_cut(const dio_cluster_layout *layout, dio_chunk *chunk) {
     vertex_table table;
     uint32_t *indices = share_vertices(&table, layout, chunk), *order = spatial_order(chunk);
     chunk->patches = group_patches(dio_patches_grow(indices, order, chunk->spot_count, table.positions,

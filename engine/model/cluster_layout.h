@@ -42,7 +42,7 @@ typedef struct dio_chunk {
 
 typedef enum { DIO_NORMALS_CALCULATED, DIO_NORMALS_GIVEN, DIO_NORMALS_GIVEN_REVERSED } dio_normal_source;
 
-typedef struct dio_layout {
+typedef struct dio_cluster_layout {
     dio_clusters ready;
     dio_needs *needs; /* one a surface */
     size_t need_count;
@@ -61,26 +61,26 @@ typedef struct dio_layout {
     dio_shells shells;
     vec2s *laid_uvs; /* NULL if the mesh's own will do */
     dio_charts charts;
-} dio_layout;
+} dio_cluster_layout;
 
 void dio_layouts_mark(dio_mesh *mesh, unsigned changes);
 void dio_layouts_free(dio_mesh *mesh);
 
-void dio_layout_plan(dio_layout *layout, dio_pool *pool);
+void dio_layout_plan(dio_cluster_layout *layout, dio_pool *pool);
 /* Brings the plan's normals up to date with the mesh's positions. */
-void dio_layout_follow_positions(dio_layout *layout, dio_pool *pool);
-void dio_layout_drop_plan(dio_layout *layout);
+void dio_layout_follow_positions(dio_cluster_layout *layout, dio_pool *pool);
+void dio_layout_drop_plan(dio_cluster_layout *layout);
 
 /* Moves to the front the spots in one half of the space that they fill, and returns how many:
  * neither none nor all. */
 uint32_t dio_spots_halve(dio_spot *spots, uint32_t count);
-void dio_chunk_cut(const dio_layout *layout, dio_chunk *chunk);
+void dio_chunk_cut(const dio_cluster_layout *layout, dio_chunk *chunk);
 
 /* The first allocates the rows and writes those that never change; the others write the rest. */
-void dio_chunk_write_rows(const dio_layout *layout, dio_chunk *chunk);
-void dio_chunk_write_positions(const dio_layout *layout, const dio_chunk *chunk);
-void dio_chunk_write_colours(const dio_layout *layout, dio_chunk *chunk);
+void dio_chunk_write_rows(const dio_cluster_layout *layout, dio_chunk *chunk);
+void dio_chunk_write_positions(const dio_cluster_layout *layout, const dio_chunk *chunk);
+void dio_chunk_write_colours(const dio_cluster_layout *layout, dio_chunk *chunk);
 
-static inline vec2s dio_layout_uv(const dio_layout *layout, uint32_t corner) {
+static inline vec2s dio_layout_uv(const dio_cluster_layout *layout, uint32_t corner) {
     return layout->laid_uvs ? layout->laid_uvs[corner] : layout->shape.uvs.items[corner];
 }

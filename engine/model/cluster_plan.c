@@ -7,7 +7,7 @@
 enum { CHUNK_TRIANGLES = 16384 };
 
 typedef struct planner {
-    dio_layout *layout;
+    dio_cluster_layout *layout;
     dio_topology topology;
     float *creases; /* one a polygon; NULL if no normals are calculated */
     bool needs_face_normals, needs_shells, needs_laid_uvs, needs_charts;
@@ -27,7 +27,7 @@ static bool given_normals_are_clockwise(const dio_mesh *mesh, const dio_polygon 
 }
 
 static void survey(planner *plan) {
-    dio_layout *layout = plan->layout;
+    dio_cluster_layout *layout = plan->layout;
     const dio_mesh *mesh = &layout->shape;
     layout->normal_sources = DIO_NEW(uint8_t, mesh->polygons.count);
     plan->creases = DIO_NEW(float, mesh->polygons.count);
@@ -53,7 +53,7 @@ static void survey(planner *plan) {
     }
 }
 
-static void lay_uvs(dio_layout *layout) {
+static void lay_uvs(dio_cluster_layout *layout) {
     dio_winding *windings = DIO_NEW(dio_winding, layout->need_count);
     for (size_t i = 0; i < layout->need_count; i++)
         windings[i] = layout->needs[i].winding;
@@ -63,7 +63,7 @@ static void lay_uvs(dio_layout *layout) {
 
 /* The inside of a shell can be seen through any part that is not opaque or shows one side only,
  * and a shell that is deformed may be turned inside out at any moment. */
-static void open_unsound_shells(dio_layout *layout) {
+static void open_unsound_shells(dio_cluster_layout *layout) {
     const dio_mesh *mesh = &layout->shape;
     dio_shells *shells = &layout->shells;
     bool *is_unsound = DIO_NEW(bool, shells->boxes.count);
@@ -84,7 +84,7 @@ static void open_unsound_shells(dio_layout *layout) {
 /* Triangles can share a chunk if they are of one kind: a surface, and these three beneath it. */
 enum { SIDES_KINDS = 4, SHAPE_KINDS = 3, COLOUR_KINDS = 2, KINDS = SIDES_KINDS * SHAPE_KINDS * COLOUR_KINDS };
 
-static dio_chunk chunk_for(const dio_layout *layout, uint32_t index) {
+static dio_chunk chunk_for(const dio_cluster_layout *layout, uint32_t index) {
     const dio_polygon *polygon = &layout->shape.polygons.items[index];
     return (dio_chunk){
         .surface = polygon->surface,
@@ -94,7 +94,7 @@ static dio_chunk chunk_for(const dio_layout *layout, uint32_t index) {
     };
 }
 
-static size_t kind_of(const dio_layout *layout, uint32_t polygon) {
+static size_t kind_of(const dio_cluster_layout *layout, uint32_t polygon) {
     dio_chunk chunk = chunk_for(layout, polygon);
     size_t kind = (size_t)chunk.surface * SIDES_KINDS + chunk.sides;
     return (kind * SHAPE_KINDS + 3 - chunk.corners_used) * COLOUR_KINDS + chunk.has_colours;
@@ -118,7 +118,7 @@ static vec3s centre_of(const dio_mesh *mesh, const dio_triangle *triangle) {
     return centre;
 }
 
-static void add_chunks(dio_layout *layout, dio_spot *spots, uint32_t count) {
+static void add_chunks(dio_cluster_layout *layout, dio_spot *spots, uint32_t count) {
     if (count > CHUNK_TRIANGLES) {
         uint32_t front = dio_spots_halve(spots, count);
         add_chunks(layout, spots, front);
@@ -131,7 +131,7 @@ static void add_chunks(dio_layout *layout, dio_spot *spots, uint32_t count) {
     }
 }
 
-static void sort_into_chunks(dio_layout *layout) {
+static void sort_into_chunks(dio_cluster_layout *layout) {
     const dio_mesh *mesh = &layout->shape;
     size_t kinds = layout->need_count * KINDS;
     uint32_t *next = DIO_NEW(uint32_t, kinds + 1);
@@ -151,7 +151,7 @@ static void sort_into_chunks(dio_layout *layout) {
     free(next);
 }
 
-void dio_layout_follow_positions(dio_layout *layout, dio_pool *pool) {
+void dio_layout_follow_positions(dio_cluster_layout *layout, dio_pool *pool) {
     const dio_mesh *mesh = layout->ready.mesh;
     dio_smoothing_update(&layout->smoothing, mesh, pool);
     for (size_t i = 0; layout->face_normals && i < mesh->polygons.count; i++)
@@ -159,7 +159,7 @@ void dio_layout_follow_positions(dio_layout *layout, dio_pool *pool) {
 }
 
 static void plan_normals(const planner *plan) {
-    dio_layout *layout = plan->layout;
+    dio_cluster_layout *layout = plan->layout;
     if (plan->creases)
         layout->smoothing = dio_smoothing_create(&plan->topology, plan->creases);
     if (plan->needs_face_normals)
@@ -168,7 +168,7 @@ static void plan_normals(const planner *plan) {
 }
 
 static void plan_the_rest(const planner *plan) {
-    dio_layout *layout = plan->layout;
+    dio_cluster_layout *layout = plan->layout;
     if (plan->needs_shells)
         layout->shells = dio_shells_find(&plan->topology);
     if (plan->needs_laid_uvs)
@@ -185,7 +185,7 @@ static void plan_half(void *context, size_t index, int worker) {
     (index == 0 ? plan_normals : plan_the_rest)(context);
 }
 
-void dio_layout_plan(dio_layout *layout, dio_pool *pool) {
+void dio_layout_plan(dio_cluster_layout *layout, dio_pool *pool) {
     layout->shape = *layout->ready.mesh;
     if (layout->shape.rest)
         layout->shape.positions.items = layout->shape.rest->positions;
@@ -198,7 +198,7 @@ void dio_layout_plan(dio_layout *layout, dio_pool *pool) {
     free(plan.creases);
 }
 
-void dio_layout_drop_plan(dio_layout *layout) {
+void dio_layout_drop_plan(dio_cluster_layout *layout) {
     DIO_EACH (chunk, layout->chunks)
         DIO_FREE(chunk->patches);
     free(layout->triangles);

@@ -57,7 +57,7 @@ static uint32_t vertex_corner(const dio_patch *patch, int entry) {
     return patch->vertices[DIO_MIN(entry, patch->vertex_count - 1)];
 }
 
-static const dio_triangle *triangle_at(const dio_layout *layout, const dio_patch *patch, int entry) {
+static const dio_triangle *triangle_at(const dio_cluster_layout *layout, const dio_patch *patch, int entry) {
     return &layout->triangles[patch->triangles[DIO_MIN(entry, patch->triangle_count - 1)]];
 }
 
@@ -69,7 +69,8 @@ static uint8_t own_edges(const dio_mesh *mesh, const dio_triangle *triangle) {
     return polygon->corner_count < 3 ? 1 : edges;
 }
 
-static void write_triangles(const dio_layout *layout, const dio_patch *patch, const dio_cluster *cluster) {
+static void write_triangles(const dio_cluster_layout *layout, const dio_patch *patch,
+                            const dio_cluster *cluster) {
     int length = dio_row_length(patch->triangle_count);
     for (int i = 0; i < length; i++) {
         const dio_triangle *triangle = triangle_at(layout, patch, i);
@@ -91,11 +92,12 @@ static void find_owners(const dio_patch *patch, const dio_cluster *cluster, uint
         owners[i] = owners[patch->vertex_count - 1];
 }
 
-static bool has_calculated_normal(const dio_layout *layout, uint32_t corner) {
+static bool has_calculated_normal(const dio_cluster_layout *layout, uint32_t corner) {
     return layout->smoothing.fans && layout->smoothing.fans[corner];
 }
 
-static void write_vertices(const dio_layout *layout, const dio_patch *patch, const dio_cluster *cluster) {
+static void write_vertices(const dio_cluster_layout *layout, const dio_patch *patch,
+                           const dio_cluster *cluster) {
     const dio_mesh *mesh = &layout->shape;
     uint32_t owners[DIO_CLUSTER_VERTICES];
     find_owners(patch, cluster, owners);
@@ -123,15 +125,15 @@ static void write_vertices(const dio_layout *layout, const dio_patch *patch, con
     }
 }
 
-static dio_cluster *cluster_of(const dio_layout *layout, const dio_chunk *chunk, size_t patch) {
+static dio_cluster *cluster_of(const dio_cluster_layout *layout, const dio_chunk *chunk, size_t patch) {
     return &layout->ready.clusters.items[chunk->first_cluster + patch];
 }
 
-static dio_cluster_group *group_of(const dio_layout *layout, const dio_chunk *chunk, size_t patch) {
+static dio_cluster_group *group_of(const dio_cluster_layout *layout, const dio_chunk *chunk, size_t patch) {
     return &layout->ready.groups.items[chunk->first_group + patch / DIO_GROUP_CLUSTERS];
 }
 
-static void join_group(const dio_layout *layout, const dio_chunk *chunk, uint32_t patch) {
+static void join_group(const dio_cluster_layout *layout, const dio_chunk *chunk, uint32_t patch) {
     dio_cluster_group *group = group_of(layout, chunk, patch);
     if (patch % DIO_GROUP_CLUSTERS == 0)
         *group = (dio_cluster_group){.shell_box = DIO_EMPTY_BOX,
@@ -146,7 +148,7 @@ static void join_group(const dio_layout *layout, const dio_chunk *chunk, uint32_
             dio_box_join(group->shell_box, shells->boxes.items[shells->shells[cluster->polygons[i]]]);
 }
 
-void dio_chunk_write_rows(const dio_layout *layout, dio_chunk *chunk) {
+void dio_chunk_write_rows(const dio_cluster_layout *layout, dio_chunk *chunk) {
     const dio_needs *needs = &layout->needs[chunk->surface];
     carver measure = {0};
     DIO_EACH (patch, chunk->patches)
@@ -164,8 +166,8 @@ void dio_chunk_write_rows(const dio_layout *layout, dio_chunk *chunk) {
     }
 }
 
-static dio_box move_vertices(const dio_layout *layout, const dio_patch *patch, const dio_cluster *cluster,
-                             vec3s *positions) {
+static dio_box move_vertices(const dio_cluster_layout *layout, const dio_patch *patch,
+                             const dio_cluster *cluster, vec3s *positions) {
     dio_box box = DIO_EMPTY_BOX;
     int length = dio_row_length(patch->vertex_count);
     for (int i = 0; i < length; i++) {
@@ -179,7 +181,7 @@ static dio_box move_vertices(const dio_layout *layout, const dio_patch *patch, c
     return box;
 }
 
-static void write_face_normals(const dio_layout *layout, const dio_cluster *cluster) {
+static void write_face_normals(const dio_cluster_layout *layout, const dio_cluster *cluster) {
     int length = dio_row_length(cluster->triangle_count);
     for (int i = 0; i < length; i++)
         put(cluster->face_normals, length, i, layout->face_normals[cluster->polygons[i]].raw, 3);
@@ -208,7 +210,7 @@ static float fit_cone(const dio_patch *patch, const vec3s *positions, vec3s *axi
     return cosine > 0 && sine < 1 ? sine : NO_CONE;
 }
 
-void dio_chunk_write_positions(const dio_layout *layout, const dio_chunk *chunk) {
+void dio_chunk_write_positions(const dio_cluster_layout *layout, const dio_chunk *chunk) {
     /* A deforming mesh that shows both sides has nothing to cull, and is spared the work. */
     bool wants_cones = !layout->shape.rest || layout->needs[chunk->surface].winding != DIO_WINDING_AUTO;
     for (size_t i = 0; i < chunk->patches.count; i++) {
@@ -234,7 +236,7 @@ void dio_chunk_write_positions(const dio_layout *layout, const dio_chunk *chunk)
 }
 
 /* Returns whether each vertex still has the colour of every corner that shares it. */
-static bool write_corner_colours(const dio_layout *layout, const dio_patch *patch,
+static bool write_corner_colours(const dio_cluster_layout *layout, const dio_patch *patch,
                                  const dio_cluster *cluster) {
     const dio_pixel *colours = layout->ready.mesh->colours.items;
     for (int i = 0; i < dio_row_length(patch->vertex_count); i++)
@@ -247,7 +249,7 @@ static bool write_corner_colours(const dio_layout *layout, const dio_patch *patc
     return difference == 0;
 }
 
-void dio_chunk_write_colours(const dio_layout *layout, dio_chunk *chunk) {
+void dio_chunk_write_colours(const dio_cluster_layout *layout, dio_chunk *chunk) {
     for (size_t i = 0; i < chunk->patches.count; i++) {
         const dio_cluster *cluster = cluster_of(layout, chunk, i);
         for (int k = 0; k < dio_row_length(cluster->triangle_count); k++)

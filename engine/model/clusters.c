@@ -21,7 +21,7 @@ static dio_needs needs_of(const dio_mesh *mesh, const dio_surface *surface) {
     };
 }
 
-static void empty_layout(dio_layout *layout) {
+static void empty_layout(dio_cluster_layout *layout) {
     dio_layout_drop_plan(layout);
     DIO_EACH (chunk, layout->chunks)
         free(chunk->rows);
@@ -32,7 +32,7 @@ static void empty_layout(dio_layout *layout) {
 
 void dio_layouts_free(dio_mesh *mesh) {
     while (mesh->clusters) {
-        dio_layout *layout = (dio_layout *)mesh->clusters;
+        dio_cluster_layout *layout = (dio_cluster_layout *)mesh->clusters;
         mesh->clusters = layout->ready.next;
         empty_layout(layout);
         free(layout->needs);
@@ -42,16 +42,16 @@ void dio_layouts_free(dio_mesh *mesh) {
 
 void dio_layouts_mark(dio_mesh *mesh, unsigned changes) {
     for (dio_clusters *each = mesh->clusters; each; each = each->next)
-        ((dio_layout *)each)->changes |= changes;
+        ((dio_cluster_layout *)each)->changes |= changes;
 }
 
 static void cut_chunk(void *context, size_t index, int worker) {
-    dio_layout *layout = context;
+    dio_cluster_layout *layout = context;
     dio_chunk_cut(layout, &layout->chunks.items[index]);
 }
 
 static void write_chunk(void *context, size_t index, int worker) {
-    dio_layout *layout = context;
+    dio_cluster_layout *layout = context;
     dio_chunk *chunk = &layout->chunks.items[index];
     if (!chunk->rows)
         dio_chunk_write_rows(layout, chunk);
@@ -61,7 +61,7 @@ static void write_chunk(void *context, size_t index, int worker) {
         dio_chunk_write_colours(layout, chunk);
 }
 
-static void write_chunks(dio_layout *layout, dio_pool *pool) {
+static void write_chunks(dio_cluster_layout *layout, dio_pool *pool) {
     dio_pool_run(pool, layout->chunks.count, write_chunk, layout);
     layout->ready.box = DIO_EMPTY_BOX;
     DIO_EACH (group, layout->ready.groups)
@@ -69,7 +69,7 @@ static void write_chunks(dio_layout *layout, dio_pool *pool) {
     layout->changes = 0;
 }
 
-static void number_clusters(dio_layout *layout) {
+static void number_clusters(dio_cluster_layout *layout) {
     uint32_t clusters = 0, groups = 0;
     DIO_EACH (chunk, layout->chunks) {
         chunk->first_cluster = clusters;
@@ -81,7 +81,7 @@ static void number_clusters(dio_layout *layout) {
     DIO_RESIZE(layout->ready.groups, groups);
 }
 
-static void build(dio_layout *layout, dio_pool *pool) {
+static void build(dio_cluster_layout *layout, dio_pool *pool) {
     empty_layout(layout);
     dio_layout_plan(layout, pool);
     dio_pool_run(pool, layout->chunks.count, cut_chunk, layout);
@@ -92,7 +92,7 @@ static void build(dio_layout *layout, dio_pool *pool) {
         dio_layout_drop_plan(layout);
 }
 
-static void update(dio_layout *layout, dio_pool *pool) {
+static void update(dio_cluster_layout *layout, dio_pool *pool) {
     if (!layout->is_editable) {
         layout->is_editable = true;
         build(layout, pool);
@@ -110,9 +110,9 @@ static void update(dio_layout *layout, dio_pool *pool) {
     }
 }
 
-static dio_layout *find_layout(const dio_mesh *mesh, const dio_needs *needs) {
+static dio_cluster_layout *find_layout(const dio_mesh *mesh, const dio_needs *needs) {
     for (dio_clusters *each = mesh->clusters; each; each = each->next) {
-        dio_layout *layout = (dio_layout *)each;
+        dio_cluster_layout *layout = (dio_cluster_layout *)each;
         if (layout->need_count == mesh->surfaces.count &&
             memcmp((const char *)layout->needs, (const char *)needs, layout->need_count * sizeof *needs) == 0)
             return layout;
@@ -121,7 +121,7 @@ static dio_layout *find_layout(const dio_mesh *mesh, const dio_needs *needs) {
 }
 
 const dio_clusters *dio_mesh_clusters(dio_mesh *mesh, const dio_surface *over, dio_pool *pool) {
-    if (mesh->clusters && ((dio_layout *)mesh->clusters)->changes & DIO_CHANGED_ANYTHING)
+    if (mesh->clusters && ((dio_cluster_layout *)mesh->clusters)->changes & DIO_CHANGED_ANYTHING)
         dio_layouts_free(mesh);
     dio_needs *needs = DIO_NEW(dio_needs, mesh->surfaces.count);
     for (size_t i = 0; i < mesh->surfaces.count; i++) {
@@ -130,18 +130,18 @@ const dio_clusters *dio_mesh_clusters(dio_mesh *mesh, const dio_surface *over, d
     }
     if (mesh->corners.count < CORNERS_WORTH_SHARING)
         pool = NULL;
-    dio_layout *layout = find_layout(mesh, needs);
+    dio_cluster_layout *layout = find_layout(mesh, needs);
     if (layout) {
         free(needs);
         if (layout->changes)
             update(layout, pool);
         return &layout->ready;
     }
-    layout = DIO_NEW(dio_layout, 1);
-    *layout = (dio_layout){.ready = {.mesh = mesh, .next = mesh->clusters},
-                           .needs = needs,
-                           .need_count = mesh->surfaces.count,
-                           .is_editable = mesh->rest != NULL};
+    layout = DIO_NEW(dio_cluster_layout, 1);
+    *layout = (dio_cluster_layout){.ready = {.mesh = mesh, .next = mesh->clusters},
+                                   .needs = needs,
+                                   .need_count = mesh->surfaces.count,
+                                   .is_editable = mesh->rest != NULL};
     mesh->clusters = &layout->ready;
     build(layout, pool);
     return &layout->ready;

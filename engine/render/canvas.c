@@ -18,7 +18,7 @@ static void blend_run(dio_pixel *pixels, int count, dio_pixel ink) {
         pixels[x] = ink_over(ink, pixels[x]);
 }
 
-static void replace_area(dio_image canvas, dio_rect area, dio_pixel ink) {
+static void replace_area(dio_image canvas, dio_area area, dio_pixel ink) {
     dio_pixel *first = dio_canvas_row(canvas, area.y) + area.x;
     for (int x = 0; x < area.width; x++)
         first[x] = ink;
@@ -26,7 +26,7 @@ static void replace_area(dio_image canvas, dio_rect area, dio_pixel ink) {
         memcpy(dio_canvas_row(canvas, area.y + y) + area.x, first, (size_t)area.width * sizeof *first);
 }
 
-static void fill_area(dio_image canvas, dio_rect area, dio_pixel colour) {
+static void fill_area(dio_image canvas, dio_area area, dio_pixel colour) {
     if (colour >> 24 == 255)
         replace_area(canvas, area, colour);
     else if (colour >> 24)
@@ -43,7 +43,7 @@ bool dio_canvas_resize(dio_image *canvas, int width, int height) {
 }
 
 void dio_canvas_clear(dio_image canvas, dio_pixel colour) {
-    replace_area(canvas, (dio_rect){0, 0, canvas.width, canvas.height}, ink_from(colour));
+    replace_area(canvas, (dio_area){0, 0, canvas.width, canvas.height}, ink_from(colour));
 }
 
 void dio_canvas_pixel(dio_image canvas, int x, int y, dio_pixel colour) {
@@ -53,11 +53,11 @@ void dio_canvas_pixel(dio_image canvas, int x, int y, dio_pixel colour) {
     }
 }
 
-void dio_canvas_fill(dio_image canvas, dio_rect rect, dio_pixel colour) {
+void dio_canvas_fill(dio_image canvas, dio_area rect, dio_pixel colour) {
     fill_area(canvas, ink_clip(canvas, rect.x, rect.y, rect.width, rect.height), colour);
 }
 
-void dio_canvas_outline(dio_image canvas, dio_rect rect, dio_pixel colour) {
+void dio_canvas_outline(dio_image canvas, dio_area rect, dio_pixel colour) {
     if (rect.width <= 2 || rect.height <= 2) {
         dio_canvas_fill(canvas, rect, colour);
         return;

@@ -9,9 +9,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-typedef struct dio_rect {
+typedef struct dio_area {
     int x, y, width, height;
-} dio_rect;
+} dio_area;
 
 /* Text sizes are line heights in pixels. Others are clamped to this range. */
 enum { DIO_TEXT_SMALLEST = 6, DIO_TEXT_USUAL = 16, DIO_TEXT_LARGEST = 2048 };
@@ -30,18 +30,18 @@ void dio_canvas_clear(dio_image canvas, dio_pixel colour);
 void dio_canvas_pixel(dio_image canvas, int x, int y, dio_pixel colour);
 /* One pixel wide, with both ends drawn. */
 void dio_canvas_line(dio_image canvas, int x0, int y0, int x1, int y1, dio_pixel colour);
-void dio_canvas_fill(dio_image canvas, dio_rect rect, dio_pixel colour);
+void dio_canvas_fill(dio_image canvas, dio_area rect, dio_pixel colour);
 /* The outermost pixels of the rectangle. */
-void dio_canvas_outline(dio_image canvas, dio_rect rect, dio_pixel colour);
+void dio_canvas_outline(dio_image canvas, dio_area rect, dio_pixel colour);
 /* Stretches `source` over the rectangle and multiplies it by `tint`. Whole-number enlargements
  * keep hard pixel edges; other sizes are filtered. */
-void dio_canvas_image(dio_image canvas, dio_rect rect, dio_image source, dio_pixel tint);
+void dio_canvas_image(dio_image canvas, dio_area rect, dio_image source, dio_pixel tint);
 /* Blends rows `top` to `bottom` - 1 of a premultiplied layer that is the size of the canvas. */
 void dio_canvas_layer(dio_image canvas, dio_image layer, int top, int bottom);
 
 /* UTF-8 in the built-in fixed-width font, with its top left at (x, y). It may have several lines. */
 void dio_canvas_text(dio_image canvas, int x, int y, int size, dio_pixel colour, const char *text);
 /* The rectangle that the text would fill if drawn at (0, 0). */
-dio_rect dio_text_measure(const char *text, int size);
+dio_area dio_text_measure(const char *text, int size);
 /* A copy, for the caller to free, with lines broken (at spaces where possible) to fit `width` pixels. */
 char *dio_text_wrap(const char *text, int size, int width);

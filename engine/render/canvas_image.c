@@ -85,8 +85,8 @@ static void mix_columns(const tap_list *columns, const dio_pixel *inks, int firs
     }
 }
 
-void dio_canvas_image(dio_image canvas, dio_rect rect, dio_image source, dio_pixel tint) {
-    dio_rect area = ink_clip(canvas, rect.x, rect.y, rect.width, rect.height);
+void dio_canvas_image(dio_image canvas, dio_area rect, dio_image source, dio_pixel tint) {
+    dio_area area = ink_clip(canvas, rect.x, rect.y, rect.width, rect.height);
     tap_list columns = {0}, rows = {0};
     for (int x = area.x; x < area.x + area.width; x++)
         add_taps(&columns, (int64_t)x - rect.x, rect.width, source.width);

@@ -26,10 +26,10 @@ static inline dio_pixel ink_over(dio_pixel ink, dio_pixel under) {
 void dio_ink_blend_row(dio_pixel *pixels, const dio_pixel *inks, int count);
 
 /* The part of a rectangle that is on the canvas. Its width and height are 0 if none is. */
-static inline dio_rect ink_clip(dio_image canvas, int64_t x, int64_t y, int64_t width, int64_t height) {
+static inline dio_area ink_clip(dio_image canvas, int64_t x, int64_t y, int64_t width, int64_t height) {
     int64_t left = DIO_MAX(x, 0), right = DIO_MIN(x + width, canvas.width);
     int64_t top = DIO_MAX(y, 0), bottom = DIO_MIN(y + height, canvas.height);
     if (left >= right || top >= bottom)
-        return (dio_rect){0};
-    return (dio_rect){(int)left, (int)top, (int)(right - left), (int)(bottom - top)};
+        return (dio_area){0};
+    return (dio_area){(int)left, (int)top, (int)(right - left), (int)(bottom - top)};
 }

@@ -29,7 +29,7 @@ static int64_t column_after(int64_t column, uint32_t character) {
 
 static void stamp(dio_image canvas, int64_t x, int64_t y, int size, dio_pixel ink, const uint8_t *coverage) {
     int advance = dio_font_advance(size);
-    dio_rect area = ink_clip(canvas, x, y, advance, size);
+    dio_area area = ink_clip(canvas, x, y, advance, size);
     for (int row = area.y; row < area.y + area.height; row++) {
         const uint8_t *shares = coverage + (row - y) * advance + (area.x - x);
         dio_pixel *pixels = dio_canvas_row(canvas, row) + area.x;
@@ -79,7 +79,7 @@ void dio_canvas_text(dio_image canvas, int x, int y, int size, dio_pixel colour,
     }
 }
 
-dio_rect dio_text_measure(const char *text, int size) {
+dio_area dio_text_measure(const char *text, int size) {
     size = usable_size(size);
     int64_t columns = 0, lines = 0;
     for (int64_t column = 0; *text;) {
@@ -88,7 +88,7 @@ dio_rect dio_text_measure(const char *text, int size) {
         columns = DIO_MAX(columns, column);
         lines += character == '\n' || !*text;
     }
-    return (dio_rect){.width = (int)DIO_MIN(columns * dio_font_advance(size), INT_MAX),
+    return (dio_area){.width = (int)DIO_MIN(columns * dio_font_advance(size), INT_MAX),
                       .height = (int)DIO_MIN(lines * size, INT_MAX)};
 }
 

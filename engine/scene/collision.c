@@ -152,19 +152,18 @@ static void test_solid(query *q, const dio_solid *solid) {
 
 static void test_instance(query *q, const dio_obstacles *obstacles, const dio_beam *beam, uint32_t slot) {
     const dio_instance *instance = &obstacles->layout.instances[slot];
-    const dio_placement *placement = &obstacles->layout.placements[slot];
-    if (!placement->mesh || !(obstacles->as_drawn ? placement->visible : placement->solid) ||
+    const dio_occupant *occupant = &obstacles->layout.occupants[slot];
+    if (!occupant->mesh || !(obstacles->as_drawn ? occupant->visible : occupant->solid) ||
         dio_beam_meets(beam, &instance->box, q->hit.fraction) == INFINITY ||
-        (obstacles->ignores && obstacles->ignores(obstacles->context, placement->node)))
+        (obstacles->ignores && obstacles->ignores(obstacles->context, occupant->node)))
         return;
-    q->node = placement->node;
+    q->node = occupant->node;
     q->order = instance->order;
     place(q, &instance->world);
     if (instance->pose)
-        test_solid(q, dio_posed_facets(placement->mesh, instance->pose, instance->stamp));
+        test_solid(q, dio_posed_facets(occupant->mesh, instance->pose, instance->stamp));
     else
-        test_solid(q,
-                   obstacles->as_drawn ? dio_mesh_facets(placement->mesh) : dio_mesh_solid(placement->mesh));
+        test_solid(q, obstacles->as_drawn ? dio_mesh_facets(occupant->mesh) : dio_mesh_solid(occupant->mesh));
 }
 
 static void test_hierarchy(query *q, const dio_obstacles *obstacles, const dio_beam *beam, const dio_bvh *bvh,

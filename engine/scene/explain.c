@@ -60,7 +60,7 @@ static dio_box box_of(const dio_scene *scene, uint32_t index) {
     dio_box box = DIO_EMPTY_BOX;
     for (uint32_t slot = scene->records.items[index].first_slot; slot != DIO_NO_SLOT;
          slot = scene->slots.notes.items[slot].next)
-        if (scene->slots.placements.items[slot].mesh->polygons.count)
+        if (scene->slots.occupants.items[slot].mesh->polygons.count)
             box = dio_box_join(box, scene->slots.instances.items[slot].box);
     return box;
 }
@@ -163,7 +163,7 @@ char *dio_scene_explain_dark(dio_scene *scene, bool as_placed) {
 
     bool any_shown = false, any_lit = false;
     for (size_t slot = 0; slot < scene->slots.notes.count; slot++) {
-        if (!scene->slots.placements.items[slot].visible)
+        if (!scene->slots.occupants.items[slot].visible)
             continue;
         any_shown = true;
         if (!takes_light(scene->slots.notes.items[slot].outfit))

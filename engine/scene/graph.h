@@ -80,7 +80,7 @@ typedef DIO_ARRAY(dio_node) dio_nodes;
 /* Three arrays in step, and the two ways into them: the hierarchy and the loose list. */
 typedef struct dio_slots {
     DIO_ARRAY(dio_instance) instances;
-    DIO_ARRAY(dio_placement) placements;
+    DIO_ARRAY(dio_occupant) occupants;
     DIO_ARRAY(dio_slot) notes;
     dio_indices vacant;
     dio_indices retired; /* unused, but not free until the hierarchy has forgotten them */

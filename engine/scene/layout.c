@@ -60,9 +60,9 @@ static void fill_slot(dio_scene *scene, uint32_t slot, const piece *content, con
     dio_slots *slots = &scene->slots;
     dio_slot *note = &slots->notes.items[slot];
     dio_instance *instance = &slots->instances.items[slot];
-    dio_placement *placement = &slots->placements.items[slot];
+    dio_occupant *occupant = &slots->occupants.items[slot];
 
-    bool same_dress = placement->visible == !from->hidden && !scene->maps.count; /* a map lights by place */
+    bool same_dress = occupant->visible == !from->hidden && !scene->maps.count; /* a map lights by place */
     if (!dio_outfit_is(note->outfit, content->mesh, content->skin, from->look)) {
         dio_outfit *old = note->outfit;
         note->outfit = dio_outfit_get(&scene->wardrobe, content->mesh, content->skin, from->look);
@@ -82,7 +82,7 @@ static void fill_slot(dio_scene *scene, uint32_t slot, const piece *content, con
     instance->order = order;
     instance->stamp = ++last_stamp;
     instance->still = !from->moved;
-    *placement = (dio_placement){node, content->mesh, placement->rested, !from->hidden, !from->ghostly};
+    *occupant = (dio_occupant){node, content->mesh, occupant->rested, !from->hidden, !from->ghostly};
 }
 
 /* A slot in the hierarchy only suits a still instance in the very box that it was filed under. */
@@ -98,8 +98,8 @@ static bool suits(const dio_slots *slots, uint32_t slot, const piece *content, b
 static void note_waking(dio_slots *slots, uint32_t slot, uint32_t old) {
     if (old == DIO_NO_SLOT || !slots->instances.items[old].still)
         return;
-    free(slots->placements.items[slot].rested);
-    slots->placements.items[slot].rested = dio_duplicate(&slots->instances.items[old].world, sizeof(mat4s));
+    free(slots->occupants.items[slot].rested);
+    slots->occupants.items[slot].rested = dio_duplicate(&slots->instances.items[old].world, sizeof(mat4s));
 }
 
 static uint32_t discard(dio_scene *scene, uint32_t slot) {
@@ -212,7 +212,7 @@ dio_layout dio_scene_layout(dio_scene *scene) {
     dio_graph_settle(scene, NULL);
     const dio_slots *slots = &scene->slots;
     return (dio_layout){.instances = slots->instances.items,
-                        .placements = slots->placements.items,
+                        .occupants = slots->occupants.items,
                         .count = slots->instances.count,
                         .hierarchy = &slots->hierarchy,
                         .loose = slots->loose.items,

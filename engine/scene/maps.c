@@ -53,7 +53,7 @@ bool dio_graph_spawn(dio_scene *scene, dio_node camera) {
 /* The level's own geometry, or NULL if it is not shown. */
 static dio_instance *instance_of(const dio_scene *scene, dio_node node) {
     uint32_t slot = scene->records.items[node.index].first_slot;
-    bool shown = slot != DIO_NO_SLOT && scene->slots.placements.items[slot].visible;
+    bool shown = slot != DIO_NO_SLOT && scene->slots.occupants.items[slot].visible;
     return shown ? &scene->slots.instances.items[slot] : NULL;
 }
 
@@ -79,10 +79,10 @@ static bool light_at(const dio_scene *scene, vec3s place, dio_probe *probe) {
 
 static void take_probe(dio_scene *scene, uint32_t slot) {
     dio_instance *instance = &scene->slots.instances.items[slot];
-    const dio_placement *placement = &scene->slots.placements.items[slot];
+    const dio_occupant *occupant = &scene->slots.occupants.items[slot];
     dio_slot *note = &scene->slots.notes.items[slot];
     dio_probe probe;
-    bool lit = placement->visible && !map_of(scene, placement->node) &&
+    bool lit = occupant->visible && !map_of(scene, occupant->node) &&
                light_at(scene, dio_box_centre(instance->box), &probe);
     free(note->probe);
     instance->probe = note->probe = lit ? dio_duplicate(&probe, sizeof probe) : NULL;

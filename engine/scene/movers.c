@@ -41,12 +41,12 @@ static bool find_move(const mat4s *from, const dio_instance *instance, dio_move 
  * and keeps its speed until the next is due. */
 static void note_move(dio_movers *movers, const dio_layout *layout, uint32_t slot, double time) {
     const dio_instance *instance = &layout->instances[slot];
-    dio_node node = layout->placements[slot].node;
+    dio_node node = layout->occupants[slot].node;
     while (movers->places.count <= slot)
         DIO_PUSH(movers->places, (dio_last_place){0});
     dio_last_place *last = &movers->places.items[slot];
     if (!dio_node_equals(last->node, node) || last->time != movers->time) {
-        const mat4s *rested = layout->placements[slot].rested;
+        const mat4s *rested = layout->occupants[slot].rested;
         bool has_left_hierarchy = rested && !instance->still && movers->surveyed;
         *last = (dio_last_place){
             .node = node, .moved_at = -INFINITY, .world = has_left_hierarchy ? *rested : instance->world};
@@ -87,8 +87,8 @@ void dio_movers_survey(dio_movers *movers, dio_obstacles *obstacles, double time
     dio_layout *layout = &obstacles->layout;
     movers->slots.count = movers->moves.count = 0;
     for (size_t i = 0; i < layout->loose_count; i++) {
-        const dio_placement *placement = &layout->placements[layout->loose[i]];
-        if (placement->mesh && placement->solid && !obstacles->ignores(obstacles->context, placement->node)) {
+        const dio_occupant *occupant = &layout->occupants[layout->loose[i]];
+        if (occupant->mesh && occupant->solid && !obstacles->ignores(obstacles->context, occupant->node)) {
             DIO_PUSH(movers->slots, layout->loose[i]);
             note_move(movers, layout, layout->loose[i], time);
         }
@@ -137,7 +137,7 @@ static vec3s push_one(const dio_move *move, const dio_obstacles *obstacles, dio_
     dio_sweep approach = rest;
     approach.from = glms_mat4_mulv3(move->change, rest.from, 1);
     approach.path = glms_vec3_sub(rest.from, approach.from);
-    const dio_solid *solid = dio_mesh_solid(obstacles->layout.placements[move->slot].mesh);
+    const dio_solid *solid = dio_mesh_solid(obstacles->layout.occupants[move->slot].mesh);
     dio_hit hit;
     if (!dio_collide_solid(solid, obstacles->layout.instances[move->slot].world, obstacles->contents,
                            &approach, &hit) ||

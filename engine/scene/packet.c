@@ -10,7 +10,7 @@ static void dress(dio_slots *slots, dio_pool *pool) {
         dio_instance *instance = &slots->instances.items[*slot];
         note->undressed = false;
         instance->clusters = NULL;
-        if (!slots->placements.items[*slot].visible)
+        if (!slots->occupants.items[*slot].visible)
             continue;
         dio_outfit_prepare(note->outfit, pool);
         instance->clusters = note->outfit->clusters;

@@ -13,7 +13,7 @@ uint32_t dio_slots_take(dio_slots *slots) {
         slot = slots->vacant.items[--slots->vacant.count];
     } else {
         DIO_PUSH(slots->instances, (dio_instance){0});
-        DIO_PUSH(slots->placements, (dio_placement){0});
+        DIO_PUSH(slots->occupants, (dio_occupant){0});
         DIO_PUSH(slots->notes, (dio_slot){0});
     }
     slots->notes.items[slot].next = DIO_NO_SLOT;
@@ -41,11 +41,11 @@ void dio_slots_give_back(dio_scene *scene, uint32_t slot) {
     }
     dio_outfit_release(&scene->wardrobe, note->outfit);
     free(note->probe);
-    free(slots->placements.items[slot].rested);
+    free(slots->occupants.items[slot].rested);
     note->outfit = NULL;
     note->probe = NULL;
     slots->instances.items[slot] = (dio_instance){0};
-    slots->placements.items[slot] = (dio_placement){0};
+    slots->occupants.items[slot] = (dio_occupant){0};
 }
 
 void dio_slots_file(dio_slots *slots) {
@@ -73,7 +73,7 @@ void dio_slots_file(dio_slots *slots) {
 
 void dio_slots_free(dio_slots *slots) {
     DIO_FREE(slots->instances);
-    DIO_FREE(slots->placements);
+    DIO_FREE(slots->occupants);
     DIO_FREE(slots->notes);
     DIO_FREE(slots->vacant);
     DIO_FREE(slots->retired);

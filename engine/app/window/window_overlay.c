@@ -73,7 +73,7 @@ typedef enum { TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT, BOTTOM_RIGHT } corner;
 static void draw_panel(dio_image picture, corner where, dio_pixel colour, const char *text) {
     int size = text_size((dio_size){picture.width, picture.height}), margin = size / 2;
     char *wrapped = dio_text_wrap(text, size, picture.width - 4 * margin);
-    dio_rect box = dio_text_measure(wrapped, size);
+    dio_area box = dio_text_measure(wrapped, size);
     box.width += 2 * margin;
     box.height += margin;
     box.x = where == TOP_RIGHT || where == BOTTOM_RIGHT ? picture.width - margin - box.width : margin;
@@ -86,7 +86,7 @@ static void draw_panel(dio_image picture, corner where, dio_pixel colour, const 
 /* The menu */
 
 typedef struct menu {
-    dio_rect box;
+    dio_area box;
     int size, character_width;
 } menu;
 
@@ -94,16 +94,16 @@ static menu lay_out_menu(const dio_window *window) {
     int columns = (window->viewer.model ? 2 : 1) * MENU_COLUMNS + 2, rows = HINT_ROWS + MENU_ROWS + 1;
     int size = DIO_MIN(text_size(window->size) * 9 / 8,
                        DIO_MIN(window->size.height / rows, window->size.width / columns * 2));
-    dio_rect character = dio_text_measure("x", size);
+    dio_area character = dio_text_measure("x", size);
     int width = columns * character.width, height = rows * character.height;
     return (menu){{(window->size.width - width) / 2, (window->size.height - height) / 2, width, height},
                   character.height,
                   character.width};
 }
 
-static dio_rect menu_line(menu layout, int index) {
+static dio_area menu_line(menu layout, int index) {
     int width = MENU_COLUMNS * layout.character_width;
-    return (dio_rect){layout.box.x + layout.character_width + index / MENU_ROWS * width,
+    return (dio_area){layout.box.x + layout.character_width + index / MENU_ROWS * width,
                       layout.box.y + layout.size / 2 + (HINT_ROWS + index % MENU_ROWS) * layout.size, width,
                       layout.size};
 }
@@ -114,7 +114,7 @@ const dio_action *dio_window_pointed_action(dio_window *window) {
     menu layout = lay_out_menu(window);
     int x = (int)window->pointer.x, y = (int)window->pointer.y;
     for (int index = 0; dio_window_action(window, index); index++) {
-        dio_rect line = menu_line(layout, index);
+        dio_area line = menu_line(layout, index);
         if (x >= line.x && x < line.x + line.width && y >= line.y && y < line.y + line.height)
             return dio_window_action(window, index);
     }
@@ -129,7 +129,7 @@ static void draw_menu(dio_window *window, dio_image picture) {
                     hint_colour, control_hints[dio_window_controls(window)->mode]);
     const dio_action *action, *pointed = dio_window_pointed_action(window);
     for (int index = 0; (action = dio_window_action(window, index)); index++) {
-        dio_rect line = menu_line(layout, index);
+        dio_area line = menu_line(layout, index);
         char *key = dio_format("%.3s", action->key == '=' ? "+" : dio_key_name((dio_key)action->key));
         key[0] = (char)toupper(key[0]);
         if (action == pointed)

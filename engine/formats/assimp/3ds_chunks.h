@@ -5,18 +5,18 @@
 
 enum { DIO_CHUNK_HEADER_BYTES = 6 };
 
-typedef struct dio_chunk {
+typedef struct dio_3ds_chunk {
     unsigned id;
     size_t offset;
     dio_cursor body;
-} dio_chunk;
+} dio_3ds_chunk;
 
 /* Visits the chunks in what remains of the parent, and refuses one that does not fit or is overrun. */
-bool dio_chunk_visit(dio_import *import, dio_chunk *parent, bool (*visit)(void *reader, dio_chunk *chunk),
-                     void *reader);
-bool dio_chunk_refuse(dio_import *import, const dio_chunk *chunk, const char *cause);
+bool dio_chunk_visit(dio_import *import, dio_3ds_chunk *parent,
+                     bool (*visit)(void *reader, dio_3ds_chunk *chunk), void *reader);
+bool dio_chunk_refuse(dio_import *import, const dio_3ds_chunk *chunk, const char *cause);
 /* The string at the cursor, or "" if it overruns the chunk. */
-const char *dio_chunk_name(dio_chunk *chunk);
+const char *dio_chunk_name(dio_3ds_chunk *chunk);
 
 typedef struct dio_3ds_objects {
     dio_names numbers;         /* the first of each name */
@@ -24,4 +24,4 @@ typedef struct dio_3ds_objects {
 } dio_3ds_objects;
 
 /* Adds nodes and a clip, unless the keyframer neither moves nor repeats any object. */
-bool dio_3ds_read_keyframer(dio_import *import, dio_chunk *chunk, const dio_3ds_objects *objects);
+bool dio_3ds_read_keyframer(dio_import *import, dio_3ds_chunk *chunk, const dio_3ds_objects *objects);

@@ -42,7 +42,7 @@ typedef struct keyframer {
     dio_names targets;
 } keyframer;
 
-static void read_keys(dio_chunk *chunk, dio_studio_keys *keys) {
+static void read_keys(dio_3ds_chunk *chunk, dio_studio_keys *keys) {
     enum { TRACK_FLAG_BYTES = 10, SPLINE_SETTINGS = 5 };
     dio_cursor *in = &chunk->body;
     dio_cursor_take(in, 1, TRACK_FLAG_BYTES);
@@ -60,7 +60,7 @@ static void read_keys(dio_chunk *chunk, dio_studio_keys *keys) {
     }
 }
 
-static bool visit_node(void *reader, dio_chunk *chunk) {
+static bool visit_node(void *reader, dio_3ds_chunk *chunk) {
     keyframer *k = reader;
     keyed_node *node = &DIO_LAST(k->nodes);
     if (chunk->id == NODE_HEADER) {
@@ -81,7 +81,7 @@ static bool visit_node(void *reader, dio_chunk *chunk) {
     return true;
 }
 
-static bool visit_keyframer(void *reader, dio_chunk *chunk) {
+static bool visit_keyframer(void *reader, dio_3ds_chunk *chunk) {
     keyframer *k = reader;
     if (chunk->id < MESH_NODE || chunk->id > SPOT_NODE)
         return true;
@@ -239,7 +239,7 @@ static bool build_nodes(keyframer *k) {
     return true;
 }
 
-bool dio_3ds_read_keyframer(dio_import *import, dio_chunk *chunk, const dio_3ds_objects *objects) {
+bool dio_3ds_read_keyframer(dio_import *import, dio_3ds_chunk *chunk, const dio_3ds_objects *objects) {
     keyframer k = {.import = import, .objects = objects, .by_id = DIO_NEW(uint32_t, NO_ID + 1)};
     bool ok = dio_chunk_visit(import, chunk, visit_keyframer, &k) && build_nodes(&k);
     DIO_EACH (node, k.nodes) {

@@ -21,11 +21,11 @@ typedef enum {
     DIO_SMOOTH_BY_ANGLE,  /* the file does not say */
     DIO_SMOOTH_BY_MASK,   /* with faces that have a bit of `groups` in common; 0 is flat */
     DIO_SMOOTH_BY_NUMBER, /* with faces whose `groups` is the same; 0 is flat */
-} dio_smoothing;
+} dio_smoothing_rule;
 
 /* What the file says about a face and assimp drops or gets wrong. */
 typedef struct dio_face_note {
-    dio_smoothing smoothing;
+    dio_smoothing_rule smoothing;
     uint32_t groups;
     dio_pixel colour; /* in place of the material's, unless 0 */
     uint32_t object, material, face;

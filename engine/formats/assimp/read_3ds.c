@@ -31,7 +31,7 @@ typedef struct studio_mender {
     dio_3ds_objects objects;
     size_t first_note;                    /* of the mesh being read */
     unsigned vertex_count, vertices_used; /* of the same */
-    dio_chunk keyframer;
+    dio_3ds_chunk keyframer;
 } studio_mender;
 
 static void hide(studio_mender *m, size_t offset) {
@@ -40,7 +40,7 @@ static void hide(studio_mender *m, size_t offset) {
 }
 
 /* Names match without case. assimp would give faces with no material to one called "default". */
-static char *take_material_name(dio_chunk *c) {
+static char *take_material_name(dio_3ds_chunk *c) {
     char *name = (char *)dio_chunk_name(c); /* in our own copy of the file, unless it is empty */
     for (char *letter = name; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
@@ -49,7 +49,7 @@ static char *take_material_name(dio_chunk *c) {
     return name;
 }
 
-static bool visit_material(void *reader, dio_chunk *c) {
+static bool visit_material(void *reader, dio_3ds_chunk *c) {
     studio_mender *m = reader;
     const char *name = c->id == MATERIAL_NAME ? take_material_name(c) : NULL;
     if (name && dio_names_get(&m->materials, name) == DIO_NOT_FOUND)
@@ -57,7 +57,7 @@ static bool visit_material(void *reader, dio_chunk *c) {
     return true;
 }
 
-static bool visit_faces(void *reader, dio_chunk *c) {
+static bool visit_faces(void *reader, dio_3ds_chunk *c) {
     studio_mender *m = reader;
     size_t count = m->import->notes.count - m->first_note;
     if (c->id == SMOOTHING) {
@@ -81,7 +81,7 @@ static bool visit_faces(void *reader, dio_chunk *c) {
     return true;
 }
 
-static void read_axes(studio_mender *m, dio_chunk *c) {
+static void read_axes(studio_mender *m, dio_3ds_chunk *c) {
     mat4s axes;
     for (int i = 0; i < 4; i++)
         axes.col[i] = glms_vec4(dio_cursor_vec3(&c->body), i == 3);
@@ -90,7 +90,7 @@ static void read_axes(studio_mender *m, dio_chunk *c) {
     hide(m, c->offset);
 }
 
-static bool visit_mesh(void *reader, dio_chunk *c) {
+static bool visit_mesh(void *reader, dio_3ds_chunk *c) {
     studio_mender *m = reader;
     if (c->id == AXES)
         read_axes(m, c);
@@ -119,7 +119,7 @@ static bool visit_mesh(void *reader, dio_chunk *c) {
     return c->id != FACES || dio_chunk_visit(m->import, c, visit_faces, m);
 }
 
-static bool visit_object(void *reader, dio_chunk *c) {
+static bool visit_object(void *reader, dio_3ds_chunk *c) {
     studio_mender *m = reader;
     if (c->id != MESH) {
         hide(m, c->offset); /* lights and cameras are the scene's business */
@@ -134,7 +134,7 @@ static bool visit_object(void *reader, dio_chunk *c) {
            dio_chunk_refuse(m->import, c, "has a face with a vertex that does not exist");
 }
 
-static bool visit_editor(void *reader, dio_chunk *c) {
+static bool visit_editor(void *reader, dio_3ds_chunk *c) {
     studio_mender *m = reader;
     if (c->id == MASTER_SCALE) /* assimp would divide every position by it */
         hide(m, c->offset);
@@ -159,7 +159,7 @@ static bool visit_editor(void *reader, dio_chunk *c) {
     return ok;
 }
 
-static bool visit_main(void *reader, dio_chunk *c) {
+static bool visit_main(void *reader, dio_3ds_chunk *c) {
     studio_mender *m = reader;
     if (c->id == KEYFRAMER) {
         m->keyframer = *c;
@@ -172,7 +172,7 @@ static bool mend_3ds(dio_import *import) {
     const dio_source *source = import->source;
     studio_mender m = {.import = import, .data = dio_duplicate(source->data, source->size + 1)};
     dio_cursor file = dio_cursor_over(m.data, source->size);
-    dio_chunk main = {.id = dio_cursor_u16(&file)};
+    dio_3ds_chunk main = {.id = dio_cursor_u16(&file)};
     size_t length = dio_cursor_u32(&file);
     main.body = dio_cursor_section(&file, (int64_t)length - DIO_CHUNK_HEADER_BYTES, 1);
     import->model->root = DIO_Z_UP_MATRIX;

@@ -28,7 +28,7 @@ static void blending_follows_the_over_operator(void **state) {
         dio_pixel under = (dio_pixel)test_random(&seed, 0, 0x1p32),
                   over = (dio_pixel)test_random(&seed, 0, 0x1p32);
         dio_canvas_clear(canvas, under);
-        dio_canvas_fill(canvas, (dio_rect){0, 0, 19, 1}, over);
+        dio_canvas_fill(canvas, (dio_area){0, 0, 19, 1}, over);
         double alpha = (over >> 24) / 255.0, under_alpha = (under >> 24) / 255.0;
         for (int shift = 0; shift < 32; shift += 8) {
             double expected = ((over | DIO_BLACK) >> shift & 255) * alpha +
@@ -66,7 +66,7 @@ static void lines_have_both_ends_and_no_direction(void **state) {
 
 static void an_outline_blends_its_corners_once(void **state) {
     dio_image canvas = blank(8, 8);
-    dio_canvas_outline(canvas, (dio_rect){1, 1, 5, 4}, 0x80ffffff);
+    dio_canvas_outline(canvas, (dio_area){1, 1, 5, 4}, 0x80ffffff);
     assert_int_equal(count_inked(canvas), 14);
     assert_int_equal(test_pixel(canvas, 1, 1), 0x80808080);
     assert_int_equal(test_pixel(canvas, 5, 4), 0x80808080);
@@ -76,7 +76,7 @@ static void anything_is_clipped(void **state) {
     static const int extremes[] = {INT_MIN, -1, 0, 3, INT_MAX};
     dio_image canvas = blank(5, 5), source = {(dio_pixel[]){DIO_WHITE, DIO_BLACK, DIO_WHITE}, 3, 1, 3};
     for (int i = 0; i < 625; i++) {
-        dio_rect rect = {extremes[i % 5], extremes[i / 5 % 5], extremes[i / 25 % 5], extremes[i / 125]};
+        dio_area rect = {extremes[i % 5], extremes[i / 5 % 5], extremes[i / 25 % 5], extremes[i / 125]};
         dio_canvas_pixel(canvas, rect.x, rect.y, DIO_WHITE);
         dio_canvas_line(canvas, rect.x, rect.y, rect.width, rect.height, DIO_WHITE);
         dio_canvas_fill(canvas, rect, DIO_WHITE);
@@ -90,12 +90,12 @@ static void anything_is_clipped(void **state) {
 static void images_are_scaled_and_tinted(void **state) {
     dio_image source = {(dio_pixel[]){0xffff0000, 0x000000ff}, 2, 1, 2};
     dio_image doubled = blank(4, 2), halved = blank(1, 1), stretched = blank(3, 1);
-    dio_canvas_image(doubled, (dio_rect){0, 0, 4, 2}, source, 0xff80ffff);
+    dio_canvas_image(doubled, (dio_area){0, 0, 4, 2}, source, 0xff80ffff);
     assert_int_equal(test_pixel(doubled, 1, 1), 0xff800000);
     assert_int_equal(test_pixel(doubled, 2, 1), 0);
-    dio_canvas_image(halved, (dio_rect){0, 0, 1, 1}, source, DIO_WHITE);
+    dio_canvas_image(halved, (dio_area){0, 0, 1, 1}, source, DIO_WHITE);
     assert_int_equal(halved.pixels[0], 0x80800000); /* the clear pixel's blue does not bleed in */
-    dio_canvas_image(stretched, (dio_rect){0, 0, 3, 1}, source, DIO_WHITE);
+    dio_canvas_image(stretched, (dio_area){0, 0, 3, 1}, source, DIO_WHITE);
     assert_memory_equal(stretched.pixels, ((dio_pixel[]){0xffff0000, 0x80800000, 0}), 12);
 }
 
@@ -107,14 +107,14 @@ static void scaling_keeps_flat_colour_and_ignores_clipping(void **state) {
             blank((int)test_random(&seed, 1, i % 5 ? 60 : 9000), (int)test_random(&seed, 1, 30));
         dio_image whole = blank(width, height), part = blank(width - 8, height - 6);
         dio_canvas_clear(source, 0xff0180fe);
-        dio_canvas_image(whole, (dio_rect){0, 0, width, height}, source, DIO_WHITE);
+        dio_canvas_image(whole, (dio_area){0, 0, width, height}, source, DIO_WHITE);
         for (int k = 0; k < width * height; k++)
             assert_int_equal(test_pixel(whole, k % width, k / width), 0xff0180fe);
 
         for (int k = 0; k < source.stride * source.height; k++)
             source.pixels[k] = DIO_BLACK | (dio_pixel)test_random(&seed, 0, 0x1p24);
-        dio_canvas_image(whole, (dio_rect){0, 0, width, height}, source, DIO_WHITE);
-        dio_canvas_image(part, (dio_rect){-5, -3, width, height}, source, DIO_WHITE);
+        dio_canvas_image(whole, (dio_area){0, 0, width, height}, source, DIO_WHITE);
+        dio_canvas_image(part, (dio_area){-5, -3, width, height}, source, DIO_WHITE);
         for (int y = 0; y < part.height; y++)
             assert_memory_equal(dio_canvas_row(part, y), dio_canvas_row(whole, y + 3) + 5,
                                 part.width * sizeof(dio_pixel));
@@ -137,7 +137,7 @@ static void every_character_has_a_shape_of_its_own(void **state) {
 }
 
 static void text_is_measured_and_wrapped(void **state) {
-    dio_rect box = dio_text_measure("née\n\tab\n", 20);
+    dio_area box = dio_text_measure("née\n\tab\n", 20);
     assert_int_equal(box.width, 60);
     assert_int_equal(box.height, 40);
     assert_int_equal(dio_text_measure("", 20).height, 0);

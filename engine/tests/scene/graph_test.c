@@ -214,7 +214,7 @@ static void workers_move_many_nodes_to_their_places(void **state) {
         dio_layout layout = dio_scene_layout(scene);
         assert_int_equal(frame.loose_count, COUNT);
         for (size_t i = 0; i < COUNT; i++) {
-            dio_node node = layout.placements[frame.loose[i]].node;
+            dio_node node = layout.occupants[frame.loose[i]].node;
             float z = dio_node_is_none(dio_node_parent(scene, node)) ? 0 : 7;
             assert_at(glms_vec3_sub(dio_box_centre(frame.instances[frame.loose[i]].box),
                                     dio_vec3((float)node.index, 0, 0)),
@@ -278,7 +278,7 @@ static bool is_shown(dio_node node) {
 }
 
 static void check_instance(const dio_frame *frame, const dio_layout *layout, uint32_t slot) {
-    dio_node node = layout->placements[slot].node;
+    dio_node node = layout->occupants[slot].node;
     const dio_instance *instance = &frame->instances[slot];
     mat4s world = dio_node_world(scene, node);
     for (int column = 0; column < 4; column++)
