@@ -72,7 +72,7 @@ typedef struct bench_result {
     const bench_group *group;
     const bench_row *row;
     bench_figures ours, theirs; /* a side that was not run took 0 ms */
-    double target, psnr;
+    double target, mean_target, psnr;
     const char *missing;
     bool failed;
 } bench_result;

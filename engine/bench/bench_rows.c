@@ -79,9 +79,9 @@ static const bench_row maps[] = {EACH_MAP(MAP), {0}};
 static const bench_row map_loads[] = {EACH_MAP(MAP_LOAD), {0}};
 
 static const bench_row scripts[] = {
-    {"lua-moves", "Lua moves 10,000 nodes by `set_position`, without drawing", make_moves, &tables, 0.333,
+    {"lua-moves", "Lua moves 10,000 nodes by `set_position`, without drawing", make_moves, &tables, 1 / 3.0,
      {.count = 10000, .line = "node:set_position(x, y, z)"}},
-    {"lua-assigns", "The same by assigning a new `vec3`", make_moves, &tables, 0.333,
+    {"lua-assigns", "The same by assigning a new `vec3`", make_moves, &tables, 1 / 3.0,
      {.count = 10000, .line = "node.position = vec3(x, y, z)"}},
     {"lua-lists", "The same by assigning `{x, y, z}`", make_moves, &tables, 1 / 3.0,
      {.count = 10000, .line = "node.position = { x, y, z }"}},

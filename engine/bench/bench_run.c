@@ -139,9 +139,9 @@ bench_result bench_run(const bench_group *group, const bench_row *row, bench_set
 
     if (group->is_brief)
         job.settings.frames = (job.settings.frames + 2) / 3;
-    bench_result result = {.group = group, .row = row, .target = row->target};
-    if (group->needs_avx512 && job.settings.simd != DIO_SIMD_AVX512)
-        result.target /= 2;
+    double share = group->needs_avx512 && job.settings.simd != DIO_SIMD_AVX512 ? 0.5 : 1;
+    bench_result result = {
+        .group = group, .row = row, .target = row->target * share, .mean_target = group->mean_target * share};
     result.missing = dio_simd_is_supported(job.settings.simd) ? row->make(&job) : "that instruction set";
     if (!result.missing)
         measure(&result, job, with_theirs);

@@ -13,7 +13,7 @@ double bench_mean(const bench_results *results, const bench_group *group, double
             continue;
         logs += log(bench_ratio(result));
         count++;
-        *target = group->mean_target * (result->target < result->row->target ? 0.5 : 1);
+        *target = result->mean_target;
     }
     return count > 1 && group->mean_target > 0 ? exp(logs / count) : 0;
 }
