@@ -218,6 +218,27 @@ static void a_long_sliver_keeps_its_depth(void **state) {
     }
 }
 
+/* Each pixel of a strip has a surface, and so a cluster group, of its own. Workers bin 32 groups at a
+ * time, and these strips share, fill and overflow such runs. */
+static void meshes_of_few_and_many_groups_are_whole(void **state) {
+    const int lengths[] = {1, 31, 2, 32, 33, 5, 64, 1, 40, 20, 20, 63, 1, 1};
+    const char *objects = "";
+    for (int y = 0; y < (int)DIO_COUNT(lengths); y++) {
+        const char *model = "", *name = test_format("strip%d.3do", y);
+        for (int x = 0; x <= lengths[y]; x++)
+            model = test_format("%svert %d 0 0\nvert %d -1 0\n", model, x, x);
+        for (int x = 0, v = 1; x < lengths[y]; x++, v += 2)
+            model = test_format("%spoly 4 %d %d %d %d\n" WHITE "specular 1 1 1 %d\n", model, v, v + 1, v + 3,
+                                v + 2, x + 1);
+        test_write(name, test_format("%send\n", model));
+        objects = test_format("%sobject %s -4 %f 0  0 0 0  0.125 0.125 1\n", objects, name, 4 - y / 8.0);
+    }
+    dio_image image = test_render("", PARALLEL "%s", objects);
+    for (int y = 0; y < (int)DIO_COUNT(lengths); y++)
+        for (int x = 0; x < 64; x++)
+            assert_grey(image, x, y, x < lengths[y] ? 1 : 0);
+}
+
 DIO_SUITE(render_coverage, cmocka_unit_test(matches_an_exact_rasterizer),
           cmocka_unit_test(has_no_cracks_or_doubled_pixels),
           cmocka_unit_test(concave_polygon_covers_its_area), cmocka_unit_test(huge_floor_under_the_eye_stays),
@@ -228,4 +249,5 @@ DIO_SUITE(render_coverage, cmocka_unit_test(matches_an_exact_rasterizer),
           cmocka_unit_test(render_distance_cuts_a_polygon), cmocka_unit_test(extreme_scales_draw_sanely),
           cmocka_unit_test(wireframe_draws_polygon_edges_only),
           cmocka_unit_test(hidden_line_hides_what_is_behind), cmocka_unit_test(samples_measure_coverage),
-          cmocka_unit_test(a_long_sliver_keeps_its_depth), cmocka_unit_test(depth_is_distance_along_the_view))
+          cmocka_unit_test(a_long_sliver_keeps_its_depth), cmocka_unit_test(depth_is_distance_along_the_view),
+          cmocka_unit_test(meshes_of_few_and_many_groups_are_whole))
