@@ -15,11 +15,9 @@ static dio_posed_solid *create(const dio_mesh *mesh) {
     dio_solid *solid = posed->solid = DIO_NEW(dio_solid, 1);
     dio_triangle *triangles = dio_mesh_triangulate(mesh);
     solid->revision = mesh->revision;
-    DIO_RESIZE(solid->facets, count);
-    for (uint32_t i = 0; i < count; i++) {
-        solid->facets.items[i] = dio_facet_of(mesh, mesh->positions.items, &triangles[i]);
+    dio_solid_set_facets(solid, mesh, mesh->positions.items, triangles, count);
+    for (uint32_t i = 0; i < count; i++)
         solid->facets.items[i].polygon = i; /* to find the triangle again once they are reordered */
-    }
     dio_solid_finish(solid);
     posed->triangles = DIO_NEW(dio_triangle, solid->facets.count);
     for (size_t i = 0; i < solid->facets.count; i++)
@@ -33,8 +31,7 @@ static void take_pose(dio_posed_solid *posed, const dio_mesh *mesh, const dio_po
     dio_solid *solid = posed->solid;
     for (uint32_t i = 0; i < mesh->positions.count; i++)
         posed->positions[i] = dio_posed_position(mesh, pose, i);
-    for (size_t i = 0; i < solid->facets.count; i++)
-        solid->facets.items[i] = dio_facet_of(mesh, posed->positions, &posed->triangles[i]);
+    dio_solid_set_facets(solid, mesh, posed->positions, posed->triangles, solid->facets.count);
     dio_bvh_node *nodes = solid->hierarchy.nodes.items;
     for (size_t i = solid->hierarchy.nodes.count; i-- > 0;) {
         dio_bvh_node *node = &nodes[i];

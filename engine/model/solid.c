@@ -57,11 +57,15 @@ dio_box dio_solid_bounds(const dio_solid *solid) {
     return solid && solid->hierarchy.nodes.count > 0 ? solid->hierarchy.nodes.items[0].box : DIO_EMPTY_BOX;
 }
 
-dio_facet dio_facet_of(const dio_mesh *mesh, const vec3s *positions, const dio_triangle *triangle) {
-    dio_facet facet = {.polygon = triangle->polygon, .contents = DIO_CONTENTS_SOLID};
-    for (int k = 0; k < 3; k++)
-        facet.corners[k] = positions[mesh->corners.items[triangle->corners[k]]];
-    return facet;
+void dio_solid_set_facets(dio_solid *solid, const dio_mesh *mesh, const vec3s *positions,
+                          const dio_triangle *triangles, size_t count) {
+    DIO_RESIZE(solid->facets, count);
+    for (size_t i = 0; i < count; i++) {
+        dio_facet *facet = &solid->facets.items[i];
+        *facet = (dio_facet){.polygon = triangles[i].polygon, .contents = DIO_CONTENTS_SOLID};
+        for (int k = 0; k < 3; k++)
+            facet->corners[k] = positions[mesh->corners.items[triangles[i].corners[k]]];
+    }
 }
 
 const dio_solid *dio_mesh_facets(dio_mesh *mesh) {
@@ -72,11 +76,8 @@ const dio_solid *dio_mesh_facets(dio_mesh *mesh) {
     dio_solid *solid = mesh->facets;
     solid->revision = mesh->revision;
 
-    size_t count = dio_mesh_triangle_count(mesh);
     dio_triangle *triangles = dio_mesh_triangulate(mesh);
-    DIO_RESIZE(solid->facets, count);
-    for (size_t i = 0; i < count; i++)
-        solid->facets.items[i] = dio_facet_of(mesh, mesh->positions.items, &triangles[i]);
+    dio_solid_set_facets(solid, mesh, mesh->positions.items, triangles, dio_mesh_triangle_count(mesh));
     free(triangles);
     dio_solid_finish(solid);
     return solid;

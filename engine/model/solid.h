@@ -68,8 +68,9 @@ void dio_solid_destroy(dio_solid *solid);
 /* Empty for NULL. */
 dio_box dio_solid_bounds(const dio_solid *solid);
 
-/* One of the mesh's triangles, with its corners taken from `positions`. */
-dio_facet dio_facet_of(const dio_mesh *mesh, const vec3s *positions, const dio_triangle *triangle);
+/* To the mesh's triangles, with their corners taken from `positions`. The hierarchy is left as it was. */
+void dio_solid_set_facets(dio_solid *solid, const dio_mesh *mesh, const vec3s *positions,
+                          const dio_triangle *triangles, size_t count);
 /* The mesh's polygons, made on first use and again after a change. The mesh owns it. */
 const dio_solid *dio_mesh_facets(dio_mesh *mesh);
 /* The mesh's own solid if it has one, or else its polygons. */

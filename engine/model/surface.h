@@ -115,6 +115,10 @@ static inline bool dio_surface_is_sky(const dio_surface *surface) {
     return surface->layers && surface->layers->is_sky;
 }
 
+static inline bool dio_surface_is_decal(const dio_surface *surface) {
+    return surface->layers && surface->layers->is_decal;
+}
+
 static inline bool dio_surface_blends(const dio_surface *surface) {
     const dio_layers *layers = surface->layers;
     if (!layers)

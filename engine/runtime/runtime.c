@@ -212,8 +212,8 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
     stats->frame.drew_anything &=
         !dio_frame_is_lost_in_fog(&frame, (float)target->image.width / (float)target->image.height);
     dio_scene_end_frame(stage->scene);
-    stats->render_ms = dio_clock_lap_ms(&start);
 
+    start = dio_clock_seconds();
     if (layers.over.pixels)
         dio_canvas_layer(target->image, layers.over, layers.over_top, layers.over_bottom);
     stats->overlay_ms += dio_clock_lap_ms(&start);

@@ -93,7 +93,7 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
 typedef struct dio_runtime_stats {
     double load_ms;   /* the last open or reload */
     double update_ms; /* the last advance */
-    double packet_ms, render_ms, overlay_ms;
+    double packet_ms, overlay_ms;
     dio_frame_stats frame;
 } dio_runtime_stats;
 

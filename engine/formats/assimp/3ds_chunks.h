@@ -12,11 +12,11 @@ typedef struct dio_3ds_chunk {
 } dio_3ds_chunk;
 
 /* Visits the chunks in what remains of the parent, and refuses one that does not fit or is overrun. */
-bool dio_chunk_visit(dio_import *import, dio_3ds_chunk *parent,
-                     bool (*visit)(void *reader, dio_3ds_chunk *chunk), void *reader);
-bool dio_chunk_refuse(dio_import *import, const dio_3ds_chunk *chunk, const char *cause);
+bool dio_3ds_chunk_visit(dio_import *import, dio_3ds_chunk *parent,
+                         bool (*visit)(void *reader, dio_3ds_chunk *chunk), void *reader);
+bool dio_3ds_chunk_refuse(dio_import *import, const dio_3ds_chunk *chunk, const char *cause);
 /* The string at the cursor, or "" if it overruns the chunk. */
-const char *dio_chunk_name(dio_3ds_chunk *chunk);
+const char *dio_3ds_chunk_name(dio_3ds_chunk *chunk);
 
 typedef struct dio_3ds_objects {
     dio_names numbers;         /* the first of each name */

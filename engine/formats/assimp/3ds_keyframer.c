@@ -64,13 +64,13 @@ static bool visit_node(void *reader, dio_3ds_chunk *chunk) {
     keyframer *k = reader;
     keyed_node *node = &DIO_LAST(k->nodes);
     if (chunk->id == NODE_HEADER) {
-        node->name = dio_chunk_name(chunk);
+        node->name = dio_3ds_chunk_name(chunk);
         dio_cursor_u32(&chunk->body); /* flags */
         node->parent_id = dio_cursor_u16(&chunk->body);
     } else if (chunk->id == NODE_ID) {
         k->id = dio_cursor_u16(&chunk->body);
     } else if (chunk->id == INSTANCE_NAME) {
-        node->instance_name = dio_chunk_name(chunk);
+        node->instance_name = dio_3ds_chunk_name(chunk);
     } else if (chunk->id == PIVOT) {
         node->pivot = dio_cursor_vec3(&chunk->body);
     } else if (chunk->id == ROLL_TRACK) {
@@ -88,7 +88,7 @@ static bool visit_keyframer(void *reader, dio_3ds_chunk *chunk) {
     k->id = (unsigned)k->nodes.count; /* older files number them by their order */
     DIO_PUSH(k->nodes, (keyed_node){.kind = chunk->id, .parent_id = NO_ID, .name = "", .instance_name = ""});
     if (!dio_import_check_count(k->import, k->nodes.count, "nodes") ||
-        !dio_chunk_visit(k->import, chunk, visit_node, k))
+        !dio_3ds_chunk_visit(k->import, chunk, visit_node, k))
         return false;
     if (k->id != NO_ID && !k->by_id[k->id])
         k->by_id[k->id] = (uint32_t)k->nodes.count;
@@ -241,7 +241,7 @@ static bool build_nodes(keyframer *k) {
 
 bool dio_3ds_read_keyframer(dio_import *import, dio_3ds_chunk *chunk, const dio_3ds_objects *objects) {
     keyframer k = {.import = import, .objects = objects, .by_id = DIO_NEW(uint32_t, NO_ID + 1)};
-    bool ok = dio_chunk_visit(import, chunk, visit_keyframer, &k) && build_nodes(&k);
+    bool ok = dio_3ds_chunk_visit(import, chunk, visit_keyframer, &k) && build_nodes(&k);
     DIO_EACH (node, k.nodes) {
         for (size_t i = 0; i < DIO_COUNT(node->tracks); i++)
             DIO_FREE(node->tracks[i].list);

@@ -41,7 +41,7 @@ static void hide(studio_mender *m, size_t offset) {
 
 /* Names match without case. assimp would give faces with no material to one called "default". */
 static char *take_material_name(dio_3ds_chunk *c) {
-    char *name = (char *)dio_chunk_name(c); /* in our own copy of the file, unless it is empty */
+    char *name = (char *)dio_3ds_chunk_name(c); /* in our own copy of the file, unless it is empty */
     for (char *letter = name; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
     for (char *found = name; (found = strstr(found, "default"));)
@@ -72,7 +72,7 @@ static bool visit_faces(void *reader, dio_3ds_chunk *c) {
         for (unsigned left = dio_cursor_u16(&c->body); left && !c->body.overrun; left--) {
             unsigned face = dio_cursor_u16(&c->body);
             if (face >= count)
-                return dio_chunk_refuse(m->import, c, "gives a material to a face that does not exist");
+                return dio_3ds_chunk_refuse(m->import, c, "gives a material to a face that does not exist");
             dio_face_note *note = &m->import->notes.items[m->first_note + face];
             note->material = material;
             note->colour = material == DIO_NOT_FOUND ? DIO_IMPORT_GREY : 0;
@@ -116,7 +116,7 @@ static bool visit_mesh(void *reader, dio_3ds_chunk *c) {
                                                    .material = DIO_NOT_FOUND,
                                                    .face = face});
     }
-    return c->id != FACES || dio_chunk_visit(m->import, c, visit_faces, m);
+    return c->id != FACES || dio_3ds_chunk_visit(m->import, c, visit_faces, m);
 }
 
 static bool visit_object(void *reader, dio_3ds_chunk *c) {
@@ -127,11 +127,11 @@ static bool visit_object(void *reader, dio_3ds_chunk *c) {
     }
     m->first_note = m->import->notes.count;
     m->vertex_count = m->vertices_used = 0;
-    if (!dio_chunk_visit(m->import, c, visit_mesh, m))
+    if (!dio_3ds_chunk_visit(m->import, c, visit_mesh, m))
         return false;
     dio_import_sort_notes(m->import, m->first_note);
     return m->vertices_used <= m->vertex_count ||
-           dio_chunk_refuse(m->import, c, "has a face with a vertex that does not exist");
+           dio_3ds_chunk_refuse(m->import, c, "has a face with a vertex that does not exist");
 }
 
 static bool visit_editor(void *reader, dio_3ds_chunk *c) {
@@ -144,14 +144,14 @@ static bool visit_editor(void *reader, dio_3ds_chunk *c) {
                                 "objects or materials"))
         return false;
     if (c->id == MATERIAL) {
-        bool ok = dio_chunk_visit(m->import, c, visit_material, m);
+        bool ok = dio_3ds_chunk_visit(m->import, c, visit_material, m);
         m->material_count++;
         return ok;
     }
-    const char *name = dio_chunk_name(c);
+    const char *name = dio_3ds_chunk_name(c);
     size_t earlier_faces = m->import->notes.count;
     DIO_PUSH(m->objects.matrices, glms_mat4_identity());
-    bool ok = dio_chunk_visit(m->import, c, visit_object, m);
+    bool ok = dio_3ds_chunk_visit(m->import, c, visit_object, m);
     if (m->import->notes.count == earlier_faces)
         hide(m, c->offset);
     else if (dio_names_get(&m->objects.numbers, name) == DIO_NOT_FOUND)
@@ -165,7 +165,7 @@ static bool visit_main(void *reader, dio_3ds_chunk *c) {
         m->keyframer = *c;
         hide(m, c->offset);
     }
-    return c->id != EDITOR || dio_chunk_visit(m->import, c, visit_editor, m);
+    return c->id != EDITOR || dio_3ds_chunk_visit(m->import, c, visit_editor, m);
 }
 
 static bool mend_3ds(dio_import *import) {
@@ -183,7 +183,7 @@ static bool mend_3ds(dio_import *import) {
     else if (length > source->size)
         dio_refuse(import->load, source, "cut short: it declares %zu bytes, but has %zu", length,
                    source->size);
-    else if (dio_chunk_visit(import, &main, visit_main, &m) &&
+    else if (dio_3ds_chunk_visit(import, &main, visit_main, &m) &&
              dio_3ds_read_keyframer(import, &m.keyframer, &m.objects))
         ok = import->notes.count || dio_refuse(import->load, source, "it holds no polygons");
     if (ok)

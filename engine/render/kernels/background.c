@@ -17,7 +17,7 @@ static void sample_flat_image(const dio_worker *w, const strip *spans, const dio
     footprints f = {.centre = {0.5f + from_centre.x * (1 / width), 0.5f + from_centre.y * (1 / height)},
                     .per_x.u = splat(texels_per_pixel / width),
                     .per_y.v = splat(texels_per_pixel / height)};
-    sampler from = {image, .clamps = true, .filter = DIO_FILTER_BILINEAR};
+    sampler from = backdrop_sampler(image);
     sample_unbent(&from, level_for(image, texels_per_pixel), &f, spans->spots, spans->count, texels);
 }
 

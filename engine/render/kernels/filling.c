@@ -42,7 +42,6 @@ INLINE void points_of(bool scattered, const dio_worker *w, const chunk *c, surfa
 
 static void find_points(const dio_worker *w, const chunk *c, bool needs_eye, surface_points *at) {
     FOR_EITHER_KIND(c, points_of, w, c, at);
-
     for (int i = 0; needs_eye && i < c->count; i++) {
         at->to_eyes[i] = toward_eye(&w->pass->view, at->positions[i]);
         at->eye_cosines[i] = dot3(at->to_eyes[i], at->normals[i]);

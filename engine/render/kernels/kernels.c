@@ -7,7 +7,6 @@ static dio_worker *create_worker(void) {
     /* Sized for the most that a tile can need: the pages that are never touched cost nothing. */
     w->blocks = dio_allocate_aligned(sizeof *w->blocks * (TILE_BLOCKS + 1) * SAMPLE_WORDS * DIO_MAX_SAMPLES);
     w->overlays = dio_allocate_aligned(sizeof *w->overlays * TILE_PIXELS);
-
     return w;
 }
 

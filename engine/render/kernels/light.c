@@ -265,7 +265,6 @@ void light_batch(dio_worker *w, batch *b, int count) {
     if (p->lights_vertices && !w->has_vertex_light)
         light_vertices(w);
     for (int first = 0; first < count; first += LANES) {
-
         if (!p->lights_vertices || p->features & PAINT_TEXTURE)
             for (int corner = 0; corner < 3; corner++)
                 fill_corner(w, b, corner, first);

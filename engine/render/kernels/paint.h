@@ -42,5 +42,5 @@ typedef struct paint {
 
 /* Whether it is drawn a little nearer than it is, to lie on top of something. */
 INLINE bool is_lifted(const dio_surface *surface, const dio_cluster *cluster) {
-    return surface->wireframe || cluster->corners_used < 3 || (surface->layers && surface->layers->is_decal);
+    return surface->wireframe || cluster->corners_used < 3 || dio_surface_is_decal(surface);
 }

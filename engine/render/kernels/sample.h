@@ -47,6 +47,10 @@ INLINE vuv across_footprint(const footprints *f, int lane, int32_t spot) {
                  f->centre.v[lane] + x * f->per_x.v[lane] + y * f->per_y.v[lane]};
 }
 
+INLINE sampler backdrop_sampler(const dio_texture *image) {
+    return (sampler){image, .clamps = true, .filter = DIO_FILTER_BILINEAR};
+}
+
 /* The level at which an image has about one texel to a pixel. */
 INLINE int level_for(const dio_texture *texture, float texels_per_pixel) {
     int level = 0;

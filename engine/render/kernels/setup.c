@@ -47,11 +47,6 @@ INLINE vint leanings(const dio_worker *w, const batch *b, int first) {
            pick_int(less(z, least), none, splat_int(4));
 }
 
-INLINE bool is_decal(const dio_worker *w) {
-    const dio_layers *layers = w->surface->layers;
-    return layers && layers->is_decal;
-}
-
 INLINE void load_corners(const int32_t rows[3][BATCH], int first, vint corners[3]) {
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++)
@@ -62,7 +57,7 @@ void measure_batches(dio_worker *w, bool allows_small) {
     tile_limits limits = limits_of(w);
     vint small_limit = splat_int(allows_small ? SMALL_SUBPIXELS : 0), columns = splat_int(0), rows = columns;
     vfloat facing = splat(w->bin->facing), zero = splat(0);
-    float raised = 1 + 1.5f * LARGEST_SLACK + (is_decal(w) ? LARGEST_LIFT : 0);
+    float raised = 1 + 1.5f * LARGEST_SLACK + (dio_surface_is_decal(w->surface) ? LARGEST_LIFT : 0);
     for (int first = 0, count = w->triangle_count; first < count; first += LANES) {
         batch *b = &w->batches[first / BATCH];
         int i = first % BATCH;
@@ -96,7 +91,7 @@ void measure_batches(dio_worker *w, bool allows_small) {
 void set_up(dio_worker *w, unsigned numbers) {
     const dio_cluster *cluster = w->cluster;
     vint first_order = splat_int((int32_t)w->placement->first_order);
-    bool lifts = is_decal(w);
+    bool lifts = dio_surface_is_decal(w->surface);
     EACH_BIT (number, numbers) {
         batch *b = &w->batches[number];
         for (int i = 0; i < BATCH && (int)number * BATCH + i < w->triangle_count; i += LANES) {

@@ -54,10 +54,6 @@ INLINE vuv step_on_face(const sky *in, const vface *face, vuv at, vfloat distanc
     return (vuv){0.5f * step.x - (at.u - 0.5f) * step.z, 0.5f * step.y - (at.v - 0.5f) * step.z};
 }
 
-INLINE sampler sampler_of(const dio_texture *image) {
-    return (sampler){image, .clamps = true, .filter = DIO_FILTER_BILINEAR};
-}
-
 INLINE int level_of(const sky *in, const dio_texture *image) {
     return level_for(image, (float)image->levels[0].height / (2 * focal_of(in)));
 }
@@ -74,7 +70,7 @@ static vtexel read_pixel_by_pixel(const sky *in, dio_texture *const faces[6], in
         vmask meets = equal_int(face.number, splat_int(number));
         if (!faces[number] || !any(meets))
             continue;
-        sampler from = sampler_of(faces[number]);
+        sampler from = backdrop_sampler(faces[number]);
         sample_coordinates(&from, level_of(in, faces[number]), &uv, 1, &one);
         all = pick_channels(meets, one, all);
     }
@@ -92,7 +88,7 @@ void sample_sky_box(const sky *in, dio_texture *const faces[6], const int32_t *s
     unsigned unread = 0;
     for (int number = 0; number < 6; number++) {
         unsigned meeting = mask_bits(first_lanes(count) & equal_int(face.number, splat_int(number)));
-        sampler from = sampler_of(faces[number]);
+        sampler from = backdrop_sampler(faces[number]);
         unread |= meeting && faces[number]
                       ? sample_footprints(&from, level_of(in, faces[number]), &f, spots, meeting, texels)
                       : meeting;

@@ -171,5 +171,4 @@ DIO_SUITE(finding, cmocka_unit_test(names_are_tried_beside_then_at_the_root_then
           cmocka_unit_test(a_folder_runs_its_main_or_its_only_scene),
           cmocka_unit_test(later_mounts_win_and_the_users_win_over_the_scenes),
           cmocka_unit_test(changes_are_noticed_but_not_an_editors_litter),
-
           cmocka_unit_test(a_file_over_the_limit_is_refused_unread))
