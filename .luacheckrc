@@ -7,7 +7,7 @@ globals = { "diorama", "scene" }
 read_globals = { "vec3", "wait", "wait_until", "spawn", "tween", "fade_in", "fade_out", "caption" }
 
 -- These declare the globals, and their functions have no bodies.
-files["engine/lua/definitions"] = { global = false, unused = false }
+files["engine/script/definitions"] = { global = false, unused = false }
 
 files["premake5.lua"] = {
     read_globals = {

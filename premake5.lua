@@ -13,6 +13,11 @@ end
 
 local packages = "lua5.4 cglm jansson sdl2 SDL2_image libpng libturbojpeg"
     .. " physfs libarchive libdeflate libutf8proc"
+-- A library for each, because Premake 4 names an object after its source's base name.
+local folders = {
+    "base", "files", "image", "asset", "rays", "render",
+    "scene", "physics", "input", "formats", "script", "runtime",
+}
 local on_x86 = output_of("uname -m") == "x86_64"
 
 -- The kernels are one source, compiled once for each instruction set.
@@ -67,8 +72,11 @@ local function program(name, sources, target_kind)
     project(name)
     kind(target_kind or "ConsoleApp")
     files(sources)
-    -- The engine and the kernels call each other, so they are linked as a group.
-    local group = { "engine" }
+    -- The renderer and the kernels call each other, so the libraries are linked as a group.
+    local group = {}
+    for _, folder in ipairs(folders) do
+        table.insert(group, "engine-" .. folder)
+    end
     for _, set in ipairs(instruction_sets) do
         table.insert(group, "kernels-" .. set.name)
     end
@@ -87,17 +95,17 @@ end
 for _, set in ipairs(instruction_sets) do
     project("kernels-" .. set.name)
     kind "StaticLib"
-    files { "engine/render/kernels/*.c" }
+    files { "engine/render/kernels/**.c" }
     defines { "DIO_KERNEL_SET=" .. set.name }
     buildoptions { set.flags, "-fwrapv" } -- unused lanes may overflow
 end
 
-project "engine"
-kind "StaticLib"
-for _, folder in ipairs { "base", "files", "model", "scene", "formats", "lua", "runtime" } do
+for _, folder in ipairs(folders) do
+    project("engine-" .. folder)
+    kind "StaticLib"
     files { "engine/" .. folder .. "/**.c" }
+    excludes { "engine/render/kernels/**.c" }
 end
-files { "engine/render/*.c" }
 
 program("diorama", { "engine/app/**.c" })
 

@@ -14,7 +14,7 @@ gather_seeds() {
     mkdir -p "$ours.part"
     env -u DIORAMA_CORPUS -u DIORAMA_MAPS DIORAMA_KEEP_SCRATCH=1 TMPDIR="$ours.part" \
         build/diorama-tests >/dev/null 2>&1 || true
-    cp -R scenes models assets engine/tests/lua/specs "$ours.part"
+    cp -R scenes models assets engine/tests/script/specs "$ours.part"
     printf 'vert 0 0 0\nvert 1 0 0\nvert 1 1 0\nvert 0 1 1\npoly 4 1 2 3 4\npoly 3 1 2 4\nend\n' >"$ours.part/input.3do"
     for format in plg vo bmf h obj glb; do
         build/diorama convert "$ours.part/input.3do" "$ours.part/input.$format" 2>/dev/null

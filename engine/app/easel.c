@@ -2,7 +2,7 @@
 
 #include "app/playback.h"
 #include "app/turning.h"
-#include "render/canvas.h"
+#include "render/canvas/canvas.h"
 #include "scene/rotation.h"
 
 dio_easel dio_easel_create(const dio_options *options, dio_runtime *runtime, int samples) {

@@ -1,5 +1,5 @@
 #include "app/option_table.h"
-#include "render/canvas.h"
+#include "render/canvas/canvas.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* option_table.h: the one description of the command line, which both parsing and --help read. */
 #pragma once
-#include "app/commands.h"
+#include "app/commands/commands.h"
 
 typedef struct dio_command_spec {
     const char *name;

@@ -1,8 +1,8 @@
 /* options.h: the command line, read and checked. */
 #pragma once
+#include "asset/adjust.h"
 #include "base/array.h"
 #include "base/report.h"
-#include "model/adjust.h"
 #include "render/renderer.h"
 
 enum { DIO_MAX_SECONDS = 100000, DIO_MAX_FRAMES = 1000000000 };

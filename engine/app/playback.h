@@ -1,6 +1,6 @@
 /* playback.h: opening the file that the options name, and deciding which of its frames are wanted. */
 #pragma once
-#include "app/commands.h"
+#include "app/commands/commands.h"
 #include "runtime/runtime.h"
 
 /* They point into `options`. Scripts print to standard error if standard output carries data. */

@@ -1,6 +1,6 @@
 #include "app/turning.h"
 
-#include "render/canvas.h"
+#include "render/canvas/canvas.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* embed.h: a text file of the source tree, compiled into the program as a string.
  *
- *     DIO_EMBED(tasks_source, "lua/builtin/tasks.lua");
+ *     DIO_EMBED(tasks_source, "script/builtin/tasks.lua");
  *
  * The path starts at engine/, and the name must be unique in the program. */
 #pragma once

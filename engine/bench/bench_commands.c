@@ -1,8 +1,8 @@
 /* The sides that time a whole program, from its start to its end. */
 #include "bench/bench.h"
 #include "bench/peer/peer.h"
-#include "files/image.h"
 #include "files/output.h"
+#include "image/image.h"
 
 #include <err.h>
 #include <signal.h>

@@ -1,11 +1,11 @@
 /* The sides that time anything but drawing: scripts, loading, encoding and ray casts. */
+#include "asset/material/layers.h"
+#include "asset/model.h"
 #include "base/clock.h"
 #include "bench/bench.h"
 #include "bench/generate.h"
-#include "files/image.h"
-#include "model/layers.h"
-#include "model/model.h"
-#include "scene/collision.h"
+#include "image/image.h"
+#include "physics/collision.h"
 
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>

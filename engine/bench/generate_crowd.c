@@ -1,6 +1,6 @@
 /* A crowd of skinned figures, as a glTF file: tapering limbs around a skeleton that walks. */
+#include "asset/mesh/mesh.h"
 #include "bench/generate.h"
-#include "model/mesh.h"
 
 #include <jansson.h>
 

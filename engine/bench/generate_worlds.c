@@ -1,7 +1,7 @@
 /* Large or lively worlds: tours of Quake III maps, a box of balls, and a plain of still instances. */
+#include "asset/map/map.h"
 #include "bench/generate.h"
-#include "model/map.h"
-#include "scene/collision.h"
+#include "physics/collision.h"
 
 /* Many spawn points face a wall. This is the heading, in radians, with the most room ahead. */
 static float open_heading(const dio_obstacles *obstacles, vec3s eye) {

@@ -1,7 +1,7 @@
 #include "formats/assets.h"
 
+#include "asset/mesh/shapes.h"
 #include "base/names.h"
-#include "model/shapes.h"
 
 #include <string.h>
 #include <strings.h>

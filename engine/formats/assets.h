@@ -4,8 +4,8 @@
  * file that went into it has changed, or if it was edited in memory, as a script may do.
  * Whatever returns an asset gives a new reference, or NULL with an error in the report. */
 #pragma once
+#include "asset/adjust.h"
 #include "formats/formats.h"
-#include "model/adjust.h"
 
 typedef struct dio_assets dio_assets;
 

@@ -2,9 +2,9 @@
 #include "formats/formats.h"
 
 #include "files/path.h"
-#include "formats/pairs.h"
-#include "formats/reading.h"
-#include "formats/writers/writing.h"
+#include "formats/common/pairs.h"
+#include "formats/common/reading.h"
+#include "formats/common/writing.h"
 
 #include <string.h>
 #include <strings.h>

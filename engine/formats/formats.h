@@ -3,9 +3,9 @@
  * A reader gets a file's bytes and gives back the whole model, or NULL with an error in the
  * report. It never returns part of one. */
 #pragma once
+#include "asset/adjust.h"
 #include "base/pool.h"
 #include "files/files.h"
-#include "model/adjust.h"
 
 /* One of a scene's `texture` lines. */
 typedef struct dio_texture_slot {

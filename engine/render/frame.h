@@ -3,9 +3,9 @@
  * The renderer knows nothing of scenes: it reads this packet, which borrows all that it points to
  * for the length of the call. Positions and directions are in world space, and finite. */
 #pragma once
-#include "base/bvh.h"
-#include "model/animation.h"
-#include "model/clusters.h"
+#include "asset/animation/animation.h"
+#include "rays/bvh.h"
+#include "render/clusters/clusters.h"
 
 typedef struct dio_camera {
     vec3s position;

@@ -2,10 +2,10 @@
 #include "render/renderer.h"
 
 #include "base/clock.h"
-#include "render/filter.h"
-#include "render/place.h"
-#include "render/schedule.h"
-#include "render/shadows.h"
+#include "render/frame/filter.h"
+#include "render/frame/place.h"
+#include "render/frame/schedule.h"
+#include "render/shadow/shadows.h"
 
 enum { PLACEMENTS_PER_JOB = 32, MOST_CACHED_PIXELS = 4 << 20 };
 

@@ -1,7 +1,7 @@
 #include "runtime/runtime.h"
 
 #include "base/clock.h"
-#include "render/canvas.h"
+#include "render/canvas/canvas.h"
 #include "runtime/stage.h"
 #include "scene/explain.h"
 #include "scene/packet.h"

@@ -1,10 +1,10 @@
 /* runtime.h: a file brought to life: its mounts, assets, scene, scripts, clock and renderer. Main thread
  * only. */
 #pragma once
+#include "asset/adjust.h"
 #include "files/files.h"
-#include "model/adjust.h"
+#include "input/controls.h"
 #include "render/renderer.h"
-#include "scene/controls.h"
 #include "scene/scene.h"
 
 /* All but `file` may be zero. `animation`, `camera` and `print_to` must outlast the runtime. */

@@ -1,6 +1,6 @@
 #include "runtime/stage.h"
 
-#include "model/animation.h"
+#include "asset/animation/animation.h"
 #include "scene/explain.h"
 #include "scene/view.h"
 

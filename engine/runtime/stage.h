@@ -3,9 +3,9 @@
  * A reload sets a second stage beside the first, and only then strikes one of them. */
 #pragma once
 #include "formats/scn/scn.h"
-#include "lua/script.h"
+#include "physics/physics.h"
 #include "runtime/runtime.h"
-#include "scene/physics.h"
+#include "script/script.h"
 
 /* What outlasts every stage. */
 typedef struct dio_theatre {

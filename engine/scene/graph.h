@@ -3,8 +3,8 @@
  * Nodes are records in one array, linked by index. Record 0 is the top of the tree. No world matrix is
  * kept in a node: a query multiplies its way down from the top, and layout.c keeps one for each instance. */
 #pragma once
+#include "asset/animation/animation.h"
 #include "base/names.h"
-#include "model/animation.h"
 #include "scene/packet.h"
 #include "scene/wardrobe.h"
 

@@ -1,5 +1,5 @@
 /* What a compiled level adds to being an object: pieces, a spawn point, visibility and light. */
-#include "model/map.h"
+#include "asset/map/map.h"
 #include "scene/graph.h"
 #include "scene/rotation.h"
 

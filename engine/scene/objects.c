@@ -1,5 +1,5 @@
 /* Objects: the models that they share, and the players that pose them. */
-#include "model/map.h"
+#include "asset/map/map.h"
 #include "scene/graph.h"
 
 static uint32_t revision_of(const dio_model *model) {

@@ -1,6 +1,6 @@
 #include "scene/wardrobe.h"
 
-#include "model/surface_fields.h"
+#include "asset/material/surface_fields.h"
 
 dio_look *dio_look_get(dio_wardrobe *wardrobe, const dio_surface *surface) {
     if (!surface || !surface->given)

@@ -2,7 +2,7 @@
  *
  * Both are counted, and whatever returns one gives a new reference. A NULL look overrides nothing. */
 #pragma once
-#include "model/clusters.h"
+#include "render/clusters/clusters.h"
 #include "scene/table.h"
 
 typedef struct dio_look {

@@ -3,7 +3,7 @@
 #include "app/output/recipe.h"
 #include "app/output/stills.h"
 #include "base/clock.h"
-#include "render/canvas.h"
+#include "render/canvas/canvas.h"
 
 enum { MOST_PIXELS_WAITING = 1 << 26 };
 static const double longest_wait = 1; /* so that Ctrl-C loses little, however slow the frames are */

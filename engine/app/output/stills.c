@@ -1,9 +1,9 @@
 #include "app/output/stills.h"
 
 #include "app/file_names.h"
-#include "files/image.h"
 #include "files/output.h"
-#include "render/canvas.h"
+#include "image/image.h"
+#include "render/canvas/canvas.h"
 
 enum { FARTHEST_SHADE = 32 };
 

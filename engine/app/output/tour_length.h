@@ -1,6 +1,6 @@
 /* tour_length.h: how long a video should be when the user has not said. */
 #pragma once
-#include "app/commands.h"
+#include "app/commands/commands.h"
 
 /* Rehearses the scripts, unseen and unheard, to count the frames until their tasks end. So a long
  * render can show the time left, and a script that fails or never ends is caught before it starts. */

@@ -5,7 +5,7 @@
 #include "app/output/ffmpeg.h"
 #include "app/output/yuv.h"
 #include "files/output.h"
-#include "render/canvas.h"
+#include "render/canvas/canvas.h"
 
 #include <fcntl.h>
 #include <string.h>

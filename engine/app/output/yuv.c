@@ -1,6 +1,6 @@
 #include "app/output/yuv.h"
 
-#include "render/canvas.h"
+#include "render/canvas/canvas.h"
 #include "render/renderer.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "app/window/screen_sdl.h"
 #include "base/clock.h"
-#include "render/canvas.h"
+#include "render/canvas/canvas.h"
 
 #include <SDL_opengl.h>
 #include <glob.h>

@@ -1,7 +1,7 @@
 /* screen.h: the desktop window, its memory and its events. Only this module knows of SDL. */
 #pragma once
 #include "app/options.h"
-#include "scene/input.h"
+#include "input/input.h"
 
 typedef struct dio_screen dio_screen;
 

@@ -9,7 +9,7 @@
 #include "app/easel.h"
 #include "app/stages.h"
 #include "app/window/screen.h"
-#include "scene/recording.h"
+#include "input/recording.h"
 
 #define DIO_LONGEST_STEP 0.25 /* seconds: so that a hitch does not skip part of a tour */
 

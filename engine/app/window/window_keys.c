@@ -3,8 +3,8 @@
 #include "app/playback.h"
 #include "app/window/window.h"
 #include "files/output.h"
-#include "render/canvas.h"
-#include "scene/collision.h"
+#include "physics/collision.h"
+#include "render/canvas/canvas.h"
 
 #include <string.h>
 

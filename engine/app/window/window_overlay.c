@@ -1,6 +1,6 @@
 #include "app/window/window.h"
 #include "base/clock.h"
-#include "render/canvas.h"
+#include "render/canvas/canvas.h"
 
 #include <ctype.h>
 #include <string.h>

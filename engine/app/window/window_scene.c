@@ -1,7 +1,7 @@
 #include "app/playback.h"
 #include "app/window/window.h"
 #include "base/clock.h"
-#include "scene/collision.h"
+#include "physics/collision.h"
 #include "scene/view.h"
 
 enum { MOST_STEPS_REPLAYED = 2000 };

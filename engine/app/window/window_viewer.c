@@ -1,10 +1,10 @@
 #include "app/file_names.h"
 #include "app/playback.h"
 #include "app/window/window.h"
+#include "asset/mesh/mesh_tools.h"
+#include "asset/mesh/normals.h"
+#include "asset/mesh/shapes.h"
 #include "formats/formats.h"
-#include "model/mesh_tools.h"
-#include "model/normals.h"
-#include "model/shapes.h"
 #include "scene/view.h"
 
 enum { OWN_SHADING, FLAT, GOURAUD, PHONG, CHROME, SHADINGS };

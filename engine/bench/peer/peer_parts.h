@@ -1,7 +1,7 @@
 /* peer_parts.h: what the files of the llvmpipe peer share. */
 #pragma once
+#include "asset/material/layers.h"
 #include "bench/peer/peer.h"
-#include "model/layers.h"
 
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>

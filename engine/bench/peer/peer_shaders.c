@@ -54,7 +54,7 @@ static const char depth_source[] = "void main() {\n"
                                    "#endif\n"
                                    "}\n";
 
-/* The formulas of render/frame.h and model/surface.h. */
+/* The formulas of render/frame.h and asset/material/surface.h. */
 static const char surface_source[] =
     "layout(binding = 0) uniform sampler2D image;\n"
     "layout(binding = 1) uniform sampler2D lightmap;\n"
@@ -119,7 +119,7 @@ static const char surface_source[] =
     "}\n"
     "#endif\n";
 
-/* The formulas of model/layers.h. A layer's uniforms are two rows of transform, with the ripple's
+/* The formulas of asset/material/layers.h. A layer's uniforms are two rows of transform, with the ripple's
  * amplitude and phase as their w, and its colour. */
 static const char layers_source[] =
     "layout(location = 8) uniform vec4 layers[24];\n"

@@ -5,8 +5,8 @@
  * and its surface. */
 #pragma once
 #include "base/names.h"
+#include "formats/common/surface_commands.h"
 #include "formats/formats.h"
-#include "formats/surface_commands.h"
 
 /* What the lines so far say of one polygon; before the first, of all of them. */
 typedef struct dio_3do_look {

@@ -1,8 +1,8 @@
 /* read_3do.c: .3do models, as docs/models.md describes them. */
 #include "formats/3do/3do_reader.h"
 
-#include "formats/reading.h"
-#include "model/normals.h"
+#include "asset/mesh/normals.h"
+#include "formats/common/reading.h"
 
 /* A faulty line still counts, so that the numbers of the later ones mean what their author meant. */
 static bool read_vert(dio_3do_reader *reader) {

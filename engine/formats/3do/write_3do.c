@@ -1,13 +1,13 @@
 /* write_3do.c: a mesh as a .3do file that a person could have written: what every polygon shares is
  * said once at the top, and nothing is said that is the default. */
-#include "formats/writers/writing.h"
+#include "formats/common/writing.h"
 
+#include "asset/material/surface_fields.h"
+#include "asset/mesh/normals.h"
+#include "asset/mesh/shapes.h"
 #include "base/hash.h"
 #include "base/names.h"
-#include "formats/reading.h"
-#include "model/normals.h"
-#include "model/shapes.h"
-#include "model/surface_fields.h"
+#include "formats/common/reading.h"
 
 #include <string.h>
 

@@ -8,7 +8,7 @@
  * and its hierarchies take quadratic time, so the readers fill in the nodes and clips themselves. */
 #pragma once
 #include "base/names.h"
-#include "formats/reading.h"
+#include "formats/common/reading.h"
 
 enum { DIO_MAX_NODE_DEPTH = 1000, DIO_MAX_IMPORT_OBJECTS = 20000 };
 

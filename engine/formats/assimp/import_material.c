@@ -1,8 +1,8 @@
 /* import_material.c: assimp's materials become surfaces. The same key means a little else in each format. */
 #include "formats/assimp/conversion.h"
 
-#include "files/image.h"
-#include "formats/assimp/gltf.h"
+#include "formats/gltf/gltf.h"
+#include "image/image.h"
 
 #include <assimp/GltfMaterial.h>
 #include <string.h>

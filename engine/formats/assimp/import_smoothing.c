@@ -1,8 +1,8 @@
 /* import_smoothing.c: sharing again the positions that assimp split, and normals from smoothing groups. */
 #include "formats/assimp/conversion.h"
 
-#include "formats/distinct.h"
-#include "model/normals.h"
+#include "asset/mesh/normals.h"
+#include "formats/common/distinct.h"
 
 static void weld(dio_import_mesh *target) {
     dio_mesh *mesh = target->mesh;

@@ -2,7 +2,7 @@
  * ask. */
 #include "formats/assimp/conversion.h"
 
-#include "files/image.h"
+#include "image/image.h"
 
 static dio_texture *embedded_texture(dio_conversion *c, size_t index) {
     const struct aiTexture *embedded = c->scene->mTextures[index];

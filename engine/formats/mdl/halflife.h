@@ -1,7 +1,7 @@
 /* halflife.h: Half-Life's studio models. Shared by read_halflife.c, for meshes, and halflife_motion.c. */
 #pragma once
-#include "formats/cursor.h"
-#include "formats/reading.h"
+#include "formats/common/cursor.h"
+#include "formats/common/reading.h"
 
 enum { DIO_STUDIO_MOST_BONES = 256 }; /* a vertex names its bone in a byte */
 

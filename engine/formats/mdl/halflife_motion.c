@@ -1,7 +1,7 @@
 /* halflife_motion.c: a studio model's bones, attachments and sequences. */
 #include "formats/mdl/halflife.h"
 
-#include "model/clip.h"
+#include "asset/animation/clip.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* read_halflife.c: a studio model's header, textures, skins and body groups. */
 #include "formats/mdl/halflife.h"
 
-#include "model/animation.h"
+#include "asset/animation/animation.h"
 
 #include <string.h>
 

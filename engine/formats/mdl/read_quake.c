@@ -1,7 +1,7 @@
 /* read_quake.c: Quake's alias models: one mesh, with every pose stored whole. Each becomes a morph. */
-#include "formats/cursor.h"
-#include "formats/distinct.h"
-#include "formats/reading.h"
+#include "formats/common/cursor.h"
+#include "formats/common/distinct.h"
+#include "formats/common/reading.h"
 
 #include <ctype.h>
 #include <string.h>

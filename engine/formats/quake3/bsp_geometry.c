@@ -1,6 +1,6 @@
 #include "formats/quake3/bsp_geometry.h"
 
-#include "formats/cursor.h"
+#include "formats/common/cursor.h"
 #include "formats/quake3/bsp_images.h"
 
 enum { STEPS = DIO_BSP_PATCH_STEPS };

@@ -1,6 +1,6 @@
 #include "formats/quake3/bsp_images.h"
 
-#include "files/image.h"
+#include "image/image.h"
 
 #include <string.h>
 

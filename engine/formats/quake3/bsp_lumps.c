@@ -1,6 +1,6 @@
 #include "formats/quake3/bsp_lumps.h"
 
-#include "formats/cursor.h"
+#include "formats/common/cursor.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
  * Z is still up, and front faces wind clockwise. */
 #pragma once
 #include "formats/formats.h"
-#include "model/solid.h"
+#include "rays/solid.h"
 
 enum {
     DIO_BSP_LIGHTMAP_SIDE = 128,

@@ -3,8 +3,8 @@
  * Most scripts come down to an image times light, and become plain surfaces, which are the renderer's
  * fast path. The rest become layers. */
 #pragma once
+#include "asset/map/map.h"
 #include "formats/quake3/bsp_lumps.h"
-#include "model/map.h"
 
 typedef struct dio_bsp_material {
     dio_surface surface;

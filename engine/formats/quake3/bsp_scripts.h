@@ -2,8 +2,8 @@
  *
  * They were written for a forgiving reader, so whatever is not understood is passed over. */
 #pragma once
+#include "asset/material/layer_motion.h"
 #include "formats/quake3/bsp_images.h"
-#include "model/layer_motion.h"
 
 /* A layer whose images are still numbers in a dio_bsp_images. */
 typedef struct dio_bsp_stage {

@@ -1,5 +1,5 @@
 /* A Quake III map as a model: the world's mesh, with a dio_map for the rest. */
-#include "formats/cursor.h"
+#include "formats/common/cursor.h"
 #include "formats/quake3/bsp_geometry.h"
 #include "formats/quake3/bsp_words.h"
 

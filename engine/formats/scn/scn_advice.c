@@ -1,6 +1,6 @@
 /* What people write from habits formed elsewhere, and what they should write here. */
+#include "asset/mesh/shapes.h"
 #include "formats/scn/scn_reader.h"
-#include "model/shapes.h"
 
 static const struct {
     const char *words[6], *advice;

@@ -1,7 +1,7 @@
 /* The .scn lines that belong to the node or material above them. */
+#include "asset/animation/animation.h"
+#include "formats/common/surface_commands.h"
 #include "formats/scn/scn_reader.h"
-#include "formats/surface_commands.h"
-#include "model/animation.h"
 #include "scene/rotation.h"
 
 #include <string.h>

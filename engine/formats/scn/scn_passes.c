@@ -1,6 +1,6 @@
 /* Going through a sheet line by line, and into the sheets that it pulls in. */
+#include "formats/common/surface_commands.h"
 #include "formats/scn/scn_reader.h"
-#include "formats/surface_commands.h"
 
 #include <string.h>
 

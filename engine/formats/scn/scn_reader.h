@@ -5,8 +5,8 @@
  * pulls in, so that one which would multiply out of bounds is refused before anything is built. */
 #pragma once
 #include "base/names.h"
+#include "formats/common/tokenizer.h"
 #include "formats/scn/scn.h"
-#include "formats/tokenizer.h"
 
 /* What a name given to `object` stands for: a model, a scene, or neither if that was an error. */
 typedef struct dio_scn_choice {

@@ -1,6 +1,6 @@
 /* The reader's memory: realms, sheets, and what each name given to `object` turned out to mean. */
+#include "asset/mesh/shapes.h"
 #include "formats/scn/scn_reader.h"
-#include "model/shapes.h"
 
 #include <string.h>
 

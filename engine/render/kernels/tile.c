@@ -1,7 +1,7 @@
 /* One tile from start to finish: its clusters, nearest first, then the background, the blended
  * surfaces and the blit. The c-buffer and z-buffer are the worker's own and stay in its cache. */
 #include "base/hash.h"
-#include "render/kernels/occlusion.h"
+#include "render/kernels/geometry/occlusion.h"
 
 enum { MOST_HIDDEN_IN_A_GAP = 4 };
 

@@ -7,11 +7,11 @@
  * Nothing that reaches the picture may depend on LANES. That is why a batch is sixteen triangles
  * and a block 4x4 pixels on every processor, with narrower vectors taking them in parts. */
 #pragma once
-#include "render/kernels/batch.h"
-#include "render/kernels/clip.h"
-#include "render/kernels/paint.h"
-#include "render/kernels/vmath.h"
-#include "render/pass.h"
+#include "render/frame/pass.h"
+#include "render/kernels/geometry/batch.h"
+#include "render/kernels/geometry/clip.h"
+#include "render/kernels/shade/paint.h"
+#include "render/kernels/simd/vmath.h"
 
 enum {
     BLOCK_SIZE = 4,

@@ -1,4 +1,4 @@
-#include "base/bvh.h"
+#include "rays/bvh.h"
 
 #include "tests/support/harness.h"
 

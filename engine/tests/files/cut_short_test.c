@@ -1,6 +1,6 @@
 /* A download that stopped early must never pass for a smaller model. */
-#include "files/image.h"
 #include "formats/formats.h"
+#include "image/image.h"
 #include "tests/support/harness.h"
 
 #include <string.h>

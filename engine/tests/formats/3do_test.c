@@ -1,9 +1,9 @@
 #include "formats/formats.h"
 
-#include "model/normals.h"
-#include "model/shapes.h"
-#include "model/surface_fields.h"
-#include "tests/model/samples.h"
+#include "asset/material/surface_fields.h"
+#include "asset/mesh/normals.h"
+#include "asset/mesh/shapes.h"
+#include "tests/asset/samples.h"
 
 #include <string.h>
 

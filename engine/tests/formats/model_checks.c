@@ -1,6 +1,6 @@
 #include "tests/formats/model_checks.h"
 
-#include "model/triangulate.h"
+#include "asset/mesh/triangulate.h"
 
 #include <string.h>
 

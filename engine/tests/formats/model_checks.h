@@ -1,7 +1,7 @@
 /* model_checks.h: loading and measuring models, and building their files, for the formats' tests. */
 #pragma once
+#include "asset/animation/animation.h"
 #include "formats/formats.h"
-#include "model/animation.h"
 #include "tests/support/harness.h"
 
 #define ASSIMP_MODELS "/usr/share/assimp/models/"

@@ -1,4 +1,4 @@
-#include "formats/tokenizer.h"
+#include "formats/common/tokenizer.h"
 
 #include "tests/support/harness.h"
 

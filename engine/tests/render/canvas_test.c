@@ -1,4 +1,4 @@
-#include "render/canvas.h"
+#include "render/canvas/canvas.h"
 #include "tests/support/harness.h"
 
 #include <limits.h>

@@ -1,4 +1,4 @@
-#include "model/model.h"
+#include "asset/model.h"
 #include "runtime/diorama.h"
 #include "scene/view.h"
 #include "tests/runtime/opened.h"

@@ -1,4 +1,4 @@
-#include "scene/controls.h"
+#include "input/controls.h"
 #include "tests/scene/vectors.h"
 #include "tests/support/suite.h"
 

@@ -3,7 +3,7 @@
  * Each test starts in an empty folder of its own, which is the current directory, so tests use
  * plain relative paths. Whatever these functions return is freed when the test ends. */
 #pragma once
-#include "files/image.h"
+#include "image/image.h"
 #include "tests/support/suite.h"
 
 /* Has a block from malloc freed when the test ends, and returns it. */

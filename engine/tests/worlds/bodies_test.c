@@ -1,13 +1,13 @@
 /* Queries, balls, triggers, walking and maps through Lua, and walking by hand. */
-#include "scene/input.h"
-#include "scene/recording.h"
+#include "input/input.h"
+#include "input/recording.h"
 #include "scene/view.h"
 #include "tests/runtime/opened.h"
 #include "tests/worlds/small_map.h"
 
 static void run_spec(const char *name, int fps) {
     test_result result = test_run_ok("diorama check --run --fps %d --mount . '%s/%s.lua'", fps,
-                                     test_project_path("engine/tests/lua/specs"), name);
+                                     test_project_path("engine/tests/script/specs"), name);
     assert_lacks(result.out, "still going");
 }
 

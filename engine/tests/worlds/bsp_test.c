@@ -1,5 +1,5 @@
 /* Reading and drawing maps, against values worked out from the format. */
-#include "model/map.h"
+#include "asset/map/map.h"
 #include "scene/packet.h"
 #include "tests/runtime/opened.h"
 #include "tests/worlds/small_map.h"

@@ -1,8 +1,8 @@
 /* Sweeps against brushes and triangles, checked against distances worked out another way. */
-#include "model/model.h"
-#include "model/posed_solid.h"
-#include "model/shapes.h"
-#include "scene/touch.h"
+#include "asset/mesh/shapes.h"
+#include "asset/model.h"
+#include "rays/posed_solid.h"
+#include "rays/touch.h"
 #include "tests/scene/vectors.h"
 
 static const dio_box unit_cube = {{{-0.5f, -0.5f, -0.5f}}, {{0.5f, 0.5f, 0.5f}}};

@@ -1,10 +1,10 @@
 /* The fifty maps of OpenArena 0.8.1, where DIORAMA_MAPS holds them. */
+#include "asset/map/map.h"
 #include "formats/formats.h"
-#include "model/map.h"
+#include "physics/walk.h"
+#include "rays/touch.h"
 #include "runtime/runtime.h"
 #include "scene/rotation.h"
-#include "scene/touch.h"
-#include "scene/walk.h"
 #include "tests/support/harness.h"
 
 #include <string.h>

@@ -1,0 +1,186 @@
+/* save.c: writing a model and the files that go with it: all of them, or none. */
+#include "formats/common/writing.h"
+
+#include "asset/animation/animation.h"
+#include "asset/mesh/mesh_tools.h"
+#include "base/names.h"
+#include "files/output.h"
+#include "files/path.h"
+#include "image/image.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <string.h>
+
+typedef struct saved_texture {
+    const dio_texture *texture;
+    const char *name;
+} saved_texture;
+
+struct dio_save_state {
+    int folder_length; /* of the path, with its last slash */
+    DIO_ARRAY(dio_output *) outputs;
+    dio_names names;
+    DIO_ARRAY(saved_texture) textures;
+};
+
+bool dio_save_refuse(dio_save *save, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    dio_report_add(save->report, true, DIO_IN_FILE(save->path), format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+static char *stem_of(const char *path) {
+    const char *base = dio_path_leaf(path), *dot = strrchr(base, '.');
+    return dio_format("%.*s", (int)(dot ? (size_t)(dot - base) : strlen(base)), base);
+}
+
+char *dio_save_identifier(const char *path) {
+    char *stem = stem_of(path);
+    for (unsigned char *c = (unsigned char *)stem; *c; c++)
+        if (*c > 127 || !isalnum(*c))
+            *c = '_';
+    if (*stem)
+        return stem;
+    free(stem);
+    return dio_string_copy("model");
+}
+
+static char *path_beside(const dio_save *save, const char *name) {
+    return dio_format("%.*s%s", save->state->folder_length, save->path, name);
+}
+
+static FILE *open_beside(dio_save *save, const char *name) {
+    char *path = path_beside(save, name);
+    dio_output *output = dio_output_open(path, save->report);
+    free(path);
+    if (output)
+        DIO_PUSH(save->state->outputs, output);
+    return output ? dio_output_stream(output) : NULL;
+}
+
+FILE *dio_save_companion(dio_save *save, const char *extension, const char **name) {
+    char *stem = stem_of(save->path), *wanted = dio_format("%s.%s", stem, extension);
+    for (char *c = wanted; *c; c++) /* it will be quoted on one line of the model's file */
+        if (iscntrl((unsigned char)*c) || strchr("\"\\?", *c))
+            *c = '_';
+    *name = dio_names_set(&save->state->names, wanted, 0);
+    free(stem);
+    free(wanted);
+    return open_beside(save, *name);
+}
+
+/* The user named only the model, so an image never replaces a file that differs from it. */
+static bool is_free_for(const dio_save *save, const char *name, dio_bytes png) {
+    char *path = path_beside(save, name);
+    FILE *file = fopen(path, "rbe");
+    bool is_free = file || errno != EACCES;
+    free(path);
+    for (size_t i = 0; file && is_free && i <= png.size; i++)
+        is_free = getc(file) == (i < png.size ? png.data[i] : EOF);
+    if (file)
+        fclose(file);
+    return is_free && dio_names_get(&save->state->names, name) == DIO_NOT_FOUND;
+}
+
+const char *dio_save_texture(dio_save *save, const dio_texture *texture) {
+    DIO_EACH (saved, save->state->textures)
+        if (saved->texture == texture)
+            return saved->name;
+    dio_bytes png = dio_image_encode_png(dio_texture_image(texture), texture->has_alpha, NULL);
+    char *stem = dio_save_identifier(texture->name ? texture->name : save->path);
+    char *wanted = dio_format("%s.png", stem);
+    for (int number = 2; !is_free_for(save, wanted, png); number++) {
+        free(wanted);
+        wanted = dio_format("%s-%d.png", stem, number);
+    }
+    const char *name = dio_names_set(&save->state->names, wanted, 0);
+    FILE *stream = open_beside(save, name);
+    if (stream) {
+        fwrite(png.data, 1, png.size, stream);
+        DIO_PUSH(save->state->textures, (saved_texture){texture, name});
+    }
+    free(png.data);
+    free(stem);
+    free(wanted);
+    return stream ? name : NULL;
+}
+
+bool dio_save_check(dio_save *save) {
+    const dio_model_format *format = dio_model_format_of(save->path);
+    if (format && format->write)
+        return !save->strips || format->takes_strips ||
+               dio_save_refuse(save, "only .bmf and .h files hold triangle strips");
+    char *known = dio_model_extensions(true);
+    dio_save_refuse(save, "a model can be written only as one of %s", known);
+    free(known);
+    return false;
+}
+
+static void warn_of_stillness(dio_save *save, const dio_model *model) {
+    dio_place place = DIO_IN_FILE(save->path);
+    bool has_choices = model->skins.count;
+    DIO_EACH (group, model->body_groups)
+        has_choices |= group->choice_count > 1;
+    if (model->clips.count || model->joints.count)
+        dio_warning(save->report, place,
+                    "the model is written at rest: its joints and animations are left out");
+    if (has_choices)
+        dio_warning(save->report, place,
+                    "only the first skin and the first choice in each body group are written");
+    if (model->map)
+        dio_warning(save->report, place,
+                    "only the map's polygons are written, not its visibility or entities");
+}
+
+/* One still part. Programs that read the other formats take counter-clockwise for the front. */
+static dio_model *flatten(const dio_save *save, dio_model *model) {
+    dio_player *player = dio_player_create(model);
+    dio_mesh *mesh = dio_player_bake(player);
+    dio_player_destroy(player);
+    if (model->winds_either_way && dio_model_format_of(save->path)->write != dio_write_3do)
+        dio_mesh_wind_counter_clockwise(mesh);
+    dio_model *flat = dio_model_from_mesh(mesh), *adjusted = dio_model_adjusted(flat, &save->adjustment);
+    dio_model_release(flat);
+    return adjusted;
+}
+
+/* A full disk shows when flushing, before any file has its name. The model itself is named last. */
+static bool finish_outputs(dio_save *save, bool ok) {
+    struct dio_save_state *state = save->state;
+    DIO_EACH (output, state->outputs)
+        if (ok && (fflush(dio_output_stream(*output)) != 0 || ferror(dio_output_stream(*output)))) {
+            ok = dio_output_commit(*output, save->report);
+            *output = NULL;
+        }
+    for (size_t i = state->outputs.count; i--;) {
+        if (ok && state->outputs.items[i])
+            ok = dio_output_commit(state->outputs.items[i], save->report);
+        else
+            dio_output_abandon(state->outputs.items[i]);
+    }
+    return ok;
+}
+
+bool dio_model_save(dio_save *save, dio_model *model) {
+    if (!dio_save_check(save))
+        return false;
+    struct dio_save_state state = {.folder_length = (int)(dio_path_leaf(save->path) - save->path)};
+    save->state = &state;
+    warn_of_stillness(save, model);
+    dio_model *flat = flatten(save, model);
+    const dio_mesh *mesh = flat->parts.items[0].mesh;
+    bool ok = mesh->polygons.count || dio_save_refuse(save, "the model has no polygons to write");
+    FILE *stream = ok ? open_beside(save, save->path + state.folder_length) : NULL;
+    ok = stream && dio_model_format_of(save->path)->write(save, mesh, stream);
+    ok = finish_outputs(save, ok && !(save->strict && save->report->warnings));
+
+    dio_model_release(flat);
+    DIO_FREE(state.outputs);
+    DIO_FREE(state.textures);
+    dio_names_free(&state.names);
+    save->state = NULL;
+    return ok;
+}

@@ -1,0 +1,383 @@
+#include "formats/common/tokenizer.h"
+
+#include <locale.h>
+#include <string.h>
+
+/* Errors quote no more of a word than this. */
+#define SHOWN "%.40s"
+
+typedef enum { WORD, SEPARATOR, QUOTE, STOP } character_kind;
+
+static const uint8_t KINDS[256] = {
+    [' '] = SEPARATOR,  ['\t'] = SEPARATOR, [','] = SEPARATOR,  ['\r'] = SEPARATOR,
+    ['\f'] = SEPARATOR, ['\v'] = SEPARATOR, [0x1a] = SEPARATOR, /* the mark that DOS ends a file with */
+    ['"'] = QUOTE,      ['!'] = STOP,       ['#'] = STOP,       ['\0'] = STOP,
+};
+
+static character_kind kind_of(char c) {
+    return KINDS[(unsigned char)c];
+}
+
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+dio_tokenizer dio_tokenizer_open(const char *file, const char *text, dio_report *report) {
+    return (dio_tokenizer){
+        .place = {.file = file}, .rest = text, .report = report, .earlier_errors = report->errors};
+}
+
+bool dio_tokenizer_close(dio_tokenizer *tokens) {
+    DIO_FREE(tokens->fields);
+    DIO_FREE(tokens->spellings);
+    return tokens->report->errors == tokens->earlier_errors;
+}
+
+/* Cuts the copy of the line into fields in place. */
+static bool split_line(dio_tokenizer *tokens) {
+    char *line = tokens->spellings.items;
+    for (char *at = line;;) {
+        while (kind_of(*at) == SEPARATOR)
+            at++;
+        if (kind_of(*at) == STOP)
+            return true;
+        bool is_quoted = kind_of(*at) == QUOTE;
+        DIO_PUSH(tokens->fields, (dio_token){at + is_quoted, (int)(at - line) + 1});
+        if (is_quoted) {
+            at = strchr(at + 1, '"');
+            if (!at)
+                return dio_error(tokens->report, dio_field_place(tokens, tokens->fields.count - 1),
+                                 "this quote is never closed");
+        } else {
+            while (kind_of(*at) == WORD)
+                at++;
+            if (kind_of(*at) == QUOTE)
+                return dio_error(tokens->report, dio_field_place(tokens, tokens->fields.count - 1),
+                                 "a quote must go around a whole field");
+        }
+        bool is_last = kind_of(*at) == STOP;
+        *at++ = '\0';
+        if (is_last)
+            return true;
+    }
+}
+
+bool dio_next_line(dio_tokenizer *tokens) {
+    tokens->taken = 0;
+    tokens->usage = NULL;
+    while (*tokens->rest && !dio_tokenizer_gave_up(tokens)) {
+        const char *start = tokens->rest, *end = strchrnul(start, '\n');
+        size_t length = end - start;
+        tokens->rest = end + (*end != '\0');
+        tokens->place.line++;
+        tokens->place.excerpt = start;
+        DIO_RESERVE(tokens->spellings, length + 1);
+        memcpy(tokens->spellings.items, start, length);
+        tokens->spellings.items[length] = '\0';
+        tokens->fields.count = 0;
+        if (split_line(tokens) && tokens->fields.count)
+            return true;
+    }
+    tokens->fields.count = 0;
+    return false;
+}
+
+static void check_after_end(dio_tokenizer *tokens) {
+    dio_report *report = tokens->report, unheard = {0};
+    int end_line = tokens->place.line;
+    size_t earlier_errors = tokens->earlier_errors;
+    tokens->report = &unheard; /* notes after the end need not even split into fields */
+    tokens->earlier_errors = 0;
+    if (dio_fields_left(tokens) || dio_next_line(tokens))
+        dio_warning(report, dio_field_place(tokens, tokens->taken),
+                    "this is ignored, since it follows the 'end' on line %d", end_line);
+    dio_report_clear(&unheard);
+    tokens->report = report;
+    tokens->earlier_errors = earlier_errors;
+}
+
+bool dio_next_command(dio_tokenizer *tokens) {
+    if (!dio_next_line(tokens)) {
+        if (!dio_tokenizer_gave_up(tokens))
+            dio_error(tokens->report,
+                      (dio_place){.file = tokens->place.file, .line = DIO_MAX(tokens->place.line, 1)},
+                      "the file stops with no 'end' line: add one, unless the file has been cut short");
+        return false;
+    }
+    tokens->taken = 1;
+    if (!dio_command_is(tokens, "end"))
+        return true;
+    check_after_end(tokens);
+    return false;
+}
+
+bool dio_is_keyword(const char *word, const char *keyword) {
+    for (const char *start = keyword;; word++, keyword++) {
+        int letter = *word >= 'A' && *word <= 'Z' ? *word - 'A' + 'a' : *word;
+        if (letter == 'r' && *keyword == 'u' && keyword - start >= 4 &&
+            strncmp(keyword - 4, "colour", 6) == 0)
+            keyword++;
+        if (letter != *keyword)
+            return false;
+        if (!letter)
+            return true;
+    }
+}
+
+static const char *read_digits(const char *at, uint64_t *value) {
+    for (; is_digit(*at); at++)
+        *value = *value * 10 + (uint64_t)(*at - '0');
+    return at;
+}
+
+static double parse_slowly(const char *word) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    double number = strtod_l(word, NULL, plain);
+    freelocale(plain);
+    return number;
+}
+
+/* Up to 15 digits and a power of ten up to 22 are both exact in a double, so one division or
+ * multiplication rounds correctly. Nearly every number in a model is of that kind. */
+bool dio_parse_number(const char *word, double *number) {
+    static const double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    uint64_t mantissa = 0, exponent = 0;
+    const char *start = word + (*word == '-' || *word == '+'), *point = read_digits(start, &mantissa);
+    const char *at = *point == '.' ? read_digits(point + 1, &mantissa) : point;
+    ptrdiff_t decimals = at > point ? at - point - 1 : 0, digits = point - start + decimals,
+              power = -decimals;
+    bool is_short = digits <= 15;
+    if (*at == 'e' || *at == 'E') {
+        const char *sign = at + 1, *first = sign + (*sign == '-' || *sign == '+');
+        at = read_digits(first, &exponent);
+        if (at == first)
+            return false;
+        is_short &= at - first <= 3;
+        power += (*sign == '-' ? -1 : 1) * (ptrdiff_t)(exponent % 1000);
+    }
+    if (*at || digits == 0)
+        return false;
+    if (!is_short || power < -22 || power > 22) {
+        *number = parse_slowly(word);
+        return isfinite(*number);
+    }
+    double size = power < 0 ? (double)mantissa / POWERS[-power] : (double)mantissa * POWERS[power];
+    *number = *word == '-' ? -size : size;
+    return true;
+}
+
+const char *dio_peek_word(const dio_tokenizer *tokens) {
+    return dio_fields_left(tokens) ? tokens->fields.items[tokens->taken].text : NULL;
+}
+
+bool dio_number_is_next(const dio_tokenizer *tokens) {
+    double ignored;
+    return dio_fields_left(tokens) && dio_parse_number(dio_peek_word(tokens), &ignored);
+}
+
+/* Where the text of a field stops in the line, from 0. */
+static size_t end_of(const dio_tokenizer *tokens, const dio_token *field) {
+    bool is_quoted = tokens->place.excerpt[field->column - 1] == '"';
+    return field->column - 1 + strlen(field->text) + (is_quoted ? 2 : 0);
+}
+
+dio_place dio_field_place(const dio_tokenizer *tokens, size_t field) {
+    dio_place place = tokens->place;
+    if (field < tokens->fields.count)
+        place.column = tokens->fields.items[field].column;
+    else if (tokens->fields.count)
+        place.column = (int)end_of(tokens, &DIO_LAST(tokens->fields)) + 1;
+    return place;
+}
+
+/* Looks for `1,25`: two whole numbers, and no more, with only a comma between them. */
+static const dio_token *find_decimal_comma(const dio_tokenizer *tokens) {
+    const char *line = tokens->place.excerpt;
+    for (size_t i = 0; i + 1 < tokens->fields.count; i++) {
+        const dio_token *field = &tokens->fields.items[i];
+        const char *after = line + end_of(tokens, field);
+        bool is_in_a_list =
+            (field->column > 1 && line[field->column - 2] == ',') ||
+            (line[end_of(tokens, field + 1)] == ',' && is_digit(line[end_of(tokens, field + 1) + 1]));
+        if (after[0] == ',' && is_digit(after[1]) && is_digit(after[-1]) && !is_in_a_list &&
+            !strchr(field[0].text, '.') && !strchr(field[1].text, '.'))
+            return field;
+    }
+    return NULL;
+}
+
+/* For a word that is out of place: habits from other languages, and what pasting from a web page or
+ * a word processor brings with it unseen. */
+static const char *hint_for(const char *word) {
+    if (*word == ';' || strncmp(word, "//", 2) == 0)
+        return " (a comment starts with '!' or '#')";
+    if (strstr(word, "\u00a0"))
+        return " (it holds a no-break space: type a plain one)";
+    if (strstr(word, "\u2212") || strstr(word, "\u2013"))
+        return " (it holds a typographic dash: type '-')";
+    return "";
+}
+
+/* Frees the problem. */
+static bool fail_with_usage(dio_tokenizer *tokens, size_t field, char *problem) {
+    dio_place place = dio_field_place(tokens, field);
+    if (tokens->usage)
+        dio_error(tokens->report, place, "%s; write '" SHOWN "%s%s'", problem, tokens->fields.items[0].text,
+                  *tokens->usage ? " " : "", tokens->usage);
+    else
+        dio_error(tokens->report, place, "%s", problem);
+    free(problem);
+    return false;
+}
+
+/* For a line that ends too soon, when what ended it was meant as `#ff8800`. */
+static const char *hint_for_ending(const dio_tokenizer *tokens) {
+    const char *rest = tokens->place.excerpt + end_of(tokens, &DIO_LAST(tokens->fields));
+    rest += strspn(rest, " \t");
+    size_t digits = *rest == '#' ? strspn(rest + 1, "0123456789abcdefABCDEF") : 0;
+    return digits == 3 || digits == 6 ? " ('#' starts a comment: a colour is three numbers from 0 to 1)" : "";
+}
+
+const char *dio_take_word(dio_tokenizer *tokens, const char *what) {
+    if (dio_fields_left(tokens))
+        return tokens->fields.items[tokens->taken++].text;
+    fail_with_usage(tokens, tokens->taken, dio_format("expected %s%s", what, hint_for_ending(tokens)));
+    return NULL;
+}
+
+static bool take_double(dio_tokenizer *tokens, const char *what, double *number) {
+    const char *word = dio_take_word(tokens, what);
+    if (!word)
+        return false;
+    if (dio_parse_number(word, number))
+        return true;
+    return fail_with_usage(tokens, tokens->taken - 1,
+                           dio_format("expected %s, not '" SHOWN "'%s", what, word, hint_for(word)));
+}
+
+static const char *last_taken(const dio_tokenizer *tokens) {
+    return tokens->fields.items[tokens->taken - 1].text;
+}
+
+bool dio_take_number(dio_tokenizer *tokens, float *number) {
+    double value;
+    if (!take_double(tokens, "a number", &value))
+        return false;
+    if (!isfinite((float)value))
+        return dio_field_error(tokens, SHOWN " is too large: numbers go up to about 3e38",
+                               last_taken(tokens));
+    *number = (float)value;
+    return true;
+}
+
+bool dio_take_vec3(dio_tokenizer *tokens, vec3s *vector) {
+    return dio_take_number(tokens, &vector->x) && dio_take_number(tokens, &vector->y) &&
+           dio_take_number(tokens, &vector->z);
+}
+
+bool dio_take_integer(dio_tokenizer *tokens, const char *what, long low, long high, long *integer) {
+    double value;
+    if (!take_double(tokens, what, &value))
+        return false;
+    if (value < (double)low || value > (double)high || fabs(value) > 0x1p53)
+        return dio_field_error(tokens, "expected %s from %ld to %ld, not " SHOWN, what, low, high,
+                               last_taken(tokens));
+    if ((double)(long)value != value)
+        return dio_field_error(tokens, "expected %s, which is a whole number, not " SHOWN, what,
+                               last_taken(tokens));
+    *integer = (long)value;
+    return true;
+}
+
+bool dio_take_flag(dio_tokenizer *tokens, bool *flag) {
+    double value;
+    if (!take_double(tokens, "0 or 1", &value))
+        return false;
+    if (value != 0 && value != 1)
+        return dio_field_error(tokens, "expected 0 or 1, not " SHOWN, last_taken(tokens));
+    *flag = value == 1;
+    return true;
+}
+
+/* "a, b or c", for the caller to free. */
+static char *list_words(const char *const *words) {
+    char *list = dio_string_copy(words[0]);
+    for (int i = 1; words[i]; i++) {
+        char *longer = dio_format("%s%s%s", list, words[i + 1] ? ", " : " or ", words[i]);
+        free(list);
+        list = longer;
+    }
+    return list;
+}
+
+bool dio_take_choice(dio_tokenizer *tokens, const char *const *words, int *choice) {
+    const char *next = dio_peek_word(tokens);
+    for (int i = 0; next && words[i]; i++)
+        if (dio_is_keyword(next, words[i])) {
+            tokens->taken++;
+            *choice = i;
+            return true;
+        }
+    char *list = list_words(words);
+    dio_nearest nearest = {.word = dio_take_word(tokens, list)};
+    for (int i = 0; nearest.word && words[i]; i++)
+        dio_nearest_offer(&nearest, words[i]);
+    if (nearest.match)
+        dio_field_error(tokens, "expected %s, not '" SHOWN "'; did you mean '%s'?", list, nearest.word,
+                        nearest.match);
+    else if (nearest.word)
+        dio_field_error(tokens, "expected %s, not '" SHOWN "'", list, nearest.word);
+    free(list);
+    return false;
+}
+
+bool dio_expect_no_decimal_comma(dio_tokenizer *tokens) {
+    const dio_token *field = find_decimal_comma(tokens);
+    return !field || dio_error(tokens->report, dio_field_place(tokens, field - tokens->fields.items),
+                               "a comma separates fields, and decimals need a dot: write " SHOWN "." SHOWN,
+                               field[0].text, field[1].text);
+}
+
+bool dio_expect_line_end(dio_tokenizer *tokens) {
+    const char *extra = dio_peek_word(tokens);
+    if (!extra)
+        return true;
+    if (!dio_expect_no_decimal_comma(tokens))
+        return false;
+    double ignored;
+    const char *hint = hint_for(extra);
+    if (!*hint && strncmp(last_taken(tokens), "//", 2) == 0) /* taken for a name */
+        hint = hint_for(last_taken(tokens));
+    if (!*hint && tokens->taken > 1 && !dio_parse_number(last_taken(tokens), &ignored) &&
+        !dio_number_is_next(tokens))
+        hint = " (a name with spaces needs quotes)";
+    return fail_with_usage(tokens, tokens->taken,
+                           dio_format("unexpected '" SHOWN "' at the end of the line%s", extra, hint));
+}
+
+static dio_place place_of_last_taken(const dio_tokenizer *tokens) {
+    return dio_field_place(tokens, tokens->taken ? tokens->taken - 1 : 0);
+}
+
+bool dio_field_error(dio_tokenizer *tokens, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    dio_report_add(tokens->report, true, place_of_last_taken(tokens), format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void dio_field_warning(dio_tokenizer *tokens, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    dio_report_add(tokens->report, false, place_of_last_taken(tokens), format, arguments);
+    va_end(arguments);
+}
+
+bool dio_unknown_word(dio_tokenizer *tokens, const char *kind, dio_nearest nearest) {
+    if (nearest.match)
+        return dio_field_error(tokens, "unknown %s '" SHOWN "'; did you mean '%s'?", kind, nearest.word,
+                               nearest.match);
+    return dio_field_error(tokens, "unknown %s '" SHOWN "'%s", kind, nearest.word, hint_for(nearest.word));
+}

@@ -1,0 +1,110 @@
+#include "formats/studio/ase_items.h"
+
+#include "formats/common/tokenizer.h"
+
+#include <string.h>
+
+/* Stops at the next keyword or brace, or at a quote that is not closed on its line. */
+static const char *skip_arguments(const char *at) {
+    for (at += strcspn(at, "*{}\""); *at == '"'; at += strcspn(at, "*{}\"")) {
+        const char *close = at + 1 + strcspn(at + 1, "\"\n");
+        if (*close != '"')
+            break;
+        at = close + 1;
+    }
+    return at;
+}
+
+static const char *read_item(const char *star, dio_ase_item *item) {
+    *item = (dio_ase_item){.keyword = star + 1, .keyword_length = strcspn(star + 1, " \t\n{}\""), .span = 1};
+    item->arguments = item->keyword + item->keyword_length;
+    const char *next = skip_arguments(item->arguments), *end = next;
+    while (end > item->arguments && strchr(" \t\n", end[-1]))
+        end--;
+    item->arguments_length = (uint32_t)(end - item->arguments);
+    item->has_block = *next == '{';
+    return next + item->has_block;
+}
+
+dio_ase_item *dio_ase_parse(dio_load *load, const dio_source *source) {
+    enum { DEEPEST = 64 };
+    DIO_ARRAY(dio_ase_item) items = {0};
+    DIO_PUSH(items, (dio_ase_item){.keyword = source->data});
+    size_t open[DEEPEST] = {0}, depth = 0;
+    const char *at = source->data, *fault = NULL;
+    while (!fault && *(at = skip_arguments(at))) {
+        if (*at == '*') {
+            dio_ase_item item;
+            at = read_item(at, &item);
+            DIO_PUSH(items, item);
+            if (item.has_block && depth + 1 == DEEPEST)
+                fault = "blocks are nested more than 64 deep";
+            else if (item.has_block)
+                open[++depth] = items.count - 1;
+        } else if (*at == '}' && depth) {
+            items.items[open[depth]].span = (uint32_t)(items.count - open[depth]);
+            depth--;
+            at++;
+        } else {
+            fault = *at == '"' ? "this quote is not closed" : "this brace belongs to no keyword";
+        }
+    }
+    if (!fault && (depth || (items.count > 1 && at[-1] != '\n' && at[-1] != '}' &&
+                             !DIO_LAST(items).arguments_length))) {
+        fault = "cut short: the file ends inside this item";
+        at = (depth ? items.items[open[depth]] : DIO_LAST(items)).keyword - 1;
+    }
+    items.items[0].span = (uint32_t)items.count;
+    if (fault) {
+        dio_error(load->report, dio_place_in(source, at), "%s", fault);
+        DIO_FREE(items);
+    }
+    return items.items;
+}
+
+bool dio_ase_is(const dio_ase_item *item, const char *keyword) {
+    return strncmp(item->keyword, keyword, item->keyword_length) == 0 && !keyword[item->keyword_length];
+}
+
+const dio_ase_item *dio_ase_find(const dio_ase_item *parent, const char *keyword) {
+    if (parent)
+        DIO_ASE_EACH (child, parent)
+            if (dio_ase_is(child, keyword))
+                return child;
+    return NULL;
+}
+
+size_t dio_ase_count(const dio_ase_item *parent, const char *keyword) {
+    size_t count = 0;
+    if (parent)
+        DIO_ASE_EACH (child, parent)
+            count += dio_ase_is(child, keyword);
+    return count;
+}
+
+int dio_ase_numbers(const dio_ase_item *item, double *numbers, int most) {
+    int count = 0;
+    if (!item)
+        return 0;
+    const char *end = item->arguments + item->arguments_length;
+    for (const char *at = item->arguments; count < most && (at += strspn(at, " \t\n:")) < end;) {
+        char word[64];
+        size_t length = 0;
+        for (; at < end && !strchr(" \t\n:", *at); at++)
+            if (length + 1 < sizeof word)
+                word[length++] = *at == ',' ? '.' : *at; /* 3ds Max writes numbers in the user's locale */
+        word[length] = '\0';
+        count += dio_parse_number(word, &numbers[count]);
+    }
+    return count;
+}
+
+double dio_ase_number(const dio_ase_item *item, double absent) {
+    dio_ase_numbers(item, &absent, 1);
+    return absent;
+}
+
+char *dio_ase_string(const dio_ase_item *item) {
+    const char *quote = item ? memchr(item->arguments, '"', item->arguments_length) : NULL;
+    return quote ? dio_format("%.*s", (int)strcspn(quote + 1, "\""), quote + 1) : dio_string_copy("");
+}

@@ -1,0 +1,28 @@
+/* ase_items.h: the syntax of an ASE file: a tree of `*KEYWORD arguments { items }`. */
+#pragma once
+#include "formats/common/reading.h"
+
+typedef struct dio_ase_item {
+    const char *keyword, *arguments; /* in the text; the keyword is without its star */
+    uint32_t keyword_length, arguments_length;
+    uint32_t span; /* items from this one to the next that is not inside it */
+    bool has_block;
+} dio_ase_item;
+
+/* Returns an item that holds the whole file, for the caller to free, or NULL with an error. */
+dio_ase_item *dio_ase_parse(dio_load *load, const dio_source *source);
+
+#define DIO_ASE_EACH(child, parent) \
+    for (const dio_ase_item *child = (parent) + 1; child < (parent) + (parent)->span; child += child->span)
+
+bool dio_ase_is(const dio_ase_item *item, const char *keyword);
+/* The first child with the keyword, or NULL; and how many there are. `parent` may be NULL. */
+const dio_ase_item *dio_ase_find(const dio_ase_item *parent, const char *keyword);
+size_t dio_ase_count(const dio_ase_item *parent, const char *keyword);
+
+/* Reads up to `most` numbers among the arguments, passing over labels such as "A:", and returns how many
+ * it found. `item` may be NULL. */
+int dio_ase_numbers(const dio_ase_item *item, double *numbers, int most);
+double dio_ase_number(const dio_ase_item *item, double absent);
+/* The quoted argument, for the caller to free; empty if `item` is NULL. */
+char *dio_ase_string(const dio_ase_item *item);

@@ -1,0 +1,269 @@
+#include "physics/ball_contacts.h"
+
+#include "rays/box_search.h"
+#include "rays/touch.h"
+
+/* Shares of a ball's radius. Things within the margin are in contact. Paths are swept with the core,
+ * which leaves a ball that rests on something free to roll, and they stop just inside the radius. */
+static const float margin = 0.02f, core = 0.8f, stop = 0.999f, leeway = 0.9f;
+
+static dio_box reach_of(const dio_body *body, float share, vec3s path) {
+    return dio_sweep_bounds(
+        &(dio_sweep){.collider.radius = body->ball.radius * share, .from = body->position, .path = path});
+}
+
+/* Pairs */
+
+static vec3s clear_path(const dio_body *body) {
+    return glms_vec3_scale(body->path, body->travelled);
+}
+
+static void pair_up(dio_balls *balls) {
+    dio_body *bodies = balls->bodies.items;
+    size_t count = balls->bodies.count;
+    dio_box *ranges = DIO_NEW(dio_box, count);
+    for (size_t i = 0; i < count; i++) {
+        /* Room for a few more steps like this one, unless it is a long one. */
+        vec3s path = clear_path(&bodies[i]);
+        float steps = DIO_CLAMP(2 * bodies[i].ball.radius / (glms_vec3_norm(path) + 1e-30f), 1, 6);
+        ranges[i] = bodies[i].range = reach_of(&bodies[i], 1.25f, glms_vec3_scale(path, steps));
+    }
+    dio_bvh_build(&balls->hierarchy, ranges, count);
+
+    balls->partners.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        bodies[i].first_pair = (uint32_t)balls->partners.count;
+        dio_box_search search;
+        dio_box_search_begin(
+            &search, &balls->hierarchy,
+            dio_beam_of(dio_box_centre(ranges[i]), glms_vec3_zero(), dio_box_reach(ranges[i])));
+        for (const dio_bvh_node *leaf; (leaf = dio_box_search_next(&search, 1));)
+            for (uint32_t k = leaf->first; k < leaf->first + leaf->count; k++) {
+                uint32_t other = balls->hierarchy.items.items[k];
+                if (other > i && dio_box_overlaps(ranges[i], ranges[other]))
+                    DIO_PUSH(balls->partners, other);
+            }
+        bodies[i].pair_count = (uint32_t)balls->partners.count - bodies[i].first_pair;
+    }
+    free(ranges);
+}
+
+static void keep_pairs_current(dio_balls *balls) {
+    bool stale = balls->reordered;
+    DIO_EACH (body, balls->bodies)
+        stale = stale || !dio_box_holds(body->range, reach_of(body, 1 + margin, clear_path(body)));
+    if (stale)
+        pair_up(balls);
+    balls->reordered = false;
+}
+
+static dio_body *partner(const dio_balls *balls, const dio_body *body, uint32_t pair) {
+    return &balls->bodies.items[balls->partners.items[body->first_pair + pair]];
+}
+
+/* Contacts */
+
+static void add_contact(dio_balls *balls, dio_ball_contact contact) {
+    const dio_body *body = contact.body;
+    for (uint32_t i = 0; i < body->contact_count; i++) {
+        dio_ball_contact *earlier = &balls->earlier_contacts.items[body->first_contact + i];
+        if (dio_node_equals(earlier->other_node, contact.other_node) &&
+            glms_vec3_dot(earlier->normal, contact.normal) > 0.99f) {
+            contact.impulse = earlier->impulse;
+            contact.grip = earlier->grip;
+            earlier->normal = glms_vec3_zero(); /* so that it is taken only once */
+            break;
+        }
+    }
+    DIO_PUSH(balls->contacts, contact);
+}
+
+static void touch_partners(dio_balls *balls, dio_body *body) {
+    for (uint32_t i = 0; i < body->pair_count; i++) {
+        dio_body *other = partner(balls, body, i);
+        vec3s way = glms_vec3_sub(body->position, other->position);
+        float radii = body->ball.radius + other->ball.radius, distance = glms_vec3_norm(way);
+        if (distance >= radii * (1 + margin))
+            continue;
+        /* Balls made at one spot must leave it, and each pair in a different direction. */
+        float turn = (float)((body->serial * 7 + other->serial * 13) % 1000);
+        vec3s normal =
+            distance > radii * 1e-4f ? glms_vec3_divs(way, distance) : dio_vec3(cosf(turn), 0, sinf(turn));
+        add_contact(balls, (dio_ball_contact){.body = body,
+                                              .other = other,
+                                              .other_node = other->node,
+                                              .normal = normal,
+                                              .clearance = distance - radii});
+    }
+}
+
+static dio_overlap deepest_of(const dio_overlaps *overlaps) {
+    dio_overlap deepest = overlaps->items[0];
+    DIO_EACH (overlap, *overlaps)
+        if (overlap->depth > deepest.depth)
+            deepest = *overlap;
+    return deepest;
+}
+
+/* On a floor of many pieces, the edges of the neighbouring ones are in reach too, and would be felt as
+ * bumps. They lie on or under the surface that the deepest contact touches, and go when that is taken. */
+static void drop_those_under(dio_overlaps *overlaps, dio_overlap deepest, float reach) {
+    size_t kept = 0;
+    DIO_EACH (overlap, *overlaps) {
+        float likeness = glms_vec3_dot(overlap->normal, deepest.normal);
+        if (likeness < 0.9999f && (reach - overlap->depth) * likeness < reach * 0.999f - deepest.depth)
+            overlaps->items[kept++] = *overlap;
+    }
+    overlaps->count = kept;
+}
+
+static void touch_world(dio_balls *balls, dio_body *body, const dio_ball_step *step) {
+    enum { MOST_CONTACTS = 12 };
+    float spare = body->ball.radius * margin;
+    dio_sweep skin = {.collider.radius = body->ball.radius + spare};
+    dio_collide_overlaps(step->obstacles, skin.collider, body->position, &balls->overlaps);
+    body->depth = 0;
+    for (int i = 0; i < MOST_CONTACTS && balls->overlaps.count > 0; i++) {
+        dio_overlap deepest = deepest_of(&balls->overlaps);
+        drop_those_under(&balls->overlaps, deepest, skin.collider.radius);
+        body->depth = DIO_MAX(body->depth, deepest.depth - spare);
+        vec3s point = glms_vec3_muladds(deepest.normal, -body->ball.radius, body->position);
+        add_contact(balls, (dio_ball_contact){.body = body,
+                                              .other_node = deepest.node,
+                                              .other_velocity =
+                                                  dio_movers_velocity(step->movers, deepest.node, point),
+                                              .normal = deepest.normal,
+                                              .clearance = spare - deepest.depth});
+    }
+
+    const dio_pusher *pusher = &step->pusher;
+    dio_box box = {glms_vec3_sub(pusher->box.min, body->position),
+                   glms_vec3_sub(pusher->box.max, body->position)};
+    dio_touch touch;
+    if (!dio_node_is_none(pusher->node) && dio_touch_box(&skin, 1, box, &touch))
+        add_contact(balls, (dio_ball_contact){.body = body,
+                                              .other_node = pusher->node,
+                                              .other_velocity = pusher->velocity,
+                                              .normal = touch.normal,
+                                              .clearance = spare - touch.depth});
+}
+
+static void find_contacts(dio_balls *balls, const dio_ball_step *step) {
+    dio_ball_contacts spare = balls->earlier_contacts;
+    balls->earlier_contacts = balls->contacts;
+    balls->contacts = spare;
+    balls->contacts.count = 0;
+    DIO_EACH (body, balls->bodies) {
+        uint32_t first = (uint32_t)balls->contacts.count;
+        touch_partners(balls, body);
+        touch_world(balls, body, step);
+        body->first_contact = first;
+        body->contact_count = (uint32_t)balls->contacts.count - first;
+    }
+}
+
+/* Moving */
+
+static dio_sweep core_sweep(const dio_body *body) {
+    float radius = body->ball.radius;
+    return (dio_sweep){{.radius = radius * core}, body->position, body->path, radius * (stop - core)};
+}
+
+void dio_balls_yield(dio_balls *balls, const dio_movers *movers, const dio_obstacles *obstacles) {
+    DIO_EACH (body, balls->bodies)
+        body->position = dio_movers_push(movers, obstacles, core_sweep(body), DIO_NO_NODE);
+}
+
+static void stop_at_world(dio_body *body, const dio_obstacles *obstacles) {
+    float radius = body->ball.radius;
+    body->travelled = 1;
+    if (body->is_held && glms_vec3_norm(body->path) + body->depth < radius * (1 - leeway))
+        return; /* too short a way to matter: the next step's contacts will do */
+    dio_sweep sweep = core_sweep(body);
+    dio_hit hit;
+    if (dio_collide_sweep(obstacles, &sweep, &hit) && hit.starts_inside) {
+        /* It was put in something, or crushed. Its centre, at least, crosses no surface. */
+        sweep = (dio_sweep){.from = body->position, .path = body->path, .gap = radius * margin};
+        dio_collide_sweep(obstacles, &sweep, &hit);
+    }
+    body->travelled = hit.starts_inside ? 1 : hit.fraction;
+}
+
+/* When, between two times, two balls that move like this strike each other; else INFINITY. */
+static float meeting(vec3s apart, vec3s closing, float radii, float start, float end) {
+    float deep = fminf(radii * leeway, glms_vec3_norm(apart) * stop);
+    if (start + dio_touch_ball(closing, apart, deep) > end)
+        return INFINITY;
+    return start + dio_touch_ball(closing, apart, radii * stop);
+}
+
+/* Both move until one stops, and then the other goes on alone. Returns whether either was cut short. */
+static bool stop_at_each_other(dio_body *a, dio_body *b) {
+    if (a->travelled < b->travelled)
+        return stop_at_each_other(b, a);
+    float radii = a->ball.radius + b->ball.radius;
+    vec3s apart = glms_vec3_sub(b->position, a->position), closing = glms_vec3_sub(a->path, b->path);
+    float when = meeting(apart, closing, radii, 0, b->travelled);
+    if (when == INFINITY && a->travelled > b->travelled)
+        when = meeting(glms_vec3_muladds(closing, -b->travelled, apart), a->path, radii, b->travelled,
+                       a->travelled);
+    if (when >= a->travelled)
+        return false;
+    a->travelled = when;
+    b->travelled = fminf(b->travelled, when);
+    return true;
+}
+
+static bool is_quick(const dio_body *body) {
+    return glms_vec3_norm(body->path) > body->ball.radius * (1 - leeway) / 2;
+}
+
+static void stop_at_partners(dio_balls *balls) {
+    bool changed = true;
+    for (int round = 0; changed && round < 4; round++) {
+        changed = false;
+        DIO_EACH (body, balls->bodies)
+            for (uint32_t i = 0; i < body->pair_count; i++)
+                if (is_quick(body) || is_quick(partner(balls, body, i)))
+                    changed |= stop_at_each_other(body, partner(balls, body, i));
+    }
+}
+
+static void move(dio_body *body, const dio_ball_step *step) {
+    dio_ball *ball = &body->ball;
+    body->position = glms_vec3_add(body->position, clear_path(body));
+    if (!body->is_held) { /* it did not fall for the part of the step that it lost */
+        vec3s unfallen = glms_vec3_scale(step->gravity, (1 - body->travelled) * step->seconds);
+        ball->velocity = glms_vec3_sub(ball->velocity, unfallen);
+    }
+    float angle = glms_vec3_norm(ball->spin) * step->seconds;
+    if (angle > 1e-6f)
+        body->orientation =
+            glms_quat_normalize(glms_quat_mul(glms_quatv(angle, ball->spin), body->orientation));
+}
+
+void dio_balls_step(dio_balls *balls, const dio_ball_step *step) {
+    DIO_EACH (body, balls->bodies) {
+        body->previous_position = body->position;
+        body->travelled = 0;
+    }
+    keep_pairs_current(balls);
+    find_contacts(balls, step);
+    dio_ball_contacts_solve(balls, step);
+
+    DIO_EACH (body, balls->bodies)
+        stop_at_world(body, step->obstacles);
+    keep_pairs_current(balls);
+    stop_at_partners(balls);
+    DIO_EACH (body, balls->bodies)
+        move(body, step);
+}
+
+void dio_balls_free(dio_balls *balls) {
+    DIO_FREE(balls->bodies);
+    DIO_FREE(balls->partners);
+    DIO_FREE(balls->contacts);
+    DIO_FREE(balls->earlier_contacts);
+    DIO_FREE(balls->overlaps);
+    dio_bvh_free(&balls->hierarchy);
+}

@@ -1,0 +1,70 @@
+/* balls.h: spheres that fall, bounce, roll and pile up, against the world and each other.
+ *
+ * A step finds what each ball touches, settles their velocities (ball_contacts.h), and then moves them.
+ * Moving only ever cuts a path short at the first thing in its way, so nothing is passed through;
+ * the next step finds the two touching, and they bounce. */
+#pragma once
+#include "physics/movers.h"
+#include "physics/notice.h"
+
+typedef struct dio_ball {
+    float radius, mass;
+    float bounce;   /* the share of its speed into a surface that it leaves with */
+    float friction; /* Coulomb's coefficient */
+    vec3s velocity;
+    vec3s spin; /* radians a second, about its own direction */
+    bool reports_hits;
+} dio_ball;
+
+/* A ball in play. */
+typedef struct dio_body {
+    dio_ball ball;
+    dio_node node;
+    uint64_t serial;
+    vec3s position, previous_position;
+    versors orientation;
+    vec3s shown_at; /* what its node's world position was left as, so that a script's change is noticed */
+
+    /* The rest belongs to the step. */
+    vec3s path;
+    float travelled; /* the share of the path that is clear */
+    float depth;     /* of its deepest contact with the world */
+    bool is_held;    /* some contact pushed on it */
+    dio_box range;   /* while it stays in here, it can touch only the balls that it is paired with */
+    uint32_t first_pair, pair_count;
+    uint32_t first_contact, contact_count;
+} dio_body;
+
+/* Something that is not a ball, and that balls cannot move: the walker. */
+typedef struct dio_pusher {
+    dio_node node; /* DIO_NO_NODE if there is none */
+    dio_box box;
+    vec3s velocity;
+} dio_pusher;
+
+typedef DIO_ARRAY(struct dio_ball_contact) dio_ball_contacts;
+
+/* All zero is none. */
+typedef struct dio_balls {
+    DIO_ARRAY(dio_body) bodies;
+    bool reordered; /* set this after adding or removing one */
+
+    DIO_ARRAY(uint32_t) partners; /* the later ball of each pair */
+    dio_ball_contacts contacts, earlier_contacts;
+    dio_overlaps overlaps;
+    dio_bvh hierarchy;
+} dio_balls;
+
+typedef struct dio_ball_step {
+    const dio_obstacles *obstacles;
+    const dio_movers *movers;
+    dio_pusher pusher;
+    vec3s gravity;
+    float seconds;
+    dio_notices *notices;
+} dio_ball_step;
+
+void dio_balls_step(dio_balls *balls, const dio_ball_step *step);
+/* Gives way to what has moved into them. */
+void dio_balls_yield(dio_balls *balls, const dio_movers *movers, const dio_obstacles *obstacles);
+void dio_balls_free(dio_balls *balls);

@@ -1,0 +1,164 @@
+#include "physics/movers.h"
+
+#include "rays/touch.h"
+
+/* Seconds. Moves that are further apart are not one motion. */
+static const double longest_pause = 0.25;
+
+typedef struct dio_move {
+    dio_node node;
+    uint32_t slot;
+    mat4s change;  /* takes a point of it from where it was to where it is */
+    float seconds; /* that this took, or 0 if it has only now set off */
+    dio_box swept; /* empty if the move is an old one, kept for its speed */
+} dio_move;
+
+typedef struct dio_last_place {
+    dio_node node;
+    double time, moved_at;
+    mat4s world;
+    dio_move move;
+} dio_last_place;
+
+static bool is_same_matrix(const mat4s *a, const mat4s *b) {
+    bool same = true;
+    for (int column = 0; column < 4; column++)
+        same &= glms_vec4_eqv(a->col[column], b->col[column]);
+    return same;
+}
+
+static bool find_move(const mat4s *from, const dio_instance *instance, dio_move *move) {
+    if (instance->pose || !(fabsf(glms_mat4_det(*from) * glms_mat4_det(instance->world)) > 1e-30f))
+        return false;
+    move->change = glms_mat4_mul(instance->world, glms_mat4_inv(*from));
+    dio_box before = dio_box_transform(instance->box, glms_mat4_inv(move->change));
+    move->swept = dio_box_join(before, instance->box);
+    float distance = glms_vec3_distance(dio_box_centre(before), dio_box_centre(instance->box));
+    return distance <= 4 * glms_vec3_norm(dio_box_reach(instance->box)); /* or it was put elsewhere */
+}
+
+/* There may be several surveys to a frame, so what moves once a frame is timed from its own last move,
+ * and keeps its speed until the next is due. */
+static void note_move(dio_movers *movers, const dio_layout *layout, uint32_t slot, double time) {
+    const dio_instance *instance = &layout->instances[slot];
+    dio_node node = layout->occupants[slot].node;
+    while (movers->places.count <= slot)
+        DIO_PUSH(movers->places, (dio_last_place){0});
+    dio_last_place *last = &movers->places.items[slot];
+    if (!dio_node_equals(last->node, node) || last->time != movers->time) {
+        const mat4s *rested = layout->occupants[slot].rested;
+        bool has_left_hierarchy = rested && !instance->still && movers->surveyed;
+        *last = (dio_last_place){
+            .node = node, .moved_at = -INFINITY, .world = has_left_hierarchy ? *rested : instance->world};
+    }
+    last->time = time;
+    double since = time - last->moved_at;
+    if (is_same_matrix(&last->world, &instance->world)) {
+        last->move.swept = DIO_EMPTY_BOX;
+        if (since < last->move.seconds - 1e-4)
+            DIO_PUSH(movers->moves, last->move);
+        return;
+    }
+    last->move = (dio_move){.node = node, .slot = slot};
+    if (find_move(&last->world, instance, &last->move)) {
+        last->move.seconds = since <= fmax(longest_pause, time - movers->time) ? (float)since : 0;
+        DIO_PUSH(movers->moves, last->move);
+    }
+    last->world = instance->world;
+    last->moved_at = time;
+}
+
+static int by_node(const void *a, const void *b) {
+    const dio_move *first = a, *second = b;
+    return (first->node.index > second->node.index) - (first->node.index < second->node.index);
+}
+
+static void build_hierarchy(dio_movers *movers, const dio_layout *layout) {
+    dio_box *boxes = DIO_NEW(dio_box, movers->slots.count), *box = boxes;
+    DIO_EACH (slot, movers->slots)
+        *box++ = layout->instances[*slot].box;
+    dio_bvh_build(&movers->hierarchy, boxes, movers->slots.count);
+    free(boxes);
+    DIO_EACH (item, movers->hierarchy.items)
+        *item = movers->slots.items[*item];
+}
+
+void dio_movers_survey(dio_movers *movers, dio_obstacles *obstacles, double time, size_t queries) {
+    dio_layout *layout = &obstacles->layout;
+    movers->slots.count = movers->moves.count = 0;
+    for (size_t i = 0; i < layout->loose_count; i++) {
+        const dio_occupant *occupant = &layout->occupants[layout->loose[i]];
+        if (occupant->mesh && occupant->solid && !obstacles->ignores(obstacles->context, occupant->node)) {
+            DIO_PUSH(movers->slots, layout->loose[i]);
+            note_move(movers, layout, layout->loose[i], time);
+        }
+    }
+    if (movers->moves.count > 1)
+        qsort(movers->moves.items, movers->moves.count, sizeof(dio_move), by_node);
+    movers->time = time;
+    movers->surveyed = true;
+
+    layout->loose = movers->slots.items;
+    layout->loose_count = movers->slots.count;
+    if (DIO_MIN(movers->slots.count, queries) > 16) {
+        build_hierarchy(movers, layout);
+        obstacles->loose_hierarchy = &movers->hierarchy;
+    }
+}
+
+void dio_movers_free(dio_movers *movers) {
+    DIO_FREE(movers->slots);
+    DIO_FREE(movers->places);
+    DIO_FREE(movers->moves);
+    dio_bvh_free(&movers->hierarchy);
+}
+
+vec3s dio_movers_velocity(const dio_movers *movers, dio_node node, vec3s point) {
+    const dio_move key = {.node = node}, *move = NULL;
+    if (movers->moves.count > 0)
+        move = bsearch(&key, movers->moves.items, movers->moves.count, sizeof key, by_node);
+    if (!move || move->seconds <= 0)
+        return glms_vec3_zero();
+    return glms_vec3_divs(glms_vec3_sub(glms_mat4_mulv3(move->change, point, 1), point), move->seconds);
+}
+
+typedef struct exception {
+    const dio_obstacles *obstacles;
+    dio_node node;
+} exception;
+
+static bool is_excepted(const void *context, dio_node node) {
+    const exception *but = context;
+    return dio_node_equals(node, but->node) || but->obstacles->ignores(but->obstacles->context, node);
+}
+
+/* As the mover sees it, the collider came from where it would be had it moved along too. */
+static vec3s push_one(const dio_move *move, const dio_obstacles *obstacles, dio_sweep rest) {
+    dio_sweep approach = rest;
+    approach.from = glms_mat4_mulv3(move->change, rest.from, 1);
+    approach.path = glms_vec3_sub(rest.from, approach.from);
+    const dio_solid *solid = dio_mesh_solid(obstacles->layout.occupants[move->slot].mesh);
+    dio_hit hit;
+    if (!dio_collide_solid(solid, obstacles->layout.instances[move->slot].world, obstacles->contents,
+                           &approach, &hit) ||
+        hit.starts_inside)
+        return rest.from;
+
+    rest.path =
+        glms_vec3_scale(hit.normal, glms_vec3_dot(glms_vec3_sub(hit.position, rest.from), hit.normal));
+    dio_obstacles others = *obstacles;
+    others.ignores = is_excepted;
+    others.context = &(exception){obstacles, move->node};
+    dio_collide_sweep(&others, &rest, &hit);
+    return hit.position;
+}
+
+vec3s dio_movers_push(const dio_movers *movers, const dio_obstacles *obstacles, dio_sweep rest,
+                      dio_node carrier) {
+    vec3s reach = glms_vec3_adds(dio_collider_reach(rest.collider), rest.gap);
+    DIO_EACH (move, movers->moves)
+        if (dio_box_overlaps(move->swept, dio_box_around(rest.from, reach)) &&
+            !dio_node_equals(move->node, carrier))
+            rest.from = push_one(move, obstacles, rest);
+    return rest.from;
+}

@@ -1,0 +1,27 @@
+/* movers.h: the obstacles that scripts move, as bodies meet them.
+ *
+ * They jump from one place to the next, so this works out what lay between: how fast their
+ * surfaces go, and what they swept before them. */
+#pragma once
+#include "physics/collision.h"
+
+/* All zero is none. */
+typedef struct dio_movers {
+    DIO_ARRAY(uint32_t) slots;               /* the layout's loose instances that are obstacles */
+    dio_bvh hierarchy;                       /* over those */
+    DIO_ARRAY(struct dio_last_place) places; /* by slot */
+    DIO_ARRAY(struct dio_move) moves;        /* under way, by node */
+    double time;
+    bool surveyed;
+} dio_movers;
+
+/* Notes what has moved, and narrows the obstacles' loose instances to those that count.
+ * `queries` is about how many each step will make. */
+void dio_movers_survey(dio_movers *movers, dio_obstacles *obstacles, double time, size_t queries);
+void dio_movers_free(dio_movers *movers);
+
+/* Of the node's surface at a point. Zero if it has not moved. */
+vec3s dio_movers_velocity(const dio_movers *movers, dio_node node, vec3s point);
+/* Where a collider at rest, at the sweep's start, has been pushed to by all but `carrier`. */
+vec3s dio_movers_push(const dio_movers *movers, const dio_obstacles *obstacles, dio_sweep rest,
+                      dio_node carrier);

@@ -1,0 +1,327 @@
+#include "physics/physics.h"
+
+#include "physics/driver.h"
+#include "rays/touch.h"
+
+enum { MOST_MOVERS_A_STEP = 2000 };
+
+static const float step_seconds = 1.0f / DIO_STEPS_PER_SECOND;
+
+/* The steps run a little ahead of the scene's time, and the nodes are shown part of the way through
+ * the last one. So motion is smooth at any frame rate, and never late. */
+struct dio_physics {
+    dio_scene *scene;
+    const dio_controls *controls;
+    const dio_input *input;
+    int64_t steps;
+    double shown_time;
+    float stroll_lead; /* the share of a step by which the walker is ahead, while the time stands still */
+    int quiet_steps;   /* since anything moved */
+    bool has_gravity;
+    vec3s gravity;
+
+    dio_driver driver;
+    dio_balls balls;
+    DIO_ARRAY(uint32_t) ball_by_node; /* for a node's index, one more than its place among the balls */
+    uint64_t balls_made;
+    dio_triggers triggers;
+    dio_visitors visitors;
+    dio_notices notices;
+    dio_movers movers;
+};
+
+dio_physics *dio_physics_create(dio_scene *scene, const dio_controls *controls, const dio_input *input) {
+    dio_physics *physics = DIO_NEW(dio_physics, 1);
+    *physics = (dio_physics){.scene = scene, .controls = controls, .input = input};
+    return physics;
+}
+
+void dio_physics_destroy(dio_physics *physics) {
+    if (!physics)
+        return;
+    dio_balls_free(&physics->balls);
+    dio_triggers_free(&physics->triggers);
+    dio_movers_free(&physics->movers);
+    DIO_FREE(physics->ball_by_node);
+    DIO_FREE(physics->visitors);
+    DIO_FREE(physics->notices);
+
+    free(physics);
+}
+
+vec3s dio_physics_gravity(dio_physics *physics) {
+    if (physics->has_gravity)
+        return physics->gravity;
+    float unit = dio_scene_map_unit(physics->scene);
+    return dio_vec3(0, unit > 0 ? -800 * unit : -9.81f, 0);
+}
+
+void dio_physics_set_gravity(dio_physics *physics, vec3s gravity) {
+    physics->gravity = gravity;
+    physics->has_gravity = true;
+    physics->quiet_steps = 0;
+}
+
+/* The walker */
+
+bool dio_physics_is_walking(const dio_physics *physics) {
+    return physics->controls && physics->controls->mode == DIO_CONTROL_WALK;
+}
+
+static void read_camera(dio_physics *physics) {
+    dio_node camera = dio_physics_is_walking(physics) ? dio_scene_camera(physics->scene) : DIO_NO_NODE;
+    if (dio_driver_follow(&physics->driver, physics->scene, camera))
+        physics->quiet_steps = 0;
+}
+
+dio_walker *dio_physics_walker(dio_physics *physics) {
+    read_camera(physics);
+    dio_driver_choose_gait(&physics->driver, physics->scene);
+    return &physics->driver.walker;
+}
+
+dio_stride *dio_physics_stride(dio_physics *physics) {
+    physics->quiet_steps = 0;
+    return &physics->driver.ordered;
+}
+
+void dio_physics_steer(dio_physics *physics, float seconds) {
+    read_camera(physics);
+    if (dio_physics_is_walking(physics))
+        dio_driver_steer(&physics->driver, physics->scene, physics->input, seconds);
+}
+
+/* Balls */
+
+static dio_body *body_of(const dio_physics *physics, dio_node node) {
+    uint32_t number = node.index < physics->ball_by_node.count ? physics->ball_by_node.items[node.index] : 0;
+    dio_body *body = number ? &physics->balls.bodies.items[number - 1] : NULL;
+    return body && dio_node_equals(body->node, node) ? body : NULL;
+}
+
+const dio_ball *dio_physics_ball(const dio_physics *physics, dio_node node) {
+    const dio_body *body = body_of(physics, node);
+    return body ? &body->ball : NULL;
+}
+
+static void place_body(dio_physics *physics, dio_body *body) {
+    body->position = body->previous_position = body->shown_at =
+        dio_node_world_position(physics->scene, body->node);
+    body->orientation = dio_node_world_orientation(physics->scene, body->node);
+    physics->quiet_steps = 0;
+}
+
+void dio_physics_set_ball(dio_physics *physics, dio_node node, const dio_ball *ball) {
+    dio_balls *balls = &physics->balls;
+    physics->quiet_steps = 0;
+    dio_body *body = body_of(physics, node);
+    if (body) {
+        body->ball = *ball;
+        return;
+    }
+    DIO_PUSH(balls->bodies, (dio_body){.ball = *ball, .node = node, .serial = ++physics->balls_made});
+    place_body(physics, &DIO_LAST(balls->bodies));
+    while (physics->ball_by_node.count <= node.index)
+        DIO_PUSH(physics->ball_by_node, 0);
+    physics->ball_by_node.items[node.index] = (uint32_t)balls->bodies.count;
+    balls->reordered = true;
+}
+
+void dio_physics_remove_ball(dio_physics *physics, dio_node node) {
+    dio_body *body = body_of(physics, node);
+    if (body) {
+        body->node = DIO_NO_NODE;
+        physics->ball_by_node.items[node.index] = 0;
+    }
+}
+
+/* Follows the nodes that a script has moved, and drops the balls that have ended. */
+static void read_balls(dio_physics *physics) {
+    dio_balls *balls = &physics->balls;
+    size_t kept = 0;
+    DIO_EACH (body, balls->bodies) {
+        if (dio_node_is_none(body->node) || !dio_node_exists(physics->scene, body->node)) {
+            dio_physics_remove_ball(physics, body->node);
+            balls->reordered = true;
+            physics->quiet_steps = 0;
+            continue;
+        }
+        if (!glms_vec3_eqv(dio_node_world_position(physics->scene, body->node), body->shown_at))
+            place_body(physics, body);
+        if (body != &balls->bodies.items[kept])
+            balls->bodies.items[kept] = *body;
+        physics->ball_by_node.items[body->node.index] = (uint32_t)++kept;
+    }
+    balls->bodies.count = kept;
+}
+
+/* Triggers */
+
+void dio_physics_set_trigger(dio_physics *physics, const dio_trigger *trigger) {
+    dio_triggers_set(&physics->triggers, trigger);
+    physics->quiet_steps = 0;
+}
+
+void dio_physics_remove_trigger(dio_physics *physics, dio_node node) {
+    dio_triggers_remove(&physics->triggers, node);
+}
+
+static void step_triggers(dio_physics *physics) {
+    const dio_driver *d = &physics->driver;
+    dio_visitor camera = {.node = dio_scene_camera(physics->scene)};
+    if (dio_node_is_none(d->camera)) {
+        camera.sweep.from = dio_node_world_position(physics->scene, camera.node);
+    } else {
+        vec3s path = glms_vec3_sub(dio_walker_eye(&d->walker), d->previous_eye);
+        camera.sweep = (dio_sweep){dio_walker_collider(&d->walker),
+                                   glms_vec3_sub(dio_walker_centre(&d->walker), path), path, 0};
+    }
+    physics->visitors.count = 0;
+    DIO_PUSH(physics->visitors, camera);
+    DIO_EACH (body, physics->balls.bodies) {
+        vec3s path = glms_vec3_sub(body->position, body->previous_position);
+        dio_sweep sweep = {{.radius = body->ball.radius}, body->previous_position, path, 0};
+        DIO_PUSH(physics->visitors, (dio_visitor){body->serial, body->node, sweep});
+    }
+    dio_triggers_step(&physics->triggers, &physics->visitors, &physics->notices);
+}
+
+/* Stepping */
+
+/* Bodies meet one another as spheres and boxes, not as whatever they show or carry. */
+static bool belongs_to_a_body(const void *context, dio_node node) {
+    const dio_physics *physics = context;
+    for (; !dio_node_is_none(node); node = dio_node_parent(physics->scene, node))
+        if (body_of(physics, node) || dio_node_equals(node, physics->driver.camera))
+            return true;
+    return false;
+}
+
+static dio_obstacles obstacles_of(dio_physics *physics) {
+    dio_obstacles obstacles = dio_obstacles_of(physics->scene);
+    obstacles.ignores = belongs_to_a_body;
+    obstacles.context = physics;
+    return obstacles;
+}
+
+/* Takes the obstacles as they now stand, and lets those that have moved push the bodies before them. */
+static dio_obstacles meet_obstacles(dio_physics *physics, double time) {
+    dio_obstacles obstacles = obstacles_of(physics);
+    dio_movers_survey(&physics->movers, &obstacles, time, physics->balls.bodies.count);
+    dio_balls_yield(&physics->balls, &physics->movers, &obstacles);
+    if (!dio_node_is_none(physics->driver.camera))
+        dio_walker_yield(&physics->driver.walker, &physics->movers, &obstacles);
+    return obstacles;
+}
+
+static bool anything_moved(const dio_physics *physics) {
+    const dio_driver *d = &physics->driver;
+    bool moved = !dio_node_is_none(d->camera) && !glms_vec3_eqv(d->previous_eye, dio_walker_eye(&d->walker));
+    DIO_EACH (body, physics->balls.bodies)
+        moved |= glms_vec3_distance(body->position, body->previous_position) > 1e-4f * body->ball.radius;
+    return moved;
+}
+
+static void step(dio_physics *physics, const dio_obstacles *obstacles) {
+    const dio_driver *d = &physics->driver;
+    dio_ball_step ball_step = {.obstacles = obstacles,
+                               .movers = &physics->movers,
+                               .gravity = dio_physics_gravity(physics),
+                               .seconds = step_seconds,
+                               .notices = &physics->notices};
+    if (!dio_node_is_none(d->camera)) {
+        dio_driver_step(&physics->driver, physics->scene, *obstacles, -ball_step.gravity.y, step_seconds);
+        dio_box box = dio_box_around(dio_walker_centre(&d->walker), dio_walker_collider(&d->walker).reach);
+        ball_step.pusher = (dio_pusher){d->camera, box, d->walker.velocity};
+    }
+    dio_balls_step(&physics->balls, &ball_step);
+    if (physics->triggers.watches.count > 0)
+        step_triggers(physics);
+    physics->quiet_steps =
+        anything_moved(physics) ? 0 : DIO_MIN(physics->quiet_steps + 1, DIO_STEPS_PER_SECOND);
+    physics->steps++;
+}
+
+static vec3s show(dio_scene *scene, dio_node node, vec3s from, vec3s to, float share) {
+    vec3s position = glms_vec3_lerp(from, to, share);
+    if (!glms_vec3_eqv(position, dio_node_world_position(scene, node)))
+        dio_node_set_world_position(scene, node, position);
+    return dio_node_world_position(scene, node);
+}
+
+static void write_nodes(dio_physics *physics, float share) {
+    dio_driver *d = &physics->driver;
+    if (!dio_node_is_none(d->camera))
+        d->shown_at = show(physics->scene, d->camera, d->previous_eye, dio_walker_eye(&d->walker), share);
+    DIO_EACH (body, physics->balls.bodies) {
+        if (glms_vec3_norm2(body->ball.spin) > 0)
+            dio_node_set_world_orientation(physics->scene, body->node, body->orientation);
+        body->shown_at = show(physics->scene, body->node, body->previous_position, body->position, share);
+    }
+}
+
+static int64_t steps_to_reach(double time) {
+    return (int64_t)fmin(ceil(time * DIO_STEPS_PER_SECOND - 1e-4), 1e18);
+}
+
+bool dio_physics_next_step(const dio_physics *physics, double time, double *start) {
+    *start = (double)physics->steps / DIO_STEPS_PER_SECOND;
+    return (dio_physics_is_walking(physics) || physics->balls.bodies.count > 0) &&
+           physics->steps < steps_to_reach(time) && physics->movers.slots.count <= MOST_MOVERS_A_STEP;
+}
+
+bool dio_physics_advance(dio_physics *physics, double time, double posed_at) {
+    double due = time * DIO_STEPS_PER_SECOND;
+    int64_t last = steps_to_reach(time);
+    bool interrupted = physics->notices.count > 0;
+    physics->notices.count = 0;
+    if (time == physics->shown_time && !interrupted)
+        return false;
+    physics->shown_time = time;
+    read_camera(physics);
+    read_balls(physics);
+    dio_triggers_place(&physics->triggers, physics->scene);
+
+    bool has_bodies = !dio_node_is_none(physics->driver.camera) || physics->balls.bodies.count > 0;
+    if (!has_bodies) /* only the camera can set a trigger off, and it stays put between steps */
+        physics->steps = DIO_MAX(physics->steps, last - 1);
+    if (physics->steps < last) {
+        dio_obstacles obstacles = has_bodies ? meet_obstacles(physics, posed_at) : (dio_obstacles){0};
+        while (physics->steps < last && physics->notices.count == 0)
+            step(physics, &obstacles);
+    }
+    interrupted = physics->notices.count > 0;
+    write_nodes(physics, interrupted ? 1 : (float)DIO_CLAMP(due - (double)physics->steps + 1, 0, 1));
+    return interrupted;
+}
+
+void dio_physics_stroll(dio_physics *physics, float seconds) {
+    dio_physics_steer(physics, seconds);
+    dio_driver *d = &physics->driver;
+    if (dio_node_is_none(d->camera))
+        return;
+    vec3s ordered = d->ordered.direction;
+    d->ordered.direction = glms_vec3_zero(); /* the script is standing still too */
+    dio_obstacles obstacles = obstacles_of(physics);
+    float due = seconds * DIO_STEPS_PER_SECOND - physics->stroll_lead, steps = fmaxf(ceilf(due), 0);
+    for (int i = 0; i < (int)steps; i++)
+        dio_driver_step(d, physics->scene, obstacles, -dio_physics_gravity(physics).y, step_seconds);
+    physics->stroll_lead = steps - due;
+    physics->quiet_steps = 0;
+    d->ordered.direction = ordered;
+    d->shown_at = show(physics->scene, d->camera, d->previous_eye, dio_walker_eye(&d->walker),
+                       1 - physics->stroll_lead);
+}
+
+bool dio_physics_is_at_rest(const dio_physics *physics) {
+    bool has_bodies = dio_physics_is_walking(physics) || physics->balls.bodies.count > 0;
+    return !has_bodies || physics->quiet_steps > DIO_STEPS_PER_SECOND / 4;
+}
+
+const dio_notices *dio_physics_events(const dio_physics *physics) {
+    return &physics->notices;
+}
+
+double dio_physics_time(const dio_physics *physics) {
+    return (double)(physics->steps - 1) / DIO_STEPS_PER_SECOND;
+}

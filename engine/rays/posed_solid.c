@@ -1,0 +1,64 @@
+/* Triangles that are neighbours in one pose are so in any. So the hierarchy is built once, from the mesh at
+ * rest, and each pose only renews its boxes. */
+#include "rays/posed_solid.h"
+
+struct dio_posed_solid {
+    dio_solid *solid;
+    dio_triangle *triangles; /* in the order of its facets */
+    vec3s *positions;
+    uint64_t stamp;
+};
+
+static dio_posed_solid *create(const dio_mesh *mesh) {
+    size_t count = dio_mesh_triangle_count(mesh);
+    dio_posed_solid *posed = DIO_NEW(dio_posed_solid, 1);
+    dio_solid *solid = posed->solid = DIO_NEW(dio_solid, 1);
+    dio_triangle *triangles = dio_mesh_triangulate(mesh);
+    solid->revision = mesh->revision;
+    dio_solid_set_facets(solid, mesh, mesh->positions.items, triangles, count);
+    for (uint32_t i = 0; i < count; i++)
+        solid->facets.items[i].polygon = i; /* to find the triangle again once they are reordered */
+    dio_solid_finish(solid);
+    posed->triangles = DIO_NEW(dio_triangle, solid->facets.count);
+    for (size_t i = 0; i < solid->facets.count; i++)
+        posed->triangles[i] = triangles[solid->facets.items[i].polygon];
+    posed->positions = DIO_NEW(vec3s, mesh->positions.count);
+    free(triangles);
+    return posed;
+}
+
+static void take_pose(dio_posed_solid *posed, const dio_mesh *mesh, const dio_pose *pose) {
+    dio_solid *solid = posed->solid;
+    for (uint32_t i = 0; i < mesh->positions.count; i++)
+        posed->positions[i] = dio_posed_position(mesh, pose, i);
+    dio_solid_set_facets(solid, mesh, posed->positions, posed->triangles, solid->facets.count);
+    dio_bvh_node *nodes = solid->hierarchy.nodes.items;
+    for (size_t i = solid->hierarchy.nodes.count; i-- > 0;) {
+        dio_bvh_node *node = &nodes[i];
+        node->box =
+            node->count ? DIO_EMPTY_BOX : dio_box_join(nodes[node->first].box, nodes[node->first + 1].box);
+        for (uint32_t k = node->first; k < node->first + node->count; k++)
+            node->box = dio_box_join(node->box, dio_facet_bounds(&solid->facets.items[k]));
+    }
+}
+
+const dio_solid *dio_posed_facets(dio_mesh *mesh, const dio_pose *pose, uint64_t stamp) {
+    bool is_new = !mesh->posed || mesh->posed->solid->revision != mesh->revision;
+    if (is_new) {
+        dio_posed_solid_destroy(mesh->posed);
+        mesh->posed = create(mesh);
+    }
+    if (is_new || mesh->posed->stamp != stamp)
+        take_pose(mesh->posed, mesh, pose);
+    mesh->posed->stamp = stamp;
+    return mesh->posed->solid;
+}
+
+void dio_posed_solid_destroy(dio_posed_solid *posed) {
+    if (!posed)
+        return;
+    dio_solid_destroy(posed->solid);
+    free(posed->triangles);
+    free(posed->positions);
+    free(posed);
+}

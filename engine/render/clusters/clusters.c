@@ -1,0 +1,148 @@
+#include "render/clusters/cluster_layout.h"
+
+#include <string.h>
+
+/* A smaller mesh is done before a worker would wake. */
+enum { CORNERS_WORTH_SHARING = 4096 };
+
+static dio_needs needs_of(const dio_mesh *mesh, const dio_surface *surface) {
+    bool smooth = dio_surface_is_smooth(surface), textured = surface->filling == DIO_FILL_TEXTURE;
+    return (dio_needs){
+        .normals = smooth,
+        .face_normals = surface->shade && !surface->gouraud && !surface->phong,
+        .uvs = textured || surface->lightmap || surface->layers,
+        .lightmap_uvs = surface->lightmap || surface->layers,
+        .spans = textured && surface->tile > 0,
+        .colours = mesh->colours.count && (surface->filling != DIO_FILL_SOLID || surface->layers),
+        .is_opaque = !dio_surface_is_see_through(surface),
+        .winding = (uint8_t)surface->winding,
+        /* Whole degrees, so that a script that varies it cannot make layouts without end. */
+        .crease = smooth ? fabsf(roundf(surface->crease)) : DIO_NOT_SMOOTHED,
+    };
+}
+
+static void empty_layout(dio_cluster_layout *layout) {
+    dio_layout_drop_plan(layout);
+    DIO_EACH (chunk, layout->chunks)
+        free(chunk->rows);
+    DIO_FREE(layout->chunks);
+    DIO_FREE(layout->ready.clusters);
+    DIO_FREE(layout->ready.groups);
+}
+
+void dio_layouts_free(dio_mesh *mesh) {
+    while (mesh->clusters) {
+        dio_cluster_layout *layout = (dio_cluster_layout *)mesh->clusters;
+        mesh->clusters = layout->ready.next;
+        empty_layout(layout);
+        free(layout->needs);
+        free(layout);
+    }
+}
+
+void dio_layouts_mark(dio_mesh *mesh, unsigned changes) {
+    for (dio_clusters *each = mesh->clusters; each; each = each->next)
+        ((dio_cluster_layout *)each)->changes |= changes;
+}
+
+static void cut_chunk(void *context, size_t index, int worker) {
+    dio_cluster_layout *layout = context;
+    dio_chunk_cut(layout, &layout->chunks.items[index]);
+}
+
+static void write_chunk(void *context, size_t index, int worker) {
+    dio_cluster_layout *layout = context;
+    dio_chunk *chunk = &layout->chunks.items[index];
+    if (!chunk->rows)
+        dio_chunk_write_rows(layout, chunk);
+    if (layout->changes & DIO_CHANGED_POSITIONS)
+        dio_chunk_write_positions(layout, chunk);
+    if (layout->changes & DIO_CHANGED_COLOURS)
+        dio_chunk_write_colours(layout, chunk);
+}
+
+static void write_chunks(dio_cluster_layout *layout, dio_pool *pool) {
+    dio_pool_run(pool, layout->chunks.count, write_chunk, layout);
+    layout->ready.box = DIO_EMPTY_BOX;
+    DIO_EACH (group, layout->ready.groups)
+        layout->ready.box = dio_box_join(layout->ready.box, group->box);
+    layout->changes = 0;
+}
+
+static void number_clusters(dio_cluster_layout *layout) {
+    uint32_t clusters = 0, groups = 0;
+    DIO_EACH (chunk, layout->chunks) {
+        chunk->first_cluster = clusters;
+        chunk->first_group = groups;
+        clusters += chunk->patches.count;
+        groups += (chunk->patches.count + DIO_GROUP_CLUSTERS - 1) / DIO_GROUP_CLUSTERS;
+    }
+    DIO_RESIZE(layout->ready.clusters, clusters);
+    DIO_RESIZE(layout->ready.groups, groups);
+}
+
+static void build(dio_cluster_layout *layout, dio_pool *pool) {
+    empty_layout(layout);
+    dio_layout_plan(layout, pool);
+    dio_pool_run(pool, layout->chunks.count, cut_chunk, layout);
+    number_clusters(layout);
+    layout->changes = DIO_CHANGED_POSITIONS | DIO_CHANGED_COLOURS;
+    write_chunks(layout, pool);
+    if (!layout->is_editable)
+        dio_layout_drop_plan(layout);
+}
+
+static void update(dio_cluster_layout *layout, dio_pool *pool) {
+    if (!layout->is_editable) {
+        layout->is_editable = true;
+        build(layout, pool);
+        return;
+    }
+    if (layout->changes & DIO_CHANGED_POSITIONS)
+        dio_layout_follow_positions(layout, pool);
+    write_chunks(layout, pool);
+    bool parted = false;
+    DIO_EACH (chunk, layout->chunks)
+        parted |= chunk->colours_parted;
+    if (parted) {
+        layout->parts_colours = true;
+        build(layout, pool);
+    }
+}
+
+static dio_cluster_layout *find_layout(const dio_mesh *mesh, const dio_needs *needs) {
+    for (dio_clusters *each = mesh->clusters; each; each = each->next) {
+        dio_cluster_layout *layout = (dio_cluster_layout *)each;
+        if (layout->need_count == mesh->surfaces.count &&
+            memcmp((const char *)layout->needs, (const char *)needs, layout->need_count * sizeof *needs) == 0)
+            return layout;
+    }
+    return NULL;
+}
+
+const dio_clusters *dio_mesh_clusters(dio_mesh *mesh, const dio_surface *over, dio_pool *pool) {
+    if (mesh->clusters && ((dio_cluster_layout *)mesh->clusters)->changes & DIO_CHANGED_ANYTHING)
+        dio_layouts_free(mesh);
+    dio_needs *needs = DIO_NEW(dio_needs, mesh->surfaces.count);
+    for (size_t i = 0; i < mesh->surfaces.count; i++) {
+        dio_surface surface = dio_surface_resolve(&mesh->surfaces.items[i], over);
+        needs[i] = needs_of(mesh, &surface);
+    }
+    if (mesh->corners.count < CORNERS_WORTH_SHARING)
+        pool = NULL;
+    dio_cluster_layout *layout = find_layout(mesh, needs);
+    if (layout) {
+        free(needs);
+        if (layout->changes)
+            update(layout, pool);
+        return &layout->ready;
+    }
+    layout = DIO_NEW(dio_cluster_layout, 1);
+    *layout = (dio_cluster_layout){.ready = {.mesh = mesh, .next = mesh->clusters},
+                                   .needs = needs,
+                                   .need_count = mesh->surfaces.count,
+                                   .is_editable = mesh->rest != NULL};
+    mesh->clusters = &layout->ready;
+    build(layout, pool);
+    return &layout->ready;
+}

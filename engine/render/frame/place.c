@@ -1,0 +1,232 @@
+#include "render/frame/place.h"
+
+#include "base/hash.h"
+
+typedef struct dio_keepsake {
+    dio_clusters posed;
+    DIO_ARRAY(float) posed_rows;
+    DIO_ARRAY(int32_t) baked;
+    uint64_t posed_hash, baked_hash;
+} dio_keepsake;
+
+/* Light is baked in world space, so that it does not depend on where the camera then was. */
+static const dio_view world_view = {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+
+void dio_keepsakes_update(dio_keepsakes *keepsakes, const dio_frame *frame) {
+    uint64_t hash = 0;
+    keepsakes->fixed_lights.count = 0;
+    for (size_t i = 0; i < frame->light_count; i++) {
+        dio_view_light light = dio_light_in_view(&frame->lights[i], &world_view);
+        if (!light.bakes)
+            continue;
+        DIO_PUSH(keepsakes->fixed_lights, light);
+        hash = dio_hash_floats(dio_hash_step(hash, light.kind), light.position, 3);
+        hash = dio_hash_floats(dio_hash_floats(hash, light.backward, 3), light.colour, 3);
+        hash = dio_hash_floats(hash, &light.range, 1);
+    }
+    keepsakes->fixed_lights_hash = hash;
+}
+
+void dio_keepsakes_free(dio_keepsakes *keepsakes) {
+    DIO_EACH (slot, keepsakes->by_instance)
+        if (*slot) {
+            DIO_FREE((*slot)->posed.clusters);
+            DIO_FREE((*slot)->posed.groups);
+            DIO_FREE((*slot)->posed_rows);
+            DIO_FREE((*slot)->baked);
+            free(*slot);
+        }
+    DIO_FREE(keepsakes->by_instance);
+    DIO_FREE(keepsakes->fixed_lights);
+}
+
+static bool takes_baked_light(const dio_pass *pass, const dio_keepsakes *keepsakes,
+                              const dio_instance *instance) {
+    return keepsakes->fixed_lights.count && pass->target && instance->still && !instance->pose;
+}
+
+static bool needs_keepsake(const dio_pass *pass, const dio_keepsakes *keepsakes,
+                           const dio_instance *instance) {
+    return instance->pose || takes_baked_light(pass, keepsakes, instance);
+}
+
+static bool is_placed_early(const dio_pass *pass, const dio_keepsakes *keepsakes,
+                            const dio_instance *instance) {
+    return needs_keepsake(pass, keepsakes, instance) || instance->clusters->groups.count > DIO_RUN_GROUPS;
+}
+
+static void make_keepsake(dio_keepsakes *keepsakes, size_t index) {
+    while (keepsakes->by_instance.count <= index)
+        DIO_PUSH(keepsakes->by_instance, NULL);
+    if (!keepsakes->by_instance.items[index])
+        keepsakes->by_instance.items[index] = DIO_NEW(dio_keepsake, 1);
+}
+
+static void refresh(dio_texture *texture) {
+    if (texture && texture->stale)
+        dio_texture_refresh(texture);
+}
+
+static void ready_textures(const dio_instance *instance) {
+    for (size_t i = 0; i < instance->clusters->mesh->surfaces.count; i++) {
+        const dio_surface *surface = &instance->surfaces[i];
+        refresh(surface->image);
+        refresh(surface->glow);
+        refresh(surface->lightmap);
+        refresh(surface->envmap);
+        if (surface->image && (surface->blend == DIO_BLEND_KEY || surface->blend == DIO_BLEND_MIXED))
+            dio_texture_keyed(surface->image);
+    }
+}
+
+static void add_to_runs(dio_pass *pass, uint32_t placement, const dio_clusters *clusters,
+                        uint32_t first_bin) {
+    for (uint32_t group = 0; group < clusters->groups.count; group += DIO_RUN_GROUPS) {
+        uint32_t count = DIO_MIN((uint32_t)clusters->groups.count - group, DIO_RUN_GROUPS);
+        if (!pass->runs.count || DIO_LAST(pass->runs).group_count + count > DIO_RUN_GROUPS)
+            DIO_PUSH(pass->runs, (dio_run){.placement = placement,
+                                           .group = group,
+                                           .first_bin = first_bin + clusters->groups.items[group].first});
+        DIO_LAST(pass->runs).last_placement = placement;
+        DIO_LAST(pass->runs).group_count += count;
+    }
+}
+
+void dio_list_placements(dio_pass *pass, dio_keepsakes *keepsakes) {
+    DIO_RESIZE(pass->placements, pass->seen.count);
+    DIO_RESIZE(pass->first_orders, pass->seen.count);
+    pass->runs.count = pass->placed_early.count = 0;
+    const dio_surface *readied = NULL;
+    uint32_t order = 1, bins = 0; /* order 0 is the background's */
+    for (uint32_t i = 0; i < pass->seen.count; i++) {
+        const dio_instance *instance = &pass->frame->instances[pass->seen.items[i].value];
+        const dio_clusters *clusters = instance->clusters;
+        pass->first_orders.items[i] = order;
+        if (needs_keepsake(pass, keepsakes, instance))
+            make_keepsake(keepsakes, pass->seen.items[i].value);
+        if (is_placed_early(pass, keepsakes, instance))
+            DIO_PUSH(pass->placed_early, i);
+        if (instance->surfaces != readied)
+            ready_textures(instance);
+        readied = instance->surfaces;
+
+        add_to_runs(pass, i, clusters, bins);
+        order += (uint32_t)clusters->mesh->polygons.count;
+        bins += (uint32_t)clusters->clusters.count;
+    }
+    DIO_RESERVE(pass->bins, bins);
+    DIO_RESERVE(pass->top_lefts, bins + DIO_ROW_PADDING);
+    DIO_RESERVE(pass->bottom_rights, bins + DIO_ROW_PADDING);
+}
+
+/* The cofactors of a matrix are its inverse transpose times its determinant, and still make sense
+ * when a scale of zero leaves it with no inverse. */
+void dio_place_in_view(dio_placement *placement, const dio_view *view) {
+    double m[3][4], cofactors[3][3], squares = 0, own_squares = 0;
+    dio_view_matrix(view, &placement->instance->world, m);
+#pragma GCC unroll 9
+    for (int k = 0; k < 9; k++) {
+        int i = k / 3, j = k % 3, i1 = (i + 1) % 3, i2 = (i + 2) % 3, j1 = (j + 1) % 3, j2 = (j + 2) % 3;
+        cofactors[i][j] = m[i1][j1] * m[i2][j2] - m[i1][j2] * m[i2][j1];
+        squares += cofactors[i][j] * cofactors[i][j];
+        own_squares += m[i][j] * m[i][j];
+    }
+    double determinant = m[0][0] * cofactors[0][0] + m[0][1] * cofactors[0][1] + m[0][2] * cofactors[0][2];
+    double even_scale_squared = own_squares / 3, even_volume = even_scale_squared * sqrt(even_scale_squared);
+    placement->flattened = !(fabs(determinant) > 1e-12 * even_volume);
+    placement->mirrored = determinant < 0 && !placement->flattened;
+    placement->bends_normals =
+        !(fabs(determinant) > (1 - 1e-8) * even_volume); /* only an even scale reaches it */
+
+    double normal_scale = squares > 0 ? (placement->mirrored ? -1 : 1) * sqrt(3 / squares) : 0;
+    const double eye[3] = {view->parallel ? 0 : -m[0][3], view->parallel ? 0 : -m[1][3],
+                           view->parallel ? -1 : -m[2][3]};
+    double inverse = placement->flattened ? 0 : 1 / determinant;
+    for (int i = 0; i < 3; i++) {
+        for (int j = 0; j < 4; j++)
+            placement->to_view[i][j] = (float)m[i][j];
+        for (int j = 0; j < 3; j++)
+            placement->normal_to_view[i][j] = (float)(cofactors[i][j] * normal_scale);
+        placement->eye[i] =
+            (float)((cofactors[0][i] * eye[0] + cofactors[1][i] * eye[1] + cofactors[2][i] * eye[2]) *
+                    inverse);
+    }
+    placement->eye[3] = view->parallel ? 0 : 1;
+}
+
+/* Gives a row of a posed cluster a place of its own, or with no `room` only counts it. */
+static void rehouse(float **rows, int entries, float *room, size_t *used) {
+    if (!*rows)
+        return;
+    if (room)
+        *rows = room + *used;
+    *used += 3 * (size_t)dio_row_length(entries);
+}
+
+static size_t rehouse_all(dio_clusters *posed, float *room) {
+    size_t used = 0;
+    DIO_EACH (cluster, posed->clusters) {
+        rehouse(&cluster->positions, cluster->vertex_count, room, &used);
+        rehouse(&cluster->normals, cluster->vertex_count, room, &used);
+        rehouse(&cluster->face_normals, cluster->triangle_count, room, &used);
+    }
+    return used;
+}
+
+static const dio_clusters *posed_clusters(const dio_pass *pass, dio_keepsake *keepsake,
+                                          const dio_instance *instance) {
+    const dio_clusters *rest = instance->clusters;
+    dio_clusters *posed = &keepsake->posed;
+    uint64_t hash = dio_hash_step(dio_hash_step(instance->stamp, (uintptr_t)rest), rest->mesh->revision);
+    if (keepsake->posed_hash == hash)
+        return posed;
+    keepsake->posed_hash = hash;
+    posed->mesh = rest->mesh;
+    DIO_RESIZE(posed->clusters, rest->clusters.count);
+    DIO_RESIZE(posed->groups, rest->groups.count);
+    memcpy(posed->clusters.items, rest->clusters.items, rest->clusters.count * sizeof *rest->clusters.items);
+    memcpy(posed->groups.items, rest->groups.items, rest->groups.count * sizeof *rest->groups.items);
+    size_t floats = rehouse_all(posed, NULL) + DIO_CLUSTER_VERTICES; /* a look-up reads a whole table */
+    DIO_RESERVE(keepsake->posed_rows, floats);
+    rehouse_all(posed, keepsake->posed_rows.items);
+    pass->kernels->deform(instance, posed);
+    return posed;
+}
+
+static const int32_t *baked_light(const dio_pass *pass, const dio_keepsakes *keepsakes,
+                                  dio_keepsake *keepsake, const dio_instance *instance) {
+    uint64_t hash = dio_hash_step(dio_hash_step(keepsakes->fixed_lights_hash, instance->stamp),
+                                  (uintptr_t)instance->clusters);
+    if (keepsake->baked_hash != hash) {
+        keepsake->baked_hash = hash;
+        dio_placement in_world = {.instance = instance, .clusters = instance->clusters};
+        dio_place_in_view(&in_world, &world_view);
+        DIO_RESERVE(keepsake->baked, instance->clusters->clusters.count * DIO_BAKED_PER_CLUSTER);
+        pass->kernels->bake(&in_world, keepsakes->fixed_lights.items, keepsakes->fixed_lights.count,
+                            keepsake->baked.items);
+    }
+    return keepsake->baked.items;
+}
+
+void dio_place(dio_pass *pass, const dio_keepsakes *keepsakes, size_t index) {
+    uint32_t number = pass->seen.items[index].value;
+    const dio_instance *instance = &pass->frame->instances[number];
+    dio_placement *placement = &pass->placements.items[index];
+    placement->instance = instance;
+    placement->surfaces = instance->surfaces;
+    placement->probe = instance->probe;
+    placement->first_order = pass->first_orders.items[index];
+    placement->clusters = instance->pose
+                              ? posed_clusters(pass, keepsakes->by_instance.items[number], instance)
+                              : instance->clusters;
+    placement->baked = takes_baked_light(pass, keepsakes, instance)
+                           ? baked_light(pass, keepsakes, keepsakes->by_instance.items[number], instance)
+                           : NULL;
+    dio_place_in_view(placement, &pass->view);
+}
+
+void dio_place_run(dio_pass *pass, const dio_keepsakes *keepsakes, const dio_run *run) {
+    for (uint32_t i = run->placement; i <= run->last_placement; i++)
+        if (!is_placed_early(pass, keepsakes, &pass->frame->instances[pass->seen.items[i].value]))
+            dio_place(pass, keepsakes, i);
+}

@@ -1,0 +1,164 @@
+/* Rasterizing large triangles, with pixels in the lanes. A batch's edges are set up together, then the
+ * spans of each triangle are listed, and then the whole list is tested.
+ *
+ * Coverage is exact. An edge's function is an integer, positive inside, and a sample that lies on
+ * an edge belongs to the triangle whose top or left edge it is. */
+#include "render/kernels/geometry/triangle.h"
+#include "render/kernels/raster/depth.h"
+
+enum { TILE_MIDDLE = DIO_TILE_SIZE / 2 };
+
+/* One edge of each triangle, scaled so that it changes by whole steps from pixel to pixel. */
+typedef struct edges {
+    int32_t per_x[BATCH], per_y[BATCH];
+    int32_t at_first_pixel[BATCH];             /* of the tile, at its first sample */
+    int32_t to_sample[DIO_MAX_SAMPLES][BATCH]; /* from that one */
+    int32_t best_in_first_span[BATCH];         /* of the triangle's box */
+} ALIGNED edges;
+
+/* The function `across` and `down` subpixels from the edge's start, rounded down to whole steps. That takes
+ * more than 32 bits on the way, so the fractions are multiplied apart. */
+INLINE vint edge_at(const vedge *e, vint across, vint down) {
+    enum { BITS = DIO_SUBPIXEL_BITS, FRACTION = DIO_SUBPIXELS - 1, FAR_OFF = 1 << 30 };
+    vint x = across & FRACTION, y = down & FRACTION;
+    vint exact = e->per_x * (across >> BITS) + e->per_y * (down >> BITS) + (e->per_x >> BITS) * x +
+                 (e->per_y >> BITS) * y +
+                 (((e->per_x & FRACTION) * x + (e->per_y & FRACTION) * y + e->unless_top_left) >> BITS);
+    vfloat rough = to_float(e->per_x) * to_float(across) + to_float(e->per_y) * to_float(down);
+    /* An edge so far off has one sign all over the tile, and keeps it. */
+    return pick_int(less(absolute(rough), splat((float)FAR_OFF * DIO_SUBPIXELS)), exact,
+                    FAR_OFF ^ (vint)rough >> 31);
+}
+
+INLINE void set_up_edges(const batch *b, int first, int from, int samples, edges *to) {
+    vedge e = edge_of(b, first, from);
+    vint in_first = splat_int(0), best = splat_int(0);
+    for (int s = 0; s < samples; s++) {
+        dio_sample_offset offset = dio_sample_pattern(samples)[s];
+        vint value = edge_at(&e, TILE_MIDDLE * DIO_SUBPIXELS + offset.x - e.x,
+                             TILE_MIDDLE * DIO_SUBPIXELS + offset.y - e.y);
+        in_first = s ? in_first : value;
+        store_int(to->to_sample[s] + first, value - in_first);
+        best = max_int(best, value - in_first);
+    }
+    in_first -= (e.per_x + e.per_y) * TILE_MIDDLE;
+    store_int(to->per_x + first, e.per_x);
+    store_int(to->per_y + first, e.per_y);
+    store_int(to->at_first_pixel + first, in_first);
+    vint x = (load_int(b->left + first) & -BLOCK_SIZE) + (~e.per_x >> 31 & (BLOCK_SIZE - 1)),
+         y = (load_int(b->top + first) & -SPAN_ROWS) + (~e.per_y >> 31 & (SPAN_ROWS - 1));
+    store_int(to->best_in_first_span + first, in_first + best + e.per_x * x + e.per_y * y);
+}
+
+/* Lists the spans that are not wholly outside an edge, testing a patch of them, a vector's worth, at a time.
+ */
+INLINE int list_spans(const batch *b, int number, const edges sides[3], int32_t *list) {
+    enum { PATCH_WIDTH = BLOCK_SIZE * BLOCK_SIZE, PATCH_HEIGHT = SPAN_ROWS * SPAN_ROWS };
+    int triangle = number % BATCH, left = b->left[triangle] & -BLOCK_SIZE,
+        top = b->top[triangle] & -SPAN_ROWS;
+    int width = b->right[triangle] - left, height = b->bottom[triangle] - top, count = 0;
+    vint columns = span_columns() * BLOCK_SIZE, rows = span_rows() * SPAN_ROWS, at_row[3], per_x[3], per_y[3];
+    vint first_spots = (columns | rows << 8) + (left | top << 8 | number << 16);
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++) {
+        per_x[k] = splat_int(sides[k].per_x[triangle]);
+        per_y[k] = splat_int(sides[k].per_y[triangle]);
+        at_row[k] = sides[k].best_in_first_span[triangle] + columns * per_x[k] + rows * per_y[k];
+    }
+    vint columns_left = width - columns, rows_left = height - rows;
+    for (int y = 0; y <= height; y += PATCH_HEIGHT) {
+        vint at[3] = {at_row[0], at_row[1], at_row[2]}, spots = first_spots,
+             beyond = columns_left | rows_left >> 31;
+        for (int x = 0; x <= width; x += PATCH_WIDTH) {
+            count += compress(list + count, less_int(splat_int(-1), at[0] | at[1] | at[2] | beyond), spots);
+            spots += PATCH_WIDTH;
+            beyond -= PATCH_WIDTH;
+#pragma GCC unroll 3
+            for (int k = 0; k < 3; k++)
+                at[k] += per_x[k] * PATCH_WIDTH;
+        }
+        first_spots += PATCH_HEIGHT << 8;
+        rows_left -= PATCH_HEIGHT;
+#pragma GCC unroll 3
+        for (int k = 0; k < 3; k++)
+            at_row[k] += per_y[k] * PATCH_HEIGHT;
+    }
+    return count;
+}
+
+/* What the pixel loop needs of a vector of spans, worked out for them all at once. */
+typedef struct span_starts {
+    int32_t offsets[LANES], triangles[LANES], edges[3][LANES];
+    float block_depths[LANES];
+} span_starts;
+
+INLINE void start_spans(const batch *b, const edges sides[3], int samples, vint spots, span_starts *starts) {
+    vint x = byte_of(spots, 0), y = byte_of(spots, 1);
+    pixels blocks = blocks_at(b, spots);
+    store_int(starts->offsets, offsets_of(spots, samples));
+    store_int(starts->triangles, blocks.triangles);
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++)
+        store_int(starts->edges[k], fetch16_int(sides[k].at_first_pixel, blocks.triangles) +
+                                        fetch16_int(sides[k].per_x, blocks.triangles) * x +
+                                        fetch16_int(sides[k].per_y, blocks.triangles) * y);
+    store(starts->block_depths, plane_at(&blocks, &b->depth));
+}
+
+INLINE void test_spans(dio_worker *w, const batch *b, const edges sides[3], int start, int samples,
+                       bool writes_depth) {
+    int32_t *blocks = w->blocks;
+    pixels p = {.batch = b, .triangle = -1};
+    vint across_span[3] = {0}, order = splat_int(0);
+    vfloat slack = splat(0);
+    block_steps steps = {0};
+    for (int first = start, end = w->spans.count; first < end; first += LANES) {
+        span_starts starts;
+        start_spans(b, sides, samples, load_int(w->spans.spots + first), &starts);
+        for (int i = 0, spans = DIO_MIN(end - first, LANES); i < spans; i++) {
+            if (starts.triangles[i] != p.triangle) {
+                p.triangle = starts.triangles[i];
+#pragma GCC unroll 3
+                for (int k = 0; k < 3; k++)
+                    across_span[k] = span_columns() * sides[k].per_x[p.triangle] +
+                                     span_rows() * sides[k].per_y[p.triangle];
+                order = order_of(&p);
+                slack = of_triangle(&p, b->slack);
+                steps = steps_of(&b->depth, p.triangle);
+            }
+            vfloat depth = stepped(&steps, starts.block_depths[i], starts.offsets[i]);
+            for (int s = 0; s < samples; s++) {
+                vint signs = splat_int(0);
+#pragma GCC unroll 3
+                for (int k = 0; k < 3; k++)
+                    signs |=
+                        across_span[k] + starts.edges[k][i] + (s ? sides[k].to_sample[s][p.triangle] : 0);
+                w->won[s][first + i] = (int32_t)mask_bits(
+                    test_depth(blocks + starts.offsets[i] + s * SAMPLE_WORDS, ~negative(signs),
+                               depth_at_sample(&p, depth, samples, s), order, slack, writes_depth));
+            }
+        }
+    }
+}
+
+INLINE unsigned rasterize_with(dio_worker *w, int number, unsigned chosen, int samples, bool writes_depth) {
+    const batch *b = &w->batches[number];
+    edges sides[3];
+    for (int first = 0; first < BATCH && chosen >> first; first += LANES)
+#pragma GCC unroll 3
+        for (int k = 0; k < 3; k++)
+            set_up_edges(b, first, k, samples, &sides[k]);
+    int start = w->spans.count, end = start;
+    for (; chosen && end <= QUEUE_LENGTH - TILE_SPANS - 2 * LANES; chosen &= chosen - 1)
+        end += list_spans(b, number * BATCH + __builtin_ctz(chosen), sides, w->spans.spots + end);
+    w->spans.count = end;
+    test_spans(w, b, sides, start, samples, writes_depth);
+    return chosen;
+}
+
+unsigned rasterize_large(dio_worker *w, int number, unsigned chosen, bool writes_depth) {
+    if (w->samples > 1)
+        return rasterize_with(w, number, chosen, w->samples, writes_depth);
+    return writes_depth ? rasterize_with(w, number, chosen, 1, true)
+                        : rasterize_with(w, number, chosen, 1, false);
+}

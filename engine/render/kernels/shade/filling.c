@@ -1,0 +1,137 @@
+/* The stages of an ordinary surface: colour, lightmap, lights, image, glow, reflection, highlights. */
+#include "render/kernels/shade/illuminate.h"
+#include "render/kernels/shade/sample.h"
+
+static void sample_as_image(const dio_worker *w, const chunk *c, const dio_texture *texture,
+                            vtexel texels[CHUNK]) {
+    const paint *p = &w->paint;
+    sampler from = {
+        .texture = texture,
+        .clamps = p->surface->wrap == DIO_WRAP_CLAMP,
+        .filter = p->surface->filter,
+        .uv = PLANE_UV,
+        .q = p->features & PAINT_AFFINE ? PLANE_AFFINE_Q : PLANE_Q,
+    };
+    sample_chunk(c, &from, NULL, texels);
+}
+
+void sample_image(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) {
+    sample_as_image(w, c, w->paint.texture, texels);
+}
+
+void sample_lightmap(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) {
+    sampler from = {w->paint.surface->lightmap, .clamps = true, .has_one_level = true,
+                    .filter = DIO_FILTER_BILINEAR, .uv = PLANE_LIGHTMAP_UV};
+    sample_chunk(c, &from, NULL, texels);
+}
+
+static void multiply_by(chunk *c, const vtexel texels[CHUNK]) {
+    for (int i = 0; i < c->count; i++)
+        c->colour[i] = multiply3(c->colour[i], colour_from(texels[i]));
+}
+
+INLINE void points_of(bool scattered, const dio_worker *w, const chunk *c, surface_points *restrict at) {
+    const dio_view view = w->pass->view;
+    for (int i = 0; i < c->count; i++) {
+        pixels p = pixels_of(c, i, scattered);
+        at->positions[i] = scale3(ray_through(w, &p, view.focal), c->over_q[i]);
+        at->positions[i].z = distance_of(&view, &p, c->over_q[i]);
+        at->normals[i] = unit3(scale3(planes_at(&p, PLANE_NORMAL), c->over_q[i]));
+    }
+}
+
+static void find_points(const dio_worker *w, const chunk *c, bool needs_eye, surface_points *at) {
+    FOR_EITHER_KIND(c, points_of, w, c, at);
+    for (int i = 0; needs_eye && i < c->count; i++) {
+        at->to_eyes[i] = toward_eye(&w->pass->view, at->positions[i]);
+        at->eye_cosines[i] = dot3(at->to_eyes[i], at->normals[i]);
+    }
+}
+
+INLINE void light_albedo(bool scattered, chunk *c, unsigned features, const vtriple diffuse[CHUNK]) {
+    for (int i = 0; i < c->count; i++) {
+        pixels p = pixels_of(c, i, scattered);
+        vtriple lit =
+            multiply3(colour_at(&p, PLANE_ALBEDO, features & PAINT_GRADED, c->over_q[i]), diffuse[i]);
+        c->colour[i] = add3(c->colour[i], features & PAINT_LIGHTMAP ? scale3(lit, splat(TEXEL_ONE)) : lit);
+    }
+}
+
+static void add_pixel_lights(const dio_worker *w, chunk *c, const surface_points *at,
+                             vtriple highlights[CHUNK]) {
+    const paint *p = &w->paint;
+    vtriple diffuse[CHUNK];
+    light_pixels(p, at, c->count, diffuse, highlights);
+    FOR_EITHER_KIND(c, light_albedo, c, p->features, diffuse);
+}
+
+static void emit(const dio_worker *w, chunk *c) {
+    const dio_surface *surface = w->paint.surface;
+    vtriple emissive = scale3(splat3(surface->emissive.raw), splat(surface->glow ? 255 / TEXEL_ONE : 255));
+    vtexel texels[CHUNK];
+    if (surface->glow)
+        sample_as_image(w, c, surface->glow, texels);
+    for (int i = 0; i < c->count; i++)
+        c->colour[i] =
+            add3(c->colour[i], surface->glow ? multiply3(emissive, colour_from(texels[i])) : emissive);
+}
+
+static void reflect(const dio_worker *w, chunk *c, const surface_points *at) {
+    const dio_surface *surface = w->paint.surface;
+    sampler from = {surface->envmap, .clamps = true, .filter = DIO_FILTER_BILINEAR,
+                    .uv = PLANE_REFLECTION_UV};
+    vuv uvs[CHUNK];
+    vtexel texels[CHUNK];
+    for (int i = 0; surface->phong && i < c->count; i++)
+        uvs[i] = sphere_map(at->to_eyes[i], at->normals[i], at->eye_cosines[i]);
+    sample_chunk(c, &from, surface->phong ? uvs : NULL, texels);
+    vfloat own_share = splat(1 - surface->envmap_share),
+           mirrored_share = splat(surface->envmap_share * 255 / TEXEL_ONE);
+    for (int i = 0; i < c->count; i++)
+        c->colour[i] = add3(scale3(clamp3(c->colour[i], 255), own_share),
+                            scale3(colour_from(texels[i]), mirrored_share));
+}
+
+static void make_see_through(const dio_surface *surface, chunk *c, const vtexel *texels) {
+    for (int i = 0; i < c->count; i++)
+        c->kept[i] = same3(weigh_by_opacity(surface, &c->colour[i], texels ? &texels[i] : NULL));
+}
+
+void shade_filling(const dio_worker *w, chunk *c) {
+    const dio_surface *surface = w->paint.surface;
+    unsigned features = w->paint.features;
+    bool reflects_per_pixel = features & PAINT_REFLECTION && surface->phong;
+    bool shines = features & (PAINT_PIXEL_LIGHTS | PAINT_CORNER_HIGHLIGHTS) && shininess_of(surface) > 0;
+    surface_points at;
+    vtriple highlights[CHUNK];
+    vtexel texels[CHUNK];
+
+    interpolate_triples(c, PLANE_COLOUR, features & PAINT_GRADED, c->colour);
+    if (features & PAINT_LIGHTMAP) {
+        sample_lightmap(w, c, texels);
+        multiply_by(c, texels);
+    }
+    if (features & PAINT_CORNER_HIGHLIGHTS)
+        interpolate_triples(c, PLANE_HIGHLIGHT, true, highlights);
+    else if (shines)
+        memset(highlights, 0, sizeof *highlights * c->count);
+    if (features & PAINT_PIXEL_LIGHTS || reflects_per_pixel)
+        find_points(w, c, shines || reflects_per_pixel, &at);
+    if (features & PAINT_PIXEL_LIGHTS)
+        add_pixel_lights(w, c, &at, highlights);
+    if (features & PAINT_TEXTURE) {
+        sample_image(w, c, texels);
+        multiply_by(c, texels);
+    }
+    if (features & PAINT_EMISSIVE)
+        emit(w, c);
+    if (features & PAINT_REFLECTION)
+        reflect(w, c, &at);
+    for (int i = 0; shines && i < c->count; i++)
+        c->colour[i] =
+            add3(c->colour[i], multiply3(highlights[i], scale3(splat3(surface->specular.raw), splat(255))));
+    for (int i = 0; features & PAINT_HOLES && i < c->count; i++)
+        c->alpha[i] = features & PAINT_TEXTURE ? texel_alpha(texels[i]) * (1 / TEXEL_ONE) : splat(1);
+    if (features & PAINT_BLEND)
+        make_see_through(surface, c, features & PAINT_TEXTURE ? texels : NULL);
+}

@@ -1,0 +1,306 @@
+/* Lighting at the corners, and the planes that carry the result across each triangle.
+ *
+ * It comes after culling and the z-buffer's test: by now most triangles are gone, and each that is
+ * left knows which of its sides is seen. */
+#include "render/kernels/shade/illuminate.h"
+
+/* One corner of each of a vector of triangles. */
+typedef struct corners {
+    const dio_cluster *cluster;
+    vint vertex, triangle;
+    size_t vertex_row, triangle_row;
+} corners;
+
+INLINE corners corners_of(const dio_cluster *cluster, vint vertex, vint triangle) {
+    return (corners){cluster, vertex, triangle, dio_row_length(cluster->vertex_count),
+                     dio_row_length(cluster->triangle_count)};
+}
+
+INLINE vint of_face(const corners *c, const void *row) {
+    return fetch128_int(row, c->cluster->triangle_count, c->triangle);
+}
+
+INLINE vtriple position_in_mesh(const corners *c) {
+    return fetch3(c->cluster->positions, c->vertex_row, c->vertex);
+}
+
+INLINE vtriple normal_in_mesh(const corners *c) {
+    if (c->cluster->normals)
+        return fetch3(c->cluster->normals, c->vertex_row, c->vertex);
+    const float *rows = c->cluster->face_normals;
+    return (vtriple){(vfloat)of_face(c, rows), (vfloat)of_face(c, rows + c->triangle_row),
+                     (vfloat)of_face(c, rows + 2 * c->triangle_row)};
+}
+
+/* `clockwise` is -1 where that side of the triangle is the one being lit, and 0 elsewhere. */
+INLINE vtriple normal_in_view(vtriple in_mesh, const dio_placement *placement, vint clockwise) {
+    vtriple normal = transform_direction(placement->normal_to_view, in_mesh);
+    vfloat scale = placement->bends_normals ? inverse_root(dot3(normal, normal)) : splat(1);
+    return scale3(normal, (vfloat)((vint)scale ^ (clockwise & INT32_MIN)));
+}
+
+INLINE void put3(batch *b, plane_name name, int corner, int first, vtriple value) {
+    store3(b->planes[name].rows[corner] + first, sizeof(plane) / sizeof(float), value);
+}
+
+INLINE void put2(batch *b, plane_name name, int corner, int first, vfloat u, vfloat v) {
+    store(b->planes[name].rows[corner] + first, u);
+    store(b->planes[name + 1].rows[corner] + first, v);
+}
+
+INLINE vtriple albedo_of(const corners *c, const paint *p) {
+    if (p->colour_source == FROM_SURFACE)
+        return splat3(p->colour);
+    vint own = p->colour_source == FROM_FACES ? of_face(c, c->cluster->face_colours)
+                                              : fetch64_int(c->cluster->colours, c->vertex);
+    return multiply3(unpack_colour(own), splat3(p->colour));
+}
+
+INLINE vtriple baked_light(const dio_worker *w, const corners *c, int corner, vint clockwise) {
+    const int32_t *rows =
+        w->placement->baked + (size_t)(w->group->first + w->bin->member) * DIO_BAKED_PER_CLUSTER;
+    return unpack_factors(gather_int(rows, ((clockwise & 3) + corner) * DIO_CLUSTER_TRIANGLES + c->triangle));
+}
+
+INLINE void light_corner(const dio_worker *w, batch *b, const corners *c, int corner, int first,
+                         vtriple albedo) {
+    const paint *p = &w->paint;
+    vint clockwise = windings(b, first) ^ (w->placement->mirrored ? 0 : -1);
+    vtriple normal = normal_in_view(normal_in_mesh(c), w->placement, clockwise), position = normal,
+            to_eye = normal;
+    if (p->needs_positions)
+        position = transform_point(w->placement->to_view, position_in_mesh(c));
+    if (p->features & (PAINT_CORNER_HIGHLIGHTS | PAINT_REFLECTION))
+        to_eye = toward_eye(&w->pass->view, position);
+    if (p->is_lit) {
+        vtriple diffuse = splat3(p->ambient), highlight = same3(splat(0));
+        if (p->uses_baked)
+            diffuse = add3(diffuse, baked_light(w, c, corner, clockwise));
+        DIO_EACH (light, p->corner_lights) {
+            incidence in;
+            if (!light_arrives(*light, position, normal, &in))
+                continue;
+            add_diffuse(&diffuse, *light, &in);
+            if (p->features & PAINT_CORNER_HIGHLIGHTS && (*light)->kind != DIO_LIGHT_DIFFUSE) {
+                float shininess = shininess_of(p->surface);
+                gleam g =
+                    gleam_of(*light, &in, position, to_eye, dot3(to_eye, normal), least_gleam(shininess));
+                add_highlight(&highlight, *light, highlight_exponent(&g, shininess), g.strength);
+            }
+        }
+        put3(b, PLANE_COLOUR, corner, first, multiply3(albedo, diffuse));
+        if (p->features & PAINT_CORNER_HIGHLIGHTS)
+            put3(b, PLANE_HIGHLIGHT, corner, first, highlight);
+    }
+    if (p->features & (PAINT_PIXEL_LIGHTS | PAINT_REFLECTION)) {
+        put3(b, PLANE_ALBEDO, corner, first, albedo);
+        put3(b, PLANE_NORMAL, corner, first, normal);
+    }
+    if (p->features & PAINT_REFLECTION) {
+        vuv uv = sphere_map(to_eye, normal, dot3(to_eye, normal));
+        put2(b, PLANE_REFLECTION_UV, corner, first, uv.u, uv.v);
+    }
+}
+
+/* A piece's corner values are mixed from those of the triangle that it was cut from. */
+INLINE vtriple of_pieces(const dio_worker *w, const batch *b, int first, vtriple whole) {
+    if (!w->holds_pieces)
+        return whole;
+    return (vtriple){dot3(whole, load3(b->weights[0][0] + first, BATCH)),
+                     dot3(whole, load3(b->weights[1][0] + first, BATCH)),
+                     dot3(whole, load3(b->weights[2][0] + first, BATCH))};
+}
+
+INLINE vtriple corner_values(const dio_worker *w, const batch *b, int name, int first) {
+    return of_pieces(w, b, first, load3(b->planes[name].rows[0] + first, BATCH));
+}
+
+INLINE void fit_over_distance(batch *b, int name, int first, vtriple values, vtriple q) {
+    fit_plane(b, &b->planes[name], first, values.x * q.x, values.y * q.y, values.z * q.z);
+}
+
+/* When a smooth cluster is seen from one side only, its triangles agree on the light at each vertex. */
+static void light_vertices(dio_worker *w) {
+    const paint *p = &w->paint;
+    const dio_cluster *cluster = w->cluster;
+    vint clockwise = splat_int((w->bin->facing > 0) != w->placement->mirrored ? -1 : 0);
+    for (int i = 0, row = dio_row_length(cluster->vertex_count); i < row; i += LANES) {
+        vtriple normal = normal_in_view(load3(cluster->normals + i, row), w->placement, clockwise),
+                diffuse = splat3(p->ambient);
+        vtriple position = p->needs_positions
+                               ? transform_point(w->placement->to_view, load3(cluster->positions + i, row))
+                               : normal;
+        DIO_EACH (light, p->corner_lights) {
+            incidence in;
+            if (light_arrives(*light, position, normal, &in))
+                add_diffuse(&diffuse, *light, &in);
+        }
+        store3(w->vertex_light[0] + i, DIO_CLUSTER_VERTICES, diffuse);
+    }
+    w->has_vertex_light = true;
+}
+
+INLINE void colour_from_vertices(const dio_worker *w, batch *b, int first, vtriple q) {
+    vint triangles = load_int(b->triangles + first);
+    corners c = corners_of(w->cluster, triangles, byte_of(triangles, 3));
+    vtriple albedo = albedo_of(&c, &w->paint);
+    const vfloat channels[3] = {albedo.x, albedo.y, albedo.z};
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        const float *lights = w->vertex_light[i];
+        vtriple values = {fetch64(lights, byte_of(triangles, 0)), fetch64(lights, byte_of(triangles, 1)),
+                          fetch64(lights, byte_of(triangles, 2))};
+        fit_over_distance(b, PLANE_COLOUR + i, first, of_pieces(w, b, first, scale3(values, channels[i])), q);
+    }
+}
+
+/* With `tile`, a coordinate is stretched as much as the instance stretches the surface along it. */
+INLINE vfloat texture_coordinate(const dio_worker *w, const corners *c, int axis) {
+    const dio_surface *surface = w->paint.surface;
+    vfloat value = fetch64(c->cluster->uvs + axis * c->vertex_row, c->vertex);
+    if (surface->tile > 0 && c->cluster->spans) {
+        const float(*m)[4] = w->placement->to_view;
+        float squared_scales[3];
+        for (int i = 0; i < 3; i++)
+            squared_scales[i] = m[0][i] * m[0][i] + m[1][i] * m[1][i] + m[2][i] * m[2][i];
+        vtriple span = fetch3(c->cluster->spans + 3 * c->vertex_row * axis, c->vertex_row, c->vertex);
+        value *= root(dot3(multiply3(span, span), splat3(squared_scales))) / surface->tile;
+    }
+    return value + surface->scroll.raw[axis];
+}
+
+static void map_layers(const dio_worker *w, batch *b, const corners *c, int corner, int first) {
+    vtriple position = position_in_mesh(c), ray = same3(splat(0));
+    if (c->cluster->normals) {
+        vtriple sight = subtract3(scale3(position, splat(w->placement->eye[3])), splat3(w->placement->eye));
+        ray = mirror3(unit3(sight), normal_in_mesh(c));
+    }
+    put2(b, PLANE_REFLECTION_UV, corner, first, 0.5f - ray.z * 0.5f, 0.5f - ray.y * 0.5f);
+    put2(b, PLANE_RIPPLE, corner, first, (position.x + position.y) * 0x1p-10f, position.z * -0x1p-10f);
+    vint alpha =
+        c->cluster->colours ? byte_of(fetch64_int(c->cluster->colours, c->vertex), 3) : splat_int(255);
+    store(b->planes[PLANE_ALPHA].rows[corner] + first, to_float(alpha));
+}
+
+INLINE void fill_corner(const dio_worker *w, batch *b, int corner, int first) {
+    const paint *p = &w->paint;
+    vint triangles = load_int(b->triangles + first);
+    corners c = corners_of(w->cluster, byte_of(triangles, corner), byte_of(triangles, 3));
+    if (!p->lights_vertices &&
+        (corner == 0 || p->features & (PAINT_GRADED | PAINT_PIXEL_LIGHTS | PAINT_REFLECTION))) {
+        vtriple albedo = albedo_of(&c, p);
+        if (!p->is_lit)
+            put3(b, PLANE_COLOUR, corner, first, albedo);
+        if (p->is_lit || p->features & PAINT_REFLECTION)
+            light_corner(w, b, &c, corner, first, albedo);
+    }
+    if (p->features & (PAINT_TEXTURE | PAINT_LAYERS) && c.cluster->uvs)
+        put2(b, PLANE_UV, corner, first, texture_coordinate(w, &c, 0), texture_coordinate(w, &c, 1));
+    if (p->features & (PAINT_LIGHTMAP | PAINT_LAYERS) && c.cluster->lightmap_uvs)
+        put2(b, PLANE_LIGHTMAP_UV, corner, first, fetch64(c.cluster->lightmap_uvs, c.vertex),
+             fetch64(c.cluster->lightmap_uvs + c.vertex_row, c.vertex));
+    if (p->features & PAINT_LAYERS)
+        map_layers(w, b, &c, corner, first);
+}
+
+/* A bit for each plane that shading will read, besides those of a surface's image. */
+INLINE uint32_t planes_needed(unsigned features) {
+    uint32_t planes = 0;
+    if (features & PAINT_GRADED)
+        planes |= 7u << PLANE_COLOUR | (features & PAINT_PIXEL_LIGHTS ? 7u << PLANE_ALBEDO : 0);
+    if (features & (PAINT_PIXEL_LIGHTS | PAINT_REFLECTION))
+        planes |= 7u << PLANE_NORMAL;
+    if (features & PAINT_CORNER_HIGHLIGHTS)
+        planes |= 7u << PLANE_HIGHLIGHT;
+
+    if (features & (PAINT_LIGHTMAP | PAINT_LAYERS))
+        planes |= 3u << PLANE_LIGHTMAP_UV;
+    if (features & (PAINT_REFLECTION | PAINT_LAYERS))
+        planes |= 3u << PLANE_REFLECTION_UV;
+    if (features & PAINT_LAYERS)
+        planes |= 3u << PLANE_UV | (features & PAINT_GRADED ? 1u << PLANE_ALPHA | 3u << PLANE_RIPPLE : 0);
+    return planes;
+}
+
+/* Along an edge whose ends are at distances a and b, an uncorrected texel is misplaced by at most
+ * (root a - root b)/(root a + root b) of the edge's length. */
+static vtriple affine_q(const dio_worker *w, const batch *b, int first, vtriple q) {
+    const dio_surface *surface = w->paint.surface;
+    vfloat worst = splat(0);
+    for (int from = 0; surface->perspective == DIO_PERSPECTIVE_AUTO && from < 3; from++) {
+        int to = (from + 1) % 3;
+        vfloat across = to_float(load_int(b->x[to] + first) - load_int(b->x[from] + first));
+        vfloat down = to_float(load_int(b->y[to] + first) - load_int(b->y[from] + first));
+        vfloat a = root(load(b->q[from] + first)), z = root(load(b->q[to] + first));
+        worst = max(worst, root(across * across + down * down) * absolute(a - z) / (a + z));
+    }
+    return pick3(less(splat(surface->distortion * DIO_SUBPIXELS), worst), q, same3(splat(1)));
+}
+
+/* On a vast floor the image has repeated thousands of times by where the camera stands. Counting
+ * from the nearest corner's repeat keeps the precision for the texels that can be seen. */
+INLINE vtriple from_nearest_repeat(vtriple coordinate, vtriple q) {
+    vfloat nearest =
+        pick(less(max(q.x, q.y), q.z), coordinate.z, pick(less(q.x, q.y), coordinate.y, coordinate.x));
+    return subtract3(coordinate, same3(to_float(round_int(nearest))));
+}
+
+INLINE void fit_image_planes(const dio_worker *w, batch *b, int first, vtriple q) {
+    vtriple image_q = q;
+    if (w->paint.features & PAINT_AFFINE) {
+        image_q = affine_q(w, b, first, q);
+        fit_plane(b, &b->planes[PLANE_AFFINE_Q], first, image_q.x, image_q.y, image_q.z);
+    }
+    for (int name = PLANE_UV; name < PLANE_UV + 2; name++) {
+        vtriple values = corner_values(w, b, name, first);
+        fit_over_distance(b, name, first,
+                          w->paint.surface->wrap == DIO_WRAP_CLAMP ? values : from_nearest_repeat(values, q),
+                          image_q);
+    }
+}
+
+void light_batch(dio_worker *w, batch *b, int count) {
+    const paint *p = &w->paint;
+    b->is_lit = true;
+    if (p->lights_vertices && !w->has_vertex_light)
+        light_vertices(w);
+    for (int first = 0; first < count; first += LANES) {
+        if (!p->lights_vertices || p->features & PAINT_TEXTURE)
+            for (int corner = 0; corner < 3; corner++)
+                fill_corner(w, b, corner, first);
+        vtriple q = load3(b->q[0] + first, BATCH);
+        fit_plane(b, &b->planes[PLANE_Q], first, q.x, q.y, q.z);
+        if (p->features & PAINT_TEXTURE)
+            fit_image_planes(w, b, first, q);
+        if (p->lights_vertices)
+            colour_from_vertices(w, b, first, q);
+        else
+            EACH_BIT (name, planes_needed(p->features))
+                fit_over_distance(b, (int)name, first, corner_values(w, b, (int)name, first), q);
+    }
+}
+
+static void bake_row(const dio_placement *placement, const dio_cluster *cluster, const dio_view_light *lights,
+                     size_t light_count, int row, int32_t *baked) {
+    const uint8_t *vertices = cluster->corners + row % 3 * dio_row_length(cluster->triangle_count);
+    for (int first = 0; first < cluster->triangle_count; first += LANES) {
+        corners c = corners_of(cluster, load_bytes(vertices + first), lane_numbers() + first);
+        vtriple position = transform_point(placement->to_view, position_in_mesh(&c));
+        vtriple normal = normal_in_view(normal_in_mesh(&c), placement, splat_int(-(row / 3))),
+                sum = same3(splat(0));
+        for (size_t i = 0; i < light_count; i++) {
+            incidence in;
+            if (light_arrives(&lights[i], position, normal, &in))
+                add_diffuse(&sum, &lights[i], &in);
+        }
+        store_int(baked + first, pack_factors(sum));
+    }
+}
+
+void bake(const dio_placement *placement, const dio_view_light *lights, size_t light_count, int32_t *baked) {
+    DIO_EACH (cluster, placement->clusters->clusters)
+        for (int row = 0; row < DIO_BAKED_PER_CLUSTER / DIO_CLUSTER_TRIANGLES;
+             row++, baked += DIO_CLUSTER_TRIANGLES)
+            if (cluster->normals || cluster->face_normals)
+                bake_row(placement, cluster, lights, light_count, row, baked);
+}

@@ -1,0 +1,270 @@
+/* The host: builds the Lua state, and makes every call into it under protection. */
+#include "base/embed.h"
+#include "script/api/world.h"
+
+#include <string.h>
+
+DIO_EMBED(sandbox_source, "script/builtin/sandbox.lua");
+DIO_EMBED(tasks_source, "script/builtin/tasks.lua");
+DIO_EMBED(callbacks_source, "script/builtin/callbacks.lua");
+DIO_EMBED(easings_source, "script/builtin/easings.lua");
+DIO_EMBED(moves_source, "script/builtin/moves.lua");
+DIO_EMBED(titles_source, "script/builtin/titles.lua");
+DIO_EMBED(bodies_source, "script/builtin/bodies.lua");
+DIO_EMBED(maps_source, "script/builtin/maps.lua");
+
+static void (*const openers[])(lua_State *) = {
+    dio_lua_open_sandbox,     dio_lua_open_order,   dio_lua_open_errors,    dio_lua_open_files,
+    dio_lua_open_classes,     dio_lua_open_values,  dio_lua_open_vec3,      dio_lua_open_scene,
+    dio_lua_open_environment, dio_lua_open_node,    dio_lua_open_placement, dio_lua_open_surface,
+    dio_lua_open_light,       dio_lua_open_camera,  dio_lua_open_model,     dio_lua_open_animation,
+    dio_lua_open_mesh,        dio_lua_open_texture, dio_lua_open_canvas,    dio_lua_open_immediate,
+    dio_lua_open_input,       dio_lua_open_path,    dio_lua_open_noise,     dio_lua_open_collision,
+    dio_lua_open_bodies,      dio_lua_open_walker,  dio_lua_open_map,       dio_lua_open_glide,
+    dio_lua_open_gaze,
+};
+
+static const struct {
+    const char *name, *source;
+} builtins[] = {
+    {"=sandbox", sandbox_source}, {"=tasks", tasks_source}, {"=callbacks", callbacks_source},
+    {"=easings", easings_source}, {"=moves", moves_source}, {"=titles", titles_source},
+    {"=bodies", bodies_source},   {"=maps", maps_source},
+};
+
+static const char core_key;
+
+void dio_lua_extend_core(lua_State *L, const luaL_Reg *functions) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &core_key);
+    luaL_setfuncs(L, functions, 0);
+    lua_pop(L, 1);
+}
+
+void dio_lua_push_core(lua_State *L, const char *name) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &core_key);
+    lua_getfield(L, -1, name);
+    lua_remove(L, -2);
+}
+
+void dio_lua_extend_diorama(lua_State *L, const luaL_Reg *functions) {
+    dio_lua_push_core(L, "functions");
+    luaL_setfuncs(L, functions, 0);
+    lua_pop(L, 1);
+}
+
+const dio_script_setup *dio_lua_setup(lua_State *L) {
+    return &dio_lua_script(L)->setup;
+}
+
+dio_scene *dio_lua_scene(lua_State *L) {
+    return dio_lua_script(L)->setup.scene;
+}
+
+double dio_lua_time(lua_State *L) {
+    return dio_lua_script(L)->clock;
+}
+
+/* Calls a hook of the built-in Lua with the values on top of the stack. */
+static void call_core(lua_State *L, const char *name, int argument_count, int result_count) {
+    dio_lua_push_core(L, name);
+    lua_insert(L, -argument_count - 1);
+    lua_call(L, argument_count, result_count);
+}
+
+void dio_lua_pose_all(lua_State *L) {
+    dio_script *script = dio_lua_script(L);
+    if (!script->poses_stale)
+        return;
+    script->poses_stale = false;
+    call_core(L, "pose_all", 0, 0);
+}
+
+static int set_clock(lua_State *L) {
+    dio_script *script = dio_lua_script(L);
+    script->clock = lua_tonumber(L, 1);
+    script->poses_stale = lua_toboolean(L, 2);
+    return 0;
+}
+
+/* The built-in Lua has globals of its own, so that a script is free to reuse a name such as `table`. */
+static void push_copy_of_globals(lua_State *L) {
+    lua_newtable(L);
+    lua_pushglobaltable(L);
+    for (lua_pushnil(L); lua_next(L, -2);) {
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+        lua_rawset(L, -5);
+    }
+    lua_pop(L, 1);
+}
+
+static int build_state(lua_State *L) {
+    lua_newtable(L);
+    lua_pushvalue(L, -1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &core_key);
+    luaL_getsubtable(L, DIO_LUA_CORE, "functions");
+    luaL_getsubtable(L, DIO_LUA_CORE, "members");
+    dio_lua_extend_core(L, (const luaL_Reg[]){{"set_clock", set_clock}, {0}});
+    for (size_t i = 0; i < DIO_COUNT(openers); i++) {
+        lua_settop(L, DIO_LUA_CORE);
+        openers[i](L);
+    }
+
+    push_copy_of_globals(L);
+    for (size_t i = 0; i < DIO_COUNT(builtins); i++) {
+        if (luaL_loadbuffer(L, builtins[i].source, strlen(builtins[i].source), builtins[i].name))
+            return lua_error(L);
+        lua_pushvalue(L, -2);
+        lua_setupvalue(L, -2, 1);
+        lua_pushvalue(L, DIO_LUA_CORE);
+        lua_pushglobaltable(L);
+        lua_call(L, 2, 0);
+    }
+    return 0;
+}
+
+/* Runs `job`, which finds `argument` at index 1. A script that loads a scene comes through here again. */
+static bool protect(dio_script *script, lua_CFunction job, void *argument, dio_report *report) {
+    if (script->failed)
+        return false;
+    lua_State *L = script->running;
+    bool outermost = !script->report;
+    if (outermost) {
+        script->report = report;
+        dio_watchdog_begin(script->watchdog,
+                           script->sources.count ? script->sources.items->file->name : "Lua");
+    }
+    lua_pushcfunction(L, job);
+    lua_pushlightuserdata(L, argument);
+    if (lua_pcall(L, 1, 0, 0)) {
+        dio_lua_report_failure(L, lua_tostring(L, -1));
+        lua_pop(L, 1);
+    }
+    if (outermost) {
+        dio_watchdog_end(script->watchdog);
+        script->report = NULL;
+    }
+    return !script->failed;
+}
+
+dio_script *dio_script_create(const dio_script_setup *setup) {
+    dio_script *script = DIO_NEW(dio_script, 1);
+    script->setup = *setup;
+    if (!setup->output)
+        script->setup.output = stdout;
+    if (!setup->time_limit)
+        script->setup.time_limit = 10;
+    script->watchdog = dio_watchdog_create(script->setup.time_limit, dio_lua_interrupt, script);
+
+    script->setup.memory_limit = SIZE_MAX / 2;
+    script->running = script->state = lua_newstate(dio_lua_allocate, script);
+    *(dio_script **)lua_getextraspace(script->state) = script;
+    lua_pushcfunction(script->state, build_state);
+    if (lua_pcall(script->state, 0, 0, 0)) {
+        fprintf(stderr, "diorama: error: %s\n", lua_tostring(script->state, -1));
+        exit(1);
+    }
+    script->setup.memory_limit = setup->memory_limit ? setup->memory_limit : (size_t)1 << 30;
+    return script;
+}
+
+void dio_script_destroy(dio_script *script) {
+    if (!script)
+        return;
+    script->closing = true;
+    dio_watchdog_destroy(script->watchdog);
+    lua_close(script->state);
+    dio_lua_free_spares(script);
+    DIO_EACH (source, script->sources)
+        free(source->text);
+    DIO_FREE(script->sources);
+    DIO_FREE(script->events);
+    DIO_FREE(script->overlaps);
+    free(script->under.image.pixels);
+    free(script->over.image.pixels);
+    free(script);
+}
+
+static int start_file(lua_State *L) {
+    const dio_script_source *source = lua_touserdata(L, 1);
+    if (!dio_lua_compile(L, source->file, source->text, strlen(source->text)))
+        return lua_error(L);
+    call_core(L, "spawn", 1, 0);
+    return 0;
+}
+
+bool dio_script_run(dio_script *script, const dio_file *file, dio_report *report) {
+    dio_script_source source = {file, dio_files_read_text(script->setup.files, file, NULL, report)};
+    bool started = source.text && protect(script, start_file, &source, report);
+    free(source.text);
+    script->busy |= started;
+    script->lively |= started;
+    return started;
+}
+
+static int play_maps(lua_State *L) {
+    dio_lua_push_core(L, "play_maps");
+    call_core(L, "start_callback", 1, 0);
+    return 0;
+}
+
+bool dio_script_play_maps(dio_script *script, dio_report *report) {
+    script->lively = true;
+    return protect(script, play_maps, NULL, report);
+}
+
+void dio_script_send(dio_script *script, const dio_event *event) {
+    if (!script->failed)
+        DIO_PUSH(script->events, *event);
+}
+
+static int advance(lua_State *L) {
+    dio_script *script = dio_lua_script(L);
+    DIO_EACH (event, script->events)
+        call_core(L, "send", dio_lua_push_event(L, event), 0);
+    script->events.count = 0;
+    dio_lua_pace_collector(L);
+
+    lua_pushnumber(L, *(double *)lua_touserdata(L, 1));
+    call_core(L, "advance", 1, 3);
+    script->busy = lua_toboolean(L, -3);
+    script->lively = lua_toboolean(L, -2);
+    script->end_time = lua_tonumber(L, -1);
+    return 0;
+}
+
+bool dio_script_advance(dio_script *script, double time, dio_report *report) {
+    return protect(script, advance, &time, report);
+}
+
+bool dio_script_is_busy(const dio_script *script) {
+    return script->busy && !script->failed;
+}
+
+double dio_script_end_time(const dio_script *script) {
+    return script->end_time;
+}
+
+bool dio_script_is_lively(const dio_script *script) {
+    return script->lively && !script->failed;
+}
+
+static int draw(lua_State *L) {
+    call_core(L, "draw", 0, 0);
+    dio_lua_finish_immediate(L);
+    return 0;
+}
+
+static dio_image drawn_image(const dio_script_layer *layer) {
+    return layer->top < layer->bottom ? layer->image : (dio_image){0};
+}
+
+bool dio_script_draw(dio_script *script, dio_script_layers *layers, dio_report *report) {
+    dio_lua_clear_layers(script);
+    script->drawing = true;
+    bool succeeded = protect(script, draw, NULL, report);
+    script->drawing = false;
+    *layers = (dio_script_layers){drawn_image(&script->under), drawn_image(&script->over), script->over.top,
+                                  script->over.bottom};
+    return succeeded;
+}
