@@ -1,0 +1,74 @@
+/* Jobs at one and at ten times their size. A ratio of 1 is time that grows with the job, and 0.1 is time
+ * that grows with its square. */
+#include "base/clock.h"
+#include "bench/generate.h"
+
+enum { GROWTH = 10 };
+
+/* The row's `line` is a script that does a job of size N, which is the row's `count` at first. */
+static const char *make_script(const bench_job *job) {
+    const bench_settings *settings = &job->settings;
+    write_file(job, "small.lua", "local N = %d\n%s\n", settings->count, settings->line);
+    write_file(job, "large.lua", "local N = %d\n%s\n", settings->count * GROWTH, settings->line);
+    return NULL;
+}
+
+/* Loads the file, runs it for the frames, and draws the last. */
+static double time_file(const bench_job *job, void *file) {
+    double start = dio_clock_seconds();
+    dio_runtime *runtime = bench_open(job, bench_path(job, file));
+    dio_report report = {0};
+    for (int frame = 1; frame <= job->settings.frames; frame++)
+        bench_check(dio_runtime_advance(runtime, (double)frame / BENCH_FPS, &report), &report);
+    dio_target target = bench_target(job);
+    bench_check(dio_runtime_draw(runtime, &target, NULL, &report), &report);
+    double ms = bench_ms_since(start);
+    dio_runtime_close(runtime);
+    return ms;
+}
+
+/* A row's `subject` is the extension of the two files that its maker writes, if that is not "lua". */
+static bench_figures measure(const bench_job *job, const char *name, int times) {
+    const char *file = bench_text("%s.%s", name, job->settings.subject ? job->settings.subject : "lua");
+    double ms = bench_median(job, time_file, (void *)file);
+    return (bench_figures){.ms = ms * times, .mib = bench_memory("VmHWM")};
+}
+
+static bench_figures run_large(const bench_job *job) {
+    return measure(job, "large", 1);
+}
+
+static bench_figures run_small(const bench_job *job) {
+    return measure(job, "small", GROWTH);
+}
+
+static const bench_contest tenths = {run_large, run_small, "10 x a tenth of it"};
+
+#define SCRIPT(size, text)                                           \
+    make_script, &tenths, 0.6, {                                     \
+        .width = 320, .height = 200, .count = (size), .line = (text) \
+    }
+
+/* clang-format off */
+const bench_row bench_growth_rows[] = {
+    {"grow-get", "`node:get` finds each of 20,000 children", SCRIPT(2000,
+        "local group = scene:add_group()\n"
+        "for i = 1, N do scene:add('box', { name = 'n' .. i, parent = group, x = 2 * i }) end\n"
+        "for i = 1, N do group:get('n' .. i) end")},
+
+    {"grow-triggers", "2,000 balls fall into 2,000 triggers", SCRIPT(200,
+        "scene:add('plane', { scale = 2000 })\n"
+        "local side = math.ceil(math.sqrt(N))\n"
+        "for i = 1, N do\n"
+        "    local x, z = i % side * 3, i // side * 3\n"
+        "    scene:add_trigger { position = { x, 0, z }, radius = 1, on_enter = function() end }\n"
+        "    scene:add('sphere', { position = { x, 2, z } }):add_ball()\n"
+        "end")},
+
+    {"grow-heap", "3,000 balls start at one spot", SCRIPT(300,
+        "scene:add('plane', { scale = 200 })\n"
+        "for i = 1, N do scene:add('sphere', { y = 2 }):add_ball() end")},
+
+    {0},
+};
+/* clang-format on */
