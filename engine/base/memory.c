@@ -1,8 +1,8 @@
 #include "base/memory.h"
+#include "platform/machine.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
@@ -21,12 +21,13 @@ void *dio_allocate_aligned(size_t bytes) {
     size_t unit = bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE, rounded = (bytes / unit + 1) * unit;
     void *block = or_exit(aligned_alloc(unit, rounded));
     if (unit == HUGE_PAGE)
-        madvise(block, bytes, MADV_HUGEPAGE);
+        dio_advise_huge_pages(block, bytes);
     return block;
 }
 
 void *dio_reallocate(void *block, size_t count, size_t size) {
-    return or_exit(reallocarray(block, count ? count : 1, size));
+    size_t bytes;
+    return or_exit(__builtin_mul_overflow(count ? count : 1, size, &bytes) ? NULL : realloc(block, bytes));
 }
 
 void *dio_duplicate(const void *block, size_t bytes) {
@@ -39,8 +40,17 @@ char *dio_string_copy(const char *text) {
 }
 
 char *dio_vformat(const char *format, va_list arguments) {
-    char *text;
-    return or_exit(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+    char small[256];
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(small, sizeof small, format, arguments);
+    char *text = or_exit(length < 0 ? NULL : malloc((size_t)length + 1));
+    if ((size_t)length < sizeof small)
+        memcpy(text, small, (size_t)length + 1);
+    else
+        vsnprintf(text, (size_t)length + 1, format, again);
+    va_end(again);
+    return text;
 }
 
 char *dio_format(const char *format, ...) {

@@ -3,11 +3,10 @@
 #include "base/clock.h"
 #include "base/math.h"
 #include "base/memory.h"
+#include "platform/machine.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
-#include <stdio.h>
 
 /* Waking a sleeper takes longer than the gap between two phases of a frame, so a thread
  * with nothing to do watches for this long first. */
@@ -86,24 +85,11 @@ static void open_loop(dio_pool *pool, size_t count, dio_job *job, void *context)
     wake_sleepers(pool);
 }
 
-/* A container's quota can be far below the cores that it sees. */
-static int usable_cores(void) {
-    cpu_set_t allowed;
-    int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-    FILE *limit = fopen("/sys/fs/cgroup/cpu.max", "r");
-    if (!limit)
-        return cores;
-    char line[64] = "", *rest;
-    double quota = fgets(line, sizeof line, limit) ? strtod(line, &rest) : 0;
-    fclose(limit);
-    return quota > 0 ? (int)fmin(cores, ceil(quota / strtod(rest, NULL))) : cores;
-}
-
 dio_pool *dio_pool_create(int workers) {
     dio_pool *pool = DIO_NEW(dio_pool, 1);
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->changed, NULL);
-    int wanted = workers > 0 ? workers : usable_cores();
+    int wanted = workers > 0 ? workers : dio_usable_cores();
     for (pool->worker_count = 1; pool->worker_count < DIO_MIN(wanted, DIO_MAX_WORKERS);
          pool->worker_count++) {
         worker *next = &pool->workers[pool->worker_count];

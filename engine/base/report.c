@@ -1,4 +1,6 @@
 #include "base/report.h"
+#include "base/terminal.h"
+#include "platform/libc.h"
 
 #include <string.h>
 
@@ -42,16 +44,8 @@ void dio_warning(dio_report *report, dio_place place, const char *format, ...) {
     va_end(arguments);
 }
 
-/* Control characters in a user's file must not reach the terminal as commands. */
-static void print_inert(const char *text, FILE *stream) {
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-        fputc(*c < ' ' && *c != '\t' && *c != '\n' ? '?' : *c, stream);
-}
-
 static void print_excerpt(const char *line, int column, FILE *stream) {
-    fputs("    ", stream);
-    print_inert(line, stream);
-    fputc('\n', stream);
+    dio_terminal_print(stream, "    %s\n", line);
     if (column < 1 || (size_t)column > strlen(line) + 1)
         return;
     fputs("    ", stream);
@@ -65,14 +59,13 @@ static void print_excerpt(const char *line, int column, FILE *stream) {
 
 void dio_report_print(const dio_report *report, FILE *stream) {
     DIO_EACH (diagnostic, report->diagnostics) {
-        print_inert(diagnostic->file ? diagnostic->file : "diorama", stream);
+        dio_terminal_print(stream, "%s", diagnostic->file ? diagnostic->file : "diorama");
         if (diagnostic->line)
             fprintf(stream, ":%d", diagnostic->line);
         if (diagnostic->column)
             fprintf(stream, ":%d", diagnostic->column);
-        fputs(diagnostic->is_error ? ": error: " : ": warning: ", stream);
-        print_inert(diagnostic->message, stream);
-        fputc('\n', stream);
+        dio_terminal_print(stream, ": %s: %s\n", diagnostic->is_error ? "error" : "warning",
+                           diagnostic->message);
         if (diagnostic->excerpt)
             print_excerpt(diagnostic->excerpt, diagnostic->column, stream);
     }
@@ -82,12 +75,9 @@ void dio_report_print(const dio_report *report, FILE *stream) {
 }
 
 char *dio_report_text(const dio_report *report) {
-    char *text;
-    size_t length;
-    FILE *stream = open_memstream(&text, &length);
-    dio_report_print(report, stream);
-    fclose(stream);
-    return text;
+    dio_memory_stream text;
+    dio_report_print(report, dio_memory_stream_open(&text));
+    return dio_memory_stream_close(&text);
 }
 
 void dio_report_clear(dio_report *report) {
