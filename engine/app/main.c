@@ -2,6 +2,7 @@
 #include "app/result.h"
 #include "app/version.h"
 #include "files/files.h"
+#include "files/inputs.h"
 #include "files/output.h"
 
 #include <errno.h>
@@ -46,6 +47,7 @@ static void tell(dio_report *report) {
 int main(int argc, char **argv) {
     setenv("TZ", ":/etc/localtime", 0); /* or glibc looks at that file again for each entry of a zip */
     dio_output_handle_signals();
+    dio_inputs_start_recording();
     dio_report report = {0};
     char *own_archive = dio_own_archive();
     dio_exit status = run(argv + (argc > 0), own_archive, &report);

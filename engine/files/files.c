@@ -1,8 +1,10 @@
 /* The stack of mounts, and reading and watching the files in it. */
+#include "base/hash.h"
 #include "files/mounts.h"
 #include "files/path.h"
 #include "files/text.h"
 
+#include <libdeflate.h>
 #include <string.h>
 
 static dio_mount *stack(dio_files *files, dio_mount *mount) {
@@ -160,12 +162,27 @@ uint64_t dio_files_stamp(dio_files *files, const dio_file *file) {
     return known->mount->volume->kind->stamp(known->mount->volume, known->volume_path);
 }
 
+static void add_to_checksum(dio_files *files, dio_known_file *known, dio_bytes bytes) {
+    uint64_t sum = dio_hash_step(dio_hash_bytes(known->file.path, strlen(known->file.path)), bytes.size);
+    sum = dio_hash_step(sum, libdeflate_crc32(0, bytes.data, bytes.size));
+    if (sum != known->checksum)
+        files->checksum = dio_hash_step(files->checksum, sum);
+    known->checksum = sum;
+}
+
+uint64_t dio_files_checksum(const dio_files *files) {
+    return files->checksum;
+}
+
 bool dio_files_read(dio_files *files, const dio_file *file, dio_bytes *bytes, dio_report *report) {
-    const dio_known_file *known = (const dio_known_file *)file;
+    dio_known_file *known = (dio_known_file *)file;
     watch(files, file);
     dio_volume *volume = known->mount->volume;
     *bytes = (dio_bytes){0};
-    return volume->kind->read(volume, known->volume_path, bytes, DIO_IN_FILE(file->name), report);
+    if (!volume->kind->read(volume, known->volume_path, bytes, DIO_IN_FILE(file->name), report))
+        return false;
+    add_to_checksum(files, known, *bytes);
+    return true;
 }
 
 char *dio_files_read_text(dio_files *files, const dio_file *file, size_t *length, dio_report *report) {

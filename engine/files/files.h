@@ -74,6 +74,8 @@ bool dio_files_mount_inner(dio_files *files, const dio_file *user, const char *n
 dio_file_list dio_files_list(dio_files *files, const char *folder, const char *extension);
 /* Every file that has been read, litter or not. */
 dio_file_list dio_files_list_read(dio_files *files);
+/* Of the paths and the bytes that reading has given so far, in order. The same bytes count once. */
+uint64_t dio_files_checksum(const dio_files *files);
 void dio_file_list_sort(dio_file_list *list);
 
 /* ---- Reading. Errors are reported against the file's name. ---- */

@@ -19,7 +19,8 @@ typedef struct dio_known_file {
     dio_mount *mount;
     const char *volume_path;
     bool was_read;
-    uint64_t stamp; /* when last read or refreshed */
+    uint64_t stamp;    /* when last read or refreshed */
+    uint64_t checksum; /* of its path and of the bytes last read */
 } dio_known_file;
 
 struct dio_files {
@@ -28,6 +29,7 @@ struct dio_files {
     dio_mount_stack every_mount;     /* in use or not, oldest first */
     DIO_ARRAY(dio_known_file *) known;
     dio_names scene_mounts; /* to places in every_mount */
+    uint64_t checksum;
 
     dio_find_observer *observer;
     void *observer_context;

@@ -1,4 +1,5 @@
 /* From what the user names on the command line to a root, mounts and the file to run. */
+#include "files/inputs.h"
 #include "files/mounts.h"
 #include "files/path.h"
 #include "files/zip_directory.h"
@@ -44,9 +45,11 @@ static char *resolve(const char *path, dio_report *report) {
 static dio_mount *mount_from_disk(dio_files *files, const char *path, dio_rank rank, dio_report *report) {
     char *real = resolve(path, report);
     dio_volume *volume = NULL;
-    if (real)
+    if (real) {
+        dio_inputs_add(real);
         volume = S_ISDIR(type_on_disk(real)) ? dio_folder_volume(real)
                                              : dio_archive_volume(NULL, real, DIO_IN_FILE(path), report);
+    }
     free(real);
     return volume ? dio_mount_volume(files, volume, strcmp(path, ".") == 0 ? "" : path, rank) : NULL;
 }

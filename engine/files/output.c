@@ -1,5 +1,6 @@
 #include "files/output.h"
 
+#include "files/inputs.h"
 #include "files/path.h"
 
 #include <errno.h>
@@ -128,7 +129,14 @@ static ssize_t write_all(void *cookie, const char *data, size_t size) {
     return output->failure ? 0 : (ssize_t)size;
 }
 
+bool dio_output_check(const char *path, dio_report *report) {
+    return strcmp(path, "-") == 0 || !dio_inputs_include(path) ||
+           dio_error(report, DIO_IN_FILE(path), "this command reads this file, so it is not written over");
+}
+
 dio_output *dio_output_open(const char *path, dio_report *report) {
+    if (!dio_output_check(path, report))
+        return NULL;
     dio_output *output = DIO_NEW(dio_output, 1);
     output->name = dio_string_copy(path);
     output->descriptor = open_descriptor(output);
@@ -163,6 +171,10 @@ static void close_stream(dio_output *output) {
 }
 
 bool dio_output_commit(dio_output *output, dio_report *report) {
+    if (!dio_output_check(output->name, report)) { /* a script may have read it since it was opened */
+        dio_output_abandon(output);
+        return false;
+    }
     close_stream(output);
     if (output->temporary && !output->failure && rename(output->temporary, output->target) != 0)
         output->failure = errno;

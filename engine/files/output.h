@@ -8,6 +8,8 @@
 
 typedef struct dio_output dio_output;
 
+/* An error if the path leads to an input (inputs.h). Opening and committing both ask this. */
+bool dio_output_check(const char *path, dio_report *report);
 /* NULL, with an error, if the path cannot be written. Finish with commit or abandon. */
 dio_output *dio_output_open(const char *path, dio_report *report);
 

@@ -1,5 +1,6 @@
 /* A folder on disk. It may be huge, a home folder perhaps, so each folder in it is indexed only
  * when a name is not found there as it is spelt. */
+#include "files/inputs.h"
 #include "files/path.h"
 #include "files/physics_fs.h"
 #include "files/volume.h"
@@ -125,7 +126,7 @@ static void list(dio_volume *volume, const char *path, dio_paths *paths) {
 
 char *dio_folder_volume_locate(dio_volume *volume, const char *path, dio_place place, dio_report *report) {
     char *real = follow((folder *)volume, path);
-    if (real && S_ISREG(type_of((folder *)volume, path, stat)))
+    if (real && dio_inputs_add(real))
         return real;
     if (real)
         dio_error(report, place, "this is not an ordinary file");

@@ -4,6 +4,7 @@
 #include "asset/animation/animation.h"
 #include "asset/mesh/mesh_tools.h"
 #include "base/names.h"
+#include "files/inputs.h"
 #include "files/output.h"
 #include "files/path.h"
 #include "image/image.h"
@@ -97,15 +98,18 @@ const char *dio_save_texture(dio_save *save, const dio_texture *texture) {
         wanted = dio_format("%s-%d.png", stem, number);
     }
     const char *name = dio_names_set(&save->state->names, wanted, 0);
-    FILE *stream = open_beside(save, name);
-    if (stream) {
+    char *path = path_beside(save, name);
+    bool is_there = dio_inputs_include(path); /* the image that was read, with these very bytes */
+    FILE *stream = is_there ? NULL : open_beside(save, name);
+    if (stream)
         fwrite(png.data, 1, png.size, stream);
+    if (stream || is_there)
         DIO_PUSH(save->state->textures, (saved_texture){texture, name});
-    }
+    free(path);
     free(png.data);
     free(stem);
     free(wanted);
-    return stream ? name : NULL;
+    return stream || is_there ? name : NULL;
 }
 
 bool dio_save_check(dio_save *save) {
