@@ -22,6 +22,7 @@ typedef struct asset {
     bool tainted;   /* built from a texture that had already been edited */
     DIO_ARRAY(lookup) lookups;
     unsigned checked_in; /* a round */
+    size_t bytes;        /* roughly */
 } asset;
 
 struct dio_assets {
@@ -30,6 +31,7 @@ struct dio_assets {
     dio_names keys;
     DIO_ARRAY(asset) items;
     unsigned round;
+    size_t bytes, bytes_after_trim;
 };
 
 dio_assets *dio_assets_create(dio_files *files, dio_pool *pool) {
@@ -56,6 +58,7 @@ void dio_assets_destroy(dio_assets *assets) {
 static void forget(dio_assets *assets, uint32_t index) {
     asset *item = &assets->items.items[index];
     release(item);
+    assets->bytes -= item->bytes;
     dio_names_remove(&assets->keys, item->key);
     *item = assets->items.items[--assets->items.count];
     if (index < assets->items.count)
@@ -74,6 +77,7 @@ void dio_assets_sweep(dio_assets *assets) {
         if (item->checked_in != assets->round && !is_held)
             forget(assets, i);
     }
+    assets->bytes_after_trim = assets->bytes;
 }
 
 /* Telling whether an asset is still what its files would give */
@@ -122,12 +126,49 @@ static const asset *recall(dio_assets *assets, const char *key, const dio_file *
     return item;
 }
 
+/* Letting go of what is no longer used */
+
+static size_t texture_bytes(const dio_texture *texture) {
+    return texture ? (size_t)texture->levels[0].width * texture->levels[0].height * 6 : 0;
+}
+
+/* With what is derived from it for drawing. A texture that several surfaces share counts for each. */
+static size_t bytes_of(const asset *item) {
+    enum { ITEM_BYTES = 4096, CORNER_BYTES = 64 };
+    size_t bytes = ITEM_BYTES + texture_bytes(item->texture);
+    for (size_t i = 0; item->model && i < item->model->parts.count; i++) {
+        const dio_mesh *mesh = item->model->parts.items[i].mesh;
+        bytes += mesh->corners.count * CORNER_BYTES;
+        DIO_EACH (surface, mesh->surfaces)
+            bytes += texture_bytes(surface->image);
+    }
+    return bytes;
+}
+
+/* Runs once the cache has grown by a share of its size, so costs little for each asset. What a script has
+ * edited stays, or a later load would depend on when this ran. Users come after what they use, and go first.
+ */
+static void trim(dio_assets *assets) {
+    if (assets->bytes < assets->bytes_after_trim + assets->bytes_after_trim / 2 + DIO_SPARE_ASSET_BYTES)
+        return;
+    for (uint32_t i = (uint32_t)assets->items.count; i--;) {
+        const asset *item = &assets->items.items[i];
+        int references = item->texture ? item->texture->references : item->model->references;
+        if (references == 1 && item->checked_in == assets->round && item->edits == edits_of(item))
+            forget(assets, i);
+    }
+    assets->bytes_after_trim = assets->bytes;
+}
+
 /* Takes over what the item holds. NULL if that is no asset, since reading it failed. */
 static const asset *keep(dio_assets *assets, const char *key, asset item) {
     if (!item.texture && !item.model) {
         release(&item);
         return NULL;
     }
+    trim(assets);
+    item.bytes = bytes_of(&item);
+    assets->bytes += item.bytes;
     item.key = dio_names_set(&assets->keys, key, (uint32_t)assets->items.count);
     item.edits = edits_of(&item);
     item.checked_in = assets->round;
@@ -201,8 +242,8 @@ static char *key_with_slots(const char *key, const dio_load *how) {
 
 dio_model *dio_assets_model(dio_assets *assets, const dio_file *file, dio_load *how) {
     char *key = dio_format("model %p %d", (const void *)file, how->by_itself);
-    char *slotted_key = key_with_slots(key, how);
     const asset *item = recall(assets, key, file);
+    char *slotted_key = item ? NULL : key_with_slots(key, how);
     if (!item) {
         item = recall(assets, slotted_key, file);
         how->used_slots = item != NULL;

@@ -7,6 +7,10 @@
 #include "asset/adjust.h"
 #include "formats/formats.h"
 
+/* Assets that nothing uses are let go as others are loaded, once the cache has grown by half and this much.
+ */
+enum { DIO_SPARE_ASSET_BYTES = 16 << 20 };
+
 typedef struct dio_assets dio_assets;
 
 /* Borrows both. The pool may be NULL. */

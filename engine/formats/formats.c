@@ -90,10 +90,12 @@ dio_model *dio_model_load(dio_load *load, const dio_file *file) {
         dio_refuse(load, &source, "%s", format->refusal);
         return NULL;
     }
-    char *data = read_whole(load, format, &source);
-    source.data = data;
-    dio_model *model = data ? format->read(load, &source) : NULL;
-    free(data);
+    dio_arena arena = {0};
+    load->arena = &arena;
+    source.data = dio_arena_adopt(&arena, read_whole(load, format, &source));
+    dio_model *model = source.data ? format->read(load, &source) : NULL;
+    dio_arena_clear(&arena);
+    load->arena = NULL;
     if (!model)
         return NULL;
     DIO_EACH (part, model->parts)

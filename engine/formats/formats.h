@@ -4,6 +4,7 @@
  * report. It never returns part of one. */
 #pragma once
 #include "asset/adjust.h"
+#include "base/arena.h"
 #include "base/pool.h"
 #include "files/files.h"
 
@@ -18,6 +19,7 @@ typedef struct dio_load {
     dio_files *files;
     dio_report *report;
     dio_pool *pool;
+    dio_arena *arena; /* set by dio_model_load, and cleared once the reader returns */
 
     /* Gives a new reference to the image, or NULL with an error in `report`.
      * Without it, an image is decoded afresh each time. */

@@ -41,6 +41,7 @@ void dio_mesh_release(dio_mesh *mesh) {
     free(mesh->normals.items);
     free(mesh->uvs.items);
     free(mesh->lightmap_uvs.items);
+    free(mesh->tangents.items);
     free(mesh->colours.items);
     free(mesh);
 }
@@ -90,6 +91,7 @@ void dio_mesh_extend_corners(dio_mesh *mesh, unsigned has) {
     EXTEND(mesh->normals, has & DIO_HAS_NORMALS, dio_vec3(0, 0, 0));
     EXTEND(mesh->uvs, has & DIO_HAS_UVS, dio_vec2(0, 0));
     EXTEND(mesh->lightmap_uvs, false, dio_vec2(0, 0));
+    EXTEND(mesh->tangents, false, glms_vec4_zero());
     EXTEND(mesh->colours, has & DIO_HAS_COLOURS, DIO_WHITE);
 }
 

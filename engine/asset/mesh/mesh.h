@@ -41,7 +41,10 @@ typedef struct dio_mesh {
     /* Each is empty or has one entry a corner. */
     DIO_ARRAY(vec3s) normals;
     DIO_ARRAY(vec2s) uvs;
-    DIO_ARRAY(vec2s) lightmap_uvs;
+    DIO_ARRAY(vec2s) lightmap_uvs; /* the second set: for a lightmap, or any map that asks for it */
+    /* As glTF's: unit along u, and w (1 or -1) times normal x tangent points up the image. All zero at a
+     * corner that has none. */
+    DIO_ARRAY(vec4s) tangents;
     DIO_ARRAY(dio_pixel) colours;
 
     DIO_ARRAY(dio_influence) influences; /* empty, or one a position */

@@ -83,15 +83,15 @@ bool dio_next_line(dio_tokenizer *tokens) {
 }
 
 static void check_after_end(dio_tokenizer *tokens) {
-    dio_report *report = tokens->report, unheard = {0};
+    dio_report *report = tokens->report, discarded = {0};
     int end_line = tokens->place.line;
     size_t earlier_errors = tokens->earlier_errors;
-    tokens->report = &unheard; /* notes after the end need not even split into fields */
+    tokens->report = &discarded; /* notes after the end need not even split into fields */
     tokens->earlier_errors = 0;
     if (dio_fields_left(tokens) || dio_next_line(tokens))
         dio_warning(report, dio_field_place(tokens, tokens->taken),
                     "this is ignored, since it follows the 'end' on line %d", end_line);
-    dio_report_clear(&unheard);
+    dio_report_clear(&discarded);
     tokens->report = report;
     tokens->earlier_errors = earlier_errors;
 }
@@ -191,20 +191,28 @@ dio_place dio_field_place(const dio_tokenizer *tokens, size_t field) {
     return place;
 }
 
-/* Looks for `1,25`: two whole numbers, and no more, with only a comma between them. */
-static const dio_token *find_decimal_comma(const dio_tokenizer *tokens) {
-    const char *line = tokens->place.excerpt;
-    for (size_t i = 0; i + 1 < tokens->fields.count; i++) {
-        const dio_token *field = &tokens->fields.items[i];
-        const char *after = line + end_of(tokens, field);
-        bool is_in_a_list =
-            (field->column > 1 && line[field->column - 2] == ',') ||
-            (line[end_of(tokens, field + 1)] == ',' && is_digit(line[end_of(tokens, field + 1) + 1]));
-        if (after[0] == ',' && is_digit(after[1]) && is_digit(after[-1]) && !is_in_a_list &&
-            !strchr(field[0].text, '.') && !strchr(field[1].text, '.'))
-            return field;
-    }
-    return NULL;
+/* Whether the field starts something like `1,25`: two whole numbers, and no more, with only a comma between.
+ */
+static bool starts_decimal_comma(const dio_tokenizer *tokens, size_t index) {
+    if (index + 1 >= tokens->fields.count)
+        return false;
+    const dio_token *field = &tokens->fields.items[index];
+    const char *line = tokens->place.excerpt, *comma = line + end_of(tokens, field);
+    if (comma[0] != ',' || !is_digit(comma[1]) || !is_digit(comma[-1]))
+        return false;
+    const char *end = line + end_of(tokens, field + 1);
+    bool is_in_a_list = (field->column > 1 && line[field->column - 2] == ',') ||
+                        (end[0] == ',' && end[1] && strchr("0123456789+-.", end[1]));
+    double ignored;
+    return !is_in_a_list && !strchr(field[0].text, '.') && !strchr(field[1].text, '.') &&
+           dio_parse_number(field->text, &ignored);
+}
+
+static bool refuse_decimal_comma(dio_tokenizer *tokens, size_t index) {
+    const dio_token *field = &tokens->fields.items[index];
+    return dio_error(tokens->report, dio_field_place(tokens, index),
+                     "a comma separates fields, and decimals need a dot: write " SHOWN "." SHOWN,
+                     field[0].text, field[1].text);
 }
 
 /* For a word that is out of place: habits from other languages, and what pasting from a web page or
@@ -246,13 +254,18 @@ const char *dio_take_word(dio_tokenizer *tokens, const char *what) {
     return NULL;
 }
 
-static bool take_double(dio_tokenizer *tokens, const char *what, double *number) {
+static bool take_double(dio_tokenizer *tokens, const char *what, bool is_real, double *number) {
     const char *word = dio_take_word(tokens, what);
     if (!word)
         return false;
+    /* Optional fields would take in the digits after a decimal comma, and hide the mistake. */
+    if (is_real && starts_decimal_comma(tokens, tokens->taken - 1) && tokens->usage &&
+        strchr(tokens->usage, '['))
+        return refuse_decimal_comma(tokens, tokens->taken - 1);
     if (dio_parse_number(word, number))
         return true;
-    return fail_with_usage(tokens, tokens->taken - 1,
+    return dio_expect_no_decimal_comma(tokens) &&
+           fail_with_usage(tokens, tokens->taken - 1,
                            dio_format("expected %s, not '" SHOWN "'%s", what, word, hint_for(word)));
 }
 
@@ -262,7 +275,7 @@ static const char *last_taken(const dio_tokenizer *tokens) {
 
 bool dio_take_number(dio_tokenizer *tokens, float *number) {
     double value;
-    if (!take_double(tokens, "a number", &value))
+    if (!take_double(tokens, "a number", true, &value))
         return false;
     if (!isfinite((float)value))
         return dio_field_error(tokens, SHOWN " is too large: numbers go up to about 3e38",
@@ -278,7 +291,7 @@ bool dio_take_vec3(dio_tokenizer *tokens, vec3s *vector) {
 
 bool dio_take_integer(dio_tokenizer *tokens, const char *what, long low, long high, long *integer) {
     double value;
-    if (!take_double(tokens, what, &value))
+    if (!take_double(tokens, what, false, &value))
         return false;
     if (value < (double)low || value > (double)high || fabs(value) > 0x1p53)
         return dio_field_error(tokens, "expected %s from %ld to %ld, not " SHOWN, what, low, high,
@@ -292,7 +305,7 @@ bool dio_take_integer(dio_tokenizer *tokens, const char *what, long low, long hi
 
 bool dio_take_flag(dio_tokenizer *tokens, bool *flag) {
     double value;
-    if (!take_double(tokens, "0 or 1", &value))
+    if (!take_double(tokens, "0 or 1", false, &value))
         return false;
     if (value != 0 && value != 1)
         return dio_field_error(tokens, "expected 0 or 1, not " SHOWN, last_taken(tokens));
@@ -333,10 +346,10 @@ bool dio_take_choice(dio_tokenizer *tokens, const char *const *words, int *choic
 }
 
 bool dio_expect_no_decimal_comma(dio_tokenizer *tokens) {
-    const dio_token *field = find_decimal_comma(tokens);
-    return !field || dio_error(tokens->report, dio_field_place(tokens, field - tokens->fields.items),
-                               "a comma separates fields, and decimals need a dot: write " SHOWN "." SHOWN,
-                               field[0].text, field[1].text);
+    for (size_t i = 0; i < tokens->fields.count; i++)
+        if (starts_decimal_comma(tokens, i))
+            return refuse_decimal_comma(tokens, i);
+    return true;
 }
 
 bool dio_expect_line_end(dio_tokenizer *tokens) {
@@ -361,6 +374,10 @@ static dio_place place_of_last_taken(const dio_tokenizer *tokens) {
 }
 
 bool dio_field_error(dio_tokenizer *tokens, const char *format, ...) {
+    /* Either half of `0,5` may be what is out of range. */
+    for (size_t back = 1; back <= 2 && back <= tokens->taken; back++)
+        if (starts_decimal_comma(tokens, tokens->taken - back))
+            return refuse_decimal_comma(tokens, tokens->taken - back);
     va_list arguments;
     va_start(arguments, format);
     dio_report_add(tokens->report, true, place_of_last_taken(tokens), format, arguments);

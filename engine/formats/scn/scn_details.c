@@ -14,10 +14,10 @@ static bool read_name(dio_scn_pass *pass) {
         return false;
     if (!*name || strchr(name, '/'))
         return dio_field_error(tokens, "a name cannot be empty or hold '/', which steps into a placed scene");
-    dio_node_set_scope(scene, pass->subject.node, pass->site->group);
+    dio_node_set_scope(scene, pass->subject.node, pass->destination->group);
     if (dio_node_set_name(scene, pass->subject.node, name))
         return true;
-    dio_place holder = dio_node_source(scene, dio_scene_find(scene, pass->site->group, name));
+    dio_place holder = dio_node_source(scene, dio_scene_find(scene, pass->destination->group, name));
     if (!holder.file)
         return dio_field_error(tokens, "the name '%s' is taken", name);
     return dio_field_error(tokens, "the name '%s' is already taken by %s:%d", name, holder.file, holder.line);
@@ -27,8 +27,10 @@ static bool add_link(dio_scn_pass *pass, int kind) {
     if (!dio_take_word(&pass->tokens, "the name of a node"))
         return false;
     dio_scn_name name = dio_scn_taken(pass);
-    DIO_PUSH(pass->site->links,
-             (dio_scn_link){kind, pass->subject.node, dio_string_copy(name.text), .place = name.place});
+    DIO_ARENA_PUSH(&pass->destination->arena, pass->destination->links,
+                   (dio_scn_link){kind, pass->subject.node,
+                                  dio_arena_string(&pass->destination->arena, name.text),
+                                  .place = name.place});
     return true;
 }
 
@@ -36,7 +38,8 @@ static bool read_parent(dio_scn_pass *pass) {
     if (!add_link(pass, DIO_SCN_PARENT))
         return false;
     if (dio_fields_left(&pass->tokens))
-        DIO_LAST(pass->site->links).bone = dio_string_copy(dio_take_word(&pass->tokens, "a bone"));
+        DIO_LAST(pass->destination->links).bone =
+            dio_arena_string(&pass->destination->arena, dio_take_word(&pass->tokens, "a bone"));
     return true;
 }
 
@@ -110,8 +113,9 @@ static bool read_ortho(dio_scn_pass *pass) {
 
 /* Surfaces */
 
-char *dio_scn_material_key(const dio_scn_realm *realm, const char *name) {
-    return realm->placed ? dio_format("%s/%s", realm->placed->path, name) : dio_string_copy(name);
+char *dio_scn_material_key(const dio_scn_declarations *declarations, const char *name) {
+    return declarations->placed ? dio_format("%s/%s", declarations->placed->path, name)
+                                : dio_string_copy(name);
 }
 
 static void overlay_kept(dio_surface *kept, const dio_surface *over) {
@@ -126,7 +130,7 @@ static bool read_use(dio_scn_pass *pass) {
     const char *name = dio_take_word(&pass->tokens, "the name of a material");
     if (!name)
         return false;
-    char *key = dio_scn_material_key(pass->sheet->realm, name);
+    char *key = dio_scn_material_key(pass->source->declarations, name);
     const dio_surface *material = dio_scene_material(scene, key);
     if (!material)
         material = dio_scene_material(scene, name);
@@ -134,12 +138,14 @@ static bool read_use(dio_scn_pass *pass) {
     size_t prefix = strlen(key) - strlen(name);
     if (nearest && strncmp(nearest, key, prefix) == 0)
         nearest += prefix;
+    if (!material && !nearest) /* a placed scene may use the main scene's too */
+        nearest = dio_scene_nearest_material(scene, name);
     free(key);
-    if (!material && !pass->site && !pass->sheet->early_use)
-        pass->sheet->early_use = pass->tokens.place.line;
+    if (!material && !pass->destination && !pass->source->early_use)
+        pass->source->early_use = pass->tokens.place.line;
     if (!material)
         return dio_unknown_word(&pass->tokens, "material", (dio_nearest){.word = name, .match = nearest});
-    if (pass->sheet->early_use == pass->tokens.place.line)
+    if (pass->source->early_use == pass->tokens.place.line)
         return dio_field_error(&pass->tokens, "a material can only use one that is above it; move '%s' up",
                                name);
     overlay_kept(&pass->subject.used, material);
@@ -148,7 +154,7 @@ static bool read_use(dio_scn_pass *pass) {
 
 static dio_texture *load_texture(void *context, const char *name, dio_place place) {
     dio_scn_pass *pass = context;
-    return dio_scn_texture(pass->scn, (dio_scn_name){name, pass->sheet->file, place}, pass->tokens.report);
+    return dio_scn_texture(pass->scn, (dio_scn_name){name, pass->source->file, place}, pass->tokens.report);
 }
 
 /* Two surface commands mean something of their own on a light. */
@@ -177,7 +183,7 @@ static void read_own_surface(dio_scn_pass *pass, const dio_field_spec *command) 
         }
     }
     if (dio_surface_command_read(tokens, command, (dio_texture_source){load_texture, pass}, &subject->own) &&
-        command->field == DIO_SURFACE_SHADOW && subject->own.shadow && !pass->sheet->realm->placed)
+        command->field == DIO_SURFACE_SHADOW && subject->own.shadow && !pass->source->declarations->placed)
         pass->scn->stray_shadow = dio_field_place(tokens, 0);
 }
 

@@ -9,7 +9,7 @@ void dio_scn_end_subject(dio_scn_pass *pass) {
                   subject->kind == DIO_SCN_LIGHT
                       ? "spot has no direction: write 'light spot x y z dx dy dz r g b'"
                       : "camera has no direction: write 'camera x y z dx dy dz ux uy uz angle'");
-    dio_scn_advise_on_subject(pass);
+    dio_scn_warn_about_subject(pass);
 
     if (!dio_adjustment_is_empty(&subject->adjustment)) {
         dio_model *model = dio_assets_adjusted(pass->scn->assets, dio_node_model(scene, subject->node),
@@ -75,14 +75,10 @@ static void join(const dio_scn *scn, dio_node scope, const dio_scn_link *link, d
 }
 
 /* Parents come first, since where a target is depends on them. */
-void dio_scn_join(dio_scn *scn, dio_scn_site *site, dio_report *report) {
+void dio_scn_join(dio_scn *scn, dio_scn_destination *destination, dio_report *report) {
     for (unsigned kind = DIO_SCN_PARENT; kind <= DIO_SCN_TARGET; kind++)
-        DIO_EACH (link, site->links)
+        DIO_EACH (link, destination->links)
             if (link->kind == kind && report->errors < DIO_REPORT_LIMIT)
-                join(scn, site->group, link, report);
-    DIO_EACH (link, site->links) {
-        free(link->name);
-        free(link->bone);
-    }
-    DIO_FREE(site->links);
+                join(scn, destination->group, link, report);
+    dio_arena_clear(&destination->arena);
 }

@@ -39,10 +39,11 @@ static bool adopt(dio_scn_pass *pass, dio_scn_kind kind, dio_node node, vec3s po
     dio_scene *scene = pass->scn->scene;
     if (!node.index)
         return dio_scn_refuse_node(pass->tokens.place, pass->tokens.report);
-    if (pass->site->group.index && dio_node_set_parent(scene, node, pass->site->group) != DIO_PARENTED)
+    if (pass->destination->group.index &&
+        dio_node_set_parent(scene, node, pass->destination->group) != DIO_PARENTED)
         return dio_error(pass->tokens.report, pass->tokens.place, "nodes are nested more than %d deep",
                          DIO_MAX_DEPTH);
-    dio_node_set_source(scene, node, pass->sheet->file->name, pass->tokens.place.line);
+    dio_node_set_source(scene, node, pass->source->file->name, pass->tokens.place.line);
     dio_node_set_position(scene, node, position);
     pass->subject.kind = kind;
     pass->subject.node = node;
@@ -87,7 +88,7 @@ static bool read_object(dio_scn_pass *pass) {
     if (!dio_take_word(tokens, "a model, a scene or a shape"))
         return false;
     dio_scn_name name = dio_scn_taken(pass);
-    if (!pass->site) {
+    if (!pass->destination) {
         dio_scn_note_placing(pass, name.text);
         return false;
     }
@@ -100,9 +101,9 @@ static bool read_object(dio_scn_pass *pass) {
     float ignored; /* the original format's files end with a tenth number */
     if (!take_placing(pass, &where) || (dio_fields_left(tokens) == 1 && !dio_take_number(tokens, &ignored)))
         return false;
-    dio_scn_choice choice = dio_scn_choose(scn, pass->sheet, name, tokens->report);
-    dio_node node = dio_scn_add(scn, choice, name.place, tokens->report);
-    return node.index && adopt_placed(pass, choice.model ? DIO_SCN_OBJECT : DIO_SCN_GROUP, node, &where);
+    dio_scn_resolved resolved = dio_scn_resolve(scn, pass->source, name, tokens->report);
+    dio_node node = dio_scn_add(scn, resolved, name.place, tokens->report);
+    return node.index && adopt_placed(pass, resolved.model ? DIO_SCN_OBJECT : DIO_SCN_GROUP, node, &where);
 }
 
 static bool read_ambient(dio_scn_pass *pass) {
@@ -110,7 +111,7 @@ static bool read_ambient(dio_scn_pass *pass) {
     if (!dio_scn_take_light_colour(&pass->tokens, &colour))
         return false;
     pass->subject.kind = DIO_SCN_AMBIENT;
-    if (!pass->sheet->realm->placed) {
+    if (!pass->source->declarations->placed) {
         dio_environment *environment = dio_scene_environment(pass->scn->scene);
         environment->ambient = colour;
         environment->ambient_given = true;
@@ -179,7 +180,7 @@ static bool read_camera(dio_scn_pass *pass) {
     bool is_short = dio_fields_left(tokens) <= 4;
     vec3s position, direction = DIO_FORWARD, up = DIO_UP;
     float angle = DIO_VIEW_ANGLE;
-    if (!dio_take_vec3(tokens, &position) ||
+    if (!dio_expect_no_decimal_comma(tokens) || !dio_take_vec3(tokens, &position) ||
         (!is_short && (!take_direction(tokens, &direction) || !dio_take_vec3(tokens, &up))) ||
         ((!is_short || dio_fields_left(tokens)) && !take_view_angle(tokens, &angle)) ||
         !adopt(pass, DIO_SCN_CAMERA, dio_scene_add_camera(scene), position))
@@ -199,7 +200,7 @@ static bool read_material(dio_scn_pass *pass) {
     pass->subject.kind = DIO_SCN_MATERIAL;
     if (pass->follows_shape)
         pass->subject.like_use = dio_field_place(&pass->tokens, 0);
-    pass->subject.material = dio_scn_material_key(pass->sheet->realm, name);
+    pass->subject.material = dio_scn_material_key(pass->source->declarations, name);
     return true;
 }
 
@@ -215,11 +216,11 @@ static bool read_include(dio_scn_pass *pass) {
     if (dio_is_model_name(file->path))
         return dio_field_error(&pass->tokens, "'%s' is a model; place it with 'object'", name.text);
 
-    dio_scn_sheet *sheet = dio_scn_sheet_of(pass->sheet->realm, file);
-    if (!pass->site) {
-        dio_scn_note(pass, (dio_scn_mention){.included = sheet});
-        dio_scn_survey(scn, sheet);
-    } else if (!dio_scn_build(scn, sheet, pass->site, pass->radians, name.place, report)) {
+    dio_scn_source *source = dio_scn_source_of(scn, pass->source->declarations, file);
+    if (!pass->destination) {
+        dio_scn_note(pass, (dio_scn_reference){.included = source});
+        dio_scn_prescan(scn, source);
+    } else if (!dio_scn_build(scn, source, pass->destination, pass->radians, name.place, report)) {
         return false;
     }
     pass->subject.kind = DIO_SCN_NOTHING;

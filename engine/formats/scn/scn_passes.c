@@ -1,4 +1,4 @@
-/* Going through a sheet line by line, and into the sheets that it pulls in. */
+/* Going through a source line by line, and into the sources that it pulls in. */
 #include "formats/common/surface_commands.h"
 #include "formats/scn/scn_reader.h"
 
@@ -16,7 +16,7 @@ static const dio_scn_command *find_command(const dio_tokenizer *tokens) {
 }
 
 static void report_unknown(dio_tokenizer *tokens) {
-    if (dio_scn_advise_on_command(tokens))
+    if (dio_scn_hint_at_command(tokens))
         return;
     dio_nearest nearest = {.word = tokens->fields.items[0].text};
     for (size_t i = 0; i < DIO_COUNT(tables); i++)
@@ -76,7 +76,7 @@ static void run(dio_scn_pass *pass, const dio_scn_command *command) {
             dio_scn_warn_of_repeat(pass);
         pass->subject.said |= bit;
     }
-    if (command->surrounding && pass->sheet->realm->placed)
+    if (command->surrounding && pass->source->declarations->placed)
         return;
     pass->tokens.usage = command->usage;
     if (command->read(pass))
@@ -96,15 +96,15 @@ static bool is_open(const dio_scn *scn, const dio_file *file) {
     return false;
 }
 
-bool dio_scn_can_open(const dio_scn *scn, const dio_scn_sheet *sheet) {
-    return !is_open(scn, sheet->file) && scn->depth < DIO_MAX_SCENE_NESTING;
+bool dio_scn_can_open(const dio_scn *scn, const dio_scn_source *source) {
+    return !is_open(scn, source->file) && scn->depth < DIO_MAX_SCENE_NESTING;
 }
 
-static void survey_line(dio_scn_pass *pass) {
+static void prescan_line(dio_scn_pass *pass) {
     const dio_scn_command *command = find_command(&pass->tokens);
     bool is_subject = command && command->is_subject;
-    pass->sheet->own_weight.lines++;
-    pass->sheet->own_weight.nodes += command && command->makes_node;
+    pass->source->own_size.lines++;
+    pass->source->own_size.nodes += command && command->makes_node;
     if (is_subject)
         dio_scn_end_subject(pass);
     if (command && (command->declares || (command->suits & pass->subject.kind & DIO_SCN_MATERIAL)))
@@ -113,31 +113,32 @@ static void survey_line(dio_scn_pass *pass) {
         dio_scn_read_surface(pass);
 }
 
-void dio_scn_survey(dio_scn *scn, dio_scn_sheet *sheet) {
-    if (sheet->surveyed || !dio_scn_can_open(scn, sheet))
+void dio_scn_prescan(dio_scn *scn, dio_scn_source *source) {
+    if (source->prescanned || !dio_scn_can_open(scn, source))
         return;
-    sheet->surveyed = true;
+    source->prescanned = true;
 
-    dio_report unheard = {0};
-    sheet->text = dio_files_read_text(scn->files, sheet->file, NULL, &unheard);
-    if (sheet->text) {
-        dio_scn_pass pass = {scn, sheet,
-                             .tokens = dio_tokenizer_open(sheet->file->name, sheet->text, &unheard)};
-        scn->open[scn->depth++] = sheet->file;
-        for (; dio_next_command(&pass.tokens); dio_report_clear(&unheard))
-            survey_line(&pass);
+    dio_report discarded = {0};
+    source->text =
+        dio_arena_adopt(&scn->arena, dio_files_read_text(scn->files, source->file, NULL, &discarded));
+    if (source->text) {
+        dio_scn_pass pass = {scn, source,
+                             .tokens = dio_tokenizer_open(source->file->name, source->text, &discarded)};
+        scn->open[scn->depth++] = source->file;
+        for (; dio_next_command(&pass.tokens); dio_report_clear(&discarded))
+            prescan_line(&pass);
         dio_scn_end_subject(&pass);
         dio_names_free(&pass.placings);
         scn->depth--;
         dio_tokenizer_close(&pass.tokens);
     }
-    dio_report_clear(&unheard);
+    dio_report_clear(&discarded);
 }
 
 static bool build_lines(dio_scn_pass *pass) {
     dio_scn *scn = pass->scn;
     bool whole = true;
-    scn->open[scn->depth++] = pass->sheet->file;
+    scn->open[scn->depth++] = pass->source->file;
     while (dio_next_command(&pass->tokens)) {
         const dio_scn_command *command = find_command(&pass->tokens);
         if (command)
@@ -147,12 +148,12 @@ static bool build_lines(dio_scn_pass *pass) {
         whole &= pass->subject.kind != DIO_SCN_BROKEN;
     }
     dio_scn_end_subject(pass);
-    dio_scn_advise_on_angles(pass);
+    dio_scn_warn_about_angles(pass);
     scn->depth--;
     return dio_tokenizer_close(&pass->tokens) && whole;
 }
 
-/* A sheet that is read many times says what it has to say once. Only errors can be new, such as a name
+/* A source that is read many times gives its warnings once. Only errors can be new, such as a name
  * that its first reading took. */
 static void pass_on_errors(dio_report *from, dio_report *to) {
     DIO_EACH (each, from->diagnostics)
@@ -162,60 +163,60 @@ static void pass_on_errors(dio_report *from, dio_report *to) {
     dio_report_clear(from);
 }
 
-bool dio_scn_build(dio_scn *scn, dio_scn_sheet *sheet, dio_scn_site *site, bool radians, dio_place from,
-                   dio_report *report) {
-    if (is_open(scn, sheet->file))
+bool dio_scn_build(dio_scn *scn, dio_scn_source *source, dio_scn_destination *destination, bool radians,
+                   dio_place from, dio_report *report) {
+    if (is_open(scn, source->file))
         return dio_error(report, from, "'%s' is already being read: a scene cannot contain itself",
-                         sheet->file->path);
+                         source->file->path);
     if (scn->depth == DIO_MAX_SCENE_NESTING)
         return dio_error(report, from, "scenes are nested more than %d deep", DIO_MAX_SCENE_NESTING);
-    if (sheet->verdict == DIO_SCN_BAD)
+    if (source->status == DIO_SCN_BAD)
         return false;
-    dio_scn_survey(scn, sheet);
-    if (!sheet->text) {
-        sheet->verdict = DIO_SCN_BAD;
-        free(dio_files_read_text(scn->files, sheet->file, NULL, report)); /* this time, to hear why not */
+    dio_scn_prescan(scn, source);
+    if (!source->text) {
+        source->status = DIO_SCN_BAD;
+        free(dio_files_read_text(scn->files, source->file, NULL, report)); /* this time, to report why */
         return false;
     }
-    /* A sheet is weighed once, but its names may mean larger scenes when it is included again. */
-    scn->spent = (scn->depth ? scn->spent : 0) + sheet->own_weight.lines;
-    if (!dio_scn_check_weight((dio_scn_weight){.lines = scn->spent}, from, report))
+    /* A source is measured once, but its names may mean larger scenes when it is included again. */
+    scn->lines_read = (scn->depth ? scn->lines_read : 0) + source->own_size.lines;
+    if (!dio_scn_check_size((dio_scn_size){.lines = scn->lines_read}, from, report))
         return false;
 
     dio_report repeated = {0};
-    dio_report *heard = sheet->verdict == DIO_SCN_GOOD ? &repeated : report;
+    dio_report *used = source->status == DIO_SCN_GOOD ? &repeated : report;
     dio_scn_pass pass = {scn,
-                         sheet,
-                         site,
-                         dio_tokenizer_open(sheet->file->name, sheet->text, heard),
+                         source,
+                         destination,
+                         dio_tokenizer_open(source->file->name, source->text, used),
                          .radians = radians,
                          .knows_angles = radians};
-    sheet->verdict = build_lines(&pass) ? DIO_SCN_GOOD : DIO_SCN_BAD;
+    source->status = build_lines(&pass) ? DIO_SCN_GOOD : DIO_SCN_BAD;
     pass_on_errors(&repeated, report);
-    return sheet->verdict == DIO_SCN_GOOD;
+    return source->status == DIO_SCN_GOOD;
 }
 
-dio_node dio_scn_add(dio_scn *scn, dio_scn_choice choice, dio_place from, dio_report *report) {
-    if (!choice.model && !choice.scene)
+dio_node dio_scn_add(dio_scn *scn, dio_scn_resolved resolved, dio_place from, dio_report *report) {
+    if (!resolved.model && !resolved.scene)
         return DIO_NO_NODE;
     dio_node node =
-        choice.model ? dio_scene_add_object(scn->scene, choice.model) : dio_scene_add_group(scn->scene);
+        resolved.model ? dio_scene_add_object(scn->scene, resolved.model) : dio_scene_add_group(scn->scene);
     if (!node.index)
         dio_scn_refuse_node(from, report);
-    if (!node.index || choice.model)
+    if (!node.index || resolved.model)
         return node;
 
     /* A camera that a chair was modelled with must not become the room's. */
     dio_node camera = dio_scene_chosen_camera(scn->scene);
     size_t errors = report->errors;
-    dio_scn_site site = {.group = node};
-    dio_scn_sheet *sheet = dio_scn_placed_sheet(scn, choice.scene);
-    bool ok = dio_scn_build(scn, sheet, &site, false, from, report);
-    dio_scn_join(scn, &site, report);
+    dio_scn_destination destination = {.group = node};
+    dio_scn_source *source = dio_scn_placed_source(scn, resolved.scene);
+    bool ok = dio_scn_build(scn, source, &destination, false, from, report);
+    dio_scn_join(scn, &destination, report);
     dio_scene_set_camera(scn->scene, camera);
     if (ok && report->errors == errors)
         return node;
-    sheet->verdict = DIO_SCN_BAD;
+    source->status = DIO_SCN_BAD;
     dio_node_remove(scn->scene, node);
     return DIO_NO_NODE;
 }

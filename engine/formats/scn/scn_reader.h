@@ -1,62 +1,63 @@
 /* scn_reader.h: the state shared by the files that read a .scn.
  *
- * Each file is gone through twice. A silent survey takes in its declarations, so that a texture slot,
+ * Each file is gone through twice. A silent prescan takes in its declarations, so that a texture slot,
  * a model name or a material may be used above the line that gives it, and notes the scenes that it
  * pulls in, so that one which would multiply out of bounds is refused before anything is built. */
 #pragma once
-#include "base/names.h"
+#include "base/arena.h"
 #include "formats/common/tokenizer.h"
 #include "formats/scn/scn.h"
 
 /* What a name given to `object` stands for: a model, a scene, or neither if that was an error. */
-typedef struct dio_scn_choice {
+typedef struct dio_scn_resolved {
     dio_model *model;
     const dio_file *scene;
-} dio_scn_choice;
+} dio_scn_resolved;
 
 typedef struct dio_scn_alias {
-    char *name;
+    const char *name;
     const dio_file *user;
 } dio_scn_alias;
 
-/* Declarations. The main scene and all that it includes have one realm; each placed scene has its own. */
-typedef struct dio_scn_realm {
+/* Model names and texture slots. The main scene shares its own with all that it includes; a placed scene
+ * does not. */
+typedef struct dio_scn_declarations {
     const dio_file *placed; /* NULL for the main one */
     DIO_ARRAY(dio_texture_slot) slots;
     bool slots_used;
     dio_place stray_texture; /* a `texture` line that stands where `image` would */
-    dio_names alias_names;
+    dio_names *alias_names;
     DIO_ARRAY(dio_scn_alias) aliases;
-    dio_names sheet_names;
-    DIO_ARRAY(struct dio_scn_sheet *) sheets;
-    unsigned aliasings; /* counts changes to the aliases */
-} dio_scn_realm;
+    dio_names *source_names;
+    DIO_ARRAY(struct dio_scn_source *) sources;
+    unsigned alias_changes; /* counts changes to the aliases */
+} dio_scn_declarations;
 
-typedef struct dio_scn_weight {
+typedef struct dio_scn_size {
     double lines, nodes;
-} dio_scn_weight;
+} dio_scn_size;
 
 /* An `include` line, a `model` line, or all the `object` lines between those that give one name. */
-typedef struct dio_scn_mention {
-    struct dio_scn_sheet *included;
+typedef struct dio_scn_reference {
+    struct dio_scn_source *included;
     char *alias, *name;
     uint32_t placings;
-} dio_scn_mention;
+} dio_scn_reference;
 
-/* One file within one realm. */
-typedef struct dio_scn_sheet {
+/* One scene file, as read under one set of declarations. */
+typedef struct dio_scn_source {
     const dio_file *file;
-    dio_scn_realm *realm;
-    char *text;                        /* NULL until surveyed, or if unreadable */
-    dio_scn_weight own_weight, weight; /* alone; and with all that it pulls in */
-    DIO_ARRAY(dio_scn_mention) mentions;
-    bool surveyed, weighed;
-    int early_use; /* the first line where the survey met a material that used one not yet given */
-    enum { DIO_SCN_UNREAD, DIO_SCN_GOOD, DIO_SCN_BAD } verdict;
-    dio_names choice_names; /* as of that count of the realm's aliasings */
-    DIO_ARRAY(dio_scn_choice) choices;
-    unsigned aliasings;
-} dio_scn_sheet;
+    dio_scn_declarations *declarations;
+    char *text;                  /* NULL until prescanned, or if unreadable */
+    dio_scn_size own_size, size; /* alone; and with all that it pulls in */
+    DIO_ARRAY(dio_scn_reference) references;
+    bool prescanned, measured;
+    int early_use; /* the first line where the prescan met a material that used one not yet given */
+    enum { DIO_SCN_UNREAD, DIO_SCN_GOOD, DIO_SCN_BAD } status;
+    dio_names *resolved_names; /* as of that count of changes to the aliases */
+    DIO_ARRAY(dio_scn_resolved) resolved;
+    unsigned alias_changes;
+} dio_scn_source;
 
 /* A line that names another node, which may not have been read yet. */
 typedef struct dio_scn_link {
@@ -69,24 +70,27 @@ typedef struct dio_scn_link {
 typedef DIO_ARRAY(dio_scn_link) dio_scn_links;
 
 /* Where the nodes of one reading go. */
-typedef struct dio_scn_site {
-    dio_node group; /* parent and scope, or DIO_NO_NODE */
+typedef struct dio_scn_destination {
+    dio_node group;  /* parent and scope, or DIO_NO_NODE */
+    dio_arena arena; /* holds the links */
     dio_scn_links links;
     dio_file_list *scripts; /* NULL in a placed scene */
-} dio_scn_site;
+} dio_scn_destination;
 
 struct dio_scn {
     dio_scene *scene;
     dio_files *files;
     dio_assets *assets;
-    dio_names realm_names;
-    DIO_ARRAY(dio_scn_realm *) realms; /* the main one comes first */
+    dio_arena arena;                     /* holds the declarations and the sources */
+    DIO_ARRAY(dio_scn_source *) holding; /* sources whose resolved names may hold models */
+    dio_names *declaration_index;
+    DIO_ARRAY(dio_scn_declarations *) declaration_sets; /* the main one comes first */
     const dio_file *open[DIO_MAX_SCENE_NESTING];
     int depth;
     dio_place stray_shadow; /* a `shadow 1` on a surface */
     bool light_says_shadow;
-    bool lost_names; /* of nodes that could not be made, so a link that finds nothing may be right */
-    double spent;    /* the lines read since the outermost file was opened */
+    bool lost_names;   /* of nodes that could not be made, so a link that finds nothing may be right */
+    double lines_read; /* since the outermost file was opened */
 };
 
 /* Bits, so that a command can list those that it suits. */
@@ -116,18 +120,18 @@ typedef struct dio_scn_subject {
     uint64_t said;      /* a bit for each command of its own that it has had */
 } dio_scn_subject;
 
-/* One pass over one sheet. */
+/* One pass over one source. */
 typedef struct dio_scn_pass {
     dio_scn *scn;
-    dio_scn_sheet *sheet;
-    dio_scn_site *site; /* NULL in a survey */
+    dio_scn_source *source;
+    dio_scn_destination *destination; /* NULL in a prescan */
     dio_tokenizer tokens;
     dio_scn_subject subject;
     bool follows_shape; /* the subject before this one was an object or a group */
     bool radians;
     bool knows_angles;      /* it has named their unit, or has one too large for radians */
     dio_place like_radians; /* the first angle that is a multiple of pi / 4 */
-    dio_names placings;     /* in a survey: the mention of each name given to `object` */
+    dio_names placings;     /* in a prescan: the reference of each name given to `object` */
 } dio_scn_pass;
 
 typedef struct dio_scn_command {
@@ -136,7 +140,7 @@ typedef struct dio_scn_command {
     bool (*read)(dio_scn_pass *pass);
     unsigned suits; /* for a line that belongs to the subject: the kinds that it can */
     bool is_subject, makes_node;
-    bool declares;    /* read in the survey too */
+    bool declares;    /* read in the prescan too */
     bool surrounding; /* concerns the whole scene, so does nothing in a placed one */
     bool repeats;     /* one subject may have several */
 } dio_scn_command;
@@ -147,49 +151,50 @@ extern const dio_scn_command dio_scn_node_commands[], dio_scn_detail_commands[],
 /* The name last taken. */
 static inline dio_scn_name dio_scn_taken(const dio_scn_pass *pass) {
     size_t field = pass->tokens.taken - 1;
-    return (dio_scn_name){pass->tokens.fields.items[field].text, pass->sheet->file,
+    return (dio_scn_name){pass->tokens.fields.items[field].text, pass->source->file,
                           dio_field_place(&pass->tokens, field)};
 }
 
-/* scn_sheets.c */
-dio_scn_sheet *dio_scn_sheet_of(dio_scn_realm *realm, const dio_file *file);
-/* The sheet that a scene is read from when it is placed. */
-dio_scn_sheet *dio_scn_placed_sheet(dio_scn *scn, const dio_file *file);
-void dio_scn_forget_choices(dio_scn_sheet *sheet);
-void dio_scn_set_alias(dio_scn_realm *realm, const char *alias, dio_scn_name name);
-/* Borrowed. In a survey, `report` is NULL, and only scenes are looked for. */
-dio_scn_choice dio_scn_choose(dio_scn *scn, dio_scn_sheet *sheet, dio_scn_name name, dio_report *report);
+/* scn_sources.c */
+dio_scn_source *dio_scn_source_of(dio_scn *scn, dio_scn_declarations *declarations, const dio_file *file);
+/* The source that a scene is read from when it is placed. */
+dio_scn_source *dio_scn_placed_source(dio_scn *scn, const dio_file *file);
+void dio_scn_forget_resolved(dio_scn_source *source);
+void dio_scn_set_alias(dio_scn *scn, dio_scn_declarations *declarations, const char *alias,
+                       dio_scn_name name);
+/* Borrowed. In a prescan, `report` is NULL, and only scenes are looked for. */
+dio_scn_resolved dio_scn_resolve(dio_scn *scn, dio_scn_source *source, dio_scn_name name, dio_report *report);
 
 /* scn_passes.c */
 /* False if it is being read already, or would be nested too deep. */
-bool dio_scn_can_open(const dio_scn *scn, const dio_scn_sheet *sheet);
-void dio_scn_survey(dio_scn *scn, dio_scn_sheet *sheet);
-/* `from` is the line that pulls the sheet in. */
-bool dio_scn_build(dio_scn *scn, dio_scn_sheet *sheet, dio_scn_site *site, bool radians, dio_place from,
-                   dio_report *report);
+bool dio_scn_can_open(const dio_scn *scn, const dio_scn_source *source);
+void dio_scn_prescan(dio_scn *scn, dio_scn_source *source);
+/* `from` is the line that pulls the source in. */
+bool dio_scn_build(dio_scn *scn, dio_scn_source *source, dio_scn_destination *destination, bool radians,
+                   dio_place from, dio_report *report);
 /* Whether the subject is of one of these kinds. If not, the line has been dealt with. */
 bool dio_scn_suits(dio_scn_pass *pass, unsigned kinds);
 void dio_scn_warn_of_repeat(dio_scn_pass *pass);
-/* Adds the model or scene that was chosen. DIO_NO_NODE on failure. */
-dio_node dio_scn_add(dio_scn *scn, dio_scn_choice choice, dio_place from, dio_report *report);
+/* Adds the model or scene that a name stands for. DIO_NO_NODE on failure. */
+dio_node dio_scn_add(dio_scn *scn, dio_scn_resolved resolved, dio_place from, dio_report *report);
 
-/* scn_weight.c */
+/* scn_size.c */
 void dio_scn_note_placing(dio_scn_pass *pass, const char *name);
-/* Takes over the mention's strings. */
-void dio_scn_note(dio_scn_pass *pass, dio_scn_mention mention);
-dio_scn_weight dio_scn_weigh(dio_scn *scn, dio_scn_sheet *sheet);
-bool dio_scn_check_weight(dio_scn_weight weight, dio_place place, dio_report *report);
+/* The reference's strings must be in the reader's arena. */
+void dio_scn_note(dio_scn_pass *pass, dio_scn_reference reference);
+dio_scn_size dio_scn_measure(dio_scn *scn, dio_scn_source *source);
+bool dio_scn_check_size(dio_scn_size size, dio_place place, dio_report *report);
 /* Says that the scene has no room for another. Returns false. */
 bool dio_scn_refuse_node(dio_place place, dio_report *report);
 
-/* scn_advice.c */
+/* scn_hints.c */
 /* Reports an unknown command, if it is one that people are known to guess. */
-bool dio_scn_advise_on_command(dio_tokenizer *tokens);
+bool dio_scn_hint_at_command(dio_tokenizer *tokens);
 void dio_scn_watch_angles(dio_scn_pass *pass, vec3s angles, dio_place place);
-/* Warnings for the end of a sheet, of a subject, and of a whole reading. */
-void dio_scn_advise_on_angles(const dio_scn_pass *pass);
-void dio_scn_advise_on_subject(const dio_scn_pass *pass);
-void dio_scn_advise_on_scene(dio_scn *scn, bool has_scripts, dio_report *report);
+/* Warnings for the end of a source, of a subject, and of a whole reading. */
+void dio_scn_warn_about_angles(const dio_scn_pass *pass);
+void dio_scn_warn_about_subject(const dio_scn_pass *pass);
+void dio_scn_warn_about_scene(dio_scn *scn, bool has_scripts, dio_report *report);
 
 /* scn_nodes.c */
 bool dio_scn_take_positive(dio_tokenizer *tokens, const char *what, float *number);
@@ -200,11 +205,11 @@ bool dio_scn_take_light_colour(dio_tokenizer *tokens, vec3s *colour);
 /* scn_details.c */
 /* Reads a surface command, unless the line is none. */
 bool dio_scn_read_surface(dio_scn_pass *pass);
-/* The name under which the scene keeps one of this realm's materials. The caller frees it. */
-char *dio_scn_material_key(const dio_scn_realm *realm, const char *name);
+/* The name under which the scene keeps a material declared here. The caller frees it. */
+char *dio_scn_material_key(const dio_scn_declarations *declarations, const char *name);
 
 /* scn_finish.c */
 /* Completes the subject, and leaves none. */
 void dio_scn_end_subject(dio_scn_pass *pass);
-/* Makes the site's links, and frees them. */
-void dio_scn_join(dio_scn *scn, dio_scn_site *site, dio_report *report);
+/* Makes the destination's links, and frees them. */
+void dio_scn_join(dio_scn *scn, dio_scn_destination *destination, dio_report *report);

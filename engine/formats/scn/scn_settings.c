@@ -26,8 +26,8 @@ static bool read_script(dio_scn_pass *pass) {
         return false;
     const dio_file *file =
         dio_files_require(pass->scn->files, name.user, name.text, name.place, pass->tokens.report);
-    if (file && pass->site->scripts)
-        DIO_PUSH(*pass->site->scripts, file);
+    if (file && pass->destination->scripts)
+        DIO_PUSH(*pass->destination->scripts, file);
     else if (file)
         dio_field_warning(&pass->tokens, "a scene that is placed with 'object' gives only its nodes, so this "
                                          "script is not run; 'include' would run it");
@@ -38,18 +38,18 @@ static bool read_model(dio_scn_pass *pass) {
     dio_scn_name alias, name;
     if (!take_name(pass, "a name for the model", &alias) || !take_file_name(pass, &name))
         return false;
-    dio_scn_set_alias(pass->sheet->realm, alias.text, name);
-    if (pass->site) { /* loading it now puts any error on the line that names the file */
+    dio_scn_set_alias(pass->scn, pass->source->declarations, alias.text, name);
+    if (pass->destination) { /* loading it now puts any error on the line that names the file */
         name.text = alias.text;
-        dio_scn_choose(pass->scn, pass->sheet, name, pass->tokens.report);
+        dio_scn_resolve(pass->scn, pass->source, name, pass->tokens.report);
     } else {
-        dio_scn_note(pass,
-                     (dio_scn_mention){.alias = dio_string_copy(alias.text), dio_string_copy(name.text)});
+        dio_scn_note(pass, (dio_scn_reference){.alias = dio_arena_string(&pass->scn->arena, alias.text),
+                                               dio_arena_string(&pass->scn->arena, name.text)});
     }
     return true;
 }
 
-/* The survey fills the slot. A file that cannot be read only matters once a polygon uses it. */
+/* The prescan fills the slot. A file that cannot be read only matters once a polygon uses it. */
 static bool read_texture(dio_scn_pass *pass) {
     dio_scn_name name;
     if (!take_file_name(pass, &name))
@@ -59,18 +59,19 @@ static bool read_texture(dio_scn_pass *pass) {
         return dio_field_error(&pass->tokens,
                                "only a polygon in a .3do can choose a slot; to put a picture on "
                                "an object, write 'image file'");
-    dio_report trouble = {0};
-    dio_texture *texture = dio_scn_texture(pass->scn, name, &trouble);
-    if (pass->site) {
-        DIO_EACH (each, trouble.diagnostics)
+    dio_report problems = {0};
+    dio_texture *texture = dio_scn_texture(pass->scn, name, &problems);
+    if (pass->destination) {
+        DIO_EACH (each, problems.diagnostics)
             dio_field_warning(&pass->tokens, "%s", each->message);
         if (texture && pass->subject.kind & (DIO_SCN_OBJECT | DIO_SCN_GROUP | DIO_SCN_MATERIAL))
-            pass->sheet->realm->stray_texture = dio_field_place(&pass->tokens, 0);
+            pass->source->declarations->stray_texture = dio_field_place(&pass->tokens, 0);
         dio_texture_release(texture);
     } else {
-        DIO_PUSH(pass->sheet->realm->slots, (dio_texture_slot){dio_string_copy(name.text), texture});
+        DIO_ARENA_PUSH(&pass->scn->arena, pass->source->declarations->slots,
+                       (dio_texture_slot){dio_arena_string(&pass->scn->arena, name.text), texture});
     }
-    dio_report_clear(&trouble);
+    dio_report_clear(&problems);
     return true;
 }
 

@@ -3,8 +3,8 @@
 #include "formats/scn/scn_reader.h"
 
 static const struct {
-    const char *words[6], *advice;
-} habits[] = {
+    const char *words[6], *hint;
+} guesses[] = {
     {{"vert", "norm", "poly", "texvert", "texmap", "texunits"},
      "it belongs in a .3do model, which a scene places with 'object'"},
     {{"position", "translate", "move", "at"},
@@ -22,15 +22,15 @@ static const struct {
     {{"skybox", "gradient"}, "put 'background' before it"},
 };
 
-bool dio_scn_advise_on_command(dio_tokenizer *tokens) {
+bool dio_scn_hint_at_command(dio_tokenizer *tokens) {
     const char *word = tokens->fields.items[0].text;
     for (const char *const *shape = dio_shape_names; *shape; shape++)
         if (dio_command_is(tokens, *shape))
             return !dio_field_error(tokens, "unknown command '%s'; write 'object %s'", word, *shape);
-    for (size_t i = 0; i < DIO_COUNT(habits); i++)
-        for (size_t j = 0; j < DIO_COUNT(habits[i].words) && habits[i].words[j]; j++)
-            if (dio_command_is(tokens, habits[i].words[j]))
-                return !dio_field_error(tokens, "unknown command '%s'; %s", word, habits[i].advice);
+    for (size_t i = 0; i < DIO_COUNT(guesses); i++)
+        for (size_t j = 0; j < DIO_COUNT(guesses[i].words) && guesses[i].words[j]; j++)
+            if (dio_command_is(tokens, guesses[i].words[j]))
+                return !dio_field_error(tokens, "unknown command '%s'; %s", word, guesses[i].hint);
     return false;
 }
 
@@ -44,14 +44,14 @@ void dio_scn_watch_angles(dio_scn_pass *pass, vec3s angles, dio_place place) {
     }
 }
 
-void dio_scn_advise_on_angles(const dio_scn_pass *pass) {
+void dio_scn_warn_about_angles(const dio_scn_pass *pass) {
     if (pass->like_radians.line && !pass->knows_angles)
         dio_warning(pass->tokens.report, pass->like_radians,
                     "this looks like radians, but angles are in degrees; put 'angles radians' above it, or "
                     "'angles degrees' if they are meant");
 }
 
-void dio_scn_advise_on_subject(const dio_scn_pass *pass) {
+void dio_scn_warn_about_subject(const dio_scn_pass *pass) {
     const dio_scn_subject *subject = &pass->subject;
     dio_report *report = pass->tokens.report;
     bool is_empty = !subject->used.given && !subject->own.given;
@@ -62,13 +62,13 @@ void dio_scn_advise_on_subject(const dio_scn_pass *pass) {
         dio_warning(report, subject->colour, "an image ignores 'colour'; to multiply it, write 'tint'");
 }
 
-void dio_scn_advise_on_scene(dio_scn *scn, bool has_scripts, dio_report *report) {
-    DIO_EACH (realm, scn->realms) {
-        if ((*realm)->stray_texture.line && !(*realm)->slots_used)
-            dio_warning(report, (*realm)->stray_texture,
+void dio_scn_warn_about_scene(dio_scn *scn, bool has_scripts, dio_report *report) {
+    DIO_EACH (declarations, scn->declaration_sets) {
+        if ((*declarations)->stray_texture.line && !(*declarations)->slots_used)
+            dio_warning(report, (*declarations)->stray_texture,
                         "'texture' fills a slot, and no model here uses one; to put a picture on an object, "
                         "write 'image'");
-        (*realm)->stray_texture = (dio_place){0};
+        (*declarations)->stray_texture = (dio_place){0};
     }
     if (scn->stray_shadow.line && !scn->light_says_shadow && !has_scripts)
         dio_warning(report, scn->stray_shadow, "no light casts shadows; write 'shadow 1' under a light");
