@@ -22,6 +22,9 @@ static void append_corners(dio_mesh *mesh, const dio_mesh *part) {
     dio_mesh_extend_corners(mesh, arrays_in_use(part));
     while (part->lightmap_uvs.count && mesh->lightmap_uvs.count < mesh->corners.count)
         DIO_PUSH(mesh->lightmap_uvs, dio_vec2(0, 0));
+    while (part->tangents.count && mesh->tangents.count < mesh->corners.count)
+        DIO_PUSH(mesh->tangents, glms_vec4_zero());
+    APPEND_ALL(mesh->tangents, part->tangents);
     APPEND_ALL(mesh->normals, part->normals);
     APPEND_ALL(mesh->uvs, part->uvs);
     APPEND_ALL(mesh->lightmap_uvs, part->lightmap_uvs);
@@ -93,6 +96,11 @@ void dio_mesh_transform(dio_mesh *mesh, mat4s matrix) {
         vec3s turned = glms_mat3_mulv(for_normals, *normal);
         *normal = dio_direction_of((const double[]){turned.x, turned.y, turned.z});
     }
+    DIO_EACH (tangent, mesh->tangents) {
+        vec3s turned = glms_mat3_mulv(linear, glms_vec3(*tangent));
+        *tangent = glms_vec4(dio_direction_of((const double[]){turned.x, turned.y, turned.z}),
+                             mirrors ? -tangent->w : tangent->w);
+    }
     DIO_EACH (morph, mesh->morphs) {
         transform_vectors(morph->positions, mesh->positions.count, linear);
         transform_vectors(morph->normals, mesh->positions.count, for_normals);
@@ -152,6 +160,7 @@ static void reverse_polygon(dio_mesh *mesh, const dio_polygon *polygon) {
         SWAP_ITEMS(mesh->normals, a, b);
         SWAP_ITEMS(mesh->uvs, a, b);
         SWAP_ITEMS(mesh->lightmap_uvs, a, b);
+        SWAP_ITEMS(mesh->tangents, a, b);
         SWAP_ITEMS(mesh->colours, a, b);
     }
 }
