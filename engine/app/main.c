@@ -1,5 +1,5 @@
-#include "app/option_table.h"
-#include "app/result.h"
+#include "app/commands/commands.h"
+#include "app/commands/result.h"
 #include "app/version.h"
 #include "files/files.h"
 #include "files/inputs.h"
@@ -8,9 +8,15 @@
 #include <errno.h>
 #include <string.h>
 
+static dio_exit (*const commands[DIO_COMMAND_COUNT])(const dio_options *, dio_report *) = {
+    [DIO_COMMAND_WINDOW] = dio_command_window, [DIO_COMMAND_RENDER] = dio_command_render,
+    [DIO_COMMAND_CHECK] = dio_command_check,   [DIO_COMMAND_INFO] = dio_command_info,
+    [DIO_COMMAND_BENCH] = dio_command_bench,   [DIO_COMMAND_CONVERT] = dio_command_convert,
+    [DIO_COMMAND_PACK] = dio_command_pack,     [DIO_COMMAND_NEW] = dio_command_new,
+};
+
 static dio_exit run_command(const dio_options *options, dio_report *report) {
-    const dio_command_spec *command = &dio_command_specs[options->command];
-    dio_exit status = command->run(options, report);
+    dio_exit status = commands[options->command](options, report);
     if (options->strict && report->warnings && !report->errors)
         dio_error(report, (dio_place){0}, "stopped by --strict, which allows no warnings");
     if (status == DIO_EXIT_OK && report->errors)
@@ -39,7 +45,7 @@ static dio_exit run(char **words, const char *own_archive, dio_report *report) {
     return status;
 }
 
-static void tell(dio_report *report) {
+static void print_report(dio_report *report) {
     dio_report_print(report, stderr);
     dio_report_clear(report);
 }
@@ -51,11 +57,11 @@ int main(int argc, char **argv) {
     dio_report report = {0};
     char *own_archive = dio_own_archive();
     dio_exit status = run(argv + (argc > 0), own_archive, &report);
-    tell(&report);
+    print_report(&report);
     dio_result_print_conclusion();
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == DIO_EXIT_OK) {
         dio_error(&report, DIO_IN_FILE("standard output"), "cannot write: %s", strerror(errno));
-        tell(&report);
+        print_report(&report);
         status = DIO_EXIT_FAILED;
     }
     if (status == DIO_EXIT_USAGE)

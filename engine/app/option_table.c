@@ -1,18 +1,14 @@
 #include "app/option_table.h"
 
 const dio_command_spec dio_command_specs[] = {
-    [DIO_COMMAND_WINDOW] = {"view", "FILE", "Open a window; F1 there lists the keys", dio_command_window},
-    [DIO_COMMAND_RENDER] = {"render", "FILE -o OUT", "Write a picture, numbered pictures or a video",
-                            dio_command_render},
-    [DIO_COMMAND_CHECK] = {"check", "FILE", "Report every error and warning, without drawing",
-                           dio_command_check},
-    [DIO_COMMAND_INFO] = {"info", "FILE", "Print counts and bounds", dio_command_info},
-    [DIO_COMMAND_BENCH] = {"bench", "FILE", "Time frames without writing them", dio_command_bench},
-    [DIO_COMMAND_CONVERT] = {"convert", "IN OUT", "Write a model in the format that OUT's ending names",
-                             dio_command_convert},
-    [DIO_COMMAND_PACK] = {"pack", "FOLDER -o OUT", "Check a project and put it in one archive",
-                          dio_command_pack},
-    [DIO_COMMAND_NEW] = {"new", "FOLDER", "Start a small working project", dio_command_new},
+    [DIO_COMMAND_WINDOW] = {"view", "FILE", "Open a window; F1 there lists the keys"},
+    [DIO_COMMAND_RENDER] = {"render", "FILE -o OUT", "Write a picture, numbered pictures or a video"},
+    [DIO_COMMAND_CHECK] = {"check", "FILE", "Report every error and warning, without drawing"},
+    [DIO_COMMAND_INFO] = {"info", "FILE", "Print counts and bounds"},
+    [DIO_COMMAND_BENCH] = {"bench", "FILE", "Time frames without writing them"},
+    [DIO_COMMAND_CONVERT] = {"convert", "IN OUT", "Write a model in the format that OUT's ending names"},
+    [DIO_COMMAND_PACK] = {"pack", "FOLDER -o OUT", "Check a project and put it in one archive"},
+    [DIO_COMMAND_NEW] = {"new", "FOLDER", "Start a small working project"},
 };
 
 enum {

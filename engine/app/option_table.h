@@ -1,12 +1,11 @@
 /* option_table.h: the one description of the command line, which both parsing and --help read. */
 #pragma once
-#include "app/commands/commands.h"
+#include "app/options.h"
 
 typedef struct dio_command_spec {
     const char *name;
     const char *operands;
     const char *summary;
-    dio_exit (*run)(const dio_options *options, dio_report *report);
 } dio_command_spec;
 
 extern const dio_command_spec dio_command_specs[DIO_COMMAND_COUNT];

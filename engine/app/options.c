@@ -1,5 +1,5 @@
-#include "app/file_names.h"
 #include "app/option_table.h"
+#include "app/output/file_names.h"
 #include "base/nearest.h"
 
 #include <ctype.h>

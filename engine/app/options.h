@@ -87,6 +87,11 @@ typedef struct dio_options {
 bool dio_options_parse(dio_options *options, char **words, const char *own_archive, dio_report *report);
 void dio_options_free(dio_options *options);
 
+/* Whether the report forbids going on. Ask before writing anything. */
+static inline bool dio_command_is_stopped(const dio_options *options, const dio_report *report) {
+    return report->errors || (options->strict && report->warnings);
+}
+
 /* The mesh tools that were asked for. */
 dio_adjustment dio_options_adjustment(const dio_options *options);
 

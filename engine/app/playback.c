@@ -1,17 +1,17 @@
 #include "app/playback.h"
 
-#include "app/easel.h"
-#include "app/file_names.h"
+#include "app/output/file_names.h"
+#include "app/picture_transform.h"
 #include "base/clock.h"
 #include "scene/view.h"
 
 /* A tour may last an hour; but one that is slow to play is given up after ten minutes. */
-static const double longest_tour = 3600, longest_slow_tour = 600, patience = 5;
+static const double longest_tour = 3600, longest_slow_tour = 600, most_wall_seconds = 5;
 
 dio_runtime_options dio_playback_options(const dio_options *options) {
     bool stdout_has_data = options->json || options->command == DIO_COMMAND_INFO ||
                            (options->output && dio_name_is_stdout(options->output));
-    dio_size size = dio_easel_scene_size(options, options->size);
+    dio_size size = dio_drawn_size(options, options->size);
     return (dio_runtime_options){
         .file = options->input,
         .root = options->root,
@@ -42,7 +42,7 @@ dio_runtime *dio_playback_start(const dio_options *options, const dio_runtime_op
     return NULL;
 }
 
-bool dio_playback_go(dio_runtime *runtime, const dio_options *options, double time, dio_report *report) {
+bool dio_playback_seek(dio_runtime *runtime, const dio_options *options, double time, dio_report *report) {
     return time == dio_runtime_time(runtime) || dio_runtime_seek(runtime, time, options->fps, report);
 }
 
@@ -72,7 +72,8 @@ double dio_playback_time_of(const dio_options *options, int frame) {
 
 bool dio_playback_seems_endless(const dio_runtime *runtime, double started) {
     double time = dio_runtime_time(runtime);
-    return time > longest_tour || (time > longest_slow_tour && dio_clock_seconds() - started > patience);
+    return time > longest_tour ||
+           (time > longest_slow_tour && dio_clock_seconds() - started > most_wall_seconds);
 }
 
 /* Callbacks have no end of their own, so they are given at least this long to go wrong. */
@@ -80,7 +81,7 @@ static const double shortest_run = 5;
 
 /* Calls the draw callbacks about once a second, which finds their mistakes at little cost. */
 static bool play_frame(dio_runtime *runtime, const dio_options *options, int frame, dio_report *report) {
-    return dio_playback_go(runtime, options, dio_playback_time_of(options, frame), report) &&
+    return dio_playback_seek(runtime, options, dio_playback_time_of(options, frame), report) &&
            (frame % dio_playback_frames_in(options, 1) != 0 || dio_runtime_draw(runtime, NULL, NULL, report));
 }
 
@@ -93,7 +94,7 @@ static bool play_to_end(dio_runtime *runtime, const dio_options *options, dio_re
     return false;
 }
 
-bool dio_playback_rehearse(dio_runtime *runtime, const dio_options *options, dio_report *report) {
+bool dio_playback_dry_run(dio_runtime *runtime, const dio_options *options, dio_report *report) {
     dio_range frames = dio_playback_range(options);
     if (frames.end == 0)
         return play_to_end(runtime, options, report);

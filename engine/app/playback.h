@@ -1,6 +1,6 @@
 /* playback.h: opening the file that the options name, and deciding which of its frames are wanted. */
 #pragma once
-#include "app/commands/commands.h"
+#include "app/options.h"
 #include "runtime/runtime.h"
 
 /* They point into `options`. Scripts print to standard error if standard output carries data. */
@@ -10,7 +10,7 @@ dio_runtime_options dio_playback_options(const dio_options *options);
 dio_runtime *dio_playback_start(const dio_options *options, const dio_runtime_options *setup,
                                 dio_report *report);
 /* Moves to a time, unless it is there already. */
-bool dio_playback_go(dio_runtime *runtime, const dio_options *options, double time, dio_report *report);
+bool dio_playback_seek(dio_runtime *runtime, const dio_options *options, double time, dio_report *report);
 /* What the camera in use sees. */
 dio_camera dio_playback_view(dio_runtime *runtime);
 
@@ -25,4 +25,4 @@ double dio_playback_time_of(const dio_options *options, int frame);
 bool dio_playback_seems_endless(const dio_runtime *runtime, double started);
 
 /* Plays the scripts from time 0 without drawing: through the frames asked for, or else to their end. */
-bool dio_playback_rehearse(dio_runtime *runtime, const dio_options *options, dio_report *report);
+bool dio_playback_dry_run(dio_runtime *runtime, const dio_options *options, dio_report *report);

@@ -2,7 +2,7 @@
 
 const char *const dio_control_names[] = {"none", "orbit", "fly", "six", "walk", NULL};
 
-static const float usual_zoom_step = 0.1f;
+static const float default_zoom_step = 0.1f;
 static const float steps_per_second = 20;
 static const float orbit_degrees_per_point = 0.35f, look_degrees_per_point = 0.15f;
 static const float points_per_view = 700; /* a pan of this many moves the scene by the view's height */
@@ -10,7 +10,7 @@ static const float steepest_pitch = 89.5f, shift_boost = 4;
 static const vec3s world_up = {{0, 1, 0}};
 
 dio_controls dio_controls_for(dio_control_mode mode, const dio_camera *camera, dio_box bounds) {
-    dio_controls controls = {mode, .distance = 5, .speed = 3, DIO_USUAL_TURN_STEP, usual_zoom_step};
+    dio_controls controls = {mode, .distance = 5, .speed = 3, DIO_DEFAULT_TURN_STEP, default_zoom_step};
     float radius = dio_box_is_empty(bounds) ? 0 : glms_vec3_norm(dio_box_reach(bounds));
     if (radius > 0) {
         float ahead = glms_vec3_dot(glms_vec3_sub(dio_box_centre(bounds), camera->position), camera->forward);
@@ -45,7 +45,7 @@ static vec2s look(const dio_input *input, float seconds, float turn_step) {
 }
 
 vec2s dio_controls_look(const dio_input *input, float seconds) {
-    return look(input, seconds, DIO_USUAL_TURN_STEP);
+    return look(input, seconds, DIO_DEFAULT_TURN_STEP);
 }
 
 vec2s dio_controls_stride(const dio_input *input) {

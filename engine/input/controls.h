@@ -17,7 +17,7 @@ typedef enum {
 /* "none", "orbit", "fly", "six", "walk", NULL. */
 extern const char *const dio_control_names[];
 
-#define DIO_USUAL_TURN_STEP 5.0f
+#define DIO_DEFAULT_TURN_STEP 5.0f
 
 typedef struct dio_controls {
     dio_control_mode mode;

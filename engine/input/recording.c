@@ -6,7 +6,7 @@
 
 /* The tour keeps to the recording within this many degrees, and within the distance that the camera
  * usually covers in this many seconds. */
-static const float angle_leeway = 0.75f, time_leeway = 0.015f;
+static const float angle_tolerance = 0.75f, time_tolerance = 0.015f;
 enum { LONGEST_LEG = 600 }; /* in views; it bounds the search */
 
 void dio_recording_add(dio_recording *recording, double time, const dio_camera *camera) {
@@ -32,7 +32,7 @@ static float speed_after(const dio_recorded_view *view) {
 }
 
 /* The geometric mean while moving, which a few teleports hardly shift. */
-static float usual_speed(const dio_recording *recording) {
+static float typical_speed(const dio_recording *recording) {
     double sum = 0, count = 0;
     for (size_t i = 0; i + 1 < recording->views.count; i++) {
         float speed = speed_after(&recording->views.items[i]);
@@ -42,12 +42,13 @@ static float usual_speed(const dio_recording *recording) {
     return count > 0 ? (float)exp(sum / count) : 1;
 }
 
-static bool is_straight(const dio_recorded_view *from, const dio_recorded_view *to, float leeway) {
+static bool is_straight(const dio_recorded_view *from, const dio_recorded_view *to, float tolerance) {
     for (const dio_recorded_view *view = from + 1; view < to; view++) {
         float share = (float)((view->time - from->time) / (to->time - from->time));
         if (glms_vec3_distance(view->position, glms_vec3_lerp(from->position, to->position, share)) >
-                leeway ||
-            glms_vec3_distance(view->angles, glms_vec3_lerp(from->angles, to->angles, share)) > angle_leeway)
+                tolerance ||
+            glms_vec3_distance(view->angles, glms_vec3_lerp(from->angles, to->angles, share)) >
+                angle_tolerance)
             return false;
     }
     return true;
@@ -68,13 +69,13 @@ static void write_leg(FILE *tour, double seconds, const dio_recorded_view *view,
 }
 
 static void write_legs(FILE *tour, const dio_recording *recording) {
-    float speed = usual_speed(recording), leeway = speed * time_leeway;
-    int decimals = (int)DIO_CLAMP(ceilf(1 - log10f(leeway)), 0, 9);
+    float speed = typical_speed(recording), tolerance = speed * time_tolerance;
+    int decimals = (int)DIO_CLAMP(ceilf(1 - log10f(tolerance)), 0, 9);
     const dio_recorded_view *from = recording->views.items, *last = &DIO_LAST(recording->views);
     write_leg(tour, 0, from, decimals);
     while (from < last) {
         const dio_recorded_view *to = from + 1;
-        while (to < last && to - from < LONGEST_LEG && is_straight(from, to + 1, leeway))
+        while (to < last && to - from < LONGEST_LEG && is_straight(from, to + 1, tolerance))
             to++;
         /* Rounding the times, and not their differences, keeps a long tour from drifting. */
         double milliseconds = round(to->time * 1000) - round(from->time * 1000);

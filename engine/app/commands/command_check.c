@@ -1,7 +1,8 @@
+#include "app/commands/commands.h"
+#include "app/commands/result.h"
 #include "app/playback.h"
-#include "app/result.h"
 
-static void tell_length(dio_runtime *runtime, const dio_options *options) {
+static void print_length(dio_runtime *runtime, const dio_options *options) {
     bool ended = dio_runtime_tasks_ended(runtime);
     double seconds = ended ? dio_runtime_end_time(runtime) : dio_runtime_time(runtime);
     int frames = dio_playback_frames_in(options, seconds);
@@ -20,8 +21,8 @@ dio_exit dio_command_check(const dio_options *options, dio_report *report) {
     setup.compile_only = !runs;
     dio_runtime *runtime = dio_runtime_open(&setup, report);
     if (runtime && runs && dio_runtime_advance(runtime, 0, report) &&
-        dio_playback_rehearse(runtime, options, report))
-        tell_length(runtime, options);
+        dio_playback_dry_run(runtime, options, report))
+        print_length(runtime, options);
     dio_runtime_close(runtime);
     if (dio_command_is_stopped(options, report))
         return DIO_EXIT_FAILED;

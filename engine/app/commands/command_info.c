@@ -1,5 +1,6 @@
+#include "app/commands/commands.h"
+#include "app/commands/result.h"
 #include "app/playback.h"
-#include "app/result.h"
 #include "base/names.h"
 
 #include <string.h>
@@ -90,7 +91,7 @@ static void print_facts(json_t *facts) {
 dio_exit dio_command_info(const dio_options *options, dio_report *report) {
     dio_runtime_options setup = dio_playback_options(options);
     dio_runtime *runtime = dio_playback_start(options, &setup, report);
-    bool is_good = runtime && dio_playback_go(runtime, options, fmax(options->time, 0), report);
+    bool is_good = runtime && dio_playback_seek(runtime, options, fmax(options->time, 0), report);
     json_t *facts = is_good ? describe(dio_runtime_scene(runtime)) : json_object();
     if (options->json)
         dio_result_add(json_incref(facts));

@@ -1,9 +1,9 @@
 /* diorama pack: a project, checked, as one zip or as one program with the zip on its end. */
 #include "app/commands/commands.h"
-#include "app/file_names.h"
+#include "app/commands/result.h"
+#include "app/output/file_names.h"
 #include "app/output/video.h"
 #include "app/playback.h"
-#include "app/result.h"
 #include "base/names.h"
 #include "files/output.h"
 #include "files/path.h"
@@ -33,7 +33,7 @@ static void check(packing *pack, const dio_file *file, dio_report *report) {
     dio_runtime *runtime = dio_runtime_open(&setup, report);
     if (runtime) {
         if (dio_runtime_advance(runtime, 0, report)) /* a script names its files as it goes */
-            dio_playback_rehearse(runtime, options, report);
+            dio_playback_dry_run(runtime, options, report);
         dio_file_list read = dio_files_list_read(dio_runtime_files(runtime));
         DIO_EACH (each, read)
             if (strcmp((*each)->path, file->path) != 0)
@@ -91,7 +91,7 @@ static bool is_product(const dio_file *file, const dio_file *entry) {
 }
 
 /* Takes out earlier packs and videos, and puts in whatever looks like litter but is really used. */
-static bool settle_contents(packing *pack, const dio_file *entry, dio_report *report) {
+static bool choose_contents(packing *pack, const dio_file *entry, dio_report *report) {
     dio_file_list *contents = &pack->contents;
     for (size_t i = 0; i < pack->used.capacity; i++) {
         const char *path = pack->used.entries[i].name;
@@ -144,13 +144,13 @@ static bool write_pack(const packing *pack, dio_report *report) {
     return false;
 }
 
-/* A patch has nothing to run, and is none the worse for that. */
+/* A patch has no file to run, so that is only a warning. */
 static const dio_file *open_folder(packing *pack, dio_report *report) {
     const dio_options *options = pack->options;
-    dio_report unheard = {0};
+    dio_report ignored = {0};
     const dio_file *entry =
-        dio_files_open(pack->files, options->input, NULL, options->exe ? report : &unheard);
-    dio_report_clear(&unheard);
+        dio_files_open(pack->files, options->input, NULL, options->exe ? report : &ignored);
+    dio_report_clear(&ignored);
     if (!entry && !options->exe)
         dio_warning(report, DIO_IN_FILE(options->input),
                     "with no main.scn, main.lua or single scene, the archive can be mounted but not run");
@@ -184,7 +184,7 @@ dio_exit dio_command_pack(const dio_options *options, dio_report *report) {
         check_unused(&pack, entry, "scn", report);
     if (!report->errors)
         check_unused(&pack, entry, "3do", report);
-    bool ok = !dio_command_is_stopped(options, report) && settle_contents(&pack, entry, report) &&
+    bool ok = !dio_command_is_stopped(options, report) && choose_contents(&pack, entry, report) &&
               write_pack(&pack, report);
     if (ok)
         dio_result_conclude(stderr, "Packed %zu file%s into %s", pack.contents.count,

@@ -1,14 +1,15 @@
-#include "app/easel.h"
-#include "app/file_names.h"
-#include "app/output/album.h"
-#include "app/output/plan.h"
+#include "app/commands/commands.h"
+#include "app/commands/dry_run.h"
+#include "app/commands/result.h"
+#include "app/output/destinations.h"
+#include "app/output/file_names.h"
+#include "app/output/picture_queue.h"
 #include "app/output/progress.h"
-#include "app/output/recipe.h"
+#include "app/output/resume.h"
 #include "app/output/stills.h"
-#include "app/output/tour_length.h"
 #include "app/output/video.h"
 #include "app/playback.h"
-#include "app/result.h"
+#include "app/viewport.h"
 
 #include <libgen.h>
 #include <sys/stat.h>
@@ -19,9 +20,9 @@ typedef struct render {
     dio_report *report;
     dio_runtime *runtime;
     dio_range frames;
-    dio_easel easel;
-    dio_album *album;
-    dio_image picture; /* the album's */
+    dio_viewport viewport;
+    dio_picture_queue *queue;
+    dio_image picture; /* the queue's */
     float *depth;
     dio_video *video;
     dio_recipe recipe;
@@ -46,7 +47,9 @@ static char *name_to_write(const char *pattern, int frame) {
 
 /* A picture by itself is spared the cost of reading the scene twice. */
 static uint64_t recipe_sum(render *job) {
-    return job->options->resume || dio_plan_has_many_frames(job->options) ? dio_recipe_sum(&job->recipe) : 0;
+    return job->options->resume || dio_destinations_has_many_frames(job->options)
+               ? dio_recipe_sum(&job->recipe)
+               : 0;
 }
 
 static dio_work judge(render *job, const char *pattern, int frame) {
@@ -60,8 +63,8 @@ static dio_work judge(render *job, const char *pattern, int frame) {
  * Ask at the frame's time: scripts may read more files on the way. */
 static bool is_finished(render *job, int frame) {
     const dio_options *options = job->options;
-    dio_work work = dio_plan_writes_video(options) ? dio_recipe_judge(&job->recipe, options->output)
-                                                   : judge(job, options->output, frame);
+    dio_work work = dio_destinations_writes_video(options) ? dio_recipe_judge(&job->recipe, options->output)
+                                                           : judge(job, options->output, frame);
     dio_work depth_work = options->depth ? judge(job, options->depth, frame) : work;
     work = DIO_MIN(work, depth_work);
     job->stale += work == DIO_WORK_STALE;
@@ -140,14 +143,14 @@ static void warn_if_all_empty(render *job, int frame) {
 }
 
 static bool go_to(const render *job, int frame) {
-    return dio_playback_go(job->runtime, job->options, dio_playback_time_of(job->options, frame),
-                           job->report);
+    return dio_playback_seek(job->runtime, job->options, dio_playback_time_of(job->options, frame),
+                             job->report);
 }
 
 static bool render_frame(render *job, int frame) {
     const dio_options *options = job->options;
-    job->picture = dio_album_page(job->album);
-    if (!dio_easel_draw(&job->easel, job->runtime, job->picture, job->depth, job->report))
+    job->picture = dio_picture_queue_next(job->queue);
+    if (!dio_viewport_draw(&job->viewport, job->runtime, job->picture, job->depth, job->report))
         return false;
     job->drawn++;
     warn_if_all_empty(job, frame);
@@ -160,7 +163,8 @@ static bool render_frame(render *job, int frame) {
     if (job->video && !dio_video_add(job->video, job->picture))
         return false;
     if (!job->video && options->output &&
-        !dio_album_keep(job->album, name_to_write(options->output, frame), recipe_sum(job), job->report))
+        !dio_picture_queue_submit(job->queue, name_to_write(options->output, frame), recipe_sum(job),
+                                  job->report))
         return false;
     return !options->reference || compare(job, frame);
 }
@@ -205,22 +209,22 @@ static bool video_is_finished(render *job) {
 static dio_exit render_all(render *job) {
     const dio_options *options = job->options;
     dio_size size = options->size;
-    job->easel = dio_easel_create(options, job->runtime, DIO_USUAL_SAMPLES);
-    job->album = dio_album_create(size.width, size.height, job->frames.end - job->frames.first,
-                                  options->transparent, dio_runtime_pool(job->runtime));
-    job->recipe = dio_recipe_create(options, job->easel.samples,
-                                    dio_plan_writes_video(options) ? job->frames : (dio_range){0},
+    job->viewport = dio_viewport_create(options, job->runtime, DIO_DEFAULT_SAMPLES);
+    job->queue = dio_picture_queue_create(size.width, size.height, job->frames.end - job->frames.first,
+                                          options->transparent, dio_runtime_pool(job->runtime));
+    job->recipe = dio_recipe_create(options, job->viewport.samples,
+                                    dio_destinations_writes_video(options) ? job->frames : (dio_range){0},
                                     dio_runtime_files(job->runtime));
     job->depth = options->depth ? DIO_NEW(float, (size_t)size.width *(size_t)size.height) : NULL;
-    if (!dio_plan_writes_video(options))
+    if (!dio_destinations_writes_video(options))
         render_frames(job);
     else if (!video_is_finished(job))
         render_video(job);
-    dio_album_close(job->album, job->report);
+    dio_picture_queue_close(job->queue, job->report);
     tell_of_resuming(job);
     dio_recipe_free(&job->recipe);
     free(job->depth);
-    dio_easel_free(&job->easel);
+    dio_viewport_free(&job->viewport);
 
     if (options->json)
         dio_result_add(json_pack("{si si si si}", "width", size.width, "height", size.height, "frames",
@@ -247,23 +251,24 @@ static dio_exit open_and_render(const dio_options *options, dio_range frames, di
     dio_exit status = frames.end ? DIO_EXIT_OK : dio_tour_length(options, &frames.end, report);
     if (status != DIO_EXIT_OK)
         return status;
-    if (!dio_plan_check_numbering(options, frames, report))
+    if (!dio_destinations_check_numbering(options, frames, report))
         return DIO_EXIT_USAGE;
     dio_runtime_options setup = dio_playback_options(options);
     render job = {options, report, dio_playback_start(options, &setup, report), .frames = frames};
     if (!job.runtime)
         return DIO_EXIT_FAILED;
-    status = dio_plan_spares_sources(options, dio_runtime_files(job.runtime), report) ? render_all(&job)
-                                                                                      : DIO_EXIT_USAGE;
+    status = dio_destinations_spares_sources(options, dio_runtime_files(job.runtime), report)
+                 ? render_all(&job)
+                 : DIO_EXIT_USAGE;
     dio_runtime_close(job.runtime);
     return status;
 }
 
 dio_exit dio_command_render(const dio_options *options, dio_report *report) {
-    if (!dio_plan_check_names(options, report))
+    if (!dio_destinations_check_names(options, report))
         return DIO_EXIT_USAGE;
     dio_range frames = dio_playback_range(options);
-    if (!dio_plan_has_many_frames(options) && options->frames.end == 0 && options->duration == 0)
+    if (!dio_destinations_has_many_frames(options) && options->frames.end == 0 && options->duration == 0)
         frames.end = frames.first + 1;
     dio_options sized = *options;
     if (options->reference && !options->size_given && !take_size_from_reference(&sized, frames.first, report))

@@ -15,8 +15,3 @@ dio_exit dio_command_bench(const dio_options *options, dio_report *report);
 dio_exit dio_command_convert(const dio_options *options, dio_report *report);
 dio_exit dio_command_pack(const dio_options *options, dio_report *report);
 dio_exit dio_command_new(const dio_options *options, dio_report *report);
-
-/* Whether the report forbids going on. Ask before writing anything. */
-static inline bool dio_command_is_stopped(const dio_options *options, const dio_report *report) {
-    return report->errors || (options->strict && report->warnings);
-}

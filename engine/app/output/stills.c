@@ -1,6 +1,6 @@
 #include "app/output/stills.h"
 
-#include "app/file_names.h"
+#include "app/output/file_names.h"
 #include "files/output.h"
 #include "image/image.h"
 #include "render/canvas/canvas.h"

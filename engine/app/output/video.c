@@ -1,8 +1,8 @@
 #include "app/output/video.h"
 
-#include "app/file_names.h"
-#include "app/output/conveyor.h"
 #include "app/output/ffmpeg.h"
+#include "app/output/file_names.h"
+#include "app/output/frame_writer.h"
 #include "app/output/yuv.h"
 #include "files/output.h"
 #include "render/canvas/canvas.h"
@@ -40,7 +40,7 @@ struct dio_video {
     dio_yuv_format yuv;
     dio_output *output;
     dio_ffmpeg ffmpeg;
-    dio_conveyor *conveyor;
+    dio_frame_writer *writer;
 };
 
 static const container *container_for(const char *path) {
@@ -131,12 +131,12 @@ dio_video *dio_video_open(const dio_video_setup *setup, dio_report *report) {
     }
     /* If that is a pipe, a larger one means fewer turns with its reader. */
     fcntl(video.codec == Y4M ? STDOUT_FILENO : fileno(stream), F_SETPIPE_SZ, PIPE_BYTES);
-    video.conveyor = dio_conveyor_start(stream, frame_bytes(&video));
+    video.writer = dio_frame_writer_start(stream, frame_bytes(&video));
     return dio_duplicate(&video, sizeof video);
 }
 
 bool dio_video_add(dio_video *video, dio_image picture) {
-    uint8_t *frame = dio_conveyor_take(video->conveyor);
+    uint8_t *frame = dio_frame_writer_take(video->writer);
     if (!frame)
         return false;
     if (video->codec == Y4M)
@@ -146,13 +146,13 @@ bool dio_video_add(dio_video *video, dio_image picture) {
             frame = mempcpy(frame, dio_canvas_row(picture, y), (size_t)picture.width * sizeof(dio_pixel));
     else
         dio_yuv_convert(picture, video->yuv, frame, video->setup.pool);
-    dio_conveyor_send(video->conveyor);
+    dio_frame_writer_send(video->writer);
     return true;
 }
 
 bool dio_video_finish(dio_video *video, dio_report *report) {
     const char *path = video->setup.path;
-    int failure = dio_conveyor_finish(video->conveyor);
+    int failure = dio_frame_writer_finish(video->writer);
     bool is_whole = video->codec == Y4M || dio_ffmpeg_finish(&video->ffmpeg, path, report);
     if (is_whole && failure && video->codec != Y4M) /* the output tells of its own failures */
         is_whole = dio_error(report, DIO_IN_FILE(path), "ffmpeg stopped reading: %s", strerror(failure));
@@ -165,7 +165,7 @@ bool dio_video_finish(dio_video *video, dio_report *report) {
 }
 
 void dio_video_abandon(dio_video *video) {
-    dio_conveyor_finish(video->conveyor);
+    dio_frame_writer_finish(video->writer);
     if (video->codec != Y4M)
         dio_ffmpeg_abandon(&video->ffmpeg);
     dio_output_abandon(video->output);

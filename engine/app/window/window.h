@@ -1,14 +1,19 @@
-/* window.h: the state of an open window, shared by the files that run it:
+/* window.h: the state of an open window, and the files that work on it. Each calls only those before it:
  *
- *     command_window.c   the loop: events, time, drawing
- *     window_scene.c     opening, reloading and seeking, and the view that survives them
- *     window_keys.c      what the keys do, as one table that is also the menu
+ *     window_messages.c  errors and notices
+ *     window_steering.c  the camera's controls
  *     window_viewer.c    the keys for a model opened by itself
- *     window_overlay.c   everything written over the picture */
+ *     window_scene.c     time, opening, reloading and seeking
+ *     window_keys.c      what the keys do, as one table that is also the menu
+ *     window_overlay.c   everything written over the picture
+ *     window_drawing.c   one frame, onto the screen
+ *     window_events.c    keys, the mouse and dropped files
+ *
+ * The loop that calls them is in commands/command_window.c. */
 #pragma once
-#include "app/easel.h"
-#include "app/stages.h"
-#include "app/window/screen.h"
+#include "app/profile.h"
+#include "app/viewport.h"
+#include "app/window/os_window.h"
 #include "input/recording.h"
 
 #define DIO_LONGEST_STEP 0.25 /* seconds: so that a hitch does not skip part of a tour */
@@ -26,14 +31,15 @@ typedef struct dio_viewer {
 typedef struct dio_window {
     dio_options options; /* a dropped file changes the input */
     char *dropped_path;
-    dio_screen *screen;
+    dio_os_window *os_window;
     dio_runtime *runtime;
-    dio_easel easel;
-    /* All is done upright, and turned only on its way to the screen: the options have no rotation. */
+    dio_viewport viewport;
+    /* --rotate is applied last, to the picture with its overlay, so `options.rotation` is 0. */
     int rotation;
     dio_image upright;
     dio_size size; /* of the last picture, upright */
-    bool closing, stale, paused;
+    bool closing, paused;
+    bool stale; /* the picture must be drawn again */
 
     dio_controls orbit;    /* steers while the scene has no controls of its own */
     bool steered;          /* the view is the user's, and not as the scene left it */
@@ -46,31 +52,14 @@ typedef struct dio_window {
     dio_recording recording;
     dio_viewer viewer;
 
-    bool shows_help, shows_stages;
+    bool shows_help, shows_profile;
     char *error, *notice; /* either may be NULL */
     double notice_until;
-    dio_stages stages; /* of the frames since stages_text was written */
-    char *stages_text;
-    double stages_since, draw_ms;
+    dio_profile profile; /* of the frames since profile_text was written */
+    char *profile_text;
+    double profile_since, draw_ms;
     double smooth_ms; /* what an anti-aliased frame has lately cost */
 } dio_window;
-
-/* window_scene.c. Problems are printed, and shown in the window. */
-
-/* Shows a runtime that has just been started, and closes the one before. */
-void dio_window_adopt(dio_window *window, dio_runtime *runtime);
-/* Takes over the path. */
-void dio_window_open(dio_window *window, char *path);
-void dio_window_reload(dio_window *window);
-void dio_window_seek(dio_window *window, double time);
-/* Steers the camera and, unless paused, lets the time pass. */
-void dio_window_tick(dio_window *window, double seconds);
-/* Settings for steering from where the camera now stands. */
-dio_controls dio_window_controls_for(dio_window *window, dio_control_mode mode);
-dio_controls *dio_window_controls(dio_window *window);
-void dio_window_capture(dio_window *window, bool captured);
-
-/* window_keys.c */
 
 typedef struct dio_action {
     int key; /* a dio_key */
@@ -80,12 +69,24 @@ typedef struct dio_action {
     bool repeats; /* while the key is held */
 } dio_action;
 
-/* Counts through those that apply to what is shown, and then gives NULL. */
-const dio_action *dio_window_action(const dio_window *window, int index);
-void dio_window_act(dio_window *window, const dio_action *action);
-/* Names the object at a point of the scene's picture. */
-void dio_window_identify(dio_window *window, vec2s point);
-void dio_window_stop_recording(dio_window *window);
+/* window_messages.c */
+
+void dio_window_notify(dio_window *window, const char *format, ...) DIO_PRINTF(2, 3);
+/* Prints the report and empties it. Errors stay on show until the next good load; warnings fade. */
+void dio_window_report(dio_window *window, dio_report *report);
+/* The same, but errors fade too: for those that no edit will mend. */
+void dio_window_report_briefly(dio_window *window, dio_report *report);
+
+/* window_steering.c */
+
+void dio_window_set_view(dio_window *window, const dio_camera *view);
+bool dio_window_has_own_camera(dio_window *window);
+/* Settings for steering from where the camera now stands. */
+dio_controls dio_window_controls_for(dio_window *window, dio_control_mode mode);
+dio_controls *dio_window_controls(dio_window *window);
+void dio_window_capture(dio_window *window, bool captured);
+/* Applies one frame of input to the camera. Returns whether that moved it. */
+bool dio_window_steer(dio_window *window, float seconds);
 
 /* window_viewer.c */
 
@@ -94,13 +95,36 @@ extern const dio_action dio_viewer_actions[];
 /* Call for each new scene: finds its model, if it is one, and makes it look as the last did. */
 void dio_viewer_attach(dio_window *window);
 
+/* window_scene.c. Problems are printed, and shown in the window. */
+
+/* Shows a runtime that has just been started, and closes the one before. */
+void dio_window_set_runtime(dio_window *window, dio_runtime *runtime);
+/* Takes over the path. */
+void dio_window_open(dio_window *window, char *path);
+void dio_window_reload(dio_window *window);
+void dio_window_seek(dio_window *window, double time);
+/* Steers the camera and, unless paused, lets the time pass. */
+void dio_window_tick(dio_window *window, double seconds);
+
+/* window_keys.c */
+
+/* Counts through those that apply to what is shown, and then gives NULL. */
+const dio_action *dio_window_action(const dio_window *window, int index);
+void dio_window_act(dio_window *window, const dio_action *action);
+/* Names the object at a point of the scene's picture. */
+void dio_window_identify(dio_window *window, vec2s point);
+void dio_window_stop_recording(dio_window *window);
+
 /* window_overlay.c */
 
-void dio_window_notify(dio_window *window, const char *format, ...) DIO_PRINTF(2, 3);
-/* Prints the report and empties it. Errors stay on show until the next good load; warnings fade. */
-void dio_window_report(dio_window *window, dio_report *report);
-/* The same, but errors fade too: for those that no edit will mend. */
-void dio_window_report_briefly(dio_window *window, dio_report *report);
 void dio_window_draw_overlay(dio_window *window, dio_image picture);
 /* The line of the open menu that the pointer is on, or NULL. */
 const dio_action *dio_window_pointed_action(dio_window *window);
+
+/* window_drawing.c */
+
+void dio_window_draw(dio_window *window, int samples);
+
+/* window_events.c */
+
+void dio_window_handle_events(dio_window *window);

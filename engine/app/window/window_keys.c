@@ -1,5 +1,6 @@
-#include "app/file_names.h"
+#include "app/output/file_names.h"
 #include "app/output/stills.h"
+#include "app/picture_transform.h"
 #include "app/playback.h"
 #include "app/window/window.h"
 #include "files/output.h"
@@ -13,12 +14,12 @@ static void toggle_help(dio_window *window, int amount) {
     dio_window_capture(window, false);
 }
 
-static void toggle_stages(dio_window *window, int amount) {
-    window->shows_stages = !window->shows_stages;
+static void toggle_profile(dio_window *window, int amount) {
+    window->shows_profile = !window->shows_profile;
 }
 
 static void toggle_fullscreen(dio_window *window, int amount) {
-    dio_screen_toggle_fullscreen(window->screen);
+    dio_os_window_toggle_fullscreen(window->os_window);
 }
 
 static void leave(dio_window *window, int amount) {
@@ -48,9 +49,9 @@ static char *point_text(vec3s point, float scale, const char *separator) {
 }
 
 /* Frees the line. */
-static void hand_over(dio_window *window, char *line) {
+static void print_and_copy(dio_window *window, char *line) {
     puts(line);
-    dio_screen_copy_text(line);
+    dio_os_window_copy_text(line);
     dio_window_notify(window, "%s\n(printed, and copied to the clipboard)", line);
     free(line);
 }
@@ -59,7 +60,8 @@ static void print_camera(dio_window *window, int amount) {
     dio_camera view = dio_playback_view(window->runtime);
     char *position = point_text(view.position, window->orbit.distance, " ");
     char *forward = point_text(view.forward, 0.1f, " "), *up = point_text(view.up, 0.1f, " ");
-    hand_over(window, dio_format("camera %s  %s  %s  %g", position, forward, up, (double)view.view_angle));
+    print_and_copy(window,
+                   dio_format("camera %s  %s  %s  %g", position, forward, up, (double)view.view_angle));
     free(position);
     free(forward);
     free(up);
@@ -67,17 +69,18 @@ static void print_camera(dio_window *window, int amount) {
 
 static void print_point(dio_window *window, int amount) {
     char *position = point_text(dio_playback_view(window->runtime).position, window->orbit.distance, ", ");
-    hand_over(window, dio_format("{%s},", position));
+    print_and_copy(window, dio_format("{%s},", position));
     free(position);
 }
 
 static void freeze_culling(dio_window *window, int amount) {
     window->culling_view = dio_playback_view(window->runtime);
-    window->easel.draw.culling_camera = window->easel.draw.culling_camera ? NULL : &window->culling_view;
+    window->viewport.draw.culling_camera =
+        window->viewport.draw.culling_camera ? NULL : &window->culling_view;
 }
 
 static void toggle_culling(dio_window *window, int amount) {
-    window->easel.draw.culling_off = !window->easel.draw.culling_off;
+    window->viewport.draw.culling_off = !window->viewport.draw.culling_off;
 }
 
 static void next_samples(dio_window *window, int amount) {
@@ -91,7 +94,7 @@ static void next_samples(dio_window *window, int amount) {
 
 /* Time */
 
-/* The clock runs on after a tour has ended, but going back through that stillness would show nothing. */
+/* The clock runs on after a tour has ended; stepping and scrubbing start from the tour's end. */
 static double tour_time(dio_window *window) {
     double now = dio_runtime_time(window->runtime);
     bool is_over =
@@ -125,8 +128,8 @@ static void take_screenshot(dio_window *window, int amount) {
     dio_report report = {0};
     dio_image picture = dio_canvas_create(window->size.width, window->size.height);
     char *name = dio_name_unused("screenshot-%d.png");
-    window->easel.samples = window->options.samples ? window->options.samples : DIO_USUAL_SAMPLES;
-    dio_easel_draw(&window->easel, window->runtime, picture, NULL, &report);
+    window->viewport.samples = window->options.samples ? window->options.samples : DIO_DEFAULT_SAMPLES;
+    dio_viewport_draw(&window->viewport, window->runtime, picture, NULL, &report);
     if (dio_still_save(name, picture, false, dio_runtime_pool(window->runtime), &report))
         dio_window_notify(window, "Saved %s", name);
     dio_window_report_briefly(window, &report);
@@ -159,7 +162,7 @@ static void toggle_recording(dio_window *window, int amount) {
 
 void dio_window_identify(dio_window *window, vec2s point) {
     dio_scene *scene = dio_runtime_scene(window->runtime);
-    dio_size size = dio_easel_scene_size(&window->options, window->size);
+    dio_size size = dio_drawn_size(&window->options, window->size);
     dio_hit hit;
     if (!dio_scene_pick(scene, point, size.width, size.height, &hit))
         return;
@@ -187,7 +190,7 @@ void dio_window_identify(dio_window *window, vec2s point) {
 static const dio_action common_actions[] = {
     {F(1), "Show or hide this menu", .run = toggle_help},
     {F(2), "Print the view as a camera line", .run = print_camera},
-    {F(3), "Counts and times", .run = toggle_stages},
+    {F(3), "Counts and times", .run = toggle_profile},
     {F(4), "Print the view as a path point", .run = print_point},
     {F(5), "Start again", .run = restart},
     {F(6), "Freeze the culling camera", .run = freeze_culling},

@@ -1,5 +1,4 @@
 #include "app/window/window.h"
-#include "base/clock.h"
 #include "render/canvas/canvas.h"
 
 #include <ctype.h>
@@ -7,7 +6,6 @@
 
 static const dio_pixel panel_colour = 0xdc14181f, error_colour = 0xf0581414, pointed_colour = 0xff35507a;
 static const dio_pixel text_colour = 0xfff0f0f0, key_colour = 0xffffd068, hint_colour = 0xffa8c0dc;
-static const double notice_seconds = 3, notice_seconds_per_character = 0.03;
 
 /* The menu's grid, in characters and lines. */
 enum { KEY_COLUMNS = 5, MENU_COLUMNS = 39, MENU_ROWS = 18, HINT_ROWS = 4 };
@@ -19,50 +17,6 @@ static const char *const control_hints[] = {
     [DIO_CONTROL_SIX] = "Fly: WASD; roll: Q, E\nPitch and yaw: drag or cursor keys\nSpeed: wheel, Shift",
     [DIO_CONTROL_WALK] = "Walk: WASD; slowly: Shift\nLook: mouse (click to hold it)\nJump: Space",
 };
-
-void dio_window_notify(dio_window *window, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    free(window->notice);
-    window->notice = dio_vformat(format, arguments);
-    va_end(arguments);
-    window->notice_until =
-        dio_clock_seconds() + notice_seconds + notice_seconds_per_character * (double)strlen(window->notice);
-    window->stale = true;
-}
-
-void dio_window_report_briefly(dio_window *window, dio_report *report) {
-    if (report->diagnostics.count) {
-        char *text = dio_report_text(report);
-        fputs(text, stderr);
-        dio_window_notify(window, "%s", text);
-        free(text);
-    }
-    dio_report_clear(report);
-}
-
-/* Without the warnings, which could push them off the screen. */
-static char *errors_text(const dio_report *report) {
-    dio_report errors = {.errors = report->errors};
-    DIO_EACH (each, report->diagnostics)
-        if (each->is_error)
-            DIO_PUSH(errors.diagnostics, *each);
-    char *text = dio_report_text(&errors);
-    DIO_FREE(errors.diagnostics);
-    return text;
-}
-
-void dio_window_report(dio_window *window, dio_report *report) {
-    if (!report->errors) {
-        dio_window_report_briefly(window, report);
-        return;
-    }
-    free(window->error);
-    window->error = errors_text(report);
-    window->stale = true;
-    dio_report_print(report, stderr);
-    dio_report_clear(report);
-}
 
 static int text_size(dio_size size) {
     return DIO_MAX(DIO_MIN(size.width / 64, size.height / 40), 14);
@@ -147,8 +101,8 @@ static void draw_status(const dio_window *window, dio_image picture) {
     char *pause = dio_format("Paused at %.2f s, frame %.0f\n", time, time * window->options.fps);
     char *status = dio_format("%s%s%s%s", window->paused ? pause : "",
                               window->is_recording ? "Recording: F9 saves\n" : "",
-                              window->easel.draw.culling_camera ? "Culling frozen\n" : "",
-                              window->easel.draw.culling_off ? "Culling off\n" : "");
+                              window->viewport.draw.culling_camera ? "Culling frozen\n" : "",
+                              window->viewport.draw.culling_off ? "Culling off\n" : "");
     if (*status)
         draw_panel(picture, BOTTOM_RIGHT, panel_colour, status);
     free(status);
@@ -156,8 +110,8 @@ static void draw_status(const dio_window *window, dio_image picture) {
 }
 
 void dio_window_draw_overlay(dio_window *window, dio_image picture) {
-    if (window->shows_stages)
-        draw_panel(picture, TOP_RIGHT, panel_colour, window->stages_text);
+    if (window->shows_profile)
+        draw_panel(picture, TOP_RIGHT, panel_colour, window->profile_text);
     draw_status(window, picture);
     if (window->error)
         draw_panel(picture, TOP_LEFT, error_colour, window->error);

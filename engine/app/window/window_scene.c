@@ -1,79 +1,8 @@
 #include "app/playback.h"
 #include "app/window/window.h"
 #include "base/clock.h"
-#include "physics/collision.h"
-#include "scene/view.h"
 
 enum { MOST_STEPS_REPLAYED = 2000 };
-
-static void set_view(dio_window *window, const dio_camera *view) {
-    dio_scene *scene = dio_runtime_scene(window->runtime);
-    dio_node_set_view(scene, dio_scene_camera(scene), view);
-}
-
-static bool has_own_camera(dio_window *window) {
-    return dio_scene_census(dio_runtime_scene(window->runtime)).cameras > 0;
-}
-
-/* Steering */
-
-/* A script's `control "none"` leaves settings behind, which tells it from a scene that chose nothing. */
-dio_controls *dio_window_controls(dio_window *window) {
-    dio_controls *own = dio_runtime_controls(window->runtime);
-    return own->mode != DIO_CONTROL_NONE || (own->distance > 0 && !window->paused) ? own : &window->orbit;
-}
-
-dio_controls dio_window_controls_for(dio_window *window, dio_control_mode mode) {
-    dio_scene *scene = dio_runtime_scene(window->runtime);
-    dio_camera view = dio_playback_view(window->runtime);
-    dio_controls controls = dio_controls_for(mode, &view, dio_node_bounds(scene, DIO_NO_NODE));
-    dio_hit hit;
-    /* A camera that someone placed may be indoors, where the middle of everything means little. */
-    if (has_own_camera(window) && dio_scene_pick(scene, dio_vec2(1, 1), 2, 2, &hit))
-        controls.distance = glms_vec3_distance(hit.position, view.position);
-    return controls;
-}
-
-static void use_step_options(const dio_options *options, dio_controls *controls) {
-    if (options->turn_step > 0)
-        controls->turn_step = (float)options->turn_step;
-    if (options->zoom_step > 0)
-        controls->zoom_step = (float)options->zoom_step / 100;
-}
-
-/* The keys are left to a running script, which may have its own use for them. */
-static bool steer_orbit(dio_window *window, float seconds) {
-    const dio_input *all = dio_runtime_input(window->runtime);
-    dio_input mouse = {.wheel = all->wheel};
-    for (int button = 0; button < DIO_MOUSE_COUNT; button++)
-        mouse.drags[button] = all->drags[button];
-    const dio_input *input = dio_runtime_has_scripts(window->runtime) && !window->paused ? &mouse : all;
-
-    dio_camera view = dio_playback_view(window->runtime), trial_view = view;
-    dio_controls trial = window->orbit;
-    if (!dio_controls_steer(&trial, input, seconds, &trial_view))
-        return false;
-    if (!window->steered)
-        window->orbit = dio_window_controls_for(window, DIO_CONTROL_ORBIT);
-    use_step_options(&window->options, &window->orbit);
-    dio_controls_steer(&window->orbit, input, seconds, &view);
-    set_view(window, &view);
-    return true;
-}
-
-static bool steer(dio_window *window, float seconds) {
-    dio_controls *controls = dio_window_controls(window);
-    if (controls == &window->orbit)
-        return steer_orbit(window, seconds);
-    use_step_options(&window->options, controls);
-    return dio_runtime_steer(window->runtime, seconds);
-}
-
-void dio_window_capture(dio_window *window, bool captured) {
-    if (captured != window->captured)
-        dio_screen_capture_mouse(window->screen, captured);
-    window->captured = captured;
-}
 
 static bool is_walking(dio_window *window) {
     return dio_window_controls(window)->mode == DIO_CONTROL_WALK;
@@ -93,7 +22,7 @@ static void advance(dio_window *window, double seconds) {
     }
 }
 
-static void stroll(dio_window *window, float seconds) {
+static void walk_while_paused(dio_window *window, float seconds) {
     dio_camera before = dio_playback_view(window->runtime);
     dio_runtime_stroll(window->runtime, seconds);
     dio_camera after = dio_playback_view(window->runtime);
@@ -103,10 +32,10 @@ static void stroll(dio_window *window, float seconds) {
 
 void dio_window_tick(dio_window *window, double seconds) {
     dio_runtime_input(window->runtime)->mouse_captured = window->captured;
-    if (steer(window, (float)seconds))
+    if (dio_window_steer(window, (float)seconds))
         window->steered = window->stale = true;
     if (window->paused)
-        stroll(window, (float)seconds);
+        walk_while_paused(window, (float)seconds);
     else
         advance(window, seconds);
 
@@ -122,7 +51,7 @@ void dio_window_tick(dio_window *window, double seconds) {
 
 /* New scenes */
 
-static void greet_scene(dio_window *window) {
+static void reset_for_scene(dio_window *window) {
     free(window->error);
     window->error = NULL;
     window->stale = true;
@@ -131,20 +60,20 @@ static void greet_scene(dio_window *window) {
     dio_viewer_attach(window);
 }
 
-void dio_window_adopt(dio_window *window, dio_runtime *runtime) {
+void dio_window_set_runtime(dio_window *window, dio_runtime *runtime) {
     dio_runtime_close(window->runtime);
     window->runtime = runtime;
     dio_model_release(window->viewer.model);
     window->viewer =
         (dio_viewer){.stars = window->viewer.stars && !dio_node_is_none(dio_runtime_subject(runtime))};
     window->paused = window->steered = false;
-    window->easel.draw.culling_camera = NULL;
-    greet_scene(window);
+    window->viewport.draw.culling_camera = NULL;
+    reset_for_scene(window);
     window->orbit = dio_controls_for(DIO_CONTROL_ORBIT, &window->scene_view,
                                      dio_node_bounds(dio_runtime_scene(runtime), DIO_NO_NODE));
 
     char *title = dio_format("%s - Diorama (F1 for keys)", window->options.input);
-    dio_screen_set_title(window->screen, title);
+    dio_os_window_set_title(window->os_window, title);
     free(title);
 }
 
@@ -158,7 +87,7 @@ void dio_window_open(dio_window *window, char *path) {
     dio_runtime *runtime = dio_playback_start(&options, &setup, &report);
     if (runtime) {
         window->options = options;
-        dio_window_adopt(window, runtime);
+        dio_window_set_runtime(window, runtime);
         free(window->dropped_path);
         window->dropped_path = path;
     } else {
@@ -171,7 +100,7 @@ void dio_window_open(dio_window *window, char *path) {
 static bool keeps_view(dio_window *window, const dio_camera *old_scene_view) {
     if (is_walking(window))
         return true;
-    if (!has_own_camera(window))
+    if (!dio_window_has_own_camera(window))
         return window->steered || !dio_runtime_has_scripts(window->runtime);
     return window->steered && dio_controls_same_view(old_scene_view, &window->scene_view);
 }
@@ -187,10 +116,10 @@ void dio_window_reload(dio_window *window) {
     dio_camera view = dio_playback_view(window->runtime), old_scene_view = window->scene_view;
     dio_report report = {0};
     if (dio_runtime_reload(window->runtime, replay_fps(window, dio_runtime_time(window->runtime)), &report)) {
-        greet_scene(window);
+        reset_for_scene(window);
         window->steered = keeps_view(window, &old_scene_view);
         if (window->steered)
-            set_view(window, &view);
+            dio_window_set_view(window, &view);
         dio_window_notify(window, "Reloaded in %.0f ms", dio_runtime_statistics(window->runtime).load_ms);
     }
     dio_window_report(window, &report);
@@ -201,10 +130,10 @@ void dio_window_seek(dio_window *window, double time) {
     bool goes_back = time < dio_runtime_time(window->runtime);
     dio_report report = {0};
     if (dio_runtime_seek(window->runtime, time, replay_fps(window, time), &report) && goes_back) {
-        greet_scene(window);
+        reset_for_scene(window);
         window->steered &= dio_controls_same_view(&old_scene_view, &window->scene_view);
         if (window->steered)
-            set_view(window, &view);
+            dio_window_set_view(window, &view);
     } else {
         dio_camera now = dio_playback_view(window->runtime);
         window->steered &= dio_controls_same_view(&view, &now);

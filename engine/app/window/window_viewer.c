@@ -1,4 +1,5 @@
-#include "app/file_names.h"
+#include "app/output/file_names.h"
+#include "app/picture_transform.h"
 #include "app/playback.h"
 #include "app/window/window.h"
 #include "asset/mesh/mesh_tools.h"
@@ -192,7 +193,7 @@ static void next_clip(dio_window *window, int amount) {
 /* The amount is 1, 2 or 3 for X, Y or Z, and negative to turn back. */
 static void turn(dio_window *window, int amount) {
     vec3s *angles = &window->viewer.turn;
-    float step = window->options.turn_step > 0 ? (float)window->options.turn_step : DIO_USUAL_TURN_STEP;
+    float step = window->options.turn_step > 0 ? (float)window->options.turn_step : DIO_DEFAULT_TURN_STEP;
     float *angle = &angles->raw[abs(amount) - 1];
     *angle = fmodf(*angle + (amount > 0 ? step : -step), 360);
     apply(window, apply_placement);
@@ -208,7 +209,7 @@ static void scale(dio_window *window, int amount) {
 
 static void frame_model(dio_window *window, int amount) {
     dio_scene *scene = dio_runtime_scene(window->runtime);
-    dio_size size = dio_easel_scene_size(&window->options, window->size);
+    dio_size size = dio_drawn_size(&window->options, window->size);
     dio_node_frame(scene, dio_scene_camera(scene), dio_node_bounds(scene, DIO_NO_NODE),
                    glms_vec3_negate(dio_playback_view(window->runtime).forward),
                    (float)size.width / (float)size.height);

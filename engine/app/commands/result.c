@@ -1,4 +1,4 @@
-#include "app/result.h"
+#include "app/commands/result.h"
 
 static json_t *result;
 static char *conclusion;

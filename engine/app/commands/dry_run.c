@@ -1,4 +1,4 @@
-#include "app/output/tour_length.h"
+#include "app/commands/dry_run.h"
 
 #include "app/playback.h"
 #include "base/clock.h"

@@ -1,10 +1,10 @@
-/* screen_sdl.h: what the two halves of the screen module share. */
+/* os_window_sdl.h: what os_window.c and os_window_events.c share. */
 #pragma once
-#include "app/window/screen.h"
+#include "app/window/os_window.h"
 
 #include <SDL.h>
 
-struct dio_screen {
+struct dio_os_window {
     SDL_Window *window;
     SDL_Renderer *renderer; /* NULL if frames go straight to the X server */
     SDL_Texture *texture;
@@ -14,4 +14,4 @@ struct dio_screen {
 };
 
 /* In pixels, which on a dense display outnumber the points that SDL otherwise counts in. */
-dio_size dio_screen_size(const dio_screen *screen);
+dio_size dio_os_window_size(const dio_os_window *os_window);

@@ -1,6 +1,6 @@
-#include "app/window/screen_sdl.h"
+#include "app/window/os_window_sdl.h"
 
-enum { NAP_MS = 16 };
+enum { POLL_MS = 16 };
 static const float dead_zone = 0.15f;
 
 _Static_assert((int)DIO_PAD_RIGHT == SDL_CONTROLLER_BUTTON_DPAD_RIGHT &&
@@ -43,12 +43,12 @@ static int button_of(int button) {
 }
 
 /* A captured mouse points at the middle. */
-static vec2s position_of(dio_screen *screen, int x, int y) {
+static vec2s position_of(dio_os_window *os_window, int x, int y) {
     int points_across, points_down;
-    SDL_GetWindowSize(screen->window, &points_across, &points_down);
-    dio_size size = dio_screen_size(screen);
+    SDL_GetWindowSize(os_window->window, &points_across, &points_down);
+    dio_size size = dio_os_window_size(os_window);
     float width = (float)size.width, height = (float)size.height;
-    if (screen->is_captured)
+    if (os_window->is_captured)
         return dio_vec2(width / 2, height / 2);
     return dio_vec2(((float)x + 0.5f) * width / (float)points_across,
                     ((float)y + 0.5f) * height / (float)points_down);
@@ -59,7 +59,7 @@ static float axis_of(int value) {
     return share > dead_zone ? copysignf((share - dead_zone) / (1 - dead_zone), (float)value) : 0;
 }
 
-static bool translate_input(dio_screen *screen, const SDL_Event *from, dio_event *to) {
+static bool translate_input(dio_os_window *os_window, const SDL_Event *from, dio_event *to) {
     switch (from->type) {
     case SDL_KEYDOWN:
     case SDL_KEYUP:
@@ -70,10 +70,10 @@ static bool translate_input(dio_screen *screen, const SDL_Event *from, dio_event
     case SDL_MOUSEBUTTONUP:
         to->kind = from->type == SDL_MOUSEBUTTONDOWN ? DIO_EVENT_MOUSE_PRESSED : DIO_EVENT_MOUSE_RELEASED;
         to->code = button_of(from->button.button);
-        to->position = position_of(screen, from->button.x, from->button.y);
+        to->position = position_of(os_window, from->button.x, from->button.y);
         return to->code != 0;
     case SDL_MOUSEMOTION:
-        *to = (dio_event){DIO_EVENT_MOUSE_MOVED, 0, position_of(screen, from->motion.x, from->motion.y),
+        *to = (dio_event){DIO_EVENT_MOUSE_MOVED, 0, position_of(os_window, from->motion.x, from->motion.y),
                           dio_vec2((float)from->motion.xrel, (float)from->motion.yrel)};
         return true;
     case SDL_MOUSEWHEEL:
@@ -94,18 +94,18 @@ static bool translate_input(dio_screen *screen, const SDL_Event *from, dio_event
     }
 }
 
-static bool translate(dio_screen *screen, const SDL_Event *from, dio_screen_event *to) {
-    *to = (dio_screen_event){.kind = DIO_SCREEN_INPUT};
+static bool translate(dio_os_window *os_window, const SDL_Event *from, dio_os_window_event *to) {
+    *to = (dio_os_window_event){.kind = DIO_OS_WINDOW_INPUT};
     switch (from->type) {
     case SDL_QUIT:
-        to->kind = DIO_SCREEN_CLOSED;
+        to->kind = DIO_OS_WINDOW_CLOSED;
         return true;
     case SDL_WINDOWEVENT:
-        to->kind = DIO_SCREEN_EXPOSED;
+        to->kind = DIO_OS_WINDOW_EXPOSED;
         return from->window.event == SDL_WINDOWEVENT_EXPOSED ||
                from->window.event == SDL_WINDOWEVENT_SIZE_CHANGED;
     case SDL_DROPFILE:
-        *to = (dio_screen_event){DIO_SCREEN_FILE_DROPPED, .path = dio_string_copy(from->drop.file)};
+        *to = (dio_os_window_event){DIO_OS_WINDOW_FILE_DROPPED, .path = dio_string_copy(from->drop.file)};
         SDL_free(from->drop.file);
         return true;
     case SDL_DROPTEXT:
@@ -119,21 +119,21 @@ static bool translate(dio_screen *screen, const SDL_Event *from, dio_screen_even
         return false;
     default:
         if (from->type == SDL_KEYDOWN && from->key.repeat)
-            to->kind = DIO_SCREEN_KEY_REPEATED;
-        return translate_input(screen, from, &to->input);
+            to->kind = DIO_OS_WINDOW_KEY_REPEATED;
+        return translate_input(os_window, from, &to->input);
     }
 }
 
 /* SDL_WaitEventTimeout wakes a thousand times a second once a gamepad is plugged in, and on X11
  * its wake-up message can outlive the window, which ends the program with an error. */
-void dio_screen_wait(double seconds) {
-    for (int naps = (int)(seconds * 1000 / NAP_MS); naps > 0 && !SDL_PollEvent(NULL); naps--)
-        SDL_Delay(NAP_MS);
+void dio_os_window_wait(double seconds) {
+    for (int polls = (int)(seconds * 1000 / POLL_MS); polls > 0 && !SDL_PollEvent(NULL); polls--)
+        SDL_Delay(POLL_MS);
 }
 
-bool dio_screen_next_event(dio_screen *screen, dio_screen_event *event) {
+bool dio_os_window_next_event(dio_os_window *os_window, dio_os_window_event *event) {
     for (SDL_Event from; SDL_PollEvent(&from);)
-        if (translate(screen, &from, event))
+        if (translate(os_window, &from, event))
             return true;
     return false;
 }

@@ -1,4 +1,4 @@
-#include "app/turning.h"
+#include "app/picture_transform.h"
 
 #include "render/canvas/canvas.h"
 
@@ -8,6 +8,12 @@ enum { ROWS_PER_JOB = 16 };
 
 dio_size dio_upright_size(int rotation, dio_size turned) {
     return rotation % 180 ? (dio_size){turned.height, turned.width} : turned;
+}
+
+dio_size dio_drawn_size(const dio_options *options, dio_size picture) {
+    int scale = options->pixel_scale;
+    dio_size size = {(picture.width + scale - 1) / scale, (picture.height + scale - 1) / scale};
+    return dio_upright_size(options->rotation, size);
 }
 
 vec2s dio_upright_movement(int rotation, vec2s movement) {
@@ -51,7 +57,7 @@ static size_t *offsets_along(int length, int scale, bool backwards, int step) {
     return offsets;
 }
 
-void dio_turn_picture(dio_image from, dio_image to, int rotation, int scale, dio_pool *pool) {
+void dio_transform_picture(dio_image from, dio_image to, int rotation, int scale, dio_pool *pool) {
     bool sideways = rotation % 180;
     remap job = {
         from.pixels, to,

@@ -1,4 +1,4 @@
-#include "app/output/recipe.h"
+#include "app/output/resume.h"
 
 #include "app/version.h"
 #include "base/hash.h"

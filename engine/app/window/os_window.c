@@ -1,4 +1,4 @@
-#include "app/window/screen_sdl.h"
+#include "app/window/os_window_sdl.h"
 #include "base/clock.h"
 #include "render/canvas/canvas.h"
 
@@ -6,7 +6,7 @@
 #include <glob.h>
 #include <string.h>
 
-enum { USUAL_REFRESH_RATE = 60 };
+enum { DEFAULT_REFRESH_RATE = 60 };
 
 static bool uses_driver(const char *name) {
     return strcmp(SDL_GetCurrentVideoDriver(), name) == 0;
@@ -58,16 +58,16 @@ static SDL_Renderer *renderer_for(SDL_Window *window, dio_vsync vsync) {
     return NULL;
 }
 
-dio_screen *dio_screen_open(const dio_options *options, dio_report *report) {
+dio_os_window *dio_os_window_open(const dio_options *options, dio_report *report) {
     Uint32 flags = SDL_WINDOW_HIDDEN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI |
                    (options->fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
-    dio_screen screen = {0};
+    dio_os_window os_window = {0};
     if (start_video())
-        screen.window = SDL_CreateWindow("Diorama", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                         options->size.width, options->size.height, flags);
-    if (screen.window)
-        screen.renderer = renderer_for(screen.window, (dio_vsync)options->vsync);
-    if (!screen.window || !(screen.renderer || SDL_GetWindowSurface(screen.window))) {
+        os_window.window = SDL_CreateWindow("Diorama", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                            options->size.width, options->size.height, flags);
+    if (os_window.window)
+        os_window.renderer = renderer_for(os_window.window, (dio_vsync)options->vsync);
+    if (!os_window.window || !(os_window.renderer || SDL_GetWindowSurface(os_window.window))) {
         dio_error(report, (dio_place){0},
                   "cannot open a window: %s. For a picture instead, try: %s render%s%s -o picture.png",
                   SDL_GetError(), dio_program_name(options->is_packed), options->is_packed ? "" : " ",
@@ -75,30 +75,30 @@ dio_screen *dio_screen_open(const dio_options *options, dio_report *report) {
         SDL_Quit();
         return NULL;
     }
-    screen.is_synced = screen.renderer && options->vsync != DIO_VSYNC_OFF;
-    SDL_SetWindowMaximumSize(screen.window, DIO_MAX_PICTURE_SIDE, DIO_MAX_PICTURE_SIDE);
-    SDL_ShowWindow(screen.window);
+    os_window.is_synced = os_window.renderer && options->vsync != DIO_VSYNC_OFF;
+    SDL_SetWindowMaximumSize(os_window.window, DIO_MAX_PICTURE_SIDE, DIO_MAX_PICTURE_SIDE);
+    SDL_ShowWindow(os_window.window);
     SDL_StopTextInput();
-    return dio_duplicate(&screen, sizeof screen);
+    return dio_duplicate(&os_window, sizeof os_window);
 }
 
-void dio_screen_close(dio_screen *screen) {
-    if (screen->renderer)
-        SDL_DestroyRenderer(screen->renderer);
-    SDL_DestroyWindow(screen->window);
+void dio_os_window_close(dio_os_window *os_window) {
+    if (os_window->renderer)
+        SDL_DestroyRenderer(os_window->renderer);
+    SDL_DestroyWindow(os_window->window);
     SDL_Quit();
-    free(screen->spare.pixels);
-    free(screen);
+    free(os_window->spare.pixels);
+    free(os_window);
 }
 
 /* Frames */
 
-dio_size dio_screen_size(const dio_screen *screen) {
+dio_size dio_os_window_size(const dio_os_window *os_window) {
     dio_size size = {1, 1};
-    if (screen->renderer)
-        SDL_GetRendererOutputSize(screen->renderer, &size.width, &size.height);
+    if (os_window->renderer)
+        SDL_GetRendererOutputSize(os_window->renderer, &size.width, &size.height);
     else
-        SDL_GetWindowSize(screen->window, &size.width, &size.height);
+        SDL_GetWindowSize(os_window->window, &size.width, &size.height);
     return (dio_size){DIO_CLAMP(size.width, 1, DIO_MAX_PICTURE_SIDE),
                       DIO_CLAMP(size.height, 1, DIO_MAX_PICTURE_SIDE)};
 }
@@ -108,41 +108,41 @@ static bool has_our_format(const SDL_Surface *surface) {
                        surface->format->format == SDL_PIXELFORMAT_ARGB8888);
 }
 
-dio_image dio_screen_picture(dio_screen *screen) {
-    const SDL_Surface *surface = screen->renderer ? NULL : SDL_GetWindowSurface(screen->window);
+dio_image dio_os_window_picture(dio_os_window *os_window) {
+    const SDL_Surface *surface = os_window->renderer ? NULL : SDL_GetWindowSurface(os_window->window);
     if (has_our_format(surface))
         return (dio_image){surface->pixels, surface->w, surface->h, surface->pitch / (int)sizeof(dio_pixel)};
-    dio_size size = dio_screen_size(screen);
-    if (dio_canvas_resize(&screen->spare, size.width, size.height) && screen->renderer) {
-        SDL_DestroyTexture(screen->texture);
-        screen->texture = SDL_CreateTexture(screen->renderer, SDL_PIXELFORMAT_XRGB8888,
-                                            SDL_TEXTUREACCESS_STATIC, size.width, size.height);
+    dio_size size = dio_os_window_size(os_window);
+    if (dio_canvas_resize(&os_window->spare, size.width, size.height) && os_window->renderer) {
+        SDL_DestroyTexture(os_window->texture);
+        os_window->texture = SDL_CreateTexture(os_window->renderer, SDL_PIXELFORMAT_XRGB8888,
+                                               SDL_TEXTUREACCESS_STATIC, size.width, size.height);
     }
-    return screen->spare;
+    return os_window->spare;
 }
 
-static void show_through_driver(const dio_screen *screen) {
-    SDL_UpdateTexture(screen->texture, NULL, screen->spare.pixels,
-                      screen->spare.stride * (int)sizeof(dio_pixel));
-    SDL_RenderCopy(screen->renderer, screen->texture, NULL, NULL);
-    SDL_RenderPresent(screen->renderer);
+static void show_through_driver(const dio_os_window *os_window) {
+    SDL_UpdateTexture(os_window->texture, NULL, os_window->spare.pixels,
+                      os_window->spare.stride * (int)sizeof(dio_pixel));
+    SDL_RenderCopy(os_window->renderer, os_window->texture, NULL, NULL);
+    SDL_RenderPresent(os_window->renderer);
 }
 
-static void show_directly(const dio_screen *screen) {
-    const SDL_Surface *surface = SDL_GetWindowSurface(screen->window);
-    dio_image spare = screen->spare;
+static void show_directly(const dio_os_window *os_window) {
+    const SDL_Surface *surface = SDL_GetWindowSurface(os_window->window);
+    dio_image spare = os_window->spare;
     if (surface && !has_our_format(surface) && surface->w == spare.width && surface->h == spare.height)
         SDL_ConvertPixels(spare.width, spare.height, SDL_PIXELFORMAT_XRGB8888, spare.pixels,
                           spare.stride * (int)sizeof(dio_pixel), surface->format->format, surface->pixels,
                           surface->pitch);
-    SDL_UpdateWindowSurface(screen->window);
+    SDL_UpdateWindowSurface(os_window->window);
 }
 
-void dio_screen_show(dio_screen *screen) {
-    if (screen->renderer)
-        show_through_driver(screen);
+void dio_os_window_show(dio_os_window *os_window) {
+    if (os_window->renderer)
+        show_through_driver(os_window);
     else
-        show_directly(screen);
+        show_directly(os_window);
     /* Looking for gamepads is slow, so the first picture goes first. */
     if (!SDL_WasInit(SDL_INIT_GAMECONTROLLER))
         SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
@@ -150,41 +150,41 @@ void dio_screen_show(dio_screen *screen) {
 
 /* With vsync it is the driver that waits, and this runs a little fast so as never to miss a refresh.
  * It is still needed, since drivers do not wait for a window that is covered. */
-void dio_screen_pace(dio_screen *screen) {
+void dio_os_window_pace(dio_os_window *os_window) {
     SDL_DisplayMode mode = {0};
-    SDL_GetDesktopDisplayMode(SDL_GetWindowDisplayIndex(screen->window), &mode);
+    SDL_GetDesktopDisplayMode(SDL_GetWindowDisplayIndex(os_window->window), &mode);
     double period =
-        (screen->is_synced ? 0.9 : 1) / (mode.refresh_rate > 1 ? mode.refresh_rate : USUAL_REFRESH_RATE);
-    double now = dio_clock_seconds(), early = screen->next_frame - now;
+        (os_window->is_synced ? 0.9 : 1) / (mode.refresh_rate > 1 ? mode.refresh_rate : DEFAULT_REFRESH_RATE);
+    double now = dio_clock_seconds(), early = os_window->next_frame - now;
     if (early > 0)
         nanosleep(&(struct timespec){.tv_nsec = (long)(early * 1e9)}, NULL);
-    screen->next_frame = fmax(screen->next_frame, now) + period;
+    os_window->next_frame = fmax(os_window->next_frame, now) + period;
 }
 
-bool dio_screen_is_synced(const dio_screen *screen) {
-    return screen->is_synced;
+bool dio_os_window_is_synced(const dio_os_window *os_window) {
+    return os_window->is_synced;
 }
 
 /* The rest of the desktop */
 
-bool dio_screen_is_unseen(const dio_screen *screen) {
-    return SDL_GetWindowFlags(screen->window) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN);
+bool dio_os_window_is_hidden(const dio_os_window *os_window) {
+    return SDL_GetWindowFlags(os_window->window) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN);
 }
 
-void dio_screen_set_title(dio_screen *screen, const char *title) {
-    SDL_SetWindowTitle(screen->window, title);
+void dio_os_window_set_title(dio_os_window *os_window, const char *title) {
+    SDL_SetWindowTitle(os_window->window, title);
 }
 
-void dio_screen_toggle_fullscreen(dio_screen *screen) {
-    bool is_full = SDL_GetWindowFlags(screen->window) & SDL_WINDOW_FULLSCREEN;
-    SDL_SetWindowFullscreen(screen->window, is_full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+void dio_os_window_toggle_fullscreen(dio_os_window *os_window) {
+    bool is_full = SDL_GetWindowFlags(os_window->window) & SDL_WINDOW_FULLSCREEN;
+    SDL_SetWindowFullscreen(os_window->window, is_full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
 }
 
-void dio_screen_capture_mouse(dio_screen *screen, bool captured) {
-    screen->is_captured = captured;
+void dio_os_window_capture_mouse(dio_os_window *os_window, bool captured) {
+    os_window->is_captured = captured;
     SDL_SetRelativeMouseMode(captured);
 }
 
-void dio_screen_copy_text(const char *text) {
+void dio_os_window_copy_text(const char *text) {
     SDL_SetClipboardText(text);
 }

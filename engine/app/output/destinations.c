@@ -1,6 +1,6 @@
-#include "app/output/plan.h"
+#include "app/output/destinations.h"
 
-#include "app/file_names.h"
+#include "app/output/file_names.h"
 #include "app/output/stills.h"
 #include "app/output/video.h"
 
@@ -8,18 +8,18 @@
 
 static const dio_place nowhere = {0};
 
-bool dio_plan_writes_video(const dio_options *options) {
+bool dio_destinations_writes_video(const dio_options *options) {
     return options->output && !dio_still_is_named(options->output);
 }
 
-bool dio_plan_has_many_frames(const dio_options *options) {
-    return dio_plan_writes_video(options) ||
+bool dio_destinations_has_many_frames(const dio_options *options) {
+    return dio_destinations_writes_video(options) ||
            dio_name_is_numbered(options->output ? options->output : options->reference);
 }
 
-bool dio_plan_check_names(const dio_options *options, dio_report *report) {
+bool dio_destinations_check_names(const dio_options *options, dio_report *report) {
     const char *output = options->output;
-    if (dio_plan_writes_video(options) && !dio_video_is_named(output))
+    if (dio_destinations_writes_video(options) && !dio_video_is_named(output))
         return dio_error(
             report, nowhere,
             "cannot tell what to write as '%s': end it in .png, .ppm, .y4m, .mp4, .mov, .mkv, .webm or .gif",
@@ -36,8 +36,8 @@ bool dio_plan_check_names(const dio_options *options, dio_report *report) {
         return dio_error(report, nowhere, "--diff writes .png or .ppm, not '%s'", options->difference);
     if (options->resume && options->reference)
         return dio_error(report, nowhere, "--resume would skip frames that --ref is to compare");
-    if (options->time >= 0 && output && dio_plan_writes_video(options) && !dio_name_is_stream(output) &&
-        !dio_name_ends(output, ".y4m"))
+    if (options->time >= 0 && output && dio_destinations_writes_video(options) &&
+        !dio_name_is_stream(output) && !dio_name_ends(output, ".y4m"))
         dio_warning(report, DIO_IN_FILE(output),
                     "--time makes a video of one frame: --duration sets a length, and --frames a part");
     const char *names[] = {output, options->reference, options->depth, options->difference};
@@ -50,7 +50,7 @@ bool dio_plan_check_names(const dio_options *options, dio_report *report) {
     return true;
 }
 
-bool dio_plan_spares_sources(const dio_options *options, dio_files *files, dio_report *report) {
+bool dio_destinations_spares_sources(const dio_options *options, dio_files *files, dio_report *report) {
     const char *names[] = {options->output, options->depth, options->difference};
     dio_file_list sources = dio_files_list_read(files);
     bool spares = true;
@@ -64,8 +64,8 @@ bool dio_plan_spares_sources(const dio_options *options, dio_files *files, dio_r
     return spares;
 }
 
-bool dio_plan_check_numbering(const dio_options *options, dio_range frames, dio_report *report) {
-    const char *stills[] = {dio_plan_writes_video(options) ? NULL : options->output, options->depth,
+bool dio_destinations_check_numbering(const dio_options *options, dio_range frames, dio_report *report) {
+    const char *stills[] = {dio_destinations_writes_video(options) ? NULL : options->output, options->depth,
                             options->reference, options->difference};
     for (size_t i = 0; i < DIO_COUNT(stills); i++)
         if (frames.end - frames.first > 1 && stills[i] && !dio_name_is_numbered(stills[i]))

@@ -1,4 +1,4 @@
-/* recipe.h: a checksum of all that decides a render's pixels, so that --resume keeps only what it
+/* resume.h: a checksum of all that decides a render's pixels, so that --resume keeps only what it
  * would draw again.
  *
  * It is kept in an extended attribute of each file, which leaves the bytes and the folder as they are. */

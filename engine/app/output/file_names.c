@@ -1,4 +1,4 @@
-#include "app/file_names.h"
+#include "app/output/file_names.h"
 
 #include "base/memory.h"
 

@@ -1,0 +1,67 @@
+#include "app/viewport.h"
+
+#include "app/picture_transform.h"
+#include "app/playback.h"
+#include "render/canvas/canvas.h"
+#include "scene/rotation.h"
+
+dio_viewport dio_viewport_create(const dio_options *options, dio_runtime *runtime, int samples) {
+    dio_viewport viewport = {options, options->samples ? options->samples : samples,
+                             .draw.culling_off = options->no_culling};
+    if (options->orbit > 0) {
+        dio_camera view = dio_playback_view(runtime);
+        dio_box bounds = dio_node_bounds(dio_runtime_scene(runtime), DIO_NO_NODE);
+        float distance = dio_controls_for(DIO_CONTROL_ORBIT, &view, bounds).distance;
+        viewport.pivot = glms_vec3_muladds(view.forward, distance, view.position);
+    }
+    return viewport;
+}
+
+void dio_viewport_free(dio_viewport *viewport) {
+    free(viewport->scene_pixels.pixels);
+}
+
+static dio_camera turntable_view(const dio_viewport *viewport, dio_runtime *runtime) {
+    dio_camera view = dio_playback_view(runtime);
+    float angle = (float)(2 * M_PI * fmod(dio_runtime_time(runtime) / viewport->options->orbit, 1));
+    if (angle == 0)
+        return view;
+    vec3s offset = glms_vec3_rotate(glms_vec3_sub(view.position, viewport->pivot), angle, DIO_UP);
+    view.position = glms_vec3_add(viewport->pivot, offset);
+    view.right = glms_vec3_rotate(view.right, angle, DIO_UP);
+    view.up = glms_vec3_rotate(view.up, angle, DIO_UP);
+    view.forward = glms_vec3_rotate(view.forward, angle, DIO_UP);
+    return view;
+}
+
+static dio_image as_picture(float *depth, dio_size size) {
+    return (dio_image){(dio_pixel *)depth, size.width, size.height, size.width};
+}
+
+bool dio_viewport_draw(dio_viewport *viewport, dio_runtime *runtime, dio_image picture, float *depth,
+                       dio_report *report) {
+    const dio_options *options = viewport->options;
+    dio_draw_options draw = viewport->draw;
+    dio_camera turned;
+    if (options->orbit > 0) {
+        turned = turntable_view(viewport, runtime);
+        draw.camera = &turned;
+    }
+    dio_target target = {picture, viewport->samples, options->transparent, depth};
+    if (options->rotation == 0 && options->pixel_scale == 1)
+        return dio_runtime_draw(runtime, &target, &draw, report);
+
+    dio_size size = {picture.width, picture.height}, drawn = dio_drawn_size(options, size);
+    dio_canvas_resize(&viewport->scene_pixels, drawn.width, drawn.height);
+    target.image = viewport->scene_pixels;
+    target.depth = depth ? DIO_NEW(float, (size_t)drawn.width *(size_t)drawn.height) : NULL;
+    bool is_good = dio_runtime_draw(runtime, &target, &draw, report);
+
+    dio_pool *pool = dio_runtime_pool(runtime);
+    dio_transform_picture(target.image, picture, options->rotation, options->pixel_scale, pool);
+    if (depth)
+        dio_transform_picture(as_picture(target.depth, drawn), as_picture(depth, size), options->rotation,
+                              options->pixel_scale, pool);
+    free(target.depth);
+    return is_good;
+}

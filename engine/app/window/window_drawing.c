@@ -1,0 +1,75 @@
+#include "app/picture_transform.h"
+#include "app/window/window.h"
+#include "base/clock.h"
+#include "render/canvas/canvas.h"
+
+enum { STAR_COUNT = 3000 };
+
+static const double profile_seconds = 0.5;
+
+static void add_stars(void *context, dio_frame *frame) {
+    const dio_window *window = context;
+    if (window->viewer.stars)
+        frame->background.star_count = STAR_COUNT;
+}
+
+static void forget_frames(dio_window *window) {
+    window->profile = (dio_profile){0};
+    window->draw_ms = 0;
+}
+
+static void count_frame(dio_window *window, double ms, bool settings_changed) {
+    if (settings_changed)
+        forget_frames(window);
+    dio_profile_add(&window->profile, window->runtime);
+    window->draw_ms += ms;
+    double now = dio_clock_seconds(), seconds = now - window->profile_since;
+    if (!settings_changed && seconds < profile_seconds)
+        return;
+    char *rows = dio_profile_text(&window->profile);
+    free(window->profile_text);
+    window->profile_text =
+        dio_format("%dx%d, aa %d, %.0f fps%s\n%-18s%7.2f ms\n%s", window->size.width, window->size.height,
+                   window->viewport.samples, window->profile.frames / seconds,
+                   dio_os_window_is_synced(window->os_window) ? ", vsync" : "", "whole draw",
+                   window->draw_ms / window->profile.frames, rows);
+    free(rows);
+    forget_frames(window);
+    window->profile_since = now;
+}
+
+static void paint(dio_window *window, dio_image picture, int samples) {
+    bool is_resized = picture.width != window->size.width || picture.height != window->size.height;
+    bool settings_changed = is_resized || samples != window->viewport.samples;
+    if (is_resized)
+        window->smooth_ms = 0;
+    window->size = (dio_size){picture.width, picture.height};
+    window->viewport.samples = samples;
+    window->viewport.draw.alter = add_stars;
+    window->viewport.draw.context = window;
+
+    dio_report report = {0};
+    double started = dio_clock_seconds();
+    dio_viewport_draw(&window->viewport, window->runtime, picture, NULL, &report);
+    double ms = (dio_clock_seconds() - started) * 1000;
+    if (samples == DIO_DEFAULT_SAMPLES)
+        window->smooth_ms += (ms - window->smooth_ms) / 8;
+    dio_window_report(window, &report);
+    count_frame(window, ms, settings_changed);
+    dio_window_draw_overlay(window, picture);
+}
+
+void dio_window_draw(dio_window *window, int samples) {
+    dio_image picture = dio_os_window_picture(window->os_window);
+    if (window->rotation) {
+        dio_size size = dio_upright_size(window->rotation, (dio_size){picture.width, picture.height});
+        dio_canvas_resize(&window->upright, size.width, size.height);
+        paint(window, window->upright, samples);
+        dio_transform_picture(window->upright, picture, window->rotation, 1,
+                              dio_runtime_pool(window->runtime));
+    } else {
+        paint(window, picture, samples);
+    }
+    dio_os_window_show(window->os_window);
+    window->stale = false;
+}
