@@ -12,16 +12,16 @@ enum { PLACEMENTS_PER_JOB = 32, MOST_CACHED_PIXELS = 4 << 20 };
 typedef enum { PLACING, BINNING, MAP_TILES, PICTURE_TILES, PHASES } phase;
 
 /* Each worker's counts have a cache line to themselves. */
-typedef struct crew_member {
+typedef struct worker_slot {
     _Alignas(64) dio_worker *worker;
     dio_frame_stats stats;
-} crew_member;
+} worker_slot;
 
 struct dio_renderer {
     dio_pool *pool;
-    crew_member *crew;
+    worker_slot *workers;
     dio_pass pass;
-    dio_keepsakes keepsakes;
+    dio_instance_caches caches;
     dio_shadows shadows;
     dio_stars stars;
     DIO_ARRAY(dio_view_light) lights;
@@ -59,9 +59,9 @@ dio_renderer *dio_renderer_create(dio_pool *pool, dio_simd simd) {
     dio_renderer *r = DIO_NEW(dio_renderer, 1);
     r->pool = pool;
     r->pass.kernels = kernels_for(simd == DIO_SIMD_AUTO ? dio_simd_best() : simd);
-    r->crew = dio_allocate_aligned(sizeof *r->crew * dio_pool_workers(pool));
+    r->workers = dio_allocate_aligned(sizeof *r->workers * dio_pool_workers(pool));
     for (int i = 0; i < dio_pool_workers(pool); i++)
-        r->crew[i] = (crew_member){.worker = r->pass.kernels->create_worker()};
+        r->workers[i] = (worker_slot){.worker = r->pass.kernels->create_worker()};
     return r;
 }
 
@@ -69,8 +69,8 @@ void dio_renderer_destroy(dio_renderer *r) {
     if (!r)
         return;
     for (int i = 0; i < dio_pool_workers(r->pool); i++)
-        r->pass.kernels->destroy_worker(r->crew[i].worker);
-    free(r->crew);
+        r->pass.kernels->destroy_worker(r->workers[i].worker);
+    free(r->workers);
     dio_sorter_free(&r->pass.seen);
     DIO_FREE(r->pass.first_orders);
     DIO_FREE(r->pass.placements);
@@ -79,7 +79,7 @@ void dio_renderer_destroy(dio_renderer *r) {
     DIO_FREE(r->pass.bins);
     DIO_FREE(r->pass.top_lefts);
     DIO_FREE(r->pass.bottom_rights);
-    dio_keepsakes_free(&r->keepsakes);
+    dio_instance_caches_free(&r->caches);
     dio_shadows_free(&r->shadows);
     dio_sorter_free(&r->stars);
     DIO_FREE(r->lights);
@@ -89,7 +89,7 @@ void dio_renderer_destroy(dio_renderer *r) {
 }
 
 /* Returns the milliseconds that it took. */
-static double share_out(dio_renderer *r, phase which, size_t count, dio_job *job) {
+static double run_phase(dio_renderer *r, phase which, size_t count, dio_job *job) {
     double start = dio_clock_seconds();
     dio_schedule_run(&r->schedules[which], r->pool, count, job, r);
     return dio_clock_lap_ms(&start);
@@ -104,12 +104,12 @@ static void place_job(void *context, size_t job, int worker) {
     dio_renderer *r = context;
     size_t each = placements_per_job(&r->pass);
     for (size_t i = job * each; i < DIO_MIN((job + 1) * each, r->pass.placed_early.count); i++)
-        dio_place(&r->pass, &r->keepsakes, r->pass.placed_early.items[i]);
+        dio_place(&r->pass, &r->caches, r->pass.placed_early.items[i]);
 }
 
 static void bin_job(void *context, size_t job, int worker) {
     dio_renderer *r = context;
-    dio_place_run(&r->pass, &r->keepsakes, &r->pass.runs.items[job]);
+    dio_place_run(&r->pass, &r->caches, &r->pass.runs.items[job]);
     r->pass.kernels->bin(&r->pass, &r->pass.runs.items[job]);
 }
 
@@ -125,7 +125,7 @@ static void tile_job(void *context, size_t number, int worker) {
     int left = (int)number % across * size, top = (int)number / across * size;
     dio_rect tile = {left, top, DIO_MIN(left + size, pass->view.width) - 1,
                      DIO_MIN(top + size, pass->view.height) - 1};
-    pass->kernels->draw_tile(r->crew[worker].worker, pass, tile, &r->crew[worker].stats);
+    pass->kernels->draw_tile(r->workers[worker].worker, pass, tile, &r->workers[worker].stats);
 }
 
 /* A smaller tile keeps several samples or layers of glass in the cache, and gives a small picture
@@ -141,15 +141,15 @@ static int tile_size_for(const dio_pass *pass) {
 /* Draws the instances in `seen`. */
 static void draw_pass(dio_renderer *r, dio_frame_stats *times) {
     dio_pass *pass = &r->pass;
-    dio_list_placements(pass, &r->keepsakes);
+    dio_list_placements(pass, &r->caches);
     size_t each = placements_per_job(pass);
-    times->deform_ms = share_out(r, PLACING, (pass->placed_early.count + each - 1) / each, place_job);
-    times->bin_ms = share_out(r, BINNING, pass->runs.count, bin_job);
+    times->deform_ms += run_phase(r, PLACING, (pass->placed_early.count + each - 1) / each, place_job);
+    times->bin_ms += run_phase(r, BINNING, pass->runs.count, bin_job);
 
     pass->tile_size = tile_size_for(pass);
     pass->outgrows_cache = pass->target && (int64_t)pass->view.width * pass->view.height > MOST_CACHED_PIXELS;
     size_t tiles = (size_t)tiles_along(pass, pass->view.width) * tiles_along(pass, pass->view.height);
-    times->tiles_ms = share_out(r, pass->target ? PICTURE_TILES : MAP_TILES, tiles, tile_job);
+    times->tiles_ms += run_phase(r, pass->target ? PICTURE_TILES : MAP_TILES, tiles, tile_job);
 }
 
 static void draw_shadow_map(void *context) {
@@ -162,16 +162,15 @@ static void bring_lights_into_view(dio_renderer *r, const dio_frame *frame, cons
     DIO_RESIZE(r->lights, frame->light_count);
     for (size_t i = 0; i < frame->light_count; i++)
         r->lights.items[i] = dio_light_in_view(&frame->lights[i], view);
-    dio_keepsakes_update(&r->keepsakes, frame);
 }
 
-static void draw_shadows(dio_renderer *r, const dio_view *view) {
+static void draw_shadows(dio_renderer *r, const dio_camera *camera, const dio_view *view) {
     double start = dio_clock_seconds();
     r->pass.target = NULL;
     r->pass.culling_view = NULL;
     r->pass.light_count = 0;
-    dio_shadows_update(&r->shadows, &r->pass, view, r->lights.items, draw_shadow_map, r);
-    r->stats.shadow_ms = dio_clock_lap_ms(&start);
+    dio_shadows_update(&r->shadows, &r->pass, camera, view, r->lights.items, draw_shadow_map, r);
+    r->stats.shadow_ms += dio_clock_lap_ms(&start);
 }
 
 static void ready_background(dio_renderer *r, const dio_background *background, const dio_target *target) {
@@ -189,17 +188,17 @@ static void filter(dio_renderer *r) {
     double start = dio_clock_seconds();
     const dio_view *view = pass->culling_view ? pass->culling_view : &pass->view;
     dio_filter_instances(pass->frame, pass->frame->culling_off ? NULL : view, &pass->seen);
-    r->stats.instances_in_view = pass->seen.count;
-    r->stats.filter_ms = dio_clock_lap_ms(&start);
+    r->stats.instances_in_view += pass->seen.count;
+    r->stats.filter_ms += dio_clock_lap_ms(&start);
 }
 
 static void draw_picture(dio_renderer *r) {
     int workers = dio_pool_workers(r->pool);
     for (int i = 0; i < workers; i++)
-        r->crew[i].stats = (dio_frame_stats){0};
+        r->workers[i].stats = (dio_frame_stats){0};
     draw_pass(r, &r->stats);
     for (int i = 0; i < workers; i++) {
-        const dio_frame_stats *counts = &r->crew[i].stats;
+        const dio_frame_stats *counts = &r->workers[i].stats;
         r->stats.clusters_met += counts->clusters_met;
         r->stats.clusters_drawn += counts->clusters_drawn;
         r->stats.triangles_set_up += counts->triangles_set_up;
@@ -213,27 +212,42 @@ static dio_view view_from(const dio_camera *camera, const dio_frame *frame, cons
     return dio_view_make(camera, target->image.width, target->image.height, target->samples, bounds);
 }
 
-dio_frame_stats dio_renderer_draw(dio_renderer *r, const dio_frame *frame, const dio_target *target) {
-    double start = dio_clock_seconds(), shared_before = dio_pool_shared_ms(r->pool);
-    dio_view view = view_from(&frame->camera, frame, target);
-    dio_view culling_view = frame->culling_camera ? view_from(frame->culling_camera, frame, target) : view;
-    r->stats = (dio_frame_stats){0};
-
-    r->pass.frame = frame;
+static void draw_view(dio_renderer *r, const dio_frame_view *wanted) {
+    dio_pass *pass = &r->pass;
+    const dio_frame *frame = pass->frame;
+    const dio_target *target = &wanted->target;
+    dio_view view = view_from(&wanted->camera, frame, target);
+    dio_view_clip(&view, wanted->clip_plane);
+    dio_view culling_view = wanted->culling_camera ? view_from(wanted->culling_camera, frame, target) : view;
 
     bring_lights_into_view(r, frame, &view);
-    draw_shadows(r, &view);
+    draw_shadows(r, &wanted->camera, &view);
 
-    r->pass.view = view;
-    r->pass.culling_view = frame->culling_camera ? &culling_view : NULL;
-    r->pass.target = target;
-    r->pass.lights = r->lights.items;
-    r->pass.light_count = r->lights.count;
+    pass->view = view;
+    pass->culling_view = wanted->culling_camera ? &culling_view : NULL;
+    pass->target = target;
+    pass->lights = r->lights.items;
+    pass->light_count = r->lights.count;
     ready_background(r, &frame->background, target);
     filter(r);
     draw_picture(r);
+    pass->culling_view = NULL;
+}
 
-    r->pass.culling_view = NULL;
+dio_frame_stats dio_renderer_draw_views(dio_renderer *r, const dio_frame *frame, const dio_frame_view *views,
+                                        size_t count) {
+    double start = dio_clock_seconds(), shared_before = dio_pool_shared_ms(r->pool);
+    r->stats = (dio_frame_stats){0};
+    r->pass.frame = frame;
+    dio_instance_caches_update(&r->caches, frame);
+    for (size_t i = 0; i < count; i++)
+        draw_view(r, &views[i]);
     r->stats.serial_ms = dio_clock_lap_ms(&start) - (dio_pool_shared_ms(r->pool) - shared_before);
     return r->stats;
+}
+
+dio_frame_stats dio_renderer_draw(dio_renderer *r, const dio_frame *frame, const dio_target *target) {
+    dio_frame_view view = {
+        .camera = frame->camera, .culling_camera = frame->culling_camera, .target = *target};
+    return dio_renderer_draw_views(r, frame, &view, 1);
 }

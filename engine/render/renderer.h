@@ -19,7 +19,18 @@ typedef struct dio_target {
     float *depth;
 } dio_target;
 
-/* Clusters and triangles are counted once for each tile that meets them. */
+/* A frame is a list of these. Each has its own visibility, and its own shadow maps where those follow the
+ * camera. */
+typedef struct dio_frame_view {
+    dio_camera camera;
+    /* Or NULL. For debugging: draw only what survives this camera's frustum and facing tests. */
+    const dio_camera *culling_camera;
+    dio_target target;
+    /* Leaves out every point for which (x, y, z, 1) dotted with this is negative. It still casts shadows. */
+    vec4s clip_plane;
+} dio_frame_view;
+
+/* Sums over a frame's views. Clusters and triangles are counted once for each tile that meets them. */
 typedef struct dio_frame_stats {
     size_t instances_in_view;
     size_t clusters_met, clusters_drawn;
@@ -40,4 +51,7 @@ dio_simd dio_simd_best(void);
 dio_renderer *dio_renderer_create(dio_pool *pool, dio_simd simd);
 void dio_renderer_destroy(dio_renderer *renderer);
 
+dio_frame_stats dio_renderer_draw_views(dio_renderer *renderer, const dio_frame *frame,
+                                        const dio_frame_view *views, size_t count);
+/* The one view through the frame's own camera. */
 dio_frame_stats dio_renderer_draw(dio_renderer *renderer, const dio_frame *frame, const dio_target *target);

@@ -1,6 +1,6 @@
 #include "render/frame/filter.h"
 
-enum { PLANES = DIO_FRUSTUM_PLANES + 1, ALL_PLANES = (1 << PLANES) - 1, OUTSIDE = -1 };
+enum { FAR_PLANE = DIO_FRUSTUM_PLANES, CLIP_PLANE, PLANES, ALL_PLANES = (1 << PLANES) - 1, OUTSIDE = -1 };
 
 /* Planes in world axes, measured from the eye. */
 typedef struct filter {
@@ -11,7 +11,9 @@ typedef struct filter {
 } filter;
 
 static void set_planes(filter *f, const dio_view *view) {
-    float planes[PLANES][4] = {[PLANES - 1] = {0, 0, -1, view->far_distance * 1.01f}};
+    float planes[PLANES][4] = {[FAR_PLANE] = {0, 0, -1, view->far_distance * 1.01f}};
+    for (int i = 0; i < 4; i++)
+        planes[CLIP_PLANE][i] = (float)view->clip_plane[i];
     dio_view_frustum(view, dio_view_rect(view), planes);
     for (int i = 0; i < 3; i++) {
         f->eye.raw[i] = (float)view->eye[i];
@@ -79,7 +81,7 @@ static bool has_tree(const dio_frame *frame) {
 
 void dio_filter_instances(const dio_frame *frame, const dio_view *view, dio_sorter *seen) {
     filter f = {.frame = frame, .seen = seen};
-    int planes = view ? ALL_PLANES : 0;
+    int planes = !view ? 0 : view->is_clipped ? ALL_PLANES : ALL_PLANES & ~(1 << CLIP_PLANE);
     if (view)
         set_planes(&f, view);
     seen->count = 0;

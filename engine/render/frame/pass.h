@@ -2,7 +2,7 @@
  *
  *   filter  lists the instances in the frustum                        (filter.c)
  *   place   gives each its matrices, pose and baked light              (place.c)
- *   bin     finds the rectangle of every cluster that might be seen    (kernels/bin.c)
+ *   bin     finds the rectangle of every cluster that might be seen    (kernels/geometry/bin.c)
  *   tiles   each worker draws whole tiles, start to finish             (kernels/tile.c)
  *
  * The arrays are kept from pass to pass, so a steady frame allocates nothing. */

@@ -2,33 +2,33 @@
 
 #include "base/hash.h"
 
-typedef struct dio_keepsake {
+typedef struct dio_instance_cache {
     dio_clusters posed;
     DIO_ARRAY(float) posed_rows;
     DIO_ARRAY(int32_t) baked;
     uint64_t posed_hash, baked_hash;
-} dio_keepsake;
+} dio_instance_cache;
 
 /* Light is baked in world space, so that it does not depend on where the camera then was. */
 static const dio_view world_view = {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
-void dio_keepsakes_update(dio_keepsakes *keepsakes, const dio_frame *frame) {
+void dio_instance_caches_update(dio_instance_caches *caches, const dio_frame *frame) {
     uint64_t hash = 0;
-    keepsakes->fixed_lights.count = 0;
+    caches->fixed_lights.count = 0;
     for (size_t i = 0; i < frame->light_count; i++) {
         dio_view_light light = dio_light_in_view(&frame->lights[i], &world_view);
         if (!light.bakes)
             continue;
-        DIO_PUSH(keepsakes->fixed_lights, light);
+        DIO_PUSH(caches->fixed_lights, light);
         hash = dio_hash_floats(dio_hash_step(hash, light.kind), light.position, 3);
         hash = dio_hash_floats(dio_hash_floats(hash, light.backward, 3), light.colour, 3);
         hash = dio_hash_floats(hash, &light.range, 1);
     }
-    keepsakes->fixed_lights_hash = hash;
+    caches->fixed_lights_hash = hash;
 }
 
-void dio_keepsakes_free(dio_keepsakes *keepsakes) {
-    DIO_EACH (slot, keepsakes->by_instance)
+void dio_instance_caches_free(dio_instance_caches *caches) {
+    DIO_EACH (slot, caches->by_instance)
         if (*slot) {
             DIO_FREE((*slot)->posed.clusters);
             DIO_FREE((*slot)->posed.groups);
@@ -36,30 +36,30 @@ void dio_keepsakes_free(dio_keepsakes *keepsakes) {
             DIO_FREE((*slot)->baked);
             free(*slot);
         }
-    DIO_FREE(keepsakes->by_instance);
-    DIO_FREE(keepsakes->fixed_lights);
+    DIO_FREE(caches->by_instance);
+    DIO_FREE(caches->fixed_lights);
 }
 
-static bool takes_baked_light(const dio_pass *pass, const dio_keepsakes *keepsakes,
+static bool takes_baked_light(const dio_pass *pass, const dio_instance_caches *caches,
                               const dio_instance *instance) {
-    return keepsakes->fixed_lights.count && pass->target && instance->still && !instance->pose;
+    return caches->fixed_lights.count && pass->target && instance->still && !instance->pose;
 }
 
-static bool needs_keepsake(const dio_pass *pass, const dio_keepsakes *keepsakes,
-                           const dio_instance *instance) {
-    return instance->pose || takes_baked_light(pass, keepsakes, instance);
+static bool needs_cache(const dio_pass *pass, const dio_instance_caches *caches,
+                        const dio_instance *instance) {
+    return instance->pose || takes_baked_light(pass, caches, instance);
 }
 
-static bool is_placed_early(const dio_pass *pass, const dio_keepsakes *keepsakes,
+static bool is_placed_early(const dio_pass *pass, const dio_instance_caches *caches,
                             const dio_instance *instance) {
-    return needs_keepsake(pass, keepsakes, instance) || instance->clusters->groups.count > DIO_RUN_GROUPS;
+    return needs_cache(pass, caches, instance) || instance->clusters->groups.count > DIO_RUN_GROUPS;
 }
 
-static void make_keepsake(dio_keepsakes *keepsakes, size_t index) {
-    while (keepsakes->by_instance.count <= index)
-        DIO_PUSH(keepsakes->by_instance, NULL);
-    if (!keepsakes->by_instance.items[index])
-        keepsakes->by_instance.items[index] = DIO_NEW(dio_keepsake, 1);
+static void make_cache(dio_instance_caches *caches, size_t index) {
+    while (caches->by_instance.count <= index)
+        DIO_PUSH(caches->by_instance, NULL);
+    if (!caches->by_instance.items[index])
+        caches->by_instance.items[index] = DIO_NEW(dio_instance_cache, 1);
 }
 
 static void refresh(dio_texture *texture) {
@@ -92,7 +92,7 @@ static void add_to_runs(dio_pass *pass, uint32_t placement, const dio_clusters *
     }
 }
 
-void dio_list_placements(dio_pass *pass, dio_keepsakes *keepsakes) {
+void dio_list_placements(dio_pass *pass, dio_instance_caches *caches) {
     DIO_RESIZE(pass->placements, pass->seen.count);
     DIO_RESIZE(pass->first_orders, pass->seen.count);
     pass->runs.count = pass->placed_early.count = 0;
@@ -102,9 +102,9 @@ void dio_list_placements(dio_pass *pass, dio_keepsakes *keepsakes) {
         const dio_instance *instance = &pass->frame->instances[pass->seen.items[i].value];
         const dio_clusters *clusters = instance->clusters;
         pass->first_orders.items[i] = order;
-        if (needs_keepsake(pass, keepsakes, instance))
-            make_keepsake(keepsakes, pass->seen.items[i].value);
-        if (is_placed_early(pass, keepsakes, instance))
+        if (needs_cache(pass, caches, instance))
+            make_cache(caches, pass->seen.items[i].value);
+        if (is_placed_early(pass, caches, instance))
             DIO_PUSH(pass->placed_early, i);
         if (instance->surfaces != readied)
             ready_textures(instance);
@@ -155,7 +155,7 @@ void dio_place_in_view(dio_placement *placement, const dio_view *view) {
 }
 
 /* Gives a row of a posed cluster a place of its own, or with no `room` only counts it. */
-static void rehouse(float **rows, int entries, float *room, size_t *used) {
+static void lay_out_row(float **rows, int entries, float *room, size_t *used) {
     if (!*rows)
         return;
     if (room)
@@ -163,52 +163,52 @@ static void rehouse(float **rows, int entries, float *room, size_t *used) {
     *used += 3 * (size_t)dio_row_length(entries);
 }
 
-static size_t rehouse_all(dio_clusters *posed, float *room) {
+static size_t lay_out_rows(dio_clusters *posed, float *room) {
     size_t used = 0;
     DIO_EACH (cluster, posed->clusters) {
-        rehouse(&cluster->positions, cluster->vertex_count, room, &used);
-        rehouse(&cluster->normals, cluster->vertex_count, room, &used);
-        rehouse(&cluster->face_normals, cluster->triangle_count, room, &used);
+        lay_out_row(&cluster->positions, cluster->vertex_count, room, &used);
+        lay_out_row(&cluster->normals, cluster->vertex_count, room, &used);
+        lay_out_row(&cluster->face_normals, cluster->triangle_count, room, &used);
     }
     return used;
 }
 
-static const dio_clusters *posed_clusters(const dio_pass *pass, dio_keepsake *keepsake,
+static const dio_clusters *posed_clusters(const dio_pass *pass, dio_instance_cache *cache,
                                           const dio_instance *instance) {
     const dio_clusters *rest = instance->clusters;
-    dio_clusters *posed = &keepsake->posed;
+    dio_clusters *posed = &cache->posed;
     uint64_t hash = dio_hash_step(dio_hash_step(instance->stamp, (uintptr_t)rest), rest->mesh->revision);
-    if (keepsake->posed_hash == hash)
+    if (cache->posed_hash == hash)
         return posed;
-    keepsake->posed_hash = hash;
+    cache->posed_hash = hash;
     posed->mesh = rest->mesh;
     DIO_RESIZE(posed->clusters, rest->clusters.count);
     DIO_RESIZE(posed->groups, rest->groups.count);
     memcpy(posed->clusters.items, rest->clusters.items, rest->clusters.count * sizeof *rest->clusters.items);
     memcpy(posed->groups.items, rest->groups.items, rest->groups.count * sizeof *rest->groups.items);
-    size_t floats = rehouse_all(posed, NULL) + DIO_CLUSTER_VERTICES; /* a look-up reads a whole table */
-    DIO_RESERVE(keepsake->posed_rows, floats);
-    rehouse_all(posed, keepsake->posed_rows.items);
+    size_t floats = lay_out_rows(posed, NULL) + DIO_CLUSTER_VERTICES; /* a look-up reads a whole table */
+    DIO_RESERVE(cache->posed_rows, floats);
+    lay_out_rows(posed, cache->posed_rows.items);
     pass->kernels->deform(instance, posed);
     return posed;
 }
 
-static const int32_t *baked_light(const dio_pass *pass, const dio_keepsakes *keepsakes,
-                                  dio_keepsake *keepsake, const dio_instance *instance) {
-    uint64_t hash = dio_hash_step(dio_hash_step(keepsakes->fixed_lights_hash, instance->stamp),
+static const int32_t *baked_light(const dio_pass *pass, const dio_instance_caches *caches,
+                                  dio_instance_cache *cache, const dio_instance *instance) {
+    uint64_t hash = dio_hash_step(dio_hash_step(caches->fixed_lights_hash, instance->stamp),
                                   (uintptr_t)instance->clusters);
-    if (keepsake->baked_hash != hash) {
-        keepsake->baked_hash = hash;
+    if (cache->baked_hash != hash) {
+        cache->baked_hash = hash;
         dio_placement in_world = {.instance = instance, .clusters = instance->clusters};
         dio_place_in_view(&in_world, &world_view);
-        DIO_RESERVE(keepsake->baked, instance->clusters->clusters.count * DIO_BAKED_PER_CLUSTER);
-        pass->kernels->bake(&in_world, keepsakes->fixed_lights.items, keepsakes->fixed_lights.count,
-                            keepsake->baked.items);
+        DIO_RESERVE(cache->baked, instance->clusters->clusters.count * DIO_BAKED_PER_CLUSTER);
+        pass->kernels->bake(&in_world, caches->fixed_lights.items, caches->fixed_lights.count,
+                            cache->baked.items);
     }
-    return keepsake->baked.items;
+    return cache->baked.items;
 }
 
-void dio_place(dio_pass *pass, const dio_keepsakes *keepsakes, size_t index) {
+void dio_place(dio_pass *pass, const dio_instance_caches *caches, size_t index) {
     uint32_t number = pass->seen.items[index].value;
     const dio_instance *instance = &pass->frame->instances[number];
     dio_placement *placement = &pass->placements.items[index];
@@ -216,17 +216,16 @@ void dio_place(dio_pass *pass, const dio_keepsakes *keepsakes, size_t index) {
     placement->surfaces = instance->surfaces;
     placement->probe = instance->probe;
     placement->first_order = pass->first_orders.items[index];
-    placement->clusters = instance->pose
-                              ? posed_clusters(pass, keepsakes->by_instance.items[number], instance)
-                              : instance->clusters;
-    placement->baked = takes_baked_light(pass, keepsakes, instance)
-                           ? baked_light(pass, keepsakes, keepsakes->by_instance.items[number], instance)
+    placement->clusters = instance->pose ? posed_clusters(pass, caches->by_instance.items[number], instance)
+                                         : instance->clusters;
+    placement->baked = takes_baked_light(pass, caches, instance)
+                           ? baked_light(pass, caches, caches->by_instance.items[number], instance)
                            : NULL;
     dio_place_in_view(placement, &pass->view);
 }
 
-void dio_place_run(dio_pass *pass, const dio_keepsakes *keepsakes, const dio_run *run) {
+void dio_place_run(dio_pass *pass, const dio_instance_caches *caches, const dio_run *run) {
     for (uint32_t i = run->placement; i <= run->last_placement; i++)
-        if (!is_placed_early(pass, keepsakes, &pass->frame->instances[pass->seen.items[i].value]))
-            dio_place(pass, keepsakes, i);
+        if (!is_placed_early(pass, caches, &pass->frame->instances[pass->seen.items[i].value]))
+            dio_place(pass, caches, i);
 }

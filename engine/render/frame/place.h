@@ -7,22 +7,22 @@
 #pragma once
 #include "render/frame/pass.h"
 
-typedef struct dio_keepsakes {
-    DIO_ARRAY(struct dio_keepsake *) by_instance;
+typedef struct dio_instance_caches {
+    DIO_ARRAY(struct dio_instance_cache *) by_instance;
     DIO_ARRAY(dio_view_light) fixed_lights; /* in world space */
     uint64_t fixed_lights_hash;
-} dio_keepsakes;
+} dio_instance_caches;
 
 /* Call once a frame, before any pass. */
-void dio_keepsakes_update(dio_keepsakes *keepsakes, const dio_frame *frame);
-void dio_keepsakes_free(dio_keepsakes *keepsakes);
+void dio_instance_caches_update(dio_instance_caches *caches, const dio_frame *frame);
+void dio_instance_caches_free(dio_instance_caches *caches);
 
 /* Turns the pass's `seen` into placements and runs, and readies their textures. Quick, and serial. */
-void dio_list_placements(dio_pass *pass, dio_keepsakes *keepsakes);
+void dio_list_placements(dio_pass *pass, dio_instance_caches *caches);
 /* Fills in one of them. Workers may do different ones at once. */
-void dio_place(dio_pass *pass, const dio_keepsakes *keepsakes, size_t index);
+void dio_place(dio_pass *pass, const dio_instance_caches *caches, size_t index);
 /* Fills in those of a run that were not placed early. */
-void dio_place_run(dio_pass *pass, const dio_keepsakes *keepsakes, const dio_run *run);
+void dio_place_run(dio_pass *pass, const dio_instance_caches *caches, const dio_run *run);
 
 /* Sets the matrices, eye and flags from the placement's instance. */
 void dio_place_in_view(dio_placement *placement, const dio_view *view);

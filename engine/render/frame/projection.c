@@ -50,6 +50,16 @@ dio_view dio_view_make(const dio_camera *camera, int width, int height, int samp
     return view;
 }
 
+void dio_view_clip(dio_view *view, vec4s plane) {
+    double length = glms_vec3_norm(glms_vec3(plane));
+    view->is_clipped = length > 0;
+    if (!view->is_clipped)
+        return;
+    for (int axis = 0; axis < 3; axis++)
+        view->clip_plane[axis] = dot_axis(view->axes[axis], plane.x, plane.y, plane.z) / length;
+    view->clip_plane[3] = (dot_axis(view->eye, plane.x, plane.y, plane.z) + plane.w) / length;
+}
+
 void dio_view_matrix(const dio_view *view, const mat4s *world, double matrix[3][4]) {
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++) {

@@ -27,10 +27,15 @@ typedef struct dio_view {
     float depth_origin; /* a parallel view's depth is this minus distance; otherwise it is 1/distance */
     float clear_depth;  /* the depth at far_distance */
     int width, height, samples;
+    bool is_clipped;
+    double clip_plane[4]; /* in view space, as dio_view_frustum's planes are */
 } dio_view;
 
 /* A parallel view spends its precision on the distances that `bounds` reaches. */
 dio_view dio_view_make(const dio_camera *camera, int width, int height, int samples, dio_box bounds);
+
+/* Takes a plane in world space, as in dio_frame_view. */
+void dio_view_clip(dio_view *view, vec4s plane);
 
 /* Rows of the matrix from a model's space to view space. */
 void dio_view_matrix(const dio_view *view, const mat4s *world, double matrix[3][4]);

@@ -2,6 +2,9 @@
  * surfaces and the blit. The c-buffer and z-buffer are the worker's own and stay in its cache. */
 #include "base/hash.h"
 #include "render/kernels/geometry/occlusion.h"
+#include "render/kernels/kernels.h"
+#include "render/kernels/output/output.h"
+#include "render/kernels/worker.h"
 
 enum { MOST_HIDDEN_IN_A_GAP = 4 };
 
@@ -10,18 +13,18 @@ static bool rects_meet(dio_rect a, dio_rect b) {
 }
 
 static void collect_bins(dio_worker *w) {
-    const dio_pass *pass = w->pass;
-    dio_rect tile = w->tile;
+    const dio_pass *pass = w->tile.pass;
+    dio_rect rect = w->tile.rect;
     w->bins.count = 0;
     DIO_EACH (run, pass->runs) {
-        if (!rects_meet(run->rect, tile))
+        if (!rects_meet(run->rect, rect))
             continue;
         DIO_RESERVE(w->bins, w->bins.count + run->bin_count);
         for (uint32_t first = run->first_bin, end = first + run->bin_count; first < end; first += LANES) {
             vint low = load_int(pass->top_lefts.items + first),
                  high = load_int(pass->bottom_rights.items + first);
-            vint gaps = (tile.right - (low & 0xffff)) | (tile.bottom - (low >> 16)) |
-                        ((high & 0xffff) - tile.left) | ((high >> 16) - tile.top);
+            vint gaps = (rect.right - (low & 0xffff)) | (rect.bottom - (low >> 16)) |
+                        ((high & 0xffff) - rect.left) | ((high >> 16) - rect.top);
             EACH_BIT (lane, mask_bits(first_lanes((int)(end - first)) & ~negative(gaps)))
                 w->bins.items[w->bins.count++] =
                     (dio_keyed){pass->bins.items[first + lane].distance, first + lane};
@@ -30,51 +33,41 @@ static void collect_bins(dio_worker *w) {
     dio_sort(&w->bins);
 }
 
-static void collect_lights(dio_worker *w) {
-    w->lights.count = 0;
-    w->has_pixel_lights = false;
-    for (size_t i = 0; i < w->pass->light_count; i++)
-        if (dio_light_reaches(&w->pass->lights[i], w->frustum)) {
-            DIO_PUSH(w->lights, &w->pass->lights[i]);
-            w->has_pixel_lights |= w->pass->lights[i].per_pixel;
-        }
-}
-
-static void lay_out_blocks(dio_worker *w, int samples) {
-    w->samples = samples;
+static void lay_out_blocks(tile *t, int samples) {
+    t->samples = samples;
     for (int i = 0; i < DIO_TILE_SIZE; i++) {
         int block = i / BLOCK_SIZE * SAMPLE_WORDS * samples, within = i % BLOCK_SIZE;
-        w->column_offsets[i] = block + within;
-        w->row_offsets[i] = block * ROW_BLOCKS + within * BLOCK_SIZE;
+        t->column_offsets[i] = block + within;
+        t->row_offsets[i] = block * ROW_BLOCKS + within * BLOCK_SIZE;
     }
 }
 
-static void clear_plane(const dio_worker *w, int plane_offset, int32_t value, int width, int height) {
-    int row_words = (width + BLOCK_SIZE - 1) / BLOCK_SIZE * w->samples * SAMPLE_WORDS;
+static void clear_plane(const tile *t, int plane_offset, int32_t value, int width, int height) {
+    int row_words = (width + BLOCK_SIZE - 1) / BLOCK_SIZE * t->samples * SAMPLE_WORDS;
     for (int y = 0; y < height; y += BLOCK_SIZE)
 #pragma GCC unroll 4
-        for (int32_t *sample = pixel_at(w, 0, y) + plane_offset, *end = sample + row_words; sample < end;
+        for (int32_t *sample = pixel_at(t, 0, y) + plane_offset, *end = sample + row_words; sample < end;
              sample += SAMPLE_WORDS)
 #pragma GCC unroll 4
             for (int i = 0; i < BLOCK_PIXELS; i += LANES)
                 store_int(sample + i, splat_int(value));
 }
 
-static void clear(dio_worker *w) {
-    const dio_pass *pass = w->pass;
+static void clear(tile *t) {
+    const dio_pass *pass = t->pass;
     int32_t depth = ((vint)splat(pass->view.clear_depth))[0];
-    cleared_plane wanted = {pass->target ? COLOUR_PLANE : DEPTH_PLANE, pass->target ? w->clear_colour : depth,
-                            pass->tile_size, w->samples};
-    if (memcmp(&wanted, &w->left_clear, sizeof wanted) != 0)
-        clear_plane(w, wanted.offset, wanted.value, wanted.size, wanted.size);
-    w->left_clear = wanted;
+    cleared_plane wanted = {pass->target ? COLOUR_PLANE : DEPTH_PLANE, pass->target ? t->clear_colour : depth,
+                            pass->tile_size, t->samples};
+    if (memcmp(&wanted, &t->left_clear, sizeof wanted) != 0)
+        clear_plane(t, wanted.offset, wanted.value, wanted.size, wanted.size);
+    t->left_clear = wanted;
     if (pass->target)
-        clear_plane(w, DEPTH_PLANE, depth, w->width, w->height);
+        clear_plane(t, DEPTH_PLANE, depth, t->width, t->height);
     /* Nothing ties with an infinite depth, so then the old order can stay. */
     if (isfinite(pass->view.clear_depth))
-        clear_plane(w, ORDER_PLANE, 0, w->width, w->height);
+        clear_plane(t, ORDER_PLANE, 0, t->width, t->height);
     for (int i = 0; i < pass->tile_size / BLOCK_SIZE * TILE_BLOCKS_ACROSS; i += LANES)
-        store(w->known_depths + i, splat(pass->view.clear_depth));
+        store(t->known_depths + i, splat(pass->view.clear_depth));
 }
 
 /* A tile visits its clusters in no order that the processor could guess, and neither a large mesh nor a
@@ -82,7 +75,7 @@ static void clear(dio_worker *w) {
  * Among hidden clusters the placements are left alone: to write them next frame, another core would
  * have to take them back. */
 static void prefetch_ahead(dio_worker *w, size_t turn, bool is_drawing) {
-    const dio_bin *bins = w->pass->bins.items;
+    const dio_bin *bins = w->tile.pass->bins.items;
     const dio_keyed *turns = w->bins.items;
     size_t last = w->bins.count - 1;
     __builtin_prefetch(&bins[turns[DIO_MIN(turn + 3, last)].value]);
@@ -90,26 +83,26 @@ static void prefetch_ahead(dio_worker *w, size_t turn, bool is_drawing) {
                   *next = &bins[turns[DIO_MIN(turn + 1, last)].value];
     if (!later->is_of_large_mesh) {
         if (is_drawing)
-            prefetch(&w->pass->placements.items[later->placement], sizeof(dio_placement));
+            prefetch(&w->tile.pass->placements.items[later->placement], sizeof(dio_placement));
         return;
     }
     prefetch(later->cluster, sizeof(dio_cluster));
-    prefetch_next_cluster(w);
-    w->next_cluster = next->cluster;
+    prefetch_next_cluster(&w->rasterizer);
+    w->rasterizer.next_cluster = next->cluster;
 }
 
 /* Draws the bins of one kind, and leaves those of the other. */
 static void draw_bins(dio_worker *w, bool blended) {
-    bool culls = !w->pass->frame->culling_off;
+    bool culls = !w->tile.pass->frame->culling_off;
     size_t left = 0, last_drawn = 0;
     for (size_t turn = 0; turn < w->bins.count; turn++) {
         dio_keyed item = w->bins.items[turn];
-        const dio_bin *bin = &w->pass->bins.items[item.value];
+        const dio_bin *bin = &w->tile.pass->bins.items[item.value];
         prefetch_ahead(w, turn, turn < last_drawn + MOST_HIDDEN_IN_A_GAP);
         if (bin->blends != blended)
             w->bins.items[left++] = item;
-        else if (!culls || !is_hidden(w, item.value)) {
-            draw_cluster(w, bin);
+        else if (!culls || !is_hidden(&w->tile, item.value)) {
+            draw_cluster(&w->rasterizer, bin);
             last_drawn = turn;
         }
     }
@@ -117,15 +110,16 @@ static void draw_bins(dio_worker *w, bool blended) {
 }
 
 static void draw_blended(dio_worker *w) {
-    w->blends_in_order = order_panes(w);
-    if (!w->blends_in_order && !w->sheets)
-        w->sheets = dio_allocate_aligned(sizeof *w->sheets * (TILE_SPANS + 1) * (MAX_SHEETS + 1));
+    w->blending.is_in_order = order_panes(&w->tile, &w->bins);
+    if (!w->blending.is_in_order && !w->blending.slots)
+        w->blending.slots =
+            dio_allocate_aligned(sizeof *w->blending.slots * (TILE_SPANS + 1) * (MAX_SLOTS + 1));
     draw_bins(w, true);
-    if (!w->blends_in_order)
-        blend_sheets(w);
+    if (!w->blending.is_in_order)
+        blend_slots(&w->tile, &w->blending);
 }
 
-/* Any other background is painted afterwards, where the c-buffer is still 0. */
+/* Any other background is drawn afterwards, where the c-buffer is still 0. */
 static bool has_plain_background(const dio_pass *pass) {
     const dio_background *background = &pass->frame->background;
     if (!pass->target)
@@ -136,9 +130,10 @@ static bool has_plain_background(const dio_pass *pass) {
 }
 
 static bool map_tile_has_changed(const dio_worker *w) {
-    const dio_pass *pass = w->pass;
+    const dio_pass *pass = w->tile.pass;
     uint64_t *kept =
-        &pass->shadow_map->tile_hashes[w->tile.top / pass->tile_size][w->tile.left / pass->tile_size];
+        &pass->shadow_map
+             ->tile_hashes[w->tile.rect.top / pass->tile_size][w->tile.rect.left / pass->tile_size];
     uint64_t old = *kept, hash = pass->shadow_map->view_hash;
     DIO_EACH (item, w->bins)
         hash = dio_hash_step(hash + 1,
@@ -147,37 +142,38 @@ static bool map_tile_has_changed(const dio_worker *w) {
     return hash != old;
 }
 
-void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect tile, dio_frame_stats *stats) {
+void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect rect, dio_frame_stats *stats) {
+    tile *t = &w->tile;
     bool is_plain = has_plain_background(pass),
          is_filled = is_plain && pass->target && !pass->target->transparent;
-    w->pass = pass;
-    w->stats = stats;
-    w->tile = tile;
-    w->width = tile.right - tile.left + 1;
-    w->height = tile.bottom - tile.top + 1;
-    w->clear_colour = is_filled ? (int32_t)dio_pixel_from(pass->frame->background.colour, 1) : 0;
+    t->pass = pass;
+    t->stats = stats;
+    t->rect = rect;
+    t->width = rect.right - rect.left + 1;
+    t->height = rect.bottom - rect.top + 1;
+    t->clear_colour = is_filled ? (int32_t)dio_pixel_from(pass->frame->background.colour, 1) : 0;
     collect_bins(w);
     stats->clusters_met += w->bins.count;
     if (!pass->target && !map_tile_has_changed(w))
         return;
     if (!w->bins.count && is_plain) {
-        blit_empty(w);
+        blit_empty(t);
         return;
     }
 
-    if (w->samples != pass->view.samples)
-        lay_out_blocks(w, pass->view.samples);
-    dio_view_frustum(&pass->view, tile, w->frustum);
-    collect_lights(w);
-    w->rows_prefetched = 0;
-    w->next_cluster = NULL;
-    w->wariness = 0;
-    clear(w);
+    if (t->samples != pass->view.samples)
+        lay_out_blocks(t, pass->view.samples);
+    dio_view_frustum(&pass->view, rect, t->frustum);
+    collect_lights(&w->shader);
+    w->shader.rows_prefetched = 0;
+    w->rasterizer.next_cluster = NULL;
+    w->rasterizer.fragments.early_tests_left = 0;
+    clear(t);
     draw_bins(w, false);
-    shade_deferred(w);
+    shade_deferred(&w->rasterizer);
     if (!is_plain)
-        paint_background(w);
+        draw_background(t, w->overlays);
     if (w->bins.count)
         draw_blended(w);
-    blit(w);
+    blit(t);
 }

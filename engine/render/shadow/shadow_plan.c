@@ -115,9 +115,8 @@ static float clearance(const dio_casters *casters) {
     float nearest = INFINITY;
     DIO_EACH (caster, casters->list) {
         dio_box box = box_of(casters, caster);
-        vec3s beyond =
-            glms_vec3_sub(glms_vec3_abs(glms_vec3_sub(casters->frame->camera.position, dio_box_centre(box))),
-                          dio_box_reach(box));
+        vec3s beyond = glms_vec3_sub(
+            glms_vec3_abs(glms_vec3_sub(casters->camera->position, dio_box_centre(box))), dio_box_reach(box));
         nearest = fminf(
             nearest, fmaxf(glms_vec3_norm(glms_vec3_maxv(beyond, glms_vec3_zero())), -glms_vec3_max(beyond)));
     }
@@ -126,7 +125,7 @@ static float clearance(const dio_casters *casters) {
 
 /* Along the camera's forward to the first box that it meets, or else to the middle of everything. */
 static float distance_looked_at(const dio_casters *casters) {
-    const dio_camera *eye = &casters->frame->camera;
+    const dio_camera *eye = casters->camera;
     float nearest = INFINITY;
     DIO_EACH (caster, casters->list) {
         dio_box box = box_of(casters, caster);
@@ -154,7 +153,7 @@ static int quarterings(float width, float wanted) {
 /* How many times the first map's width must be quartered to serve the camera, and how far ahead of
  * it the finer maps are centred: 0 for a third of their own width. */
 static int finest_needed(const dio_casters *casters, float width, float *ahead) {
-    const dio_camera *eye = &casters->frame->camera;
+    const dio_camera *eye = casters->camera;
     if (eye->ortho_height > 0 || eye->view_angle < LONG_LENS) {
         *ahead = distance_looked_at(casters);
         return quarterings(width, WIDTHS_AWAY * (eye->ortho_height > 0 ? eye->ortho_height
@@ -175,7 +174,7 @@ static float snapped(float value, float step) {
 /* The first map holds everything, and finer ones follow the camera. Widths take only a few values
  * and maps move by whole texels, in long strides, so shadows neither shimmer nor need redrawing. */
 static void plan_nested(dio_shadow_plan *plan, const dio_light *light, const dio_casters *casters) {
-    const dio_camera *eye = &casters->frame->camera;
+    const dio_camera *eye = casters->camera;
     dio_camera from = looking_along(dio_vec3(0, 0, 0), light->direction);
     mat4s to_world = glms_mat4_identity();
     to_world.col[0] = glms_vec4(from.right, 0);

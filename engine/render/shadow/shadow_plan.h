@@ -12,7 +12,8 @@ enum { DIO_SHADOW_BORDER = 8 };
 /* Every instance of a frame. */
 typedef struct dio_casters {
     const dio_frame *frame;
-    dio_sorter list; /* values index the frame's instances */
+    const dio_camera *camera; /* of the view that the maps are for */
+    dio_sorter list;          /* values index the frame's instances */
     dio_box bounds;
 } dio_casters;
 

@@ -88,8 +88,8 @@ static void list_casters(dio_casters *casters, const dio_frame *frame) {
         casters->bounds = dio_box_join(casters->bounds, frame->instances[caster->value].box);
 }
 
-void dio_shadows_update(dio_shadows *shadows, dio_pass *pass, const dio_view *camera, dio_view_light *lights,
-                        dio_map_drawer *draw, void *context) {
+void dio_shadows_update(dio_shadows *shadows, dio_pass *pass, const dio_camera *camera, const dio_view *view,
+                        dio_view_light *lights, dio_map_drawer *draw, void *context) {
     const dio_frame *frame = pass->frame;
     size_t casting = 0;
     for (size_t i = 0; i < frame->light_count; i++)
@@ -97,10 +97,11 @@ void dio_shadows_update(dio_shadows *shadows, dio_pass *pass, const dio_view *ca
     if (!casting)
         return;
     list_casters(&shadows->casters, frame);
+    shadows->casters.camera = camera;
     while (shadows->by_light.count < casting)
         DIO_PUSH(shadows->by_light, DIO_NEW(dio_light_maps, 1));
     float frustum[DIO_FRUSTUM_PLANES][4];
-    dio_view_frustum(camera, dio_view_rect(camera), frustum);
+    dio_view_frustum(view, dio_view_rect(view), frustum);
 
     for (size_t i = 0, slot = 0; i < frame->light_count && shadows->casters.list.count; i++) {
         if (!frame->lights[i].casts_shadows)
@@ -108,7 +109,7 @@ void dio_shadows_update(dio_shadows *shadows, dio_pass *pass, const dio_view *ca
         dio_light_maps *maps = shadows->by_light.items[slot++];
         if (!dio_light_reaches(&lights[i], frustum))
             continue;
-        dio_plan_shadow(&maps->plan, &frame->lights[i], &shadows->casters, camera, casting > MANY_LIGHTS);
+        dio_plan_shadow(&maps->plan, &frame->lights[i], &shadows->casters, view, casting > MANY_LIGHTS);
         draw_maps(maps, pass, draw, context);
         lights[i].shadow = &maps->plan.shadow;
     }

@@ -16,6 +16,6 @@ typedef void dio_map_drawer(void *context);
 
 /* Sets the `shadow` of each of `lights` that casts one into the camera's view. Uses the pass for
  * each map that is out of date. */
-void dio_shadows_update(dio_shadows *shadows, dio_pass *pass, const dio_view *camera, dio_view_light *lights,
-                        dio_map_drawer *draw, void *context);
+void dio_shadows_update(dio_shadows *shadows, dio_pass *pass, const dio_camera *camera, const dio_view *view,
+                        dio_view_light *lights, dio_map_drawer *draw, void *context);
 void dio_shadows_free(dio_shadows *shadows);

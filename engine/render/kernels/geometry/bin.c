@@ -1,6 +1,7 @@
 /* Binning: drops the clusters that face away or lie outside the view, and finds where on the
  * screen each of the others is, a group of sixteen at a time. */
 #include "render/frame/place.h"
+#include "render/kernels/kernels.h"
 #include "render/kernels/raster/depth.h"
 
 /* Boxes on the screen, in pixels from its centre. */
@@ -16,10 +17,33 @@ static bool eye_is_outside(const float eye[4], const dio_box *box) {
     return false;
 }
 
+/* The clip_height of boxes in the mesh's space: at their centres, and how far their corners may differ. */
+typedef struct heights {
+    vfloat middle, reach;
+} heights;
+
+INLINE heights clip_heights(const dio_view *view, const dio_placement *placement, vtriple centre,
+                            vtriple reach) {
+    const float(*m)[4] = placement->to_view;
+    const double *clip = view->clip_plane;
+    float slopes[3];
+    for (int i = 0; i < 3; i++)
+        slopes[i] = (float)fabs(clip[0] * m[0][i] + clip[1] * m[1][i] + clip[2] * m[2][i]);
+    vtriple at = transform_point(m, centre);
+    vfloat rounding = (root(dot3(at, at)) + root(dot3(reach, reach))) * 0x1p-18f;
+    return (heights){clip_height(view, at), dot3(splat3(slopes), reach) * 1.0001f + rounding};
+}
+
+static bool is_cut_open(const dio_view *view, const dio_placement *placement, dio_box shell) {
+    heights h =
+        clip_heights(view, placement, splat3(dio_box_centre(shell).raw), splat3(dio_box_reach(shell).raw));
+    return h.middle[0] <= h.reach[0];
+}
+
 /* From outside a closed shell only its outer side can be seen. */
 static bool sees_only_outside(const dio_view *view, const dio_placement *placement,
                               const dio_cluster_group *group) {
-    if (placement->flattened)
+    if (placement->flattened || (view->is_clipped && is_cut_open(view, placement, group->shell_box)))
         return false;
     if (!view->parallel)
         return eye_is_outside(placement->eye, &group->shell_box);
@@ -167,6 +191,12 @@ static void bin_group(dio_pass *pass, dio_run *run, uint32_t placement_index, ui
         vfloat nearest = raised * (view->parallel ? view->depth_origin - o.nearest : 1 / o.nearest);
         vint distance = (vint)(o.nearest + o.farthest) >> 15;
         unsigned clipped = mask_bits(may_need_clipping(view, &o));
+        if (view->is_clipped) {
+            heights h = clip_heights(view, placement, load3(group->centres[0] + first, DIO_GROUP_CLUSTERS),
+                                     load3(group->reaches[0] + first, DIO_GROUP_CLUSTERS));
+            kept &= ~less(h.middle, -h.reach);
+            clipped |= mask_bits(~less(h.reach, h.middle));
+        }
         EACH_BIT (lane, mask_bits(kept)) {
             uint32_t index = run->first_bin + run->bin_count++;
             pass->top_lefts.items[index] = left[lane] | top[lane] << 16;

@@ -2,14 +2,20 @@
 
 #include <stdlib.h>
 
-/* Each of the five planes adds at most one corner to a convex polygon. */
-enum { PLANES = 5, MAX_CORNERS = 3 + PLANES, HALF_PIXEL = DIO_SUBPIXELS / 2 };
+/* The guard band's four sides come first. Each plane adds at most one corner to a convex polygon. */
+enum { NEAR_PLANE = 4, CLIP_PLANE, PLANES, MAX_CORNERS = 3 + PLANES, HALF_PIXEL = DIO_SUBPIXELS / 2 };
+
+static int plane_count(const dio_view *view) {
+    return view->is_clipped ? PLANES : CLIP_PLANE;
+}
 
 static double height_over(const dio_view *view, int plane, const clip_vertex *vertex) {
     const double *at = vertex->at;
+    const double *clip = view->clip_plane;
     double limit = DIO_GUARD_BAND / (double)view->focal * (view->parallel ? 1 : at[2]);
-    double height =
-        plane == PLANES - 1 ? at[2] - DIO_NEAR_DISTANCE : limit + (plane < 2 ? 1 : -1) * at[plane % 2];
+    double height = plane == CLIP_PLANE   ? clip[0] * at[0] + clip[1] * at[1] + clip[2] * at[2] + clip[3]
+                    : plane == NEAR_PLANE ? at[2] - DIO_NEAR_DISTANCE
+                                          : limit + (plane < 2 ? 1 : -1) * at[plane % 2];
     return vertex->projected && height < 0 ? 0 : height;
 }
 
@@ -59,7 +65,7 @@ int clip_triangle(const dio_view *view, const clip_vertex corners[3], piece piec
     const clip_vertex *from = corners;
     clip_vertex *polygon = NULL;
     int count = 3;
-    for (int plane = 0; plane < PLANES; plane++) {
+    for (int plane = 0; plane < plane_count(view); plane++) {
         polygon = rooms[plane % 2];
         count = clip_polygon(view, plane, from, count, polygon);
         from = polygon;
@@ -72,7 +78,7 @@ int clip_triangle(const dio_view *view, const clip_vertex corners[3], piece piec
 }
 
 static bool clip_line(const dio_view *view, clip_vertex ends[2]) {
-    for (int plane = 0; plane < PLANES; plane++) {
+    for (int plane = 0; plane < plane_count(view); plane++) {
         double over[2] = {height_over(view, plane, &ends[0]), height_over(view, plane, &ends[1])};
         int inside = over[0] >= 0 ? 0 : 1, other = 1 - inside;
         if (!(over[inside] >= 0))

@@ -1,7 +1,7 @@
 /* clip.h: the few triangles that the vector path cannot project as they stand.
  *
- * Those that cross the near plane or the guard band are cut here, in double precision, so that a
- * floor a million times wider than the eye is high stays where it is. Lines and points are turned
+ * Those that cross the near plane, the guard band or the view's clip plane are cut here, in double precision,
+ * so that a floor a million times wider than the eye is high stays where it is. Lines and points are turned
  * into thin triangles. Either way the result is a list of pieces of the original. */
 #pragma once
 #include "render/frame/projection.h"

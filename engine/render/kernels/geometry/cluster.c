@@ -1,16 +1,36 @@
 /* One cluster in one tile: transform its vertices, cull its triangles, and send what is left on in
  * batches, by way of the clipper for the few that need it. */
 #include "render/kernels/geometry/triangle.h"
+#include "render/kernels/raster/rasterize.h"
 
-INLINE vint outcode(const dio_worker *w, vtriple at, vfloat x, vfloat y) {
+/* A vertex's outcode has a bit for each of the tile's frustum planes that it is outside, and these. */
+enum {
+    OUTSIDE_ANY = (1 << DIO_FRUSTUM_PLANES) - 1,
+    NEEDS_CLIPPING = 1 << DIO_FRUSTUM_PLANES,
+    IS_REMOTE = NEEDS_CLIPPING << 1, /* past remote_distance, so its triangles go to the clipper too */
+};
+
+/* The cluster on the screen. */
+typedef struct projected {
+    int32_t x[DIO_CLUSTER_VERTICES], y[DIO_CLUSTER_VERTICES];
+    int32_t pairs[DIO_CLUSTER_VERTICES]; /* both in one word, for culling */
+    float depth[DIO_CLUSTER_VERTICES];
+    int32_t outcodes[DIO_CLUSTER_VERTICES];
+    /* The triangles that survived culling, in the form of batch.triangles. */
+    int32_t whole[DIO_CLUSTER_TRIANGLES + BATCH], to_clip[DIO_CLUSTER_TRIANGLES + BATCH];
+} ALIGNED projected;
+
+INLINE vint outcode(const tile *t, vtriple at, vfloat x, vfloat y) {
     vfloat reach = max(absolute(x), absolute(y)) * (1.0f / DIO_SUBPIXELS);
     vmask is_safe = less(splat(DIO_NEAR_DISTANCE), at.z) & less(absolute(x) + absolute(y), splat(INFINITY)) &
                     less(reach, splat(DIO_GUARD_BAND));
+    if (t->pass->view.is_clipped)
+        is_safe &= less(splat(0), clip_height(&t->pass->view, at));
     vint code =
-        pick_int(less(reach, splat(remote_distance(&w->pass->view))), splat_int(0), splat_int(IS_REMOTE));
+        pick_int(less(reach, splat(remote_distance(&t->pass->view))), splat_int(0), splat_int(IS_REMOTE));
     code = pick_int(is_safe, code, splat_int(NEEDS_CLIPPING));
     for (int i = 0; i < DIO_FRUSTUM_PLANES; i++) {
-        vmask is_outside = less(dot3(splat3(w->frustum[i]), at), splat(-w->frustum[i][3]));
+        vmask is_outside = less(dot3(splat3(t->frustum[i]), at), splat(-t->frustum[i][3]));
         code = pick_int(is_outside, code | 1 << i, code);
     }
     return code;
@@ -30,24 +50,24 @@ INLINE vint near_tile(vint subpixels) {
                    splat_int(UINT16_MAX - DIO_SUBPIXELS));
 }
 
-INLINE void transform(dio_worker *w, bool with_outcodes) {
-    const dio_view *view = &w->pass->view;
-    const float *positions = w->cluster->positions;
-    int count = w->cluster->vertex_count, row = dio_row_length(count);
-    int centre_x = view->width * DIO_SUBPIXELS / 2 - tile_origin(w->tile.left);
-    int centre_y = view->height * DIO_SUBPIXELS / 2 - tile_origin(w->tile.top);
+INLINE void transform(const rasterizer *r, projected *screen, bool with_outcodes) {
+    const dio_view *view = &r->tile->pass->view;
+    const float *positions = r->drawn.cluster->positions;
+    int count = r->drawn.cluster->vertex_count, row = dio_row_length(count);
+    int centre_x = view->width * DIO_SUBPIXELS / 2 - tile_origin(r->tile->rect.left);
+    int centre_y = view->height * DIO_SUBPIXELS / 2 - tile_origin(r->tile->rect.top);
     float focal = view->focal * DIO_SUBPIXELS, to_view[3][4];
-    memcpy(to_view, w->placement->to_view, sizeof to_view);
+    memcpy(to_view, r->drawn.placement->to_view, sizeof to_view);
     for (int i = 0; i < count; i += LANES) {
         vtriple at = transform_point(to_view, load3(positions + i, row));
         vfloat q = view->parallel ? splat(1) : 1 / at.z, x = at.x * focal * q, y = at.y * focal * q;
         vint snapped_x = round_int(x) + centre_x, snapped_y = round_int(y) + centre_y;
-        store_int(w->x + i, snapped_x);
-        store_int(w->y + i, snapped_y);
-        store_int(w->pairs + i, near_tile(snapped_x) | near_tile(snapped_y) << 16);
-        store(w->depth + i, view->parallel ? view->depth_origin - at.z : q);
+        store_int(screen->x + i, snapped_x);
+        store_int(screen->y + i, snapped_y);
+        store_int(screen->pairs + i, near_tile(snapped_x) | near_tile(snapped_y) << 16);
+        store(screen->depth + i, view->parallel ? view->depth_origin - at.z : q);
         if (with_outcodes)
-            store_int(w->outcodes + i, outcode(w, at, x, y));
+            store_int(screen->outcodes + i, outcode(r->tile, at, x, y));
     }
 }
 
@@ -81,11 +101,11 @@ INLINE vmask may_show(vshort a, vshort b, vshort c, const tile_limits *limits, i
 }
 
 /* Lists the triangles that may show, with those that need clipping apart. */
-INLINE survivors cull(dio_worker *w, bool with_outcodes) {
-    const uint8_t *corners = w->cluster->corners;
-    int count = w->cluster->triangle_count, row = dio_row_length(count);
-    tile_limits limits = limits_of(w);
-    int facing = (int)w->bin->facing;
+INLINE survivors cull(const rasterizer *r, projected *screen, bool with_outcodes) {
+    const uint8_t *corners = r->drawn.cluster->corners;
+    int count = r->drawn.cluster->triangle_count, row = dio_row_length(count);
+    tile_limits limits = limits_of(r->tile);
+    int facing = (int)r->drawn.bin->facing;
     survivors kept = {0};
     for (int i = 0; i < count; i += LANES) {
         vint a = load_bytes(corners + i), b = load_bytes(corners + row + i),
@@ -93,55 +113,55 @@ INLINE survivors cull(dio_worker *w, bool with_outcodes) {
         vint triangle = a | b << 8 | c << 16 | (lane_numbers() + i) << 24;
         vmask whole = first_lanes(count - i);
         if (with_outcodes) {
-            vint code_a = fetch64_int(w->outcodes, a), code_b = fetch64_int(w->outcodes, b),
-                 code_c = fetch64_int(w->outcodes, c);
+            vint code_a = fetch64_int(screen->outcodes, a), code_b = fetch64_int(screen->outcodes, b),
+                 code_c = fetch64_int(screen->outcodes, c);
             vmask in_tile = whole & equal_int(code_a & code_b & code_c & OUTSIDE_ANY, splat_int(0));
-            whole = w->draws_edges
+            whole = r->drawn.draws_edges
                         ? first_lanes(0)
                         : in_tile & equal_int((code_a | code_b | code_c) & (NEEDS_CLIPPING | IS_REMOTE),
                                               splat_int(0));
-            kept.to_clip += compress(w->to_clip + kept.to_clip, in_tile & ~whole, triangle);
+            kept.to_clip += compress(screen->to_clip + kept.to_clip, in_tile & ~whole, triangle);
         }
-        whole &= may_show((vshort)fetch64_int(w->pairs, a), (vshort)fetch64_int(w->pairs, b),
-                          (vshort)fetch64_int(w->pairs, c), &limits, facing);
-        kept.whole += compress(w->whole + kept.whole, whole, triangle);
+        whole &= may_show((vshort)fetch64_int(screen->pairs, a), (vshort)fetch64_int(screen->pairs, b),
+                          (vshort)fetch64_int(screen->pairs, c), &limits, facing);
+        kept.whole += compress(screen->whole + kept.whole, whole, triangle);
     }
     return kept;
 }
 
-static void draw_whole(dio_worker *w, int count) {
-    bool is_parallel = w->pass->view.parallel;
-    w->holds_pieces = false;
-    w->triangle_count = count;
+static void draw_whole(rasterizer *r, const projected *screen, int count) {
+    bool is_parallel = r->tile->pass->view.parallel;
+    r->drawn.holds_pieces = false;
+    r->drawn.triangle_count = count;
     for (int first = 0; first < count; first += LANES) {
-        batch *b = &w->batches[first / BATCH];
+        batch *b = &r->drawn.batches[first / BATCH];
         int i = first % BATCH;
-        vint triangle = pick_int(first_lanes(count - first), load_int(w->whole + first), splat_int(0));
+        vint triangle = pick_int(first_lanes(count - first), load_int(screen->whole + first), splat_int(0));
         store_int(b->triangles + i, triangle);
 #pragma GCC unroll 3
         for (int corner = 0; corner < 3; corner++) {
             vint vertex = byte_of(triangle, corner);
-            vfloat depth = fetch64(w->depth, vertex);
-            store_int(b->x[corner] + i, fetch64_int(w->x, vertex));
-            store_int(b->y[corner] + i, fetch64_int(w->y, vertex));
+            vfloat depth = fetch64(screen->depth, vertex);
+            store_int(b->x[corner] + i, fetch64_int(screen->x, vertex));
+            store_int(b->y[corner] + i, fetch64_int(screen->y, vertex));
             store(b->depth.rows[corner] + i, depth);
             store(b->q[corner] + i, is_parallel ? splat(1) : depth);
         }
     }
-    draw_batches(w);
+    draw_batches(r);
 }
 
-static clip_vertex corner_to_clip(const dio_worker *w, const double to_view[3][4], int32_t triangle,
-                                  int corner) {
+static clip_vertex corner_to_clip(const rasterizer *r, const projected *screen, const double to_view[3][4],
+                                  int32_t triangle, int corner) {
     int vertex = triangle >> 8 * corner & 255;
-    size_t row = dio_row_length(w->cluster->vertex_count);
-    const float *position = w->cluster->positions + vertex;
+    size_t row = dio_row_length(r->drawn.cluster->vertex_count);
+    const float *position = r->drawn.cluster->positions + vertex;
     clip_vertex clip = {
-        .x = w->x[vertex] + tile_origin(w->tile.left),
-        .y = w->y[vertex] + tile_origin(w->tile.top),
-        .q = w->pass->view.parallel ? 1 : w->depth[vertex],
-        .depth = w->depth[vertex],
-        .projected = !(w->outcodes[vertex] & NEEDS_CLIPPING),
+        .x = screen->x[vertex] + tile_origin(r->tile->rect.left),
+        .y = screen->y[vertex] + tile_origin(r->tile->rect.top),
+        .q = r->tile->pass->view.parallel ? 1 : screen->depth[vertex],
+        .depth = screen->depth[vertex],
+        .projected = !(screen->outcodes[vertex] & NEEDS_CLIPPING),
     };
     clip.weights[corner] = 1;
     for (int i = 0; i < 3; i++)
@@ -150,9 +170,9 @@ static clip_vertex corner_to_clip(const dio_worker *w, const double to_view[3][4
     return clip;
 }
 
-static void add_piece(dio_worker *w, int32_t triangle, const piece *added) {
-    batch *b = &w->batches[w->triangle_count / BATCH];
-    int lane = w->triangle_count++ % BATCH;
+static void add_piece(rasterizer *r, int32_t triangle, const piece *added) {
+    batch *b = &r->drawn.batches[r->drawn.triangle_count / BATCH];
+    int lane = r->drawn.triangle_count++ % BATCH;
     if (lane == 0)
         memset(b->triangles, 0, sizeof b->triangles);
     b->triangles[lane] = triangle;
@@ -162,48 +182,48 @@ static void add_piece(dio_worker *w, int32_t triangle, const piece *added) {
         first = added->corners[corner].q < added->corners[first].q ? corner : first;
     for (int corner = 0; corner < 3; corner++) {
         const clip_vertex *vertex = &added->corners[(first + corner) % 3];
-        b->x[corner][lane] = vertex->x - tile_origin(w->tile.left);
-        b->y[corner][lane] = vertex->y - tile_origin(w->tile.top);
+        b->x[corner][lane] = vertex->x - tile_origin(r->tile->rect.left);
+        b->y[corner][lane] = vertex->y - tile_origin(r->tile->rect.top);
         b->q[corner][lane] = vertex->q;
         b->depth.rows[corner][lane] = vertex->depth;
         for (int i = 0; i < 3; i++)
             b->weights[corner][i][lane] = vertex->weights[i];
     }
-    if (w->triangle_count == DIO_CLUSTER_TRIANGLES) {
-        draw_batches(w);
-        w->triangle_count = 0;
+    if (r->drawn.triangle_count == DIO_CLUSTER_TRIANGLES) {
+        draw_batches(r);
+        r->drawn.triangle_count = 0;
     }
 }
 
-static void draw_clipped(dio_worker *w, int count) {
-    const dio_view *view = &w->pass->view;
+static void draw_clipped(rasterizer *r, const projected *screen, int count) {
+    const dio_view *view = &r->tile->pass->view;
     double to_view[3][4];
-    dio_view_matrix(view, &w->placement->instance->world, to_view);
-    w->holds_pieces = true;
-    w->triangle_count = 0;
+    dio_view_matrix(view, &r->drawn.placement->instance->world, to_view);
+    r->drawn.holds_pieces = true;
+    r->drawn.triangle_count = 0;
     for (int i = 0; i < count; i++) {
-        int32_t triangle = w->to_clip[i];
+        int32_t triangle = screen->to_clip[i];
         clip_vertex corners[3];
         for (int corner = 0; corner < 3; corner++)
-            corners[corner] = corner_to_clip(w, to_view, triangle, corner);
+            corners[corner] = corner_to_clip(r, screen, to_view, triangle, corner);
         piece pieces[MAX_PIECES];
-        unsigned edges = w->cluster->corners_used < 3 ? 1 : w->cluster->edges[triangle >> 24];
-        int piece_count =
-            w->draws_edges ? clip_edges(view, corners, edges, pieces) : clip_triangle(view, corners, pieces);
+        unsigned edges = r->drawn.cluster->corners_used < 3 ? 1 : r->drawn.cluster->edges[triangle >> 24];
+        int piece_count = r->drawn.draws_edges ? clip_edges(view, corners, edges, pieces)
+                                               : clip_triangle(view, corners, pieces);
         for (int k = 0; k < piece_count; k++)
-            add_piece(w, triangle, &pieces[k]);
+            add_piece(r, triangle, &pieces[k]);
     }
-    if (w->triangle_count)
-        draw_batches(w);
+    if (r->drawn.triangle_count)
+        draw_batches(r);
 }
 
-INLINE void draw_triangles(dio_worker *w, bool with_outcodes) {
-    transform(w, with_outcodes);
-    survivors kept = cull(w, with_outcodes);
+INLINE void draw_triangles(rasterizer *r, projected *screen, bool with_outcodes) {
+    transform(r, screen, with_outcodes);
+    survivors kept = cull(r, screen, with_outcodes);
     if (kept.whole)
-        draw_whole(w, kept.whole);
+        draw_whole(r, screen, kept.whole);
     if (kept.to_clip)
-        draw_clipped(w, kept.to_clip);
+        draw_clipped(r, screen, kept.to_clip);
 }
 
 /* What lighting and set-up will want, once the cluster has been transformed and culled. */
@@ -214,22 +234,23 @@ static void prefetch_details(const dio_cluster *cluster) {
         prefetch(cluster->normals, 3 * sizeof(float) * dio_row_length(cluster->vertex_count));
 }
 
-void draw_cluster(dio_worker *w, const dio_bin *bin) {
-    turn_to_cluster(w, bin, false);
+void draw_cluster(rasterizer *r, const dio_bin *bin) {
+    select_cluster(r, bin, false);
     if (bin->is_of_large_mesh)
-        prefetch_details(w->cluster);
-    w->stats->clusters_drawn++;
+        prefetch_details(r->drawn.cluster);
+    r->tile->stats->clusters_drawn++;
 
-    prefetch(w->surface, sizeof(dio_surface));
+    prefetch(r->drawn.surface, sizeof(dio_surface));
+    projected screen;
     dio_wireframe wireframe = bin->wireframe;
     if (wireframe != DIO_WIRE_ONLY) {
         if (bin->may_clip)
-            draw_triangles(w, true);
+            draw_triangles(r, &screen, true);
         else
-            draw_triangles(w, false);
+            draw_triangles(r, &screen, false);
     }
     if (wireframe != DIO_WIRE_OFF) {
-        turn_to_cluster(w, bin, true);
-        draw_triangles(w, true);
+        select_cluster(r, bin, true);
+        draw_triangles(r, &screen, true);
     }
 }

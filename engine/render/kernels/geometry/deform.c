@@ -1,5 +1,6 @@
 /* Deforming: morphs and skins an instance's vertices once, however many tiles and views draw it. */
-#include "render/kernels/worker.h"
+#include "render/kernels/kernels.h"
+#include "render/kernels/simd/vmath.h"
 
 typedef struct vertices {
     vtriple position, normal;

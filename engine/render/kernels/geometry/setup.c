@@ -32,10 +32,10 @@ INLINE void set_up_slopes(batch *b, int first, const vint x[3], const vint y[3],
 }
 
 /* The world axes that a triangle's normal is nearest to, found from its depth plane. */
-INLINE vint leanings(const dio_worker *w, const batch *b, int first) {
-    const dio_view *view = &w->pass->view;
+INLINE vint dominant_axes(const tile *t, const batch *b, int first) {
+    const dio_view *view = &t->pass->view;
     vtriple depth = load3(b->depth.rows[0] + first, BATCH),
-            from_centre = view_ray(w, load(b->origin_x + first), load(b->origin_y + first), 1);
+            from_centre = view_ray(t, load(b->origin_x + first), load(b->origin_y + first), 1);
     vtriple normal = {depth.y * view->focal, depth.z * view->focal,
                       view->parallel ? splat(1)
                                      : depth.x - depth.y * from_centre.x - depth.z * from_centre.y};
@@ -53,13 +53,13 @@ INLINE void load_corners(const int32_t rows[3][BATCH], int first, vint corners[3
         corners[k] = load_int(rows[k] + first);
 }
 
-void measure_batches(dio_worker *w, bool allows_small) {
-    tile_limits limits = limits_of(w);
+void measure_batches(const tile *t, drawn_cluster *d, bool allows_small) {
+    tile_limits limits = limits_of(t);
     vint small_limit = splat_int(allows_small ? SMALL_SUBPIXELS : 0), columns = splat_int(0), rows = columns;
-    vfloat facing = splat(w->bin->facing), zero = splat(0);
-    float raised = 1 + 1.5f * LARGEST_SLACK + (dio_surface_is_decal(w->surface) ? LARGEST_LIFT : 0);
-    for (int first = 0, count = w->triangle_count; first < count; first += LANES) {
-        batch *b = &w->batches[first / BATCH];
+    vfloat facing = splat(d->bin->facing), zero = splat(0);
+    float raised = 1 + 1.5f * LARGEST_SLACK + (dio_surface_is_decal(d->surface) ? LARGEST_LIFT : 0);
+    for (int first = 0, count = d->triangle_count; first < count; first += LANES) {
+        batch *b = &d->batches[first / BATCH];
         int i = first % BATCH;
         vint x[3], y[3];
         load_corners(b->x, i, x);
@@ -84,17 +84,17 @@ void measure_batches(dio_worker *w, bool allows_small) {
         vtriple depths = load3(b->depth.rows[0] + i, BATCH);
         store(b->nearest + i, max(max(depths.x, depths.y), depths.z) * raised);
     }
-    w->small_columns = greatest_lane(columns);
-    w->small_rows = greatest_lane(rows);
+    d->small_columns = greatest_lane(columns);
+    d->small_rows = greatest_lane(rows);
 }
 
-void set_up(dio_worker *w, unsigned numbers) {
-    const dio_cluster *cluster = w->cluster;
-    vint first_order = splat_int((int32_t)w->placement->first_order);
-    bool lifts = dio_surface_is_decal(w->surface);
+void set_up(const tile *t, const drawn_cluster *d, unsigned numbers) {
+    const dio_cluster *cluster = d->cluster;
+    vint first_order = splat_int((int32_t)d->placement->first_order);
+    bool lifts = dio_surface_is_decal(d->surface);
     EACH_BIT (number, numbers) {
-        batch *b = &w->batches[number];
-        for (int i = 0; i < BATCH && (int)number * BATCH + i < w->triangle_count; i += LANES) {
+        batch *b = &d->batches[number];
+        for (int i = 0; i < BATCH && (int)number * BATCH + i < d->triangle_count; i += LANES) {
             vint x[3], y[3];
             load_corners(b->x, i, x);
             load_corners(b->y, i, y);
@@ -102,10 +102,10 @@ void set_up(dio_worker *w, unsigned numbers) {
             set_up_depth(b, i, lifts);
             vint polygon = fetch128_int(cluster->polygons, cluster->triangle_count,
                                         byte_of(load_int(b->triangles + i), 3));
-            vint leaning = splat_int(ANY_LEANING);
+            vint axes = splat_int(ANY_AXIS);
             if (b->large)
-                leaning = pick_int(mask_from_bits(b->large >> i), leanings(w, b, i), leaning);
-            store_int(b->order + i, (first_order + polygon) << LEANING_BITS | leaning);
+                axes = pick_int(mask_from_bits(b->large >> i), dominant_axes(t, b, i), axes);
+            store_int(b->order + i, (first_order + polygon) << AXIS_BITS | axes);
         }
     }
 }

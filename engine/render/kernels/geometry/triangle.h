@@ -1,14 +1,14 @@
 /* triangle.h: measuring triangles whose corners have been snapped to subpixels. */
 #pragma once
-#include "render/kernels/worker.h"
+#include "render/kernels/geometry/cluster.h"
 
 typedef struct tile_limits {
     int right, bottom;
     int sample_reach; /* subpixels from a pixel's centre to its farthest sample */
 } tile_limits;
 
-INLINE tile_limits limits_of(const dio_worker *w) {
-    return (tile_limits){w->width - 1, w->height - 1, w->samples > 1 ? DIO_SUBPIXELS * 7 / 16 : 0};
+INLINE tile_limits limits_of(const tile *t) {
+    return (tile_limits){t->width - 1, t->height - 1, t->samples > 1 ? DIO_SUBPIXELS * 7 / 16 : 0};
 }
 
 typedef struct vbounds {

@@ -1,5 +1,5 @@
 /* The blit: a finished tile's blocks become rows of the picture, or of a shadow map. */
-#include "render/kernels/worker.h"
+#include "render/kernels/output/output.h"
 
 /* Where a tile's first pixel goes. Colours and depths are both 32 bits. */
 typedef struct destination {
@@ -8,11 +8,11 @@ typedef struct destination {
     bool streams;
 } destination;
 
-static destination place_in(const dio_worker *w, void *pixels, int stride) {
+static destination place_in(const tile *t, void *pixels, int stride) {
     size_t row_bytes = sizeof(int32_t) * stride;
-    char *first = (char *)pixels + w->tile.top * row_bytes + sizeof(int32_t) * w->tile.left;
+    char *first = (char *)pixels + t->rect.top * row_bytes + sizeof(int32_t) * t->rect.left;
     return (destination){first, row_bytes,
-                         w->pass->outgrows_cache && ((uintptr_t)first | row_bytes) % 64 == 0};
+                         t->pass->outgrows_cache && ((uintptr_t)first | row_bytes) % 64 == 0};
 }
 
 /* Stores a vector of a row, or as much of it as the row has room for. */
@@ -36,11 +36,11 @@ INLINE void fill_rows(destination to, int width, int height, vint value) {
             put(to, x, y, width, value);
 }
 
-static void fill(const dio_worker *w, destination to, vint value) {
-    if (w->width == DIO_TILE_SIZE)
-        fill_rows(to, DIO_TILE_SIZE, w->height, value);
+static void fill(const tile *t, destination to, vint value) {
+    if (t->width == DIO_TILE_SIZE)
+        fill_rows(to, DIO_TILE_SIZE, t->height, value);
     else
-        fill_rows(to, w->width, w->height, value);
+        fill_rows(to, t->width, t->height, value);
 }
 
 /* A row of blocks. While they are in the cache, their plane is cleared for the next tile. */
@@ -58,24 +58,24 @@ INLINE void move_blocks(int32_t *from, int samples, destination to, int width, i
     }
 }
 
-static void move_plane(const dio_worker *w, int plane_offset, destination to) {
-    vint cleared = splat_int(w->left_clear.value);
-    for (int y = 0; y < w->height; y += BLOCK_SIZE, to.first += BLOCK_SIZE * to.row_bytes) {
-        int32_t *from = pixel_at(w, 0, y) + plane_offset;
-        int rows = DIO_MIN(w->height - y, BLOCK_SIZE);
-        if (w->samples == 1 && w->width == DIO_TILE_SIZE && rows == BLOCK_SIZE)
+static void move_plane(const tile *t, int plane_offset, destination to) {
+    vint cleared = splat_int(t->left_clear.value);
+    for (int y = 0; y < t->height; y += BLOCK_SIZE, to.first += BLOCK_SIZE * to.row_bytes) {
+        int32_t *from = pixel_at(t, 0, y) + plane_offset;
+        int rows = DIO_MIN(t->height - y, BLOCK_SIZE);
+        if (t->samples == 1 && t->width == DIO_TILE_SIZE && rows == BLOCK_SIZE)
             move_blocks(from, 1, to, DIO_TILE_SIZE, BLOCK_SIZE, cleared);
         else
-            move_blocks(from, w->samples, to, w->width, rows, cleared);
+            move_blocks(from, t->samples, to, t->width, rows, cleared);
     }
 }
 
 /* Leaves the mean of each pixel's colours in its first sample. */
-static void resolve(const dio_worker *w) {
-    int samples = w->samples, shift = __builtin_ctz((unsigned)samples);
-    for (int y = 0; y < w->height; y += SPAN_ROWS)
-        for (int x = 0; x < w->width; x += BLOCK_SIZE) {
-            int32_t *colours = pixel_at(w, x, y) + COLOUR_PLANE;
+static void resolve(const tile *t) {
+    int samples = t->samples, shift = __builtin_ctz((unsigned)samples);
+    for (int y = 0; y < t->height; y += SPAN_ROWS)
+        for (int x = 0; x < t->width; x += BLOCK_SIZE) {
+            int32_t *colours = pixel_at(t, x, y) + COLOUR_PLANE;
             vshort red_blue = splat_short(samples / 2), alpha_green = red_blue;
             for (int s = 0; s < samples; s++) {
                 vshort colour = (vshort)load_int(colours + s * SAMPLE_WORDS);
@@ -88,14 +88,14 @@ static void resolve(const dio_worker *w) {
 
 /* Leaves each pixel's distance in its first sample: at its centre where one polygon holds all the
  * samples, and otherwise that of the nearest. */
-static void measure_distances(const dio_worker *w) {
-    const dio_view *view = &w->pass->view;
-    for (int y = 0; y < w->height; y += SPAN_ROWS)
-        for (int x = 0; x < w->width; x += BLOCK_SIZE) {
-            int32_t *first = pixel_at(w, x, y);
+static void measure_distances(const tile *t) {
+    const dio_view *view = &t->pass->view;
+    for (int y = 0; y < t->height; y += SPAN_ROWS)
+        for (int x = 0; x < t->width; x += BLOCK_SIZE) {
+            int32_t *first = pixel_at(t, x, y);
             vfloat sum = splat(0), nearest = splat(-INFINITY);
             vmask is_whole = first_lanes(LANES), is_drawn = first_lanes(0);
-            for (const int32_t *sample = first; sample < first + w->samples * SAMPLE_WORDS;
+            for (const int32_t *sample = first; sample < first + t->samples * SAMPLE_WORDS;
                  sample += SAMPLE_WORDS) {
                 vfloat depth = (vfloat)load_int(sample + DEPTH_PLANE);
                 vmask is_taken = ~equal_int((vint)depth, (vint)splat(view->clear_depth));
@@ -105,35 +105,35 @@ static void measure_distances(const dio_worker *w) {
                     is_taken & equal_int(load_int(sample + ORDER_PLANE), load_int(first + ORDER_PLANE));
                 is_drawn |= is_taken;
             }
-            vfloat depth = pick(is_whole, sum / (float)w->samples, nearest);
+            vfloat depth = pick(is_whole, sum / (float)t->samples, nearest);
             store_int(first + DEPTH_PLANE,
                       (vint)pick(is_drawn, view->parallel ? view->depth_origin - depth : 1 / depth,
                                  splat(INFINITY)));
         }
 }
 
-void blit(dio_worker *w) {
-    const dio_target *target = w->pass->target;
+void blit(const tile *t) {
+    const dio_target *target = t->pass->target;
     if (!target) {
-        move_plane(w, DEPTH_PLANE, place_in(w, w->pass->shadow_map->depths, w->pass->view.width));
+        move_plane(t, DEPTH_PLANE, place_in(t, t->pass->shadow_map->depths, t->pass->view.width));
         return;
     }
-    if (w->samples > 1)
-        resolve(w);
-    move_plane(w, COLOUR_PLANE, place_in(w, target->image.pixels, target->image.stride));
+    if (t->samples > 1)
+        resolve(t);
+    move_plane(t, COLOUR_PLANE, place_in(t, target->image.pixels, target->image.stride));
     if (target->depth) {
-        measure_distances(w);
-        move_plane(w, DEPTH_PLANE, place_in(w, target->depth, target->image.width));
+        measure_distances(t);
+        move_plane(t, DEPTH_PLANE, place_in(t, target->depth, target->image.width));
     }
 }
 
-void blit_empty(const dio_worker *w) {
-    const dio_target *target = w->pass->target;
+void blit_empty(const tile *t) {
+    const dio_target *target = t->pass->target;
     if (!target) {
-        fill(w, place_in(w, w->pass->shadow_map->depths, w->pass->view.width), (vint)splat(-INFINITY));
+        fill(t, place_in(t, t->pass->shadow_map->depths, t->pass->view.width), (vint)splat(-INFINITY));
         return;
     }
-    fill(w, place_in(w, target->image.pixels, target->image.stride), splat_int(w->clear_colour));
+    fill(t, place_in(t, target->image.pixels, target->image.stride), splat_int(t->clear_colour));
     if (target->depth)
-        fill(w, place_in(w, target->depth, target->image.width), (vint)splat(INFINITY));
+        fill(t, place_in(t, target->depth, target->image.width), (vint)splat(INFINITY));
 }

@@ -2,13 +2,12 @@
 #pragma once
 #include "render/kernels/shade/shade.h"
 
-INLINE void write_colours(bool scattered, const dio_worker *w, const chunk *c, int i, int samples,
-                          vint colours) {
+INLINE void write_colours(bool scattered, const tile *t, const chunk *c, int i, int samples, vint colours) {
     if (!scattered) {
-        int32_t *sample = w->blocks + c->offsets[i],
+        int32_t *sample = t->blocks + c->offsets[i],
                 order = c->batches[0]->order[spot_triangle(c->spots[i]) % BATCH];
         for (int s = 0; s < samples; s++, sample += SAMPLE_WORDS) {
-            vmask won = mask_from_bits(w->won[s][c->first + i]);
+            vmask won = mask_from_bits(c->spans->won[s][c->first + i]);
             store_int_where(sample + COLOUR_PLANE, samples == 1 ? won : won & is_held_by(sample, order),
                             colours);
         }
@@ -16,7 +15,7 @@ INLINE void write_colours(bool scattered, const dio_worker *w, const chunk *c, i
     }
     vint spots = load_int(c->spots + i * LANES), present = byte_of(spots, 3);
     for (int s = 0; s < samples; s++)
-        scatter(w->blocks + COLOUR_PLANE + s * SAMPLE_WORDS,
+        scatter(t->blocks + COLOUR_PLANE + s * SAMPLE_WORDS,
                 pick_int(equal_int(present & 1 << s, splat_int(0)), splat_int(SPARE_WORD),
                          offsets_of(spots, samples)),
                 colours);
@@ -36,6 +35,6 @@ INLINE vint blend_over(vchannels added, vchannels kept, vint behind, bool keeps_
 }
 
 /* Whether a span can be blended as it is shaded, with no help from blend_chunk. */
-INLINE bool blends_directly(const dio_worker *w) {
-    return w->blends_in_order && w->samples == 1 && !w->pass->target->transparent;
+INLINE bool blends_directly(const shader *sh) {
+    return sh->blending->is_in_order && sh->tile->samples == 1 && !sh->tile->pass->target->transparent;
 }

@@ -5,14 +5,14 @@
  * whole, whichever of them is drawn first.
  *
  * The hidden sides of two boxes that touch come as close to their fronts, along the seam. So the low
- * bits of an order say which axes the polygon leans toward, and only those that share one can tie. */
+ * bits of an order say which axes the polygon's normal is near, and only those that share one can tie. */
 #pragma once
-#include "render/kernels/worker.h"
+#include "render/kernels/geometry/cluster.h"
 
 /* The share of its depth that a triangle's slack never exceeds. */
 #define LARGEST_SLACK 0x1p-9f
 
-enum { LEANING_BITS = 3, ANY_LEANING = 7 };
+enum { AXIS_BITS = 3, ANY_AXIS = 7 };
 
 /* Pixels being worked on: a span of one triangle, or fragments that each have their own. The choice
  * is a constant wherever this is used, so one body compiles to both. */
@@ -34,8 +34,8 @@ INLINE vint order_of(const pixels *p) {
                         : splat_int(p->batch->order[p->triangle]);
 }
 
-INLINE const batch *batch_of(const dio_worker *w, int32_t spot) {
-    return &w->batches[spot_triangle(spot) / BATCH];
+INLINE const batch *batch_of(const drawn_cluster *d, int32_t spot) {
+    return &d->batches[spot_triangle(spot) / BATCH];
 }
 
 /* Given its first pixel's place from the triangle's origin. */
@@ -55,8 +55,8 @@ INLINE pixels pixels_at(const batch *b, vint spots) {
     return p;
 }
 
-INLINE pixels scattered_pixels(const dio_worker *w, const int32_t spots[LANES]) {
-    return pixels_at(batch_of(w, spots[0]), load_int(spots));
+INLINE pixels scattered_pixels(const drawn_cluster *d, const int32_t spots[LANES]) {
+    return pixels_at(batch_of(d, spots[0]), load_int(spots));
 }
 
 INLINE vfloat plane_at(const pixels *p, const plane *of) {
@@ -79,7 +79,7 @@ INLINE block_steps steps_of(const plane *of, int triangle) {
     return steps;
 }
 
-/* `offset` is the span's, in the worker's blocks. */
+/* `offset` is the span's, in the tile's blocks. */
 INLINE vfloat stepped(const block_steps *steps, float at_block, int32_t offset) {
     return at_block + steps->spans[(unsigned)offset % BLOCK_PIXELS / LANES];
 }
@@ -101,7 +101,7 @@ INLINE vfloat depth_at_sample(const pixels *p, vfloat at_centre, int samples, in
 INLINE vmask is_nearer(vfloat depth, vint order, vfloat slack, vfloat old_depth, vint old_order) {
     vfloat favour = pick(less_int(order, old_order), -slack, slack);
     return less(old_depth,
-                pick(equal_int(order & ANY_LEANING & old_order, splat_int(0)), depth, depth + favour));
+                pick(equal_int(order & ANY_AXIS & old_order, splat_int(0)), depth, depth + favour));
 }
 
 /* Returns the lanes of `covered` that pass at one sample of a span, taking them if it `writes`. */

@@ -1,5 +1,6 @@
 /* Most glass is flat: windows, water, sprites. If all that blends in a tile is flat panes which do not
  * cross there, the panes can be put in order, and their pixels need no sorting. */
+#include "render/kernels/raster/blend.h"
 #include "render/kernels/raster/depth.h"
 
 enum { MAX_PANES = 64, CORNERS = 4 };
@@ -17,10 +18,10 @@ static int flat_axis(const dio_cluster_group *group, int member) {
     return -1;
 }
 
-static bool measure_pane(const dio_worker *w, pane *measured) {
-    const dio_view *view = &w->pass->view;
-    const dio_bin *bin = &w->pass->bins.items[measured->bin];
-    const dio_placement *placement = &w->pass->placements.items[bin->placement];
+static bool measure_pane(const tile *t, pane *measured) {
+    const dio_view *view = &t->pass->view;
+    const dio_bin *bin = &t->pass->bins.items[measured->bin];
+    const dio_placement *placement = &t->pass->placements.items[bin->placement];
     const dio_cluster_group *group = &placement->clusters->groups.items[bin->group];
     int axis = flat_axis(group, bin->member);
     if (axis < 0 || placement->flattened || is_lifted(surface_of(placement, group), bin->cluster))
@@ -32,8 +33,8 @@ static bool measure_pane(const dio_worker *w, pane *measured) {
                                placement->to_view[i][3]);
     }
     for (int corner = 0; corner < CORNERS; corner++) {
-        vtriple ray = view_ray(w, splat((float)(corner % 2 ? w->width : -1)),
-                               splat((float)(corner < 2 ? w->height : -1)), view->focal);
+        vtriple ray = view_ray(t, splat((float)(corner % 2 ? t->width : -1)),
+                               splat((float)(corner < 2 ? t->height : -1)), view->focal);
         float across = normal[0] * ray.x[0] + normal[1] * ray.y[0];
         measured->depths[corner] = view->parallel ? view->depth_origin - (offset - across) / normal[2]
                                                   : (across + normal[2]) / offset;
@@ -48,12 +49,12 @@ static bool is_behind(const pane *far, const pane *near) {
     return true;
 }
 
-bool order_panes(dio_worker *w) {
+bool order_panes(const tile *t, dio_sorter *bins) {
     pane panes[MAX_PANES];
     size_t count = 0;
-    DIO_EACH (item, w->bins) {
+    DIO_EACH (item, *bins) {
         pane next = {.bin = item->value};
-        if (count == MAX_PANES || !measure_pane(w, &next))
+        if (count == MAX_PANES || !measure_pane(t, &next))
             return false;
         size_t place = count++;
         for (; place > 0 && next.depths[0] < panes[place - 1].depths[0]; place--)
@@ -64,6 +65,6 @@ bool order_panes(dio_worker *w) {
         if (!is_behind(&panes[i - 1], &panes[i]))
             return false;
     for (size_t i = 0; i < count; i++)
-        w->bins.items[i].value = panes[i].bin;
+        bins->items[i].value = panes[i].bin;
     return true;
 }

@@ -2,48 +2,50 @@
  *
  * The spans of a costly surface wait until the rest of the tile is rasterized, so that pixels which
  * something nearer takes in the meantime are never shaded. */
+#include "render/kernels/raster/rasterize.h"
+
 #include "render/kernels/raster/depth.h"
 
 /* Takes a bit for each batch. */
-static void light_batches(dio_worker *w, unsigned numbers) {
-    if (!w->has_paint)
-        choose_paint(w);
+static void light_batches(rasterizer *r, unsigned numbers) {
+    if (!r->shader->is_prepared)
+        prepare_shader(r->shader);
     EACH_BIT (number, numbers)
-        if (!w->batches[number].is_lit) {
-            int count = DIO_MIN(w->triangle_count - (int)number * BATCH, BATCH);
-            light_batch(w, &w->batches[number], count);
-            w->stats->triangles_drawn += (size_t)count;
+        if (!r->drawn.batches[number].is_lit) {
+            int count = DIO_MIN(r->drawn.triangle_count - (int)number * BATCH, BATCH);
+            light_batch(r->shader, &r->drawn.batches[number], count);
+            r->tile->stats->triangles_drawn += (size_t)count;
         }
 }
 
 /* Returns the run's new end. */
-static int drop_empty_spans(dio_worker *w, const span_run *run) {
+static int drop_empty_spans(rasterizer *r, const span_run *run) {
     int kept = run->first;
-    for (int first = run->first, end = run->end, samples = w->samples; first < end; first += LANES) {
+    for (int first = run->first, end = run->end, samples = r->tile->samples; first < end; first += LANES) {
         vint any_won = splat_int(0);
         for (int s = 0; s < samples; s++)
-            any_won |= load_int(w->won[s] + first);
+            any_won |= load_int(r->spans.won[s] + first);
         vmask shows = first_lanes(end - first) & ~equal_int(any_won, splat_int(0));
         for (int s = 0; s < samples; s++)
-            compress(w->won[s] + kept, shows, load_int(w->won[s] + first));
-        kept += compress(w->spans.spots + kept, shows, load_int(w->spans.spots + first));
+            compress(r->spans.won[s] + kept, shows, load_int(r->spans.won[s] + first));
+        kept += compress(r->spans.spots + kept, shows, load_int(r->spans.spots + first));
     }
     return kept;
 }
 
-static void shade_run(dio_worker *w, const span_run *run) {
-    int end = drop_empty_spans(w, run);
+static void shade_run(rasterizer *r, const span_run *run) {
+    int end = drop_empty_spans(r, run);
     if (end > run->first) {
-        light_batches(w, 1u << run->number);
-        shade_spans(w, run->first, end);
+        light_batches(r, 1u << run->number);
+        shade_spans(r->shader, &r->spans, run->first, end);
     }
 }
 
 /* A pixel with any sample left keeps them all here, so that where it is shaded does not depend on when. */
-INLINE void give_up_taken_pixels(dio_worker *w, const span_run *run, int samples) {
-    const int32_t *blocks = w->blocks;
+INLINE void drop_covered_pixels(rasterizer *r, const span_run *run, int samples) {
+    const int32_t *blocks = r->tile->blocks;
     for (int first = run->first, end = run->end; first < end; first += LANES) {
-        vint spots = load_int(w->spans.spots + first);
+        vint spots = load_int(r->spans.spots + first);
         int32_t offsets[LANES], orders[LANES];
         store_int(offsets, offsets_of(spots, samples));
         store_int(orders, fetch16_int(run->batches[run->number].order, triangles_of(spots)));
@@ -52,104 +54,106 @@ INLINE void give_up_taken_pixels(dio_worker *w, const span_run *run, int samples
             for (int s = 0; s < samples; s++)
                 is_held |= is_held_by(blocks + offsets[i] + s * SAMPLE_WORDS, orders[i]);
             for (int s = 0; s < samples; s++)
-                w->won[s][first + i] &= (int32_t)mask_bits(is_held);
+                r->spans.won[s][first + i] &= (int32_t)mask_bits(is_held);
         }
     }
 }
 
-static span_run present_run(const dio_worker *w, int number, int first) {
-    return (span_run){w->bin, w->batches, w->triangle_count, number, first, w->spans.count, w->holds_pieces};
+static span_run current_run(const rasterizer *r, int number, int first) {
+    return (span_run){r->drawn.bin, r->drawn.batches, r->drawn.triangle_count, number,
+                      first,        r->spans.count,   r->drawn.holds_pieces};
 }
 
-static void return_to(dio_worker *w, const span_run *run, bool draws_edges) {
-    turn_to_cluster(w, run->bin, draws_edges);
-    w->batches = run->batches;
-    w->triangle_count = run->triangle_count;
-    w->holds_pieces = run->holds_pieces;
+static void return_to(rasterizer *r, const span_run *run, bool draws_edges) {
+    select_cluster(r, run->bin, draws_edges);
+    r->drawn.batches = run->batches;
+    r->drawn.triangle_count = run->triangle_count;
+    r->drawn.holds_pieces = run->holds_pieces;
 }
 
-/* Leaves the worker at the cluster that it was drawing. */
-static void empty_span_queue(dio_worker *w) {
-    span_run present = present_run(w, 0, 0);
-    bool draws_edges = w->draws_edges;
-    DIO_EACH (run, w->deferred) {
-        return_to(w, run, false);
-        if (w->samples == 1)
-            give_up_taken_pixels(w, run, 1);
+/* Leaves the rasterizer at the cluster that it was drawing. */
+static void empty_span_queue(rasterizer *r) {
+    span_run current = current_run(r, 0, 0);
+    bool draws_edges = r->drawn.draws_edges;
+    DIO_EACH (run, r->deferred) {
+        return_to(r, run, false);
+        if (r->tile->samples == 1)
+            drop_covered_pixels(r, run, 1);
         else
-            give_up_taken_pixels(w, run, w->samples);
-        shade_run(w, run);
+            drop_covered_pixels(r, run, r->tile->samples);
+        shade_run(r, run);
     }
-    if (w->deferred.count)
-        return_to(w, &present, draws_edges);
-    w->deferred.count = 0;
-    w->spans.count = 0;
+    if (r->deferred.count)
+        return_to(r, &current, draws_edges);
+    r->deferred.count = 0;
+    r->spans.count = 0;
 }
 
-void shade_deferred(dio_worker *w) {
-    empty_span_queue(w);
-    w->batches = w->batch_room;
+void shade_deferred(rasterizer *r) {
+    empty_span_queue(r);
+    r->drawn.batches = r->batch_room;
 }
 
 typedef enum { NOT_AT_ALL, AT_ONCE, DEFERRED } when_shaded;
 
 /* Deals with the spans queued from `first` on. */
-static void end_run(dio_worker *w, int number, int first, when_shaded when) {
-    span_run run = present_run(w, number, first);
-    w->spans.count = first;
+static void end_run(rasterizer *r, int number, int first, when_shaded when) {
+    span_run run = current_run(r, number, first);
+    r->spans.count = first;
     if (when == AT_ONCE)
-        shade_run(w, &run);
-    if (when == DEFERRED && (run.end = drop_empty_spans(w, &run)) > first) {
-        DIO_PUSH(w->deferred, run);
-        w->spans.count = (run.end + LANES - 1) & -LANES;
+        shade_run(r, &run);
+    if (when == DEFERRED && (run.end = drop_empty_spans(r, &run)) > first) {
+        DIO_PUSH(r->deferred, run);
+        r->spans.count = (run.end + LANES - 1) & -LANES;
     }
 }
 
-static void draw_large(dio_worker *w, int number, bool is_solid, when_shaded when) {
-    int first = w->spans.count;
-    for (unsigned left = w->batches[number].large; (left = rasterize_large(w, number, left, is_solid));
-         first = 0) {
-        end_run(w, number, first, when);
-        empty_span_queue(w);
+static void draw_large(rasterizer *r, int number, bool is_solid, when_shaded when) {
+    int first = r->spans.count;
+    for (unsigned left = r->drawn.batches[number].large;
+         (left = rasterize_large(r->tile, &r->drawn, &r->spans, number, left, is_solid)); first = 0) {
+        end_run(r, number, first, when);
+        empty_span_queue(r);
     }
-    end_run(w, number, first, when);
+    end_run(r, number, first, when);
 }
 
-static bool is_costly(const dio_worker *w, const dio_surface *surface) {
+static bool is_costly(const rasterizer *r, const dio_surface *surface) {
     if (surface->wireframe) /* its edges share its polygons' places in the order */
         return false;
     return surface->layers || surface->lightmap || surface->envmap || surface->phong ||
-           (surface->shade && w->has_pixel_lights);
+           (surface->shade && r->shader->has_pixel_lights);
 }
 
-void draw_batches(dio_worker *w) {
-    const dio_surface *surface = w->surface;
+void draw_batches(rasterizer *r) {
+    const dio_surface *surface = r->drawn.surface;
     /* Only a solid surface can take the z-buffer before it is shaded, as fragments must. */
-    bool is_solid = !w->bin->blends && !dio_surface_has_holes(surface);
-    when_shaded when = !is_solid               ? AT_ONCE
-                       : !w->pass->target      ? NOT_AT_ALL
-                       : is_costly(w, surface) ? DEFERRED
-                                               : AT_ONCE;
-    measure_batches(w, is_solid && !dio_surface_is_sky(surface));
-    w->stats->triangles_set_up += (size_t)w->triangle_count;
+    bool is_solid = !r->drawn.bin->blends && !dio_surface_has_holes(surface);
+    when_shaded when = !is_solid                ? AT_ONCE
+                       : !r->tile->pass->target ? NOT_AT_ALL
+                       : is_costly(r, surface)  ? DEFERRED
+                                                : AT_ONCE;
+    measure_batches(r->tile, &r->drawn, is_solid && !dio_surface_is_sky(surface));
+    r->tile->stats->triangles_set_up += (size_t)r->drawn.triangle_count;
 
-    int count = (w->triangle_count + BATCH - 1) / BATCH;
+    int count = (r->drawn.triangle_count + BATCH - 1) / BATCH;
     unsigned with_large = 0;
     for (int number = 0; number < count; number++)
-        with_large |= (unsigned)(w->batches[number].large != 0) << number;
+        with_large |= (unsigned)(r->drawn.batches[number].large != 0) << number;
     if (with_large)
-        set_up(w, with_large);
+        set_up(r->tile, &r->drawn, with_large);
     EACH_BIT (number, with_large)
-        draw_large(w, (int)number, is_solid, when);
-    unsigned with_fragments = w->small_rows ? rasterize_small(w, with_large) : 0;
-    prefetch_next_cluster(w);
+        draw_large(r, (int)number, is_solid, when);
+    unsigned with_fragments =
+        r->drawn.small_rows ? rasterize_small(r->tile, &r->drawn, &r->fragments, with_large) : 0;
+    prefetch_next_cluster(r);
     if (with_fragments && when != NOT_AT_ALL) {
-        light_batches(w, with_fragments);
-        shade_fragments(w);
+        light_batches(r, with_fragments);
+        shade_fragments(r->shader, &r->fragments);
     }
 
-    if (w->deferred.count && DIO_LAST(w->deferred).batches == w->batches)
-        w->batches += count;
-    if (w->batches + BATCHES > w->batch_room + DIO_COUNT(w->batch_room))
-        shade_deferred(w);
+    if (r->deferred.count && DIO_LAST(r->deferred).batches == r->drawn.batches)
+        r->drawn.batches += count;
+    if (r->drawn.batches + BATCHES > r->batch_room + DIO_COUNT(r->batch_room))
+        shade_deferred(r);
 }

@@ -5,6 +5,7 @@
  * an edge belongs to the triangle whose top or left edge it is. */
 #include "render/kernels/geometry/triangle.h"
 #include "render/kernels/raster/depth.h"
+#include "render/kernels/raster/queues.h"
 
 enum { TILE_MIDDLE = DIO_TILE_SIZE / 2 };
 
@@ -105,16 +106,16 @@ INLINE void start_spans(const batch *b, const edges sides[3], int samples, vint 
     store(starts->block_depths, plane_at(&blocks, &b->depth));
 }
 
-INLINE void test_spans(dio_worker *w, const batch *b, const edges sides[3], int start, int samples,
-                       bool writes_depth) {
-    int32_t *blocks = w->blocks;
+INLINE void test_spans(const tile *t, span_queue *queue, const batch *b, const edges sides[3], int start,
+                       int samples, bool writes_depth) {
+    int32_t *blocks = t->blocks;
     pixels p = {.batch = b, .triangle = -1};
     vint across_span[3] = {0}, order = splat_int(0);
     vfloat slack = splat(0);
     block_steps steps = {0};
-    for (int first = start, end = w->spans.count; first < end; first += LANES) {
+    for (int first = start, end = queue->count; first < end; first += LANES) {
         span_starts starts;
-        start_spans(b, sides, samples, load_int(w->spans.spots + first), &starts);
+        start_spans(b, sides, samples, load_int(queue->spots + first), &starts);
         for (int i = 0, spans = DIO_MIN(end - first, LANES); i < spans; i++) {
             if (starts.triangles[i] != p.triangle) {
                 p.triangle = starts.triangles[i];
@@ -133,7 +134,7 @@ INLINE void test_spans(dio_worker *w, const batch *b, const edges sides[3], int 
                 for (int k = 0; k < 3; k++)
                     signs |=
                         across_span[k] + starts.edges[k][i] + (s ? sides[k].to_sample[s][p.triangle] : 0);
-                w->won[s][first + i] = (int32_t)mask_bits(
+                queue->won[s][first + i] = (int32_t)mask_bits(
                     test_depth(blocks + starts.offsets[i] + s * SAMPLE_WORDS, ~negative(signs),
                                depth_at_sample(&p, depth, samples, s), order, slack, writes_depth));
             }
@@ -141,24 +142,26 @@ INLINE void test_spans(dio_worker *w, const batch *b, const edges sides[3], int 
     }
 }
 
-INLINE unsigned rasterize_with(dio_worker *w, int number, unsigned chosen, int samples, bool writes_depth) {
-    const batch *b = &w->batches[number];
+INLINE unsigned rasterize_with(const tile *t, const drawn_cluster *d, span_queue *queue, int number,
+                               unsigned chosen, int samples, bool writes_depth) {
+    const batch *b = &d->batches[number];
     edges sides[3];
     for (int first = 0; first < BATCH && chosen >> first; first += LANES)
 #pragma GCC unroll 3
         for (int k = 0; k < 3; k++)
             set_up_edges(b, first, k, samples, &sides[k]);
-    int start = w->spans.count, end = start;
+    int start = queue->count, end = start;
     for (; chosen && end <= QUEUE_LENGTH - TILE_SPANS - 2 * LANES; chosen &= chosen - 1)
-        end += list_spans(b, number * BATCH + __builtin_ctz(chosen), sides, w->spans.spots + end);
-    w->spans.count = end;
-    test_spans(w, b, sides, start, samples, writes_depth);
+        end += list_spans(b, number * BATCH + __builtin_ctz(chosen), sides, queue->spots + end);
+    queue->count = end;
+    test_spans(t, queue, b, sides, start, samples, writes_depth);
     return chosen;
 }
 
-unsigned rasterize_large(dio_worker *w, int number, unsigned chosen, bool writes_depth) {
-    if (w->samples > 1)
-        return rasterize_with(w, number, chosen, w->samples, writes_depth);
-    return writes_depth ? rasterize_with(w, number, chosen, 1, true)
-                        : rasterize_with(w, number, chosen, 1, false);
+unsigned rasterize_large(const tile *t, const drawn_cluster *d, span_queue *queue, int number,
+                         unsigned chosen, bool writes_depth) {
+    if (t->samples > 1)
+        return rasterize_with(t, d, queue, number, chosen, t->samples, writes_depth);
+    return writes_depth ? rasterize_with(t, d, queue, number, chosen, 1, true)
+                        : rasterize_with(t, d, queue, number, chosen, 1, false);
 }

@@ -5,8 +5,9 @@
  * same rule as for large triangles. */
 #include "render/kernels/geometry/triangle.h"
 #include "render/kernels/raster/depth.h"
+#include "render/kernels/raster/queues.h"
 
-enum { PARTS = BATCH / LANES, WARY_CLUSTERS = 6 };
+enum { PARTS = BATCH / LANES, EARLY_TEST_CLUSTERS = 6 };
 
 /* A vector of triangles walking their boxes in step. Edge functions are in square subpixels. */
 typedef struct walkers {
@@ -56,10 +57,10 @@ INLINE int pad(int32_t *list, int count) {
     return (count + LANES - 1) & -LANES;
 }
 
-INLINE int list_fragments(const dio_worker *w, int first_number, int samples, int32_t *list) {
-    const batch *b = &w->batches[first_number / BATCH];
+INLINE int list_fragments(const drawn_cluster *d, int first_number, int samples, int32_t *list) {
+    const batch *b = &d->batches[first_number / BATCH];
     walkers walks[PARTS];
-    int count = 0, columns = w->small_columns, rows = w->small_rows;
+    int count = 0, columns = d->small_columns, rows = d->small_rows;
 #pragma GCC unroll 4
     for (int part = 0; part < PARTS; part++)
         walks[part] = start_walking(b, part * LANES, first_number + part * LANES);
@@ -93,54 +94,55 @@ INLINE int list_fragments(const dio_worker *w, int first_number, int samples, in
 
 /* Queues the candidates that their triangle's nearest point would win, which in a crowded scene is
  * few. Returns a bit for each batch that has any. */
-INLINE unsigned queue_hopefuls(dio_worker *w, int count, int samples) {
+INLINE unsigned queue_unoccluded(const tile *t, const drawn_cluster *d, fragment_queue *queue, int count,
+                                 int samples) {
     for (int first = 0; first < count; first += LANES) {
-        vint spots = load_int(w->candidates + first), offsets = offsets_of(spots, samples);
-        vfloat nearest = fetch16(batch_of(w, w->candidates[first])->nearest, triangles_of(spots));
+        vint spots = load_int(queue->candidates + first), offsets = offsets_of(spots, samples);
+        vfloat nearest = fetch16(batch_of(d, queue->candidates[first])->nearest, triangles_of(spots));
         for (int s = 0; s < samples; s++, offsets += SAMPLE_WORDS)
-            spots = pick_int(less((vfloat)gather_int(w->blocks + DEPTH_PLANE, offsets), nearest), spots,
+            spots = pick_int(less((vfloat)gather_int(t->blocks + DEPTH_PLANE, offsets), nearest), spots,
                              spots & ~sample_bit(s));
-        store_int(w->candidates + first, spots);
+        store_int(queue->candidates + first, spots);
     }
-    int32_t *queue = w->fragments.spots;
+    int32_t *list = queue->spots;
     int kept = 0;
     unsigned batches = 0;
     for (int first = 0, previous = 0; first < count; first += LANES) {
-        vint spots = load_int(w->candidates + first);
-        int number = spot_triangle(w->candidates[first]) / BATCH,
+        vint spots = load_int(queue->candidates + first);
+        int number = spot_triangle(queue->candidates[first]) / BATCH,
             rounding = number == previous ? 0 : LANES - 1;
         kept = (kept + rounding) & ~rounding;
-        int found = compress(queue + kept, ~equal_int(byte_of(spots, 3), splat_int(0)), spots);
+        int found = compress(list + kept, ~equal_int(byte_of(spots, 3), splat_int(0)), spots);
         kept += found;
-        pad(queue, kept);
+        pad(list, kept);
         batches |= (unsigned)(found > 0) << number;
         previous = number;
     }
-    w->fragments.count = kept;
+    queue->count = kept;
     return batches;
 }
 
-/* Lists each queued sample as a claim on the z-buffer. */
-INLINE int list_claims(dio_worker *w, int samples) {
-    claims *list = &w->claims;
+/* Lists each queued sample as a write to the z-buffer. */
+INLINE int list_writes(const drawn_cluster *d, fragment_queue *queue, int samples) {
+    depth_writes *list = &queue->writes;
     int listed = 0;
-    for (int first = 0, count = w->fragments.count; first < count; first += LANES) {
-        vint spots = load_int(w->fragments.spots + first), offsets = offsets_of(spots, samples);
-        pixels p = scattered_pixels(w, w->fragments.spots + first);
+    for (int first = 0, count = queue->count; first < count; first += LANES) {
+        vint spots = load_int(queue->spots + first), offsets = offsets_of(spots, samples);
+        pixels p = scattered_pixels(d, queue->spots + first);
         vfloat at_centre = plane_at(&p, &p.batch->depth), slack = of_triangle(&p, p.batch->slack);
         for (int s = 0; s < samples; s++, offsets += SAMPLE_WORDS) {
             vfloat depth = depth_at_sample(&p, at_centre, samples, s);
-            vmask is_claimed = ~equal_int(spots & sample_bit(s), splat_int(0));
+            vmask is_covered = ~equal_int(spots & sample_bit(s), splat_int(0));
             /* With one sample the queue is packed already. */
-            const vint rows[CLAIM_ROWS] = {offsets, (vint)depth, (vint)(depth - slack), order_of(&p),
+            const vint rows[WRITE_ROWS] = {offsets, (vint)depth, (vint)(depth - slack), order_of(&p),
                                            lane_numbers() + first};
 #pragma GCC unroll 5
-            for (int row = 0; row < CLAIM_ROWS; row++)
+            for (int row = 0; row < WRITE_ROWS; row++)
                 if (samples == 1)
                     store_int(list->rows[row] + listed, rows[row]);
                 else
-                    compress(list->rows[row] + listed, is_claimed, rows[row]);
-            listed += __builtin_popcount(mask_bits(is_claimed));
+                    compress(list->rows[row] + listed, is_covered, rows[row]);
+            listed += __builtin_popcount(mask_bits(is_covered));
         }
     }
     return listed;
@@ -152,31 +154,32 @@ INLINE float as_float(int32_t bits) {
     return value;
 }
 
-/* A claim has met a tie, or another fragment has taken its sample. Strikes it out if it loses. */
-static bool wins_contest(dio_worker *w, int claim) {
-    const claims *list = &w->claims;
-    const int32_t *sample = w->blocks + list->rows[CLAIM_OFFSET][claim];
-    int32_t *spot = &w->fragments.spots[list->rows[CLAIM_FRAGMENT][claim]];
-    float slack = w->batches[spot_triangle(*spot) / BATCH].slack[spot_triangle(*spot) % BATCH];
-    if (any(is_nearer(splat(as_float(list->rows[CLAIM_DEPTH][claim])),
-                      splat_int(list->rows[CLAIM_ORDER][claim]), splat(slack),
+/* For a write that ties, or whose sample another fragment has taken. If it fails, its fragment loses that
+ * sample. */
+static bool passes_full_test(const tile *t, const drawn_cluster *d, fragment_queue *queue, int write) {
+    const depth_writes *list = &queue->writes;
+    const int32_t *sample = t->blocks + list->rows[WRITE_OFFSET][write];
+    int32_t *spot = &queue->spots[list->rows[WRITE_FRAGMENT][write]];
+    float slack = d->batches[spot_triangle(*spot) / BATCH].slack[spot_triangle(*spot) % BATCH];
+    if (any(is_nearer(splat(as_float(list->rows[WRITE_DEPTH][write])),
+                      splat_int(list->rows[WRITE_ORDER][write]), splat(slack),
                       splat(as_float(sample[DEPTH_PLANE])), splat_int(sample[ORDER_PLANE]))))
         return true;
-    *spot &= ~sample_bit(list->rows[CLAIM_OFFSET][claim] / SAMPLE_WORDS % w->samples);
+    *spot &= ~sample_bit(list->rows[WRITE_OFFSET][write] / SAMPLE_WORDS % t->samples);
     return false;
 }
 
 /* Fragments may share a pixel, so they take the z-buffer one by one. Returns how many lost. */
-static int grant_claims(dio_worker *w, int count) {
-    const claims *list = &w->claims;
-    int32_t *blocks = w->blocks;
+static int commit_writes(const tile *t, const drawn_cluster *d, fragment_queue *queue, int count) {
+    const depth_writes *list = &queue->writes;
+    int32_t *blocks = t->blocks;
     int lost = 0;
     for (int i = 0; i < count; i++) {
-        int32_t *sample = blocks + list->rows[CLAIM_OFFSET][i];
-        if (__builtin_expect(as_float(sample[DEPTH_PLANE]) < as_float(list->rows[CLAIM_LEAST_DEPTH][i]), 1) ||
-            wins_contest(w, i)) {
-            sample[DEPTH_PLANE] = list->rows[CLAIM_DEPTH][i];
-            sample[ORDER_PLANE] = list->rows[CLAIM_ORDER][i];
+        int32_t *sample = blocks + list->rows[WRITE_OFFSET][i];
+        if (__builtin_expect(as_float(sample[DEPTH_PLANE]) < as_float(list->rows[WRITE_LEAST_DEPTH][i]), 1) ||
+            passes_full_test(t, d, queue, i)) {
+            sample[DEPTH_PLANE] = list->rows[WRITE_DEPTH][i];
+            sample[ORDER_PLANE] = list->rows[WRITE_ORDER][i];
         } else {
             lost++;
         }
@@ -185,30 +188,33 @@ static int grant_claims(dio_worker *w, int count) {
 }
 
 /* Looking at the z-buffer first changes no pixel, and pays only where fragments have begun to lose. */
-INLINE unsigned rasterize_with(dio_worker *w, int samples, unsigned set_up_already) {
-    int32_t *list = w->wariness ? w->candidates : w->fragments.spots;
+INLINE unsigned rasterize_with(const tile *t, const drawn_cluster *d, fragment_queue *queue, int samples,
+                               unsigned set_up_already) {
+    int32_t *list = queue->early_tests_left ? queue->candidates : queue->spots;
     int count = 0;
     unsigned batches = 0;
-    for (int number = 0; number * BATCH < w->triangle_count; number++) {
-        int found = w->batches[number].small ? list_fragments(w, number * BATCH, samples, list + count) : 0;
+    for (int number = 0; number * BATCH < d->triangle_count; number++) {
+        int found = d->batches[number].small ? list_fragments(d, number * BATCH, samples, list + count) : 0;
         batches |= (unsigned)(found > 0) << number;
         count += found;
     }
-    w->fragments.count = count;
-    if (w->wariness) {
-        batches = queue_hopefuls(w, count, samples);
-        w->wariness = w->fragments.count < count / 2 ? WARY_CLUSTERS : w->wariness - 1;
+    queue->count = count;
+    if (queue->early_tests_left) {
+        batches = queue_unoccluded(t, d, queue, count, samples);
+        queue->early_tests_left =
+            queue->count < count / 2 ? EARLY_TEST_CLUSTERS : queue->early_tests_left - 1;
     }
     if (!batches)
         return 0;
-    set_up(w, batches & ~set_up_already);
-    int claimed = list_claims(w, samples), lost = grant_claims(w, claimed);
+    set_up(t, d, batches & ~set_up_already);
+    int listed = list_writes(d, queue, samples), lost = commit_writes(t, d, queue, listed);
     if (lost > 2)
-        w->wariness = WARY_CLUSTERS;
-    return lost < claimed ? batches : 0;
+        queue->early_tests_left = EARLY_TEST_CLUSTERS;
+    return lost < listed ? batches : 0;
 }
 
-unsigned rasterize_small(dio_worker *w, unsigned set_up_already) {
-    return w->samples == 1 ? rasterize_with(w, 1, set_up_already)
-                           : rasterize_with(w, w->samples, set_up_already);
+unsigned rasterize_small(const tile *t, const drawn_cluster *d, fragment_queue *queue,
+                         unsigned set_up_already) {
+    return t->samples == 1 ? rasterize_with(t, d, queue, 1, set_up_already)
+                           : rasterize_with(t, d, queue, t->samples, set_up_already);
 }

@@ -2,25 +2,24 @@
 #include "render/kernels/shade/illuminate.h"
 #include "render/kernels/shade/sample.h"
 
-static void sample_as_image(const dio_worker *w, const chunk *c, const dio_texture *texture,
+static void sample_as_image(const shader *sh, const chunk *c, const dio_texture *texture,
                             vtexel texels[CHUNK]) {
-    const paint *p = &w->paint;
     sampler from = {
         .texture = texture,
-        .clamps = p->surface->wrap == DIO_WRAP_CLAMP,
-        .filter = p->surface->filter,
+        .clamps = sh->surface->wrap == DIO_WRAP_CLAMP,
+        .filter = sh->surface->filter,
         .uv = PLANE_UV,
-        .q = p->features & PAINT_AFFINE ? PLANE_AFFINE_Q : PLANE_Q,
+        .q = sh->features & SHADE_AFFINE ? PLANE_AFFINE_Q : PLANE_Q,
     };
     sample_chunk(c, &from, NULL, texels);
 }
 
-void sample_image(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) {
-    sample_as_image(w, c, w->paint.texture, texels);
+void sample_image(const shader *sh, const chunk *c, vtexel texels[CHUNK]) {
+    sample_as_image(sh, c, sh->texture, texels);
 }
 
-void sample_lightmap(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) {
-    sampler from = {w->paint.surface->lightmap, .clamps = true, .has_one_level = true,
+void sample_lightmap(const shader *sh, const chunk *c, vtexel texels[CHUNK]) {
+    sampler from = {sh->surface->lightmap, .clamps = true, .has_one_level = true,
                     .filter = DIO_FILTER_BILINEAR, .uv = PLANE_LIGHTMAP_UV};
     sample_chunk(c, &from, NULL, texels);
 }
@@ -30,20 +29,20 @@ static void multiply_by(chunk *c, const vtexel texels[CHUNK]) {
         c->colour[i] = multiply3(c->colour[i], colour_from(texels[i]));
 }
 
-INLINE void points_of(bool scattered, const dio_worker *w, const chunk *c, surface_points *restrict at) {
-    const dio_view view = w->pass->view;
+INLINE void points_of(bool scattered, const shader *sh, const chunk *c, surface_points *restrict at) {
+    const dio_view view = sh->tile->pass->view;
     for (int i = 0; i < c->count; i++) {
         pixels p = pixels_of(c, i, scattered);
-        at->positions[i] = scale3(ray_through(w, &p, view.focal), c->over_q[i]);
+        at->positions[i] = scale3(ray_through(sh->tile, &p, view.focal), c->over_q[i]);
         at->positions[i].z = distance_of(&view, &p, c->over_q[i]);
         at->normals[i] = unit3(scale3(planes_at(&p, PLANE_NORMAL), c->over_q[i]));
     }
 }
 
-static void find_points(const dio_worker *w, const chunk *c, bool needs_eye, surface_points *at) {
-    FOR_EITHER_KIND(c, points_of, w, c, at);
+static void find_points(const shader *sh, const chunk *c, bool needs_eye, surface_points *at) {
+    FOR_EITHER_KIND(c, points_of, sh, c, at);
     for (int i = 0; needs_eye && i < c->count; i++) {
-        at->to_eyes[i] = toward_eye(&w->pass->view, at->positions[i]);
+        at->to_eyes[i] = toward_eye(&sh->tile->pass->view, at->positions[i]);
         at->eye_cosines[i] = dot3(at->to_eyes[i], at->normals[i]);
     }
 }
@@ -52,32 +51,31 @@ INLINE void light_albedo(bool scattered, chunk *c, unsigned features, const vtri
     for (int i = 0; i < c->count; i++) {
         pixels p = pixels_of(c, i, scattered);
         vtriple lit =
-            multiply3(colour_at(&p, PLANE_ALBEDO, features & PAINT_GRADED, c->over_q[i]), diffuse[i]);
-        c->colour[i] = add3(c->colour[i], features & PAINT_LIGHTMAP ? scale3(lit, splat(TEXEL_ONE)) : lit);
+            multiply3(colour_at(&p, PLANE_ALBEDO, features & SHADE_GRADED, c->over_q[i]), diffuse[i]);
+        c->colour[i] = add3(c->colour[i], features & SHADE_LIGHTMAP ? scale3(lit, splat(TEXEL_ONE)) : lit);
     }
 }
 
-static void add_pixel_lights(const dio_worker *w, chunk *c, const surface_points *at,
+static void add_pixel_lights(const shader *sh, chunk *c, const surface_points *at,
                              vtriple highlights[CHUNK]) {
-    const paint *p = &w->paint;
     vtriple diffuse[CHUNK];
-    light_pixels(p, at, c->count, diffuse, highlights);
-    FOR_EITHER_KIND(c, light_albedo, c, p->features, diffuse);
+    light_pixels(sh, at, c->count, diffuse, highlights);
+    FOR_EITHER_KIND(c, light_albedo, c, sh->features, diffuse);
 }
 
-static void emit(const dio_worker *w, chunk *c) {
-    const dio_surface *surface = w->paint.surface;
+static void emit(const shader *sh, chunk *c) {
+    const dio_surface *surface = sh->surface;
     vtriple emissive = scale3(splat3(surface->emissive.raw), splat(surface->glow ? 255 / TEXEL_ONE : 255));
     vtexel texels[CHUNK];
     if (surface->glow)
-        sample_as_image(w, c, surface->glow, texels);
+        sample_as_image(sh, c, surface->glow, texels);
     for (int i = 0; i < c->count; i++)
         c->colour[i] =
             add3(c->colour[i], surface->glow ? multiply3(emissive, colour_from(texels[i])) : emissive);
 }
 
-static void reflect(const dio_worker *w, chunk *c, const surface_points *at) {
-    const dio_surface *surface = w->paint.surface;
+static void reflect(const shader *sh, chunk *c, const surface_points *at) {
+    const dio_surface *surface = sh->surface;
     sampler from = {surface->envmap, .clamps = true, .filter = DIO_FILTER_BILINEAR,
                     .uv = PLANE_REFLECTION_UV};
     vuv uvs[CHUNK];
@@ -97,41 +95,41 @@ static void make_see_through(const dio_surface *surface, chunk *c, const vtexel 
         c->kept[i] = same3(weigh_by_opacity(surface, &c->colour[i], texels ? &texels[i] : NULL));
 }
 
-void shade_filling(const dio_worker *w, chunk *c) {
-    const dio_surface *surface = w->paint.surface;
-    unsigned features = w->paint.features;
-    bool reflects_per_pixel = features & PAINT_REFLECTION && surface->phong;
-    bool shines = features & (PAINT_PIXEL_LIGHTS | PAINT_CORNER_HIGHLIGHTS) && shininess_of(surface) > 0;
+void shade_filling(const shader *sh, chunk *c) {
+    const dio_surface *surface = sh->surface;
+    unsigned features = sh->features;
+    bool reflects_per_pixel = features & SHADE_REFLECTION && surface->phong;
+    bool shines = features & (SHADE_PIXEL_LIGHTS | SHADE_CORNER_HIGHLIGHTS) && shininess_of(surface) > 0;
     surface_points at;
     vtriple highlights[CHUNK];
     vtexel texels[CHUNK];
 
-    interpolate_triples(c, PLANE_COLOUR, features & PAINT_GRADED, c->colour);
-    if (features & PAINT_LIGHTMAP) {
-        sample_lightmap(w, c, texels);
+    interpolate_triples(c, PLANE_COLOUR, features & SHADE_GRADED, c->colour);
+    if (features & SHADE_LIGHTMAP) {
+        sample_lightmap(sh, c, texels);
         multiply_by(c, texels);
     }
-    if (features & PAINT_CORNER_HIGHLIGHTS)
+    if (features & SHADE_CORNER_HIGHLIGHTS)
         interpolate_triples(c, PLANE_HIGHLIGHT, true, highlights);
     else if (shines)
         memset(highlights, 0, sizeof *highlights * c->count);
-    if (features & PAINT_PIXEL_LIGHTS || reflects_per_pixel)
-        find_points(w, c, shines || reflects_per_pixel, &at);
-    if (features & PAINT_PIXEL_LIGHTS)
-        add_pixel_lights(w, c, &at, highlights);
-    if (features & PAINT_TEXTURE) {
-        sample_image(w, c, texels);
+    if (features & SHADE_PIXEL_LIGHTS || reflects_per_pixel)
+        find_points(sh, c, shines || reflects_per_pixel, &at);
+    if (features & SHADE_PIXEL_LIGHTS)
+        add_pixel_lights(sh, c, &at, highlights);
+    if (features & SHADE_TEXTURE) {
+        sample_image(sh, c, texels);
         multiply_by(c, texels);
     }
-    if (features & PAINT_EMISSIVE)
-        emit(w, c);
-    if (features & PAINT_REFLECTION)
-        reflect(w, c, &at);
+    if (features & SHADE_EMISSIVE)
+        emit(sh, c);
+    if (features & SHADE_REFLECTION)
+        reflect(sh, c, &at);
     for (int i = 0; shines && i < c->count; i++)
         c->colour[i] =
             add3(c->colour[i], multiply3(highlights[i], scale3(splat3(surface->specular.raw), splat(255))));
-    for (int i = 0; features & PAINT_HOLES && i < c->count; i++)
-        c->alpha[i] = features & PAINT_TEXTURE ? texel_alpha(texels[i]) * (1 / TEXEL_ONE) : splat(1);
-    if (features & PAINT_BLEND)
-        make_see_through(surface, c, features & PAINT_TEXTURE ? texels : NULL);
+    for (int i = 0; features & SHADE_HOLES && i < c->count; i++)
+        c->alpha[i] = features & SHADE_TEXTURE ? texel_alpha(texels[i]) * (1 / TEXEL_ONE) : splat(1);
+    if (features & SHADE_BLEND)
+        make_see_through(surface, c, features & SHADE_TEXTURE ? texels : NULL);
 }

@@ -2,10 +2,10 @@
 #pragma once
 #include "render/kernels/shade/shade.h"
 
-typedef struct approach {
+typedef struct separation {
     vfloat squared; /* of the distance to the light */
     vfloat height;  /* of the light over the surface */
-} approach;
+} separation;
 
 typedef struct incidence {
     vfloat inverse_length; /* of the offset to the light */
@@ -24,22 +24,22 @@ INLINE vtriple offset_to(const dio_view_light *light, vtriple position) {
                                             : subtract3(splat3(light->position), position);
 }
 
-INLINE approach approach_of(const dio_view_light *light, vtriple position, vtriple normal) {
+INLINE separation separation_of(const dio_view_light *light, vtriple position, vtriple normal) {
     vtriple offset = offset_to(light, position);
-    return (approach){dot3(offset, offset), dot3(normal, offset)};
+    return (separation){dot3(offset, offset), dot3(normal, offset)};
 }
 
-INLINE vfloat fade_of(const dio_view_light *light, approach to) {
+INLINE vfloat fade_of(const dio_view_light *light, separation to) {
     return 1 - to.squared * light->inverse_range_squared;
 }
 
 /* False if every lane is out of the light's range or turned away from it. */
-INLINE bool is_reached(const dio_view_light *light, approach to) {
+INLINE bool is_reached(const dio_view_light *light, separation to) {
     vfloat fade = fade_of(light, to);
     return any(less(splat(0), light->kind == DIO_LIGHT_DIFFUSE ? fade : min(fade, to.height)));
 }
 
-INLINE incidence incidence_of(const dio_view_light *light, vtriple position, approach to) {
+INLINE incidence incidence_of(const dio_view_light *light, vtriple position, separation to) {
     if (light->kind == DIO_LIGHT_DISTANT)
         return (incidence){splat(1), to.height, splat(1)};
     vfloat inverse_length = inverse_root(to.squared), fade = max(fade_of(light, to), splat(0));
@@ -56,7 +56,7 @@ INLINE incidence incidence_of(const dio_view_light *light, vtriple position, app
 
 /* The last three in one. Leaves `in` unset if it returns false. */
 INLINE bool light_arrives(const dio_view_light *light, vtriple position, vtriple normal, incidence *in) {
-    approach to = approach_of(light, position, normal);
+    separation to = separation_of(light, position, normal);
     if (!is_reached(light, to))
         return false;
     *in = incidence_of(light, position, to);
@@ -72,25 +72,25 @@ INLINE void add_diffuse(vtriple *sum, const dio_view_light *light, const inciden
 }
 
 /* The square of Blinn's N.H as a fraction. H is the sum of two unit vectors, so it need not be formed. */
-typedef struct gleam {
+typedef struct specular_term {
     vfloat above, below;
     vfloat strength; /* 0 where the highlight would be too faint to count, which is most places */
-} gleam;
+} specular_term;
 
-/* Under this, a gleam gives less than 1/1024. */
-INLINE float least_gleam(float shininess) {
+/* Under this, a specular_term gives less than 1/1024. */
+INLINE float least_specular(float shininess) {
     return power_of_2(splat(DIO_MAX(-20 / shininess, -60)))[0];
 }
 
-INLINE gleam gleam_of(const dio_view_light *light, const incidence *in, vtriple position, vtriple to_eye,
-                      vfloat eye_cosine, float least) {
+INLINE specular_term specular_of(const dio_view_light *light, const incidence *in, vtriple position,
+                                 vtriple to_eye, vfloat eye_cosine, float least) {
     vfloat along = in->cosine + eye_cosine, above = along * along,
            below = 2 + dot3(offset_to(light, position), to_eye) * (in->inverse_length + in->inverse_length);
     vmask shines = less(splat(0), min(min(along, in->cosine), min(below, above - below * least)));
-    return (gleam){above, below, pick(shines, in->strength, splat(0))};
+    return (specular_term){above, below, pick(shines, in->strength, splat(0))};
 }
 
-INLINE vfloat highlight_exponent(const gleam *g, float shininess) {
+INLINE vfloat highlight_exponent(const specular_term *g, float shininess) {
     return clamp(shininess / 2 * logarithm2(g->above, g->below), -60, 0);
 }
 
@@ -119,8 +119,9 @@ typedef struct surface_points {
 } surface_points;
 
 /* Sets `diffuse`, and adds to `highlights` if the surface has any. */
-void light_pixels(const paint *p, const surface_points *at, int count, vtriple diffuse[CHUNK],
+void light_pixels(const shader *sh, const surface_points *at, int count, vtriple diffuse[CHUNK],
                   vtriple highlights[CHUNK]) KERNEL(light_pixels);
 /* The share of the light that no caster keeps from each of the chosen vectors of points. */
-void look_up_shadow(const dio_view_light *light, const surface_points *at, const approach approaches[CHUNK],
-                    unsigned chosen, vfloat unshadowed[CHUNK]) KERNEL(look_up_shadow);
+void look_up_shadow(const dio_view_light *light, const surface_points *at,
+                    const separation separations[CHUNK], unsigned chosen, vfloat unshadowed[CHUNK])
+    KERNEL(look_up_shadow);

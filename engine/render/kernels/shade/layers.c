@@ -12,10 +12,10 @@ typedef struct stack {
     footprints clouds[CHUNK / LANES];
 } stack;
 
-static const dio_texture *texture_of(const dio_worker *w, const dio_layer *layer) {
+static const dio_texture *texture_of(const shader *sh, const dio_layer *layer) {
     if (layer->mapping == DIO_MAPPING_LIGHTMAP)
-        return w->cluster->lightmap_uvs ? w->paint.surface->lightmap : NULL;
-    return layer->mapping != DIO_MAPPING_TEXTURE || w->cluster->uvs ? layer->image : NULL;
+        return sh->drawn->cluster->lightmap_uvs ? sh->surface->lightmap : NULL;
+    return layer->mapping != DIO_MAPPING_TEXTURE || sh->drawn->cluster->uvs ? layer->image : NULL;
 }
 
 /* A texel times a colour whose channels run to 255. */
@@ -26,12 +26,12 @@ INLINE vchannels tinted(vtexel texel, dio_pixel colour) {
                        high_product(texel.alpha_green, tint.alpha_green * 129)};
 }
 
-/* Paints the sky's box, and finds where each block meets its clouds. */
-static void look_at_sky(const dio_worker *w, const chunk *c, stack *so_far) {
-    const dio_layers *layers = w->paint.surface->layers;
-    sky in = {.worker = w};
+/* Draws the sky's box, and finds where each block meets its clouds. */
+static void look_at_sky(const shader *sh, const chunk *c, stack *so_far) {
+    const dio_layers *layers = sh->surface->layers;
+    sky in = {.tile = sh->tile};
     for (int i = 0; i < 9; i++)
-        in.from_view[i / 3][i % 3] = w->placement->to_view[i % 3][i / 3];
+        in.from_view[i / 3][i % 3] = sh->drawn->placement->to_view[i % 3][i / 3];
     for (int first = 0; first < c->count; first += LANES) {
         if (layers->sky_box[0])
             sample_sky_box(&in, layers->sky_box, c->spots + first, c->count - first, so_far->colour + first);
@@ -57,12 +57,12 @@ static void read_rippled(const chunk *c, const dio_layer *layer, const sampler *
     sample_chunk(c, from, uvs, texels);
 }
 
-static void read_layer(const dio_worker *w, const chunk *c, const dio_layer *layer, const footprints *clouds,
+static void read_layer(const shader *sh, const chunk *c, const dio_layer *layer, const footprints *clouds,
                        vtexel texels[CHUNK]) {
     bool is_lightmap = layer->mapping == DIO_MAPPING_LIGHTMAP,
-         is_cloud = layer->mapping == DIO_MAPPING_CLOUDS && dio_surface_is_sky(w->paint.surface);
+         is_cloud = layer->mapping == DIO_MAPPING_CLOUDS && dio_surface_is_sky(sh->surface);
     sampler from = {
-        .texture = texture_of(w, layer),
+        .texture = texture_of(sh, layer),
         .clamps = layer->clamp || is_lightmap,
         .has_one_level = is_lightmap || is_cloud,
         .filter = DIO_FILTER_BILINEAR,
@@ -169,38 +169,38 @@ static void blend_layer(stack *restrict so_far, int count, const dio_layer *laye
     }
 }
 
-static void stack_up(const dio_worker *w, const chunk *c, stack *so_far) {
-    const dio_layers *layers = w->paint.surface->layers;
-    bool shows_behind = w->paint.features & PAINT_BLEND;
+static void stack_up(const shader *sh, const chunk *c, stack *so_far) {
+    const dio_layers *layers = sh->surface->layers;
+    bool shows_behind = sh->features & SHADE_BLEND;
     for (int i = 0; !(layers->is_sky && layers->sky_box[0]) && i < c->count; i++)
         so_far->colour[i] = same_channels(splat_short(0));
     for (int i = 0; shows_behind && i < c->count; i++)
         so_far->kept[i] = same_channels(splat_short(KEPT_WHOLE));
     if (layers->is_sky)
-        look_at_sky(w, c, so_far);
+        look_at_sky(sh, c, so_far);
     for (int i = 0; i < layers->count; i++) {
         vchannels sources[CHUNK];
-        read_layer(w, c, &layers->items[i], so_far->clouds, sources);
+        read_layer(sh, c, &layers->items[i], so_far->clouds, sources);
         colour_layer(c, &layers->items[i], sources);
         blend_layer(so_far, c->count, &layers->items[i], i == 0, shows_behind, sources);
     }
 }
 
-void shade_layers(const dio_worker *w, chunk *c) {
+void shade_layers(const shader *sh, chunk *c) {
     stack so_far;
-    stack_up(w, c, &so_far);
+    stack_up(sh, c, &so_far);
     for (int i = 0; i < c->count; i++)
         c->colour[i] = scale3(colour_from(so_far.colour[i]), splat(255.0f / FULL));
-    for (int i = 0; w->paint.features & PAINT_BLEND && i < c->count; i++)
+    for (int i = 0; sh->features & SHADE_BLEND && i < c->count; i++)
         c->kept[i] = scale3(colour_from(so_far.kept[i]), splat(1.0f / KEPT_WHOLE));
-    for (int i = 0; w->paint.features & PAINT_HOLES && i < c->count; i++)
+    for (int i = 0; sh->features & SHADE_HOLES && i < c->count; i++)
         c->alpha[i] = pick(so_far.is_solid[i], splat(1), splat(0));
 }
 
-void shade_opaque_layers(const dio_worker *w, const chunk *c) {
+void shade_opaque_layers(const shader *sh, const chunk *c) {
     stack so_far;
-    stack_up(w, c, &so_far);
+    stack_up(sh, c, &so_far);
     for (int i = 0, count = c->count; i < count; i++)
-        write_colours(false, w, c, i, 1,
+        write_colours(false, sh->tile, c, i, 1,
                       opaque_pixels(multiply_channels(so_far.colour[i], same_channels(splat_short(255)))));
 }

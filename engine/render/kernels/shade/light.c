@@ -2,6 +2,7 @@
  *
  * It comes after culling and the z-buffer's test: by now most triangles are gone, and each that is
  * left knows which of its sides is seen. */
+#include "render/kernels/kernels.h"
 #include "render/kernels/shade/illuminate.h"
 
 /* One corner of each of a vector of triangles. */
@@ -48,71 +49,70 @@ INLINE void put2(batch *b, plane_name name, int corner, int first, vfloat u, vfl
     store(b->planes[name + 1].rows[corner] + first, v);
 }
 
-INLINE vtriple albedo_of(const corners *c, const paint *p) {
-    if (p->colour_source == FROM_SURFACE)
-        return splat3(p->colour);
-    vint own = p->colour_source == FROM_FACES ? of_face(c, c->cluster->face_colours)
-                                              : fetch64_int(c->cluster->colours, c->vertex);
-    return multiply3(unpack_colour(own), splat3(p->colour));
+INLINE vtriple albedo_of(const corners *c, const shader *sh) {
+    if (sh->colour_source == FROM_SURFACE)
+        return splat3(sh->colour);
+    vint own = sh->colour_source == FROM_FACES ? of_face(c, c->cluster->face_colours)
+                                               : fetch64_int(c->cluster->colours, c->vertex);
+    return multiply3(unpack_colour(own), splat3(sh->colour));
 }
 
-INLINE vtriple baked_light(const dio_worker *w, const corners *c, int corner, vint clockwise) {
-    const int32_t *rows =
-        w->placement->baked + (size_t)(w->group->first + w->bin->member) * DIO_BAKED_PER_CLUSTER;
+INLINE vtriple baked_light(const shader *sh, const corners *c, int corner, vint clockwise) {
+    const int32_t *rows = sh->drawn->placement->baked +
+                          (size_t)(sh->drawn->group->first + sh->drawn->bin->member) * DIO_BAKED_PER_CLUSTER;
     return unpack_factors(gather_int(rows, ((clockwise & 3) + corner) * DIO_CLUSTER_TRIANGLES + c->triangle));
 }
 
-INLINE void light_corner(const dio_worker *w, batch *b, const corners *c, int corner, int first,
+INLINE void light_corner(const shader *sh, batch *b, const corners *c, int corner, int first,
                          vtriple albedo) {
-    const paint *p = &w->paint;
-    vint clockwise = windings(b, first) ^ (w->placement->mirrored ? 0 : -1);
-    vtriple normal = normal_in_view(normal_in_mesh(c), w->placement, clockwise), position = normal,
+    vint clockwise = windings(b, first) ^ (sh->drawn->placement->mirrored ? 0 : -1);
+    vtriple normal = normal_in_view(normal_in_mesh(c), sh->drawn->placement, clockwise), position = normal,
             to_eye = normal;
-    if (p->needs_positions)
-        position = transform_point(w->placement->to_view, position_in_mesh(c));
-    if (p->features & (PAINT_CORNER_HIGHLIGHTS | PAINT_REFLECTION))
-        to_eye = toward_eye(&w->pass->view, position);
-    if (p->is_lit) {
-        vtriple diffuse = splat3(p->ambient), highlight = same3(splat(0));
-        if (p->uses_baked)
-            diffuse = add3(diffuse, baked_light(w, c, corner, clockwise));
-        DIO_EACH (light, p->corner_lights) {
+    if (sh->needs_positions)
+        position = transform_point(sh->drawn->placement->to_view, position_in_mesh(c));
+    if (sh->features & (SHADE_CORNER_HIGHLIGHTS | SHADE_REFLECTION))
+        to_eye = toward_eye(&sh->tile->pass->view, position);
+    if (sh->is_lit) {
+        vtriple diffuse = splat3(sh->ambient), highlight = same3(splat(0));
+        if (sh->uses_baked)
+            diffuse = add3(diffuse, baked_light(sh, c, corner, clockwise));
+        DIO_EACH (light, sh->corner_lights) {
             incidence in;
             if (!light_arrives(*light, position, normal, &in))
                 continue;
             add_diffuse(&diffuse, *light, &in);
-            if (p->features & PAINT_CORNER_HIGHLIGHTS && (*light)->kind != DIO_LIGHT_DIFFUSE) {
-                float shininess = shininess_of(p->surface);
-                gleam g =
-                    gleam_of(*light, &in, position, to_eye, dot3(to_eye, normal), least_gleam(shininess));
+            if (sh->features & SHADE_CORNER_HIGHLIGHTS && (*light)->kind != DIO_LIGHT_DIFFUSE) {
+                float shininess = shininess_of(sh->surface);
+                specular_term g = specular_of(*light, &in, position, to_eye, dot3(to_eye, normal),
+                                              least_specular(shininess));
                 add_highlight(&highlight, *light, highlight_exponent(&g, shininess), g.strength);
             }
         }
         put3(b, PLANE_COLOUR, corner, first, multiply3(albedo, diffuse));
-        if (p->features & PAINT_CORNER_HIGHLIGHTS)
+        if (sh->features & SHADE_CORNER_HIGHLIGHTS)
             put3(b, PLANE_HIGHLIGHT, corner, first, highlight);
     }
-    if (p->features & (PAINT_PIXEL_LIGHTS | PAINT_REFLECTION)) {
+    if (sh->features & (SHADE_PIXEL_LIGHTS | SHADE_REFLECTION)) {
         put3(b, PLANE_ALBEDO, corner, first, albedo);
         put3(b, PLANE_NORMAL, corner, first, normal);
     }
-    if (p->features & PAINT_REFLECTION) {
+    if (sh->features & SHADE_REFLECTION) {
         vuv uv = sphere_map(to_eye, normal, dot3(to_eye, normal));
         put2(b, PLANE_REFLECTION_UV, corner, first, uv.u, uv.v);
     }
 }
 
 /* A piece's corner values are mixed from those of the triangle that it was cut from. */
-INLINE vtriple of_pieces(const dio_worker *w, const batch *b, int first, vtriple whole) {
-    if (!w->holds_pieces)
+INLINE vtriple of_pieces(const shader *sh, const batch *b, int first, vtriple whole) {
+    if (!sh->drawn->holds_pieces)
         return whole;
     return (vtriple){dot3(whole, load3(b->weights[0][0] + first, BATCH)),
                      dot3(whole, load3(b->weights[1][0] + first, BATCH)),
                      dot3(whole, load3(b->weights[2][0] + first, BATCH))};
 }
 
-INLINE vtriple corner_values(const dio_worker *w, const batch *b, int name, int first) {
-    return of_pieces(w, b, first, load3(b->planes[name].rows[0] + first, BATCH));
+INLINE vtriple corner_values(const shader *sh, const batch *b, int name, int first) {
+    return of_pieces(sh, b, first, load3(b->planes[name].rows[0] + first, BATCH));
 }
 
 INLINE void fit_over_distance(batch *b, int name, int first, vtriple values, vtriple q) {
@@ -120,46 +120,46 @@ INLINE void fit_over_distance(batch *b, int name, int first, vtriple values, vtr
 }
 
 /* When a smooth cluster is seen from one side only, its triangles agree on the light at each vertex. */
-static void light_vertices(dio_worker *w) {
-    const paint *p = &w->paint;
-    const dio_cluster *cluster = w->cluster;
-    vint clockwise = splat_int((w->bin->facing > 0) != w->placement->mirrored ? -1 : 0);
+static void light_vertices(shader *sh) {
+    const dio_cluster *cluster = sh->drawn->cluster;
+    vint clockwise = splat_int((sh->drawn->bin->facing > 0) != sh->drawn->placement->mirrored ? -1 : 0);
     for (int i = 0, row = dio_row_length(cluster->vertex_count); i < row; i += LANES) {
-        vtriple normal = normal_in_view(load3(cluster->normals + i, row), w->placement, clockwise),
-                diffuse = splat3(p->ambient);
-        vtriple position = p->needs_positions
-                               ? transform_point(w->placement->to_view, load3(cluster->positions + i, row))
-                               : normal;
-        DIO_EACH (light, p->corner_lights) {
+        vtriple normal = normal_in_view(load3(cluster->normals + i, row), sh->drawn->placement, clockwise),
+                diffuse = splat3(sh->ambient);
+        vtriple position = sh->needs_positions ? transform_point(sh->drawn->placement->to_view,
+                                                                 load3(cluster->positions + i, row))
+                                               : normal;
+        DIO_EACH (light, sh->corner_lights) {
             incidence in;
             if (light_arrives(*light, position, normal, &in))
                 add_diffuse(&diffuse, *light, &in);
         }
-        store3(w->vertex_light[0] + i, DIO_CLUSTER_VERTICES, diffuse);
+        store3(sh->vertex_light[0] + i, DIO_CLUSTER_VERTICES, diffuse);
     }
-    w->has_vertex_light = true;
+    sh->has_vertex_light = true;
 }
 
-INLINE void colour_from_vertices(const dio_worker *w, batch *b, int first, vtriple q) {
+INLINE void colour_from_vertices(const shader *sh, batch *b, int first, vtriple q) {
     vint triangles = load_int(b->triangles + first);
-    corners c = corners_of(w->cluster, triangles, byte_of(triangles, 3));
-    vtriple albedo = albedo_of(&c, &w->paint);
+    corners c = corners_of(sh->drawn->cluster, triangles, byte_of(triangles, 3));
+    vtriple albedo = albedo_of(&c, sh);
     const vfloat channels[3] = {albedo.x, albedo.y, albedo.z};
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        const float *lights = w->vertex_light[i];
+        const float *lights = sh->vertex_light[i];
         vtriple values = {fetch64(lights, byte_of(triangles, 0)), fetch64(lights, byte_of(triangles, 1)),
                           fetch64(lights, byte_of(triangles, 2))};
-        fit_over_distance(b, PLANE_COLOUR + i, first, of_pieces(w, b, first, scale3(values, channels[i])), q);
+        fit_over_distance(b, PLANE_COLOUR + i, first, of_pieces(sh, b, first, scale3(values, channels[i])),
+                          q);
     }
 }
 
 /* With `tile`, a coordinate is stretched as much as the instance stretches the surface along it. */
-INLINE vfloat texture_coordinate(const dio_worker *w, const corners *c, int axis) {
-    const dio_surface *surface = w->paint.surface;
+INLINE vfloat texture_coordinate(const shader *sh, const corners *c, int axis) {
+    const dio_surface *surface = sh->surface;
     vfloat value = fetch64(c->cluster->uvs + axis * c->vertex_row, c->vertex);
     if (surface->tile > 0 && c->cluster->spans) {
-        const float(*m)[4] = w->placement->to_view;
+        const float(*m)[4] = sh->drawn->placement->to_view;
         float squared_scales[3];
         for (int i = 0; i < 3; i++)
             squared_scales[i] = m[0][i] * m[0][i] + m[1][i] * m[1][i] + m[2][i] * m[2][i];
@@ -169,10 +169,11 @@ INLINE vfloat texture_coordinate(const dio_worker *w, const corners *c, int axis
     return value + surface->scroll.raw[axis];
 }
 
-static void map_layers(const dio_worker *w, batch *b, const corners *c, int corner, int first) {
+static void map_layers(const shader *sh, batch *b, const corners *c, int corner, int first) {
     vtriple position = position_in_mesh(c), ray = same3(splat(0));
     if (c->cluster->normals) {
-        vtriple sight = subtract3(scale3(position, splat(w->placement->eye[3])), splat3(w->placement->eye));
+        vtriple sight = subtract3(scale3(position, splat(sh->drawn->placement->eye[3])),
+                                  splat3(sh->drawn->placement->eye));
         ray = mirror3(unit3(sight), normal_in_mesh(c));
     }
     put2(b, PLANE_REFLECTION_UV, corner, first, 0.5f - ray.z * 0.5f, 0.5f - ray.y * 0.5f);
@@ -182,50 +183,49 @@ static void map_layers(const dio_worker *w, batch *b, const corners *c, int corn
     store(b->planes[PLANE_ALPHA].rows[corner] + first, to_float(alpha));
 }
 
-INLINE void fill_corner(const dio_worker *w, batch *b, int corner, int first) {
-    const paint *p = &w->paint;
+INLINE void fill_corner(const shader *sh, batch *b, int corner, int first) {
     vint triangles = load_int(b->triangles + first);
-    corners c = corners_of(w->cluster, byte_of(triangles, corner), byte_of(triangles, 3));
-    if (!p->lights_vertices &&
-        (corner == 0 || p->features & (PAINT_GRADED | PAINT_PIXEL_LIGHTS | PAINT_REFLECTION))) {
-        vtriple albedo = albedo_of(&c, p);
-        if (!p->is_lit)
+    corners c = corners_of(sh->drawn->cluster, byte_of(triangles, corner), byte_of(triangles, 3));
+    if (!sh->lights_vertices &&
+        (corner == 0 || sh->features & (SHADE_GRADED | SHADE_PIXEL_LIGHTS | SHADE_REFLECTION))) {
+        vtriple albedo = albedo_of(&c, sh);
+        if (!sh->is_lit)
             put3(b, PLANE_COLOUR, corner, first, albedo);
-        if (p->is_lit || p->features & PAINT_REFLECTION)
-            light_corner(w, b, &c, corner, first, albedo);
+        if (sh->is_lit || sh->features & SHADE_REFLECTION)
+            light_corner(sh, b, &c, corner, first, albedo);
     }
-    if (p->features & (PAINT_TEXTURE | PAINT_LAYERS) && c.cluster->uvs)
-        put2(b, PLANE_UV, corner, first, texture_coordinate(w, &c, 0), texture_coordinate(w, &c, 1));
-    if (p->features & (PAINT_LIGHTMAP | PAINT_LAYERS) && c.cluster->lightmap_uvs)
+    if (sh->features & (SHADE_TEXTURE | SHADE_LAYERS) && c.cluster->uvs)
+        put2(b, PLANE_UV, corner, first, texture_coordinate(sh, &c, 0), texture_coordinate(sh, &c, 1));
+    if (sh->features & (SHADE_LIGHTMAP | SHADE_LAYERS) && c.cluster->lightmap_uvs)
         put2(b, PLANE_LIGHTMAP_UV, corner, first, fetch64(c.cluster->lightmap_uvs, c.vertex),
              fetch64(c.cluster->lightmap_uvs + c.vertex_row, c.vertex));
-    if (p->features & PAINT_LAYERS)
-        map_layers(w, b, &c, corner, first);
+    if (sh->features & SHADE_LAYERS)
+        map_layers(sh, b, &c, corner, first);
 }
 
 /* A bit for each plane that shading will read, besides those of a surface's image. */
 INLINE uint32_t planes_needed(unsigned features) {
     uint32_t planes = 0;
-    if (features & PAINT_GRADED)
-        planes |= 7u << PLANE_COLOUR | (features & PAINT_PIXEL_LIGHTS ? 7u << PLANE_ALBEDO : 0);
-    if (features & (PAINT_PIXEL_LIGHTS | PAINT_REFLECTION))
+    if (features & SHADE_GRADED)
+        planes |= 7u << PLANE_COLOUR | (features & SHADE_PIXEL_LIGHTS ? 7u << PLANE_ALBEDO : 0);
+    if (features & (SHADE_PIXEL_LIGHTS | SHADE_REFLECTION))
         planes |= 7u << PLANE_NORMAL;
-    if (features & PAINT_CORNER_HIGHLIGHTS)
+    if (features & SHADE_CORNER_HIGHLIGHTS)
         planes |= 7u << PLANE_HIGHLIGHT;
 
-    if (features & (PAINT_LIGHTMAP | PAINT_LAYERS))
+    if (features & (SHADE_LIGHTMAP | SHADE_LAYERS))
         planes |= 3u << PLANE_LIGHTMAP_UV;
-    if (features & (PAINT_REFLECTION | PAINT_LAYERS))
+    if (features & (SHADE_REFLECTION | SHADE_LAYERS))
         planes |= 3u << PLANE_REFLECTION_UV;
-    if (features & PAINT_LAYERS)
-        planes |= 3u << PLANE_UV | (features & PAINT_GRADED ? 1u << PLANE_ALPHA | 3u << PLANE_RIPPLE : 0);
+    if (features & SHADE_LAYERS)
+        planes |= 3u << PLANE_UV | (features & SHADE_GRADED ? 1u << PLANE_ALPHA | 3u << PLANE_RIPPLE : 0);
     return planes;
 }
 
 /* Along an edge whose ends are at distances a and b, an uncorrected texel is misplaced by at most
  * (root a - root b)/(root a + root b) of the edge's length. */
-static vtriple affine_q(const dio_worker *w, const batch *b, int first, vtriple q) {
-    const dio_surface *surface = w->paint.surface;
+static vtriple affine_q(const shader *sh, const batch *b, int first, vtriple q) {
+    const dio_surface *surface = sh->surface;
     vfloat worst = splat(0);
     for (int from = 0; surface->perspective == DIO_PERSPECTIVE_AUTO && from < 3; from++) {
         int to = (from + 1) % 3;
@@ -245,38 +245,37 @@ INLINE vtriple from_nearest_repeat(vtriple coordinate, vtriple q) {
     return subtract3(coordinate, same3(to_float(round_int(nearest))));
 }
 
-INLINE void fit_image_planes(const dio_worker *w, batch *b, int first, vtriple q) {
+INLINE void fit_image_planes(const shader *sh, batch *b, int first, vtriple q) {
     vtriple image_q = q;
-    if (w->paint.features & PAINT_AFFINE) {
-        image_q = affine_q(w, b, first, q);
+    if (sh->features & SHADE_AFFINE) {
+        image_q = affine_q(sh, b, first, q);
         fit_plane(b, &b->planes[PLANE_AFFINE_Q], first, image_q.x, image_q.y, image_q.z);
     }
     for (int name = PLANE_UV; name < PLANE_UV + 2; name++) {
-        vtriple values = corner_values(w, b, name, first);
+        vtriple values = corner_values(sh, b, name, first);
         fit_over_distance(b, name, first,
-                          w->paint.surface->wrap == DIO_WRAP_CLAMP ? values : from_nearest_repeat(values, q),
+                          sh->surface->wrap == DIO_WRAP_CLAMP ? values : from_nearest_repeat(values, q),
                           image_q);
     }
 }
 
-void light_batch(dio_worker *w, batch *b, int count) {
-    const paint *p = &w->paint;
+void light_batch(shader *sh, batch *b, int count) {
     b->is_lit = true;
-    if (p->lights_vertices && !w->has_vertex_light)
-        light_vertices(w);
+    if (sh->lights_vertices && !sh->has_vertex_light)
+        light_vertices(sh);
     for (int first = 0; first < count; first += LANES) {
-        if (!p->lights_vertices || p->features & PAINT_TEXTURE)
+        if (!sh->lights_vertices || sh->features & SHADE_TEXTURE)
             for (int corner = 0; corner < 3; corner++)
-                fill_corner(w, b, corner, first);
+                fill_corner(sh, b, corner, first);
         vtriple q = load3(b->q[0] + first, BATCH);
         fit_plane(b, &b->planes[PLANE_Q], first, q.x, q.y, q.z);
-        if (p->features & PAINT_TEXTURE)
-            fit_image_planes(w, b, first, q);
-        if (p->lights_vertices)
-            colour_from_vertices(w, b, first, q);
+        if (sh->features & SHADE_TEXTURE)
+            fit_image_planes(sh, b, first, q);
+        if (sh->lights_vertices)
+            colour_from_vertices(sh, b, first, q);
         else
-            EACH_BIT (name, planes_needed(p->features))
-                fit_over_distance(b, (int)name, first, corner_values(w, b, (int)name, first), q);
+            EACH_BIT (name, planes_needed(sh->features))
+                fit_over_distance(b, (int)name, first, corner_values(sh, b, (int)name, first), q);
     }
 }
 

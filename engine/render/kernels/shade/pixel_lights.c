@@ -4,18 +4,18 @@
 
 INLINE void add_highlights(const dio_view_light *light, const surface_points *at, const incidence *in,
                            unsigned reached, float shininess, vtriple *restrict highlights) {
-    gleam gleams[CHUNK];
+    specular_term terms[CHUNK];
     vfloat exponents[CHUNK];
-    float least = least_gleam(shininess);
+    float least = least_specular(shininess);
     unsigned shining = 0;
     EACH_BIT (i, reached) {
-        gleams[i] = gleam_of(light, &in[i], at->positions[i], at->to_eyes[i], at->eye_cosines[i], least);
-        shining |= (unsigned)any(less(splat(0), gleams[i].strength)) << i;
+        terms[i] = specular_of(light, &in[i], at->positions[i], at->to_eyes[i], at->eye_cosines[i], least);
+        shining |= (unsigned)any(less(splat(0), terms[i].strength)) << i;
     }
     EACH_BIT (i, shining)
-        exponents[i] = highlight_exponent(&gleams[i], shininess);
+        exponents[i] = highlight_exponent(&terms[i], shininess);
     EACH_BIT (i, shining)
-        add_highlight(&highlights[i], light, exponents[i], gleams[i].strength);
+        add_highlight(&highlights[i], light, exponents[i], terms[i].strength);
 }
 
 /* `kind` is the light's, given apart so that it can be a constant. */
@@ -24,19 +24,19 @@ INLINE void add_light(dio_light_kind kind, const dio_view_light *given, const di
                       vtriple *restrict highlights) {
     dio_view_light light = *given;
     light.kind = kind;
-    approach approaches[CHUNK];
+    separation separations[CHUNK];
     incidence in[CHUNK];
     unsigned reached = 0;
     for (int i = 0; i < count; i++) {
-        approaches[i] = approach_of(&light, at->positions[i], at->normals[i]);
-        reached |= (unsigned)is_reached(&light, approaches[i]) << i;
+        separations[i] = separation_of(&light, at->positions[i], at->normals[i]);
+        reached |= (unsigned)is_reached(&light, separations[i]) << i;
     }
     bool is_shadowed = light.shadow && surface->shadow;
     vfloat unshadowed[CHUNK];
     if (is_shadowed)
-        look_up_shadow(given, at, approaches, reached, unshadowed);
+        look_up_shadow(given, at, separations, reached, unshadowed);
     EACH_BIT (i, reached) {
-        in[i] = incidence_of(&light, at->positions[i], approaches[i]);
+        in[i] = incidence_of(&light, at->positions[i], separations[i]);
         if (is_shadowed)
             in[i].strength *= unshadowed[i];
         add_diffuse(&diffuse[i], &light, &in[i]);
@@ -45,15 +45,15 @@ INLINE void add_light(dio_light_kind kind, const dio_view_light *given, const di
         add_highlights(&light, at, in, reached, shininess_of(surface), highlights);
 }
 
-void light_pixels(const paint *p, const surface_points *at, int count, vtriple diffuse[CHUNK],
+void light_pixels(const shader *sh, const surface_points *at, int count, vtriple diffuse[CHUNK],
                   vtriple highlights[CHUNK]) {
     for (int i = 0; i < count; i++)
         diffuse[i] = same3(splat(0));
-    DIO_EACH (light, p->pixel_lights)
+    DIO_EACH (light, sh->pixel_lights)
         if ((*light)->kind == DIO_LIGHT_DISTANT)
-            add_light(DIO_LIGHT_DISTANT, *light, p->surface, at, count, diffuse, highlights);
+            add_light(DIO_LIGHT_DISTANT, *light, sh->surface, at, count, diffuse, highlights);
         else if ((*light)->kind == DIO_LIGHT_OMNI)
-            add_light(DIO_LIGHT_OMNI, *light, p->surface, at, count, diffuse, highlights);
+            add_light(DIO_LIGHT_OMNI, *light, sh->surface, at, count, diffuse, highlights);
         else
-            add_light((*light)->kind, *light, p->surface, at, count, diffuse, highlights);
+            add_light((*light)->kind, *light, sh->surface, at, count, diffuse, highlights);
 }

@@ -5,6 +5,7 @@
  * many of its samples are covered. */
 #pragma once
 #include "render/kernels/raster/depth.h"
+#include "render/kernels/shade/shader.h"
 
 enum { CHUNK = 16 };
 
@@ -17,8 +18,9 @@ typedef struct chunk {
     int count;
     int first, spot_count; /* in the queue */
     const int32_t *spots;
+    const span_queue *spans; /* unless scattered */
     const batch *batches[CHUNK];
-    int32_t offsets[CHUNK];             /* of each span, in the worker's blocks */
+    int32_t offsets[CHUNK];             /* of each span, in the tile's blocks */
     float span_x[CHUNK], span_y[CHUNK]; /* each span's first pixel, from its triangle's origin */
 
     /* Set once the chunk is located. */
@@ -29,7 +31,7 @@ typedef struct chunk {
     /* A pixel becomes colour + kept x what is behind it. Colours run to 255. */
     vtriple colour[CHUNK], kept[CHUNK];
     vfloat alpha[CHUNK];                           /* to 1; under a half is a hole */
-    vint packed_colour[CHUNK], packed_kept[CHUNK]; /* the same, ready for the sheets */
+    vint packed_colour[CHUNK], packed_kept[CHUNK]; /* the same, ready for the blend buffer */
 } chunk;
 
 /* Runs an INLINE stage with a constant `scattered` as its first argument. */
@@ -69,18 +71,18 @@ void interpolate_uvs(const chunk *c, plane_name name, vuv uvs[CHUNK]) KERNEL(int
 void interpolate_triples(const chunk *c, plane_name name, bool is_graded, vtriple values[CHUNK])
     KERNEL(interpolate_triples);
 
-/* From start to finish, for paint that is the same all over a triangle but for its image and lightmap. */
-void shade_flat(dio_worker *w, chunk *c) KERNEL(shade_flat);
-/* The same for spans of one sample whose paint is only layers. */
-void shade_opaque_layers(const dio_worker *w, const chunk *c) KERNEL(shade_opaque_layers);
-/* Each sets the chunk's colour, and its alpha and kept if the paint has holes or blends. */
-void shade_filling(const dio_worker *w, chunk *c) KERNEL(shade_filling);
-void shade_layers(const dio_worker *w, chunk *c) KERNEL(shade_layers);
-void blend_chunk(dio_worker *w, const chunk *c) KERNEL(blend_chunk);
+/* From start to finish, for a colour that is the same all over a triangle but for its image and lightmap. */
+void shade_flat(shader *sh, chunk *c) KERNEL(shade_flat);
+/* The same for spans of one sample whose surface is only layers. */
+void shade_opaque_layers(const shader *sh, const chunk *c) KERNEL(shade_opaque_layers);
+/* Each sets the chunk's colour, and its alpha and kept if the surface has holes or blends. */
+void shade_filling(const shader *sh, chunk *c) KERNEL(shade_filling);
+void shade_layers(const shader *sh, chunk *c) KERNEL(shade_layers);
+void blend_chunk(const shader *sh, const chunk *c) KERNEL(blend_chunk);
 
 /* The surface's image or lightmap at each pixel. */
-void sample_image(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) KERNEL(sample_image);
-void sample_lightmap(const dio_worker *w, const chunk *c, vtexel texels[CHUNK]) KERNEL(sample_lightmap);
+void sample_image(const shader *sh, const chunk *c, vtexel texels[CHUNK]) KERNEL(sample_image);
+void sample_lightmap(const shader *sh, const chunk *c, vtexel texels[CHUNK]) KERNEL(sample_lightmap);
 
 INLINE vtriple colour_at(const pixels *p, plane_name name, bool is_graded, vfloat over_q) {
     if (is_graded)
@@ -98,8 +100,8 @@ INLINE vfloat weigh_by_opacity(const dio_surface *surface, vtriple *colour, cons
     return surface->blend == DIO_BLEND_ADD ? splat(1) : 1 - share;
 }
 
-INLINE vtriple ray_through(const dio_worker *w, const pixels *p, float focal) {
-    return view_ray(w, p->x + of_triangle(p, p->batch->origin_x), p->y + of_triangle(p, p->batch->origin_y),
+INLINE vtriple ray_through(const tile *t, const pixels *p, float focal) {
+    return view_ray(t, p->x + of_triangle(p, p->batch->origin_x), p->y + of_triangle(p, p->batch->origin_y),
                     focal);
 }
 

@@ -132,14 +132,14 @@ INLINE void prefetch_square(const dio_shadow *shadow, const filter_square *squar
         __builtin_prefetch(middle + row * shadow->size);
 }
 
-void look_up_shadow(const dio_view_light *light, const surface_points *at, const approach approaches[CHUNK],
-                    unsigned chosen, vfloat unshadowed[CHUNK]) {
+void look_up_shadow(const dio_view_light *light, const surface_points *at,
+                    const separation separations[CHUNK], unsigned chosen, vfloat unshadowed[CHUNK]) {
     const dio_shadow *shadow = light->shadow;
     map_point points[CHUNK];
     filter_square squares[CHUNK];
     unsigned lit = chosen;
     EACH_BIT (i, light->kind == DIO_LIGHT_SPOT ? chosen : 0)
-        if (!any(less(splat(0), incidence_of(light, at->positions[i], approaches[i]).strength))) {
+        if (!any(less(splat(0), incidence_of(light, at->positions[i], separations[i]).strength))) {
             lit &= ~(1u << i);
             unshadowed[i] = splat(0);
         }

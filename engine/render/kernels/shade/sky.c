@@ -5,13 +5,13 @@
 
 /* Even a parallel view sees its sky in perspective. */
 INLINE float focal_of(const sky *in) {
-    const dio_view *view = &in->worker->pass->view;
+    const dio_view *view = &in->tile->pass->view;
     return view->parallel ? (float)view->height : view->focal;
 }
 
 INLINE vtriple direction_of_blocks(const sky *in, const int32_t *spots, float right, float down) {
     return transform_direction(in->from_view,
-                               ray_through_blocks(in->worker, load_int(spots), right, down, focal_of(in)));
+                               ray_through_blocks(in->tile, load_int(spots), right, down, focal_of(in)));
 }
 
 /* The face of the box that each lane looks at. */
@@ -61,7 +61,7 @@ INLINE int level_of(const sky *in, const dio_texture *image) {
 /* For a span that may cross from one face to another. */
 static vtexel read_pixel_by_pixel(const sky *in, dio_texture *const faces[6], int32_t spot) {
     vtriple direction =
-        transform_direction(in->from_view, view_ray(in->worker, to_float(spot_x(spot) + span_columns()),
+        transform_direction(in->from_view, view_ray(in->tile, to_float(spot_x(spot) + span_columns()),
                                                     to_float(spot_y(spot) + span_rows()), focal_of(in)));
     vface face = face_toward(direction);
     vuv uv = on_face(facing(&face, direction));

@@ -1,0 +1,10 @@
+/* kernels.h: the entry points that fill this instruction set's dio_kernels, which describes them. */
+#pragma once
+#include "render/frame/pass.h"
+#include "render/kernels/simd/simd.h"
+
+void deform(const dio_instance *instance, dio_clusters *posed) KERNEL(deform);
+void bake(const dio_placement *placement, const dio_view_light *lights, size_t light_count, int32_t *baked)
+    KERNEL(bake);
+void bin_run(dio_pass *pass, dio_run *run) KERNEL(bin_run);
+void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect rect, dio_frame_stats *stats) KERNEL(draw_tile);

@@ -1,0 +1,41 @@
+/* queues.h: the spots that rasterizing finds, and hands on to shading.
+ *
+ * Large triangles are shaded a span at a time. Small ones are shaded as fragments: single pixels,
+ * packed together whichever triangles they belong to. Each vector of a queue is all of one batch. */
+#pragma once
+#include "render/kernels/geometry/cluster.h"
+
+/* Enough for all the fragments of a cluster of small triangles, or for two tiles of spans. */
+enum { QUEUE_LENGTH = DIO_CLUSTER_TRIANGLES * 64 + 2 * LANES };
+
+typedef struct span_queue {
+    ALIGNED int32_t spots[QUEUE_LENGTH];
+    int32_t won[DIO_MAX_SAMPLES][QUEUE_LENGTH]; /* of each span, a bit to each pixel */
+    int count;
+} span_queue;
+
+/* The samples that fragments will write to the z-buffer, unless another fragment is nearer. */
+enum { MAX_WRITES = QUEUE_LENGTH * DIO_MAX_SAMPLES + 5 * BATCH };
+
+enum { WRITE_OFFSET, WRITE_DEPTH, WRITE_LEAST_DEPTH, WRITE_ORDER, WRITE_FRAGMENT, WRITE_ROWS };
+
+typedef struct depth_writes {
+    int32_t rows[WRITE_ROWS][MAX_WRITES];
+} depth_writes;
+
+typedef struct fragment_queue {
+    int count;
+    /* After fragments have failed the depth test, those of this many more clusters get a quick one first. */
+    int early_tests_left;
+    ALIGNED int32_t spots[QUEUE_LENGTH];
+    int32_t candidates[QUEUE_LENGTH]; /* before that quick test */
+    depth_writes writes;              /* last, and mostly never touched */
+} fragment_queue;
+
+/* Queues the spans that the chosen triangles of batch `number` touch, with the pixels won in each. Returns
+ * those of the triangles that there was no room for. */
+unsigned rasterize_large(const tile *t, const drawn_cluster *d, span_queue *queue, int number,
+                         unsigned chosen, bool writes_depth) KERNEL(rasterize_large);
+/* Queues every small triangle's winning fragments, and returns a bit for each batch that has any. */
+unsigned rasterize_small(const tile *t, const drawn_cluster *d, fragment_queue *queue,
+                         unsigned set_up_already) KERNEL(rasterize_small);

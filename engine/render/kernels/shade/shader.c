@@ -1,0 +1,157 @@
+/* Works out, for the cluster being drawn, which lights reach it and what shading has to do. */
+#include "render/kernels/shade/shade.h"
+
+static bool is_black(vec3s colour) {
+    return colour.x == 0 && colour.y == 0 && colour.z == 0;
+}
+
+static bool reaches_cluster(const shader *sh, const dio_view_light *light) {
+    if (light->range == 0)
+        return true;
+    float gap_squared = 0;
+    for (int row = 0; row < 3; row++) {
+        const float *to_view = sh->drawn->placement->to_view[row];
+        float centre = to_view[3], reach = 0;
+        for (int i = 0; i < 3; i++) {
+            centre += to_view[i] * sh->drawn->group->centres[i][sh->drawn->bin->member];
+            reach += fabsf(to_view[i]) * sh->drawn->group->reaches[i][sh->drawn->bin->member];
+        }
+        float gap = DIO_MAX(fabsf(light->position[row] - centre) - reach, 0);
+        gap_squared += gap * gap;
+    }
+    return gap_squared < light->range * light->range;
+}
+
+static void add_light(shader *sh, const dio_view_light *light) {
+    bool is_lamp = light->kind != DIO_LIGHT_DISTANT && !light->bakes;
+    if (sh->lights_every_pixel || light->per_pixel || (is_lamp && sh->surface->is_broad)) {
+        DIO_PUSH(sh->pixel_lights, light);
+        sh->features |= SHADE_PIXEL_LIGHTS;
+        return;
+    }
+    DIO_PUSH(sh->corner_lights, light);
+    sh->needs_positions |= light->kind != DIO_LIGHT_DISTANT;
+    if (!is_black(sh->surface->specular)) {
+        sh->features |= SHADE_CORNER_HIGHLIGHTS;
+        sh->needs_positions = true;
+    }
+}
+
+static void choose_lights(shader *sh) {
+    bool has_lightmap = sh->features & SHADE_LIGHTMAP; /* which then stands in for the ambient light */
+    const dio_probe *probe = has_lightmap ? NULL : sh->drawn->placement->probe;
+    sh->lights_every_pixel = sh->surface->phong || has_lightmap;
+    sh->uses_baked =
+        sh->drawn->placement->baked && !sh->lights_every_pixel && is_black(sh->surface->specular);
+    for (int i = 0; i < 3; i++)
+        sh->ambient[i] =
+            has_lightmap ? 1 : sh->tile->pass->frame->ambient.raw[i] + (probe ? probe->ambient.raw[i] : 0);
+    DIO_EACH (light, sh->lights)
+        if (!(sh->uses_baked && (*light)->bakes) && reaches_cluster(sh, *light))
+            add_light(sh, *light);
+    if (probe) {
+        sh->probe = dio_light_in_view(&(dio_light){.direction = probe->direction, .colour = probe->colour},
+                                      &sh->tile->pass->view);
+        add_light(sh, &sh->probe);
+    }
+    sh->is_lit = !has_lightmap || sh->pixel_lights.count;
+    if (sh->uses_baked || sh->needs_positions || (sh->drawn->cluster->normals && sh->corner_lights.count))
+        sh->features |= SHADE_GRADED;
+}
+
+static void choose_texture(shader *sh) {
+    const dio_surface *surface = sh->surface;
+    if (surface->filling != DIO_FILL_TEXTURE || !surface->image || !sh->drawn->cluster->uvs)
+        return;
+    bool is_keyed = surface->blend == DIO_BLEND_KEY || surface->blend == DIO_BLEND_MIXED;
+    sh->texture = is_keyed ? surface->image->keyed : surface->image;
+    sh->features |= SHADE_TEXTURE | (surface->perspective != DIO_PERSPECTIVE_ALWAYS ? SHADE_AFFINE : 0);
+}
+
+static void choose_colour(shader *sh) {
+    const dio_surface *surface = sh->surface;
+    bool is_textured = sh->features & SHADE_TEXTURE;
+    if (sh->drawn->cluster->colours && surface->filling != DIO_FILL_SOLID) {
+        sh->colour_source = FROM_CORNERS;
+        sh->features |= SHADE_GRADED;
+    } else if (!is_textured && !(surface->given & DIO_GIVEN(DIO_SURFACE_COLOUR))) {
+        sh->colour_source = FROM_FACES;
+    }
+    /* Shading multiplies by texels as they come, so their scale is taken out here. */
+    float scale = (is_textured ? 1 / TEXEL_ONE : 1) * (sh->features & SHADE_LIGHTMAP ? 1 / TEXEL_ONE : 1);
+    for (int i = 0; i < 3; i++) {
+        float own = sh->colour_source != FROM_SURFACE ? 1 : 255 * (is_textured ? 1 : surface->colour.raw[i]);
+        sh->colour[i] = own * surface->tint.raw[i] * scale;
+    }
+}
+
+static void choose_layers(shader *sh) {
+    const dio_layers *layers = sh->surface->layers;
+    sh->features |= SHADE_LAYERS;
+    for (const dio_layer *layer = layers->items; layer < layers->items + layers->count; layer++)
+        if (layer->corner_colour || layer->corner_alpha || layer->ripple_amplitude != 0)
+            sh->features |= SHADE_GRADED;
+    if (layers->is_sky)
+        sh->features &= ~SHADE_FOG;
+    sh->colour_source = sh->drawn->cluster->colours ? FROM_CORNERS : FROM_SURFACE;
+    for (int i = 0; i < 3; i++)
+        sh->colour[i] = sh->drawn->cluster->colours ? 1 : 255;
+}
+
+static void choose_filling(shader *sh) {
+    const dio_surface *surface = sh->surface;
+    bool has_normals = sh->drawn->cluster->corners_used == 3 &&
+                       (sh->drawn->cluster->normals || sh->drawn->cluster->face_normals);
+    choose_texture(sh);
+    if (surface->lightmap && sh->drawn->cluster->lightmap_uvs)
+        sh->features |= SHADE_LIGHTMAP;
+    if (!is_black(surface->emissive) && (!surface->glow || sh->features & SHADE_TEXTURE))
+        sh->features |= SHADE_EMISSIVE;
+    choose_colour(sh);
+    if (surface->shade && has_normals)
+        choose_lights(sh);
+    if (surface->envmap && has_normals) {
+        sh->features |= SHADE_REFLECTION;
+        sh->needs_positions = true;
+    }
+    sh->lights_vertices = sh->is_lit && sh->drawn->cluster->normals && sh->drawn->bin->facing &&
+                          !sh->uses_baked && sh->colour_source != FROM_CORNERS &&
+                          sh->features & SHADE_GRADED &&
+                          !(sh->features & (SHADE_PIXEL_LIGHTS | SHADE_CORNER_HIGHLIGHTS | SHADE_REFLECTION));
+}
+
+void collect_lights(shader *sh) {
+    const dio_pass *pass = sh->tile->pass;
+    sh->lights.count = 0;
+    sh->has_pixel_lights = false;
+    for (size_t i = 0; i < pass->light_count; i++)
+        if (dio_light_reaches(&pass->lights[i], sh->tile->frustum)) {
+            DIO_PUSH(sh->lights, &pass->lights[i]);
+            sh->has_pixel_lights |= pass->lights[i].per_pixel;
+        }
+}
+
+void prepare_shader(shader *sh) {
+    const dio_surface *surface = sh->drawn->surface;
+    sh->surface = surface;
+    sh->is_lit = sh->lights_vertices = sh->needs_positions = sh->uses_baked = false;
+    sh->colour_source = FROM_SURFACE;
+    sh->corner_lights.count = sh->pixel_lights.count = 0;
+    sh->features = sh->tile->pass->frame->fog.mode ? SHADE_FOG : 0;
+    if (sh->drawn->bin->blends)
+        sh->features |= SHADE_BLEND;
+    else if (dio_surface_has_holes(surface))
+        sh->features |= SHADE_HOLES;
+    sh->is_prepared = true;
+
+    if (surface->wireframe == DIO_WIRE_OVER && sh->drawn->draws_edges) {
+        for (int i = 0; i < 3; i++)
+            sh->colour[i] = 255 * surface->wire_colour.raw[i];
+    } else if (surface->wireframe == DIO_WIRE_HIDDEN && !sh->drawn->draws_edges) {
+        sh->features |= SHADE_ERASE;
+    } else if (surface->layers) {
+        choose_layers(sh);
+    } else {
+        choose_filling(sh);
+    }
+}
