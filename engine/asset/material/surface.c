@@ -1,7 +1,7 @@
 #include "asset/material/surface.h"
 
-#include "asset/material/layers.h"
 #include "asset/material/surface_fields.h"
+#include "asset/texture/srgb.h"
 
 #define GIVES(surface, field) (((surface)->given & DIO_GIVEN(DIO_SURFACE_##field)) != 0)
 
@@ -14,6 +14,12 @@ static void withdraw_contradictions(dio_surface *surface, const dio_surface *ove
         dio_surface_unset(surface, DIO_SURFACE_SHADE);
     if (GIVES(over, OPACITY) && surface->blend == DIO_BLEND_OPAQUE)
         dio_surface_unset(surface, DIO_SURFACE_BLEND);
+    if (GIVES(over, EMISSIVE))
+        dio_surface_unset(surface, DIO_SURFACE_EMITS_LINEAR);
+    if (GIVES(over, SHADOW)) {
+        dio_surface_unset(surface, DIO_SURFACE_CAST);
+        dio_surface_unset(surface, DIO_SURFACE_RECEIVE);
+    }
 }
 
 void dio_surface_overlay(dio_surface *surface, const dio_surface *over) {
@@ -29,15 +35,79 @@ static void apply_implications(dio_surface *surface) {
                            : GIVES(surface, COLOUR) ? DIO_FILL_SOLID
                                                     : DIO_FILL_CORNERS;
     if (!GIVES(surface, SHADE))
-        surface->shade = surface->gouraud || surface->phong;
+        surface->shade = surface->gouraud || surface->phong || surface->is_physical;
     if (!GIVES(surface, EMISSIVE) && surface->glow)
         surface->emissive = glms_vec3_one();
     if (!GIVES(surface, CREASE) && surface->gouraud)
         surface->crease = 180;
-    if (!GIVES(surface, BLEND) && GIVES(surface, OPACITY) && surface->opacity < 1)
+    if (!GIVES(surface, BLEND) && GIVES(surface, CUTOFF))
+        surface->blend = DIO_BLEND_CUTOUT;
+    else if (!GIVES(surface, BLEND) && GIVES(surface, OPACITY) && surface->opacity < 1)
         surface->blend = DIO_BLEND_ALPHA;
-    if (!GIVES(surface, OPACITY) && (surface->blend == DIO_BLEND_OPAQUE || surface->blend == DIO_BLEND_KEY))
+    if (!GIVES(surface, OPACITY) && surface->blend <= DIO_BLEND_KEY)
         surface->opacity = 1;
+    if (!GIVES(surface, CAST))
+        surface->cast = surface->shadow;
+    if (!GIVES(surface, RECEIVE))
+        surface->receive = surface->shadow;
+    surface->shadow = surface->cast && surface->receive;
+}
+
+static void settle_layouts(dio_surface *surface) {
+    if (!GIVES(surface, GLOW_LAYOUT))
+        surface->glow_layout = surface->image_layout;
+    for (int axis = 0; axis < 2 && GIVES(surface, WRAP); axis++)
+        surface->image_layout.wrap[axis] = surface->glow_layout.wrap[axis] = (uint8_t)surface->wrap;
+    if (surface->image_layout.wrap[0] == surface->image_layout.wrap[1])
+        surface->wrap = surface->image_layout.wrap[0];
+}
+
+static float likely_roughness(const dio_surface *surface) {
+    if (surface->physical.rough_map)
+        return 1;
+    if (surface->physical.glass > 0 || surface->mirror > 0)
+        return 0;
+    /* The width of the lobe that matches Blinn's power is the square of the roughness. */
+    return GIVES(surface, SHININESS) ? sqrtf(sqrtf(2 / (surface->shininess + 2))) : surface->physical.rough;
+}
+
+static void apply_physical_defaults(dio_surface *surface) {
+    dio_physical_surface *physical = &surface->physical;
+    if (!GIVES(surface, FILTER))
+        surface->filter = DIO_FILTER_ANISOTROPIC;
+    if (!GIVES(surface, SPECULAR))
+        surface->specular = glms_vec3_one();
+    /* A map alone gives the number itself. */
+    if (!GIVES(surface, METAL) && physical->metal_map)
+        physical->metal = 1;
+    if (!GIVES(surface, GLASS) && physical->glass_map)
+        physical->glass = 1;
+    if (!GIVES(surface, COAT) && physical->coat_map)
+        physical->coat = 1;
+    if (!GIVES(surface, COAT_ROUGH) && physical->coat_rough_map)
+        physical->coat_rough = 1;
+    if (!GIVES(surface, SHEEN) && physical->sheen_map)
+        physical->sheen = glms_vec3_one();
+    if (!GIVES(surface, SHEEN_ROUGH) && physical->sheen_rough_map)
+        physical->sheen_rough = 1;
+    if (!GIVES(surface, IRIDESCENCE) && physical->iridescence_map)
+        physical->iridescence = 1;
+    if (!GIVES(surface, ANISOTROPY) && physical->anisotropy_map)
+        physical->anisotropy = 1;
+    if (!GIVES(surface, ROUGH))
+        physical->rough = likely_roughness(surface);
+}
+
+/* What classic shading can show of a model that was made for physical lighting. */
+static void approximate_physical(dio_surface *surface) {
+    const float clear_share = 0.8f; /* the rest keeps the glass itself in sight */
+    surface->emissive = surface->emits_linear ? dio_srgb_colour(surface->emissive)
+                                              : glms_vec3_clamp(surface->emissive, 0, 1);
+    if (surface->physical.glass > 0 && surface->blend != DIO_BLEND_ADD) {
+        surface->opacity *= 1 - clear_share * surface->physical.glass * (1 - surface->physical.metal);
+        if (surface->blend <= DIO_BLEND_KEY)
+            surface->blend = surface->blend == DIO_BLEND_KEY ? DIO_BLEND_MIXED : DIO_BLEND_ALPHA;
+    }
 }
 
 dio_surface dio_surface_resolve(const dio_surface *own, const dio_surface *over) {
@@ -49,6 +119,11 @@ dio_surface dio_surface_resolve(const dio_surface *own, const dio_surface *over)
     resolved.is_broad =
         own->is_broad && !(over && (GIVES(over, SHADE) || GIVES(over, GOURAUD) || GIVES(over, PHONG)));
     apply_implications(&resolved);
+    settle_layouts(&resolved);
+    if (resolved.is_physical)
+        apply_physical_defaults(&resolved);
+    else
+        approximate_physical(&resolved);
     return resolved;
 }
 
@@ -61,21 +136,27 @@ bool dio_surface_is_smooth(const dio_surface *surface) {
 
 bool dio_surface_is_see_through(const dio_surface *surface) {
     return surface->blend != DIO_BLEND_OPAQUE || surface->wireframe == DIO_WIRE_ONLY ||
-           dio_surface_blends(surface) || dio_surface_has_holes(surface);
+           dio_surface_blends(surface) || dio_surface_has_holes(surface) || surface->physical.glass > 0;
 }
 
-void dio_surface_retain(const dio_surface *surface) {
-    dio_texture_retain(surface->image);
-    dio_texture_retain(surface->glow);
-    dio_texture_retain(surface->lightmap);
-    dio_texture_retain(surface->envmap);
-    dio_layers_retain(surface->layers);
+unsigned dio_surface_uv_sets(const dio_surface *surface) {
+    unsigned sets = surface->filling == DIO_FILL_TEXTURE ? 1u << surface->image_layout.set : 0;
+    if (surface->glow && (sets || surface->is_physical))
+        sets |= 1u << surface->glow_layout.set;
+    DIO_EACH_FIELD (spec, surface->is_physical ? surface->given & dio_surface_map_fields : 0) {
+        const dio_texture_map *map = dio_surface_map(surface, spec->field);
+        if (map)
+            sets |= 1u << dio_surface_layout_of(surface, map)->set;
+    }
+    return sets;
 }
 
-void dio_surface_release(const dio_surface *surface) {
-    dio_texture_release(surface->image);
-    dio_texture_release(surface->glow);
-    dio_texture_release(surface->lightmap);
-    dio_texture_release(surface->envmap);
-    dio_layers_release(surface->layers);
+void dio_surface_prepare_textures(const dio_surface *surface) {
+    DIO_EACH_FIELD (spec, surface->given & (dio_surface_texture_fields | dio_surface_map_fields)) {
+        dio_texture *texture = dio_surface_get(surface, spec).texture;
+        if (texture)
+            dio_texture_refresh(texture);
+    }
+    if (surface->image && (surface->blend == DIO_BLEND_KEY || surface->blend == DIO_BLEND_MIXED))
+        dio_texture_keyed(surface->image);
 }
