@@ -36,7 +36,7 @@ static void wear(dio_scene *scene, uint32_t index, const dio_surface *surface) {
     dio_look_release(&scene->wardrobe, old);
 }
 
-static void take_fields(dio_scene *scene, uint32_t index, uint32_t fields) {
+static void take_fields(dio_scene *scene, uint32_t index, dio_field_set fields) {
     const dio_look *look = scene->records.items[index].look;
     if (!look || !(look->surface.given & fields))
         return;
@@ -57,7 +57,7 @@ void dio_node_set_surface(dio_scene *scene, dio_node node, const dio_surface *ov
         take_fields(scene, i, over->given);
 }
 
-void dio_node_clear_surface(dio_scene *scene, dio_node node, uint32_t fields) {
+void dio_node_clear_surface(dio_scene *scene, dio_node node, dio_field_set fields) {
     if (dio_node_exists(scene, node))
         take_fields(scene, node.index, fields);
 }

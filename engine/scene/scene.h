@@ -178,7 +178,7 @@ void dio_node_set_solid(dio_scene *scene, dio_node node, bool solid);
  * last word is always the one seen. Retains the textures. */
 void dio_node_set_surface(dio_scene *scene, dio_node node, const dio_surface *over);
 /* Takes back the node's own fields, by DIO_GIVEN bits. */
-void dio_node_clear_surface(dio_scene *scene, dio_node node, uint32_t fields);
+void dio_node_clear_surface(dio_scene *scene, dio_node node, dio_field_set fields);
 /* What overrides the model's surfaces here: the node's own fields over its ancestors'. Borrowed. */
 dio_surface dio_node_surface(const dio_scene *scene, dio_node node);
 

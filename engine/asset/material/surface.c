@@ -101,8 +101,8 @@ static void apply_physical_defaults(dio_surface *surface) {
 /* What classic shading can show of a model that was made for physical lighting. */
 static void approximate_physical(dio_surface *surface) {
     const float clear_share = 0.8f; /* the rest keeps the glass itself in sight */
-    surface->emissive = surface->emits_linear ? dio_srgb_colour(surface->emissive)
-                                              : glms_vec3_clamp(surface->emissive, 0, 1);
+    surface->emissive =
+        surface->emits_linear ? dio_srgb_colour(surface->emissive) : glms_vec3_clamp(surface->emissive, 0, 1);
     if (surface->physical.glass > 0 && surface->blend != DIO_BLEND_ADD) {
         surface->opacity *= 1 - clear_share * surface->physical.glass * (1 - surface->physical.metal);
         if (surface->blend <= DIO_BLEND_KEY)

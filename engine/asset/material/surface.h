@@ -19,7 +19,12 @@ typedef enum {
     DIO_BLEND_ADD,
     DIO_BLEND_GLENZ
 } dio_blend;
-typedef enum { DIO_FILTER_NEAREST, DIO_FILTER_BILINEAR, DIO_FILTER_TRILINEAR, DIO_FILTER_ANISOTROPIC } dio_filter;
+typedef enum {
+    DIO_FILTER_NEAREST,
+    DIO_FILTER_BILINEAR,
+    DIO_FILTER_TRILINEAR,
+    DIO_FILTER_ANISOTROPIC
+} dio_filter;
 typedef enum { DIO_PERSPECTIVE_ALWAYS, DIO_PERSPECTIVE_AUTO, DIO_PERSPECTIVE_NEVER } dio_perspective;
 typedef enum {
     DIO_WIRE_OFF,
@@ -74,7 +79,8 @@ dio_surface dio_surface_resolve(const dio_surface *own, const dio_surface *over)
 /* Of a resolved surface: a bit for each coordinate set that its image, glow and maps are read at. */
 unsigned dio_surface_uv_sets(const dio_surface *surface);
 
-static inline const dio_uv_layout *dio_surface_layout_of(const dio_surface *resolved, const dio_texture_map *map) {
+static inline const dio_uv_layout *dio_surface_layout_of(const dio_surface *resolved,
+                                                         const dio_texture_map *map) {
     return map->has_layout ? &map->layout : &resolved->image_layout;
 }
 

@@ -80,7 +80,8 @@ void dio_surface_retain(const dio_surface *surface) {
         dio_texture_retain(dio_field_get(surface, spec).texture);
     DIO_EACH_FIELD (spec, surface->given & dio_surface_map_fields)
         dio_texture_map_retain(dio_surface_map(surface, spec->field));
-    dio_layers_retain(surface->layers);
+    if (surface->given & DIO_GIVEN(DIO_SURFACE_LAYERS))
+        dio_layers_retain(surface->layers);
 }
 
 static void release_fields(const dio_surface *surface, dio_field_set fields) {
@@ -116,7 +117,8 @@ char *dio_surface_set(dio_surface *surface, const dio_field_spec *spec, dio_fiel
     if (problem)
         return problem;
     if (is_map(spec)) {
-        dio_surface_set_map(surface, spec->field, (dio_texture_map){value.texture, .channel = usual_channels[spec->field]});
+        dio_surface_set_map(surface, spec->field,
+                            (dio_texture_map){value.texture, .channel = usual_channels[spec->field]});
         return NULL;
     }
     if (spec->kind == DIO_VALUE_TEXTURE) {
@@ -141,8 +143,9 @@ bool dio_surface_equals(const dio_surface *a, const dio_surface *b) {
     if (a->given != b->given)
         return false;
     DIO_EACH_FIELD (spec, a->given)
-        if (is_map(spec) ? !dio_texture_map_equals(dio_surface_map(a, spec->field), dio_surface_map(b, spec->field))
-                         : memcmp(stored(a, spec), stored(b, spec), spec->size) != 0)
+        if (is_map(spec)
+                ? !dio_texture_map_equals(dio_surface_map(a, spec->field), dio_surface_map(b, spec->field))
+                : memcmp(stored(a, spec), stored(b, spec), spec->size) != 0)
             return false;
     return true;
 }

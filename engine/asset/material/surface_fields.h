@@ -16,11 +16,13 @@ extern const dio_field_set dio_surface_texture_fields, dio_surface_map_fields;
 static inline const dio_field_spec *dio_surface_take_field(dio_field_set *fields) {
     uint64_t low = (uint64_t)*fields, high = (uint64_t)(*fields >> 64);
     *fields &= *fields - 1;
-    return low ? &dio_surface_fields[__builtin_ctzll(low)] : high ? &dio_surface_fields[64 + __builtin_ctzll(high)] : NULL;
+    return low    ? &dio_surface_fields[__builtin_ctzll(low)]
+           : high ? &dio_surface_fields[64 + __builtin_ctzll(high)]
+                  : NULL;
 }
 
 /* A loop that `break` cannot leave. */
-#define DIO_EACH_FIELD(spec, fields)                   \
+#define DIO_EACH_FIELD(spec, fields)                         \
     for (dio_field_set spec##_left = (fields); spec##_left;) \
         for (const dio_field_spec *spec; (spec = dio_surface_take_field(&spec##_left));)
 

@@ -139,7 +139,7 @@ dio_mesh *dio_shape_create(const char *name) {
     for (size_t i = 0; i < DIO_COUNT(BUILDERS); i++)
         if (strcasecmp(name, dio_shape_names[i]) == 0) {
             dio_mesh *mesh = dio_mesh_create();
-            uint32_t given = DIO_GIVEN(DIO_SURFACE_SHADE) | DIO_GIVEN(DIO_SURFACE_GOURAUD);
+            dio_field_set given = DIO_GIVEN(DIO_SURFACE_SHADE) | DIO_GIVEN(DIO_SURFACE_GOURAUD);
             dio_mesh_add_surface(mesh, &(dio_surface){.given = given,
                                                       .shade = true,
                                                       .gouraud = true,

@@ -248,8 +248,8 @@ static bool take_image(dio_3do_reader *reader) {
     if (dio_means_no_image(name))
         return true;
     dio_texture *image = dio_3do_load_image(reader, name, dio_field_place(tokens, tokens->taken - 1));
-    free(dio_surface_set(&look_to_edit(reader)->surface, dio_surface_field_find("image"),
-                         (dio_surface_value){.texture = image}));
+    free(dio_surface_set(&look_to_edit(reader)->surface, dio_field_find(dio_surface_fields, "image"),
+                         (dio_field_value){.texture = image}));
     dio_texture_release(image);
     note_said(reader, DIO_SURFACE_IMAGE);
     return image != NULL;

@@ -39,7 +39,7 @@ typedef struct dio_3do_reader {
     dio_polygon polygon; /* no corners if its line was faulty */
     bool has_own_look;
     dio_3do_look look;
-    uint32_t said;                     /* DIO_GIVEN bits */
+    dio_field_set said;                /* DIO_GIVEN bits */
     DIO_ARRAY(dio_3do_corner) corners; /* empty, or by their numbers in the file, from 0 to n */
 
     dio_names image_numbers;

@@ -21,7 +21,7 @@ typedef struct writer {
     const dio_mesh *mesh;
     FILE *stream;
     dio_surface *surfaces; /* as they are to be written */
-    uint32_t shared;       /* DIO_GIVEN bits of the fields that all give alike */
+    dio_field_set shared;  /* DIO_GIVEN bits of the fields that all give alike */
     dio_pixel shared_colour;
     uint32_t *numbers; /* one a corner: its vertex, from 1 */
     bool ok;
@@ -29,7 +29,7 @@ typedef struct writer {
 
 static dio_surface surface_to_write(const dio_mesh *mesh, const dio_surface *own) {
     dio_surface surface = *own, resolved = dio_surface_resolve(own, NULL);
-    uint32_t left_out = DIO_GIVEN(DIO_SURFACE_COLOUR) | DIO_GIVEN(DIO_SURFACE_LAYERS);
+    dio_field_set left_out = DIO_GIVEN(DIO_SURFACE_COLOUR) | DIO_GIVEN(DIO_SURFACE_LAYERS);
     if (mesh->lightmap_uvs.count)
         left_out |= DIO_GIVEN(DIO_SURFACE_LIGHTMAP);
     /* Read back, `filling 2` with no image would ask for a texture slot. */
@@ -40,15 +40,15 @@ static dio_surface surface_to_write(const dio_mesh *mesh, const dio_surface *own
     return surface;
 }
 
-static uint32_t fields_alike(const dio_surface *surfaces, size_t count) {
-    uint32_t alike = count ? surfaces[0].given : 0;
+static dio_field_set fields_alike(const dio_surface *surfaces, size_t count) {
+    dio_field_set alike = count ? surfaces[0].given : 0;
     for (size_t i = 1; i < count; i++)
-        for (int field = 0; field < DIO_SURFACE_FIELDS; field++) {
+        DIO_EACH_FIELD (spec, alike) {
             dio_surface first = surfaces[0], other = surfaces[i];
-            first.given &= alike & DIO_GIVEN(field);
-            other.given &= DIO_GIVEN(field);
-            if (!first.given || !dio_surface_equals(&first, &other))
-                alike &= ~DIO_GIVEN(field);
+            first.given &= DIO_GIVEN(spec->field);
+            other.given &= DIO_GIVEN(spec->field);
+            if (!dio_surface_equals(&first, &other))
+                alike &= ~DIO_GIVEN(spec->field);
         }
     /* A command's second value can only be written with its first. */
     for (const dio_field_spec *spec = dio_surface_fields; spec->name; spec++)
@@ -71,7 +71,7 @@ static char *texture_word(writer *out, const dio_texture *texture, dio_surface_f
     return dio_format(" %s%s%s", quote, name ? name : "", quote);
 }
 
-static char *first_word(writer *out, const dio_field_spec *spec, dio_surface_value value) {
+static char *first_word(writer *out, const dio_field_spec *spec, dio_field_value value) {
     switch (spec->kind) {
     case DIO_VALUE_FLAG:
         return dio_format(" %d", value.flag);
@@ -87,11 +87,11 @@ static char *first_word(writer *out, const dio_field_spec *spec, dio_surface_val
 
 static void write_command(writer *out, const char *indent, const dio_surface *surface,
                           const dio_field_spec *spec) {
-    dio_surface_value value = dio_surface_get(surface, spec);
+    dio_field_value value = dio_surface_get(surface, spec);
     float numbers[4];
     int count = dio_value_numbers(spec->kind);
     memcpy(numbers, value.numbers, sizeof value.numbers);
-    const dio_field_spec *second = dio_surface_field_second(spec);
+    const dio_field_spec *second = dio_field_second(spec);
     if (second && surface->given & DIO_GIVEN(second->field))
         numbers[count++] = dio_surface_get(surface, second).number;
     char *word = first_word(out, spec, value), *label = dio_format("%s%s%s", indent, spec->name, word);
@@ -100,9 +100,10 @@ static void write_command(writer *out, const char *indent, const dio_surface *su
     free(word);
 }
 
-static void write_commands(writer *out, const char *indent, const dio_surface *surface, uint32_t fields) {
-    for (const dio_field_spec *spec = dio_surface_fields; spec->name && fields; spec++)
-        if (spec->usage && fields & DIO_GIVEN(spec->field))
+static void write_commands(writer *out, const char *indent, const dio_surface *surface,
+                           dio_field_set fields) {
+    DIO_EACH_FIELD (spec, fields)
+        if (spec->usage)
             write_command(out, indent, surface, spec);
 }
 
@@ -214,20 +215,37 @@ static void write_polygon(writer *out, const dio_polygon *polygon) {
     const dio_surface *surface = &out->surfaces[polygon->surface];
     bool filling_is_implied =
         !surface->image && (surface->filling == DIO_FILL_CORNERS || !(polygon->has & DIO_HAS_COLOURS));
-    uint32_t unsaid = out->shared | (filling_is_implied ? DIO_GIVEN(DIO_SURFACE_FILLING) : 0);
+    dio_field_set unsaid = out->shared | (filling_is_implied ? DIO_GIVEN(DIO_SURFACE_FILLING) : 0);
     write_commands(out, "  ", surface, surface->given & ~unsaid);
     write_corners(out, polygon);
 }
 
+static bool has_own_layout(const dio_surface *surface) {
+    const dio_uv_layout plain = {0};
+    bool found = !dio_uv_layout_equals(&surface->image_layout, &plain) ||
+                 !dio_uv_layout_equals(&surface->glow_layout, &plain);
+    DIO_EACH_FIELD (spec, surface->given & dio_surface_map_fields) {
+        const dio_texture_map *map = dio_surface_map(surface, spec->field);
+        found |= map && !dio_uv_layout_equals(&map->layout, &plain);
+    }
+    return found;
+}
+
 static void warn_of_losses(dio_save *save, const dio_mesh *mesh) {
-    bool has_passes = false, has_corner_alpha = false;
-    DIO_EACH (surface, mesh->surfaces)
+    bool has_passes = false, has_layouts = false, has_corner_alpha = false;
+    DIO_EACH (surface, mesh->surfaces) {
         has_passes |= surface->layers || (surface->lightmap && mesh->lightmap_uvs.count);
+        has_layouts |= has_own_layout(surface);
+    }
     DIO_EACH (colour, mesh->colours)
         has_corner_alpha |= *colour < DIO_BLACK;
     if (has_passes)
         dio_warning(save->report, DIO_IN_FILE(save->path),
                     "a .3do file cannot hold a map's lightmaps or layered shaders; they are left out");
+    if (has_layouts)
+        dio_warning(
+            save->report, DIO_IN_FILE(save->path),
+            "a .3do file cannot hold an image's own coordinates, transform or wrapping; they are left out");
     if (has_corner_alpha)
         dio_warning(save->report, DIO_IN_FILE(save->path),
                     "a .3do file cannot hold the alpha of corner colours; it is left out");

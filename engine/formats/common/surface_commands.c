@@ -24,7 +24,7 @@ bool dio_means_no_image(const char *name) {
 }
 
 /* A texture's name is only passed over here: it is loaded once the whole line has proved sound. */
-static bool take_value(dio_tokenizer *tokens, const dio_field_spec *spec, dio_surface_value *value) {
+static bool take_value(dio_tokenizer *tokens, const dio_field_spec *spec, dio_field_value *value) {
     long index;
     switch (spec->kind) {
     case DIO_VALUE_FLAG:
@@ -59,7 +59,7 @@ static bool load_texture(const dio_tokenizer *tokens, size_t field, const dio_fi
 }
 
 static bool set_value(const dio_tokenizer *tokens, size_t field, dio_surface *surface,
-                      const dio_field_spec *spec, dio_surface_value value) {
+                      const dio_field_spec *spec, dio_field_value value) {
     char *problem = dio_surface_set(surface, spec, value);
     if (!problem)
         return true;
@@ -71,8 +71,8 @@ static bool set_value(const dio_tokenizer *tokens, size_t field, dio_surface *su
 bool dio_surface_command_read(dio_tokenizer *tokens, const dio_field_spec *command,
                               dio_texture_source textures, dio_surface *surface) {
     tokens->usage = command->usage;
-    const dio_field_spec *second = dio_surface_field_second(command);
-    dio_surface_value value = {0}, second_value = {0};
+    const dio_field_spec *second = dio_field_second(command);
+    dio_field_value value = {0}, second_value = {0};
     size_t field = tokens->taken;
     if (!take_value(tokens, command, &value))
         return false;

@@ -6,13 +6,14 @@
 enum { CORNERS_WORTH_SHARING = 4096 };
 
 static dio_needs needs_of(const dio_mesh *mesh, const dio_surface *surface) {
-    bool smooth = dio_surface_is_smooth(surface), textured = surface->filling == DIO_FILL_TEXTURE;
+    bool smooth = dio_surface_is_smooth(surface);
+    unsigned sets = dio_surface_uv_sets(surface);
     return (dio_needs){
         .normals = smooth,
         .face_normals = surface->shade && !surface->gouraud && !surface->phong,
-        .uvs = textured || surface->lightmap || surface->layers,
-        .lightmap_uvs = surface->lightmap || surface->layers,
-        .spans = textured && surface->tile > 0,
+        .uvs = sets || surface->lightmap || surface->layers,
+        .lightmap_uvs = sets & 2 || surface->lightmap || surface->layers,
+        .spans = sets && surface->tile > 0,
         .colours = mesh->colours.count && (surface->filling != DIO_FILL_SOLID || surface->layers),
         .is_opaque = !dio_surface_is_see_through(surface),
         .winding = (uint8_t)surface->winding,

@@ -62,21 +62,9 @@ static void make_cache(dio_instance_caches *caches, size_t index) {
         caches->by_instance.items[index] = DIO_NEW(dio_instance_cache, 1);
 }
 
-static void refresh(dio_texture *texture) {
-    if (texture && texture->stale)
-        dio_texture_refresh(texture);
-}
-
 static void ready_textures(const dio_instance *instance) {
-    for (size_t i = 0; i < instance->clusters->mesh->surfaces.count; i++) {
-        const dio_surface *surface = &instance->surfaces[i];
-        refresh(surface->image);
-        refresh(surface->glow);
-        refresh(surface->lightmap);
-        refresh(surface->envmap);
-        if (surface->image && (surface->blend == DIO_BLEND_KEY || surface->blend == DIO_BLEND_MIXED))
-            dio_texture_keyed(surface->image);
-    }
+    for (size_t i = 0; i < instance->clusters->mesh->surfaces.count; i++)
+        dio_surface_prepare_textures(&instance->surfaces[i]);
 }
 
 static void add_to_runs(dio_pass *pass, uint32_t placement, const dio_clusters *clusters,

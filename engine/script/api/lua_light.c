@@ -12,7 +12,8 @@ static dio_light *light_or_null(lua_State *L) {
 }
 
 static dio_lua_field surface_namesake(const dio_lua_field *field) {
-    return (dio_lua_field){.which = (int)(dio_surface_field_find(field->name) - dio_surface_fields)};
+    return (dio_lua_field){.which =
+                               (int)(dio_field_find(dio_surface_fields, field->name) - dio_surface_fields)};
 }
 
 enum { COLOUR, SHADOW };

@@ -21,7 +21,7 @@ static bool is_switch(const dio_field_spec *spec) {
 }
 
 void dio_lua_push_surface_field(lua_State *L, const dio_surface *surface, const dio_field_spec *spec) {
-    dio_surface_value value = dio_surface_get(surface, spec);
+    dio_field_value value = dio_surface_get(surface, spec);
     switch (spec->kind) {
     case DIO_VALUE_FLAG:
         lua_pushboolean(L, value.flag);
@@ -60,20 +60,20 @@ static bool means_none(lua_State *L, int index) {
                                              : !lua_toboolean(L, index);
 }
 
-static dio_surface_value check_value(lua_State *L, int index, const dio_field_spec *spec) {
+static dio_field_value check_value(lua_State *L, int index, const dio_field_spec *spec) {
     switch (spec->kind) {
     case DIO_VALUE_FLAG:
-        return (dio_surface_value){.flag = dio_lua_check_flag(L, index, spec->name)};
+        return (dio_field_value){.flag = dio_lua_check_flag(L, index, spec->name)};
     case DIO_VALUE_NUMBER:
-        return (dio_surface_value){.number = (float)dio_lua_check_number(L, index, spec->name)};
+        return (dio_field_value){.number = (float)dio_lua_check_number(L, index, spec->name)};
     case DIO_VALUE_PAIR:
-        return (dio_surface_value){.pair = dio_lua_check_pair(L, index, spec->name)};
+        return (dio_field_value){.pair = dio_lua_check_pair(L, index, spec->name)};
     case DIO_VALUE_COLOUR:
-        return (dio_surface_value){.colour = dio_lua_check_colour(L, index, spec->name, 1)};
+        return (dio_field_value){.colour = dio_lua_check_colour(L, index, spec->name, 1)};
     case DIO_VALUE_CHOICE:
-        return (dio_surface_value){.choice = check_choice(L, index, spec)};
+        return (dio_field_value){.choice = check_choice(L, index, spec)};
     default:
-        return (dio_surface_value){.texture = means_none(L, index) ? NULL : dio_lua_check_texture(L, index)};
+        return (dio_field_value){.texture = means_none(L, index) ? NULL : dio_lua_check_texture(L, index)};
     }
 }
 

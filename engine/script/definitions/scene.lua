@@ -107,15 +107,57 @@ function Background:set_sky(images) end
 ---@field envmap_share number How much of the colour is reflection.
 ---@field tile number World units to one repeat of the image.
 ---@field scroll vec3|number[] `{u, v}`, added to the texture coordinates.
----@field filter "nearest"|"bilinear"|"trilinear" How the texture is sampled.
----@field wrap "repeat"|"clamp" What lies past its edges.
+---@field filter "nearest"|"bilinear"|"trilinear"|"anisotropic" How the texture is sampled.
+---@field wrap "repeat"|"clamp"|"mirror" What lies past its edges.
 ---@field perspective "always"|"auto"|"never" Texture correction.
 ---@field distortion number Pixels by which `"auto"` may misplace a texel.
----@field blend "opaque"|"key"|"alpha"|"mixed"|"add"|"glenz" How it mixes with what is behind.
+---@field blend "opaque"|"cutout"|"key"|"alpha"|"mixed"|"add"|"glenz" How it mixes with what is behind.
 ---@field opacity number From 0 to 1.
+---@field cutoff number Under `"cutout"`, the alpha below which there is a hole.
 ---@field wireframe boolean|"over"|"hidden" Edges only, edges over the solid, or with hidden lines removed.
 ---@field wirecolour vec3|Colour The edges' colour over the solid.
 ---@field shadow boolean Whether a surface casts and receives shadows, or a light makes them.
+---@field cast boolean Whether it casts shadows.
+---@field receive boolean Whether shadows fall on it.
+---@field mirror number The share of the scene that a flat surface mirrors, face on.
+---@field metal number From 0 to 1. This and the fields below need physical lighting.
+---@field metalmap Image? Its blue multiplies `metal`.
+---@field rough number From 0, polished, to 1, matte.
+---@field roughmap Image? Its green multiplies `rough`.
+---@field normalmap Image? Tilts the normals. Green is up.
+---@field normalmap_strength number Scales the tilt.
+---@field bump Image? Relief: white is high.
+---@field bump_height number World units from black to white.
+---@field occlusionmap Image? Its red dims the light of the surroundings.
+---@field occlusionmap_strength number From 0 to 1.
+---@field specularmap Image? Its green multiplies `specular`.
+---@field speculartint vec3|Colour Multiplies what a non-metal reflects face on.
+---@field speculartintmap Image? Multiplies `speculartint`.
+---@field glass number The share of light that passes through.
+---@field ior number The index of refraction.
+---@field glassmap Image? Its red multiplies `glass`.
+---@field thickness number Of solid glass; 0 for a thin sheet.
+---@field thicknessmap Image? Its green multiplies `thickness`.
+---@field attenuation vec3|Colour What white light becomes inside solid glass.
+---@field attenuation_distance number After this distance.
+---@field coat number Varnish, from 0 to 1.
+---@field coat_rough number The varnish's roughness.
+---@field coatmap Image? Its red multiplies `coat`.
+---@field coatroughmap Image? Its green multiplies `coat_rough`.
+---@field coatnormalmap Image? Tilts the varnish's normals.
+---@field coatnormalmap_strength number Scales that tilt.
+---@field sheen vec3|Colour The glow of cloth at its edges.
+---@field sheen_rough number The sheen's roughness.
+---@field sheenmap Image? Multiplies `sheen`.
+---@field sheenroughmap Image? Its green multiplies `sheen_rough`.
+---@field iridescence number The colours of a thin film, from 0 to 1.
+---@field iridescence_ior number The film's index of refraction.
+---@field iridescencemap Image? Its red multiplies `iridescence`.
+---@field film vec3|number[] The film's least and greatest thickness, in nanometres.
+---@field filmmap Image? Its green goes from one to the other.
+---@field anisotropy number Stretches highlights, as on brushed metal, from 0 to 1.
+---@field anisotropy_angle number Their direction, in degrees from the image's u axis.
+---@field anisotropymap Image? Red and green turn the direction, and blue multiplies `anisotropy`.
 
 ---A group, object, light or camera. Its numbers are relative to its parent unless they say otherwise.
 ---@class Node: Surface

@@ -245,8 +245,8 @@ static void corners_can_be_recoloured_apart(void **state) {
 
 static void give_image(dio_mesh *mesh) {
     dio_texture *image = dio_chrome_create();
-    assert_null(dio_surface_set(mesh->surfaces.items, dio_surface_field_find("image"),
-                                (dio_surface_value){.texture = image}));
+    assert_null(dio_surface_set(mesh->surfaces.items, dio_field_find(dio_surface_fields, "image"),
+                                (dio_field_value){.texture = image}));
     dio_texture_release(image);
 }
 

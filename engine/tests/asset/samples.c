@@ -64,8 +64,8 @@ dio_mesh *sample_torus(uint32_t around, uint32_t across) {
 }
 
 void sample_set(dio_surface *surface, const char *name, float value) {
-    const dio_field_spec *spec = dio_surface_field_find(name);
-    dio_surface_value given = {.numbers = {value, value, value}};
+    const dio_field_spec *spec = dio_field_find(dio_surface_fields, name);
+    dio_field_value given = {.numbers = {value, value, value}};
     if (spec->kind == DIO_VALUE_FLAG)
         given.flag = value != 0;
     if (spec->kind == DIO_VALUE_CHOICE)

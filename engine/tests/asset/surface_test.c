@@ -34,11 +34,13 @@ static void an_override_beats_what_would_hide_it(void **state) {
 
 static void a_bad_value_changes_nothing(void **state) {
     dio_surface surface = {0};
-    const dio_field_spec *tint = dio_surface_field_find("tint");
-    assert_contains(test_keep(dio_surface_set(&surface, tint, (dio_surface_value){.colour = {{1, 128, 0}}})),
+    const dio_field_spec *tint = dio_field_find(dio_surface_fields, "tint");
+    assert_contains(test_keep(dio_surface_set(&surface, tint, (dio_field_value){.colour = {{1, 128, 0}}})),
                     "255");
-    assert_contains(test_keep(dio_surface_set(&surface, tint, (dio_surface_value){.colour = {{1, 1, NAN}}})),
+    assert_contains(test_keep(dio_surface_set(&surface, tint, (dio_field_value){.colour = {{1, 1, NAN}}})),
                     "finite");
+    assert_null(strstr(
+        test_keep(dio_surface_set(&surface, tint, (dio_field_value){.colour = {{1.4f, 1, 1}}})), "255"));
     assert_true(dio_surface_equals(&surface, &(dio_surface){0}));
 }
 
@@ -49,6 +51,56 @@ static void the_table_has_every_field_in_order(void **state) {
     assert_int_equal(next, DIO_SURFACE_LAYERS);
 }
 
-DIO_SUITE(surface, cmocka_unit_test(commands_imply_what_they_need),
+static void shadow_sets_both_its_halves(void **state) {
+    dio_surface own = {0}, over = {0};
+    sample_set(&own, "cast", 0);
+    assert_true(!dio_surface_resolve(&own, NULL).cast && dio_surface_resolve(&own, NULL).receive);
+    sample_set(&over, "shadow", 1);
+    assert_true(dio_surface_resolve(&own, &over).cast);
+    sample_set(&own, "shadow", 0);
+    sample_set(&own, "receive", 1);
+    assert_true(!dio_surface_resolve(&own, NULL).cast && dio_surface_resolve(&own, NULL).receive);
+}
+
+static dio_surface physical_with(const char *name, float value) {
+    dio_surface surface = {0};
+    sample_set(&surface, name, value);
+    return dio_surface_resolve(&surface,
+                               &(dio_surface){DIO_GIVEN(DIO_SURFACE_IS_PHYSICAL), .is_physical = true});
+}
+
+static void physical_lighting_has_its_own_defaults(void **state) {
+    dio_surface plain = physical_with("metal", 0);
+    assert_true(plain.shade && plain.filter == DIO_FILTER_ANISOTROPIC && plain.specular.y == 1);
+    assert_true(plain.physical.rough == 0.8f && plain.physical.ior == 1.5f);
+    assert_false(physical_with("shade", 0).shade);
+    assert_true(physical_with("glass", 1).physical.rough == 0 &&
+                physical_with("mirror", 1).physical.rough == 0);
+    assert_float_equal(physical_with("shininess", 30).physical.rough, 0.5f, 1e-6);
+}
+
+static void maps_are_counted_and_compared_by_what_they_hold(void **state) {
+    dio_texture *texture = dio_chrome_create();
+    dio_surface a = {0}, b = {0};
+    const dio_field_spec *spec = &dio_surface_fields[DIO_SURFACE_ANISOTROPY_MAP];
+    assert_null(dio_surface_set(&a, spec, (dio_field_value){.texture = texture}));
+    assert_null(dio_surface_set(&b, spec, (dio_field_value){.texture = texture}));
+    assert_true(dio_surface_equals(&a, &b) && dio_surface_hash(&a) == dio_surface_hash(&b));
+    dio_surface_set_map(&b, spec->field, (dio_texture_map){texture, true, .layout.set = 1});
+    assert_false(dio_surface_equals(&a, &b));
+    dio_surface resolved =
+        dio_surface_resolve(&b, &(dio_surface){DIO_GIVEN(DIO_SURFACE_IS_PHYSICAL), .is_physical = true});
+    assert_int_equal(dio_surface_uv_sets(&resolved), 2);
+    assert_int_equal(texture->references, 3);
+    dio_surface_release(&a);
+    dio_surface_release(&b);
+    assert_int_equal(texture->references, 1);
+    dio_texture_release(texture);
+}
+
+DIO_SUITE(surface, cmocka_unit_test(shadow_sets_both_its_halves),
+          cmocka_unit_test(physical_lighting_has_its_own_defaults),
+          cmocka_unit_test(maps_are_counted_and_compared_by_what_they_hold),
+          cmocka_unit_test(commands_imply_what_they_need),
           cmocka_unit_test(an_override_beats_what_would_hide_it),
           cmocka_unit_test(a_bad_value_changes_nothing), cmocka_unit_test(the_table_has_every_field_in_order))

@@ -240,7 +240,7 @@ void draw_cluster(rasterizer *r, const dio_bin *bin) {
         prefetch_details(r->drawn.cluster);
     r->tile->stats->clusters_drawn++;
 
-    prefetch(r->drawn.surface, sizeof(dio_surface));
+    prefetch(r->drawn.surface, offsetof(dio_surface, physical));
     projected screen;
     dio_wireframe wireframe = bin->wireframe;
     if (wireframe != DIO_WIRE_ONLY) {
