@@ -15,7 +15,7 @@ local packages = "lua5.4 cglm jansson sdl2 SDL2_image libpng libturbojpeg"
     .. " physfs libarchive libdeflate libutf8proc"
 -- A library for each, because Premake 4 names an object after its source's base name.
 local folders = {
-    "platform", "base", "files", "image", "asset", "rays", "render",
+    "platform", "base", "files", "image", "asset", "rays", "render", "light",
     "scene", "physics", "input", "formats", "script", "runtime",
 }
 local on_x86 = output_of("uname -m") == "x86_64"

@@ -6,6 +6,7 @@
 #include "asset/animation/animation.h"
 #include "rays/bvh.h"
 #include "render/clusters/clusters.h"
+#include "render/panorama.h"
 
 typedef struct dio_camera {
     vec3s position;
@@ -13,6 +14,9 @@ typedef struct dio_camera {
     float view_angle;         /* vertical, in degrees */
     float ortho_height;       /* above 0: a parallel view this many units tall */
     float far_distance;       /* along forward; 0 for no limit */
+    /* Depth of field, in physical lighting. What is this far along forward is sharp, and what is infinitely
+     * far is spread over `blur` hundredths of the picture's height. 0 for either: all is sharp. */
+    float focus_distance, blur;
 } dio_camera;
 
 typedef enum {
@@ -73,6 +77,7 @@ typedef enum {
     /* Six images, toward +X, -X, +Y, -Y, +Z and -Z, as seen from inside: the four sides upright,
      * the top and bottom as when one faces -Z and then looks up or down. */
     DIO_BACKGROUND_SKY_BOX,
+    DIO_BACKGROUND_PANORAMA, /* the frame's, in physical lighting */
 } dio_background_kind;
 
 typedef struct dio_background {
@@ -83,6 +88,16 @@ typedef struct dio_background {
     /* If it has pixels: premultiplied, the size of the picture, over the rest and under the scene. */
     dio_image underlay;
 } dio_background;
+
+typedef enum { DIO_TONEMAP_NEUTRAL, DIO_TONEMAP_FILMIC, DIO_TONEMAP_NONE } dio_tonemap;
+
+/* How linear light becomes a picture. */
+typedef struct dio_film {
+    float exposure;     /* in stops */
+    bool auto_exposure; /* adds what the frame's own light calls for */
+    dio_tonemap tonemap;
+    float bloom;
+} dio_film;
 
 typedef struct dio_frame {
     dio_camera camera;
@@ -103,4 +118,8 @@ typedef struct dio_frame {
     vec3s ambient;
     dio_fog fog;
     dio_background background;
+
+    bool is_physical; /* otherwise the rest is unused */
+    dio_panorama panorama;
+    dio_film film;
 } dio_frame;

@@ -1,0 +1,13 @@
+/* environment_panorama.h: making the levels of a panorama from its sharp image. */
+#pragma once
+#include "base/pool.h"
+#include "render/panorama.h"
+
+/* Takes over a block of width x height colours, and grows it to hold the other levels. Free the texels. */
+dio_panorama dio_panorama_make(float *rgb, int width, int height, dio_pool *pool);
+/* The floats in all the levels. */
+size_t dio_panorama_length(const dio_panorama *panorama);
+
+/* The unit direction of a texel's centre, and the solid angle of each texel of a row. */
+vec3s dio_panorama_direction(int x, int y, int width, int height);
+double dio_panorama_texel_angle(int y, int width, int height);

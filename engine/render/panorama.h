@@ -1,0 +1,25 @@
+/* panorama.h: the light that arrives from far away in every direction, as a frame holds it.
+ *
+ * It is a stack of equirectangular images, each blurred as a surface of some roughness would mirror it.
+ * The middle of each lies toward -Z, with +X a quarter to the right. light/environment.h makes them. */
+#pragma once
+#include "base/math.h"
+
+/* Level n is for a roughness of n/8. The last is also what a white matte surface facing that way shows. */
+enum { DIO_PANORAMA_LEVELS = 9 };
+
+typedef struct dio_panorama_level {
+    int32_t width, height;
+    int32_t offset; /* of its first texel */
+} dio_panorama_level;
+
+typedef struct dio_panorama {
+    /* Linear red, green and blue for every level, top rows first, and one float more. NULL: there is none. */
+    const float *texels;
+    dio_panorama_level levels[DIO_PANORAMA_LEVELS];
+    float strength;
+    float turns; /* added to the horizontal coordinate */
+    /* The images leave out the sun, which is a light. The background shows it as this disc. */
+    vec3s toward_sun, sun_radiance;
+    uint64_t key; /* changes whenever any of the above does; 0 with no texels */
+} dio_panorama;
