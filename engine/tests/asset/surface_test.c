@@ -3,6 +3,8 @@
 #include "asset/mesh/shapes.h"
 #include "tests/asset/samples.h"
 
+#include <string.h>
+
 static dio_surface resolved_with(const char *name, float value) {
     dio_surface surface = {0};
     sample_set(&surface, name, value);
