@@ -3,7 +3,7 @@
 enum { BOUNCE_ROUNDS = 8, REST_ROUNDS = 4, PARTING_ROUNDS = 2 };
 
 /* A solid sphere's surface gives way to a sideways push this many times as readily as its centre. */
-static const float surface_ease = 3.5f;
+static const float surface_mobility = 3.5f;
 /* Rolling loses this share of the load to resistance, so that a ball on level ground comes to rest. */
 static const float rolling_resistance = 0.02f;
 /* Overlaps less than this share of the radius are left alone, which keeps resting contacts alive. */
@@ -12,9 +12,9 @@ static const float slack = 0.005f;
 /* Works out once what every round needs. */
 static void prepare(dio_ball_contact *contact, float seconds) {
     const dio_ball *ball = &contact->body->ball, *other = contact->other ? &contact->other->ball : NULL;
-    contact->ease = 1 / ball->mass;
-    contact->other_ease = other ? 1 / other->mass : 0;
-    contact->mass = 1 / (contact->ease + contact->other_ease);
+    contact->inverse_mass = 1 / ball->mass;
+    contact->other_inverse_mass = other ? 1 / other->mass : 0;
+    contact->mass = 1 / (contact->inverse_mass + contact->other_inverse_mass);
     contact->friction = other ? (ball->friction + other->friction) / 2 : ball->friction;
     contact->free_speed = DIO_MAX(contact->clearance, 0) / seconds;
 }
@@ -30,19 +30,19 @@ static inline float parting_speed(const dio_ball_contact *contact) {
 
 static inline void push(const dio_ball_contact *contact, vec3s impulse) {
     dio_ball *ball = &contact->body->ball, *other = contact->other ? &contact->other->ball : NULL;
-    ball->velocity = glms_vec3_muladds(impulse, contact->ease, ball->velocity);
+    ball->velocity = glms_vec3_muladds(impulse, contact->inverse_mass, ball->velocity);
     if (other)
-        other->velocity = glms_vec3_muladds(impulse, -contact->other_ease, other->velocity);
+        other->velocity = glms_vec3_muladds(impulse, -contact->other_inverse_mass, other->velocity);
 }
 
 /* A push along the surfaces, which turns the balls too. */
 static inline void drag(const dio_ball_contact *contact, vec3s impulse) {
     dio_ball *ball = &contact->body->ball, *other = contact->other ? &contact->other->ball : NULL;
-    vec3s turning = glms_vec3_scale(glms_vec3_cross(impulse, contact->normal), surface_ease - 1);
+    vec3s turning = glms_vec3_scale(glms_vec3_cross(impulse, contact->normal), surface_mobility - 1);
     push(contact, impulse);
-    ball->spin = glms_vec3_muladds(turning, contact->ease / ball->radius, ball->spin);
+    ball->spin = glms_vec3_muladds(turning, contact->inverse_mass / ball->radius, ball->spin);
     if (other)
-        other->spin = glms_vec3_muladds(turning, contact->other_ease / other->radius, other->spin);
+        other->spin = glms_vec3_muladds(turning, contact->other_inverse_mass / other->radius, other->spin);
 }
 
 static inline vec3s at_most(vec3s v, float length) {
@@ -55,28 +55,30 @@ static inline vec3s along_surface(const dio_ball_contact *contact, vec3s v) {
 }
 
 /* Works against the slip of the two surfaces, as hard as the load allows. */
-static void rub(dio_ball_contact *contact, float load) {
+static void apply_friction(dio_ball_contact *contact, float load) {
     const dio_ball *ball = &contact->body->ball, *other = contact->other ? &contact->other->ball : NULL;
-    if (load == 0 && glms_vec3_norm2(contact->grip) == 0)
+    if (load == 0 && glms_vec3_norm2(contact->friction_impulse) == 0)
         return;
     vec3s rim = glms_vec3_scale(ball->spin, ball->radius);
     if (other)
         rim = glms_vec3_muladds(other->spin, other->radius, rim);
     vec3s slip = glms_vec3_add(along_surface(contact, relative_velocity(contact)),
                                glms_vec3_cross(contact->normal, rim));
-    vec3s grip = glms_vec3_muladds(slip, contact->mass * (-1 / surface_ease), contact->grip);
-    grip = at_most(grip, contact->friction * load);
-    drag(contact, glms_vec3_sub(grip, contact->grip));
-    contact->grip = grip;
+    vec3s friction_impulse =
+        glms_vec3_muladds(slip, contact->mass * (-1 / surface_mobility), contact->friction_impulse);
+    friction_impulse = at_most(friction_impulse, contact->friction * load);
+    drag(contact, glms_vec3_sub(friction_impulse, contact->friction_impulse));
+    contact->friction_impulse = friction_impulse;
 }
 
-static void report_hit(const dio_ball_contact *contact, float speed, dio_notices *notices) {
+static void report_hit(const dio_ball_contact *contact, float speed, dio_body_events *events) {
     const dio_body *body = contact->body, *other = contact->other;
     if (body->ball.reports_hits)
-        DIO_PUSH(*notices, (dio_notice){DIO_STRUCK, body->node, contact->other_node, contact->normal, speed});
+        DIO_PUSH(*events,
+                 (dio_body_event){DIO_STRUCK, body->node, contact->other_node, contact->normal, speed});
     if (other && other->ball.reports_hits)
-        DIO_PUSH(*notices,
-                 (dio_notice){DIO_STRUCK, other->node, body->node, glms_vec3_negate(contact->normal), speed});
+        DIO_PUSH(*events, (dio_body_event){DIO_STRUCK, other->node, body->node,
+                                           glms_vec3_negate(contact->normal), speed});
 }
 
 /* One impact at a time, each of which keeps momentum and can only lose energy. */
@@ -89,11 +91,11 @@ static bool bounce(dio_ball_contact *contact, const dio_ball_step *step, float g
         share = (share + contact->other->ball.bounce) / 2;
     float impulse = (1 + share) * speed * contact->mass;
     push(contact, glms_vec3_scale(contact->normal, impulse));
-    contact->grip = glms_vec3_zero();
-    rub(contact, impulse);
-    contact->grip = glms_vec3_zero();
+    contact->friction_impulse = glms_vec3_zero();
+    apply_friction(contact, impulse);
+    contact->friction_impulse = glms_vec3_zero();
     contact->impulse = 0;
-    report_hit(contact, speed, step->notices);
+    report_hit(contact, speed, step->events);
     return true;
 }
 
@@ -105,15 +107,15 @@ static void hold_apart(dio_ball_contact *contact) {
     push(contact, glms_vec3_scale(contact->normal, change));
 }
 
-static void bear_load(dio_body *body, float load) {
+static void resist_rolling(dio_body *body, float load) {
     dio_ball *ball = &body->ball;
-    float most = (surface_ease - 1) * rolling_resistance * load / (ball->mass * ball->radius);
+    float most = (surface_mobility - 1) * rolling_resistance * load / (ball->mass * ball->radius);
     ball->spin = glms_vec3_sub(ball->spin, at_most(ball->spin, ball->friction > 0 ? most : 0));
     body->is_held |= load > 0;
 }
 
 /* Overlaps are undone in the paths, not in the velocities, so that this adds no energy. */
-static void part(const dio_ball_contact *contact) {
+static void separate(const dio_ball_contact *contact) {
     dio_body *body = contact->body, *other = contact->other;
     float overlap = -contact->clearance - slack * body->ball.radius;
     if (overlap <= 0)
@@ -121,28 +123,28 @@ static void part(const dio_ball_contact *contact) {
     vec3s moving = other ? glms_vec3_sub(body->path, other->path) : body->path;
     float wanted = overlap * (other ? 0.4f : 0.8f) - glms_vec3_dot(moving, contact->normal);
     vec3s shove = glms_vec3_scale(contact->normal, DIO_MAX(wanted, 0) * contact->mass);
-    body->path = glms_vec3_muladds(shove, contact->ease, body->path);
+    body->path = glms_vec3_muladds(shove, contact->inverse_mass, body->path);
     if (other)
-        other->path = glms_vec3_muladds(shove, -contact->other_ease, other->path);
+        other->path = glms_vec3_muladds(shove, -contact->other_inverse_mass, other->path);
 }
 
-static void settle(dio_balls *balls) {
+static void solve_resting(dio_balls *balls) {
     DIO_EACH (contact, balls->contacts) {
-        contact->grip = along_surface(contact, contact->grip);
+        contact->friction_impulse = along_surface(contact, contact->friction_impulse);
         push(contact, glms_vec3_scale(contact->normal, contact->impulse));
-        drag(contact, contact->grip);
+        drag(contact, contact->friction_impulse);
     }
     for (int round = 0; round < REST_ROUNDS; round++) {
         DIO_EACH (contact, balls->contacts)
             hold_apart(contact);
         if (round % 2 == 0) /* friction costs more, and matters less */
             DIO_EACH (contact, balls->contacts)
-                rub(contact, contact->impulse);
+                apply_friction(contact, contact->impulse);
     }
     DIO_EACH (contact, balls->contacts) {
-        bear_load(contact->body, contact->impulse);
+        resist_rolling(contact->body, contact->impulse);
         if (contact->other)
-            bear_load(contact->other, contact->impulse);
+            resist_rolling(contact->other, contact->impulse);
     }
 }
 
@@ -162,7 +164,7 @@ void dio_ball_contacts_solve(dio_balls *balls, const dio_ball_step *step) {
         body->ball.velocity = glms_vec3_add(body->ball.velocity, fall);
         body->is_held = false;
     }
-    settle(balls);
+    solve_resting(balls);
 
     /* In free flight, the velocity in the middle of the step makes the arc an exact parabola. */
     DIO_EACH (body, balls->bodies)
@@ -170,5 +172,5 @@ void dio_ball_contacts_solve(dio_balls *balls, const dio_ball_step *step) {
                                      step->seconds);
     for (int round = 0; round < PARTING_ROUNDS; round++)
         DIO_EACH (contact, balls->contacts)
-            part(contact);
+            separate(contact);
 }

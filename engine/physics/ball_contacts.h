@@ -10,11 +10,11 @@ typedef struct dio_ball_contact {
     float clearance;      /* below 0 when they overlap */
     /* Along the normal, and friction's. They start as the last step's, which is what holds a pile up. */
     float impulse;
-    vec3s grip;
+    vec3s friction_impulse;
 
     /* The solver's own. */
-    float ease, other_ease; /* 1 / mass */
-    float mass;             /* the impulse that changes the speed of parting by 1 */
+    float inverse_mass, other_inverse_mass;
+    float mass; /* the impulse that changes the speed of parting by 1 */
     float friction;
     float free_speed; /* that closes the clearance in just one step */
 } dio_ball_contact;

@@ -70,7 +70,7 @@ static void add_contact(dio_balls *balls, dio_ball_contact contact) {
         if (dio_node_equals(earlier->other_node, contact.other_node) &&
             glms_vec3_dot(earlier->normal, contact.normal) > 0.99f) {
             contact.impulse = earlier->impulse;
-            contact.grip = earlier->grip;
+            contact.friction_impulse = earlier->friction_impulse;
             earlier->normal = glms_vec3_zero(); /* so that it is taken only once */
             break;
         }
@@ -136,14 +136,14 @@ static void touch_world(dio_balls *balls, dio_body *body, const dio_ball_step *s
                                               .clearance = spare - deepest.depth});
     }
 
-    const dio_pusher *pusher = &step->pusher;
-    dio_box box = {glms_vec3_sub(pusher->box.min, body->position),
-                   glms_vec3_sub(pusher->box.max, body->position)};
+    const dio_kinematic_box *walker = &step->walker;
+    dio_box box = {glms_vec3_sub(walker->box.min, body->position),
+                   glms_vec3_sub(walker->box.max, body->position)};
     dio_touch touch;
-    if (!dio_node_is_none(pusher->node) && dio_touch_box(&skin, 1, box, &touch))
+    if (!dio_node_is_none(walker->node) && dio_touch_box(&skin, 1, box, &touch))
         add_contact(balls, (dio_ball_contact){.body = body,
-                                              .other_node = pusher->node,
-                                              .other_velocity = pusher->velocity,
+                                              .other_node = walker->node,
+                                              .other_velocity = walker->velocity,
                                               .normal = touch.normal,
                                               .clearance = spare - touch.depth});
 }

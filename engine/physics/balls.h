@@ -4,8 +4,8 @@
  * Moving only ever cuts a path short at the first thing in its way, so nothing is passed through;
  * the next step finds the two touching, and they bounce. */
 #pragma once
+#include "physics/events.h"
 #include "physics/movers.h"
-#include "physics/notice.h"
 
 typedef struct dio_ball {
     float radius, mass;
@@ -36,11 +36,11 @@ typedef struct dio_body {
 } dio_body;
 
 /* Something that is not a ball, and that balls cannot move: the walker. */
-typedef struct dio_pusher {
+typedef struct dio_kinematic_box {
     dio_node node; /* DIO_NO_NODE if there is none */
     dio_box box;
     vec3s velocity;
-} dio_pusher;
+} dio_kinematic_box;
 
 typedef DIO_ARRAY(struct dio_ball_contact) dio_ball_contacts;
 
@@ -58,10 +58,10 @@ typedef struct dio_balls {
 typedef struct dio_ball_step {
     const dio_obstacles *obstacles;
     const dio_movers *movers;
-    dio_pusher pusher;
+    dio_kinematic_box walker;
     vec3s gravity;
     float seconds;
-    dio_notices *notices;
+    dio_body_events *events;
 } dio_ball_step;
 
 void dio_balls_step(dio_balls *balls, const dio_ball_step *step);

@@ -152,18 +152,18 @@ static void test_solid(query *q, const dio_solid *solid) {
 
 static void test_instance(query *q, const dio_obstacles *obstacles, const dio_beam *beam, uint32_t slot) {
     const dio_instance *instance = &obstacles->layout.instances[slot];
-    const dio_occupant *occupant = &obstacles->layout.occupants[slot];
-    if (!occupant->mesh || !(obstacles->as_drawn ? occupant->visible : occupant->solid) ||
+    const dio_instance_owner *owner = &obstacles->layout.owners[slot];
+    if (!owner->mesh || !(obstacles->as_drawn ? owner->visible : owner->solid) ||
         dio_beam_meets(beam, &instance->box, q->hit.fraction) == INFINITY ||
-        (obstacles->ignores && obstacles->ignores(obstacles->context, occupant->node)))
+        (obstacles->ignores && obstacles->ignores(obstacles->context, owner->node)))
         return;
-    q->node = occupant->node;
+    q->node = owner->node;
     q->order = instance->order;
     place(q, &instance->world);
     if (instance->pose)
-        test_solid(q, dio_posed_facets(occupant->mesh, instance->pose, instance->stamp));
+        test_solid(q, dio_posed_facets(owner->mesh, instance->pose, instance->stamp));
     else
-        test_solid(q, obstacles->as_drawn ? dio_mesh_facets(occupant->mesh) : dio_mesh_solid(occupant->mesh));
+        test_solid(q, obstacles->as_drawn ? dio_mesh_facets(owner->mesh) : dio_mesh_solid(owner->mesh));
 }
 
 static void test_hierarchy(query *q, const dio_obstacles *obstacles, const dio_beam *beam, const dio_bvh *bvh,

@@ -37,19 +37,19 @@ static bool find_move(const mat4s *from, const dio_instance *instance, dio_move 
     return distance <= 4 * glms_vec3_norm(dio_box_reach(instance->box)); /* or it was put elsewhere */
 }
 
-/* There may be several surveys to a frame, so what moves once a frame is timed from its own last move,
+/* There may be several updates to a frame, so what moves once a frame is timed from its own last move,
  * and keeps its speed until the next is due. */
 static void note_move(dio_movers *movers, const dio_layout *layout, uint32_t slot, double time) {
     const dio_instance *instance = &layout->instances[slot];
-    dio_node node = layout->occupants[slot].node;
+    dio_node node = layout->owners[slot].node;
     while (movers->places.count <= slot)
         DIO_PUSH(movers->places, (dio_last_place){0});
     dio_last_place *last = &movers->places.items[slot];
     if (!dio_node_equals(last->node, node) || last->time != movers->time) {
-        const mat4s *rested = layout->occupants[slot].rested;
-        bool has_left_hierarchy = rested && !instance->still && movers->surveyed;
+        const mat4s *last_still = layout->owners[slot].last_still;
+        bool has_left_hierarchy = last_still && !instance->still && movers->has_run;
         *last = (dio_last_place){
-            .node = node, .moved_at = -INFINITY, .world = has_left_hierarchy ? *rested : instance->world};
+            .node = node, .moved_at = -INFINITY, .world = has_left_hierarchy ? *last_still : instance->world};
     }
     last->time = time;
     double since = time - last->moved_at;
@@ -83,12 +83,12 @@ static void build_hierarchy(dio_movers *movers, const dio_layout *layout) {
         *item = movers->slots.items[*item];
 }
 
-void dio_movers_survey(dio_movers *movers, dio_obstacles *obstacles, double time, size_t queries) {
+void dio_movers_update(dio_movers *movers, dio_obstacles *obstacles, double time, size_t queries) {
     dio_layout *layout = &obstacles->layout;
     movers->slots.count = movers->moves.count = 0;
     for (size_t i = 0; i < layout->loose_count; i++) {
-        const dio_occupant *occupant = &layout->occupants[layout->loose[i]];
-        if (occupant->mesh && occupant->solid && !obstacles->ignores(obstacles->context, occupant->node)) {
+        const dio_instance_owner *owner = &layout->owners[layout->loose[i]];
+        if (owner->mesh && owner->solid && !obstacles->ignores(obstacles->context, owner->node)) {
             DIO_PUSH(movers->slots, layout->loose[i]);
             note_move(movers, layout, layout->loose[i], time);
         }
@@ -96,7 +96,7 @@ void dio_movers_survey(dio_movers *movers, dio_obstacles *obstacles, double time
     if (movers->moves.count > 1)
         qsort(movers->moves.items, movers->moves.count, sizeof(dio_move), by_node);
     movers->time = time;
-    movers->surveyed = true;
+    movers->has_run = true;
 
     layout->loose = movers->slots.items;
     layout->loose_count = movers->slots.count;
@@ -137,7 +137,7 @@ static vec3s push_one(const dio_move *move, const dio_obstacles *obstacles, dio_
     dio_sweep approach = rest;
     approach.from = glms_mat4_mulv3(move->change, rest.from, 1);
     approach.path = glms_vec3_sub(rest.from, approach.from);
-    const dio_solid *solid = dio_mesh_solid(obstacles->layout.occupants[move->slot].mesh);
+    const dio_solid *solid = dio_mesh_solid(obstacles->layout.owners[move->slot].mesh);
     dio_hit hit;
     if (!dio_collide_solid(solid, obstacles->layout.instances[move->slot].world, obstacles->contents,
                            &approach, &hit) ||

@@ -12,12 +12,12 @@ typedef struct dio_movers {
     DIO_ARRAY(struct dio_last_place) places; /* by slot */
     DIO_ARRAY(struct dio_move) moves;        /* under way, by node */
     double time;
-    bool surveyed;
+    bool has_run;
 } dio_movers;
 
 /* Notes what has moved, and narrows the obstacles' loose instances to those that count.
  * `queries` is about how many each step will make. */
-void dio_movers_survey(dio_movers *movers, dio_obstacles *obstacles, double time, size_t queries);
+void dio_movers_update(dio_movers *movers, dio_obstacles *obstacles, double time, size_t queries);
 void dio_movers_free(dio_movers *movers);
 
 /* Of the node's surface at a point. Zero if it has not moved. */

@@ -1,6 +1,6 @@
 #include "physics/physics.h"
 
-#include "physics/driver.h"
+#include "physics/character.h"
 #include "rays/touch.h"
 
 enum { MOST_MOVERS_A_STEP = 2000 };
@@ -15,18 +15,18 @@ struct dio_physics {
     const dio_input *input;
     int64_t steps;
     double shown_time;
-    float stroll_lead; /* the share of a step by which the walker is ahead, while the time stands still */
+    float paused_lead; /* the share of a step by which the walker is ahead, while the time stands still */
     int quiet_steps;   /* since anything moved */
     bool has_gravity;
     vec3s gravity;
 
-    dio_driver driver;
+    dio_character character;
     dio_balls balls;
     DIO_ARRAY(uint32_t) ball_by_node; /* for a node's index, one more than its place among the balls */
     uint64_t balls_made;
     dio_triggers triggers;
-    dio_visitors visitors;
-    dio_notices notices;
+    dio_body_paths paths;
+    dio_body_events events;
     dio_movers movers;
 };
 
@@ -43,8 +43,8 @@ void dio_physics_destroy(dio_physics *physics) {
     dio_triggers_free(&physics->triggers);
     dio_movers_free(&physics->movers);
     DIO_FREE(physics->ball_by_node);
-    DIO_FREE(physics->visitors);
-    DIO_FREE(physics->notices);
+    DIO_FREE(physics->paths);
+    DIO_FREE(physics->events);
 
     free(physics);
 }
@@ -70,25 +70,25 @@ bool dio_physics_is_walking(const dio_physics *physics) {
 
 static void read_camera(dio_physics *physics) {
     dio_node camera = dio_physics_is_walking(physics) ? dio_scene_camera(physics->scene) : DIO_NO_NODE;
-    if (dio_driver_follow(&physics->driver, physics->scene, camera))
+    if (dio_character_follow(&physics->character, physics->scene, camera))
         physics->quiet_steps = 0;
 }
 
 dio_walker *dio_physics_walker(dio_physics *physics) {
     read_camera(physics);
-    dio_driver_choose_gait(&physics->driver, physics->scene);
-    return &physics->driver.walker;
+    dio_character_choose_gait(&physics->character, physics->scene);
+    return &physics->character.walker;
 }
 
 dio_stride *dio_physics_stride(dio_physics *physics) {
     physics->quiet_steps = 0;
-    return &physics->driver.ordered;
+    return &physics->character.ordered;
 }
 
 void dio_physics_steer(dio_physics *physics, float seconds) {
     read_camera(physics);
     if (dio_physics_is_walking(physics))
-        dio_driver_steer(&physics->driver, physics->scene, physics->input, seconds);
+        dio_character_steer(&physics->character, physics->scene, physics->input, seconds);
 }
 
 /* Balls */
@@ -167,23 +167,23 @@ void dio_physics_remove_trigger(dio_physics *physics, dio_node node) {
 }
 
 static void step_triggers(dio_physics *physics) {
-    const dio_driver *d = &physics->driver;
-    dio_visitor camera = {.node = dio_scene_camera(physics->scene)};
-    if (dio_node_is_none(d->camera)) {
+    const dio_character *character = &physics->character;
+    dio_body_path camera = {.node = dio_scene_camera(physics->scene)};
+    if (dio_node_is_none(character->camera)) {
         camera.sweep.from = dio_node_world_position(physics->scene, camera.node);
     } else {
-        vec3s path = glms_vec3_sub(dio_walker_eye(&d->walker), d->previous_eye);
-        camera.sweep = (dio_sweep){dio_walker_collider(&d->walker),
-                                   glms_vec3_sub(dio_walker_centre(&d->walker), path), path, 0};
+        vec3s path = glms_vec3_sub(dio_walker_eye(&character->walker), character->previous_eye);
+        camera.sweep = (dio_sweep){dio_walker_collider(&character->walker),
+                                   glms_vec3_sub(dio_walker_centre(&character->walker), path), path, 0};
     }
-    physics->visitors.count = 0;
-    DIO_PUSH(physics->visitors, camera);
+    physics->paths.count = 0;
+    DIO_PUSH(physics->paths, camera);
     DIO_EACH (body, physics->balls.bodies) {
         vec3s path = glms_vec3_sub(body->position, body->previous_position);
         dio_sweep sweep = {{.radius = body->ball.radius}, body->previous_position, path, 0};
-        DIO_PUSH(physics->visitors, (dio_visitor){body->serial, body->node, sweep});
+        DIO_PUSH(physics->paths, (dio_body_path){body->serial, body->node, sweep});
     }
-    dio_triggers_step(&physics->triggers, &physics->visitors, &physics->notices);
+    dio_triggers_step(&physics->triggers, &physics->paths, &physics->events);
 }
 
 /* Stepping */
@@ -192,7 +192,7 @@ static void step_triggers(dio_physics *physics) {
 static bool belongs_to_a_body(const void *context, dio_node node) {
     const dio_physics *physics = context;
     for (; !dio_node_is_none(node); node = dio_node_parent(physics->scene, node))
-        if (body_of(physics, node) || dio_node_equals(node, physics->driver.camera))
+        if (body_of(physics, node) || dio_node_equals(node, physics->character.camera))
             return true;
     return false;
 }
@@ -207,42 +207,45 @@ static dio_obstacles obstacles_of(dio_physics *physics) {
 /* Takes the obstacles as they now stand, and lets those that have moved push the bodies before them. */
 static dio_obstacles meet_obstacles(dio_physics *physics, double time) {
     dio_obstacles obstacles = obstacles_of(physics);
-    dio_movers_survey(&physics->movers, &obstacles, time, physics->balls.bodies.count);
+    dio_movers_update(&physics->movers, &obstacles, time, physics->balls.bodies.count);
     dio_balls_yield(&physics->balls, &physics->movers, &obstacles);
-    if (!dio_node_is_none(physics->driver.camera))
-        dio_walker_yield(&physics->driver.walker, &physics->movers, &obstacles);
+    if (!dio_node_is_none(physics->character.camera))
+        dio_walker_yield(&physics->character.walker, &physics->movers, &obstacles);
     return obstacles;
 }
 
 static bool anything_moved(const dio_physics *physics) {
-    const dio_driver *d = &physics->driver;
-    bool moved = !dio_node_is_none(d->camera) && !glms_vec3_eqv(d->previous_eye, dio_walker_eye(&d->walker));
+    const dio_character *character = &physics->character;
+    bool moved = !dio_node_is_none(character->camera) &&
+                 !glms_vec3_eqv(character->previous_eye, dio_walker_eye(&character->walker));
     DIO_EACH (body, physics->balls.bodies)
         moved |= glms_vec3_distance(body->position, body->previous_position) > 1e-4f * body->ball.radius;
     return moved;
 }
 
 static void step(dio_physics *physics, const dio_obstacles *obstacles) {
-    const dio_driver *d = &physics->driver;
+    const dio_character *character = &physics->character;
     dio_ball_step ball_step = {.obstacles = obstacles,
                                .movers = &physics->movers,
                                .gravity = dio_physics_gravity(physics),
                                .seconds = step_seconds,
-                               .notices = &physics->notices};
-    if (!dio_node_is_none(d->camera)) {
-        dio_driver_step(&physics->driver, physics->scene, *obstacles, -ball_step.gravity.y, step_seconds);
-        dio_box box = dio_box_around(dio_walker_centre(&d->walker), dio_walker_collider(&d->walker).reach);
-        ball_step.pusher = (dio_pusher){d->camera, box, d->walker.velocity};
+                               .events = &physics->events};
+    if (!dio_node_is_none(character->camera)) {
+        dio_character_step(&physics->character, physics->scene, *obstacles, -ball_step.gravity.y,
+                           step_seconds);
+        dio_box box = dio_box_around(dio_walker_centre(&character->walker),
+                                     dio_walker_collider(&character->walker).reach);
+        ball_step.walker = (dio_kinematic_box){character->camera, box, character->walker.velocity};
     }
     dio_balls_step(&physics->balls, &ball_step);
-    if (physics->triggers.watches.count > 0)
+    if (physics->triggers.states.count > 0)
         step_triggers(physics);
     physics->quiet_steps =
         anything_moved(physics) ? 0 : DIO_MIN(physics->quiet_steps + 1, DIO_STEPS_PER_SECOND);
     physics->steps++;
 }
 
-static vec3s show(dio_scene *scene, dio_node node, vec3s from, vec3s to, float share) {
+static vec3s place_between(dio_scene *scene, dio_node node, vec3s from, vec3s to, float share) {
     vec3s position = glms_vec3_lerp(from, to, share);
     if (!glms_vec3_eqv(position, dio_node_world_position(scene, node)))
         dio_node_set_world_position(scene, node, position);
@@ -250,13 +253,15 @@ static vec3s show(dio_scene *scene, dio_node node, vec3s from, vec3s to, float s
 }
 
 static void write_nodes(dio_physics *physics, float share) {
-    dio_driver *d = &physics->driver;
-    if (!dio_node_is_none(d->camera))
-        d->shown_at = show(physics->scene, d->camera, d->previous_eye, dio_walker_eye(&d->walker), share);
+    dio_character *character = &physics->character;
+    if (!dio_node_is_none(character->camera))
+        character->shown_at = place_between(physics->scene, character->camera, character->previous_eye,
+                                            dio_walker_eye(&character->walker), share);
     DIO_EACH (body, physics->balls.bodies) {
         if (glms_vec3_norm2(body->ball.spin) > 0)
             dio_node_set_world_orientation(physics->scene, body->node, body->orientation);
-        body->shown_at = show(physics->scene, body->node, body->previous_position, body->position, share);
+        body->shown_at =
+            place_between(physics->scene, body->node, body->previous_position, body->position, share);
     }
 }
 
@@ -273,8 +278,8 @@ bool dio_physics_next_step(const dio_physics *physics, double time, double *star
 bool dio_physics_advance(dio_physics *physics, double time, double posed_at) {
     double due = time * DIO_STEPS_PER_SECOND;
     int64_t last = steps_to_reach(time);
-    bool interrupted = physics->notices.count > 0;
-    physics->notices.count = 0;
+    bool interrupted = physics->events.count > 0;
+    physics->events.count = 0;
     if (time == physics->shown_time && !interrupted)
         return false;
     physics->shown_time = time;
@@ -282,35 +287,36 @@ bool dio_physics_advance(dio_physics *physics, double time, double posed_at) {
     read_balls(physics);
     dio_triggers_place(&physics->triggers, physics->scene);
 
-    bool has_bodies = !dio_node_is_none(physics->driver.camera) || physics->balls.bodies.count > 0;
+    bool has_bodies = !dio_node_is_none(physics->character.camera) || physics->balls.bodies.count > 0;
     if (!has_bodies) /* only the camera can set a trigger off, and it stays put between steps */
         physics->steps = DIO_MAX(physics->steps, last - 1);
     if (physics->steps < last) {
         dio_obstacles obstacles = has_bodies ? meet_obstacles(physics, posed_at) : (dio_obstacles){0};
-        while (physics->steps < last && physics->notices.count == 0)
+        while (physics->steps < last && physics->events.count == 0)
             step(physics, &obstacles);
     }
-    interrupted = physics->notices.count > 0;
+    interrupted = physics->events.count > 0;
     write_nodes(physics, interrupted ? 1 : (float)DIO_CLAMP(due - (double)physics->steps + 1, 0, 1));
     return interrupted;
 }
 
-void dio_physics_stroll(dio_physics *physics, float seconds) {
+void dio_physics_walk_paused(dio_physics *physics, float seconds) {
     dio_physics_steer(physics, seconds);
-    dio_driver *d = &physics->driver;
-    if (dio_node_is_none(d->camera))
+    dio_character *character = &physics->character;
+    if (dio_node_is_none(character->camera))
         return;
-    vec3s ordered = d->ordered.direction;
-    d->ordered.direction = glms_vec3_zero(); /* the script is standing still too */
+    vec3s ordered = character->ordered.direction;
+    character->ordered.direction = glms_vec3_zero(); /* the script is standing still too */
     dio_obstacles obstacles = obstacles_of(physics);
-    float due = seconds * DIO_STEPS_PER_SECOND - physics->stroll_lead, steps = fmaxf(ceilf(due), 0);
+    float due = seconds * DIO_STEPS_PER_SECOND - physics->paused_lead, steps = fmaxf(ceilf(due), 0);
     for (int i = 0; i < (int)steps; i++)
-        dio_driver_step(d, physics->scene, obstacles, -dio_physics_gravity(physics).y, step_seconds);
-    physics->stroll_lead = steps - due;
+        dio_character_step(character, physics->scene, obstacles, -dio_physics_gravity(physics).y,
+                           step_seconds);
+    physics->paused_lead = steps - due;
     physics->quiet_steps = 0;
-    d->ordered.direction = ordered;
-    d->shown_at = show(physics->scene, d->camera, d->previous_eye, dio_walker_eye(&d->walker),
-                       1 - physics->stroll_lead);
+    character->ordered.direction = ordered;
+    character->shown_at = place_between(physics->scene, character->camera, character->previous_eye,
+                                        dio_walker_eye(&character->walker), 1 - physics->paused_lead);
 }
 
 bool dio_physics_is_at_rest(const dio_physics *physics) {
@@ -318,8 +324,8 @@ bool dio_physics_is_at_rest(const dio_physics *physics) {
     return !has_bodies || physics->quiet_steps > DIO_STEPS_PER_SECOND / 4;
 }
 
-const dio_notices *dio_physics_events(const dio_physics *physics) {
-    return &physics->notices;
+const dio_body_events *dio_physics_events(const dio_physics *physics) {
+    return &physics->events;
 }
 
 double dio_physics_time(const dio_physics *physics) {

@@ -28,12 +28,12 @@ bool dio_physics_advance(dio_physics *physics, double time, double posed_at);
  * gain by it, or too much is moving to be looked at so often. */
 bool dio_physics_next_step(const dio_physics *physics, double time, double *start);
 /* In place of those two, while the time stands still: only the walker moves, and sets nothing off. */
-void dio_physics_stroll(dio_physics *physics, float seconds);
+void dio_physics_walk_paused(dio_physics *physics, float seconds);
 /* Whether advancing with no input would leave everything where it is. */
 bool dio_physics_is_at_rest(const dio_physics *physics);
 
 /* Those of the last step, and the time at which it began. */
-const dio_notices *dio_physics_events(const dio_physics *physics);
+const dio_body_events *dio_physics_events(const dio_physics *physics);
 double dio_physics_time(const dio_physics *physics);
 
 /* Until it is set, this is 800 units a second squared downward in a map, and otherwise 9.81. */

@@ -1,7 +1,7 @@
 /* triggers.h: volumes that notice bodies entering and leaving, however fast they pass through. */
 #pragma once
 #include "physics/collision.h"
-#include "physics/notice.h"
+#include "physics/events.h"
 
 /* A volume in a node's space. */
 typedef struct dio_trigger {
@@ -13,19 +13,19 @@ typedef struct dio_trigger {
 } dio_trigger;
 
 /* Where one body went in a step. */
-typedef struct dio_visitor {
+typedef struct dio_body_path {
     uint64_t serial; /* the same from step to step, and rising along the list */
     dio_node node;
     dio_sweep sweep;
-} dio_visitor;
+} dio_body_path;
 
-typedef DIO_ARRAY(dio_visitor) dio_visitors;
+typedef DIO_ARRAY(dio_body_path) dio_body_paths;
 
 /* All zero is none. */
 typedef struct dio_triggers {
-    DIO_ARRAY(struct dio_watch) watches;
-    DIO_ARRAY(uint32_t) by_node; /* for a node's index, one more than its place among the watches */
-    dio_visitors spare;
+    DIO_ARRAY(struct dio_trigger_state) states;
+    DIO_ARRAY(uint32_t) by_node; /* for a node's index, one more than its place among the states */
+    dio_body_paths spare;
 } dio_triggers;
 
 /* Replaces any that the node has. Retains the owner. */
@@ -35,4 +35,4 @@ void dio_triggers_free(dio_triggers *triggers);
 
 /* Follows the nodes to where they now are, and drops the triggers of those that have gone. */
 void dio_triggers_place(dio_triggers *triggers, dio_scene *scene);
-void dio_triggers_step(dio_triggers *triggers, const dio_visitors *visitors, dio_notices *notices);
+void dio_triggers_step(dio_triggers *triggers, const dio_body_paths *paths, dio_body_events *events);

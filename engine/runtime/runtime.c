@@ -177,7 +177,7 @@ bool dio_runtime_steer(dio_runtime *runtime, float seconds) {
 }
 
 void dio_runtime_stroll(dio_runtime *runtime, float seconds) {
-    dio_physics_stroll(runtime->stage->physics, seconds);
+    dio_physics_walk_paused(runtime->stage->physics, seconds);
     dio_input_next_frame(&runtime->stage->input);
 }
 

@@ -1,7 +1,60 @@
-/* Camera nodes, the one in use, and the one that a scene without any supplies. */
+#include "scene/cameras.h"
+
 #include "scene/graph.h"
+#include "scene/maps.h"
 #include "scene/rotation.h"
 #include "scene/view.h"
+
+struct dio_cameras {
+    dio_node in_use, supplied;
+    dio_box framed;    /* what the supplied camera looks at; empty until that is settled for good */
+    int width, height; /* of the picture */
+};
+
+struct dio_cameras *dio_cameras_create(void) {
+    struct dio_cameras cameras = {.framed = DIO_EMPTY_BOX, .width = 640, .height = 480};
+    return dio_duplicate(&cameras, sizeof cameras);
+}
+
+void dio_cameras_destroy(struct dio_cameras *cameras) {
+    free(cameras);
+}
+
+/* Whether the supplied camera still stands where the scene put it. */
+static bool is_framing(const dio_scene *scene) {
+    const dio_record *record = dio_graph_record(scene, scene->cameras->supplied);
+    return record && record->auto_placed;
+}
+
+dio_node dio_scene_add_camera(dio_scene *scene) {
+    dio_node node = dio_graph_add(scene, DIO_NODE_CAMERA, 0);
+    if (!node.index)
+        return node;
+    dio_lens lens = {.view_angle = DIO_VIEW_ANGLE};
+    scene->records.items[node.index].lens = dio_duplicate(&lens, sizeof lens);
+    if (!scene->cameras->in_use.index || (is_framing(scene) && !dio_scene_chosen_camera(scene).index))
+        scene->cameras->in_use = node;
+    return node;
+}
+
+static dio_node first_camera(const dio_scene *scene) {
+    uint32_t i = dio_graph_next(scene, 0, 0);
+    while (i && scene->records.items[i].kind != DIO_NODE_CAMERA)
+        i = dio_graph_next(scene, 0, i);
+    return dio_graph_handle(scene, i);
+}
+
+void dio_cameras_prune(dio_scene *scene) {
+    struct dio_cameras *cameras = scene->cameras;
+    if (!dio_node_exists(scene, cameras->supplied))
+        cameras->supplied = DIO_NO_NODE;
+    if (cameras->in_use.index && !dio_node_exists(scene, cameras->in_use))
+        cameras->in_use = first_camera(scene);
+}
+
+dio_node dio_cameras_supplied(const dio_scene *scene) {
+    return scene->cameras->supplied;
+}
 
 dio_lens *dio_node_lens(dio_scene *scene, dio_node node) {
     return dio_node_kind_of(scene, node) == DIO_NODE_CAMERA ? scene->records.items[node.index].lens : NULL;
@@ -54,65 +107,67 @@ void dio_node_frame(dio_scene *scene, dio_node camera, dio_box box, vec3s from, 
 
 /* Only its place is the scene's to choose: a lens or a target that a script has given it stays. */
 static void frame_supplied_camera(dio_scene *scene, dio_box box) {
-    dio_node camera = scene->supplied_camera, target = dio_node_target(scene, camera);
+    dio_node camera = scene->cameras->supplied, target = dio_node_target(scene, camera);
     dio_lens *lens = dio_node_lens(scene, camera);
     if (!lens)
         return;
     float ortho_height = lens->ortho_height;
-    if (!dio_graph_spawn(scene, camera))
+    if (!dio_maps_spawn(scene, camera))
         dio_node_frame(scene, camera, box, dio_vec3(0.5f, 0.4f, 0.77f),
-                       (float)scene->width / (float)scene->height);
+                       (float)scene->cameras->width / (float)scene->cameras->height);
     lens->ortho_height = ortho_height;
     dio_node_set_target(scene, camera, target);
-    scene->framing = true;
+    scene->records.items[camera.index].auto_placed = true;
 }
 
 /* A script may add what there is to see after the camera was first asked for. But a camera that went
  * on following the bounds would sway with everything that moves. */
-void dio_graph_compose(dio_scene *scene, bool for_good) {
-    if (!scene->camera.index) {
-        if (!scene->supplied_camera.index)
-            scene->supplied_camera = dio_scene_add_camera(scene);
-        scene->camera = scene->supplied_camera;
-        scene->framing = true;
+void dio_cameras_supply(dio_scene *scene, bool for_good) {
+    if (!scene->cameras->in_use.index) {
+        if (!scene->cameras->supplied.index)
+            scene->cameras->supplied = dio_scene_add_camera(scene);
+        scene->cameras->in_use = scene->cameras->supplied;
+        scene->records.items[scene->cameras->in_use.index].auto_placed = true;
     }
-    if (!scene->framing || dio_scene_chosen_camera(scene).index || !dio_box_is_empty(scene->framed))
+    if (!is_framing(scene) || dio_scene_chosen_camera(scene).index ||
+        !dio_box_is_empty(scene->cameras->framed))
         return;
     dio_box bounds = dio_node_bounds(scene, DIO_NO_NODE);
     frame_supplied_camera(scene, bounds);
     if (for_good)
-        scene->framed = bounds;
+        scene->cameras->framed = bounds;
 }
 
 dio_node dio_scene_camera(dio_scene *scene) {
-    if (!scene->camera.index) {
-        scene->framed = DIO_EMPTY_BOX;
-        dio_graph_compose(scene, false);
+    if (!scene->cameras->in_use.index) {
+        scene->cameras->framed = DIO_EMPTY_BOX;
+        dio_cameras_supply(scene, false);
     }
-    return scene->camera;
+    return scene->cameras->in_use;
 }
 
 dio_node dio_scene_chosen_camera(const dio_scene *scene) {
-    return dio_node_equals(scene->camera, scene->supplied_camera) ? DIO_NO_NODE : scene->camera;
+    return dio_node_equals(scene->cameras->in_use, scene->cameras->supplied) ? DIO_NO_NODE
+                                                                             : scene->cameras->in_use;
 }
 
 void dio_scene_set_camera(dio_scene *scene, dio_node camera) {
     if (dio_node_lens(scene, camera))
-        scene->camera = camera;
+        scene->cameras->in_use = camera;
     else if (!camera.index)
-        scene->camera = scene->supplied_camera;
+        scene->cameras->in_use = scene->cameras->supplied;
 }
 
 void dio_scene_set_picture_size(dio_scene *scene, int width, int height) {
-    if (width == scene->width && height == scene->height)
+    if (width == scene->cameras->width && height == scene->cameras->height)
         return;
-    scene->width = width;
-    scene->height = height;
-    if (scene->framing && !dio_box_is_empty(scene->framed))
-        frame_supplied_camera(scene, scene->framed);
+    scene->cameras->width = width;
+    scene->cameras->height = height;
+    if (is_framing(scene) && !dio_box_is_empty(scene->cameras->framed))
+        frame_supplied_camera(scene, scene->cameras->framed);
 }
 
 void dio_scene_picture_size(const dio_scene *scene, int *width, int *height) {
-    *width = scene->width;
-    *height = scene->height;
+    *width = scene->cameras->width;
+    *height = scene->cameras->height;
 }

@@ -1,15 +1,16 @@
 #include "scene/explain.h"
 
-#include "scene/graph.h"
+#include "scene/lights.h"
+#include "scene/slots.h"
 #include "scene/view.h"
 
 /* Beyond the view's own reasons. */
-enum { HIDDEN = DIO_BESIDE_VIEW + 1, SHAPELESS, MINUTE, TINY, AROUND, FOGGED, FATES };
+enum { HIDDEN = DIO_BESIDE_VIEW + 1, SHAPELESS, MINUTE, TINY, AROUND, FOGGED, REASONS };
 
 /* Below this, the product of three lengths is lost to a float. */
 static const float least_size = 1e-12f;
 
-static const char *const fate_words[FATES] = {
+static const char *const reason_words[REASONS] = {
     [DIO_IN_VIEW] = "in view but not drawn (edge on, one-sided and facing away, or fully see-through)",
     [DIO_BEHIND_VIEW] = "behind the camera",
     [DIO_BEYOND_VIEW] = "beyond the render distance",
@@ -32,12 +33,12 @@ static bool clear_view(const dio_fog *fog, const dio_background *background, dio
 }
 
 static bool shows(const dio_instance *instance, const dio_camera *view, float aspect) {
-    return instance->clusters && dio_view_sights(view, aspect, instance->box) == DIO_IN_VIEW;
+    return instance->clusters && dio_view_test_box(view, aspect, instance->box) == DIO_IN_VIEW;
 }
 
 static bool branch_shows(const dio_frame *frame, uint32_t index, const dio_camera *view, float aspect) {
     const dio_bvh_node *node = &frame->hierarchy->nodes.items[index];
-    if (dio_view_sights(view, aspect, node->box) != DIO_IN_VIEW)
+    if (dio_view_test_box(view, aspect, node->box) != DIO_IN_VIEW)
         return false;
     for (uint32_t i = 0; i < node->count; i++)
         if (shows(&frame->instances[frame->hierarchy->items.items[node->first + i]], view, aspect))
@@ -59,26 +60,28 @@ bool dio_frame_is_lost_in_fog(const dio_frame *frame, float aspect) {
 static dio_box box_of(const dio_scene *scene, uint32_t index) {
     dio_box box = DIO_EMPTY_BOX;
     for (uint32_t slot = scene->records.items[index].first_slot; slot != DIO_NO_SLOT;
-         slot = scene->slots.notes.items[slot].next)
-        if (scene->slots.occupants.items[slot].mesh->polygons.count)
-            box = dio_box_join(box, scene->slots.instances.items[slot].box);
+         slot = scene->slots->states.items[slot].next)
+        if (scene->slots->owners.items[slot].mesh->polygons.count)
+            box = dio_box_join(box, scene->slots->instances.items[slot].box);
     return box;
 }
 
-static int fate_of(const dio_scene *scene, uint32_t index, dio_box box, const dio_camera *view) {
+static int reason_of(const dio_scene *scene, uint32_t index, dio_box box, const dio_camera *view) {
     if (!dio_graph_is_shown(scene, index))
         return HIDDEN;
     if (dio_box_is_empty(box) || glms_vec3_eqv(box.min, box.max))
         return SHAPELESS;
     if (glms_vec3_max(glms_vec3_sub(box.max, box.min)) < least_size)
         return MINUTE;
-    float aspect = (float)scene->width / (float)scene->height;
-    dio_sighting sighting = dio_view_sights(view, aspect, box);
-    if (sighting != DIO_IN_VIEW)
-        return sighting;
+    int width, height;
+    dio_scene_picture_size(scene, &width, &height);
+    float aspect = (float)width / (float)height;
+    dio_view_result result = dio_view_test_box(view, aspect, box);
+    if (result != DIO_IN_VIEW)
+        return result;
     dio_camera clear = *view;
     if (clear_view(&scene->environment.fog, &scene->environment.background, &clear) &&
-        dio_view_sights(&clear, aspect, box) != DIO_IN_VIEW)
+        dio_view_test_box(&clear, aspect, box) != DIO_IN_VIEW)
         return FOGGED;
     if (dio_box_overlaps(box, (dio_box){view->position, view->position}))
         return AROUND;
@@ -86,25 +89,25 @@ static int fate_of(const dio_scene *scene, uint32_t index, dio_box box, const di
     vec3s centre = dio_box_centre(box);
     vec3s edge = glms_vec3_add(centre, glms_vec3_scale(view->up, glms_vec3_norm(dio_box_reach(box))));
     vec2s from, to;
-    bool is_tiny = dio_view_project(view, centre, scene->width, scene->height, &from) &&
-                   dio_view_project(view, edge, scene->width, scene->height, &to) && from.y - to.y < 1;
+    bool is_tiny = dio_view_project(view, centre, width, height, &from) &&
+                   dio_view_project(view, edge, width, height, &to) && from.y - to.y < 1;
     return is_tiny ? TINY : DIO_IN_VIEW;
 }
 
-static char *tell_fates(const size_t *counts, size_t total) {
+static char *tell_reasons(const size_t *counts, size_t total) {
     if (!total)
         return dio_string_copy("the scene has no objects");
-    for (int fate = 0; fate < FATES; fate++)
-        if (counts[fate] == total)
-            return total == 1 ? dio_format("the only object is %s", fate_words[fate])
-                              : dio_format("all %zu objects are %s", total, fate_words[fate]);
+    for (int reason = 0; reason < REASONS; reason++)
+        if (counts[reason] == total)
+            return total == 1 ? dio_format("the only object is %s", reason_words[reason])
+                              : dio_format("all %zu objects are %s", total, reason_words[reason]);
 
     char *text = dio_format("of %zu objects", total);
-    for (int fate = 0; fate < FATES; fate++) {
-        if (!counts[fate])
+    for (int reason = 0; reason < REASONS; reason++) {
+        if (!counts[reason])
             continue;
-        char *longer = dio_format("%s, %zu %s %s", text, counts[fate], counts[fate] == 1 ? "is" : "are",
-                                  fate_words[fate]);
+        char *longer = dio_format("%s, %zu %s %s", text, counts[reason], counts[reason] == 1 ? "is" : "are",
+                                  reason_words[reason]);
         free(text);
         text = longer;
     }
@@ -112,32 +115,32 @@ static char *tell_fates(const size_t *counts, size_t total) {
 }
 
 char *dio_scene_explain_empty(dio_scene *scene, const dio_camera *view) {
-    dio_graph_settle(scene, NULL);
-    size_t counts[FATES] = {0}, total = 0;
+    dio_graph_update_instances(scene, NULL);
+    size_t counts[REASONS] = {0}, total = 0;
     float nearest = INFINITY; /* of those that are too deep to see */
     for (uint32_t i = 1; i < scene->records.count; i++) {
         if (!scene->records.items[i].in_use || scene->records.items[i].kind != DIO_NODE_OBJECT)
             continue;
         dio_box box = box_of(scene, i);
-        int fate = fate_of(scene, i, box, view);
-        if (fate == FOGGED || fate == DIO_BEYOND_VIEW)
+        int reason = reason_of(scene, i, box, view);
+        if (reason == FOGGED || reason == DIO_BEYOND_VIEW)
             nearest = fminf(nearest, dio_view_depth(view, box));
-        counts[fate]++;
+        counts[reason]++;
         total++;
     }
-    char *fates = tell_fates(counts, total);
+    char *reasons = tell_reasons(counts, total);
     if (isinf(nearest))
-        return fates;
-    char *text = dio_format("%s; the nearest is %.4g units ahead, and the %s is %g", fates, nearest,
+        return reasons;
+    char *text = dio_format("%s; the nearest is %.4g units ahead, and the %s is %g", reasons, nearest,
                             counts[FOGGED] ? "fog's distance" : "render distance",
                             counts[FOGGED] ? scene->environment.fog.distance : view->far_distance);
-    free(fates);
+    free(reasons);
     return text;
 }
 
-static bool takes_light(const dio_outfit *outfit) {
-    DIO_EACH (own, outfit->mesh->surfaces)
-        if (dio_surface_resolve(own, outfit->look ? &outfit->look->surface : NULL).shade)
+static bool takes_light(const dio_drawable *drawable) {
+    DIO_EACH (own, drawable->mesh->surfaces)
+        if (dio_surface_resolve(own, drawable->override ? &drawable->override->surface : NULL).shade)
             return true;
     return false;
 }
@@ -156,23 +159,23 @@ static bool reaches(const dio_light *light, dio_box box) {
 }
 
 char *dio_scene_explain_dark(dio_scene *scene, bool as_placed) {
-    dio_graph_gather_lights(scene);
-    if ((!scene->frame_lights.count && !scene->environment.ambient_given) || dio_scene_first_map(scene).index)
+    const dio_light_list *lights = dio_lights_gather(scene);
+    if ((!lights->count && !scene->environment.ambient_given) || dio_scene_first_map(scene).index)
         return NULL;
-    dio_graph_settle(scene, NULL);
+    dio_graph_update_instances(scene, NULL);
 
     bool any_shown = false, any_lit = false;
-    for (size_t slot = 0; slot < scene->slots.notes.count; slot++) {
-        if (!scene->slots.occupants.items[slot].visible)
+    for (size_t slot = 0; slot < scene->slots->states.count; slot++) {
+        if (!scene->slots->owners.items[slot].visible)
             continue;
         any_shown = true;
-        if (!takes_light(scene->slots.notes.items[slot].outfit))
+        if (!takes_light(scene->slots->states.items[slot].drawable))
             continue;
         any_lit = true;
-        if (!as_placed || !scene->frame_lights.count)
+        if (!as_placed || !lights->count)
             return NULL;
-        DIO_EACH (light, scene->frame_lights)
-            if (reaches(light, scene->slots.instances.items[slot].box))
+        DIO_EACH (light, *lights)
+            if (reaches(light, scene->slots->instances.items[slot].box))
                 return NULL;
     }
     if (!any_shown)

@@ -1,12 +1,11 @@
-/* graph.h: the inside of a scene, for the files that implement it.
+/* graph.h: a scene's nodes, for the files that implement it.
  *
  * Nodes are records in one array, linked by index. Record 0 is the top of the tree. No world matrix is
  * kept in a node: a query multiplies its way down from the top, and layout.c keeps one for each instance. */
 #pragma once
-#include "asset/animation/animation.h"
+#include "base/array.h"
 #include "base/names.h"
-#include "scene/packet.h"
-#include "scene/wardrobe.h"
+#include "scene/scene.h"
 
 /* What few nodes need, kept apart so that the many stay small. */
 typedef struct dio_extras {
@@ -17,20 +16,9 @@ typedef struct dio_extras {
     dio_node target;
     bool aimed; /* listed in the scene's `aimed` */
     int bone;   /* of the parent, or DIO_NONE */
-    dio_player *player;
+    struct dio_player *player;
     bool pose_changed;
 } dio_extras;
-
-/* One model, and the objects that show it. */
-typedef struct dio_usage {
-    dio_link link;
-    dio_model *model;
-    dio_player *rest;  /* shared by objects with no player of their own; NULL if the model is still */
-    uint32_t revision; /* the sum of its meshes', when last measured */
-    uint32_t first_user;
-    uint32_t listed_at; /* in the scene's `usages` */
-    bool on_loan;       /* to transient instances, which point into `rest` */
-} dio_usage;
 
 typedef struct dio_record {
     vec3s position, scale;
@@ -46,18 +34,19 @@ typedef struct dio_record {
     int line;
     uint32_t first_slot;               /* an object's instances, or DIO_NO_SLOT */
     uint32_t next_user, previous_user; /* objects with the same model */
-    uint32_t twin;                     /* its copy, while being cloned */
-    uint32_t moved_in;                 /* the scene's second, when it last moved */
+    uint32_t copy;                     /* its copy, while it is being cloned */
+    uint32_t moved_in;                 /* the second in which it last moved */
     uint8_t kind;
-    uint8_t rests; /* how often it has come to rest */
-    bool in_use, has_orientation, hidden, ghostly;
-    bool moved;  /* since the time at which it was made or last came to rest */
-    bool dirty;  /* listed in the scene's `dirty`; outlasts removal, as that entry does */
-    bool nimble; /* its one loose instance is right in all but its place */
-    dio_look *look;
+    uint8_t sleeps; /* how many times it has gone to sleep */
+    bool in_use, has_orientation, hidden, not_solid;
+    bool moved;       /* since it was made, or last went to sleep */
+    bool dirty;       /* listed in the scene's `dirty`, which may still be so after it is removed */
+    bool matrix_only; /* it has one loose instance, which needs nothing but a new matrix and box */
+    bool auto_placed; /* a camera that the scene placed, and that nothing has moved since */
+    struct dio_override *override;
     dio_extras *extras;
     union {
-        dio_usage *usage;
+        struct dio_usage *usage;
         dio_light *light;
         dio_lens *lens;
     };
@@ -65,61 +54,30 @@ typedef struct dio_record {
 
 #define DIO_NO_SLOT UINT32_MAX
 
-/* The bookkeeping beside each instance. */
-typedef struct dio_slot {
-    dio_outfit *outfit;
-    dio_probe *probe;  /* in a map */
-    uint32_t next;     /* of the same object */
-    uint32_t loose_at; /* in `loose`, or DIO_NO_SLOT if it is filed in the hierarchy */
-    bool undressed;    /* listed in `undressed` */
-} dio_slot;
-
 typedef DIO_ARRAY(uint32_t) dio_indices;
 typedef DIO_ARRAY(dio_node) dio_nodes;
-
-/* Three arrays in step, and the two ways into them: the hierarchy and the loose list. */
-typedef struct dio_slots {
-    DIO_ARRAY(dio_instance) instances;
-    DIO_ARRAY(dio_occupant) occupants;
-    DIO_ARRAY(dio_slot) notes;
-    dio_indices vacant;
-    dio_indices retired; /* unused, but not free until the hierarchy has forgotten them */
-    dio_indices loose, undressed;
-    dio_bvh hierarchy;
-    size_t unfiled; /* loose, though still */
-    size_t wasted;  /* visits to those and to retired slots since the hierarchy was built */
-} dio_slots;
 
 struct dio_scene {
     DIO_ARRAY(dio_record) records;
     dio_indices vacant, dirty;
-    uint32_t next_serial, first_fresh_serial; /* fresh: made at the present time */
+    uint32_t next_serial;
+    uint32_t first_fresh_serial; /* of the nodes that were made at the present time */
     double time;
-    uint32_t second;    /* the whole part of the time */
-    dio_nodes restless; /* those that have `moved`, and some that have gone */
-
-    /* These may list nodes that have gone, until the next dio_graph_prune. */
-    dio_nodes lights, aimed, animated, maps;
-    bool poses_stale;
-    uint64_t maps_stamp; /* of the maps' instances, when every probe was last taken */
-
-    dio_table usage_table;
-    DIO_ARRAY(dio_usage *) usages, loans;
-    dio_wardrobe wardrobe;
-    dio_slots slots;
-    dio_indices transients;
-
-    DIO_ARRAY(dio_light) frame_lights;
-
-    dio_node camera, supplied_camera;
-    bool framing;   /* the supplied camera stands where the scene put it */
-    dio_box framed; /* what it looks at; empty until that is settled for good */
-    int width, height;
-
+    uint32_t second; /* the whole part of the time */
+    dio_nodes awake; /* those that have `moved`, and some that have gone */
+    dio_nodes aimed; /* those that have a target, and some that have gone */
+    dio_names names; /* of the top scope */
     dio_environment environment;
-    dio_names names, material_names, source_names;
-    DIO_ARRAY(dio_surface) materials;
-    DIO_ARRAY(const char *) sources;
+
+    /* Each of these is defined by the file of its name. */
+    struct dio_slots *slots;
+    struct dio_overrides *overrides;
+    struct dio_objects *objects;
+    struct dio_lights *lights;
+    struct dio_cameras *cameras;
+    struct dio_maps *maps;
+    struct dio_sources *sources;
+    struct dio_named_materials *materials; /* scene.c */
 };
 
 /* NULL for DIO_NO_NODE, and for a node that has gone. Adding a node may move every record. */
@@ -143,27 +101,27 @@ static inline void dio_graph_list_dirty(dio_scene *scene, uint32_t index) {
 }
 
 /* Notes that the instances at and under a node need working out again. */
-static inline void dio_graph_touch(dio_scene *scene, uint32_t index) {
-    scene->records.items[index].nimble = false;
+static inline void dio_graph_mark_changed(dio_scene *scene, uint32_t index) {
+    scene->records.items[index].matrix_only = false;
     dio_graph_list_dirty(scene, index);
 }
 
 /* The same, when the node's own position, rotation, scale or pivot is all that has changed. */
-static inline void dio_graph_shift(dio_scene *scene, uint32_t index) {
+static inline void dio_graph_mark_moved(dio_scene *scene, uint32_t index) {
     dio_record *record = &scene->records.items[index];
     record->moved_in = scene->second;
     if (!record->moved && record->serial < scene->first_fresh_serial) {
         record->moved = true;
-        DIO_PUSH(scene->restless, dio_graph_handle(scene, index));
+        DIO_PUSH(scene->awake, dio_graph_handle(scene, index));
     }
-    scene->framing &= index != scene->supplied_camera.index;
+    record->auto_placed = false;
     dio_graph_list_dirty(scene, index);
 }
 
 /* The same, when it has a new parent or a new shape. */
-static inline void dio_graph_move(dio_scene *scene, uint32_t index) {
-    dio_graph_touch(scene, index);
-    dio_graph_shift(scene, index);
+static inline void dio_graph_mark_reshaped(dio_scene *scene, uint32_t index) {
+    dio_graph_mark_changed(scene, index);
+    dio_graph_mark_moved(scene, index);
 }
 
 /* False for an empty box, and for one that scales upon scales have carried past the largest number. */
@@ -173,6 +131,8 @@ static inline bool dio_box_is_finite(dio_box box) {
 }
 
 /* tree.c */
+/* A bare node, or DIO_NO_NODE if the scene is full. */
+dio_node dio_graph_add(dio_scene *scene, dio_node_kind kind, uint32_t parent);
 dio_extras *dio_graph_extras(dio_record *record);
 /* As dio_node_next_under, with 0 for the end. */
 uint32_t dio_graph_next(const dio_scene *scene, uint32_t top, uint32_t after);
@@ -180,6 +140,10 @@ bool dio_graph_is_shown(const dio_scene *scene, uint32_t index);
 void dio_graph_prune(const dio_scene *scene, dio_nodes *nodes);
 /* Frees what the record holds, but leaves it in the tree. */
 void dio_graph_empty_record(dio_scene *scene, uint32_t index);
+
+/* sources.c */
+struct dio_sources *dio_sources_create(void);
+void dio_sources_destroy(struct dio_sources *sources);
 
 /* naming.c */
 void dio_graph_forget_names(dio_scene *scene, uint32_t index);
@@ -191,50 +155,6 @@ mat4s dio_graph_world(dio_scene *scene, uint32_t index);
 /* Turns every node that has a target to face it. */
 void dio_graph_aim(dio_scene *scene);
 
-/* objects.c */
-void dio_graph_use_model(dio_scene *scene, uint32_t index, dio_model *model);
-void dio_graph_drop_model(dio_scene *scene, uint32_t index);
-/* Gives the object a player of its own, which it takes over. */
-void dio_graph_adopt_player(dio_scene *scene, uint32_t index, dio_player *player);
-/* The object's player or else its model's, posed for now. NULL if it has neither. */
-const dio_player *dio_graph_posed(dio_scene *scene, uint32_t index);
-/* Keeps a model, freshly measured, until the loans end. */
-const dio_usage *dio_graph_borrow_model(dio_scene *scene, dio_model *model);
-void dio_graph_end_loans(dio_scene *scene);
-/* Catches up with edits to meshes. */
-void dio_graph_remeasure(dio_scene *scene);
-void dio_graph_pose_all(dio_scene *scene, dio_pool *pool);
-
-/* rest.c */
-/* Before the clock moves on: stills the nodes that have not moved for long enough. */
-void dio_graph_rest(dio_scene *scene, double next_time);
-
-/* slots.c */
-/* A loose slot, with nothing in it. */
-uint32_t dio_slots_take(dio_slots *slots);
-void dio_slots_give_back(dio_scene *scene, uint32_t slot);
-/* Rebuilds the hierarchy if that has come to pay. */
-void dio_slots_file(dio_slots *slots);
-void dio_slots_free(dio_slots *slots);
-
-/* layout.c */
-/* Brings the instances up to date, all but their clusters and surfaces. */
-void dio_graph_settle(dio_scene *scene, dio_pool *pool);
-void dio_graph_drop_transients(dio_scene *scene);
-
-/* packet.c */
-/* Fills `frame_lights` with those that shine, as they stand in the world. */
-void dio_graph_gather_lights(dio_scene *scene);
-
-/* maps.c */
-void dio_graph_add_map_pieces(dio_scene *scene, dio_node node);
-/* Before the undressed slots are dressed: takes their light from the maps that they stand in. */
-void dio_graph_probe_maps(dio_scene *scene);
-/* After: animates the maps, and narrows each to what might be seen through this camera. */
-void dio_graph_show_maps(dio_scene *scene, const dio_camera *camera);
-/* Stands the camera on the first spawn point of the first map, if there is one. */
-bool dio_graph_spawn(dio_scene *scene, dio_node camera);
-
-/* cameras.c */
-/* Supplies a camera if there is none, and keeps it on everything until the scene has taken shape. */
-void dio_graph_compose(dio_scene *scene, bool for_good);
+/* sleep.c */
+/* Before the clock moves on: puts to sleep the nodes that have not moved for long enough. */
+void dio_graph_sleep(dio_scene *scene, double next_time);

@@ -1,48 +1,50 @@
 /* From nodes to instances: each changed branch of the tree is walked once, and the rest is left alone. */
-#include "scene/graph.h"
+#include "scene/maps.h"
+#include "scene/objects.h"
+#include "scene/slots.h"
 
-enum { SHIFT_BATCH = 1024 };
+enum { MOVE_BATCH = 1024 };
 
 /* All that a node hands down. */
-typedef struct heritage {
+typedef struct inherited {
     mat4s world;
-    dio_look *look; /* a reference */
-    bool hidden, ghostly, moved;
-} heritage;
+    dio_override *override; /* a reference */
+    bool hidden, not_solid, moved;
+} inherited;
 
 /* One mesh, ready to be put in a slot. */
-typedef struct piece {
+typedef struct placed_part {
     dio_mesh *mesh;
     const dio_surface *skin;
     const dio_pose *pose;
     mat4s world;
     dio_box box;
-} piece;
+} placed_part;
 
 /* Not the scene's own count, since a renderer's caches outlive a reload. */
 static uint64_t last_stamp;
 
-static heritage inherit(dio_scene *scene, const heritage *from, uint32_t index) {
+static inherited inherit(dio_scene *scene, const inherited *from, uint32_t index) {
     const dio_record *record = &scene->records.items[index];
-    return (heritage){.world = dio_graph_descend(scene, index, &from->world),
-                      .look = dio_look_combine(&scene->wardrobe, from->look, record->look),
-                      .hidden = from->hidden || record->hidden,
-                      .ghostly = from->ghostly || record->ghostly,
-                      .moved = from->moved || record->moved || (record->extras && record->extras->player)};
+    return (inherited){.world = dio_graph_descend(scene, index, &from->world),
+                       .override = dio_override_combine(scene->overrides, from->override, record->override),
+                       .hidden = from->hidden || record->hidden,
+                       .not_solid = from->not_solid || record->not_solid,
+                       .moved = from->moved || record->moved || (record->extras && record->extras->player)};
 }
 
-static heritage heritage_of(dio_scene *scene, uint32_t index) {
+static inherited inherited_by(dio_scene *scene, uint32_t index) {
     if (index == 0)
-        return (heritage){.world = glms_mat4_identity()};
-    heritage above = heritage_of(scene, scene->records.items[index].parent);
-    heritage own = inherit(scene, &above, index);
-    dio_look_release(&scene->wardrobe, above.look);
+        return (inherited){.world = glms_mat4_identity()};
+    inherited above = inherited_by(scene, scene->records.items[index].parent);
+    inherited own = inherit(scene, &above, index);
+    dio_override_release(scene->overrides, above.override);
     return own;
 }
 
 /* Fails if the part has nothing to show. The player is NULL for a still model. */
-static bool cut_piece(const dio_model *model, const dio_player *player, size_t index, const mat4s *world,
-                      piece *result) {
+static bool place_part(const dio_model *model, const dio_player *player, size_t index, const mat4s *world,
+                       placed_part *result) {
     const dio_part *part = &model->parts.items[index];
     const dio_posed_part *posed = player ? &dio_player_parts(player)[index] : NULL;
     if (posed && !posed->visible)
@@ -55,61 +57,61 @@ static bool cut_piece(const dio_model *model, const dio_player *player, size_t i
     return dio_box_is_finite(result->box);
 }
 
-static void fill_slot(dio_scene *scene, uint32_t slot, const piece *content, const heritage *from,
+static void fill_slot(dio_scene *scene, uint32_t slot, const placed_part *content, const inherited *from,
                       dio_node node, uint32_t order) {
-    dio_slots *slots = &scene->slots;
-    dio_slot *note = &slots->notes.items[slot];
+    dio_slots *slots = scene->slots;
+    dio_slot *state = &slots->states.items[slot];
     dio_instance *instance = &slots->instances.items[slot];
-    dio_occupant *occupant = &slots->occupants.items[slot];
+    dio_instance_owner *owner = &slots->owners.items[slot];
 
-    bool same_dress = occupant->visible == !from->hidden && !scene->maps.count; /* a map lights by place */
-    if (!dio_outfit_is(note->outfit, content->mesh, content->skin, from->look)) {
-        dio_outfit *old = note->outfit;
-        note->outfit = dio_outfit_get(&scene->wardrobe, content->mesh, content->skin, from->look);
-        dio_outfit_release(&scene->wardrobe, old);
-        same_dress = false;
+    bool same_surfaces = owner->visible == !from->hidden && !dio_maps_any(scene); /* a map lights by place */
+    if (!dio_drawable_is(state->drawable, content->mesh, content->skin, from->override)) {
+        dio_drawable *old = state->drawable;
+        state->drawable = dio_drawable_get(scene->overrides, content->mesh, content->skin, from->override);
+        dio_drawable_release(scene->overrides, old);
+        same_surfaces = false;
     }
-    if (!note->undressed && !(same_dress && dio_outfit_is_ready(note->outfit))) {
-        note->undressed = true;
-        DIO_PUSH(slots->undressed, slot);
+    if (!state->unprepared && !(same_surfaces && dio_drawable_is_ready(state->drawable))) {
+        state->unprepared = true;
+        DIO_PUSH(slots->unprepared, slot);
     }
 
-    if (note->loose_at != DIO_NO_SLOT)
-        slots->unfiled += (size_t)!from->moved - (size_t)instance->still;
+    if (state->loose_at != DIO_NO_SLOT)
+        slots->loose_still += (size_t)!from->moved - (size_t)instance->still;
     instance->world = content->world;
     instance->box = content->box;
     instance->pose = content->pose;
     instance->order = order;
     instance->stamp = ++last_stamp;
     instance->still = !from->moved;
-    *occupant = (dio_occupant){node, content->mesh, occupant->rested, !from->hidden, !from->ghostly};
+    *owner = (dio_instance_owner){node, content->mesh, owner->last_still, !from->hidden, !from->not_solid};
 }
 
-/* A slot in the hierarchy only suits a still instance in the very box that it was filed under. */
-static bool suits(const dio_slots *slots, uint32_t slot, const piece *content, bool moved) {
-    if (slots->notes.items[slot].loose_at != DIO_NO_SLOT)
+/* A slot in the hierarchy only suits a still instance in the very box that it was built with. */
+static bool suits(const dio_slots *slots, uint32_t slot, const placed_part *content, bool moved) {
+    if (slots->states.items[slot].loose_at != DIO_NO_SLOT)
         return true;
-    const dio_box *filed = &slots->instances.items[slot].box;
-    return !moved && glms_vec3_eqv(filed->min, content->box.min) &&
-           glms_vec3_eqv(filed->max, content->box.max);
+    const dio_box *built = &slots->instances.items[slot].box;
+    return !moved && glms_vec3_eqv(built->min, content->box.min) &&
+           glms_vec3_eqv(built->max, content->box.max);
 }
 
 /* `old` is the slot that held the piece until now, which may be the same one. */
 static void note_waking(dio_slots *slots, uint32_t slot, uint32_t old) {
     if (old == DIO_NO_SLOT || !slots->instances.items[old].still)
         return;
-    free(slots->occupants.items[slot].rested);
-    slots->occupants.items[slot].rested = dio_duplicate(&slots->instances.items[old].world, sizeof(mat4s));
+    free(slots->owners.items[slot].last_still);
+    slots->owners.items[slot].last_still = dio_duplicate(&slots->instances.items[old].world, sizeof(mat4s));
 }
 
 static uint32_t discard(dio_scene *scene, uint32_t slot) {
-    uint32_t next = scene->slots.notes.items[slot].next;
+    uint32_t next = scene->slots->states.items[slot].next;
     dio_slots_give_back(scene, slot);
     return next;
 }
 
-static void place_object(dio_scene *scene, uint32_t index, const heritage *own) {
-    dio_slots *slots = &scene->slots;
+static void place_object(dio_scene *scene, uint32_t index, const inherited *own) {
+    dio_slots *slots = scene->slots;
     dio_record *record = &scene->records.items[index];
     const dio_model *model = record->usage->model;
     const dio_player *player = dio_graph_posed(scene, index);
@@ -117,34 +119,34 @@ static void place_object(dio_scene *scene, uint32_t index, const heritage *own) 
     uint32_t spare = record->first_slot, last = DIO_NO_SLOT;
     record->first_slot = DIO_NO_SLOT;
     for (uint32_t part = 0; part < model->parts.count; part++) {
-        piece content;
-        if (!cut_piece(model, player, part, &own->world, &content))
+        placed_part content;
+        if (!place_part(model, player, part, &own->world, &content))
             continue;
         bool reuses = spare != DIO_NO_SLOT && suits(slots, spare, &content, own->moved);
         uint32_t slot = reuses ? spare : dio_slots_take(slots);
         if (own->moved)
             note_waking(slots, slot, spare);
         if (spare != DIO_NO_SLOT)
-            spare = reuses ? slots->notes.items[spare].next : discard(scene, spare);
+            spare = reuses ? slots->states.items[spare].next : discard(scene, spare);
         fill_slot(scene, slot, &content, own, dio_graph_handle(scene, index), record->serial + part);
-        slots->notes.items[slot].next = DIO_NO_SLOT;
-        *(last == DIO_NO_SLOT ? &record->first_slot : &slots->notes.items[last].next) = slot;
+        slots->states.items[slot].next = DIO_NO_SLOT;
+        *(last == DIO_NO_SLOT ? &record->first_slot : &slots->states.items[last].next) = slot;
         last = slot;
     }
     while (spare != DIO_NO_SLOT)
         spare = discard(scene, spare);
-    record->nimble = own->moved && !player && model->parts.count == 1 && last != DIO_NO_SLOT;
+    record->matrix_only = own->moved && !player && model->parts.count == 1 && last != DIO_NO_SLOT;
 }
 
-static void settle_branch(dio_scene *scene, uint32_t index, const heritage *from) {
+static void update_branch(dio_scene *scene, uint32_t index, const inherited *from) {
     dio_record *record = &scene->records.items[index];
-    heritage own = inherit(scene, from, index);
+    inherited own = inherit(scene, from, index);
     if (record->kind == DIO_NODE_OBJECT)
         place_object(scene, index, &own);
     for (uint32_t child = record->first_child; child; child = scene->records.items[child].next)
-        settle_branch(scene, child, &own);
+        update_branch(scene, child, &own);
     record->dirty = false;
-    dio_look_release(&scene->wardrobe, own.look);
+    dio_override_release(scene->overrides, own.override);
 }
 
 static uint32_t topmost_dirty(const dio_scene *scene, uint32_t index) {
@@ -156,21 +158,22 @@ static uint32_t topmost_dirty(const dio_scene *scene, uint32_t index) {
 
 /* Most of what moves is a plain object that moved before. Such a node needs only a new matrix and box,
  * and shares nothing with any other, so the workers take these first. */
-static void shift_batch(void *context, size_t batch, int worker) {
+static void move_batch(void *context, size_t batch, int worker) {
     dio_scene *scene = context;
     uint32_t parent = 0;
     mat4s parent_world = glms_mat4_identity();
-    size_t end = DIO_MIN((batch + 1) * SHIFT_BATCH, scene->dirty.count);
-    for (size_t i = batch * SHIFT_BATCH; i < end; i++) {
+    size_t end = DIO_MIN((batch + 1) * MOVE_BATCH, scene->dirty.count);
+    for (size_t i = batch * MOVE_BATCH; i < end; i++) {
         uint32_t index = scene->dirty.items[i];
         dio_record *record = &scene->records.items[index];
-        if (!record->nimble || !record->in_use || record->first_child || topmost_dirty(scene, index) != index)
+        if (!record->matrix_only || !record->in_use || record->first_child ||
+            topmost_dirty(scene, index) != index)
             continue;
         if (record->parent != parent) {
             parent = record->parent;
             parent_world = dio_graph_world(scene, parent);
         }
-        dio_instance *instance = &scene->slots.instances.items[record->first_slot];
+        dio_instance *instance = &scene->slots->instances.items[record->first_slot];
         instance->world = dio_graph_descend(scene, index, &parent_world);
         instance->box = dio_box_transform(record->usage->model->parts.items[0].box, instance->world);
         instance->stamp = last_stamp + 1 + i;
@@ -178,18 +181,18 @@ static void shift_batch(void *context, size_t batch, int worker) {
     }
 }
 
-void dio_graph_settle(dio_scene *scene, dio_pool *pool) {
+void dio_graph_update_instances(dio_scene *scene, dio_pool *pool) {
     dio_graph_remeasure(scene);
     dio_graph_pose_all(scene, pool);
     dio_graph_aim(scene);
-    if (!scene->maps.count) { /* in a map, a new place means new light */
-        dio_pool_run(pool, (scene->dirty.count + SHIFT_BATCH - 1) / SHIFT_BATCH, shift_batch, scene);
+    if (!dio_maps_any(scene)) { /* in a map, a new place means new light */
+        dio_pool_run(pool, (scene->dirty.count + MOVE_BATCH - 1) / MOVE_BATCH, move_batch, scene);
         last_stamp += scene->dirty.count;
     }
 
-    /* Nodes that change together are mostly siblings, so the last parent's heritage is kept. */
+    /* Nodes that change together are mostly siblings, so the last parent's values are kept. */
     uint32_t parent = 0;
-    heritage from = heritage_of(scene, parent);
+    inherited from = inherited_by(scene, parent);
     for (size_t i = 0; i < scene->dirty.count; i++) {
         dio_record *record = &scene->records.items[scene->dirty.items[i]];
         record->dirty &= record->in_use;
@@ -197,22 +200,22 @@ void dio_graph_settle(dio_scene *scene, dio_pool *pool) {
             continue;
         uint32_t top = topmost_dirty(scene, scene->dirty.items[i]);
         if (scene->records.items[top].parent != parent) {
-            dio_look_release(&scene->wardrobe, from.look);
+            dio_override_release(scene->overrides, from.override);
             parent = scene->records.items[top].parent;
-            from = heritage_of(scene, parent);
+            from = inherited_by(scene, parent);
         }
-        settle_branch(scene, top, &from);
+        update_branch(scene, top, &from);
     }
-    dio_look_release(&scene->wardrobe, from.look);
+    dio_override_release(scene->overrides, from.override);
     scene->dirty.count = 0;
-    dio_slots_file(&scene->slots);
+    dio_slots_maybe_rebuild(scene->slots);
 }
 
 dio_layout dio_scene_layout(dio_scene *scene) {
-    dio_graph_settle(scene, NULL);
-    const dio_slots *slots = &scene->slots;
+    dio_graph_update_instances(scene, NULL);
+    const dio_slots *slots = scene->slots;
     return (dio_layout){.instances = slots->instances.items,
-                        .occupants = slots->occupants.items,
+                        .owners = slots->owners.items,
                         .count = slots->instances.count,
                         .hierarchy = &slots->hierarchy,
                         .loose = slots->loose.items,
@@ -221,33 +224,34 @@ dio_layout dio_scene_layout(dio_scene *scene) {
 
 /* For one frame */
 
-static void show_piece(dio_scene *scene, const piece *content, const dio_surface *over) {
-    heritage from = {.look = dio_look_get(&scene->wardrobe, over), .ghostly = true, .moved = true};
-    uint32_t slot = dio_slots_take(&scene->slots);
+static void show_part(dio_scene *scene, const placed_part *content, const dio_surface *over) {
+    inherited from = {.override = dio_override_get(scene->overrides, over), .not_solid = true, .moved = true};
+    uint32_t slot = dio_slots_take(scene->slots);
     fill_slot(scene, slot, content, &from, DIO_NO_NODE,
-              scene->next_serial + (uint32_t)scene->transients.count);
-    DIO_PUSH(scene->transients, slot);
-    dio_look_release(&scene->wardrobe, from.look);
+              scene->next_serial + (uint32_t)scene->slots->transients.count);
+    DIO_PUSH(scene->slots->transients, slot);
+    dio_override_release(scene->overrides, from.override);
 }
 
 void dio_scene_show_mesh(dio_scene *scene, dio_mesh *mesh, mat4s world, const dio_surface *over) {
-    piece content = {.mesh = mesh, .world = world, .box = dio_box_transform(dio_mesh_bounds(mesh), world)};
+    placed_part content = {
+        .mesh = mesh, .world = world, .box = dio_box_transform(dio_mesh_bounds(mesh), world)};
     if (dio_box_is_finite(content.box))
-        show_piece(scene, &content, over);
+        show_part(scene, &content, over);
 }
 
 void dio_scene_show_model(dio_scene *scene, dio_model *model, mat4s world, const dio_surface *over) {
-    const dio_player *player = dio_graph_borrow_model(scene, model)->rest;
+    const dio_player *player = dio_graph_borrow_model(scene, model)->shared_player;
     for (size_t part = 0; part < model->parts.count; part++) {
-        piece content;
-        if (cut_piece(model, player, part, &world, &content))
-            show_piece(scene, &content, over);
+        placed_part content;
+        if (place_part(model, player, part, &world, &content))
+            show_part(scene, &content, over);
     }
 }
 
 void dio_graph_drop_transients(dio_scene *scene) {
-    DIO_EACH (slot, scene->transients)
+    DIO_EACH (slot, scene->slots->transients)
         dio_slots_give_back(scene, *slot);
-    scene->transients.count = 0;
-    dio_graph_end_loans(scene);
+    scene->slots->transients.count = 0;
+    dio_graph_return_models(scene);
 }

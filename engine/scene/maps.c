@@ -1,9 +1,32 @@
-/* What a compiled level adds to being an object: pieces, a spawn point, visibility and light. */
+#include "scene/maps.h"
+
 #include "asset/map/map.h"
-#include "scene/graph.h"
 #include "scene/rotation.h"
+#include "scene/slots.h"
 
 enum { MAP_VIEW_ANGLE = 74 }; /* the 90 degrees across a 4:3 screen that maps were built for */
+
+struct dio_maps {
+    dio_nodes nodes; /* and some that have gone */
+    uint64_t stamp;  /* of their instances, when every probe was last taken */
+};
+
+struct dio_maps *dio_maps_create(void) {
+    return DIO_NEW(struct dio_maps, 1);
+}
+
+void dio_maps_destroy(struct dio_maps *maps) {
+    DIO_FREE(maps->nodes);
+    free(maps);
+}
+
+void dio_maps_add(dio_scene *scene, dio_node node) {
+    DIO_PUSH(scene->maps->nodes, node);
+}
+
+bool dio_maps_any(const dio_scene *scene) {
+    return scene->maps->nodes.count > 0;
+}
 
 static dio_map *map_of(const dio_scene *scene, dio_node node) {
     const dio_model *model = dio_node_model(scene, node);
@@ -12,18 +35,18 @@ static dio_map *map_of(const dio_scene *scene, dio_node node) {
 
 static void prune_maps(dio_scene *scene) {
     size_t kept = 0;
-    DIO_EACH (node, scene->maps)
+    DIO_EACH (node, scene->maps->nodes)
         if (map_of(scene, *node))
-            scene->maps.items[kept++] = *node;
-    scene->maps.count = kept;
+            scene->maps->nodes.items[kept++] = *node;
+    scene->maps->nodes.count = kept;
 }
 
 dio_node dio_scene_first_map(dio_scene *scene) {
     prune_maps(scene);
-    return scene->maps.count ? scene->maps.items[0] : DIO_NO_NODE;
+    return scene->maps->nodes.count ? scene->maps->nodes.items[0] : DIO_NO_NODE;
 }
 
-void dio_graph_add_map_pieces(dio_scene *scene, dio_node node) {
+void dio_maps_add_pieces(dio_scene *scene, dio_node node) {
     const dio_map *map = map_of(scene, node);
     DIO_EACH (piece, map->pieces) {
         if (!piece->model)
@@ -36,7 +59,7 @@ void dio_graph_add_map_pieces(dio_scene *scene, dio_node node) {
     }
 }
 
-bool dio_graph_spawn(dio_scene *scene, dio_node camera) {
+bool dio_maps_spawn(dio_scene *scene, dio_node camera) {
     dio_node node = dio_scene_first_map(scene);
     dio_lens *lens = dio_node_lens(scene, camera);
     vec3s eye, forward;
@@ -53,8 +76,8 @@ bool dio_graph_spawn(dio_scene *scene, dio_node camera) {
 /* The level's own geometry, or NULL if it is not shown. */
 static dio_instance *instance_of(const dio_scene *scene, dio_node node) {
     uint32_t slot = scene->records.items[node.index].first_slot;
-    bool shown = slot != DIO_NO_SLOT && scene->slots.occupants.items[slot].visible;
-    return shown ? &scene->slots.instances.items[slot] : NULL;
+    bool shown = slot != DIO_NO_SLOT && scene->slots->owners.items[slot].visible;
+    return shown ? &scene->slots->instances.items[slot] : NULL;
 }
 
 static bool into_map(const dio_instance *level, vec3s *point) {
@@ -63,7 +86,7 @@ static bool into_map(const dio_instance *level, vec3s *point) {
 }
 
 static bool light_at(const dio_scene *scene, vec3s place, dio_probe *probe) {
-    DIO_EACH (node, scene->maps) {
+    DIO_EACH (node, scene->maps->nodes) {
         const dio_instance *level = instance_of(scene, *node);
         dio_light_sample sample;
         vec3s point = place;
@@ -78,34 +101,34 @@ static bool light_at(const dio_scene *scene, vec3s place, dio_probe *probe) {
 }
 
 static void take_probe(dio_scene *scene, uint32_t slot) {
-    dio_instance *instance = &scene->slots.instances.items[slot];
-    const dio_occupant *occupant = &scene->slots.occupants.items[slot];
-    dio_slot *note = &scene->slots.notes.items[slot];
+    dio_instance *instance = &scene->slots->instances.items[slot];
+    const dio_instance_owner *owner = &scene->slots->owners.items[slot];
+    dio_slot *state = &scene->slots->states.items[slot];
     dio_probe probe;
-    bool lit = occupant->visible && !map_of(scene, occupant->node) &&
+    bool lit = owner->visible && !map_of(scene, owner->node) &&
                light_at(scene, dio_box_centre(instance->box), &probe);
-    free(note->probe);
-    instance->probe = note->probe = lit ? dio_duplicate(&probe, sizeof probe) : NULL;
+    free(state->probe);
+    instance->probe = state->probe = lit ? dio_duplicate(&probe, sizeof probe) : NULL;
 }
 
-void dio_graph_probe_maps(dio_scene *scene) {
+void dio_maps_probe(dio_scene *scene) {
     prune_maps(scene);
     uint64_t stamp = 0;
-    DIO_EACH (node, scene->maps)
+    DIO_EACH (node, scene->maps->nodes)
         stamp += instance_of(scene, *node) ? instance_of(scene, *node)->stamp : 0;
 
-    if (stamp != scene->maps_stamp) {
-        for (uint32_t slot = 0; slot < scene->slots.instances.count; slot++)
+    if (stamp != scene->maps->stamp) {
+        for (uint32_t slot = 0; slot < scene->slots->instances.count; slot++)
             take_probe(scene, slot);
     } else if (stamp) {
-        DIO_EACH (slot, scene->slots.undressed)
+        DIO_EACH (slot, scene->slots->unprepared)
             take_probe(scene, *slot);
     }
-    scene->maps_stamp = stamp;
+    scene->maps->stamp = stamp;
 }
 
-void dio_graph_show_maps(dio_scene *scene, const dio_camera *camera) {
-    DIO_EACH (node, scene->maps) {
+void dio_maps_show(dio_scene *scene, const dio_camera *camera) {
+    DIO_EACH (node, scene->maps->nodes) {
         dio_instance *level = instance_of(scene, *node);
         if (!level)
             continue;

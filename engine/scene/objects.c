@@ -1,6 +1,27 @@
-/* Objects: the models that they share, and the players that pose them. */
+#include "scene/objects.h"
+
 #include "asset/map/map.h"
-#include "scene/graph.h"
+#include "scene/maps.h"
+#include "scene/slots.h"
+
+struct dio_objects {
+    dio_table usage_table; /* by model */
+    DIO_ARRAY(dio_usage *) usages, borrowed;
+    dio_nodes animated; /* those with a player of their own, and some that have gone */
+    bool poses_stale;
+};
+
+struct dio_objects *dio_objects_create(void) {
+    return DIO_NEW(struct dio_objects, 1);
+}
+
+void dio_objects_destroy(struct dio_objects *objects) {
+    dio_table_free(&objects->usage_table);
+    DIO_FREE(objects->usages);
+    DIO_FREE(objects->borrowed);
+    DIO_FREE(objects->animated);
+    free(objects);
+}
 
 static uint32_t revision_of(const dio_model *model) {
     uint32_t sum = 0;
@@ -10,26 +31,27 @@ static uint32_t revision_of(const dio_model *model) {
 }
 
 static dio_usage *usage_of(dio_scene *scene, dio_model *model) {
-    for (dio_link *link = dio_table_chain(&scene->usage_table, (uintptr_t)model); link; link = link->next)
+    for (dio_link *link = dio_table_chain(&scene->objects->usage_table, (uintptr_t)model); link;
+         link = link->next)
         if (((dio_usage *)link)->model == model)
             return (dio_usage *)link;
 
     /* The revision starts at 0, so that a model which was edited before it came here is measured again. */
     dio_usage *usage = DIO_NEW(dio_usage, 1);
     *usage = (dio_usage){.model = dio_model_retain(model),
-                         .rest = dio_model_is_still(model) ? NULL : dio_player_create(model),
-                         .listed_at = (uint32_t)scene->usages.count};
-    dio_table_add(&scene->usage_table, &usage->link, (uintptr_t)model);
-    DIO_PUSH(scene->usages, usage);
+                         .shared_player = dio_model_is_still(model) ? NULL : dio_player_create(model),
+                         .listed_at = (uint32_t)scene->objects->usages.count};
+    dio_table_add(&scene->objects->usage_table, &usage->link, (uintptr_t)model);
+    DIO_PUSH(scene->objects->usages, usage);
     return usage;
 }
 
 static void free_usage(dio_scene *scene, dio_usage *usage) {
-    dio_usage *last = scene->usages.items[--scene->usages.count];
+    dio_usage *last = scene->objects->usages.items[--scene->objects->usages.count];
     last->listed_at = usage->listed_at;
-    scene->usages.items[usage->listed_at] = last;
-    dio_table_remove(&scene->usage_table, &usage->link);
-    dio_player_destroy(usage->rest);
+    scene->objects->usages.items[usage->listed_at] = last;
+    dio_table_remove(&scene->objects->usage_table, &usage->link);
+    dio_player_destroy(usage->shared_player);
     dio_model_release(usage->model);
     free(usage);
 }
@@ -43,14 +65,14 @@ void dio_graph_use_model(dio_scene *scene, uint32_t index, dio_model *model) {
     usage->first_user = index;
     scene->next_serial += (uint32_t)model->parts.count;
     if (model->map)
-        DIO_PUSH(scene->maps, dio_graph_handle(scene, index));
+        dio_maps_add(scene, dio_graph_handle(scene, index));
 }
 
 void dio_graph_drop_model(dio_scene *scene, uint32_t index) {
     dio_record *record = &scene->records.items[index];
     while (record->first_slot != DIO_NO_SLOT) {
         uint32_t slot = record->first_slot;
-        record->first_slot = scene->slots.notes.items[slot].next;
+        record->first_slot = scene->slots->states.items[slot].next;
         dio_slots_give_back(scene, slot);
     }
 
@@ -60,7 +82,7 @@ void dio_graph_drop_model(dio_scene *scene, uint32_t index) {
         scene->records.items[record->previous_user].next_user = record->next_user;
     else
         usage->first_user = record->next_user;
-    if (!usage->first_user && !usage->on_loan)
+    if (!usage->first_user && !usage->is_borrowed)
         free_usage(scene, usage);
 }
 
@@ -80,7 +102,7 @@ static void change_player(dio_scene *scene, dio_record *record, dio_model *model
     dio_player *old = record->extras->player;
     record->extras->player = same_skeleton ? dio_player_clone(old, model) : dio_player_create(model);
     dio_player_destroy(old);
-    scene->poses_stale = true;
+    scene->objects->poses_stale = true;
     for (uint32_t child = record->first_child; child; child = scene->records.items[child].next)
         if (!same_skeleton && scene->records.items[child].extras)
             scene->records.items[child].extras->bone = DIO_NONE;
@@ -96,7 +118,7 @@ void dio_node_set_model(dio_scene *scene, dio_node node, dio_model *model) {
         change_player(scene, record, model, original_of(old) == original_of(model));
     dio_graph_drop_model(scene, node.index);
     dio_graph_use_model(scene, node.index, model);
-    dio_graph_move(scene, node.index);
+    dio_graph_mark_reshaped(scene, node.index);
     dio_model_release(model);
 }
 
@@ -110,35 +132,35 @@ static void remeasure(dio_scene *scene, dio_usage *usage) {
         dio_record *record = &scene->records.items[user];
         if (record->extras && record->extras->player) /* its boxes were of the old shape */
             change_player(scene, record, usage->model, true);
-        dio_graph_move(scene, user);
+        dio_graph_mark_reshaped(scene, user);
     }
-    if (usage->rest && !usage->on_loan) {
-        dio_player_destroy(usage->rest);
-        usage->rest = dio_player_create(usage->model);
+    if (usage->shared_player && !usage->is_borrowed) {
+        dio_player_destroy(usage->shared_player);
+        usage->shared_player = dio_player_create(usage->model);
     }
 }
 
 void dio_graph_remeasure(dio_scene *scene) {
-    DIO_EACH (usage, scene->usages)
+    DIO_EACH (usage, scene->objects->usages)
         remeasure(scene, *usage);
 }
 
 const dio_usage *dio_graph_borrow_model(dio_scene *scene, dio_model *model) {
     dio_usage *usage = usage_of(scene, model);
     remeasure(scene, usage);
-    if (!usage->on_loan)
-        DIO_PUSH(scene->loans, usage);
-    usage->on_loan = true;
+    if (!usage->is_borrowed)
+        DIO_PUSH(scene->objects->borrowed, usage);
+    usage->is_borrowed = true;
     return usage;
 }
 
-void dio_graph_end_loans(dio_scene *scene) {
-    DIO_EACH (usage, scene->loans) {
-        (*usage)->on_loan = false;
+void dio_graph_return_models(dio_scene *scene) {
+    DIO_EACH (usage, scene->objects->borrowed) {
+        (*usage)->is_borrowed = false;
         if (!(*usage)->first_user)
             free_usage(scene, *usage);
     }
-    scene->loans.count = 0;
+    scene->objects->borrowed.count = 0;
 }
 
 /* Players */
@@ -146,9 +168,9 @@ void dio_graph_end_loans(dio_scene *scene) {
 void dio_graph_adopt_player(dio_scene *scene, uint32_t index, dio_player *player) {
     dio_record *record = &scene->records.items[index];
     dio_graph_extras(record)->player = player;
-    dio_graph_touch(scene, index);
-    DIO_PUSH(scene->animated, dio_graph_handle(scene, index));
-    scene->poses_stale = true;
+    dio_graph_mark_changed(scene, index);
+    DIO_PUSH(scene->objects->animated, dio_graph_handle(scene, index));
+    scene->objects->poses_stale = true;
 }
 
 dio_player *dio_node_player(dio_scene *scene, dio_node node) {
@@ -159,8 +181,8 @@ dio_player *dio_node_player(dio_scene *scene, dio_node node) {
     if (!extras->player)
         dio_graph_adopt_player(scene, node.index, dio_player_create(model));
     /* The caller may pose it, and then a later pose would not tell of the change. */
-    dio_graph_touch(scene, node.index);
-    scene->poses_stale = true;
+    dio_graph_mark_changed(scene, node.index);
+    scene->objects->poses_stale = true;
     return extras->player;
 }
 
@@ -178,45 +200,50 @@ dio_parenting dio_node_attach(dio_scene *scene, dio_node node, dio_node object, 
 const dio_player *dio_graph_posed(dio_scene *scene, uint32_t index) {
     const dio_record *record = &scene->records.items[index];
     if (!record->extras || !record->extras->player)
-        return record->usage->rest;
+        return record->usage->shared_player;
     if (dio_player_pose(record->extras->player, scene->time))
-        dio_graph_touch(scene, index);
+        dio_graph_mark_changed(scene, index);
     return record->extras->player;
 }
 
 static void pose_one(void *context, size_t index, int worker) {
     const dio_scene *scene = context;
-    dio_extras *extras = scene->records.items[scene->animated.items[index].index].extras;
+    dio_extras *extras = scene->records.items[scene->objects->animated.items[index].index].extras;
     extras->pose_changed = dio_player_pose(extras->player, scene->time);
 }
 
+void dio_objects_advance(dio_scene *scene) {
+    dio_graph_prune(scene, &scene->objects->animated);
+    scene->objects->poses_stale = true;
+}
+
 void dio_graph_pose_all(dio_scene *scene, dio_pool *pool) {
-    if (!scene->poses_stale)
+    if (!scene->objects->poses_stale)
         return;
-    scene->poses_stale = false;
-    dio_graph_prune(scene, &scene->animated);
-    dio_pool_run(pool, scene->animated.count, pose_one, scene);
-    DIO_EACH (node, scene->animated)
+    scene->objects->poses_stale = false;
+    dio_graph_prune(scene, &scene->objects->animated);
+    dio_pool_run(pool, scene->objects->animated.count, pose_one, scene);
+    DIO_EACH (node, scene->objects->animated)
         if (scene->records.items[node->index].extras->pose_changed)
-            dio_graph_touch(scene, node->index);
+            dio_graph_mark_changed(scene, node->index);
 
     /* A model at rest may still have a skin that flickers. */
-    DIO_EACH (usage, scene->usages)
-        if ((*usage)->rest && dio_player_pose((*usage)->rest, scene->time))
+    DIO_EACH (usage, scene->objects->usages)
+        if ((*usage)->shared_player && dio_player_pose((*usage)->shared_player, scene->time))
             for (uint32_t user = (*usage)->first_user; user; user = scene->records.items[user].next_user)
-                dio_graph_touch(scene, user);
+                dio_graph_mark_changed(scene, user);
 }
 
 bool dio_scene_is_animated(const dio_scene *scene) {
-    DIO_EACH (node, scene->animated) {
+    DIO_EACH (node, scene->objects->animated) {
         const dio_record *record = dio_graph_record(scene, *node);
         if (record && dio_player_is_moving(record->extras->player, scene->time))
             return true;
     }
-    DIO_EACH (usage, scene->usages) {
+    DIO_EACH (usage, scene->objects->usages) {
         const dio_map *map = (*usage)->model->map;
         if ((map && map->motions.count) ||
-            ((*usage)->rest && dio_player_is_moving((*usage)->rest, scene->time)))
+            ((*usage)->shared_player && dio_player_is_moving((*usage)->shared_player, scene->time)))
             return true;
     }
     return false;

@@ -4,18 +4,18 @@
 #include "scene/scene.h"
 
 /* What the instance in the same slot stands for. */
-typedef struct dio_occupant {
+typedef struct dio_instance_owner {
     dio_node node;
     dio_mesh *mesh;      /* NULL in an unused slot */
-    mat4s *rested;       /* if it has moved: where it last stood still, or NULL */
+    mat4s *last_still;   /* if it has moved: where it last stood still, or NULL */
     bool visible, solid; /* taking its ancestors into account */
-} dio_occupant;
+} dio_instance_owner;
 
 /* Of each instance, only `world`, `box`, `pose`, `stamp` and `still` are up to date. Every slot in use
  * is either an item of the hierarchy whose instance is `still`, or is listed in `loose`. */
 typedef struct dio_layout {
     const dio_instance *instances;
-    const dio_occupant *occupants;
+    const dio_instance_owner *owners;
     size_t count;
     const dio_bvh *hierarchy;
     const uint32_t *loose;

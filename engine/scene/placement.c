@@ -1,5 +1,5 @@
 /* Where nodes are: their own numbers, and the matrices that lead from those to the world. */
-#include "scene/graph.h"
+#include "scene/objects.h"
 #include "scene/rotation.h"
 
 #include <string.h>
@@ -57,7 +57,7 @@ static void orient(dio_scene *scene, uint32_t index, versors orientation) {
     dio_record *record = &scene->records.items[index];
     record->orientation = orientation;
     record->has_orientation = true;
-    dio_graph_shift(scene, index);
+    dio_graph_mark_moved(scene, index);
 }
 
 /* The orientation that points the node along a direction in the world, even under an uneven or
@@ -135,7 +135,7 @@ void dio_node_set_position(dio_scene *scene, dio_node node, vec3s position) {
     if (!record)
         return;
     record->position = position;
-    dio_graph_shift(scene, node.index);
+    dio_graph_mark_moved(scene, node.index);
     if (record->extras && record->extras->aimed)
         aim(scene, node);
 }
@@ -150,7 +150,7 @@ void dio_node_set_scale(dio_scene *scene, dio_node node, vec3s scale) {
     if (!record)
         return;
     record->scale = scale;
-    dio_graph_shift(scene, node.index);
+    dio_graph_mark_moved(scene, node.index);
 }
 
 vec3s dio_node_pivot(const dio_scene *scene, dio_node node) {
@@ -163,7 +163,7 @@ void dio_node_set_pivot(dio_scene *scene, dio_node node, vec3s pivot) {
     if (!record)
         return;
     dio_graph_extras(record)->pivot = pivot;
-    dio_graph_shift(scene, node.index);
+    dio_graph_mark_moved(scene, node.index);
 }
 
 vec3s dio_node_rotation(const dio_scene *scene, dio_node node) {
@@ -180,7 +180,7 @@ void dio_node_set_rotation(dio_scene *scene, dio_node node, vec3s degrees) {
     dio_node_set_target(scene, node, DIO_NO_NODE);
     record->angles = degrees;
     record->has_orientation = false;
-    dio_graph_shift(scene, node.index);
+    dio_graph_mark_moved(scene, node.index);
 }
 
 versors dio_node_orientation(const dio_scene *scene, dio_node node) {

@@ -1,13 +1,27 @@
 /* The scene as a whole: its life, clock, surroundings and materials. */
-#include "scene/graph.h"
+#include "scene/cameras.h"
+#include "scene/lights.h"
+#include "scene/maps.h"
+#include "scene/objects.h"
+#include "scene/slots.h"
+
+struct dio_named_materials {
+    dio_names indices;
+    DIO_ARRAY(dio_surface) surfaces;
+};
 
 dio_scene *dio_scene_create(void) {
     dio_scene *scene = DIO_NEW(dio_scene, 1);
     DIO_PUSH(scene->records, (dio_record){.in_use = true});
     scene->environment.ambient = dio_vec3(0.2f, 0.2f, 0.2f);
-    scene->framed = DIO_EMPTY_BOX;
-    scene->width = 640;
-    scene->height = 480;
+    scene->slots = DIO_NEW(dio_slots, 1);
+    scene->overrides = DIO_NEW(dio_overrides, 1);
+    scene->objects = dio_objects_create();
+    scene->lights = dio_lights_create();
+    scene->cameras = dio_cameras_create();
+    scene->maps = dio_maps_create();
+    scene->sources = dio_sources_create();
+    scene->materials = DIO_NEW(struct dio_named_materials, 1);
     return scene;
 }
 
@@ -18,32 +32,27 @@ void dio_scene_destroy(dio_scene *scene) {
     for (uint32_t i = 1; i < scene->records.count; i++)
         if (scene->records.items[i].in_use)
             dio_graph_empty_record(scene, i);
-    DIO_EACH (material, scene->materials)
+    DIO_EACH (material, scene->materials->surfaces)
         dio_surface_release(material);
     for (size_t i = 0; i < DIO_COUNT(scene->environment.background.images); i++)
         dio_texture_release(scene->environment.background.images[i]);
 
-    dio_slots_free(&scene->slots);
-    dio_table_free(&scene->usage_table);
-    dio_table_free(&scene->wardrobe.looks);
-    dio_table_free(&scene->wardrobe.outfits);
+    dio_names_free(&scene->materials->indices);
+    DIO_FREE(scene->materials->surfaces);
+    free(scene->materials);
+    dio_slots_destroy(scene->slots);
+    dio_overrides_destroy(scene->overrides);
+    dio_objects_destroy(scene->objects);
+    dio_lights_destroy(scene->lights);
+    dio_cameras_destroy(scene->cameras);
+    dio_maps_destroy(scene->maps);
+    dio_sources_destroy(scene->sources);
     dio_names_free(&scene->names);
-    dio_names_free(&scene->material_names);
-    dio_names_free(&scene->source_names);
     DIO_FREE(scene->records);
     DIO_FREE(scene->vacant);
     DIO_FREE(scene->dirty);
-    DIO_FREE(scene->restless);
-    DIO_FREE(scene->lights);
+    DIO_FREE(scene->awake);
     DIO_FREE(scene->aimed);
-    DIO_FREE(scene->animated);
-    DIO_FREE(scene->maps);
-    DIO_FREE(scene->usages);
-    DIO_FREE(scene->transients);
-    DIO_FREE(scene->loans);
-    DIO_FREE(scene->frame_lights);
-    DIO_FREE(scene->materials);
-    DIO_FREE(scene->sources);
     free(scene);
 }
 
@@ -55,14 +64,13 @@ void dio_scene_advance(dio_scene *scene, double time) {
         return;
     dio_graph_remeasure(scene);
     dio_graph_aim(scene);
-    dio_graph_compose(scene, true);
-    dio_graph_prune(scene, &scene->lights);
-    dio_graph_prune(scene, &scene->animated);
-    dio_graph_rest(scene, time);
+    dio_cameras_supply(scene, true);
+    dio_lights_prune(scene);
+    dio_graph_sleep(scene, time);
 
     scene->time = time;
     scene->first_fresh_serial = scene->next_serial;
-    scene->poses_stale = true;
+    dio_objects_advance(scene);
 }
 
 double dio_scene_time(const dio_scene *scene) {
@@ -76,23 +84,23 @@ dio_environment *dio_scene_environment(dio_scene *scene) {
 void dio_scene_set_material(dio_scene *scene, const char *name, const dio_surface *surface) {
     dio_surface material = *surface;
     dio_surface_retain(&material);
-    uint32_t index = dio_names_get(&scene->material_names, name);
+    uint32_t index = dio_names_get(&scene->materials->indices, name);
     if (index == DIO_NOT_FOUND) {
-        dio_names_set(&scene->material_names, name, (uint32_t)scene->materials.count);
-        DIO_PUSH(scene->materials, material);
+        dio_names_set(&scene->materials->indices, name, (uint32_t)scene->materials->surfaces.count);
+        DIO_PUSH(scene->materials->surfaces, material);
     } else {
-        dio_surface_release(&scene->materials.items[index]);
-        scene->materials.items[index] = material;
+        dio_surface_release(&scene->materials->surfaces.items[index]);
+        scene->materials->surfaces.items[index] = material;
     }
 }
 
 const dio_surface *dio_scene_material(const dio_scene *scene, const char *name) {
-    uint32_t index = dio_names_get(&scene->material_names, name);
-    return index == DIO_NOT_FOUND ? NULL : &scene->materials.items[index];
+    uint32_t index = dio_names_get(&scene->materials->indices, name);
+    return index == DIO_NOT_FOUND ? NULL : &scene->materials->surfaces.items[index];
 }
 
 const char *dio_scene_nearest_material(const dio_scene *scene, const char *name) {
-    return dio_names_nearest(&scene->material_names, name);
+    return dio_names_nearest(&scene->materials->indices, name);
 }
 
 size_t dio_scene_node_count(const dio_scene *scene) {
@@ -108,7 +116,7 @@ dio_census dio_scene_census(dio_scene *scene) {
                               [DIO_NODE_CAMERA] = &census.cameras};
     for (uint32_t i = 1; i < scene->records.count; i++) {
         const dio_record *record = &scene->records.items[i];
-        if (!record->in_use || i == scene->supplied_camera.index)
+        if (!record->in_use || i == dio_cameras_supplied(scene).index)
             continue;
         ++*counts[record->kind];
         if (record->kind == DIO_NODE_OBJECT)

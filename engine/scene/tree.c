@@ -1,5 +1,9 @@
 /* Making, linking, copying and removing nodes. */
-#include "scene/graph.h"
+#include "scene/cameras.h"
+#include "scene/lights.h"
+#include "scene/maps.h"
+#include "scene/objects.h"
+#include "scene/overrides.h"
 
 static dio_record *at(const dio_scene *scene, uint32_t index) {
     return &scene->records.items[index];
@@ -33,7 +37,7 @@ static bool has_room(const dio_scene *scene, size_t nodes) {
     return dio_scene_node_count(scene) + nodes <= DIO_MAX_NODES;
 }
 
-static dio_node add(dio_scene *scene, dio_node_kind kind, uint32_t parent) {
+dio_node dio_graph_add(dio_scene *scene, dio_node_kind kind, uint32_t parent) {
     if (!has_room(scene, 1))
         return DIO_NO_NODE;
     uint32_t index = (uint32_t)scene->records.count;
@@ -51,48 +55,21 @@ static dio_node add(dio_scene *scene, dio_node_kind kind, uint32_t parent) {
                            .in_use = true,
                            .dirty = record->dirty};
     link_under(scene, index, parent);
-    dio_graph_touch(scene, index);
+    dio_graph_mark_changed(scene, index);
     return dio_graph_handle(scene, index);
 }
 
-static void give_light(dio_scene *scene, dio_node node, const dio_light *light) {
-    at(scene, node.index)->light = dio_duplicate(light, sizeof *light);
-    DIO_PUSH(scene->lights, node);
-}
-
 dio_node dio_scene_add_group(dio_scene *scene) {
-    return add(scene, DIO_NODE_GROUP, 0);
+    return dio_graph_add(scene, DIO_NODE_GROUP, 0);
 }
 
 dio_node dio_scene_add_object(dio_scene *scene, dio_model *model) {
-    dio_node node = add(scene, DIO_NODE_OBJECT, 0);
+    dio_node node = dio_graph_add(scene, DIO_NODE_OBJECT, 0);
     if (!node.index)
         return node;
     dio_graph_use_model(scene, node.index, model);
     if (model->map)
-        dio_graph_add_map_pieces(scene, node);
-    return node;
-}
-
-dio_node dio_scene_add_light(dio_scene *scene, dio_light_kind kind) {
-    dio_node node = add(scene, DIO_NODE_LIGHT, 0);
-    dio_light light = {.kind = kind,
-                       .colour = glms_vec3_one(),
-                       .range = kind == DIO_LIGHT_DIFFUSE ? 10 : 0,
-                       .inner_angle = 20,
-                       .outer_angle = 30};
-    if (node.index)
-        give_light(scene, node, &light);
-    return node;
-}
-
-dio_node dio_scene_add_camera(dio_scene *scene) {
-    dio_node node = add(scene, DIO_NODE_CAMERA, 0);
-    if (!node.index)
-        return node;
-    at(scene, node.index)->lens = dio_duplicate(&(dio_lens){.view_angle = DIO_VIEW_ANGLE}, sizeof(dio_lens));
-    if (!scene->camera.index || (scene->framing && !dio_scene_chosen_camera(scene).index))
-        scene->camera = node;
+        dio_maps_add_pieces(scene, node);
     return node;
 }
 
@@ -129,9 +106,9 @@ void dio_graph_prune(const dio_scene *scene, dio_nodes *nodes) {
 /* Cloning */
 
 static void copy_record(dio_scene *scene, uint32_t index, uint32_t parent) {
-    dio_node node = add(scene, at(scene, index)->kind, parent);
+    dio_node node = dio_graph_add(scene, at(scene, index)->kind, parent);
     dio_record *from = at(scene, index), *to = at(scene, node.index);
-    from->twin = node.index;
+    from->copy = node.index;
     to->position = from->position;
     to->scale = from->scale;
     to->orientation = from->orientation; /* or the angles that share its place */
@@ -139,34 +116,34 @@ static void copy_record(dio_scene *scene, uint32_t index, uint32_t parent) {
     to->file = from->file;
     to->line = from->line;
     to->hidden = from->hidden;
-    to->ghostly = from->ghostly;
-    to->look = dio_look_retain(from->look);
+    to->not_solid = from->not_solid;
+    to->override = dio_override_retain(from->override);
 
     if (from->kind == DIO_NODE_OBJECT)
         dio_graph_use_model(scene, node.index, from->usage->model);
     else if (from->kind == DIO_NODE_LIGHT)
-        give_light(scene, node, from->light);
+        dio_lights_add(scene, node, from->light);
     else if (from->kind == DIO_NODE_CAMERA)
         to->lens = dio_duplicate(from->lens, sizeof *from->lens);
 }
 
-static dio_node twin_or(const dio_scene *scene, dio_node node, dio_node otherwise) {
+static dio_node copy_or(const dio_scene *scene, dio_node node, dio_node otherwise) {
     const dio_record *record = dio_graph_record(scene, node);
-    return record && record->twin ? dio_graph_handle(scene, record->twin) : otherwise;
+    return record && record->copy ? dio_graph_handle(scene, record->copy) : otherwise;
 }
 
-/* Once every node has its twin, references within the original can be turned to the copy. */
+/* Once every node has its copy, references within the original can be turned to the copy. */
 static void copy_extras(dio_scene *scene, const dio_record *from, dio_node top) {
     const dio_extras *extras = from->extras;
-    dio_node node = dio_graph_handle(scene, from->twin);
+    dio_node node = dio_graph_handle(scene, from->copy);
     dio_extras *copy = dio_graph_extras(at(scene, node.index));
     copy->pivot = extras->pivot;
     copy->bone = extras->bone;
     if (extras->player)
         dio_graph_adopt_player(scene, node.index, dio_player_clone(extras->player, from->usage->model));
-    dio_node_set_target(scene, node, twin_or(scene, extras->target, extras->target));
+    dio_node_set_target(scene, node, copy_or(scene, extras->target, extras->target));
     if (node.index != top.index) {
-        dio_node_set_scope(scene, node, twin_or(scene, extras->scope, top));
+        dio_node_set_scope(scene, node, copy_or(scene, extras->scope, top));
         dio_node_set_name(scene, node, extras->name);
     }
 }
@@ -183,14 +160,14 @@ dio_node dio_node_clone(dio_scene *scene, dio_node node) {
 
     for (uint32_t i = top; i; i = dio_graph_next(scene, top, i)) {
         uint32_t parent = at(scene, i)->parent;
-        copy_record(scene, i, i == top ? parent : at(scene, parent)->twin);
+        copy_record(scene, i, i == top ? parent : at(scene, parent)->copy);
     }
-    dio_node copy = dio_graph_handle(scene, at(scene, top)->twin);
+    dio_node copy = dio_graph_handle(scene, at(scene, top)->copy);
     for (uint32_t i = top; i; i = dio_graph_next(scene, top, i))
         if (at(scene, i)->extras)
             copy_extras(scene, at(scene, i), copy);
     for (uint32_t i = top; i; i = dio_graph_next(scene, top, i))
-        at(scene, i)->twin = 0;
+        at(scene, i)->copy = 0;
     return copy;
 }
 
@@ -209,15 +186,8 @@ void dio_graph_empty_record(dio_scene *scene, uint32_t index) {
         dio_player_destroy(record->extras->player);
         free(record->extras);
     }
-    dio_look_release(&scene->wardrobe, record->look);
+    dio_override_release(scene->overrides, record->override);
     record->in_use = false;
-}
-
-static dio_node first_camera(const dio_scene *scene) {
-    uint32_t i = dio_graph_next(scene, 0, 0);
-    while (i && at(scene, i)->kind != DIO_NODE_CAMERA)
-        i = dio_graph_next(scene, 0, i);
-    return dio_graph_handle(scene, i);
 }
 
 void dio_node_remove(dio_scene *scene, dio_node node) {
@@ -228,11 +198,7 @@ void dio_node_remove(dio_scene *scene, dio_node node) {
         DIO_PUSH(scene->vacant, i);
     }
     unlink_from_parent(scene, node.index);
-
-    if (!dio_graph_record(scene, scene->supplied_camera))
-        scene->supplied_camera = DIO_NO_NODE;
-    if (scene->camera.index && !dio_graph_record(scene, scene->camera))
-        scene->camera = first_camera(scene);
+    dio_cameras_prune(scene);
 }
 
 /* Walking and re-parenting */
@@ -293,25 +259,6 @@ dio_parenting dio_node_set_parent(dio_scene *scene, dio_node node, dio_node pare
     link_under(scene, node.index, parent.index);
     if (record->extras)
         record->extras->bone = DIO_NONE;
-    dio_graph_move(scene, node.index);
+    dio_graph_mark_reshaped(scene, node.index);
     return DIO_PARENTED;
-}
-
-void dio_node_set_source(dio_scene *scene, dio_node node, const char *file, int line) {
-    dio_record *record = dio_graph_record(scene, node);
-    if (!record || !file)
-        return;
-    record->line = line;
-    record->file = dio_names_get(&scene->source_names, file);
-    if (record->file == DIO_NOT_FOUND) {
-        record->file = (uint32_t)scene->sources.count + 1;
-        DIO_PUSH(scene->sources, dio_names_set(&scene->source_names, file, record->file));
-    }
-}
-
-dio_place dio_node_source(const dio_scene *scene, dio_node node) {
-    const dio_record *record = dio_graph_record(scene, node);
-    if (!record || !record->file)
-        return (dio_place){0};
-    return (dio_place){.file = scene->sources.items[record->file - 1], .line = record->line};
 }

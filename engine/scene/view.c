@@ -35,7 +35,7 @@ float dio_view_depth(const dio_camera *view, dio_box box) {
     return least_along(view, box, view->forward);
 }
 
-dio_sighting dio_view_sights(const dio_camera *view, float aspect, dio_box box) {
+dio_view_result dio_view_test_box(const dio_camera *view, float aspect, dio_box box) {
     if (dio_box_is_empty(box))
         return DIO_BESIDE_VIEW;
     if (least_along(view, box, glms_vec3_negate(view->forward)) >= 0)

@@ -16,10 +16,10 @@ dio_ray dio_view_ray(const dio_camera *view, vec2s point, int width, int height)
 /* Fails for a position that is behind the camera. */
 bool dio_view_project(const dio_camera *view, vec3s position, int width, int height, vec2s *point);
 
-typedef enum { DIO_IN_VIEW, DIO_BEHIND_VIEW, DIO_BEYOND_VIEW, DIO_BESIDE_VIEW } dio_sighting;
+typedef enum { DIO_IN_VIEW, DIO_BEHIND_VIEW, DIO_BEYOND_VIEW, DIO_BESIDE_VIEW } dio_view_result;
 
 /* Whether any of a box may be in the picture, hidden or not, and if not then why. */
-dio_sighting dio_view_sights(const dio_camera *view, float aspect, dio_box box);
+dio_view_result dio_view_test_box(const dio_camera *view, float aspect, dio_box box);
 
 /* Stands the camera back from the box, on the side that `from` points to, so that the sphere around
  * the box fills the view. */

@@ -5,11 +5,11 @@
 
 static const dio_lua_class ball_class = {.name = "Ball"};
 
-/* Callbacks, by dio_notice_kind. The core has a table for each, from nodes to functions. */
+/* Callbacks, by dio_body_event_kind. The core has a table for each, from nodes to functions. */
 
 static const char *const callback_names[] = {"on_enter", "on_leave", "on_hit"};
 
-static void push_callback(lua_State *L, dio_notice_kind kind, dio_node node) {
+static void push_callback(lua_State *L, dio_body_event_kind kind, dio_node node) {
     dio_lua_push_core(L, callback_names[kind]);
     dio_lua_push_node(L, node);
     lua_rawget(L, -2);
@@ -17,7 +17,7 @@ static void push_callback(lua_State *L, dio_notice_kind kind, dio_node node) {
 }
 
 /* Pops the function, or nil. */
-static void set_callback(lua_State *L, dio_notice_kind kind, dio_node node) {
+static void set_callback(lua_State *L, dio_body_event_kind kind, dio_node node) {
     if (!lua_isnil(L, -1) && !lua_isfunction(L, -1))
         dio_lua_mismatch(L, -1, callback_names[kind], "a function");
     dio_lua_push_core(L, callback_names[kind]);
@@ -183,7 +183,7 @@ static int add_ball(lua_State *L) {
 /* Triggers */
 
 void dio_lua_set_trigger(lua_State *L, const dio_trigger *trigger, int handlers) {
-    for (dio_notice_kind kind = DIO_ENTERED; kind <= DIO_LEFT; kind++) {
+    for (dio_body_event_kind kind = DIO_ENTERED; kind <= DIO_LEFT; kind++) {
         if (!dio_lua_option(L, handlers, callback_names[kind]))
             lua_pushnil(L);
         set_callback(L, kind, trigger->node);

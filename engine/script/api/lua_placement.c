@@ -157,7 +157,7 @@ static int in_view(lua_State *L) {
     int width, height;
     dio_scene_picture_size(scene, &width, &height);
     dio_camera view = dio_node_view(scene, dio_scene_camera(scene));
-    lua_pushboolean(L, dio_view_sights(&view, (float)width / (float)height, box) == DIO_IN_VIEW);
+    lua_pushboolean(L, dio_view_test_box(&view, (float)width / (float)height, box) == DIO_IN_VIEW);
     return 1;
 }
 

@@ -214,7 +214,7 @@ static void workers_move_many_nodes_to_their_places(void **state) {
         dio_layout layout = dio_scene_layout(scene);
         assert_int_equal(frame.loose_count, COUNT);
         for (size_t i = 0; i < COUNT; i++) {
-            dio_node node = layout.occupants[frame.loose[i]].node;
+            dio_node node = layout.owners[frame.loose[i]].node;
             float z = dio_node_is_none(dio_node_parent(scene, node)) ? 0 : 7;
             assert_at(glms_vec3_sub(dio_box_centre(frame.instances[frame.loose[i]].box),
                                     dio_vec3((float)node.index, 0, 0)),
@@ -278,7 +278,7 @@ static bool is_shown(dio_node node) {
 }
 
 static void check_instance(const dio_frame *frame, const dio_layout *layout, uint32_t slot) {
-    dio_node node = layout->occupants[slot].node;
+    dio_node node = layout->owners[slot].node;
     const dio_instance *instance = &frame->instances[slot];
     mat4s world = dio_node_world(scene, node);
     for (int column = 0; column < 4; column++)
@@ -360,11 +360,11 @@ static void rays_and_projection_agree(void **state) {
     assert_false(dio_view_project(&view, dio_vec3(0, 0, 1), 200, 100, &point));
 
     dio_box aside = {dio_vec3(19, 0, -10), dio_vec3(19.5f, 1, -9.9f)};
-    assert_int_equal(dio_view_sights(&view, 2, aside), DIO_IN_VIEW);
-    assert_int_equal(dio_view_sights(&view, 1.8f, aside), DIO_BESIDE_VIEW);
+    assert_int_equal(dio_view_test_box(&view, 2, aside), DIO_IN_VIEW);
+    assert_int_equal(dio_view_test_box(&view, 1.8f, aside), DIO_BESIDE_VIEW);
     view.ortho_height = 10;
     assert_at(dio_view_ray(&view, dio_vec2(200, 0), 200, 100).origin, 10, 5, 0);
-    assert_int_equal(dio_view_sights(&view, 2, aside), DIO_BESIDE_VIEW);
+    assert_int_equal(dio_view_test_box(&view, 2, aside), DIO_BESIDE_VIEW);
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)

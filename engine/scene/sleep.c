@@ -1,4 +1,4 @@
-/* Nodes that have stopped moving become still again, and so return to the hierarchy.
+/* Nodes that have stopped moving go to sleep: their instances are still again, and return to the hierarchy.
  *
  * Stillness shows in the picture, through baked light, so it is decided as the clock advances and never
  * while drawing. Those that have moved are looked over once a second. */
@@ -8,24 +8,24 @@
  * node wakes, it must keep still for twice as long. */
 enum { MOST_DOUBLINGS = 5 };
 
-static bool try_to_rest(dio_scene *scene, uint32_t index) {
+static bool try_to_sleep(dio_scene *scene, uint32_t index) {
     dio_record *record = &scene->records.items[index];
-    if (scene->second - record->moved_in < 1u << record->rests)
+    if (scene->second - record->moved_in < 1u << record->sleeps)
         return false;
     record->moved = false;
-    record->rests += record->rests < MOST_DOUBLINGS;
-    dio_graph_touch(scene, index);
+    record->sleeps += record->sleeps < MOST_DOUBLINGS;
+    dio_graph_mark_changed(scene, index);
     return true;
 }
 
-void dio_graph_rest(dio_scene *scene, double next_time) {
+void dio_graph_sleep(dio_scene *scene, double next_time) {
     uint32_t next_second = (uint32_t)fmod(next_time, UINT32_MAX);
     if (next_second == scene->second)
         return;
     size_t kept = 0;
-    DIO_EACH (node, scene->restless)
-        if (dio_graph_record(scene, *node) && !try_to_rest(scene, node->index))
-            scene->restless.items[kept++] = *node;
-    scene->restless.count = kept;
+    DIO_EACH (node, scene->awake)
+        if (dio_graph_record(scene, *node) && !try_to_sleep(scene, node->index))
+            scene->awake.items[kept++] = *node;
+    scene->awake.count = kept;
     scene->second = next_second;
 }

@@ -1,0 +1,17 @@
+/* maps.h: what a compiled level adds to being an object: pieces, a spawn point, visibility and light. */
+#pragma once
+#include "scene/scene.h"
+
+struct dio_maps *dio_maps_create(void);
+void dio_maps_destroy(struct dio_maps *maps);
+
+/* Lists an object whose model is a map. */
+void dio_maps_add(dio_scene *scene, dio_node node);
+bool dio_maps_any(const dio_scene *scene);
+void dio_maps_add_pieces(dio_scene *scene, dio_node node);
+/* Before the unprepared slots are prepared: takes their light from the maps that they stand in. */
+void dio_maps_probe(dio_scene *scene);
+/* After: animates the maps, and narrows each to what might be seen through this camera. */
+void dio_maps_show(dio_scene *scene, const dio_camera *camera);
+/* Stands the camera on the first spawn point of the first map, if there is one. */
+bool dio_maps_spawn(dio_scene *scene, dio_node camera);
