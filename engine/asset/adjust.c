@@ -73,6 +73,8 @@ dio_model *dio_model_adjusted(dio_model *model, const dio_adjustment *adjustment
     copy->body_groups = model->body_groups;
     copy->skins = model->skins;
     copy->winds_either_way = model->winds_either_way;
+    if (!adjustment->centre && !adjustment->stand && adjustment->fit <= 0)
+        copy->origin = dio_dvec3_turn(glms_mat4_pick3(matrix), model->origin);
     copy->root = glms_mat4_mul(matrix, model->root);
     DIO_EACH (part, model->parts)
         add_adjusted_part(copy, part, adjustment, matrix);

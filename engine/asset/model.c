@@ -127,6 +127,14 @@ void dio_model_measure(dio_model *model) {
         model->bounds = bounds_at_rest(model);
 }
 
+dio_dvec3 dio_mesh_take_places(dio_mesh *mesh, const dio_dvec3 *places, size_t count) {
+    dio_dvec3 origin = dio_origin_among(places, count);
+    mesh->positions.count = 0;
+    for (size_t i = 0; i < count; i++)
+        DIO_PUSH(mesh->positions, dio_offset_from(origin, places[i]));
+    return origin;
+}
+
 dio_model *dio_model_from_mesh(dio_mesh *mesh) {
     dio_model *model = dio_model_create();
     dio_model_add_part(model, mesh);

@@ -5,6 +5,7 @@
  * moves apart. Models are counted: create gives the first reference. Main thread only. */
 #pragma once
 #include "asset/mesh/mesh.h"
+#include "base/dvec3.h"
 
 enum { DIO_NONE = -1, DIO_MAX_JOINTS = 65535, DIO_MAX_KEY_NUMBERS = 100000000 };
 
@@ -96,6 +97,7 @@ typedef struct dio_model {
     DIO_ARRAY(dio_body_group) body_groups;
     DIO_ARRAY(dio_skin) skins; /* empty if there is no choice */
     mat4s root;                /* from the space of the joints that have no parent into the model's */
+    dio_dvec3 origin;          /* to add to its positions, joints and bounds; zero unless they lie far off */
     bool winds_either_way;     /* its format does not say which way round a polygon's front is */
 
     dio_box bounds;        /* derived: at rest, with the first choice of each body group */
@@ -119,6 +121,9 @@ dio_part *dio_model_add_part(dio_model *model, dio_mesh *mesh);
 void dio_model_drop_empty_parts(dio_model *model);
 /* Works out everything marked "derived". Call once it is built, and again if its meshes are edited. */
 void dio_model_measure(dio_model *model);
+/* For readers: replaces the mesh's positions by these, as measured from an origin, which it returns for
+ * the model. For several meshes, use dio_origin_among and dio_offset_from. */
+dio_dvec3 dio_mesh_take_places(dio_mesh *mesh, const dio_dvec3 *places, size_t count);
 /* A measured model of one still part. Takes over a reference to the mesh. */
 dio_model *dio_model_from_mesh(dio_mesh *mesh);
 

@@ -59,6 +59,7 @@ typedef struct dio_save {
     dio_adjustment adjustment; /* made to what is written */
     bool strips;
     bool strict;                  /* a warning in the report stops the files from being written */
+    dio_dvec3 origin;             /* set for the writer, to add to the mesh's positions */
     struct dio_save_state *state; /* dio_model_save's own */
 } dio_save;
 

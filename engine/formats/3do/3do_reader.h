@@ -28,6 +28,7 @@ typedef struct dio_3do_reader {
     const dio_source *source;
     dio_tokenizer tokens;
     dio_mesh *mesh;
+    DIO_ARRAY(dio_dvec3) places; /* the mesh's positions, as read */
     DIO_ARRAY(vec3s) norms;
     bool in_texels, has_texunits_line, has_shade_line;
 

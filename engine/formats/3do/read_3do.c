@@ -10,7 +10,8 @@ static bool read_vert(dio_3do_reader *reader) {
     if (mesh->positions.count == DIO_MAX_POSITIONS)
         return dio_field_error(&reader->tokens, "a model may have %d vertices at most", DIO_MAX_POSITIONS);
     DIO_PUSH(mesh->positions, glms_vec3_zero());
-    return dio_take_vec3(&reader->tokens, &DIO_LAST(mesh->positions)) && dio_expect_line_end(&reader->tokens);
+    DIO_PUSH(reader->places, DIO_DVEC3_ZERO);
+    return dio_take_place(&reader->tokens, &DIO_LAST(reader->places)) && dio_expect_line_end(&reader->tokens);
 }
 
 static bool read_norm(dio_3do_reader *reader) {
@@ -230,6 +231,7 @@ static void free_reader(dio_3do_reader *reader) {
     DIO_EACH (image, reader->images)
         dio_texture_release(*image);
     free((void *)reader->images.items);
+    free(reader->places.items);
     free(reader->norms.items);
     free(reader->corners.items);
     free(reader->surface_slots);
@@ -250,10 +252,11 @@ dio_model *dio_read_3do(dio_load *load, const dio_source *source) {
     if (!dio_tokenizer_gave_up(&reader.tokens))
         renumber_vertices(&reader);
     bool ok = dio_tokenizer_close(&reader.tokens);
+    dio_model *model = dio_model_create();
+    model->origin = dio_mesh_take_places(reader.mesh, reader.places.items, reader.places.count);
     if (ok)
         finish_mesh(&reader);
     free_reader(&reader);
-    dio_model *model = dio_model_create();
     dio_model_add_part(model, reader.mesh);
     return dio_model_if(ok, model);
 }

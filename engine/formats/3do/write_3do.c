@@ -176,7 +176,7 @@ static void write_vertices(writer *out) {
     }
     fprintf(out->stream, "! Vertices, numbered from 1 to %zu\n", list.vertices.count);
     DIO_EACH (each, list.vertices)
-        dio_print_floats(out->stream, "vert", mesh->positions.items[each->position].raw, 3);
+        dio_print_place(out->stream, "vert", out->save->origin, mesh->positions.items[each->position]);
     if (mesh->normals.count) {
         fputs("\n! One normal a vertex. Delete them all to have them calculated\n", out->stream);
         DIO_EACH (each, list.vertices)

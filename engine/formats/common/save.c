@@ -146,9 +146,33 @@ static dio_model *flatten(const dio_save *save, dio_model *model) {
     dio_player_destroy(player);
     if (model->winds_either_way && dio_model_format_of(save->path)->write != dio_write_3do)
         dio_mesh_wind_counter_clockwise(mesh);
-    dio_model *flat = dio_model_from_mesh(mesh), *adjusted = dio_model_adjusted(flat, &save->adjustment);
+    dio_model *flat = dio_model_from_mesh(mesh);
+    flat->origin = model->origin;
+    dio_model *adjusted = dio_model_adjusted(flat, &save->adjustment);
     dio_model_release(flat);
     return adjusted;
+}
+
+/* For a format that has only floats: adds the origin to the positions, unless that would bend the shape. */
+static bool fold_in_origin(dio_save *save, dio_model *flat) {
+    if (dio_dvec3_equals(save->origin, DIO_DVEC3_ZERO))
+        return true;
+    float most_error = 1e-4f * glms_vec3_max(dio_box_reach(flat->bounds));
+    DIO_EACH (position, flat->parts.items[0].mesh->positions) {
+        dio_dvec3 place = dio_offset_by(save->origin, *position);
+        if (glms_vec3_norm(dio_residue(place)) > most_error)
+            return dio_save_refuse(save,
+                                   "the model lies %.0f units from the origin, where this format would round "
+                                   "its shape away; add --centre, or write .3do, .obj, .plg or .glb",
+                                   dio_dvec3_extent(save->origin));
+        *position = dio_narrow(place);
+    }
+    return true;
+}
+
+static bool takes_origin(dio_writer *write) {
+    return write == dio_write_3do || write == dio_write_obj || write == dio_write_plg ||
+           write == dio_write_glb;
 }
 
 /* A full disk shows when flushing, before any file has its name. The model itself is named last. */
@@ -177,6 +201,8 @@ bool dio_model_save(dio_save *save, dio_model *model) {
     dio_model *flat = flatten(save, model);
     const dio_mesh *mesh = flat->parts.items[0].mesh;
     bool ok = mesh->polygons.count || dio_save_refuse(save, "the model has no polygons to write");
+    save->origin = flat->origin;
+    ok = ok && (takes_origin(dio_model_format_of(save->path)->write) || fold_in_origin(save, flat));
     FILE *stream = ok ? open_beside(save, save->path + state.folder_length) : NULL;
     ok = stream && dio_model_format_of(save->path)->write(save, mesh, stream);
     ok = finish_outputs(save, ok && !(save->strict && save->report->warnings));

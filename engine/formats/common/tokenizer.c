@@ -273,15 +273,23 @@ static const char *last_taken(const dio_tokenizer *tokens) {
     return tokens->fields.items[tokens->taken - 1].text;
 }
 
+static bool take_float_sized(dio_tokenizer *tokens, double *value) {
+    return take_double(tokens, "a number", true, value) &&
+           (isfinite((float)*value) ||
+            dio_field_error(tokens, SHOWN " is too large: numbers go up to about 3e38", last_taken(tokens)));
+}
+
 bool dio_take_number(dio_tokenizer *tokens, float *number) {
     double value;
-    if (!take_double(tokens, "a number", true, &value))
+    if (!take_float_sized(tokens, &value))
         return false;
-    if (!isfinite((float)value))
-        return dio_field_error(tokens, SHOWN " is too large: numbers go up to about 3e38",
-                               last_taken(tokens));
     *number = (float)value;
     return true;
+}
+
+bool dio_take_place(dio_tokenizer *tokens, dio_dvec3 *place) {
+    return take_float_sized(tokens, &place->x) && take_float_sized(tokens, &place->y) &&
+           take_float_sized(tokens, &place->z);
 }
 
 bool dio_take_vec3(dio_tokenizer *tokens, vec3s *vector) {

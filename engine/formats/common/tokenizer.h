@@ -10,7 +10,7 @@
  *             ...
  *     bool ok = dio_tokenizer_close(&tokens); */
 #pragma once
-#include "base/math.h"
+#include "base/dvec3.h"
 #include "base/nearest.h"
 #include "base/report.h"
 
@@ -66,6 +66,8 @@ bool dio_number_is_next(const dio_tokenizer *tokens);
 const char *dio_take_word(dio_tokenizer *tokens, const char *what);
 bool dio_take_number(dio_tokenizer *tokens, float *number);
 bool dio_take_vec3(dio_tokenizer *tokens, vec3s *vector);
+/* The same in doubles, for a position. */
+bool dio_take_place(dio_tokenizer *tokens, dio_dvec3 *place);
 bool dio_take_integer(dio_tokenizer *tokens, const char *what, long low, long high, long *integer);
 /* 0 or 1. */
 bool dio_take_flag(dio_tokenizer *tokens, bool *flag);

@@ -230,3 +230,20 @@ void dio_print_floats(FILE *stream, const char *label, const float *values, size
     }
     fputc('\n', stream);
 }
+
+void dio_print_place(FILE *stream, const char *label, dio_dvec3 origin, vec3s position) {
+    if (dio_dvec3_equals(origin, DIO_DVEC3_ZERO)) {
+        dio_print_floats(stream, label, position.raw, 3);
+        return;
+    }
+    fputs(label, stream);
+    for (int i = 0; i < 3; i++) {
+        char text[32];
+        int digits = 8;
+        do
+            snprintf(text, sizeof text, "%.*g", digits, origin.raw[i] + position.raw[i]);
+        while ((float)(strtod(text, NULL) - origin.raw[i]) != position.raw[i] && ++digits <= 15);
+        fprintf(stream, i || *label ? " %s" : "%s", text);
+    }
+    fputc('\n', stream);
+}

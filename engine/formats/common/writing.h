@@ -73,5 +73,7 @@ void dio_put_floats(FILE *stream, const float *values, size_t count);
 void dio_put_gl_vertices(FILE *stream, const dio_batch *batch);
 /* A line of the label, then each number after a space, in the fewest digits that read back the same. */
 void dio_print_floats(FILE *stream, const char *label, const float *values, size_t count);
+/* The same for a position, with the origin added. */
+void dio_print_place(FILE *stream, const char *label, dio_dvec3 origin, vec3s position);
 
 dio_writer dio_write_obj, dio_write_plg, dio_write_vo, dio_write_bmf, dio_write_glb, dio_write_gl_header;

@@ -155,6 +155,9 @@ static bool write_batches(dio_save *save, FILE *stream, dio_batches batches, boo
     w.document = json_pack("{s{ss ss} si s[{s[i]}] s[{ss si}] s[{so}]}", "asset", "version", "2.0",
                            "generator", "Diorama", "scene", 0, "scenes", "nodes", 0, "nodes", "name", name,
                            "mesh", 0, "meshes", "primitives", primitives);
+    if (!dio_dvec3_equals(save->origin, DIO_DVEC3_ZERO))
+        json_object_set_new(json_array_get(json_object_get(w.document, "nodes"), 0), "translation",
+                            json_pack("[fff]", save->origin.x, save->origin.y, save->origin.z));
     DIO_EACH (batch, batches)
         json_array_append_new(primitives, make_primitive(&w, batch, has_uvs));
     bool ok = !(ferror(w.binary) | fclose(w.binary)) || dio_save_refuse(save, "out of memory");

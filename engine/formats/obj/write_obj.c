@@ -62,10 +62,10 @@ static void write_polygon(FILE *stream, const dio_mesh *mesh, const dio_polygon 
     fputc('\n', stream);
 }
 
-static void write_geometry(FILE *stream, const dio_export *export, bool has_uvs) {
+static void write_geometry(FILE *stream, const dio_export *export, dio_dvec3 origin, bool has_uvs) {
     dio_mesh *mesh = export->mesh;
     DIO_EACH (position, mesh->positions)
-        dio_print_floats(stream, "v", position->raw, 3);
+        dio_print_place(stream, "v", origin, *position);
     DIO_EACH (uv, mesh->uvs)
         uv->y = 1 - uv->y;
     size_t corners = mesh->corners.count;
@@ -95,7 +95,7 @@ bool dio_write_obj(dio_save *save, const dio_mesh *mesh, FILE *stream) {
     }
     if (ok) {
         fprintf(stream, "mtllib %s\n", library_name);
-        write_geometry(stream, &export, has_uvs);
+        write_geometry(stream, &export, save->origin, has_uvs);
     }
     dio_export_free(&export);
     return ok;

@@ -8,7 +8,9 @@
 
 typedef struct plg_reader {
     dio_tokenizer tokens;
-    dio_mesh *mesh; /* until the dialect is known, a polygon's colour is its descriptor */
+    dio_mesh *mesh;              /* until the dialect is known, a polygon's colour is its descriptor */
+    DIO_ARRAY(dio_dvec3) places; /* to become its positions */
+    dio_dvec3 origin;
     bool is_plx, has_semicolons, has_levels;
     bool all_ones, all_entries, any_decimal_entry;
     DIO_ARRAY(dio_corner) corners;
@@ -48,7 +50,8 @@ static bool next_record(plg_reader *r, dio_place header, const char *kind, long 
 
 static bool read_vertex(plg_reader *r) {
     dio_tokenizer *tokens = &r->tokens;
-    vec3s position, normal = {0};
+    dio_dvec3 position;
+    vec3s normal = {0};
     /* Extra fields are allowed, which would let "1,5 2,5 0" pass for five numbers. */
     const char *line = tokens->place.excerpt;
     size_t length = strcspn(line, "\n"), words = 0;
@@ -57,11 +60,12 @@ static bool read_vertex(plg_reader *r) {
     if (words == 3 && tokens->fields.count > 3)
         return dio_error(tokens->report, dio_field_place(tokens, 0),
                          "a comma separates fields: decimals need a dot");
-    if (!dio_take_vec3(tokens, &position) ||
+    if (!dio_take_place(tokens, &position) ||
         (dio_fields_left(tokens) == 3 && dio_number_is_next(tokens) && !dio_take_vec3(tokens, &normal)))
         return false;
     /* Z runs away from the viewer in the file. */
-    dio_mesh_add_position(r->mesh, dio_vec3(position.x, position.y, 0 - position.z));
+    position.z = 0 - position.z;
+    DIO_PUSH(r->places, position);
     DIO_PUSH(r->normals, dio_vec3(normal.x, normal.y, -normal.z));
     return true;
 }
@@ -138,7 +142,7 @@ static bool read_object(plg_reader *r, long *detail) {
     const char *underscore = strchr(dio_take_word(tokens, "a name"), '_');
     *detail = underscore ? strtol(underscore + 1, NULL, 10) : 0;
     long vertices, polygons;
-    uint32_t first_position = (uint32_t)r->mesh->positions.count;
+    uint32_t first_position = (uint32_t)r->places.count;
     bool ok = dio_take_integer(tokens, "the number of vertices", 0, DIO_MAX_POSITIONS - first_position,
                                &vertices) &&
               dio_take_integer(tokens, "the number of polygons", 0, DIO_MAX_CORNERS, &polygons);
@@ -164,12 +168,16 @@ static bool read_objects(plg_reader *r) {
         if (is_better) {
             best = r->mesh;
             best_detail = detail;
+            r->origin = dio_mesh_take_places(best, r->places.items, r->places.count);
         }
+        r->places.count = 0;
         r->mesh = dio_mesh_create();
     }
     if (best) {
         dio_mesh_release(r->mesh);
         r->mesh = best;
+    } else {
+        r->origin = dio_mesh_take_places(r->mesh, r->places.items, r->places.count);
     }
     return ok;
 }
@@ -228,5 +236,8 @@ dio_model *dio_read_plg(dio_load *load, const dio_source *source) {
     free(text);
     DIO_FREE(r.corners);
     DIO_FREE(r.normals);
-    return dio_model_if(ok, dio_model_from_mesh(r.mesh));
+    DIO_FREE(r.places);
+    dio_model *model = dio_model_from_mesh(r.mesh);
+    model->origin = r.origin;
+    return dio_model_if(ok, model);
 }

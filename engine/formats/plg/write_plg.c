@@ -26,8 +26,9 @@ bool dio_write_plg(dio_save *save, const dio_mesh *mesh, FILE *stream) {
     fprintf(stream, "# begin plg/plx file\n\n%s %zu %zu\n\n", name, mesh->positions.count,
             mesh->polygons.count);
     free(name);
+    dio_dvec3 origin = {{save->origin.x, save->origin.y, -save->origin.z}};
     DIO_EACH (position, mesh->positions)
-        dio_print_floats(stream, "", (float[]){position->x, position->y, -position->z}, 3);
+        dio_print_place(stream, "", origin, dio_vec3(position->x, position->y, -position->z));
     fputc('\n', stream);
 
     bool rounded = false;
