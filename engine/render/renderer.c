@@ -29,36 +29,10 @@ struct dio_renderer {
     dio_frame_stats stats;
 };
 
-bool dio_simd_is_supported(dio_simd simd) {
-#ifdef __x86_64__
-    bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
-    if (simd == DIO_SIMD_AVX512)
-        return has_avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-               __builtin_cpu_supports("avx512vl");
-    if (simd == DIO_SIMD_AVX2)
-        return has_avx2;
-#endif
-    return simd == DIO_SIMD_AUTO || simd == DIO_SIMD_BASE;
-}
-
-dio_simd dio_simd_best(void) {
-    return dio_simd_is_supported(DIO_SIMD_AVX512) ? DIO_SIMD_AVX512
-           : dio_simd_is_supported(DIO_SIMD_AVX2) ? DIO_SIMD_AVX2
-                                                  : DIO_SIMD_BASE;
-}
-
-static const dio_kernels *kernels_for(dio_simd simd) {
-#ifdef __x86_64__
-    if (simd != DIO_SIMD_BASE)
-        return simd == DIO_SIMD_AVX512 ? &dio_avx512_kernels : &dio_avx2_kernels;
-#endif
-    return &dio_base_kernels;
-}
-
 dio_renderer *dio_renderer_create(dio_pool *pool, dio_simd simd) {
     dio_renderer *r = DIO_NEW(dio_renderer, 1);
     r->pool = pool;
-    r->pass.kernels = kernels_for(simd == DIO_SIMD_AUTO ? dio_simd_best() : simd);
+    r->pass.kernels = dio_kernels_for(simd);
     r->workers = dio_allocate_aligned(sizeof *r->workers * dio_pool_workers(pool));
     for (int i = 0; i < dio_pool_workers(pool); i++)
         r->workers[i] = (worker_slot){.worker = r->pass.kernels->create_worker()};

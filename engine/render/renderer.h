@@ -4,9 +4,8 @@
  * instruction set. A renderer keeps its working memory, shadow maps and baked light from one frame
  * to the next. One thread at a time calls it. */
 #pragma once
+#include "base/simd/instruction_set.h"
 #include "render/frame.h"
-
-typedef enum { DIO_SIMD_AUTO, DIO_SIMD_AVX512, DIO_SIMD_AVX2, DIO_SIMD_BASE } dio_simd;
 
 enum { DIO_MAX_PICTURE_SIDE = 16384, DIO_MAX_SAMPLES = 8 };
 
@@ -42,10 +41,6 @@ typedef struct dio_frame_stats {
 } dio_frame_stats;
 
 typedef struct dio_renderer dio_renderer;
-
-bool dio_simd_is_supported(dio_simd simd);
-/* The widest set that this processor has. */
-dio_simd dio_simd_best(void);
 
 /* Borrows the pool, which may be NULL. The instruction set must be supported. */
 dio_renderer *dio_renderer_create(dio_pool *pool, dio_simd simd);

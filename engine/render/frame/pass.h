@@ -101,4 +101,4 @@ typedef struct dio_kernels {
     void (*draw_tile)(dio_worker *worker, const dio_pass *pass, dio_rect tile, dio_frame_stats *stats);
 } dio_kernels;
 
-extern const dio_kernels dio_base_kernels, dio_avx2_kernels, dio_avx512_kernels;
+DIO_KERNEL_TABLES(dio_kernels, kernels)

@@ -36,8 +36,5 @@ static void draw_and_publish(dio_worker *w, const dio_pass *pass, dio_rect rect,
         end_streaming();
 }
 
-#define JOINED(set) dio_##set##_kernels
-#define TABLE_OF(set) JOINED(set)
-
-const dio_kernels TABLE_OF(DIO_KERNEL_SET) = {create_worker, destroy_worker, deform,
-                                              bake,          bin_run,        draw_and_publish};
+const dio_kernels DIO_KERNEL_TABLE(kernels) = {create_worker, destroy_worker, deform,
+                                               bake,          bin_run,        draw_and_publish};

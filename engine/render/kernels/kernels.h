@@ -1,7 +1,7 @@
 /* kernels.h: the entry points that fill this instruction set's dio_kernels, which describes them. */
 #pragma once
+#include "base/simd/simd.h"
 #include "render/frame/pass.h"
-#include "render/kernels/simd/simd.h"
 
 void deform(const dio_instance *instance, dio_clusters *posed) KERNEL(deform);
 void bake(const dio_placement *placement, const dio_view_light *lights, size_t light_count, int32_t *baked)

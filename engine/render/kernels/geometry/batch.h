@@ -1,6 +1,6 @@
 /* batch.h: sixteen triangles side by side, a lane to each. */
 #pragma once
-#include "render/kernels/simd/simd.h"
+#include "base/simd/simd.h"
 
 enum { BATCH = 16 };
 

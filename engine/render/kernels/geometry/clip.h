@@ -4,8 +4,8 @@
  * so that a floor a million times wider than the eye is high stays where it is. Lines and points are turned
  * into thin triangles. Either way the result is a list of pieces of the original. */
 #pragma once
+#include "base/simd/simd.h"
 #include "render/frame/projection.h"
-#include "render/kernels/simd/simd.h"
 
 typedef struct clip_vertex {
     double at[3];     /* in view space */

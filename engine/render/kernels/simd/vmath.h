@@ -3,7 +3,7 @@
  * The functions are polynomials of our own, good to far better than a colour's 1/255, because
  * libm's results vary with the processor. */
 #pragma once
-#include "render/kernels/simd/simd.h"
+#include "base/simd/simd.h"
 
 /* A point, a direction, or a colour's red, green and blue. */
 typedef struct vtriple {

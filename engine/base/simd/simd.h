@@ -33,7 +33,8 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(__AVX512F__)
+/* Code over the eight children of a hierarchy's branch asks for no more lanes than that. */
+#if defined(__AVX512F__) && !defined(AT_MOST_EIGHT_LANES)
 #define LANES 16
 #elif defined(__AVX2__)
 #define LANES 8
@@ -85,11 +86,11 @@ INLINE void store(float *to, vfloat value) {
 }
 
 #if LANES == 16
-#include "render/kernels/simd/simd_avx512.h"
+#include "base/simd/simd_avx512.h"
 #elif LANES == 8
-#include "render/kernels/simd/simd_avx2.h"
+#include "base/simd/simd_avx2.h"
 #else
-#include "render/kernels/simd/simd_base.h"
+#include "base/simd/simd_base.h"
 #endif
 
 /* Loops with `lane` as the number of each set bit, lowest first. */

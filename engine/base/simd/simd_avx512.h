@@ -96,7 +96,7 @@ INLINE vint narrow_halves(vshort a, vshort b) {
     return (vint)_mm512_packus_epi16((__m512i)a, (__m512i)b);
 }
 
-#include "render/kernels/simd/simd_shuffles.h"
+#include "base/simd/simd_shuffles.h"
 
 INLINE vint even_bytes(vint a, vint b) {
     return (vint)_mm512_mask_shuffle_epi8((__m512i)a, 0xaaaaaaaaaaaaaaaa, (__m512i)b,

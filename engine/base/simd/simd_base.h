@@ -1,7 +1,7 @@
 /* simd_base.h: the vector layer in 4 lanes, for any processor. See simd.h. */
 #pragma once
 
-#include "render/kernels/simd/simd_masks.h"
+#include "base/simd/simd_masks.h"
 
 INLINE vmask mask_from_bits(unsigned bits) {
     const vint each = {1, 2, 4, 8};

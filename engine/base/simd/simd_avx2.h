@@ -2,7 +2,7 @@
 #pragma once
 #include <immintrin.h>
 
-#include "render/kernels/simd/simd_masks.h"
+#include "base/simd/simd_masks.h"
 
 INLINE unsigned mask_bits(vmask mask) {
     return (unsigned)_mm256_movemask_ps((__m256)mask);
@@ -85,7 +85,7 @@ INLINE vint narrow_halves(vshort a, vshort b) {
     return (vint)_mm256_packus_epi16((__m256i)a, (__m256i)b);
 }
 
-#include "render/kernels/simd/simd_shuffles.h"
+#include "base/simd/simd_shuffles.h"
 
 INLINE vint load_bytes(const uint8_t *from) {
     return (vint)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)from));
