@@ -2,14 +2,14 @@
 
 #include "base/clock.h"
 #include "render/canvas/canvas.h"
-#include "runtime/stage.h"
+#include "runtime/simulation.h"
 #include "scene/explain.h"
 #include "scene/packet.h"
 #include "scene/view.h"
 
 struct dio_runtime {
-    dio_theatre theatre;
-    dio_stage *stage;
+    dio_project project;
+    dio_simulation *simulation;
     dio_pool *pool;
     dio_renderer *renderer;
     dio_runtime_stats stats;
@@ -17,32 +17,32 @@ struct dio_runtime {
     bool showed_something;
 };
 
-static bool find_files(dio_theatre *theatre, dio_report *report) {
-    const dio_runtime_options *options = &theatre->options;
+static bool find_files(dio_project *project, dio_report *report) {
+    const dio_runtime_options *options = &project->options;
     for (size_t i = 0; i < options->mount_count; i++)
-        if (!dio_files_mount(theatre->files, options->mounts[i], report))
+        if (!dio_files_mount(project->files, options->mounts[i], report))
             return false;
-    theatre->file = dio_files_open(theatre->files, options->file, options->root, report);
-    for (size_t i = 0; theatre->file && i < options->script_count; i++) {
-        const dio_file *script = dio_files_admit(theatre->files, options->scripts[i], report);
+    project->file = dio_files_open(project->files, options->file, options->root, report);
+    for (size_t i = 0; project->file && i < options->script_count; i++) {
+        const dio_file *script = dio_files_admit(project->files, options->scripts[i], report);
         if (!script)
             return false;
-        DIO_PUSH(theatre->scripts, script);
+        DIO_PUSH(project->scripts, script);
     }
-    return theatre->file != NULL;
+    return project->file != NULL;
 }
 
 dio_runtime *dio_runtime_open(const dio_runtime_options *options, dio_report *report) {
     double start = dio_clock_seconds();
     dio_runtime *runtime = DIO_NEW(dio_runtime, 1);
-    dio_theatre *theatre = &runtime->theatre;
+    dio_project *project = &runtime->project;
     runtime->pool = dio_pool_create(options->threads);
-    theatre->options = *options;
-    theatre->files = dio_files_create();
-    theatre->assets = dio_assets_create(theatre->files, runtime->pool);
-    if (find_files(theatre, report))
-        runtime->stage = dio_stage_create(theatre, report);
-    if (!runtime->stage) {
+    project->options = *options;
+    project->files = dio_files_create();
+    project->assets = dio_assets_create(project->files, runtime->pool);
+    if (find_files(project, report))
+        runtime->simulation = dio_simulation_create(project, report);
+    if (!runtime->simulation) {
         dio_runtime_close(runtime);
         return NULL;
     }
@@ -55,28 +55,28 @@ void dio_runtime_close(dio_runtime *runtime) {
     if (!runtime)
         return;
     dio_renderer_destroy(runtime->renderer);
-    dio_stage_destroy(runtime->stage);
-    dio_assets_destroy(runtime->theatre.assets);
-    dio_files_destroy(runtime->theatre.files);
-    DIO_FREE(runtime->theatre.scripts);
+    dio_simulation_destroy(runtime->simulation);
+    dio_assets_destroy(runtime->project.assets);
+    dio_files_destroy(runtime->project.files);
+    DIO_FREE(runtime->project.scripts);
     dio_pool_destroy(runtime->pool);
     free(runtime);
 }
 
 dio_scene *dio_runtime_scene(dio_runtime *runtime) {
-    return runtime->stage->scene;
+    return runtime->simulation->scene;
 }
 
 dio_node dio_runtime_subject(const dio_runtime *runtime) {
-    return runtime->stage->subject;
+    return runtime->simulation->subject;
 }
 
 bool dio_runtime_has_scripts(const dio_runtime *runtime) {
-    return runtime->stage->script != NULL;
+    return runtime->simulation->script != NULL;
 }
 
 dio_files *dio_runtime_files(dio_runtime *runtime) {
-    return runtime->theatre.files;
+    return runtime->project.files;
 }
 
 dio_pool *dio_runtime_pool(dio_runtime *runtime) {
@@ -85,36 +85,36 @@ dio_pool *dio_runtime_pool(dio_runtime *runtime) {
 
 /* Starting afresh */
 
-/* The new stage takes over only if it gets as far as `time`. Until then it hears no input. */
+/* The new simulation takes over only if it gets as far as `time`. Until then it hears no input. */
 static bool restart(dio_runtime *runtime, double time, double fps, dio_report *report) {
     double start = dio_clock_seconds();
-    dio_files_refresh(runtime->theatre.files);
-    dio_scene_picture_size(runtime->stage->scene, &runtime->theatre.options.width,
-                           &runtime->theatre.options.height);
-    dio_mount_stack old_mounts = dio_files_drop_scene_mounts(runtime->theatre.files);
-    dio_stage *stage = dio_stage_create(&runtime->theatre, report);
-    bool ok = stage && dio_stage_play_to(stage, time, fps, report);
+    dio_files_refresh(runtime->project.files);
+    dio_scene_picture_size(runtime->simulation->scene, &runtime->project.options.width,
+                           &runtime->project.options.height);
+    dio_mount_stack old_mounts = dio_files_drop_scene_mounts(runtime->project.files);
+    dio_simulation *simulation = dio_simulation_create(&runtime->project, report);
+    bool ok = simulation && dio_simulation_play_to(simulation, time, fps, report);
     if (ok) {
-        dio_stage *old = runtime->stage;
-        dio_input unused = stage->input;
-        stage->input = old->input;
+        dio_simulation *old = runtime->simulation;
+        dio_input unused = simulation->input;
+        simulation->input = old->input;
         old->input = unused;
-        if (old->controls.mode != old->own_mode)
-            stage->controls = old->controls;
-        runtime->stage = stage;
-        dio_stage_destroy(old);
-        dio_assets_sweep(runtime->theatre.assets);
+        if (old->controls.mode != old->scripted_mode)
+            simulation->controls = old->controls;
+        runtime->simulation = simulation;
+        dio_simulation_destroy(old);
+        dio_assets_sweep(runtime->project.assets);
         DIO_FREE(old_mounts);
     } else {
-        dio_stage_destroy(stage);
-        dio_files_restore_mounts(runtime->theatre.files, old_mounts);
+        dio_simulation_destroy(simulation);
+        dio_files_restore_mounts(runtime->project.files, old_mounts);
     }
     runtime->stats.load_ms = dio_clock_lap_ms(&start);
     return ok;
 }
 
 bool dio_runtime_files_changed(dio_runtime *runtime) {
-    return dio_files_changed(runtime->theatre.files);
+    return dio_files_changed(runtime->project.files);
 }
 
 bool dio_runtime_reload(dio_runtime *runtime, double fps, dio_report *report) {
@@ -125,60 +125,62 @@ bool dio_runtime_reload(dio_runtime *runtime, double fps, dio_report *report) {
 
 bool dio_runtime_advance(dio_runtime *runtime, double time, dio_report *report) {
     double start = dio_clock_seconds();
-    bool ok = dio_stage_advance(runtime->stage, time, report);
+    bool ok = dio_simulation_advance(runtime->simulation, time, report);
     runtime->stats.update_ms = dio_clock_lap_ms(&start);
     return ok;
 }
 
 bool dio_runtime_seek(dio_runtime *runtime, double time, double fps, dio_report *report) {
     double start = dio_clock_seconds();
-    bool ok = time < dio_runtime_time(runtime) ? restart(runtime, time, fps, report)
-                                               : dio_stage_play_to(runtime->stage, time, fps, report);
+    bool ok = time < dio_runtime_time(runtime)
+                  ? restart(runtime, time, fps, report)
+                  : dio_simulation_play_to(runtime->simulation, time, fps, report);
     runtime->stats.update_ms = dio_clock_lap_ms(&start);
     return ok;
 }
 
 double dio_runtime_time(const dio_runtime *runtime) {
-    return dio_scene_time(runtime->stage->scene);
+    return dio_scene_time(runtime->simulation->scene);
 }
 
 bool dio_runtime_tasks_ended(const dio_runtime *runtime) {
-    return !dio_stage_is_scripted(runtime->stage) || !dio_script_is_busy(runtime->stage->script);
+    return !dio_simulation_is_scripted(runtime->simulation) ||
+           !dio_script_is_busy(runtime->simulation->script);
 }
 
 double dio_runtime_end_time(const dio_runtime *runtime) {
-    return runtime->stage->script ? dio_script_end_time(runtime->stage->script) : 0;
+    return runtime->simulation->script ? dio_script_end_time(runtime->simulation->script) : 0;
 }
 
 bool dio_runtime_is_idle(const dio_runtime *runtime) {
-    const dio_stage *stage = runtime->stage;
-    return !(dio_stage_is_scripted(stage) && dio_script_is_lively(stage->script)) &&
-           !dio_scene_is_animated(stage->scene) && dio_physics_is_at_rest(stage->physics);
+    const dio_simulation *simulation = runtime->simulation;
+    return !(dio_simulation_is_scripted(simulation) && dio_script_is_active(simulation->script)) &&
+           !dio_scene_is_animated(simulation->scene) && dio_physics_is_at_rest(simulation->physics);
 }
 
 /* Input */
 
 dio_input *dio_runtime_input(dio_runtime *runtime) {
-    return &runtime->stage->input;
+    return &runtime->simulation->input;
 }
 
 dio_controls *dio_runtime_controls(dio_runtime *runtime) {
-    return &runtime->stage->controls;
+    return &runtime->simulation->controls;
 }
 
 bool dio_runtime_steer(dio_runtime *runtime, float seconds) {
-    dio_stage *stage = runtime->stage;
-    dio_node camera = dio_scene_camera(stage->scene);
-    dio_camera view = dio_node_view(stage->scene, camera);
-    if (!dio_controls_steer(&stage->controls, &stage->input, seconds, &view))
+    dio_simulation *simulation = runtime->simulation;
+    dio_node camera = dio_scene_camera(simulation->scene);
+    dio_camera view = dio_node_view(simulation->scene, camera);
+    if (!dio_controls_steer(&simulation->controls, &simulation->input, seconds, &view))
         return false;
-    dio_node_set_view(stage->scene, camera, &view);
+    dio_node_set_view(simulation->scene, camera, &view);
     return true;
 }
 
 void dio_runtime_stroll(dio_runtime *runtime, float seconds) {
-    dio_physics_walk_paused(runtime->stage->physics, seconds);
-    dio_input_next_frame(&runtime->stage->input);
+    dio_physics_walk_paused(runtime->simulation->physics, seconds);
+    dio_input_next_frame(&runtime->simulation->input);
 }
 
 /* Pictures */
@@ -186,22 +188,19 @@ void dio_runtime_stroll(dio_runtime *runtime, float seconds) {
 bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_draw_options *options,
                       dio_report *report) {
     dio_draw_options how = options ? *options : (dio_draw_options){0};
-    dio_stage *stage = runtime->stage;
+    dio_simulation *simulation = runtime->simulation;
     dio_runtime_stats *stats = &runtime->stats;
     if (target)
-        dio_scene_set_picture_size(stage->scene, target->image.width, target->image.height);
+        dio_scene_set_picture_size(simulation->scene, target->image.width, target->image.height);
 
     double start = dio_clock_seconds();
     dio_script_layers layers = {0};
-    bool ok = !dio_stage_is_scripted(stage) || dio_script_draw(stage->script, &layers, report);
-    stage->stopped |= !ok;
+    bool ok = dio_simulation_draw(simulation, target ? &layers : NULL, report);
     stats->overlay_ms = dio_clock_lap_ms(&start);
-    if (!target) {
-        dio_scene_end_frame(stage->scene);
+    if (!target)
         return ok;
-    }
 
-    dio_frame frame = dio_scene_begin_frame(stage->scene, how.camera, how.culling_camera, runtime->pool);
+    dio_frame frame = dio_scene_begin_frame(simulation->scene, how.camera, how.culling_camera, runtime->pool);
     frame.culling_off = how.culling_off;
     frame.background.underlay = layers.under;
     if (how.alter)
@@ -211,7 +210,7 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
     stats->frame = dio_renderer_draw(runtime->renderer, &frame, target);
     stats->frame.drew_anything &=
         !dio_frame_is_lost_in_fog(&frame, (float)target->image.width / (float)target->image.height);
-    dio_scene_end_frame(stage->scene);
+    dio_scene_end_frame(simulation->scene);
 
     start = dio_clock_seconds();
     if (layers.over.pixels)
@@ -230,6 +229,7 @@ dio_runtime_stats dio_runtime_statistics(const dio_runtime *runtime) {
 }
 
 char *dio_runtime_explain_empty(dio_runtime *runtime) {
-    return runtime->showed_something ? NULL
-                                     : dio_scene_explain_empty(runtime->stage->scene, &runtime->last_view);
+    return runtime->showed_something
+               ? NULL
+               : dio_scene_explain_empty(runtime->simulation->scene, &runtime->last_view);
 }

@@ -1,5 +1,5 @@
-/* runtime.h: a file brought to life: its mounts, assets, scene, scripts, clock and renderer. Main thread
- * only. */
+/* runtime.h: an open file, with its mounts, assets, scene, scripts, clock and renderer. One thread
+ * at a time. */
 #pragma once
 #include "asset/adjust.h"
 #include "files/files.h"

@@ -1,6 +1,12 @@
 /* The host: builds the Lua state, and makes every call into it under protection. */
 #include "base/embed.h"
-#include "script/api/world.h"
+#include "script/api/api.h"
+#include "script/host/class.h"
+#include "script/host/errors.h"
+#include "script/host/limits.h"
+#include "script/host/loading.h"
+#include "script/host/sandbox.h"
+#include "script/host/state.h"
 
 #include <string.h>
 
@@ -20,8 +26,8 @@ static void (*const openers[])(lua_State *) = {
     dio_lua_open_light,       dio_lua_open_camera,  dio_lua_open_model,     dio_lua_open_animation,
     dio_lua_open_mesh,        dio_lua_open_texture, dio_lua_open_canvas,    dio_lua_open_immediate,
     dio_lua_open_input,       dio_lua_open_path,    dio_lua_open_noise,     dio_lua_open_collision,
-    dio_lua_open_bodies,      dio_lua_open_walker,  dio_lua_open_map,       dio_lua_open_glide,
-    dio_lua_open_gaze,
+    dio_lua_open_bodies,      dio_lua_open_walker,  dio_lua_open_map,       dio_lua_open_linear_move,
+    dio_lua_open_aim,
 };
 
 static const struct {
@@ -52,18 +58,6 @@ void dio_lua_extend_diorama(lua_State *L, const luaL_Reg *functions) {
     lua_pop(L, 1);
 }
 
-const dio_script_setup *dio_lua_setup(lua_State *L) {
-    return &dio_lua_script(L)->setup;
-}
-
-dio_scene *dio_lua_scene(lua_State *L) {
-    return dio_lua_script(L)->setup.scene;
-}
-
-double dio_lua_time(lua_State *L) {
-    return dio_lua_script(L)->clock;
-}
-
 /* Calls a hook of the built-in Lua with the values on top of the stack. */
 static void call_core(lua_State *L, const char *name, int argument_count, int result_count) {
     dio_lua_push_core(L, name);
@@ -73,16 +67,16 @@ static void call_core(lua_State *L, const char *name, int argument_count, int re
 
 void dio_lua_pose_all(lua_State *L) {
     dio_script *script = dio_lua_script(L);
-    if (!script->poses_stale)
+    if (!script->context.poses_stale)
         return;
-    script->poses_stale = false;
+    script->context.poses_stale = false;
     call_core(L, "pose_all", 0, 0);
 }
 
 static int set_clock(lua_State *L) {
     dio_script *script = dio_lua_script(L);
-    script->clock = lua_tonumber(L, 1);
-    script->poses_stale = lua_toboolean(L, 2);
+    script->context.clock = lua_tonumber(L, 1);
+    script->context.poses_stale = lua_toboolean(L, 2);
     return 0;
 }
 
@@ -128,9 +122,9 @@ static bool protect(dio_script *script, lua_CFunction job, void *argument, dio_r
     if (script->failed)
         return false;
     lua_State *L = script->running;
-    bool outermost = !script->report;
+    bool outermost = !script->context.report;
     if (outermost) {
-        script->report = report;
+        script->context.report = report;
         dio_watchdog_begin(script->watchdog,
                            script->sources.count ? script->sources.items->file->name : "Lua");
     }
@@ -142,21 +136,21 @@ static bool protect(dio_script *script, lua_CFunction job, void *argument, dio_r
     }
     if (outermost) {
         dio_watchdog_end(script->watchdog);
-        script->report = NULL;
+        script->context.report = NULL;
     }
     return !script->failed;
 }
 
 dio_script *dio_script_create(const dio_script_setup *setup) {
     dio_script *script = DIO_NEW(dio_script, 1);
-    script->setup = *setup;
+    script->context.setup = *setup;
     if (!setup->output)
-        script->setup.output = stdout;
+        script->context.setup.output = stdout;
     if (!setup->time_limit)
-        script->setup.time_limit = 10;
-    script->watchdog = dio_watchdog_create(script->setup.time_limit, dio_lua_interrupt, script);
+        script->context.setup.time_limit = 10;
+    script->watchdog = dio_watchdog_create(script->context.setup.time_limit, dio_lua_interrupt, script);
 
-    script->setup.memory_limit = SIZE_MAX / 2;
+    script->context.setup.memory_limit = SIZE_MAX / 2;
     script->running = script->state = lua_newstate(dio_lua_allocate, script);
     *(dio_script **)lua_getextraspace(script->state) = script;
     lua_pushcfunction(script->state, build_state);
@@ -164,7 +158,7 @@ dio_script *dio_script_create(const dio_script_setup *setup) {
         fprintf(stderr, "diorama: error: %s\n", lua_tostring(script->state, -1));
         exit(1);
     }
-    script->setup.memory_limit = setup->memory_limit ? setup->memory_limit : (size_t)1 << 30;
+    script->context.setup.memory_limit = setup->memory_limit ? setup->memory_limit : (size_t)1 << 30;
     return script;
 }
 
@@ -179,9 +173,6 @@ void dio_script_destroy(dio_script *script) {
         free(source->text);
     DIO_FREE(script->sources);
     DIO_FREE(script->events);
-    DIO_FREE(script->overlaps);
-    free(script->under.image.pixels);
-    free(script->over.image.pixels);
     free(script);
 }
 
@@ -194,11 +185,11 @@ static int start_file(lua_State *L) {
 }
 
 bool dio_script_run(dio_script *script, const dio_file *file, dio_report *report) {
-    dio_script_source source = {file, dio_files_read_text(script->setup.files, file, NULL, report)};
+    dio_script_source source = {file, dio_files_read_text(script->context.setup.files, file, NULL, report)};
     bool started = source.text && protect(script, start_file, &source, report);
     free(source.text);
     script->busy |= started;
-    script->lively |= started;
+    script->active |= started;
     return started;
 }
 
@@ -209,7 +200,7 @@ static int play_maps(lua_State *L) {
 }
 
 bool dio_script_play_maps(dio_script *script, dio_report *report) {
-    script->lively = true;
+    script->active = true;
     return protect(script, play_maps, NULL, report);
 }
 
@@ -228,7 +219,7 @@ static int advance(lua_State *L) {
     lua_pushnumber(L, *(double *)lua_touserdata(L, 1));
     call_core(L, "advance", 1, 3);
     script->busy = lua_toboolean(L, -3);
-    script->lively = lua_toboolean(L, -2);
+    script->active = lua_toboolean(L, -2);
     script->end_time = lua_tonumber(L, -1);
     return 0;
 }
@@ -245,26 +236,25 @@ double dio_script_end_time(const dio_script *script) {
     return script->end_time;
 }
 
-bool dio_script_is_lively(const dio_script *script) {
-    return script->lively && !script->failed;
+bool dio_script_is_active(const dio_script *script) {
+    return script->active && !script->failed;
 }
 
 static int draw(lua_State *L) {
-    call_core(L, "draw", 0, 0);
+    dio_script_layers *layers = lua_touserdata(L, 1);
+    dio_lua_clear_layers(L);
+    lua_pushboolean(L, layers != NULL);
+    call_core(L, "draw", 1, 0);
     dio_lua_finish_immediate(L);
+    if (layers)
+        *layers = dio_lua_layers(L);
     return 0;
 }
 
-static dio_image drawn_image(const dio_script_layer *layer) {
-    return layer->top < layer->bottom ? layer->image : (dio_image){0};
-}
-
 bool dio_script_draw(dio_script *script, dio_script_layers *layers, dio_report *report) {
-    dio_lua_clear_layers(script);
-    script->drawing = true;
-    bool succeeded = protect(script, draw, NULL, report);
-    script->drawing = false;
-    *layers = (dio_script_layers){drawn_image(&script->under), drawn_image(&script->over), script->over.top,
-                                  script->over.bottom};
+    script->context.drawing = true;
+    script->context.discarding = !layers;
+    bool succeeded = protect(script, draw, layers, report);
+    script->context.drawing = false;
     return succeeded;
 }

@@ -1,8 +1,8 @@
 /* script.h: the sandboxed Lua state that animates one scene.
  *
- * A frame is: send its events, advance to its time, and, only if it is drawn, draw. The first error
+ * A frame is: send its events, advance to its time, and draw. The first error
  * stops every script for good: that call words it in its report, and it and all later ones return
- * false. Warnings go to the same reports. Main thread only. */
+ * false. Warnings go to the same reports. One thread at a time. */
 #pragma once
 #include "files/files.h"
 #include "input/controls.h"
@@ -65,7 +65,7 @@ bool dio_script_is_busy(const dio_script *script);
 /* The time at which the last such task ended, which may lie between two frames. */
 double dio_script_end_time(const dio_script *script);
 /* Whether advancing could change the picture with no event: there is a task, or a callback for each frame. */
-bool dio_script_is_lively(const dio_script *script);
+bool dio_script_is_active(const dio_script *script);
 
 /* What scripts drew in 2D: premultiplied, of the scene's picture size, and theirs until the next draw.
  * A layer that was not drawn on has no pixels. */
@@ -75,5 +75,6 @@ typedef struct dio_script_layers {
 } dio_script_layers;
 
 /* Call just before dio_scene_begin_frame, any number of times for one time. Runs diorama.draw, which may
- * show things in immediate mode, and adds the fade and the caption. */
+ * show things in immediate mode, and adds the fade and the caption. For a frame that is skipped, `layers` is
+ * NULL. After an error they are left as they were. */
 bool dio_script_draw(dio_script *script, dio_script_layers *layers, dio_report *report);

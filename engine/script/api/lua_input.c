@@ -1,6 +1,6 @@
 /* The keyboard, mouse and gamepad: events for callbacks, and what is held down now. */
 #include "base/nearest.h"
-#include "script/host/host.h"
+#include "script/api/binding.h"
 
 static int push_pair(lua_State *L, vec2s pair) {
     lua_pushnumber(L, pair.x);

@@ -107,7 +107,7 @@ end
 
 ---@param time number
 ---@return boolean busy
----@return boolean lively
+---@return boolean active
 ---@return number end_time
 function core.advance(time)
     local is_first, dt = not last_time, time - (last_time or time)
@@ -133,9 +133,10 @@ end
 
 local randomseed = math.randomseed
 
-function core.draw()
+---@param is_shown boolean
+function core.draw(is_shown)
     if members.draw then
-        -- Its random numbers depend on the time alone, so skipping a frame changes no other.
+        -- Its random numbers depend on the time alone, so drawing a paused frame again changes no other.
         local saved = core.random_state()
         randomseed(math.floor(math.min(members.time(), 1e12) * 1e6 + 0.5), 1)
         core.drawing = true
@@ -143,5 +144,7 @@ function core.draw()
         core.drawing = false
         core.random_state(saved)
     end
-    core.draw_titles(core.hud)
+    if is_shown then
+        core.draw_titles(core.hud)
+    end
 end

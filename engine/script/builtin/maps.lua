@@ -1,4 +1,4 @@
--- Brings a Quake III map's entities to life: jump pads, teleporters, pits, doors, lifts and buttons.
+-- Runs a Quake III map's entities: jump pads, teleporters, pits, doors, lifts and buttons.
 -- Lengths are in the map's units, and the defaults are the game's.
 ---@type table, table
 local core, globals = ...

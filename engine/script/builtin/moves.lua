@@ -161,7 +161,7 @@ end
 ---@field distance number what a speed is measured along
 ---@field position_at? fun(progress: number): vec3
 ---@field apply? fun(progress: number)
----@field glide? userdata
+---@field linear? userdata
 
 ---@param node Node
 ---@param look any "ahead", a node or a point
@@ -193,25 +193,25 @@ end
 local function perform(subject, options, move)
     local lap_time = time_for(options, move.distance)
     local duration, progress_at = timing(options, lap_time)
-    local position_at, apply, glide, aim = move.position_at, move.apply, move.glide, nil
+    local position_at, apply, linear, aim = move.position_at, move.apply, move.linear, nil
     if options.look then
         local line = sight_line(check_node(subject), options.look, move, lap_time)
         -- At time 0 there is no earlier view to lead on from.
         local blend = options.blend or core.functions.time() > 0 and 1 or 0
         local curve = core.easing(options.blend_ease or "smooth")
         blend = min(core.number(blend, "blend", 0), duration)
-        aim = core.gaze(subject, function(elapsed)
+        aim = core.aim(subject, function(elapsed)
             return line(progress_at(elapsed))
         end, curve, blend, options.look == "ahead" and 360 or 1440)
     end
-    local in_bulk = glide and not aim and type(options.ease) ~= "function"
+    local in_bulk = linear and not aim and type(options.ease) ~= "function"
     if in_bulk then
-        core.start_glide(glide, core.functions.time(), duration, core.easing(options.ease))
+        core.start_linear(linear, core.functions.time(), duration, core.easing(options.ease))
     end
     core.animate(subject, duration, function(elapsed)
         local progress = progress_at(elapsed)
-        if glide then
-            core.place(glide, progress)
+        if linear then
+            core.place(linear, progress)
         elseif apply then
             apply(progress)
         elseif position_at then
@@ -221,7 +221,7 @@ local function perform(subject, options, move)
             core.pose_node(subject)
             aim(elapsed)
         end
-    end, in_bulk and glide or nil)
+    end, in_bulk and linear or nil)
 end
 
 ---@param node Node
@@ -232,7 +232,7 @@ local function slide(node, options, to, adds)
     local from = node.position
     perform(node, options, {
         distance = from:distance(to),
-        glide = core.glide(node, false, from, to, adds),
+        linear = core.linear_move(node, false, from, to, adds),
         position_at = options.look and function(progress)
             return from:lerp(to, progress)
         end or nil,
@@ -258,8 +258,8 @@ end
 function Node.turn(node, degrees, ...)
     local from, angles, inside = check_node(node).rotation, complete(degrees, ZERO)
     local options, change = gather("turn", TURN, inside, ...), core.vec3(angles, "the turn")
-    local glide = core.glide(node, true, from, from + change, true)
-    perform(node, options, { distance = change:length(), glide = glide })
+    local linear = core.linear_move(node, true, from, from + change, true)
+    perform(node, options, { distance = change:length(), linear = linear })
 end
 
 ---@param node Node
@@ -288,8 +288,8 @@ function Node.turn_to(node, goal, ...)
     for axis = 1, 3 do
         change[axis] = 180 - (180 - change[axis]) % 360
     end
-    local glide = core.glide(node, true, to - change, to, false)
-    perform(node, options, { distance = change:length(), glide = glide })
+    local linear = core.linear_move(node, true, to - change, to, false)
+    perform(node, options, { distance = change:length(), linear = linear })
 end
 
 local look_at_once = Node.look_at
@@ -424,10 +424,10 @@ function globals.tween(object, goals, ...)
         keys[#keys + 1], values[#keys + 1], distance = key, value_at, max(distance, length)
     end
     local only = #keys == 1 and is_node(object) and keys[1]
-    local glides = only == "position" or only == "rotation"
+    local is_linear = only == "position" or only == "rotation"
     perform(object, options, {
         distance = distance,
-        glide = glides and core.glide(object, only == "rotation", values[1](0), values[1](1), false) or nil,
+        linear = is_linear and core.linear_move(object, only == "rotation", values[1](0), values[1](1), false) or nil,
         apply = function(progress)
             -- An easing may overshoot, but a field such as opacity stops at the goal if it cannot follow.
             local within = max(0, min(progress, 1))

@@ -21,7 +21,7 @@ local EPSILON = 1e-7
 ---@field joined Job[] those that wait for its end
 ---@field awaited Job|false the one that it is waiting for
 ---@field motion Motion|false
----@field marking_time boolean its last wait was for no time
+---@field waited_zero boolean its last wait was for no time
 
 ---@class (private) Motion
 ---@field job Job
@@ -31,7 +31,7 @@ local EPSILON = 1e-7
 ---@field pose fun(elapsed: number)
 ---@field posed_at number|false
 ---@field over boolean
----@field glide userdata|false poses it for each frame
+---@field linear userdata|false poses it for each frame
 
 local now, clock, end_time = 0.0, 0.0, 0.0 -- of the frame; of the running task; of the last task to end
 local current = nil ---@type Job?
@@ -81,7 +81,7 @@ end
 ---- Motions: all are posed for each frame, but between frames a node's only when it is looked at ----
 
 local motions, nodeless, NONE = {}, {}, {} ---@type Motion[], Motion[], Motion[]
-local glides = {} ---@type userdata[]
+local linear_moves = {} ---@type userdata[]
 local motions_of = setmetatable({}, { __mode = "k" }) ---@type table<Node, Motion[]>
 
 ---@param motion Motion
@@ -124,8 +124,8 @@ end
 ---@param motion Motion
 local function stop(motion)
     motion.over, motion.job.motion = true, false
-    if motion.glide then
-        core.stop_glide(motion.glide)
+    if motion.linear then
+        core.stop_linear(motion.linear)
     end
 end
 
@@ -134,7 +134,7 @@ local all_posed_at = nil ---@type number?
 function core.pose_all()
     if all_posed_at ~= clock then
         all_posed_at = clock
-        core.pose_glides(glides)
+        core.pose_linear_moves(linear_moves)
         pose(motions)
     end
 end
@@ -153,7 +153,7 @@ local function set_clock(time)
     core.set_clock(clock, false)
     if time >= now - EPSILON then
         core.pose_all()
-    elseif motions[1] or glides[1] then
+    elseif motions[1] or linear_moves[1] then
         pose(nodeless)
         core.set_clock(clock, true)
     end
@@ -214,8 +214,8 @@ local steps_to_pose = 0 -- it outlasts the motions, so that their ends are met i
 ---@param time number
 ---@return number? contact_time when something happened on the way
 local function simulate(time)
-    while #motions + #glides <= MOST_MOTIONS_A_STEP do
-        steps_to_pose = (motions[1] or glides[1]) and 2 or steps_to_pose
+    while #motions + #linear_moves <= MOST_MOTIONS_A_STEP do
+        steps_to_pose = (motions[1] or linear_moves[1]) and 2 or steps_to_pose
         local start, stop_time = core.next_step(time)
         if not start or steps_to_pose == 0 then
             break
@@ -321,7 +321,7 @@ function core.spawn_at(time, body, ...)
     if type(body) ~= "function" then
         core.fail("spawn takes a function, as in spawn(function() door:turn({0, 90, 0}, 2) end)")
     elseif core.drawing then
-        core.fail("draw cannot start a task, since it runs only for the frames that are drawn; use update")
+        core.fail("draw cannot start a task, since a paused window runs it again and again; use update")
     end
     ---@type Job
     local job = {
@@ -335,7 +335,7 @@ function core.spawn_at(time, body, ...)
         joined = {},
         awaited = false,
         motion = false,
-        marking_time = false,
+        waited_zero = false,
     }
     alive[job] = true
     schedule(job, time)
@@ -390,8 +390,8 @@ end
 function globals.wait(...)
     local job, what = core.need_task("wait"), ...
     -- A lone wait(0) takes no time, but a loop of them is meant to run once a frame.
-    local spinning = what == 0 and job.marking_time
-    job.marking_time = what == 0
+    local spinning = what == 0 and job.waited_zero
+    job.waited_zero = what == 0
     if select("#", ...) == 0 or spinning then
         park_until_frame(job, math.huge)
         yield()
@@ -446,8 +446,8 @@ end
 ---@param subject any
 ---@param duration number
 ---@param pose_at fun(elapsed: number)
----@param glide? userdata a started glide that does the same
-function core.animate(subject, duration, pose_at, glide)
+---@param linear? userdata a started linear move that does the same
+function core.animate(subject, duration, pose_at, linear)
     local job = current --[[@as Job]]
     ---@type Motion
     local motion = {
@@ -458,7 +458,7 @@ function core.animate(subject, duration, pose_at, glide)
         pose = pose_at,
         posed_at = clock,
         over = false,
-        glide = glide or false,
+        linear = linear or false,
     }
     local peers = nodeless
     if core.class_of(subject) == "Node" then
@@ -468,12 +468,12 @@ function core.animate(subject, duration, pose_at, glide)
     end
     pose_at(0)
     peers[#peers + 1] = motion
-    if glide then
-        glides[#glides + 1] = glide
+    if linear then
+        linear_moves[#linear_moves + 1] = linear
     else
         motions[#motions + 1] = motion
     end
-    job.motion, job.marking_time = motion, false
+    job.motion, job.waited_zero = motion, false
     sleep_until(job, clock + duration)
     if not motion.over then
         apply(motion, duration)

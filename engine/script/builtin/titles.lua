@@ -2,7 +2,7 @@
 ---@type table, table
 local core, globals = ...
 
-local veil = { opacity = 0, colour = vec3(0) }
+local overlay = { opacity = 0, colour = vec3(0) }
 local shown = nil ---@type { text: string }?
 
 ---@param name string
@@ -12,23 +12,23 @@ local shown = nil ---@type { text: string }?
 local function fade(name, seconds, from, to)
     core.need_task(name)
     local duration = core.number(seconds or 1, "the time", 0)
-    core.animate(veil, duration, function(elapsed)
-        veil.opacity = elapsed >= duration and to or from + (to - from) * elapsed / duration
+    core.animate(overlay, duration, function(elapsed)
+        overlay.opacity = elapsed >= duration and to or from + (to - from) * elapsed / duration
     end)
 end
 
 ---@param seconds? number
 ---@param colour? Colour
 function globals.fade_out(seconds, colour)
-    veil.colour = colour and core.colour(colour, "the colour") or vec3(0)
-    fade("fade_out", seconds, veil.opacity, 1)
+    overlay.colour = colour and core.colour(colour, "the colour") or vec3(0)
+    fade("fade_out", seconds, overlay.opacity, 1)
 end
 
 ---@param seconds? number
 ---@param colour? Colour
 function globals.fade_in(seconds, colour)
-    veil.colour = colour and core.colour(colour, "the colour") or veil.colour
-    fade("fade_in", seconds, veil.opacity > 0 and veil.opacity or 1, 0)
+    overlay.colour = colour and core.colour(colour, "the colour") or overlay.colour
+    fade("fade_in", seconds, overlay.opacity > 0 and overlay.opacity or 1, 0)
 end
 
 local wait = globals.wait
@@ -65,9 +65,9 @@ end
 
 ---@param hud Hud
 function core.draw_titles(hud)
-    if veil.opacity > 0 then
-        local r, g, b = veil.colour:unpack()
-        hud:fill { r, g, b, math.min(veil.opacity, 1) }
+    if overlay.opacity > 0 then
+        local r, g, b = overlay.colour:unpack()
+        hud:fill { r, g, b, math.min(overlay.opacity, 1) }
     end
     if shown then
         draw_caption(hud, shown.text)

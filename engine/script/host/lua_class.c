@@ -1,6 +1,8 @@
 /* Objects with a closed set of members. Each class has a table of them, in which a method is a function
  * and a field is a pointer to its dio_lua_field. */
-#include "script/host/host.h"
+#include "script/host/class.h"
+#include "script/host/errors.h"
+#include "script/host/sandbox.h"
 
 #include <string.h>
 
@@ -20,7 +22,7 @@ static int find_respelt(lua_State *L) {
     if (match)
         dio_lua_error(L, "a %s has no '%s'; did you mean '%s'?", object->class->name, key, match);
     dio_lua_error(L, "a %s has no '%s'%s", object->class->name, key,
-                  object->class == &dio_lua_node_class ? "; keep values of your own in node.data" : "");
+                  object->class->advice ? object->class->advice : "");
 }
 
 static int find_member(lua_State *L) {

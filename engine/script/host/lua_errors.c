@@ -1,9 +1,24 @@
 /* Raising errors at the user's line, and wording the one that stops the scripts. */
 #include "base/nearest.h"
-#include "script/host/host.h"
+#include "script/host/errors.h"
+#include "script/host/limits.h"
+#include "script/host/sandbox.h"
+#include "script/host/state.h"
 
 #include <ctype.h>
 #include <string.h>
+
+void dio_lua_remember_source(lua_State *L, const dio_file *file, const char *text) {
+    dio_script *script = dio_lua_script(L);
+    DIO_EACH (source, script->sources)
+        if (source->file == file)
+            return;
+    DIO_PUSH(script->sources, (dio_script_source){file, dio_string_copy(text)});
+}
+
+bool dio_lua_has_failed(lua_State *L) {
+    return dio_lua_script(L)->failed;
+}
 
 /* Lua shortens a long name to "..." and its end. */
 static const dio_script_source *find_source(const dio_script *script, const char *name, size_t length) {
@@ -151,14 +166,14 @@ static const dio_script_source *find_caller(lua_State *L, const dio_script_sourc
 
 static void report_overrun(dio_script *script, dio_place place) {
     if (script->overrun == DIO_OUT_OF_TIME)
-        dio_error(script->report, place,
+        dio_error(script->context.report, place,
                   "the script ran for %g s without waiting; put wait() in a loop that is meant to go on, or "
                   "raise --script-time",
-                  script->setup.time_limit);
+                  script->context.setup.time_limit);
     else
-        dio_error(script->report, place,
+        dio_error(script->context.report, place,
                   "the script needs more than its %g MB of memory; --script-memory raises the limit",
-                  (double)script->setup.memory_limit / (1 << 20));
+                  (double)script->context.setup.memory_limit / (1 << 20));
 }
 
 void dio_lua_report_failure(lua_State *culprit, const char *message) {
@@ -177,9 +192,10 @@ void dio_lua_report_failure(lua_State *culprit, const char *message) {
     if (script->overrun)
         report_overrun(script, place);
     else if (caller)
-        dio_error(script->report, place, "%s (called from %s:%d)", message, caller->file->name, caller_line);
+        dio_error(script->context.report, place, "%s (called from %s:%d)", message, caller->file->name,
+                  caller_line);
     else
-        dio_error(script->report, place, "%s", message);
+        dio_error(script->context.report, place, "%s", message);
 }
 
 /* core.fail(message) */
@@ -226,7 +242,7 @@ static int warn(lua_State *L) {
     lua_getinfo(L, ">S", &about);
     const dio_script_source *source = find_source(script, about.source + 1, strlen(about.source + 1));
     if (source)
-        dio_warning(script->report,
+        dio_warning(script->context.report,
                     (dio_place){source->file->name, about.linedefined, 0,
                                 start_of_line(source->text, about.linedefined)},
                     "%s", lua_tostring(L, 2));

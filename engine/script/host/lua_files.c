@@ -1,17 +1,13 @@
 /* Everything that a script reads comes through here, and so through the mounts. */
-#include "script/host/host.h"
+#include "script/api/binding.h"
+#include "script/host/errors.h"
+#include "script/host/loading.h"
+#include "script/host/state.h"
 
 #include <string.h>
 
-static void remember_source(dio_script *script, const dio_file *file, const char *text) {
-    DIO_EACH (source, script->sources)
-        if (source->file == file)
-            return;
-    DIO_PUSH(script->sources, (dio_script_source){file, dio_string_copy(text)});
-}
-
 bool dio_lua_compile(lua_State *L, const dio_file *file, const char *text, size_t length) {
-    remember_source(dio_lua_script(L), file, text);
+    dio_lua_remember_source(L, file, text);
     size_t shebang = text[0] == '#' ? strcspn(text, "\n") : 0;
     const char *chunk_name = lua_pushfstring(L, "@%s", file->name);
     bool compiled = luaL_loadbufferx(L, text + shebang, length - shebang, chunk_name, "t") == LUA_OK;
@@ -42,8 +38,9 @@ void dio_lua_finish_request(lua_State *L, const dio_script_request *request, boo
     char *message = NULL;
     DIO_EACH (found, request->report->diagnostics) {
         if (!found->is_error)
-            dio_warning(script->report, (dio_place){found->file, found->line, found->column, found->excerpt},
-                        "%s", found->message);
+            dio_warning(script->context.report,
+                        (dio_place){found->file, found->line, found->column, found->excerpt}, "%s",
+                        found->message);
         else if (!message)
             message = describe(request, found);
     }

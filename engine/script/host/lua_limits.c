@@ -2,7 +2,9 @@
  *
  * Passing one arms a hook that raises an error at every instruction, so that no pcall can carry on.
  * Until then there is no hook, which would halve a script's speed. */
-#include "script/host/host.h"
+#include "script/host/errors.h"
+#include "script/host/limits.h"
+#include "script/host/state.h"
 
 /* Precedes each block. Addresses change from run to run, and this does not. */
 typedef uint64_t serial_number;
@@ -33,7 +35,8 @@ void dio_lua_enforce_limits(lua_State *L, lua_State *culprit) {
 }
 
 static bool has_room(const dio_script *script, size_t bytes) {
-    return bytes <= script->setup.memory_limit && script->memory <= script->setup.memory_limit - bytes;
+    return bytes <= script->context.setup.memory_limit &&
+           script->memory <= script->context.setup.memory_limit - bytes;
 }
 
 /* Lua answers a refusal by collecting its garbage and asking again, so only a second one is final. */
@@ -69,7 +72,7 @@ void dio_lua_free_spares(dio_script *script) {
 
 static void *hand_out(dio_script *script, serial_number *header, size_t growth) {
     script->memory += growth;
-    *header = ++script->blocks_made;
+    *header = ++script->context.last_serial;
     return header + 1;
 }
 

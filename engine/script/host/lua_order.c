@@ -2,7 +2,8 @@
  *
  * Stock Lua's order follows hashes of addresses, and its sort picks pivots by the clock. Here keys come
  * as 1, 2, 3 and on; other numbers; strings; booleans; then everything else, oldest first. */
-#include "script/host/host.h"
+#include "script/host/limits.h"
+#include "script/host/sandbox.h"
 
 #include <string.h>
 

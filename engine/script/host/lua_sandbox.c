@@ -1,6 +1,8 @@
 /* The standard library, less whatever reaches outside or differs from run to run.
  * builtin/sandbox.lua finishes the job. */
-#include "script/host/host.h"
+#include "script/host/limits.h"
+#include "script/host/sandbox.h"
+#include "script/host/state.h"
 
 #include <lualib.h>
 #include <string.h>

@@ -1,0 +1,207 @@
+/* Asking the scene what is in the way: picks, rays, sweeps and overlaps. */
+#include "scene/view.h"
+#include "script/api/physics/bodies.h"
+#include "script/api/scene/nodes.h"
+
+vec3s dio_lua_check_magnitude(lua_State *L, vec3s value, const char *what) {
+    if (glms_vec3_max(glms_vec3_abs(value)) > DIO_MAX_MAGNITUDE)
+        dio_lua_error(L, "%s must be within %g along each axis", what, DIO_MAX_MAGNITUDE);
+    return value;
+}
+
+static vec3s check_point(lua_State *L, int index, const char *what) {
+    return dio_lua_check_magnitude(L, dio_lua_check_point(L, index, what), what);
+}
+
+dio_collider dio_lua_check_collider(lua_State *L, int index) {
+    dio_collider collider = {0};
+    bool is_round = dio_lua_option(L, index, "radius");
+    if (is_round)
+        collider.radius = (float)dio_lua_check_range(L, -1, "radius", 0, DIO_MAX_MAGNITUDE);
+    if (dio_lua_option(L, index, "size")) {
+        vec3s size = dio_lua_check_magnitude(L, dio_lua_check_scale(L, lua_gettop(L)), "size");
+        if (is_round)
+            dio_lua_error(L, "give a radius or a size, not both");
+        if (glms_vec3_min(size) < 0)
+            dio_lua_error(L, "size must not be negative");
+        collider.reach = glms_vec3_scale(size, 0.5f);
+    }
+    return collider;
+}
+
+typedef struct exclusion {
+    const dio_scene *scene;
+    dio_node tops[2];
+} exclusion;
+
+static bool is_excluded(const void *context, dio_node node) {
+    const exclusion *excluded = context;
+    for (; !dio_node_is_none(node); node = dio_node_parent(excluded->scene, node))
+        if (dio_node_equals(node, excluded->tops[0]) || dio_node_equals(node, excluded->tops[1]))
+            return true;
+    return false;
+}
+
+/* All but the option `ignore`, and the node, if it is one, that the query starts from at index 2. */
+static dio_obstacles check_obstacles(lua_State *L, int options, exclusion *excluded) {
+    dio_lua_check(L, 1, &dio_lua_scene_class);
+    *excluded = (exclusion){.scene = dio_lua_scene(L)};
+    if (dio_lua_is_node(L, 2))
+        excluded->tops[0] = dio_lua_check_node(L, 2);
+    if (dio_lua_option(L, options, "ignore"))
+        excluded->tops[1] = dio_lua_check_node(L, lua_gettop(L));
+    dio_lua_pose_all(L);
+    dio_obstacles obstacles = dio_obstacles_of(dio_lua_scene(L));
+    if (!dio_node_is_none(excluded->tops[0]) || !dio_node_is_none(excluded->tops[1])) {
+        obstacles.ignores = is_excluded;
+        obstacles.context = excluded;
+    }
+    return obstacles;
+}
+
+static int push_hit(lua_State *L, bool found, const dio_hit *hit, float distance) {
+    if (!found) {
+        lua_pushnil(L);
+        return 1;
+    }
+    lua_createtable(L, 0, 6);
+    dio_lua_push_node(L, hit->node);
+    lua_setfield(L, -2, "node");
+    dio_lua_push_vec3(L, hit->position);
+    lua_setfield(L, -2, "position");
+    dio_lua_push_vec3(L, hit->normal);
+    lua_setfield(L, -2, "normal");
+    lua_pushnumber(L, distance);
+    lua_setfield(L, -2, "distance");
+    lua_pushboolean(L, hit->starts_inside);
+    lua_setfield(L, -2, "inside");
+    if (hit->polygon != DIO_NO_POLYGON) {
+        lua_pushinteger(L, (lua_Integer)hit->polygon + 1);
+        lua_setfield(L, -2, "polygon");
+    }
+    return 1;
+}
+
+/* scene:pick(x, y) */
+static int pick(lua_State *L) {
+    dio_lua_check(L, 1, &dio_lua_scene_class);
+    vec2s point = dio_vec2((float)dio_lua_check_range(L, 2, "x", -DIO_MAX_MAGNITUDE, DIO_MAX_MAGNITUDE),
+                           (float)dio_lua_check_range(L, 3, "y", -DIO_MAX_MAGNITUDE, DIO_MAX_MAGNITUDE));
+    dio_lua_pose_all(L);
+    int width, height;
+    dio_scene_picture_size(dio_lua_scene(L), &width, &height);
+    dio_hit hit;
+    bool found = dio_scene_pick(dio_lua_scene(L), point, width, height, &hit);
+    return push_hit(L, found, &hit, hit.fraction);
+}
+
+/* scene:raycast(from, direction [, range] [, options]) */
+static int raycast(lua_State *L) {
+    lua_settop(L, 5);
+    bool has_range = !lua_isnil(L, 4) && !lua_istable(L, 4);
+    int options = lua_istable(L, 4) ? 4 : 5;
+    dio_lua_check_options(L, options, (const char *const[]){"ignore", NULL});
+    exclusion excluded;
+    dio_obstacles obstacles = check_obstacles(L, options, &excluded);
+    vec3s from = check_point(L, 2, "the start"), direction = dio_lua_check_vec3(L, 3, "the direction");
+    float longest = glms_vec3_max(glms_vec3_abs(direction));
+    if (longest == 0)
+        dio_lua_error(L, "the direction must not be zero");
+    float range = INFINITY;
+    if (has_range && lua_tonumber(L, 4) != HUGE_VAL)
+        range = (float)dio_lua_check_range(L, 4, "the range", 0, INFINITY);
+    dio_hit hit;
+    bool found = dio_collide_ray(&obstacles, from, glms_vec3_normalize(glms_vec3_divs(direction, longest)),
+                                 range, &hit);
+    return push_hit(L, found, &hit, hit.fraction);
+}
+
+static const char *const shape_options[] = {"radius", "size", "ignore", NULL};
+
+/* scene:sweep(from, to [, options]) */
+static int sweep(lua_State *L) {
+    lua_settop(L, 4);
+    dio_lua_check_options(L, 4, shape_options);
+    exclusion excluded;
+    dio_obstacles obstacles = check_obstacles(L, 4, &excluded);
+    dio_sweep path = {.collider = dio_lua_check_collider(L, 4), .from = check_point(L, 2, "the start")};
+    path.path = glms_vec3_sub(check_point(L, 3, "the end"), path.from);
+    /* Enough that a sweep from where this one stops does not start inside. */
+    path.gap = 1e-4f * (path.collider.radius + glms_vec3_max(path.collider.reach)) +
+               1e-6f * (glms_vec3_norm(path.from) + glms_vec3_norm(path.path));
+    dio_hit hit;
+    bool found = dio_collide_sweep(&obstacles, &path, &hit);
+    return push_hit(L, found, &hit, hit.fraction * glms_vec3_norm(path.path));
+}
+
+static const dio_lua_class overlaps_class;
+
+static int free_overlaps(lua_State *L) {
+    dio_overlaps *overlaps = dio_lua_check(L, 1, &overlaps_class);
+    DIO_FREE(*overlaps);
+    return 0;
+}
+
+/* Owns a query's results, so that no error can leak them. */
+static const dio_lua_class overlaps_class = {
+    .name = "Overlaps",
+    .metamethods = (const luaL_Reg[]){{"__close", free_overlaps}, {"__gc", free_overlaps}, {0}}};
+
+/* scene:overlap(centre, options) */
+static int overlap(lua_State *L) {
+    lua_settop(L, 3);
+    dio_lua_check_options(L, 3, shape_options);
+    exclusion excluded;
+    dio_obstacles obstacles = check_obstacles(L, 3, &excluded);
+    dio_overlaps *overlaps = dio_lua_new(L, &overlaps_class, sizeof *overlaps);
+    lua_toclose(L, -1);
+    dio_collider collider = dio_lua_check_collider(L, 3);
+    dio_collide_overlaps(&obstacles, collider, check_point(L, 2, "the centre"), overlaps);
+
+    lua_newtable(L);
+    int list = lua_gettop(L), listed = list + 1;
+    lua_newtable(L);
+    for (size_t i = 0; i < overlaps->count; i++) {
+        dio_node node = overlaps->items[i].node;
+        if (lua_rawgeti(L, listed, node.index) == LUA_TNIL) {
+            lua_pushboolean(L, true);
+            lua_rawseti(L, listed, node.index);
+            dio_lua_push_node(L, node);
+            lua_rawseti(L, list, (lua_Integer)lua_rawlen(L, list) + 1);
+        }
+        lua_settop(L, listed);
+    }
+    lua_settop(L, list);
+    return 1;
+}
+
+/* scene:contents(point) */
+static int contents(lua_State *L) {
+    static const struct {
+        dio_contents kind;
+        const char *name;
+    } kinds[] = {{DIO_CONTENTS_SOLID, "solid"},
+                 {DIO_CONTENTS_LAVA, "lava"},
+                 {DIO_CONTENTS_SLIME, "slime"},
+                 {DIO_CONTENTS_WATER, "water"},
+                 {DIO_CONTENTS_BARRIER, "barrier"}};
+    lua_settop(L, 3);
+    exclusion excluded;
+    dio_obstacles obstacles = check_obstacles(L, 3, &excluded);
+    dio_sweep point = {.from = check_point(L, 2, "the point")};
+    const char *name = NULL;
+    for (size_t i = 0; !name && i < DIO_COUNT(kinds); i++) {
+        dio_hit hit;
+        obstacles.contents = kinds[i].kind;
+        name = dio_collide_sweep(&obstacles, &point, &hit) ? kinds[i].name : NULL;
+    }
+    lua_pushstring(L, name);
+    return 1;
+}
+
+void dio_lua_open_collision(lua_State *L) {
+    static const luaL_Reg methods[] = {{"pick", pick},       {"raycast", raycast},   {"sweep", sweep},
+                                       {"overlap", overlap}, {"contents", contents}, {0}};
+    dio_lua_extend(L, &overlaps_class, NULL, NULL);
+    dio_lua_extend(L, &dio_lua_scene_class, methods, NULL);
+}

@@ -1,0 +1,154 @@
+/* Cameras: their lenses, the one in use, steering by hand, and the way between picture and world. */
+#include "scene/view.h"
+#include "script/api/physics/bodies.h"
+#include "script/api/scene/nodes.h"
+
+static dio_lens *check_lens(lua_State *L, const dio_lua_field *field) {
+    return dio_node_lens(dio_lua_scene(L), dio_lua_check_kind(L, DIO_NODE_CAMERA, field->name));
+}
+
+static void get_fov(lua_State *L, const dio_lua_field *field) {
+    lua_pushnumber(L, check_lens(L, field)->view_angle);
+}
+
+static void set_fov(lua_State *L, const dio_lua_field *field) {
+    float degrees = (float)dio_lua_check_number(L, DIO_LUA_VALUE, field->name);
+    if (!(degrees > 0 && degrees < 180))
+        dio_lua_error(L, "fov must lie between 0 and 180 degrees, not at %g", degrees);
+    check_lens(L, field)->view_angle = degrees;
+}
+
+enum { ORTHO, FAR };
+
+static float *lens_length(lua_State *L, const dio_lua_field *field) {
+    dio_lens *lens = check_lens(L, field);
+    return field->which == ORTHO ? &lens->ortho_height : &lens->far_distance;
+}
+
+static void get_length(lua_State *L, const dio_lua_field *field) {
+    lua_pushnumber(L, *lens_length(L, field));
+}
+
+static void set_length(lua_State *L, const dio_lua_field *field) {
+    *lens_length(L, field) = (float)dio_lua_check_range(L, DIO_LUA_VALUE, field->name, 0, INFINITY);
+}
+
+static void get_camera(lua_State *L, const dio_lua_field *field) {
+    dio_lua_push_node(L, dio_scene_camera(dio_lua_scene(L)));
+}
+
+static void set_camera(lua_State *L, const dio_lua_field *field) {
+    dio_scene *scene = dio_lua_scene(L);
+    if (!dio_lua_is_node(L, DIO_LUA_VALUE))
+        dio_lua_mismatch(L, DIO_LUA_VALUE, "scene.camera", "a camera, such as scene:get \"name\"");
+    dio_node camera = dio_lua_check_node(L, DIO_LUA_VALUE);
+    if (dio_node_kind_of(scene, camera) != DIO_NODE_CAMERA)
+        dio_lua_error(L, "scene.camera must be a camera, which %s is not",
+                      luaL_tolstring(L, DIO_LUA_VALUE, NULL));
+    dio_scene_set_camera(scene, camera);
+}
+
+static int add_camera(lua_State *L) {
+    dio_lua_check(L, 1, &dio_lua_scene_class);
+    lua_settop(L, 2);
+    return dio_lua_push_new_node(L, dio_scene_add_camera(dio_lua_scene(L)), 2);
+}
+
+static void read_setting(lua_State *L, const char *name, float *setting) {
+    if (dio_lua_option(L, 3, name))
+        *setting = (float)dio_lua_check_positive(L, -1, name);
+}
+
+static void read_settings(lua_State *L, dio_controls *controls) {
+    dio_lua_check_options(L, 3, (const char *const[]){"speed", "distance", "turn_step", "zoom_step", NULL});
+    read_setting(L, "speed", &controls->speed);
+    read_setting(L, "distance", &controls->distance);
+    read_setting(L, "turn_step", &controls->turn_step);
+    read_setting(L, "zoom_step", &controls->zoom_step);
+}
+
+/* camera:control(mode [, settings]) */
+static int control(lua_State *L) {
+    dio_scene *scene = dio_lua_scene(L);
+    dio_node camera = dio_lua_check_kind(L, DIO_NODE_CAMERA, "control");
+    dio_control_mode mode = (dio_control_mode)dio_lua_check_choice(L, 2, "control", dio_control_names);
+    lua_settop(L, 3);
+    dio_camera view = dio_node_view(scene, camera);
+    dio_controls controls = dio_controls_for(mode, &view, dio_node_bounds(scene, DIO_NO_NODE));
+
+    if (mode != DIO_CONTROL_WALK)
+        read_settings(L, &controls);
+    *dio_lua_setup(L)->controls = controls;
+    if (mode != DIO_CONTROL_NONE)
+        dio_scene_set_camera(scene, camera);
+    if (mode == DIO_CONTROL_WALK)
+        dio_lua_start_walking(L, 3);
+    return 0;
+}
+
+typedef struct picture_view {
+    dio_camera camera;
+    int width, height;
+} picture_view;
+
+static picture_view check_view(lua_State *L, const char *method) {
+    picture_view view = {.camera =
+                             dio_node_view(dio_lua_scene(L), dio_lua_check_kind(L, DIO_NODE_CAMERA, method))};
+    dio_scene_picture_size(dio_lua_scene(L), &view.width, &view.height);
+    return view;
+}
+
+static int project(lua_State *L) {
+    picture_view view = check_view(L, "project");
+    vec2s point;
+    if (!dio_view_project(&view.camera, dio_lua_check_point(L, 2, "the point"), view.width, view.height,
+                          &point))
+        return 0;
+    lua_pushnumber(L, point.x);
+    lua_pushnumber(L, point.y);
+    return 2;
+}
+
+static int ray(lua_State *L) {
+    picture_view view = check_view(L, "ray");
+    vec2s point = dio_vec2((float)dio_lua_check_number(L, 2, "x"), (float)dio_lua_check_number(L, 3, "y"));
+    dio_ray line = dio_view_ray(&view.camera, point, view.width, view.height);
+    dio_lua_push_vec3(L, line.origin);
+    dio_lua_push_vec3(L, line.direction);
+    return 2;
+}
+
+/* camera:frame([node]) keeps the camera's direction. */
+static int frame(lua_State *L) {
+    dio_scene *scene = dio_lua_scene(L);
+    dio_lua_pose_all(L);
+    picture_view view = check_view(L, "frame");
+    dio_box box = dio_node_bounds(scene, lua_isnoneornil(L, 2) ? DIO_NO_NODE : dio_lua_check_node(L, 2));
+    if (dio_box_is_empty(box))
+        dio_lua_error(L, "there is nothing visible to frame");
+    dio_node_frame(scene, dio_lua_check_node(L, 1), box, glms_vec3_negate(view.camera.forward),
+                   (float)view.width / (float)view.height);
+    return 0;
+}
+
+static int size(lua_State *L) {
+    int width, height;
+    dio_scene_picture_size(dio_lua_scene(L), &width, &height);
+    lua_pushinteger(L, width);
+    lua_pushinteger(L, height);
+    return 2;
+}
+
+void dio_lua_open_camera(lua_State *L) {
+    static const luaL_Reg methods[] = {
+        {"control", control}, {"project", project}, {"ray", ray}, {"frame", frame}, {0}};
+    static const dio_lua_field fields[] = {{"fov", get_fov, set_fov, 0},
+                                           {"ortho", get_length, set_length, ORTHO},
+                                           {"far", get_length, set_length, FAR},
+                                           {0}};
+    static const dio_lua_field scene_fields[] = {{"camera", get_camera, set_camera, 0}, {0}};
+    dio_lua_extend(L, &dio_lua_node_class, methods, fields);
+    dio_lua_extend(L, &dio_lua_scene_class, (const luaL_Reg[]){{"add_camera", add_camera}, {0}},
+                   scene_fields);
+    dio_lua_extend_diorama(L, (const luaL_Reg[]){{"size", size}, {0}});
+}

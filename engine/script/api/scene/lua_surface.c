@@ -1,0 +1,140 @@
+/* The surface commands as fields, straight from the table that scene and model files use. */
+#include "asset/model.h"
+#include "script/api/assets/assets.h"
+#include "script/api/scene/nodes.h"
+#include "script/api/scene/surface.h"
+
+#include <string.h>
+
+void dio_lua_add_surface_fields(lua_State *L, const dio_lua_class *class, dio_lua_field accessors) {
+    int count = 0;
+    while (dio_surface_fields[count].name)
+        count++;
+    dio_lua_field *fields = lua_newuserdatauv(L, (size_t)(count + 1) * sizeof *fields, 0);
+    luaL_ref(L, LUA_REGISTRYINDEX);
+    for (int i = 0; i <= count; i++)
+        fields[i] = (dio_lua_field){dio_surface_fields[i].name, accessors.get, accessors.set, i};
+    dio_lua_extend(L, class, NULL, fields);
+}
+
+/* A choice such as `wireframe`, whose first two words are "off" and "on". */
+static bool is_switch(const dio_field_spec *spec) {
+    return spec->field == DIO_SURFACE_WIREFRAME;
+}
+
+void dio_lua_push_surface_field(lua_State *L, const dio_surface *surface, const dio_field_spec *spec) {
+    dio_field_value value = dio_surface_get(surface, spec);
+    switch (spec->kind) {
+    case DIO_VALUE_FLAG:
+        lua_pushboolean(L, value.flag);
+        break;
+    case DIO_VALUE_NUMBER:
+        lua_pushnumber(L, value.number);
+        break;
+    case DIO_VALUE_PAIR:
+        dio_lua_push_field_vec3(L, dio_vec3(value.pair.x, value.pair.y, 0), spec->name);
+        break;
+    case DIO_VALUE_COLOUR:
+        dio_lua_push_field_vec3(L, value.colour, spec->name);
+        break;
+    case DIO_VALUE_CHOICE:
+        if (is_switch(spec) && value.choice <= 1)
+            lua_pushboolean(L, value.choice);
+        else
+            lua_pushstring(L, spec->words[value.choice]);
+        break;
+    case DIO_VALUE_TEXTURE:
+        dio_lua_push_texture(L, value.texture);
+        break;
+    }
+}
+
+static int check_choice(lua_State *L, int index, const dio_field_spec *spec) {
+    if (is_switch(spec) && lua_isboolean(L, index))
+        return lua_toboolean(L, index);
+    if (spec->numbered && lua_type(L, index) == LUA_TNUMBER)
+        return dio_lua_check_integer(L, index, spec->name, 0, INT_MAX);
+    return dio_lua_check_choice(L, index, spec->name, spec->words);
+}
+
+static bool means_none(lua_State *L, int index) {
+    return lua_type(L, index) == LUA_TSTRING ? strcmp(lua_tostring(L, index), "none") == 0
+                                             : !lua_toboolean(L, index);
+}
+
+static dio_field_value check_value(lua_State *L, int index, const dio_field_spec *spec) {
+    switch (spec->kind) {
+    case DIO_VALUE_FLAG:
+        return (dio_field_value){.flag = dio_lua_check_flag(L, index, spec->name)};
+    case DIO_VALUE_NUMBER:
+        return (dio_field_value){.number = (float)dio_lua_check_number(L, index, spec->name)};
+    case DIO_VALUE_PAIR:
+        return (dio_field_value){.pair = dio_lua_check_pair(L, index, spec->name)};
+    case DIO_VALUE_COLOUR:
+        return (dio_field_value){.colour = dio_lua_check_colour(L, index, spec->name, 1)};
+    case DIO_VALUE_CHOICE:
+        return (dio_field_value){.choice = check_choice(L, index, spec)};
+    default:
+        return (dio_field_value){.texture = means_none(L, index) ? NULL : dio_lua_check_texture(L, index)};
+    }
+}
+
+void dio_lua_keep_surface_field(lua_State *L, int index, const dio_field_spec *spec, dio_surface *kept) {
+    if (lua_isnil(L, index)) {
+        dio_surface_unset(kept, spec->field);
+        return;
+    }
+    char *problem = dio_surface_set(kept, spec, check_value(L, index, spec));
+    if (problem)
+        dio_lua_raise_owned(L, problem);
+}
+
+/* What the node is drawn with. A model with several surfaces is read by its first polygon. */
+static dio_surface shown_surface(dio_scene *scene, dio_node node) {
+    const dio_model *model = dio_node_model(scene, node);
+    const dio_mesh *mesh = model && model->parts.count ? model->parts.items->mesh : NULL;
+    const dio_polygon *first = mesh && mesh->polygons.count ? mesh->polygons.items : NULL;
+    dio_surface over = dio_node_surface(scene, node);
+    dio_surface shown =
+        dio_surface_resolve(first ? &mesh->surfaces.items[first->surface] : &(dio_surface){0}, &over);
+    if (first && !(shown.given & DIO_GIVEN(DIO_SURFACE_COLOUR)))
+        shown.colour = dio_pixel_colour(first->colour);
+    return shown;
+}
+
+void dio_lua_get_node_surface(lua_State *L, const dio_lua_field *field) {
+    dio_surface shown = shown_surface(dio_lua_scene(L), dio_lua_check_node(L, 1));
+    dio_lua_push_surface_field(L, &shown, &dio_surface_fields[field->which]);
+}
+
+void dio_lua_set_node_surface(lua_State *L, const dio_lua_field *field) {
+    const dio_field_spec *spec = &dio_surface_fields[field->which];
+    dio_scene *scene = dio_lua_scene(L);
+    dio_node node = dio_lua_check_node(L, 1);
+    if (lua_isnil(L, DIO_LUA_VALUE)) {
+        dio_node_clear_surface(scene, node, DIO_GIVEN(spec->field));
+        return;
+    }
+    dio_surface change = {0};
+    dio_lua_keep_surface_field(L, DIO_LUA_VALUE, spec, &change);
+    dio_node_set_surface(scene, node, &change);
+    dio_surface_release(&change);
+}
+
+static int use(lua_State *L) {
+    dio_scene *scene = dio_lua_scene(L);
+    dio_node node = dio_lua_check_node(L, 1);
+    const char *name = dio_lua_check_string(L, 2, "the material's name");
+    const dio_surface *material = dio_scene_material(scene, name);
+    if (!material)
+        dio_lua_unknown(L, "material", name, dio_scene_nearest_material(scene, name));
+    dio_node_set_surface(scene, node, material);
+    return 0;
+}
+
+void dio_lua_open_surface(lua_State *L) {
+    dio_lua_add_surface_fields(
+        L, &dio_lua_node_class,
+        (dio_lua_field){.get = dio_lua_get_node_surface, .set = dio_lua_set_node_surface});
+    dio_lua_extend(L, &dio_lua_node_class, (const luaL_Reg[]){{"use", use}, {0}}, NULL);
+}
