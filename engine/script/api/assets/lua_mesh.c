@@ -1,5 +1,6 @@
 /* Meshes that a script builds, and may then deform and recolour in every frame. */
 #include "asset/animation/animation.h"
+#include "asset/material/surface_fields.h"
 #include "script/api/assets/arrays.h"
 #include "script/api/assets/assets.h"
 
