@@ -121,8 +121,14 @@ static void a_range_of_frames_is_part_of_the_whole_run(void **state) {
     test_run_ok("for n in 5 6 7; do cmp whole$n.ppm part$n.ppm || exit 1; done");
     assert_int_equal(test_run("cmp whole5.ppm whole6.ppm").status, 1);
 
-    test_write("a.lua", "local box = scene:add 'box' function diorama.draw()\nbox.x = 1 end");
-    assert_contains(test_run_ok("diorama check --run a.lua").err, "a.lua:2: warning: draw changes a node");
+    test_write("a.lua", FLAT_VIEW "local box, count = scene:add 'box', 0\n"
+                                  "function diorama.draw(hud, gl)\n"
+                                  "  count = count + 1 box.x = count hud:text(0, 0, count) gl:draw 'box'\n"
+                                  "  if diorama.time() > 0.2 then print(count) end\n"
+                                  "end\n");
+    assert_contains(test_run_ok("diorama render a.lua -o whole%%d.ppm --size 16x16 --frames 8").out, "8\n");
+    assert_contains(test_run_ok("diorama render a.lua -o part%%d.ppm --size 16x16 --frames 7:8").out, "8\n");
+    test_run_ok("cmp whole7.ppm part7.ppm");
 }
 
 static void a_tour_draws_alike_at_any_frame_rate(void **state) {

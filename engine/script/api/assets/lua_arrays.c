@@ -1,4 +1,5 @@
 /* Vertex arrays read from Lua, and OpenGL's ways of joining vertices, for meshes and immediate mode. */
+#include "asset/material/surface_fields.h"
 #include "script/api/assets/arrays.h"
 
 const char *const dio_lua_primitive_names[] = {
