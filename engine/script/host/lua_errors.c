@@ -1,5 +1,6 @@
 /* Raising errors at the user's line, and wording the one that stops the scripts. */
 #include "base/nearest.h"
+#include "script/host/class.h"
 #include "script/host/errors.h"
 #include "script/host/limits.h"
 #include "script/host/sandbox.h"

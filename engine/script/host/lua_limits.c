@@ -2,6 +2,7 @@
  *
  * Passing one arms a hook that raises an error at every instruction, so that no pcall can carry on.
  * Until then there is no hook, which would halve a script's speed. */
+#include "script/host/class.h"
 #include "script/host/errors.h"
 #include "script/host/limits.h"
 #include "script/host/state.h"
