@@ -1,14 +1,9 @@
 #include "app/option_table.h"
+#include "base/terminal.h"
+#include "platform/libc.h"
 #include "render/canvas/canvas.h"
 
-#include <errno.h>
-#include <string.h>
-
 enum { SUMMARY_COLUMN = 32, PAGE_COLUMNS = 100 };
-
-const char *dio_program_name(bool is_packed) {
-    return is_packed ? program_invocation_name : "diorama";
-}
 
 static bool plays_file(dio_command command) {
     return strstr(dio_command_specs[command].operands, "FILE");
@@ -21,9 +16,8 @@ bool dio_options_offer(const dio_options *options, dio_command command) {
 char *dio_options_form(const dio_options *options, dio_command command) {
     const dio_command_spec *spec = &dio_command_specs[command];
     const char *operands = spec->operands + (options->is_packed ? strlen("FILE") : 0);
-    return dio_format(command == DIO_COMMAND_WINDOW ? "%s [%s]%s%s" : "%s %s%s%s",
-                      dio_program_name(options->is_packed), spec->name, options->is_packed ? "" : " ",
-                      operands);
+    return dio_format(command == DIO_COMMAND_WINDOW ? "%s [%s]%s%s" : "%s %s%s%s", options->program,
+                      spec->name, options->is_packed ? "" : " ", operands);
 }
 
 /* Frees the term. */
@@ -32,7 +26,7 @@ static void print_entry(FILE *stream, char *term, const char *summary) {
     char *wrapped = dio_text_wrap(summary, DIO_TEXT_USUAL, (PAGE_COLUMNS - SUMMARY_COLUMN) * character_width);
     char *rest = wrapped;
     for (const char *lead = term; rest; lead = "")
-        fprintf(stream, "  %-*s  %s\n", SUMMARY_COLUMN - 4, lead, strsep(&rest, "\n"));
+        dio_terminal_print(stream, "  %-*s  %s\n", SUMMARY_COLUMN - 4, lead, dio_strsep(&rest, "\n"));
     free(wrapped);
     free(term);
 }

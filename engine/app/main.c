@@ -1,6 +1,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/result.h"
 #include "app/version.h"
+#include "base/terminal.h"
 #include "files/files.h"
 #include "files/inputs.h"
 #include "files/output.h"
@@ -26,14 +27,14 @@ static dio_exit run_command(const dio_options *options, dio_report *report) {
     return status;
 }
 
-static dio_exit run(char **words, const char *own_archive, dio_report *report) {
+static dio_exit run(const char *program, char **words, const char *own_archive, dio_report *report) {
     dio_options options;
     dio_exit status = DIO_EXIT_OK;
     if (!*words && !own_archive) {
-        dio_options_print_help(&(dio_options){0}, stderr);
+        dio_options_print_help(&(dio_options){.program = program}, stderr);
         return DIO_EXIT_USAGE;
     }
-    if (!dio_options_parse(&options, words, own_archive, report))
+    if (!dio_options_parse(&options, program, words, own_archive, report))
         status = DIO_EXIT_USAGE;
     else if (options.help)
         dio_options_print_help(&options, stdout);
@@ -56,7 +57,8 @@ int main(int argc, char **argv) {
     dio_inputs_start_recording();
     dio_report report = {0};
     char *own_archive = dio_own_archive();
-    dio_exit status = run(argv + (argc > 0), own_archive, &report);
+    const char *program = own_archive && argc > 0 ? argv[0] : "diorama";
+    dio_exit status = run(program, argv + (argc > 0), own_archive, &report);
     print_report(&report);
     dio_result_print_conclusion();
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == DIO_EXIT_OK) {
@@ -65,7 +67,7 @@ int main(int argc, char **argv) {
         status = DIO_EXIT_FAILED;
     }
     if (status == DIO_EXIT_USAGE)
-        fprintf(stderr, "See %s --help.\n", dio_program_name(own_archive != NULL));
+        dio_terminal_print(stderr, "See %s --help.\n", program);
     free(own_archive);
     return (int)status;
 }

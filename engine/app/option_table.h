@@ -20,6 +20,7 @@ typedef enum {
     DIO_OPTION_CHOICE, /* an int: the word itself if that is a number, or else its place among the words */
     DIO_OPTION_SIZE,
     DIO_OPTION_RANGE,
+    DIO_OPTION_ANGLES,
 } dio_option_kind;
 
 typedef struct dio_option_spec {
@@ -32,6 +33,7 @@ typedef struct dio_option_spec {
     double low, high;
     char letter;         /* of its short form */
     const char *heading; /* on the first of each group */
+    bool resume_ignores; /* it changes no picture, or is covered by the checksum in some other way */
 } dio_option_spec;
 
 /* Ends with an entry whose name is NULL. */

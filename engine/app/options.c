@@ -1,19 +1,21 @@
 #include "app/option_table.h"
 #include "app/output/file_names.h"
 #include "base/nearest.h"
+#include "platform/libc.h"
+#include "platform/machine.h"
 
 #include <ctype.h>
 #include <string.h>
-#include <unistd.h>
 
 static const dio_place nowhere = {0};
 
 /* Reads a number at the start of the text and steps past it. */
 static bool take_number(const char **text, const dio_option_spec *spec, double *number) {
     char *end;
-    size_t length = strspn(*text, spec->kind == DIO_OPTION_NUMBER ? "0123456789.eE+-" : "0123456789");
+    bool has_fractions = spec->kind == DIO_OPTION_NUMBER || spec->kind == DIO_OPTION_ANGLES;
+    size_t length = strspn(*text, has_fractions ? "0123456789.eE+-" : "0123456789");
     char *digits = dio_format("%.*s", (int)length, *text);
-    *number = strtod(digits, &end);
+    *number = dio_strtod(digits, &end);
     bool is_good = length > 0 && !*end && *number >= spec->low && *number <= spec->high;
     free(digits);
     *text += length;
@@ -73,6 +75,14 @@ static bool read_value(const dio_option_spec *spec, const char *text, void *memb
             return false;
         *(dio_range *)member = (dio_range){(int)first, (int)second};
         return !*text && first < second;
+    case DIO_OPTION_ANGLES:
+        if (!take_number(&text, spec, &first) || !take_separator(&text, ','))
+            return false;
+        text += *text == ' ';
+        if (!take_number(&text, spec, &second))
+            return false;
+        *(dio_angles *)member = (dio_angles){(float)first, (float)second, true};
+        return !*text && fabs(second) <= 90;
     }
     return false;
 }
@@ -89,6 +99,8 @@ static char *describe_value(const dio_option_spec *spec) {
     case DIO_OPTION_RANGE:
         return dio_string_copy(
             "a count, as in 100, or a first frame and a later one to stop before, as in 100:200");
+    case DIO_OPTION_ANGLES:
+        return dio_string_copy("an azimuth from -360 to 360 and an elevation from -90 to 90, as in 30,20");
     default:
         return dio_format(spec->kind == DIO_OPTION_CHOICE ? "one of %s" : "%s", spec->value);
     }
@@ -128,7 +140,7 @@ typedef DIO_ARRAY(const dio_option_spec *) spec_list;
 
 /* Reads the option at the start of the words, which end with NULL, and returns how many it took, or 0. */
 static int read_option(dio_options *options, char **words, spec_list *given, dio_report *report) {
-    const char *equals = strchrnul(words[0], '=');
+    const char *equals = dio_strchrnul(words[0], '=');
     char *word = dio_format("%.*s", (int)(equals - words[0]), words[0]);
     const dio_option_spec *spec = find_option(word, report);
     free(word);
@@ -211,7 +223,7 @@ static bool read_words(dio_options *options, char **words, spec_list *given, dio
 static bool check_together(const dio_options *options, const spec_list *given, dio_report *report) {
     const dio_command_spec *command = &dio_command_specs[options->command];
     bool is_unknown_word =
-        options->input && !strchr(options->input, '.') && access(options->input, F_OK) != 0;
+        options->input && !strchr(options->input, '.') && !dio_name_is_taken(options->input);
     if (is_unknown_word && !options->mounts.count && !check_command(options, report))
         return false;
     DIO_EACH (spec, *given)
@@ -229,10 +241,19 @@ static bool check_together(const dio_options *options, const spec_list *given, d
     }
     if ((options->time >= 0) + (options->frames.end > 0) + (options->duration > 0) > 1)
         return dio_error(report, nowhere, "give only one of --time, --frames and --duration");
+    if ((options->frames.end - 1) / options->fps > DIO_MAX_SECONDS)
+        return dio_error(report, nowhere, "frame %d is at %.9g s at this --fps, past the limit of %d s",
+                         options->frames.end - 1, (options->frames.end - 1) / options->fps, DIO_MAX_SECONDS);
+    if (options->view.is_given && options->camera)
+        return dio_error(report, nowhere, "give only one of --view and --camera");
     if ((options->difference || options->tolerance) && !options->reference)
         return dio_error(report, nowhere, "--diff and --tolerance need --ref");
     if (options->json && options->output && dio_name_is_stdout(options->output))
         return dio_error(report, nowhere, "--json and -o %s cannot both have standard output",
+                         options->output);
+    if (options->output && dio_name_is_stdout(options->output) && dio_is_terminal(stdout))
+        return dio_error(report, nowhere,
+                         "-o %s would fill the terminal with data: pipe it to a program, or name a file",
                          options->output);
     if (!dio_simd_is_supported((dio_simd)options->simd))
         return dio_error(report, nowhere,
@@ -240,8 +261,10 @@ static bool check_together(const dio_options *options, const spec_list *given, d
     return true;
 }
 
-bool dio_options_parse(dio_options *options, char **words, const char *own_archive, dio_report *report) {
-    *options = (dio_options){.input = own_archive,
+bool dio_options_parse(dio_options *options, const char *program, char **words, const char *own_archive,
+                       dio_report *report) {
+    *options = (dio_options){.program = program,
+                             .input = own_archive,
                              .is_packed = own_archive != NULL,
                              .pixel_scale = 1,
                              .fps = 30,

@@ -30,10 +30,17 @@ typedef struct dio_range {
     int first, end;
 } dio_range;
 
+/* In degrees. */
+typedef struct dio_angles {
+    float azimuth, elevation;
+    int is_given;
+} dio_angles;
+
 typedef DIO_ARRAY(const char *) dio_words;
 
 /* Strings point into argv. What was not given is zero, unless a default is noted. */
 typedef struct dio_options {
+    const char *program; /* "diorama", or whatever a packed program was called by */
     dio_command command;
     bool named_command; /* false for `diorama FILE` */
     bool help, version;
@@ -52,6 +59,7 @@ typedef struct dio_options {
     int rotation;    /* degrees clockwise */
     int pixel_scale; /* default 1 */
     const char *camera;
+    dio_angles view;
     bool transparent, no_culling;
     const char *depth;
     int threads;
@@ -63,6 +71,7 @@ typedef struct dio_options {
     double duration, orbit;
     bool resume, run;
     int quality; /* default 70 */
+    int matrix;  /* a dio_yuv_matrix */
 
     const char *reference, *difference;
     int tolerance;
@@ -84,7 +93,8 @@ typedef struct dio_options {
 /* Reads the words after the program's name, up to a NULL. Returns false, with the reason in the
  * report, for bad usage. Free the options either way.
  * `own_archive`, if not NULL, is the input: the command line then names none. */
-bool dio_options_parse(dio_options *options, char **words, const char *own_archive, dio_report *report);
+bool dio_options_parse(dio_options *options, const char *program, char **words, const char *own_archive,
+                       dio_report *report);
 void dio_options_free(dio_options *options);
 
 /* Whether the report forbids going on. Ask before writing anything. */
@@ -95,8 +105,6 @@ static inline bool dio_command_is_stopped(const dio_options *options, const dio_
 /* The mesh tools that were asked for. */
 dio_adjustment dio_options_adjustment(const dio_options *options);
 
-/* "diorama", or whatever a packed program was called by. */
-const char *dio_program_name(bool is_packed);
 /* A packed program takes only the commands that play a FILE. */
 bool dio_options_offer(const dio_options *options, dio_command command);
 /* As in "diorama render FILE -o OUT", for the caller to free. */

@@ -79,10 +79,9 @@ bool dio_playback_seems_endless(const dio_runtime *runtime, double started) {
 /* Callbacks have no end of their own, so they are given at least this long to go wrong. */
 static const double shortest_run = 5;
 
-/* Calls the draw callbacks about once a second, which finds their mistakes at little cost. */
 static bool play_frame(dio_runtime *runtime, const dio_options *options, int frame, dio_report *report) {
     return dio_playback_seek(runtime, options, dio_playback_time_of(options, frame), report) &&
-           (frame % dio_playback_frames_in(options, 1) != 0 || dio_runtime_draw(runtime, NULL, NULL, report));
+           dio_runtime_draw(runtime, NULL, NULL, report);
 }
 
 static bool play_to_end(dio_runtime *runtime, const dio_options *options, dio_report *report) {
@@ -94,8 +93,8 @@ static bool play_to_end(dio_runtime *runtime, const dio_options *options, dio_re
     return false;
 }
 
-bool dio_playback_dry_run(dio_runtime *runtime, const dio_options *options, dio_report *report) {
-    dio_range frames = dio_playback_range(options);
+bool dio_playback_dry_run(dio_runtime *runtime, const dio_options *options, dio_range frames,
+                          dio_report *report) {
     if (frames.end == 0)
         return play_to_end(runtime, options, report);
     for (int frame = frames.first; frame < frames.end; frame++)

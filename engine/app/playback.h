@@ -24,5 +24,6 @@ double dio_playback_time_of(const dio_options *options, int frame);
  * taken never to end. */
 bool dio_playback_seems_endless(const dio_runtime *runtime, double started);
 
-/* Plays the scripts from time 0 without drawing: through the frames asked for, or else to their end. */
-bool dio_playback_dry_run(dio_runtime *runtime, const dio_options *options, dio_report *report);
+/* Plays the scripts from time 0 without drawing: through these frames or, if there are none, to their end. */
+bool dio_playback_dry_run(dio_runtime *runtime, const dio_options *options, dio_range frames,
+                          dio_report *report);

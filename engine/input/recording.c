@@ -1,5 +1,6 @@
 #include "input/recording.h"
 
+#include "platform/libc.h"
 #include "scene/rotation.h"
 
 #include <stdio.h>
@@ -91,9 +92,8 @@ static void write_legs(FILE *tour, const dio_recording *recording) {
 }
 
 char *dio_recording_tour(const dio_recording *recording) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *tour = open_memstream(&text, &size);
+    dio_memory_stream text;
+    FILE *tour = dio_memory_stream_open(&text);
     fputs("-- A recorded tour. Each line gives the seconds to take, a position and a rotation.\n"
           "local camera = scene.camera\n"
           "camera:control \"none\"\n"
@@ -108,6 +108,5 @@ char *dio_recording_tour(const dio_recording *recording) {
                 recording->view_angle);
         write_legs(tour, recording);
     }
-    fclose(tour);
-    return text;
+    return dio_memory_stream_close(&text);
 }

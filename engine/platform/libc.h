@@ -48,6 +48,11 @@ FILE *dio_memory_stream_open(dio_memory_stream *memory);
 /* Returns the data, to free. A zero byte, not counted in the size, follows it. */
 char *dio_memory_stream_close(dio_memory_stream *memory);
 
+/* A stream that fills the buffer, and drops what does not fit. */
+static inline FILE *dio_buffer_stream_open(char *buffer, size_t size) {
+    return fmemopen(buffer, size, "w");
+}
+
 /* Gives this thread the C locale, or the same with UTF-8 for its characters. Returns what to restore. */
 void *dio_locale_enter(void);
 void *dio_locale_enter_utf8(void);

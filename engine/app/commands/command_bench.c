@@ -4,9 +4,8 @@
 #include "app/profile.h"
 #include "app/viewport.h"
 #include "base/clock.h"
+#include "platform/machine.h"
 #include "render/canvas/canvas.h"
-
-#include <sys/resource.h>
 
 enum { DEFAULT_FRAMES = 60, WARM_UP_DRAWS = 2 };
 
@@ -43,9 +42,7 @@ static bool time_frames(dio_runtime *runtime, dio_viewport *viewport, dio_image 
 }
 
 static double peak_megabytes(void) {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return (double)usage.ru_maxrss / 1024;
+    return (double)dio_peak_memory_bytes() / (1 << 20);
 }
 
 static void print_results(dio_runtime *runtime, const dio_viewport *viewport, const timing *result) {

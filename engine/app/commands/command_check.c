@@ -1,6 +1,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/result.h"
 #include "app/playback.h"
+#include "base/terminal.h"
 
 static void print_length(dio_runtime *runtime, const dio_options *options) {
     bool ended = dio_runtime_tasks_ended(runtime);
@@ -9,10 +10,10 @@ static void print_length(dio_runtime *runtime, const dio_options *options) {
     if (options->json)
         dio_result_add(json_pack("{sb sf si}", "ended", ended, "seconds", seconds, "frames", frames));
     else if (!ended)
-        printf("%s: the script is still going after %g s\n", options->input, seconds);
+        dio_terminal_print(stdout, "%s: the script is still going after %g s\n", options->input, seconds);
     else if (seconds > 0)
-        printf("%s: the script ends after %g s, which is %d frames at %g a second\n", options->input, seconds,
-               frames, options->fps);
+        dio_terminal_print(stdout, "%s: the script ends after %g s, which is %d frames at %g a second\n",
+                           options->input, seconds, frames, options->fps);
 }
 
 dio_exit dio_command_check(const dio_options *options, dio_report *report) {
@@ -21,7 +22,7 @@ dio_exit dio_command_check(const dio_options *options, dio_report *report) {
     setup.compile_only = !runs;
     dio_runtime *runtime = dio_runtime_open(&setup, report);
     if (runtime && runs && dio_runtime_advance(runtime, 0, report) &&
-        dio_playback_dry_run(runtime, options, report))
+        dio_playback_dry_run(runtime, options, dio_playback_range(options), report))
         print_length(runtime, options);
     dio_runtime_close(runtime);
     if (dio_command_is_stopped(options, report))

@@ -2,6 +2,7 @@
 #include "app/commands/result.h"
 #include "app/playback.h"
 #include "base/names.h"
+#include "base/terminal.h"
 
 #include <string.h>
 
@@ -67,7 +68,8 @@ static void print_value(json_t *value) {
     else if (json_is_real(value))
         printf(" %g", json_real_value(value));
     else if (json_is_string(value))
-        printf(strchr(json_string_value(value), ' ') ? " \"%s\"" : " %s", json_string_value(value));
+        dio_terminal_print(stdout, strchr(json_string_value(value), ' ') ? " \"%s\"" : " %s",
+                           json_string_value(value));
     else if (json_array_size(value) == 0)
         fputs(" none", stdout);
     for (size_t i = 0; i < json_array_size(value); i++)

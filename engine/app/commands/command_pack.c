@@ -5,20 +5,23 @@
 #include "app/output/video.h"
 #include "app/playback.h"
 #include "base/names.h"
+#include "base/terminal.h"
+#include "files/inputs.h"
 #include "files/output.h"
 #include "files/path.h"
 #include "files/zip_directory.h"
 #include "files/zip_writer.h"
+#include "platform/disk.h"
+#include "platform/libc.h"
+#include "platform/machine.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct packing {
     const dio_options *options;
     dio_files *files;
+    const dio_file *entry; /* the file to run, or NULL */
     dio_file_list contents;
     dio_names used; /* the paths that checking has read */
 } packing;
@@ -26,14 +29,16 @@ typedef struct packing {
 static void check(packing *pack, const dio_file *file, dio_report *report) {
     const dio_options *options = pack->options;
     char *on_disk = dio_path_join(options->input, file->path);
+    char unread[1];
     dio_runtime_options setup = dio_playback_options(options);
     setup.file = on_disk;
     setup.root = options->input;
-    setup.print_to = fopen("/dev/null", "we");
+    setup.print_to = dio_buffer_stream_open(unread, sizeof unread);
+    setup.compile_only = file != pack->entry && strcmp(file->extension, "lua") == 0; /* it may be a module */
     dio_runtime *runtime = dio_runtime_open(&setup, report);
     if (runtime) {
         if (dio_runtime_advance(runtime, 0, report)) /* a script names its files as it goes */
-            dio_playback_dry_run(runtime, options, report);
+            dio_playback_dry_run(runtime, options, (dio_range){0}, report);
         dio_file_list read = dio_files_list_read(dio_runtime_files(runtime));
         DIO_EACH (each, read)
             if (strcmp((*each)->path, file->path) != 0)
@@ -41,8 +46,7 @@ static void check(packing *pack, const dio_file *file, dio_report *report) {
         DIO_FREE(read);
     }
     dio_runtime_close(runtime);
-    if (setup.print_to)
-        fclose(setup.print_to);
+    fclose(setup.print_to);
     free(on_disk);
 }
 
@@ -52,10 +56,10 @@ static bool is_used(const packing *pack, const dio_file *file) {
 
 /* Those that nothing has loaded yet may be loaded later, at the press of a key. One that fails
  * alone is excused if another includes it, since a fragment need not stand by itself. */
-static void check_unused(packing *pack, const dio_file *entry, const char *extension, dio_report *report) {
+static void check_unused(packing *pack, const char *extension, dio_report *report) {
     dio_file_list doubtful = {0};
     DIO_EACH (file, pack->contents) {
-        if (*file == entry || strcmp((*file)->extension, extension) != 0 || is_used(pack, *file))
+        if (*file == pack->entry || strcmp((*file)->extension, extension) != 0 || is_used(pack, *file))
             continue;
         dio_report alone = {0};
         check(pack, *file, &alone);
@@ -69,29 +73,39 @@ static void check_unused(packing *pack, const dio_file *entry, const char *exten
     DIO_FREE(doubtful);
 }
 
-/* Whether it is a zip, or a program with one on its end, that holds the project's own first file. */
-static bool is_earlier_pack(const dio_file *file, const dio_file *entry) {
-    int descriptor = entry ? open(file->name, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+/* Whether it is a zip, or a program with one on its end, that holds a file of this path. */
+static bool archive_holds(const char *archive, const char *path) {
+    int descriptor = dio_disk_open(archive);
     if (descriptor < 0)
         return false;
     dio_zip_directory directory = {0};
-    bool holds_entry = false;
+    bool holds = false;
     if (dio_zip_directory_read(descriptor, &directory))
         DIO_EACH (each, directory)
-            holds_entry |= strcmp(each->name, entry->path) == 0;
+            holds |= strcmp(each->name, path) == 0;
     dio_zip_directory_free(&directory);
-    close(descriptor);
-    return holds_entry;
+    dio_disk_close(descriptor);
+    return holds;
 }
 
 /* Made from the project, and no part of it. A GIF may be a texture. */
-static bool is_product(const dio_file *file, const dio_file *entry) {
+static bool is_product(const packing *pack, const dio_file *file) {
     return (dio_video_is_named(file->name) && strcmp(file->extension, "gif") != 0) ||
-           is_earlier_pack(file, entry);
+           (pack->entry && archive_holds(file->name, pack->entry->path));
+}
+
+/* A patch has no file to run, so any of its files will do to recognise an earlier pack of it. */
+static bool is_earlier_pack(const packing *pack, const dio_file *file) {
+    if (pack->entry)
+        return archive_holds(file->name, pack->entry->path);
+    DIO_EACH (other, pack->contents)
+        if (*other != file && archive_holds(file->name, (*other)->path))
+            return true;
+    return false;
 }
 
 /* Takes out earlier packs and videos, and puts in whatever looks like litter but is really used. */
-static bool choose_contents(packing *pack, const dio_file *entry, dio_report *report) {
+static bool choose_contents(packing *pack, dio_report *report) {
     dio_file_list *contents = &pack->contents;
     for (size_t i = 0; i < pack->used.capacity; i++) {
         const char *path = pack->used.entries[i].name;
@@ -103,14 +117,17 @@ static bool choose_contents(packing *pack, const dio_file *entry, dio_report *re
     for (size_t i = contents->count; i--;) {
         const dio_file *file = contents->items[i];
         bool is_output = dio_name_is_same(file->name, pack->options->output);
-        bool is_needed = file == entry || is_used(pack, file);
+        bool is_needed = file == pack->entry || is_used(pack, file);
         if (is_output && is_needed)
             return dio_error(report, DIO_IN_FILE(file->name),
                              "the project uses this file; pack to another name");
-        if (!is_output && (is_needed || !is_product(file, entry)))
+        if (is_output && !is_earlier_pack(pack, file))
+            return dio_error(report, DIO_IN_FILE(file->name),
+                             "this file is part of the project; pack to another name");
+        if (!is_output && (is_needed || !is_product(pack, file)))
             continue;
         if (!is_output)
-            fprintf(stderr, "%s: note: left out, as a video or an earlier pack\n", file->name);
+            dio_terminal_print(stderr, "%s: note: left out, as a video or an earlier pack\n", file->name);
         contents->items[i] = contents->items[--contents->count];
     }
     dio_file_list_sort(contents);
@@ -119,14 +136,16 @@ static bool choose_contents(packing *pack, const dio_file *entry, dio_report *re
 }
 
 static bool copy_own_program(FILE *stream, dio_report *report) {
-    FILE *program = fopen(DIO_OWN_PROGRAM, "rbe");
+    char *path = dio_own_program_path();
+    FILE *program = path && dio_inputs_add(path) ? fopen(path, "rb") : NULL;
     char block[1 << 16];
     for (size_t size; program && (size = fread(block, 1, sizeof block, program));)
         fwrite(block, 1, size, stream);
     bool ok = (program && !ferror(program)) ||
-              dio_error(report, DIO_IN_FILE(DIO_OWN_PROGRAM), "cannot read it: %s", strerror(errno));
+              dio_error(report, DIO_IN_FILE(path), "cannot read this program: %s", strerror(errno));
     if (program)
         fclose(program);
+    free(path);
     return ok;
 }
 
@@ -159,33 +178,42 @@ static const dio_file *open_folder(packing *pack, dio_report *report) {
 
 static bool check_usage(const dio_options *options, dio_report *report) {
     const char *ending = dio_path_extension(options->output);
-    if (options->root)
-        return dio_error(report, DIO_IN_FILE(NULL),
-                         "pack takes no --root: the folder that it packs is the root");
     if (!options->exe && *ending && strcasecmp(ending, "zip") != 0 && strcasecmp(ending, "pk3") != 0)
         return dio_error(report, DIO_IN_FILE(options->output), "pack writes a .zip or a .pk3");
     return true;
 }
 
+/* A message about a file outside the project ends by advising --root, which cannot help a pack. */
+static void replace_root_advice(dio_report *report) {
+    DIO_EACH (each, report->diagnostics) {
+        const char *advice = strrchr(each->message, ';');
+        if (!advice || !strstr(advice, "--root"))
+            continue;
+        char *message = dio_format("%.*s; a pack holds only its own folder, so copy the file into it",
+                                   (int)(advice - each->message), each->message);
+        free(each->message);
+        each->message = message;
+    }
+}
+
 dio_exit dio_command_pack(const dio_options *options, dio_report *report) {
     if (!check_usage(options, report))
         return DIO_EXIT_USAGE;
-    struct stat status;
-    if (stat(options->input, &status) != 0 || !S_ISDIR(status.st_mode)) {
+    if (dio_disk_examine(options->input).kind != DIO_DISK_FOLDER) {
         dio_error(report, DIO_IN_FILE(options->input), "this is not a folder");
         return DIO_EXIT_FAILED;
     }
     packing pack = {.options = options, .files = dio_files_create()};
-    const dio_file *entry = open_folder(&pack, report);
+    pack.entry = open_folder(&pack, report);
     pack.contents = dio_files_list(pack.files, "", NULL);
-    if (entry)
-        check(&pack, entry, report);
-    if (!report->errors)
-        check_unused(&pack, entry, "scn", report);
-    if (!report->errors)
-        check_unused(&pack, entry, "3do", report);
-    bool ok = !dio_command_is_stopped(options, report) && choose_contents(&pack, entry, report) &&
+    if (pack.entry)
+        check(&pack, pack.entry, report);
+    static const char *const checked[] = {"scn", "3do", "lua"};
+    for (size_t i = 0; i < DIO_COUNT(checked) && !report->errors; i++)
+        check_unused(&pack, checked[i], report);
+    bool ok = !dio_command_is_stopped(options, report) && choose_contents(&pack, report) &&
               write_pack(&pack, report);
+    replace_root_advice(report);
     if (ok)
         dio_result_conclude(stderr, "Packed %zu file%s into %s", pack.contents.count,
                             pack.contents.count == 1 ? "" : "s", options->output);

@@ -10,10 +10,10 @@
 #include "app/output/video.h"
 #include "app/playback.h"
 #include "app/viewport.h"
-
-#include <libgen.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "base/hash.h"
+#include "base/terminal.h"
+#include "files/path.h"
+#include "platform/disk.h"
 
 typedef struct render {
     const dio_options *options;
@@ -25,9 +25,9 @@ typedef struct render {
     dio_image picture; /* the queue's */
     float *depth;
     dio_video *video;
-    dio_recipe recipe;
+    uint64_t options_sum;
 
-    int drawn, stale, unmarked, differing;
+    int drawn, unproven, differing;
     bool showed_something;
     dio_difference worst;
 } render;
@@ -36,53 +36,42 @@ typedef struct render {
 static char *name_to_write(const char *pattern, int frame) {
     char *name = dio_name_numbered(pattern, frame);
     if (dio_name_is_numbered(pattern)) {
-        char *copy = dio_string_copy(name);
-        mkdir(dirname(copy), 0777); /* if this fails, so does the write, with the reason */
-        free(copy);
+        char *folder = dio_path_folder(name);
+        dio_disk_make_folder(folder); /* if this fails, so does the write, with the reason */
+        free(folder);
     }
     return name;
 }
 
 /* Resuming */
 
-/* A picture by itself is spared the cost of reading the scene twice. */
-static uint64_t recipe_sum(render *job) {
-    return job->options->resume || dio_destinations_has_many_frames(job->options)
-               ? dio_recipe_sum(&job->recipe)
-               : 0;
+/* 0 for a picture by itself, which is marked only under --resume. */
+static uint64_t checksum(const render *job, dio_resume_content content, int frame) {
+    if (!job->options->resume && !dio_destinations_has_many_frames(job->options))
+        return 0;
+    uint64_t files_sum = dio_files_checksum(dio_runtime_files(job->runtime));
+    if (content == DIO_RESUME_VIDEO)
+        return dio_resume_sum(dio_hash_step(job->options_sum, (uint64_t)job->options->quality), files_sum,
+                              content, job->frames);
+    return dio_resume_sum(job->options_sum, files_sum, content, (dio_range){frame, frame + 1});
 }
 
-static dio_work judge(render *job, const char *pattern, int frame) {
-    char *name = dio_name_numbered(pattern, frame);
-    dio_work work = dio_recipe_judge(&job->recipe, name);
+/* Takes over the name. Ask at the frame's time: scripts may read more files on the way. */
+static bool is_current(render *job, char *name, dio_resume_content content, int frame) {
+    dio_resume_state state = dio_resume_check(name, checksum(job, content, frame));
+    job->unproven += state == DIO_RESUME_UNPROVEN;
     free(name);
-    return work;
+    return state == DIO_RESUME_CURRENT;
 }
 
-/* Files get their names only once they are whole, so all that matters is what they were made from.
- * Ask at the frame's time: scripts may read more files on the way. */
-static bool is_finished(render *job, int frame) {
-    const dio_options *options = job->options;
-    dio_work work = dio_destinations_writes_video(options) ? dio_recipe_judge(&job->recipe, options->output)
-                                                           : judge(job, options->output, frame);
-    dio_work depth_work = options->depth ? judge(job, options->depth, frame) : work;
-    work = DIO_MIN(work, depth_work);
-    job->stale += work == DIO_WORK_STALE;
-    job->unmarked += work == DIO_WORK_UNMARKED;
-    return work >= DIO_WORK_UNMARKED;
+static bool depth_is_current(render *job, int frame) {
+    const char *pattern = job->options->depth;
+    return !pattern || is_current(job, dio_name_numbered(pattern, frame), DIO_RESUME_DEPTH, frame);
 }
 
-/* These are not warnings, which under --strict would fail a render that is whole. */
-static void tell_of_resuming(const render *job) {
-    const char *name = job->options->output;
-    if (job->stale)
-        fprintf(stderr, "%s: note: %d of the files came from another scene or other options\n", name,
-                job->stale);
-    if (job->unmarked)
-        fprintf(stderr,
-                "%s: note: %d of the files were kept for being newer than the scene, with no record "
-                "of their options\n",
-                name, job->unmarked);
+static bool frame_is_current(render *job, int frame) {
+    return is_current(job, dio_name_numbered(job->options->output, frame), DIO_RESUME_PICTURE, frame) &&
+           depth_is_current(job, frame);
 }
 
 /* Writing and comparing */
@@ -99,17 +88,17 @@ static bool save_depth(render *job, int frame) {
     bool saved = dio_still_save_depth(name, job->depth, job->picture.width, job->picture.height,
                                       dio_runtime_pool(job->runtime), job->report);
     if (saved)
-        dio_recipe_mark(name, recipe_sum(job));
+        dio_resume_mark(name, checksum(job, DIO_RESUME_DEPTH, frame));
     free(name);
     return saved;
 }
 
-/* A difference is no reason to stop, so it is kept out of the report, which would. */
+/* A difference is printed and not reported, since an error would stop the remaining frames. */
 static bool compare_with(render *job, int frame, const char *name, dio_image reference) {
     dio_image picture = job->picture;
     if (reference.width != picture.width || reference.height != picture.height) {
-        fprintf(stderr, "%s: differs: it is %dx%d, and the picture %dx%d\n", name, reference.width,
-                reference.height, picture.width, picture.height);
+        dio_terminal_print(stderr, "%s: differs: it is %dx%d, and the picture %dx%d\n", name, reference.width,
+                           reference.height, picture.width, picture.height);
         job->differing++;
         return true;
     }
@@ -118,9 +107,10 @@ static bool compare_with(render *job, int frame, const char *name, dio_image ref
     job->worst.pixels += difference.pixels;
     job->differing += difference.pixels > 0;
     if (difference.pixels)
-        fprintf(stderr, "%s: differs in %zu of %zu pixels, by up to %d levels; the first is at %d, %d\n",
-                name, difference.pixels, (size_t)picture.width * (size_t)picture.height, difference.largest,
-                difference.first_x, difference.first_y);
+        dio_terminal_print(stderr,
+                           "%s: differs in %zu of %zu pixels, by up to %d levels; the first is at %d, %d\n",
+                           name, difference.pixels, (size_t)picture.width * (size_t)picture.height,
+                           difference.largest, difference.first_x, difference.first_y);
     return !job->options->difference || save_difference(job, frame, reference);
 }
 
@@ -163,8 +153,8 @@ static bool render_frame(render *job, int frame) {
     if (job->video && !dio_video_add(job->video, job->picture))
         return false;
     if (!job->video && options->output &&
-        !dio_picture_queue_submit(job->queue, name_to_write(options->output, frame), recipe_sum(job),
-                                  job->report))
+        !dio_picture_queue_submit(job->queue, name_to_write(options->output, frame),
+                                  checksum(job, DIO_RESUME_PICTURE, frame), job->report))
         return false;
     return !options->reference || compare(job, frame);
 }
@@ -172,7 +162,7 @@ static bool render_frame(render *job, int frame) {
 static void render_frames(render *job) {
     dio_progress progress = dio_progress_start(job->frames.end - job->frames.first);
     for (int frame = job->frames.first; frame < job->frames.end && go_to(job, frame); frame++) {
-        bool is_skipped = job->options->resume && !job->video && is_finished(job, frame);
+        bool is_skipped = job->options->resume && !job->video && frame_is_current(job, frame);
         if (!is_skipped && !render_frame(job, frame))
             break;
         dio_progress_step(&progress, is_skipped);
@@ -188,6 +178,7 @@ static void render_video(render *job) {
                              options->fps,
                              job->frames.end - job->frames.first,
                              options->quality,
+                             (dio_yuv_matrix)options->matrix,
                              dio_runtime_pool(job->runtime)};
     job->video = dio_video_open(&setup, job->report);
     if (!job->video)
@@ -196,14 +187,21 @@ static void render_video(render *job) {
     if (dio_command_is_stopped(options, job->report))
         dio_video_abandon(job->video);
     else if (dio_video_finish(job->video, job->report) && !dio_name_is_stream(options->output))
-        dio_recipe_mark(options->output, recipe_sum(job));
+        dio_resume_mark(options->output, checksum(job, DIO_RESUME_VIDEO, 0));
 }
 
-static bool video_is_finished(render *job) {
-    const dio_options *options = job->options;
-    int last = job->frames.end - 1;
-    return options->resume && !dio_name_is_stream(options->output) && access(options->output, F_OK) == 0 &&
-           (!go_to(job, last) || is_finished(job, last));
+/* An error on the way also leaves nothing to draw. */
+static bool video_is_current(render *job) {
+    const char *name = job->options->output;
+    if (!job->options->resume || dio_name_is_stream(name) || dio_disk_examine(name).kind == DIO_DISK_MISSING)
+        return false;
+    for (int frame = job->frames.first; frame < job->frames.end; frame++) {
+        if (!go_to(job, frame))
+            return true;
+        if (!depth_is_current(job, frame))
+            return false;
+    }
+    return is_current(job, dio_string_copy(name), DIO_RESUME_VIDEO, 0);
 }
 
 static dio_exit render_all(render *job) {
@@ -212,17 +210,17 @@ static dio_exit render_all(render *job) {
     job->viewport = dio_viewport_create(options, job->runtime, DIO_DEFAULT_SAMPLES);
     job->queue = dio_picture_queue_create(size.width, size.height, job->frames.end - job->frames.first,
                                           options->transparent, dio_runtime_pool(job->runtime));
-    job->recipe = dio_recipe_create(options, job->viewport.samples,
-                                    dio_destinations_writes_video(options) ? job->frames : (dio_range){0},
-                                    dio_runtime_files(job->runtime));
+    job->options_sum = dio_resume_options_sum(options, job->viewport.samples);
     job->depth = options->depth ? DIO_NEW(float, (size_t)size.width *(size_t)size.height) : NULL;
     if (!dio_destinations_writes_video(options))
         render_frames(job);
-    else if (!video_is_finished(job))
+    else if (!video_is_current(job))
         render_video(job);
     dio_picture_queue_close(job->queue, job->report);
-    tell_of_resuming(job);
-    dio_recipe_free(&job->recipe);
+    if (job->unproven) /* not a warning, which under --strict would fail a render that is whole */
+        dio_terminal_print(
+            stderr, "%s: note: %d of the files were not known to come from this scene and these options\n",
+            options->output, job->unproven);
     free(job->depth);
     dio_viewport_free(&job->viewport);
 
@@ -248,18 +246,19 @@ static bool take_size_from_reference(dio_options *options, int frame, dio_report
 }
 
 static dio_exit open_and_render(const dio_options *options, dio_range frames, dio_report *report) {
-    dio_exit status = frames.end ? DIO_EXIT_OK : dio_tour_length(options, &frames.end, report);
+    dio_exit status = frames.end ? DIO_EXIT_OK : dio_dry_run_count_frames(options, &frames.end, report);
     if (status != DIO_EXIT_OK)
         return status;
     if (!dio_destinations_check_numbering(options, frames, report))
         return DIO_EXIT_USAGE;
+    /* A script may load, late on, a file that an early frame would by then have replaced. */
+    if (frames.end - frames.first > 1 && dio_destinations_any_frame_exists(options, frames))
+        dio_dry_run_find_inputs(options, frames);
     dio_runtime_options setup = dio_playback_options(options);
     render job = {options, report, dio_playback_start(options, &setup, report), .frames = frames};
     if (!job.runtime)
         return DIO_EXIT_FAILED;
-    status = dio_destinations_spares_sources(options, dio_runtime_files(job.runtime), report)
-                 ? render_all(&job)
-                 : DIO_EXIT_USAGE;
+    status = dio_destinations_check_inputs(options, frames, report) ? render_all(&job) : DIO_EXIT_USAGE;
     dio_runtime_close(job.runtime);
     return status;
 }

@@ -2,6 +2,8 @@
 
 #include "app/playback.h"
 #include "base/clock.h"
+#include "base/terminal.h"
+#include "platform/libc.h"
 
 enum { MOST_BYTES_PRINTED = 1 << 20 };
 
@@ -12,16 +14,16 @@ static double animation_seconds(const dio_options *options, dio_runtime *runtime
     return dio_player_end_time(dio_node_player(dio_runtime_scene(runtime), subject), 0);
 }
 
-typedef struct rehearsal {
+typedef struct tour_length {
     bool failed, endless;
     double seconds; /* of the tour, or to where it failed or was given up */
-} rehearsal;
+} tour_length;
 
-static rehearsal rehearse(const dio_options *options, const dio_runtime_options *setup, dio_report *report) {
+static tour_length measure(const dio_options *options, const dio_runtime_options *setup, dio_report *report) {
     dio_runtime *runtime = dio_playback_start(options, setup, report);
     if (!runtime)
-        return (rehearsal){.failed = true};
-    rehearsal result = {0};
+        return (tour_length){.failed = true};
+    tour_length result = {0};
     double started = dio_clock_seconds(), animation = animation_seconds(options, runtime);
     for (int frame = 1; !dio_runtime_tasks_ended(runtime) && !result.failed && !result.endless; frame++) {
         result.seconds = frame / options->fps;
@@ -34,23 +36,23 @@ static rehearsal rehearse(const dio_options *options, const dio_runtime_options 
     return result;
 }
 
-/* What the scripts print and what is reported would all come again, so it is let out only on failure. */
-static rehearsal rehearse_quietly(const dio_options *options, dio_report *report) {
+/* What the scripts print and what is reported would all come again, so it is shown only on failure. */
+static tour_length measure_quietly(const dio_options *options, dio_report *report) {
     static char printed[MOST_BYTES_PRINTED + 1];
     dio_runtime_options setup = dio_playback_options(options);
-    FILE *aloud = setup.print_to;
-    setup.print_to = fmemopen(printed, MOST_BYTES_PRINTED, "w");
-    rehearsal result = rehearse(options, &setup, report);
+    FILE *real_stream = setup.print_to;
+    setup.print_to = dio_buffer_stream_open(printed, MOST_BYTES_PRINTED);
+    tour_length result = measure(options, &setup, report);
     fclose(setup.print_to);
     if (result.failed)
-        fputs(printed, aloud);
+        dio_terminal_write(real_stream, printed, strlen(printed));
     else
         dio_report_clear(report);
     return result;
 }
 
-dio_exit dio_tour_length(const dio_options *options, int *frames, dio_report *report) {
-    rehearsal result = rehearse_quietly(options, report);
+dio_exit dio_dry_run_count_frames(const dio_options *options, int *frames, dio_report *report) {
+    tour_length result = measure_quietly(options, report);
     if (result.failed)
         return DIO_EXIT_FAILED;
 
@@ -68,4 +70,17 @@ dio_exit dio_tour_length(const dio_options *options, int *frames, dio_report *re
                     "give --duration or --frames for more, or --orbit for a turntable");
     *frames = dio_playback_frames_in(options, result.seconds);
     return DIO_EXIT_OK;
+}
+
+void dio_dry_run_find_inputs(const dio_options *options, dio_range frames) {
+    char unread[1];
+    dio_report ignored = {0};
+    dio_runtime_options setup = dio_playback_options(options);
+    setup.print_to = dio_buffer_stream_open(unread, sizeof unread);
+    dio_runtime *runtime = dio_playback_start(options, &setup, &ignored);
+    if (runtime && dio_runtime_has_scripts(runtime))
+        dio_playback_dry_run(runtime, options, frames, &ignored);
+    dio_runtime_close(runtime);
+    fclose(setup.print_to);
+    dio_report_clear(&ignored);
 }

@@ -1,7 +1,11 @@
-/* dry_run.h: how long a video should be when the user has not said. */
+/* dry_run.h: playing the scripts before a render, with nothing drawn or printed. */
 #pragma once
 #include "app/commands/commands.h"
 
-/* Rehearses the scripts, unseen and ignored, to count the frames until their tasks end. So a long
- * render can show the time left, and a script that fails or never ends is caught before it starts. */
-dio_exit dio_tour_length(const dio_options *options, int *frames, dio_report *report);
+/* Counts the frames until the scripts' tasks end. So a long render can show the time left, and a script
+ * that fails or never ends is caught before it starts. */
+dio_exit dio_dry_run_count_frames(const dio_options *options, int *frames, dio_report *report);
+
+/* Has every file that the scripts read in these frames recorded as an input (files/inputs.h). Errors are
+ * left for the render itself to meet. */
+void dio_dry_run_find_inputs(const dio_options *options, dio_range frames);

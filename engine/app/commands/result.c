@@ -1,4 +1,5 @@
 #include "app/commands/result.h"
+#include "base/terminal.h"
 
 static json_t *result;
 static char *conclusion;
@@ -15,7 +16,7 @@ void dio_result_conclude(FILE *stream, const char *format, ...) {
 
 void dio_result_print_conclusion(void) {
     if (conclusion)
-        fprintf(conclusion_stream, "%s\n", conclusion);
+        dio_terminal_print(conclusion_stream, "%s\n", conclusion);
     free(conclusion);
     conclusion = NULL;
 }
@@ -49,8 +50,16 @@ void dio_result_print(bool ok, const dio_report *report) {
                                         each->column, "message", dio_result_string(each->message)));
     dio_result_add(json_pack("{sb sI sI so}", "ok", ok, "errors", (json_int_t)report->errors, "warnings",
                              (json_int_t)report->warnings, "diagnostics", diagnostics));
-    json_dumpf(result, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(7));
+    /* All but printable ASCII is escaped, so a program gets the exact text and a terminal obeys none of it.
+     */
+    char *text = json_dumps(result, JSON_INDENT(2) | JSON_REAL_PRECISION(7) | JSON_ENSURE_ASCII);
+    for (const char *at = text; at && *at; at++)
+        if (*at == '\x7f')
+            fputs("\\u007F", stdout);
+        else
+            putchar(*at);
     putchar('\n');
+    free(text);
     json_decref(result);
     result = NULL;
 }

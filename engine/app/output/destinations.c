@@ -3,8 +3,9 @@
 #include "app/output/file_names.h"
 #include "app/output/stills.h"
 #include "app/output/video.h"
-
-#include <unistd.h>
+#include "files/inputs.h"
+#include "files/output.h"
+#include "platform/disk.h"
 
 static const dio_place nowhere = {0};
 
@@ -24,10 +25,8 @@ bool dio_destinations_check_names(const dio_options *options, dio_report *report
             report, nowhere,
             "cannot tell what to write as '%s': end it in .png, .ppm, .y4m, .mp4, .mov, .mkv, .webm or .gif",
             output);
-    if (output && dio_name_is_stdout(output) && isatty(STDOUT_FILENO))
-        return dio_error(report, nowhere,
-                         "-o %s would fill the terminal with video: pipe it to a program, or name a file",
-                         output);
+    if (options->matrix && !(output && dio_video_is_y4m(output)))
+        return dio_error(report, nowhere, "--matrix is for y4m, the one format that cannot name its own");
     if (options->transparent && output && !dio_name_ends(output, ".png"))
         return dio_error(report, nowhere, "--transparent needs a .png: '%s' cannot hold alpha", output);
     if (options->depth && !dio_still_is_named(options->depth) && !dio_name_ends(options->depth, ".pfm"))
@@ -50,18 +49,43 @@ bool dio_destinations_check_names(const dio_options *options, dio_report *report
     return true;
 }
 
-bool dio_destinations_spares_sources(const dio_options *options, dio_files *files, dio_report *report) {
-    const char *names[] = {options->output, options->depth, options->difference};
-    dio_file_list sources = dio_files_list_read(files);
-    bool spares = true;
-    for (size_t i = 0; i < DIO_COUNT(names); i++)
-        if (names[i] && access(names[i], F_OK) == 0)
-            DIO_EACH (source, sources)
-                if (spares && dio_name_is_same(names[i], (*source)->name))
-                    spares = dio_error(report, DIO_IN_FILE(names[i]),
-                                       "the scene reads this file, so it is not written over");
-    DIO_FREE(sources);
-    return spares;
+/* Whether `test` holds for the name of every frame, or for the one name of a pattern with no number. */
+static bool for_all_names(const char *pattern, dio_range frames, bool (*test)(const char *, dio_report *),
+                          dio_report *report) {
+    bool holds = true;
+    int end = !pattern ? frames.first : dio_name_is_numbered(pattern) ? frames.end : frames.first + 1;
+    for (int frame = frames.first; holds && frame < end; frame++) {
+        char *name = dio_name_numbered(pattern, frame);
+        holds = test(name, report);
+        free(name);
+    }
+    return holds;
+}
+
+static bool for_all_pictures(const dio_options *options, dio_range frames,
+                             bool (*test)(const char *, dio_report *), dio_report *report) {
+    return (dio_destinations_writes_video(options) || for_all_names(options->output, frames, test, report)) &&
+           for_all_names(options->depth, frames, test, report) &&
+           for_all_names(options->difference, frames, test, report);
+}
+
+static bool is_missing(const char *name, dio_report *report) {
+    return dio_disk_examine(name).kind == DIO_DISK_MISSING;
+}
+
+bool dio_destinations_any_frame_exists(const dio_options *options, dio_range frames) {
+    return !for_all_pictures(options, frames, is_missing, NULL);
+}
+
+static bool add_input(const char *name, dio_report *report) {
+    dio_inputs_add(name);
+    return true;
+}
+
+bool dio_destinations_check_inputs(const dio_options *options, dio_range frames, dio_report *report) {
+    for_all_names(options->reference, frames, add_input, report);
+    return for_all_pictures(options, frames, dio_output_check, report) &&
+           (!dio_destinations_writes_video(options) || dio_output_check(options->output, report));
 }
 
 bool dio_destinations_check_numbering(const dio_options *options, dio_range frames, dio_report *report) {

@@ -1,10 +1,10 @@
 #include "app/output/file_names.h"
 
 #include "base/memory.h"
+#include "files/path.h"
+#include "platform/disk.h"
 
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 bool dio_name_ends(const char *path, const char *ending) {
     size_t length = strlen(path), ending_length = strlen(ending);
@@ -16,9 +16,11 @@ bool dio_name_is_stdout(const char *path) {
 }
 
 bool dio_name_is_stream(const char *path) {
-    struct stat status;
-    return dio_name_is_stdout(path) ||
-           (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+    return dio_name_is_stdout(path) || dio_disk_examine(path).kind == DIO_DISK_STREAM;
+}
+
+bool dio_name_is_taken(const char *path) {
+    return dio_disk_examine(path).kind != DIO_DISK_MISSING || dio_disk_is_link(path);
 }
 
 /* The % of the last place for a number, or NULL. "my%20demo.png" has none. */
@@ -49,14 +51,23 @@ char *dio_name_numbered(const char *path, int number) {
 char *dio_name_unused(const char *numbered_path) {
     for (int number = 1;; number++) {
         char *name = dio_name_numbered(numbered_path, number);
-        if (access(name, F_OK) != 0)
+        if (!dio_name_is_taken(name))
             return name;
         free(name);
     }
 }
 
+/* By way of ".", since the folder of a bare name is empty. */
+static char *folder_on_disk(const char *path) {
+    return dio_format("%.*s.", (int)(dio_path_leaf(path) - path), path);
+}
+
 bool dio_name_is_same(const char *path, const char *other) {
-    struct stat a, b;
-    return strcmp(path, other) == 0 ||
-           (stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino);
+    char *folder = folder_on_disk(path), *other_folder = folder_on_disk(other);
+    bool is_same =
+        strcmp(path, other) == 0 || dio_disk_is_same(path, other) ||
+        (strcmp(dio_path_leaf(path), dio_path_leaf(other)) == 0 && dio_disk_is_same(folder, other_folder));
+    free(folder);
+    free(other_folder);
+    return is_same;
 }

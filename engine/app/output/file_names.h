@@ -8,6 +8,9 @@ bool dio_name_ends(const char *path, const char *ending);
 bool dio_name_is_stream(const char *path);
 /* Whether writing to it would write to standard output. */
 bool dio_name_is_stdout(const char *path);
+/* Whether anything has that name, even a link to nothing. */
+bool dio_name_is_taken(const char *path);
+/* Whether both lead to one file, which need not exist yet. */
 bool dio_name_is_same(const char *path, const char *other);
 
 /* Whether it holds %d or the like of %04d. Any other % is just a character. */

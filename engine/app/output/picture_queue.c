@@ -50,7 +50,7 @@ static void write_entry(void *context, size_t index, int worker) {
     entry *one = &queue->entries[index];
     if (dio_still_save(one->name, one->picture, queue->has_alpha, queue->waiting == 1 ? queue->pool : NULL,
                        &one->report))
-        dio_recipe_mark(one->name, one->checksum);
+        dio_resume_mark(one->name, one->checksum);
 }
 
 /* Only the first failure is reported: the rest have the same cause. */

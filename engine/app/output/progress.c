@@ -1,16 +1,16 @@
 #include "app/output/progress.h"
 
 #include "base/clock.h"
+#include "platform/machine.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <unistd.h>
 
 static const double seconds_between_updates = 0.1;
 
 dio_progress dio_progress_start(int total) {
     return (dio_progress){total, .started = dio_clock_seconds(),
-                          .is_wanted = total > 1 && isatty(STDERR_FILENO)};
+                          .is_wanted = total > 1 && dio_is_terminal(stderr)};
 }
 
 void dio_progress_step(dio_progress *progress, bool was_skipped) {

@@ -1,33 +1,21 @@
-/* resume.h: a checksum of all that decides a render's pixels, so that --resume keeps only what it
- * would draw again.
+/* resume.h: proof that a file holds what a render would write again, for --resume.
  *
- * It is kept in an extended attribute of each file, which leaves the bytes and the folder as they are. */
+ * Each file is marked with a checksum of the options, the bytes that the scene loaded, and its own
+ * contents. The mark is an extended attribute or, on a disk without those, a hidden file beside it. */
 #pragma once
 #include "app/options.h"
-#include "files/files.h"
 
-typedef struct dio_recipe {
-    dio_files *files;
-    uint64_t options_sum, files_sum;
-    dio_file_list summed;
-    struct timespec last_edit; /* of any of those files */
-} dio_recipe;
+typedef enum { DIO_RESUME_PICTURE, DIO_RESUME_DEPTH, DIO_RESUME_VIDEO } dio_resume_content;
 
-/* `video_frames` is empty for pictures, which do not depend on the frames around them. */
-dio_recipe dio_recipe_create(const dio_options *options, int samples, dio_range video_frames,
-                             dio_files *files);
-void dio_recipe_free(dio_recipe *recipe);
-/* Of the options, and the contents of every file that has been read so far. Never 0. */
-uint64_t dio_recipe_sum(dio_recipe *recipe);
+/* Of every option that can change a picture, and the samples a pixel in use. */
+uint64_t dio_resume_options_sum(const dio_options *options, int samples);
+/* Of all that decides one file, which holds these frames. Never 0. */
+uint64_t dio_resume_sum(uint64_t options_sum, uint64_t files_sum, dio_resume_content content,
+                        dio_range frames);
 
-/* Does nothing if the sum is 0, or the file system has no place for it. */
-void dio_recipe_mark(const char *path, uint64_t sum);
+/* Does nothing if the sum is 0. */
+void dio_resume_mark(const char *path, uint64_t sum);
 
-typedef enum {
-    DIO_WORK_MISSING,
-    DIO_WORK_STALE,
-    DIO_WORK_UNMARKED, /* but written since the last edit */
-    DIO_WORK_CURRENT,
-} dio_work;
+typedef enum { DIO_RESUME_MISSING, DIO_RESUME_UNPROVEN, DIO_RESUME_CURRENT } dio_resume_state;
 
-dio_work dio_recipe_judge(dio_recipe *recipe, const char *path);
+dio_resume_state dio_resume_check(const char *path, uint64_t sum);

@@ -1,17 +1,14 @@
 #include "app/output/video.h"
 
-#include "app/output/ffmpeg.h"
 #include "app/output/file_names.h"
 #include "app/output/frame_writer.h"
-#include "app/output/yuv.h"
 #include "files/output.h"
+#include "platform/disk.h"
+#include "platform/libc.h"
+#include "platform/process.h"
 #include "render/canvas/canvas.h"
 
-#include <fcntl.h>
-#include <string.h>
-#include <unistd.h>
-
-enum { PIPE_BYTES = 1 << 20 };
+#include <errno.h>
 
 typedef enum { Y4M, H264, VP9, GIF } codec;
 
@@ -39,7 +36,7 @@ struct dio_video {
     codec codec;
     dio_yuv_format yuv;
     dio_output *output;
-    dio_ffmpeg ffmpeg;
+    dio_process ffmpeg;
     dio_frame_writer *writer;
 };
 
@@ -52,6 +49,10 @@ static const container *container_for(const char *path) {
 
 bool dio_video_is_named(const char *path) {
     return container_for(path) != NULL;
+}
+
+bool dio_video_is_y4m(const char *path) {
+    return container_for(path) == &containers[0];
 }
 
 typedef struct fraction {
@@ -73,15 +74,18 @@ static size_t frame_bytes(const dio_video *video) {
     return dio_yuv_bytes(video->yuv) + (video->codec == Y4M ? strlen(frame_mark) : 0);
 }
 
+/* ffmpeg 7 converts the colours unless its input has the same tags as its output. */
+static const char colour_tags[] =
+    "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 "
+    "-chroma_sample_location center";
+
 static char *codec_arguments(const dio_video *video) {
-    static const char tags[] =
-        "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 "
-        "-chroma_sample_location center";
     int loss = 100 - video->setup.quality;
     if (video->codec == H264)
-        return dio_format("-c:v libx264 -preset fast -crf %d %s", 6 + loss * 2 / 5, tags);
+        return dio_format("-c:v libx264 -preset fast -crf %d %s", 6 + loss * 2 / 5, colour_tags);
     if (video->codec == VP9)
-        return dio_format("-c:v libvpx-vp9 -row-mt 1 -cpu-used 4 -b:v 0 -crf %d %s", 11 + loss / 2, tags);
+        return dio_format("-c:v libvpx-vp9 -row-mt 1 -cpu-used 4 -b:v 0 -crf %d %s", 11 + loss / 2,
+                          colour_tags);
     bool one_palette = (double)frame_bytes(video) * video->setup.frame_count <= most_bytes_held_for_palette;
     return dio_format(
         "-vf %ssplit[a][b];[a]palettegen=stats_mode=%s[p];[b][p]paletteuse=dither=bayer:bayer_scale=4:new=%d",
@@ -89,30 +93,65 @@ static char *codec_arguments(const dio_video *video) {
         one_palette ? "full" : "single", !one_palette);
 }
 
-static bool start_ffmpeg(dio_video *video, const container *kind, dio_report *report) {
+/* The line names no file: ffmpeg is handed its output already open, so no text of the user's reaches it. */
+static char *ffmpeg_line(const dio_video *video, const container *kind) {
     fraction rate = rate_of(video->setup.fps);
     char *encoding = codec_arguments(video);
-    char *arguments = dio_format(
-        "-f rawvideo -pixel_format %s -video_size %dx%d -framerate %ld/%ld -i pipe:0 %s -bitexact %s",
-        video->codec == GIF ? "bgra" : "yuv420p", video->yuv.width, video->yuv.height, rate.top, rate.bottom,
-        encoding, kind->arguments);
-    bool started = dio_ffmpeg_start(&video->ffmpeg, arguments, dio_output_working_path(video->output),
-                                    video->setup.path, report);
-    free(arguments);
+    char *line =
+        dio_format("ffmpeg -loglevel error -xerror -y -f rawvideo -pixel_format %s%s -video_size %dx%d "
+                   "-framerate %ld/%ld -i pipe:0 %s -bitexact %s " DIO_PROCESS_OUTPUT,
+                   video->codec == GIF ? "bgra" : "yuv420p ", video->codec == GIF ? "" : colour_tags,
+                   video->yuv.width, video->yuv.height, rate.top, rate.bottom, encoding, kind->arguments);
     free(encoding);
-    return started;
+    return line;
 }
 
-static dio_yuv_format yuv_format_for(codec kind, int width, int height) {
+static bool start_ffmpeg(dio_video *video, const container *kind, dio_report *report) {
+    char *line = ffmpeg_line(video, kind);
+    DIO_ARRAY(char *) words = {0};
+    for (char *rest = line; rest;)
+        DIO_PUSH(words, dio_strsep(&rest, " "));
+    DIO_PUSH(words, NULL);
+    int failure = dio_process_start(&video->ffmpeg, words.items, dio_output_working_path(video->output));
+    DIO_FREE(words);
+    free(line);
+    dio_place place = DIO_IN_FILE(video->setup.path);
+    if (failure == ENOENT)
+        return dio_error(
+            report, place,
+            "this kind of video needs the program ffmpeg, which is not installed (on Debian or Ubuntu: "
+            "sudo apt install ffmpeg); .y4m and numbered pictures do not");
+    return !failure || dio_error(report, place, "cannot start ffmpeg: %s", strerror(failure));
+}
+
+static bool finish_ffmpeg(dio_video *video, dio_report *report) {
+    dio_process_end end = dio_process_finish(&video->ffmpeg);
+    dio_place place = DIO_IN_FILE(video->setup.path);
+    if (end.stopped_by)
+        return dio_error(report, place, "ffmpeg was stopped: %s", end.stopped_by);
+    /* Some versions exit with 0 after failing to write the end of the file. */
+    if (end.status != 0 || strstr(end.messages, "Error"))
+        return dio_error(report, place, "ffmpeg failed%s%s", *end.messages ? ": " : "", end.messages);
+    return true;
+}
+
+/* y4m cannot name its matrix, so players go by the size, as they do for what is encoded from it untagged. */
+static dio_yuv_matrix y4m_matrix(const dio_video_setup *setup) {
+    if (setup->matrix != DIO_YUV_AUTO)
+        return setup->matrix;
+    return setup->width >= 1280 || setup->height > 576 ? DIO_YUV_BT709 : DIO_YUV_BT601;
+}
+
+static dio_yuv_format yuv_format_for(codec kind, const dio_video_setup *setup) {
+    int width = setup->width, height = setup->height;
     if (kind == H264) /* which has no odd sizes in 4:2:0, the only kind that plays everywhere */
         return (dio_yuv_format){width + width % 2, height + height % 2, DIO_YUV_BT709};
-    /* y4m cannot name its matrix, and its readers assume BT.601. */
-    return (dio_yuv_format){width, height, kind == Y4M ? DIO_YUV_BT601 : DIO_YUV_BT709};
+    return (dio_yuv_format){width, height, kind == Y4M ? y4m_matrix(setup) : DIO_YUV_BT709};
 }
 
 dio_video *dio_video_open(const dio_video_setup *setup, dio_report *report) {
     const container *kind = container_for(setup->path);
-    dio_video video = {*setup, kind->codec, yuv_format_for(kind->codec, setup->width, setup->height),
+    dio_video video = {*setup, kind->codec, yuv_format_for(kind->codec, setup),
                        .output = dio_output_open(setup->path, report)};
     if (!video.output || (video.codec != Y4M && !start_ffmpeg(&video, kind, report))) {
         dio_output_abandon(video.output);
@@ -129,8 +168,7 @@ dio_video *dio_video_open(const dio_video_setup *setup, dio_report *report) {
         fprintf(stream, "YUV4MPEG2 W%d H%d F%ld:%ld Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n", setup->width,
                 setup->height, rate.top, rate.bottom);
     }
-    /* If that is a pipe, a larger one means fewer turns with its reader. */
-    fcntl(video.codec == Y4M ? STDOUT_FILENO : fileno(stream), F_SETPIPE_SZ, PIPE_BYTES);
+    dio_disk_widen_pipe(video.codec == Y4M ? stdout : stream);
     video.writer = dio_frame_writer_start(stream, frame_bytes(&video));
     return dio_duplicate(&video, sizeof video);
 }
@@ -140,10 +178,10 @@ bool dio_video_add(dio_video *video, dio_image picture) {
     if (!frame)
         return false;
     if (video->codec == Y4M)
-        frame = mempcpy(frame, frame_mark, strlen(frame_mark));
+        frame = dio_mempcpy(frame, frame_mark, strlen(frame_mark));
     if (video->codec == GIF)
         for (int y = 0; y < picture.height; y++)
-            frame = mempcpy(frame, dio_canvas_row(picture, y), (size_t)picture.width * sizeof(dio_pixel));
+            frame = dio_mempcpy(frame, dio_canvas_row(picture, y), (size_t)picture.width * sizeof(dio_pixel));
     else
         dio_yuv_convert(picture, video->yuv, frame, video->setup.pool);
     dio_frame_writer_send(video->writer);
@@ -153,7 +191,7 @@ bool dio_video_add(dio_video *video, dio_image picture) {
 bool dio_video_finish(dio_video *video, dio_report *report) {
     const char *path = video->setup.path;
     int failure = dio_frame_writer_finish(video->writer);
-    bool is_whole = video->codec == Y4M || dio_ffmpeg_finish(&video->ffmpeg, path, report);
+    bool is_whole = video->codec == Y4M || finish_ffmpeg(video, report);
     if (is_whole && failure && video->codec != Y4M) /* the output tells of its own failures */
         is_whole = dio_error(report, DIO_IN_FILE(path), "ffmpeg stopped reading: %s", strerror(failure));
     if (is_whole)
@@ -167,7 +205,7 @@ bool dio_video_finish(dio_video *video, dio_report *report) {
 void dio_video_abandon(dio_video *video) {
     dio_frame_writer_finish(video->writer);
     if (video->codec != Y4M)
-        dio_ffmpeg_abandon(&video->ffmpeg);
+        dio_process_abandon(&video->ffmpeg);
     dio_output_abandon(video->output);
     free(video);
 }

@@ -1,7 +1,6 @@
 /* video.h: frames into one file: y4m by ourselves, and the compressed formats through ffmpeg. */
 #pragma once
-#include "base/colour.h"
-#include "base/pool.h"
+#include "app/output/yuv.h"
 #include "base/report.h"
 
 typedef struct dio_video_setup {
@@ -9,13 +8,15 @@ typedef struct dio_video_setup {
     int width, height;
     double fps;
     int frame_count;
-    int quality; /* 1 to 100 */
+    int quality;           /* 1 to 100 */
+    dio_yuv_matrix matrix; /* for y4m */
     dio_pool *pool;
 } dio_video_setup;
 
 typedef struct dio_video dio_video;
 
 bool dio_video_is_named(const char *path);
+bool dio_video_is_y4m(const char *path);
 
 /* NULL after an error. */
 dio_video *dio_video_open(const dio_video_setup *setup, dio_report *report);

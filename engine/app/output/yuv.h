@@ -5,7 +5,8 @@
 #include "base/colour.h"
 #include "base/pool.h"
 
-typedef enum { DIO_YUV_BT601, DIO_YUV_BT709 } dio_yuv_matrix;
+/* A format must name one of the last two. */
+typedef enum { DIO_YUV_AUTO, DIO_YUV_BT601, DIO_YUV_BT709 } dio_yuv_matrix;
 
 typedef struct dio_yuv_format {
     int width, height; /* the picture's; or one more if that is odd, repeating its last column or row */

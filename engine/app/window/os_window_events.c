@@ -45,7 +45,7 @@ static int button_of(int button) {
 /* A captured mouse points at the middle. */
 static vec2s position_of(dio_os_window *os_window, int x, int y) {
     int points_across, points_down;
-    SDL_GetWindowSize(os_window->window, &points_across, &points_down);
+    sdl.SDL_GetWindowSize(os_window->window, &points_across, &points_down);
     dio_size size = dio_os_window_size(os_window);
     float width = (float)size.width, height = (float)size.height;
     if (os_window->is_captured)
@@ -106,16 +106,16 @@ static bool translate(dio_os_window *os_window, const SDL_Event *from, dio_os_wi
                from->window.event == SDL_WINDOWEVENT_SIZE_CHANGED;
     case SDL_DROPFILE:
         *to = (dio_os_window_event){DIO_OS_WINDOW_FILE_DROPPED, .path = dio_string_copy(from->drop.file)};
-        SDL_free(from->drop.file);
+        sdl.SDL_free(from->drop.file);
         return true;
     case SDL_DROPTEXT:
-        SDL_free(from->drop.file);
+        sdl.SDL_free(from->drop.file);
         return false;
     case SDL_CONTROLLERDEVICEADDED:
-        SDL_GameControllerOpen(from->cdevice.which);
+        sdl.SDL_GameControllerOpen(from->cdevice.which);
         return false;
     case SDL_CONTROLLERDEVICEREMOVED:
-        SDL_GameControllerClose(SDL_GameControllerFromInstanceID(from->cdevice.which));
+        sdl.SDL_GameControllerClose(sdl.SDL_GameControllerFromInstanceID(from->cdevice.which));
         return false;
     default:
         if (from->type == SDL_KEYDOWN && from->key.repeat)
@@ -127,12 +127,12 @@ static bool translate(dio_os_window *os_window, const SDL_Event *from, dio_os_wi
 /* SDL_WaitEventTimeout wakes a thousand times a second once a gamepad is plugged in, and on X11
  * its wake-up message can outlive the window, which ends the program with an error. */
 void dio_os_window_wait(double seconds) {
-    for (int polls = (int)(seconds * 1000 / POLL_MS); polls > 0 && !SDL_PollEvent(NULL); polls--)
-        SDL_Delay(POLL_MS);
+    for (int polls = (int)(seconds * 1000 / POLL_MS); polls > 0 && !sdl.SDL_PollEvent(NULL); polls--)
+        sdl.SDL_Delay(POLL_MS);
 }
 
 bool dio_os_window_next_event(dio_os_window *os_window, dio_os_window_event *event) {
-    for (SDL_Event from; SDL_PollEvent(&from);)
+    for (SDL_Event from; sdl.SDL_PollEvent(&from);)
         if (translate(os_window, &from, event))
             return true;
     return false;

@@ -3,6 +3,7 @@
 #include "app/picture_transform.h"
 #include "app/playback.h"
 #include "app/window/window.h"
+#include "base/terminal.h"
 #include "files/output.h"
 #include "physics/collision.h"
 #include "render/canvas/canvas.h"
@@ -177,7 +178,7 @@ void dio_window_identify(dio_window *window, vec2s point) {
     char *line =
         dio_format("%s: %s%s, at %s", place, path && !dio_node_equals(named, hit.node) ? "part of " : "",
                    path ? path : "an object with no name", position);
-    puts(line);
+    dio_terminal_print(stdout, "%s\n", line);
     dio_window_notify(window, "%s", line);
     free(line);
     free(place);

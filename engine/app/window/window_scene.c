@@ -1,6 +1,8 @@
 #include "app/playback.h"
 #include "app/window/window.h"
 #include "base/clock.h"
+#include "base/terminal.h"
+#include "platform/libc.h"
 
 enum { MOST_STEPS_REPLAYED = 2000 };
 
@@ -72,9 +74,10 @@ void dio_window_set_runtime(dio_window *window, dio_runtime *runtime) {
     window->orbit = dio_controls_for(DIO_CONTROL_ORBIT, &window->scene_view,
                                      dio_node_bounds(dio_runtime_scene(runtime), DIO_NO_NODE));
 
-    char *title = dio_format("%s - Diorama (F1 for keys)", window->options.input);
-    dio_os_window_set_title(window->os_window, title);
-    free(title);
+    dio_memory_stream title;
+    dio_terminal_print(dio_memory_stream_open(&title), "%s - Diorama (F1 for keys)", window->options.input);
+    dio_os_window_set_title(window->os_window, dio_memory_stream_close(&title));
+    free(title.data);
 }
 
 void dio_window_open(dio_window *window, char *path) {

@@ -238,9 +238,7 @@ static void export_model(dio_window *window, int amount) {
     const char *wanted = window->options.output ? window->options.output : "export-%d.3do";
     char *name = dio_name_is_numbered(wanted) ? dio_name_unused(wanted) : dio_string_copy(wanted);
     dio_report report = {0};
-    if (dio_name_is_same(name, window->options.input))
-        dio_error(&report, DIO_IN_FILE(name), "exporting would replace the file that is being shown");
-    else if (dio_model_save(&(dio_save){.path = name, .report = &report}, model))
+    if (dio_model_save(&(dio_save){.path = name, .report = &report}, model))
         dio_window_notify(window, "Saved %s", name);
     dio_window_report_briefly(window, &report);
     free(name);

@@ -1,7 +1,6 @@
 #include "tests/app/samples.h"
 
 #include <string.h>
-#include <sys/xattr.h>
 
 #define SLIDE "diorama render flag.scn --script slide.lua --size 16x12 --fps 10"
 
@@ -127,7 +126,7 @@ static void a_missing_or_failing_ffmpeg_is_reported(void **state) {
 }
 
 static void failed_writes_stop_the_render(void **state) {
-    static const char endless[] = "diorama render flag.scn --size 64x64 --frames 100000000";
+    static const char endless[] = "diorama render flag.scn --size 64x64 --fps 10000 --frames 100000000";
     write_flag();
     assert_fails(test_run("%s -o /dev/full", endless), 1, "No space left on device");
     assert_contains(test_run("{ %s -o -; echo status $? >&2; } | head -c 9", endless).err,
@@ -141,7 +140,7 @@ static void an_interrupted_video_leaves_nothing(void **state) {
     write_flag();
     assert_fails(
         test_run(
-            "diorama render flag.scn --size 8x8 --frames 100000000 -o a.y4m &\n"
+            "diorama render flag.scn --size 8x8 --fps 10000 --frames 100000000 -o a.y4m &\n"
             "until ls -A | grep -q diorama- || ! kill -0 $!; do sleep 0.01; done; kill -INT $!; wait $!"),
         130, "interrupted");
     assert_false(test_exists("a.y4m"));
@@ -150,7 +149,7 @@ static void an_interrupted_video_leaves_nothing(void **state) {
 
 static void resuming_draws_only_what_is_missing(void **state) {
     write_project();
-    test_run_ok(SLIDE " -o whole/%%04d.png && cp -r whole part && rm part/0003.png && : >part/0007.png");
+    test_run_ok(SLIDE " -o whole/%%04d.png && cp -a whole part && rm part/0003.png && : >part/0007.png");
     assert_contains(test_run_ok(SLIDE " -o part/%%04d.png --resume --json").out, "\"frames_drawn\": 2,");
     test_run_ok("diff -r whole part && ! cmp whole/0003.png whole/0007.png");
     test_run_ok(SLIDE " --ref whole/%%04d.png");
@@ -163,8 +162,6 @@ static void assert_resumes(const char *arguments, int frames_drawn) {
 
 static void resuming_redraws_what_came_from_other_files_or_options(void **state) {
     write_project();
-    if (setxattr("flag.scn", "user.trial", "", 0, 0) != 0)
-        skip();
     test_write("late.lua", "wait(0.55)\nrequire 'part'\n");
     test_write("part.lua", "-- one\n");
     test_run_ok(SLIDE " -o %%d.png --script late.lua && touch flag.*");
@@ -186,10 +183,81 @@ static void resuming_redraws_what_came_from_other_files_or_options(void **state)
     test_run_ok(SLIDE " -o - | cmp - a.y4m");
 }
 
-static void copied_frames_are_kept_if_newer_than_the_scene(void **state) {
+static void resuming_keeps_only_what_it_can_prove(void **state) {
+    static const char *const changes[] = {
+        "cat 2.ppm >1.ppm",      "printf x | dd of=1.ppm bs=1 seek=40 conv=notrunc",
+        "truncate -s 100 1.ppm", "cp -a 2.ppm 1.ppm",
+        "cp -a d1.ppm 1.ppm",    "rm 1.ppm; diorama render flag.3do --size 16x12 -o 1.ppm",
+    };
     write_project();
-    test_run_ok(SLIDE " -o whole/%%d.png && cp -r whole copy && touch -t 200001010000 copy/4.png");
-    assert_resumes("-o copy/%d.png", 1);
+    assert_resumes("-o %d.ppm --depth d%d.ppm", 10);
+    for (size_t i = 0; i < DIO_COUNT(changes); i++) {
+        test_run_ok("cp 1.ppm right; %s", changes[i]);
+        assert_resumes("-o %d.ppm --depth d%d.ppm", 1);
+        test_run_ok("cmp 1.ppm right");
+    }
+    assert_resumes("-o one.png --frames 3:4", 1);
+    assert_resumes("-o one.png --frames 3:4", 0);
+    assert_resumes("-o one.png --frames 4:5", 1);
+    assert_resumes("-o a.y4m --depth d%d.ppm", 10);
+    assert_resumes("-o a.y4m --depth d%d.ppm", 0);
+    test_run_ok("rm d3.ppm");
+    assert_resumes("-o a.y4m --depth d%d.ppm", 10);
+}
+
+/* The script prints more than a pipe holds, so it cannot go on until the reader has saved the file. */
+static void a_save_during_a_render_does_not_vouch_for_its_frames(void **state) {
+    write_flag();
+    test_write("slide.lua", "print 'loaded'\nfor i = 1, 3000 do print(('x'):rep(999)) end\n");
+    test_run_ok(SLIDE " -o %%d.ppm --frames 3 | { read line; sed -i 's/colour 1 0 0/colour 0 1 0/' flag.3do; "
+                      "cat >/dev/null; }");
+    assert_int_equal(rgb_at(test_read_picture("2.ppm"), 0, 0), SAMPLE_RED);
+    assert_resumes("-o %d.ppm --frames 3", 3);
+    assert_int_equal(rgb_at(test_read_picture("2.ppm"), 0, 0), 0x00ff00);
+}
+
+static int luma_of_green(const char *arguments) {
+    test_result result = test_run_ok("diorama render green.scn --frames 1 --aa 1 -o - %s", arguments);
+    return (uint8_t)strstr(result.out, "FRAME\n")[strlen("FRAME\n")];
+}
+
+static void y4m_has_the_matrix_that_players_assume(void **state) {
+    const int bt601 = (int)lround(16 + 219 * 0.587 * 0.8), bt709 = (int)lround(16 + 219 * 0.7152 * 0.8);
+    test_write("green.scn", "backcolour 0 0.8 0\nend\n");
+    assert_int_equal(luma_of_green("--size 720x576"), bt601);
+    assert_int_equal(luma_of_green("--size 1280x2"), bt709);
+    assert_int_equal(luma_of_green("--size 2x720"), bt709);
+    assert_int_equal(luma_of_green("--size 1280x2 --matrix bt601"), bt601);
+    assert_int_equal(luma_of_green("--size 2x2 --matrix bt709"), bt709);
+}
+
+/* The stored numbers are checked, since a decoder could undo what an encoder had wrongly converted. */
+static void every_container_keeps_green_and_grey(void **state) {
+    static const char *const endings[] = {"mp4", "mov", "mkv", "webm"};
+    static const struct {
+        const char *colour;
+        int y, u, v;
+    } samples[] = {{"0 0.8 0", 141, 59, 47}, {"0.2 0.2 0.2", 60, 128, 128}};
+    test_need_program("ffmpeg");
+    for (size_t i = 0; i < DIO_COUNT(endings) * DIO_COUNT(samples); i++) {
+        const char *ending = endings[i / 2];
+        test_write("plain.scn", test_format("backcolour %s\nend\n", samples[i % 2].colour));
+        test_run_ok("diorama render plain.scn --size 16x16 --frames 1 --quality 100 -o a.%s", ending);
+        const uint8_t *planes =
+            (const uint8_t *)test_run_ok("ffmpeg -v error -i a.%s -f rawvideo -", ending).out;
+        assert_float_equal(planes[0], samples[i % 2].y, 1.1);
+        assert_float_equal(planes[256], samples[i % 2].u, 1.1);
+        assert_float_equal(planes[320], samples[i % 2].v, 1.1);
+        assert_contains(test_run_ok("ffprobe -v error -show_streams a.%s", ending).out, "color_space=bt709");
+    }
+}
+
+static void frames_past_the_time_limit_are_refused(void **state) {
+    write_flag();
+    test_run_ok("diorama render flag.scn --size 2x2 --fps 0.5 --frames 50000:50001 -o %%d.png");
+    assert_fails(test_run("diorama render flag.scn --fps 0.5 --frames 50001:50002 -o %%d.png"), 2,
+                 "100002 s");
+    assert_fails(test_run("diorama check flag.scn --frames 3000002"), 2, "past the limit of 100000 s");
 }
 
 static void pictures_before_a_failure_stay(void **state) {
@@ -236,7 +304,11 @@ DIO_SUITE(video, cmocka_unit_test(a_video_lasts_as_long_as_its_tour),
           cmocka_unit_test(an_interrupted_video_leaves_nothing),
           cmocka_unit_test(resuming_draws_only_what_is_missing),
           cmocka_unit_test(resuming_redraws_what_came_from_other_files_or_options),
-          cmocka_unit_test(copied_frames_are_kept_if_newer_than_the_scene),
+          cmocka_unit_test(resuming_keeps_only_what_it_can_prove),
+          cmocka_unit_test(a_save_during_a_render_does_not_vouch_for_its_frames),
+          cmocka_unit_test(y4m_has_the_matrix_that_players_assume),
+          cmocka_unit_test(every_container_keeps_green_and_grey),
+          cmocka_unit_test(frames_past_the_time_limit_are_refused),
           cmocka_unit_test(pictures_before_a_failure_stay),
           cmocka_unit_test(pieces_under_gnu_parallel_match_a_single_run),
           cmocka_unit_test(a_terminal_gets_a_progress_bar))
