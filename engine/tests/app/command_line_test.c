@@ -85,14 +85,6 @@ static void options_for_a_model_are_not_ignored_in_silence(void **state) {
     assert_string_equal(test_run_ok("diorama info flag.3do --fit 2").err, "");
 }
 
-static void a_texture_in_use_is_not_written_over(void **state) {
-    write_flag();
-    test_run_ok("diorama render flag.scn --size 4x4 -o wall.png && cp wall.png before.png");
-    test_write("room.scn", "object box\nimage wall.png\nend\n");
-    assert_fails(test_run("diorama render room.scn -o ./wall.png"), 2, "the scene reads this file");
-    test_run_ok("cmp wall.png before.png");
-}
-
 static void check_runs_scripts_when_asked(void **state) {
     test_write("late.lua", "wait(100)\nerror('too late')\n");
     test_run_ok("diorama check late.lua");
@@ -163,6 +155,5 @@ DIO_SUITE(command_line, cmocka_unit_test(the_summary_follows_the_warnings),
           cmocka_unit_test(bad_usage_is_explained_with_status_2), cmocka_unit_test(help_fits_the_command),
           cmocka_unit_test(the_manual_has_every_option), cmocka_unit_test(check_reports_in_text_and_json),
           cmocka_unit_test(options_for_a_model_are_not_ignored_in_silence),
-          cmocka_unit_test(a_texture_in_use_is_not_written_over),
           cmocka_unit_test(check_runs_scripts_when_asked), cmocka_unit_test(info_counts_over_instances),
           cmocka_unit_test(bench_draws_each_frame_after_two_warm_ups))

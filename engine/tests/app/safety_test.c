@@ -41,9 +41,9 @@ static void a_render_spares_its_inputs_by_any_name(void **state) {
         RENDER "notes.lua -o notes.y4m --frames 4",
     };
     write_textured_scene();
-    test_write("late.lua", "wait(2.5)\ndiorama.read '1.png'\nwait(1)\n");
+    test_write("late.lua", "wait(2.5)\nscene:add 'a.scn'\nwait(1)\n");
     test_write("drawn.lua",
-               "function diorama.draw() if diorama.time() == 3 then diorama.read '1.png' end end\n");
+               "function diorama.draw() if diorama.time() == 3 then scene:add 'a.scn' end end\n");
     test_write("notes.lua", "wait(2)\ndiorama.read 'notes.y4m'\n");
     test_write("notes.y4m", "notes");
     test_write("script.ppm", "wait(1)\n");
