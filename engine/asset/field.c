@@ -29,7 +29,7 @@ static char *check_choice(const dio_field_spec *spec, int choice) {
     return dio_format("%s must be from 0 to %d, not %d", spec->name, count - 1, choice);
 }
 
-static bool looks_like_bytes(vec3s colour) {
+bool dio_looks_like_bytes(vec3s colour) {
     for (int i = 0; i < 3; i++)
         if (colour.raw[i] != floorf(colour.raw[i]) || colour.raw[i] < 0 || colour.raw[i] > 255)
             return false;
@@ -37,16 +37,20 @@ static bool looks_like_bytes(vec3s colour) {
 }
 
 static char *check_number(const dio_field_spec *spec, dio_field_value value, float number) {
-    if (number >= spec->low && number <= spec->high)
+    const char *what = spec->label ? spec->label : spec->name;
+    float low = spec->low, high = spec->high;
+    if (spec->excludes_ends ? number > low && number < high : number >= low && number <= high)
         return NULL;
     if (!isfinite(number))
-        return dio_format("%s must be a finite number", spec->name);
-    if (spec->high == FLT_MAX)
-        return dio_format("%s must be at least %g, not %g", spec->name, spec->low, number);
+        return dio_format("%s must be a finite number", what);
+    if (high == FLT_MAX)
+        return dio_format("%s must be %s %g, not %g", what, spec->excludes_ends ? "above" : "at least", low, number);
+    if (spec->excludes_ends)
+        return dio_format("%s must be above %g and under %g, not %g", what, low, high, number);
     if (spec->kind == DIO_VALUE_COLOUR)
-        return dio_format("%s values run from %g to %g, not %g%s", spec->name, spec->low, spec->high, number,
-                          looks_like_bytes(value.colour) ? "; divide values out of 255 by 255" : "");
-    return dio_format("%s must be from %g to %g, not %g", spec->name, spec->low, spec->high, number);
+        return dio_format("%s values run from %g to %g, not %g%s", what, low, high, number,
+                          dio_looks_like_bytes(value.colour) ? "; " DIO_DIVIDE_BY_255 : "");
+    return dio_format("%s must be from %g to %g, not %g", what, low, high, number);
 }
 
 char *dio_field_check(const dio_field_spec *spec, dio_field_value value) {

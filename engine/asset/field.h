@@ -39,9 +39,11 @@ typedef struct dio_field_spec {
     int field;         /* its index in the table */
     dio_value_kind kind;
     uint16_t offset, size;
+    const char *label; /* what messages call it, where its name would not do */
     float low, high;          /* for each number */
     const char *const *words; /* of a choice, in its enum's order, ending with NULL */
     bool numbered;            /* a choice that may also be given by its index, as in `filling 2` */
+    bool excludes_ends; /* of its range */
     bool is_physical;         /* means nothing under classic lighting */
 } dio_field_spec;
 
@@ -64,6 +66,10 @@ const dio_field_spec *dio_field_find(const dio_field_spec *table, const char *na
 const dio_field_spec *dio_field_second(const dio_field_spec *spec);
 /* How many words a choice has. */
 int dio_field_choices(const dio_field_spec *spec);
+
+/* Whether a colour seems to have been typed out of 255. */
+bool dio_looks_like_bytes(vec3s colour);
+#define DIO_DIVIDE_BY_255 "divide values out of 255 by 255"
 
 /* NULL, or what is wrong with the value, for the caller to free. */
 char *dio_field_check(const dio_field_spec *spec, dio_field_value value);

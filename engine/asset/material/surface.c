@@ -5,6 +5,11 @@
 
 #define GIVES(surface, field) (((surface)->given & DIO_GIVEN(DIO_SURFACE_##field)) != 0)
 
+/* A physical model gives `specular` as a share of its reflection, and says so with a power of 0. */
+static bool lacks_highlight(const dio_surface *surface) {
+    return GIVES(surface, ROUGH) && GIVES(surface, SHININESS) && surface->shininess == 0;
+}
+
 /* What an override implies beats what lies beneath it says outright: `image` on an object shows
  * even though the model's polygons say `filling 0`. */
 static void withdraw_contradictions(dio_surface *surface, const dio_surface *over) {
@@ -14,6 +19,8 @@ static void withdraw_contradictions(dio_surface *surface, const dio_surface *ove
         dio_surface_unset(surface, DIO_SURFACE_SHADE);
     if (GIVES(over, OPACITY) && surface->blend == DIO_BLEND_OPAQUE)
         dio_surface_unset(surface, DIO_SURFACE_BLEND);
+    if (GIVES(over, SPECULAR) && lacks_highlight(surface))
+        dio_surface_unset(surface, DIO_SURFACE_SHININESS);
     if (GIVES(over, EMISSIVE))
         dio_surface_unset(surface, DIO_SURFACE_EMITS_LINEAR);
     if (GIVES(over, SHADOW)) {
@@ -103,6 +110,8 @@ static void approximate_physical(dio_surface *surface) {
     const float clear_share = 0.8f; /* the rest keeps the glass itself in sight */
     surface->emissive =
         surface->emits_linear ? dio_srgb_colour(surface->emissive) : glms_vec3_clamp(surface->emissive, 0, 1);
+    if (lacks_highlight(surface))
+        surface->specular = glms_vec3_zero();
     if (surface->physical.glass > 0 && surface->blend != DIO_BLEND_ADD) {
         surface->opacity *= 1 - clear_share * surface->physical.glass * (1 - surface->physical.metal);
         if (surface->blend <= DIO_BLEND_KEY)

@@ -44,6 +44,9 @@ bool dio_3do_surface_command(dio_3do_reader *reader, const dio_field_spec *comma
     dio_surface *surface = &look_to_edit(reader)->surface;
     if (!dio_surface_command_read(&reader->tokens, command, images_of(reader), surface))
         return false;
+    if (command->field == DIO_SURFACE_EMISSIVE && dio_looks_like_bytes(surface->emissive))
+        dio_warning(reader->load->report, dio_field_place(&reader->tokens, 1),
+                    "white is emissive 1 1 1; " DIO_DIVIDE_BY_255);
     note_said(reader, command->field);
     reader->has_shade_line |= command->field == DIO_SURFACE_SHADE;
     bool beats_default_filling =

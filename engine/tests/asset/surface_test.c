@@ -82,7 +82,7 @@ static void physical_lighting_has_its_own_defaults(void **state) {
 }
 
 static void maps_are_counted_and_compared_by_what_they_hold(void **state) {
-    dio_texture *texture = dio_chrome_create();
+    dio_texture *texture = dio_texture_create((dio_image){&(dio_pixel){DIO_WHITE}, 1, 1, 1}, NULL);
     dio_surface a = {0}, b = {0};
     const dio_field_spec *spec = &dio_surface_fields[DIO_SURFACE_ANISOTROPY_MAP];
     assert_null(dio_surface_set(&a, spec, (dio_field_value){.texture = texture}));
