@@ -1,5 +1,7 @@
 #include "input/controls.h"
 
+#include <string.h>
+
 const char *const dio_control_names[] = {"none", "orbit", "fly", "six", "walk", NULL};
 
 static const float default_zoom_step = 0.1f;
@@ -120,6 +122,15 @@ static void fly(dio_controls *controls, const dio_input *input, float seconds, d
     vec2s stride = dio_controls_stride(input);
     move(camera, camera->right, stride.x * reach);
     move(camera, camera->forward, stride.y * reach);
+}
+
+bool dio_controls_use_place(dio_control_mode mode, dio_key place) {
+    static const char *const places[] = {[DIO_CONTROL_NONE] = "",
+                                         [DIO_CONTROL_ORBIT] = "v",
+                                         [DIO_CONTROL_FLY] = "wasdqe",
+                                         [DIO_CONTROL_SIX] = "wasdqe",
+                                         [DIO_CONTROL_WALK] = "wasd"};
+    return place != DIO_KEY_NONE && strchr(places[mode], (int)place);
 }
 
 bool dio_controls_steer(dio_controls *controls, const dio_input *input, float seconds, dio_camera *camera) {

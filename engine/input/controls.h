@@ -1,7 +1,7 @@
 /* controls.h: steering a camera by hand.
  *
  * A controller holds only its settings. It reads the camera's pose in world space afresh each
- * frame, so a script may move the same camera between frames. */
+ * frame, so a script may move the same camera between frames. Keys go by place. */
 #pragma once
 #include "input/input.h"
 #include "render/frame.h"
@@ -29,6 +29,9 @@ typedef struct dio_controls {
 
 /* Settings that suit this camera among things that fill this box, which may be empty. */
 dio_controls dio_controls_for(dio_control_mode mode, const dio_camera *camera, dio_box bounds);
+
+/* Whether the mode moves the camera with the letter key at this place. */
+bool dio_controls_use_place(dio_control_mode mode, dio_key place);
 
 /* Changes the camera's position, axes and parallel height by one frame of input. Returns whether it did. */
 bool dio_controls_steer(dio_controls *controls, const dio_input *input, float seconds, dio_camera *camera);

@@ -64,7 +64,8 @@ void dio_input_feed(dio_input *input, dio_event event) {
     switch (event.kind) {
     case DIO_EVENT_KEY_PRESSED:
     case DIO_EVENT_KEY_RELEASED:
-        input->keys[event.code] = event.kind == DIO_EVENT_KEY_PRESSED;
+        input->keys[event.code] = input->places[dio_event_place(&event)] =
+            event.kind == DIO_EVENT_KEY_PRESSED;
         break;
     case DIO_EVENT_MOUSE_PRESSED:
     case DIO_EVENT_MOUSE_RELEASED:
@@ -102,15 +103,15 @@ void dio_input_free(dio_input *input) {
     DIO_FREE(input->events);
 }
 
-bool dio_input_pressed(const dio_input *input, dio_key key) {
+bool dio_input_pressed(const dio_input *input, dio_key place) {
     DIO_EACH (event, input->events)
-        if (event->kind == DIO_EVENT_KEY_PRESSED && event->code == (int)key)
+        if (event->kind == DIO_EVENT_KEY_PRESSED && dio_event_place(event) == place)
             return true;
     return false;
 }
 
 float dio_input_axis(const dio_input *input, dio_key negative, dio_key positive) {
-    return (float)(input->keys[positive] - input->keys[negative]);
+    return (float)(input->places[positive] - input->places[negative]);
 }
 
 bool dio_input_shift(const dio_input *input) {
@@ -121,6 +122,6 @@ bool dio_input_is_held(const dio_input *input) {
     for (int axis = 0; axis < DIO_AXIS_COUNT; axis++)
         if (input->pad_axes[axis] != 0)
             return true;
-    return memchr(input->keys, true, sizeof input->keys) ||
+    return memchr(input->places, true, sizeof input->places) ||
            memchr(input->pad_buttons, true, sizeof input->pad_buttons);
 }

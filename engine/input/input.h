@@ -6,7 +6,8 @@
 #include "base/array.h"
 #include "base/math.h"
 
-/* A key that prints an ASCII character is that character, unshifted: 'w', '1', '[', ' '. */
+/* A key that prints an ASCII character is that character, unshifted: 'w', '1', '[', ' '. A place on the
+ * keyboard is named by the key that a US layout has there, so a French 'z' is at the place 'w'. */
 typedef enum {
     DIO_KEY_NONE,
     DIO_KEY_SPACE = ' ',
@@ -89,10 +90,16 @@ typedef struct dio_event {
     /* The mouse's movement in screen points; the wheel's notches, y away from the user; an axis's value in x.
      */
     vec2s amount;
+    dio_key place; /* of a key; DIO_KEY_NONE if that is the same as its code */
 } dio_event;
 
+static inline dio_key dio_event_place(const dio_event *event) {
+    return event->place ? event->place : (dio_key)event->code;
+}
+
 typedef struct dio_input {
-    bool keys[DIO_KEY_COUNT], mouse_buttons[DIO_MOUSE_COUNT], pad_buttons[DIO_PAD_BUTTON_COUNT];
+    bool keys[DIO_KEY_COUNT], places[DIO_KEY_COUNT];
+    bool mouse_buttons[DIO_MOUSE_COUNT], pad_buttons[DIO_PAD_BUTTON_COUNT];
     float pad_axes[DIO_AXIS_COUNT];
     vec2s mouse;         /* in the picture's pixels */
     bool mouse_captured; /* the pointer is hidden and held by the window, for looking around */
@@ -109,9 +116,9 @@ void dio_input_feed(dio_input *input, dio_event event);
 void dio_input_next_frame(dio_input *input);
 void dio_input_free(dio_input *input);
 
-/* Whether the key went down since the last frame, even if it is up again. */
-bool dio_input_pressed(const dio_input *input, dio_key key);
-/* -1, 0 or 1, from a pair of opposed keys. */
+/* Whether the key at this place went down since the last frame, even if it is up again. */
+bool dio_input_pressed(const dio_input *input, dio_key place);
+/* -1, 0 or 1, from the keys at a pair of opposed places. */
 float dio_input_axis(const dio_input *input, dio_key negative, dio_key positive);
 bool dio_input_shift(const dio_input *input);
 /* Whether any key, or any of the gamepad's buttons or axes, is away from rest. */

@@ -24,6 +24,8 @@ void dio_os_window_set_title(dio_os_window *os_window, const char *title);
 void dio_os_window_toggle_fullscreen(dio_os_window *os_window);
 void dio_os_window_capture_mouse(dio_os_window *os_window, bool captured);
 void dio_os_window_copy_text(const char *text);
+/* The printing key that the layout in use has at the place of a letter. */
+dio_key dio_os_window_key_at(dio_key place);
 
 typedef enum {
     DIO_OS_WINDOW_CLOSED,

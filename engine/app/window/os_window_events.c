@@ -16,8 +16,11 @@ static const SDL_Keycode special_keys[] = {
 };
 _Static_assert(DIO_COUNT(special_keys) == DIO_KEY_KEYPAD_0 - DIO_KEY_RETURN + 1, "every key needs a code");
 
-static dio_key key_of(SDL_Keysym key) {
-    SDL_Keycode code = key.sym;
+/* The printing keys of a US layout, in the order of SDL's scancodes from SDL_SCANCODE_A. */
+static const char us_layout[] = "abcdefghijklmnopqrstuvwxyz1234567890\0\0\0\0 -=[]\\\\;'`,./";
+_Static_assert(sizeof us_layout == SDL_SCANCODE_SLASH - SDL_SCANCODE_A + 2, "a key for each scancode");
+
+static dio_key key_of(SDL_Keycode code) {
     for (size_t i = 0; i < DIO_COUNT(special_keys); i++)
         if (special_keys[i] == code)
             return (dio_key)(DIO_KEY_RETURN + i);
@@ -25,14 +28,21 @@ static dio_key key_of(SDL_Keysym key) {
         return (dio_key)(DIO_KEY_KEYPAD_0 + 1 + code - SDLK_KP_1);
     if (code >= SDLK_F1 && code <= SDLK_F12)
         return (dio_key)(DIO_KEY_F1 + code - SDLK_F1);
-    if (code < DIO_KEY_RETURN && dio_key_name((dio_key)code))
-        return (dio_key)code;
-    /* In another alphabet, a key goes by its place on the keyboard. */
-    if (key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z)
-        return (dio_key)('a' + key.scancode - SDL_SCANCODE_A);
-    if (key.scancode == SDL_SCANCODE_LEFTBRACKET || key.scancode == SDL_SCANCODE_RIGHTBRACKET)
-        return (dio_key)(key.scancode == SDL_SCANCODE_LEFTBRACKET ? '[' : ']');
-    return DIO_KEY_NONE;
+    return code < DIO_KEY_RETURN && dio_key_name((dio_key)code) ? (dio_key)code : DIO_KEY_NONE;
+}
+
+/* A key of another alphabet has no name of its own, and takes that of its place. */
+static void translate_key(SDL_Keysym from, dio_event *to) {
+    dio_key key = key_of(from.sym);
+    bool has_place =
+        key < DIO_KEY_RETURN && from.scancode >= SDL_SCANCODE_A && from.scancode <= SDL_SCANCODE_SLASH;
+    to->place = has_place ? (dio_key)us_layout[from.scancode - SDL_SCANCODE_A] : DIO_KEY_NONE;
+    to->code = (int)(key ? key : to->place);
+}
+
+dio_key dio_os_window_key_at(dio_key place) {
+    dio_key key = key_of(sdl.SDL_GetKeyFromScancode((SDL_Scancode)(SDL_SCANCODE_A + place - 'a')));
+    return key && key < DIO_KEY_RETURN ? key : place;
 }
 
 static int button_of(int button) {
@@ -64,7 +74,7 @@ static bool translate_input(dio_os_window *os_window, const SDL_Event *from, dio
     case SDL_KEYDOWN:
     case SDL_KEYUP:
         to->kind = from->type == SDL_KEYDOWN ? DIO_EVENT_KEY_PRESSED : DIO_EVENT_KEY_RELEASED;
-        to->code = (int)key_of(from->key.keysym);
+        translate_key(from->key.keysym, to);
         return to->code != DIO_KEY_NONE;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
@@ -73,8 +83,9 @@ static bool translate_input(dio_os_window *os_window, const SDL_Event *from, dio
         to->position = position_of(os_window, from->button.x, from->button.y);
         return to->code != 0;
     case SDL_MOUSEMOTION:
-        *to = (dio_event){DIO_EVENT_MOUSE_MOVED, 0, position_of(os_window, from->motion.x, from->motion.y),
-                          dio_vec2((float)from->motion.xrel, (float)from->motion.yrel)};
+        *to = (dio_event){DIO_EVENT_MOUSE_MOVED,
+                          .position = position_of(os_window, from->motion.x, from->motion.y),
+                          .amount = dio_vec2((float)from->motion.xrel, (float)from->motion.yrel)};
         return true;
     case SDL_MOUSEWHEEL:
         *to = (dio_event){DIO_EVENT_WHEEL_MOVED,

@@ -17,7 +17,8 @@
     F(SDL_RenderCopy) F(SDL_RenderPresent) F(SDL_SetClipboardText) F(SDL_SetError) F(SDL_SetHint) \
     F(SDL_SetRelativeMouseMode) F(SDL_SetWindowFullscreen) F(SDL_SetWindowMaximumSize) \
     F(SDL_SetWindowTitle) F(SDL_ShowWindow) F(SDL_StopTextInput) F(SDL_UpdateTexture) \
-    F(SDL_UpdateWindowSurface) F(SDL_WasInit) F(SDL_free) F(SDL_getenv)
+    F(SDL_UpdateWindowSurface) F(SDL_WasInit) F(SDL_free) F(SDL_getenv) \
+    F(SDL_GetKeyFromScancode)
 // clang-format on
 DIO_LIBRARY_DECLARE(sdl, DIO_SDL_FUNCTIONS);
 

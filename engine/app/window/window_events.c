@@ -3,14 +3,30 @@
 
 enum { CLICK_SLACK = 4 }; /* pixels that the pointer may move during a click */
 
-static void act_on_key(dio_window *window, int key, bool is_repeat) {
-    if (dio_runtime_input(window->runtime)->keys[DIO_KEY_LEFT_ALT]) /* as in Alt+Tab: the desktop's */
-        return;
+static const dio_action *action_of(const dio_window *window, int key) {
     key = key == DIO_KEY_KEYPAD_PLUS || key == '+' ? '=' : key == DIO_KEY_KEYPAD_MINUS ? '-' : key;
     const dio_action *action;
     for (int index = 0; (action = dio_window_action(window, index)); index++)
-        if (action->key == key && (action->repeats || !is_repeat))
-            dio_window_act(window, action);
+        if (action->key == key)
+            return action;
+    return NULL;
+}
+
+static bool is_letter(int key) {
+    return key >= 'a' && key <= 'z';
+}
+
+/* Shortcuts go by letter. Many layouts have [ ] or . only with Shift or AltGr, so those also go by place. */
+static void act_on_key(dio_window *window, const dio_event *event, bool is_repeat) {
+    dio_key place = dio_event_place(event);
+    if (dio_runtime_input(window->runtime)->keys[DIO_KEY_LEFT_ALT] || /* as in Alt+Tab: the desktop's */
+        dio_controls_use_place(dio_window_controls(window)->mode, place))
+        return;
+    const dio_action *action = action_of(window, event->code);
+    if (!action && !is_letter(event->code) && !is_letter((int)place))
+        action = action_of(window, (int)place);
+    if (action && (action->repeats || !is_repeat))
+        dio_window_act(window, action);
 }
 
 /* Returns whether the event should also go to the scene. */
@@ -42,7 +58,7 @@ static bool handle_mouse(dio_window *window, const dio_event *event, vec2s scene
 static void handle_input(dio_window *window, dio_event event) {
     bool is_move = event.kind == DIO_EVENT_MOUSE_MOVED;
     if (event.kind == DIO_EVENT_KEY_PRESSED)
-        act_on_key(window, event.code, false);
+        act_on_key(window, &event, false);
     if (is_move || event.kind == DIO_EVENT_MOUSE_PRESSED || event.kind == DIO_EVENT_MOUSE_RELEASED) {
         dio_size turned = dio_upright_size(window->rotation, window->size);
         event.position = dio_upright_point(window->rotation, turned, event.position);
@@ -70,7 +86,7 @@ void dio_window_handle_events(dio_window *window) {
             handle_input(window, event.input);
             break;
         case DIO_OS_WINDOW_KEY_REPEATED:
-            act_on_key(window, event.input.code, true);
+            act_on_key(window, &event.input, true);
             break;
         case DIO_OS_WINDOW_FILE_DROPPED:
             dio_window_open(window, event.path);

@@ -10,12 +10,14 @@ static const dio_pixel text_colour = 0xfff0f0f0, key_colour = 0xffffd068, hint_c
 /* The menu's grid, in characters and lines. */
 enum { KEY_COLUMNS = 5, MENU_COLUMNS = 39, MENU_ROWS = 18, HINT_ROWS = 4 };
 
+/* $w stands for the key at that place. */
 static const char *const control_hints[] = {
     [DIO_CONTROL_NONE] = "The script has the camera.",
-    [DIO_CONTROL_ORBIT] = "Orbit: drag or cursor keys\nZoom: wheel, Space, V\nPan: right drag",
-    [DIO_CONTROL_FLY] = "Fly: WASD; down and up: Q, E\nLook: drag or cursor keys\nSpeed: wheel, Shift",
-    [DIO_CONTROL_SIX] = "Fly: WASD; roll: Q, E\nPitch and yaw: drag or cursor keys\nSpeed: wheel, Shift",
-    [DIO_CONTROL_WALK] = "Walk: WASD; slowly: Shift\nLook: mouse (click to hold it)\nJump: Space",
+    [DIO_CONTROL_ORBIT] = "Orbit: drag or cursor keys\nZoom: wheel, Space, $v\nPan: right drag",
+    [DIO_CONTROL_FLY] = "Fly: $w$a$s$d; down and up: $q, $e\nLook: drag or cursor keys\nSpeed: wheel, Shift",
+    [DIO_CONTROL_SIX] =
+        "Fly: $w$a$s$d; roll: $q, $e\nPitch and yaw: drag or cursor keys\nSpeed: wheel, Shift",
+    [DIO_CONTROL_WALK] = "Walk: $w$a$s$d; slowly: Shift\nLook: mouse (click to hold it)\nJump: Space",
 };
 
 static int text_size(dio_size size) {
@@ -75,12 +77,22 @@ const dio_action *dio_window_pointed_action(dio_window *window) {
     return NULL;
 }
 
+static char *hint_for(dio_control_mode mode) {
+    char *hint = dio_string_copy(control_hints[mode]), *to = hint;
+    for (const char *from = control_hints[mode]; *from; from++)
+        *to++ = (char)(*from == '$' ? toupper((int)dio_os_window_key_at((dio_key) * ++from)) : *from);
+    *to = 0;
+    return hint;
+}
+
 static void draw_menu(dio_window *window, dio_image picture) {
     menu layout = lay_out_menu(window);
     int indent = layout.character_width;
+    char *hint = hint_for(dio_window_controls(window)->mode);
     dio_canvas_fill(picture, layout.box, panel_colour);
     dio_canvas_text(picture, layout.box.x + 2 * indent, layout.box.y + layout.size / 2, layout.size,
-                    hint_colour, control_hints[dio_window_controls(window)->mode]);
+                    hint_colour, hint);
+    free(hint);
     const dio_action *action, *pointed = dio_window_pointed_action(window);
     for (int index = 0; (action = dio_window_action(window, index)); index++) {
         dio_area line = menu_line(layout, index);

@@ -13,6 +13,7 @@ static void push_arguments(lua_State *L, const dio_event *event) {
     case DIO_EVENT_KEY_PRESSED:
     case DIO_EVENT_KEY_RELEASED:
         lua_pushstring(L, dio_key_name((dio_key)event->code));
+        lua_pushstring(L, dio_key_name(dio_event_place(event)));
         break;
     case DIO_EVENT_MOUSE_PRESSED:
     case DIO_EVENT_MOUSE_RELEASED:
@@ -61,18 +62,34 @@ static dio_key check_key(lua_State *L, int index) {
     dio_lua_unknown(L, "key", nearest.word, nearest.match);
 }
 
-static int key_down(lua_State *L) {
+static int push_any_held(lua_State *L, const bool *held) {
     bool down = false;
     for (int i = 1; i <= DIO_MAX(lua_gettop(L), 1); i++)
-        down |= dio_lua_setup(L)->input->keys[check_key(L, i)];
+        down |= held[check_key(L, i)];
     lua_pushboolean(L, down);
     return 1;
 }
 
-static int key_axis(lua_State *L) {
+static int push_axis(lua_State *L, const bool *held) {
     dio_key negative = check_key(L, 1), positive = check_key(L, 2);
-    lua_pushinteger(L, (lua_Integer)dio_input_axis(dio_lua_setup(L)->input, negative, positive));
+    lua_pushinteger(L, held[positive] - held[negative]);
     return 1;
+}
+
+static int key_down(lua_State *L) {
+    return push_any_held(L, dio_lua_setup(L)->input->keys);
+}
+
+static int key_axis(lua_State *L) {
+    return push_axis(L, dio_lua_setup(L)->input->keys);
+}
+
+static int place_down(lua_State *L) {
+    return push_any_held(L, dio_lua_setup(L)->input->places);
+}
+
+static int place_axis(lua_State *L) {
+    return push_axis(L, dio_lua_setup(L)->input->places);
 }
 
 static int mouse(lua_State *L) {
@@ -102,6 +119,8 @@ static int gamepad_value(lua_State *L) {
 void dio_lua_open_input(lua_State *L) {
     static const luaL_Reg functions[] = {{"key_down", key_down},
                                          {"key_axis", key_axis},
+                                         {"place_down", place_down},
+                                         {"place_axis", place_axis},
                                          {"mouse", mouse},
                                          {"mouse_down", mouse_down},
                                          {"gamepad_down", gamepad_down},

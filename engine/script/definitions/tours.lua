@@ -113,8 +113,8 @@ function Task:cancel() end
 ---@class diorama
 ---@field update? fun(dt: number, time: number) Before every frame. `dt` is 0 in the first.
 ---@field draw? fun(hud: Hud, gl: Gl) For each frame that is drawn.
----@field keypressed? fun(key: string) `"a"`, `"1"`, `"space"`, `"left"`, `"return"`, `"lshift"`, `"f1"`.
----@field keyreleased? fun(key: string) A key went up.
+---@field keypressed? fun(key: string, place: string) `"a"`, `"1"`, `"space"`, `"return"`, `"lshift"`, `"f1"`.
+---@field keyreleased? fun(key: string, place: string) A key went up.
 ---@field mousepressed? fun(x: number, y: number, button: integer) 1 is left, 2 right and 3 middle.
 ---@field mousereleased? fun(x: number, y: number, button: integer) A button went up.
 ---@field mousemoved? fun(x: number, y: number, dx: number, dy: number) The pointer moved.
@@ -143,6 +143,17 @@ function diorama.key_down(...) end
 ---@param positive string
 ---@return integer
 function diorama.key_axis(negative, positive) end
+
+---As `key_down`, but each key is named by its place on a US keyboard, whatever the layout.
+---@param ... string
+---@return boolean
+function diorama.place_down(...) end
+
+---As `key_axis`, by place: the one to use for moving.
+---@param negative string
+---@param positive string
+---@return integer
+function diorama.place_axis(negative, positive) end
 
 ---Where the pointer is, in the picture's pixels.
 ---@return number x

@@ -250,7 +250,44 @@ static void walking_goes_on_while_the_scene_is_paused(void **state) {
     assert_lacks(said, "updated");
 }
 
-DIO_SUITE(window, cmocka_unit_test(without_a_display_it_suggests_render),
+/* X numbers keys by place. 25, 29 and 52 are W, Y and Z on a US keyboard, 32 and 33 are O and P, and 34 and
+ * 35 are [ and ]. */
+static void moving_keys_go_by_place_and_shortcuts_by_letter(void **state) {
+    static const struct {
+        const char *layout, *heard;
+        int z_code;
+    } cases[] = {
+        {"fr", "z at w: true false", 25}, {"de", "w at w: true true", 29}, {"ru", "w at w: true true", 52}};
+    test_need_program("setxkbmap");
+    test_write("long.3do", "vert 0 0 0\nvert 4 0 0\nvert 0 1 0\npoly 3 1 2 3\nend\n");
+    write_flag();
+    test_write(
+        "ears.lua",
+        "function diorama.keypressed(key, place)\n"
+        "  print(('%s at %s: %s %s'):format(key, place, diorama.place_down 'w', diorama.key_down 'w'))\n"
+        "end\n");
+    test_write("tour.lua", "scene.camera:move_to({1000, 0, 5}, 1000)\n");
+    for (size_t i = 0; i < DIO_COUNT(cases); i++) {
+        const char *said = drive(
+            test_format("rm -f display *-out.3do; open_display 320x240; xdotool key shift; setxkbmap %s\n"
+                        "start flag.scn --script ears.lua; focus\n"
+                        "xdotool key Tab keydown 25\n"
+                        "eventually eval 'xdotool key F4; grep -q \"{0, 0, -\" said'\n"
+                        "xdotool keyup 25; close_window\n"
+                        "start flag.scn --script tour.lua; focus\n"
+                        "xdotool key 33 F5 35 35 35 34 F4\n"
+                        "eventually says '{2, 0, 5},'; close_window\n"
+                        "start long.3do --turn-step 90 -o %%d-out.3do; focus\n"
+                        "xdotool key %d 32\n"
+                        "eventually test -f 1-out.3do; close_window\n",
+                        cases[i].layout, cases[i].z_code));
+        assert_contains(said, cases[i].heard);
+        assert_contains(test_run_ok("diorama info 1-out.3do").out, "size        1 4 0\n");
+    }
+}
+
+DIO_SUITE(window, cmocka_unit_test(moving_keys_go_by_place_and_shortcuts_by_letter),
+          cmocka_unit_test(without_a_display_it_suggests_render),
           cmocka_unit_test(edits_show_at_once_and_keep_the_view),
           cmocka_unit_test(a_tour_is_stepped_scrubbed_and_reloaded_in_place),
           cmocka_unit_test(scripts_hear_keys_and_clicks_on_a_turned_screen),
