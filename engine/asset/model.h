@@ -127,6 +127,13 @@ dio_dvec3 dio_mesh_take_places(dio_mesh *mesh, const dio_dvec3 *places, size_t c
 /* A measured model of one still part. Takes over a reference to the mesh. */
 dio_model *dio_model_from_mesh(dio_mesh *mesh);
 
+/* Given an object's transform, the one for its model's positions and joints. */
+static inline dio_transform dio_transform_for_model(dio_transform transform, const dio_model *model) {
+    if (!dio_dvec3_equals(model->origin, DIO_DVEC3_ZERO))
+        dio_transform_shift(&transform, model->origin);
+    return transform;
+}
+
 /* Whether it needs no player: every part is shown, just as its mesh stands. */
 bool dio_model_is_still(const dio_model *model);
 

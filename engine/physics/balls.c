@@ -3,13 +3,17 @@
 #include "rays/box_search.h"
 #include "rays/touch.h"
 
+#include <float.h>
+
 /* Shares of a ball's radius. Things within the margin are in contact. Paths are swept with the core,
  * which leaves a ball that rests on something free to roll, and they stop just inside the radius. */
 static const float margin = 0.02f, core = 0.8f, stop = 0.999f, leeway = 0.9f;
 
 static dio_box reach_of(const dio_body *body, float share, vec3s path) {
+    vec3s from = dio_narrow(body->position);
+    float rounding = dio_is_far(body->position) ? 2 * FLT_EPSILON * (float)dio_dvec3_extent(body->position) : 0;
     return dio_sweep_bounds(
-        &(dio_sweep){.collider.radius = body->ball.radius * share, .from = body->position, .path = path});
+        &(dio_sweep){.collider.radius = body->ball.radius * share + rounding, .from = from, .path = path});
 }
 
 /* Pairs */
@@ -81,7 +85,7 @@ static void add_contact(dio_balls *balls, dio_ball_contact contact) {
 static void touch_partners(dio_balls *balls, dio_body *body) {
     for (uint32_t i = 0; i < body->pair_count; i++) {
         dio_body *other = partner(balls, body, i);
-        vec3s way = glms_vec3_sub(body->position, other->position);
+        vec3s way = dio_offset_from(other->position, body->position);
         float radii = body->ball.radius + other->ball.radius, distance = glms_vec3_norm(way);
         if (distance >= radii * (1 + margin))
             continue;
@@ -127,7 +131,7 @@ static void touch_world(dio_balls *balls, dio_body *body, const dio_ball_step *s
         dio_overlap deepest = deepest_of(&balls->overlaps);
         drop_those_under(&balls->overlaps, deepest, skin.collider.radius);
         body->depth = DIO_MAX(body->depth, deepest.depth - spare);
-        vec3s point = glms_vec3_muladds(deepest.normal, -body->ball.radius, body->position);
+        vec3s point = glms_vec3_muladds(deepest.normal, -body->ball.radius, dio_narrow(body->position));
         add_contact(balls, (dio_ball_contact){.body = body,
                                               .other_node = deepest.node,
                                               .other_velocity =
@@ -137,8 +141,8 @@ static void touch_world(dio_balls *balls, dio_body *body, const dio_ball_step *s
     }
 
     const dio_kinematic_box *walker = &step->walker;
-    dio_box box = {glms_vec3_sub(walker->box.min, body->position),
-                   glms_vec3_sub(walker->box.max, body->position)};
+    dio_box box = {dio_offset_from(body->position, dio_widen(walker->box.min)),
+                   dio_offset_from(body->position, dio_widen(walker->box.max))};
     dio_touch touch;
     if (!dio_node_is_none(walker->node) && dio_touch_box(&skin, 1, box, &touch))
         add_contact(balls, (dio_ball_contact){.body = body,
@@ -166,12 +170,15 @@ static void find_contacts(dio_balls *balls, const dio_ball_step *step) {
 
 static dio_sweep core_sweep(const dio_body *body) {
     float radius = body->ball.radius;
-    return (dio_sweep){{.radius = radius * core}, body->position, body->path, radius * (stop - core)};
+    return (dio_sweep){{.radius = radius * core}, dio_narrow(body->position), body->path, radius * (stop - core), dio_residue(body->position)};
 }
 
 void dio_balls_yield(dio_balls *balls, const dio_movers *movers, const dio_obstacles *obstacles) {
-    DIO_EACH (body, balls->bodies)
-        body->position = dio_movers_push(movers, obstacles, core_sweep(body), DIO_NO_NODE);
+    DIO_EACH (body, balls->bodies) {
+        dio_sweep rest = core_sweep(body);
+        vec3s pushed = dio_movers_push(movers, obstacles, rest, DIO_NO_NODE);
+        body->position = dio_offset_by(dio_widen(pushed), rest.residue);
+    }
 }
 
 static void stop_at_world(dio_body *body, const dio_obstacles *obstacles) {
@@ -183,7 +190,8 @@ static void stop_at_world(dio_body *body, const dio_obstacles *obstacles) {
     dio_hit hit;
     if (dio_collide_sweep(obstacles, &sweep, &hit) && hit.starts_inside) {
         /* It was put in something, or crushed. Its centre, at least, crosses no surface. */
-        sweep = (dio_sweep){.from = body->position, .path = body->path, .gap = radius * margin};
+        sweep.collider.radius = 0;
+        sweep.gap = radius * margin;
         dio_collide_sweep(obstacles, &sweep, &hit);
     }
     body->travelled = hit.starts_inside ? 1 : hit.fraction;
@@ -202,7 +210,7 @@ static bool stop_at_each_other(dio_body *a, dio_body *b) {
     if (a->travelled < b->travelled)
         return stop_at_each_other(b, a);
     float radii = a->ball.radius + b->ball.radius;
-    vec3s apart = glms_vec3_sub(b->position, a->position), closing = glms_vec3_sub(a->path, b->path);
+    vec3s apart = dio_offset_from(a->position, b->position), closing = glms_vec3_sub(a->path, b->path);
     float when = meeting(apart, closing, radii, 0, b->travelled);
     if (when == INFINITY && a->travelled > b->travelled)
         when = meeting(glms_vec3_muladds(closing, -b->travelled, apart), a->path, radii, b->travelled,
@@ -231,7 +239,7 @@ static void stop_at_partners(dio_balls *balls) {
 
 static void move(dio_body *body, const dio_ball_step *step) {
     dio_ball *ball = &body->ball;
-    body->position = glms_vec3_add(body->position, clear_path(body));
+    body->position = dio_dvec3_stored(dio_offset_by(body->position, clear_path(body)));
     if (!body->is_held) { /* it did not fall for the part of the step that it lost */
         vec3s unfallen = glms_vec3_scale(step->gravity, (1 - body->travelled) * step->seconds);
         ball->velocity = glms_vec3_sub(ball->velocity, unfallen);

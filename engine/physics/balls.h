@@ -21,9 +21,9 @@ typedef struct dio_body {
     dio_ball ball;
     dio_node node;
     uint64_t serial;
-    vec3s position, previous_position;
+    dio_dvec3 position, previous_position; /* from the floating origin, which may be far from any one ball */
     versors orientation;
-    vec3s shown_at; /* what its node's world position was left as, so that a script's change is noticed */
+    dio_dvec3 shown_at; /* what its node's world position was left as, so that a script's change is noticed */
 
     /* The rest belongs to the step. */
     vec3s path;

@@ -26,15 +26,24 @@ bool dio_character_follow(dio_character *character, dio_scene *scene, dio_node c
     character->camera = camera;
     if (dio_node_is_none(camera))
         return false;
-    vec3s eye = dio_node_world_position(scene, camera);
-    if (!is_new && glms_vec3_eqv(eye, character->shown_at))
+    dio_dvec3 place = dio_node_world_place(scene, camera);
+    if (!is_new && dio_dvec3_equals(place, character->shown_at))
         return false;
+    vec3s eye = dio_node_world_position(scene, camera);
     dio_character_choose_gait(character, scene);
     dio_walker_place(&character->walker, eye);
-    character->previous_eye = character->shown_at = eye;
+    character->previous_eye = eye;
+    character->shown_at = place;
     if (is_new)
         character->start = eye;
     return true;
+}
+
+void dio_character_shift(dio_character *character, vec3s shift) {
+    character->walker.feet = glms_vec3_add(character->walker.feet, shift);
+    character->previous_eye = glms_vec3_add(character->previous_eye, shift);
+    character->start = glms_vec3_add(character->start, shift);
+    character->ground_world = glms_mat4_mul(glms_translate_make(shift), character->ground_world);
 }
 
 void dio_character_steer(dio_character *character, dio_scene *scene, const dio_input *input, float seconds) {

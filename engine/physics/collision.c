@@ -102,7 +102,7 @@ static void test_brush(query *q, const dio_solid *solid, const dio_brush *brush)
 
 static void place(query *q, const mat4s *world) {
     q->linear = glms_mat4_pick3(*world);
-    q->offset = glms_vec3_sub(glms_vec3(world->col[3]), q->sweep.from);
+    q->offset = glms_vec3_sub(glms_vec3_sub(glms_vec3(world->col[3]), q->sweep.from), q->sweep.residue);
     q->is_turned = false;
     for (int i = 0; i < 9; i++)
         q->is_turned |= q->linear.raw[i / 3][i % 3] != (i % 4 == 0 ? 1.0f : 0.0f);
@@ -160,6 +160,7 @@ static void test_instance(query *q, const dio_obstacles *obstacles, const dio_be
     q->node = owner->node;
     q->order = instance->order;
     place(q, &instance->world);
+    q->offset = glms_vec3_add(q->offset, owner->residue);
     if (instance->pose)
         test_solid(q, dio_posed_facets(owner->mesh, instance->pose, instance->stamp));
     else
@@ -211,16 +212,20 @@ bool dio_collide_solid(const dio_solid *solid, mat4s world, unsigned contents, c
     return conclude(&q, hit);
 }
 
-bool dio_collide_ray(const dio_obstacles *obstacles, vec3s from, vec3s direction, float range, dio_hit *hit) {
+bool dio_collide_ray(const dio_obstacles *obstacles, dio_dvec3 from, vec3s direction, float range, dio_hit *hit) {
+    dio_sweep ray = dio_sweep_from(from);
+    ray.path = direction;
     query q =
-        query_for(&(dio_sweep){.from = from, .path = direction}, obstacles->contents, fminf(range, 1e18f));
+        query_for(&ray, obstacles->contents, fminf(range, 1e18f));
     test_obstacles(&q, obstacles);
     return conclude(&q, hit);
 }
 
-void dio_collide_overlaps(const dio_obstacles *obstacles, dio_collider collider, vec3s centre,
+void dio_collide_overlaps(const dio_obstacles *obstacles, dio_collider collider, dio_dvec3 centre,
                           dio_overlaps *overlaps) {
-    query q = query_for(&(dio_sweep){.collider = collider, .from = centre}, obstacles->contents, 1);
+    dio_sweep rest = dio_sweep_from(centre);
+    rest.collider = collider;
+    query q = query_for(&rest, obstacles->contents, 1);
     q.overlaps = overlaps;
     overlaps->count = 0;
     test_obstacles(&q, obstacles);
@@ -232,6 +237,6 @@ bool dio_scene_pick(dio_scene *scene, vec2s point, int width, int height, dio_hi
     dio_obstacles drawn = dio_obstacles_of(scene);
     drawn.as_drawn = true;
     float far = view.far_distance > 0 ? view.far_distance : INFINITY;
-    return dio_collide_ray(&drawn, ray.origin, ray.direction,
+    return dio_collide_ray(&drawn, dio_widen(ray.origin), ray.direction,
                            far / glms_vec3_dot(ray.direction, view.forward), hit);
 }

@@ -1,6 +1,6 @@
 /* collision.h: what a ray, a sphere or a box runs into: brushes, patches and any mesh alike.
  *
- * Everything is in world space, and polygons stop things from both sides. A sweep tests the whole of
+ * Everything is measured from the scene's floating origin, and polygons stop things from both sides. A sweep tests the whole of
  * its path, so nothing is passed through at any speed. */
 #pragma once
 #include "rays/solid.h"
@@ -31,7 +31,13 @@ typedef struct dio_sweep {
     dio_collider collider;
     vec3s from, path; /* of its centre */
     float gap;        /* how far from a surface to stop, so that the next sweep starts clear of it */
+    vec3s residue; /* what rounding took from `from`, far from the origin */
 } dio_sweep;
+
+/* A point at rest at a place, for the caller to fill in the rest. */
+static inline dio_sweep dio_sweep_from(dio_dvec3 place) {
+    return (dio_sweep){.from = dio_narrow(place), .residue = dio_residue(place)};
+}
 
 typedef struct dio_hit {
     dio_node node;
@@ -48,7 +54,7 @@ bool dio_collide_sweep(const dio_obstacles *obstacles, const dio_sweep *sweep, d
 bool dio_collide_solid(const dio_solid *solid, mat4s world, unsigned contents, const dio_sweep *sweep,
                        dio_hit *hit);
 /* The direction is unit, so the hit's fraction is its distance. `range` may be INFINITY. */
-bool dio_collide_ray(const dio_obstacles *obstacles, vec3s from, vec3s direction, float range, dio_hit *hit);
+bool dio_collide_ray(const dio_obstacles *obstacles, dio_dvec3 from, vec3s direction, float range, dio_hit *hit);
 
 /* How deeply a collider at rest is in something: moving by normal x depth would free it. */
 typedef struct dio_overlap {
@@ -61,7 +67,7 @@ typedef struct dio_overlap {
 typedef DIO_ARRAY(dio_overlap) dio_overlaps;
 
 /* Replaces the list with an entry for each brush or triangle that the collider is in. */
-void dio_collide_overlaps(const dio_obstacles *obstacles, dio_collider collider, vec3s centre,
+void dio_collide_overlaps(const dio_obstacles *obstacles, dio_collider collider, dio_dvec3 centre,
                           dio_overlaps *overlaps);
 
 /* What the camera in use shows at a point of a picture, in pixels from its top left. */

@@ -106,6 +106,13 @@ void dio_movers_update(dio_movers *movers, dio_obstacles *obstacles, double time
     }
 }
 
+void dio_movers_shift(dio_movers *movers, vec3s shift) {
+    DIO_EACH (last, movers->places) {
+        last->world = glms_mat4_mul(glms_translate_make(shift), last->world);
+        last->move.seconds = 0;
+    }
+}
+
 void dio_movers_free(dio_movers *movers) {
     DIO_FREE(movers->slots);
     DIO_FREE(movers->places);

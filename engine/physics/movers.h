@@ -18,6 +18,8 @@ typedef struct dio_movers {
 /* Notes what has moved, and narrows the obstacles' loose instances to those that count.
  * `queries` is about how many each step will make. */
 void dio_movers_update(dio_movers *movers, dio_obstacles *obstacles, double time, size_t queries);
+/* Adds to every place that it keeps, when the floating origin has moved. */
+void dio_movers_shift(dio_movers *movers, vec3s shift);
 void dio_movers_free(dio_movers *movers);
 
 /* Of the node's surface at a point. Zero if it has not moved. */

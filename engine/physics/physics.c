@@ -13,6 +13,7 @@ struct dio_physics {
     dio_scene *scene;
     const dio_controls *controls;
     const dio_input *input;
+    dio_dvec3 origin; /* the scene's, when the bodies were last measured from it */
     int64_t steps;
     double shown_time;
     float paused_lead; /* the share of a step by which the walker is ahead, while the time stands still */
@@ -62,6 +63,23 @@ void dio_physics_set_gravity(dio_physics *physics, vec3s gravity) {
     physics->quiet_steps = 0;
 }
 
+/* Has the scene bring its origin to the camera, and measures the bodies from there. */
+static void follow_origin(dio_physics *physics) {
+    if (dio_physics_is_walking(physics))
+        dio_scene_update_origin(physics->scene);
+    dio_dvec3 shift = dio_dvec3_sub(physics->origin, dio_scene_origin(physics->scene));
+    if (dio_dvec3_equals(shift, DIO_DVEC3_ZERO))
+        return;
+    physics->origin = dio_scene_origin(physics->scene);
+    DIO_EACH (body, physics->balls.bodies) {
+        body->position = dio_dvec3_add(body->position, shift);
+        body->previous_position = dio_dvec3_add(body->previous_position, shift);
+    }
+    physics->balls.reordered = true;
+    dio_character_shift(&physics->character, dio_narrow(shift));
+    dio_movers_shift(&physics->movers, dio_narrow(shift));
+}
+
 /* The walker */
 
 bool dio_physics_is_walking(const dio_physics *physics) {
@@ -69,6 +87,7 @@ bool dio_physics_is_walking(const dio_physics *physics) {
 }
 
 static void read_camera(dio_physics *physics) {
+    follow_origin(physics);
     dio_node camera = dio_physics_is_walking(physics) ? dio_scene_camera(physics->scene) : DIO_NO_NODE;
     if (dio_character_follow(&physics->character, physics->scene, camera))
         physics->quiet_steps = 0;
@@ -105,8 +124,8 @@ const dio_ball *dio_physics_ball(const dio_physics *physics, dio_node node) {
 }
 
 static void place_body(dio_physics *physics, dio_body *body) {
-    body->position = body->previous_position = body->shown_at =
-        dio_node_world_position(physics->scene, body->node);
+    body->shown_at = dio_node_world_place(physics->scene, body->node);
+    body->position = body->previous_position = dio_dvec3_sub(body->shown_at, physics->origin);
     body->orientation = dio_node_world_orientation(physics->scene, body->node);
     physics->quiet_steps = 0;
 }
@@ -146,7 +165,7 @@ static void read_balls(dio_physics *physics) {
             physics->quiet_steps = 0;
             continue;
         }
-        if (!glms_vec3_eqv(dio_node_world_position(physics->scene, body->node), body->shown_at))
+        if (!dio_dvec3_equals(dio_node_world_place(physics->scene, body->node), body->shown_at))
             place_body(physics, body);
         if (body != &balls->bodies.items[kept])
             balls->bodies.items[kept] = *body;
@@ -174,13 +193,14 @@ static void step_triggers(dio_physics *physics) {
     } else {
         vec3s path = glms_vec3_sub(dio_walker_eye(&character->walker), character->previous_eye);
         camera.sweep = (dio_sweep){dio_walker_collider(&character->walker),
-                                   glms_vec3_sub(dio_walker_centre(&character->walker), path), path, 0};
+                                   glms_vec3_sub(dio_walker_centre(&character->walker), path), .path = path};
     }
     physics->paths.count = 0;
     DIO_PUSH(physics->paths, camera);
     DIO_EACH (body, physics->balls.bodies) {
-        vec3s path = glms_vec3_sub(body->position, body->previous_position);
-        dio_sweep sweep = {{.radius = body->ball.radius}, body->previous_position, path, 0};
+        dio_sweep sweep = dio_sweep_from(body->previous_position);
+        sweep.collider.radius = body->ball.radius;
+        sweep.path = dio_offset_from(body->previous_position, body->position);
         DIO_PUSH(physics->paths, (dio_body_path){body->serial, body->node, sweep});
     }
     dio_triggers_step(&physics->triggers, &physics->paths, &physics->events);
@@ -219,7 +239,7 @@ static bool anything_moved(const dio_physics *physics) {
     bool moved = !dio_node_is_none(character->camera) &&
                  !glms_vec3_eqv(character->previous_eye, dio_walker_eye(&character->walker));
     DIO_EACH (body, physics->balls.bodies)
-        moved |= glms_vec3_distance(body->position, body->previous_position) > 1e-4f * body->ball.radius;
+        moved |= glms_vec3_norm(dio_offset_from(body->previous_position, body->position)) > 1e-4f * body->ball.radius;
     return moved;
 }
 
@@ -245,23 +265,28 @@ static void step(dio_physics *physics, const dio_obstacles *obstacles) {
     physics->steps++;
 }
 
-static vec3s place_between(dio_scene *scene, dio_node node, vec3s from, vec3s to, float share) {
-    vec3s position = glms_vec3_lerp(from, to, share);
-    if (!glms_vec3_eqv(position, dio_node_world_position(scene, node)))
-        dio_node_set_world_position(scene, node, position);
-    return dio_node_world_position(scene, node);
+/* Returns the node's place in the world, as it then reads back. */
+static dio_dvec3 place_between(dio_physics *physics, dio_node node, dio_dvec3 from, dio_dvec3 to, float share) {
+    dio_dvec3 place = dio_offset_by(from, glms_vec3_scale(dio_offset_from(from, to), share));
+    place = dio_dvec3_stored(dio_dvec3_add(physics->origin, place));
+    if (!dio_dvec3_equals(place, dio_node_world_place(physics->scene, node)))
+        dio_node_set_world_place(physics->scene, node, place);
+    return dio_node_world_place(physics->scene, node);
+}
+
+static void place_camera(dio_physics *physics, float share) {
+    dio_character *character = &physics->character;
+    character->shown_at = place_between(physics, character->camera, dio_widen(character->previous_eye),
+                                        dio_widen(dio_walker_eye(&character->walker)), share);
 }
 
 static void write_nodes(dio_physics *physics, float share) {
-    dio_character *character = &physics->character;
-    if (!dio_node_is_none(character->camera))
-        character->shown_at = place_between(physics->scene, character->camera, character->previous_eye,
-                                            dio_walker_eye(&character->walker), share);
+    if (!dio_node_is_none(physics->character.camera))
+        place_camera(physics, share);
     DIO_EACH (body, physics->balls.bodies) {
         if (glms_vec3_norm2(body->ball.spin) > 0)
             dio_node_set_world_orientation(physics->scene, body->node, body->orientation);
-        body->shown_at =
-            place_between(physics->scene, body->node, body->previous_position, body->position, share);
+        body->shown_at = place_between(physics, body->node, body->previous_position, body->position, share);
     }
 }
 
@@ -315,8 +340,7 @@ void dio_physics_walk_paused(dio_physics *physics, float seconds) {
     physics->paused_lead = steps - due;
     physics->quiet_steps = 0;
     character->ordered.direction = ordered;
-    character->shown_at = place_between(physics->scene, character->camera, character->previous_eye,
-                                        dio_walker_eye(&character->walker), 1 - physics->paused_lead);
+    place_camera(physics, 1 - physics->paused_lead);
 }
 
 bool dio_physics_is_at_rest(const dio_physics *physics) {

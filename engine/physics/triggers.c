@@ -1,14 +1,16 @@
 #include "physics/triggers.h"
 
 #include "asset/model.h"
+#include "rays/box_search.h"
 #include "rays/touch.h"
 
 typedef struct dio_trigger_state {
     dio_trigger trigger; /* its node is DIO_NO_NODE once it is removed */
+    dio_dvec3 place; /* of its node, from the floating origin; the next two are measured from here */
     mat4s world;
     dio_box world_box;
     dio_solid *block;      /* the box as a brush, if it has no other shape */
-    dio_body_paths inside; /* as of the last step */
+    dio_serials inside; /* as of the last step */
 } dio_trigger_state;
 
 static void free_state(dio_trigger_state *state) {
@@ -42,6 +44,28 @@ void dio_triggers_free(dio_triggers *triggers) {
     DIO_FREE(triggers->states);
     DIO_FREE(triggers->by_node);
     DIO_FREE(triggers->spare);
+    DIO_FREE(triggers->boxes);
+    DIO_FREE(triggers->pairs);
+    dio_bvh_free(&triggers->hierarchy);
+}
+
+/* Most triggers never move, so the hierarchy is kept until one does. */
+static void update_hierarchy(dio_triggers *triggers) {
+    bool changed = triggers->boxes.count != triggers->states.count;
+    DIO_RESERVE(triggers->boxes, triggers->states.count);
+    triggers->boxes.count = triggers->states.count;
+    for (size_t i = 0; i < triggers->states.count; i++) {
+        const dio_trigger_state *state = &triggers->states.items[i];
+        dio_box box = {dio_narrow(dio_offset_by(state->place, state->world_box.min)),
+                       dio_narrow(dio_offset_by(state->place, state->world_box.max))};
+        if (!glms_vec3_isvalid(glms_vec3_sub(box.max, box.min)))
+            box = DIO_EMPTY_BOX;
+        dio_box *old = &triggers->boxes.items[i];
+        changed = changed || !glms_vec3_eqv(old->min, box.min) || !glms_vec3_eqv(old->max, box.max);
+        *old = box;
+    }
+    if (changed)
+        dio_bvh_build(&triggers->hierarchy, triggers->boxes.items, triggers->boxes.count);
 }
 
 void dio_triggers_place(dio_triggers *triggers, dio_scene *scene) {
@@ -52,7 +76,10 @@ void dio_triggers_place(dio_triggers *triggers, dio_scene *scene) {
             dio_triggers_remove(triggers, node);
             continue;
         }
-        state->world = dio_node_world(scene, node);
+        dio_transform world = dio_node_transform(scene, node);
+        dio_transform_shift(&world, state->trigger.origin);
+        state->place = dio_dvec3_sub(dio_transform_place(&world), dio_scene_origin(scene));
+        state->world = dio_transform_matrix(&world, dio_transform_place(&world));
         state->world_box = dio_box_transform(state->trigger.box, state->world);
         if (state->trigger.is_round) {
             vec3s reach =
@@ -64,6 +91,7 @@ void dio_triggers_place(dio_triggers *triggers, dio_scene *scene) {
         triggers->by_node.items[node.index] = (uint32_t)kept;
     }
     triggers->states.count = kept;
+    update_hierarchy(triggers);
 }
 
 static bool touches_sphere(dio_box bounds, const dio_sweep *sweep) {
@@ -92,30 +120,76 @@ static void add_event(dio_body_events *events, dio_body_event_kind kind, const d
     DIO_PUSH(*events, (dio_body_event){.kind = kind, .subject = state->trigger.node, .other = body});
 }
 
-static void step_trigger(const dio_trigger_state *state, const dio_body_paths *paths, dio_body_paths *inside,
-                         dio_body_events *events) {
-    size_t known = 0;
-    DIO_EACH (body, *paths) {
-        while (known < state->inside.count && state->inside.items[known].serial < body->serial)
-            known++;
-        bool was_in = known < state->inside.count && state->inside.items[known].serial == body->serial;
-        if (!was_in && !touches(state, &body->sweep))
-            continue;
-        if (!was_in)
-            add_event(events, DIO_ENTERED, state, body->node);
-        dio_sweep end = {body->sweep.collider, glms_vec3_add(body->sweep.from, body->sweep.path), {{0}}, 0};
-        if (touches(state, &end))
-            DIO_PUSH(*inside, *body);
-        else
-            add_event(events, DIO_LEFT, state, body->node);
+/* A trigger, and a body that may be in it, by their places in their lists. */
+typedef struct dio_trigger_pair {
+    uint32_t trigger, body;
+} dio_trigger_pair;
+
+static int by_trigger_and_body(const void *a, const void *b) {
+    const dio_trigger_pair *first = a, *second = b;
+    return first->trigger != second->trigger ? (first->trigger > second->trigger) - (first->trigger < second->trigger)
+                                             : (first->body > second->body) - (first->body < second->body);
+}
+
+static int by_serial(const void *serial, const void *body) {
+    uint64_t first = *(const uint64_t *)serial, second = ((const dio_body_path *)body)->serial;
+    return (first > second) - (first < second);
+}
+
+/* Those that are near each other, and those that were together a step ago. Some are listed twice. */
+static void find_pairs(dio_triggers *triggers, const dio_body_paths *paths) {
+    triggers->pairs.count = 0;
+    for (uint32_t body = 0; body < paths->count; body++) {
+        const dio_sweep *sweep = &paths->items[body].sweep;
+        dio_box_search search;
+        dio_box_search_begin(&search, &triggers->hierarchy,
+                             dio_beam_of(sweep->from, sweep->path, dio_collider_reach(sweep->collider)));
+        for (const dio_bvh_node *leaf; (leaf = dio_box_search_next(&search, 1));)
+            for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++)
+                DIO_PUSH(triggers->pairs, (dio_trigger_pair){triggers->hierarchy.items.items[i], body});
     }
+    for (uint32_t trigger = 0; trigger < triggers->states.count; trigger++)
+        DIO_EACH (serial, triggers->states.items[trigger].inside) {
+            const dio_body_path *body = bsearch(serial, paths->items, paths->count, sizeof *body, by_serial);
+            if (body)
+                DIO_PUSH(triggers->pairs, (dio_trigger_pair){trigger, (uint32_t)(body - paths->items)});
+        }
+    if (triggers->pairs.count > 1)
+        qsort(triggers->pairs.items, triggers->pairs.count, sizeof(dio_trigger_pair), by_trigger_and_body);
+}
+
+/* Returns whether the body ends the step inside. */
+static bool step_pair(const dio_trigger_state *state, const dio_body_path *body, bool was_in,
+                      dio_body_events *events) {
+    dio_dvec3 from = dio_offset_by(dio_widen(body->sweep.from), body->sweep.residue);
+    dio_sweep sweep = {body->sweep.collider, dio_offset_from(state->place, from), .path = body->sweep.path};
+    if (!was_in && !touches(state, &sweep))
+        return false;
+    if (!was_in)
+        add_event(events, DIO_ENTERED, state, body->node);
+    bool is_in = touches(state, &(dio_sweep){sweep.collider, .from = glms_vec3_add(sweep.from, sweep.path)});
+    if (!is_in)
+        add_event(events, DIO_LEFT, state, body->node);
+    return is_in;
 }
 
 void dio_triggers_step(dio_triggers *triggers, const dio_body_paths *paths, dio_body_events *events) {
-    DIO_EACH (state, triggers->states) {
-        dio_body_paths inside = triggers->spare;
+    find_pairs(triggers, paths);
+    const dio_trigger_pair *pairs = triggers->pairs.items;
+    for (size_t trigger = 0, i = 0; trigger < triggers->states.count; trigger++) {
+        dio_trigger_state *state = &triggers->states.items[trigger];
+        dio_serials inside = triggers->spare;
         inside.count = 0;
-        step_trigger(state, paths, &inside, events);
+        for (size_t known = 0; i < triggers->pairs.count && pairs[i].trigger == trigger; i++) {
+            if (i > 0 && by_trigger_and_body(&pairs[i - 1], &pairs[i]) == 0)
+                continue;
+            const dio_body_path *body = &paths->items[pairs[i].body];
+            while (known < state->inside.count && state->inside.items[known] < body->serial)
+                known++;
+            bool was_in = known < state->inside.count && state->inside.items[known] == body->serial;
+            if (step_pair(state, body, was_in, events))
+                DIO_PUSH(inside, body->serial);
+        }
         triggers->spare = state->inside;
         state->inside = inside;
     }

@@ -10,6 +10,7 @@ typedef struct dio_trigger {
     bool is_round;           /* the sphere through the middles of the box's farthest sides, in its place */
     const dio_solid *volume; /* or NULL; brushes within the box, which `owner` keeps */
     struct dio_model *owner;
+    dio_dvec3 origin; /* of the box, in the node's space */
 } dio_trigger;
 
 /* Where one body went in a step. */
@@ -21,11 +22,16 @@ typedef struct dio_body_path {
 
 typedef DIO_ARRAY(dio_body_path) dio_body_paths;
 
+typedef DIO_ARRAY(uint64_t) dio_serials;
+
 /* All zero is none. */
 typedef struct dio_triggers {
     DIO_ARRAY(struct dio_trigger_state) states;
     DIO_ARRAY(uint32_t) by_node; /* for a node's index, one more than its place among the states */
-    dio_body_paths spare;
+    DIO_ARRAY(dio_box) boxes; /* of the states, when the hierarchy was built */
+    dio_bvh hierarchy;
+    DIO_ARRAY(struct dio_trigger_pair) pairs;
+    dio_serials spare;
 } dio_triggers;
 
 /* Replaces any that the node has. Retains the owner. */

@@ -66,7 +66,7 @@ void dio_walker_yield(dio_walker *walker, const dio_movers *movers, const dio_ob
 }
 
 static bool trace(const pace *p, vec3s from, vec3s path, dio_hit *hit) {
-    return dio_collide_sweep(p->obstacles, &(dio_sweep){p->box, from, path, p->gap}, hit);
+    return dio_collide_sweep(p->obstacles, &(dio_sweep){p->box, from, path, .gap = p->gap}, hit);
 }
 
 static bool is_clear(const pace *p, vec3s centre) {
@@ -78,7 +78,7 @@ static bool is_clear(const pace *p, vec3s centre) {
 static void stand_up(pace *p) {
     vec3s eye = dio_walker_eye(p->walker);
     dio_hit floor;
-    if (dio_collide_ray(p->obstacles, eye, glms_vec3_negate(DIO_UP), p->walker->gait.eye_height, &floor) &&
+    if (dio_collide_ray(p->obstacles, dio_widen(eye), glms_vec3_negate(DIO_UP), p->walker->gait.eye_height, &floor) &&
         !floor.starts_inside)
         p->centre.y = floor.position.y + p->box.reach.y + p->gap;
 }
@@ -87,7 +87,7 @@ static bool push_free(pace *p) {
     dio_overlaps overlaps = {0};
     vec3s centre = p->centre;
     for (int tries = 0; tries < 8; tries++) {
-        dio_collide_overlaps(p->obstacles, p->box, centre, &overlaps);
+        dio_collide_overlaps(p->obstacles, p->box, dio_widen(centre), &overlaps);
         const dio_overlap *deepest = NULL;
         DIO_EACH (overlap, overlaps)
             if (!deepest || overlap->depth > deepest->depth)

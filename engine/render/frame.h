@@ -5,6 +5,7 @@
 #pragma once
 #include "asset/animation/animation.h"
 #include "rays/bvh.h"
+#include "base/dvec3.h"
 #include "render/clusters/clusters.h"
 #include "render/panorama.h"
 
@@ -17,6 +18,7 @@ typedef struct dio_camera {
     /* Depth of field, in physical lighting. What is this far along forward is sharp, and what is infinitely
      * far is spread over `blur` hundredths of the picture's height. 0 for either: all is sharp. */
     float focus_distance, blur;
+    dio_dvec3 origin; /* of the space that `position` is in; for a frame, that of all its floats */
 } dio_camera;
 
 typedef enum {

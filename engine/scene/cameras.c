@@ -52,6 +52,10 @@ void dio_cameras_prune(dio_scene *scene) {
         cameras->in_use = first_camera(scene);
 }
 
+dio_node dio_cameras_in_use(const dio_scene *scene) {
+    return scene->cameras->in_use;
+}
+
 dio_node dio_cameras_supplied(const dio_scene *scene) {
     return scene->cameras->supplied;
 }
@@ -67,6 +71,7 @@ dio_camera dio_node_view(dio_scene *scene, dio_node camera) {
     vec3s position = dio_node_world_position(scene, camera);
     return (dio_camera){
         .position = glms_vec3_isvalid(position) ? position : glms_vec3_zero(),
+        .origin = scene->origin,
         .right = axes.col[0],
         .up = axes.col[1],
         .forward = glms_vec3_negate(axes.col[2]),
@@ -82,7 +87,7 @@ void dio_node_set_view(dio_scene *scene, dio_node camera, const dio_camera *view
         return;
     lens->view_angle = view->view_angle;
     lens->ortho_height = view->ortho_height;
-    dio_node_set_world_position(scene, camera, view->position);
+    dio_node_set_world_place(scene, camera, dio_offset_by(view->origin, view->position));
     dio_node_set_world_orientation(scene, camera, dio_rotation_looking(view->forward, view->up));
 }
 

@@ -9,7 +9,7 @@
 
 /* What few nodes need, kept apart so that the many stay small. */
 typedef struct dio_extras {
-    vec3s pivot;
+    dio_dvec3 pivot;
     const char *name; /* held by the scope's table */
     dio_node scope;
     dio_names names; /* for which this node is the scope */
@@ -21,7 +21,8 @@ typedef struct dio_extras {
 } dio_extras;
 
 typedef struct dio_record {
-    vec3s position, scale;
+    dio_dvec3 position;
+    vec3s scale;
     union {
         vec3s angles;
         versors orientation;
@@ -42,6 +43,7 @@ typedef struct dio_record {
     bool moved;       /* since it was made, or last went to sleep */
     bool dirty;       /* listed in the scene's `dirty`, which may still be so after it is removed */
     bool matrix_only; /* it has one loose instance, which needs nothing but a new matrix and box */
+    bool is_far;      /* its position or its pivot needs doubles */
     bool auto_placed; /* a camera that the scene placed, and that nothing has moved since */
     struct dio_override *override;
     dio_extras *extras;
@@ -63,6 +65,7 @@ struct dio_scene {
     uint32_t next_serial;
     uint32_t first_fresh_serial; /* of the nodes that were made at the present time */
     double time;
+    dio_dvec3 origin;
     uint32_t second; /* the whole part of the time */
     dio_nodes awake; /* those that have `moved`, and some that have gone */
     dio_nodes aimed; /* those that have a target, and some that have gone */
@@ -145,13 +148,17 @@ void dio_graph_empty_record(dio_scene *scene, uint32_t index);
 struct dio_sources *dio_sources_create(void);
 void dio_sources_destroy(struct dio_sources *sources);
 
+/* origin.c */
+/* Moves the origin to near this place, if that is too far from it. Returns whether it did. */
+bool dio_graph_keep_origin_near(dio_scene *scene, dio_dvec3 place);
+
 /* naming.c */
 void dio_graph_forget_names(dio_scene *scene, uint32_t index);
 
 /* placement.c */
-/* The node's world matrix, given its parent's. */
-mat4s dio_graph_descend(dio_scene *scene, uint32_t index, const mat4s *parent_world);
-mat4s dio_graph_world(dio_scene *scene, uint32_t index);
+/* From the node's own space to the world, given the same for its parent. */
+dio_transform dio_graph_descend(dio_scene *scene, uint32_t index, const dio_transform *parent);
+dio_transform dio_graph_world(dio_scene *scene, uint32_t index);
 /* Turns every node that has a target to face it. */
 void dio_graph_aim(dio_scene *scene);
 

@@ -7,7 +7,7 @@ enum { MOVE_BATCH = 1024 };
 
 /* All that a node hands down. */
 typedef struct inherited {
-    mat4s world;
+    dio_transform world;
     dio_override *override; /* a reference */
     bool hidden, not_solid, moved;
 } inherited;
@@ -18,6 +18,7 @@ typedef struct placed_part {
     const dio_surface *skin;
     const dio_pose *pose;
     mat4s world;
+    vec3s residue;
     dio_box box;
 } placed_part;
 
@@ -35,20 +36,36 @@ static inherited inherit(dio_scene *scene, const inherited *from, uint32_t index
 
 static inherited inherited_by(dio_scene *scene, uint32_t index) {
     if (index == 0)
-        return (inherited){.world = glms_mat4_identity()};
+        return (inherited){.world = DIO_NO_TRANSFORM};
     inherited above = inherited_by(scene, scene->records.items[index].parent);
     inherited own = inherit(scene, &above, index);
     dio_override_release(scene->overrides, above.override);
     return own;
 }
 
+/* An object's model, as measured from the floating origin. */
+typedef struct placed_model {
+    mat4s world;
+    vec3s residue;
+} placed_model;
+
+static inline placed_model place_model(const dio_scene *scene, const dio_model *model, dio_transform world) {
+    world = dio_transform_for_model(world, model);
+    if (dio_dvec3_equals(world.base, scene->origin))
+        return (placed_model){.world = world.matrix};
+    return (placed_model){dio_transform_matrix(&world, scene->origin),
+                          dio_residue(dio_dvec3_sub(dio_transform_place(&world), scene->origin))};
+}
+
 /* Fails if the part has nothing to show. The player is NULL for a still model. */
-static bool place_part(const dio_model *model, const dio_player *player, size_t index, const mat4s *world,
+static bool place_part(const dio_model *model, const dio_player *player, size_t index, const placed_model *where,
                        placed_part *result) {
     const dio_part *part = &model->parts.items[index];
     const dio_posed_part *posed = player ? &dio_player_parts(player)[index] : NULL;
     if (posed && !posed->visible)
         return false;
+    const mat4s *world = &where->world;
+    result->residue = where->residue;
     result->mesh = part->mesh;
     result->skin = posed && posed->surfaces != part->mesh->surfaces.items ? posed->surfaces : NULL;
     result->pose = posed ? posed->pose : NULL;
@@ -84,7 +101,7 @@ static void fill_slot(dio_scene *scene, uint32_t slot, const placed_part *conten
     instance->order = order;
     instance->stamp = ++last_stamp;
     instance->still = !from->moved;
-    *owner = (dio_instance_owner){node, content->mesh, owner->last_still, !from->hidden, !from->not_solid};
+    *owner = (dio_instance_owner){node, content->mesh, owner->last_still, content->residue, !from->hidden, !from->not_solid};
 }
 
 /* A slot in the hierarchy only suits a still instance in the very box that it was built with. */
@@ -116,11 +133,13 @@ static void place_object(dio_scene *scene, uint32_t index, const inherited *own)
     const dio_model *model = record->usage->model;
     const dio_player *player = dio_graph_posed(scene, index);
 
+    placed_model where = place_model(scene, model, own->world);
+
     uint32_t spare = record->first_slot, last = DIO_NO_SLOT;
     record->first_slot = DIO_NO_SLOT;
     for (uint32_t part = 0; part < model->parts.count; part++) {
         placed_part content;
-        if (!place_part(model, player, part, &own->world, &content))
+        if (!place_part(model, player, part, &where, &content))
             continue;
         bool reuses = spare != DIO_NO_SLOT && suits(slots, spare, &content, own->moved);
         uint32_t slot = reuses ? spare : dio_slots_take(slots);
@@ -161,7 +180,7 @@ static uint32_t topmost_dirty(const dio_scene *scene, uint32_t index) {
 static void move_batch(void *context, size_t batch, int worker) {
     dio_scene *scene = context;
     uint32_t parent = 0;
-    mat4s parent_world = glms_mat4_identity();
+    dio_transform parent_world = DIO_NO_TRANSFORM;
     size_t end = DIO_MIN((batch + 1) * MOVE_BATCH, scene->dirty.count);
     for (size_t i = batch * MOVE_BATCH; i < end; i++) {
         uint32_t index = scene->dirty.items[i];
@@ -174,7 +193,10 @@ static void move_batch(void *context, size_t batch, int worker) {
             parent_world = dio_graph_world(scene, parent);
         }
         dio_instance *instance = &scene->slots->instances.items[record->first_slot];
-        instance->world = dio_graph_descend(scene, index, &parent_world);
+        placed_model where =
+            place_model(scene, record->usage->model, dio_graph_descend(scene, index, &parent_world));
+        instance->world = where.world;
+        scene->slots->owners.items[record->first_slot].residue = where.residue;
         instance->box = dio_box_transform(record->usage->model->parts.items[0].box, instance->world);
         instance->stamp = last_stamp + 1 + i;
         record->dirty = !dio_box_is_finite(instance->box);
@@ -240,11 +262,12 @@ void dio_scene_show_mesh(dio_scene *scene, dio_mesh *mesh, mat4s world, const di
         show_part(scene, &content, over);
 }
 
-void dio_scene_show_model(dio_scene *scene, dio_model *model, mat4s world, const dio_surface *over) {
+void dio_scene_show_model(dio_scene *scene, dio_model *model, dio_transform world, const dio_surface *over) {
+    placed_model where = place_model(scene, model, world);
     const dio_player *player = dio_graph_borrow_model(scene, model)->shared_player;
     for (size_t part = 0; part < model->parts.count; part++) {
         placed_part content;
-        if (place_part(model, player, part, &world, &content))
+        if (place_part(model, player, part, &where, &content))
             show_part(scene, &content, over);
     }
 }

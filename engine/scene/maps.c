@@ -66,7 +66,7 @@ bool dio_maps_spawn(dio_scene *scene, dio_node camera) {
     if (!node.index || !lens || !dio_map_first_view(map_of(scene, node), &eye, &forward))
         return false;
     mat4s world = dio_node_world(scene, node);
-    dio_node_set_position(scene, camera, glms_mat4_mulv3(world, eye, 1));
+    dio_node_set_world_position(scene, camera, glms_mat4_mulv3(world, eye, 1));
     dio_node_set_orientation(scene, camera, dio_rotation_looking(glms_mat4_mulv3(world, forward, 0), DIO_UP));
     if (lens->view_angle == DIO_VIEW_ANGLE)
         lens->view_angle = MAP_VIEW_ANGLE;

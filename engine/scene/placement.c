@@ -4,49 +4,61 @@
 
 #include <string.h>
 
+/* Without the position and the pivot, if those are far. */
 static mat4s local_matrix(const dio_record *record) {
     mat4s matrix =
         record->has_orientation ? glms_quat_mat4(record->orientation) : dio_rotation_matrix(record->angles);
     glm_scale(matrix.raw, (float *)record->scale.raw);
+    if (record->is_far)
+        return matrix;
     /* Stored whole: it is about to be loaded whole, which stalls after four small stores. */
-    float __attribute__((vector_size(sizeof(vec4s))))
-    place = {record->position.x, record->position.y, record->position.z, 1};
+    vec3s position = dio_narrow(record->position);
+    float __attribute__((vector_size(sizeof(vec4s)))) place = {position.x, position.y, position.z, 1};
     memcpy(&matrix.col[3], &place, sizeof place);
     if (record->extras)
-        glm_translate(matrix.raw, glms_vec3_negate(record->extras->pivot).raw);
+        glm_translate(matrix.raw, glms_vec3_negate(dio_narrow(record->extras->pivot)).raw);
     return matrix;
 }
 
-static mat4s through_bone(dio_scene *scene, const dio_record *record, mat4s parent_world) {
+static dio_transform through_bone(dio_scene *scene, const dio_record *record, dio_transform parent) {
     if (!record->extras || record->extras->bone == DIO_NONE)
-        return parent_world;
-    return glms_mat4_mul(parent_world,
-                         dio_player_joint(dio_graph_posed(scene, record->parent), record->extras->bone));
+        return parent;
+    parent = dio_transform_for_model(parent, scene->records.items[record->parent].usage->model);
+    parent.matrix = glms_mat4_mul(
+        parent.matrix, dio_player_joint(dio_graph_posed(scene, record->parent), record->extras->bone));
+    return parent;
 }
 
-mat4s dio_graph_descend(dio_scene *scene, uint32_t index, const mat4s *parent_world) {
+dio_transform dio_graph_descend(dio_scene *scene, uint32_t index, const dio_transform *parent) {
     const dio_record *record = &scene->records.items[index];
     mat4s local = local_matrix(record);
-    return record->parent ? glms_mat4_mul(through_bone(scene, record, *parent_world), local) : local;
+    if (!record->parent && !record->is_far)
+        return (dio_transform){.matrix = local};
+    dio_transform world = through_bone(scene, record, *parent);
+    if (record->is_far)
+        dio_transform_shift(&world, record->position);
+    world.matrix = glms_mat4_mul(world.matrix, local);
+    if (record->is_far && record->extras)
+        dio_transform_shift(&world, dio_dvec3_sub(DIO_DVEC3_ZERO, record->extras->pivot));
+    return world;
 }
 
-mat4s dio_graph_world(dio_scene *scene, uint32_t index) {
+dio_transform dio_graph_world(dio_scene *scene, uint32_t index) {
     if (index == 0)
-        return glms_mat4_identity();
-    mat4s parent_world = dio_graph_world(scene, scene->records.items[index].parent);
-    return dio_graph_descend(scene, index, &parent_world);
+        return DIO_NO_TRANSFORM;
+    dio_transform parent = dio_graph_world(scene, scene->records.items[index].parent);
+    return dio_graph_descend(scene, index, &parent);
 }
 
 /* From the space that its position is given in to the world. */
-static mat4s parent_world(dio_scene *scene, dio_node node) {
+static dio_transform parent_world(dio_scene *scene, dio_node node) {
     const dio_record *record = dio_graph_record(scene, node);
-    return record ? through_bone(scene, record, dio_graph_world(scene, record->parent))
-                  : glms_mat4_identity();
+    return record ? through_bone(scene, record, dio_graph_world(scene, record->parent)) : DIO_NO_TRANSFORM;
 }
 
 /* The inverse of the parent's rotation and scale, unless there is none. */
 static bool into_parent(dio_scene *scene, dio_node node, mat3s *inverse) {
-    *inverse = glms_mat3_inv(glms_mat4_pick3(parent_world(scene, node)));
+    *inverse = glms_mat3_inv(glms_mat4_pick3(parent_world(scene, node).matrix));
     return glms_vec3_isvalid(inverse->col[0]) && glms_vec3_isvalid(inverse->col[1]) &&
            glms_vec3_isvalid(inverse->col[2]);
 }
@@ -74,7 +86,7 @@ static void aim(dio_scene *scene, dio_node node) {
     dio_node target = dio_node_target(scene, node);
     if (!target.index)
         return;
-    vec3s way = glms_vec3_sub(dio_node_world_position(scene, target), dio_node_world_position(scene, node));
+    vec3s way = dio_offset_from(dio_node_world_place(scene, node), dio_node_world_place(scene, target));
     versors wanted, present = dio_node_orientation(scene, node);
     if (facing(scene, node, way, DIO_UP, &wanted) && !glm_vec4_eqv(wanted.raw, present.raw))
         orient(scene, node.index, wanted);
@@ -119,25 +131,38 @@ static void face(dio_scene *scene, dio_node node, vec3s direction, vec3s up) {
         dio_node_set_orientation(scene, node, orientation);
 }
 
-void dio_node_look_at(dio_scene *scene, dio_node node, vec3s point, vec3s up) {
-    face(scene, node, glms_vec3_sub(point, dio_node_world_position(scene, node)), up);
+void dio_node_look_at(dio_scene *scene, dio_node node, dio_dvec3 point, vec3s up) {
+    face(scene, node, dio_offset_from(dio_node_world_place(scene, node), point), up);
 }
 
 /* The node's own numbers */
 
-vec3s dio_node_position(const dio_scene *scene, dio_node node) {
-    const dio_record *record = dio_graph_record(scene, node);
-    return record ? record->position : glms_vec3_zero();
+static void note_placed(dio_scene *scene, dio_record *record, dio_node node) {
+    record->is_far = dio_is_far(record->position) || (record->extras && dio_is_far(record->extras->pivot));
+    dio_graph_mark_moved(scene, node.index);
 }
 
-void dio_node_set_position(dio_scene *scene, dio_node node, vec3s position) {
+dio_dvec3 dio_node_place(const dio_scene *scene, dio_node node) {
+    const dio_record *record = dio_graph_record(scene, node);
+    return record ? record->position : DIO_DVEC3_ZERO;
+}
+
+void dio_node_set_place(dio_scene *scene, dio_node node, dio_dvec3 place) {
     dio_record *record = dio_graph_record(scene, node);
     if (!record)
         return;
-    record->position = position;
-    dio_graph_mark_moved(scene, node.index);
+    record->position = dio_dvec3_stored(place);
+    note_placed(scene, record, node);
     if (record->extras && record->extras->aimed)
         aim(scene, node);
+}
+
+vec3s dio_node_position(const dio_scene *scene, dio_node node) {
+    return dio_narrow(dio_node_place(scene, node));
+}
+
+void dio_node_set_position(dio_scene *scene, dio_node node, vec3s position) {
+    dio_node_set_place(scene, node, dio_widen(position));
 }
 
 vec3s dio_node_scale(const dio_scene *scene, dio_node node) {
@@ -153,17 +178,17 @@ void dio_node_set_scale(dio_scene *scene, dio_node node, vec3s scale) {
     dio_graph_mark_moved(scene, node.index);
 }
 
-vec3s dio_node_pivot(const dio_scene *scene, dio_node node) {
+dio_dvec3 dio_node_pivot(const dio_scene *scene, dio_node node) {
     const dio_record *record = dio_graph_record(scene, node);
-    return record && record->extras ? record->extras->pivot : glms_vec3_zero();
+    return record && record->extras ? record->extras->pivot : DIO_DVEC3_ZERO;
 }
 
-void dio_node_set_pivot(dio_scene *scene, dio_node node, vec3s pivot) {
+void dio_node_set_pivot(dio_scene *scene, dio_node node, dio_dvec3 pivot) {
     dio_record *record = dio_graph_record(scene, node);
     if (!record)
         return;
-    dio_graph_extras(record)->pivot = pivot;
-    dio_graph_mark_moved(scene, node.index);
+    dio_graph_extras(record)->pivot = dio_dvec3_stored(pivot);
+    note_placed(scene, record, node);
 }
 
 vec3s dio_node_rotation(const dio_scene *scene, dio_node node) {
@@ -199,13 +224,22 @@ void dio_node_set_orientation(dio_scene *scene, dio_node node, versors orientati
 
 /* In the world */
 
-mat4s dio_node_world(dio_scene *scene, dio_node node) {
+dio_transform dio_node_transform(dio_scene *scene, dio_node node) {
     aim(scene, node);
     return dio_graph_world(scene, dio_node_exists(scene, node) ? node.index : 0);
 }
 
+dio_dvec3 dio_node_world_place(dio_scene *scene, dio_node node) {
+    return dio_transform_point(parent_world(scene, node), dio_node_place(scene, node));
+}
+
+mat4s dio_node_world(dio_scene *scene, dio_node node) {
+    dio_transform world = dio_node_transform(scene, node);
+    return dio_transform_matrix(&world, scene->origin);
+}
+
 vec3s dio_node_world_position(dio_scene *scene, dio_node node) {
-    return glms_mat4_mulv3(parent_world(scene, node), dio_node_position(scene, node), 1);
+    return dio_offset_from(scene->origin, dio_node_world_place(scene, node));
 }
 
 versors dio_node_world_orientation(dio_scene *scene, dio_node node) {
@@ -213,14 +247,17 @@ versors dio_node_world_orientation(dio_scene *scene, dio_node node) {
     versors own = dio_node_orientation(scene, node);
     if (!dio_node_parent(scene, node).index)
         return own;
-    return dio_rotation_of(glms_mat4_mul(parent_world(scene, node), glms_quat_mat4(own)));
+    return dio_rotation_of(glms_mat4_mul(parent_world(scene, node).matrix, glms_quat_mat4(own)));
+}
+
+void dio_node_set_world_place(dio_scene *scene, dio_node node, dio_dvec3 place) {
+    dio_transform parent = parent_world(scene, node);
+    if (dio_transform_undo(&parent, place, &place))
+        dio_node_set_place(scene, node, place);
 }
 
 void dio_node_set_world_position(dio_scene *scene, dio_node node, vec3s position) {
-    mat3s inverse;
-    vec3s origin = glms_vec3(parent_world(scene, node).col[3]);
-    if (into_parent(scene, node, &inverse))
-        dio_node_set_position(scene, node, glms_mat3_mulv(inverse, glms_vec3_sub(position, origin)));
+    dio_node_set_world_place(scene, node, dio_offset_by(scene->origin, position));
 }
 
 void dio_node_set_world_orientation(dio_scene *scene, dio_node node, versors orientation) {
@@ -229,32 +266,4 @@ void dio_node_set_world_orientation(dio_scene *scene, dio_node node, versors ori
              glms_quat_rotatev(orientation, DIO_UP));
     else
         dio_node_set_orientation(scene, node, orientation);
-}
-
-static void add_bounds(dio_scene *scene, uint32_t index, const mat4s *world, dio_box *bounds) {
-    const dio_record *record = &scene->records.items[index];
-    if (record->kind == DIO_NODE_OBJECT) {
-        bool has_player = record->extras && record->extras->player;
-        dio_box own = has_player ? dio_player_tight_bounds(dio_graph_posed(scene, index))
-                                 : record->usage->model->bounds;
-        dio_box box = dio_box_transform(own, *world);
-        if (dio_box_is_finite(box))
-            *bounds = dio_box_join(*bounds, box);
-    }
-    for (uint32_t child = record->first_child; child; child = scene->records.items[child].next) {
-        if (scene->records.items[child].hidden)
-            continue;
-        mat4s child_world = dio_graph_descend(scene, child, world);
-        add_bounds(scene, child, &child_world, bounds);
-    }
-}
-
-dio_box dio_node_bounds(dio_scene *scene, dio_node node) {
-    dio_box bounds = DIO_EMPTY_BOX;
-    if (node.index && !dio_node_exists(scene, node))
-        return bounds;
-    dio_graph_remeasure(scene);
-    mat4s world = dio_node_world(scene, node);
-    add_bounds(scene, node.index, &world, &bounds);
-    return bounds;
 }

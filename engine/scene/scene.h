@@ -5,6 +5,7 @@
  * result is asked for, so a frame costs time for what moved and not for what exists.
  * Every number given must be finite. Main thread only. */
 #pragma once
+#include "base/dvec3.h"
 #include "base/report.h"
 #include "render/frame.h"
 
@@ -43,6 +44,12 @@ void dio_scene_advance(dio_scene *scene, double time);
 double dio_scene_time(const dio_scene *scene);
 /* Whether some animation is playing. */
 bool dio_scene_is_animated(const dio_scene *scene);
+
+/* The floating origin. Where a dio_dvec3 says where something is in the world, a float or a matrix says
+ * it from here; so do the frame packet, rays and bodies. It is zero until the camera is far from that. */
+dio_dvec3 dio_scene_origin(const dio_scene *scene);
+/* Brings the origin near the camera in use if it has to, which outdates every place kept in floats. */
+void dio_scene_update_origin(dio_scene *scene);
 
 typedef struct dio_environment {
     vec3s ambient;
@@ -135,12 +142,15 @@ char *dio_scene_nearest_path(const dio_scene *scene, dio_node scope, const char 
 
 /* Placement: move the pivot to the origin, scale, rotate, translate. All are relative to the parent. */
 
+dio_dvec3 dio_node_place(const dio_scene *scene, dio_node node);
+void dio_node_set_place(dio_scene *scene, dio_node node, dio_dvec3 place);
+/* The same in floats, for what is known to be near its parent. */
 vec3s dio_node_position(const dio_scene *scene, dio_node node);
 void dio_node_set_position(dio_scene *scene, dio_node node, vec3s position);
 vec3s dio_node_scale(const dio_scene *scene, dio_node node);
 void dio_node_set_scale(dio_scene *scene, dio_node node, vec3s scale);
-vec3s dio_node_pivot(const dio_scene *scene, dio_node node);
-void dio_node_set_pivot(dio_scene *scene, dio_node node, vec3s pivot);
+dio_dvec3 dio_node_pivot(const dio_scene *scene, dio_node node);
+void dio_node_set_pivot(dio_scene *scene, dio_node node, dio_dvec3 pivot);
 
 /* One rotation, seen two ways. Angles (see rotation.h) read back exactly as they were set, 720 too. */
 vec3s dio_node_rotation(const dio_scene *scene, dio_node node);
@@ -149,21 +159,27 @@ versors dio_node_orientation(const dio_scene *scene, dio_node node);
 void dio_node_set_orientation(dio_scene *scene, dio_node node, versors orientation);
 
 /* From the node's own space (its model's, and its children's) to the world. DIO_NO_NODE gives identity. */
+dio_transform dio_node_transform(dio_scene *scene, dio_node node);
+dio_dvec3 dio_node_world_place(dio_scene *scene, dio_node node);
+/* The same two, from the floating origin. */
 mat4s dio_node_world(dio_scene *scene, dio_node node);
 vec3s dio_node_world_position(dio_scene *scene, dio_node node);
 versors dio_node_world_orientation(dio_scene *scene, dio_node node);
-/* These two do nothing under a parent that is scaled flat. */
+/* These three do nothing under a parent that is scaled flat. */
+void dio_node_set_world_place(dio_scene *scene, dio_node node, dio_dvec3 place);
 void dio_node_set_world_position(dio_scene *scene, dio_node node, vec3s position);
 void dio_node_set_world_orientation(dio_scene *scene, dio_node node, versors orientation);
 
 /* Turns the node's forward, -Z, to a point in the world. Does nothing if the node stands on it. */
-void dio_node_look_at(dio_scene *scene, dio_node node, vec3s point, vec3s up);
+void dio_node_look_at(dio_scene *scene, dio_node node, dio_dvec3 point, vec3s up);
 /* Keeps the node looking at another, until its rotation is set or the target is DIO_NO_NODE. */
 void dio_node_set_target(dio_scene *scene, dio_node node, dio_node target);
 dio_node dio_node_target(const dio_scene *scene, dio_node node);
 
-/* In the world, around the node and the visible objects under it. DIO_NO_NODE is the whole scene. */
+/* From the floating origin, around the node and the visible objects under it. DIO_NO_NODE is the whole scene. */
 dio_box dio_node_bounds(dio_scene *scene, dio_node node);
+/* The same, wherever it is, from an origin that is chosen to be near it. */
+dio_box dio_node_exact_bounds(dio_scene *scene, dio_node node, dio_dvec3 *origin);
 
 /* Appearance. Each of these reaches everything under the node too. */
 

@@ -110,6 +110,7 @@ static void copy_record(dio_scene *scene, uint32_t index, uint32_t parent) {
     dio_record *from = at(scene, index), *to = at(scene, node.index);
     from->copy = node.index;
     to->position = from->position;
+    to->is_far = from->is_far;
     to->scale = from->scale;
     to->orientation = from->orientation; /* or the angles that share its place */
     to->has_orientation = from->has_orientation;
