@@ -22,6 +22,41 @@ static vec3s clear_path(const dio_body *body) {
     return glms_vec3_scale(body->path, body->travelled);
 }
 
+/* Balls that are made at one spot would all be pairs. Those with this many others deep inside them meet
+ * only a few at each step, until they have spread out. */
+enum { CROWD = 8 };
+
+static bool is_deep_in(const dio_body *a, const dio_body *b) {
+    return glms_vec3_norm(dio_offset_from(a->position, b->position)) < fminf(a->ball.radius, b->ball.radius);
+}
+
+/* Gives up, and returns false, if the ball is in a crowd. */
+static bool pair_with_all_near(dio_balls *balls, const dio_box *ranges, uint32_t i) {
+    int deep = 0;
+    dio_box_search search;
+    dio_box_search_begin(&search, &balls->hierarchy,
+                         dio_beam_of(dio_box_centre(ranges[i]), glms_vec3_zero(), dio_box_reach(ranges[i])));
+    for (const dio_bvh_node *leaf; (leaf = dio_box_search_next(&search, 1));)
+        for (uint32_t k = leaf->first; k < leaf->first + leaf->count; k++) {
+            uint32_t other = balls->hierarchy.items.items[k];
+            if (other == i || !dio_box_overlaps(ranges[i], ranges[other]))
+                continue;
+            if (is_deep_in(&balls->bodies.items[i], &balls->bodies.items[other]) && ++deep == CROWD)
+                return false;
+            if (other > i)
+                DIO_PUSH(balls->partners, other);
+        }
+    return true;
+}
+
+/* Those that follow it in the hierarchy's order are near it. */
+static void pair_with_next_few(dio_balls *balls, const dio_box *ranges, uint32_t place) {
+    const uint32_t *order = balls->hierarchy.items.items;
+    for (uint32_t k = place + 1; k <= place + CROWD && k < balls->hierarchy.items.count; k++)
+        if (dio_box_overlaps(ranges[order[place]], ranges[order[k]]))
+            DIO_PUSH(balls->partners, order[k]);
+}
+
 static void pair_up(dio_balls *balls) {
     dio_body *bodies = balls->bodies.items;
     size_t count = balls->bodies.count;
@@ -31,34 +66,31 @@ static void pair_up(dio_balls *balls) {
         vec3s path = clear_path(&bodies[i]);
         float steps = DIO_CLAMP(2 * bodies[i].ball.radius / (glms_vec3_norm(path) + 1e-30f), 1, 6);
         ranges[i] = bodies[i].range = reach_of(&bodies[i], 1.25f, glms_vec3_scale(path, steps));
+        bodies[i].pair_count = 0;
     }
     dio_bvh_build(&balls->hierarchy, ranges, count);
 
     balls->partners.count = 0;
-    for (size_t i = 0; i < count; i++) {
+    balls->pairs_stale = false;
+    for (uint32_t place = 0; place < balls->hierarchy.items.count; place++) {
+        uint32_t i = balls->hierarchy.items.items[place];
         bodies[i].first_pair = (uint32_t)balls->partners.count;
-        dio_box_search search;
-        dio_box_search_begin(
-            &search, &balls->hierarchy,
-            dio_beam_of(dio_box_centre(ranges[i]), glms_vec3_zero(), dio_box_reach(ranges[i])));
-        for (const dio_bvh_node *leaf; (leaf = dio_box_search_next(&search, 1));)
-            for (uint32_t k = leaf->first; k < leaf->first + leaf->count; k++) {
-                uint32_t other = balls->hierarchy.items.items[k];
-                if (other > i && dio_box_overlaps(ranges[i], ranges[other]))
-                    DIO_PUSH(balls->partners, other);
-            }
+        if (!pair_with_all_near(balls, ranges, i)) {
+            balls->partners.count = bodies[i].first_pair;
+            pair_with_next_few(balls, ranges, place);
+            balls->pairs_stale = true;
+        }
         bodies[i].pair_count = (uint32_t)balls->partners.count - bodies[i].first_pair;
     }
     free(ranges);
 }
 
 static void keep_pairs_current(dio_balls *balls) {
-    bool stale = balls->reordered;
+    bool stale = balls->pairs_stale;
     DIO_EACH (body, balls->bodies)
         stale = stale || !dio_box_holds(body->range, reach_of(body, 1 + margin, clear_path(body)));
     if (stale)
         pair_up(balls);
-    balls->reordered = false;
 }
 
 static dio_body *partner(const dio_balls *balls, const dio_body *body, uint32_t pair) {

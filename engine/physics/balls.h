@@ -47,9 +47,9 @@ typedef DIO_ARRAY(struct dio_ball_contact) dio_ball_contacts;
 /* All zero is none. */
 typedef struct dio_balls {
     DIO_ARRAY(dio_body) bodies;
-    bool reordered; /* set this after adding or removing one */
+    bool pairs_stale; /* set this after adding or removing one */
 
-    DIO_ARRAY(uint32_t) partners; /* the later ball of each pair */
+    DIO_ARRAY(uint32_t) partners; /* the other ball of each pair */
     dio_ball_contacts contacts, earlier_contacts;
     dio_overlaps overlaps;
     dio_bvh hierarchy;

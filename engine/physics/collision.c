@@ -191,6 +191,9 @@ static void test_obstacles(query *q, const dio_obstacles *obstacles) {
 static bool conclude(const query *q, dio_hit *hit) {
     *hit = q->hit;
     hit->position = glms_vec3_muladds(q->sweep.path, hit->fraction, q->sweep.from);
+    dio_dvec3 from = dio_offset_by(dio_widen(q->sweep.from), q->sweep.residue);
+    if (dio_is_far(from))
+        hit->residue = dio_offset_from(dio_widen(hit->position), dio_offset_by(from, glms_vec3_scale(q->sweep.path, hit->fraction)));
     return q->found;
 }
 

@@ -43,6 +43,7 @@ typedef struct dio_hit {
     dio_node node;
     float fraction;     /* of the path; 1 if nothing was hit */
     vec3s position;     /* of the centre, where it stopped */
+    vec3s residue; /* what rounding took from that, far from the origin */
     vec3s normal;       /* unit, away from what was hit */
     uint32_t polygon;   /* of the mesh, or DIO_NO_POLYGON for a part of a map's solid */
     bool starts_inside; /* it overlapped the node from the start; the fraction is then 0 */

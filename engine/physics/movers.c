@@ -1,9 +1,12 @@
 #include "physics/movers.h"
 
+#include "rays/box_search.h"
 #include "rays/touch.h"
 
 /* Seconds. Moves that are further apart are not one motion. */
 static const double longest_pause = 0.25;
+
+enum { FEW = 16 }; /* objects or queries, which are not worth a hierarchy */
 
 typedef struct dio_move {
     dio_node node;
@@ -17,6 +20,7 @@ typedef struct dio_last_place {
     dio_node node;
     double time, moved_at;
     mat4s world;
+    vec3s way; /* that its middle went in its last move */
     dio_move move;
 } dio_last_place;
 
@@ -27,14 +31,19 @@ static bool is_same_matrix(const mat4s *a, const mat4s *b) {
     return same;
 }
 
-static bool find_move(const mat4s *from, const dio_instance *instance, dio_move *move) {
+/* Fails for a long jump, unless it carries on from one like it: the object was put elsewhere. */
+static bool find_move(dio_last_place *last, const dio_instance *instance, bool was_moving) {
+    const mat4s *from = &last->world;
+    dio_move *move = &last->move;
     if (instance->pose || !(fabsf(glms_mat4_det(*from) * glms_mat4_det(instance->world)) > 1e-30f))
         return false;
     move->change = glms_mat4_mul(instance->world, glms_mat4_inv(*from));
     dio_box before = dio_box_transform(instance->box, glms_mat4_inv(move->change));
     move->swept = dio_box_join(before, instance->box);
-    float distance = glms_vec3_distance(dio_box_centre(before), dio_box_centre(instance->box));
-    return distance <= 4 * glms_vec3_norm(dio_box_reach(instance->box)); /* or it was put elsewhere */
+    vec3s way = glms_vec3_sub(dio_box_centre(instance->box), dio_box_centre(before));
+    bool carries_on = was_moving && glms_vec3_distance(way, last->way) < glms_vec3_norm(way) / 2;
+    last->way = way;
+    return carries_on || glms_vec3_norm(way) <= 4 * glms_vec3_norm(dio_box_reach(instance->box));
 }
 
 /* There may be several updates to a frame, so what moves once a frame is timed from its own last move,
@@ -60,8 +69,9 @@ static void note_move(dio_movers *movers, const dio_layout *layout, uint32_t slo
         return;
     }
     last->move = (dio_move){.node = node, .slot = slot};
-    if (find_move(&last->world, instance, &last->move)) {
-        last->move.seconds = since <= fmax(longest_pause, time - movers->time) ? (float)since : 0;
+    bool was_moving = since <= fmax(longest_pause, time - movers->time);
+    if (find_move(last, instance, was_moving)) {
+        last->move.seconds = was_moving ? (float)since : 0;
         DIO_PUSH(movers->moves, last->move);
     }
     last->world = instance->world;
@@ -83,6 +93,14 @@ static void build_hierarchy(dio_movers *movers, const dio_layout *layout) {
         *item = movers->slots.items[*item];
 }
 
+static void build_swept_hierarchy(dio_movers *movers, size_t count) {
+    dio_box *boxes = DIO_NEW(dio_box, count);
+    for (size_t i = 0; i < count; i++)
+        boxes[i] = movers->moves.items[i].swept;
+    dio_bvh_build(&movers->swept, boxes, count);
+    free(boxes);
+}
+
 void dio_movers_update(dio_movers *movers, dio_obstacles *obstacles, double time, size_t queries) {
     dio_layout *layout = &obstacles->layout;
     movers->slots.count = movers->moves.count = 0;
@@ -100,7 +118,8 @@ void dio_movers_update(dio_movers *movers, dio_obstacles *obstacles, double time
 
     layout->loose = movers->slots.items;
     layout->loose_count = movers->slots.count;
-    if (DIO_MIN(movers->slots.count, queries) > 16) {
+    build_swept_hierarchy(movers, DIO_MIN(movers->moves.count, queries) > FEW ? movers->moves.count : 0);
+    if (DIO_MIN(movers->slots.count, queries) > FEW) {
         build_hierarchy(movers, layout);
         obstacles->loose_hierarchy = &movers->hierarchy;
     }
@@ -118,6 +137,7 @@ void dio_movers_free(dio_movers *movers) {
     DIO_FREE(movers->places);
     DIO_FREE(movers->moves);
     dio_bvh_free(&movers->hierarchy);
+    dio_bvh_free(&movers->swept);
 }
 
 vec3s dio_movers_velocity(const dio_movers *movers, dio_node node, vec3s point) {
@@ -160,12 +180,25 @@ static vec3s push_one(const dio_move *move, const dio_obstacles *obstacles, dio_
     return hit.position;
 }
 
+static vec3s push_if_swept(const dio_move *move, const dio_obstacles *obstacles, dio_sweep rest, dio_node carrier) {
+    vec3s reach = glms_vec3_adds(dio_collider_reach(rest.collider), rest.gap);
+    return dio_box_overlaps(move->swept, dio_box_around(rest.from, reach)) && !dio_node_equals(move->node, carrier)
+               ? push_one(move, obstacles, rest)
+               : rest.from;
+}
+
 vec3s dio_movers_push(const dio_movers *movers, const dio_obstacles *obstacles, dio_sweep rest,
                       dio_node carrier) {
+    if (!movers->swept.items.count) {
+        DIO_EACH (move, movers->moves)
+            rest.from = push_if_swept(move, obstacles, rest, carrier);
+        return rest.from;
+    }
     vec3s reach = glms_vec3_adds(dio_collider_reach(rest.collider), rest.gap);
-    DIO_EACH (move, movers->moves)
-        if (dio_box_overlaps(move->swept, dio_box_around(rest.from, reach)) &&
-            !dio_node_equals(move->node, carrier))
-            rest.from = push_one(move, obstacles, rest);
+    dio_box_search search;
+    dio_box_search_begin(&search, &movers->swept, dio_beam_of(rest.from, glms_vec3_zero(), reach));
+    for (const dio_bvh_node *leaf; (leaf = dio_box_search_next(&search, 1));)
+        for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++)
+            rest.from = push_if_swept(&movers->moves.items[movers->swept.items.items[i]], obstacles, rest, carrier);
     return rest.from;
 }

@@ -3,8 +3,6 @@
 #include "physics/character.h"
 #include "rays/touch.h"
 
-enum { MOST_MOVERS_A_STEP = 2000 };
-
 static const float step_seconds = 1.0f / DIO_STEPS_PER_SECOND;
 
 /* The steps run a little ahead of the scene's time, and the nodes are shown part of the way through
@@ -75,7 +73,7 @@ static void follow_origin(dio_physics *physics) {
         body->position = dio_dvec3_add(body->position, shift);
         body->previous_position = dio_dvec3_add(body->previous_position, shift);
     }
-    physics->balls.reordered = true;
+    physics->balls.pairs_stale = true;
     dio_character_shift(&physics->character, dio_narrow(shift));
     dio_movers_shift(&physics->movers, dio_narrow(shift));
 }
@@ -143,7 +141,7 @@ void dio_physics_set_ball(dio_physics *physics, dio_node node, const dio_ball *b
     while (physics->ball_by_node.count <= node.index)
         DIO_PUSH(physics->ball_by_node, 0);
     physics->ball_by_node.items[node.index] = (uint32_t)balls->bodies.count;
-    balls->reordered = true;
+    balls->pairs_stale = true;
 }
 
 void dio_physics_remove_ball(dio_physics *physics, dio_node node) {
@@ -161,7 +159,7 @@ static void read_balls(dio_physics *physics) {
     DIO_EACH (body, balls->bodies) {
         if (dio_node_is_none(body->node) || !dio_node_exists(physics->scene, body->node)) {
             dio_physics_remove_ball(physics, body->node);
-            balls->reordered = true;
+            balls->pairs_stale = true;
             physics->quiet_steps = 0;
             continue;
         }
@@ -297,7 +295,7 @@ static int64_t steps_to_reach(double time) {
 bool dio_physics_next_step(const dio_physics *physics, double time, double *start) {
     *start = (double)physics->steps / DIO_STEPS_PER_SECOND;
     return (dio_physics_is_walking(physics) || physics->balls.bodies.count > 0) &&
-           physics->steps < steps_to_reach(time) && physics->movers.slots.count <= MOST_MOVERS_A_STEP;
+           physics->steps < steps_to_reach(time);
 }
 
 bool dio_physics_advance(dio_physics *physics, double time, double posed_at) {

@@ -24,8 +24,7 @@ void dio_physics_steer(dio_physics *physics, float seconds);
  * step that had events: deal with them and call it again. The obstacles stand as at `posed_at`. */
 bool dio_physics_advance(dio_physics *physics, double time, double posed_at);
 /* When the next step toward `time` starts, so that the caller can pose the scene for that moment, advance
- * by the one step, and give the moment as `posed_at`. False if none is due, there are no bodies to
- * gain by it, or too much is moving to be looked at so often. */
+ * by the one step, and give the moment as `posed_at`. False if none is due, or there are no bodies. */
 bool dio_physics_next_step(const dio_physics *physics, double time, double *start);
 /* In place of those two, while the time stands still: only the walker moves, and sets nothing off. */
 void dio_physics_walk_paused(dio_physics *physics, float seconds);

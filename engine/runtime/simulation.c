@@ -215,6 +215,7 @@ bool dio_simulation_advance(dio_simulation *simulation, double time, dio_report 
         while (dio_physics_advance(simulation->physics, time, time))
             continue;
     }
+    dio_scene_update_origin(simulation->scene);
     dio_input_next_frame(&simulation->input);
     return ok;
 }

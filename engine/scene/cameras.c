@@ -8,6 +8,7 @@
 struct dio_cameras {
     dio_node in_use, supplied;
     dio_box framed;    /* what the supplied camera looks at; empty until that is settled for good */
+    dio_dvec3 framed_from; /* the floating origin, when that was measured */
     int width, height; /* of the picture */
 };
 
@@ -138,6 +139,10 @@ void dio_cameras_supply(dio_scene *scene, bool for_good) {
         !dio_box_is_empty(scene->cameras->framed))
         return;
     dio_box bounds = dio_node_bounds(scene, DIO_NO_NODE);
+    if (dio_box_is_finite(bounds) &&
+        dio_graph_keep_origin_near(scene, dio_offset_by(scene->origin, dio_box_centre(bounds))))
+        bounds = dio_node_bounds(scene, DIO_NO_NODE);
+    scene->cameras->framed_from = scene->origin;
     frame_supplied_camera(scene, bounds);
     if (for_good)
         scene->cameras->framed = bounds;
@@ -168,8 +173,9 @@ void dio_scene_set_picture_size(dio_scene *scene, int width, int height) {
         return;
     scene->cameras->width = width;
     scene->cameras->height = height;
+    mat4s shift = glms_translate_make(dio_offset_from(scene->origin, scene->cameras->framed_from));
     if (is_framing(scene) && !dio_box_is_empty(scene->cameras->framed))
-        frame_supplied_camera(scene, scene->cameras->framed);
+        frame_supplied_camera(scene, dio_box_transform(scene->cameras->framed, shift));
 }
 
 void dio_scene_picture_size(const dio_scene *scene, int *width, int *height) {

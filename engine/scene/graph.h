@@ -12,6 +12,7 @@ typedef struct dio_extras {
     dio_dvec3 pivot;
     const char *name; /* held by the scope's table */
     dio_node scope;
+    uint32_t next_namesake, previous_namesake; /* nodes of the same name, in other scopes */
     dio_names names; /* for which this node is the scope */
     dio_node target;
     bool aimed; /* listed in the scene's `aimed` */
@@ -70,6 +71,7 @@ struct dio_scene {
     dio_nodes awake; /* those that have `moved`, and some that have gone */
     dio_nodes aimed; /* those that have a target, and some that have gone */
     dio_names names; /* of the top scope */
+    dio_names namesakes; /* for each name, one of the nodes that have it */
     dio_environment environment;
 
     /* Each of these is defined by the file of its name. */

@@ -48,6 +48,7 @@ void dio_scene_destroy(dio_scene *scene) {
     dio_maps_destroy(scene->maps);
     dio_sources_destroy(scene->sources);
     dio_names_free(&scene->names);
+    dio_names_free(&scene->namesakes);
     DIO_FREE(scene->records);
     DIO_FREE(scene->vacant);
     DIO_FREE(scene->dirty);

@@ -22,6 +22,7 @@ typedef struct dio_slots {
     dio_indices retired; /* unused, but not free until the hierarchy has forgotten them */
     dio_indices loose, unprepared;
     dio_indices transients; /* shown for one frame */
+    dio_camera culling_camera; /* for the frame packet to point to */
     dio_bvh hierarchy;
     size_t loose_still; /* loose, though still */
     size_t wasted;      /* visits to those and to retired slots since the hierarchy was built */

@@ -8,7 +8,7 @@ enum { SPANS = 32 }; /* table entries to a leg */
 #define CUT_SHARE 0.028f    /* of the shorter leg; a right angle is then missed by a hundredth of it */
 
 typedef struct leg {
-    vec3s from, to;
+    dio_dvec3 from, to;
     vec3s leaving, arriving;   /* derivatives at the ends */
     double reached[SPANS + 1]; /* distance along the whole path at each knot */
     bool cuts_corner;
@@ -31,28 +31,28 @@ static double knot(int index) {
 }
 
 static double chord_length(const leg *l) {
-    return hypot(hypot((double)l->to.x - l->from.x, (double)l->to.y - l->from.y),
-                 (double)l->to.z - l->from.z);
+    return hypot(hypot(l->to.x - l->from.x, l->to.y - l->from.y),
+                 l->to.z - l->from.z);
 }
 
 static vec3s heading(const leg *l) {
-    return glms_vec3_divs(glms_vec3_sub(l->to, l->from), (float)chord_length(l));
+    return glms_vec3_divs(dio_offset_from(l->from, l->to), (float)chord_length(l));
 }
 
-static vec3s point_at(const leg *l, double t) {
+static dio_dvec3 point_at(const leg *l, double t) {
     double s = 1 - t;
-    vec3s point;
+    dio_dvec3 point;
     for (int i = 0; i < 3; i++)
         point.raw[i] =
-            (float)(l->from.raw[i] + ((double)l->to.raw[i] - l->from.raw[i]) * t * t * (3 - 2 * t) +
-                    (l->leaving.raw[i] * s - l->arriving.raw[i] * t) * s * t);
-    return point;
+            l->from.raw[i] + (l->to.raw[i] - l->from.raw[i]) * t * t * (3 - 2 * t) +
+                    (l->leaving.raw[i] * s - l->arriving.raw[i] * t) * s * t;
+    return dio_dvec3_stored(point);
 }
 
 static double speed_at(const leg *l, double t) {
     double s = 1 - t, squared = 0;
     for (int i = 0; i < 3; i++) {
-        double slope = ((double)l->to.raw[i] - l->from.raw[i]) * 6 * s * t +
+        double slope = (l->to.raw[i] - l->from.raw[i]) * 6 * s * t +
                        l->leaving.raw[i] * s * (1 - 3 * t) + l->arriving.raw[i] * t * (3 * t - 2);
         squared += slope * slope;
     }
@@ -87,13 +87,15 @@ static void round_corner(leg *before, leg *after) {
     after->leaving = glms_vec3_scale(direction, (float)fmin(b, 2 * a));
 }
 
-/* Positions are floats, so "where it stands" and the same point typed again may differ by rounding. */
-static bool coincide(vec3s a, vec3s b) {
-    return glms_vec3_distance(a, b) <= 1e-6f * glms_vec3_max(glms_vec3_abs(a));
+/* Near the origin positions are floats, so "where it stands" and the same point typed again may differ by rounding. */
+static bool coincide(dio_dvec3 a, dio_dvec3 b) {
+    return glms_vec3_norm(dio_offset_from(a, b)) <= 1e-6 * fmin(dio_dvec3_extent(a), DIO_NEAR);
 }
 
-static leg straight_leg(vec3s from, vec3s to) {
-    vec3s chord = glms_vec3_sub(to, from);
+static leg straight_leg(dio_dvec3 from, dio_dvec3 to) {
+    from = dio_dvec3_stored(from);
+    to = dio_dvec3_stored(to);
+    vec3s chord = dio_offset_from(from, to);
     return (leg){.from = from, .to = to, .leaving = chord, .arriving = chord};
 }
 
@@ -101,12 +103,13 @@ static leg straight_leg(vec3s from, vec3s to) {
  * There a short parabola takes the inside. A path that turns right back still goes all the way. */
 static void cut_tight_corner(dio_spline *path, leg *next) {
     leg *last = &path->legs[path->count - 1];
-    vec3s corner = next->from, in = heading(last), out = heading(next);
+    dio_dvec3 corner = next->from;
+    vec3s in = heading(last), out = heading(next);
     if (glms_vec3_norm(shared_direction(in, out)) > TIGHT || glms_vec3_dot(in, out) < ABOUT_TURN)
         return;
     float setback = CUT_SHARE * (float)fmin(chord_length(last), chord_length(next));
-    *last = straight_leg(last->from, glms_vec3_muladds(in, -setback, corner));
-    *next = straight_leg(glms_vec3_muladds(out, setback, corner), next->to);
+    *last = straight_leg(last->from, dio_offset_by(corner, glms_vec3_scale(in, -setback)));
+    *next = straight_leg(dio_offset_by(corner, glms_vec3_scale(out, setback)), next->to);
     path->legs[path->count++] = (leg){.from = last->to,
                                       .to = next->from,
                                       .leaving = glms_vec3_scale(in, 2 * setback),
@@ -123,9 +126,9 @@ static void measure(dio_spline *path) {
     }
 }
 
-void dio_spline_build(dio_spline *path, const vec3s *points, size_t count, dio_spline_style style) {
+void dio_spline_build(dio_spline *path, const dio_dvec3 *points, size_t count, dio_spline_style style) {
     *path = (dio_spline){.closed = style.closed};
-    vec3s last = points[0];
+    dio_dvec3 last = points[0];
     for (size_t i = 1; i < count + style.closed; i++) {
         if (coincide(last, points[i % count]))
             continue;
@@ -177,7 +180,7 @@ static double parameter_at(const leg *l, double distance) {
     return t;
 }
 
-vec3s dio_spline_point(const dio_spline *path, double distance) {
+dio_dvec3 dio_spline_point(const dio_spline *path, double distance) {
     double length = dio_spline_length(path);
     if (path->closed && length > 0)
         distance -= floor(distance / length) * length;

@@ -3,7 +3,7 @@
  * It never overshoots: each leg keeps within the box of its two ends, except that a corner too tight to
  * curve through is cut, just, on the inside. */
 #pragma once
-#include "base/math.h"
+#include "base/dvec3.h"
 
 #include <stddef.h>
 
@@ -17,8 +17,8 @@ typedef struct dio_spline_style {
 /* A path lives in one block of this size, which its caller provides and frees. */
 size_t dio_spline_size(size_t point_count);
 /* There must be at least one point. A point that repeats the one before it is skipped. */
-void dio_spline_build(dio_spline *path, const vec3s *points, size_t count, dio_spline_style style);
+void dio_spline_build(dio_spline *path, const dio_dvec3 *points, size_t count, dio_spline_style style);
 
 double dio_spline_length(const dio_spline *path);
 /* The point this far along. A closed path goes round again; an open one stops at its ends. */
-vec3s dio_spline_point(const dio_spline *path, double distance);
+dio_dvec3 dio_spline_point(const dio_spline *path, double distance);

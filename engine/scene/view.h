@@ -11,6 +11,13 @@ dio_camera dio_node_view(dio_scene *scene, dio_node camera);
 /* Gives it the place, the axes, the view angle and the parallel height of a view. */
 void dio_node_set_view(dio_scene *scene, dio_node camera, const dio_camera *view);
 
+/* The same view, measured from another origin. */
+static inline dio_camera dio_view_from(dio_camera view, dio_dvec3 origin) {
+    view.position = dio_offset_from(origin, dio_offset_by(view.origin, view.position));
+    view.origin = origin;
+    return view;
+}
+
 /* Points are in pixels from the picture's top left corner, so the first pixel's centre is (0.5, 0.5). */
 dio_ray dio_view_ray(const dio_camera *view, vec2s point, int width, int height);
 /* Fails for a position that is behind the camera. */

@@ -53,8 +53,14 @@ void dio_lua_push_vec3(lua_State *L, vec3s value);
 /* For the value of a field. It is read-only, since writing to it could not reach the field, and the
  * error says so. `field` must be a constant. */
 void dio_lua_push_field_vec3(lua_State *L, vec3s value, const char *field);
+/* The same in doubles, for positions. `field` may be NULL. */
+dio_dvec3 dio_lua_check_place(lua_State *L, int index, const char *what);
+void dio_lua_push_place(lua_State *L, dio_dvec3 place, const char *field);
+/* Pushes the place in the world that is this far from the floating origin. */
+void dio_lua_push_offset(lua_State *L, vec3s offset, const char *field);
 /* Three numbers from `index` on, or one vec3 there. */
 vec3s dio_lua_check_xyz(lua_State *L, int index, const char *what);
+dio_dvec3 dio_lua_check_place_xyz(lua_State *L, int index, const char *what);
 /* {u, v}, or the x and y of a vec3. */
 vec2s dio_lua_check_pair(lua_State *L, int index, const char *what);
 /* A vec3, or one number for all three axes. */

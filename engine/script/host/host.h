@@ -39,6 +39,8 @@ static inline double dio_lua_time(lua_State *L) {
 
 /* Brings every move under way to the running task's time. Call before asking about the scene as a whole. */
 void dio_lua_pose_all(lua_State *L);
+/* Call before asking what the camera sees. Not while drawing, since a frame may be left undrawn. */
+void dio_lua_update_origin(lua_State *L);
 
 /* Where each dio_lua_open function finds `core` on the stack. */
 enum { DIO_LUA_CORE = 1 };

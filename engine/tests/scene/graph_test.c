@@ -53,7 +53,7 @@ static void a_removed_node_is_harmless(void **state) {
 
 static void placement_runs_pivot_scale_rotate_translate(void **state) {
     dio_node door = add_box(DIO_NO_NODE, dio_vec3(10, 0, 0));
-    dio_node_set_pivot(scene, door, dio_vec3(-0.5f, 0, 0));
+    dio_node_set_pivot(scene, door, (dio_dvec3){{-0.5, 0, 0}});
     dio_node_set_scale(scene, door, dio_vec3(2, 1, 1));
     dio_node_set_rotation(scene, door, dio_vec3(0, 450, 0));
     dio_node handle = add_box(door, dio_vec3(0.5f, 0, 0));
@@ -71,7 +71,7 @@ static void a_camera_looks_truly_under_a_mirrored_uneven_parent(void **state) {
     dio_node_set_scale(scene, rig, dio_vec3(-3, 1, 0.5f));
     dio_node_set_rotation(scene, rig, dio_vec3(20, 30, 40));
     dio_node_set_parent(scene, camera, rig);
-    dio_node_look_at(scene, camera, dio_vec3(3, 0, 4), DIO_UP);
+    dio_node_look_at(scene, camera, (dio_dvec3){{3, 0, 4}}, DIO_UP);
     dio_camera view = dio_node_view(scene, camera);
     assert_at(view.forward, 0.6f, 0, 0.8f);
     assert_at(view.up, 0, 1, 0);
@@ -241,7 +241,7 @@ static void a_transient_lasts_one_frame_in_its_latest_shape(void **state) {
     dio_mesh *mesh = box->parts.items[0].mesh;
     mesh->positions.items[0].y = 7;
     dio_mesh_changed(mesh, DIO_CHANGED_POSITIONS);
-    dio_scene_show_model(scene, box, glms_translate_make(dio_vec3(3, 0, 0)), NULL);
+    dio_scene_show_model(scene, box, (dio_transform){.matrix = glms_translate_make(dio_vec3(3, 0, 0))}, NULL);
     dio_frame frame = dio_scene_begin_frame(scene, NULL, NULL, NULL);
     assert_int_equal(frame.loose_count, 1);
     assert_at(frame.instances[frame.loose[0]].box.max, 3.5f, 7, 0.5f);

@@ -96,7 +96,7 @@ static void no_ray_slips_between_triangles(void **state) {
             vec3s from = glms_mat4_mulv3(world, test_random_vector(&seed, -0.2, 0.2), 1);
             vec3s direction = glms_vec3_normalize(glms_vec3_sub(glms_mat4_mulv3(world, aim, 1), from));
             dio_hit hit;
-            assert_true(dio_collide_ray(&obstacles, from, direction, INFINITY, &hit));
+            assert_true(dio_collide_ray(&obstacles, dio_widen(from), direction, INFINITY, &hit));
         }
     dio_scene_destroy(scene);
 }
@@ -118,7 +118,7 @@ static void a_ray_finds_the_nearest_of_many(void **state) {
             if (fabsf(places[i].x - from.x) < 0.5f && fabsf(places[i].z - from.z) < 0.5f)
                 highest = fmaxf(highest, places[i].y + 0.5f);
         dio_hit hit;
-        assert_int_equal(dio_collide_ray(&obstacles, from, dio_vec3(0, -1, 0), INFINITY, &hit),
+        assert_int_equal(dio_collide_ray(&obstacles, dio_widen(from), dio_vec3(0, -1, 0), INFINITY, &hit),
                          highest > -INFINITY);
         if (highest > -INFINITY)
             assert_at(hit.position, from.x, highest, from.z);

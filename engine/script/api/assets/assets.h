@@ -16,6 +16,7 @@ dio_image dio_lua_edit_texture(lua_State *L, int index);
 typedef struct dio_lua_model {
     struct dio_model *model;
     size_t charge;
+    dio_dvec3 first_origin; /* a Mesh's: that of the positions which it was made with */
 } dio_lua_model;
 
 extern const luaL_Reg dio_lua_model_metamethods[];

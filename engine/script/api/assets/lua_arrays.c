@@ -55,6 +55,33 @@ const float *dio_lua_check_rows(lua_State *L, int index, const char *what, int w
     return rows;
 }
 
+/* Reads a checked list of positions again, in doubles. */
+static const dio_dvec3 *read_places(lua_State *L, int list, size_t count) {
+    dio_dvec3 *places = lua_newuserdatauv(L, count * sizeof *places, 0);
+    int width = holds_numbers(L, list) ? 3 : 1, top = lua_gettop(L);
+    for (size_t i = 0; i < count; i++) {
+        for (int k = 1; k <= width; k++)
+            lua_rawgeti(L, list, (lua_Integer)i * width + k);
+        places[i] = dio_lua_check_place_xyz(L, top + 1, "positions");
+        lua_settop(L, top);
+    }
+    return places;
+}
+
+const vec3s *dio_lua_check_positions(lua_State *L, int index, dio_dvec3 *origin, size_t *count) {
+    index = lua_absindex(L, index);
+    vec3s *positions = (vec3s *)dio_lua_check_rows(L, index, "positions", 3, count);
+    bool has_origin = !dio_dvec3_equals(*origin, DIO_DVEC3_ZERO);
+    if (!*count || (!has_origin && !dio_is_far(dio_widen(positions[*count / 2]))))
+        return positions;
+    const dio_dvec3 *places = read_places(L, index, *count);
+    if (!has_origin)
+        *origin = dio_origin_among(places, *count);
+    for (size_t i = 0; i < *count; i++)
+        positions[i] = dio_offset_from(*origin, places[i]);
+    return positions;
+}
+
 const dio_pixel *dio_lua_check_pixels(lua_State *L, int index, const char *what, size_t *count) {
     index = lua_absindex(L, index);
     *count = check_list(L, index, what);
@@ -83,7 +110,7 @@ dio_lua_vertices dio_lua_check_vertices(lua_State *L, int table) {
     size_t count;
     luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
     lua_getfield(L, table, "positions");
-    vertices.positions = (const vec3s *)dio_lua_check_rows(L, -1, "positions", 3, &vertices.count);
+    vertices.positions = dio_lua_check_positions(L, -1, &vertices.origin, &vertices.count);
     if (dio_lua_option(L, table, "normals")) {
         vertices.normals = (const vec3s *)dio_lua_check_rows(L, -1, "normals", 3, &count);
         dio_lua_check_count(L, "normals", count, vertices.count, "positions");

@@ -36,6 +36,7 @@ static int finish_mesh(lua_State *L, int index) {
     for (size_t i = 0; i < mesh->positions.count; i++)
         original[i] = mesh->positions.items[i];
     lua_setiuservalue(L, index, 1);
+    owner->first_origin = owner->model->origin;
     dio_lua_charge_model(L, &owner->charge);
     dio_mesh_changed(mesh, DIO_CHANGED_ANYTHING);
     dio_model_measure(owner->model);
@@ -101,6 +102,7 @@ static int copy_model(lua_State *L) {
     dio_lua_model *owner = dio_lua_new(L, &dio_lua_mesh_class, sizeof *owner);
     dio_player *player = dio_player_create(model);
     owner->model = dio_model_from_mesh(dio_player_bake(player));
+    owner->model->origin = model->origin;
     dio_player_destroy(player);
     dio_lua_charge_geometry(L, &owner->charge, mesh_of(owner)->positions.count,
                             mesh_of(owner)->corners.count);
@@ -119,6 +121,7 @@ static int create(lua_State *L) {
     dio_lua_charge_geometry(L, &owner->charge, vertices.count, 0);
     for (size_t i = 0; i < vertices.count; i++)
         dio_mesh_add_position(mesh_of(owner), vertices.positions[i]);
+    owner->model->origin = vertices.origin;
     add_polygons(L, owner, &vertices);
     return finish_mesh(L, index);
 }
@@ -186,10 +189,11 @@ static void replace_colours(dio_mesh *mesh, const dio_pixel *colours) {
 }
 
 static int get_positions(lua_State *L) {
-    const dio_mesh *mesh = mesh_of(check_owner(L));
+    const dio_lua_model *owner = check_owner(L);
+    const dio_mesh *mesh = mesh_of(owner);
     lua_createtable(L, (int)mesh->positions.count * 3, 0);
     for (size_t i = 0; i < mesh->positions.count * 3; i++) {
-        lua_pushnumber(L, mesh->positions.items[i / 3].raw[i % 3]);
+        lua_pushnumber(L, owner->model->origin.raw[i % 3] + mesh->positions.items[i / 3].raw[i % 3]);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;
@@ -198,9 +202,11 @@ static int get_positions(lua_State *L) {
 static int set_positions(lua_State *L) {
     dio_lua_model *owner = check_owner(L);
     size_t count;
-    const float *positions = dio_lua_check_rows(L, 2, "positions", 3, &count);
+    dio_dvec3 origin = owner->model->origin;
+    const vec3s *positions = dio_lua_check_positions(L, 2, &origin, &count);
     dio_lua_check_count(L, "positions", count, mesh_of(owner)->positions.count, "vertices");
-    replace_positions(owner, (const vec3s *)positions);
+    owner->model->origin = origin;
+    replace_positions(owner, positions);
     return 0;
 }
 
@@ -224,7 +230,7 @@ static void *begin_calls(lua_State *L, size_t count, size_t result_size) {
     return lua_newuserdatauv(L, count * result_size, 0);
 }
 
-static void call_for_vertex(lua_State *L, vec3s position, size_t i) {
+static void call_for_vertex(lua_State *L, dio_dvec3 position, size_t i) {
     lua_settop(L, RESULTS - 1);
     lua_pushvalue(L, 2);
     for (int axis = 0; axis < 3; axis++)
@@ -239,8 +245,8 @@ static int deform(lua_State *L) {
     vec3s *positions = begin_calls(L, count, sizeof *positions);
     const vec3s *original = lua_touserdata(L, 3);
     for (size_t i = 0; i < count; i++) {
-        call_for_vertex(L, original[i], i);
-        positions[i] = dio_lua_check_xyz(L, RESULTS, "the position that the function returns");
+        call_for_vertex(L, dio_offset_by(owner->first_origin, original[i]), i);
+        positions[i] = dio_offset_from(owner->model->origin, dio_lua_check_place_xyz(L, RESULTS, "the position that the function returns"));
     }
     replace_positions(owner, positions);
     return 0;
@@ -248,9 +254,10 @@ static int deform(lua_State *L) {
 
 static int paint(lua_State *L) {
     dio_mesh *mesh = mesh_of(check_owner(L));
+    dio_dvec3 origin = check_owner(L)->model->origin;
     dio_pixel *colours = begin_calls(L, mesh->positions.count, sizeof *colours);
     for (size_t i = 0; i < mesh->positions.count; i++) {
-        call_for_vertex(L, mesh->positions.items[i], i);
+        call_for_vertex(L, dio_offset_by(origin, mesh->positions.items[i]), i);
         colours[i] = dio_lua_check_channels(L, RESULTS, "the colour that the function returns");
     }
     replace_colours(mesh, colours);

@@ -135,7 +135,8 @@ static void get_triangles(lua_State *L, const dio_lua_field *field) {
 }
 
 static int bounds(lua_State *L) {
-    return dio_lua_push_box(L, dio_lua_check_model(L, 1)->bounds);
+    const dio_model *model = dio_lua_check_model(L, 1);
+    return dio_lua_push_box(L, model->bounds, model->origin);
 }
 
 void dio_lua_open_model(lua_State *L) {

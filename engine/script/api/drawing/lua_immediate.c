@@ -13,7 +13,7 @@ enum { MOST_PUSHES = 256, NOT_BEGUN = -1 };
 
 /* What push and pop save. */
 typedef struct gl_state {
-    mat4s matrix;
+    dio_transform world;
     dio_surface surface; /* retained */
     dio_corner vertex;   /* the normal, texture coordinates and colour for the next vertex */
     bool coloured;
@@ -40,7 +40,7 @@ static void reset(lua_State *L, immediate *gl) {
     DIO_FREE(gl->corners);
     dio_mesh_release(gl->batch);
     dio_lua_refund(L, gl->charge);
-    *gl = (immediate){.now = {.matrix = GLMS_MAT4_IDENTITY_INIT, .vertex.colour = DIO_WHITE},
+    *gl = (immediate){.now = {.world.matrix = GLMS_MAT4_IDENTITY_INIT, .vertex.colour = DIO_WHITE},
                       .primitive = NOT_BEGUN};
 }
 
@@ -101,16 +101,23 @@ static int pop(lua_State *L) {
 
 static int transform(lua_State *L, mat4s by) {
     immediate *gl = check_idle(L);
-    mat4s product = glms_mat4_mul(gl->now.matrix, by);
+    mat4s product = glms_mat4_mul(gl->now.world.matrix, by);
     for (int i = 0; i < 4; i++)
         if (!glms_vec4_isvalid(product.col[i]))
             dio_lua_error(L, "the transform is no longer finite");
-    gl->now.matrix = product;
+    gl->now.world.matrix = product;
     return 0;
 }
 
 static int translate(lua_State *L) {
-    return transform(L, glms_translate_make(dio_lua_check_xyz(L, 2, "the offset")));
+    dio_dvec3 offset = dio_lua_check_place_xyz(L, 2, "the offset");
+    if (!dio_is_far(offset))
+        return transform(L, glms_translate_make(dio_narrow(offset)));
+    dio_transform *world = &check_idle(L)->now.world;
+    dio_transform_shift(world, offset);
+    if (!glms_vec3_isvalid(dio_narrow(world->base)))
+        dio_lua_error(L, "the transform is no longer finite");
+    return 0;
 }
 
 static int rotate(lua_State *L) {
@@ -129,7 +136,7 @@ static int scale(lua_State *L) {
 /* gl:origin([node]) */
 static int origin(lua_State *L) {
     dio_node node = lua_isnoneornil(L, 2) ? DIO_NO_NODE : dio_lua_check_node(L, 2);
-    check_idle(L)->now.matrix = dio_node_world(dio_lua_scene(L), node);
+    check_idle(L)->now.world = dio_node_transform(dio_lua_scene(L), node);
     return 0;
 }
 
@@ -171,13 +178,13 @@ static int normal(lua_State *L) {
 static void begin_primitive(lua_State *L, immediate *gl) {
     gl->primitive = dio_lua_check_choice(L, 2, "primitive", dio_lua_primitive_names);
     gl->corners.count = 0;
-    gl->normal_matrix = glms_mat4_transpose(glms_mat4_inv(gl->now.matrix));
+    gl->normal_matrix = glms_mat4_transpose(glms_mat4_inv(gl->now.world.matrix));
     if (!gl->batch)
         gl->batch = dio_mesh_create();
 }
 
-static uint32_t add_position(lua_State *L, immediate *gl, vec3s position) {
-    position = glms_mat4_mulv3(gl->now.matrix, position, 1);
+static uint32_t add_position(lua_State *L, immediate *gl, dio_dvec3 place) {
+    vec3s position = dio_offset_from(dio_scene_origin(dio_lua_scene(L)), dio_transform_point(gl->now.world, place));
     if (!glms_vec3_isvalid(position))
         dio_lua_error(L, "the vertex is not finite once it is transformed");
     dio_lua_charge_geometry(L, &gl->charge, 1, 1);
@@ -212,7 +219,7 @@ static int vertex(lua_State *L) {
     check_gl(L);
     if (lua_gettop(L) == 3)
         lua_pushnumber(L, 0);
-    vec3s position = dio_lua_check_xyz(L, 2, "the vertex");
+    dio_dvec3 position = dio_lua_check_place_xyz(L, 2, "the vertex");
     immediate *gl = check_begun(L, "vertex");
     gl->now.vertex.position = add_position(L, gl, position);
     DIO_PUSH(gl->corners, gl->now.vertex);
@@ -243,7 +250,7 @@ static int arrays(lua_State *L) {
     begin_primitive(L, gl);
     uint32_t first = (uint32_t)gl->batch->positions.count;
     for (size_t i = 0; i < vertices.count; i++)
-        add_position(L, gl, vertices.positions[i]);
+        add_position(L, gl, dio_offset_by(vertices.origin, vertices.positions[i]));
     for (size_t i = 0; i < count; i++) {
         corners[i].position += first;
         if (!vertices.colours)
@@ -262,7 +269,7 @@ static int draw(lua_State *L) {
         over.given |= DIO_GIVEN(DIO_SURFACE_COLOUR);
     }
     dio_lua_charge_model(L, &gl->charge);
-    dio_scene_show_model(dio_lua_scene(L), model, gl->now.matrix, &over);
+    dio_scene_show_model(dio_lua_scene(L), model, gl->now.world, &over);
     return 0;
 }
 

@@ -7,25 +7,34 @@ typedef struct linear_move {
     bool turns;    /* it changes the rotation, not the position */
     bool adds;     /* it keeps what others add meanwhile, so that such moves sum */
     bool over;     /* its task has finished with it */
-    vec3s written; /* its last value, to tell what others have added */
+    dio_dvec3 written; /* its last value, to tell what others have added */
     double from[3], to[3];
     double start, duration;
 } linear_move;
 
 static const dio_lua_class move_class = {.name = "LinearMove"};
 
+static dio_dvec3 as_stored(const glide *move, dio_dvec3 value) {
+    return move->turns ? dio_widen(dio_narrow(value)) : dio_dvec3_stored(value);
+}
+
 static void place(lua_State *L, linear_move *move, double progress) {
     dio_scene *scene = dio_lua_scene(L);
-    vec3s found =
-        move->adds ? (move->turns ? dio_node_rotation : dio_node_position)(scene, move->node) : move->written;
+    dio_dvec3 found = move->written;
+    if (move->adds)
+        found = move->turns ? dio_widen(dio_node_rotation(scene, move->node)) : dio_node_place(scene, move->node);
     for (int i = 0; i < 3; i++) {
-        double added = (double)found.raw[i] - move->written.raw[i];
+        double added = found.raw[i] - move->written.raw[i];
         move->from[i] += added;
         move->to[i] += added;
         double value = progress == 1 ? move->to[i] : move->from[i] + (move->to[i] - move->from[i]) * progress;
-        move->written.raw[i] = (float)DIO_CLAMP(value, -FLT_MAX, FLT_MAX);
+        move->written.raw[i] = DIO_CLAMP(value, -FLT_MAX, FLT_MAX);
     }
-    (move->turns ? dio_node_set_rotation : dio_node_set_position)(scene, move->node, move->written);
+    move->written = as_stored(move, move->written);
+    if (move->turns)
+        dio_node_set_rotation(scene, move->node, dio_narrow(move->written));
+    else
+        dio_node_set_place(scene, move->node, move->written);
 }
 
 /* core.linear_move(node, turns, from, to, adds) */
@@ -34,7 +43,7 @@ static int create(lua_State *L) {
                         .turns = lua_toboolean(L, 2),
                         .adds = lua_toboolean(L, 5),
                         .written = dio_lua_check_vec3(L, 3, "the start")};
-    vec3s to = dio_lua_check_vec3(L, 4, "the end of the move");
+    dio_dvec3 to = as_stored(&move, dio_lua_check_place(L, 4, "the end of the move"));
     for (int i = 0; i < 3; i++) {
         move.from[i] = move.written.raw[i];
         move.to[i] = to.raw[i];

@@ -12,7 +12,7 @@ static int create(lua_State *L) {
         dio_lua_error(L, "a path needs at least one point");
     dio_spline_style style = {.closed = dio_lua_flag_option(L, 1, "loop", false),
                               .straight = !dio_lua_flag_option(L, 1, "smooth", true)};
-    vec3s *points = lua_newuserdatauv(L, count * sizeof *points, 0);
+    dio_dvec3 *points = lua_newuserdatauv(L, count * sizeof *points, 0);
     for (size_t i = 0; i < count; i++) {
         lua_rawgeti(L, 1, (lua_Integer)i + 1);
         points[i] = dio_lua_check_point(L, -1, "each point of a path");
@@ -26,8 +26,7 @@ static int create(lua_State *L) {
 }
 
 static int point(lua_State *L) {
-    dio_lua_push_vec3(
-        L, dio_spline_point(dio_lua_check(L, 1, &path_class), dio_lua_check_number(L, 2, "the distance")));
+    dio_lua_push_place(L, dio_spline_point(dio_lua_check(L, 1, &path_class), dio_lua_check_number(L, 2, "the distance")), NULL);
     return 1;
 }
 

@@ -201,7 +201,9 @@ static int add_trigger(lua_State *L) {
     dio_trigger trigger = {.node = node, .is_round = shape.radius > 0};
     trigger.box = dio_box_around(glms_vec3_zero(), dio_collider_reach(shape));
     if (glms_vec3_max(trigger.box.max) == 0) {
+        const dio_model *model = dio_node_model(dio_lua_scene(L), node);
         trigger.box = own_box(L, node);
+        trigger.origin = model ? model->origin : DIO_DVEC3_ZERO;
         dio_node_set_solid(dio_lua_scene(L), node, false); /* or nothing could get in */
     }
     dio_lua_set_trigger(L, &trigger, 2);

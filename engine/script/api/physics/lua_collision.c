@@ -9,8 +9,11 @@ vec3s dio_lua_check_magnitude(lua_State *L, vec3s value, const char *what) {
     return value;
 }
 
-static vec3s check_point(lua_State *L, int index, const char *what) {
-    return dio_lua_check_magnitude(L, dio_lua_check_point(L, index, what), what);
+/* From the floating origin. */
+static dio_dvec3 check_point(lua_State *L, int index, const char *what) {
+    dio_dvec3 point = dio_lua_check_point(L, index, what);
+    dio_lua_check_magnitude(L, dio_narrow(point), what);
+    return dio_dvec3_sub(point, dio_scene_origin(dio_lua_scene(L)));
 }
 
 dio_collider dio_lua_check_collider(lua_State *L, int index) {
@@ -67,7 +70,7 @@ static int push_hit(lua_State *L, bool found, const dio_hit *hit, float distance
     lua_createtable(L, 0, 6);
     dio_lua_push_node(L, hit->node);
     lua_setfield(L, -2, "node");
-    dio_lua_push_vec3(L, hit->position);
+    dio_lua_push_place(L, dio_offset_by(dio_offset_by(dio_scene_origin(dio_lua_scene(L)), hit->position), hit->residue), NULL);
     lua_setfield(L, -2, "position");
     dio_lua_push_vec3(L, hit->normal);
     lua_setfield(L, -2, "normal");
@@ -88,6 +91,7 @@ static int pick(lua_State *L) {
     vec2s point = dio_vec2((float)dio_lua_check_range(L, 2, "x", -DIO_MAX_MAGNITUDE, DIO_MAX_MAGNITUDE),
                            (float)dio_lua_check_range(L, 3, "y", -DIO_MAX_MAGNITUDE, DIO_MAX_MAGNITUDE));
     dio_lua_pose_all(L);
+    dio_lua_update_origin(L);
     int width, height;
     dio_scene_picture_size(dio_lua_scene(L), &width, &height);
     dio_hit hit;
@@ -103,7 +107,8 @@ static int raycast(lua_State *L) {
     dio_lua_check_options(L, options, (const char *const[]){"ignore", NULL});
     exclusion excluded;
     dio_obstacles obstacles = check_obstacles(L, options, &excluded);
-    vec3s from = check_point(L, 2, "the start"), direction = dio_lua_check_vec3(L, 3, "the direction");
+    dio_dvec3 from = check_point(L, 2, "the start");
+    vec3s direction = dio_lua_check_vec3(L, 3, "the direction");
     float longest = glms_vec3_max(glms_vec3_abs(direction));
     if (longest == 0)
         dio_lua_error(L, "the direction must not be zero");
@@ -124,11 +129,13 @@ static int sweep(lua_State *L) {
     dio_lua_check_options(L, 4, shape_options);
     exclusion excluded;
     dio_obstacles obstacles = check_obstacles(L, 4, &excluded);
-    dio_sweep path = {.collider = dio_lua_check_collider(L, 4), .from = check_point(L, 2, "the start")};
-    path.path = glms_vec3_sub(check_point(L, 3, "the end"), path.from);
+    dio_dvec3 from = check_point(L, 2, "the start");
+    dio_sweep path = dio_sweep_from(from);
+    path.collider = dio_lua_check_collider(L, 4);
+    path.path = dio_offset_from(from, check_point(L, 3, "the end"));
     /* Enough that a sweep from where this one stops does not start inside. */
     path.gap = 1e-4f * (path.collider.radius + glms_vec3_max(path.collider.reach)) +
-               1e-6f * (glms_vec3_norm(path.from) + glms_vec3_norm(path.path));
+               1e-6f * ((dio_is_far(from) ? 0 : glms_vec3_norm(path.from)) + glms_vec3_norm(path.path));
     dio_hit hit;
     bool found = dio_collide_sweep(&obstacles, &path, &hit);
     return push_hit(L, found, &hit, hit.fraction * glms_vec3_norm(path.path));
@@ -188,7 +195,7 @@ static int contents(lua_State *L) {
     lua_settop(L, 3);
     exclusion excluded;
     dio_obstacles obstacles = check_obstacles(L, 3, &excluded);
-    dio_sweep point = {.from = check_point(L, 2, "the point")};
+    dio_sweep point = dio_sweep_from(check_point(L, 2, "the point"));
     const char *name = NULL;
     for (size_t i = 0; !name && i < DIO_COUNT(kinds); i++) {
         dio_hit hit;

@@ -83,7 +83,7 @@ static int add_volume(lua_State *L) {
     if (piece != DIO_NONE) {
         const dio_map_piece *shape = &level->map->pieces.items[piece];
         dio_lua_set_trigger(
-            L, &(dio_trigger){dio_lua_check_node(L, 1), shape->box, false, shape->volume, level}, 2);
+            L, &(dio_trigger){dio_lua_check_node(L, 1), shape->box, false, shape->volume, .owner = level}, 2);
     }
     return 0;
 }

@@ -48,7 +48,7 @@ static void set_velocity(lua_State *L, const dio_lua_field *field) {
 }
 
 static void get_feet(lua_State *L, const dio_lua_field *field) {
-    dio_lua_push_field_vec3(L, check_walker(L)->feet, field->name);
+    dio_lua_push_offset(L, check_walker(L)->feet, field->name);
 }
 
 static void get_ground(lua_State *L, const dio_lua_field *field) {

@@ -91,7 +91,13 @@ typedef struct picture_view {
     int width, height;
 } picture_view;
 
+void dio_lua_update_origin(lua_State *L) {
+    if (!dio_lua_script(L)->drawing)
+        dio_scene_update_origin(dio_lua_scene(L));
+}
+
 static picture_view check_view(lua_State *L, const char *method) {
+    dio_lua_update_origin(L);
     picture_view view = {.camera =
                              dio_node_view(dio_lua_scene(L), dio_lua_check_kind(L, DIO_NODE_CAMERA, method))};
     dio_scene_picture_size(dio_lua_scene(L), &view.width, &view.height);
@@ -101,7 +107,7 @@ static picture_view check_view(lua_State *L, const char *method) {
 static int project(lua_State *L) {
     picture_view view = check_view(L, "project");
     vec2s point;
-    if (!dio_view_project(&view.camera, dio_lua_check_point(L, 2, "the point"), view.width, view.height,
+    if (!dio_view_project(&view.camera, dio_offset_from(view.camera.origin, dio_lua_check_point(L, 2, "the point")), view.width, view.height,
                           &point))
         return 0;
     lua_pushnumber(L, point.x);
@@ -113,7 +119,7 @@ static int ray(lua_State *L) {
     picture_view view = check_view(L, "ray");
     vec2s point = dio_vec2((float)dio_lua_check_number(L, 2, "x"), (float)dio_lua_check_number(L, 3, "y"));
     dio_ray line = dio_view_ray(&view.camera, point, view.width, view.height);
-    dio_lua_push_vec3(L, line.origin);
+    dio_lua_push_offset(L, line.origin, NULL);
     dio_lua_push_vec3(L, line.direction);
     return 2;
 }

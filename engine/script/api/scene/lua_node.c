@@ -85,10 +85,10 @@ int dio_lua_push_new_node(lua_State *L, dio_node node, int fields) {
     return 1;
 }
 
-vec3s dio_lua_check_point(lua_State *L, int index, const char *what) {
+dio_dvec3 dio_lua_check_point(lua_State *L, int index, const char *what) {
     if (dio_lua_is_node(L, index))
-        return dio_node_world_position(dio_lua_scene(L), dio_lua_check_node(L, index));
-    return dio_lua_check_vec3(L, index, what);
+        return dio_node_world_place(dio_lua_scene(L), dio_lua_check_node(L, index));
+    return dio_dvec3_stored(dio_lua_check_place(L, index, what));
 }
 
 void dio_lua_check_parenting(lua_State *L, dio_parenting outcome) {
@@ -198,9 +198,9 @@ static int describe(lua_State *L) {
     return 1;
 }
 
-static inline float check_part(lua_State *L, int part) {
+static inline double check_part(lua_State *L, int part) {
     lua_rawgeti(L, DIO_LUA_VALUE, part);
-    return (float)dio_lua_check_number(L, DIO_LUA_VALUE + part, "position");
+    return dio_lua_check_number(L, DIO_LUA_VALUE + part, "position");
 }
 
 /* Most assignments are to `position`, so that is spared the search among the members, and a list of three
@@ -211,10 +211,10 @@ __attribute__((flatten)) static int assign(lua_State *L) {
         return dio_lua_set_member(L);
     dio_node node = dio_lua_check_node(L, 1);
     if (lua_istable(L, DIO_LUA_VALUE) && lua_rawlen(L, DIO_LUA_VALUE) == 3) {
-        float x = check_part(L, 1), y = check_part(L, 2), z = check_part(L, 3);
-        dio_node_set_position(context->setup.scene, node, dio_vec3(x, y, z));
+        double x = check_part(L, 1), y = check_part(L, 2), z = check_part(L, 3);
+        dio_node_set_place(context->setup.scene, node, (dio_dvec3){{x, y, z}});
     } else {
-        dio_node_set_position(context->setup.scene, node, dio_lua_check_vec3(L, DIO_LUA_VALUE, "position"));
+        dio_node_set_place(context->setup.scene, node, dio_lua_check_place(L, DIO_LUA_VALUE, "position"));
     }
     return 0;
 }

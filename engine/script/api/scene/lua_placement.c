@@ -3,45 +3,53 @@
 #include "scene/view.h"
 #include "script/api/scene/nodes.h"
 
-enum { POSITION, ROTATION, SCALE, PIVOT };
+enum { POSITION, PIVOT };
 
-static const struct {
-    vec3s (*get)(const dio_scene *, dio_node);
-    void (*set)(dio_scene *, dio_node, vec3s);
-} vectors[] = {[POSITION] = {dio_node_position, dio_node_set_position},
-               [ROTATION] = {dio_node_rotation, dio_node_set_rotation},
-               [SCALE] = {dio_node_scale, dio_node_set_scale},
-               [PIVOT] = {dio_node_pivot, dio_node_set_pivot}};
+static void get_place(lua_State *L, const dio_lua_field *field) {
+    dio_node node = dio_lua_check_node(L, 1);
+    dio_lua_push_place(L, (field->which == PIVOT ? dio_node_pivot : dio_node_place)(dio_lua_scene(L), node),
+                       field->name);
+}
+
+static void set_place(lua_State *L, const dio_lua_field *field) {
+    dio_dvec3 place = dio_lua_check_place(L, DIO_LUA_VALUE, field->name);
+    dio_node node = dio_lua_check_node(L, 1);
+    (field->which == PIVOT ? dio_node_set_pivot : dio_node_set_place)(dio_lua_scene(L), node, place);
+}
+
+enum { ROTATION, SCALE };
 
 static void get_vector(lua_State *L, const dio_lua_field *field) {
-    dio_lua_push_field_vec3(L, vectors[field->which].get(dio_lua_scene(L), dio_lua_check_node(L, 1)),
+    dio_node node = dio_lua_check_node(L, 1);
+    dio_lua_push_field_vec3(L, (field->which == SCALE ? dio_node_scale : dio_node_rotation)(dio_lua_scene(L), node),
                             field->name);
 }
 
 static void set_vector(lua_State *L, const dio_lua_field *field) {
     vec3s value = field->which == SCALE ? dio_lua_check_scale(L, DIO_LUA_VALUE)
                                         : dio_lua_check_vec3(L, DIO_LUA_VALUE, field->name);
-    vectors[field->which].set(dio_lua_scene(L), dio_lua_check_node(L, 1), value);
+    dio_node node = dio_lua_check_node(L, 1);
+    (field->which == SCALE ? dio_node_set_scale : dio_node_set_rotation)(dio_lua_scene(L), node, value);
 }
 
 static void get_coordinate(lua_State *L, const dio_lua_field *field) {
-    lua_pushnumber(L, dio_node_position(dio_lua_scene(L), dio_lua_check_node(L, 1)).raw[field->which]);
+    lua_pushnumber(L, dio_node_place(dio_lua_scene(L), dio_lua_check_node(L, 1)).raw[field->which]);
 }
 
 static void set_coordinate(lua_State *L, const dio_lua_field *field) {
     dio_node node = dio_lua_check_node(L, 1);
-    vec3s position = dio_node_position(dio_lua_scene(L), node);
-    position.raw[field->which] = (float)dio_lua_check_number(L, DIO_LUA_VALUE, field->name);
-    dio_node_set_position(dio_lua_scene(L), node, position);
+    dio_dvec3 place = dio_node_place(dio_lua_scene(L), node);
+    place.raw[field->which] = dio_lua_check_number(L, DIO_LUA_VALUE, field->name);
+    dio_node_set_place(dio_lua_scene(L), node, place);
 }
 
 static void get_world_position(lua_State *L, const dio_lua_field *field) {
-    dio_lua_push_field_vec3(L, dio_lua_check_point(L, 1, field->name), field->name);
+    dio_lua_push_place(L, dio_lua_check_point(L, 1, field->name), field->name);
 }
 
 static void set_world_position(lua_State *L, const dio_lua_field *field) {
-    vec3s position = dio_lua_check_point(L, DIO_LUA_VALUE, field->name);
-    dio_node_set_world_position(dio_lua_scene(L), dio_lua_check_node(L, 1), position);
+    dio_dvec3 position = dio_lua_check_point(L, DIO_LUA_VALUE, field->name);
+    dio_node_set_world_place(dio_lua_scene(L), dio_lua_check_node(L, 1), position);
 }
 
 static versors world_orientation(lua_State *L) {
@@ -90,14 +98,14 @@ static void set_target(lua_State *L, const dio_lua_field *field) {
     else if (dio_lua_is_node(L, DIO_LUA_VALUE))
         dio_node_set_target(scene, node, dio_lua_check_node(L, DIO_LUA_VALUE));
     else
-        dio_node_look_at(scene, node, dio_lua_check_vec3(L, DIO_LUA_VALUE, field->name), DIO_UP);
+        dio_node_look_at(scene, node, dio_lua_check_point(L, DIO_LUA_VALUE, field->name), DIO_UP);
 }
 
 /* ---- Methods ---- */
 
 static int set_position(lua_State *L) {
     dio_node node = dio_lua_check_node(L, 1);
-    dio_node_set_position(dio_lua_scene(L), node, dio_lua_check_xyz(L, 2, "position"));
+    dio_node_set_place(dio_lua_scene(L), node, dio_lua_check_place_xyz(L, 2, "position"));
     return 0;
 }
 
@@ -114,7 +122,7 @@ static vec3s optional_up(lua_State *L, int index) {
 static int look_at(lua_State *L) {
     dio_node node = dio_lua_check_node(L, 1);
     bool spelt_out = lua_type(L, 2) == LUA_TNUMBER;
-    vec3s point = spelt_out ? dio_lua_check_xyz(L, 2, "the target") : dio_lua_check_point(L, 2, "the target");
+    dio_dvec3 point = spelt_out ? dio_dvec3_stored(dio_lua_check_place_xyz(L, 2, "the target")) : dio_lua_check_point(L, 2, "the target");
     dio_node_look_at(dio_lua_scene(L), node, point, optional_up(L, spelt_out ? 5 : 3));
     return 0;
 }
@@ -124,22 +132,22 @@ static int look_along(lua_State *L) {
     return 0;
 }
 
-static mat4s world_matrix(lua_State *L) {
-    return dio_node_world(dio_lua_scene(L), dio_lua_check_node(L, 1));
+static dio_transform world_transform(lua_State *L) {
+    return dio_node_transform(dio_lua_scene(L), dio_lua_check_node(L, 1));
 }
 
 static int to_world(lua_State *L) {
-    mat4s world = world_matrix(L);
-    dio_lua_push_vec3(L, glms_mat4_mulv3(world, dio_lua_check_vec3(L, 2, "the point"), 1));
+    dio_transform world = world_transform(L);
+    dio_lua_push_place(L, dio_transform_point(world, dio_lua_check_place(L, 2, "the point")), NULL);
     return 1;
 }
 
 static int to_local(lua_State *L) {
-    mat4s inverse = glms_mat4_inv(world_matrix(L));
-    vec3s point = glms_mat4_mulv3(inverse, dio_lua_check_point(L, 2, "the point"), 1);
-    if (!glms_vec3_isvalid(point))
+    dio_transform world = world_transform(L);
+    dio_dvec3 point;
+    if (!dio_transform_undo(&world, dio_lua_check_point(L, 2, "the point"), &point))
         dio_lua_error(L, "the node is scaled flat, so the point has no place in it");
-    dio_lua_push_vec3(L, point);
+    dio_lua_push_place(L, point, NULL);
     return 1;
 }
 
@@ -150,6 +158,7 @@ static int bounds(lua_State *L) {
 static int in_view(lua_State *L) {
     dio_scene *scene = dio_lua_scene(L);
     dio_lua_pose_all(L);
+    dio_lua_update_origin(L);
     dio_node node = dio_lua_check_node(L, 1);
     dio_box box = dio_node_bounds(scene, node);
     if (dio_box_is_empty(box))
@@ -171,10 +180,10 @@ void dio_lua_open_placement(lua_State *L) {
                                        {"bounds", bounds},
                                        {"in_view", in_view},
                                        {0}};
-    static const dio_lua_field fields[] = {{"position", get_vector, set_vector, POSITION},
+    static const dio_lua_field fields[] = {{"position", get_place, set_place, POSITION},
                                            {"rotation", get_vector, set_vector, ROTATION},
                                            {"scale", get_vector, set_vector, SCALE},
-                                           {"pivot", get_vector, set_vector, PIVOT},
+                                           {"pivot", get_place, set_place, PIVOT},
                                            {"x", get_coordinate, set_coordinate, 0},
                                            {"y", get_coordinate, set_coordinate, 1},
                                            {"z", get_coordinate, set_coordinate, 2},

@@ -35,17 +35,19 @@ int dio_lua_push_children(lua_State *L, dio_node parent) {
     return 1;
 }
 
-int dio_lua_push_box(lua_State *L, dio_box box) {
+int dio_lua_push_box(lua_State *L, dio_box box, dio_dvec3 origin) {
     if (dio_box_is_empty(box))
         return 0;
-    dio_lua_push_vec3(L, box.min);
-    dio_lua_push_vec3(L, box.max);
+    dio_lua_push_place(L, dio_offset_by(origin, box.min), NULL);
+    dio_lua_push_place(L, dio_offset_by(origin, box.max), NULL);
     return 2;
 }
 
 int dio_lua_push_bounds(lua_State *L, dio_node node) {
     dio_lua_pose_all(L);
-    return dio_lua_push_box(L, dio_node_bounds(dio_lua_scene(L), node));
+    dio_dvec3 origin;
+    dio_box box = dio_node_exact_bounds(dio_lua_scene(L), node, &origin);
+    return dio_lua_push_box(L, box, origin);
 }
 
 static int get(lua_State *L) {

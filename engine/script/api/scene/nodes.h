@@ -9,7 +9,7 @@ dio_node dio_lua_check_node(lua_State *L, int index);
 /* One node is always the same Lua value. DIO_NO_NODE is nil. */
 void dio_lua_push_node(lua_State *L, dio_node node);
 /* A point in the world, or a node, which stands for where it is. */
-vec3s dio_lua_check_point(lua_State *L, int index, const char *what);
+dio_dvec3 dio_lua_check_point(lua_State *L, int index, const char *what);
 
 /* By dio_node_kind, and then NULL. */
 extern const char *const dio_lua_kind_names[];
@@ -27,4 +27,4 @@ int dio_lua_push_found(lua_State *L, dio_node scope, bool required);
 int dio_lua_push_children(lua_State *L, dio_node parent);
 int dio_lua_push_bounds(lua_State *L, dio_node node);
 /* Pushes two corners, or nothing for an empty box, and returns how many. */
-int dio_lua_push_box(lua_State *L, dio_box box);
+int dio_lua_push_box(lua_State *L, dio_box box, dio_dvec3 origin);

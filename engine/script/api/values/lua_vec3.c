@@ -23,6 +23,14 @@ void dio_lua_push_field_vec3(lua_State *L, vec3s value, const char *field) {
     push_from(L, (triple){{value.x, value.y, value.z}}, field);
 }
 
+void dio_lua_push_place(lua_State *L, dio_dvec3 place, const char *field) {
+    push_from(L, (triple){{place.x, place.y, place.z}}, field);
+}
+
+void dio_lua_push_offset(lua_State *L, vec3s offset, const char *field) {
+    dio_lua_push_place(L, dio_offset_by(dio_scene_origin(dio_lua_scene(L)), offset), field);
+}
+
 void dio_lua_push_vec3(lua_State *L, vec3s value) {
     dio_lua_push_field_vec3(L, value, NULL);
 }
@@ -66,23 +74,32 @@ triple dio_lua_check_triple(lua_State *L, int index) {
     return check(L, index);
 }
 
-static inline float narrow(lua_State *L, double number, const char *what) {
+static inline double check_part(lua_State *L, double number, const char *what) {
     if (fabs(number) <= FLT_MAX)
-        return (float)number;
+        return number;
     lua_pushnumber(L, number);
     dio_lua_refuse_number(L, -1, what);
 }
 
-vec3s dio_lua_check_vec3(lua_State *L, int index, const char *what) {
+dio_dvec3 dio_lua_check_place(lua_State *L, int index, const char *what) {
     triple value = check_as(L, index, what);
-    return dio_vec3(narrow(L, value.at[0], what), narrow(L, value.at[1], what), narrow(L, value.at[2], what));
+    return (dio_dvec3){
+        {check_part(L, value.at[0], what), check_part(L, value.at[1], what), check_part(L, value.at[2], what)}};
+}
+
+vec3s dio_lua_check_vec3(lua_State *L, int index, const char *what) {
+    return dio_narrow(dio_lua_check_place(L, index, what));
+}
+
+dio_dvec3 dio_lua_check_place_xyz(lua_State *L, int index, const char *what) {
+    if (lua_type(L, index) != LUA_TNUMBER)
+        return dio_lua_check_place(L, index, what);
+    double x = dio_lua_check_number(L, index, what), y = dio_lua_check_number(L, index + 1, what);
+    return (dio_dvec3){{x, y, dio_lua_check_number(L, index + 2, what)}};
 }
 
 vec3s dio_lua_check_xyz(lua_State *L, int index, const char *what) {
-    if (lua_type(L, index) != LUA_TNUMBER)
-        return dio_lua_check_vec3(L, index, what);
-    double x = dio_lua_check_number(L, index, what), y = dio_lua_check_number(L, index + 1, what);
-    return dio_vec3((float)x, (float)y, (float)dio_lua_check_number(L, index + 2, what));
+    return dio_narrow(dio_lua_check_place_xyz(L, index, what));
 }
 
 vec2s dio_lua_check_pair(lua_State *L, int index, const char *what) {
@@ -158,20 +175,21 @@ static int divide(lua_State *L) {
     return push(L, (triple){{a.at[0] / b.at[0], a.at[1] / b.at[1], a.at[2] / b.at[2]}});
 }
 
-/* As floats, so that a field equals the vector that it was given. */
+/* As floats, so that a field equals the vector that it was given; but far places are kept in doubles. */
 static int equals(lua_State *L) {
     const lua_vec3 *a = dio_lua_test(L, 1, &vec3_class), *b = dio_lua_test(L, 2, &vec3_class);
     bool same = a && b;
     for (int i = 0; i < 3 && same; i++)
-        same = (float)a->value.at[i] == (float)b->value.at[i];
+        same = (float)a->value.at[i] == (float)b->value.at[i] && fabs(a->value.at[i] - b->value.at[i]) < 1e-3;
     lua_pushboolean(L, same);
     return 1;
 }
 
 static int describe(lua_State *L) {
     triple a = check(L, 1);
+    int digits = dio_is_far((dio_dvec3){{a.at[0], a.at[1], a.at[2]}}) ? 10 : 6;
     char text[80];
-    snprintf(text, sizeof text, "vec3(%g, %g, %g)", a.at[0] + 0, a.at[1] + 0, a.at[2] + 0); /* no -0 */
+    snprintf(text, sizeof text, "vec3(%.*g, %.*g, %.*g)", digits, a.at[0] + 0, digits, a.at[1] + 0, digits, a.at[2] + 0); /* no -0 */
     lua_pushstring(L, text);
     return 1;
 }
