@@ -244,8 +244,8 @@ static double time_rays(const bench_job *job, void *obstacles) {
     for (int i = 0; i < RAYS; i++) {
         vec3s from = glms_vec3_scale_as(roll_vec3(&random, -1, 1), 8), to = roll_vec3(&random, -2, 2);
         dio_hit hit;
-        hits +=
-            dio_collide_ray(obstacles, dio_widen(from), glms_vec3_normalize(glms_vec3_sub(to, from)), INFINITY, &hit);
+        hits += dio_collide_ray(obstacles, dio_widen(from), glms_vec3_normalize(glms_vec3_sub(to, from)),
+                                INFINITY, &hit);
     }
     if (hits < RAYS / 4)
         errx(1, "only %d rays hit the knot", hits);
@@ -255,7 +255,8 @@ static double time_rays(const bench_job *job, void *obstacles) {
 bench_figures bench_cast_rays(const bench_job *job) {
     dio_obstacles obstacles = dio_obstacles_of(dio_runtime_scene(bench_open(job, job->folder)));
     dio_hit hit;
-    dio_collide_ray(&obstacles, dio_widen(dio_vec3(0, 0, 0)), dio_vec3(1, 0, 0), INFINITY, &hit); /* builds the tree */
+    dio_collide_ray(&obstacles, dio_widen(dio_vec3(0, 0, 0)), dio_vec3(1, 0, 0), INFINITY,
+                    &hit); /* builds the tree */
     bench_figures figures = median_of(job, time_rays, &obstacles);
     snprintf(figures.note, sizeof figures.note, "%.2f million a second", RAYS / figures.ms / 1000);
     return figures;

@@ -10,8 +10,8 @@ static float open_heading(const dio_obstacles *obstacles, vec3s eye) {
     for (int i = 0; i < HEADINGS; i++) {
         float heading = 2 * GLM_PIf * (float)i / HEADINGS;
         dio_hit hit;
-        bool is_wall =
-            dio_collide_ray(obstacles, dio_widen(eye), dio_vec3(sinf(heading), 0, cosf(heading)), INFINITY, &hit);
+        bool is_wall = dio_collide_ray(obstacles, dio_widen(eye), dio_vec3(sinf(heading), 0, cosf(heading)),
+                                       INFINITY, &hit);
         float room = is_wall ? glms_vec3_distance(eye, hit.position) : 0;
         if (room > most_room) {
             most_room = room;

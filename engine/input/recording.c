@@ -11,7 +11,7 @@ static const float angle_tolerance = 0.75f, time_tolerance = 0.015f;
 enum { LONGEST_LEG = 600 }; /* in views; it bounds the search */
 
 void dio_recording_add(dio_recording *recording, double time, const dio_camera *camera) {
-    dio_recorded_view view = {time, camera->position,
+    dio_recorded_view view = {time, dio_offset_by(camera->origin, camera->position),
                               dio_rotation_angles(dio_rotation_looking(camera->forward, camera->up))};
     if (recording->views.count > 0) {
         const dio_recorded_view *last = &DIO_LAST(recording->views);
@@ -29,7 +29,8 @@ void dio_recording_free(dio_recording *recording) {
 }
 
 static float speed_after(const dio_recorded_view *view) {
-    return glms_vec3_distance(view[0].position, view[1].position) / (float)(view[1].time - view[0].time);
+    return glms_vec3_norm(dio_offset_from(view[0].position, view[1].position)) /
+           (float)(view[1].time - view[0].time);
 }
 
 /* The geometric mean while moving, which a few teleports hardly shift. */
@@ -46,7 +47,8 @@ static float typical_speed(const dio_recording *recording) {
 static bool is_straight(const dio_recorded_view *from, const dio_recorded_view *to, float tolerance) {
     for (const dio_recorded_view *view = from + 1; view < to; view++) {
         float share = (float)((view->time - from->time) / (to->time - from->time));
-        if (glms_vec3_distance(view->position, glms_vec3_lerp(from->position, to->position, share)) >
+        if (glms_vec3_distance(dio_offset_from(from->position, view->position),
+                               glms_vec3_scale(dio_offset_from(from->position, to->position), share)) >
                 tolerance ||
             glms_vec3_distance(view->angles, glms_vec3_lerp(from->angles, to->angles, share)) >
                 angle_tolerance)
@@ -55,7 +57,7 @@ static bool is_straight(const dio_recorded_view *from, const dio_recorded_view *
     return true;
 }
 
-static void write_vector(FILE *tour, vec3s vector, int decimals) {
+static void write_vector(FILE *tour, dio_dvec3 vector, int decimals) {
     double unit = pow(10, -decimals);
     for (int axis = 0; axis < 3; axis++) /* adding zero turns -0 into 0 */
         fprintf(tour, "%s%.*f", axis ? ", " : ", { ", decimals, round(vector.raw[axis] / unit) * unit + 0.0);
@@ -65,7 +67,7 @@ static void write_vector(FILE *tour, vec3s vector, int decimals) {
 static void write_leg(FILE *tour, double seconds, const dio_recorded_view *view, int decimals) {
     fprintf(tour, "go(%.3f", seconds);
     write_vector(tour, view->position, decimals);
-    write_vector(tour, view->angles, 1);
+    write_vector(tour, dio_widen(view->angles), 1);
     fputs(")\n", tour);
 }
 

@@ -4,7 +4,7 @@
 
 typedef struct dio_recorded_view {
     double time;
-    vec3s position;
+    dio_dvec3 position;
     vec3s angles; /* each within half a turn of the last view's */
 } dio_recorded_view;
 

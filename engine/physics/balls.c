@@ -11,7 +11,8 @@ static const float margin = 0.02f, core = 0.8f, stop = 0.999f, leeway = 0.9f;
 
 static dio_box reach_of(const dio_body *body, float share, vec3s path) {
     vec3s from = dio_narrow(body->position);
-    float rounding = dio_is_far(body->position) ? 2 * FLT_EPSILON * (float)dio_dvec3_extent(body->position) : 0;
+    float rounding =
+        dio_is_far(body->position) ? 2 * FLT_EPSILON * (float)dio_dvec3_extent(body->position) : 0;
     return dio_sweep_bounds(
         &(dio_sweep){.collider.radius = body->ball.radius * share + rounding, .from = from, .path = path});
 }
@@ -202,7 +203,11 @@ static void find_contacts(dio_balls *balls, const dio_ball_step *step) {
 
 static dio_sweep core_sweep(const dio_body *body) {
     float radius = body->ball.radius;
-    return (dio_sweep){{.radius = radius * core}, dio_narrow(body->position), body->path, radius * (stop - core), dio_residue(body->position)};
+    return (dio_sweep){{.radius = radius * core},
+                       dio_narrow(body->position),
+                       body->path,
+                       radius * (stop - core),
+                       dio_residue(body->position)};
 }
 
 void dio_balls_yield(dio_balls *balls, const dio_movers *movers, const dio_obstacles *obstacles) {

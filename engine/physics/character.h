@@ -9,7 +9,7 @@ typedef struct dio_character {
     bool has_gait;
     dio_node camera;    /* DIO_NO_NODE while nobody walks */
     vec3s previous_eye; /* before the last step */
-    dio_dvec3 shown_at;     /* where the camera was left, so that a script's change is noticed */
+    dio_dvec3 shown_at; /* where the camera was left, so that a script's change is noticed */
     vec3s start;        /* where it comes back to after falling out of the world */
     mat4s ground_world; /* of what it stands on, at the last step */
     dio_stride held;    /* by the keys and sticks that are down */

@@ -193,7 +193,8 @@ static bool conclude(const query *q, dio_hit *hit) {
     hit->position = glms_vec3_muladds(q->sweep.path, hit->fraction, q->sweep.from);
     dio_dvec3 from = dio_offset_by(dio_widen(q->sweep.from), q->sweep.residue);
     if (dio_is_far(from))
-        hit->residue = dio_offset_from(dio_widen(hit->position), dio_offset_by(from, glms_vec3_scale(q->sweep.path, hit->fraction)));
+        hit->residue = dio_offset_from(dio_widen(hit->position),
+                                       dio_offset_by(from, glms_vec3_scale(q->sweep.path, hit->fraction)));
     return q->found;
 }
 
@@ -215,11 +216,11 @@ bool dio_collide_solid(const dio_solid *solid, mat4s world, unsigned contents, c
     return conclude(&q, hit);
 }
 
-bool dio_collide_ray(const dio_obstacles *obstacles, dio_dvec3 from, vec3s direction, float range, dio_hit *hit) {
+bool dio_collide_ray(const dio_obstacles *obstacles, dio_dvec3 from, vec3s direction, float range,
+                     dio_hit *hit) {
     dio_sweep ray = dio_sweep_from(from);
     ray.path = direction;
-    query q =
-        query_for(&ray, obstacles->contents, fminf(range, 1e18f));
+    query q = query_for(&ray, obstacles->contents, fminf(range, 1e18f));
     test_obstacles(&q, obstacles);
     return conclude(&q, hit);
 }

@@ -1,7 +1,7 @@
 /* collision.h: what a ray, a sphere or a box runs into: brushes, patches and any mesh alike.
  *
- * Everything is measured from the scene's floating origin, and polygons stop things from both sides. A sweep tests the whole of
- * its path, so nothing is passed through at any speed. */
+ * Everything is measured from the scene's floating origin, and polygons stop things from both sides. A sweep
+ * tests the whole of its path, so nothing is passed through at any speed. */
 #pragma once
 #include "rays/solid.h"
 #include "scene/packet.h"
@@ -31,7 +31,7 @@ typedef struct dio_sweep {
     dio_collider collider;
     vec3s from, path; /* of its centre */
     float gap;        /* how far from a surface to stop, so that the next sweep starts clear of it */
-    vec3s residue; /* what rounding took from `from`, far from the origin */
+    vec3s residue;    /* what rounding took from `from`, far from the origin */
 } dio_sweep;
 
 /* A point at rest at a place, for the caller to fill in the rest. */
@@ -43,7 +43,7 @@ typedef struct dio_hit {
     dio_node node;
     float fraction;     /* of the path; 1 if nothing was hit */
     vec3s position;     /* of the centre, where it stopped */
-    vec3s residue; /* what rounding took from that, far from the origin */
+    vec3s residue;      /* what rounding took from that, far from the origin */
     vec3s normal;       /* unit, away from what was hit */
     uint32_t polygon;   /* of the mesh, or DIO_NO_POLYGON for a part of a map's solid */
     bool starts_inside; /* it overlapped the node from the start; the fraction is then 0 */
@@ -55,7 +55,8 @@ bool dio_collide_sweep(const dio_obstacles *obstacles, const dio_sweep *sweep, d
 bool dio_collide_solid(const dio_solid *solid, mat4s world, unsigned contents, const dio_sweep *sweep,
                        dio_hit *hit);
 /* The direction is unit, so the hit's fraction is its distance. `range` may be INFINITY. */
-bool dio_collide_ray(const dio_obstacles *obstacles, dio_dvec3 from, vec3s direction, float range, dio_hit *hit);
+bool dio_collide_ray(const dio_obstacles *obstacles, dio_dvec3 from, vec3s direction, float range,
+                     dio_hit *hit);
 
 /* How deeply a collider at rest is in something: moving by normal x depth would free it. */
 typedef struct dio_overlap {

@@ -180,9 +180,11 @@ static vec3s push_one(const dio_move *move, const dio_obstacles *obstacles, dio_
     return hit.position;
 }
 
-static vec3s push_if_swept(const dio_move *move, const dio_obstacles *obstacles, dio_sweep rest, dio_node carrier) {
+static vec3s push_if_swept(const dio_move *move, const dio_obstacles *obstacles, dio_sweep rest,
+                           dio_node carrier) {
     vec3s reach = glms_vec3_adds(dio_collider_reach(rest.collider), rest.gap);
-    return dio_box_overlaps(move->swept, dio_box_around(rest.from, reach)) && !dio_node_equals(move->node, carrier)
+    return dio_box_overlaps(move->swept, dio_box_around(rest.from, reach)) &&
+                   !dio_node_equals(move->node, carrier)
                ? push_one(move, obstacles, rest)
                : rest.from;
 }
@@ -199,6 +201,7 @@ vec3s dio_movers_push(const dio_movers *movers, const dio_obstacles *obstacles, 
     dio_box_search_begin(&search, &movers->swept, dio_beam_of(rest.from, glms_vec3_zero(), reach));
     for (const dio_bvh_node *leaf; (leaf = dio_box_search_next(&search, 1));)
         for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++)
-            rest.from = push_if_swept(&movers->moves.items[movers->swept.items.items[i]], obstacles, rest, carrier);
+            rest.from =
+                push_if_swept(&movers->moves.items[movers->swept.items.items[i]], obstacles, rest, carrier);
     return rest.from;
 }

@@ -11,7 +11,7 @@ typedef struct dio_movers {
     dio_bvh hierarchy;                       /* over those */
     DIO_ARRAY(struct dio_last_place) places; /* by slot */
     DIO_ARRAY(struct dio_move) moves;        /* under way, by node */
-    dio_bvh swept; /* over those, if they are many */
+    dio_bvh swept;                           /* over those, if they are many */
     double time;
     bool has_run;
 } dio_movers;

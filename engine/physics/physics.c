@@ -237,7 +237,8 @@ static bool anything_moved(const dio_physics *physics) {
     bool moved = !dio_node_is_none(character->camera) &&
                  !glms_vec3_eqv(character->previous_eye, dio_walker_eye(&character->walker));
     DIO_EACH (body, physics->balls.bodies)
-        moved |= glms_vec3_norm(dio_offset_from(body->previous_position, body->position)) > 1e-4f * body->ball.radius;
+        moved |= glms_vec3_norm(dio_offset_from(body->previous_position, body->position)) >
+                 1e-4f * body->ball.radius;
     return moved;
 }
 
@@ -264,7 +265,8 @@ static void step(dio_physics *physics, const dio_obstacles *obstacles) {
 }
 
 /* Returns the node's place in the world, as it then reads back. */
-static dio_dvec3 place_between(dio_physics *physics, dio_node node, dio_dvec3 from, dio_dvec3 to, float share) {
+static dio_dvec3 place_between(dio_physics *physics, dio_node node, dio_dvec3 from, dio_dvec3 to,
+                               float share) {
     dio_dvec3 place = dio_offset_by(from, glms_vec3_scale(dio_offset_from(from, to), share));
     place = dio_dvec3_stored(dio_dvec3_add(physics->origin, place));
     if (!dio_dvec3_equals(place, dio_node_world_place(physics->scene, node)))

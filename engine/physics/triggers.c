@@ -6,10 +6,10 @@
 
 typedef struct dio_trigger_state {
     dio_trigger trigger; /* its node is DIO_NO_NODE once it is removed */
-    dio_dvec3 place; /* of its node, from the floating origin; the next two are measured from here */
+    dio_dvec3 place;     /* of its node, from the floating origin; the next two are measured from here */
     mat4s world;
     dio_box world_box;
-    dio_solid *block;      /* the box as a brush, if it has no other shape */
+    dio_solid *block;   /* the box as a brush, if it has no other shape */
     dio_serials inside; /* as of the last step */
 } dio_trigger_state;
 
@@ -127,8 +127,9 @@ typedef struct dio_trigger_pair {
 
 static int by_trigger_and_body(const void *a, const void *b) {
     const dio_trigger_pair *first = a, *second = b;
-    return first->trigger != second->trigger ? (first->trigger > second->trigger) - (first->trigger < second->trigger)
-                                             : (first->body > second->body) - (first->body < second->body);
+    return first->trigger != second->trigger
+               ? (first->trigger > second->trigger) - (first->trigger < second->trigger)
+               : (first->body > second->body) - (first->body < second->body);
 }
 
 static int by_serial(const void *serial, const void *body) {

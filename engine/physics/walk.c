@@ -78,7 +78,8 @@ static bool is_clear(const pace *p, vec3s centre) {
 static void stand_up(pace *p) {
     vec3s eye = dio_walker_eye(p->walker);
     dio_hit floor;
-    if (dio_collide_ray(p->obstacles, dio_widen(eye), glms_vec3_negate(DIO_UP), p->walker->gait.eye_height, &floor) &&
+    if (dio_collide_ray(p->obstacles, dio_widen(eye), glms_vec3_negate(DIO_UP), p->walker->gait.eye_height,
+                        &floor) &&
         !floor.starts_inside)
         p->centre.y = floor.position.y + p->box.reach.y + p->gap;
 }

@@ -4,8 +4,8 @@
  * for the length of the call. Positions and directions are in world space, and finite. */
 #pragma once
 #include "asset/animation/animation.h"
-#include "rays/bvh.h"
 #include "base/dvec3.h"
+#include "rays/bvh.h"
 #include "render/clusters/clusters.h"
 #include "render/panorama.h"
 

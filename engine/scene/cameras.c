@@ -7,9 +7,9 @@
 
 struct dio_cameras {
     dio_node in_use, supplied;
-    dio_box framed;    /* what the supplied camera looks at; empty until that is settled for good */
+    dio_box framed;        /* what the supplied camera looks at; empty until that is settled for good */
     dio_dvec3 framed_from; /* the floating origin, when that was measured */
-    int width, height; /* of the picture */
+    int width, height;     /* of the picture */
 };
 
 struct dio_cameras *dio_cameras_create(void) {

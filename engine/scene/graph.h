@@ -13,7 +13,7 @@ typedef struct dio_extras {
     const char *name; /* held by the scope's table */
     dio_node scope;
     uint32_t next_namesake, previous_namesake; /* nodes of the same name, in other scopes */
-    dio_names names; /* for which this node is the scope */
+    dio_names names;                           /* for which this node is the scope */
     dio_node target;
     bool aimed; /* listed in the scene's `aimed` */
     int bone;   /* of the parent, or DIO_NONE */
@@ -67,10 +67,10 @@ struct dio_scene {
     uint32_t first_fresh_serial; /* of the nodes that were made at the present time */
     double time;
     dio_dvec3 origin;
-    uint32_t second; /* the whole part of the time */
-    dio_nodes awake; /* those that have `moved`, and some that have gone */
-    dio_nodes aimed; /* those that have a target, and some that have gone */
-    dio_names names; /* of the top scope */
+    uint32_t second;     /* the whole part of the time */
+    dio_nodes awake;     /* those that have `moved`, and some that have gone */
+    dio_nodes aimed;     /* those that have a target, and some that have gone */
+    dio_names names;     /* of the top scope */
     dio_names namesakes; /* for each name, one of the nodes that have it */
     dio_environment environment;
 

@@ -58,8 +58,8 @@ static inline placed_model place_model(const dio_scene *scene, const dio_model *
 }
 
 /* Fails if the part has nothing to show. The player is NULL for a still model. */
-static bool place_part(const dio_model *model, const dio_player *player, size_t index, const placed_model *where,
-                       placed_part *result) {
+static bool place_part(const dio_model *model, const dio_player *player, size_t index,
+                       const placed_model *where, placed_part *result) {
     const dio_part *part = &model->parts.items[index];
     const dio_posed_part *posed = player ? &dio_player_parts(player)[index] : NULL;
     if (posed && !posed->visible)
@@ -101,7 +101,8 @@ static void fill_slot(dio_scene *scene, uint32_t slot, const placed_part *conten
     instance->order = order;
     instance->stamp = ++last_stamp;
     instance->still = !from->moved;
-    *owner = (dio_instance_owner){node, content->mesh, owner->last_still, content->residue, !from->hidden, !from->not_solid};
+    *owner = (dio_instance_owner){node,          content->mesh,   owner->last_still, content->residue,
+                                  !from->hidden, !from->not_solid};
 }
 
 /* A slot in the hierarchy only suits a still instance in the very box that it was built with. */

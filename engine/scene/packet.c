@@ -26,7 +26,8 @@ dio_frame dio_scene_begin_frame(dio_scene *scene, const dio_camera *camera, cons
     dio_cameras_supply(scene, false);
     dio_graph_update_instances(scene, pool);
     dio_slots *slots = scene->slots;
-    dio_camera view = camera ? dio_view_from(*camera, scene->origin) : dio_node_view(scene, dio_scene_camera(scene));
+    dio_camera view =
+        camera ? dio_view_from(*camera, scene->origin) : dio_node_view(scene, dio_scene_camera(scene));
     if (culling_camera) {
         slots->culling_camera = dio_view_from(*culling_camera, scene->origin);
         culling_camera = &slots->culling_camera;

@@ -8,7 +8,7 @@ typedef struct dio_instance_owner {
     dio_node node;
     dio_mesh *mesh;      /* NULL in an unused slot */
     mat4s *last_still;   /* if it has moved: where it last stood still, or NULL */
-    vec3s residue; /* what rounding took from the place in its matrix */
+    vec3s residue;       /* what rounding took from the place in its matrix */
     bool visible, solid; /* taking its ancestors into account */
 } dio_instance_owner;
 
@@ -29,7 +29,8 @@ dio_layout dio_scene_layout(dio_scene *scene);
 /* Adds something to the next frame alone. Each retains what it is given; `over` may be NULL.
  * The mesh's matrix leads to the floating origin's space. */
 void dio_scene_show_mesh(dio_scene *scene, dio_mesh *mesh, mat4s world, const dio_surface *over);
-void dio_scene_show_model(dio_scene *scene, struct dio_model *model, dio_transform world, const dio_surface *over);
+void dio_scene_show_model(dio_scene *scene, struct dio_model *model, dio_transform world,
+                          const dio_surface *over);
 
 /* The packet for `camera`, or if that is NULL for the one in use. `culling_camera` is as in dio_frame.
  * The pool, which may be NULL, makes meshes ready to draw. Call dio_scene_end_frame once the packet is

@@ -176,7 +176,8 @@ void dio_node_look_at(dio_scene *scene, dio_node node, dio_dvec3 point, vec3s up
 void dio_node_set_target(dio_scene *scene, dio_node node, dio_node target);
 dio_node dio_node_target(const dio_scene *scene, dio_node node);
 
-/* From the floating origin, around the node and the visible objects under it. DIO_NO_NODE is the whole scene. */
+/* From the floating origin, around the node and the visible objects under it. DIO_NO_NODE is the whole scene.
+ */
 dio_box dio_node_bounds(dio_scene *scene, dio_node node);
 /* The same, wherever it is, from an origin that is chosen to be near it. */
 dio_box dio_node_exact_bounds(dio_scene *scene, dio_node node, dio_dvec3 *origin);

@@ -21,7 +21,7 @@ typedef struct dio_slots {
     dio_indices vacant;
     dio_indices retired; /* unused, but not free until the hierarchy has forgotten them */
     dio_indices loose, unprepared;
-    dio_indices transients; /* shown for one frame */
+    dio_indices transients;    /* shown for one frame */
     dio_camera culling_camera; /* for the frame packet to point to */
     dio_bvh hierarchy;
     size_t loose_still; /* loose, though still */

@@ -31,8 +31,7 @@ static double knot(int index) {
 }
 
 static double chord_length(const leg *l) {
-    return hypot(hypot(l->to.x - l->from.x, l->to.y - l->from.y),
-                 l->to.z - l->from.z);
+    return hypot(hypot(l->to.x - l->from.x, l->to.y - l->from.y), l->to.z - l->from.z);
 }
 
 static vec3s heading(const leg *l) {
@@ -43,17 +42,16 @@ static dio_dvec3 point_at(const leg *l, double t) {
     double s = 1 - t;
     dio_dvec3 point;
     for (int i = 0; i < 3; i++)
-        point.raw[i] =
-            l->from.raw[i] + (l->to.raw[i] - l->from.raw[i]) * t * t * (3 - 2 * t) +
-                    (l->leaving.raw[i] * s - l->arriving.raw[i] * t) * s * t;
+        point.raw[i] = l->from.raw[i] + (l->to.raw[i] - l->from.raw[i]) * t * t * (3 - 2 * t) +
+                       (l->leaving.raw[i] * s - l->arriving.raw[i] * t) * s * t;
     return dio_dvec3_stored(point);
 }
 
 static double speed_at(const leg *l, double t) {
     double s = 1 - t, squared = 0;
     for (int i = 0; i < 3; i++) {
-        double slope = (l->to.raw[i] - l->from.raw[i]) * 6 * s * t +
-                       l->leaving.raw[i] * s * (1 - 3 * t) + l->arriving.raw[i] * t * (3 * t - 2);
+        double slope = (l->to.raw[i] - l->from.raw[i]) * 6 * s * t + l->leaving.raw[i] * s * (1 - 3 * t) +
+                       l->arriving.raw[i] * t * (3 * t - 2);
         squared += slope * slope;
     }
     return sqrt(squared);
@@ -87,7 +85,8 @@ static void round_corner(leg *before, leg *after) {
     after->leaving = glms_vec3_scale(direction, (float)fmin(b, 2 * a));
 }
 
-/* Near the origin positions are floats, so "where it stands" and the same point typed again may differ by rounding. */
+/* Near the origin positions are floats, so "where it stands" and the same point typed again may differ by
+ * rounding. */
 static bool coincide(dio_dvec3 a, dio_dvec3 b) {
     return glms_vec3_norm(dio_offset_from(a, b)) <= 1e-6 * fmin(dio_dvec3_extent(a), DIO_NEAR);
 }

@@ -65,6 +65,11 @@ static void call_core(lua_State *L, const char *name, int argument_count, int re
     lua_call(L, argument_count, result_count);
 }
 
+void dio_lua_update_origin(lua_State *L) {
+    if (!dio_lua_script(L)->drawing)
+        dio_scene_update_origin(dio_lua_scene(L));
+}
+
 void dio_lua_pose_all(lua_State *L) {
     dio_script *script = dio_lua_script(L);
     if (!script->context.poses_stale)

@@ -45,8 +45,8 @@ static json_t *describe_models(dio_scene *scene) {
     return facts;
 }
 
-static json_t *describe_point(vec3s point) {
-    return json_pack("[fff]", (double)point.x + 0.0, (double)point.y + 0.0, (double)point.z + 0.0);
+static json_t *describe_point(dio_dvec3 point) {
+    return json_pack("[fff]", point.x + 0.0, point.y + 0.0, point.z + 0.0);
 }
 
 static json_t *describe(dio_scene *scene) {
@@ -55,9 +55,11 @@ static json_t *describe(dio_scene *scene) {
                               (json_int_t)census.objects, "groups", (json_int_t)census.groups, "lights",
                               (json_int_t)census.lights, "cameras", (json_int_t)census.cameras);
     json_object_update_new(facts, describe_models(scene));
-    dio_box box = dio_node_bounds(scene, DIO_NO_NODE);
-    json_t *bounds = json_pack("{so so so}", "min", describe_point(box.min), "max", describe_point(box.max),
-                               "size", describe_point(glms_vec3_sub(box.max, box.min)));
+    dio_dvec3 origin;
+    dio_box box = dio_node_exact_bounds(scene, DIO_NO_NODE, &origin);
+    json_t *bounds = json_pack("{so so so}", "min", describe_point(dio_offset_by(origin, box.min)), "max",
+                               describe_point(dio_offset_by(origin, box.max)), "size",
+                               describe_point(dio_widen(glms_vec3_sub(box.max, box.min))));
     json_object_set_new(facts, "bounds", bounds ? bounds : json_null()); /* JSON has no infinity */
     return facts;
 }
@@ -66,7 +68,7 @@ static void print_value(json_t *value) {
     if (json_is_integer(value))
         printf(" %" JSON_INTEGER_FORMAT, json_integer_value(value));
     else if (json_is_real(value))
-        printf(" %g", json_real_value(value));
+        printf(" %.*g", fabs(json_real_value(value)) > DIO_NEAR ? 10 : 6, json_real_value(value));
     else if (json_is_string(value))
         dio_terminal_print(stdout, strchr(json_string_value(value), ' ') ? " \"%s\"" : " %s",
                            json_string_value(value));

@@ -42,11 +42,11 @@ static void next_controls(dio_window *window, int amount) {
 }
 
 /* Rounded to thousandths of a unit, or finer in a scene that is small. */
-static char *point_text(vec3s point, float scale, const char *separator) {
+static char *point_text(dio_dvec3 point, float scale, const char *separator) {
     double step = fmin(pow(10, floor(log10(fmax(scale, 1e-9))) - 3), 1e-3), rounded[3];
     for (int axis = 0; axis < 3; axis++)
         rounded[axis] = round(point.raw[axis] / step) * step + 0.0; /* adding 0 turns -0 into 0 */
-    return dio_format("%.8g%s%.8g%s%.8g", rounded[0], separator, rounded[1], separator, rounded[2]);
+    return dio_format("%.12g%s%.12g%s%.12g", rounded[0], separator, rounded[1], separator, rounded[2]);
 }
 
 /* Frees the line. */
@@ -59,8 +59,9 @@ static void print_and_copy(dio_window *window, char *line) {
 
 static void print_camera(dio_window *window, int amount) {
     dio_camera view = dio_playback_view(window->runtime);
-    char *position = point_text(view.position, window->orbit.distance, " ");
-    char *forward = point_text(view.forward, 0.1f, " "), *up = point_text(view.up, 0.1f, " ");
+    char *position = point_text(dio_offset_by(view.origin, view.position), window->orbit.distance, " ");
+    char *forward = point_text(dio_widen(view.forward), 0.1f, " "),
+         *up = point_text(dio_widen(view.up), 0.1f, " ");
     print_and_copy(window,
                    dio_format("camera %s  %s  %s  %g", position, forward, up, (double)view.view_angle));
     free(position);
@@ -69,7 +70,8 @@ static void print_camera(dio_window *window, int amount) {
 }
 
 static void print_point(dio_window *window, int amount) {
-    char *position = point_text(dio_playback_view(window->runtime).position, window->orbit.distance, ", ");
+    dio_camera view = dio_playback_view(window->runtime);
+    char *position = point_text(dio_offset_by(view.origin, view.position), window->orbit.distance, ", ");
     print_and_copy(window, dio_format("{%s},", position));
     free(position);
 }
@@ -171,7 +173,8 @@ void dio_window_identify(dio_window *window, vec2s point) {
     while (!dio_node_is_none(named) && !dio_node_name(scene, named))
         named = dio_node_parent(scene, named);
     char *path = dio_node_path(scene, named),
-         *position = point_text(hit.position, window->orbit.distance, " ");
+         *position =
+             point_text(dio_offset_by(dio_scene_origin(scene), hit.position), window->orbit.distance, " ");
     dio_place source = dio_node_source(scene, hit.node);
     char *place = source.line ? dio_format("%s:%d", source.file, source.line)
                               : dio_string_copy(source.file ? source.file : window->options.input);

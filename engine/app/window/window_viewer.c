@@ -98,8 +98,9 @@ static void apply_placement(dio_window *window, dio_scene *scene, dio_node node)
     const dio_viewer *viewer = &window->viewer;
     vec3s centre =
         dio_box_is_empty(viewer->model->bounds) ? glms_vec3_zero() : dio_box_centre(viewer->model->bounds);
-    dio_node_set_pivot(scene, node, centre);
-    dio_node_set_position(scene, node, centre);
+    dio_dvec3 place = dio_offset_by(viewer->model->origin, centre);
+    dio_node_set_pivot(scene, node, place);
+    dio_node_set_place(scene, node, place);
     dio_node_set_rotation(scene, node, viewer->turn);
     dio_node_set_scale(scene, node, glms_vec3_broadcast(scale_of(viewer)));
 }
@@ -226,10 +227,13 @@ static dio_model *bake(dio_window *window) {
     dio_player *player = dio_player_clone(dio_node_player(scene, node), adjusted);
     dio_player_pose(player, dio_scene_time(scene));
     dio_mesh *mesh = dio_player_bake(player);
-    dio_mesh_transform(mesh, dio_node_world(scene, node));
+    dio_transform world = dio_transform_for_model(dio_node_transform(scene, node), adjusted);
+    dio_mesh_transform(mesh, world.matrix);
     dio_player_destroy(player);
     dio_model_release(adjusted);
-    return dio_model_from_mesh(mesh);
+    dio_model *baked = dio_model_from_mesh(mesh);
+    baked->origin = world.base;
+    return baked;
 }
 
 static void export_model(dio_window *window, int amount) {

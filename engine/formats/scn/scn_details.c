@@ -49,10 +49,10 @@ static bool read_target(dio_scn_pass *pass) {
     pass->subject.unaimed = (dio_place){0};
     if (dio_fields_left(tokens) <= 1 || !dio_number_is_next(tokens))
         return add_link(pass, DIO_SCN_TARGET);
-    vec3s point;
-    if (!dio_take_vec3(tokens, &point))
+    dio_dvec3 point;
+    if (!dio_take_place(tokens, &point))
         return false;
-    vec3s direction = glms_vec3_sub(point, dio_node_position(scene, pass->subject.node));
+    vec3s direction = dio_offset_from(dio_node_place(scene, pass->subject.node), dio_dvec3_stored(point));
     const dio_light *light = dio_node_light(scene, pass->subject.node);
     if (glms_vec3_eq(direction, 0))
         return dio_error(tokens->report, dio_field_place(tokens, 1),
@@ -64,8 +64,8 @@ static bool read_target(dio_scn_pass *pass) {
 }
 
 static bool read_pivot(dio_scn_pass *pass) {
-    vec3s pivot;
-    if (!dio_take_vec3(&pass->tokens, &pivot))
+    dio_dvec3 pivot;
+    if (!dio_take_place(&pass->tokens, &pivot))
         return false;
     dio_node_set_pivot(pass->scn->scene, pass->subject.node, pivot);
     return true;

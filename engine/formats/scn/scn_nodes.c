@@ -35,7 +35,7 @@ static bool take_direction(dio_tokenizer *tokens, vec3s *direction) {
 }
 
 /* Makes a new node the subject. */
-static bool adopt(dio_scn_pass *pass, dio_scn_kind kind, dio_node node, vec3s position) {
+static bool adopt(dio_scn_pass *pass, dio_scn_kind kind, dio_node node, dio_dvec3 position) {
     dio_scene *scene = pass->scn->scene;
     if (!node.index)
         return dio_scn_refuse_node(pass->tokens.place, pass->tokens.report);
@@ -44,7 +44,7 @@ static bool adopt(dio_scn_pass *pass, dio_scn_kind kind, dio_node node, vec3s po
         return dio_error(pass->tokens.report, pass->tokens.place, "nodes are nested more than %d deep",
                          DIO_MAX_DEPTH);
     dio_node_set_source(scene, node, pass->source->file->name, pass->tokens.place.line);
-    dio_node_set_position(scene, node, position);
+    dio_node_set_place(scene, node, position);
     pass->subject.kind = kind;
     pass->subject.node = node;
     pass->subject.up = DIO_UP;
@@ -52,14 +52,17 @@ static bool adopt(dio_scn_pass *pass, dio_scn_kind kind, dio_node node, vec3s po
 }
 
 typedef struct placing {
-    vec3s position, angles, scale;
+    dio_dvec3 position;
+    vec3s angles, scale;
 } placing;
 
 static bool take_placing(dio_scn_pass *pass, placing *result) {
     dio_tokenizer *tokens = &pass->tokens;
     *result = (placing){.scale = glms_vec3_one()};
     dio_place angles_place = dio_field_place(tokens, tokens->taken + 3);
-    vec3s *const triples[] = {&result->position, &result->angles, &result->scale};
+    if (dio_fields_left(tokens) && !dio_take_place(tokens, &result->position))
+        return false;
+    vec3s *const triples[] = {&result->angles, &result->scale};
     for (size_t i = 0; i < DIO_COUNT(triples) && dio_fields_left(tokens); i++)
         if (!dio_take_vec3(tokens, triples[i]))
             return false;
@@ -147,10 +150,11 @@ static bool read_light(dio_scn_pass *pass) {
     if (kind > DIO_LIGHT_DIFFUSE)
         return read_ambient(pass);
 
-    vec3s position = glms_vec3_zero(), direction = DIO_FORWARD, colour;
+    dio_dvec3 position = DIO_DVEC3_ZERO;
+    vec3s direction = DIO_FORWARD, colour;
     bool is_short = kind == DIO_LIGHT_SPOT && dio_fields_left(tokens) < 9;
     bool is_aimed = kind == DIO_LIGHT_DISTANT || (kind == DIO_LIGHT_SPOT && !is_short);
-    if ((kind != DIO_LIGHT_DISTANT && !dio_take_vec3(tokens, &position)) ||
+    if ((kind != DIO_LIGHT_DISTANT && !dio_take_place(tokens, &position)) ||
         (is_aimed && !take_direction(tokens, &direction)) || !dio_scn_take_light_colour(tokens, &colour) ||
         !adopt(pass, DIO_SCN_LIGHT, dio_scene_add_light(scene, kind), position))
         return false;
@@ -178,9 +182,10 @@ static bool read_camera(dio_scn_pass *pass) {
     dio_tokenizer *tokens = &pass->tokens;
     dio_scene *scene = pass->scn->scene;
     bool is_short = dio_fields_left(tokens) <= 4;
-    vec3s position, direction = DIO_FORWARD, up = DIO_UP;
+    dio_dvec3 position;
+    vec3s direction = DIO_FORWARD, up = DIO_UP;
     float angle = DIO_VIEW_ANGLE;
-    if (!dio_expect_no_decimal_comma(tokens) || !dio_take_vec3(tokens, &position) ||
+    if (!dio_expect_no_decimal_comma(tokens) || !dio_take_place(tokens, &position) ||
         (!is_short && (!take_direction(tokens, &direction) || !dio_take_vec3(tokens, &up))) ||
         ((!is_short || dio_fields_left(tokens)) && !take_view_angle(tokens, &angle)) ||
         !adopt(pass, DIO_SCN_CAMERA, dio_scene_add_camera(scene), position))

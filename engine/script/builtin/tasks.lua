@@ -207,14 +207,13 @@ local function run(job)
     end
 end
 
-local MOST_MOTIONS_A_STEP = 500
 local steps_to_pose = 0 -- it outlasts the motions, so that their ends are met in the same way
 
 ---Moves the bodies on, posing the motions for each step so that the two meet alike at any frame rate.
 ---@param time number
 ---@return number? contact_time when something happened on the way
 local function simulate(time)
-    while #motions + #linear_moves <= MOST_MOTIONS_A_STEP do
+    while true do
         steps_to_pose = (motions[1] or linear_moves[1]) and 2 or steps_to_pose
         local start, stop_time = core.next_step(time)
         if not start or steps_to_pose == 0 then

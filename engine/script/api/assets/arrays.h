@@ -35,7 +35,8 @@ typedef struct dio_lua_vertices {
     dio_dvec3 origin; /* of the positions */
 } dio_lua_vertices;
 
-/* As dio_lua_check_rows, but measured from the origin. If that is zero and they are far, it is moved to them. */
+/* As dio_lua_check_rows, but measured from the origin. If that is zero and they are far, it is moved to them.
+ */
 const vec3s *dio_lua_check_positions(lua_State *L, int index, dio_dvec3 *origin, size_t *count);
 
 /* Each reads a list, of items or of their numbers in a row, into a block that it leaves on the stack. */

@@ -246,7 +246,9 @@ static int deform(lua_State *L) {
     const vec3s *original = lua_touserdata(L, 3);
     for (size_t i = 0; i < count; i++) {
         call_for_vertex(L, dio_offset_by(owner->first_origin, original[i]), i);
-        positions[i] = dio_offset_from(owner->model->origin, dio_lua_check_place_xyz(L, RESULTS, "the position that the function returns"));
+        positions[i] =
+            dio_offset_from(owner->model->origin,
+                            dio_lua_check_place_xyz(L, RESULTS, "the position that the function returns"));
     }
     replace_positions(owner, positions);
     return 0;

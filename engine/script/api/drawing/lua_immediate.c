@@ -184,7 +184,8 @@ static void begin_primitive(lua_State *L, immediate *gl) {
 }
 
 static uint32_t add_position(lua_State *L, immediate *gl, dio_dvec3 place) {
-    vec3s position = dio_offset_from(dio_scene_origin(dio_lua_scene(L)), dio_transform_point(gl->now.world, place));
+    vec3s position =
+        dio_offset_from(dio_scene_origin(dio_lua_scene(L)), dio_transform_point(gl->now.world, place));
     if (!glms_vec3_isvalid(position))
         dio_lua_error(L, "the vertex is not finite once it is transformed");
     dio_lua_charge_geometry(L, &gl->charge, 1, 1);

@@ -4,9 +4,9 @@
 
 typedef struct linear_move {
     dio_node node;
-    bool turns;    /* it changes the rotation, not the position */
-    bool adds;     /* it keeps what others add meanwhile, so that such moves sum */
-    bool over;     /* its task has finished with it */
+    bool turns;        /* it changes the rotation, not the position */
+    bool adds;         /* it keeps what others add meanwhile, so that such moves sum */
+    bool over;         /* its task has finished with it */
     dio_dvec3 written; /* its last value, to tell what others have added */
     double from[3], to[3];
     double start, duration;
@@ -14,7 +14,7 @@ typedef struct linear_move {
 
 static const dio_lua_class move_class = {.name = "LinearMove"};
 
-static dio_dvec3 as_stored(const glide *move, dio_dvec3 value) {
+static dio_dvec3 as_stored(const linear_move *move, dio_dvec3 value) {
     return move->turns ? dio_widen(dio_narrow(value)) : dio_dvec3_stored(value);
 }
 
@@ -22,7 +22,8 @@ static void place(lua_State *L, linear_move *move, double progress) {
     dio_scene *scene = dio_lua_scene(L);
     dio_dvec3 found = move->written;
     if (move->adds)
-        found = move->turns ? dio_widen(dio_node_rotation(scene, move->node)) : dio_node_place(scene, move->node);
+        found =
+            move->turns ? dio_widen(dio_node_rotation(scene, move->node)) : dio_node_place(scene, move->node);
     for (int i = 0; i < 3; i++) {
         double added = found.raw[i] - move->written.raw[i];
         move->from[i] += added;
@@ -39,10 +40,9 @@ static void place(lua_State *L, linear_move *move, double progress) {
 
 /* core.linear_move(node, turns, from, to, adds) */
 static int create(lua_State *L) {
-    linear_move move = {.node = dio_lua_check_node(L, 1),
-                        .turns = lua_toboolean(L, 2),
-                        .adds = lua_toboolean(L, 5),
-                        .written = dio_lua_check_vec3(L, 3, "the start")};
+    linear_move move = {
+        .node = dio_lua_check_node(L, 1), .turns = lua_toboolean(L, 2), .adds = lua_toboolean(L, 5)};
+    move.written = as_stored(&move, dio_lua_check_place(L, 3, "the start"));
     dio_dvec3 to = as_stored(&move, dio_lua_check_place(L, 4, "the end of the move"));
     for (int i = 0; i < 3; i++) {
         move.from[i] = move.written.raw[i];

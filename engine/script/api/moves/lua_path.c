@@ -26,7 +26,9 @@ static int create(lua_State *L) {
 }
 
 static int point(lua_State *L) {
-    dio_lua_push_place(L, dio_spline_point(dio_lua_check(L, 1, &path_class), dio_lua_check_number(L, 2, "the distance")), NULL);
+    dio_lua_push_place(
+        L, dio_spline_point(dio_lua_check(L, 1, &path_class), dio_lua_check_number(L, 2, "the distance")),
+        NULL);
     return 1;
 }
 

@@ -70,7 +70,9 @@ static int push_hit(lua_State *L, bool found, const dio_hit *hit, float distance
     lua_createtable(L, 0, 6);
     dio_lua_push_node(L, hit->node);
     lua_setfield(L, -2, "node");
-    dio_lua_push_place(L, dio_offset_by(dio_offset_by(dio_scene_origin(dio_lua_scene(L)), hit->position), hit->residue), NULL);
+    dio_lua_push_place(
+        L, dio_offset_by(dio_offset_by(dio_scene_origin(dio_lua_scene(L)), hit->position), hit->residue),
+        NULL);
     lua_setfield(L, -2, "position");
     dio_lua_push_vec3(L, hit->normal);
     lua_setfield(L, -2, "normal");

@@ -91,11 +91,6 @@ typedef struct picture_view {
     int width, height;
 } picture_view;
 
-void dio_lua_update_origin(lua_State *L) {
-    if (!dio_lua_script(L)->drawing)
-        dio_scene_update_origin(dio_lua_scene(L));
-}
-
 static picture_view check_view(lua_State *L, const char *method) {
     dio_lua_update_origin(L);
     picture_view view = {.camera =
@@ -107,8 +102,9 @@ static picture_view check_view(lua_State *L, const char *method) {
 static int project(lua_State *L) {
     picture_view view = check_view(L, "project");
     vec2s point;
-    if (!dio_view_project(&view.camera, dio_offset_from(view.camera.origin, dio_lua_check_point(L, 2, "the point")), view.width, view.height,
-                          &point))
+    if (!dio_view_project(&view.camera,
+                          dio_offset_from(view.camera.origin, dio_lua_check_point(L, 2, "the point")),
+                          view.width, view.height, &point))
         return 0;
     lua_pushnumber(L, point.x);
     lua_pushnumber(L, point.y);
@@ -124,16 +120,23 @@ static int ray(lua_State *L) {
     return 2;
 }
 
-/* camera:frame([node]) keeps the camera's direction. */
-static int frame(lua_State *L) {
+static void frame_once(lua_State *L) {
     dio_scene *scene = dio_lua_scene(L);
-    dio_lua_pose_all(L);
     picture_view view = check_view(L, "frame");
     dio_box box = dio_node_bounds(scene, lua_isnoneornil(L, 2) ? DIO_NO_NODE : dio_lua_check_node(L, 2));
     if (dio_box_is_empty(box))
         dio_lua_error(L, "there is nothing visible to frame");
     dio_node_frame(scene, dio_lua_check_node(L, 1), box, glms_vec3_negate(view.camera.forward),
                    (float)view.width / (float)view.height);
+}
+
+/* camera:frame([node]) keeps the camera's direction. */
+static int frame(lua_State *L) {
+    dio_lua_pose_all(L);
+    frame_once(L);
+    /* Far bounds are rough until the floating origin has followed the camera there. */
+    if (dio_is_far(dio_widen(dio_node_world_position(dio_lua_scene(L), dio_lua_check_node(L, 1)))))
+        frame_once(L);
     return 0;
 }
 

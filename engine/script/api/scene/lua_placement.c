@@ -21,8 +21,8 @@ enum { ROTATION, SCALE };
 
 static void get_vector(lua_State *L, const dio_lua_field *field) {
     dio_node node = dio_lua_check_node(L, 1);
-    dio_lua_push_field_vec3(L, (field->which == SCALE ? dio_node_scale : dio_node_rotation)(dio_lua_scene(L), node),
-                            field->name);
+    dio_lua_push_field_vec3(
+        L, (field->which == SCALE ? dio_node_scale : dio_node_rotation)(dio_lua_scene(L), node), field->name);
 }
 
 static void set_vector(lua_State *L, const dio_lua_field *field) {
@@ -122,7 +122,8 @@ static vec3s optional_up(lua_State *L, int index) {
 static int look_at(lua_State *L) {
     dio_node node = dio_lua_check_node(L, 1);
     bool spelt_out = lua_type(L, 2) == LUA_TNUMBER;
-    dio_dvec3 point = spelt_out ? dio_dvec3_stored(dio_lua_check_place_xyz(L, 2, "the target")) : dio_lua_check_point(L, 2, "the target");
+    dio_dvec3 point = spelt_out ? dio_dvec3_stored(dio_lua_check_place_xyz(L, 2, "the target"))
+                                : dio_lua_check_point(L, 2, "the target");
     dio_node_look_at(dio_lua_scene(L), node, point, optional_up(L, spelt_out ? 5 : 3));
     return 0;
 }

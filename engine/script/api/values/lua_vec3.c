@@ -83,8 +83,8 @@ static inline double check_part(lua_State *L, double number, const char *what) {
 
 dio_dvec3 dio_lua_check_place(lua_State *L, int index, const char *what) {
     triple value = check_as(L, index, what);
-    return (dio_dvec3){
-        {check_part(L, value.at[0], what), check_part(L, value.at[1], what), check_part(L, value.at[2], what)}};
+    return (dio_dvec3){{check_part(L, value.at[0], what), check_part(L, value.at[1], what),
+                        check_part(L, value.at[2], what)}};
 }
 
 vec3s dio_lua_check_vec3(lua_State *L, int index, const char *what) {
@@ -189,7 +189,8 @@ static int describe(lua_State *L) {
     triple a = check(L, 1);
     int digits = dio_is_far((dio_dvec3){{a.at[0], a.at[1], a.at[2]}}) ? 10 : 6;
     char text[80];
-    snprintf(text, sizeof text, "vec3(%.*g, %.*g, %.*g)", digits, a.at[0] + 0, digits, a.at[1] + 0, digits, a.at[2] + 0); /* no -0 */
+    snprintf(text, sizeof text, "vec3(%.*g, %.*g, %.*g)", digits, a.at[0] + 0, digits, a.at[1] + 0, digits,
+             a.at[2] + 0); /* no -0 */
     lua_pushstring(L, text);
     return 1;
 }
