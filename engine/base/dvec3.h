@@ -25,6 +25,12 @@ static inline vec3s dio_narrow(dio_dvec3 v) {
     return dio_vec3((float)v.x, (float)v.y, (float)v.z);
 }
 
+/* To the nearest floats. Without `volatile`, GCC 12 vectorises the two conversions and then drops both. */
+static inline dio_dvec3 dio_dvec3_rounded(dio_dvec3 v) {
+    volatile float x = (float)v.x, y = (float)v.y, z = (float)v.z;
+    return (dio_dvec3){{x, y, z}};
+}
+
 static inline dio_dvec3 dio_dvec3_add(dio_dvec3 a, dio_dvec3 b) {
     return (dio_dvec3){{a.x + b.x, a.y + b.y, a.z + b.z}};
 }
@@ -48,7 +54,7 @@ static inline bool dio_is_far(dio_dvec3 v) {
 
 /* A place as it is stored: rounded to floats if it is near, where those are what it is worked with in. */
 static inline dio_dvec3 dio_dvec3_stored(dio_dvec3 v) {
-    return dio_is_far(v) ? v : dio_widen(dio_narrow(v));
+    return dio_is_far(v) ? v : dio_dvec3_rounded(v);
 }
 
 /* The way from `origin` to a place, and back. */
@@ -62,7 +68,7 @@ static inline dio_dvec3 dio_offset_by(dio_dvec3 origin, vec3s offset) {
 
 /* What narrowing loses. */
 static inline vec3s dio_residue(dio_dvec3 v) {
-    return dio_offset_from(dio_widen(dio_narrow(v)), v);
+    return dio_offset_from(dio_dvec3_rounded(v), v);
 }
 
 static inline dio_dvec3 dio_dvec3_turn(mat3s linear, dio_dvec3 v) {

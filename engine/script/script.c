@@ -66,7 +66,7 @@ static void call_core(lua_State *L, const char *name, int argument_count, int re
 }
 
 void dio_lua_update_origin(lua_State *L) {
-    if (!dio_lua_script(L)->drawing)
+    if (!dio_lua_context_of(L)->drawing)
         dio_scene_update_origin(dio_lua_scene(L));
 }
 

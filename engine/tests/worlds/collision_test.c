@@ -37,7 +37,7 @@ static void a_sphere_stops_at_its_radius(void **state) {
         float radius = (float)test_random(&seed, 0.1, 1);
         vec3s from = glms_vec3_scale_as(test_random_vector(&seed, -1, 1), 5);
         dio_sweep sweep = {
-            {.radius = radius}, from, glms_vec3_sub(test_random_vector(&seed, -3, 3), from), 0};
+            {.radius = radius}, from, glms_vec3_sub(test_random_vector(&seed, -3, 3), from), .gap = 0};
         dio_obstacles obstacles = dio_obstacles_of(scene);
         dio_hit hit;
         if (dio_collide_sweep(&obstacles, &sweep, &hit)) {
@@ -65,7 +65,7 @@ static void a_box_meets_a_brush_where_it_meets_its_triangles(void **state) {
         dio_sweep sweep = {{.reach = reach},
                            from,
                            glms_vec3_scale(glms_vec3_sub(test_random_vector(&seed, -0.5, 0.5), from), 50),
-                           0};
+                           .gap = 0};
         for (int i = 0; i < 2; i++) {
             dio_obstacles obstacles = dio_obstacles_of(scenes[i]);
             dio_hit hit;

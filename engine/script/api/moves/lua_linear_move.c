@@ -15,7 +15,7 @@ typedef struct linear_move {
 static const dio_lua_class move_class = {.name = "LinearMove"};
 
 static dio_dvec3 as_stored(const linear_move *move, dio_dvec3 value) {
-    return move->turns ? dio_widen(dio_narrow(value)) : dio_dvec3_stored(value);
+    return move->turns ? dio_dvec3_rounded(value) : dio_dvec3_stored(value);
 }
 
 static void place(lua_State *L, linear_move *move, double progress) {

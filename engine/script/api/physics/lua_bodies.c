@@ -30,10 +30,7 @@ static void set_callback(lua_State *L, dio_body_event_kind kind, dio_node node) 
 
 /* core.simulate(time, posed_at): the time at which something happened on the way, if anything did. */
 static int simulate(lua_State *L) {
-    dio_watchdog_be_patient(dio_lua_script(L)->watchdog, true); /* this is not the script's own time */
-    bool had_events = dio_physics_advance(dio_lua_physics(L), lua_tonumber(L, 1), lua_tonumber(L, 2));
-    dio_watchdog_be_patient(dio_lua_script(L)->watchdog, false);
-    if (!had_events)
+    if (!dio_physics_advance(dio_lua_physics(L), lua_tonumber(L, 1), lua_tonumber(L, 2)))
         return 0;
     lua_pushnumber(L, fmax(dio_physics_time(dio_lua_physics(L)), dio_lua_time(L)));
     return 1;
