@@ -286,7 +286,23 @@ static void moving_keys_go_by_place_and_shortcuts_by_letter(void **state) {
     }
 }
 
-DIO_SUITE(window, cmocka_unit_test(moving_keys_go_by_place_and_shortcuts_by_letter),
+static void the_window_spares_what_it_shows_and_names_it_as_text(void **state) {
+    static const char material[] = "newmtl hull\nKd 1 0 0\n";
+    test_write("ship.mtl", material);
+    test_write("a\033b.obj", "mtllib ship.mtl\nusemtl hull\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    const char *said = drive("ln -s absent screenshot-1.png\n"
+                             "open_window a?b.obj -o ship.obj\n"
+                             "xdotool getwindowfocus getwindowname >title\n"
+                             "xdotool key o F12\n"
+                             "eventually test -f screenshot-2.png\n"
+                             "close_window\n");
+    assert_contains(said, "ship.mtl: error: this command reads this file");
+    assert_string_equal(test_read("ship.mtl"), material);
+    assert_string_equal(test_read("title"), "a?b.obj - Diorama (F1 for keys)\n");
+}
+
+DIO_SUITE(window, cmocka_unit_test(the_window_spares_what_it_shows_and_names_it_as_text),
+          cmocka_unit_test(moving_keys_go_by_place_and_shortcuts_by_letter),
           cmocka_unit_test(without_a_display_it_suggests_render),
           cmocka_unit_test(edits_show_at_once_and_keep_the_view),
           cmocka_unit_test(a_tour_is_stepped_scrubbed_and_reloaded_in_place),
