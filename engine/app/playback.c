@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "scene/view.h"
 
-/* A tour may last an hour; but one that is slow to play is given up after ten minutes. */
+/* A script is taken to be endless after an hour of scene time, or ten minutes if it is slow to play. */
 static const double longest_tour = 3600, longest_slow_tour = 600, most_wall_seconds = 5;
 
 dio_runtime_options dio_playback_options(const dio_options *options) {
@@ -76,7 +76,7 @@ bool dio_playback_seems_endless(const dio_runtime *runtime, double started) {
            (time > longest_slow_tour && dio_clock_seconds() - started > most_wall_seconds);
 }
 
-/* Callbacks have no end of their own, so they are given at least this long to go wrong. */
+/* Callbacks never end, so a dry run plays them for at least this many seconds. */
 static const double shortest_run = 5;
 
 static bool play_frame(dio_runtime *runtime, const dio_options *options, int frame, dio_report *report) {

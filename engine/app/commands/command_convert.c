@@ -8,7 +8,7 @@ static dio_model *read_model(const dio_options *options, dio_files *files, dio_a
         if (!dio_files_mount(files, *mount, report))
             return NULL;
     const dio_file *file = dio_files_open(files, options->input, options->root, report);
-    /* It is converted as the viewer shows it, unless it only passes through to its own format. */
+    /* Another format gets the model as the viewer shows it; its own format gets it as it was written. */
     bool by_itself = dio_model_format_of(options->input) != dio_model_format_of(options->output);
     return file ? dio_assets_model(assets, file, &(dio_load){.report = report, .by_itself = by_itself})
                 : NULL;

@@ -12,7 +12,7 @@ typedef struct dio_picture_queue dio_picture_queue;
 dio_picture_queue *dio_picture_queue_create(int width, int height, int count, bool has_alpha, dio_pool *pool);
 /* The pixels in which to draw the next picture. They are left alone until this is called again. */
 dio_image dio_picture_queue_next(dio_picture_queue *queue);
-/* Has that picture written, now or soon, and marked with a checksum (resume.h). Takes over the name.
+/* Queues that picture to be written, and marked with a checksum (resume.h). Takes over the name.
  * Returns false after reporting that it, or an earlier one, could not be. */
 bool dio_picture_queue_submit(dio_picture_queue *queue, char *name, uint64_t checksum, dio_report *report);
 /* Writes what is waiting, and frees the queue. */

@@ -192,7 +192,7 @@ bool dio_video_finish(dio_video *video, dio_report *report) {
     const char *path = video->setup.path;
     int failure = dio_frame_writer_finish(video->writer);
     bool is_whole = video->codec == Y4M || finish_ffmpeg(video, report);
-    if (is_whole && failure && video->codec != Y4M) /* the output tells of its own failures */
+    if (is_whole && failure && video->codec != Y4M) /* for y4m, committing reports it */
         is_whole = dio_error(report, DIO_IN_FILE(path), "ffmpeg stopped reading: %s", strerror(failure));
     if (is_whole)
         is_whole = dio_output_commit(video->output, report);

@@ -108,7 +108,7 @@ void dio_window_tick(dio_window *window, double seconds);
 
 /* window_keys.c */
 
-/* Counts through those that apply to what is shown, and then gives NULL. */
+/* The actions that apply to what is shown, by number. NULL past the last. */
 const dio_action *dio_window_action(const dio_window *window, int index);
 void dio_window_act(dio_window *window, const dio_action *action);
 /* Names the object at a point of the scene's picture. */
