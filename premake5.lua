@@ -11,7 +11,7 @@ local function output_of(command)
     return line or ""
 end
 
-local packages = "lua5.4 cglm jansson sdl2 SDL2_image libpng libturbojpeg"
+local packages = "lua5.4 cglm jansson sdl2 libpng libturbojpeg"
     .. " physfs libarchive libdeflate libutf8proc"
 -- A library for each, because Premake 4 names an object after its source's base name.
 local folders = {

@@ -2,7 +2,7 @@
 # shellcheck shell=sh disable=SC2034 # the lists are read by the scripts that include this one
 
 build_packages="gcc libc6-dev make pkg-config premake4 liblua5.4-dev libcglm-dev libjansson-dev
-    libsdl2-dev libsdl2-image-dev libpng-dev libturbojpeg0-dev libphysfs-dev libarchive-dev
+    libsdl2-dev libpng-dev libwebp-dev libtinyexr-dev libturbojpeg0-dev libphysfs-dev libarchive-dev
     libdeflate-dev libutf8proc-dev libassimp-dev libmeshoptimizer-dev"
 opengl_packages="libegl-dev libopengl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri"
 test_packages="libcmocka-dev zip p7zip-full $opengl_packages"
