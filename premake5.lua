@@ -95,7 +95,7 @@ end
 for _, set in ipairs(instruction_sets) do
     project("kernels-" .. set.name)
     kind "StaticLib"
-    files { "engine/render/kernels/**.c" }
+    files { "engine/rays/kernels/*.c", "engine/render/kernels/**.c", "engine/light/kernels/*.c" }
     defines { "DIO_KERNEL_SET=" .. set.name }
     buildoptions { set.flags, "-fwrapv" } -- unused lanes may overflow
 end
@@ -104,7 +104,7 @@ for _, folder in ipairs(folders) do
     project("engine-" .. folder)
     kind "StaticLib"
     files { "engine/" .. folder .. "/**.c" }
-    excludes { "engine/render/kernels/**.c" }
+    excludes { "engine/" .. folder .. "/kernels/**.c" }
 end
 
 program("diorama", { "engine/app/**.c" })

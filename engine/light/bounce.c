@@ -1,0 +1,176 @@
+#include "light/bounce.h"
+
+#include "light/bounce/changes.h"
+#include "light/bounce/movers.h"
+#include "light/bounce/solution_file.h"
+
+#include <pthread.h>
+
+/* A solver that runs beside the window. */
+typedef struct background {
+    pthread_t thread;
+    bool is_running;
+    atomic_bool is_cancelled, has_ended;
+    dio_solution *result;
+} background;
+
+struct dio_bounce {
+    dio_bounce_options options;
+    dio_work work;
+    dio_snapshot *taken, *solved; /* of equal hash: a reload that changed nothing keeps the second */
+    uint64_t key;
+    dio_solution *rough, *final;
+    background background;
+
+    dio_changes changes;
+    dio_movers_light movers;
+    uint64_t last_state_hash;
+    bool was_changing, was_rough;
+    dio_bounced_light light;
+};
+
+dio_bounce *dio_bounce_create(dio_bounce_options options) {
+    dio_bounce *b = DIO_NEW(dio_bounce, 1);
+    b->options = options;
+    b->options.simd = options.simd == DIO_SIMD_AUTO ? dio_simd_best() : options.simd;
+    b->work.pool = options.pool;
+    return b;
+}
+
+static dio_solution *solve(dio_bounce *b, dio_solve_quality quality, const dio_work *work,
+                           dio_solve_progress progress) {
+    dio_light_state state = dio_snapshot_state(b->solved, b->options.simd);
+    return dio_solve(&state, quality, work, progress);
+}
+
+static void load_final(dio_bounce *b) {
+    const dio_solution_store *store = &b->options.store;
+    size_t size;
+    void *bytes = store->load ? store->load(store->context, b->key, &size) : NULL;
+    dio_light_state state = dio_snapshot_state(b->solved, b->options.simd);
+    b->final = bytes ? dio_solution_read(bytes, size, b->key, &state, &b->work) : NULL;
+    free(bytes);
+}
+
+/* Takes a solution that has yet to follow anything. */
+static void adopt_final(dio_bounce *b, dio_solution *solution) {
+    const dio_solution_store *store = &b->options.store;
+    if (store->save && !b->final) {
+        size_t size;
+        void *bytes = dio_solution_write(solution, b->key, &size);
+        store->save(store->context, b->key, bytes, size);
+        free(bytes);
+    }
+    dio_solution_destroy(b->final);
+    b->final = solution;
+}
+
+/* In the background */
+
+static void *solve_in_background(void *context) {
+    dio_bounce *b = context;
+    dio_work work = {dio_pool_create(dio_pool_workers(b->options.pool)), &b->background.is_cancelled};
+    b->background.result = solve(b, DIO_SOLVE_FINALLY, &work, (dio_solve_progress){0});
+    dio_pool_destroy(work.pool);
+    b->background.has_ended = true;
+    return NULL;
+}
+
+static void start_background(dio_bounce *b) {
+    b->background.is_cancelled = b->background.has_ended = false;
+    b->background.is_running = pthread_create(&b->background.thread, NULL, solve_in_background, b) == 0;
+    if (!b->background.is_running)
+        adopt_final(b, solve(b, DIO_SOLVE_FINALLY, &b->work, (dio_solve_progress){0}));
+}
+
+static dio_solution *end_background(dio_bounce *b) {
+    if (!b->background.is_running)
+        return NULL;
+    b->background.is_cancelled = true;
+    pthread_join(b->background.thread, NULL);
+    b->background.is_running = false;
+    return b->background.result;
+}
+
+/* Choosing a solution */
+
+static void drop_solutions(dio_bounce *b) {
+    dio_solution_destroy(end_background(b));
+    dio_solution_destroy(b->rough);
+    dio_solution_destroy(b->final);
+    dio_snapshot_release(b->solved);
+    b->rough = b->final = NULL;
+}
+
+static void turn_to(dio_bounce *b, dio_snapshot *snapshot) {
+    dio_snapshot_release(b->taken);
+    b->taken = dio_snapshot_retain(snapshot);
+    dio_changes_forget(&b->changes);
+    dio_movers_light_free(&b->movers);
+    if (b->solved && b->solved->hash == snapshot->hash)
+        return;
+    drop_solutions(b);
+    b->solved = dio_snapshot_retain(snapshot);
+    b->key = dio_solution_key(dio_snapshot_build(snapshot));
+    load_final(b);
+}
+
+static bool serves(const dio_solution *solution, const dio_light_state *state) {
+    return solution && (dio_solution_can_follow(solution) ||
+                        (solution->state_hash == dio_light_state_hash(state) && !state->tracer.moving));
+}
+
+/* The final solution follows too slowly for a window, so the rough one stands in while the light keeps
+ * changing. */
+static dio_solution *choose_live(dio_bounce *b, const dio_light_state *state) {
+    if (b->background.is_running && b->background.has_ended)
+        adopt_final(b, end_background(b));
+    if (!serves(b->final, state) && !b->background.is_running)
+        start_background(b);
+    bool is_changing = dio_light_state_hash(state) != b->last_state_hash;
+    b->was_rough = !serves(b->final, state) || (is_changing && b->was_changing);
+    b->last_state_hash = dio_light_state_hash(state);
+    b->was_changing = is_changing;
+    if (b->was_rough && !b->rough)
+        b->rough = solve(b, DIO_SOLVE_ROUGHLY, &b->work, (dio_solve_progress){0});
+    return b->was_rough ? b->rough : b->final;
+}
+
+static dio_solution *choose_final(dio_bounce *b, const dio_light_state *state) {
+    if (!serves(b->final, state))
+        adopt_final(b, solve(b, DIO_SOLVE_FINALLY, &b->work, b->options.progress));
+    return b->final;
+}
+
+const dio_bounced_light *dio_bounce_light(dio_bounce *b, dio_snapshot *snapshot, const dio_frame *frame) {
+    if (snapshot != b->taken)
+        turn_to(b, snapshot);
+    dio_light_state state = dio_changes_find(&b->changes, b->taken, b->solved, frame, b->options.simd);
+    dio_solution *solution = (b->options.is_live ? choose_live : choose_final)(b, &state);
+    dio_solution_follow(solution, &state, &b->work);
+    b->light = (dio_bounced_light){.hierarchy = &solution->discs,
+                                   .surfels = solution->cover.surfels.items,
+                                   .lights = solution->lights,
+                                   .lift = 1.5f * dio_lift(solution->cover.finest, frame->camera.position),
+                                   .probes = solution->probes.pictures.items};
+    dio_light_movers(&b->movers, solution, &state, frame, &b->work, &b->light);
+    return &b->light;
+}
+
+bool dio_bounce_is_rough(const dio_bounce *b) {
+    return b->was_rough;
+}
+
+bool dio_bounce_can_improve(const dio_bounce *b) {
+    return b->was_rough && (!b->background.is_running || b->background.has_ended);
+}
+
+void dio_bounce_destroy(dio_bounce *b) {
+    if (!b)
+        return;
+    drop_solutions(b);
+    dio_snapshot_release(b->taken);
+    dio_changes_free(&b->changes);
+    dio_movers_light_free(&b->movers);
+    free(b);
+}

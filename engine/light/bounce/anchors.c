@@ -1,0 +1,86 @@
+/* Each anchor is the trial point farthest from all before it, in place and in facing. */
+#include "light/bounce/anchors.h"
+
+enum { TRIALS_TO_AN_ANCHOR = 8, LEAST_TRIALS = 96 };
+
+typedef struct trial {
+    dio_anchor anchor;
+    vec3s position, facing;
+    float gap;         /* squared, to the nearest anchor */
+    uint32_t occluder; /* the nearest of those */
+} trial;
+
+typedef DIO_ARRAY(trial) trial_list;
+
+/* Rounded, so that turning a body does not change it. */
+static vec3s scale_of(const dio_body *body) {
+    vec3s scale;
+    for (int axis = 0; axis < 3; axis++) {
+        int exponent;
+        float fraction = frexpf(glms_vec3_norm(glms_vec3(body->world.col[axis])) * 1.0137f, &exponent);
+        scale.raw[axis] = ldexpf(roundf(fraction * 32) / 32, exponent);
+    }
+    return scale;
+}
+
+static void scaled_triangle(const dio_light_shape *shape, size_t triangle, vec3s scale, vec3s corners[3]) {
+    for (size_t k = 0; k < 3; k++)
+        corners[k] = glms_vec3_mul(shape->corners.items[3 * triangle + k], scale);
+}
+
+/* Returns the area of all the sides that can be seen. */
+static float make_trials(const dio_light_shape *shape, vec3s scale, size_t anchor_count, trial_list *trials) {
+    size_t triangles = shape->triangles.count,
+           count = DIO_MAX(TRIALS_TO_AN_ANCHOR * anchor_count, LEAST_TRIALS);
+    float *areas = DIO_NEW(float, triangles);
+    vec3s corners[3];
+    for (size_t i = 0; i < triangles; i++) {
+        scaled_triangle(shape, i, scale, corners);
+        areas[i] = glms_vec3_norm(dio_area_vector(corners)) / 2;
+    }
+    dio_area_sample *samples = DIO_NEW(dio_area_sample, count);
+    float area = dio_spread_over(areas, triangles, samples, count);
+    float facing_length = 1.5f * sqrtf(area / (float)anchor_count);
+    for (size_t i = 0; i < count && area > 0; i++) {
+        scaled_triangle(shape, samples[i].triangle, scale, corners);
+        vec3s facing = glms_vec3_scale_as(dio_area_vector(corners), facing_length);
+        for (int side = 1; side >= -1; side -= 2)
+            if (shape->triangles.items[samples[i].triangle].outside != -side)
+                DIO_PUSH(*trials, (trial){{samples[i], side < 0, 0},
+                                          dio_between_corners(corners, samples[i].u, samples[i].v),
+                                          glms_vec3_scale(facing, (float)side),
+                                          INFINITY,
+                                          0});
+    }
+    free(areas);
+    free(samples);
+    return area * (float)trials->count / (float)count;
+}
+
+void dio_anchors_fit(dio_anchors *anchors, const dio_body *body, size_t count) {
+    vec3s scale = scale_of(body);
+    uint64_t key = dio_hash_floats(dio_hash_step(body->shape->hash, count), scale.raw, 3);
+    if (key == anchors->key)
+        return;
+    trial_list trials = {0};
+    anchors->key = key;
+    anchors->area = make_trials(body->shape, scale, count, &trials);
+    anchors->list.count = 0;
+    const trial *farthest = trials.items;
+    for (uint32_t number = 0; number < count && farthest; number++) {
+        trial chosen = *farthest;
+        DIO_PUSH(anchors->list, chosen.anchor);
+        DIO_EACH (t, trials) {
+            float gap = glms_vec3_distance2(t->position, chosen.position) +
+                        glms_vec3_distance2(t->facing, chosen.facing);
+            t->occluder = gap < t->gap && number < DIO_MOST_OCCLUDERS ? number : t->occluder;
+            t->gap = DIO_MIN(gap, t->gap);
+        }
+        DIO_EACH (t, trials)
+            farthest = t->gap > farthest->gap ? t : farthest;
+        anchors->spacing = sqrtf(farthest->gap);
+    }
+    DIO_EACH (t, trials)
+        anchors->list.items[t->occluder].area += anchors->area / (float)trials.count;
+    DIO_FREE(trials);
+}

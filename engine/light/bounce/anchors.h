@@ -1,0 +1,21 @@
+/* anchors.h: a few points spread over a moving body, which carry its surfels with it. */
+#pragma once
+#include "light/bounce/placement.h"
+
+enum { DIO_MOST_ANCHORS = 96, DIO_MOST_OCCLUDERS = 20 };
+
+typedef struct dio_anchor {
+    dio_area_sample at;
+    bool is_on_back; /* of the triangle as the mesh winds it */
+    float area;      /* that it stands for, if it is among the first DIO_MOST_OCCLUDERS */
+} dio_anchor;
+
+/* All zero is empty. The first few, however many, are well spread too. */
+typedef struct dio_anchors {
+    DIO_ARRAY(dio_anchor) list;
+    float spacing, area; /* in the world */
+    uint64_t key;
+} dio_anchors;
+
+/* Chooses them again only if the body's shape or scale, or the count, is not as before. */
+void dio_anchors_fit(dio_anchors *anchors, const dio_body *body, size_t count);

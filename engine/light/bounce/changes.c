@@ -1,0 +1,150 @@
+#include "light/bounce/changes.h"
+
+/* With more large things on the move than this, following them all would cost as much as solving afresh. */
+enum { MOST_MAJOR_MOVERS = 16, MOST_MOVING_LAMPS = 16 };
+
+/* The area of a body's broadest side, from which it can shut light out of a room, as a door does. */
+#define LEAST_MAJOR_AREA 0.9f
+
+typedef struct comparison {
+    dio_changes *changes;
+    const dio_snapshot *taken, *solved;
+    const dio_frame *frame;
+    dio_light_state state;
+} comparison;
+
+static uint32_t settled_number(const comparison *c, uint32_t instance) {
+    return instance < c->taken->body_of_instance.count ? c->taken->body_of_instance.items[instance]
+                                                       : DIO_NO_ITEM;
+}
+
+/* Returns false if it is not where a settled body was. */
+static bool match_settled(comparison *c, dio_body body) {
+    uint32_t number = settled_number(c, body.instance);
+    const dio_body *settled = number == DIO_NO_ITEM ? NULL : &c->solved->bodies.list.items[number];
+    if (!settled || settled->form_hash != body.form_hash || c->frame->instances[body.instance].pose)
+        return false;
+    c->changes->present.items[number] = settled;
+    if (settled->colour_hash == body.colour_hash) {
+        c->changes->unchanged_stamps.items[body.instance] = c->frame->instances[body.instance].stamp;
+        return true;
+    }
+    dio_body *repainted = DIO_ARENA_NEW(&c->changes->moving.arena, dio_body, 1);
+    *repainted = body;
+    repainted->shape = settled->shape;
+    repainted->is_hollow = settled->is_hollow;
+    repainted->is_lamp = dio_counts_as_lamp(c->solved, repainted);
+    c->changes->present.items[number] = repainted;
+    c->state.colours_hash = dio_hash_step(dio_hash_step(c->state.colours_hash + 1, number), body.colour_hash);
+    return true;
+}
+
+static bool is_large(const dio_body *body) {
+    vec3s size = glms_vec3_scale(dio_box_reach(body->shape->box), 2);
+    for (int axis = 0; axis < 3; axis++)
+        size.raw[axis] *= glms_vec3_norm(glms_vec3(body->world.col[axis]));
+    return DIO_MAX(DIO_MAX(size.x * size.y, size.y * size.z), size.z * size.x) > LEAST_MAJOR_AREA;
+}
+
+static void classify_movers(comparison *c) {
+    size_t majors = 0, lamps = 0;
+    DIO_EACH (body, c->changes->moving.list) {
+        const dio_instance *instance = &c->frame->instances[body->instance];
+        body->is_untraced = instance->pose || (instance->clusters->mesh->rest && !instance->still);
+        body->is_minor = body->is_untraced || !is_large(body);
+        body->is_lamp = lamps < MOST_MOVING_LAMPS && dio_counts_as_lamp(c->solved, body);
+        majors += !body->is_minor;
+        lamps += body->is_lamp;
+    }
+    DIO_EACH (body, c->changes->moving.list) {
+        uint64_t hash = dio_hash_step(body->form_hash, body->colour_hash);
+        body->is_minor |= majors > MOST_MAJOR_MOVERS;
+        if (!body->is_minor)
+            DIO_PUSH(c->changes->obstacles, (dio_obstacle_change){hash, body->box, false});
+        if (body->is_lamp)
+            c->state.moving_lamps_hash = dio_hash_step(c->state.moving_lamps_hash + 1, hash);
+    }
+}
+
+static int by_hash(const void *a, const void *b) {
+    uint64_t first = ((const dio_obstacle_change *)a)->hash, second = ((const dio_obstacle_change *)b)->hash;
+    return (first > second) - (first < second);
+}
+
+static void list_obstacles(comparison *c) {
+    dio_changes *changes = c->changes;
+    for (size_t i = 0; i < changes->present.count; i++)
+        if (!changes->present.items[i]) {
+            DIO_PUSH(changes->obstacles,
+                     (dio_obstacle_change){dio_seed(i, 0), c->solved->bodies.list.items[i].box, true});
+            c->state.gone_hash = dio_hash_step(c->state.gone_hash + 1, i);
+        }
+    if (changes->obstacles.count)
+        qsort(changes->obstacles.items, changes->obstacles.count, sizeof *changes->obstacles.items, by_hash);
+    DIO_EACH (change, changes->obstacles)
+        c->state.obstacles_hash = dio_hash_step(c->state.obstacles_hash + 1, change->hash);
+    c->state.changes = changes->obstacles.items;
+    c->state.change_count = changes->obstacles.count;
+}
+
+static void compare_instances(comparison *c) {
+    dio_changes *changes = c->changes;
+    const dio_frame *frame = c->frame;
+    DIO_ARRAY(uint32_t) doubtful = {0};
+    while (changes->unchanged_stamps.count < frame->instance_count)
+        DIO_PUSH(changes->unchanged_stamps, UINT64_MAX);
+    for (uint32_t i = 0; i < frame->instance_count; i++) {
+        const dio_instance *instance = &frame->instances[i];
+        if (!instance->clusters || dio_box_is_empty(instance->box))
+            continue;
+        if (instance->stamp == changes->unchanged_stamps.items[i])
+            changes->present.items[settled_number(c, i)] =
+                &c->solved->bodies.list.items[settled_number(c, i)];
+        else
+            DIO_PUSH(doubtful, i);
+    }
+    dio_sort_instances(frame, doubtful.items, doubtful.count);
+    DIO_EACH (number, doubtful) {
+        dio_body body = dio_body_of(&changes->moving, changes->library, frame, *number);
+        if (!match_settled(c, body) && body.shape->triangles.count)
+            DIO_PUSH(changes->moving.list, body);
+    }
+    DIO_FREE(doubtful);
+}
+
+dio_light_state dio_changes_find(dio_changes *changes, const dio_snapshot *taken, const dio_snapshot *solved,
+                                 const dio_frame *frame, dio_simd simd) {
+    comparison c = {changes, taken, solved, frame, dio_snapshot_state(solved, simd)};
+    if (!changes->library)
+        changes->library = dio_shape_library_create();
+    dio_bodies_free(&changes->moving);
+    changes->obstacles.count = changes->present.count = 0;
+    while (changes->present.count < solved->bodies.list.count)
+        DIO_PUSH(changes->present, NULL);
+    compare_instances(&c);
+    dio_shape_library_sweep(changes->library);
+    classify_movers(&c);
+    list_obstacles(&c);
+    dio_lighting_update(&changes->lighting, frame);
+    c.state.lighting = &changes->lighting;
+    if (c.state.gone_hash || c.state.colours_hash)
+        c.state.tracer.present = changes->present.items;
+    if (changes->moving.list.count) {
+        dio_bodies_build(&changes->moving, false);
+        c.state.tracer.moving = &changes->moving;
+    }
+    return c.state;
+}
+
+void dio_changes_forget(dio_changes *changes) {
+    changes->unchanged_stamps.count = 0;
+}
+
+void dio_changes_free(dio_changes *changes) {
+    dio_bodies_free(&changes->moving);
+    dio_shape_library_destroy(changes->library);
+    DIO_FREE(changes->lighting.lights);
+    DIO_FREE(changes->present);
+    DIO_FREE(changes->obstacles);
+    DIO_FREE(changes->unchanged_stamps);
+}

@@ -1,0 +1,281 @@
+#include "light/bounce/links.h"
+
+#include "rays/search.h"
+
+enum { MOST_SEGMENTS = 12, TINT_LEVELS = 8, MOST_BOXES_TO_TEST = 24 };
+
+#define LEVEL(n) (1 - (float)((n)&7) / (TINT_LEVELS - 1))
+#define TINT(n) \
+    { LEVEL(n), LEVEL((n) >> 3), LEVEL((n) >> 6), 0 }
+#define FOUR(make, n) make(4 * (n)), make(4 * (n) + 1), make(4 * (n) + 2), make(4 * (n) + 3)
+#define TINTS_4(n) TINT(4 * (n)), TINT(4 * (n) + 1), TINT(4 * (n) + 2), TINT(4 * (n) + 3)
+#define TINTS_16(n) FOUR(TINTS_4, n)
+#define TINTS_64(n) TINTS_16(4 * (n)), TINTS_16(4 * (n) + 1), TINTS_16(4 * (n) + 2), TINTS_16(4 * (n) + 3)
+const dio_rgb dio_link_tints[512] = {TINTS_64(0), TINTS_64(1), TINTS_64(2), TINTS_64(3),
+                                     TINTS_64(4), TINTS_64(5), TINTS_64(6), TINTS_64(7)};
+
+/* Rounded up or down by chance, so that many rays give the true tint. */
+static dio_link tint_bits(dio_rgb tint, float chance) {
+    dio_link bits = 0;
+    for (int i = 0; i < 3; i++) {
+        int level = (int)((1 - tint[i]) * (TINT_LEVELS - 1) + chance);
+        bits |= (dio_link)DIO_CLAMP(level, 0, TINT_LEVELS - 1) << 3 * i;
+    }
+    return bits << DIO_TINT_SHIFT;
+}
+
+typedef struct ray {
+    vec3s origin, direction;
+    uint64_t seed;
+} ray;
+
+/* Returns false if the ray ends at the hit. Otherwise sends it on. */
+static bool carry_on(const dio_body_hit *hit, float finest, ray *r, dio_rgb *tint, dio_link *turned) {
+    const dio_coating *coating = dio_coating_of(hit->point.body, hit->point.triangle);
+    if (coating->glass == 0 && coating->mirror == 0 && !hit->is_moving)
+        return false;
+    r->seed = dio_seed(r->seed, 1);
+    float chance = dio_fraction((uint32_t)r->seed);
+    vec3s point = dio_step_along(r->origin, r->direction, hit->distance);
+    float lift = dio_lift(finest, point);
+    if (chance < coating->glass) {
+        *tint *= dio_glass_tint(hit->point);
+        r->origin = dio_step_along(point, r->direction, lift);
+        return true;
+    }
+    if (chance < coating->glass + coating->mirror) {
+        *tint *= coating->is_metal ? dio_rgb_of(dio_colour_at(hit->point)) : (dio_rgb){1, 1, 1};
+        r->origin = dio_short_of_hit(finest, r->origin, r->direction, hit->distance);
+        r->direction =
+            dio_step_along(r->direction, hit->normal, -2 * glms_vec3_dot(r->direction, hit->normal));
+    } else if (hit->is_moving) { /* it has no surfels to end on */
+        dio_basis basis = dio_basis_of(hit->normal);
+        *tint *= dio_rgb_of(dio_albedo_at(hit->point));
+        r->origin = dio_short_of_hit(finest, r->origin, r->direction, hit->distance);
+        r->direction =
+            dio_on_hemisphere(&basis, dio_fraction((uint32_t)(r->seed >> 20)), (uint32_t)(r->seed >> 32));
+    } else {
+        return false;
+    }
+    *turned = DIO_LINK_TURNED;
+    return true;
+}
+
+static dio_link follow(const dio_link_world *world, ray r, vec3s normal) {
+    float finest = world->cover->finest;
+    dio_rgb tint = {1, 1, 1};
+    dio_link turned = 0, target = DIO_TARGET_DARK;
+    int segment = 0;
+    for (; segment < MOST_SEGMENTS; segment++) {
+        dio_body_hit hit;
+        if (!dio_trace_light(world->tracer, r.origin, r.direction, INFINITY, r.seed, &hit)) {
+            target = dio_sky_bin(r.direction);
+            break;
+        }
+        bool is_glass = dio_coating_of(hit.point.body, hit.point.triangle)->glass > 0;
+        if (hit.is_buried || (!segment && !is_glass && dio_is_shut_in(finest, &hit, r.direction, normal))) {
+            target = segment ? DIO_TARGET_DARK : DIO_TARGET_SHUT_IN;
+            break;
+        }
+        if (!carry_on(&hit, finest, &r, &tint, &turned)) {
+            vec3s point = dio_short_of_hit(finest, r.origin, r.direction, hit.distance);
+            uint32_t surfel = dio_surfel_under(&world->cover->index, point, hit.normal);
+            target = surfel == DIO_NO_ITEM ? DIO_TARGET_DARK : DIO_TARGET_SURFELS + surfel;
+            break;
+        }
+    }
+    return target | turned | (segment ? tint_bits(tint, dio_fraction((uint32_t)(r.seed >> 12))) : 0);
+}
+
+/* A cell's rays form a lattice, shifted by chance. */
+static ray ray_of(const dio_ray_source *source, int cell, int number, int count) {
+    uint64_t shift = dio_seed(source->seed, (uint64_t)cell);
+    int ring = cell / DIO_SECTORS, sector = cell % DIO_SECTORS;
+    float outward = ((float)number + dio_fraction((uint32_t)shift)) / (float)count;
+    uint32_t around = (uint32_t)(shift >> 32) + (uint32_t)number * DIO_GOLDEN_STEP;
+    return (ray){
+        source->points[((uint32_t)(shift >> 13) % 1024 + (uint32_t)number) % (uint32_t)source->point_count],
+        dio_on_hemisphere(&source->basis, ((float)ring + outward) * (0.9999f / DIO_RINGS),
+                          (uint32_t)sector * (UINT32_MAX / DIO_SECTORS) + around / DIO_SECTORS),
+        shift + (uint64_t)number};
+}
+
+void dio_trace_cell(const dio_link_world *world, const dio_ray_source *source, int cell, int count,
+                    dio_link *links) {
+    for (int i = 0; i < count; i++)
+        links[i] = follow(world, ray_of(source, cell, i, count), source->basis.normal);
+}
+
+static int rays_in(const dio_ray_counts *counts, int cell) {
+    return counts ? counts->cells[cell] : 1;
+}
+
+void dio_links_allocate(dio_links *links, dio_ray_counts *counts, size_t surfel_count) {
+    dio_links_free(links);
+    links->counts = counts;
+    links->firsts = DIO_NEW(size_t, surfel_count + 1);
+    for (size_t i = 0; i < surfel_count; i++) {
+        links->firsts[i + 1] = links->firsts[i];
+        for (int cell = 0; cell < DIO_CELLS; cell++)
+            links->firsts[i + 1] += (size_t)rays_in(counts ? &counts[i] : NULL, cell);
+    }
+    links->items = dio_allocate_aligned(links->firsts[surfel_count] * sizeof *links->items);
+}
+
+void dio_links_free(dio_links *links) {
+    free(links->counts);
+    free(links->firsts);
+    free(links->items);
+    *links = (dio_links){0};
+}
+
+typedef struct job {
+    dio_links *links;
+    const dio_link_world *world;
+    size_t first;
+    const dio_box *boxes;
+    size_t box_count;
+} job;
+
+static dio_ray_source source_of(const job *j, size_t surfel) {
+    const dio_patch *patch = &j->world->patches[surfel];
+    return (dio_ray_source){dio_basis_of(j->world->cover->surfels.items[surfel].normal), patch->points,
+                            patch->point_count, dio_seed(surfel, j->links->counts != NULL)};
+}
+
+static void trace_surfel(void *context, size_t index) {
+    const job *j = context;
+    size_t surfel = j->first + index;
+    dio_ray_source source = source_of(j, surfel);
+    dio_link *links = j->links->items + j->links->firsts[surfel];
+    for (int cell = 0; cell < DIO_CELLS; cell++) {
+        int count = rays_in(j->links->counts ? &j->links->counts[surfel] : NULL, cell);
+        dio_trace_cell(j->world, &source, cell, count, links);
+        links += count;
+    }
+}
+
+void dio_links_trace(dio_links *links, const dio_link_world *world, size_t first, size_t end,
+                     const dio_work *work) {
+    dio_work_each(work, end - first, trace_surfel, &(job){links, world, first, NULL, 0});
+}
+
+/* Renewing */
+
+/* The middle of each cell, and the cosine and sine of an angle from it that holds the whole cell. */
+static vec3s cell_axis(const dio_basis *basis, int cell) {
+    int ring = cell / DIO_SECTORS, sector = cell % DIO_SECTORS;
+    return dio_on_hemisphere(basis, ((float)ring + 0.5f) / DIO_RINGS, (2 * (uint32_t)sector + 1) << 28);
+}
+#define CELL_COSINE 0.88f
+#define CELL_SINE 0.475f
+
+/* A bit for each cell whose rays might meet the box. Lowers `nearest` to the least distance that they would
+ * go. */
+static uint64_t cells_toward(const dio_surfel *surfel, const dio_basis *basis, dio_box box, float *nearest) {
+    float radius = dio_surfel_radius(surfel);
+    vec3s toward = glms_vec3_sub(dio_box_centre(box), surfel->position), reach = dio_box_reach(box);
+    if (glms_vec3_dot(toward, surfel->normal) + glms_vec3_dot(reach, glms_vec3_abs(surfel->normal)) < 0)
+        return 0;
+    vec3s gap = glms_vec3_maxv(glms_vec3_sub(glms_vec3_abs(toward), reach), glms_vec3_zero());
+    *nearest = DIO_MIN(*nearest, glms_vec3_norm(gap));
+    float distance = glms_vec3_norm(toward), sine = (glms_vec3_norm(reach) + radius) / distance;
+    if (!(sine < 1))
+        return UINT64_MAX;
+    float least = (sqrtf(1 - sine * sine) * CELL_COSINE - sine * CELL_SINE) * distance;
+    uint64_t cells = 0;
+    for (int cell = 0; cell < DIO_CELLS; cell++)
+        cells |= (uint64_t)(glms_vec3_dot(cell_axis(basis, cell), toward) > least) << cell;
+    return cells;
+}
+
+/* No less than the length of a link's ray. */
+static float length_of(const job *j, const dio_surfel *from, dio_link link) {
+    uint32_t target = dio_link_target(link);
+    if (target < DIO_TARGET_SURFELS)
+        return 1e18f;
+    const dio_surfel *to = &j->world->cover->surfels.items[target - DIO_TARGET_SURFELS];
+    return glms_vec3_distance(from->position, to->position) + dio_surfel_radius(from) + dio_surfel_radius(to);
+}
+
+static bool meets_a_box(const job *j, const ray *r, float length) {
+    dio_beam beam =
+        dio_beam_of(r->origin, r->direction, glms_vec3_fill(dio_lift(j->world->cover->finest, r->origin)));
+    for (size_t i = 0; i < j->box_count; i++)
+        if (dio_beam_meets(&beam, &j->boxes[i], length) < INFINITY)
+            return true;
+    return false;
+}
+
+static void renew_surfel(void *context, size_t number) {
+    const job *j = context;
+    const dio_surfel *surfel = &j->world->cover->surfels.items[number];
+    dio_ray_source source = source_of(j, number);
+    uint64_t cells = 0;
+    float nearest = INFINITY;
+    for (size_t i = 0; i < j->box_count; i++)
+        cells |= cells_toward(surfel, &source.basis, j->boxes[i], &nearest);
+    dio_link *link = j->links->items + j->links->firsts[number];
+    for (int cell = 0; cell < DIO_CELLS; cell++)
+        for (int i = 0, count = rays_in(j->links->counts ? &j->links->counts[number] : NULL, cell); i < count;
+             i++, link++) {
+            bool has_turned = *link & DIO_LINK_TURNED;
+            if (!has_turned && !(cells >> cell & 1))
+                continue;
+            float length = length_of(j, surfel, *link);
+            if (!has_turned && length < nearest)
+                continue;
+            ray r = ray_of(&source, cell, i, count);
+            if (has_turned || meets_a_box(j, &r, length))
+                *link = follow(j->world, r, surfel->normal);
+        }
+}
+
+void dio_links_renew(dio_links *links, const dio_link_world *world, const dio_box *boxes, size_t box_count,
+                     const dio_work *work) {
+    dio_work_each(work, world->cover->surfels.count,
+                  box_count > MOST_BOXES_TO_TEST ? trace_surfel : renew_surfel,
+                  &(job){links, world, 0, boxes, box_count});
+}
+
+/* Gathering */
+
+dio_gathered dio_gather(const dio_link *links, const dio_ray_counts *counts, const dio_rgb *radiance,
+                        vec3s normal) {
+    /* The mean tangent of each ring's angle from the normal, and the way that each sector lies. */
+    static const float slopes[DIO_RINGS] = {0.24f, 0.47f, 0.66f, 0.86f, 1.11f, 1.45f, 2.06f, 4.2f};
+    static const float sector_x[DIO_SECTORS] = {0.92f, 0.38f, -0.38f, -0.92f, -0.92f, -0.38f, 0.38f, 0.92f};
+    dio_rgb total = {0}, variance = {0}, lean_x = {0}, lean_y = {0};
+    for (int cell = 0; cell < DIO_CELLS; cell++) {
+        int count = counts->cells[cell];
+        dio_rgb sum = {0}, squares = {0};
+        for (const dio_link *end = links + count; links < end; links++) {
+            dio_rgb light = dio_link_radiance(*links, radiance);
+            sum += light;
+            squares += light * light;
+        }
+        float share = 1 / (float)count, slope = slopes[cell / DIO_SECTORS];
+        dio_rgb mean = sum * share;
+        total += mean;
+        /* A lattice converges faster than chance would, by about the root of its size. */
+        variance += (squares * share - mean * mean) * (share * sqrtf(share));
+        lean_x += mean * (slope * sector_x[cell % DIO_SECTORS]);
+        lean_y += mean * (slope * sector_x[(cell + 6) % DIO_SECTORS]);
+    }
+    dio_basis basis = dio_basis_of(normal);
+    return (dio_gathered){total / DIO_CELLS,
+                          dio_from_basis(&basis, dio_rgb_brightness(lean_x) / DIO_CELLS,
+                                         dio_rgb_brightness(lean_y) / DIO_CELLS, 0),
+                          DIO_MAX(dio_rgb_brightness(variance), 0) / (DIO_CELLS * DIO_CELLS)};
+}
+
+float dio_share_let_out(const dio_link *links, const dio_ray_counts *counts) {
+    float share = 0;
+    for (int cell = 0; cell < DIO_CELLS; cell++) {
+        int let_out = 0;
+        for (int i = 0; i < counts->cells[cell]; i++)
+            let_out += dio_link_target(*links++) != DIO_TARGET_SHUT_IN;
+        share += (float)let_out / (float)counts->cells[cell];
+    }
+    return share / DIO_CELLS;
+}

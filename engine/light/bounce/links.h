@@ -1,0 +1,82 @@
+/* links.h: where each surfel's rays end. They are kept, so that new light costs a sum and no more rays.
+ *
+ * A surfel's hemisphere is cut into cells that count alike toward its irradiance: rings from the normal
+ * outward, and sectors within each. A cell may have any number of rays. */
+#pragma once
+#include "light/bounce/lighting.h"
+#include "light/bounce/patches.h"
+
+enum { DIO_RINGS = 8, DIO_SECTORS = 8, DIO_CELLS = DIO_RINGS * DIO_SECTORS, DIO_MOST_RAYS_IN_A_CELL = 255 };
+
+/* What a ray ended on, as an index into a table of radiance: a bin of the sky, or one of these. */
+enum {
+    DIO_TARGET_DARK = DIO_SKY_BINS,
+    DIO_TARGET_SHUT_IN, /* also dark */
+    DIO_TARGET_SURFELS, /* plus the surfel's number */
+};
+
+/* A target, whether the ray changed direction on its way, and a tint of three bits a channel. */
+typedef uint32_t dio_link;
+enum { DIO_TARGET_BITS = 22, DIO_LINK_TURNED = 1 << DIO_TARGET_BITS, DIO_TINT_SHIFT = DIO_TARGET_BITS + 1 };
+
+enum { DIO_MOST_SURFELS = (1 << DIO_TARGET_BITS) - DIO_TARGET_SURFELS };
+
+static inline uint32_t dio_link_target(dio_link link) {
+    return link & ((1u << DIO_TARGET_BITS) - 1);
+}
+
+extern const dio_rgb dio_link_tints[512];
+
+static inline dio_rgb dio_link_radiance(dio_link link, const dio_rgb *radiance) {
+    return radiance[dio_link_target(link)] * dio_link_tints[link >> DIO_TINT_SHIFT];
+}
+
+/* What rays run among. */
+typedef struct dio_link_world {
+    const dio_surfel_cover *cover;
+    const dio_patch *patches;
+    const dio_tracer *tracer;
+} dio_link_world;
+
+/* Where rays start. */
+typedef struct dio_ray_source {
+    dio_basis basis;
+    const vec3s *points;
+    int point_count;
+    uint64_t seed;
+} dio_ray_source;
+
+/* Follows one cell's rays through glass, and off mirrors and moving things. */
+void dio_trace_cell(const dio_link_world *world, const dio_ray_source *source, int cell, int count,
+                    dio_link *links);
+
+typedef struct dio_ray_counts {
+    uint8_t cells[DIO_CELLS];
+} dio_ray_counts;
+
+/* All zero is empty. */
+typedef struct dio_links {
+    dio_ray_counts *counts; /* for each surfel; NULL for one ray in every cell */
+    size_t *firsts;         /* of each surfel, and one past the last */
+    dio_link *items;
+} dio_links;
+
+/* Makes room for the rays, and takes over the counts. */
+void dio_links_allocate(dio_links *links, dio_ray_counts *counts, size_t surfel_count);
+void dio_links_trace(dio_links *links, const dio_link_world *world, size_t first, size_t end,
+                     const dio_work *work);
+/* After a change that lay within these boxes, leaves the links as tracing them all again would. */
+void dio_links_renew(dio_links *links, const dio_link_world *world, const dio_box *boxes, size_t box_count,
+                     const dio_work *work);
+void dio_links_free(dio_links *links);
+
+typedef struct dio_gathered {
+    dio_rgb irradiance;
+    vec3s tilt;     /* how fast its brightness grows as the normal leans each way */
+    float variance; /* of that brightness */
+} dio_gathered;
+
+dio_gathered dio_gather(const dio_link *links, const dio_ray_counts *counts, const dio_rgb *radiance,
+                        vec3s normal);
+/* The share of the hemisphere in which rays were not shut in. */
+float dio_share_let_out(const dio_link *links, const dio_ray_counts *counts);

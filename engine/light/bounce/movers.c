@@ -1,0 +1,160 @@
+#include "light/bounce/movers.h"
+
+#include "asset/animation/deform.h"
+
+/* Shared among all the movers of a frame, though each gets some. */
+enum { ALL_SURFELS = 1536, LEAST_SURFELS = 6, ALL_RAYS = 100000, MOST_RAYS_IN_A_CELL = 12 };
+
+typedef struct job {
+    dio_movers_light *all;
+    const dio_solution *solution;
+    const dio_frame *frame;
+    dio_tracer tracer;
+    size_t surfels_each;
+    int rays_in_a_cell;
+} job;
+
+static void fit_anchors(void *context, size_t number) {
+    const job *j = context;
+    const dio_body *body = &j->tracer.moving->list.items[number];
+    dio_anchors_fit(&j->all->anchors.items[body->instance], body, j->surfels_each);
+}
+
+static dio_surfel surfel_at(const dio_anchor *anchor, float spacing, const dio_body *body,
+                            const dio_instance *instance) {
+    vec3s corners[3];
+    dio_body_triangle(body, anchor->at.triangle, corners);
+    for (int k = 0; k < 3 && instance->pose; k++) {
+        uint32_t source = body->shape->triangles.items[anchor->at.triangle].sources[k];
+        corners[k] = glms_mat4_mulv3(body->world,
+                                     dio_posed_position(instance->clusters->mesh, instance->pose, source), 1);
+    }
+    vec3s normal = dio_area_vector(corners);
+    float length = glms_vec3_norm(normal), radius = 2.2f * spacing + 1e-12f;
+    normal = length > 0 ? glms_vec3_divs(normal, anchor->is_on_back != body->is_mirrored ? -length : length)
+                        : dio_vec3(0, 1, 0);
+    return (dio_surfel){dio_between_corners(corners, anchor->at.u, anchor->at.v),
+                        normal,
+                        1 / (radius * radius),
+                        1 / radius,
+                        1,
+                        0,
+                        {{{0}}}};
+}
+
+static void place_mover(job *j, const dio_body *body) {
+    dio_movers_light *all = j->all;
+    const dio_anchors *anchors = &all->anchors.items[body->instance];
+    dio_mover mover = {
+        (uint32_t)all->surfels.count,   (uint32_t)anchors->list.count,
+        (uint32_t)all->occluders.count, 0,
+        dio_box_centre(body->box),      glms_vec3_norm(dio_box_reach(body->box)) + sqrtf(anchors->area)};
+    DIO_EACH (anchor, anchors->list) {
+        dio_surfel surfel = surfel_at(anchor, anchors->spacing, body, &j->frame->instances[body->instance]);
+        DIO_PUSH(all->surfels, surfel);
+        const dio_coating *coating = dio_coating_of(body, anchor->at.triangle);
+        dio_body_point point = {body, anchor->at.triangle, anchor->at.u, anchor->at.v};
+        float area = anchor->area * dio_opacity_at(point) * (1 - coating->glass);
+        if (body->is_minor && coating->casts && area > 0) {
+            DIO_PUSH(all->occluders, (dio_occluder){surfel.position, surfel.normal, area});
+            mover.occluder_count++;
+        }
+    }
+    all->mover_of_instance.items[body->instance] = (int32_t)all->movers.count;
+    DIO_PUSH(all->movers, mover);
+}
+
+static void light_surfel(void *context, size_t number) {
+    const job *j = context;
+    const dio_solution *solution = j->solution;
+    const dio_surfel *surfel = &j->all->surfels.items[number];
+    vec3s origin =
+        dio_step_along(surfel->position, surfel->normal, dio_lift(solution->cover.finest, surfel->position));
+    dio_ray_source source = {dio_basis_of(surfel->normal), &origin, 1, number % j->surfels_each};
+    dio_link_world world = {&solution->cover, NULL, &j->tracer};
+    dio_link links[DIO_CELLS * MOST_RAYS_IN_A_CELL];
+    dio_ray_counts counts;
+    memset(counts.cells, j->rays_in_a_cell, sizeof counts.cells);
+    for (int cell = 0; cell < DIO_CELLS; cell++)
+        dio_trace_cell(&world, &source, cell, j->rays_in_a_cell, links + (ptrdiff_t)cell * j->rays_in_a_cell);
+
+    dio_gathered gathered = dio_gather(links, &counts, solution->radiance, surfel->normal);
+    dio_gathered from_lamps = dio_lamps_at(&solution->sources, &j->tracer, &origin, surfel->normal);
+    gathered.irradiance += from_lamps.irradiance;
+    gathered.tilt = glms_vec3_add(gathered.tilt, from_lamps.tilt);
+    float let_out = dio_share_let_out(links, &counts);
+    dio_surfel_light *light = &j->all->lights.items[number];
+    *light = dio_light_gathered(&gathered, let_out * let_out + 1e-3f);
+    light->probe = dio_probe_by_vote(links, (size_t)DIO_CELLS * (size_t)j->rays_in_a_cell, solution->lights);
+}
+
+static void index_occluders(dio_movers_light *all) {
+    dio_box *boxes = DIO_NEW(dio_box, all->movers.count), *box = boxes;
+    DIO_EACH (mover, all->movers)
+        *box++ = mover->occluder_count ? (dio_box){glms_vec3_subs(mover->centre, mover->reach),
+                                                   glms_vec3_adds(mover->centre, mover->reach)}
+                                       : DIO_EMPTY_BOX;
+    dio_hierarchy_build(&all->hierarchy, boxes, all->movers.count);
+    free(boxes);
+}
+
+static void relight(job *j, const dio_lighting *lighting, const dio_work *work) {
+    dio_movers_light *all = j->all;
+    const dio_bodies *moving = j->tracer.moving;
+    while (all->anchors.count < j->frame->instance_count)
+        DIO_PUSH(all->anchors, (dio_anchors){0});
+    all->mover_of_instance.count = all->movers.count = all->surfels.count = all->occluders.count = 0;
+    while (all->mover_of_instance.count < j->frame->instance_count)
+        DIO_PUSH(all->mover_of_instance, -1);
+
+    /* In steps, so that one more mover seldom changes the others. */
+    for (j->surfels_each = DIO_MOST_ANCHORS;
+         j->surfels_each > LEAST_SURFELS && j->surfels_each * moving->list.count > ALL_SURFELS;)
+        j->surfels_each /= 2;
+    dio_work_each(work, moving->list.count, fit_anchors, j);
+    DIO_EACH (body, moving->list)
+        place_mover(j, body);
+    for (j->rays_in_a_cell = MOST_RAYS_IN_A_CELL;
+         j->rays_in_a_cell > 1 && (size_t)j->rays_in_a_cell * DIO_CELLS * all->surfels.count > ALL_RAYS;)
+        j->rays_in_a_cell /= 2;
+    DIO_RESIZE(all->lights, all->surfels.count);
+    dio_work_each(work, all->surfels.count, light_surfel, j);
+    dio_set_openness(&j->solution->probes, lighting, all->surfels.items, all->lights.items, all->lights.count,
+                     work);
+    index_occluders(all);
+}
+
+void dio_light_movers(dio_movers_light *all, const dio_solution *solution, const dio_light_state *state,
+                      const dio_frame *frame, const dio_work *work, dio_bounced_light *light) {
+    if (!state->tracer.moving)
+        return;
+    uint64_t key = dio_hash_step(dio_hash_step(solution->state_hash, solution->cover.surfels.count),
+                                 frame->instance_count);
+    DIO_EACH (body, state->tracer.moving->list)
+        key = dio_hash_step(dio_hash_step(key, body->instance), frame->instances[body->instance].stamp);
+    if (key != all->key) {
+        job j = {all, solution, frame, state->tracer, 0, 0};
+        j.tracer.meets_minor = true;
+        relight(&j, state->lighting, work);
+    }
+    all->key = key;
+    light->mover_of_instance = all->mover_of_instance.items;
+    light->movers = all->movers.items;
+    light->mover_surfels = all->surfels.items;
+    light->mover_lights = all->lights.items;
+    light->occluders = all->occluders.items;
+    light->mover_hierarchy = &all->hierarchy;
+}
+
+void dio_movers_light_free(dio_movers_light *all) {
+    DIO_EACH (anchors, all->anchors)
+        DIO_FREE(anchors->list);
+    DIO_FREE(all->anchors);
+    DIO_FREE(all->mover_of_instance);
+    DIO_FREE(all->movers);
+    DIO_FREE(all->surfels);
+    DIO_FREE(all->lights);
+    DIO_FREE(all->occluders);
+    dio_hierarchy_free(&all->hierarchy);
+    *all = (dio_movers_light){0};
+}

@@ -1,0 +1,39 @@
+/* placement.h: covering the settled bodies with surfels, closely in corners and sparsely in the open. */
+#pragma once
+#include "light/bounce/survey.h"
+#include "light/bounce/work.h"
+
+/* All zero is empty. Neighbours in space are mostly neighbours in the list. */
+typedef struct dio_surfel_cover {
+    DIO_ARRAY(dio_surfel) surfels;
+    DIO_ARRAY(bool) is_buried;
+    dio_surfel_index index;
+    float finest;
+} dio_surfel_cover;
+
+/* Replaces the cover with one whose spacing in corners is `finest`. Gives up, and returns false, if that
+ * takes more than `most` surfels. */
+bool dio_cover_bodies(dio_surfel_cover *cover, const dio_tracer *tracer, float finest, size_t most,
+                      const dio_work *work);
+/* For a cover whose surfels were read from elsewhere. */
+void dio_cover_index(dio_surfel_cover *cover, dio_simd simd);
+void dio_cover_free(dio_surfel_cover *cover);
+
+typedef struct dio_area_sample {
+    uint32_t triangle;
+    float u, v;
+} dio_area_sample;
+
+/* Spreads samples over triangles in proportion to their weights, and returns the weights' sum. With a sum of
+ * 0 there are no samples. */
+float dio_spread_over(const float *weights, size_t triangle_count, dio_area_sample *samples, size_t count);
+
+static inline vec3s dio_between_corners(const vec3s corners[3], float u, float v) {
+    return glms_vec3_add(glms_vec3_scale(corners[0], 1 - u - v),
+                         glms_vec3_add(glms_vec3_scale(corners[1], u), glms_vec3_scale(corners[2], v)));
+}
+
+/* Of the counter-clockwise side, and twice the area long. */
+static inline vec3s dio_area_vector(const vec3s corners[3]) {
+    return glms_vec3_cross(glms_vec3_sub(corners[1], corners[0]), glms_vec3_sub(corners[2], corners[0]));
+}

@@ -1,0 +1,26 @@
+/* probes.h: the pictures that reflections are taken from. Each texel keeps what its ray ended on, so new
+ * light costs no rays here either. */
+#pragma once
+#include "light/bounce/probe_sites.h"
+
+typedef struct dio_probe_texel {
+    vec3s factor;    /* of the irradiance at its target; or, for DIO_TARGET_DARK, all its light */
+    uint32_t target; /* 0 for the sky */
+} dio_probe_texel;
+
+/* All zero is empty. */
+typedef struct dio_probes {
+    dio_probe_sites sites;
+    dio_probe_texel *seen;
+    dio_rgb *texels;
+    DIO_ARRAY(dio_room_probe) pictures;
+} dio_probes;
+
+/* Casts the rays, at the settled bodies only. */
+void dio_probes_trace(dio_probes *probes, const dio_link_world *world, const dio_work *work);
+/* Takes all the irradiance on each surfel. */
+void dio_probes_paint(dio_probes *probes, const dio_rgb *irradiances, const dio_work *work);
+/* Sets each light's openness, from how much less it gets than its probe or the sky would give. */
+void dio_set_openness(const dio_probes *probes, const dio_lighting *lighting, const dio_surfel *surfels,
+                      dio_surfel_light *lights, size_t count, const dio_work *work);
+void dio_probes_free(dio_probes *probes);

@@ -1,0 +1,13 @@
+#include "light/bounce/sampling.h"
+
+#include <stdlib.h>
+
+static int by_size(const void *a, const void *b) {
+    float first = *(const float *)a, second = *(const float *)b;
+    return (first > second) - (first < second);
+}
+
+float dio_quantile(float *values, size_t count, float share) {
+    qsort(values, count, sizeof *values, by_size);
+    return values[(size_t)(share * (float)(count - 1))];
+}

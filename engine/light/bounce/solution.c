@@ -1,0 +1,332 @@
+#include "light/bounce/solution.h"
+
+#include "light/bounce/importance.h"
+#include "light/bounce/transport.h"
+#include "rays/search.h"
+
+enum { TRACING_STEPS = 40 };
+
+/* How finely to solve. Lengths suit a scene in metres; any other ends at one of the counts instead. */
+typedef struct budget {
+    size_t surfels;      /* to aim for */
+    size_t most_surfels; /* for a scene so large that those would lie wider apart than `widest` */
+    float widest;
+    float shares_of_size; /* surfels need never be closer than the scene's size over this */
+    float effort;
+    size_t rays_a_surfel;
+} budget;
+
+static const budget budgets[] = {
+    [DIO_SOLVE_ROUGHLY] = {2500, 2500, INFINITY, 20, 0.3f, 200},
+    [DIO_SOLVE_FINALLY] = {60000, 400000, 0.14f, 160, 1, 640},
+};
+
+/* Covering */
+
+/* Of the part that has the detail, which a ground that runs to the horizon does not. */
+static float size_of_scene(const dio_bodies *bodies) {
+    dio_box whole = DIO_EMPTY_BOX, detailed = DIO_EMPTY_BOX;
+    DIO_EACH (body, bodies->list) {
+        whole = dio_box_join(whole, body->box);
+        if (body->shape->triangles.count > 12 ||
+            glms_vec3_min(dio_box_reach(body->box)) > 0.005f * glms_vec3_max(dio_box_reach(body->box)))
+            detailed = dio_box_join(detailed, body->box);
+    }
+    dio_box box = dio_box_is_empty(detailed) ? whole : detailed;
+    return dio_box_is_empty(box) ? 1 : DIO_MAX(glms_vec3_distance(box.min, box.max), 1e-6f);
+}
+
+/* By Newton's method, since libm's cube root may differ between machines. */
+static float two_thirds_power(float value) {
+    float root = sqrtf(sqrtf(value));
+    for (int i = 0; i < 8; i++)
+        root = (2 * root + value / (root * root)) / 3;
+    return root * root;
+}
+
+/* The count grows about as the spacing to the power -3/2, so coarse trials soon find the one to use. */
+static void cover_within(dio_surfel_cover *cover, const dio_tracer *tracer, const budget *b,
+                         const dio_work *work) {
+    float size = size_of_scene(tracer->settled);
+    float closest = DIO_MIN(size / b->shares_of_size, b->widest), finest = DIO_MAX(size / 24, closest);
+    for (bool is_last = false; !dio_work_is_cancelled(work);) {
+        if (!dio_cover_bodies(cover, tracer, finest, 2 * b->most_surfels, work) && finest < size) {
+            finest *= 1.6f;
+            is_last = true;
+            continue;
+        }
+        float count = (float)cover->surfels.count + 1;
+        float wanted = finest * two_thirds_power(count / (float)b->surfels);
+        if (wanted > b->widest)
+            wanted = DIO_MAX(b->widest, finest * two_thirds_power(count / (float)b->most_surfels));
+        wanted = DIO_MAX(wanted, closest);
+        if (is_last || wanted > 0.8f * finest)
+            return;
+        is_last = wanted > finest / 4;
+        finest = is_last ? wanted : DIO_MAX(finest / 4, 2.5f * wanted);
+    }
+}
+
+static void index_discs(dio_solution *s) {
+    dio_box *boxes = DIO_NEW(dio_box, s->cover.surfels.count), *box = boxes;
+    DIO_EACH (surfel, s->cover.surfels)
+        *box++ = dio_surfel_box(surfel, dio_surfel_radius(surfel));
+    dio_hierarchy_build(&s->discs, boxes, s->cover.surfels.count);
+    free(boxes);
+}
+
+/* Lighting */
+
+typedef struct lighting_job {
+    dio_solution *solution;
+    dio_link_world world;
+    dio_transport transport;
+    dio_rgb *from_lights;
+    dio_gathered *from_lamps, *gathered;
+} lighting_job;
+
+static lighting_job begin_lighting(dio_solution *s, const dio_light_state *state, const dio_work *work) {
+    size_t count = s->cover.surfels.count;
+    lighting_job j = {s,
+                      {&s->cover, s->patches, &state->tracer},
+                      {count, s->albedos, &s->quick, work},
+                      DIO_NEW(dio_rgb, count),
+                      DIO_NEW(dio_gathered, count),
+                      DIO_NEW(dio_gathered, count)};
+    dio_sources_shine(&s->sources, &j.world, state->obstacles_hash, state->lighting, j.from_lights,
+                      j.from_lamps, work);
+    memcpy(s->radiance, state->lighting->sky, sizeof state->lighting->sky);
+    for (size_t i = 0; i < count; i++)
+        s->radiance[DIO_TARGET_SURFELS + i] =
+            s->emissions[i] + s->albedos[i] * (j.from_lights[i] + j.from_lamps[i].irradiance);
+    return j;
+}
+
+static void end_lighting(lighting_job *j) {
+    free(j->from_lights);
+    free(j->from_lamps);
+    free(j->gathered);
+}
+
+static void gather_surfel(void *context, size_t i) {
+    lighting_job *j = context;
+    const dio_solution *s = j->solution;
+    const dio_link *links = s->links.items + s->links.firsts[i];
+    dio_gathered gathered =
+        dio_gather(links, &s->links.counts[i], s->radiance, s->cover.surfels.items[i].normal);
+    j->solution->irradiances[i] = gathered.irradiance;
+    gathered.irradiance += j->from_lamps[i].irradiance;
+    gathered.tilt = glms_vec3_add(gathered.tilt, j->from_lamps[i].tilt);
+    j->gathered[i] = gathered;
+}
+
+/* The first bounce and the last use every ray, since one is of small bright things and the other is seen. */
+static void relight(dio_solution *s, const dio_light_state *state, const dio_work *work) {
+    size_t count = s->cover.surfels.count;
+    lighting_job j = begin_lighting(s, state, work);
+    dio_work_each(work, count, gather_surfel, &j);
+    dio_add_bounces(&j.transport, s->irradiances, s->radiance);
+    dio_work_each(work, count, gather_surfel, &j);
+    dio_denoise(&s->cover, s->patches, s->neighbourhoods, j.gathered, s->lights, work);
+    for (size_t i = 0; i < count; i++) {
+        dio_rgb albedo = s->albedos[i] + 1e-3f;
+        s->irradiances[i] = j.from_lights[i] + dio_rgb_of(s->lights[i].irradiance) + s->emissions[i] / albedo;
+        s->irradiances[i][3] = 0;
+    }
+    end_lighting(&j);
+    dio_probes_paint(&s->probes, s->irradiances, work);
+    dio_set_openness(&s->probes, state->lighting, s->cover.surfels.items, s->lights, count, work);
+    s->state_hash = dio_light_state_hash(state);
+}
+
+/* Solving */
+
+/* Rays go where this lighting is uneven, and where a plain sky would be: the sun and the lamps may change,
+ * but the windows stay. */
+static dio_ray_counts *plan_rays(dio_solution *s, const dio_light_state *state, const budget *b,
+                                 const dio_work *work) {
+    size_t count = s->cover.surfels.count;
+    dio_importance *importance = DIO_NEW(dio_importance, count);
+    lighting_job j = begin_lighting(s, state, work);
+    for (int pass = 0; pass < 2; pass++) {
+        dio_gather_quickly(&j.transport, s->radiance, s->irradiances);
+        dio_add_bounces(&j.transport, s->irradiances, s->radiance);
+        dio_importance_add(importance, &s->cover, s->neighbourhoods, &s->quick, s->radiance, pass ? 0.5f : 1,
+                           work);
+        for (size_t i = 0; i < DIO_TARGET_SURFELS + count; i++)
+            s->radiance[i] = i < DIO_SKY_BINS ? (dio_rgb){1, 1, 1} : (dio_rgb){0};
+    }
+    end_lighting(&j);
+    /* Fewer surfels can have more rays each, and a vast scene's must do with fewer. */
+    size_t most_rays =
+        b->rays_a_surfel * (count < b->surfels ? (count + b->surfels) / 2 : (count + 2 * b->surfels) / 3);
+    dio_ray_counts *counts = dio_allot_rays(importance, &s->cover, b->effort, most_rays);
+    free(importance);
+    return counts;
+}
+
+static void tell(dio_solve_progress progress, float share) {
+    if (progress.report)
+        progress.report(progress.context, share);
+}
+
+static void prepare(dio_solution *s, const dio_link_world *world, const dio_work *work) {
+    size_t count = s->cover.surfels.count;
+    s->lights = DIO_NEW(dio_surfel_light, count);
+    s->irradiances = DIO_NEW(dio_rgb, count);
+    s->radiance = DIO_NEW(dio_rgb, DIO_TARGET_SURFELS + count);
+    s->albedos = DIO_NEW(dio_rgb, count);
+    s->emissions = DIO_NEW(dio_rgb, count);
+    for (size_t i = 0; i < count; i++)
+        s->lights[i].exposure = s->cover.is_buried.items[i] ? 0 : 1;
+    index_discs(s);
+    s->neighbourhoods = dio_neighbourhoods_of(&s->cover, s->patches, &s->discs, work);
+    dio_colour_patches(&s->cover, s->patches, world->tracer, s->albedos, s->emissions, work);
+    dio_links_allocate(&s->quick, NULL, count);
+    dio_links_trace(&s->quick, world, 0, count, work);
+}
+
+static void trace_links(dio_solution *s, const dio_link_world *world, const dio_work *work,
+                        dio_solve_progress progress) {
+    size_t count = s->cover.surfels.count;
+    for (size_t step = 0; step < TRACING_STEPS; step++) {
+        tell(progress, 0.3f + 0.65f * (float)step / TRACING_STEPS);
+        dio_links_trace(&s->links, world, count * step / TRACING_STEPS, count * (step + 1) / TRACING_STEPS,
+                        work);
+    }
+}
+
+/* Each stage reads what the last made, so none may start once the work is cancelled. */
+static bool run_stages(dio_solution *s, const dio_light_state *state, const budget *b, const dio_work *work,
+                       dio_solve_progress progress) {
+    const dio_work whole = {work->pool, NULL};
+    tell(progress, 0);
+    cover_within(&s->cover, &state->tracer, b, work);
+    s->patches = dio_patches_of(&s->cover, &state->tracer, work);
+    dio_link_world world = {&s->cover, s->patches, &state->tracer};
+    tell(progress, 0.15f);
+    if (dio_work_is_cancelled(work))
+        return false;
+    prepare(s, &world, work);
+    if (dio_work_is_cancelled(work))
+        return false;
+    dio_links_allocate(&s->links, plan_rays(s, state, b, &whole), s->cover.surfels.count);
+    trace_links(s, &world, work, progress);
+    if (dio_work_is_cancelled(work))
+        return false;
+    if (b == &budgets[DIO_SOLVE_FINALLY])
+        dio_site_probes(&s->probes.sites, &world, &s->quick, s->lights, &whole);
+    else
+        for (size_t i = 0; i < s->cover.surfels.count; i++)
+            s->lights[i].probe = DIO_NO_PROBE;
+    dio_probes_trace(&s->probes, &world, &whole);
+    relight(s, state, &whole);
+    tell(progress, 1);
+    return true;
+}
+
+dio_solution *dio_solve(const dio_light_state *state, dio_solve_quality quality, const dio_work *work,
+                        dio_solve_progress progress) {
+    dio_solution *s = DIO_NEW(dio_solution, 1);
+    if (run_stages(s, state, &budgets[quality], work, progress))
+        return s;
+    dio_solution_destroy(s);
+    return NULL;
+}
+
+void dio_solution_restore(dio_solution *s, const dio_light_state *state, const dio_work *work) {
+    dio_cover_index(&s->cover, state->tracer.simd);
+    index_discs(s);
+    dio_probes_trace(&s->probes, &(dio_link_world){&s->cover, NULL, &state->tracer}, work);
+    dio_probes_paint(&s->probes, s->irradiances, work);
+    s->state_hash = dio_light_state_hash(state);
+}
+
+/* Following */
+
+static bool is_among(uint64_t hash, const dio_obstacle_change *changes, size_t count) {
+    size_t low = 0; /* they are in order of their hashes */
+    for (size_t high = count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (changes[middle].hash < hash)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < count && changes[low].hash == hash;
+}
+
+static void renew_links(dio_solution *s, const dio_light_state *state, const dio_link_world *world,
+                        const dio_work *work) {
+    DIO_ARRAY(dio_box) boxes = {0};
+    DIO_EACH (old, s->changes)
+        if (!is_among(old->hash, state->changes, state->change_count))
+            DIO_PUSH(boxes, old->box);
+    for (size_t i = 0; i < state->change_count; i++)
+        if (!is_among(state->changes[i].hash, s->changes.items, s->changes.count))
+            DIO_PUSH(boxes, state->changes[i].box);
+    if (boxes.count) {
+        dio_links_renew(&s->quick, world, boxes.items, boxes.count, work);
+        dio_links_renew(&s->links, world, boxes.items, boxes.count, work);
+    }
+    DIO_FREE(boxes);
+    s->changes.count = 0;
+    for (size_t i = 0; i < state->change_count; i++)
+        DIO_PUSH(s->changes, state->changes[i]);
+}
+
+/* A buried surfel counts once what covered it has gone, by the share of its rays that get out. */
+static void expose(dio_solution *s, const dio_light_state *state) {
+    for (size_t i = 0; i < s->cover.surfels.count; i++)
+        s->lights[i].exposure = s->cover.is_buried.items[i] ? 0 : 1;
+    for (const dio_obstacle_change *change = state->changes; change < state->changes + state->change_count;
+         change++) {
+        float margin = 0.3f * s->cover.finest;
+        dio_box box = {glms_vec3_subs(change->box.min, margin), glms_vec3_adds(change->box.max, margin)};
+        dio_search search;
+        dio_search_begin(&search, change->is_gone ? &s->discs : NULL, dio_beam_at(box));
+        for (int32_t leaf; (leaf = dio_search_next(&search, 1)) >= 0;)
+            DIO_EACH_ITEM (i, &s->discs, leaf) {
+                vec3s position = s->cover.surfels.items[*i].position;
+                if (!s->cover.is_buried.items[*i] || !dio_box_holds(box, (dio_box){position, position}))
+                    continue;
+                float share = dio_share_let_out(s->links.items + s->links.firsts[*i], &s->links.counts[*i]);
+                s->lights[*i].exposure = share * share;
+            }
+    }
+}
+
+void dio_solution_follow(dio_solution *s, const dio_light_state *state, const dio_work *work) {
+    if (s->state_hash == dio_light_state_hash(state))
+        return;
+    dio_link_world world = {&s->cover, s->patches, &state->tracer};
+    renew_links(s, state, &world, work);
+    expose(s, state);
+    if (s->gone_hash != state->gone_hash || s->colours_hash != state->colours_hash) {
+        dio_colour_patches(&s->cover, s->patches, &state->tracer, s->albedos, s->emissions, work);
+        dio_probes_trace(&s->probes, &world, work);
+    }
+    s->gone_hash = state->gone_hash;
+    s->colours_hash = state->colours_hash;
+    relight(s, state, work);
+}
+
+void dio_solution_destroy(dio_solution *s) {
+    if (!s)
+        return;
+    dio_cover_free(&s->cover);
+    dio_hierarchy_free(&s->discs);
+    free(s->lights);
+    free(s->irradiances);
+    free(s->radiance);
+    dio_probes_free(&s->probes);
+    dio_sources_free(&s->sources);
+    free(s->patches);
+    free(s->neighbourhoods);
+    free(s->albedos);
+    free(s->emissions);
+    dio_links_free(&s->quick);
+    dio_links_free(&s->links);
+    DIO_FREE(s->changes);
+    free(s);
+}

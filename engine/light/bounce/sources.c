@@ -1,0 +1,293 @@
+#include "light/bounce/sources.h"
+
+enum {
+    SCOUTING_RAYS = 256,
+    /* A patch far from a lamp is taken to be hidden from it if this many rays are all blocked. */
+    TRIAL_RAYS = 3,
+    MOST_KEPT_WHILE_OFF = 64,
+};
+
+/* Lamps */
+
+static float emitting_weight(const dio_body *body, uint32_t triangle, bool by_power) {
+    float brightest = glms_vec3_max(dio_coating_of(body, triangle)->emission);
+    if (brightest <= 0)
+        return 0;
+    vec3s corners[3];
+    dio_body_triangle(body, triangle, corners);
+    return glms_vec3_norm(dio_area_vector(corners)) / 2 * (by_power ? brightest : 1);
+}
+
+float dio_emitting_area(const dio_body *body) {
+    float area = 0;
+    for (uint32_t i = 0; i < body->shape->triangles.count; i++)
+        area += emitting_weight(body, i, false);
+    return area;
+}
+
+static dio_lamp *lamp_from(const dio_body *body) {
+    size_t triangles = body->shape->triangles.count;
+    float *weights = DIO_NEW(float, triangles);
+    for (uint32_t i = 0; i < triangles; i++)
+        weights[i] = emitting_weight(body, i, true);
+    dio_area_sample samples[DIO_LAMP_POINTS];
+    float power = dio_spread_over(weights, triangles, samples, DIO_LAMP_POINTS);
+    free(weights);
+    dio_lamp *lamp = DIO_NEW(dio_lamp, 1);
+    lamp->box = body->box;
+    for (int i = 0; i < DIO_LAMP_POINTS && power > 0; i++) {
+        dio_body_point point = {body, samples[i].triangle, samples[i].u, samples[i].v};
+        vec3s corners[3];
+        dio_body_triangle(body, point.triangle, corners);
+        vec3s normal = glms_vec3_normalize(dio_area_vector(corners));
+        lamp->positions[i] = dio_between_corners(corners, point.u, point.v);
+        lamp->normals[i] = dio_is_buried_side(body, point.triangle, true) ? glms_vec3_negate(normal) : normal;
+        lamp->is_two_sided[i] = !dio_is_buried_side(body, point.triangle, true) &&
+                                !dio_is_buried_side(body, point.triangle, false);
+        lamp->emissions[i] = dio_rgb_of(dio_emission_at(point)) * dio_opacity_at(point);
+        lamp->areas[i] =
+            power / glms_vec3_max(dio_coating_of(body, point.triangle)->emission) / DIO_LAMP_POINTS;
+    }
+    return lamp;
+}
+
+/* One patch, or one point, as it is lit. */
+typedef struct receiver {
+    const dio_tracer *tracer;
+    const vec3s *points;
+    int point_count;
+    vec3s normal;
+    float point_area;
+    bool is_far;
+} receiver;
+
+static dio_gathered lamp_on(const dio_lamp *lamp, const receiver *r) {
+    dio_gathered sum = {0};
+    for (int i = 0, blocked = 0, cast = 0; i < DIO_LAMP_POINTS; i++) {
+        int disc = i * 39 % DIO_LAMP_POINTS; /* so that the first few are far apart */
+        vec3s point = r->points[i % r->point_count], toward = glms_vec3_sub(lamp->positions[disc], point);
+        float squared = glms_vec3_norm2(toward), distance = sqrtf(squared);
+        toward = glms_vec3_divs(toward, distance);
+        float here = glms_vec3_dot(toward, r->normal), there = -glms_vec3_dot(toward, lamp->normals[disc]);
+        there = lamp->is_two_sided[disc] ? fabsf(there) : there;
+        if (!(here > 0 && there > 0))
+            continue;
+        dio_rgb through = dio_trace_shadow(r->tracer, point, toward, distance * 0.998f, false);
+        dio_rgb light = lamp->emissions[disc] * through *
+                        (there * lamp->areas[disc] / (GLM_PIf * squared + lamp->areas[disc]));
+        sum.irradiance += light * here;
+        sum.tilt =
+            dio_step_along(sum.tilt, dio_step_along(toward, r->normal, -here), dio_rgb_brightness(light));
+        blocked += dio_rgb_brightness(through) == 0;
+        if (++cast == 2 * TRIAL_RAYS && blocked == cast && r->is_far)
+            break;
+    }
+    return sum;
+}
+
+/* Lights */
+
+static float within_cone(const dio_light *light, vec3s toward) {
+    float inner = cosf(glm_rad(light->inner_angle)), outer = cosf(glm_rad(light->outer_angle));
+    float t = (-glms_vec3_dot(toward, light->direction) - outer) / DIO_MAX(inner - outer, 1e-6f);
+    t = DIO_CLAMP(t, 0, 1);
+    return t * t * (3 - 2 * t);
+}
+
+/* For a light of 1. */
+static dio_rgb light_on(const dio_light *light, const receiver *r) {
+    dio_rgb sum = {0};
+    for (int i = 0, blocked = 0; i < r->point_count; i++) {
+        vec3s toward = glms_vec3_negate(light->direction);
+        float distance = 1e18f, share = 1;
+        if (light->kind != DIO_LIGHT_DISTANT) {
+            toward = glms_vec3_sub(light->position, r->points[i]);
+            float squared = glms_vec3_norm2(toward);
+            float fade = light->range > 0 ? DIO_MAX(1 - squared / (light->range * light->range), 0) : 1;
+            distance = sqrtf(squared);
+            toward = glms_vec3_divs(toward, distance);
+            share = fade * fade / (squared + r->point_area / GLM_PIf);
+        }
+        float facing = glms_vec3_dot(toward, r->normal);
+        share *= light->kind == DIO_LIGHT_DIFFUSE ? (float)(facing > 0) : facing;
+        if (share > 0 && light->kind == DIO_LIGHT_SPOT)
+            share *= within_cone(light, toward);
+        if (!(share > 0))
+            continue;
+        dio_rgb through = {1, 1, 1};
+        if (light->casts_shadows)
+            through =
+                dio_trace_shadow(r->tracer, r->points[i], toward, distance, light->kind != DIO_LIGHT_DISTANT);
+        sum += through * share;
+        blocked += dio_rgb_brightness(through) == 0;
+        if (i + 1 == TRIAL_RAYS && blocked == TRIAL_RAYS && r->is_far)
+            break;
+    }
+    return sum / (float)r->point_count;
+}
+
+/* Shining on every patch */
+
+typedef struct job {
+    const dio_link_world *world;
+    const dio_light *light;
+    const dio_lamp *lamp;
+    dio_box box;
+    float near, reach;
+    dio_lit_patch *lit;
+} job;
+
+/* Finds how far a source's light goes, so that a house of many lamps costs each only its own rooms. */
+static void scout(job *j, const dio_body *own) {
+    float lengths[SCOUTING_RAYS];
+    vec3s centre = dio_box_centre(j->box);
+    for (uint32_t i = 0; i < SCOUTING_RAYS; i++) {
+        vec3s direction = dio_on_sphere(i, SCOUTING_RAYS);
+        vec3s origin = j->lamp ? j->lamp->positions[i % DIO_LAMP_POINTS] : centre;
+        dio_body_hit hit;
+        lengths[i] = 0;
+        do { /* through its own body, and any shade that lets light out */
+            origin = dio_step_along(origin, direction, dio_lift(j->world->cover->finest, origin));
+            if (!dio_trace_light(j->world->tracer, origin, direction, INFINITY, i, &hit))
+                hit = (dio_body_hit){.distance = INFINITY};
+            lengths[i] += hit.distance;
+            origin = dio_step_along(origin, direction, hit.distance);
+        } while (hit.point.body && lengths[i] < 20 * j->world->cover->finest &&
+                 (hit.point.body == own || hit.point.body->emits ||
+                  dio_coating_of(hit.point.body, hit.point.triangle)->glass > 0));
+    }
+    float least = 20 * j->world->cover->finest;
+    float short_way = DIO_MAX(dio_quantile(lengths, SCOUTING_RAYS, 0.33f), least / 2),
+          usual_way = dio_quantile(lengths, SCOUTING_RAYS, 0.75f),
+          long_way = dio_quantile(lengths, SCOUTING_RAYS, 0.95f);
+    j->near = DIO_CLAMP(1.5f * usual_way, least, 4 * least);
+    j->reach = DIO_CLAMP(3 * long_way, 3 * least, 40 * short_way);
+}
+
+static float distance_from(dio_box box, vec3s point) {
+    return glms_vec3_distance(point, glms_vec3_minv(glms_vec3_maxv(point, box.min), box.max));
+}
+
+static void shine_on_patch(void *context, size_t number) {
+    job *j = context;
+    const dio_surfel *surfel = &j->world->cover->surfels.items[number];
+    const dio_patch *patch = &j->world->patches[number];
+    float spacing = dio_surfel_spacing(surfel), distance = distance_from(j->box, surfel->position) - spacing;
+    if (distance > j->reach)
+        return;
+    receiver r = {j->world->tracer,
+                  patch->points,
+                  patch->point_count,
+                  surfel->normal,
+                  spacing * spacing / (float)patch->point_count,
+                  distance > j->near};
+    dio_gathered light =
+        j->lamp ? lamp_on(j->lamp, &r) : (dio_gathered){.irradiance = light_on(j->light, &r)};
+    j->lit[number] = (dio_lit_patch){dio_rgb_colour(light.irradiance), (uint32_t)number, light.tilt};
+}
+
+static void trace_source(dio_source *source, job *j, const dio_body *body, const dio_work *work) {
+    size_t count = j->world->cover->surfels.count;
+    j->lamp = source->lamp = body ? lamp_from(body) : NULL;
+    j->box = body ? body->box : (dio_box){j->light->position, j->light->position};
+    j->near = j->reach = INFINITY;
+    if (body || (j->light->kind != DIO_LIGHT_DISTANT && j->light->casts_shadows))
+        scout(j, body);
+    if (!body && j->light->kind != DIO_LIGHT_DISTANT && j->light->range > 0)
+        j->reach = DIO_MIN(j->reach, j->light->range);
+    source->reach = j->reach;
+    j->lit = DIO_NEW(dio_lit_patch, count);
+    dio_work_each(work, count, shine_on_patch, j);
+    for (size_t i = 0; i < count; i++)
+        if (glms_vec3_max(j->lit[i].irradiance) > 0)
+            DIO_PUSH(source->lit, j->lit[i]);
+    free(j->lit);
+}
+
+/* The source with that key, from among `old` or made now, added to the list. */
+static const dio_source *switch_on(dio_sources *sources, dio_sources *old, uint64_t key, job j,
+                                   const dio_body *body, const dio_work *work) {
+    dio_source source = {.key = key};
+    size_t found = 0;
+    while (found < old->list.count && old->list.items[found].key != key)
+        found++;
+    if (found < old->list.count) {
+        source = old->list.items[found];
+        old->list.items[found] = (dio_source){0};
+    } else {
+        trace_source(&source, &j, body, work);
+    }
+    source.is_on = true;
+    DIO_PUSH(sources->list, source);
+    return &DIO_LAST(sources->list);
+}
+
+static void shine_lamp(dio_sources *sources, dio_sources *old, const dio_link_world *world,
+                       const dio_body *body, dio_gathered *from_lamps, const dio_work *work) {
+    if (!body || !body->is_lamp)
+        return;
+    uint64_t key = dio_hash_step(body->form_hash, body->colour_hash);
+    const dio_source *source = switch_on(sources, old, key, (job){.world = world}, body, work);
+    DIO_EACH (lit, source->lit) {
+        from_lamps[lit->surfel].irradiance += dio_rgb_of(lit->irradiance);
+        from_lamps[lit->surfel].tilt = glms_vec3_add(from_lamps[lit->surfel].tilt, lit->tilt);
+    }
+}
+
+/* A lamp that is switched off may well be switched on again. */
+static void keep_some(dio_sources *sources, dio_sources *old) {
+    size_t kept = 0;
+    DIO_EACH (source, old->list)
+        if (source->key && source->reach < INFINITY && kept++ < MOST_KEPT_WHILE_OFF) {
+            source->is_on = false;
+            DIO_PUSH(sources->list, *source);
+            *source = (dio_source){0};
+        }
+    dio_sources_free(old);
+}
+
+void dio_sources_shine(dio_sources *sources, const dio_link_world *world, uint64_t obstacles_hash,
+                       const dio_lighting *lighting, dio_rgb *from_lights, dio_gathered *from_lamps,
+                       const dio_work *work) {
+    if (sources->obstacles_hash != obstacles_hash)
+        dio_sources_free(sources);
+    dio_sources old = *sources;
+    *sources = (dio_sources){.obstacles_hash = obstacles_hash};
+    memset(from_lights, 0, world->cover->surfels.count * sizeof *from_lights);
+    memset(from_lamps, 0, world->cover->surfels.count * sizeof *from_lamps);
+    DIO_EACH (light, lighting->lights) {
+        if (glms_vec3_max(light->colour) <= 0)
+            continue;
+        const dio_source *source = switch_on(sources, &old, dio_light_form_hash(light),
+                                             (job){.world = world, .light = light}, NULL, work);
+        DIO_EACH (lit, source->lit)
+            from_lights[lit->surfel] += dio_rgb_of(lit->irradiance) * dio_rgb_of(light->colour);
+    }
+    const dio_tracer *tracer = world->tracer;
+    for (size_t i = 0; i < tracer->settled->list.count; i++)
+        shine_lamp(sources, &old, world, dio_settled_body(tracer, i), from_lamps, work);
+    for (size_t i = 0; tracer->moving && i < tracer->moving->list.count; i++)
+        shine_lamp(sources, &old, world, &tracer->moving->list.items[i], from_lamps, work);
+    keep_some(sources, &old);
+}
+
+dio_gathered dio_lamps_at(const dio_sources *sources, const dio_tracer *tracer, const vec3s *point,
+                          vec3s normal) {
+    dio_gathered sum = {0};
+    DIO_EACH (source, sources->list) {
+        if (!source->is_on || !source->lamp || distance_from(source->lamp->box, *point) > source->reach)
+            continue;
+        dio_gathered light = lamp_on(source->lamp, &(receiver){tracer, point, 1, normal, 0, false});
+        sum.irradiance += light.irradiance;
+        sum.tilt = glms_vec3_add(sum.tilt, light.tilt);
+    }
+    return sum;
+}
+
+void dio_sources_free(dio_sources *sources) {
+    DIO_EACH (source, sources->list) {
+        free(source->lamp);
+        DIO_FREE(source->lit);
+    }
+    DIO_FREE(sources->list);
+}

@@ -1,0 +1,49 @@
+/* sources.h: the light that comes to each patch straight from the lights, and from bodies that are lamps.
+ *
+ * What each source gives is kept apart from its colour, so that dimming or switching one casts no rays. */
+#pragma once
+#include "light/bounce/links.h"
+
+enum { DIO_LAMP_POINTS = 64 };
+
+/* An emissive body, as discs of equal power. */
+typedef struct dio_lamp {
+    vec3s positions[DIO_LAMP_POINTS], normals[DIO_LAMP_POINTS];
+    dio_rgb emissions[DIO_LAMP_POINTS];
+    float areas[DIO_LAMP_POINTS];
+    bool is_two_sided[DIO_LAMP_POINTS];
+    dio_box box;
+} dio_lamp;
+
+typedef struct dio_lit_patch {
+    vec3s irradiance;
+    uint32_t surfel;
+    vec3s tilt;
+} dio_lit_patch;
+
+typedef struct dio_source {
+    uint64_t key;
+    dio_lamp *lamp; /* NULL for a light */
+    float reach;
+    DIO_ARRAY(dio_lit_patch) lit;
+    bool is_on;
+} dio_source;
+
+/* All zero is empty. */
+typedef struct dio_sources {
+    DIO_ARRAY(dio_source) list;
+    uint64_t obstacles_hash;
+} dio_sources;
+
+/* Sets the irradiance of the lights, which a picture works out for itself, and that of the lamps, which it
+ * does not. `obstacles_hash` changes whenever the tracer's shadows might. */
+void dio_sources_shine(dio_sources *sources, const dio_link_world *world, uint64_t obstacles_hash,
+                       const dio_lighting *lighting, dio_rgb *from_lights, dio_gathered *from_lamps,
+                       const dio_work *work);
+/* What the lamps last shone would give at a point. */
+dio_gathered dio_lamps_at(const dio_sources *sources, const dio_tracer *tracer, const vec3s *point,
+                          vec3s normal);
+void dio_sources_free(dio_sources *sources);
+
+/* Of the part of a body that emits. */
+float dio_emitting_area(const dio_body *body);

@@ -1,0 +1,65 @@
+/* surfel_index.h: which surfel a point of a surface belongs to: the nearest of those that it lies on. */
+#pragma once
+#include "base/simd/instruction_set.h"
+#include "render/bounced_light.h"
+
+/* Surfels lie about one spacing apart, and reach this many. */
+#define DIO_SURFEL_REACH 1.8f
+
+static inline float dio_surfel_radius(const dio_surfel *surfel) {
+    return 1 / sqrtf(surfel->falloff);
+}
+
+static inline float dio_surfel_spacing(const dio_surfel *surfel) {
+    return dio_surfel_radius(surfel) * (1 / DIO_SURFEL_REACH);
+}
+
+/* Around the part of its disc that lies within `radius`. */
+dio_box dio_surfel_box(const dio_surfel *surfel, float radius);
+
+/* A search finds only surfels of some least standing. */
+typedef enum { DIO_SURFEL_PROPOSED, DIO_SURFEL_BURIED, DIO_SURFEL_EXPOSED } dio_surfel_standing;
+
+typedef struct dio_surfel_leaf {
+    float position[3][DIO_BRANCHING], normal[3][DIO_BRANCHING];
+    float falloff[DIO_BRANCHING], thinness[DIO_BRANCHING];
+    int32_t standing[DIO_BRANCHING];
+    int32_t wall_count;
+    float walls[DIO_SURFEL_WALLS][4][DIO_BRANCHING];
+} dio_surfel_leaf;
+
+/* All zero is an empty index. */
+typedef struct dio_surfel_index {
+    dio_hierarchy hierarchy;
+    dio_surfel_leaf *leaves;
+    DIO_ARRAY(uint32_t) places; /* of each surfel, among the hierarchy's items */
+    const struct dio_surfel_kernels *kernels;
+} dio_surfel_index;
+
+/* Every surfel starts as merely proposed. */
+void dio_surfel_index_build(dio_surfel_index *index, const dio_surfel *surfels, size_t count, dio_simd simd);
+void dio_surfel_index_set_standing(dio_surfel_index *index, uint32_t surfel, dio_surfel_standing standing);
+void dio_surfel_index_free(dio_surfel_index *index);
+
+typedef struct dio_surfel_found {
+    uint32_t surfel; /* or DIO_NO_ITEM */
+    float squared_distance;
+} dio_surfel_found;
+
+typedef struct dio_surfel_kernels {
+    /* With `is_loose`, any surfel will do that the point is not behind. */
+    dio_surfel_found (*nearest)(const dio_surfel_index *index, vec3s point, vec3s normal,
+                                dio_surfel_standing least, bool is_loose);
+    /* From 0 to 1, however far apart they are. */
+    float (*match)(const dio_surfel *surfel, vec3s point, vec3s normal);
+} dio_surfel_kernels;
+
+DIO_KERNEL_TABLES(dio_surfel_kernels, surfel_kernels)
+
+static inline dio_surfel_found dio_nearest_surfel(const dio_surfel_index *index, vec3s point, vec3s normal,
+                                                  dio_surfel_standing least) {
+    return index->kernels->nearest(index, point, normal, least, false);
+}
+
+/* The one whose light the point gives off, or DIO_NO_ITEM. */
+uint32_t dio_surfel_under(const dio_surfel_index *index, vec3s point, vec3s normal);

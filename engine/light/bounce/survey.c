@@ -1,0 +1,205 @@
+#include "light/bounce/survey.h"
+
+enum { UPWARD_RAYS = 24, LEVEL_RAYS = 16, RING_POINTS = 8 };
+
+/* Light changes fastest beside other things, so the spacing grows with the distance from them. */
+#define SPACING_GROWTH 0.25f
+/* Level rays climb a little, to clear steps too low to hold light back. */
+#define LEVEL_SLOPE 0.06f
+
+typedef struct looking {
+    const dio_surveyor *surveyor;
+    dio_survey *survey;
+    dio_basis basis;
+    vec3s origin;
+    uint64_t seed;
+    float spacing;
+} looking;
+
+static uint32_t number_of(const looking *l, const dio_body *body) {
+    return (uint32_t)(body - l->surveyor->tracer->settled->list.items);
+}
+
+static float finest_on(const looking *l, uint32_t body) {
+    return l->surveyor->finest * l->surveyor->coarseness[body];
+}
+
+static void add_site(looking *l, const dio_body_hit *hit, vec3s position, float widest) {
+    dio_survey *survey = l->survey;
+    uint32_t body = number_of(l, hit->point.body);
+    survey->sites[survey->site_count++] =
+        (dio_site){position, hit->normal, DIO_MAX(widest, finest_on(l, body)), body, survey->is_buried};
+}
+
+/* Narrows the spacing for something that a ray has hit, which may need surfels too. */
+static void note_hit(looking *l, vec3s direction, const dio_body_hit *hit, float own_finest) {
+    if (hit->is_buried)
+        return;
+    float finest = DIO_MAX(own_finest, finest_on(l, number_of(l, hit->point.body)));
+    l->spacing = DIO_MIN(l->spacing, finest + SPACING_GROWTH * hit->distance);
+    add_site(l, hit, dio_short_of_hit(l->surveyor->finest, l->origin, direction, hit->distance),
+             finest + 1.5f * SPACING_GROWTH * hit->distance);
+}
+
+static bool trace(const looking *l, vec3s direction, dio_body_hit *hit) {
+    return dio_trace_light(l->surveyor->tracer, l->origin, direction, INFINITY, l->seed, hit);
+}
+
+/* Returns whether most rays were shut in. */
+static bool look_up(looking *l, float own_finest) {
+    int shut_in = 0;
+    for (uint32_t i = 0; i < UPWARD_RAYS; i++) {
+        vec3s direction = dio_on_hemisphere(&l->basis, ((float)i + 0.5f) / UPWARD_RAYS,
+                                            (uint32_t)l->seed + i * DIO_GOLDEN_STEP);
+        dio_body_hit hit;
+        if (!trace(l, direction, &hit))
+            continue;
+        shut_in += dio_is_shut_in(l->surveyor->finest, &hit, direction, l->basis.normal);
+        note_hit(l, direction, &hit, own_finest);
+    }
+    return 2 * shut_in > UPWARD_RAYS;
+}
+
+/* Where the level rays ended, from the origin. */
+typedef struct horizon {
+    vec3s ends[LEVEL_RAYS], normals[LEVEL_RAYS];
+    float distances[LEVEL_RAYS];
+} horizon;
+
+static void look_around(looking *l, float own_finest, horizon *h) {
+    for (uint32_t i = 0; i < LEVEL_RAYS; i++) {
+        vec2s around = dio_on_circle((uint32_t)(l->seed >> 32) + i * (UINT32_MAX / LEVEL_RAYS));
+        vec3s direction = glms_vec3_normalize(dio_from_basis(&l->basis, around.x, around.y, LEVEL_SLOPE));
+        dio_body_hit hit;
+        h->distances[i] = INFINITY;
+        if (!trace(l, direction, &hit))
+            continue;
+        h->distances[i] = hit.distance;
+        h->ends[i] = glms_vec3_scale(direction, hit.distance);
+        h->normals[i] = hit.normal;
+        note_hit(l, direction, &hit, own_finest);
+    }
+}
+
+static bool is_cut_off(const dio_surfel *surfel, vec3s offset, float margin) {
+    for (int i = 0; i < surfel->wall_count; i++)
+        if (glms_vec4_dot(surfel->walls[i], glms_vec4(offset, 1)) < margin)
+            return true;
+    return false;
+}
+
+/* `end` is measured from the rays' origin. The surfel's weight is whole again `ramp` from the wall. */
+static void add_wall(looking *l, vec3s end, vec3s normal, float ramp) {
+    dio_surfel *surfel = &l->survey->surfel;
+    vec3s offset = glms_vec3_add(end, glms_vec3_sub(l->origin, surfel->position));
+    surfel->walls[surfel->wall_count++] =
+        glms_vec4_divs(glms_vec4(normal, -glms_vec3_dot(normal, offset)), ramp);
+}
+
+/* A wall is what two neighbouring rays agree on. A chair's leg or a leaf is not one. */
+static bool is_wall(const horizon *h, int ray, float radius) {
+    for (int side = -1; side <= 1; side += 2) {
+        int other = (ray + side + LEVEL_RAYS) % LEVEL_RAYS;
+        if (h->distances[other] < INFINITY && glms_vec3_dot(h->normals[other], h->normals[ray]) > 0.8f &&
+            fabsf(glms_vec3_dot(glms_vec3_sub(h->ends[other], h->ends[ray]), h->normals[ray])) <
+                0.15f * radius)
+            return true;
+    }
+    return false;
+}
+
+/* Cuts the surfel off at the nearest walls. Returns its radius, which is less if there are too many. */
+static float add_walls(looking *l, const horizon *h, float radius) {
+    const dio_surfel *surfel = &l->survey->surfel;
+    for (;;) {
+        int nearest = -1;
+        for (int i = 0; i < LEVEL_RAYS; i++)
+            if (h->distances[i] < (nearest < 0 ? 1.05f * radius : h->distances[nearest]) &&
+                !is_cut_off(surfel, h->ends[i], 0.2f) && is_wall(h, i, radius))
+                nearest = i;
+        if (nearest < 0)
+            return radius;
+        if (surfel->wall_count == DIO_SURFEL_WALLS)
+            return DIO_MAX(DIO_MIN(h->distances[nearest], radius), 0.7f * radius);
+        add_wall(l, h->ends[nearest], h->normals[nearest], 0.25f * radius);
+    }
+}
+
+/* Feels for the surface in a ring around the surfel. Returns how thick the surfel must be to hold it, which
+ * is its whole radius on a thin or scattered thing. */
+static float feel_around(looking *l, float radius) {
+    const dio_surfel *surfel = &l->survey->surfel;
+    float heights[RING_POINTS], drop = 0.35f * l->spacing;
+    int found = 0, open = 0;
+    for (uint32_t i = 0; i < RING_POINTS; i++) {
+        vec3s offset = glms_vec3_scale(
+            dio_on_disc(&l->basis, 1, (uint32_t)(l->seed >> 16) + i * (UINT32_MAX / RING_POINTS)),
+            1.1f * l->spacing);
+        vec3s above = dio_step_along(glms_vec3_add(surfel->position, offset), surfel->normal, drop);
+        vec3s down = glms_vec3_negate(surfel->normal);
+        dio_body_hit hit;
+        bool is_open = !is_cut_off(surfel, offset, 0);
+        open += is_open;
+        if (!dio_trace_surface(l->surveyor->tracer, above, down, 2.5f * drop, &hit))
+            continue;
+        vec3s position = dio_step_along(above, down, hit.distance);
+        add_site(l, &hit, position, 1.35f * l->spacing);
+        vec3s between = glms_vec3_center(surfel->normal, hit.normal);
+        if (is_open && glms_vec3_dot(hit.normal, surfel->normal) > 0.6f)
+            heights[found++] = fabsf(glms_vec3_dot(glms_vec3_sub(position, surfel->position), between));
+    }
+    if (3 * found <= open)
+        return radius;
+    return DIO_MAX(DIO_MIN(0.1f * radius, 0.5f * l->surveyor->finest),
+                   2.5f * dio_quantile(heights, (size_t)found, 0.5f));
+}
+
+/* Something close overhead is a wall too, or the floor under a low shelf would darken its top. */
+static void add_ceiling(looking *l, float thickness) {
+    dio_surfel *surfel = &l->survey->surfel;
+    dio_body_hit hit;
+    if (!dio_trace_light(l->surveyor->tracer, l->origin, surfel->normal, thickness, l->seed, &hit) ||
+        glms_vec3_dot(hit.normal, surfel->normal) > -0.7f)
+        return;
+    if (surfel->wall_count < DIO_SURFEL_WALLS)
+        add_wall(l, glms_vec3_scale(surfel->normal, hit.distance), hit.normal,
+                 hit.distance + 0.02f * thickness);
+    else
+        surfel->thinness = 1 / DIO_MAX(hit.distance, 0.1f * thickness);
+}
+
+void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_survey *survey) {
+    dio_box box = surveyor->tracer->settled->list.items[site->body].box;
+    looking l = {surveyor,
+                 survey,
+                 dio_basis_of(site->normal),
+                 dio_step_along(site->position, site->normal, dio_lift(surveyor->finest, site->position)),
+                 dio_seed(dio_hash_floats(1, site->position.raw, 3), 0),
+                 0};
+    float finest = finest_on(&l, site->body);
+    float widest = DIO_MAX(DIO_MIN(glms_vec3_distance(box.min, box.max) / 8, site->widest), finest);
+    dio_surfel *surfel = &survey->surfel;
+    *surfel = (dio_surfel){.position = site->position, .normal = site->normal};
+    survey->site_count = 0;
+    survey->is_buried = false;
+    l.spacing = widest;
+    horizon h;
+    if (look_up(&l, finest)) { /* it is needed only if what covers it moves away */
+        survey->is_buried = true;
+        survey->site_count = 0;
+        l.spacing = DIO_MIN(widest, 3 * finest);
+    } else {
+        look_around(&l, finest, &h);
+    }
+    float radius = DIO_SURFEL_REACH * l.spacing;
+    if (!survey->is_buried)
+        radius = add_walls(&l, &h, radius);
+    l.spacing = radius / DIO_SURFEL_REACH;
+    float thickness = feel_around(&l, radius);
+    surfel->falloff = 1 / (radius * radius);
+    surfel->thinness = 1 / thickness;
+    /* Where they overlap, the finer counts for more, and so does one that lies true on its surface. */
+    surfel->strength = surveyor->finest * surveyor->finest * surfel->falloff * (thickness < radius ? 4 : 1);
+    if (!survey->is_buried)
+        add_ceiling(&l, thickness);
+}

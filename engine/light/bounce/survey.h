@@ -1,0 +1,46 @@
+/* survey.h: looking around a point of a surface, to decide the size and shape of a surfel there. */
+#pragma once
+#include "light/bounce/surfel_index.h"
+#include "light/bounce/tracer.h"
+
+typedef struct dio_surveyor {
+    const dio_tracer *tracer;
+    float finest;            /* the spacing of surfels in a corner */
+    const float *coarseness; /* for each settled body, how many times wider it is there */
+} dio_surveyor;
+
+/* How far off a surface a ray starts. */
+static inline float dio_lift(float finest, vec3s position) {
+    return 0.008f * finest + 2e-6f * glms_vec3_max(glms_vec3_abs(position));
+}
+
+/* Where a ray that hit at `distance` stands just short of the surface, and so of any wall that meets it. */
+static inline vec3s dio_short_of_hit(float finest, vec3s origin, vec3s direction, float distance) {
+    float margin = dio_lift(finest, origin) + 4e-6f * distance;
+    return dio_step_along(origin, direction, DIO_MAX(distance - margin, 0.5f * distance));
+}
+
+/* Whether a ray shows that it started inside something, or in a gap as thin as that under a rug. */
+static inline bool dio_is_shut_in(float finest, const dio_body_hit *hit, vec3s direction, vec3s normal) {
+    return hit->is_buried || (glms_vec3_dot(hit->normal, normal) < -0.9f &&
+                              hit->distance * glms_vec3_dot(direction, normal) < 0.25f * finest);
+}
+
+/* A point that may need a surfel. */
+typedef struct dio_site {
+    vec3s position, normal;
+    float widest;  /* the spacing that it needs, at most */
+    uint32_t body; /* among the settled */
+    bool may_be_buried;
+} dio_site;
+
+enum { DIO_SITES_IN_SIGHT = 48 };
+
+typedef struct dio_survey {
+    dio_surfel surfel;
+    bool is_buried;
+    int site_count;
+    dio_site sites[DIO_SITES_IN_SIGHT]; /* that it saw, and that lie around it */
+} dio_survey;
+
+void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_survey *survey);
