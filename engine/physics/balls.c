@@ -23,39 +23,47 @@ static vec3s clear_path(const dio_body *body) {
     return glms_vec3_scale(body->path, body->travelled);
 }
 
-/* Balls that are made at one spot would all be pairs. Those with this many others deep inside them meet
- * only a few at each step, until they have spread out. */
-enum { CROWD = 8 };
+/* Balls that are put at one spot would all be pairs. So those with this many centres inside them meet no
+ * others, and scatter, until they have room. */
+enum { CROWD = 2 };
 
-static bool is_deep_in(const dio_body *a, const dio_body *b) {
-    return glms_vec3_norm(dio_offset_from(a->position, b->position)) < fminf(a->ball.radius, b->ball.radius);
-}
-
-/* Gives up, and returns false, if the ball is in a crowd. */
-static bool pair_with_all_near(dio_balls *balls, const dio_box *ranges, uint32_t i) {
-    int deep = 0;
+static bool is_crowded(const dio_balls *balls, const dio_body *body) {
+    int inside = -1; /* its own does not count */
     dio_box_search search;
     dio_box_search_begin(&search, &balls->hierarchy,
-                         dio_beam_of(dio_box_centre(ranges[i]), glms_vec3_zero(), dio_box_reach(ranges[i])));
-    for (const dio_bvh_node *leaf; (leaf = dio_box_search_next(&search, 1));)
+                         dio_beam_of(dio_narrow(body->position), glms_vec3_zero(), glms_vec3_zero()));
+    for (const dio_bvh_node *leaf; inside < CROWD && (leaf = dio_box_search_next(&search, 1));)
         for (uint32_t k = leaf->first; k < leaf->first + leaf->count; k++) {
-            uint32_t other = balls->hierarchy.items.items[k];
-            if (other == i || !dio_box_overlaps(ranges[i], ranges[other]))
-                continue;
-            if (is_deep_in(&balls->bodies.items[i], &balls->bodies.items[other]) && ++deep == CROWD)
-                return false;
-            if (other > i)
-                DIO_PUSH(balls->partners, other);
+            const dio_body *other = &balls->bodies.items[balls->hierarchy.items.items[k]];
+            inside += glms_vec3_norm(dio_offset_from(body->position, other->position)) <
+                      fminf(body->ball.radius, other->ball.radius);
         }
-    return true;
+    return inside >= CROWD;
 }
 
-/* Those that follow it in the hierarchy's order are near it. */
-static void pair_with_next_few(dio_balls *balls, const dio_box *ranges, uint32_t place) {
-    const uint32_t *order = balls->hierarchy.items.items;
-    for (uint32_t k = place + 1; k <= place + CROWD && k < balls->hierarchy.items.count; k++)
-        if (dio_box_overlaps(ranges[order[place]], ranges[order[k]]))
-            DIO_PUSH(balls->partners, order[k]);
+static void find_crowds(dio_balls *balls) {
+    dio_box *boxes = DIO_NEW(dio_box, balls->bodies.count), *box = boxes;
+    DIO_EACH (body, balls->bodies)
+        *box++ = reach_of(body, 1, glms_vec3_zero());
+    dio_bvh_build(&balls->hierarchy, boxes, balls->bodies.count);
+    free(boxes);
+    balls->may_be_crowded = false;
+    DIO_EACH (body, balls->bodies) {
+        bool was_crowded = body->is_crowded;
+        body->is_crowded = is_crowded(balls, body);
+        balls->may_be_crowded |= body->is_crowded;
+        balls->pairs_stale |= body->is_crowded != was_crowded;
+    }
+}
+
+/* Each keeps to a step of its own, and those steps fill half a sphere evenly, so a crowd swells evenly. */
+static vec3s scattering_step(const dio_body *body) {
+    double serial = (double)body->serial;
+    float height = (float)fmod(serial * 0.8191725134, 1),
+          turn = 2 * GLM_PIf * (float)fmod(serial * 0.6710436067, 1);
+    float length = body->ball.radius * cbrtf((float)fmod(serial * 0.5497004779, 1)),
+          level = sqrtf(1 - height * height);
+    return glms_vec3_scale(dio_vec3(level * cosf(turn), height, level * sinf(turn)), length);
 }
 
 static void pair_up(dio_balls *balls) {
@@ -67,20 +75,24 @@ static void pair_up(dio_balls *balls) {
         vec3s path = clear_path(&bodies[i]);
         float steps = DIO_CLAMP(2 * bodies[i].ball.radius / (glms_vec3_norm(path) + 1e-30f), 1, 6);
         ranges[i] = bodies[i].range = reach_of(&bodies[i], 1.25f, glms_vec3_scale(path, steps));
-        bodies[i].pair_count = 0;
+        if (bodies[i].is_crowded)
+            ranges[i] = DIO_EMPTY_BOX;
     }
     dio_bvh_build(&balls->hierarchy, ranges, count);
 
     balls->partners.count = 0;
-    balls->pairs_stale = false;
-    for (uint32_t place = 0; place < balls->hierarchy.items.count; place++) {
-        uint32_t i = balls->hierarchy.items.items[place];
+    for (size_t i = 0; i < count; i++) {
         bodies[i].first_pair = (uint32_t)balls->partners.count;
-        if (!pair_with_all_near(balls, ranges, i)) {
-            balls->partners.count = bodies[i].first_pair;
-            pair_with_next_few(balls, ranges, place);
-            balls->pairs_stale = true;
-        }
+        dio_box_search search;
+        dio_box_search_begin(
+            &search, &balls->hierarchy,
+            dio_beam_of(dio_box_centre(ranges[i]), glms_vec3_zero(), dio_box_reach(ranges[i])));
+        for (const dio_bvh_node *leaf; !bodies[i].is_crowded && (leaf = dio_box_search_next(&search, 1));)
+            for (uint32_t k = leaf->first; k < leaf->first + leaf->count; k++) {
+                uint32_t other = balls->hierarchy.items.items[k];
+                if (other > i && dio_box_overlaps(ranges[i], ranges[other]))
+                    DIO_PUSH(balls->partners, other);
+            }
         bodies[i].pair_count = (uint32_t)balls->partners.count - bodies[i].first_pair;
     }
     free(ranges);
@@ -92,6 +104,7 @@ static void keep_pairs_current(dio_balls *balls) {
         stale = stale || !dio_box_holds(body->range, reach_of(body, 1 + margin, clear_path(body)));
     if (stale)
         pair_up(balls);
+    balls->pairs_stale = false;
 }
 
 static dio_body *partner(const dio_balls *balls, const dio_body *body, uint32_t pair) {
@@ -122,6 +135,8 @@ static void touch_partners(dio_balls *balls, dio_body *body) {
         float radii = body->ball.radius + other->ball.radius, distance = glms_vec3_norm(way);
         if (distance >= radii * (1 + margin))
             continue;
+        if (distance < radii * core)
+            body->is_embedded = other->is_embedded = true;
         /* Balls made at one spot must leave it, and each pair in a different direction. */
         float turn = (float)((body->serial * 7 + other->serial * 13) % 1000);
         vec3s normal =
@@ -248,6 +263,9 @@ static bool stop_at_each_other(dio_body *a, dio_body *b) {
         return stop_at_each_other(b, a);
     float radii = a->ball.radius + b->ball.radius;
     vec3s apart = dio_offset_from(a->position, b->position), closing = glms_vec3_sub(a->path, b->path);
+    /* Those that start in each other would lock together, if they could never come closer on the way out. */
+    if ((a->is_embedded || b->is_embedded) && glms_vec3_norm(apart) < radii)
+        return false;
     float when = meeting(apart, closing, radii, 0, b->travelled);
     if (when == INFINITY && a->travelled > b->travelled)
         when = meeting(glms_vec3_muladds(closing, -b->travelled, apart), a->path, radii, b->travelled,
@@ -291,13 +309,19 @@ void dio_balls_step(dio_balls *balls, const dio_ball_step *step) {
     DIO_EACH (body, balls->bodies) {
         body->previous_position = body->position;
         body->travelled = 0;
+        body->is_embedded = false;
     }
+    if (balls->may_be_crowded)
+        find_crowds(balls);
     keep_pairs_current(balls);
     find_contacts(balls, step);
     dio_ball_contacts_solve(balls, step);
 
-    DIO_EACH (body, balls->bodies)
+    DIO_EACH (body, balls->bodies) {
+        if (body->is_crowded)
+            body->path = glms_vec3_add(body->path, scattering_step(body));
         stop_at_world(body, step->obstacles);
+    }
     keep_pairs_current(balls);
     stop_at_partners(balls);
     DIO_EACH (body, balls->bodies)

@@ -27,10 +27,12 @@ typedef struct dio_body {
 
     /* The rest belongs to the step. */
     vec3s path;
-    float travelled; /* the share of the path that is clear */
-    float depth;     /* of its deepest contact with the world */
-    bool is_held;    /* some contact pushed on it */
-    dio_box range;   /* while it stays in here, it can touch only the balls that it is paired with */
+    float travelled;  /* the share of the path that is clear */
+    float depth;      /* of its deepest contact with the world */
+    bool is_held;     /* some contact pushed on it */
+    bool is_crowded;  /* it was put among so many others that it passes through them */
+    bool is_embedded; /* it is deep in another */
+    dio_box range;    /* while it stays in here, it can touch only the balls that it is paired with */
     uint32_t first_pair, pair_count;
     uint32_t first_contact, contact_count;
 } dio_body;
@@ -47,9 +49,10 @@ typedef DIO_ARRAY(struct dio_ball_contact) dio_ball_contacts;
 /* All zero is none. */
 typedef struct dio_balls {
     DIO_ARRAY(dio_body) bodies;
-    bool pairs_stale; /* set this after adding or removing one */
+    bool may_be_crowded; /* set this after putting one somewhere */
+    bool pairs_stale;    /* set this after adding or removing one */
 
-    DIO_ARRAY(uint32_t) partners; /* the other ball of each pair */
+    DIO_ARRAY(uint32_t) partners; /* the later ball of each pair */
     dio_ball_contacts contacts, earlier_contacts;
     dio_overlaps overlaps;
     dio_bvh hierarchy;

@@ -150,6 +150,12 @@ static void test_solid(query *q, const dio_solid *solid) {
     }
 }
 
+/* Objects that play nothing may be very many, so they take turns with their mesh's shape. */
+static const dio_solid *posed_solid(const dio_instance_owner *owner, const dio_instance *instance) {
+    dio_posed_solid **cache = owner->shape ? &owner->shape->solid : &owner->mesh->posed;
+    return dio_posed_facets(cache, owner->mesh, instance->pose, instance->stamp);
+}
+
 static void test_instance(query *q, const dio_obstacles *obstacles, const dio_beam *beam, uint32_t slot) {
     const dio_instance *instance = &obstacles->layout.instances[slot];
     const dio_instance_owner *owner = &obstacles->layout.owners[slot];
@@ -162,7 +168,7 @@ static void test_instance(query *q, const dio_obstacles *obstacles, const dio_be
     place(q, &instance->world);
     q->offset = glms_vec3_add(q->offset, owner->residue);
     if (instance->pose)
-        test_solid(q, dio_posed_facets(owner->mesh, instance->pose, instance->stamp));
+        test_solid(q, posed_solid(owner, instance));
     else
         test_solid(q, obstacles->as_drawn ? dio_mesh_facets(owner->mesh) : dio_mesh_solid(owner->mesh));
 }

@@ -22,7 +22,7 @@ struct dio_physics {
     dio_character character;
     dio_balls balls;
     DIO_ARRAY(uint32_t) ball_by_node; /* for a node's index, one more than its place among the balls */
-    uint64_t balls_made;
+    uint64_t balls_made, balls_woken;
     dio_triggers triggers;
     dio_body_paths paths;
     dio_body_events events;
@@ -125,6 +125,7 @@ static void place_body(dio_physics *physics, dio_body *body) {
     body->shown_at = dio_node_world_place(physics->scene, body->node);
     body->position = body->previous_position = dio_dvec3_sub(body->shown_at, physics->origin);
     body->orientation = dio_node_world_orientation(physics->scene, body->node);
+    physics->balls.may_be_crowded = true;
     physics->quiet_steps = 0;
 }
 
@@ -224,6 +225,11 @@ static dio_obstacles obstacles_of(dio_physics *physics) {
 
 /* Takes the obstacles as they now stand, and lets those that have moved push the bodies before them. */
 static dio_obstacles meet_obstacles(dio_physics *physics, double time) {
+    /* Bodies are left out of the loose instances once a step, but out of the still ones once a query. */
+    DIO_EACH (body, physics->balls.bodies)
+        if (body->serial > physics->balls_woken)
+            dio_node_wake(physics->scene, body->node);
+    physics->balls_woken = physics->balls_made;
     dio_obstacles obstacles = obstacles_of(physics);
     dio_movers_update(&physics->movers, &obstacles, time, physics->balls.bodies.count);
     dio_balls_yield(&physics->balls, &physics->movers, &obstacles);
@@ -315,11 +321,19 @@ bool dio_physics_advance(dio_physics *physics, double time, double posed_at) {
     bool has_bodies = !dio_node_is_none(physics->character.camera) || physics->balls.bodies.count > 0;
     if (!has_bodies) /* only the camera can set a trigger off, and it stays put between steps */
         physics->steps = DIO_MAX(physics->steps, last - 1);
-    if (physics->steps < last) {
-        dio_obstacles obstacles = has_bodies ? meet_obstacles(physics, posed_at) : (dio_obstacles){0};
-        while (physics->steps < last && physics->events.count == 0)
-            step(physics, &obstacles);
+    dio_obstacles obstacles = {0};
+    for (int64_t first = physics->steps; physics->steps < last && physics->events.count == 0;) {
+        double start = (double)physics->steps / DIO_STEPS_PER_SECOND;
+        /* A step after a clip's end, its last move has yet to be met. */
+        if (has_bodies && dio_scene_plays_clips(physics->scene, start - step_seconds)) {
+            dio_scene_pose_at(physics->scene, start);
+            obstacles = meet_obstacles(physics, start);
+        } else if (has_bodies && physics->steps == first) {
+            obstacles = meet_obstacles(physics, posed_at);
+        }
+        step(physics, &obstacles);
     }
+    dio_scene_pose_at(physics->scene, dio_scene_time(physics->scene));
     interrupted = physics->events.count > 0;
     write_nodes(physics, interrupted ? 1 : (float)DIO_CLAMP(due - (double)physics->steps + 1, 0, 1));
     return interrupted;

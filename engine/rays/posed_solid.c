@@ -42,16 +42,17 @@ static void take_pose(dio_posed_solid *posed, const dio_mesh *mesh, const dio_po
     }
 }
 
-const dio_solid *dio_posed_facets(dio_mesh *mesh, const dio_pose *pose, uint64_t stamp) {
-    bool is_new = !mesh->posed || mesh->posed->solid->revision != mesh->revision;
+const dio_solid *dio_posed_facets(dio_posed_solid **cache, const dio_mesh *mesh, const dio_pose *pose,
+                                  uint64_t stamp) {
+    bool is_new = !*cache || (*cache)->solid->revision != mesh->revision;
     if (is_new) {
-        dio_posed_solid_destroy(mesh->posed);
-        mesh->posed = create(mesh);
+        dio_posed_solid_destroy(*cache);
+        *cache = create(mesh);
     }
-    if (is_new || mesh->posed->stamp != stamp)
-        take_pose(mesh->posed, mesh, pose);
-    mesh->posed->stamp = stamp;
-    return mesh->posed->solid;
+    if (is_new || (*cache)->stamp != stamp)
+        take_pose(*cache, mesh, pose);
+    (*cache)->stamp = stamp;
+    return (*cache)->solid;
 }
 
 void dio_posed_solid_destroy(dio_posed_solid *posed) {

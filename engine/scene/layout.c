@@ -10,6 +10,7 @@ typedef struct inherited {
     dio_transform world;
     dio_override *override; /* a reference */
     bool hidden, not_solid, moved;
+    bool has_player; /* the node itself, whatever its parent has */
 } inherited;
 
 /* One mesh, ready to be put in a slot. */
@@ -27,11 +28,13 @@ static uint64_t last_stamp;
 
 static inherited inherit(dio_scene *scene, const inherited *from, uint32_t index) {
     const dio_record *record = &scene->records.items[index];
+    bool has_player = record->extras && record->extras->player;
     return (inherited){.world = dio_graph_descend(scene, index, &from->world),
                        .override = dio_override_combine(scene->overrides, from->override, record->override),
                        .hidden = from->hidden || record->hidden,
                        .not_solid = from->not_solid || record->not_solid,
-                       .moved = from->moved || record->moved || (record->extras && record->extras->player)};
+                       .moved = from->moved || record->moved || has_player,
+                       .has_player = has_player};
 }
 
 static inherited inherited_by(dio_scene *scene, uint32_t index) {
@@ -101,8 +104,15 @@ static void fill_slot(dio_scene *scene, uint32_t slot, const placed_part *conten
     instance->order = order;
     instance->stamp = ++last_stamp;
     instance->still = !from->moved;
-    *owner = (dio_instance_owner){node,          content->mesh,   owner->last_still, content->residue,
-                                  !from->hidden, !from->not_solid};
+    if (owner->mesh != content->mesh)
+        dio_owner_drop_shape(owner);
+    if (!owner->shape && content->pose && from->has_player)
+        owner->shape = DIO_NEW(dio_own_shape, 1);
+    owner->node = node;
+    owner->mesh = content->mesh;
+    owner->residue = content->residue;
+    owner->visible = !from->hidden;
+    owner->solid = !from->not_solid;
 }
 
 /* A slot in the hierarchy only suits a still instance in the very box that it was built with. */

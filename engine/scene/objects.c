@@ -8,6 +8,7 @@ struct dio_objects {
     dio_table usage_table; /* by model */
     DIO_ARRAY(dio_usage *) usages, borrowed;
     dio_nodes animated; /* those with a player of their own, and some that have gone */
+    double time;        /* that the players are posed for: the scene's, but for dio_scene_pose_at */
     bool poses_stale;
 };
 
@@ -201,7 +202,7 @@ const dio_player *dio_graph_posed(dio_scene *scene, uint32_t index) {
     const dio_record *record = &scene->records.items[index];
     if (!record->extras || !record->extras->player)
         return record->usage->shared_player;
-    if (dio_player_pose(record->extras->player, scene->time))
+    if (dio_player_pose(record->extras->player, scene->objects->time))
         dio_graph_mark_changed(scene, index);
     return record->extras->player;
 }
@@ -209,12 +210,17 @@ const dio_player *dio_graph_posed(dio_scene *scene, uint32_t index) {
 static void pose_one(void *context, size_t index, int worker) {
     const dio_scene *scene = context;
     dio_extras *extras = scene->records.items[scene->objects->animated.items[index].index].extras;
-    extras->pose_changed = dio_player_pose(extras->player, scene->time);
+    extras->pose_changed = dio_player_pose(extras->player, scene->objects->time);
+}
+
+void dio_scene_pose_at(dio_scene *scene, double time) {
+    scene->objects->poses_stale |= time != scene->objects->time;
+    scene->objects->time = time;
 }
 
 void dio_objects_advance(dio_scene *scene) {
     dio_graph_prune(scene, &scene->objects->animated);
-    scene->objects->poses_stale = true;
+    dio_scene_pose_at(scene, scene->time);
 }
 
 void dio_graph_pose_all(dio_scene *scene, dio_pool *pool) {
@@ -234,12 +240,18 @@ void dio_graph_pose_all(dio_scene *scene, dio_pool *pool) {
                 dio_graph_mark_changed(scene, user);
 }
 
-bool dio_scene_is_animated(const dio_scene *scene) {
+bool dio_scene_plays_clips(const dio_scene *scene, double time) {
     DIO_EACH (node, scene->objects->animated) {
         const dio_record *record = dio_graph_record(scene, *node);
-        if (record && dio_player_is_moving(record->extras->player, scene->time))
+        if (record && dio_player_is_moving(record->extras->player, time))
             return true;
     }
+    return false;
+}
+
+bool dio_scene_is_animated(const dio_scene *scene) {
+    if (dio_scene_plays_clips(scene, scene->time))
+        return true;
     DIO_EACH (usage, scene->objects->usages) {
         const dio_map *map = (*usage)->model->map;
         if ((map && map->motions.count) ||

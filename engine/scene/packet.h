@@ -3,13 +3,19 @@
 #include "base/pool.h"
 #include "scene/scene.h"
 
+/* What a posed instance collides as, once something has come near it. */
+typedef struct dio_own_shape {
+    struct dio_posed_solid *solid;
+} dio_own_shape;
+
 /* What the instance in the same slot stands for. */
 typedef struct dio_instance_owner {
     dio_node node;
-    dio_mesh *mesh;      /* NULL in an unused slot */
-    mat4s *last_still;   /* if it has moved: where it last stood still, or NULL */
-    vec3s residue;       /* what rounding took from the place in its matrix */
-    bool visible, solid; /* taking its ancestors into account */
+    dio_mesh *mesh;              /* NULL in an unused slot */
+    mat4s *last_still;           /* if it has moved: where it last stood still, or NULL */
+    vec3s residue;               /* what rounding took from the place in its matrix */
+    struct dio_own_shape *shape; /* if it has a pose of its own, and not its model's; else NULL */
+    bool visible, solid;         /* taking its ancestors into account */
 } dio_instance_owner;
 
 /* Of each instance, only `world`, `box`, `pose`, `stamp` and `still` are up to date. Every slot in use
@@ -25,6 +31,14 @@ typedef struct dio_layout {
 
 /* Lasts until the scene next changes, and costs nothing if it has not. */
 dio_layout dio_scene_layout(dio_scene *scene);
+
+/* Takes a node out of the hierarchy, as a move would, even at the time at which it was made. */
+void dio_node_wake(dio_scene *scene, dio_node node);
+
+/* For bodies, which move between frames: whether some object's clip is moving at a time, and posing them all
+ * for one. Pose them for the scene's own time again afterwards. */
+bool dio_scene_plays_clips(const dio_scene *scene, double time);
+void dio_scene_pose_at(dio_scene *scene, double time);
 
 /* Adds something to the next frame alone. Each retains what it is given; `over` may be NULL.
  * The mesh's matrix leads to the floating origin's space. */

@@ -3,10 +3,20 @@
  * Stillness shows in the picture, through baked light, so it is decided as the clock advances and never
  * while drawing. Those that have moved are looked over once a second. */
 #include "scene/graph.h"
+#include "scene/packet.h"
 
 /* Leaving the hierarchy and coming back costs as much as many frames outside it, so each time that a
  * node wakes, it must keep still for twice as long. */
 enum { MOST_DOUBLINGS = 5 };
+
+void dio_node_wake(dio_scene *scene, dio_node node) {
+    dio_record *record = dio_graph_record(scene, node);
+    if (!record || record->moved)
+        return;
+    record->moved = true;
+    DIO_PUSH(scene->awake, node);
+    dio_graph_mark_moved(scene, node.index);
+}
 
 static bool try_to_sleep(dio_scene *scene, uint32_t index) {
     dio_record *record = &scene->records.items[index];

@@ -5,6 +5,8 @@
  * have cost as much as building it would. */
 #include "scene/slots.h"
 
+#include "rays/posed_solid.h"
+
 enum { VISITS_PER_INSERT = 64 }; /* what building costs for each instance, in visits to a loose one */
 
 uint32_t dio_slots_take(dio_slots *slots) {
@@ -30,6 +32,13 @@ static void take_off_loose_list(dio_slots *slots, uint32_t slot) {
     slots->loose_still -= slots->instances.items[slot].still;
 }
 
+void dio_owner_drop_shape(dio_instance_owner *owner) {
+    if (owner->shape)
+        dio_posed_solid_destroy(owner->shape->solid);
+    free(owner->shape);
+    owner->shape = NULL;
+}
+
 void dio_slots_give_back(dio_scene *scene, uint32_t slot) {
     dio_slots *slots = scene->slots;
     dio_slot *state = &slots->states.items[slot];
@@ -42,6 +51,7 @@ void dio_slots_give_back(dio_scene *scene, uint32_t slot) {
     dio_drawable_release(scene->overrides, state->drawable);
     free(state->probe);
     free(slots->owners.items[slot].last_still);
+    dio_owner_drop_shape(&slots->owners.items[slot]);
     state->drawable = NULL;
     state->probe = NULL;
     slots->instances.items[slot] = (dio_instance){0};

@@ -30,6 +30,7 @@ typedef struct dio_slots {
 
 /* A loose slot, with nothing in it. */
 uint32_t dio_slots_take(dio_slots *slots);
+void dio_owner_drop_shape(dio_instance_owner *owner);
 void dio_slots_give_back(dio_scene *scene, uint32_t slot);
 /* Rebuilds the hierarchy, once that saves more than it costs. */
 void dio_slots_maybe_rebuild(dio_slots *slots);

@@ -368,7 +368,41 @@ static void rays_and_projection_agree(void **state) {
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
-DIO_SUITE(graph, TEST(a_removed_node_is_harmless), TEST(placement_runs_pivot_scale_rotate_translate),
+/* Against a plain walk of the tree, among namesakes that come, go and change places. */
+static void a_name_is_found_first_under_any_node(void **state) {
+    enum { COUNT = 60 };
+    dio_scene *own = dio_scene_create();
+    dio_node nodes[COUNT] = {0};
+    uint64_t seed = 5;
+    for (int round = 0; round < 3000; round++) {
+        dio_node *node = &nodes[(int)test_random(&seed, 0, COUNT)],
+                 other = nodes[(int)test_random(&seed, 0, COUNT)];
+        const char name[] = {(char)('a' + (int)test_random(&seed, 0, 8)), 0};
+        if (!dio_node_exists(own, *node)) {
+            *node = dio_scene_add_group(own);
+            dio_node scope = dio_scene_add_group(own);
+            dio_node_set_scope(own, *node, scope);
+            dio_node_set_name(own, *node, name);
+            if (round % 7 == 0)
+                dio_node_remove(own, scope);
+        } else if (round % 19 == 0) {
+            dio_node_remove(own, *node);
+        } else {
+            dio_node_set_parent(own, *node, other);
+        }
+        if (!dio_node_exists(own, other))
+            continue;
+        dio_node first = other;
+        do
+            first = dio_node_next_under(own, other, first);
+        while (first.index && !(dio_node_name(own, first) && dio_node_name(own, first)[0] == name[0]));
+        assert_int_equal(dio_scene_find(own, other, name).index, first.index);
+    }
+    dio_scene_destroy(own);
+}
+
+DIO_SUITE(graph, cmocka_unit_test(a_name_is_found_first_under_any_node), TEST(a_removed_node_is_harmless),
+          TEST(placement_runs_pivot_scale_rotate_translate),
           TEST(a_camera_looks_truly_under_a_mirrored_uneven_parent),
           TEST(a_target_is_followed_until_the_node_is_turned), TEST(parents_cannot_loop_or_go_too_deep),
           TEST(a_clone_has_its_own_names_and_targets), TEST(the_last_word_on_a_surface_is_the_one_seen),

@@ -28,6 +28,12 @@ static void maps_spec(void **state) {
     run_spec("maps", 60);
 }
 
+static void assert_alike_at_any_frame_rate(void) {
+    const char *slow = test_run_ok("diorama check --run --fps 7 a.lua | head -1").out;
+    assert_contains(slow, "0x");
+    assert_string_equal(test_run_ok("diorama check --run --fps 144 a.lua | head -1").out, slow);
+}
+
 static void bodies_do_not_depend_on_the_frame_rate(void **state) {
     test_write("a.lua", "scene:add('box', { scale = 6 })\n"
                         "local last\n"
@@ -40,9 +46,7 @@ static void bodies_do_not_depend_on_the_frame_rate(void **state) {
                         "  body.ball:impulse {0, 8, 0} end }\n"
                         "wait(2)\n"
                         "print(('%a %a %a'):format(last.position:unpack()))\n");
-    const char *slow = test_run_ok("diorama check --run --fps 7 a.lua | head -1").out;
-    assert_contains(slow, "0x");
-    assert_string_equal(test_run_ok("diorama check --run --fps 144 a.lua | head -1").out, slow);
+    assert_alike_at_any_frame_rate();
 }
 
 static void tweens_strike_bodies_alike_at_any_frame_rate(void **state) {
@@ -55,9 +59,92 @@ static void tweens_strike_bodies_alike_at_any_frame_rate(void **state) {
                         "wait(0.5)\n"
                         "assert(math.abs(node.ball.velocity.z + 12) < 0.1, tostring(node.ball.velocity))\n"
                         "print(('%a %a %a'):format(node.position:unpack()))\n");
-    const char *slow = test_run_ok("diorama check --run --fps 7 a.lua | head -1").out;
-    assert_contains(slow, "0x");
-    assert_string_equal(test_run_ok("diorama check --run --fps 144 a.lua | head -1").out, slow);
+    assert_alike_at_any_frame_rate();
+}
+
+static void thousands_of_moves_do_not_change_a_strike(void **state) {
+    test_write("a.lua",
+               "scene:add('plane', { scale = 100 })\n"
+               "local node = scene:add('sphere', { y = 0.5 })\n"
+               "node:add_ball()\n"
+               "for i = 1, 2100 do\n"
+               "  spawn(function() scene:add('box', { x = 2 * i, y = 9 }):move_by({0, 1, 0}, 0.6) end)\n"
+               "end\n"
+               "scene:add('box', { position = {-3, 0.5, 0} }):move_to({1, 0.5, 0}, 0.5, 'in')\n"
+               "assert(node.x > 1)\n"
+               "wait(0.1)\n"
+               "print(('%a'):format(node.ball.velocity.x))\n");
+    assert_alike_at_any_frame_rate();
+}
+
+/* The clip slides a triangle from x = -2 to 2 in a second. */
+static void clips_strike_bodies_alike_at_any_frame_rate(void **state) {
+    static const float numbers[] = {0, -1, -3, 0, -1, 3, 0, 4, 0, 0, 1, -2, 0, 0, 2, 0, 0};
+    test_write_bytes("bat.bin", numbers, sizeof numbers);
+    char *gltf = test_keep(dio_string_copy(
+        "{'asset': {'version': '2.0'}, 'scenes': [{'nodes': [0]}],"
+        "'nodes': [{'mesh': 0, 'translation': [-2, 0, 0]}],"
+        "'meshes': [{'primitives': [{'attributes': {'POSITION': 0}}]}],"
+        "'buffers': [{'uri': 'bat.bin', 'byteLength': 68}], 'bufferViews': [{'buffer': 0, 'byteLength': 68}],"
+        "'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 3, 'type': 'VEC3',"
+        "  'min': [0, -1, -3], 'max': [0, 4, 3]},"
+        "{'bufferView': 0, 'byteOffset': 36, 'componentType': 5126, 'count': 2, 'type': 'SCALAR',"
+        "  'min': [0], 'max': [1]},"
+        "{'bufferView': 0, 'byteOffset': 44, 'componentType': 5126, 'count': 2, 'type': 'VEC3'}],"
+        "'animations': [{'name': 'swing', 'samplers': [{'input': 1, 'output': 2}],"
+        "  'channels': [{'sampler': 0, 'target': {'node': 0, 'path': 'translation'}}]}]}"));
+    for (char *c = gltf; *c; c++)
+        if (*c == '\'')
+            *c = '"';
+    test_write("bat.gltf", gltf);
+    test_write("a.lua", "scene:add('plane', { scale = 100 })\n"
+                        "local node = scene:add('sphere', { y = 0.15, scale = 0.3 })\n"
+                        "node:add_ball { bounce = 1, friction = 0 }\n"
+                        "scene:add('bat.gltf'):play('swing', { loop = false })\n"
+                        "wait(1.3)\n"
+                        "assert(math.abs(node.ball.velocity.x - 8) < 0.1, tostring(node.ball.velocity))\n"
+                        "print(('%a'):format(node.x))\n");
+    assert_alike_at_any_frame_rate();
+}
+
+static void a_small_quick_object_still_pushes(void **state) {
+    test_write("a.lua", "scene.gravity = {0, 0, 0}\n"
+                        "local node = scene:add('sphere', { x = 0.5, scale = 0.2 })\n"
+                        "node:add_ball()\n"
+                        "scene:add('box', { x = -10, scale = 0.1 }):move_to({2, 0, 0}, 0.1)\n"
+                        "assert(node.x > 1.9, node.x)\n");
+    test_run_ok("diorama check --run a.lua");
+}
+
+static void balls_made_at_one_spot_come_apart(void **state) {
+    test_write("a.lua",
+               "scene:add('plane', { scale = 1000 })\n"
+               "local balls = {}\n"
+               "for i = 1, 150 do balls[i] = scene:add('sphere', { y = 2 }) balls[i]:add_ball() end\n"
+               "wait(3)\n"
+               "for i, a in ipairs(balls) do\n"
+               "  assert(a.y > 0.45 and a.position:length() < 40, tostring(a.position))\n"
+               "  for k = 1, i - 1 do assert(a.position:distance(balls[k].position) > 0.9) end\n"
+               "end\n");
+    test_run_ok("diorama check --run a.lua");
+}
+
+static void each_of_many_triggers_notices_its_own_ball(void **state) {
+    test_write("a.lua",
+               "local log = {}\n"
+               "for i = 1, 50 do\n"
+               "  local ball = scene:add('sphere', { x = 3 * i, y = 2 })\n"
+               "  ball:add_ball()\n"
+               "  local function note(word)\n"
+               "    return function(body) log[i] = (log[i] or '') .. (body == ball and word or '?') end\n"
+               "  end\n"
+               "  scene:add_trigger { position = {3 * i, 0, 0}, radius = 1,\n"
+               "    on_enter = note 'in', on_leave = note 'out' }\n"
+               "end\n"
+               "scene.camera.position = {0, 50, 0}\n"
+               "wait(1.5)\n"
+               "for i = 1, 50 do assert(log[i] == 'inout', log[i]) end\n");
+    test_run_ok("diorama check --run a.lua");
 }
 
 static void what_moves_each_frame_keeps_its_speed_among_tweens(void **state) {
@@ -156,7 +243,12 @@ static void a_recorded_walk_plays_back(void **state) {
     }
 }
 
-DIO_SUITE(bodies, cmocka_unit_test(tweens_strike_bodies_alike_at_any_frame_rate),
+DIO_SUITE(bodies, cmocka_unit_test(thousands_of_moves_do_not_change_a_strike),
+          cmocka_unit_test(clips_strike_bodies_alike_at_any_frame_rate),
+          cmocka_unit_test(a_small_quick_object_still_pushes),
+          cmocka_unit_test(balls_made_at_one_spot_come_apart),
+          cmocka_unit_test(each_of_many_triggers_notices_its_own_ball),
+          cmocka_unit_test(tweens_strike_bodies_alike_at_any_frame_rate),
           cmocka_unit_test(what_moves_each_frame_keeps_its_speed_among_tweens),
           cmocka_unit_test(a_wall_does_not_speed_the_walker_up),
           cmocka_unit_test(the_mesh_tools_refuse_a_map), cmocka_unit_test(queries_spec),

@@ -136,7 +136,8 @@ static void a_posed_mesh_is_hit_where_it_now_is(void **state) {
     uint64_t seed = 3;
     for (uint64_t stamp = 0; stamp < 50; stamp++) {
         float weight = (float)test_random(&seed, -20, 20), height = (float)test_random(&seed, -0.49, 0.49);
-        const dio_solid *posed = dio_posed_facets(cube, &(dio_pose){.morph_weights = &weight}, stamp);
+        const dio_solid *posed =
+            dio_posed_facets(&cube->posed, cube, &(dio_pose){.morph_weights = &weight}, stamp);
         dio_sweep down_z = {.from = dio_vec3(weight * height + 0.4f, height, 3), .path = dio_vec3(0, 0, -6)};
         dio_hit hit;
         assert_true(dio_collide_solid(posed, glms_mat4_identity(), DIO_CONTENTS_SOLID, &down_z, &hit));
