@@ -1,8 +1,12 @@
 #include "base/memory.h"
+
+#include "base/budget.h"
 #include "platform/machine.h"
 
 #include <stdio.h>
 #include <string.h>
+
+#undef free
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
@@ -13,8 +17,19 @@ static void *or_exit(void *block) {
     exit(1);
 }
 
+static void *counted(void *block, size_t bytes, dio_budget *budget) {
+    if (budget)
+        dio_budget_count(budget, block, bytes);
+    return block;
+}
+
+void dio_free(void *block) {
+    dio_budget_forget(block);
+    free(block);
+}
+
 void *dio_allocate(size_t count, size_t size) {
-    return or_exit(calloc(count ? count : 1, size));
+    return counted(or_exit(calloc(count ? count : 1, size)), count * size, dio_budget_in_use());
 }
 
 void *dio_allocate_aligned(size_t bytes) {
@@ -22,12 +37,14 @@ void *dio_allocate_aligned(size_t bytes) {
     void *block = or_exit(aligned_alloc(unit, rounded));
     if (unit == HUGE_PAGE)
         dio_advise_huge_pages(block, bytes);
-    return block;
+    return counted(block, bytes, dio_budget_in_use());
 }
 
 void *dio_reallocate(void *block, size_t count, size_t size) {
     size_t bytes;
-    return or_exit(__builtin_mul_overflow(count ? count : 1, size, &bytes) ? NULL : realloc(block, bytes));
+    dio_budget *owner = dio_budget_forget(block);
+    block = or_exit(__builtin_mul_overflow(count ? count : 1, size, &bytes) ? NULL : realloc(block, bytes));
+    return counted(block, bytes, owner ? owner : dio_budget_in_use());
 }
 
 void *dio_duplicate(const void *block, size_t bytes) {
@@ -50,7 +67,7 @@ char *dio_vformat(const char *format, va_list arguments) {
     else
         vsnprintf(text, (size_t)length + 1, format, again);
     va_end(again);
-    return text;
+    return counted(text, (size_t)length + 1, dio_budget_in_use());
 }
 
 char *dio_format(const char *format, ...) {

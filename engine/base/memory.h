@@ -18,6 +18,10 @@ void *dio_allocate_aligned(size_t bytes) __attribute__((returns_nonnull));
 void *dio_reallocate(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 void *dio_duplicate(const void *block, size_t bytes) __attribute__((returns_nonnull));
 
+/* free() must tell budget.h, which counts some blocks. It takes any block that free() does. */
+void dio_free(void *block);
+#define free dio_free
+
 char *dio_string_copy(const char *text) __attribute__((returns_nonnull));
 char *dio_format(const char *format, ...) DIO_PRINTF(1, 2) __attribute__((returns_nonnull));
 char *dio_vformat(const char *format, va_list arguments) DIO_PRINTF(1, 0) __attribute__((returns_nonnull));

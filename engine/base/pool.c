@@ -1,5 +1,6 @@
 #include "base/pool.h"
 
+#include "base/budget.h"
 #include "base/clock.h"
 #include "base/math.h"
 #include "base/memory.h"
@@ -24,6 +25,7 @@ struct dio_pool {
     dio_job *job; /* NULL in the loop that tells the workers to leave */
     void *context;
     size_t count;
+    dio_budget *budget; /* the caller's */
     atomic_size_t next_index;
     atomic_uint loops;  /* odd while a loop is open for workers to join */
     atomic_uint joined; /* workers that may be reading the loop's fields */
@@ -69,6 +71,7 @@ static void *serve(void *argument) {
         if (seen % 2) {
             if (!pool->job)
                 return NULL;
+            dio_budget_use(pool->budget);
             take_jobs(pool, self->number);
         }
         pool->joined--;
@@ -80,6 +83,7 @@ static void open_loop(dio_pool *pool, size_t count, dio_job *job, void *context)
     pool->job = job;
     pool->context = context;
     pool->count = count;
+    pool->budget = dio_budget_in_use();
     pool->next_index = 0;
     pool->loops++;
     wake_sleepers(pool);

@@ -1,9 +1,9 @@
 #include "runtime/diorama.h"
 
+#include "platform/libc.h"
 #include "runtime/runtime.h"
+#include "scene/rotation.h"
 #include "scene/view.h"
-
-#include <locale.h>
 
 struct diorama {
     dio_runtime *runtime;
@@ -11,25 +11,24 @@ struct diorama {
     double fps;
 };
 
-static char *messages;
+/* Of a fixed size, so that a thread that ends leaves nothing to free. */
+static _Thread_local char messages[16384];
 
-/* The host may write numbers with a decimal comma; scripts and files never do. */
-static locale_t enter(void) {
-    return uselocale(newlocale(LC_ALL_MASK, "C", 0));
-}
-
-/* Publishes the report, and returns whether it held no error. */
-static bool leave(locale_t hosts, dio_report *report) {
-    freelocale(uselocale(hosts));
+/* Makes the report the thread's messages, and returns whether it held no error. */
+static bool publish(dio_report *report) {
     bool ok = report->errors == 0;
-    free(messages);
-    messages = report->diagnostics.count ? dio_report_text(report) : NULL;
+    char *text = report->diagnostics.count ? dio_report_text(report) : NULL;
+    snprintf(messages, sizeof messages, "%s", text ? text : "");
+    char *last_newline = strrchr(messages, '\n');
+    if (last_newline)
+        last_newline[1] = '\0';
+    free(text);
     dio_report_clear(report);
     return ok;
 }
 
 const char *diorama_messages(void) {
-    return messages ? messages : "";
+    return messages;
 }
 
 static bool check_options(const char *file, const diorama_options *options, dio_report *report) {
@@ -40,8 +39,8 @@ static bool check_options(const char *file, const diorama_options *options, dio_
         return dio_error(report, (dio_place){0}, "samples must be 1, 2, 4 or 8, not %d", samples);
     if (options->threads < 0 || options->threads > DIO_MAX_WORKERS)
         return dio_error(report, (dio_place){0}, "threads must be from 0 to %d", DIO_MAX_WORKERS);
-    return (options->fps >= 0 && isfinite(options->fps)) ||
-           dio_error(report, (dio_place){0}, "fps must be finite, and not negative");
+    return (options->fps >= 0 && options->fps <= DIO_MAX_FPS) ||
+           dio_error(report, (dio_place){0}, "fps must be from 0 to %d, not %g", DIO_MAX_FPS, options->fps);
 }
 
 diorama *diorama_open(const char *file, const diorama_options *options) {
@@ -51,10 +50,11 @@ diorama *diorama_open(const char *file, const diorama_options *options) {
     while (how.mounts && how.mounts[how.mount_count])
         how.mount_count++;
 
-    locale_t hosts = enter();
+    void *hosts_locale = dio_locale_enter(); /* which may have a decimal comma */
     dio_report report = {0};
     dio_runtime *runtime = check_options(file, &given, &report) ? dio_runtime_open(&how, &report) : NULL;
-    leave(hosts, &report);
+    publish(&report);
+    dio_locale_leave(hosts_locale);
     diorama scene = {runtime, given.samples ? given.samples : 1, given.fps > 0 ? given.fps : 30};
     return runtime ? dio_duplicate(&scene, sizeof scene) : NULL;
 }
@@ -65,24 +65,87 @@ void diorama_close(diorama *scene) {
     free(scene);
 }
 
-static bool check_picture(dio_image image, double seconds, dio_report *report) {
-    if (!image.pixels || DIO_MIN(image.width, image.height) < 1 ||
-        DIO_MAX(image.width, image.height) > DIO_MAX_PICTURE_SIDE || image.stride < image.width)
+static vec3s narrow(const double parts[3]) {
+    return dio_vec3((float)parts[0], (float)parts[1], (float)parts[2]);
+}
+
+static bool check_camera(const diorama_camera *camera, dio_report *report) {
+    const double *vectors[] = {camera->position, camera->direction, camera->up};
+    for (size_t i = 0; i < 3 * DIO_COUNT(vectors); i++)
+        if (!(fabs(vectors[i / 3][i % 3]) <= 1e15))
+            return dio_error(report, (dio_place){0}, "the camera's position, direction and up must be within 1e15");
+    if (glms_vec3_eq(narrow(camera->direction), 0))
+        return dio_error(report, (dio_place){0}, "the camera's direction must not be zero");
+    if (!(camera->fov >= 0 && (float)camera->fov < 180))
+        return dio_error(report, (dio_place){0}, "fov must lie between 0 and 180 degrees, not at %g", camera->fov);
+    return (camera->ortho >= 0 && camera->ortho <= 1e15) ||
+           dio_error(report, (dio_place){0}, "ortho must be from 0 to 1e15, not %g", camera->ortho);
+}
+
+static bool check_frame(const diorama_frame *frame, dio_report *report) {
+    if (!frame || !frame->pixels || DIO_MIN(frame->width, frame->height) < 1 ||
+        DIO_MAX(frame->width, frame->height) > DIO_MAX_PICTURE_SIDE || frame->stride < frame->width)
         return dio_error(report, (dio_place){0},
                          "a picture needs pixels, sides from 1 to %d, and a stride of at least its width",
                          DIO_MAX_PICTURE_SIDE);
-    return (seconds >= 0 && isfinite(seconds)) ||
-           dio_error(report, (dio_place){0}, "the time must be finite, and not negative");
+    if (!(frame->seconds >= 0 && frame->seconds <= DIO_MAX_SECONDS))
+        return dio_error(report, (dio_place){0}, "the time must be from 0 to %d s, not %g", DIO_MAX_SECONDS,
+                         frame->seconds);
+    if (frame->camera && frame->camera_name)
+        return dio_error(report, (dio_place){0}, "give a camera or a camera's name, not both");
+    return !frame->camera || check_camera(frame->camera, report);
+}
+
+/* The rest of the lens stays as it is. */
+static void place_view(const diorama_camera *camera, dio_camera *view) {
+    vec3s up = narrow(camera->up);
+    versors orientation = dio_rotation_looking(narrow(camera->direction), glms_vec3_eq(up, 0) ? DIO_UP : up);
+    view->origin = (dio_dvec3){{camera->position[0], camera->position[1], camera->position[2]}};
+    view->position = glms_vec3_zero();
+    view->forward = glms_quat_rotatev(orientation, DIO_FORWARD);
+    view->up = glms_quat_rotatev(orientation, DIO_UP);
+    view->right = glms_vec3_cross(view->forward, view->up);
+    view->view_angle = (float)camera->fov > 0 ? (float)camera->fov : view->view_angle;
+    view->ortho_height = (float)camera->ortho;
+}
+
+static void render(diorama *opened, const diorama_frame *frame, dio_report *report) {
+    dio_runtime *runtime = opened->runtime;
+    dio_scene_set_picture_size(dio_runtime_scene(runtime), frame->width, frame->height);
+    if (!dio_runtime_seek(runtime, frame->seconds, opened->fps, report))
+        return;
+
+    dio_camera view;
+    dio_draw_options how = {0};
+    if (frame->camera || frame->camera_name) {
+        dio_scene *scene = dio_runtime_scene(runtime);
+        dio_node camera = frame->camera ? dio_scene_camera(scene) : dio_runtime_find_camera(runtime, frame->camera_name, report);
+        if (dio_node_is_none(camera))
+            return;
+        view = dio_node_view(scene, camera);
+        if (frame->camera)
+            place_view(frame->camera, &view);
+        how.camera = &view;
+    }
+    dio_target target = {.image = {frame->pixels, frame->width, frame->height, frame->stride},
+                         .samples = opened->samples,
+                         .transparent = frame->transparent,
+                         .depth = frame->depth};
+    dio_runtime_draw(runtime, &target, &how, report);
+}
+
+bool diorama_render_frame(diorama *scene, const diorama_frame *frame) {
+    void *hosts_locale = dio_locale_enter();
+    dio_report report = {0};
+    if (!scene)
+        dio_error(&report, (dio_place){0}, "no scene was given");
+    else if (check_frame(frame, &report))
+        render(scene, frame, &report);
+    bool ok = publish(&report);
+    dio_locale_leave(hosts_locale);
+    return ok;
 }
 
 bool diorama_render(diorama *scene, double seconds, uint32_t *pixels, int width, int height, int stride) {
-    locale_t hosts = enter();
-    dio_report report = {0};
-    dio_target target = {.image = {pixels, width, height, stride}, .samples = scene->samples};
-    if (check_picture(target.image, seconds, &report)) {
-        dio_scene_set_picture_size(dio_runtime_scene(scene->runtime), width, height);
-        if (dio_runtime_seek(scene->runtime, seconds, scene->fps, &report))
-            dio_runtime_draw(scene->runtime, &target, NULL, &report);
-    }
-    return leave(hosts, &report);
+    return diorama_render_frame(scene, &(diorama_frame){.seconds = seconds, .pixels = pixels, .width = width, .height = height, .stride = stride});
 }

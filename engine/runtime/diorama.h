@@ -1,7 +1,7 @@
 /* diorama.h: load a scene, let it play, and render it into your own pixels.
  *
- * Build with `pkg-config --cflags --libs diorama`. Use the library from one thread; it draws with
- * workers of its own. */
+ * Build with `pkg-config --cflags --libs diorama`. Each open scene serves one thread at a time, and
+ * separate scenes may be used on separate threads. A scene draws with workers of its own. */
 #ifndef DIORAMA_H
 #define DIORAMA_H
 
@@ -35,7 +35,32 @@ DIORAMA_API void diorama_close(diorama *scene);
 DIORAMA_API bool diorama_render(diorama *scene, double seconds, uint32_t *pixels, int width, int height,
                                 int stride);
 
-/* The errors and warnings of the last open or render, one to a line, or "". Valid until the next call. */
+/* A view of the caller's own. Give at least `direction`. */
+typedef struct diorama_camera {
+    double position[3];
+    double direction[3]; /* of any length */
+    double up[3];        /* default: +Y */
+    double fov;          /* vertical, in degrees; default: that of the scene's camera */
+    double ortho;        /* above 0: a parallel view this many units tall */
+} diorama_camera;
+
+/* The first five are the arguments of diorama_render. The rest may be zero. */
+typedef struct diorama_frame {
+    double seconds;
+    uint32_t *pixels;
+    int width, height, stride;
+    bool transparent; /* leaves the background clear; colours are then premultiplied by alpha */
+    float *depth;     /* width x height distances along the view; INFINITY where nothing solid is */
+    /* At most one of these, for this frame only, in place of the camera in use. */
+    const diorama_camera *camera;
+    const char *camera_name;
+} diorama_frame;
+
+/* As diorama_render, with alpha, depth and a choice of camera. */
+DIORAMA_API bool diorama_render_frame(diorama *scene, const diorama_frame *frame);
+
+/* The errors and warnings of this thread's last open or render, one to a line, or "". Valid until its
+ * next call. */
 DIORAMA_API const char *diorama_messages(void);
 
 #ifdef __cplusplus

@@ -7,6 +7,8 @@
 #include "render/renderer.h"
 #include "scene/scene.h"
 
+enum { DIO_MAX_SECONDS = 100000, DIO_MAX_FPS = 10000 };
+
 /* All but `file` may be zero. `animation`, `camera` and `print_to` must outlast the runtime. */
 typedef struct dio_runtime_options {
     const char *file; /* a scene, model, script, folder or archive */
@@ -17,6 +19,7 @@ typedef struct dio_runtime_options {
     size_t script_count;
     double script_seconds; /* the limits of dio_script_setup */
     size_t script_bytes;
+    void (*on_stuck_script)(const char *file, double script_seconds);
     dio_adjustment adjustment; /* for a model opened by itself */
     const char *animation;     /* likewise: a clip to loop */
     const char *camera;        /* the name of one to start with */
@@ -41,6 +44,8 @@ void dio_runtime_close(dio_runtime *runtime);
 dio_scene *dio_runtime_scene(dio_runtime *runtime);
 /* The object, if the file is a model opened by itself; otherwise DIO_NO_NODE. */
 dio_node dio_runtime_subject(const dio_runtime *runtime);
+/* DIO_NO_NODE after reporting that no camera has the name. */
+dio_node dio_runtime_find_camera(dio_runtime *runtime, const char *name, dio_report *report);
 bool dio_runtime_has_scripts(const dio_runtime *runtime);
 dio_files *dio_runtime_files(dio_runtime *runtime);
 

@@ -33,26 +33,33 @@ static bool load_scene(void *context, const dio_script_request *request) {
     return file && read_scene(simulation, file, request->report);
 }
 
-static dio_script *script_of(dio_simulation *simulation) {
+static dio_script *script_of(dio_simulation *simulation, dio_report *report) {
     const dio_runtime_options *options = &simulation->project->options;
     if (!simulation->script)
-        simulation->script = dio_script_create(&(dio_script_setup){
-            .scene = simulation->scene,
-            .files = simulation->project->files,
-            .loader = {simulation, load_texture, load_model, load_object, load_scene},
-            .input = &simulation->input,
-            .controls = &simulation->controls,
-            .physics = simulation->physics,
-            .output = options->print_to,
-            .time_limit = options->script_seconds,
-            .memory_limit = options->script_bytes,
-        });
+        simulation->script = dio_script_create(
+            &(dio_script_setup){
+                .scene = simulation->scene,
+                .files = simulation->project->files,
+                .loader = {simulation, load_texture, load_model, load_object, load_scene},
+                .input = &simulation->input,
+                .controls = &simulation->controls,
+                .physics = simulation->physics,
+                .output = options->print_to,
+                .time_limit = options->script_seconds,
+                .memory_limit = options->script_bytes,
+                .on_stuck = options->on_stuck_script,
+            },
+            report);
     return simulation->script;
+}
+
+static bool run_script(dio_simulation *simulation, const dio_file *file, dio_report *report) {
+    return script_of(simulation, report) && dio_script_run(simulation->script, file, report);
 }
 
 static bool run_scripts(dio_simulation *simulation, const dio_file_list *scripts, dio_report *report) {
     DIO_EACH (file, *scripts)
-        if (!dio_script_run(script_of(simulation), *file, report))
+        if (!run_script(simulation, *file, report))
             return false;
     return true;
 }
@@ -107,7 +114,7 @@ static bool show_model(dio_simulation *simulation, dio_report *report) {
 
     if (is_map) {
         simulation->controls.mode = project->options.interactive ? DIO_CONTROL_WALK : DIO_CONTROL_NONE;
-        return dio_script_play_maps(script_of(simulation), report);
+        return script_of(simulation, report) && dio_script_play_maps(simulation->script, report);
     }
     simulation->subject = node;
     return !project->options.animation || play_clip(simulation, project->options.animation, report);
@@ -122,8 +129,7 @@ static bool open_file(dio_simulation *simulation, dio_report *report) {
         !dio_adjustment_is_empty(&simulation->project->options.adjustment))
         dio_warning(report, DIO_IN_FILE(file->name),
                     "--animation and the mesh tools are for a model opened by itself, and do nothing here");
-    return is_scene ? read_scene(simulation, file, report)
-                    : dio_script_run(script_of(simulation), file, report);
+    return is_scene ? read_scene(simulation, file, report) : run_script(simulation, file, report);
 }
 
 static bool choose_camera(dio_simulation *simulation, const char *name, dio_report *report) {

@@ -3,7 +3,6 @@
 #include "script/api/api.h"
 #include "script/host/class.h"
 #include "script/host/errors.h"
-#include "script/host/limits.h"
 #include "script/host/loading.h"
 #include "script/host/sandbox.h"
 #include "script/host/state.h"
@@ -20,14 +19,14 @@ DIO_EMBED(bodies_source, "script/builtin/bodies.lua");
 DIO_EMBED(maps_source, "script/builtin/maps.lua");
 
 static void (*const openers[])(lua_State *) = {
-    dio_lua_open_sandbox,     dio_lua_open_order,   dio_lua_open_errors,    dio_lua_open_files,
-    dio_lua_open_classes,     dio_lua_open_values,  dio_lua_open_vec3,      dio_lua_open_scene,
-    dio_lua_open_environment, dio_lua_open_node,    dio_lua_open_placement, dio_lua_open_surface,
-    dio_lua_open_light,       dio_lua_open_camera,  dio_lua_open_model,     dio_lua_open_animation,
-    dio_lua_open_mesh,        dio_lua_open_texture, dio_lua_open_canvas,    dio_lua_open_immediate,
-    dio_lua_open_input,       dio_lua_open_path,    dio_lua_open_noise,     dio_lua_open_collision,
-    dio_lua_open_bodies,      dio_lua_open_walker,  dio_lua_open_map,       dio_lua_open_linear_move,
-    dio_lua_open_aim,
+    dio_lua_open_sandbox,   dio_lua_open_tables,      dio_lua_open_patterns,    dio_lua_open_order,
+    dio_lua_open_errors,    dio_lua_open_files,       dio_lua_open_classes,     dio_lua_open_values,
+    dio_lua_open_vec3,      dio_lua_open_scene,       dio_lua_open_environment, dio_lua_open_node,
+    dio_lua_open_placement, dio_lua_open_surface,     dio_lua_open_light,       dio_lua_open_camera,
+    dio_lua_open_model,     dio_lua_open_animation,   dio_lua_open_mesh,        dio_lua_open_texture,
+    dio_lua_open_canvas,    dio_lua_open_immediate,   dio_lua_open_input,       dio_lua_open_path,
+    dio_lua_open_noise,     dio_lua_open_collision,   dio_lua_open_bodies,      dio_lua_open_walker,
+    dio_lua_open_map,       dio_lua_open_linear_move, dio_lua_open_aim,
 };
 
 static const struct {
@@ -128,6 +127,7 @@ static bool protect(dio_script *script, lua_CFunction job, void *argument, dio_r
         return false;
     lua_State *L = script->running;
     bool outermost = !script->context.report;
+    dio_budget *callers_budget = dio_budget_use(&script->memory.budget);
     if (outermost) {
         script->context.report = report;
         dio_watchdog_begin(script->watchdog,
@@ -139,41 +139,41 @@ static bool protect(dio_script *script, lua_CFunction job, void *argument, dio_r
         dio_lua_report_failure(L, lua_tostring(L, -1));
         lua_pop(L, 1);
     }
+    dio_budget_use(callers_budget);
     if (outermost) {
         dio_watchdog_end(script->watchdog);
+        if (dio_script_is_over_limit(script))
+            dio_lua_report_failure(L, NULL);
         script->context.report = NULL;
     }
     return !script->failed;
 }
 
-dio_script *dio_script_create(const dio_script_setup *setup) {
+dio_script *dio_script_create(const dio_script_setup *setup, dio_report *report) {
     dio_script *script = DIO_NEW(dio_script, 1);
-    script->context.setup = *setup;
-    if (!setup->output)
-        script->context.setup.output = stdout;
-    if (!setup->time_limit)
-        script->context.setup.time_limit = 10;
-    script->watchdog = dio_watchdog_create(script->context.setup.time_limit, dio_lua_interrupt, script);
+    dio_script_setup *own = &script->context.setup;
+    *own = *setup;
+    own->output = setup->output ? setup->output : stdout;
+    own->time_limit = setup->time_limit ? setup->time_limit : 10;
+    own->memory_limit = setup->memory_limit ? setup->memory_limit : (size_t)1 << 30;
 
-    script->context.setup.memory_limit = SIZE_MAX / 2;
-    script->running = script->state = lua_newstate(dio_lua_allocate, script);
-    *(dio_script **)lua_getextraspace(script->state) = script;
-    lua_pushcfunction(script->state, build_state);
-    if (lua_pcall(script->state, 0, 0, 0)) {
-        fprintf(stderr, "diorama: error: %s\n", lua_tostring(script->state, -1));
-        exit(1);
+    dio_script_open_state(script);
+    if (!script->state || !script->watchdog) {
+        dio_error(report, (dio_place){0}, "the system has no memory or thread left for scripts");
+    } else if (lua_pushcfunction(script->state, build_state), lua_pcall(script->state, 0, 0, 0)) {
+        dio_error(report, (dio_place){0}, "cannot start Lua: %s", lua_tostring(script->state, -1));
+    } else {
+        script->memory.budget.limit = own->memory_limit;
+        return script;
     }
-    script->context.setup.memory_limit = setup->memory_limit ? setup->memory_limit : (size_t)1 << 30;
-    return script;
+    dio_script_destroy(script);
+    return NULL;
 }
 
 void dio_script_destroy(dio_script *script) {
     if (!script)
         return;
-    script->closing = true;
-    dio_watchdog_destroy(script->watchdog);
-    lua_close(script->state);
-    dio_lua_free_spares(script);
+    dio_script_close_state(script);
     DIO_EACH (source, script->sources)
         free(source->text);
     DIO_FREE(script->sources);

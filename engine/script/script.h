@@ -42,9 +42,12 @@ typedef struct dio_script_setup {
     FILE *output;           /* for print; NULL: stdout */
     double time_limit;      /* seconds without yielding; 0: 10 */
     size_t memory_limit;    /* bytes; 0: 1 GiB */
+    /* Or NULL. Called on another thread if one call into the engine goes on well past the time limit. */
+    void (*on_stuck)(const char *file, double time_limit);
 } dio_script_setup;
 
-dio_script *dio_script_create(const dio_script_setup *setup);
+/* NULL after reporting that the system has no room for it. */
+dio_script *dio_script_create(const dio_script_setup *setup, dio_report *report);
 /* Accepts NULL. Call it before destroying the scene. */
 void dio_script_destroy(dio_script *script);
 

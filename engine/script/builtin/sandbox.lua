@@ -7,7 +7,14 @@ rawset(string, "dump", nil)
 
 -- Text only: crafted bytecode can corrupt the interpreter.
 function globals.load(chunk, name, _, ...)
-    return load(chunk, name, "t", ...)
+    if type(chunk) ~= "string" then
+        return load(chunk, name, "t", ...)
+    end
+    local last = 0
+    return load(function() -- in pieces, between which the time limit can stop it
+        last = last + 4096
+        return chunk:sub(last - 4095, last)
+    end, name or chunk, "t", ...)
 end
 
 -- A finalizer runs at a moment that differs between runs, and where it cannot be interrupted.
@@ -30,21 +37,30 @@ function globals.xpcall(action, handler, ...)
     end, ...)
 end
 
+local create, resume, status, close = coroutine.create, coroutine.resume, coroutine.status, coroutine.close
+
+---@param thread thread
 ---@param succeeded boolean
 ---@return any ...
-local function results_or_error(succeeded, ...)
-    if not succeeded then
-        error((...), 0)
+local function results_or_error(thread, succeeded, ...)
+    if succeeded then
+        return ...
     end
-    return ...
+    local problem = ...
+    if status(thread) == "dead" then
+        local closed, last_problem = close(thread) -- a __close may raise an error of its own
+        if not closed then
+            problem = last_problem
+        end
+    end
+    error(problem, 0)
 end
 
 -- Built on resume, which the watchdog follows.
-local create, resume = coroutine.create, coroutine.resume
 rawset(coroutine, "wrap", function(body)
     local thread = create(body)
     return function(...)
-        return results_or_error(resume(thread, ...))
+        return results_or_error(thread, resume(thread, ...))
     end
 end)
 

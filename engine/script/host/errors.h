@@ -20,8 +20,6 @@ void dio_lua_report_failure(lua_State *culprit, const char *message);
 void dio_lua_offer(dio_nearest *nearest, const char *candidate);
 /* Offers each string key of a table, and returns the nearest to `word`, or NULL. */
 const char *dio_lua_nearest_key(lua_State *L, int table, const char *word);
-/* Whether an error has stopped the scripts. */
-bool dio_lua_has_failed(lua_State *L);
 
 /* Keeps a script's text for as long as the state lasts, so that messages can quote it. */
 void dio_lua_remember_source(lua_State *L, const dio_file *file, const char *text);

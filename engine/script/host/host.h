@@ -6,15 +6,17 @@
 #include "script/script.h"
 
 #include <lauxlib.h>
+#include <stdatomic.h>
 
 typedef struct dio_lua_context {
     dio_script_setup setup;
-    dio_report *report; /* of the call under way, or NULL */
-    double clock;       /* the running task's own, which may lie between two frames */
-    bool poses_stale;   /* it does, so moves must catch up before a node is read */
-    bool drawing;       /* inside diorama.draw */
-    bool discarding;    /* the frame is skipped, so nobody will see what is drawn */
-    uint64_t last_serial;
+    dio_report *report;      /* of the call under way, or NULL */
+    double clock;            /* the running task's own, which may lie between two frames */
+    bool poses_stale;        /* it does, so moves must catch up before a node is read */
+    bool drawing;            /* inside diorama.draw */
+    bool discarding;         /* the frame is skipped, so nobody will see what is drawn */
+    atomic_bool out_of_time; /* set by the watchdog */
+    uint64_t last_serial;    /* objects are numbered in the order of their making */
 
     /* Short cuts for what scripts do by the thousand. */
     int vec3_metatable;       /* a reference in the registry */

@@ -17,10 +17,6 @@ void dio_lua_remember_source(lua_State *L, const dio_file *file, const char *tex
     DIO_PUSH(script->sources, (dio_script_source){file, dio_string_copy(text)});
 }
 
-bool dio_lua_has_failed(lua_State *L) {
-    return dio_lua_script(L)->failed;
-}
-
 /* Lua shortens a long name to "..." and its end. */
 static const dio_script_source *find_source(const dio_script *script, const char *name, size_t length) {
     bool shortened = length > 3 && !strncmp(name, "...", 3) && length == LUA_IDSIZE - 1;
@@ -166,7 +162,7 @@ static const dio_script_source *find_caller(lua_State *L, const dio_script_sourc
 }
 
 static void report_overrun(dio_script *script, dio_place place) {
-    if (script->overrun == DIO_OUT_OF_TIME)
+    if (script->context.out_of_time)
         dio_error(script->context.report, place,
                   "the script ran for %g s without waiting; put wait() in a loop that is meant to go on, or "
                   "raise --script-time",
@@ -190,7 +186,7 @@ void dio_lua_report_failure(lua_State *culprit, const char *message) {
 
     dio_place place = source ? (dio_place){source->file->name, line, 0, start_of_line(source->text, line)}
                              : dio_lua_place(culprit, NULL);
-    if (script->overrun)
+    if (dio_script_is_over_limit(script))
         report_overrun(script, place);
     else if (caller)
         dio_error(script->context.report, place, "%s (called from %s:%d)", message, caller->file->name,

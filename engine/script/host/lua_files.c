@@ -1,16 +1,38 @@
 /* Everything that a script reads comes through here, and so through the mounts. */
 #include "script/api/binding.h"
 #include "script/host/errors.h"
+#include "script/host/limits.h"
 #include "script/host/loading.h"
 #include "script/host/state.h"
 
 #include <string.h>
 
+typedef struct unread_text {
+    const char *start;
+    size_t length;
+} unread_text;
+
+/* In pieces, so that the time limit can stop a text that is slow to compile. */
+static const char *read_piece(lua_State *L, void *context, size_t *size) {
+    enum { PIECE = 4096 };
+    unread_text *rest = context;
+    dio_lua_check_time(L);
+    *size = DIO_MIN(rest->length, PIECE);
+    rest->length -= *size;
+    rest->start += *size;
+    return rest->start - *size;
+}
+
+/* Never bytecode, which can be crafted to corrupt the interpreter. */
+static bool compile_text(lua_State *L, const char *text, size_t length, const char *chunk_name) {
+    return lua_load(L, read_piece, &(unread_text){text, length}, chunk_name, "t") == LUA_OK;
+}
+
 bool dio_lua_compile(lua_State *L, const dio_file *file, const char *text, size_t length) {
     dio_lua_remember_source(L, file, text);
     size_t shebang = text[0] == '#' ? strcspn(text, "\n") : 0;
     const char *chunk_name = lua_pushfstring(L, "@%s", file->name);
-    bool compiled = luaL_loadbufferx(L, text + shebang, length - shebang, chunk_name, "t") == LUA_OK;
+    bool compiled = compile_text(L, text + shebang, length - shebang, chunk_name);
     lua_remove(L, -2);
     return compiled;
 }
@@ -19,7 +41,7 @@ dio_script_request dio_lua_begin_request(lua_State *L, int index, dio_report *re
     dio_script_request request = {.name = dio_lua_check_string(L, index, "the file's name"),
                                   .report = report};
     request.place = dio_lua_place(L, &request.user);
-    dio_watchdog_be_patient(dio_lua_script(L)->watchdog, true);
+    dio_watchdog_set_rate(dio_lua_script(L)->watchdog, 0.1); /* loading is mostly the engine's work */
     return request;
 }
 
@@ -34,7 +56,7 @@ static char *describe(const dio_script_request *request, const dio_diagnostic *e
 
 void dio_lua_finish_request(lua_State *L, const dio_script_request *request, bool succeeded) {
     dio_script *script = dio_lua_script(L);
-    dio_watchdog_be_patient(script->watchdog, false);
+    dio_watchdog_set_rate(script->watchdog, 1);
     char *message = NULL;
     DIO_EACH (found, request->report->diagnostics) {
         if (!found->is_error)

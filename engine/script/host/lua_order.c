@@ -2,6 +2,8 @@
  *
  * Stock Lua's order follows hashes of addresses, and its sort picks pivots by the clock. Here keys come
  * as 1, 2, 3 and on; other numbers; strings; booleans; then everything else, oldest first. */
+#include "script/host/class.h"
+#include "script/host/heap.h"
 #include "script/host/limits.h"
 #include "script/host/sandbox.h"
 
@@ -17,6 +19,23 @@ typedef struct sort_key {
     const char *text;
 } sort_key;
 
+static bool is_light_function(lua_State *L, int index) {
+    if (!lua_iscfunction(L, index))
+        return false;
+    bool has_upvalue = lua_getupvalue(L, index, 1);
+    lua_pop(L, has_upvalue);
+    return !has_upvalue;
+}
+
+/* Addresses change from run to run, and this does not. */
+static uint64_t serial_of(lua_State *L, int index) {
+    if (lua_isuserdata(L, index))
+        return ((const dio_lua_object *)lua_touserdata(L, index))->serial;
+    if (is_light_function(L, index))
+        return (uintptr_t)lua_topointer(L, index); /* code keeps its order wherever it is loaded */
+    return dio_heap_serial(lua_topointer(L, index));
+}
+
 static sort_key key_at(lua_State *L, int index) {
     switch (lua_type(L, index)) {
     case LUA_TNUMBER: {
@@ -30,7 +49,7 @@ static sort_key key_at(lua_State *L, int index) {
     case LUA_TBOOLEAN:
         return (sort_key){RANK_BOOLEAN, .whole = (uint64_t)lua_toboolean(L, index)};
     default:
-        return (sort_key){RANK_OBJECT, .whole = dio_lua_serial(L, index)};
+        return (sort_key){RANK_OBJECT, .whole = serial_of(L, index)};
     }
 }
 
@@ -201,10 +220,12 @@ static void sort_range(lua_State *L, lua_Integer first, lua_Integer last) {
     sort_range(L, first, right - 1);
     sort_range(L, right, last);
     for (lua_Integer i = 0; i < half; i++) {
+        dio_lua_check_time(L);
         lua_geti(L, 1, first + i);
         lua_rawseti(L, 3, i + 1);
     }
     for (lua_Integer to = first; left <= half; to++) {
+        dio_lua_check_time(L);
         lua_rawgeti(L, 3, left);
         bool from_right = right <= last && (lua_geti(L, 1, right), overtakes(L));
         if (!from_right)

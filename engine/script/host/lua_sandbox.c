@@ -1,5 +1,6 @@
 /* The standard library, less whatever reaches outside or differs from run to run.
  * builtin/sandbox.lua finishes the job. */
+#include "base/terminal.h"
 #include "script/host/limits.h"
 #include "script/host/sandbox.h"
 #include "script/host/state.h"
@@ -14,7 +15,7 @@ static int print(lua_State *L) {
         const char *text = luaL_tolstring(L, i, &length);
         if (i > 1)
             fputc('\t', output);
-        fwrite(text, 1, length, output);
+        dio_terminal_write(output, text, length);
         lua_pop(L, 1);
     }
     fputc('\n', output);
@@ -38,11 +39,17 @@ static int enter_coroutine(lua_State *L) {
     return status ? lua_error(L) : lua_gettop(L) - 1;
 }
 
-static void watch_coroutines(lua_State *L, const char *function) {
-    lua_getglobal(L, LUA_COLIBNAME);
-    lua_getfield(L, -1, function);
-    lua_pushcclosure(L, enter_coroutine, 1);
-    lua_setfield(L, -2, function);
+/* Calls the stock pcall or xpcall. lua_limits.c says why none may begin once the time is up. */
+static int begin_protected_call(lua_State *L) {
+    dio_lua_check_time(L);
+    return lua_tocfunction(L, lua_upvalueindex(1))(L);
+}
+
+void dio_lua_wrap(lua_State *L, const char *library, const char *name, lua_CFunction wrapper) {
+    lua_getglobal(L, library);
+    lua_getfield(L, -1, name);
+    lua_pushcclosure(L, wrapper, 1);
+    lua_setfield(L, -2, name);
     lua_pop(L, 1);
 }
 
@@ -57,7 +64,7 @@ static int random_state(lua_State *L) {
 }
 
 static int has_stopped(lua_State *L) {
-    lua_pushboolean(L, dio_lua_script(L)->overrun || dio_lua_script(L)->failed);
+    lua_pushboolean(L, dio_script_is_over_limit(dio_lua_script(L)) || dio_lua_script(L)->failed);
     return 1;
 }
 
@@ -69,8 +76,10 @@ void dio_lua_open_sandbox(lua_State *L) {
     for (size_t i = 0; i < DIO_COUNT(libraries); i++)
         luaL_requiref(L, libraries[i].name, libraries[i].func, true);
     lua_register(L, "print", print);
-    watch_coroutines(L, "resume");
-    watch_coroutines(L, "close");
+    dio_lua_wrap(L, LUA_COLIBNAME, "resume", enter_coroutine);
+    dio_lua_wrap(L, LUA_COLIBNAME, "close", enter_coroutine);
+    dio_lua_wrap(L, LUA_GNAME, "pcall", begin_protected_call);
+    dio_lua_wrap(L, LUA_GNAME, "xpcall", begin_protected_call);
     dio_lua_extend_core(L, (const luaL_Reg[]){{"has_stopped", has_stopped}, {0}});
 
     lua_getglobal(L, "next");

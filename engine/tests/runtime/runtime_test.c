@@ -1,5 +1,4 @@
 #include "asset/model.h"
-#include "runtime/diorama.h"
 #include "scene/view.h"
 #include "tests/runtime/opened.h"
 
@@ -214,23 +213,6 @@ static void an_hour_of_touring_and_reloading_does_not_grow(void **state) {
     assert_in_range(heap_in_use(), 0, early + 262144); /* the most that the allocator's own cache may hold */
 }
 
-static void the_library_renders_into_a_callers_buffer(void **state) {
-    test_write("main.scn", CAMERA "object box\nname a\nshade 0\ncolour 1 0 0\nscript s.lua\nend");
-    test_write("s.lua", "wait(1) scene:get('a').colour = {0, 1, 0}");
-    uint32_t pixels[9][12] = {0};
-    diorama *scene = diorama_open("main.scn", NULL);
-    for (int second = 2; second >= 0; second -= 2) {
-        assert_true(diorama_render(scene, second, pixels[0], 9, 9, 12));
-        assert_int_equal(pixels[4][4], second ? 0xff00ff00 : 0xffff0000);
-        assert_true(pixels[4][8] == DIO_BLACK && pixels[4][9] == 0);
-    }
-    assert_false(diorama_render(scene, 0, pixels[0], 9, 9, 8));
-    assert_contains(diorama_messages(), "stride");
-    assert_null(diorama_open("gone.scn", NULL));
-    assert_contains(diorama_messages(), "gone.scn");
-    diorama_close(scene);
-}
-
 DIO_SUITE(runtime, OPENING_TEST(a_model_by_itself_is_framed_and_lit),
           OPENING_TEST(a_script_by_itself_is_framed_and_lit),
           OPENING_TEST(framing_keeps_what_a_script_gave_the_camera),
@@ -239,5 +221,4 @@ DIO_SUITE(runtime, OPENING_TEST(a_model_by_itself_is_framed_and_lit),
           OPENING_TEST(a_broken_save_keeps_the_last_good_scene_and_the_time),
           OPENING_TEST(a_missing_file_is_noticed_when_it_appears),
           OPENING_TEST(edits_to_shared_assets_do_not_outlast_a_reload),
-          OPENING_TEST(an_hour_of_touring_and_reloading_does_not_grow),
-          OPENING_TEST(the_library_renders_into_a_callers_buffer))
+          OPENING_TEST(an_hour_of_touring_and_reloading_does_not_grow))

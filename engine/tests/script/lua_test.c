@@ -16,6 +16,7 @@ static void run_spec(const char *name, int fps) {
 
 SPEC(vectors)
 SPEC(sandbox)
+SPEC(standard_library)
 SPEC(nodes)
 SPEC(geometry)
 SPEC(animation)
@@ -108,13 +109,33 @@ static void a_script_that_hangs_is_stopped(void **state) {
         "\nwhile true do xpcall(function() while true do end end, function() while true do end end) end",
         "\nwhile true do coroutine.resume(coroutine.create(function() while true do end end)) end",
         "function diorama.update()\nwhile true do end\nend",
+        "\nlocal _ <close> = setmetatable({}, {__close = function() while true do end end}) while true do end",
+        "\ncoroutine.wrap(function() local _ <close> = setmetatable({}, {__close = function() while true do end end}) error 'x' end)()",
+        "\nstring.find(('a'):rep(40), ('a*'):rep(20) .. 'b')",
+        "\nstring.gsub(('('):rep(1e6), '%b()', '')",
+        "\nfor _ in (' '):rep(1e6):gmatch '.-x' do end",
+        "\ntable.move({}, 1, 1 << 60, 2)",
+        "\ntable.insert(setmetatable({}, {__len = function() return 1 << 60 end}), 1, 0)",
+        "\ntable.remove(setmetatable({}, {__len = function() return 1 << 60 end}), 1)",
+        "\ntable.concat(setmetatable({}, {__index = table.concat}), '', 1, 1 << 60)",
+        "\nload('return a' .. (' and a'):rep(1e6))",
     };
     for (size_t i = 0; i < DIO_COUNT(sources); i++)
         assert_contains(failure_of(sources[i], "--script-time 0.1"),
                         "a.lua:2: error: the script ran for 0.1 s");
     assert_contains(failure_of("while true do wait(1e-300) end", "--script-time 0.1"), "ran for 0.1 s");
-    assert_contains(failure_of("table.move({}, 1, 1 << 60, 2)", "--script-time 0.1"),
-                    "a.lua: error: the script ran for 0.1 s without waiting, and would not stop");
+}
+
+static void the_time_that_bodies_take_is_not_the_scripts(void **state) {
+    test_write("a.lua", "scene:add('plane', {scale = 100})\n"
+                        "for i = 1, 1000 do scene:add('sphere', {y = 2}):add_ball() end wait(4)");
+    test_run_ok("diorama check --run a.lua --fps 0.25 --script-time 0.2");
+}
+
+static void printed_text_cannot_command_the_terminal(void **state) {
+    test_write("a.lua", "print('\\27[2J\\u{9b}caf\\u{e9}', 1)");
+    assert_contains(test_run_ok("diorama check --run a.lua").out, "?[2J?caf\xc3\xa9\t1\n");
+    assert_contains(failure_of("error '\\27[2J'", ""), "error: ?[2J");
 }
 
 static void a_script_that_eats_memory_is_stopped(void **state) {
@@ -125,7 +146,18 @@ static void a_script_that_eats_memory_is_stopped(void **state) {
         "\nwhile true do scene:add(diorama.grid(50, 50)) end",
         "local top = scene:add_group()\nwhile true do top:clone().parent = top end",
         "function diorama.draw(_, gl) gl:begin 'points'\nwhile true do gl:vertex(0, 0, 0) end end",
+        "\nfor i = 1, 100 do scene:add_group { name = ('x'):rep(2e5) .. i } end",
+        "local kept = {}\nfor i = 1, 8 do kept[i] = diorama.texture(i .. '.png') end",
+        "\nfor i = 1, 8 do scene:load(i .. '.scn') end",
+        "\nfor i = 1, 8 do scene:add(i .. '.scn') end",
+        "local kept = {}\nfor i = 1, 5000 do kept[i] = diorama.model('sphere', {scale = i}) end",
+        "\ndiorama.texture(16384, 16384)",
     };
+    dio_image blank = {test_keep(DIO_NEW(dio_pixel, (size_t)600 * 600)), 600, 600, 600};
+    for (int i = 1; i <= 8; i++) {
+        test_write_png(test_format("%d.png", i), blank);
+        test_write(test_format("%d.scn", i), test_format("object box\nimage %d.png\nend", i));
+    }
     for (size_t i = 0; i < DIO_COUNT(sources); i++)
         assert_contains(failure_of(sources[i], "--script-memory 8"),
                         "a.lua:2: error: the script needs more than its 8 MB");
@@ -164,7 +196,7 @@ static void new_writes_a_project_that_runs(void **state) {
     assert_false(test_exists("mine/main.scn"));
 }
 
-DIO_SUITE(lua, cmocka_unit_test(vectors_spec), cmocka_unit_test(sandbox_spec), cmocka_unit_test(nodes_spec),
+DIO_SUITE(lua, cmocka_unit_test(vectors_spec), cmocka_unit_test(sandbox_spec), cmocka_unit_test(standard_library_spec), cmocka_unit_test(nodes_spec), cmocka_unit_test(the_time_that_bodies_take_is_not_the_scripts), cmocka_unit_test(printed_text_cannot_command_the_terminal),
           cmocka_unit_test(geometry_spec), cmocka_unit_test(animation_spec),
           cmocka_unit_test(time_does_not_depend_on_the_frame_rate),
           cmocka_unit_test(a_background_task_does_not_hold_up_the_end),

@@ -15,12 +15,7 @@ dio_image dio_lua_edit_texture(lua_State *L, int index);
 /* A Model, or a Mesh, which is a model of one part that its script may edit. */
 typedef struct dio_lua_model {
     struct dio_model *model;
-    size_t charge;
     dio_dvec3 first_origin; /* a Mesh's: that of the positions which it was made with */
 } dio_lua_model;
 
 extern const luaL_Reg dio_lua_model_metamethods[];
-
-/* Both charge, and add the bytes to `*charge`. The second is for what a model costs even when empty. */
-void dio_lua_charge_geometry(lua_State *L, size_t *charge, size_t positions, size_t corners);
-void dio_lua_charge_model(lua_State *L, size_t *charge);

@@ -3,6 +3,7 @@
 #include "asset/material/surface_fields.h"
 #include "script/api/assets/arrays.h"
 #include "script/api/assets/assets.h"
+#include "script/host/limits.h"
 
 #include <string.h>
 
@@ -37,7 +38,6 @@ static int finish_mesh(lua_State *L, int index) {
         original[i] = mesh->positions.items[i];
     lua_setiuservalue(L, index, 1);
     owner->first_origin = owner->model->origin;
-    dio_lua_charge_model(L, &owner->charge);
     dio_mesh_changed(mesh, DIO_CHANGED_ANYTHING);
     dio_model_measure(owner->model);
     return 1;
@@ -45,12 +45,17 @@ static int finish_mesh(lua_State *L, int index) {
 
 /* ---- Building ---- */
 
+static void check_room(lua_State *L, size_t positions, size_t corners) {
+    enum { POSITION_BYTES = 48, CORNER_BYTES = 64 }; /* with what the renderer derives from them */
+    dio_lua_check_room(L, positions * POSITION_BYTES + corners * CORNER_BYTES);
+}
+
 /* Joins the vertices that the list on top of the stack names, and pops it. */
 static void join(lua_State *L, dio_lua_model *owner, dio_lua_primitive primitive,
                  const dio_lua_vertices *vertices) {
     size_t count;
     const dio_corner *corners = dio_lua_check_corners(L, -1, vertices, &count);
-    dio_lua_charge_geometry(L, &owner->charge, 0, dio_lua_most_corners(primitive, count));
+    check_room(L, 0, dio_lua_most_corners(primitive, count));
     dio_lua_add_primitives(L, mesh_of(owner), primitive, corners, count, vertices->has);
     lua_pop(L, 2);
 }
@@ -104,8 +109,6 @@ static int copy_model(lua_State *L) {
     owner->model = dio_model_from_mesh(dio_player_bake(player));
     owner->model->origin = model->origin;
     dio_player_destroy(player);
-    dio_lua_charge_geometry(L, &owner->charge, mesh_of(owner)->positions.count,
-                            mesh_of(owner)->corners.count);
     return finish_mesh(L, 2);
 }
 
@@ -118,7 +121,7 @@ static int create(lua_State *L) {
     dio_lua_vertices vertices = dio_lua_check_vertices(L, 1);
     dio_lua_model *owner = push_empty(L, vertices.normals);
     int index = lua_gettop(L);
-    dio_lua_charge_geometry(L, &owner->charge, vertices.count, 0);
+    check_room(L, vertices.count, 0);
     for (size_t i = 0; i < vertices.count; i++)
         dio_mesh_add_position(mesh_of(owner), vertices.positions[i]);
     owner->model->origin = vertices.origin;
@@ -135,8 +138,7 @@ static int grid(lua_State *L) {
     double depth = lua_isnoneornil(L, 4) ? width : dio_lua_check_positive(L, 4, "the depth");
     dio_lua_model *owner = push_empty(L, true);
     dio_mesh *mesh = mesh_of(owner);
-    dio_lua_charge_geometry(L, &owner->charge, (size_t)(columns + 1) * (size_t)(rows + 1),
-                            (size_t)columns * (size_t)rows * 4);
+    check_room(L, (size_t)(columns + 1) * (size_t)(rows + 1), (size_t)columns * (size_t)rows * 4);
     for (int row = 0; row <= rows; row++)
         for (int column = 0; column <= columns; column++)
             dio_mesh_add_position(mesh, dio_vec3((float)(((double)column / columns - 0.5) * width), 0,

@@ -2,16 +2,11 @@
 #include "asset/adjust.h"
 #include "script/api/assets/assets.h"
 #include "script/api/scene/nodes.h"
-#include "script/host/limits.h"
 #include "script/host/loading.h"
-
-/* With what the renderer derives from them. */
-enum { POSITION_BYTES = 48, CORNER_BYTES = 64, MODEL_BYTES = 1000 };
 
 static int collect(lua_State *L) {
     dio_lua_model *owner = (dio_lua_model *)((dio_lua_object *)lua_touserdata(L, 1) + 1);
-    if (dio_lua_let_go(L, owner->charge, owner->model && owner->model->references > 1))
-        dio_model_release(owner->model);
+    dio_model_release(owner->model);
     return 0;
 }
 
@@ -30,25 +25,6 @@ static const dio_lua_class model_class = {.name = "Model", .metamethods = dio_lu
 static dio_lua_model *test_owner(lua_State *L, int index) {
     dio_lua_model *owner = dio_lua_test(L, index, &model_class);
     return owner ? owner : dio_lua_test(L, index, &dio_lua_mesh_class);
-}
-
-void dio_lua_charge_geometry(lua_State *L, size_t *charge, size_t positions, size_t corners) {
-    size_t bytes = positions * POSITION_BYTES + corners * CORNER_BYTES;
-    dio_lua_charge(L, bytes);
-    *charge += bytes;
-}
-
-void dio_lua_charge_model(lua_State *L, size_t *charge) {
-    dio_lua_charge(L, MODEL_BYTES);
-    *charge += MODEL_BYTES;
-}
-
-static void charge_for_model(lua_State *L, dio_lua_model *owner) {
-    dio_lua_charge_model(L, &owner->charge);
-    DIO_EACH (part, owner->model->parts)
-        dio_lua_charge_geometry(L, &owner->charge,
-                                part->mesh->positions.count * (1 + part->mesh->morphs.count),
-                                part->mesh->corners.count);
 }
 
 static dio_lua_model *push_owner(lua_State *L) {
@@ -97,8 +73,6 @@ static dio_model *push_adjusted(lua_State *L, dio_model *model, const dio_adjust
         dio_lua_error(L, DIO_MAPS_TAKE_NO_TOOLS);
     dio_lua_model *owner = push_owner(L);
     owner->model = dio_model_adjusted(model, adjustment);
-    if (owner->model != model)
-        charge_for_model(L, owner);
     return owner->model;
 }
 

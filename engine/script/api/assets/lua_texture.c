@@ -10,7 +10,6 @@
 
 typedef struct texture_owner {
     dio_texture *texture;
-    size_t charge;
 } texture_owner;
 
 /* In place of a file's name. No file can have it. */
@@ -18,8 +17,7 @@ static const char made_by_script[] = "/script";
 
 static int collect(lua_State *L) {
     texture_owner *owner = dio_lua_check(L, 1, &dio_lua_texture_class);
-    if (dio_lua_let_go(L, owner->charge, owner->texture && owner->texture->references > 1))
-        dio_texture_release(owner->texture);
+    dio_texture_release(owner->texture);
     return 0;
 }
 
@@ -81,9 +79,7 @@ static void push_made(lua_State *L, dio_image image) {
     texture_owner *owner = push_owner(L);
     size_t bytes = (size_t)(image.width + DIO_TEXTURE_APRON) * (size_t)(image.height + DIO_TEXTURE_APRON) *
                    sizeof(dio_pixel);
-    bytes += bytes / 2 + sizeof(dio_texture); /* the smaller levels */
-    dio_lua_charge(L, bytes);
-    owner->charge = bytes;
+    dio_lua_check_room(L, bytes + bytes / 2); /* with the smaller levels */
     dio_image source = image.pixels ? image : dio_canvas_create(image.width, image.height);
     owner->texture = dio_texture_create(source, made_by_script);
     if (!image.pixels)

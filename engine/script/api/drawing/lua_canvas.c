@@ -1,4 +1,5 @@
 /* Drawing in 2D: on the layers over and under the scene, and on textures. */
+#include "platform/libc.h"
 #include "render/canvas/canvas.h"
 #include "scene/view.h"
 #include "script/api/assets/assets.h"
@@ -68,8 +69,14 @@ static dio_image canvas_for_rows(lua_State *L, int top, int height) {
         dio_lua_error(L, "the hud can be drawn on only in diorama.draw");
     if (dio_lua_context_of(L)->discarding)
         return (dio_image){0};
+    if (!layer->image.pixels) { /* its size is not the script's doing, so it is not counted */
+        layer->image.stride = layer->image.width;
+        layer->image.pixels =
+            calloc((size_t)layer->image.width * (size_t)layer->image.height, sizeof(dio_pixel));
+    }
     if (!layer->image.pixels)
-        layer->image = dio_canvas_create(layer->image.width, layer->image.height);
+        dio_lua_error(L, "there is no memory for a hud of %dx%d pixels", layer->image.width,
+                      layer->image.height);
     int bottom = (int)DIO_MIN((int64_t)top + height, layer->image.height);
     top = DIO_MAX(top, 0);
     if (top < bottom) {
@@ -195,7 +202,7 @@ static int text(lua_State *L) {
     dio_image canvas = canvas_for_rows(L, 0, 0); /* any error comes before the lines are allocated */
     int line_height = dio_text_measure(" ", style.size).height;
     char *lines = break_lines(words, style), *rest = lines;
-    for (const char *row; at.y < canvas.height && (row = strsep(&rest, "\n")); at.y += line_height) {
+    for (const char *row; at.y < canvas.height && (row = dio_strsep(&rest, "\n")); at.y += line_height) {
         int left = at.x - (int)((int64_t)dio_text_measure(row, style.size).width * style.align / 2);
         dio_canvas_text(canvas_for_rows(L, at.y, line_height), left, at.y, style.size, style.colour, row);
     }

@@ -7,7 +7,6 @@
 #include "script/api/assets/assets.h"
 #include "script/api/scene/nodes.h"
 #include "script/api/scene/surface.h"
-#include "script/host/limits.h"
 
 enum { MOST_PUSHES = 256, NOT_BEGUN = -1 };
 
@@ -27,19 +26,17 @@ typedef struct immediate {
     DIO_ARRAY(dio_corner) corners;
     unsigned has;
     mat4s normal_matrix;
-    size_t charge;
 } immediate;
 
 static const dio_lua_class gl_class;
 
-static void reset(lua_State *L, immediate *gl) {
+static void reset(immediate *gl) {
     dio_surface_release(&gl->now.surface);
     DIO_EACH (state, gl->saved)
         dio_surface_release(&state->surface);
     DIO_FREE(gl->saved);
     DIO_FREE(gl->corners);
     dio_mesh_release(gl->batch);
-    dio_lua_refund(L, gl->charge);
     *gl = (immediate){.now = {.world.matrix = GLMS_MAT4_IDENTITY_INIT, .vertex.colour = DIO_WHITE},
                       .primitive = NOT_BEGUN};
 }
@@ -51,7 +48,6 @@ static void flush(lua_State *L, immediate *gl) {
     dio_scene_show_mesh(dio_lua_scene(L), gl->batch, glms_mat4_identity(), NULL);
     dio_mesh_release(gl->batch);
     gl->batch = NULL;
-    dio_lua_charge_model(L, &gl->charge);
 }
 
 void dio_lua_finish_immediate(lua_State *L) {
@@ -60,7 +56,7 @@ void dio_lua_finish_immediate(lua_State *L) {
     if (gl->primitive != NOT_BEGUN)
         dio_lua_error(L, "draw ended after a gl:begin that has no gl:finish");
     flush(L, gl);
-    reset(L, gl);
+    reset(gl);
 }
 
 static immediate *check_gl(lua_State *L) {
@@ -188,7 +184,6 @@ static uint32_t add_position(lua_State *L, immediate *gl, dio_dvec3 place) {
         dio_offset_from(dio_scene_origin(dio_lua_scene(L)), dio_transform_point(gl->now.world, place));
     if (!glms_vec3_isvalid(position))
         dio_lua_error(L, "the vertex is not finite once it is transformed");
-    dio_lua_charge_geometry(L, &gl->charge, 1, 1);
     return dio_mesh_add_position(gl->batch, position);
 }
 
@@ -200,7 +195,6 @@ static void finish_primitive(lua_State *L, immediate *gl, dio_corner *corners, s
     }
     dio_lua_primitive primitive = (dio_lua_primitive)gl->primitive;
     gl->primitive = NOT_BEGUN;
-    dio_lua_charge_geometry(L, &gl->charge, 0, dio_lua_most_corners(primitive, count));
     dio_lua_add_primitives(L, gl->batch, primitive, corners, count, has | DIO_HAS_COLOURS);
 }
 
@@ -269,13 +263,12 @@ static int draw(lua_State *L) {
         over.colour = dio_pixel_colour(gl->now.vertex.colour);
         over.given |= DIO_GIVEN(DIO_SURFACE_COLOUR);
     }
-    dio_lua_charge_model(L, &gl->charge);
     dio_scene_show_model(dio_lua_scene(L), model, gl->now.world, &over);
     return 0;
 }
 
 static int collect(lua_State *L) {
-    reset(L, dio_lua_check(L, 1, &gl_class));
+    reset(dio_lua_check(L, 1, &gl_class));
     return 0;
 }
 
@@ -290,6 +283,6 @@ void dio_lua_open_immediate(lua_State *L) {
                                        {"arrays", arrays}, {"draw", draw},     {0}};
     dio_lua_add_surface_fields(L, &gl_class, (dio_lua_field){.get = get_surface, .set = set_surface});
     dio_lua_extend(L, &gl_class, methods, NULL); /* the method takes the name `colour` */
-    reset(L, dio_lua_new(L, &gl_class, sizeof(immediate)));
+    reset(dio_lua_new(L, &gl_class, sizeof(immediate)));
     lua_setfield(L, DIO_LUA_CORE, "gl");
 }

@@ -1,14 +1,10 @@
 /* Nodes as Lua values, and their place in the tree. */
 #include "script/api/scene/nodes.h"
-#include "script/host/limits.h"
 
 #include <string.h>
 
-enum { NODE_BYTES = 512 }; /* about what the scene holds for each */
-
 const char *const dio_lua_kind_names[] = {"group", "object", "light", "camera", NULL};
 
-static const char charged_key;
 static const char values_key; /* in the registry: the Lua value for each slot of the scene */
 
 bool dio_lua_is_node(lua_State *L, int index) {
@@ -63,21 +59,9 @@ void dio_lua_push_node(lua_State *L, dio_node node) {
     lua_remove(L, -2);
 }
 
-void dio_lua_charge_nodes(lua_State *L) {
-    lua_rawgetp(L, LUA_REGISTRYINDEX, &charged_key);
-    size_t count = dio_scene_node_count(dio_lua_scene(L)), charged = (size_t)lua_tointeger(L, -1);
-    lua_pop(L, 1);
-    if (count > charged) {
-        dio_lua_charge(L, (count - charged) * NODE_BYTES);
-        lua_pushinteger(L, (lua_Integer)count);
-        lua_rawsetp(L, LUA_REGISTRYINDEX, &charged_key);
-    }
-}
-
 int dio_lua_push_new_node(lua_State *L, dio_node node, int fields) {
     if (dio_node_is_none(node))
         dio_lua_error(L, "a scene holds at most %d nodes", DIO_MAX_NODES);
-    dio_lua_charge_nodes(L);
     dio_place place = dio_lua_place(L, NULL);
     dio_node_set_source(dio_lua_scene(L), node, place.file, place.line);
     dio_lua_push_node(L, node);
@@ -253,6 +237,4 @@ void dio_lua_open_node(lua_State *L) {
     luaL_ref(L, LUA_REGISTRYINDEX);
     lua_newtable(L);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &values_key);
-    lua_pushinteger(L, (lua_Integer)dio_scene_node_count(dio_lua_scene(L)));
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &charged_key);
 }

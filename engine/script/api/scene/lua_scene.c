@@ -109,7 +109,6 @@ static int load(lua_State *L) {
     dio_report report = {0};
     dio_script_request request = dio_lua_begin_request(L, 2, &report);
     dio_lua_finish_request(L, &request, loader->include(loader->context, &request));
-    dio_lua_charge_nodes(L);
     return 0;
 }
 
