@@ -4,8 +4,9 @@
 #include "base/array.h"
 #include "base/report.h"
 #include "render/renderer.h"
+#include "runtime/runtime.h"
 
-enum { DIO_MAX_SECONDS = 100000, DIO_MAX_FRAMES = 1000000000 };
+enum { DIO_MAX_FRAMES = 1000000000 };
 
 typedef enum {
     DIO_COMMAND_WINDOW,

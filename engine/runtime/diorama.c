@@ -73,11 +73,13 @@ static bool check_camera(const diorama_camera *camera, dio_report *report) {
     const double *vectors[] = {camera->position, camera->direction, camera->up};
     for (size_t i = 0; i < 3 * DIO_COUNT(vectors); i++)
         if (!(fabs(vectors[i / 3][i % 3]) <= 1e15))
-            return dio_error(report, (dio_place){0}, "the camera's position, direction and up must be within 1e15");
+            return dio_error(report, (dio_place){0},
+                             "the camera's position, direction and up must be within 1e15");
     if (glms_vec3_eq(narrow(camera->direction), 0))
         return dio_error(report, (dio_place){0}, "the camera's direction must not be zero");
     if (!(camera->fov >= 0 && (float)camera->fov < 180))
-        return dio_error(report, (dio_place){0}, "fov must lie between 0 and 180 degrees, not at %g", camera->fov);
+        return dio_error(report, (dio_place){0}, "fov must lie between 0 and 180 degrees, not at %g",
+                         camera->fov);
     return (camera->ortho >= 0 && camera->ortho <= 1e15) ||
            dio_error(report, (dio_place){0}, "ortho must be from 0 to 1e15, not %g", camera->ortho);
 }
@@ -119,7 +121,8 @@ static void render(diorama *opened, const diorama_frame *frame, dio_report *repo
     dio_draw_options how = {0};
     if (frame->camera || frame->camera_name) {
         dio_scene *scene = dio_runtime_scene(runtime);
-        dio_node camera = frame->camera ? dio_scene_camera(scene) : dio_runtime_find_camera(runtime, frame->camera_name, report);
+        dio_node camera = frame->camera ? dio_scene_camera(scene)
+                                        : dio_runtime_find_camera(runtime, frame->camera_name, report);
         if (dio_node_is_none(camera))
             return;
         view = dio_node_view(scene, camera);
@@ -147,5 +150,7 @@ bool diorama_render_frame(diorama *scene, const diorama_frame *frame) {
 }
 
 bool diorama_render(diorama *scene, double seconds, uint32_t *pixels, int width, int height, int stride) {
-    return diorama_render_frame(scene, &(diorama_frame){.seconds = seconds, .pixels = pixels, .width = width, .height = height, .stride = stride});
+    return diorama_render_frame(
+        scene, &(diorama_frame){
+                   .seconds = seconds, .pixels = pixels, .width = width, .height = height, .stride = stride});
 }

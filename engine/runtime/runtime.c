@@ -71,6 +71,10 @@ dio_node dio_runtime_subject(const dio_runtime *runtime) {
     return runtime->simulation->subject;
 }
 
+dio_node dio_runtime_find_camera(dio_runtime *runtime, const char *name, dio_report *report) {
+    return dio_simulation_find_camera(runtime->simulation, name, report);
+}
+
 bool dio_runtime_has_scripts(const dio_runtime *runtime) {
     return runtime->simulation->script != NULL;
 }
@@ -178,7 +182,7 @@ bool dio_runtime_steer(dio_runtime *runtime, float seconds) {
     return true;
 }
 
-void dio_runtime_stroll(dio_runtime *runtime, float seconds) {
+void dio_runtime_walk_paused(dio_runtime *runtime, float seconds) {
     dio_physics_walk_paused(runtime->simulation->physics, seconds);
     dio_input_next_frame(&runtime->simulation->input);
 }

@@ -76,7 +76,7 @@ dio_controls *dio_runtime_controls(dio_runtime *runtime);
 /* Before advancing, or while paused: moves the camera in use by the controls. Returns whether it did. */
 bool dio_runtime_steer(dio_runtime *runtime, float seconds);
 /* In place of advancing, while paused: lets a walking camera walk, and uses the input up. */
-void dio_runtime_stroll(dio_runtime *runtime, float seconds);
+void dio_runtime_walk_paused(dio_runtime *runtime, float seconds);
 
 /* Pictures */
 

@@ -132,16 +132,21 @@ static bool open_file(dio_simulation *simulation, dio_report *report) {
     return is_scene ? read_scene(simulation, file, report) : run_script(simulation, file, report);
 }
 
-static bool choose_camera(dio_simulation *simulation, const char *name, dio_report *report) {
+dio_node dio_simulation_find_camera(const dio_simulation *simulation, const char *name, dio_report *report) {
     dio_node camera = dio_scene_find(simulation->scene, DIO_NO_NODE, name);
-    if (dio_node_kind_of(simulation->scene, camera) == DIO_NODE_CAMERA) {
-        dio_scene_set_camera(simulation->scene, camera);
-        return true;
-    }
+    if (dio_node_kind_of(simulation->scene, camera) == DIO_NODE_CAMERA)
+        return camera;
     char *nearest = dio_scene_nearest_path(simulation->scene, DIO_NO_NODE, name);
     report_unknown(simulation, "camera", name, nearest, report);
     free(nearest);
-    return false;
+    return DIO_NO_NODE;
+}
+
+static bool choose_camera(dio_simulation *simulation, const char *name, dio_report *report) {
+    dio_node camera = dio_simulation_find_camera(simulation, name, report);
+    if (!dio_node_is_none(camera))
+        dio_scene_set_camera(simulation->scene, camera);
+    return !dio_node_is_none(camera);
 }
 
 static void warn_if_dark(dio_simulation *simulation, dio_report *report) {

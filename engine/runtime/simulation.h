@@ -35,6 +35,9 @@ dio_simulation *dio_simulation_create(const dio_project *project, dio_report *re
 /* Accepts NULL. */
 void dio_simulation_destroy(dio_simulation *simulation);
 
+/* As dio_runtime_find_camera. */
+dio_node dio_simulation_find_camera(const dio_simulation *simulation, const char *name, dio_report *report);
+
 /* As dio_runtime_advance, and a dio_runtime_seek that only goes forward. */
 bool dio_simulation_advance(dio_simulation *simulation, double time, dio_report *report);
 bool dio_simulation_play_to(dio_simulation *simulation, double time, double fps, dio_report *report);

@@ -26,7 +26,7 @@ static void advance(dio_window *window, double seconds) {
 
 static void walk_while_paused(dio_window *window, float seconds) {
     dio_camera before = dio_playback_view(window->runtime);
-    dio_runtime_stroll(window->runtime, seconds);
+    dio_runtime_walk_paused(window->runtime, seconds);
     dio_camera after = dio_playback_view(window->runtime);
     if (!dio_controls_same_view(&before, &after))
         window->steered = window->stale = true;

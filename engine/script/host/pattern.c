@@ -15,10 +15,10 @@ static int is_zero(int character) {
 
 /* Whether the character is what % and the letter stand for. */
 static bool fits_escape(int character, int letter) {
-    static int (*const tests[26])(int) = {['a' - 'a'] = isalpha, ['c' - 'a'] = iscntrl, ['d' - 'a'] = isdigit,
-                                          ['g' - 'a'] = isgraph, ['l' - 'a'] = islower, ['p' - 'a'] = ispunct,
-                                          ['s' - 'a'] = isspace, ['u' - 'a'] = isupper, ['w' - 'a'] = isalnum,
-                                          ['x' - 'a'] = isxdigit, ['z' - 'a'] = is_zero};
+    static int (*const tests[26])(int) = {
+        ['a' - 'a'] = isalpha, ['c' - 'a'] = iscntrl,  ['d' - 'a'] = isdigit, ['g' - 'a'] = isgraph,
+        ['l' - 'a'] = islower, ['p' - 'a'] = ispunct,  ['s' - 'a'] = isspace, ['u' - 'a'] = isupper,
+        ['w' - 'a'] = isalnum, ['x' - 'a'] = isxdigit, ['z' - 'a'] = is_zero};
     int lower = letter | ('a' - 'A');
     if (lower < 'a' || lower > 'z' || !tests[lower - 'a'])
         return character == letter;

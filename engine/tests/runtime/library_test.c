@@ -79,7 +79,8 @@ static void it_gives_alpha_and_depth_from_any_camera(void **state) {
                  {NULL, "top", 6.5f},
                  {NULL, NULL, 4.5f}};
     for (size_t i = 0; i < DIO_COUNT(cases); i++) {
-        assert_true(diorama_render_frame(scene, &(diorama_frame){0, pixels, SIDE, SIDE, SIDE, true, depth, cases[i].camera, cases[i].name}));
+        assert_true(diorama_render_frame(scene, &(diorama_frame){0, pixels, SIDE, SIDE, SIDE, true, depth,
+                                                                 cases[i].camera, cases[i].name}));
         assert_int_equal(pixels[MIDDLE], red);
         assert_float_equal(depth[MIDDLE], cases[i].distance, 1e-3);
         assert_true(pixels[0] == 0 && isinf(depth[0]));
@@ -106,8 +107,9 @@ static void *open_and_render(void *missing_name) {
     for (int i = 0; ok && i < 10; i++) {
         uint32_t pixels[SIDE * SIDE];
         diorama *scene = diorama_open("main.scn", &(diorama_options){.threads = 2});
-        ok = diorama_render(scene, i % 2 * 2, pixels, SIDE, SIDE, SIDE) && pixels[MIDDLE] == (i % 2 ? green : red) &&
-             !diorama_open(missing_name, NULL) && strstr(diorama_messages(), missing_name);
+        ok = diorama_render(scene, i % 2 * 2, pixels, SIDE, SIDE, SIDE) &&
+             pixels[MIDDLE] == (i % 2 ? green : red) && !diorama_open(missing_name, NULL) &&
+             strstr(diorama_messages(), missing_name);
         diorama_close(scene);
     }
     return ok ? NULL : missing_name;

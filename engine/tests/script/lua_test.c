@@ -109,8 +109,10 @@ static void a_script_that_hangs_is_stopped(void **state) {
         "\nwhile true do xpcall(function() while true do end end, function() while true do end end) end",
         "\nwhile true do coroutine.resume(coroutine.create(function() while true do end end)) end",
         "function diorama.update()\nwhile true do end\nend",
-        "\nlocal _ <close> = setmetatable({}, {__close = function() while true do end end}) while true do end",
-        "\ncoroutine.wrap(function() local _ <close> = setmetatable({}, {__close = function() while true do end end}) error 'x' end)()",
+        "\nlocal _ <close> = setmetatable({}, {__close = function() while true do end end}) while true do "
+        "end",
+        "\ncoroutine.wrap(function() local _ <close> = setmetatable({}, {__close = function() while true do "
+        "end end}) error 'x' end)()",
         "\nstring.find(('a'):rep(40), ('a*'):rep(20) .. 'b')",
         "\nstring.gsub(('('):rep(1e6), '%b()', '')",
         "\nfor _ in (' '):rep(1e6):gmatch '.-x' do end",
@@ -196,9 +198,11 @@ static void new_writes_a_project_that_runs(void **state) {
     assert_false(test_exists("mine/main.scn"));
 }
 
-DIO_SUITE(lua, cmocka_unit_test(vectors_spec), cmocka_unit_test(sandbox_spec), cmocka_unit_test(standard_library_spec), cmocka_unit_test(nodes_spec), cmocka_unit_test(the_time_that_bodies_take_is_not_the_scripts), cmocka_unit_test(printed_text_cannot_command_the_terminal),
-          cmocka_unit_test(geometry_spec), cmocka_unit_test(animation_spec),
-          cmocka_unit_test(time_does_not_depend_on_the_frame_rate),
+DIO_SUITE(lua, cmocka_unit_test(vectors_spec), cmocka_unit_test(sandbox_spec),
+          cmocka_unit_test(standard_library_spec), cmocka_unit_test(nodes_spec),
+          cmocka_unit_test(the_time_that_bodies_take_is_not_the_scripts),
+          cmocka_unit_test(printed_text_cannot_command_the_terminal), cmocka_unit_test(geometry_spec),
+          cmocka_unit_test(animation_spec), cmocka_unit_test(time_does_not_depend_on_the_frame_rate),
           cmocka_unit_test(a_background_task_does_not_hold_up_the_end),
           cmocka_unit_test(errors_name_the_users_line),
           cmocka_unit_test(a_callback_outside_diorama_gets_a_warning),

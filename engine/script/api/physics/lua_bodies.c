@@ -3,6 +3,7 @@
 #include "rays/touch.h"
 #include "script/api/physics/bodies.h"
 #include "script/api/scene/nodes.h"
+#include "script/host/limits.h"
 
 static const dio_lua_class ball_class = {.name = "Ball"};
 
@@ -30,7 +31,10 @@ static void set_callback(lua_State *L, dio_body_event_kind kind, dio_node node) 
 
 /* core.simulate(time, posed_at): the time at which something happened on the way, if anything did. */
 static int simulate(lua_State *L) {
-    if (!dio_physics_advance(dio_lua_physics(L), lua_tonumber(L, 1), lua_tonumber(L, 2)))
+    dio_lua_suspend_limits(L);
+    bool has_events = dio_physics_advance(dio_lua_physics(L), lua_tonumber(L, 1), lua_tonumber(L, 2));
+    dio_lua_resume_limits(L);
+    if (!has_events)
         return 0;
     lua_pushnumber(L, fmax(dio_physics_time(dio_lua_physics(L)), dio_lua_time(L)));
     return 1;
