@@ -13,6 +13,11 @@ static const char *make_script(const bench_job *job) {
     return NULL;
 }
 
+static const char *make_script_and_figure(const bench_job *job) {
+    write_walking_figure(job);
+    return make_script(job);
+}
+
 /* Loads the file, runs it for the frames, and draws the last. */
 static double time_file(const bench_job *job, void *file) {
     double start = dio_clock_seconds();
@@ -64,6 +69,22 @@ const bench_row bench_growth_rows[] = {
         "    scene:add_trigger { position = { x, 0, z }, radius = 1, on_enter = function() end }\n"
         "    scene:add('sphere', { position = { x, 2, z } }):add_ball()\n"
         "end")},
+
+    {"grow-pushes", "2,000 moving boxes push 2,000 balls", SCRIPT(200,
+        "scene:add('plane', { scale = 2000 })\n"
+        "for i = 1, N do\n"
+        "    local x, z = i % 50 * 4, i // 50 * 4\n"
+        "    scene:add('sphere', { position = { x, 0.5, z } }):add_ball()\n"
+        "    local box = scene:add('box', { position = { x - 1.2, 0.5, z } })\n"
+        "    spawn(function() box:move_by({ 1, 0, 0 }, 1) end)\n"
+        "end")},
+
+    {"grow-figures", "20 rays a frame at each of 200 walking figures", make_script_and_figure, &tenths, 0.6,
+        {.width = 320, .height = 200, .count = 20, .line =
+        "for i = 1, N do scene:add('figure.gltf', { x = 2 * i }):play 'walk' end\n"
+        "function diorama.update()\n"
+        "    for i = 0, 20 * N - 1 do scene:raycast({ 2 + i % N * 2, 0.5 + i // N / 20, 3 }, { 0, 0, -1 }) end\n"
+        "end"}},
 
     {"grow-heap", "3,000 balls start at one spot", SCRIPT(300,
         "scene:add('plane', { scale = 200 })\n"

@@ -126,7 +126,7 @@ static json_t *describe_skin(json_t *accessors, json_t *nodes, json_t *roots) {
     return json_pack("{so si}", "joints", joints, "inverseBindMatrices", binds);
 }
 
-static void write_figure(const bench_job *job) {
+void write_walking_figure(const bench_job *job) {
     figure *body = DIO_NEW(figure, 1);
     shape_figure(body);
     write_bytes(job, "figure.bin", body, sizeof *body);
@@ -147,7 +147,7 @@ static void write_figure(const bench_job *job) {
 }
 
 const char *make_crowd(const bench_job *job) {
-    write_figure(job);
+    write_walking_figure(job);
     dice random = dice_for(job);
     FILE *scene = begin_scene(job, NULL);
     for (int i = 0; i < job->settings.count; i++) {

@@ -1,5 +1,6 @@
 /* Scenes and models 5,000 km out, where floats are half a metre apart, against the same at the origin. */
 #include "base/dvec3.h"
+#include "scene/scene.h"
 #include "tests/support/harness.h"
 
 static const dio_dvec3 places[] = {{{0, 0, 0}}, {{512345.25, 120, -5000003.5}}};
@@ -147,7 +148,26 @@ static void balls_roll_alike_in_two_places_at_once(void **state) {
             "same(balls[2].position - O, balls[1].position)\n");
 }
 
-DIO_SUITE(far, cmocka_unit_test(scenes_draw_and_cast_shadows), cmocka_unit_test(a_model_by_itself_is_framed),
+static dio_dvec3 origin_for(dio_scene *scene, double time, double x) {
+    dio_scene_advance(scene, time);
+    dio_node_set_place(scene, dio_scene_camera(scene), (dio_dvec3){{x, 2, 0}});
+    dio_scene_update_origin(scene);
+    return dio_scene_origin(scene);
+}
+
+static void the_origin_moves_only_when_it_must(void **state) {
+    dio_scene *scene = dio_scene_create();
+    assert_true(origin_for(scene, 0, 4000).x == 0);
+    assert_true(origin_for(scene, 0, 512010).x == 512000);
+    for (int second = 1; second < 16; second++)
+        assert_true(origin_for(scene, second, 512000 + 1000 * second).x == 512000);
+    assert_true(origin_for(scene, 16, 1024010).x == 1024000);
+    assert_true(dio_dvec3_equals(origin_for(scene, 17, 3000), DIO_DVEC3_ZERO));
+    dio_scene_destroy(scene);
+}
+
+DIO_SUITE(far, cmocka_unit_test(the_origin_moves_only_when_it_must),
+          cmocka_unit_test(scenes_draw_and_cast_shadows), cmocka_unit_test(a_model_by_itself_is_framed),
           cmocka_unit_test(converting_keeps_every_digit), cmocka_unit_test(scripts_draw),
           cmocka_unit_test(scripts_measure_and_pick), cmocka_unit_test(a_walker_stops_at_a_wall),
           cmocka_unit_test(balls_roll_alike_in_two_places_at_once))
