@@ -3,10 +3,17 @@
 #include "app/output/file_names.h"
 #include "app/picture_transform.h"
 #include "base/clock.h"
+#include "base/terminal.h"
 #include "scene/view.h"
 
 /* A script is taken to be endless after an hour of scene time, or ten minutes if it is slow to play. */
 static const double longest_tour = 3600, longest_slow_tour = 600, most_wall_seconds = 5;
+
+static void end_stuck_script(const char *file, double seconds) {
+    dio_terminal_print(stderr, "%s: error: the script ran for %g s without waiting, and would not stop\n",
+                       file, seconds);
+    quick_exit(1);
+}
 
 dio_runtime_options dio_playback_options(const dio_options *options) {
     bool stdout_has_data = options->json || options->command == DIO_COMMAND_INFO ||
@@ -19,6 +26,7 @@ dio_runtime_options dio_playback_options(const dio_options *options) {
         .mount_count = options->mounts.count,
         .scripts = options->scripts.items,
         .script_count = options->scripts.count,
+        .on_stuck_script = end_stuck_script,
         .script_seconds = options->script_seconds,
         .script_bytes = (size_t)(options->script_megabytes * (1 << 20)),
         .adjustment = dio_options_adjustment(options),

@@ -90,6 +90,15 @@ const bench_row bench_growth_rows[] = {
         "scene:add('plane', { scale = 200 })\n"
         "for i = 1, N do scene:add('sphere', { y = 2 }):add_ball() end")},
 
+    {"grow-tweens", "6,000 tweens of tables start at different moments", SCRIPT(600,
+        "for i = 1, N do spawn(function() wait(math.random()) tween({ v = 0 }, { v = 1 }, 1) end) end")},
+
+    {"grow-fades", "6,000 boxes start to fade at different moments", SCRIPT(600,
+        "for i = 1, N do\n"
+        "    local box = scene:add('box', { x = i })\n"
+        "    spawn(function() wait(math.random()) tween(box, { opacity = 0 }, 1) end)\n"
+        "end")},
+
     {0},
 };
 /* clang-format on */

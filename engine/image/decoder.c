@@ -1,5 +1,7 @@
 #include "image/decoder.h"
 
+#include "base/budget.h"
+
 #include <string.h>
 
 /* Only WebP packs more pixels than this into a byte. */
@@ -19,6 +21,8 @@ static bool check_size(const dio_decoder *in, int64_t width, int64_t height) {
                          (intmax_t)width, (intmax_t)height, DIO_MAX_IMAGE_SIDE);
     if (width < 1 || height < 1)
         return dio_decoder_fail(in, "it has no pixels");
+    if (!dio_budget_check((size_t)(width * height) * sizeof(dio_pixel), in->place, in->report))
+        return false;
     return (size_t)(width * height) / DENSEST_PACKING <= in->size || strcmp(in->format, "WebP") == 0 ||
            dio_decoder_cut_short(in);
 }

@@ -112,7 +112,7 @@ function Task:cancel() end
 ---The engine's functions, and the callbacks that a script may define. Those for events run as tasks.
 ---@class diorama
 ---@field update? fun(dt: number, time: number) Before every frame. `dt` is 0 in the first.
----@field draw? fun(hud: Hud, gl: Gl) For each frame that is drawn.
+---@field draw? fun(hud: Hud, gl: Gl) For each frame, skipped or not.
 ---@field keypressed? fun(key: string, place: string) `"a"`, `"1"`, `"space"`, `"return"`, `"lshift"`, `"f1"`.
 ---@field keyreleased? fun(key: string, place: string) A key went up.
 ---@field mousepressed? fun(x: number, y: number, button: integer) 1 is left, 2 right and 3 middle.
