@@ -11,6 +11,7 @@
 
 DIO_EMBED(sandbox_source, "script/builtin/sandbox.lua");
 DIO_EMBED(tasks_source, "script/builtin/tasks.lua");
+DIO_EMBED(tweened_tables_source, "script/builtin/tweened_tables.lua");
 DIO_EMBED(callbacks_source, "script/builtin/callbacks.lua");
 DIO_EMBED(easings_source, "script/builtin/easings.lua");
 DIO_EMBED(moves_source, "script/builtin/moves.lua");
@@ -19,22 +20,28 @@ DIO_EMBED(bodies_source, "script/builtin/bodies.lua");
 DIO_EMBED(maps_source, "script/builtin/maps.lua");
 
 static void (*const openers[])(lua_State *) = {
-    dio_lua_open_sandbox,   dio_lua_open_tables,      dio_lua_open_patterns,    dio_lua_open_order,
-    dio_lua_open_errors,    dio_lua_open_files,       dio_lua_open_classes,     dio_lua_open_values,
-    dio_lua_open_vec3,      dio_lua_open_scene,       dio_lua_open_environment, dio_lua_open_node,
-    dio_lua_open_placement, dio_lua_open_surface,     dio_lua_open_light,       dio_lua_open_camera,
-    dio_lua_open_model,     dio_lua_open_animation,   dio_lua_open_mesh,        dio_lua_open_texture,
-    dio_lua_open_canvas,    dio_lua_open_immediate,   dio_lua_open_input,       dio_lua_open_path,
-    dio_lua_open_noise,     dio_lua_open_collision,   dio_lua_open_bodies,      dio_lua_open_walker,
-    dio_lua_open_map,       dio_lua_open_linear_move, dio_lua_open_aim,
+    dio_lua_open_sandbox, dio_lua_open_tables,    dio_lua_open_patterns,    dio_lua_open_order,
+    dio_lua_open_errors,  dio_lua_open_files,     dio_lua_open_classes,     dio_lua_open_values,
+    dio_lua_open_options, dio_lua_open_vec3,      dio_lua_open_scene,       dio_lua_open_environment,
+    dio_lua_open_node,    dio_lua_open_placement, dio_lua_open_surface,     dio_lua_open_light,
+    dio_lua_open_camera,  dio_lua_open_model,     dio_lua_open_animation,   dio_lua_open_mesh,
+    dio_lua_open_texture, dio_lua_open_canvas,    dio_lua_open_immediate,   dio_lua_open_input,
+    dio_lua_open_path,    dio_lua_open_noise,     dio_lua_open_collision,   dio_lua_open_bodies,
+    dio_lua_open_walker,  dio_lua_open_map,       dio_lua_open_linear_move, dio_lua_open_aim,
 };
 
 static const struct {
     const char *name, *source;
 } builtins[] = {
-    {"=sandbox", sandbox_source}, {"=tasks", tasks_source}, {"=callbacks", callbacks_source},
-    {"=easings", easings_source}, {"=moves", moves_source}, {"=titles", titles_source},
-    {"=bodies", bodies_source},   {"=maps", maps_source},
+    {"=sandbox", sandbox_source},
+    {"=tasks", tasks_source},
+    {"=tweened_tables", tweened_tables_source},
+    {"=callbacks", callbacks_source},
+    {"=easings", easings_source},
+    {"=moves", moves_source},
+    {"=titles", titles_source},
+    {"=bodies", bodies_source},
+    {"=maps", maps_source},
 };
 
 static const char core_key;

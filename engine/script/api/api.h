@@ -3,8 +3,9 @@
 #include "script/host/host.h"
 
 /* Each adds its part of the API. script.c lists them. */
-void dio_lua_open_values(lua_State *L), dio_lua_open_vec3(lua_State *L), dio_lua_open_noise(lua_State *L),
-    dio_lua_open_scene(lua_State *L), dio_lua_open_environment(lua_State *L), dio_lua_open_node(lua_State *L),
+void dio_lua_open_values(lua_State *L), dio_lua_open_options(lua_State *L), dio_lua_open_vec3(lua_State *L),
+    dio_lua_open_noise(lua_State *L), dio_lua_open_scene(lua_State *L),
+    dio_lua_open_environment(lua_State *L), dio_lua_open_node(lua_State *L),
     dio_lua_open_placement(lua_State *L), dio_lua_open_surface(lua_State *L),
     dio_lua_open_light(lua_State *L), dio_lua_open_camera(lua_State *L), dio_lua_open_animation(lua_State *L),
     dio_lua_open_model(lua_State *L), dio_lua_open_mesh(lua_State *L), dio_lua_open_texture(lua_State *L),

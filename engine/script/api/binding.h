@@ -38,8 +38,12 @@ dio_pixel dio_lua_check_pixel(lua_State *L, int index, const char *what);
 /* The colour that a callback returned from `index` on: r, g, b and perhaps a; a grey; or one colour. */
 dio_pixel dio_lua_check_channels(lua_State *L, int index, const char *what);
 
-/* The value must be nil, or a table with no string key outside `names`, which end with NULL. */
+/* The value must be nil, or a table with no key outside `names`, which end with NULL. */
 void dio_lua_check_options(lua_State *L, int index, const char *const *names);
+/* The same for a table that is also a list of this length. */
+void dio_lua_check_list_options(lua_State *L, int index, lua_Integer length, const char *const *names);
+/* Raises an error if the value is a table with more in it than a vector's numbers. */
+void dio_lua_check_no_options(lua_State *L, int index, const char *what);
 /* Pushes the option and returns true; or pushes nothing if it, or the whole table, is nil. */
 bool dio_lua_option(lua_State *L, int index, const char *name);
 double dio_lua_number_option(lua_State *L, int index, const char *name, double otherwise);

@@ -29,6 +29,11 @@ function Scene.add_trigger(scene, fields)
     end
     local of_trigger, of_node = {}, {}
     for key, value in pairs(fields) do
+        if type(key) == "string" and not (OF_THE_TRIGGER[key] or Node[key]) then
+            if core.nearest(OF_THE_TRIGGER, key) then
+                core.unknown("option", key, OF_THE_TRIGGER)
+            end
+        end
         (OF_THE_TRIGGER[key] and of_trigger or of_node)[key] = value
     end
     local node = Scene.add_group(scene, of_node)

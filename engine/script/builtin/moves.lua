@@ -5,6 +5,7 @@ local core, globals = ...
 local Node = core.members.Node
 local ZERO = vec3()
 local AXES = { x = 1, y = 2, z = 3 }
+local PLACEMENT = { position = true, rotation = true, scale = true, pivot = true, world_position = true }
 local min, max, abs, sin, cos = math.min, math.max, math.abs, math.sin, math.cos
 
 ---@param ... string
@@ -39,7 +40,7 @@ local function gather(name, known, ...)
                 if type(key) == "string" then
                     core.choice(key, "option", known)
                     options[key] = value
-                elseif known ~= FOLLOW then
+                elseif known ~= FOLLOW or i > 1 then
                     core.fail(("the options of %s have names, as in { time = 2 }"):format(name))
                 end
             end
@@ -122,6 +123,9 @@ end
 ---@param what string
 ---@return fun(): vec3
 local function track(target, what)
+    if type(target) == "table" and target[1] then
+        core.no_options(target, what)
+    end
     local node = is_node(target) and target --[[@as Node]]
     local point = node and node.world_position or core.vec3(target, what)
     return function()
@@ -162,6 +166,7 @@ end
 ---@field position_at? fun(progress: number): vec3
 ---@field apply? fun(progress: number)
 ---@field linear? userdata
+---@field keys? any[] the fields that it sets
 
 ---@param node Node
 ---@param look any "ahead", a node or a point
@@ -221,7 +226,7 @@ local function perform(subject, options, move)
             core.pose_node(subject)
             aim(elapsed)
         end
-    end, in_bulk and linear or nil)
+    end, in_bulk and linear or nil, move.keys)
 end
 
 ---@param node Node
@@ -266,6 +271,9 @@ end
 ---@param options table
 local function turn_to_face(node, options)
     options.look = options.point or options.look
+    if not options.look then
+        core.fail(options.name .. " needs angles, a node, or { point = {x, y, z} }")
+    end
     local angle = node.forward:angle(track(options.look, "the point to face")() - node.world_position)
     options.blend, options.blend_ease = time_for(options, angle), options.ease or "linear"
     perform(node, options, { distance = angle })
@@ -298,8 +306,12 @@ local look_at_once = Node.look_at
 ---@param target Point|number
 ---@param second any what is up, or else the start of a timing
 function Node.look_at(node, target, second, ...)
-    local timed = type(second) == "number" or type(second) == "table" and (second.time or second.speed)
-    if not timed or type(target) == "number" then
+    local kind = type(second)
+    local is_up = kind == "nil" or kind == "userdata" or kind == "table" and (second[1] or second.x)
+    if is_up or type(target) == "number" then
+        if type(target) == "table" and target[1] then
+            core.no_options(target, "the target")
+        end
         return look_at_once(node, target, second, ...)
     end
     turn_to_face(check_node(node), gather("look_at", FACE, { point = target }, second, ...))
@@ -317,9 +329,10 @@ function Node.follow(node, route, ...)
     end
     local points = { check_node(node).position, loop = options.loop, smooth = options.smooth }
     for i in pairs(route) do -- not ipairs, which a misspelt name among the points would quietly stop
-        if type(i) == "number" then
-            local number = #points
-            points[number + 1] = destination(node, route[number], ("point %d of the path"):format(number))
+        if type(i) ~= "string" then
+            local what = ("point %d of the path"):format(#points)
+            core.no_options(route[#points], what)
+            points[#points + 1] = destination(node, route[#points], what)
         end
     end
     local path = core.functions.path(points)
@@ -386,7 +399,7 @@ local function between(from, to, key)
         end, distance
     elseif type(from) ~= "table" and core.class_of(from) ~= "vec3" then
         core.mismatch(from, ("to be tweened, '%s'"):format(what), "a number, a vector or a colour")
-    elseif type(to) == "string" then
+    elseif type(to) == "string" and not PLACEMENT[key] then
         to = core.colour(to, what)
     elseif type(to) == "number" and key == "scale" then
         to = vec3(to)
@@ -414,7 +427,7 @@ function globals.tween(object, goals, ...)
     elseif type(goals) ~= "table" then
         core.fail("tween takes the fields to reach in a table, as in tween(camera, { fov = 30 }, 2)")
     end
-    local options = gather("tween", MOVE, ...)
+    local options = gather("tween", is_node(object) and MOVE or TURN, ...)
     local keys, values, distance = {}, {}, 0
     for key, goal in pairs(goals) do
         if type(object) == "table" and object[key] == nil then
@@ -427,6 +440,7 @@ function globals.tween(object, goals, ...)
     local is_linear = only == "position" or only == "rotation"
     perform(object, options, {
         distance = distance,
+        keys = keys,
         linear = is_linear and core.linear_move(object, only == "rotation", values[1](0), values[1](1), false) or nil,
         apply = function(progress)
             -- An easing may overshoot, but a field such as opacity stops at the goal if it cannot follow.

@@ -5,6 +5,7 @@ local core, globals = ...
 
 local create, resume, yield = coroutine.create, coroutine.resume, coroutine.yield
 local running, status, isyieldable = coroutine.running, coroutine.status, coroutine.isyieldable
+local close_thread = coroutine.close
 local min, max, any_next = math.min, math.max, core.any_next
 
 -- Sums of short waits miss a frame's time by rounding.
@@ -31,6 +32,7 @@ local EPSILON = 1e-7
 ---@field pose fun(elapsed: number)
 ---@field posed_at number|false
 ---@field over boolean
+---@field keys any[]|false the fields that a tween sets
 ---@field linear userdata|false poses it for each frame
 
 local now, clock, end_time = 0.0, 0.0, 0.0 -- of the frame; of the running task; of the last task to end
@@ -80,8 +82,11 @@ end
 
 ---- Motions: all are posed for each frame, but between frames a node's only when it is looked at ----
 
-local motions, nodeless, NONE = {}, {}, {} ---@type Motion[], Motion[], Motion[]
+local NONE = {}
+local motions = {} ---@type Motion[] but for those of the next two lists
+local table_motions = {} ---@type Motion[] see tweened_tables.lua
 local linear_moves = {} ---@type userdata[]
+local eager = {} ---@type Motion[] those of `motions` that have no node, and are posed at every wake
 local motions_of = setmetatable({}, { __mode = "k" }) ---@type table<Node, Motion[]>
 
 ---@param motion Motion
@@ -121,6 +126,8 @@ local function drop_finished(list)
     end
 end
 
+core.pose, core.drop_finished = pose, drop_finished
+
 ---@param motion Motion
 local function stop(motion)
     motion.over, motion.job.motion = true, false
@@ -147,14 +154,28 @@ function core.pose_node(node)
     end
 end
 
+local FEW_TABLES = 16 -- cheaper to pose than to hide
+local tables_posed_at = nil ---@type number?
+
 ---@param time number
 local function set_clock(time)
     clock = time
     core.set_clock(clock, false)
     if time >= now - EPSILON then
         core.pose_all()
-    elseif motions[1] or linear_moves[1] then
-        pose(nodeless)
+        if tables_posed_at ~= clock then
+            tables_posed_at = clock
+            core.reveal_tweened_tables()
+            pose(table_motions)
+        end
+        return
+    elseif table_motions[FEW_TABLES] then
+        core.hide_tweened_tables()
+    else
+        pose(table_motions)
+    end
+    if motions[1] or linear_moves[1] then
+        pose(eager)
         core.set_clock(clock, true)
     end
 end
@@ -169,6 +190,15 @@ local function finish(job)
     end
     for _, waiter in ipairs(job.joined) do
         schedule(waiter, clock)
+    end
+end
+
+---Runs the `<close>` handlers of a task that was cancelled.
+---@param job Job
+local function close(job)
+    local closed, problem = close_thread(job.thread)
+    if not closed then
+        core.abort(job.thread, problem)
     end
 end
 
@@ -199,7 +229,7 @@ local function run(job)
     if not succeeded then
         core.abort(job.thread, problem)
     elseif job.ended then
-        return
+        close(job)
     elseif status(job.thread) == "dead" then
         finish(job)
     elseif not job.parked then -- a bare coroutine.yield()
@@ -255,7 +285,9 @@ function core.begin_frame(time)
     end
     pollers = {}
     drop_finished(motions)
-    drop_finished(nodeless)
+    drop_finished(eager)
+    drop_finished(table_motions)
+    core.drop_tweened_tables()
 end
 
 ---@return boolean busy some task that counts is left
@@ -288,6 +320,8 @@ function Task.cancel(task)
     finish(job)
     if job.thread == running() then
         yield()
+    elseif status(job.thread) == "suspended" then
+        close(job)
     end
 end
 
@@ -354,8 +388,10 @@ end
 ---@param name string
 ---@return Job
 function core.need_task(name)
-    if not (current and current.thread == running() and isyieldable()) then
+    if not (current and current.thread == running()) then
         core.fail(name .. " waits, which only a task can do; start one with spawn(function() ... end)")
+    elseif not isyieldable() then
+        core.fail(name .. " waits, which a function given to a call such as sort, gsub or deform cannot")
     end
     return current --[[@as Job]]
 end
@@ -402,6 +438,11 @@ function globals.wait(...)
         local tasks = table.pack(...)
         if type(what) == "table" and not job_of[what] then
             tasks = what
+            for key in pairs(what) do
+                if type(key) == "string" and key ~= "n" then
+                    core.fail(("wait takes seconds or tasks, and has no option '%s'"):format(key))
+                end
+            end
         end
         for i = 1, tasks.n or #tasks do
             join(job, tasks[i])
@@ -446,7 +487,8 @@ end
 ---@param duration number
 ---@param pose_at fun(elapsed: number)
 ---@param linear? userdata a started linear move that does the same
-function core.animate(subject, duration, pose_at, linear)
+---@param keys? any[] the fields that it sets
+function core.animate(subject, duration, pose_at, linear, keys)
     local job = current --[[@as Job]]
     ---@type Motion
     local motion = {
@@ -458,19 +500,19 @@ function core.animate(subject, duration, pose_at, linear)
         posed_at = clock,
         over = false,
         linear = linear or false,
+        keys = keys or false,
     }
-    local peers = nodeless
-    if core.class_of(subject) == "Node" then
-        peers = motions_of[subject] or {}
-        drop_finished(peers)
-        motions_of[subject] = peers
-    end
     pose_at(0)
-    peers[#peers + 1] = motion
-    if linear then
-        linear_moves[#linear_moves + 1] = linear
+    if core.class_of(subject) == "Node" then
+        local peers = motions_of[subject] or {}
+        drop_finished(peers)
+        motions_of[subject], peers[#peers + 1] = peers, motion
+        local list = linear and linear_moves or motions
+        list[#list + 1] = linear or motion
+    elseif core.add_tweened_table(motion) then
+        table_motions[#table_motions + 1] = motion
     else
-        motions[#motions + 1] = motion
+        motions[#motions + 1], eager[#eager + 1] = motion, motion
     end
     job.motion, job.waited_zero = motion, false
     sleep_until(job, clock + duration)

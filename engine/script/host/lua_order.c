@@ -84,6 +84,7 @@ static void sort_keys(lua_State *L, int count) {
 
 lua_Integer dio_lua_push_keys(lua_State *L, int table) {
     table = lua_absindex(L, table);
+    dio_lua_reveal(L, table);
     lua_createtable(L, 8, 0);
     int count = 0;
     bool sorted = true;
@@ -115,6 +116,7 @@ static bool push_entry_after(lua_State *L, int table, int keys, lua_Integer *at)
 
 /* Upvalues: the table, its keys, and the position reached. */
 static int step_pairs(lua_State *L) {
+    dio_lua_reveal(L, lua_upvalueindex(1));
     lua_Integer at = lua_tointeger(L, lua_upvalueindex(3));
     if (!push_entry_after(L, lua_upvalueindex(1), lua_upvalueindex(2), &at))
         return 1;
@@ -181,6 +183,7 @@ static lua_Integer position_of(lua_State *L, int keys, int index) {
 /* The upvalue maps each table being traversed to its keys, which a fresh start forgets. */
 static int next(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
+    dio_lua_reveal(L, 1);
     lua_settop(L, 2);
     lua_pushvalue(L, 1);
     if (lua_isnil(L, 2)) {

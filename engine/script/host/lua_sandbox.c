@@ -45,6 +45,27 @@ static int begin_protected_call(lua_State *L) {
     return lua_tocfunction(L, lua_upvalueindex(1))(L);
 }
 
+void dio_lua_reveal(lua_State *L, int table) {
+    if (luaL_callmeta(L, table, "__reveal"))
+        lua_pop(L, 1);
+}
+
+/* Calls a stock function that passes by a table's metamethods. */
+static int access_raw(lua_State *L) {
+    if (lua_istable(L, 1))
+        dio_lua_reveal(L, 1);
+    return lua_tocfunction(L, lua_upvalueindex(1))(L);
+}
+
+/* core.swap_metatable(table, metatable) returns the old one, even if that is protected. */
+static int swap_metatable(lua_State *L) {
+    if (!lua_getmetatable(L, 1))
+        lua_pushnil(L);
+    lua_pushvalue(L, 2);
+    lua_setmetatable(L, 1);
+    return 1;
+}
+
 void dio_lua_wrap(lua_State *L, const char *library, const char *name, lua_CFunction wrapper) {
     lua_getglobal(L, library);
     lua_getfield(L, -1, name);
@@ -80,7 +101,11 @@ void dio_lua_open_sandbox(lua_State *L) {
     dio_lua_wrap(L, LUA_COLIBNAME, "close", enter_coroutine);
     dio_lua_wrap(L, LUA_GNAME, "pcall", begin_protected_call);
     dio_lua_wrap(L, LUA_GNAME, "xpcall", begin_protected_call);
-    dio_lua_extend_core(L, (const luaL_Reg[]){{"has_stopped", has_stopped}, {0}});
+    static const char *const raw_functions[] = {"rawget", "rawset", "getmetatable", "setmetatable"};
+    for (size_t i = 0; i < DIO_COUNT(raw_functions); i++)
+        dio_lua_wrap(L, LUA_GNAME, raw_functions[i], access_raw);
+    dio_lua_extend_core(
+        L, (const luaL_Reg[]){{"has_stopped", has_stopped}, {"swap_metatable", swap_metatable}, {0}});
 
     lua_getglobal(L, "next");
     lua_setfield(L, DIO_LUA_CORE, "any_next");

@@ -134,7 +134,8 @@ static uint32_t check_vertex_number(lua_State *L, int list, size_t i, size_t ver
     lua_rawgeti(L, list, (lua_Integer)i + 1);
     lua_Integer number = lua_tointegerx(L, -1, &is_whole);
     if (!is_whole)
-        dio_lua_mismatch(L, -1, "a vertex's number", "whole");
+        dio_lua_error(L, "a vertex's number must be whole, not %.14g",
+                      dio_lua_check_number(L, -1, "a vertex's number"));
     if (number < 1 || (size_t)number > vertex_count)
         dio_lua_error(L, "vertex %lld does not exist (%zu defined, numbered from 1)", number, vertex_count);
     lua_pop(L, 1);

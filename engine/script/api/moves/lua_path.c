@@ -6,8 +6,10 @@ static const dio_lua_class path_class = {.name = "Path"};
 
 /* diorama.path { point, ..., loop = false, smooth = true } */
 static int create(lua_State *L) {
-    dio_lua_check_options(L, 1, (const char *const[]){"loop", "smooth", NULL});
+    if (!lua_istable(L, 1))
+        dio_lua_mismatch(L, 1, "the path", "a list of points");
     size_t count = lua_rawlen(L, 1);
+    dio_lua_check_list_options(L, 1, (lua_Integer)count, (const char *const[]){"loop", "smooth", NULL});
     if (!count)
         dio_lua_error(L, "a path needs at least one point");
     dio_spline_style style = {.closed = dio_lua_flag_option(L, 1, "loop", false),
@@ -15,6 +17,7 @@ static int create(lua_State *L) {
     dio_dvec3 *points = lua_newuserdatauv(L, count * sizeof *points, 0);
     for (size_t i = 0; i < count; i++) {
         lua_rawgeti(L, 1, (lua_Integer)i + 1);
+        dio_lua_check_no_options(L, -1, "each point of a path");
         points[i] = dio_lua_check_point(L, -1, "each point of a path");
         lua_pop(L, 1);
     }

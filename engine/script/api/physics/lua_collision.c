@@ -195,6 +195,7 @@ static int contents(lua_State *L) {
                  {DIO_CONTENTS_WATER, "water"},
                  {DIO_CONTENTS_BARRIER, "barrier"}};
     lua_settop(L, 3);
+    dio_lua_check_options(L, 3, (const char *const[]){"ignore", NULL});
     exclusion excluded;
     dio_obstacles obstacles = check_obstacles(L, 3, &excluded);
     dio_sweep point = dio_sweep_from(check_point(L, 2, "the point"));

@@ -41,14 +41,21 @@ static void push_named_parts(lua_State *L, int index, const char *what) {
     if (!lua_istable(L, index))
         dio_lua_mismatch(L, index, what, "a vec3 or {x, y, z}");
     index = lua_absindex(L, index);
+    int missing = -1, given = -1;
     for (int i = 0; i < 3; i++) {
-        if (lua_getfield(L, index, names[i]) != LUA_TNIL)
-            continue;
-        lua_pop(L, 1);
-        if (lua_getfield(L, index, names[i + 3]) == LUA_TNIL)
-            dio_lua_error(L, "%s needs 3 numbers, %s %s", what, lua_rawlen(L, index) ? "not" : "but has no",
-                          lua_rawlen(L, index) ? lua_pushfstring(L, "%I", luaL_len(L, index)) : names[i]);
+        int name = i;
+        if (lua_getfield(L, index, names[name]) == LUA_TNIL) {
+            lua_pop(L, 1);
+            lua_getfield(L, index, names[name += 3]);
+        }
+        *(lua_isnil(L, -1) ? &missing : &given) = name;
     }
+    if (missing >= 0 && lua_rawlen(L, index))
+        dio_lua_error(L, "%s needs 3 numbers, not %zu", what, (size_t)lua_rawlen(L, index));
+    if (missing >= 0 && given < 0)
+        dio_lua_error(L, "%s needs 3 numbers, and this table has none", what);
+    if (missing >= 0)
+        dio_lua_error(L, "%s needs 3 numbers, but has no %s", what, names[missing % 3 + given / 3 * 3]);
 }
 
 static inline triple check_as(lua_State *L, int index, const char *what) {
