@@ -3,17 +3,25 @@
 #include "app/picture_transform.h"
 #include "app/playback.h"
 #include "render/canvas/canvas.h"
+#include "scene/framing.h"
 #include "scene/rotation.h"
+
+/* The middle of what the scene framed, or else what its own camera looks at. */
+static dio_dvec3 turntable_pivot(dio_runtime *runtime) {
+    dio_dvec3 centre;
+    if (dio_scene_framed_centre(dio_runtime_scene(runtime), &centre))
+        return centre;
+    dio_camera view = dio_playback_view(runtime);
+    dio_box bounds = dio_node_bounds(dio_runtime_scene(runtime), DIO_NO_NODE);
+    float distance = dio_controls_for(DIO_CONTROL_ORBIT, &view, bounds).distance;
+    return dio_offset_by(view.origin, glms_vec3_muladds(view.forward, distance, view.position));
+}
 
 dio_viewport dio_viewport_create(const dio_options *options, dio_runtime *runtime, int samples) {
     dio_viewport viewport = {options, options->samples ? options->samples : samples,
                              .draw.culling_off = options->no_culling};
-    if (options->orbit > 0) {
-        dio_camera view = dio_playback_view(runtime);
-        dio_box bounds = dio_node_bounds(dio_runtime_scene(runtime), DIO_NO_NODE);
-        float distance = dio_controls_for(DIO_CONTROL_ORBIT, &view, bounds).distance;
-        viewport.pivot = glms_vec3_muladds(view.forward, distance, view.position);
-    }
+    if (options->orbit > 0)
+        viewport.pivot = turntable_pivot(runtime);
     return viewport;
 }
 
@@ -26,8 +34,9 @@ static dio_camera turntable_view(const dio_viewport *viewport, dio_runtime *runt
     float angle = (float)(2 * M_PI * fmod(dio_runtime_time(runtime) / viewport->options->orbit, 1));
     if (angle == 0)
         return view;
-    vec3s offset = glms_vec3_rotate(glms_vec3_sub(view.position, viewport->pivot), angle, DIO_UP);
-    view.position = glms_vec3_add(viewport->pivot, offset);
+    vec3s pivot = dio_offset_from(view.origin, viewport->pivot);
+    vec3s offset = glms_vec3_rotate(glms_vec3_sub(view.position, pivot), angle, DIO_UP);
+    view.position = glms_vec3_add(pivot, offset);
     view.right = glms_vec3_rotate(view.right, angle, DIO_UP);
     view.up = glms_vec3_rotate(view.up, angle, DIO_UP);
     view.forward = glms_vec3_rotate(view.forward, angle, DIO_UP);

@@ -11,7 +11,7 @@ typedef struct dio_viewport {
     const dio_options *options;
     int samples;
     dio_draw_options draw;
-    vec3s pivot;            /* a point that the turntable turns about */
+    dio_dvec3 pivot;        /* a point that the turntable turns about */
     dio_image scene_pixels; /* before scaling and turning */
 } dio_viewport;
 

@@ -1,5 +1,6 @@
 #include "scene/cameras.h"
 
+#include "scene/framing.h"
 #include "scene/graph.h"
 #include "scene/maps.h"
 #include "scene/rotation.h"
@@ -9,11 +10,15 @@ struct dio_cameras {
     dio_node in_use, supplied;
     dio_box framed;        /* what the supplied camera looks at; empty until that is settled for good */
     dio_dvec3 framed_from; /* the floating origin, when that was measured */
-    int width, height;     /* of the picture */
+    dio_dvec3 centre;      /* of the box that it last looked at */
+    bool is_centred;       /* on that, and not at a map's spawn point */
+    dio_framing framing;
+    int width, height; /* of the picture */
 };
 
 struct dio_cameras *dio_cameras_create(void) {
-    struct dio_cameras cameras = {.framed = DIO_EMPTY_BOX, .width = 640, .height = 480};
+    struct dio_cameras cameras = {
+        .framed = DIO_EMPTY_BOX, .framing.fit = DIO_FIT_SPHERE, .width = 640, .height = 480};
     return dio_duplicate(&cameras, sizeof cameras);
 }
 
@@ -33,7 +38,9 @@ dio_node dio_scene_add_camera(dio_scene *scene) {
         return node;
     dio_lens lens = {.view_angle = DIO_VIEW_ANGLE};
     scene->records.items[node.index].lens = dio_duplicate(&lens, sizeof lens);
-    if (!scene->cameras->in_use.index || (is_framing(scene) && !dio_scene_chosen_camera(scene).index))
+    bool is_first =
+        !scene->cameras->in_use.index || (is_framing(scene) && !dio_scene_chosen_camera(scene).index);
+    if (is_first && !scene->cameras->framing.has_direction)
         scene->cameras->in_use = node;
     return node;
 }
@@ -111,6 +118,27 @@ void dio_node_frame(dio_scene *scene, dio_node camera, dio_box box, vec3s from, 
     dio_node_set_world_orientation(scene, camera, dio_rotation_looking(glms_vec3_negate(from), DIO_UP));
 }
 
+static vec3s direction_of(dio_framing framing) {
+    if (!framing.has_direction)
+        return dio_vec3(0.5f, 0.4f, 0.77f);
+    /* Just short of the pole, so that the azimuth still says which way is up. */
+    float azimuth = glm_rad(framing.azimuth),
+          elevation = glm_rad(glm_clamp(framing.elevation, -89.9f, 89.9f));
+    return dio_vec3(sinf(azimuth) * cosf(elevation), sinf(elevation), cosf(azimuth) * cosf(elevation));
+}
+
+static void frame_box(dio_scene *scene, dio_node camera, dio_box box) {
+    struct dio_cameras *cameras = scene->cameras;
+    float aspect = (float)cameras->width / (float)cameras->height;
+    dio_node_frame(scene, camera, box, direction_of(cameras->framing), aspect);
+    if (cameras->framing.fit == DIO_FIT_SPHERE || dio_box_is_empty(box) || glms_vec3_eqv(box.min, box.max))
+        return;
+    dio_camera view = dio_node_view(scene, camera);
+    vec3s position = dio_framing_position(scene, &view, aspect, box, cameras->framing.fit);
+    if (glms_vec3_isvalid(position))
+        dio_node_set_world_position(scene, camera, position);
+}
+
 /* Only its place is the scene's to choose: a lens or a target that a script has given it stays. */
 static void frame_supplied_camera(dio_scene *scene, dio_box box) {
     dio_node camera = scene->cameras->supplied, target = dio_node_target(scene, camera);
@@ -118,9 +146,11 @@ static void frame_supplied_camera(dio_scene *scene, dio_box box) {
     if (!lens)
         return;
     float ortho_height = lens->ortho_height;
-    if (!dio_maps_spawn(scene, camera))
-        dio_node_frame(scene, camera, box, dio_vec3(0.5f, 0.4f, 0.77f),
-                       (float)scene->cameras->width / (float)scene->cameras->height);
+    scene->cameras->is_centred = scene->cameras->framing.has_direction || !dio_maps_spawn(scene, camera);
+    if (scene->cameras->is_centred)
+        frame_box(scene, camera, box);
+    scene->cameras->centre =
+        dio_offset_by(scene->origin, dio_box_is_empty(box) ? glms_vec3_zero() : dio_box_centre(box));
     lens->ortho_height = ortho_height;
     dio_node_set_target(scene, camera, target);
     scene->records.items[camera.index].auto_placed = true;
@@ -143,9 +173,29 @@ void dio_cameras_supply(dio_scene *scene, bool for_good) {
         dio_graph_keep_origin_near(scene, dio_offset_by(scene->origin, dio_box_centre(bounds))))
         bounds = dio_node_bounds(scene, DIO_NO_NODE);
     scene->cameras->framed_from = scene->origin;
+    bounds = dio_framing_bounds(scene, bounds);
     frame_supplied_camera(scene, bounds);
-    if (for_good)
+    if (for_good || scene->cameras->framing.fit != DIO_FIT_SPHERE) /* no script will add more */
         scene->cameras->framed = bounds;
+}
+
+void dio_scene_set_framing(dio_scene *scene, dio_framing framing) {
+    scene->cameras->framing = framing;
+    if (framing.has_direction)
+        scene->cameras->in_use = DIO_NO_NODE;
+    dio_scene_reframe(scene);
+}
+
+void dio_scene_reframe(dio_scene *scene) {
+    scene->cameras->framed = DIO_EMPTY_BOX;
+    if (scene->cameras->in_use.index)
+        dio_cameras_supply(scene, false);
+}
+
+bool dio_scene_framed_centre(dio_scene *scene, dio_dvec3 *centre) {
+    dio_cameras_supply(scene, false);
+    *centre = scene->cameras->centre;
+    return is_framing(scene) && !dio_scene_chosen_camera(scene).index && scene->cameras->is_centred;
 }
 
 dio_node dio_scene_camera(dio_scene *scene) {

@@ -6,6 +6,7 @@
 #include "asset/mesh/normals.h"
 #include "asset/mesh/shapes.h"
 #include "formats/formats.h"
+#include "scene/framing.h"
 #include "scene/view.h"
 
 enum { OWN_SHADING, FLAT, GOURAUD, PHONG, CHROME, SHADINGS };
@@ -185,6 +186,7 @@ static void next_clip(dio_window *window, int amount) {
         clip = cycle(playing == DIO_NONE ? count : playing, amount, count + 1);
     window->viewer.clip = clip + 1;
     apply(window, apply_clip);
+    dio_scene_reframe(dio_runtime_scene(window->runtime));
     if (clip < count)
         dio_window_notify(window, "Animation %d of %d: %s", clip + 1, count, model->clips.items[clip].name);
     else
@@ -211,9 +213,9 @@ static void scale(dio_window *window, int amount) {
 static void frame_model(dio_window *window, int amount) {
     dio_scene *scene = dio_runtime_scene(window->runtime);
     dio_size size = dio_drawn_size(&window->options, window->size);
-    dio_node_frame(scene, dio_scene_camera(scene), dio_node_bounds(scene, DIO_NO_NODE),
-                   glms_vec3_negate(dio_playback_view(window->runtime).forward),
-                   (float)size.width / (float)size.height);
+    dio_node_frame(
+        scene, dio_scene_camera(scene), dio_framing_bounds(scene, dio_node_bounds(scene, DIO_NO_NODE)),
+        glms_vec3_negate(dio_playback_view(window->runtime).forward), (float)size.width / (float)size.height);
     dio_controls *controls = dio_window_controls(window);
     *controls = dio_window_controls_for(window, controls->mode);
     window->steered = true;
