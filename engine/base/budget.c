@@ -75,11 +75,14 @@ static void remove_at(size_t gap) {
 }
 
 void dio_budget_count(dio_budget *budget, const void *block, size_t bytes) {
-    dio_budget_forget(block); /* a library may have freed the last block at this address */
     pthread_mutex_lock(&lock);
     if (count * 2 < capacity || grow()) {
-        *probe(block) = (entry){block, budget, bytes + OVERHEAD};
-        count++;
+        entry *found = probe(block);
+        if (found->block) /* a library freed the last block at this address */
+            found->budget->used -= found->bytes;
+        else
+            count++;
+        *found = (entry){block, budget, bytes + OVERHEAD};
         budget->used += bytes + OVERHEAD;
     } else {
         budget->refused = true;

@@ -21,7 +21,8 @@ static bool check_size(const dio_decoder *in, int64_t width, int64_t height) {
                          (intmax_t)width, (intmax_t)height, DIO_MAX_IMAGE_SIDE);
     if (width < 1 || height < 1)
         return dio_decoder_fail(in, "it has no pixels");
-    if (!dio_budget_check((size_t)(width * height) * sizeof(dio_pixel), in->place, in->report))
+    size_t texture_bytes = (size_t)(width * height) * sizeof(dio_pixel) / 3 * 4; /* with its smaller levels */
+    if (!dio_budget_check(texture_bytes, in->place, in->report))
         return false;
     return (size_t)(width * height) / DENSEST_PACKING <= in->size || strcmp(in->format, "WebP") == 0 ||
            dio_decoder_cut_short(in);

@@ -2,6 +2,8 @@
  * Only arithmetic and square roots are used, so the texels are the same on every machine. */
 #include "asset/mesh/shapes.h"
 
+#include <pthread.h>
+
 enum { SIDE = 256 };
 
 typedef struct stop {
@@ -52,16 +54,20 @@ static vec3s reflection_at(int column, int row) {
     return glms_vec3_normalize(glms_vec3_add(mirrored, glms_vec3_scale(normal, 0.5f)));
 }
 
+static dio_texture *chrome; /* keeps one reference for good, and never changes once made */
+
+static void make_chrome(void) {
+    dio_image image = {DIO_NEW(dio_pixel, (size_t)SIDE * SIDE), SIDE, SIDE, SIDE};
+    for (int row = 0; row < SIDE; row++)
+        for (int column = 0; column < SIDE; column++)
+            image.pixels[row * SIDE + column] = dio_pixel_from(surroundings(reflection_at(column, row)), 1);
+    chrome = dio_texture_create(image, DIO_CHROME);
+    dio_texture_keyed(chrome);
+    free(image.pixels);
+}
+
 dio_texture *dio_chrome_create(void) {
-    static dio_texture *chrome; /* keeps one reference for good */
-    if (!chrome) {
-        dio_image image = {DIO_NEW(dio_pixel, (size_t)SIDE * SIDE), SIDE, SIDE, SIDE};
-        for (int row = 0; row < SIDE; row++)
-            for (int column = 0; column < SIDE; column++)
-                image.pixels[row * SIDE + column] =
-                    dio_pixel_from(surroundings(reflection_at(column, row)), 1);
-        chrome = dio_texture_create(image, DIO_CHROME);
-        free(image.pixels);
-    }
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_chrome);
     return dio_texture_retain(chrome);
 }

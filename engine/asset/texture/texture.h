@@ -27,7 +27,7 @@ typedef struct dio_texture {
     uint32_t revision; /* counts refreshes */
     char *name;        /* the file it came from, or NULL */
     struct dio_texture *keyed;
-    int references;
+    _Atomic int references; /* scenes on other threads share the built-in one */
 } dio_texture;
 
 /* Copies the image. */

@@ -3,6 +3,7 @@
 #include "render/canvas/font.h"
 
 #include <limits.h>
+#include <pthread.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -60,7 +61,10 @@ static void draw_character(dio_image canvas, int64_t x, int64_t y, int size, dio
     if (character <= ' ' || !ink_clip(canvas, x, y, dio_font_advance(size), size).width)
         return;
     if (size <= LARGEST_CACHED_SIZE) {
+        static pthread_mutex_t cache_lock = PTHREAD_MUTEX_INITIALIZER; /* scenes on other threads share it */
+        pthread_mutex_lock(&cache_lock);
         stamp(canvas, x, y, size, ink, cached_glyph(character, size));
+        pthread_mutex_unlock(&cache_lock);
         return;
     }
     uint8_t *coverage = dio_allocate((size_t)dio_font_advance(size), (size_t)size);

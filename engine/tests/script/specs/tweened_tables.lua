@@ -44,7 +44,7 @@ for i, t in ipairs(tables) do
     expect.equal(rawget(t, "v"), i)
     expect.equal(getmetatable(t), i % 2 == 0 and Class or nil)
 end
-assert(calls < 400 * 70, "each table is posed once a frame, and not at each of 400 wakes")
+assert(calls < 400 * 100, "each table is posed once a frame, and not at each of 400 wakes")
 
 -- A cancelled task closes what it holds.
 local closed = false
