@@ -58,14 +58,17 @@ static bool load_texture(const dio_tokenizer *tokens, size_t field, const dio_fi
     return *texture != NULL;
 }
 
-static bool set_value(const dio_tokenizer *tokens, size_t field, dio_surface *surface,
-                      const dio_field_spec *spec, dio_field_value value) {
-    char *problem = dio_surface_set(surface, spec, value);
+bool dio_expect_no_problem(const dio_tokenizer *tokens, size_t field, char *problem) {
     if (!problem)
         return true;
     dio_error(tokens->report, dio_field_place(tokens, field), "%s", problem);
     free(problem);
     return false;
+}
+
+bool dio_take_field(dio_tokenizer *tokens, const dio_field_spec *spec, dio_field_value *value) {
+    size_t field = tokens->taken;
+    return take_value(tokens, spec, value) && dio_expect_no_problem(tokens, field, dio_field_check(spec, *value));
 }
 
 bool dio_surface_command_read(dio_tokenizer *tokens, const dio_field_spec *command,
@@ -84,8 +87,8 @@ bool dio_surface_command_read(dio_tokenizer *tokens, const dio_field_spec *comma
     if (!dio_expect_line_end(tokens) ||
         (is_texture && !load_texture(tokens, field, command, textures, &value.texture)))
         return false;
-    bool ok = set_value(tokens, field, surface, command, value) &&
-              (!has_second || set_value(tokens, second_field, surface, second, second_value));
+    bool ok = dio_expect_no_problem(tokens, field, dio_surface_set(surface, command, value)) &&
+              (!has_second || dio_expect_no_problem(tokens, second_field, dio_surface_set(surface, second, second_value)));
     if (is_texture)
         dio_texture_release(value.texture);
     return ok;

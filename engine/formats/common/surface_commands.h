@@ -9,6 +9,11 @@ typedef struct dio_texture_source {
     void *context;
 } dio_texture_source;
 
+/* Takes and checks the value of any field but a texture. */
+bool dio_take_field(dio_tokenizer *tokens, const dio_field_spec *spec, dio_field_value *value);
+/* Reports a problem, unless it is NULL, at a field of the line, and frees it. Returns whether it was NULL. */
+bool dio_expect_no_problem(const dio_tokenizer *tokens, size_t field, char *problem);
+
 /* The surface command that the current line starts with, or NULL. */
 const dio_field_spec *dio_surface_command_find(const dio_tokenizer *tokens);
 /* Offers every command's name, for the hint about an unknown one. */

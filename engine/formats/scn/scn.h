@@ -33,3 +33,7 @@ dio_node dio_scn_place(dio_scn *scn, dio_scn_name name, dio_report *report);
 /* Each gives a new reference, or NULL. */
 dio_model *dio_scn_model(dio_scn *scn, dio_scn_name name, dio_report *report);
 dio_texture *dio_scn_texture(dio_scn *scn, dio_scn_name name, dio_report *report);
+/* The scene's environment becomes `sky`, `studio` or a panorama's file. */
+bool dio_scn_set_environment(dio_scn *scn, dio_scn_name name, dio_report *report);
+/* The same for a file that is already found. */
+bool dio_scn_read_environment(dio_scn *scn, const dio_file *file, const char *name, dio_report *report);

@@ -1,6 +1,5 @@
 /* The .scn lines that belong to the node or material above them. */
 #include "asset/animation/animation.h"
-#include "formats/common/surface_commands.h"
 #include "formats/scn/scn_reader.h"
 #include "scene/rotation.h"
 
@@ -98,17 +97,17 @@ static bool read_range(dio_scn_pass *pass) {
     if (light && light->kind == DIO_LIGHT_DISTANT)
         return dio_field_error(&pass->tokens,
                                "a distant light reaches everywhere; only other kinds have a range");
-    float *range = light ? &light->range : &dio_node_lens(pass->scn->scene, pass->subject.node)->far_distance;
-    return dio_scn_take_positive(&pass->tokens, "the range", range);
+    return dio_scn_take_setting(pass, light ? DIO_SET_LIGHT_RANGE : DIO_SET_FAR);
 }
 
-static bool read_fixed(dio_scn_pass *pass) {
-    return dio_take_flag(&pass->tokens, &light_of(pass)->fixed);
-}
-
-static bool read_ortho(dio_scn_pass *pass) {
-    dio_lens *lens = dio_node_lens(pass->scn->scene, pass->subject.node);
-    return dio_scn_take_positive(&pass->tokens, "the height of the view", &lens->ortho_height);
+static bool read_focus(dio_scn_pass *pass) {
+    dio_tokenizer *tokens = &pass->tokens;
+    bool ok = dio_number_is_next(tokens)
+                  ? dio_scn_take_setting(pass, DIO_SET_FOCUS)
+                  : dio_scn_check_lighting(pass, &dio_settings[DIO_SET_FOCUS], (dio_field_value){0}) &&
+                        add_link(pass, DIO_SCN_FOCUS);
+    return ok && (!dio_fields_left(tokens) ||
+                  (dio_expect_no_decimal_comma(tokens) && dio_scn_take_setting(pass, DIO_SET_BLUR)));
 }
 
 /* Surfaces */
@@ -164,8 +163,8 @@ static bool read_light_surface(dio_scn_pass *pass, dio_surface_field field) {
         return false;
     tokens->usage = field == DIO_SURFACE_SHADOW ? "0/1" : "r g b";
     pass->scn->light_says_shadow |= field == DIO_SURFACE_SHADOW;
-    if (field == DIO_SURFACE_SHADOW ? dio_take_flag(tokens, &light_of(pass)->casts_shadows)
-                                    : dio_scn_take_light_colour(tokens, &light_of(pass)->colour))
+    if (field == DIO_SURFACE_SHADOW ? dio_scn_take_setting(pass, DIO_SET_LIGHT_SHADOW)
+                                    : dio_scn_take_light_colour(pass, &light_of(pass)->colour))
         dio_expect_line_end(tokens);
     return true;
 }
@@ -183,6 +182,7 @@ static void read_own_surface(dio_scn_pass *pass, const dio_field_spec *command) 
         }
     }
     if (dio_surface_command_read(tokens, command, (dio_texture_source){load_texture, pass}, &subject->own) &&
+        dio_scn_check_lighting(pass, command, dio_surface_get(&subject->own, command)) &&
         command->field == DIO_SURFACE_SHADOW && subject->own.shadow && !pass->source->declarations->placed)
         pass->scn->stray_shadow = dio_field_place(tokens, 0);
 }
@@ -318,9 +318,11 @@ const dio_scn_command dio_scn_detail_commands[] = {
     {"pivot", "x y z", read_pivot, .suits = SHAPED},
     {"target", "x y z, or name", read_target, .suits = DIO_SCN_NODES},
     {"range", "distance", read_range, .suits = DIO_SCN_LIGHT | DIO_SCN_CAMERA},
-    {"fixed", "0/1", read_fixed, .suits = DIO_SCN_LIGHT},
-    {"ortho", "height", read_ortho, .suits = DIO_SCN_CAMERA},
-    {"orthographic", "height", read_ortho, .suits = DIO_SCN_CAMERA},
+    {"fixed", "0/1", .setting = DIO_SET_LIGHT_FIXED, .suits = DIO_SCN_LIGHT},
+    {"size", "radius, or degrees", .setting = DIO_SET_LIGHT_SIZE, .suits = DIO_SCN_LIGHT},
+    {"focus", "distance/name [blur]", read_focus, .suits = DIO_SCN_CAMERA},
+    {"ortho", "height", .setting = DIO_SET_ORTHO, .suits = DIO_SCN_CAMERA},
+    {"orthographic", "height", .setting = DIO_SET_ORTHO, .suits = DIO_SCN_CAMERA},
     {"animation", "name [speed] [loop/once]", read_animation, .suits = DIO_SCN_OBJECT},
     {"skin", "n", read_skin, .suits = DIO_SCN_OBJECT},
     {"body", "group n", read_body, .suits = DIO_SCN_OBJECT, .repeats = true},

@@ -67,6 +67,8 @@ static void join(const dio_scn *scn, dio_node scope, const dio_scn_link *link, d
         free(nearest);
     } else if (link->kind == DIO_SCN_PARENT) {
         join_parent(scene, link, other, report);
+    } else if (link->kind == DIO_SCN_FOCUS) {
+        dio_node_lens(scene, link->node)->focus_node = other;
     } else if (dio_node_equals(other, link->node)) {
         dio_error(report, link->place, "a node cannot be its own target");
     } else {
@@ -76,7 +78,7 @@ static void join(const dio_scn *scn, dio_node scope, const dio_scn_link *link, d
 
 /* Parents come first, since where a target is depends on them. */
 void dio_scn_join(dio_scn *scn, dio_scn_destination *destination, dio_report *report) {
-    for (unsigned kind = DIO_SCN_PARENT; kind <= DIO_SCN_TARGET; kind++)
+    for (unsigned kind = DIO_SCN_PARENT; kind <= DIO_SCN_FOCUS; kind++)
         DIO_EACH (link, destination->links)
             if (link->kind == kind && report->errors < DIO_REPORT_LIMIT)
                 join(scn, destination->group, link, report);

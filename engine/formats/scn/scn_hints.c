@@ -11,7 +11,11 @@ static const struct {
      "a place is given on the node's own line, as in 'object box 1 2 3'"},
     {{"rotation", "rotate"},
      "angles follow the place on the node's own line, as in 'object box 1 2 3  0 45 0'"},
-    {{"size"}, "sizes end the object's own line, as in 'object box 0 0 0  0 0 0  1 2 3'"},
+    {{"metallic", "metalness"}, "write 'metal 1'"},
+    {{"roughness"}, "write 'rough 0.5'"},
+    {{"transmission", "ior"}, "write 'glass 1', or with an index of refraction 'glass 1 1.33'"},
+    {{"clearcoat"}, "write 'coat 1'"},
+    {{"hdri", "sky"}, "write 'environment FILE' or 'environment sky'"},
     {{"ambient"}, "write 'light ambient r g b'"},
     {{"intensity", "brightness"}, "a light is as bright as its colour, which may exceed 1"},
     {{"lookat", "look_at", "look"}, "write 'target x y z' or 'target name'"},
@@ -32,6 +36,12 @@ bool dio_scn_hint_at_command(dio_tokenizer *tokens) {
             if (dio_command_is(tokens, guesses[i].words[j]))
                 return !dio_field_error(tokens, "unknown command '%s'; %s", word, guesses[i].hint);
     return false;
+}
+
+bool dio_scn_hint_at_size(dio_scn_pass *pass) {
+    return pass->subject.kind & (DIO_SCN_OBJECT | DIO_SCN_GROUP) && dio_command_is(&pass->tokens, "size") &&
+           !dio_field_error(&pass->tokens, "'size' is a light's; sizes end the object's own line, as in "
+                                           "'object box 0 0 0  0 0 0  1 2 3'");
 }
 
 void dio_scn_watch_angles(dio_scn_pass *pass, vec3s angles, dio_place place) {
@@ -70,7 +80,8 @@ void dio_scn_warn_about_scene(dio_scn *scn, bool has_scripts, dio_report *report
                         "write 'image'");
         (*declarations)->stray_texture = (dio_place){0};
     }
-    if (scn->stray_shadow.line && !scn->light_says_shadow && !has_scripts)
+    bool is_classic = dio_scene_surroundings(scn->scene)->lighting == DIO_LIGHTING_CLASSIC;
+    if (scn->stray_shadow.line && !scn->light_says_shadow && !has_scripts && is_classic)
         dio_warning(report, scn->stray_shadow, "no light casts shadows; write 'shadow 1' under a light");
     scn->stray_shadow = (dio_place){0};
 }

@@ -7,23 +7,16 @@ bool dio_scn_take_positive(dio_tokenizer *tokens, const char *what, float *numbe
            (*number > 0 || dio_field_error(tokens, "%s must be above 0", what));
 }
 
-bool dio_scn_take_colour(dio_tokenizer *tokens, float most, vec3s *colour) {
-    for (int i = 0; i < 3; i++) {
-        if (!dio_take_number(tokens, &colour->raw[i]))
-            return false;
-        if (colour->raw[i] < 0)
-            return dio_field_error(tokens, "a colour cannot be below 0");
-        if (colour->raw[i] > most)
-            return dio_field_error(tokens, "a colour runs from 0 to 1, not to 255; divide by 255");
-    }
-    return true;
-}
-
-bool dio_scn_take_light_colour(dio_tokenizer *tokens, vec3s *colour) {
+bool dio_scn_take_light_colour(dio_scn_pass *pass, vec3s *colour) {
+    dio_tokenizer *tokens = &pass->tokens;
     dio_place place = dio_field_place(tokens, tokens->taken);
-    if (!dio_scn_take_colour(tokens, INFINITY, colour))
+    dio_field_value value;
+    if (!dio_take_field(tokens, &dio_settings[DIO_SET_LIGHT_COLOUR], &value))
         return false;
-    if (glms_vec3_max(*colour) >= 128 && glms_vec3_max(*colour) <= 255)
+    *colour = value.colour;
+    /* A physical lamp that is to reach across a hall is that bright. */
+    bool is_classic = dio_scene_surroundings(pass->scn->scene)->lighting == DIO_LIGHTING_CLASSIC;
+    if (dio_looks_like_bytes(*colour) && glms_vec3_max(*colour) >= (is_classic ? 128 : 255))
         dio_warning(tokens->report, place, "a white light is 1 1 1, not 255 255 255; divide by 255");
     return true;
 }
@@ -111,29 +104,23 @@ static bool read_object(dio_scn_pass *pass) {
 
 static bool read_ambient(dio_scn_pass *pass) {
     vec3s colour;
-    if (!dio_scn_take_light_colour(&pass->tokens, &colour))
+    if (!dio_scn_take_light_colour(pass, &colour))
         return false;
     pass->subject.kind = DIO_SCN_AMBIENT;
-    if (!pass->source->declarations->placed) {
-        dio_environment *environment = dio_scene_environment(pass->scn->scene);
-        environment->ambient = colour;
-        environment->ambient_given = true;
-    }
+    if (!pass->source->declarations->placed)
+        dio_setting_set(pass->scn->scene, DIO_NO_NODE, DIO_SET_AMBIENT, (dio_field_value){.colour = colour});
     return true;
 }
 
-static bool take_cone(dio_tokenizer *tokens, dio_light *light) {
-    if (!dio_scn_take_positive(tokens, "a spot's angle", &light->outer_angle))
+static bool take_cone(dio_scn_pass *pass, dio_light *light) {
+    dio_tokenizer *tokens = &pass->tokens;
+    if (!dio_scn_take_setting(pass, DIO_SET_OUTER_ANGLE))
         return false;
-    if (light->outer_angle >= 90)
-        return dio_field_error(tokens,
-                               "a spot's angle is measured from its axis, and must be under 90 degrees");
-    light->inner_angle = light->outer_angle * 2 / 3;
-    if (dio_fields_left(tokens) && !dio_take_number(tokens, &light->inner_angle))
-        return false;
-    return (light->inner_angle >= 0 && light->inner_angle <= light->outer_angle) ||
-           dio_field_error(tokens, "the inner angle must lie between 0 and the outer, %g",
-                           light->outer_angle);
+    float outer = light->outer_angle;
+    light->inner_angle = outer * 2 / 3;
+    return (!dio_fields_left(tokens) || dio_scn_take_setting(pass, DIO_SET_INNER_ANGLE)) &&
+           (light->inner_angle <= outer ||
+            dio_field_error(tokens, "the inner angle must lie between 0 and the outer, %g", outer));
 }
 
 static bool read_light(dio_scn_pass *pass) {
@@ -155,7 +142,7 @@ static bool read_light(dio_scn_pass *pass) {
     bool is_short = kind == DIO_LIGHT_SPOT && dio_fields_left(tokens) < 9;
     bool is_aimed = kind == DIO_LIGHT_DISTANT || (kind == DIO_LIGHT_SPOT && !is_short);
     if ((kind != DIO_LIGHT_DISTANT && !dio_take_place(tokens, &position)) ||
-        (is_aimed && !take_direction(tokens, &direction)) || !dio_scn_take_light_colour(tokens, &colour) ||
+        (is_aimed && !take_direction(tokens, &direction)) || !dio_scn_take_light_colour(pass, &colour) ||
         !adopt(pass, DIO_SCN_LIGHT, dio_scene_add_light(scene, kind), position))
         return false;
     dio_node_set_orientation(scene, pass->subject.node, dio_rotation_looking(direction, DIO_UP));
@@ -163,14 +150,14 @@ static bool read_light(dio_scn_pass *pass) {
     light->colour = colour;
     if (is_short)
         pass->subject.unaimed = dio_field_place(tokens, tokens->fields.count);
-    return kind != DIO_LIGHT_SPOT || !dio_fields_left(tokens) || take_cone(tokens, light);
+    return kind != DIO_LIGHT_SPOT || !dio_fields_left(tokens) || take_cone(pass, light);
 }
 
 static bool take_view_angle(dio_tokenizer *tokens, float *angle) {
-    if (!dio_take_number(tokens, angle))
+    dio_field_value value;
+    if (!dio_take_field(tokens, &dio_settings[DIO_SET_VIEW_ANGLE], &value))
         return false;
-    if (*angle <= 0 || *angle >= 180)
-        return dio_field_error(tokens, "the view angle must be above 0 and under 180 degrees");
+    *angle = value.number;
     if (*angle < 3.2f)
         dio_field_warning(tokens,
                           "the view angle is in degrees, not radians; if %g was meant as radians, write %.3g",

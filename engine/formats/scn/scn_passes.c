@@ -1,5 +1,4 @@
 /* Going through a source line by line, and into the sources that it pulls in. */
-#include "formats/common/surface_commands.h"
 #include "formats/scn/scn_reader.h"
 
 #include <string.h>
@@ -69,7 +68,7 @@ static void run(dio_scn_pass *pass, const dio_scn_command *command) {
     if (command->suits) {
         if (pass->subject.kind == DIO_SCN_BROKEN && dio_command_is(&pass->tokens, "name"))
             pass->scn->lost_names = true;
-        if (!dio_scn_suits(pass, command->suits))
+        if (dio_scn_hint_at_size(pass) || !dio_scn_suits(pass, command->suits))
             return;
         uint64_t bit = (uint64_t)1 << (command - dio_scn_detail_commands);
         if (pass->subject.said & bit && !command->repeats)
@@ -79,7 +78,7 @@ static void run(dio_scn_pass *pass, const dio_scn_command *command) {
     if (command->surrounding && pass->source->declarations->placed)
         return;
     pass->tokens.usage = command->usage;
-    if (command->read(pass))
+    if (command->read ? command->read(pass) : dio_scn_take_setting(pass, command->setting))
         dio_expect_line_end(&pass->tokens);
     if (pass->subject.kind == DIO_SCN_OBJECT &&
         !dio_adjustment_suits(&pass->subject.adjustment,

@@ -5,8 +5,9 @@
  * pulls in, so that one which would multiply out of bounds is refused before anything is built. */
 #pragma once
 #include "base/arena.h"
-#include "formats/common/tokenizer.h"
+#include "formats/common/surface_commands.h"
 #include "formats/scn/scn.h"
+#include "scene/settings.h"
 
 /* What a name given to `object` stands for: a model, a scene, or neither if that was an error. */
 typedef struct dio_scn_resolved {
@@ -61,7 +62,7 @@ typedef struct dio_scn_source {
 
 /* A line that names another node, which may not have been read yet. */
 typedef struct dio_scn_link {
-    enum { DIO_SCN_PARENT, DIO_SCN_TARGET } kind;
+    enum { DIO_SCN_PARENT, DIO_SCN_TARGET, DIO_SCN_FOCUS } kind;
     dio_node node;
     char *name, *bone;
     dio_place place;
@@ -138,6 +139,7 @@ typedef struct dio_scn_command {
     const char *keyword, *usage;
     /* Takes the fields that it knows, and leaves the caller to find any that are over. */
     bool (*read)(dio_scn_pass *pass);
+    dio_setting setting; /* the line's one value, if `read` is NULL */
     unsigned suits; /* for a line that belongs to the subject: the kinds that it can */
     bool is_subject, makes_node;
     bool declares;    /* read in the prescan too */
@@ -190,6 +192,8 @@ bool dio_scn_refuse_node(dio_place place, dio_report *report);
 /* scn_hints.c */
 /* Reports an unknown command, if it is one that people are known to guess. */
 bool dio_scn_hint_at_command(dio_tokenizer *tokens);
+/* Reports a `size` line that is meant as an object's. */
+bool dio_scn_hint_at_size(dio_scn_pass *pass);
 void dio_scn_watch_angles(dio_scn_pass *pass, vec3s angles, dio_place place);
 /* Warnings for the end of a source, of a subject, and of a whole reading. */
 void dio_scn_warn_about_angles(const dio_scn_pass *pass);
@@ -198,9 +202,15 @@ void dio_scn_warn_about_scene(dio_scn *scn, bool has_scripts, dio_report *report
 
 /* scn_nodes.c */
 bool dio_scn_take_positive(dio_tokenizer *tokens, const char *what, float *number);
-/* Three numbers from 0 to `most`. */
-bool dio_scn_take_colour(dio_tokenizer *tokens, float most, vec3s *colour);
-bool dio_scn_take_light_colour(dio_tokenizer *tokens, vec3s *colour);
+/* With a warning if it seems to be out of 255. */
+bool dio_scn_take_light_colour(dio_scn_pass *pass, vec3s *colour);
+
+/* scn_settings.c */
+#define DIO_SCN_ADD_PHYSICAL "add 'lighting physical' to the main scene"
+/* Whether the scene's lighting allows this value of the line's field. If not, that has been reported. */
+bool dio_scn_check_lighting(dio_scn_pass *pass, const dio_field_spec *spec, dio_field_value value);
+/* Takes a value, and gives it to the subject or the scene. */
+bool dio_scn_take_setting(dio_scn_pass *pass, dio_setting setting);
 
 /* scn_details.c */
 /* Reads a surface command, unless the line is none. */

@@ -1,5 +1,9 @@
 /* The .scn lines that stand alone: declarations, and the scene's surroundings. */
 #include "formats/scn/scn_reader.h"
+#include "image/image.h"
+#include "light/environment.h"
+
+#include <string.h>
 
 enum { MAX_STARS = 1000000 };
 
@@ -87,32 +91,86 @@ static bool read_angles(dio_scn_pass *pass) {
 
 /* Surroundings */
 
-static dio_environment *environment_of(const dio_scn_pass *pass) {
-    return dio_scene_environment(pass->scn->scene);
+bool dio_scn_check_lighting(dio_scn_pass *pass, const dio_field_spec *spec, dio_field_value value) {
+    /* A prescan may not have come to the `lighting` line yet. */
+    return !pass->destination ||
+           dio_expect_no_problem(&pass->tokens, 0,
+                                 dio_scene_check_field(pass->scn->scene, spec, value, DIO_SCN_ADD_PHYSICAL));
 }
 
-static bool read_render_distance(dio_scn_pass *pass) {
-    return dio_scn_take_positive(&pass->tokens, "the distance", &environment_of(pass)->render_distance);
+bool dio_scn_take_setting(dio_scn_pass *pass, dio_setting setting) {
+    dio_field_value value = {0};
+    if (!dio_take_field(&pass->tokens, &dio_settings[setting], &value) ||
+        !dio_scn_check_lighting(pass, &dio_settings[setting], value))
+        return false;
+    dio_setting_set(pass->scn->scene, pass->subject.node, setting, value);
+    return true;
+}
+
+static dio_surroundings *surroundings_of(const dio_scn_pass *pass) {
+    return dio_scene_surroundings(pass->scn->scene);
+}
+
+static bool use_environment(dio_scn *scn, dio_environment_map *map, const char *name) {
+    dio_scene_set_environment(scn->scene, map, name);
+    dio_environment_release(map);
+    return true;
+}
+
+bool dio_scn_read_environment(dio_scn *scn, const dio_file *file, const char *name, dio_report *report) {
+    dio_float_image image;
+    return file && dio_float_image_read(scn->files, file, &image, report) &&
+           use_environment(scn, dio_environment_from_image(image.values, image.width, image.height), name);
+}
+
+bool dio_scn_set_environment(dio_scn *scn, dio_scn_name name, dio_report *report) {
+    if (dio_is_keyword(name.text, "sky"))
+        return use_environment(scn, dio_environment_sky(), "sky");
+    if (dio_is_keyword(name.text, "studio"))
+        return use_environment(scn, dio_environment_studio(), "studio");
+    if (dio_means_no_image(name.text))
+        return use_environment(scn, NULL, NULL);
+    if (!strchr(name.text, '.'))
+        return dio_error(report, name.place,
+                         "unknown environment '%s'; write sky, studio, or a .hdr or .exr file with its ending",
+                         name.text);
+    const dio_file *file = dio_files_require(scn->files, name.user, name.text, name.place, report);
+    return dio_scn_read_environment(scn, file, name.text, report);
+}
+
+static bool read_environment(dio_scn_pass *pass) {
+    dio_tokenizer *tokens = &pass->tokens;
+    dio_scn_name name;
+    return dio_expect_no_problem(tokens, 0,
+                                 dio_scene_check_physical(pass->scn->scene, "environment", DIO_SCN_ADD_PHYSICAL)) &&
+           take_name(pass, "a file name, sky or studio", &name) && dio_expect_no_decimal_comma(tokens) &&
+           (!dio_fields_left(tokens) || dio_scn_take_setting(pass, DIO_SET_ENVIRONMENT_STRENGTH)) &&
+           (!dio_fields_left(tokens) || dio_scn_take_setting(pass, DIO_SET_ENVIRONMENT_DEGREES)) && dio_expect_line_end(tokens) &&
+           dio_scn_set_environment(pass->scn, name, tokens->report);
+}
+
+static bool read_exposure(dio_scn_pass *pass) {
+    if (!dio_fields_left(&pass->tokens) || !dio_is_keyword(dio_peek_word(&pass->tokens), "auto"))
+        return dio_scn_take_setting(pass, DIO_SET_EXPOSURE);
+    pass->tokens.taken++;
+    surroundings_of(pass)->film.exposure = 0;
+    surroundings_of(pass)->film.auto_exposure = true;
+    return dio_scn_check_lighting(pass, &dio_settings[DIO_SET_EXPOSURE], (dio_field_value){0});
 }
 
 static bool read_fog(dio_scn_pass *pass) {
     static const char *const modes[] = {"linear", "squared", NULL};
-    dio_tokenizer *tokens = &pass->tokens;
-    dio_fog fog;
     int mode = 0;
-    if (!dio_scn_take_colour(tokens, 1, &fog.colour) ||
-        !dio_scn_take_positive(tokens, "the fog's distance", &fog.distance) ||
-        (dio_fields_left(tokens) && !dio_take_choice(tokens, modes, &mode)))
+    if (!dio_scn_take_setting(pass, DIO_SET_FOG_COLOUR) || !dio_scn_take_setting(pass, DIO_SET_FOG_DISTANCE) ||
+        (dio_fields_left(&pass->tokens) && !dio_take_choice(&pass->tokens, modes, &mode)))
         return false;
-    fog.mode = DIO_FOG_LINEAR + mode;
-    environment_of(pass)->fog = fog;
+    surroundings_of(pass)->fog.mode = DIO_FOG_LINEAR + mode;
     return true;
 }
 
 static bool read_back_colour(dio_scn_pass *pass) {
-    dio_background *background = &environment_of(pass)->background;
-    background->kind = DIO_BACKGROUND_COLOUR;
-    return dio_scn_take_colour(&pass->tokens, 1, &background->colour);
+    dio_show_background(surroundings_of(pass), DIO_BACKGROUND_COLOUR);
+    return dio_scn_take_setting(pass, DIO_SET_BACKGROUND_COLOUR);
 }
 
 static bool take_images(dio_scn_pass *pass, int count, dio_texture **images) {
@@ -134,18 +192,18 @@ static bool read_background(dio_scn_pass *pass) {
     static const char *const usages[] = {"colour r g b", "gradient r g b r g b", "image file",
                                          "skybox right left top bottom back front"};
     dio_tokenizer *tokens = &pass->tokens;
-    dio_background *background = &environment_of(pass)->background;
+    dio_background *background = &surroundings_of(pass)->background;
     int kind = DIO_BACKGROUND_COLOUR;
     if (!dio_number_is_next(tokens) && !dio_take_choice(tokens, kinds, &kind))
         return false;
     tokens->usage = usages[kind];
     bool ok = kind >= DIO_BACKGROUND_IMAGE
                   ? take_images(pass, kind == DIO_BACKGROUND_IMAGE ? 1 : 6, background->images)
-                  : dio_scn_take_colour(tokens, 1, &background->colour) &&
+                  : dio_scn_take_setting(pass, DIO_SET_BACKGROUND_COLOUR) &&
                         (kind == DIO_BACKGROUND_COLOUR ||
-                         dio_scn_take_colour(tokens, 1, &background->bottom_colour));
+                         dio_scn_take_setting(pass, DIO_SET_BACKGROUND_BOTTOM));
     if (ok)
-        background->kind = kind;
+        dio_show_background(surroundings_of(pass), kind);
     return ok;
 }
 
@@ -155,8 +213,8 @@ static bool read_stars(dio_scn_pass *pass) {
     if (!dio_take_integer(tokens, "a number of stars", 0, MAX_STARS, &count) ||
         (dio_fields_left(tokens) && !dio_take_integer(tokens, "a seed", 0, INT32_MAX, &seed)))
         return false;
-    environment_of(pass)->background.star_count = (uint32_t)count;
-    environment_of(pass)->background.star_seed = (uint32_t)seed;
+    surroundings_of(pass)->background.star_count = (uint32_t)count;
+    surroundings_of(pass)->background.star_seed = (uint32_t)seed;
     return true;
 }
 
@@ -166,10 +224,16 @@ const dio_scn_command dio_scn_setting_commands[] = {
     {"mount", "archive", read_mount, .declares = true},
     {"script", "file", .read = read_script},
     {"angles", "degrees/radians", .read = read_angles},
-    {"renderdistance", "distance", read_render_distance, .surrounding = true},
+    {"renderdistance", "distance", .setting = DIO_SET_RENDER_DISTANCE, .surrounding = true},
     {"fog", "r g b distance [linear/squared]", read_fog, .surrounding = true},
     {"backcolour", "r g b", read_back_colour, .surrounding = true},
     {"background", "colour/gradient/image/skybox ...", read_background, .surrounding = true},
     {"stars", "count [seed]", read_stars, .surrounding = true},
+    {"lighting", "classic/physical", .setting = DIO_SET_LIGHTING, .declares = true, .surrounding = true},
+    {"environment", "file/sky/studio [strength [degrees]]", read_environment, .surrounding = true},
+    {"exposure", "stops/auto", read_exposure, .surrounding = true},
+    {"tonemap", "neutral/filmic/none", .setting = DIO_SET_TONEMAP, .surrounding = true},
+    {"bounce", "0/1", .setting = DIO_SET_BOUNCE, .surrounding = true},
+    {"bloom", "strength", .setting = DIO_SET_BLOOM, .surrounding = true},
     {0},
 };
