@@ -52,6 +52,14 @@ const dio_option_spec dio_option_specs[] = {
     OPTION("depth", "FILE", STRING, depth, RENDER,
            "Also write depth: distances as .pfm, or shades as .png or .ppm", .resume_ignores = true),
 
+    OPTION("lighting", "auto|classic|physical", CHOICE, lighting.lighting, PLAYING,
+           "The kind of lighting (default: the scene's; physical for a glTF)", .heading = "Light"),
+    OPTION("environment", "FILE", STRING, lighting.environment, PLAYING,
+           "Physical light from a .hdr or .exr panorama, or sky or studio"),
+    OPTION("exposure", "STOPS", STRING, lighting.exposure, PLAYING, "Of physical light, or auto"),
+    OPTION("background", "COLOUR", STRING, lighting.background, PLAYING,
+           "As r,g,b from 0 to 1 or as rrggbb; or an image file, or environment"),
+
     OPTION("fps", "N", NUMBER, fps, PLAYING, "Frames a second: frame n is at n/fps (default 30)", 0.001,
            10000, .heading = "Time"),
     OPTION("time", "T", NUMBER, time, PLAYING, "One picture at exactly T seconds; a window starts there", 0,

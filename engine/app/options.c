@@ -258,7 +258,7 @@ static bool check_together(const dio_options *options, const spec_list *given, d
     if (!dio_simd_is_supported((dio_simd)options->simd))
         return dio_error(report, nowhere,
                          "this processor lacks the instructions that --simd names; try auto");
-    return true;
+    return dio_lighting_options_check(&options->lighting, report);
 }
 
 bool dio_options_parse(dio_options *options, const char *program, char **words, const char *own_archive,

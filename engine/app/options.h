@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/report.h"
 #include "render/renderer.h"
+#include "runtime/lighting_options.h"
 #include "runtime/runtime.h"
 
 enum { DIO_MAX_FRAMES = 1000000000 };
@@ -63,6 +64,7 @@ typedef struct dio_options {
     dio_angles view;
     bool transparent, no_culling;
     const char *depth;
+    dio_lighting_options lighting;
     int threads;
     int simd; /* a dio_simd */
 

@@ -32,6 +32,7 @@ dio_runtime_options dio_playback_options(const dio_options *options) {
         .adjustment = dio_options_adjustment(options),
         .animation = options->animation,
         .camera = options->camera,
+        .lighting = options->lighting,
         .width = size.width,
         .height = size.height,
         .threads = options->threads,

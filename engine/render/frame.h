@@ -37,8 +37,10 @@ typedef struct dio_light {
     /* Degrees from a spot's axis: full within the inner, none past the outer, and a smoothstep of
      * the cosine between. */
     float inner_angle, outer_angle;
+    float size; /* in physical lighting, softens shadows: a radius, or degrees for a distant light */
     bool casts_shadows;
-    bool fixed; /* baked into the corners of still instances */
+    bool shadow_given; /* the scene's own: otherwise its kind of lighting decides that */
+    bool fixed;        /* baked into the corners of still instances */
 } dio_light;
 
 /* Light that reaches one instance only, such as a map's light grid gives. Added to the rest. */
@@ -124,4 +126,5 @@ typedef struct dio_frame {
     bool is_physical; /* otherwise the rest is unused */
     dio_panorama panorama;
     dio_film film;
+    bool bounces; /* light goes on from the surfaces that it meets */
 } dio_frame;

@@ -24,6 +24,10 @@ static dio_node load_object(void *simulation, const dio_script_request *request)
     return dio_scn_place(((dio_simulation *)simulation)->scn, name_of(request), request->report);
 }
 
+static bool load_environment(void *simulation, const dio_script_request *request) {
+    return dio_scn_set_environment(((dio_simulation *)simulation)->scn, name_of(request), request->report);
+}
+
 static bool read_scene(dio_simulation *simulation, const dio_file *file, dio_report *report);
 
 static bool load_scene(void *context, const dio_script_request *request) {
@@ -40,7 +44,7 @@ static dio_script *script_of(dio_simulation *simulation, dio_report *report) {
             &(dio_script_setup){
                 .scene = simulation->scene,
                 .files = simulation->project->files,
-                .loader = {simulation, load_texture, load_model, load_object, load_scene},
+                .loader = {simulation, load_texture, load_model, load_object, load_scene, load_environment},
                 .input = &simulation->input,
                 .controls = &simulation->controls,
                 .physics = simulation->physics,
@@ -106,6 +110,7 @@ static bool show_model(dio_simulation *simulation, dio_report *report) {
     }
     dio_model *model = dio_assets_adjusted(project->assets, read, &project->options.adjustment);
     dio_node node = dio_scene_add_object(simulation->scene, model);
+    dio_light_lone_model(&project->options.lighting, simulation->scene, project->file, model);
     bool is_map = model->map != NULL;
     dio_model_release(model);
     dio_model_release(read);
@@ -168,7 +173,11 @@ dio_simulation *dio_simulation_create(const dio_project *project, dio_report *re
         dio_scene_set_picture_size(simulation->scene, options->width, options->height);
 
     dio_assets_begin(project->assets);
-    if (!open_file(simulation, report) || !run_scripts(simulation, &project->scripts, report) ||
+    dio_lighting_options_begin(&options->lighting, simulation->scene);
+    if (!open_file(simulation, report) ||
+        !dio_lighting_options_apply(&options->lighting, simulation->scene, simulation->scn, project->files,
+                                    project->assets, report) ||
+        !run_scripts(simulation, &project->scripts, report) ||
         (options->camera && !choose_camera(simulation, options->camera, report))) {
         dio_simulation_destroy(simulation);
         return NULL;

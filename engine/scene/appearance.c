@@ -37,6 +37,14 @@ static void set_override(dio_scene *scene, uint32_t index, const dio_surface *su
     dio_override_release(scene->overrides, old);
 }
 
+void dio_graph_set_top_override(dio_scene *scene, const dio_surface *surface) {
+    dio_record *top = scene->records.items;
+    dio_override_release(scene->overrides, top->override);
+    top->override = dio_override_get(scene->overrides, surface);
+    for (uint32_t child = top->first_child; child; child = scene->records.items[child].next)
+        dio_graph_mark_changed(scene, child);
+}
+
 static void take_fields(dio_scene *scene, uint32_t index, dio_field_set fields) {
     const dio_override *override = scene->records.items[index].override;
     if (!override || !(override->surface.given & fields))
@@ -64,7 +72,8 @@ void dio_node_clear_surface(dio_scene *scene, dio_node node, dio_field_set field
 }
 
 dio_surface dio_node_surface(const dio_scene *scene, dio_node node) {
-    dio_surface surface = {0};
+    const dio_override *top = scene->records.items->override;
+    dio_surface surface = top ? top->surface : (dio_surface){0};
     for (const dio_record *record; (record = dio_graph_record(scene, node));
          node = dio_node_parent(scene, node)) {
         if (!record->override)

@@ -160,7 +160,8 @@ static bool reaches(const dio_light *light, dio_box box) {
 
 char *dio_scene_explain_dark(dio_scene *scene, bool as_placed) {
     const dio_light_list *lights = dio_lights_gather(scene);
-    if ((!lights->count && !scene->environment.ambient_given) || dio_scene_first_map(scene).index)
+    if ((!lights->count && !scene->environment.ambient_given) || dio_has_environment(&scene->environment) ||
+        dio_scene_first_map(scene).index)
         return NULL;
     dio_graph_update_instances(scene, NULL);
 

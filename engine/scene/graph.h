@@ -72,7 +72,7 @@ struct dio_scene {
     dio_nodes aimed;     /* those that have a target, and some that have gone */
     dio_names names;     /* of the top scope */
     dio_names namesakes; /* for each name, one of the nodes that have it */
-    dio_environment environment;
+    dio_surroundings environment;
 
     /* Each of these is defined by the file of its name. */
     struct dio_slots *slots;
@@ -167,3 +167,6 @@ void dio_graph_aim(dio_scene *scene);
 /* sleep.c */
 /* Before the clock moves on: puts to sleep the nodes that have not moved for long enough. */
 void dio_graph_sleep(dio_scene *scene, double next_time);
+
+/* Lays a surface, or NULL for none, under the overrides of every node. */
+void dio_graph_set_top_override(dio_scene *scene, const dio_surface *surface);

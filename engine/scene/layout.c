@@ -39,7 +39,8 @@ static inherited inherit(dio_scene *scene, const inherited *from, uint32_t index
 
 static inherited inherited_by(dio_scene *scene, uint32_t index) {
     if (index == 0)
-        return (inherited){.world = DIO_NO_TRANSFORM};
+        return (inherited){.world = DIO_NO_TRANSFORM,
+                           .override = dio_override_retain(scene->records.items->override)};
     inherited above = inherited_by(scene, scene->records.items[index].parent);
     inherited own = inherit(scene, &above, index);
     dio_override_release(scene->overrides, above.override);
@@ -258,11 +259,15 @@ dio_layout dio_scene_layout(dio_scene *scene) {
 /* For one frame */
 
 static void show_part(dio_scene *scene, const placed_part *content, const dio_surface *over) {
-    inherited from = {.override = dio_override_get(scene->overrides, over), .not_solid = true, .moved = true};
+    dio_override *own = dio_override_get(scene->overrides, over);
+    inherited from = {.override = dio_override_combine(scene->overrides, scene->records.items->override, own),
+                      .not_solid = true,
+                      .moved = true};
     uint32_t slot = dio_slots_take(scene->slots);
     fill_slot(scene, slot, content, &from, DIO_NO_NODE,
               scene->next_serial + (uint32_t)scene->slots->transients.count);
     DIO_PUSH(scene->slots->transients, slot);
+    dio_override_release(scene->overrides, own);
     dio_override_release(scene->overrides, from.override);
 }
 

@@ -43,11 +43,17 @@ size_t dio_lights_prune(dio_scene *scene) {
     return scene->lights->nodes.count;
 }
 
+bool dio_lights_casts(const dio_scene *scene, const dio_light *light) {
+    return light->casts_shadows ||
+           (!light->shadow_given && scene->environment.lighting == DIO_LIGHTING_PHYSICAL);
+}
+
 dio_light_list *dio_lights_gather(dio_scene *scene) {
     dio_lights_prune(scene);
     scene->lights->shining.count = 0;
     DIO_EACH (node, scene->lights->nodes) {
         dio_light light = *dio_node_light(scene, *node);
+        light.casts_shadows = dio_lights_casts(scene, &light);
         light.position = dio_node_world_position(scene, *node);
         light.direction = glms_quat_rotatev(dio_node_world_orientation(scene, *node), DIO_FORWARD);
         if (dio_graph_is_shown(scene, node->index) && glms_vec3_isvalid(light.position))

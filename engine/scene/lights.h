@@ -13,3 +13,5 @@ void dio_lights_add(dio_scene *scene, dio_node node, const dio_light *light);
 size_t dio_lights_prune(dio_scene *scene);
 /* Those that shine, as they stand in the world. The scene owns the list, until the next call. */
 dio_light_list *dio_lights_gather(dio_scene *scene);
+/* Whether a light casts shadows, if need be by the default of the scene's lighting. */
+bool dio_lights_casts(const dio_scene *scene, const dio_light *light);

@@ -1,4 +1,5 @@
 /* The frame packet. */
+#include "light/environment.h"
 #include "scene/cameras.h"
 #include "scene/lights.h"
 #include "scene/maps.h"
@@ -21,6 +22,20 @@ static void prepare_slots(dio_slots *slots, dio_pool *pool) {
     slots->unprepared.count = 0;
 }
 
+/* Adds its sun, if it has one, to the lights. */
+static dio_panorama light_from_environment(const dio_surroundings *around, dio_light_list *lights,
+                                           dio_pool *pool) {
+    const dio_light *distant = NULL;
+    DIO_EACH (light, *lights)
+        if (!distant && light->kind == DIO_LIGHT_DISTANT)
+            distant = light;
+    dio_environment_light given = dio_environment_light_of(around->environment, around->environment_strength,
+                                                           around->environment_degrees, distant, pool);
+    if (given.has_sun)
+        DIO_PUSH(*lights, given.sun);
+    return given.panorama;
+}
+
 dio_frame dio_scene_begin_frame(dio_scene *scene, const dio_camera *camera, const dio_camera *culling_camera,
                                 dio_pool *pool) {
     dio_cameras_supply(scene, false);
@@ -36,7 +51,14 @@ dio_frame dio_scene_begin_frame(dio_scene *scene, const dio_camera *camera, cons
     prepare_slots(slots, pool);
     dio_maps_show(scene, culling_camera ? culling_camera : &view);
     dio_light_list *lights = dio_lights_gather(scene);
-    if (!dio_lights_prune(scene) && !scene->environment.ambient_given && !dio_maps_any(scene))
+    const dio_surroundings *around = &scene->environment;
+    dio_background background = around->background;
+    dio_panorama panorama = {0};
+    if (dio_has_environment(around) && !around->background_given)
+        background.kind = DIO_BACKGROUND_PANORAMA;
+    if (dio_has_environment(around))
+        panorama = light_from_environment(around, lights, pool);
+    else if (!dio_lights_prune(scene) && !around->ambient_given && !dio_maps_any(scene))
         DIO_PUSH(
             *lights,
             (dio_light){.kind = DIO_LIGHT_DISTANT, .direction = view.forward, .colour = glms_vec3_one()});
@@ -49,9 +71,13 @@ dio_frame dio_scene_begin_frame(dio_scene *scene, const dio_camera *camera, cons
                        .loose_count = slots->loose.count,
                        .lights = lights->items,
                        .light_count = lights->count,
-                       .ambient = scene->environment.ambient,
-                       .fog = scene->environment.fog,
-                       .background = scene->environment.background};
+                       .ambient = around->ambient,
+                       .fog = around->fog,
+                       .background = background,
+                       .is_physical = around->lighting == DIO_LIGHTING_PHYSICAL,
+                       .panorama = panorama,
+                       .film = around->film,
+                       .bounces = around->bounces};
 }
 
 void dio_scene_end_frame(dio_scene *scene) {

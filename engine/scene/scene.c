@@ -3,6 +3,7 @@
 #include "scene/lights.h"
 #include "scene/maps.h"
 #include "scene/objects.h"
+#include "scene/settings.h"
 #include "scene/slots.h"
 
 struct dio_named_materials {
@@ -13,7 +14,8 @@ struct dio_named_materials {
 dio_scene *dio_scene_create(void) {
     dio_scene *scene = DIO_NEW(dio_scene, 1);
     DIO_PUSH(scene->records, (dio_record){.in_use = true});
-    scene->environment.ambient = dio_vec3(0.2f, 0.2f, 0.2f);
+    scene->environment = (dio_surroundings){
+        .ambient = glms_vec3_broadcast(DIO_USUAL_AMBIENT), .environment_strength = 1, .bounces = true};
     scene->slots = DIO_NEW(dio_slots, 1);
     scene->overrides = DIO_NEW(dio_overrides, 1);
     scene->objects = dio_objects_create();
@@ -29,6 +31,8 @@ void dio_scene_destroy(dio_scene *scene) {
     if (!scene)
         return;
     dio_graph_drop_transients(scene);
+    dio_override_release(scene->overrides, scene->records.items->override);
+    dio_scene_set_environment(scene, NULL, NULL);
     for (uint32_t i = 1; i < scene->records.count; i++)
         if (scene->records.items[i].in_use)
             dio_graph_empty_record(scene, i);
@@ -78,7 +82,7 @@ double dio_scene_time(const dio_scene *scene) {
     return scene->time;
 }
 
-dio_environment *dio_scene_environment(dio_scene *scene) {
+dio_surroundings *dio_scene_surroundings(dio_scene *scene) {
     return &scene->environment;
 }
 

@@ -51,16 +51,40 @@ dio_dvec3 dio_scene_origin(const dio_scene *scene);
 /* Brings the origin near the camera in use if it has to, which outdates every place kept in floats. */
 void dio_scene_update_origin(dio_scene *scene);
 
-typedef struct dio_environment {
+typedef enum { DIO_LIGHTING_CLASSIC, DIO_LIGHTING_PHYSICAL } dio_lighting;
+
+#define DIO_USUAL_AMBIENT 0.2f
+
+typedef struct dio_surroundings {
     vec3s ambient;
     bool ambient_given; /* with this or any light, no light shines from the camera */
     dio_fog fog;
     dio_background background; /* the scene releases the images, so retain any that you put here */
+    bool background_given;     /* else an environment shows in its place */
     float render_distance;     /* for cameras with no far distance of their own; 0 for no limit */
-} dio_environment;
+
+    /* These four are changed through settings.h. */
+    dio_lighting lighting;
+    bool lighting_forced;
+    struct dio_environment_map *environment; /* or NULL */
+    char *environment_name;
+
+    float environment_strength, environment_degrees;
+    dio_film film;
+    bool bounces;
+} dio_surroundings;
+
+static inline bool dio_has_environment(const dio_surroundings *surroundings) {
+    return surroundings->environment && surroundings->lighting == DIO_LIGHTING_PHYSICAL;
+}
+
+static inline void dio_show_background(dio_surroundings *surroundings, dio_background_kind kind) {
+    surroundings->background.kind = kind;
+    surroundings->background_given = true;
+}
 
 /* To read or write at any time. */
-dio_environment *dio_scene_environment(dio_scene *scene);
+dio_surroundings *dio_scene_surroundings(dio_scene *scene);
 
 /* The camera in use: the one set, or else the first. A scene without any is given one, at a map's
  * first spawn point or else looking at everything. */
@@ -215,7 +239,8 @@ dio_light *dio_node_light(dio_scene *scene, dio_node node);
 
 /* As in dio_camera. */
 typedef struct dio_lens {
-    float view_angle, ortho_height, far_distance;
+    float view_angle, ortho_height, far_distance, focus_distance, blur;
+    dio_node focus_node; /* while it exists, it sets the focus distance */
 } dio_lens;
 
 /* To read or write. */

@@ -5,7 +5,8 @@
 #include "scene/graph.h"
 #include "scene/lights.h"
 
-#define ROW(id, type, member, ...) [DIO_SET_##id] = {__VA_ARGS__, .field = DIO_SET_##id, DIO_MEMBER(type, member)}
+#define ROW(id, type, member, ...) \
+    [DIO_SET_##id] = {__VA_ARGS__, .field = DIO_SET_##id, DIO_MEMBER(type, member)}
 #define LIGHT(id, member, ...) ROW(id, dio_light, member, __VA_ARGS__)
 #define CAMERA(id, member, ...) ROW(id, dio_lens, member, __VA_ARGS__)
 #define SCENE(id, member, ...) ROW(id, dio_surroundings, member, __VA_ARGS__)
@@ -47,7 +48,7 @@ const dio_field_spec dio_settings[DIO_SETTING_COUNT + 1] = {
 
 static void *holder_of(dio_scene *scene, dio_node node, dio_setting setting) {
     if (setting >= DIO_FIRST_SCENE_SETTING)
-        return &scene->surroundings;
+        return &scene->environment;
     return setting >= DIO_FIRST_CAMERA_SETTING ? (void *)dio_node_lens(scene, node)
                                                : (void *)dio_node_light(scene, node);
 }
@@ -60,12 +61,12 @@ dio_field_value dio_setting_get(dio_scene *scene, dio_node node, dio_setting set
 
 /* Surfaces learn of the lighting from an override above every node. */
 static void set_lighting(dio_scene *scene, dio_lighting lighting) {
-    if (scene->surroundings.lighting == lighting || scene->surroundings.lighting_forced)
+    if (scene->environment.lighting == lighting || scene->environment.lighting_forced)
         return;
-    scene->surroundings.lighting = lighting;
+    scene->environment.lighting = lighting;
     const dio_surface physical = {DIO_GIVEN(DIO_SURFACE_IS_PHYSICAL), .is_physical = true};
     dio_graph_set_top_override(scene, lighting == DIO_LIGHTING_PHYSICAL ? &physical : NULL);
-    dio_scene_set_environment(scene, scene->surroundings.environment, scene->surroundings.environment_name);
+    dio_scene_set_environment(scene, scene->environment.environment, scene->environment.environment_name);
 }
 
 void dio_setting_set(dio_scene *scene, dio_node node, dio_setting setting, dio_field_value value) {
@@ -90,23 +91,28 @@ void dio_setting_set(dio_scene *scene, dio_node node, dio_setting setting, dio_f
         ((dio_lens *)holder)->focus_node = DIO_NO_NODE;
         break;
     case DIO_SET_AMBIENT:
-        scene->surroundings.ambient_given = true;
+        scene->environment.ambient_given = true;
         break;
     case DIO_SET_EXPOSURE:
-        scene->surroundings.film.auto_exposure = false;
+        scene->environment.film.auto_exposure = false;
         break;
     default:
         break;
     }
 }
 
+void dio_scene_expose_automatically(dio_scene *scene) {
+    scene->environment.film.exposure = 0;
+    scene->environment.film.auto_exposure = true;
+}
+
 void dio_scene_force_lighting(dio_scene *scene, dio_lighting lighting) {
     set_lighting(scene, lighting);
-    scene->surroundings.lighting_forced = true;
+    scene->environment.lighting_forced = true;
 }
 
 void dio_scene_set_environment(dio_scene *scene, dio_environment_map *map, const char *name) {
-    dio_surroundings *around = &scene->surroundings;
+    dio_surroundings *around = &scene->environment;
     char *copy = name ? dio_string_copy(name) : NULL;
     dio_environment_retain(map);
     dio_environment_release(around->environment);
@@ -118,7 +124,7 @@ void dio_scene_set_environment(dio_scene *scene, dio_environment_map *map, const
 }
 
 char *dio_scene_check_physical(dio_scene *scene, const char *what, const char *remedy) {
-    if (scene->surroundings.lighting == DIO_LIGHTING_PHYSICAL || scene->surroundings.lighting_forced)
+    if (scene->environment.lighting == DIO_LIGHTING_PHYSICAL || scene->environment.lighting_forced)
         return NULL;
     return dio_format("%s needs physical lighting; %s", what, remedy);
 }

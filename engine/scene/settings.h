@@ -47,6 +47,8 @@ dio_field_value dio_setting_get(dio_scene *scene, dio_node node, dio_setting set
  * set in either order. */
 void dio_setting_set(dio_scene *scene, dio_node node, dio_setting setting, dio_field_value value);
 
+/* Until an exposure is next set. */
+void dio_scene_expose_automatically(dio_scene *scene);
 /* Sets the lighting for good. Under either kind, physical fields are then accepted. */
 void dio_scene_force_lighting(dio_scene *scene, dio_lighting lighting);
 /* Retains the map and copies its name. Both may be NULL. */

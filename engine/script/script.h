@@ -29,6 +29,8 @@ typedef struct dio_script_loader {
     dio_node (*object)(void *context, const dio_script_request *request);
     /* Reads a scene into this one, as `include NAME` does. It may call dio_script_run, as `object` may. */
     bool (*include)(void *context, const dio_script_request *request);
+    /* Sets the scene's environment, as `environment NAME` does. */
+    bool (*environment)(void *context, const dio_script_request *request);
 } dio_script_loader;
 
 /* All that it points to must outlive the script. */

@@ -68,7 +68,14 @@ bool dio_expect_no_problem(const dio_tokenizer *tokens, size_t field, char *prob
 
 bool dio_take_field(dio_tokenizer *tokens, const dio_field_spec *spec, dio_field_value *value) {
     size_t field = tokens->taken;
-    return take_value(tokens, spec, value) && dio_expect_no_problem(tokens, field, dio_field_check(spec, *value));
+    if (!take_value(tokens, spec, value))
+        return false;
+    /* An error points at the number that is wrong. */
+    for (int i = 0; i + 1 < dio_value_numbers(spec->kind) && value->numbers[i] >= spec->low &&
+                    value->numbers[i] <= spec->high;
+         i++)
+        field++;
+    return dio_expect_no_problem(tokens, field, dio_field_check(spec, *value));
 }
 
 bool dio_surface_command_read(dio_tokenizer *tokens, const dio_field_spec *command,
@@ -88,7 +95,8 @@ bool dio_surface_command_read(dio_tokenizer *tokens, const dio_field_spec *comma
         (is_texture && !load_texture(tokens, field, command, textures, &value.texture)))
         return false;
     bool ok = dio_expect_no_problem(tokens, field, dio_surface_set(surface, command, value)) &&
-              (!has_second || dio_expect_no_problem(tokens, second_field, dio_surface_set(surface, second, second_value)));
+              (!has_second ||
+               dio_expect_no_problem(tokens, second_field, dio_surface_set(surface, second, second_value)));
     if (is_texture)
         dio_texture_release(value.texture);
     return ok;

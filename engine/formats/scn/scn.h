@@ -37,3 +37,6 @@ dio_texture *dio_scn_texture(dio_scn *scn, dio_scn_name name, dio_report *report
 bool dio_scn_set_environment(dio_scn *scn, dio_scn_name name, dio_report *report);
 /* The same for a file that is already found. */
 bool dio_scn_read_environment(dio_scn *scn, const dio_file *file, const char *name, dio_report *report);
+
+/* The first command in a .3do model that needs physical lighting. NULL if there is none, or it is no .3do. */
+const char *dio_scn_physical_command(const dio_file *file, const dio_model *model);

@@ -2,6 +2,8 @@
 #include "asset/mesh/shapes.h"
 #include "formats/scn/scn_reader.h"
 
+#include <string.h>
+
 static const struct {
     const char *words[6], *hint;
 } guesses[] = {
@@ -84,4 +86,15 @@ void dio_scn_warn_about_scene(dio_scn *scn, bool has_scripts, dio_report *report
     if (scn->stray_shadow.line && !scn->light_says_shadow && !has_scripts && is_classic)
         dio_warning(report, scn->stray_shadow, "no light casts shadows; write 'shadow 1' under a light");
     scn->stray_shadow = (dio_place){0};
+}
+
+const char *dio_scn_physical_command(const dio_file *file, const dio_model *model) {
+    if (strcmp(file->extension, "3do") != 0)
+        return NULL;
+    DIO_EACH (part, model->parts)
+        DIO_EACH (surface, part->mesh->surfaces)
+            DIO_EACH_FIELD (spec, surface->given)
+                if (spec->is_physical)
+                    return spec->name;
+    return NULL;
 }

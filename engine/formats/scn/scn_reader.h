@@ -140,7 +140,7 @@ typedef struct dio_scn_command {
     /* Takes the fields that it knows, and leaves the caller to find any that are over. */
     bool (*read)(dio_scn_pass *pass);
     dio_setting setting; /* the line's one value, if `read` is NULL */
-    unsigned suits; /* for a line that belongs to the subject: the kinds that it can */
+    unsigned suits;      /* for a line that belongs to the subject: the kinds that it can */
     bool is_subject, makes_node;
     bool declares;    /* read in the prescan too */
     bool surrounding; /* concerns the whole scene, so does nothing in a placed one */

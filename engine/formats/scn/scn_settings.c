@@ -131,9 +131,9 @@ bool dio_scn_set_environment(dio_scn *scn, dio_scn_name name, dio_report *report
     if (dio_means_no_image(name.text))
         return use_environment(scn, NULL, NULL);
     if (!strchr(name.text, '.'))
-        return dio_error(report, name.place,
-                         "unknown environment '%s'; write sky, studio, or a .hdr or .exr file with its ending",
-                         name.text);
+        return dio_error(
+            report, name.place,
+            "unknown environment '%s'; write sky, studio, or a .hdr or .exr file with its ending", name.text);
     const dio_file *file = dio_files_require(scn->files, name.user, name.text, name.place, report);
     return dio_scn_read_environment(scn, file, name.text, report);
 }
@@ -141,27 +141,27 @@ bool dio_scn_set_environment(dio_scn *scn, dio_scn_name name, dio_report *report
 static bool read_environment(dio_scn_pass *pass) {
     dio_tokenizer *tokens = &pass->tokens;
     dio_scn_name name;
-    return dio_expect_no_problem(tokens, 0,
-                                 dio_scene_check_physical(pass->scn->scene, "environment", DIO_SCN_ADD_PHYSICAL)) &&
+    return dio_expect_no_problem(
+               tokens, 0, dio_scene_check_physical(pass->scn->scene, "environment", DIO_SCN_ADD_PHYSICAL)) &&
            take_name(pass, "a file name, sky or studio", &name) && dio_expect_no_decimal_comma(tokens) &&
            (!dio_fields_left(tokens) || dio_scn_take_setting(pass, DIO_SET_ENVIRONMENT_STRENGTH)) &&
-           (!dio_fields_left(tokens) || dio_scn_take_setting(pass, DIO_SET_ENVIRONMENT_DEGREES)) && dio_expect_line_end(tokens) &&
-           dio_scn_set_environment(pass->scn, name, tokens->report);
+           (!dio_fields_left(tokens) || dio_scn_take_setting(pass, DIO_SET_ENVIRONMENT_DEGREES)) &&
+           dio_expect_line_end(tokens) && dio_scn_set_environment(pass->scn, name, tokens->report);
 }
 
 static bool read_exposure(dio_scn_pass *pass) {
     if (!dio_fields_left(&pass->tokens) || !dio_is_keyword(dio_peek_word(&pass->tokens), "auto"))
         return dio_scn_take_setting(pass, DIO_SET_EXPOSURE);
     pass->tokens.taken++;
-    surroundings_of(pass)->film.exposure = 0;
-    surroundings_of(pass)->film.auto_exposure = true;
+    dio_scene_expose_automatically(pass->scn->scene);
     return dio_scn_check_lighting(pass, &dio_settings[DIO_SET_EXPOSURE], (dio_field_value){0});
 }
 
 static bool read_fog(dio_scn_pass *pass) {
     static const char *const modes[] = {"linear", "squared", NULL};
     int mode = 0;
-    if (!dio_scn_take_setting(pass, DIO_SET_FOG_COLOUR) || !dio_scn_take_setting(pass, DIO_SET_FOG_DISTANCE) ||
+    if (!dio_scn_take_setting(pass, DIO_SET_FOG_COLOUR) ||
+        !dio_scn_take_setting(pass, DIO_SET_FOG_DISTANCE) ||
         (dio_fields_left(&pass->tokens) && !dio_take_choice(&pass->tokens, modes, &mode)))
         return false;
     surroundings_of(pass)->fog.mode = DIO_FOG_LINEAR + mode;
@@ -197,11 +197,11 @@ static bool read_background(dio_scn_pass *pass) {
     if (!dio_number_is_next(tokens) && !dio_take_choice(tokens, kinds, &kind))
         return false;
     tokens->usage = usages[kind];
-    bool ok = kind >= DIO_BACKGROUND_IMAGE
-                  ? take_images(pass, kind == DIO_BACKGROUND_IMAGE ? 1 : 6, background->images)
-                  : dio_scn_take_setting(pass, DIO_SET_BACKGROUND_COLOUR) &&
-                        (kind == DIO_BACKGROUND_COLOUR ||
-                         dio_scn_take_setting(pass, DIO_SET_BACKGROUND_BOTTOM));
+    bool ok =
+        kind >= DIO_BACKGROUND_IMAGE
+            ? take_images(pass, kind == DIO_BACKGROUND_IMAGE ? 1 : 6, background->images)
+            : dio_scn_take_setting(pass, DIO_SET_BACKGROUND_COLOUR) &&
+                  (kind == DIO_BACKGROUND_COLOUR || dio_scn_take_setting(pass, DIO_SET_BACKGROUND_BOTTOM));
     if (ok)
         dio_show_background(surroundings_of(pass), kind);
     return ok;

@@ -136,6 +136,11 @@ static dio_scn_resolved load(dio_scn *scn, dio_scn_declarations *declarations, d
         .report = report, .slots = declarations->slots.items, .slot_count = declarations->slots.count};
     dio_model *model = dio_assets_model(scn->assets, file, &how);
     declarations->slots_used |= how.used_slots;
+    const char *command = model ? dio_scn_physical_command(file, model) : NULL;
+    char *problem = command ? dio_scene_check_physical(scn->scene, command, DIO_SCN_ADD_PHYSICAL) : NULL;
+    if (problem) /* no error, since a converted glTF has such commands too */
+        dio_warning(report, name.place, "in '%s', %s", name.text, problem);
+    free(problem);
     return (dio_scn_resolved){.model = model};
 }
 

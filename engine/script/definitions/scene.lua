@@ -9,7 +9,15 @@
 ---@field ambient vec3|Colour The light that reaches everything.
 ---@field render_distance number Nothing farther is drawn; 0 for no limit.
 ---@field fog Fog|table|false Assign a table of its fields, or `false` for no fog.
----@field background Background|table|Colour|Image Assign a table of its fields, a colour or an image.
+---@field background Background|table|Colour|Image Assign a table of its fields, a colour, an image or `"environment"`.
+---@field lighting "classic"|"physical" The fields below need `"physical"`.
+---@field environment string? `"sky"`, `"studio"`, or a panorama's file: it lights the scene, and shows behind it.
+---@field environment_strength number Multiplies its light.
+---@field environment_degrees number Turns it about +Y.
+---@field exposure number|"auto" In stops.
+---@field tonemap "neutral"|"filmic"|"none" How light becomes a picture.
+---@field bounce boolean Whether light goes on from the surfaces that it meets.
+---@field bloom number How much bright things glow.
 local Scene = {}
 
 ---@type Scene
@@ -190,11 +198,14 @@ function Background:set_sky(images) end
 ---@field light "distant"|"omni"|"spot"|"diffuse" A light's kind.
 ---@field range number How far a light reaches; 0 for no fall-off.
 ---@field fixed boolean Whether a light is baked into still objects.
+---@field size number Softens a physical light's shadows: a radius, or degrees for a distant light.
 ---@field inner_angle number Degrees from a spot's axis within which it is full.
 ---@field outer_angle number Degrees from a spot's axis at which it ends.
 ---@field fov number A camera's vertical view angle.
 ---@field ortho number Above 0, a camera shows a parallel view this many units tall.
 ---@field far number A camera draws nothing farther; 0 leaves it to the scene.
+---@field focus number|Node|nil The distance or node that a camera keeps sharp, in physical lighting; 0 for all.
+---@field blur number How far the distance is then spread, in hundredths of the picture's height.
 local Node = {}
 
 ---Assigns several fields, and returns the node.

@@ -101,7 +101,7 @@ static void a_placed_scene_is_a_group_with_its_own_names(void **state) {
     assert_at(dio_node_surface(scene, test_node("chair1/seat")).colour, 0.5f, 0.25f, 0);
     assert_at(dio_node_surface(scene, test_node("chair2/seat")).colour, 1, 0, 0);
     assert_at(dio_node_world_position(scene, dio_scene_camera(scene)), 7, 7, 7);
-    assert_int_equal(dio_scene_environment(scene)->fog.mode, DIO_FOG_NONE);
+    assert_int_equal(dio_scene_surroundings(scene)->fog.mode, DIO_FOG_NONE);
 }
 
 static void an_include_shares_names_and_declarations(void **state) {
@@ -194,7 +194,7 @@ static void mistakes_are_named_with_their_place(void **state) {
         {"camera 0 0 5\nend", "the camera has no direction"},
         {"camera 0 0 5 0 0 -1 0 1 0 180\nend", "under 180"},
         {"camera 0 0 5 0 0 -1 0 1 0 1.047\nend", "warning: the view angle is in degrees, not radians"},
-        {"backcolour 0 128 0\nend", "1:14: error: a colour runs from 0 to 1, not to 255"},
+        {"backcolour 0 128 0\nend", "1:14: error: colour values run from 0 to 1, not 128; divide"},
         {"object box\ncolour 255 0 0\nend", "255"},
         {"name a\nend", "1:1: error: 'name' belongs under a group, an object, a light or a camera"},
         {"object box\nrange 3\nend",

@@ -1,36 +1,32 @@
 /* Cameras: their lenses, the one in use, steering by hand, and the way between picture and world. */
 #include "scene/view.h"
 #include "script/api/physics/bodies.h"
+#include "script/api/scene/fields.h"
 #include "script/api/scene/nodes.h"
 
 static dio_lens *check_lens(lua_State *L, const dio_lua_field *field) {
     return dio_node_lens(dio_lua_scene(L), dio_lua_check_kind(L, DIO_NODE_CAMERA, field->name));
 }
 
-static void get_fov(lua_State *L, const dio_lua_field *field) {
-    lua_pushnumber(L, check_lens(L, field)->view_angle);
+static void get_focus(lua_State *L, const dio_lua_field *field) {
+    dio_node node = check_lens(L, field)->focus_node;
+    if (!dio_node_is_none(node) && dio_node_exists(dio_lua_scene(L), node))
+        dio_lua_push_node(L, node);
+    else
+        dio_lua_get_setting(L, field);
 }
 
-static void set_fov(lua_State *L, const dio_lua_field *field) {
-    float degrees = (float)dio_lua_check_number(L, DIO_LUA_VALUE, field->name);
-    if (!(degrees > 0 && degrees < 180))
-        dio_lua_error(L, "fov must lie between 0 and 180 degrees, not at %g", degrees);
-    check_lens(L, field)->view_angle = degrees;
-}
-
-enum { ORTHO, FAR };
-
-static float *lens_length(lua_State *L, const dio_lua_field *field) {
-    dio_lens *lens = check_lens(L, field);
-    return field->which == ORTHO ? &lens->ortho_height : &lens->far_distance;
-}
-
-static void get_length(lua_State *L, const dio_lua_field *field) {
-    lua_pushnumber(L, *lens_length(L, field));
-}
-
-static void set_length(lua_State *L, const dio_lua_field *field) {
-    *lens_length(L, field) = (float)dio_lua_check_range(L, DIO_LUA_VALUE, field->name, 0, INFINITY);
+static void set_focus(lua_State *L, const dio_lua_field *field) {
+    if (dio_lua_is_node(L, DIO_LUA_VALUE)) {
+        dio_lua_require_physical(L, field->name);
+        check_lens(L, field)->focus_node = dio_lua_check_node(L, DIO_LUA_VALUE);
+        return;
+    }
+    if (!lua_toboolean(L, DIO_LUA_VALUE)) {
+        lua_pushnumber(L, 0);
+        lua_replace(L, DIO_LUA_VALUE);
+    }
+    dio_lua_set_setting(L, field);
 }
 
 static void get_camera(lua_State *L, const dio_lua_field *field) {
@@ -151,10 +147,10 @@ static int size(lua_State *L) {
 void dio_lua_open_camera(lua_State *L) {
     static const luaL_Reg methods[] = {
         {"control", control}, {"project", project}, {"ray", ray}, {"frame", frame}, {0}};
-    static const dio_lua_field fields[] = {{"fov", get_fov, set_fov, 0},
-                                           {"ortho", get_length, set_length, ORTHO},
-                                           {"far", get_length, set_length, FAR},
-                                           {0}};
+    static const dio_lua_field fields[] = {
+        DIO_LUA_SETTING("fov", VIEW_ANGLE), DIO_LUA_SETTING("ortho", ORTHO),
+        DIO_LUA_SETTING("far", FAR),        {"focus", get_focus, set_focus, DIO_SET_FOCUS},
+        DIO_LUA_SETTING("blur", BLUR),      {0}};
     static const dio_lua_field scene_fields[] = {{"camera", get_camera, set_camera, 0}, {0}};
     dio_lua_extend(L, &dio_lua_node_class, methods, fields);
     dio_lua_extend(L, &dio_lua_scene_class, (const luaL_Reg[]){{"add_camera", add_camera}, {0}},

@@ -1,6 +1,8 @@
-/* What surrounds the nodes: ambient light, the view distance, scene.fog and scene.background. */
+/* What surrounds the nodes: the lighting, the view distance, scene.fog and scene.background. */
 #include "script/api/assets/assets.h"
+#include "script/api/scene/fields.h"
 #include "script/api/scene/nodes.h"
+#include "script/host/loading.h"
 
 #include <string.h>
 
@@ -10,31 +12,52 @@ static const float usual_fog_distance = 100;
 static const char *const fog_modes[] = {"none", "linear", "squared", NULL};
 static const dio_lua_class fog_class = {.name = "Fog"}, background_class = {.name = "Background"};
 
-static dio_environment *environment(lua_State *L) {
-    return dio_scene_environment(dio_lua_scene(L));
+static dio_surroundings *surroundings(lua_State *L) {
+    return dio_scene_surroundings(dio_lua_scene(L));
 }
 
-static void get_ambient(lua_State *L, const dio_lua_field *field) {
-    dio_lua_push_field_vec3(L, environment(L)->ambient, field->name);
+static void get_environment(lua_State *L, const dio_lua_field *field) {
+    lua_pushstring(L, surroundings(L)->environment_name);
 }
 
-static void set_ambient(lua_State *L, const dio_lua_field *field) {
-    environment(L)->ambient = dio_lua_check_colour(L, DIO_LUA_VALUE, field->name, INFINITY);
-    environment(L)->ambient_given = true;
+static void set_environment(lua_State *L, const dio_lua_field *field) {
+    if (!lua_toboolean(L, DIO_LUA_VALUE)) {
+        dio_scene_set_environment(dio_lua_scene(L), NULL, NULL);
+        return;
+    }
+    dio_lua_require_physical(L, field->name);
+    const char *name = dio_lua_check_string(L, DIO_LUA_VALUE, field->name),
+               *now = surroundings(L)->environment_name;
+    if (now && strcmp(name, now) == 0) /* as when `update` sets it for every frame */
+        return;
+    const dio_script_loader *loader = &dio_lua_setup(L)->loader;
+    dio_report report = {0};
+    dio_script_request request = dio_lua_begin_request(L, DIO_LUA_VALUE, &report);
+    dio_lua_finish_request(L, &request, loader->environment(loader->context, &request));
 }
 
-static void get_render_distance(lua_State *L, const dio_lua_field *field) {
-    lua_pushnumber(L, environment(L)->render_distance);
+static void get_exposure(lua_State *L, const dio_lua_field *field) {
+    if (surroundings(L)->film.auto_exposure)
+        lua_pushliteral(L, "auto");
+    else
+        dio_lua_get_setting(L, field);
 }
 
-static void set_render_distance(lua_State *L, const dio_lua_field *field) {
-    environment(L)->render_distance = (float)dio_lua_check_range(L, DIO_LUA_VALUE, field->name, 0, INFINITY);
+static void set_exposure(lua_State *L, const dio_lua_field *field) {
+    if (lua_type(L, DIO_LUA_VALUE) != LUA_TSTRING || lua_isnumber(L, DIO_LUA_VALUE)) {
+        dio_lua_set_setting(L, field);
+        return;
+    }
+    if (strcmp(lua_tostring(L, DIO_LUA_VALUE), "auto") != 0)
+        dio_lua_mismatch(L, DIO_LUA_VALUE, field->name, "a number of stops or \"auto\"");
+    dio_lua_require_physical(L, field->name);
+    dio_scene_expose_automatically(dio_lua_scene(L));
 }
 
 /* ---- Fog. Giving it a colour or a distance turns it on. ---- */
 
 static dio_fog *thickened_fog(lua_State *L) {
-    dio_fog *fog = &environment(L)->fog;
+    dio_fog *fog = &surroundings(L)->fog;
     if (fog->mode == DIO_FOG_NONE)
         fog->mode = DIO_FOG_LINEAR;
     if (!fog->distance)
@@ -42,27 +65,18 @@ static dio_fog *thickened_fog(lua_State *L) {
     return fog;
 }
 
-static void get_fog_colour(lua_State *L, const dio_lua_field *field) {
-    dio_lua_push_field_vec3(L, environment(L)->fog.colour, field->name);
-}
-
-static void set_fog_colour(lua_State *L, const dio_lua_field *field) {
-    vec3s colour = dio_lua_check_colour(L, DIO_LUA_VALUE, field->name, 1);
-    thickened_fog(L)->colour = colour;
+static void set_fog_field(lua_State *L, const dio_lua_field *field) {
+    dio_lua_set_setting(L, field);
+    thickened_fog(L);
 }
 
 static void get_fog_distance(lua_State *L, const dio_lua_field *field) {
-    float distance = environment(L)->fog.distance;
+    float distance = surroundings(L)->fog.distance;
     lua_pushnumber(L, distance ? distance : usual_fog_distance);
 }
 
-static void set_fog_distance(lua_State *L, const dio_lua_field *field) {
-    float distance = (float)dio_lua_check_positive(L, DIO_LUA_VALUE, field->name);
-    thickened_fog(L)->distance = distance;
-}
-
 static void get_fog_mode(lua_State *L, const dio_lua_field *field) {
-    lua_pushstring(L, fog_modes[environment(L)->fog.mode]);
+    lua_pushstring(L, fog_modes[surroundings(L)->fog.mode]);
 }
 
 static void set_fog_mode(lua_State *L, const dio_lua_field *field) {
@@ -76,7 +90,7 @@ static void get_fog(lua_State *L, const dio_lua_field *field) {
 
 static void set_fog(lua_State *L, const dio_lua_field *field) {
     if (!lua_toboolean(L, DIO_LUA_VALUE)) {
-        environment(L)->fog.mode = DIO_FOG_NONE;
+        surroundings(L)->fog.mode = DIO_FOG_NONE;
         return;
     }
     get_fog(L, field);
@@ -87,27 +101,27 @@ static void set_fog(lua_State *L, const dio_lua_field *field) {
 
 static dio_background *show_background(lua_State *L, dio_background_kind kind, dio_texture *const *images,
                                        int count) {
-    dio_background *background = &environment(L)->background;
+    dio_background *background = &surroundings(L)->background;
     for (int i = 0; i < SKY_FACES; i++) {
         dio_texture *old = background->images[i];
         background->images[i] = i < count ? dio_texture_retain(images[i]) : NULL;
         dio_texture_release(old);
     }
-    background->kind = kind;
+    dio_show_background(surroundings(L), kind);
     return background;
 }
 
 enum { WHOLE, TOP, BOTTOM };
 
 static void get_background_colour(lua_State *L, const dio_lua_field *field) {
-    const dio_background *background = &environment(L)->background;
+    const dio_background *background = &surroundings(L)->background;
     bool lower = field->which == BOTTOM && background->kind == DIO_BACKGROUND_GRADIENT;
     dio_lua_push_field_vec3(L, lower ? background->bottom_colour : background->colour, field->name);
 }
 
 static void set_background_colour(lua_State *L, const dio_lua_field *field) {
-    vec3s colour = dio_lua_check_colour(L, DIO_LUA_VALUE, field->name, 1);
-    dio_background *background = &environment(L)->background;
+    vec3s colour = dio_lua_check_field(L, DIO_LUA_VALUE, &dio_settings[DIO_SET_BACKGROUND_COLOUR]).colour;
+    dio_background *background = &surroundings(L)->background;
     if (background->kind != DIO_BACKGROUND_GRADIENT)
         background->bottom_colour = background->colour;
     show_background(L, field->which == WHOLE ? DIO_BACKGROUND_COLOUR : DIO_BACKGROUND_GRADIENT, NULL, 0);
@@ -115,7 +129,7 @@ static void set_background_colour(lua_State *L, const dio_lua_field *field) {
 }
 
 static void get_background_image(lua_State *L, const dio_lua_field *field) {
-    const dio_background *background = &environment(L)->background;
+    const dio_background *background = &surroundings(L)->background;
     dio_lua_push_texture(L, background->kind == DIO_BACKGROUND_IMAGE ? background->images[0] : NULL);
 }
 
@@ -140,7 +154,7 @@ static int set_sky(lua_State *L) {
 enum { STARS, SEED };
 
 static uint32_t *star_setting(lua_State *L, const dio_lua_field *field) {
-    dio_background *background = &environment(L)->background;
+    dio_background *background = &surroundings(L)->background;
     return field->which == SEED ? &background->star_seed : &background->star_count;
 }
 
@@ -158,6 +172,12 @@ static void get_background(lua_State *L, const dio_lua_field *field) {
 }
 
 static void set_background(lua_State *L, const dio_lua_field *field) {
+    if (lua_type(L, DIO_LUA_VALUE) == LUA_TSTRING &&
+        strcmp(lua_tostring(L, DIO_LUA_VALUE), "environment") == 0) {
+        dio_lua_require_physical(L, "an environment");
+        surroundings(L)->background_given = false;
+        return;
+    }
     get_background(L, field);
     if (lua_istable(L, DIO_LUA_VALUE) && !lua_rawlen(L, DIO_LUA_VALUE)) {
         dio_lua_assign(L, -1, DIO_LUA_VALUE);
@@ -172,15 +192,24 @@ static void set_background(lua_State *L, const dio_lua_field *field) {
 
 void dio_lua_open_environment(lua_State *L) {
     static const dio_lua_field scene_fields[] = {
-        {"ambient", get_ambient, set_ambient, 0},
-        {"render_distance", get_render_distance, set_render_distance, 0},
+        DIO_LUA_SETTING("ambient", AMBIENT),
+        DIO_LUA_SETTING("render_distance", RENDER_DISTANCE),
+        DIO_LUA_SETTING("lighting", LIGHTING),
+        {"environment", get_environment, set_environment, 0},
+        DIO_LUA_SETTING("environment_strength", ENVIRONMENT_STRENGTH),
+        DIO_LUA_SETTING("environment_degrees", ENVIRONMENT_DEGREES),
+        {"exposure", get_exposure, set_exposure, DIO_SET_EXPOSURE},
+        DIO_LUA_SETTING("tonemap", TONEMAP),
+        DIO_LUA_SETTING("bounce", BOUNCE),
+        DIO_LUA_SETTING("bloom", BLOOM),
         {"fog", get_fog, set_fog, 0},
         {"background", get_background, set_background, 0},
         {0}};
-    static const dio_lua_field fog_fields[] = {{"colour", get_fog_colour, set_fog_colour, 0},
-                                               {"distance", get_fog_distance, set_fog_distance, 0},
-                                               {"mode", get_fog_mode, set_fog_mode, 0},
-                                               {0}};
+    static const dio_lua_field fog_fields[] = {
+        {"colour", dio_lua_get_setting, set_fog_field, DIO_SET_FOG_COLOUR},
+        {"distance", get_fog_distance, set_fog_field, DIO_SET_FOG_DISTANCE},
+        {"mode", get_fog_mode, set_fog_mode, 0},
+        {0}};
     static const dio_lua_field background_fields[] = {
         {"colour", get_background_colour, set_background_colour, WHOLE},
         {"top", get_background_colour, set_background_colour, TOP},

@@ -1,10 +1,8 @@
 /* The surface commands as fields, straight from the table that scene and model files use. */
 #include "asset/model.h"
-#include "script/api/assets/assets.h"
+#include "script/api/scene/fields.h"
 #include "script/api/scene/nodes.h"
 #include "script/api/scene/surface.h"
-
-#include <string.h>
 
 void dio_lua_add_surface_fields(lua_State *L, const dio_lua_class *class, dio_lua_field accessors) {
     int count = 0;
@@ -17,76 +15,15 @@ void dio_lua_add_surface_fields(lua_State *L, const dio_lua_class *class, dio_lu
     dio_lua_extend(L, class, NULL, fields);
 }
 
-/* A choice such as `wireframe`, whose first two words are "off" and "on". */
-static bool is_switch(const dio_field_spec *spec) {
-    return spec->field == DIO_SURFACE_WIREFRAME;
-}
-
 void dio_lua_push_surface_field(lua_State *L, const dio_surface *surface, const dio_field_spec *spec) {
-    dio_field_value value = dio_surface_get(surface, spec);
-    switch (spec->kind) {
-    case DIO_VALUE_FLAG:
-        lua_pushboolean(L, value.flag);
-        break;
-    case DIO_VALUE_NUMBER:
-        lua_pushnumber(L, value.number);
-        break;
-    case DIO_VALUE_PAIR:
-        dio_lua_push_field_vec3(L, dio_vec3(value.pair.x, value.pair.y, 0), spec->name);
-        break;
-    case DIO_VALUE_COLOUR:
-        dio_lua_push_field_vec3(L, value.colour, spec->name);
-        break;
-    case DIO_VALUE_CHOICE:
-        if (is_switch(spec) && value.choice <= 1)
-            lua_pushboolean(L, value.choice);
-        else
-            lua_pushstring(L, spec->words[value.choice]);
-        break;
-    case DIO_VALUE_TEXTURE:
-        dio_lua_push_texture(L, value.texture);
-        break;
-    }
-}
-
-static int check_choice(lua_State *L, int index, const dio_field_spec *spec) {
-    if (is_switch(spec) && lua_isboolean(L, index))
-        return lua_toboolean(L, index);
-    if (spec->numbered && lua_type(L, index) == LUA_TNUMBER)
-        return dio_lua_check_integer(L, index, spec->name, 0, INT_MAX);
-    return dio_lua_check_choice(L, index, spec->name, spec->words);
-}
-
-static bool means_none(lua_State *L, int index) {
-    return lua_type(L, index) == LUA_TSTRING ? strcmp(lua_tostring(L, index), "none") == 0
-                                             : !lua_toboolean(L, index);
-}
-
-static dio_field_value check_value(lua_State *L, int index, const dio_field_spec *spec) {
-    switch (spec->kind) {
-    case DIO_VALUE_FLAG:
-        return (dio_field_value){.flag = dio_lua_check_flag(L, index, spec->name)};
-    case DIO_VALUE_NUMBER:
-        return (dio_field_value){.number = (float)dio_lua_check_number(L, index, spec->name)};
-    case DIO_VALUE_PAIR:
-        return (dio_field_value){.pair = dio_lua_check_pair(L, index, spec->name)};
-    case DIO_VALUE_COLOUR:
-        return (dio_field_value){.colour = dio_lua_check_colour(L, index, spec->name, 1)};
-    case DIO_VALUE_CHOICE:
-        return (dio_field_value){.choice = check_choice(L, index, spec)};
-    default:
-        return (dio_field_value){.texture = means_none(L, index) ? NULL : dio_lua_check_texture(L, index)};
-    }
+    dio_lua_push_field(L, spec, dio_surface_get(surface, spec));
 }
 
 void dio_lua_keep_surface_field(lua_State *L, int index, const dio_field_spec *spec, dio_surface *kept) {
-    if (lua_isnil(L, index)) {
+    if (lua_isnil(L, index))
         dio_surface_unset(kept, spec->field);
-        return;
-    }
-    char *problem = dio_surface_set(kept, spec, check_value(L, index, spec));
-    if (problem)
-        dio_lua_raise_owned(L, problem);
+    else
+        free(dio_surface_set(kept, spec, dio_lua_check_field(L, index, spec)));
 }
 
 /* What the node is drawn with. A model with several surfaces is read by its first polygon. */

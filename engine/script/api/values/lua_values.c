@@ -1,4 +1,5 @@
 /* Checking numbers, words, colours and tables of options. */
+#include "asset/field.h"
 #include "base/nearest.h"
 #include "script/api/binding.h"
 #include "script/host/sandbox.h"
@@ -97,12 +98,32 @@ static dio_pixel check_hex_colour(lua_State *L, int index, const char *what) {
     return digits == 6 ? value | DIO_BLACK : value >> 8 | value << 24;
 }
 
-static float check_channel(lua_State *L, double value, const char *what, double most) {
-    if (value < 0)
-        dio_lua_error(L, "%s must not be negative, as %g is", what, value);
-    if (value > most)
-        dio_lua_error(L, "%s runs from 0 to %g, not to 255: %g is too much", what, most, value);
-    return (float)value;
+static vec3s check_channels(lua_State *L, vec3s colour, const char *what, double most) {
+    dio_field_spec spec = {what, .kind = DIO_VALUE_COLOUR, DIO_RANGE(0, (float)fmin(most, FLT_MAX))};
+    char *problem = dio_field_check(&spec, (dio_field_value){.colour = colour});
+    if (problem)
+        dio_lua_raise_owned(L, problem);
+    return colour;
+}
+
+static vec3s check_named_channels(lua_State *L, int index, const char *what) {
+    static const char *const names[] = {"r", "g", "b"};
+    vec3s colour;
+    for (int i = 0; i < 3; i++) {
+        if (lua_getfield(L, index, names[i]) == LUA_TNIL)
+            dio_lua_error(L, "%s needs 3 numbers, as in {r, g, b}, or \"#rrggbb\"", what);
+        colour.raw[i] = (float)dio_lua_check_number(L, -1, what);
+        lua_pop(L, 1);
+    }
+    return colour;
+}
+
+static bool is_list_or_vector(lua_State *L, int index) {
+    if (!lua_istable(L, index) || lua_rawlen(L, index))
+        return true;
+    bool has_x = lua_getfield(L, index, "x") != LUA_TNIL;
+    lua_pop(L, 1);
+    return has_x;
 }
 
 vec3s dio_lua_check_colour(lua_State *L, int index, const char *what, double most) {
@@ -110,10 +131,9 @@ vec3s dio_lua_check_colour(lua_State *L, int index, const char *what, double mos
         return dio_pixel_colour(check_hex_colour(L, index, what));
     if (!lua_istable(L, index) && !lua_isuserdata(L, index))
         dio_lua_mismatch(L, index, what, "{r, g, b} or \"#rrggbb\"");
-    vec3s colour = dio_lua_check_vec3(L, index, what);
-    for (int i = 0; i < 3; i++)
-        check_channel(L, colour.raw[i], what, most);
-    return colour;
+    vec3s colour = is_list_or_vector(L, index) ? dio_lua_check_vec3(L, index, what)
+                                               : check_named_channels(L, index, what);
+    return check_channels(L, colour, what, most);
 }
 
 dio_pixel dio_lua_check_pixel(lua_State *L, int index, const char *what) {
@@ -124,10 +144,11 @@ dio_pixel dio_lua_check_pixel(lua_State *L, int index, const char *what) {
     float channels[4];
     for (int i = 0; i < 4; i++) {
         lua_rawgeti(L, index, i + 1);
-        channels[i] = check_channel(L, dio_lua_check_number(L, -1, what), what, 1);
+        channels[i] = (float)dio_lua_check_number(L, -1, what);
         lua_pop(L, 1);
     }
-    return dio_pixel_from(dio_vec3(channels[0], channels[1], channels[2]), channels[3]);
+    vec3s colour = check_channels(L, dio_vec3(channels[0], channels[1], channels[2]), what, 1);
+    return dio_pixel_from(colour, check_channels(L, glms_vec3_broadcast(channels[3]), what, 1).x);
 }
 
 dio_pixel dio_lua_check_channels(lua_State *L, int index, const char *what) {
