@@ -120,7 +120,7 @@ static void bench_draws_each_frame_after_two_warm_ups(void **state) {
                "function diorama.update() print('u') end\nfunction diorama.draw() print('d') end\n");
     test_result result =
         test_run_ok("diorama bench flag.scn --script say.lua --size 32x32 --frames 1:3 --json");
-    assert_string_equal(result.err, "u\nu\nd\nd\nd\nu\nd\n");
+    assert_string_equal(result.err, "u\nd\nu\nd\nd\nd\nu\nd\n");
     assert_string_equal(member(result, "frames"), "2");
     assert_string_equal(member(result, "aa"), "1");
     assert_true(strtod(member(result, "ms_per_frame"), NULL) > 0);
