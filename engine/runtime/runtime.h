@@ -6,7 +6,7 @@
 #include "input/controls.h"
 #include "render/renderer.h"
 #include "runtime/lighting_options.h"
-#include "scene/scene.h"
+#include "scene/framing.h"
 
 enum { DIO_MAX_SECONDS = 100000, DIO_MAX_FPS = 10000 };
 
@@ -24,6 +24,7 @@ typedef struct dio_runtime_options {
     dio_adjustment adjustment; /* for a model opened by itself */
     const char *animation;     /* likewise: a clip to loop */
     const char *camera;        /* the name of one to start with */
+    dio_framing framing;       /* if the scene has no camera; under scripts the fit is always a sphere */
     dio_lighting_options lighting;
 
     int width, height; /* of the picture, until the first draw says otherwise; 640 by 480 if zero */

@@ -182,6 +182,10 @@ dio_simulation *dio_simulation_create(const dio_project *project, dio_report *re
         dio_simulation_destroy(simulation);
         return NULL;
     }
+    dio_framing framing = options->framing;
+    if (simulation->script)
+        framing.fit = DIO_FIT_SPHERE;
+    dio_scene_set_framing(simulation->scene, framing);
     simulation->scripted_mode = simulation->controls.mode;
     if (!simulation->script)
         warn_if_dark(simulation, report);

@@ -133,6 +133,8 @@ static void frame_box(dio_scene *scene, dio_node camera, dio_box box) {
     dio_node_frame(scene, camera, box, direction_of(cameras->framing), aspect);
     if (cameras->framing.fit == DIO_FIT_SPHERE || dio_box_is_empty(box) || glms_vec3_eqv(box.min, box.max))
         return;
+    if (cameras->framing.view_angle > 0)
+        dio_node_lens(scene, camera)->view_angle = cameras->framing.view_angle;
     dio_camera view = dio_node_view(scene, camera);
     vec3s position = dio_framing_position(scene, &view, aspect, box, cameras->framing.fit);
     if (glms_vec3_isvalid(position))

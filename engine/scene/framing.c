@@ -142,7 +142,7 @@ typedef struct enclosure {
 static void enclose(void *context, vec3s point) {
     enclosure *planes = context;
     vec3s offset = glms_vec3_sub(point, planes->centre);
-    float radius = planes->turns ? hypotf(offset.x, offset.z) : 0;
+    float radius = planes->turns ? sqrtf(offset.x * offset.x + offset.z * offset.z) : 0;
     for (int i = 0; i < PLANES; i++) {
         float reach = planes->turns ? radius * planes->normal_radii[i] + offset.y * planes->normals[i].y
                                     : glms_vec3_dot(offset, planes->normals[i]);
