@@ -441,7 +441,8 @@ function globals.tween(object, goals, ...)
     perform(object, options, {
         distance = distance,
         keys = keys,
-        linear = is_linear and core.linear_move(object, only == "rotation", values[1](0), values[1](1), false) or nil,
+        linear = is_linear and core.linear_move(object, only == "rotation", values[1](0), values[1](1), false)
+            or nil,
         apply = function(progress)
             -- An easing may overshoot, but a field such as opacity stops at the goal if it cannot follow.
             local within = max(0, min(progress, 1))

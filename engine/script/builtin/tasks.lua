@@ -83,7 +83,7 @@ end
 ---- Motions: all are posed for each frame, but between frames a node's only when it is looked at ----
 
 local NONE = {}
-local motions = {} ---@type Motion[] but for those of the next two lists
+local motions = {} ---@type Motion[] all but those of the next two lists
 local table_motions = {} ---@type Motion[] see tweened_tables.lua
 local linear_moves = {} ---@type userdata[]
 local eager = {} ---@type Motion[] those of `motions` that have no node, and are posed at every wake
