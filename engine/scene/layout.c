@@ -23,8 +23,8 @@ typedef struct placed_part {
     dio_box box;
 } placed_part;
 
-/* Not the scene's own count, since a renderer's caches outlive a reload. */
-static uint64_t last_stamp;
+/* Not the scene's own count, since a renderer's caches outlive a reload. Scenes on other threads share it. */
+static _Atomic uint64_t last_stamp;
 
 static inherited inherit(dio_scene *scene, const inherited *from, uint32_t index) {
     const dio_record *record = &scene->records.items[index];
@@ -194,6 +194,7 @@ static void move_batch(void *context, size_t batch, int worker) {
     uint32_t parent = 0;
     dio_transform parent_world = DIO_NO_TRANSFORM;
     size_t end = DIO_MIN((batch + 1) * MOVE_BATCH, scene->dirty.count);
+    uint64_t stamp = (last_stamp += MOVE_BATCH) - MOVE_BATCH;
     for (size_t i = batch * MOVE_BATCH; i < end; i++) {
         uint32_t index = scene->dirty.items[i];
         dio_record *record = &scene->records.items[index];
@@ -210,7 +211,7 @@ static void move_batch(void *context, size_t batch, int worker) {
         instance->world = where.world;
         scene->slots->owners.items[record->first_slot].residue = where.residue;
         instance->box = dio_box_transform(record->usage->model->parts.items[0].box, instance->world);
-        instance->stamp = last_stamp + 1 + i;
+        instance->stamp = ++stamp;
         record->dirty = !dio_box_is_finite(instance->box);
     }
 }
@@ -219,10 +220,8 @@ void dio_graph_update_instances(dio_scene *scene, dio_pool *pool) {
     dio_graph_remeasure(scene);
     dio_graph_pose_all(scene, pool);
     dio_graph_aim(scene);
-    if (!dio_maps_any(scene)) { /* in a map, a new place means new light */
+    if (!dio_maps_any(scene)) /* in a map, a new place means new light */
         dio_pool_run(pool, (scene->dirty.count + MOVE_BATCH - 1) / MOVE_BATCH, move_batch, scene);
-        last_stamp += scene->dirty.count;
-    }
 
     /* Nodes that change together are mostly siblings, so the last parent's values are kept. */
     uint32_t parent = 0;

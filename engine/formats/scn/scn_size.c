@@ -2,6 +2,7 @@
  *
  * The prescan notes the lines that matter to this. They are followed only once it is over, and in order,
  * since a `model` line in any included file can change what a name given to `object` means. */
+#include "base/budget.h"
 #include "formats/scn/scn_reader.h"
 
 void dio_scn_note_placing(dio_scn_pass *pass, const char *name) {
@@ -56,9 +57,10 @@ dio_scn_size dio_scn_measure(dio_scn *scn, dio_scn_source *source) {
 }
 
 bool dio_scn_check_size(dio_scn_size size, dio_place place, dio_report *report) {
+    enum { LEAST_NODE_BYTES = 200 };
     bool too_many_nodes = size.nodes > DIO_MAX_NODES;
     if (!too_many_nodes && size.lines <= DIO_MAX_SCENE_LINES)
-        return true;
+        return dio_budget_check((size_t)size.nodes * LEAST_NODE_BYTES, place, report);
     return dio_error(
         report, place, "the scene is too large: with all that it includes and places, it has more than %d %s",
         too_many_nodes ? DIO_MAX_NODES : DIO_MAX_SCENE_LINES, too_many_nodes ? "nodes" : "lines");

@@ -16,6 +16,7 @@ static void run_spec(const char *name, int fps) {
 
 SPEC(vectors)
 SPEC(sandbox)
+SPEC(messages)
 SPEC(standard_library)
 SPEC(nodes)
 SPEC(geometry)
@@ -32,6 +33,7 @@ static void time_does_not_depend_on_the_frame_rate(void **state) {
         assert_contains(result.out, "ends after 0.8 s");
         run_spec("tasks", rates[i]);
         run_spec("moves", rates[i]);
+        run_spec("tweened_tables", rates[i]);
     }
     run_spec("paths", 10);
 }
@@ -200,8 +202,8 @@ static void new_writes_a_project_that_runs(void **state) {
 }
 
 DIO_SUITE(lua, cmocka_unit_test(vectors_spec), cmocka_unit_test(sandbox_spec),
-          cmocka_unit_test(standard_library_spec), cmocka_unit_test(nodes_spec),
-          cmocka_unit_test(the_time_that_bodies_take_is_not_the_scripts),
+          cmocka_unit_test(standard_library_spec), cmocka_unit_test(messages_spec),
+          cmocka_unit_test(nodes_spec), cmocka_unit_test(the_time_that_bodies_take_is_not_the_scripts),
           cmocka_unit_test(printed_text_cannot_command_the_terminal), cmocka_unit_test(geometry_spec),
           cmocka_unit_test(animation_spec), cmocka_unit_test(time_does_not_depend_on_the_frame_rate),
           cmocka_unit_test(a_background_task_does_not_hold_up_the_end),

@@ -2,7 +2,6 @@
 #include "asset/field.h"
 #include "base/nearest.h"
 #include "script/api/binding.h"
-#include "script/host/sandbox.h"
 
 #include <string.h>
 
@@ -10,6 +9,8 @@ void dio_lua_refuse_number(lua_State *L, int index, const char *what) {
     if (!lua_isnumber(L, index))
         dio_lua_mismatch(L, index, what, "a number");
     double number = lua_tonumber(L, index);
+    if (isfinite(number))
+        dio_lua_error(L, "%s is too large: %g is past %.2g", what, number, copysign(FLT_MAX, number));
     dio_lua_error(L, "%s must be finite, not %g", what, isnan(number) ? NAN : number);
 }
 
@@ -18,21 +19,23 @@ double dio_lua_check_range(lua_State *L, int index, const char *what, double low
     if (number >= low && number <= high)
         return number;
     if (isinf(high))
-        dio_lua_error(L, "%s must be at least %g, not %g", what, low, number);
-    dio_lua_error(L, "%s must be from %.10g to %.10g, not %g", what, low, high, number);
+        dio_lua_error(L, "%s must be at least %g, not %.10g", what, low, number);
+    dio_lua_error(L, "%s must be from %.10g to %.10g, not %.10g", what, low, high, number);
 }
 
 double dio_lua_check_positive(lua_State *L, int index, const char *what) {
     double number = dio_lua_check_number(L, index, what);
-    if (!((float)number > 0))
+    if (number <= 0)
         dio_lua_error(L, "%s must be above 0, not %g", what, number);
+    if ((float)number == 0)
+        dio_lua_error(L, "%s is too small: %g cannot be told from 0", what, number);
     return number;
 }
 
 int dio_lua_check_integer(lua_State *L, int index, const char *what, int low, int high) {
     double number = dio_lua_check_range(L, index, what, low, high);
     if (number != floor(number))
-        dio_lua_error(L, "%s must be a whole number, not %g", what, number);
+        dio_lua_error(L, "%s must be a whole number, not %.14g", what, number);
     return (int)number;
 }
 
@@ -41,7 +44,10 @@ bool dio_lua_check_flag(lua_State *L, int index, const char *what) {
         return lua_toboolean(L, index);
     if (lua_type(L, index) != LUA_TNUMBER)
         dio_lua_mismatch(L, index, what, "true or false");
-    return dio_lua_check_integer(L, index, what, 0, 1);
+    double number = lua_tonumber(L, index);
+    if (number != 0 && number != 1)
+        dio_lua_error(L, "%s must be true or false, not %g", what, number);
+    return number == 1;
 }
 
 const char *dio_lua_check_string(lua_State *L, int index, const char *what) {
@@ -106,49 +112,55 @@ static vec3s check_channels(lua_State *L, vec3s colour, const char *what, double
     return colour;
 }
 
-static vec3s check_named_channels(lua_State *L, int index, const char *what) {
-    static const char *const names[] = {"r", "g", "b"};
-    vec3s colour;
-    for (int i = 0; i < 3; i++) {
-        if (lua_getfield(L, index, names[i]) == LUA_TNIL)
-            dio_lua_error(L, "%s needs 3 numbers, as in {r, g, b}, or \"#rrggbb\"", what);
-        colour.raw[i] = (float)dio_lua_check_number(L, -1, what);
+static bool has_field(lua_State *L, int table, const char *name) {
+    bool found = lua_getfield(L, table, name) != LUA_TNIL;
+    lua_pop(L, 1);
+    return found;
+}
+
+/* A vec3, or a list or {r = , g = , b = } that may have an alpha. */
+static vec4s read_colour(lua_State *L, int index, const char *what, bool takes_alpha) {
+    static const char *const names[] = {"r", "g", "b", "a"};
+    const dio_lua_object *object = lua_touserdata(L, index);
+    if (!lua_istable(L, index) && !(object && strcmp(object->class->name, "vec3") == 0))
+        dio_lua_mismatch(L, index, what, "{r, g, b} or \"#rrggbb\"");
+    index = lua_absindex(L, index);
+    size_t length = lua_rawlen(L, index);
+    if (object || (!length && has_field(L, index, "x")))
+        return glms_vec4(dio_lua_check_vec3(L, index, what), 1);
+
+    if (length && length != 3 && !(takes_alpha && length == 4))
+        dio_lua_error(L, "%s needs 3 %snumbers, not %zu", what, takes_alpha ? "or 4 " : "", length);
+    if (length)
+        dio_lua_check_no_options(L, index, what);
+    vec4s colour = {.w = 1};
+    for (int i = 0; i < 3 + takes_alpha; i++) {
+        if ((length ? lua_rawgeti(L, index, i + 1) : lua_getfield(L, index, names[i])) != LUA_TNIL)
+            colour.raw[i] = (float)dio_lua_check_number(L, -1, what);
+        else if (i < 3)
+            dio_lua_error(L, "%s must be {r, g, b} or \"#rrggbb\", and this table has no %s", what, names[i]);
         lua_pop(L, 1);
     }
     return colour;
 }
 
-static bool is_list_or_vector(lua_State *L, int index) {
-    if (!lua_istable(L, index) || lua_rawlen(L, index))
-        return true;
-    bool has_x = lua_getfield(L, index, "x") != LUA_TNIL;
-    lua_pop(L, 1);
-    return has_x;
-}
-
 vec3s dio_lua_check_colour(lua_State *L, int index, const char *what, double most) {
-    if (lua_type(L, index) == LUA_TSTRING)
-        return dio_pixel_colour(check_hex_colour(L, index, what));
-    if (!lua_istable(L, index) && !lua_isuserdata(L, index))
-        dio_lua_mismatch(L, index, what, "{r, g, b} or \"#rrggbb\"");
-    vec3s colour = is_list_or_vector(L, index) ? dio_lua_check_vec3(L, index, what)
-                                               : check_named_channels(L, index, what);
-    return check_channels(L, colour, what, most);
+    if (lua_type(L, index) != LUA_TSTRING)
+        return check_channels(L, glms_vec3(read_colour(L, index, what, false)), what, most);
+    dio_pixel pixel = check_hex_colour(L, index, what);
+    if (pixel < DIO_BLACK)
+        dio_lua_error(L, "%s has no alpha, so it must be \"#rrggbb\", not '%s'", what,
+                      lua_tostring(L, index));
+    return dio_pixel_colour(pixel);
 }
 
 dio_pixel dio_lua_check_pixel(lua_State *L, int index, const char *what) {
     if (lua_type(L, index) == LUA_TSTRING)
         return check_hex_colour(L, index, what);
-    if (!lua_istable(L, index) || lua_rawlen(L, index) != 4)
-        return dio_pixel_from(dio_lua_check_colour(L, index, what, 1), 1);
-    float channels[4];
-    for (int i = 0; i < 4; i++) {
-        lua_rawgeti(L, index, i + 1);
-        channels[i] = (float)dio_lua_check_number(L, -1, what);
-        lua_pop(L, 1);
-    }
-    vec3s colour = check_channels(L, dio_vec3(channels[0], channels[1], channels[2]), what, 1);
-    return dio_pixel_from(colour, check_channels(L, glms_vec3_broadcast(channels[3]), what, 1).x);
+    vec4s colour = read_colour(L, index, what, true);
+    if (colour.w < 0 || colour.w > 1)
+        dio_lua_error(L, "the alpha of %s must be from 0 to 1, not %g", what, colour.w);
+    return dio_pixel_from(check_channels(L, glms_vec3(colour), what, 1), colour.w);
 }
 
 dio_pixel dio_lua_check_channels(lua_State *L, int index, const char *what) {
@@ -165,13 +177,7 @@ void dio_lua_check_options(lua_State *L, int index, const char *const *names) {
         return;
     if (!lua_istable(L, index))
         dio_lua_mismatch(L, index, "the options", "a table");
-    lua_Integer count = dio_lua_push_keys(L, index);
-    for (lua_Integer i = 1; i <= count; i++) {
-        if (lua_rawgeti(L, -1, i) == LUA_TSTRING)
-            dio_lua_check_choice(L, -1, "option", names);
-        lua_pop(L, 1);
-    }
-    lua_pop(L, 1);
+    dio_lua_check_list_options(L, index, 0, names);
 }
 
 bool dio_lua_option(lua_State *L, int index, const char *name) {

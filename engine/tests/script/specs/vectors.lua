@@ -31,7 +31,7 @@ expect.error("vec3 takes 3 numbers, not 2", function() vec3(1, 2) end)
 expect.error("position needs 3 numbers, not 2", function() node.position = { 1, 2 } end)
 expect.error("must be finite, not nan", function() node.position = { 0 / 0, 0, 0 } end)
 expect.error("position must be finite, not inf", function() node.position = own / 0 end)
-expect.error("must be finite, not 1e+300", function() node:set_position(1e300, 0, 0) end)
+expect.error("is too large: 1e+300", function() node:set_position(1e300, 0, 0) end)
 expect.equal(node.position, vec3(5, 7, 3))
 
 for _, family in ipairs { "", "cubic_", "sine_", "expo_", "back_", "elastic_", "bounce_" } do
