@@ -68,7 +68,7 @@ expect.equal(lamp.colour, vec3(2, 2, 1))
 expect.equal(lamp.outer_angle, 40)
 expect.equal(lamp.shadow, true)
 expect.error("only cameras have 'fov', and this node is a light", function() lamp.fov = 3 end)
-expect.error("between 0 and 180", function() camera.fov = 180 end)
+expect.error("above 0 and under 180", function() camera.fov = 180 end)
 expect.error("object 'door' is not", function() scene.camera = door end)
 local width, height = diorama.size()
 local x, y = camera:project { 0, 10, 0 } -- 90 degrees, from 10 away
