@@ -18,6 +18,7 @@ bool dio_lua_is_node(lua_State *L, int index);
 /* Raises an error unless the node at index 1 is of this kind, which `member` belongs to. */
 dio_node dio_lua_check_kind(lua_State *L, dio_node_kind kind, const char *member);
 void dio_lua_check_parenting(lua_State *L, dio_parenting outcome);
+/* Pushes a node that was just made, and assigns it the table at `fields`. */
 int dio_lua_push_new_node(lua_State *L, dio_node node, int fields);
 /* These serve the scene, as DIO_NO_NODE, and nodes alike. */
 int dio_lua_push_found(lua_State *L, dio_node scope, bool required);
