@@ -6,9 +6,6 @@
 #include "base/terminal.h"
 #include "scene/view.h"
 
-/* A wide lens distorts a model that fills the picture. A window keeps one, for flying about. */
-static const float close_view_angle = 35;
-
 /* A script is taken to be endless after an hour of scene time, or ten minutes if it is slow to play. */
 static const double longest_tour = 3600, longest_slow_tour = 600, most_wall_seconds = 5;
 
@@ -21,7 +18,6 @@ static void end_stuck_script(const char *file, double seconds) {
 dio_runtime_options dio_playback_options(const dio_options *options) {
     bool stdout_has_data = options->json || options->command == DIO_COMMAND_INFO ||
                            (options->output && dio_name_is_stdout(options->output));
-    bool is_window = options->command == DIO_COMMAND_WINDOW, circles = options->orbit > 0 || is_window;
     dio_size size = dio_drawn_size(options, options->size);
     return (dio_runtime_options){
         .file = options->input,
@@ -36,14 +32,14 @@ dio_runtime_options dio_playback_options(const dio_options *options) {
         .adjustment = dio_options_adjustment(options),
         .animation = options->animation,
         .camera = options->camera,
-        .framing = {circles ? DIO_FIT_TURNTABLE : DIO_FIT_VIEW, options->view.is_given, options->view.azimuth,
-                    options->view.elevation, is_window ? 0 : close_view_angle},
+        .framing = {options->orbit > 0 ? DIO_FIT_TURNTABLE : DIO_FIT_VIEW, options->view.is_given,
+                    options->view.azimuth, options->view.elevation},
         .lighting = options->lighting,
         .width = size.width,
         .height = size.height,
         .threads = options->threads,
         .simd = (dio_simd)options->simd,
-        .interactive = is_window,
+        .interactive = options->command == DIO_COMMAND_WINDOW,
         .print_to = stdout_has_data ? stderr : stdout,
     };
 }

@@ -6,6 +6,8 @@
 #include "scene/rotation.h"
 #include "scene/view.h"
 
+enum { CLOSE_VIEW_ANGLE = 40 }; /* a wider lens distorts a model that fills the picture */
+
 struct dio_cameras {
     dio_node in_use, supplied;
     dio_box framed;        /* what the supplied camera looks at; empty until that is settled for good */
@@ -133,8 +135,7 @@ static void frame_box(dio_scene *scene, dio_node camera, dio_box box) {
     dio_node_frame(scene, camera, box, direction_of(cameras->framing), aspect);
     if (cameras->framing.fit == DIO_FIT_SPHERE || dio_box_is_empty(box) || glms_vec3_eqv(box.min, box.max))
         return;
-    if (cameras->framing.view_angle > 0)
-        dio_node_lens(scene, camera)->view_angle = cameras->framing.view_angle;
+    dio_node_lens(scene, camera)->view_angle = CLOSE_VIEW_ANGLE;
     dio_camera view = dio_node_view(scene, camera);
     vec3s position = dio_framing_position(scene, &view, aspect, box, cameras->framing.fit);
     if (glms_vec3_isvalid(position))

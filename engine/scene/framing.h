@@ -15,7 +15,6 @@ typedef struct dio_framing {
     dio_fit fit;
     bool has_direction;       /* the scene's own cameras, and a map's spawn points, are then passed over */
     float azimuth, elevation; /* degrees: from +Z towards +X, and above the horizon */
-    float view_angle;         /* for a close fit; 0 keeps the camera's own */
 } dio_framing;
 
 /* A scene starts with DIO_FIT_SPHERE and no direction. */
