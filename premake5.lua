@@ -44,7 +44,7 @@ language "C"
 includedirs { "engine" }
 defines { "_GNU_SOURCE", "CGLM_ALL_UNALIGNED" }
 buildoptions {
-    "-std=c11 -g1 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror",
+    "-g1 -pthread -Wall -Wextra -Wshadow -Werror",
     "-Wno-unused-parameter",
     "-fPIC -fvisibility=hidden", -- the same objects go into libdiorama
     -- A fused multiply-add rounds differently, and would make the picture depend on the processor.
@@ -66,10 +66,24 @@ for name, options in pairs(configuration_flags) do
 end
 
 ---@param name string
+local function c_project(name)
+    project(name)
+    buildoptions { "-std=c11 -Wstrict-prototypes -Wmissing-prototypes" }
+end
+
+-- Loaded only for a model that needs it, from beside the program or from lib/diorama.
+project "diorama-draco"
+kind "SharedLib"
+language "C++"
+files { "engine/formats/gltf/draco_shim.cpp" }
+buildoptions { "-std=c++17 -fno-sanitize=all" }
+links { "draco" }
+
+---@param name string
 ---@param sources string[]
 ---@param target_kind string?
 local function program(name, sources, target_kind)
-    project(name)
+    c_project(name)
     kind(target_kind or "ConsoleApp")
     files(sources)
     -- The renderer and the kernels call each other, so the libraries are linked as a group.
@@ -86,14 +100,15 @@ local function program(name, sources, target_kind)
     else
         linkoptions { "-Wl,--start-group -l" .. table.concat(group, " -l") .. " -Wl,--end-group" }
     end
-    links { "assimp", "meshoptimizer", "m" }
+    links { "diorama-draco", "m" } -- the first only to have it built: nothing refers to it
+    linkoptions { "-Wl,--disable-new-dtags,-rpath,'$$ORIGIN:$$ORIGIN/../lib/diorama'" }
     for library in output_of("pkg-config --libs-only-l " .. packages):gmatch("%-l(%S+)") do
         links { library }
     end
 end
 
 for _, set in ipairs(instruction_sets) do
-    project("kernels-" .. set.name)
+    c_project("kernels-" .. set.name)
     kind "StaticLib"
     files { "engine/rays/kernels/*.c", "engine/render/kernels/**.c", "engine/light/kernels/*.c" }
     defines { "DIO_KERNEL_SET=" .. set.name }
@@ -101,7 +116,7 @@ for _, set in ipairs(instruction_sets) do
 end
 
 for _, folder in ipairs(folders) do
-    project("engine-" .. folder)
+    c_project("engine-" .. folder)
     kind "StaticLib"
     files { "engine/" .. folder .. "/**.c" }
     excludes { "engine/" .. folder .. "/kernels/**.c" }
@@ -110,10 +125,10 @@ end
 program("diorama", { "engine/app/**.c" })
 
 program("diorama-tests", { "engine/tests/**.c" })
-links { "cmocka" }
+links { "cmocka", "assimp" }
 
 program("diorama-bench", { "engine/bench/**.c" })
-links { "EGL", "OpenGL", "stb" }
+links { "EGL", "OpenGL", "stb", "assimp", "meshoptimizer" }
 
 program("diorama-fuzz", { "engine/fuzz/*.c" })
 linkoptions { "-fsanitize=fuzzer" }

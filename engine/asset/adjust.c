@@ -22,15 +22,15 @@ static mat4s adjusting_matrix(dio_box bounds, const dio_adjustment *a) {
     return a->scale == 0 ? matrix : glms_mat4_mul(glms_scale_make(glms_vec3_broadcast(a->scale)), matrix);
 }
 
-/* Other looks differ from the mesh's own surfaces in their images alone. */
-static void copy_looks(dio_part *copy, const dio_part *part) {
-    for (size_t i = 0; i < part->looks.count; i++) {
-        dio_surface surface = part->looks.items[i];
+/* New normals make the mesh's own surfaces smooth, and its variants must follow. */
+static void copy_variants(dio_part *copy, const dio_part *part) {
+    for (size_t i = 0; i < part->variant_surfaces.count; i++) {
+        dio_surface surface = part->variant_surfaces.items[i];
         const dio_surface *own = &copy->mesh->surfaces.items[i % copy->mesh->surfaces.count];
         surface.given |= own->given & DIO_GIVEN(DIO_SURFACE_GOURAUD);
         surface.gouraud = own->gouraud;
         dio_surface_retain(&surface);
-        DIO_PUSH(copy->looks, surface);
+        DIO_PUSH(copy->variant_surfaces, surface);
     }
 }
 
@@ -54,7 +54,9 @@ static void add_adjusted_part(dio_model *model, const dio_part *part, const dio_
     copy->body_choice = part->body_choice;
     DIO_EACH (binding, part->bindings)
         DIO_PUSH(copy->bindings, *binding);
-    copy_looks(copy, part);
+    DIO_EACH (piece, part->pieces)
+        DIO_PUSH(copy->pieces, *piece);
+    copy_variants(copy, part);
 }
 
 bool dio_adjustment_suits(const dio_adjustment *adjustment, const dio_model *model) {
@@ -72,6 +74,10 @@ dio_model *dio_model_adjusted(dio_model *model, const dio_adjustment *adjustment
     copy->clips = model->clips;
     copy->body_groups = model->body_groups;
     copy->skins = model->skins;
+    copy->joints_are_fixed = model->joints_are_fixed;
+    copy->material_names = model->material_names;
+    copy->cameras = model->cameras;
+    copy->lights = model->lights;
     copy->winds_either_way = model->winds_either_way;
     if (!adjustment->centre && !adjustment->stand && adjustment->fit <= 0)
         copy->origin = dio_dvec3_turn(glms_mat4_pick3(matrix), model->origin);

@@ -22,9 +22,10 @@ dio_model *dio_model_retain(dio_model *model) {
 
 static void free_part(dio_part *part) {
     dio_mesh_release(part->mesh);
-    DIO_EACH (surface, part->looks)
+    DIO_EACH (surface, part->variant_surfaces)
         dio_surface_release(surface);
-    DIO_FREE(part->looks);
+    DIO_FREE(part->variant_surfaces);
+    DIO_FREE(part->pieces);
     DIO_FREE(part->bindings);
     DIO_FREE(part->morph_boxes);
 }
@@ -45,6 +46,17 @@ static void free_all_but_parts(dio_model *model) {
         free_clip(clip);
     DIO_EACH (group, model->body_groups)
         free(group->name);
+    DIO_EACH (skin, model->skins)
+        free(skin->name);
+    DIO_EACH (name, model->material_names)
+        free(*name);
+    DIO_EACH (camera, model->cameras)
+        free(camera->name);
+    DIO_EACH (light, model->lights)
+        free(light->name);
+    DIO_FREE(model->material_names);
+    DIO_FREE(model->cameras);
+    DIO_FREE(model->lights);
     DIO_FREE(model->joints);
     DIO_FREE(model->weights);
     DIO_FREE(model->clips);
@@ -143,8 +155,8 @@ dio_model *dio_model_from_mesh(dio_mesh *mesh) {
 }
 
 bool dio_model_is_still(const dio_model *model) {
-    return !model->joints.count && !model->weights.count && !model->clips.count &&
-           !model->body_groups.count && !model->skins.count;
+    return (!model->joints.count || model->joints_are_fixed) && !model->weights.count &&
+           !model->clips.count && !model->body_groups.count && !model->skins.count;
 }
 
 /* Joints, clips and body groups all begin with their name. */

@@ -37,14 +37,23 @@ typedef struct dio_binding {
     dio_box box;        /* derived: the positions that it moves, in the mesh's space */
 } dio_binding;
 
+/* A run of a part's polygons that came from one node of the file. They are in the part's space. */
+typedef struct dio_part_piece {
+    int joint;
+    uint32_t first_polygon, polygon_count;
+} dio_part_piece;
+
 typedef struct dio_part {
     dio_mesh *mesh;
     int joint;                       /* carries the whole mesh; DIO_NONE if it is skinned or never moves */
     DIO_ARRAY(dio_binding) bindings; /* empty unless the mesh has influences */
     uint32_t first_weight;           /* where its morphs' weights start among the model's */
     int body_group, body_choice;     /* shown only while that group has that choice; DIO_NONE: always */
-    /* Retained. For each of the model's looks after the first, what replaces all the mesh's surfaces. */
-    DIO_ARRAY(dio_surface) looks;
+    /* Retained. For each frame of the model's skins after the first, what replaces all the mesh's surfaces.
+     */
+    DIO_ARRAY(dio_surface) variant_surfaces;
+
+    DIO_ARRAY(dio_part_piece) pieces; /* in order; empty if the format has no nodes */
 
     dio_box box;                    /* derived: around the mesh and its solid */
     DIO_ARRAY(dio_box) morph_boxes; /* derived: the bounds of each morph's offsets */
@@ -83,22 +92,46 @@ typedef struct dio_body_group {
     int choice_count;
 } dio_body_group;
 
-/* A choice of textures: one look, or several in a row that follow one another for ever. */
+/* A choice of materials: one frame, or several in a row that follow one another for ever. */
 typedef struct dio_skin {
-    uint32_t first_look, look_count;
-    float seconds_per_look;
+    char *name; /* or NULL */
+    uint32_t first_frame, frame_count;
+    float seconds_per_frame;
 } dio_skin;
+
+/* Cameras and lights look along their joint's -Z, with its Y up. Angles are in degrees. */
+typedef struct dio_model_camera {
+    char *name;
+    int joint;
+    float view_angle;
+    bool is_angle_across; /* else it is from the top of the picture to the bottom */
+    float ortho_height;   /* 0 for perspective */
+    float far_distance;   /* 0 for no limit */
+} dio_model_camera;
+
+typedef struct dio_model_light {
+    char *name;
+    int joint;
+    enum { DIO_MODEL_LIGHT_DISTANT, DIO_MODEL_LIGHT_OMNI, DIO_MODEL_LIGHT_SPOT } kind;
+    vec3s colour; /* linear, in the units of physical lighting */
+    float range;  /* 0 for no limit */
+    float inner_angle, outer_angle;
+} dio_model_light;
 
 typedef struct dio_model {
     DIO_ARRAY(dio_part) parts;
-    DIO_ARRAY(dio_joint) joints;
-    DIO_ARRAY(float) weights; /* of every morph, at rest */
+    DIO_ARRAY(dio_joint) joints; /* every node of the file */
+    bool joints_are_fixed;       /* no part follows one, and no clip moves one */
+    DIO_ARRAY(float) weights;    /* of every morph, at rest */
     DIO_ARRAY(dio_clip) clips;
     DIO_ARRAY(dio_body_group) body_groups;
-    DIO_ARRAY(dio_skin) skins; /* empty if there is no choice */
-    mat4s root;                /* from the space of the joints that have no parent into the model's */
-    dio_dvec3 origin;          /* to add to its positions, joints and bounds; zero unless they lie far off */
-    bool winds_either_way;     /* its format does not say which way round a polygon's front is */
+    DIO_ARRAY(dio_skin) skins;        /* empty if there is no choice */
+    DIO_ARRAY(char *) material_names; /* a surface's `material` counts these from 1 */
+    DIO_ARRAY(dio_model_camera) cameras;
+    DIO_ARRAY(dio_model_light) lights;
+    mat4s root;            /* from the space of the joints that have no parent into the model's */
+    dio_dvec3 origin;      /* to add to its positions, joints and bounds; zero unless they lie far off */
+    bool winds_either_way; /* its format does not say which way round a polygon's front is */
 
     dio_box bounds;        /* derived: at rest, with the first choice of each body group */
     size_t triangle_count; /* derived: of those same parts */

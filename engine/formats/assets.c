@@ -178,12 +178,13 @@ static const asset *keep(dio_assets *assets, const char *key, asset item) {
 
 /* The assets */
 
-static const asset *get_texture(dio_assets *assets, const dio_file *file, dio_report *report) {
-    char *key = dio_format("texture %p", (const void *)file);
+static const asset *get_texture(dio_assets *assets, const dio_file *file, bool is_raw, dio_report *report) {
+    char *key = dio_format("texture %p %d", (const void *)file, is_raw);
     const asset *item = recall(assets, key, file);
     if (!item) {
         asset read = {.stamp = stamp_of(assets, file)};
-        read.texture = dio_load_texture(&(dio_load){.files = assets->files, .report = report}, file);
+        read.texture = dio_load_texture(
+            &(dio_load){.files = assets->files, .report = report, .wants_raw_images = is_raw}, file);
         item = keep(assets, key, read);
     }
     free(key);
@@ -191,7 +192,7 @@ static const asset *get_texture(dio_assets *assets, const dio_file *file, dio_re
 }
 
 dio_texture *dio_assets_texture(dio_assets *assets, const dio_file *file, dio_report *report) {
-    const asset *item = get_texture(assets, file, report);
+    const asset *item = get_texture(assets, file, false, report);
     return item ? dio_texture_retain(item->texture) : NULL;
 }
 
@@ -200,9 +201,9 @@ typedef struct reading {
     asset item;
 } reading;
 
-static dio_texture *cached_texture(void *context, const dio_file *file, dio_report *report) {
+static dio_texture *cached_texture(void *context, const dio_file *file, bool is_raw, dio_report *report) {
     reading *state = context;
-    const asset *item = get_texture(state->assets, file, report);
+    const asset *item = get_texture(state->assets, file, is_raw, report);
     if (!item)
         return NULL;
     state->item.tainted |= item->edits != edits_of(item);

@@ -77,6 +77,14 @@ static char *read_whole(dio_load *load, const dio_model_format *format, dio_sour
     return (char *)bytes.data;
 }
 
+static void side_pairs(dio_model *model, const dio_model_format *format) {
+    if (model->map || model->skins.count || format->read == read_mdl)
+        return;
+    DIO_EACH (part, model->parts)
+        if (part == model->parts.items || part->mesh != part[-1].mesh)
+            dio_mesh_side_pairs(part->mesh, format->read == dio_read_3do ? DIO_WINDING_CW : DIO_WINDING_CCW);
+}
+
 dio_model *dio_model_load(dio_load *load, const dio_file *file) {
     dio_source source = {.file = file};
     const dio_model_format *format = dio_model_format_of(file->path);
@@ -96,11 +104,10 @@ dio_model *dio_model_load(dio_load *load, const dio_file *file) {
     dio_model *model = source.data ? format->read(load, &source) : NULL;
     dio_arena_clear(&arena);
     load->arena = NULL;
+    load->wants_raw_images = false;
     if (!model)
         return NULL;
-    DIO_EACH (part, model->parts)
-        if (format->read != dio_read_3do && format->read != read_mdl && !model->map)
-            dio_mesh_side_pairs(part->mesh);
+    side_pairs(model, format);
     model->winds_either_way = format->winds_either_way;
     dio_model_measure(model);
     return model;

@@ -23,8 +23,9 @@ typedef struct dio_load {
 
     /* Gives a new reference to the image, or NULL with an error in `report`.
      * Without it, an image is decoded afresh each time. */
-    dio_texture *(*cached_texture)(void *cache, const dio_file *file, dio_report *report);
+    dio_texture *(*cached_texture)(void *cache, const dio_file *file, bool is_raw, dio_report *report);
     void *cache;
+    bool wants_raw_images; /* set by a reader whose format ignores an image's gamma and orientation */
 
     const dio_texture_slot *slots;
     size_t slot_count;

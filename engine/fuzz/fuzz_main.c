@@ -8,12 +8,6 @@
 enum { SIDE = 16 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-const char *__lsan_default_suppressions(void);
-
-/* assimp, the only C++ here, leaks a little when it gives up on a file. */
-__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) {
-    return "leak:operator new";
-}
 
 static const char *setting(const char *name) {
     const char *value = getenv(name);

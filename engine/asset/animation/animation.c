@@ -18,7 +18,7 @@ typedef struct run {
 typedef struct moment {
     float seconds, fading_seconds;
     float fading_share;
-    uint32_t look;
+    uint32_t skin_frame;
 } moment;
 
 typedef struct timeline {
@@ -67,9 +67,9 @@ static moment moment_at(const dio_player *player, double now) {
     }
     if (player->model->skins.count) {
         const dio_skin *skin = &player->model->skins.items[t->skin];
-        m.look = skin->first_look;
-        if (skin->look_count > 1)
-            m.look += (uint32_t)fmod(fmax(now, 0) / skin->seconds_per_look, skin->look_count);
+        m.skin_frame = skin->first_frame;
+        if (skin->frame_count > 1)
+            m.skin_frame += (uint32_t)fmod(fmax(now, 0) / skin->seconds_per_frame, skin->frame_count);
     }
     return m;
 }
@@ -143,7 +143,7 @@ static void place_part(const dio_player *player, const dio_part *part, dio_posed
 bool dio_player_pose(dio_player *player, double now) {
     moment m = moment_at(player, now), last = player->posed_at;
     if (!player->stale && m.seconds == last.seconds && m.fading_seconds == last.fading_seconds &&
-        m.fading_share == last.fading_share && m.look == last.look)
+        m.fading_share == last.fading_share && m.skin_frame == last.skin_frame)
         return false;
     player->stale = false;
     player->posed_at = m;
@@ -154,8 +154,8 @@ bool dio_player_pose(dio_player *player, double now) {
     dio_posed_part *posed = player->parts;
     DIO_EACH (part, player->model->parts) {
         posed->visible = part->body_group == DIO_NONE || player->body[part->body_group] == part->body_choice;
-        posed->surfaces = m.look && part->looks.count
-                              ? part->looks.items + (m.look - 1) * part->mesh->surfaces.count
+        posed->surfaces = m.skin_frame && part->variant_surfaces.count
+                              ? part->variant_surfaces.items + (m.skin_frame - 1) * part->mesh->surfaces.count
                               : part->mesh->surfaces.items;
         if (posed->visible)
             place_part(player, part, posed, bindings);
@@ -288,7 +288,7 @@ bool dio_player_is_moving(const dio_player *player, double now) {
     const dio_model *model = player->model;
     return (t->current.playback.speed != 0 && dio_player_end_time(player, now) > now) ||
            moment_at(player, now).fading_share > 0 ||
-           (model->skins.count && model->skins.items[t->skin].look_count > 1);
+           (model->skins.count && model->skins.items[t->skin].frame_count > 1);
 }
 
 bool dio_player_set_skin(dio_player *player, int skin) {

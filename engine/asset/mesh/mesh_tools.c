@@ -58,11 +58,13 @@ dio_mesh *dio_mesh_copy(const dio_mesh *mesh) {
 }
 
 void dio_mesh_append(dio_mesh *mesh, const dio_mesh *part, mat4s matrix) {
-    dio_mesh *moved = dio_mesh_create();
-    append_geometry(moved, part);
-    dio_mesh_transform(moved, matrix);
+    dio_mesh *moved = dio_is_identity(matrix) ? NULL : dio_mesh_create();
+    if (moved) {
+        append_geometry(moved, part);
+        dio_mesh_transform(moved, matrix);
+    }
     dio_mesh_drop_animation(mesh);
-    append_geometry(mesh, moved);
+    append_geometry(mesh, moved ? moved : part);
     dio_mesh_release(moved);
     dio_mesh_changed(mesh, DIO_CHANGED_ANYTHING);
 }
@@ -88,6 +90,8 @@ static void transform_vectors(vec3s *vectors, size_t count, mat3s matrix) {
 }
 
 void dio_mesh_transform(dio_mesh *mesh, mat4s matrix) {
+    if (dio_is_identity(matrix))
+        return;
     bool mirrors;
     mat3s linear = glms_mat4_pick3(matrix), for_normals = normal_matrix(linear, &mirrors);
     DIO_EACH (position, mesh->positions)

@@ -4,6 +4,14 @@
 #pragma once
 #include "asset/mesh/mesh.h"
 
+static inline bool dio_is_identity(mat4s matrix) {
+    const mat4s identity = glms_mat4_identity();
+    for (int i = 0; i < 4; i++)
+        if (!glms_vec4_eqv(matrix.col[i], identity.col[i]))
+            return false;
+    return true;
+}
+
 /* A new mesh with one reference, sharing only textures and layers. */
 dio_mesh *dio_mesh_copy(const dio_mesh *mesh);
 /* Adds a transformed copy of `part` with its surfaces. Neither keeps its skin or morphs. */

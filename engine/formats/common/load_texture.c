@@ -9,9 +9,15 @@
 
 dio_texture *dio_load_texture(dio_load *load, const dio_file *file) {
     if (load->cached_texture)
-        return load->cached_texture(load->cache, file, load->report);
+        return load->cached_texture(load->cache, file, load->wants_raw_images, load->report);
+    dio_bytes bytes;
+    if (!dio_files_read(load->files, file, &bytes, load->report))
+        return NULL;
     dio_image image;
-    if (!dio_image_read(load->files, file, &image, load->report))
+    bool ok = (load->wants_raw_images ? dio_image_decode_raw : dio_image_decode)(
+        bytes.data, bytes.size, file->name, &image, load->report);
+    free(bytes.data);
+    if (!ok)
         return NULL;
     dio_texture *texture = dio_texture_create(image, file->path);
     free(image.pixels);
@@ -29,7 +35,7 @@ const dio_file *dio_find_foreign_file(dio_files *files, const dio_file *user, co
     return file;
 }
 
-static const char *const image_extensions[] = {"tga", "png", "jpg", "jpeg", "bmp", "pcx"};
+static const char *const image_extensions[] = {"tga", "png", "jpg", "jpeg", "bmp", "pcx", "webp"};
 
 /* Images are often converted after the model that names them was saved. */
 static const dio_file *find_by_stem(dio_files *files, const dio_file *user, const char *name) {
@@ -79,13 +85,13 @@ dio_texture *dio_load_foreign_texture(dio_load *load, const dio_source *source, 
         !(file = find_by_stem(load->files, user, name)))
         file = find_by_prefix(load->files, user, name);
 
-    dio_report trouble = {0};
+    dio_report problems = {0};
     dio_load lenient = *load;
-    lenient.report = &trouble;
+    lenient.report = &problems;
     dio_texture *texture = file ? dio_load_texture(&lenient, file) : NULL;
     if (!texture)
         warn_once(load->report, user, name,
-                  trouble.errors ? DIO_LAST(trouble.diagnostics).message : "not found");
-    dio_report_clear(&trouble);
+                  problems.errors ? DIO_LAST(problems.diagnostics).message : "not found");
+    dio_report_clear(&problems);
     return texture;
 }

@@ -1,55 +1,204 @@
+/* Two polygons are back to back at a corner if they meet there, face opposite ways, and overlap. A polygon is
+ * paired if that holds at all its corners; or at some corner of a flat region that has as much facing each
+ * way. */
 #include "formats/common/pairs.h"
 
 #include "asset/mesh/normals.h"
-#include "base/hash.h"
-#include "formats/common/distinct.h"
+#include "asset/mesh/topology.h"
 #include "formats/common/reading.h"
 
-#include <string.h>
+/* Cosines. The two sides of a bent quad that are cut on different diagonals are not quite opposite. */
+#define OPPOSITE (-0.9f)
+#define PARALLEL 0.9999f
 
-/* For each polygon, a number that it shares with those at the same positions, in whatever order. */
-static uint32_t *number_outlines(const dio_mesh *mesh, size_t *outline_count) {
-    size_t count = mesh->polygons.count;
-    uint64_t *sums = DIO_NEW(uint64_t, count);
-    for (size_t i = 0; i < count; i++)
-        DIO_EACH_CORNER (corner, &mesh->polygons.items[i]) {
-            vec3s position = glms_vec3_adds(dio_corner_position(mesh, corner), 0); /* no -0 */
-            uint32_t bits[3];
-            memcpy(bits, &position, sizeof bits);
-            sums[i] += dio_hash_step(dio_hash_step(dio_hash_step(1, bits[0]), bits[1]), bits[2]);
-        }
-    uint32_t *outlines = dio_number_distinct(sums, count, sizeof *sums, outline_count);
-    free(sums);
-    return outlines;
+/* Corners at one place. The hub of a larger fan counts as backed if it faces both ways. */
+enum { MOST_COMPARED = 64 };
+
+typedef struct face {
+    vec3s normal;
+    float area;
+    uint32_t backed_corners;
+    uint32_t region; /* another polygon of its flat region, or itself if it stands for that */
+} face;
+
+typedef struct face_corner {
+    uint32_t polygon, corner;
+} face_corner;
+
+typedef struct pair_search {
+    dio_mesh *mesh;
+    dio_arena arena;
+    face *faces;
+    const uint32_t *places;
+} pair_search;
+
+/* A bit for each direction of each axis that the normal lies near. There is always one. */
+static unsigned directions_of(vec3s normal) {
+    unsigned bits = 0;
+    for (int axis = 0; axis < 3; axis++)
+        bits |= (normal.raw[axis] > 0.4f) << axis | (normal.raw[axis] < -0.4f) << (axis + 3);
+    return bits;
 }
 
-void dio_mesh_side_pairs(dio_mesh *mesh) {
-    size_t outline_count;
-    uint32_t *outlines = number_outlines(mesh, &outline_count);
-    struct outline {
-        const dio_polygon *first;
-        bool paired;
-    } *seen = DIO_NEW(struct outline, outline_count);
-    DIO_EACH (polygon, mesh->polygons) {
-        struct outline *outline = &seen[outlines[polygon - mesh->polygons.items]];
-        if (!outline->first)
-            outline->first = polygon;
-        else if (polygon->corner_count >= 3)
-            outline->paired |= glms_vec3_dot(dio_polygon_normal(mesh, polygon),
-                                             dio_polygon_normal(mesh, outline->first)) < 0;
+/* Measures the faces, and gives the directions that they face at each place. */
+static uint8_t *measure_faces(pair_search *s) {
+    const dio_mesh *mesh = s->mesh;
+    uint8_t *directions = DIO_ARENA_NEW(&s->arena, uint8_t, mesh->positions.count);
+    for (uint32_t i = 0; i < mesh->polygons.count; i++) {
+        const dio_polygon *polygon = &mesh->polygons.items[i];
+        double area[3];
+        dio_polygon_area(mesh, polygon, area);
+        vec3s normal = dio_direction_of(area);
+        s->faces[i] =
+            (face){normal, (float)(area[0] * normal.x + area[1] * normal.y + area[2] * normal.z), 0, i};
+        unsigned bits = directions_of(normal);
+        DIO_EACH_CORNER (corner, polygon)
+            directions[s->places[mesh->corners.items[corner]]] |= bits;
     }
+    return directions;
+}
 
-    uint32_t *sided = DIO_NEW(uint32_t, mesh->surfaces.count); /* 0 until the copy is made */
-    DIO_EACH (polygon, mesh->polygons) {
-        dio_surface surface = mesh->surfaces.items[polygon->surface];
-        if (!seen[outlines[polygon - mesh->polygons.items]].paired || surface.winding != DIO_WINDING_AUTO)
-            continue;
-        dio_give_winding(&surface, DIO_WINDING_CCW);
-        if (!sided[polygon->surface])
-            sided[polygon->surface] = dio_mesh_add_surface(mesh, &surface);
-        polygon->surface = sided[polygon->surface];
+static uint32_t region_of(face *faces, uint32_t polygon) {
+    while (faces[polygon].region != polygon)
+        polygon = faces[polygon].region = faces[faces[polygon].region].region;
+    return polygon;
+}
+
+typedef struct wedge {
+    vec3s start, end; /* unit, along its edges: it runs counter-clockwise about the normal from the first */
+} wedge;
+
+static wedge wedge_at(const dio_mesh *mesh, face_corner at) {
+    const dio_polygon *polygon = &mesh->polygons.items[at.polygon];
+    vec3s apex = dio_corner_position(mesh, at.corner);
+    return (wedge){
+        dio_unit_normal(glms_vec3_sub(dio_corner_position(mesh, dio_corner_after(polygon, at.corner)), apex)),
+        dio_unit_normal(
+            glms_vec3_sub(dio_corner_position(mesh, dio_corner_before(polygon, at.corner)), apex))};
+}
+
+/* From 0 to a whole turn. */
+static float angle_about(vec3s normal, vec3s from, vec3s to) {
+    float angle = atan2f(glms_vec3_dot(glms_vec3_cross(from, to), normal), glms_vec3_dot(from, to));
+    return angle < 0 ? angle + 2 * GLM_PIf : angle;
+}
+
+/* The other faces the opposite way, so about this normal it runs from its end to its start. */
+static bool wedges_overlap(vec3s normal, wedge own, wedge other) {
+    float size = angle_about(normal, own.start, own.end),
+          other_size = angle_about(normal, other.end, other.start);
+    float from = angle_about(normal, own.start, other.end), to = from + other_size;
+    float overlap = fmaxf(fminf(size, to) - from, 0) + fmaxf(fminf(size, to - 2 * GLM_PIf), 0);
+    return overlap > 0.1f * fminf(size, other_size);
+}
+
+static void compare_corners(pair_search *s, const face_corner *corners, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        face *own = &s->faces[corners[i].polygon];
+        bool is_backed = count > MOST_COMPARED;
+        for (size_t k = 0; k < count && count <= MOST_COMPARED; k++) {
+            float cosine = glms_vec3_dot(own->normal, s->faces[corners[k].polygon].normal);
+            if (fabsf(cosine) > PARALLEL)
+                s->faces[region_of(s->faces, corners[i].polygon)].region =
+                    region_of(s->faces, corners[k].polygon);
+            is_backed =
+                is_backed || (cosine < OPPOSITE && wedges_overlap(own->normal, wedge_at(s->mesh, corners[i]),
+                                                                  wedge_at(s->mesh, corners[k])));
+        }
+        own->backed_corners += is_backed;
     }
-    free(sided);
-    free(seen);
-    free(outlines);
+}
+
+/* Visits the places where faces point both ways along some axis, or else all the others. Returns whether
+ * there are any. */
+static bool compare_places(pair_search *s, const uint8_t *directions, bool two_ways) {
+    const dio_mesh *mesh = s->mesh;
+    uint32_t *ends = DIO_ARENA_NEW(&s->arena, uint32_t, mesh->positions.count + 1);
+    DIO_EACH (position, mesh->corners) {
+        uint32_t place = s->places[*position];
+        ends[place + 1] += ((directions[place] & directions[place] >> 3) != 0) == two_ways;
+    }
+    for (size_t place = 0; place < mesh->positions.count; place++)
+        ends[place + 1] += ends[place];
+    if (!ends[mesh->positions.count])
+        return false;
+    face_corner *corners = DIO_ARENA_NEW(&s->arena, face_corner, ends[mesh->positions.count]);
+    for (uint32_t i = 0; i < mesh->polygons.count; i++)
+        DIO_EACH_CORNER (corner, &mesh->polygons.items[i]) {
+            uint32_t place = s->places[mesh->corners.items[corner]];
+            if (((directions[place] & directions[place] >> 3) != 0) == two_ways)
+                corners[ends[place]++] = (face_corner){i, corner};
+        }
+    for (uint32_t place = 0, start = 0; place < mesh->positions.count; start = ends[place++])
+        if (two_ways || ends[place] - start <= MOST_COMPARED)
+            compare_corners(s, corners + start, ends[place] - start);
+    return true;
+}
+
+/* For each polygon, whether it is paired; NULL if none is. */
+static const bool *find_paired(pair_search *s) {
+    size_t count = s->mesh->polygons.count;
+    const uint8_t *directions = measure_faces(s);
+    bool any = false;
+    if (compare_places(s, directions, true))
+        for (size_t i = 0; i < count; i++)
+            any |= s->faces[i].backed_corners > 0;
+    if (!any)
+        return NULL;
+    compare_places(s, directions, false); /* completes the regions */
+
+    struct region {
+        double area, balance;
+        bool is_backed;
+    } *regions = DIO_ARENA_NEW(&s->arena, struct region, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t first = region_of(s->faces, i);
+        regions[first].area += s->faces[i].area;
+        regions[first].balance +=
+            s->faces[i].area * glms_vec3_dot(s->faces[i].normal, s->faces[first].normal);
+        regions[first].is_backed |= s->faces[i].backed_corners > 0;
+    }
+    bool *paired = DIO_ARENA_NEW(&s->arena, bool, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct region *region = &regions[region_of(s->faces, i)];
+        paired[i] =
+            s->faces[i].area > 0 && (s->faces[i].backed_corners == s->mesh->polygons.items[i].corner_count ||
+                                     (region->is_backed && fabs(region->balance) < 1e-3 * region->area));
+    }
+    return paired;
+}
+
+static void give_windings(pair_search *s, const bool *paired, dio_winding winding) {
+    dio_mesh *mesh = s->mesh;
+    dio_topology topology = {0}; /* exact pairs show clockwise as they are */
+    if (winding == DIO_WINDING_CW)
+        topology = dio_topology_create(mesh, NULL);
+    uint32_t *sided = DIO_ARENA_NEW(&s->arena, uint32_t, mesh->surfaces.count); /* 0 until the copy is made */
+    for (size_t i = 0; i < mesh->polygons.count; i++) {
+        uint32_t *number = &mesh->polygons.items[i].surface;
+        if (!paired[i] || mesh->surfaces.items[*number].winding != DIO_WINDING_AUTO ||
+            (topology.paired && topology.paired[i]))
+            continue;
+        if (!sided[*number]) {
+            sided[*number] = dio_mesh_add_surface(mesh, &mesh->surfaces.items[*number]);
+            dio_give_winding(&DIO_LAST(mesh->surfaces), winding);
+        }
+        *number = sided[*number];
+    }
+    dio_topology_free(&topology);
+}
+
+void dio_mesh_side_pairs(dio_mesh *mesh, dio_winding winding) {
+    bool has_auto = false;
+    DIO_EACH (surface, mesh->surfaces)
+        has_auto |= surface->winding == DIO_WINDING_AUTO;
+    if (!has_auto)
+        return;
+    pair_search s = {.mesh = mesh};
+    s.faces = DIO_ARENA_NEW(&s.arena, face, mesh->polygons.count);
+    s.places = dio_arena_adopt(&s.arena, dio_mesh_weld(mesh));
+    const bool *paired = find_paired(&s);
+    if (paired)
+        give_windings(&s, paired, winding);
+    dio_arena_clear(&s.arena);
 }

@@ -97,8 +97,7 @@ void dio_add_imported_polygon(dio_mesh *mesh, dio_polygon polygon, dio_corner *c
             corner->normal = glms_vec3_divs(corner->normal, length);
         else
             polygon.has &= ~DIO_HAS_NORMALS;
-        if (!(fabsf(corner->uv.x) < 1e7f && fabsf(corner->uv.y) < 1e7f))
-            corner->uv = dio_vec2(0, 0);
+        corner->uv = dio_sound_uv(corner->uv);
     }
     dio_mesh_add_polygon(mesh, polygon, corners);
 }

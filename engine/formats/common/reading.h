@@ -16,6 +16,10 @@ dio_model *dio_model_if(bool ok, dio_model *model);
 /* Tries the whole name, then with each leading folder dropped in turn, then in a textures folder. */
 const dio_file *dio_find_foreign_file(dio_files *files, const dio_file *user, const char *name);
 
+/* Sets a member of a surface, and marks its field as given. */
+#define DIO_GIVE(surface, field, member, value) \
+    ((surface)->member = (value), (void)((surface)->given |= DIO_GIVEN(DIO_SURFACE_##field)))
+
 /* Lit, and smooth up to DIO_IMPORT_CREASE wherever polygons bring no normals. */
 dio_surface dio_imported_surface(void);
 /* Each sets the field and marks it as given. An image may be NULL, and is borrowed. */
@@ -34,6 +38,11 @@ static inline dio_pixel dio_keyed_texel(dio_pixel texel, bool is_hole) {
 /* A new texture from one byte a texel and 256 colours of three bytes. `hole` is an index, or DIO_NONE. */
 dio_texture *dio_paletted_texture(const uint8_t *indices, int width, int height, const uint8_t *palette,
                                   int hole);
+
+/* Texture coordinates that are not finite, or absurd, become 0. */
+static inline vec2s dio_sound_uv(vec2s uv) {
+    return fabsf(uv.x) < 1e7f && fabsf(uv.y) < 1e7f ? uv : dio_vec2(0, 0);
+}
 
 /* Makes the normals unit, and adds the polygon. Normals that are zero or not finite are left to be
  * calculated, and texture coordinates that are not finite, or absurd, become 0. */

@@ -1,4 +1,5 @@
 /* save.c: writing a model and the files that go with it: all of them, or none. */
+#include "formats/common/meshopt.h"
 #include "formats/common/writing.h"
 
 #include "asset/animation/animation.h"
@@ -113,6 +114,9 @@ const char *dio_save_texture(dio_save *save, const dio_texture *texture) {
 }
 
 bool dio_save_check(dio_save *save) {
+    const char *failure = save->strips ? dio_meshopt_load() : NULL;
+    if (failure)
+        return dio_save_refuse(save, "for strips, %s", failure);
     const dio_model_format *format = dio_model_format_of(save->path);
     if (format && format->write)
         return !save->strips || format->takes_strips ||
@@ -128,7 +132,7 @@ static void warn_of_stillness(dio_save *save, const dio_model *model) {
     bool has_choices = model->skins.count;
     DIO_EACH (group, model->body_groups)
         has_choices |= group->choice_count > 1;
-    if (model->clips.count || model->joints.count)
+    if (model->clips.count || (model->joints.count && !model->joints_are_fixed))
         dio_warning(save->report, place,
                     "the model is written at rest: its joints and animations are left out");
     if (has_choices)

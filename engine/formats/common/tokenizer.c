@@ -1,7 +1,6 @@
 #include "formats/common/tokenizer.h"
 
-#include <locale.h>
-#include <string.h>
+#include "platform/libc.h"
 
 /* Errors quote no more of a word than this. */
 #define SHOWN "%.40s"
@@ -66,7 +65,7 @@ bool dio_next_line(dio_tokenizer *tokens) {
     tokens->taken = 0;
     tokens->usage = NULL;
     while (*tokens->rest && !dio_tokenizer_gave_up(tokens)) {
-        const char *start = tokens->rest, *end = strchrnul(start, '\n');
+        const char *start = tokens->rest, *end = dio_strchrnul(start, '\n');
         size_t length = end - start;
         tokens->rest = end + (*end != '\0');
         tokens->place.line++;
@@ -130,21 +129,25 @@ static const char *read_digits(const char *at, uint64_t *value) {
     return at;
 }
 
-static double parse_slowly(const char *word) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    double number = strtod_l(word, NULL, plain);
-    freelocale(plain);
+static double parse_slowly(const char *start, const char *end) {
+    char *copy = dio_format("%.*s", (int)DIO_MIN(end - start, INT32_MAX), start), *comma = strchr(copy, ',');
+    if (comma)
+        *comma = '.';
+    double number = dio_strtod(copy, NULL);
+    free(copy);
     return number;
 }
 
 /* Up to 15 digits and a power of ten up to 22 are both exact in a double, so one division or
  * multiplication rounds correctly. Nearly every number in a model is of that kind. */
-bool dio_parse_number(const char *word, double *number) {
+const char *dio_scan_number(const char *word, bool allows_comma, double *number) {
     static const double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
                                     1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     uint64_t mantissa = 0, exponent = 0;
     const char *start = word + (*word == '-' || *word == '+'), *point = read_digits(start, &mantissa);
-    const char *at = *point == '.' ? read_digits(point + 1, &mantissa) : point;
+    const char *at = *point == '.' || (allows_comma && *point == ',' && is_digit(point[1]))
+                         ? read_digits(point + 1, &mantissa)
+                         : point;
     ptrdiff_t decimals = at > point ? at - point - 1 : 0, digits = point - start + decimals,
               power = -decimals;
     bool is_short = digits <= 15;
@@ -152,19 +155,27 @@ bool dio_parse_number(const char *word, double *number) {
         const char *sign = at + 1, *first = sign + (*sign == '-' || *sign == '+');
         at = read_digits(first, &exponent);
         if (at == first)
-            return false;
+            return NULL;
         is_short &= at - first <= 3;
         power += (*sign == '-' ? -1 : 1) * (ptrdiff_t)(exponent % 1000);
     }
-    if (*at || digits == 0)
-        return false;
+    if (digits == 0)
+        return NULL;
     if (!is_short || power < -22 || power > 22) {
-        *number = parse_slowly(word);
-        return isfinite(*number);
+        *number = parse_slowly(word, at);
+        return isfinite(*number) ? at : NULL;
     }
     double size = power < 0 ? (double)mantissa / POWERS[-power] : (double)mantissa * POWERS[power];
     *number = *word == '-' ? -size : size;
-    return true;
+    return at;
+}
+
+bool dio_parse_number(const char *word, double *number) {
+    double value;
+    const char *end = dio_scan_number(word, false, &value);
+    if (end && !*end)
+        *number = value;
+    return end && !*end;
 }
 
 const char *dio_peek_word(const dio_tokenizer *tokens) {

@@ -89,3 +89,6 @@ bool dio_unknown_word(dio_tokenizer *tokens, const char *kind, dio_nearest neare
 
 /* The whole word as a finite decimal number, whatever the locale. Reports nothing. */
 bool dio_parse_number(const char *word, double *number);
+/* The same at the start of a text, whose decimal point may be a comma if that is allowed. Returns where the
+ * number ends, or NULL. */
+const char *dio_scan_number(const char *text, bool allows_comma, double *number);

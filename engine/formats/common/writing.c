@@ -4,9 +4,9 @@
 #include "asset/mesh/normals.h"
 #include "asset/mesh/uvs.h"
 #include "formats/common/distinct.h"
+#include "formats/common/meshopt.h"
 #include "formats/common/reading.h"
 
-#include <meshoptimizer.h>
 #include <string.h>
 
 static void spell_out_corners(dio_mesh *mesh) {
@@ -188,10 +188,10 @@ void dio_batches_free(dio_batches *batches) {
 void dio_batch_make_strips(dio_batch *batch, uint32_t separator) {
     size_t count = batch->indices.count;
     uint32_t *list = DIO_NEW(uint32_t, count);
-    meshopt_optimizeVertexCacheStrip(list, batch->indices.items, count, batch->vertices.count);
-    DIO_RESERVE(batch->indices, meshopt_stripifyBound(count));
+    dio_meshopt.meshopt_optimizeVertexCacheStrip(list, batch->indices.items, count, batch->vertices.count);
+    DIO_RESERVE(batch->indices, dio_meshopt.meshopt_stripifyBound(count));
     batch->indices.count =
-        meshopt_stripify(batch->indices.items, list, count, batch->vertices.count, separator);
+        dio_meshopt.meshopt_stripify(batch->indices.items, list, count, batch->vertices.count, separator);
     free(list);
 }
 

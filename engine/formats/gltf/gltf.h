@@ -1,54 +1,105 @@
-/* gltf.h: a glTF document on its way to assimp. Shared by read_gltf.c and the gltf_*.c files. */
+/* gltf.h: a glTF 2 document being read. Shared by read_gltf.c and the gltf_*.c files. */
 #pragma once
-#include "formats/assimp/import.h"
+#include "formats/gltf/gltf_json.h"
+#include "formats/import/import.h"
 
-#include <jansson.h>
+/* An accessor, unpacked: `count` elements of `width` numbers. With no data, it was not given. */
+typedef struct dio_gltf_array {
+    union {
+        const float *numbers;
+        const uint32_t *indices;
+    };
+    size_t count, width;
+} dio_gltf_array;
 
-enum { DIO_GLTF_FLOAT = 5126, DIO_GLTF_NEAREST = 9728, DIO_GLTF_LINEAR = 9729 };
+typedef struct dio_gltf_bytes {
+    const uint8_t *data;
+    size_t size;
+} dio_gltf_bytes;
 
-/* Checks the counts and ranges that assimp takes on trust. Each buffer must already be a side file that holds
- * its byteLength; `bytes` is their sum. The functions below need a checked document. */
-bool dio_gltf_check(dio_import *import, const json_t *document, double bytes);
+/* Where one of a mesh's two coordinate sets comes from. */
+typedef struct dio_gltf_uv_source {
+    size_t attribute;     /* the n of TEXCOORD_n */
+    dio_uv_layout layout; /* only its transform */
+} dio_gltf_uv_source;
 
-/* Numbers in one element of an accessor, and bytes in one number of it or of its sparse indices. */
-size_t dio_gltf_width(const json_t *accessor);
-size_t dio_gltf_component_bytes(const json_t *object);
-/* All of an accessor's numbers, for the caller to free; or NULL with an error. */
-float *dio_gltf_read(dio_import *import, const json_t *document, const json_t *accessor);
-/* Takes over the numbers, and points the accessor at them. */
-void dio_gltf_store(dio_import *import, json_t *document, json_t *accessor, float *numbers);
-/* assimp misreads attributes that are sparse or not floats, so this stores them again as plain floats. */
-bool dio_gltf_widen_attributes(dio_import *import, json_t *document);
+/* One of the document's materials, made for one kind of primitive. */
+typedef struct dio_gltf_material {
+    uint32_t number; /* among the import's */
+    dio_gltf_uv_source uv_sources[2];
+    size_t uv_set_count;
+    bool uses_alpha;
+} dio_gltf_material;
 
-/* Fills in the import's nodes and its model's weights and clips, and renames each node by its number. */
-bool dio_gltf_read_nodes(dio_import *import, json_t *document);
+/* What a primitive has, or is. */
+enum { DIO_GLTF_HAS_NORMALS = 1, DIO_GLTF_HAS_COLOURS = 2, DIO_GLTF_HAS_NO_FACES = 4, DIO_GLTF_KINDS = 8 };
 
-/* Appends to one of the document's lists, and returns the item's index. */
-static inline json_t *dio_gltf_append(json_t *document, const char *list, json_t *item) {
-    if (!json_is_array(json_object_get(document, list)))
-        json_object_set_new(document, list, json_array());
-    json_array_append_new(json_object_get(document, list), item);
-    return json_integer((json_int_t)json_array_size(json_object_get(document, list)) - 1);
-}
+typedef struct dio_gltf {
+    dio_import *import;
+    dio_arena *arena;
+    const json_t *document;
+    dio_gltf_bytes chunk; /* a GLB's binary one */
+    double stored_bytes, unpacked_bytes;
+    size_t variant_count;
 
-static inline double dio_gltf_number(const json_t *object, const char *key) {
-    return json_number_value(json_object_get(object, key));
-}
+    /* One for each in the document. All but the buffers are filled in on first use. */
+    dio_gltf_bytes *buffers, *views;
+    dio_gltf_array *accessors, *index_accessors;
+    struct dio_gltf_image *images;
+    dio_gltf_material *(*materials)[DIO_GLTF_KINDS]; /* with one more, for the default */
+    uint32_t *first_weights;                         /* of each node; with one more, for the end */
+} dio_gltf;
 
-/* The item of the document's list that `index` stands for, or NULL. */
-static inline json_t *dio_gltf_item(const json_t *document, const char *list, const json_t *index) {
-    return json_is_integer(index) ? json_array_get(json_object_get(document, list), json_integer_value(index))
-                                  : NULL;
-}
+#define DIO_GLTF_REFUSE(gltf, ...) DIO_IMPORT_REFUSE((gltf)->import, __VA_ARGS__)
+/* An array with an item for each in one of the document's lists, and one more. */
+#define DIO_GLTF_NEW(gltf, type, list) \
+    DIO_ARENA_NEW((gltf)->arena, type, dio_gltf_count((gltf)->document, list) + 1)
 
-/* The member if it is a string, and otherwise "". */
-static inline const char *dio_gltf_text(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
+/* ---- gltf_buffers.c ---- */
 
-/* Loops over the array that is the object's member `key`, if there is one. */
-#define DIO_GLTF_EACH(item, object, key)                                                        \
-    for (size_t item##_index = 0; item##_index < json_array_size(json_object_get(object, key)); \
-         item##_index++)                                                                        \
-        for (json_t *item = json_array_get(json_object_get(object, key), item##_index); item; item = NULL)
+/* The item of the document's list that the object's member names; or NULL, with an error. */
+const json_t *dio_gltf_require(dio_gltf *gltf, const char *list, const json_t *object, const char *key);
+/* Call before unpacking so many bytes. Refuses the file once they are too many. */
+bool dio_gltf_count_bytes(dio_gltf *gltf, double bytes);
+bool dio_gltf_read_buffers(dio_gltf *gltf);
+/* The bytes of the view that the object's `bufferView` names. */
+bool dio_gltf_view(dio_gltf *gltf, const json_t *object, dio_gltf_bytes *bytes);
+/* What a `data:` URI holds; no data for any other. */
+dio_gltf_bytes dio_gltf_inline_data(dio_gltf *gltf, const char *uri);
+char *dio_gltf_file_name(dio_gltf *gltf, const char *uri);
+
+/* ---- gltf_accessors.c. Each reads the accessor that the object's member names, if it has that member. ----
+ */
+
+bool dio_gltf_numbers(dio_gltf *gltf, const json_t *object, const char *key, dio_gltf_array *array);
+bool dio_gltf_indices(dio_gltf *gltf, const json_t *object, const char *key, dio_gltf_array *array);
+
+/* A primitive's data, which may be compressed by Draco. */
+typedef struct dio_gltf_primitive {
+    const json_t *json, *draco_ids;
+    const struct dio_draco_mesh *draco;
+    dio_gltf_array indices;
+} dio_gltf_primitive;
+
+bool dio_gltf_open_primitive(dio_gltf *gltf, const json_t *json, dio_gltf_primitive *primitive);
+bool dio_gltf_attribute(dio_gltf *gltf, const dio_gltf_primitive *primitive, const char *name,
+                        dio_gltf_array *array);
+
+/* ---- gltf_images.c ---- */
+
+/* Decodes at once, on all workers, the embedded images that textures use. */
+bool dio_gltf_read_images(dio_gltf *gltf);
+/* Borrowed. NULL, with a warning, if it cannot be had. */
+dio_texture *dio_gltf_texture(dio_gltf *gltf, const json_t *texture);
+
+/* ---- gltf_materials.c, gltf_meshes.c, gltf_nodes.c and gltf_clips.c ---- */
+
+/* `kind` has DIO_GLTF_HAS bits. NULL with an error. */
+const dio_gltf_material *dio_gltf_material_of(dio_gltf *gltf, const json_t *primitive, unsigned kind);
+/* The primitive of mesh `number` as a mesh of the import; or NULL, with an error. */
+dio_mesh *dio_gltf_read_primitive(dio_gltf *gltf, const json_t *json, size_t number);
+bool dio_gltf_read_nodes(dio_gltf *gltf);
+bool dio_gltf_read_clips(dio_gltf *gltf);
+
+/* The names of a node's properties, in the order of dio_track_kind. */
+extern const char *const dio_gltf_paths[4];

@@ -1,17 +1,15 @@
 /* write_glb.c: one self-contained glTF 2 binary: a node, a mesh, and a primitive for each material. */
 #include "formats/common/writing.h"
 
-#include "formats/gltf/gltf.h"
+#include "asset/texture/srgb.h"
+#include "formats/gltf/gltf_json.h"
 #include "image/image.h"
 
 #include <string.h>
 
 enum {
-    UNSIGNED_INT = 5125,
     ARRAY_BUFFER = 34962,
     ELEMENT_ARRAY_BUFFER = 34963,
-    REPEAT = 10497,
-    CLAMP_TO_EDGE = 33071,
 };
 
 typedef struct glb_writer {
@@ -50,7 +48,7 @@ static json_t *add_attribute(glb_writer *w, const dio_batch *batch, attribute wh
         vec3s value = which == POSITION ? vertex->gl.position
                       : which == NORMAL ? vertex->gl.normal
                       : which == UV     ? dio_vec3(vertex->gl.uv.x, 1 - vertex->gl.uv.y, 0)
-                                        : dio_pixel_colour(vertex->colour);
+                                        : dio_linear_colour(dio_pixel_colour(vertex->colour));
         dio_put_floats(w->binary, value.raw, which == UV ? 2 : 3);
         box = dio_box_add(box, value);
     }
@@ -76,7 +74,9 @@ static json_t *add_texture(glb_writer *w, const dio_texture *texture, const dio_
             w->document, "images",
             json_pack("{so ss}", "bufferView", add_view(w, start, 0), "mimeType", "image/png")));
     }
-    int mode = surface->wrap == DIO_WRAP_CLAMP ? CLAMP_TO_EDGE : REPEAT;
+    int mode = surface->wrap == DIO_WRAP_CLAMP    ? DIO_GLTF_CLAMP_TO_EDGE
+               : surface->wrap == DIO_WRAP_MIRROR ? DIO_GLTF_MIRRORED_REPEAT
+                                                  : DIO_GLTF_REPEAT;
     int filter = surface->filter == DIO_FILTER_NEAREST ? DIO_GLTF_NEAREST : DIO_GLTF_LINEAR;
     json_t *sampler = dio_gltf_append(
         w->document, "samplers", json_pack("{si si si}", "wrapS", mode, "wrapT", mode, "magFilter", filter));
@@ -86,17 +86,17 @@ static json_t *add_texture(glb_writer *w, const dio_texture *texture, const dio_
 
 static json_t *add_material(glb_writer *w, const dio_export_material *material) {
     const dio_surface *surface = &material->surface;
-    vec3s colour = material->colour;
+    vec3s colour = dio_linear_colour(material->colour);
     json_t *base = json_pack("{s[ffff] si}", "baseColorFactor", colour.x, colour.y, colour.z,
                              material->opacity, "metallicFactor", 0);
     if (material->image)
         json_object_set_new(base, "baseColorTexture", add_texture(w, material->image, surface));
     const char *mode = surface->blend == DIO_BLEND_OPAQUE ? "OPAQUE"
-                       : surface->blend == DIO_BLEND_KEY  ? "MASK"
+                       : surface->blend <= DIO_BLEND_KEY  ? "MASK"
                                                           : "BLEND";
     json_t *item = json_pack("{so so ss sb}", "pbrMetallicRoughness", base, "emissiveFactor",
-                             vector_of(glms_vec3_clamp(surface->emissive, 0, 1)), "alphaMode", mode,
-                             "doubleSided", surface->winding == DIO_WINDING_AUTO);
+                             vector_of(dio_linear_colour(glms_vec3_clamp(surface->emissive, 0, 1))),
+                             "alphaMode", mode, "doubleSided", surface->winding == DIO_WINDING_AUTO);
     if (material->image && surface->glow)
         json_object_set_new(item, "emissiveTexture", add_texture(w, surface->glow, surface));
     if (!surface->shade) {
@@ -117,8 +117,9 @@ static json_t *make_primitive(glb_writer *w, const dio_batch *batch, bool has_uv
     long start = ftell(w->binary);
     DIO_EACH (index, batch->indices)
         dio_put_u32(w->binary, *index);
-    json_t *indices = dio_gltf_append(w->document, "accessors",
-                                      make_accessor(w, start, UNSIGNED_INT, batch->indices.count, "SCALAR"));
+    json_t *indices =
+        dio_gltf_append(w->document, "accessors",
+                        make_accessor(w, start, DIO_GLTF_UNSIGNED_INT, batch->indices.count, "SCALAR"));
     return json_pack("{so so so}", "attributes", attributes, "indices", indices, "material",
                      add_material(w, batch->material));
 }

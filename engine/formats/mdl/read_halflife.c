@@ -142,7 +142,7 @@ static bool find_textures(mesh_reader *r) {
     free(own.data);
     DIO_PUSH(r->textures, (studio_texture){surface_of(NULL, 0), dio_vec2(1, 1)});
     for (uint32_t i = 0; ok && r->skin_count > 1 && i < r->skin_count; i++)
-        DIO_PUSH(r->studio.model->skins, (dio_skin){.first_look = i, .look_count = 1});
+        DIO_PUSH(r->studio.model->skins, (dio_skin){.first_frame = i, .frame_count = 1});
     return ok;
 }
 
@@ -248,20 +248,20 @@ static studio_part open_part(mesh_reader *r, int group, int choice) {
     return (studio_part){.index = r->studio.model->parts.count - 1};
 }
 
-static void add_looks(mesh_reader *r, const studio_part *building) {
+static void add_variants(mesh_reader *r, const studio_part *building) {
     dio_part *part = part_of(r, building);
     size_t surface_count = part->mesh->surfaces.count;
     for (size_t skin = 1; skin < r->skin_count; skin++) {
-        DIO_RESIZE(part->looks, skin * surface_count);
+        DIO_RESIZE(part->variant_surfaces, skin * surface_count);
         for (size_t slot = 0; slot < MOST_SLOTS; slot++)
             if (building->surfaces[slot]) {
-                dio_surface *look =
-                    &part->looks.items[(skin - 1) * surface_count + building->surfaces[slot] - 1];
-                *look = texture_in(r, skin, slot)->surface;
-                dio_surface_retain(look);
+                dio_surface *variant =
+                    &part->variant_surfaces.items[(skin - 1) * surface_count + building->surfaces[slot] - 1];
+                *variant = texture_in(r, skin, slot)->surface;
+                dio_surface_retain(variant);
             }
     }
-    r->allowance -= (int64_t)part->looks.count;
+    r->allowance -= (int64_t)part->variant_surfaces.count;
 }
 
 /* A group with only one choice is always shown, so all such share one part. */
@@ -280,7 +280,7 @@ static bool read_body_group(mesh_reader *r, dio_cursor record, studio_part *comm
     for (int choice = 0; ok && group.choice_count > 1 && choice < group.choice_count; choice++) {
         studio_part building = open_part(r, number, choice);
         ok = read_submodel(r, dio_cursor_section(&submodels, 1, SUBMODEL_BYTES), &building);
-        add_looks(r, &building);
+        add_variants(r, &building);
     }
     return ok || dio_refuse(r->studio.load, r->studio.source,
                             "the meshes of body group %d ('%s') are damaged", number, group.name);
@@ -293,7 +293,7 @@ static bool read_parts(mesh_reader *r, dio_cursor groups) {
     bool ok = true;
     while (ok && groups.at < groups.size)
         ok = read_body_group(r, dio_cursor_section(&groups, 1, BODY_GROUP_BYTES), &common);
-    add_looks(r, &common);
+    add_variants(r, &common);
     dio_player_destroy(r->at_rest);
     dio_model_drop_empty_parts(model);
     return ok && (model->parts.count || dio_refuse(r->studio.load, r->studio.source, "it holds no polygons"));

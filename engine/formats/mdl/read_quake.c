@@ -80,12 +80,12 @@ static float next_span(dio_cursor *ends, float *elapsed) {
 static void find_skins(quake_reader *r) {
     for (int32_t i = 0; i < r->skin_count && !r->file.overrun; i++) {
         dio_cursor ends;
-        dio_skin skin = {.first_look = (uint32_t)r->images.count};
+        dio_skin skin = {.first_frame = (uint32_t)r->images.count};
         float period = 0;
         for (int32_t left = open_group(&r->file, 0, &ends); left > 0 && !r->file.overrun; left--) {
             DIO_PUSH(r->images, dio_cursor_take(&r->file, r->height, r->width));
             next_span(&ends, &period);
-            skin.seconds_per_look = period / (float)++skin.look_count;
+            skin.seconds_per_frame = period / (float)++skin.frame_count;
         }
         DIO_PUSH(r->model->skins, skin);
     }
@@ -181,7 +181,7 @@ static bool add_surfaces(quake_reader *r, dio_part *part) {
         if (i == 0)
             DIO_PUSH(part->mesh->surfaces, surface);
         else
-            DIO_PUSH(part->looks, surface);
+            DIO_PUSH(part->variant_surfaces, surface);
     }
     return true;
 }

@@ -1,5 +1,7 @@
 #include "formats/studio/3ds_chunks.h"
 
+#include "files/text.h"
+
 #include <string.h>
 
 bool dio_3ds_chunk_refuse(dio_import *import, const dio_3ds_chunk *chunk, const char *cause) {
@@ -23,6 +25,10 @@ bool dio_3ds_chunk_visit(dio_import *import, dio_3ds_chunk *parent,
             return dio_3ds_chunk_refuse(import, &child, "is too short for what it declares");
     }
     return true;
+}
+
+const char *dio_3ds_text(dio_import *import, const char *name) {
+    return dio_arena_adopt(import->arena, dio_text_from_name(name, "WINDOWS-1252"));
 }
 
 const char *dio_3ds_chunk_name(dio_3ds_chunk *chunk) {

@@ -29,34 +29,37 @@ typedef struct keyed_node {
     const char *name, *instance_name;
     vec3s pivot;
     dio_studio_keys tracks[3], roll;
-    bool carries;       /* it or a node below it shows an object */
+    dio_3ds_object *object; /* or NULL */
+    bool has_tracks;
+    bool carries;       /* it or a node below it has an object */
     size_t track_of[3]; /* in the clip, plus 1 */
 } keyed_node;
 
 typedef struct keyframer {
     dio_import *import;
-    const dio_3ds_objects *objects;
+    dio_3ds_objects *objects;
     DIO_ARRAY(keyed_node) nodes;
     uint32_t *by_id; /* a node's number, plus 1 */
     unsigned id;     /* of the node being read */
-    dio_names targets;
+    dio_names *targets;
 } keyframer;
 
-static void read_keys(dio_3ds_chunk *chunk, dio_studio_keys *keys) {
+static void read_keys(dio_arena *arena, dio_3ds_chunk *chunk, dio_studio_keys *keys) {
     enum { TRACK_FLAG_BYTES = 10, SPLINE_SETTINGS = 5 };
     dio_cursor *in = &chunk->body;
     dio_cursor_take(in, 1, TRACK_FLAG_BYTES);
     keys->is_spline = true;
     for (uint32_t left = dio_cursor_u32(in); left && !in->overrun; left--) {
         dio_studio_key key = {.time = (float)dio_cursor_i32(in) / FRAMES_A_SECOND};
-        float ease, *settings[SPLINE_SETTINGS] = {&key.tension, &key.continuity, &key.bias, &ease, &ease};
+        float *settings[SPLINE_SETTINGS] = {&key.tension, &key.continuity, &key.bias, &key.ease_to,
+                                            &key.ease_from};
         for (unsigned given = dio_cursor_u16(in), i = 0; i < SPLINE_SETTINGS; i++)
             if (given >> i & 1)
                 *settings[i] = dio_cursor_f32(in);
         if (chunk->id == ROTATION_TRACK)
             key.angle = dio_cursor_f32(in);
         key.value = chunk->id == ROLL_TRACK ? dio_vec3(dio_cursor_f32(in), 0, 0) : dio_cursor_vec3(in);
-        DIO_PUSH(keys->list, key);
+        DIO_ARENA_PUSH(arena, keys->list, key);
     }
 }
 
@@ -74,9 +77,9 @@ static bool visit_node(void *reader, dio_3ds_chunk *chunk) {
     } else if (chunk->id == PIVOT) {
         node->pivot = dio_cursor_vec3(&chunk->body);
     } else if (chunk->id == ROLL_TRACK) {
-        read_keys(chunk, &node->roll);
+        read_keys(k->import->arena, chunk, &node->roll);
     } else if (chunk->id >= POSITION_TRACK && chunk->id <= SCALE_TRACK) {
-        read_keys(chunk, &node->tracks[chunk->id - POSITION_TRACK]);
+        read_keys(k->import->arena, chunk, &node->tracks[chunk->id - POSITION_TRACK]);
     }
     return true;
 }
@@ -86,25 +89,28 @@ static bool visit_keyframer(void *reader, dio_3ds_chunk *chunk) {
     if (chunk->id < MESH_NODE || chunk->id > SPOT_NODE)
         return true;
     k->id = (unsigned)k->nodes.count; /* older files number them by their order */
-    DIO_PUSH(k->nodes, (keyed_node){.kind = chunk->id, .parent_id = NO_ID, .name = "", .instance_name = ""});
+    DIO_ARENA_PUSH(k->import->arena, k->nodes,
+                   (keyed_node){.kind = chunk->id, .parent_id = NO_ID, .name = "", .instance_name = ""});
     if (!dio_import_check_count(k->import, k->nodes.count, "nodes") ||
         !dio_3ds_chunk_visit(k->import, chunk, visit_node, k))
         return false;
     if (k->id != NO_ID && !k->by_id[k->id])
         k->by_id[k->id] = (uint32_t)k->nodes.count;
     if (chunk->id == CAMERA_TARGET_NODE || chunk->id == SPOT_TARGET_NODE)
-        dio_names_set(&k->targets, DIO_LAST(k->nodes).name, (uint32_t)k->nodes.count - 1);
+        dio_names_set(k->targets, DIO_LAST(k->nodes).name, (uint32_t)k->nodes.count - 1);
     return true;
 }
 
 /* At rest, a node stands as its first keys say. */
-static void add_node(keyframer *k, const keyed_node *keyed) {
+static void add_node(keyframer *k, keyed_node *keyed) {
     int number = (int)k->import->nodes.count, parent = (int)k->by_id[keyed->parent_id] - 1;
     dio_import_node *node = dio_import_add_node(
-        k->import, dio_string_copy(*keyed->instance_name ? keyed->instance_name : keyed->name));
+        k->import, dio_3ds_text(k->import, *keyed->instance_name ? keyed->instance_name : keyed->name));
     node->joint.parent = parent == number ? DIO_NONE : parent;
-    if (keyed->kind == MESH_NODE)
-        node->object = dio_names_get(&k->objects->numbers, keyed->name);
+    uint32_t object = dio_names_get(k->objects->numbers, keyed->name);
+    if (object != DIO_NOT_FOUND &&
+        keyed->kind == (k->objects->list.items[object].mesh ? MESH_NODE : CAMERA_NODE))
+        keyed->object = &k->objects->list.items[object];
     dio_joint_state *rest = &node->joint.rest;
     if (keyed->tracks[DIO_TRACK_POSITION].list.count)
         rest->position = keyed->tracks[DIO_TRACK_POSITION].list.items->value;
@@ -115,20 +121,19 @@ static void add_node(keyframer *k, const keyed_node *keyed) {
     node->matrix = dio_joint_matrix(rest);
 }
 
-/* Returns whether some object is shown twice. */
-static bool mark_carriers(keyframer *k) {
-    bool *shown = DIO_NEW(bool, k->objects->matrices.count), repeats = false;
+/* Marks the nodes that meshes hang from, or else cameras. Returns whether one of those is shown twice. */
+static bool mark_carriers(keyframer *k, unsigned kind) {
+    bool repeats = false;
     for (int i = 0; i < (int)k->nodes.count; i++) {
-        uint32_t object = k->import->nodes.items[i].object;
-        if (object == DIO_NOT_FOUND)
+        dio_3ds_object *object = k->nodes.items[i].object;
+        if (!object || k->nodes.items[i].kind != kind)
             continue;
-        repeats |= shown[object];
-        shown[object] = true;
+        repeats |= object->has_node;
+        object->has_node = true;
         for (int at = i; at != DIO_NONE && !k->nodes.items[at].carries;
              at = k->import->nodes.items[at].joint.parent)
             k->nodes.items[at].carries = true;
     }
-    free(shown);
     return repeats;
 }
 
@@ -161,14 +166,6 @@ static float roll_at(const dio_studio_keys *roll, size_t *next, float seconds) {
     return glm_lerp(key[-1].value.x, key->value.x, glm_percent(key[-1].time, key->time, seconds));
 }
 
-/* A camera or spot light looks along its -Z, with its Y as near to up as its roll, which is clockwise,
- * allows. */
-static versors aim(vec3s forward, float roll) {
-    float heading = atan2f(-forward.x, forward.y), tilt = atan2f(hypotf(forward.x, forward.y), -forward.z);
-    versors level = glms_quat_mul(glms_quat(heading, 0, 0, 1), glms_quat(tilt, 1, 0, 0));
-    return glms_quat_mul(level, glms_quat(glm_rad(-roll), 0, 0, 1));
-}
-
 static float last_time(const dio_studio_keys *keys) {
     return keys->list.count > 1 ? fmaxf(DIO_LAST(keys->list).time, 0) : 0;
 }
@@ -188,8 +185,8 @@ static bool follow_target(keyframer *k, uint32_t number, uint32_t target) {
     dio_import_node *node = &k->import->nodes.items[number];
     for (size_t i = 0, next_roll = 0; i <= steps; i++) {
         float now = i ? seconds * (float)i / (float)steps : 0;
-        versors turn = aim(glms_vec3_sub(position_at(k, target, now), position_at(k, number, now)),
-                           roll_at(&keyed->roll, &next_roll, now));
+        versors turn = dio_studio_aim(glms_vec3_sub(position_at(k, target, now), position_at(k, number, now)),
+                                      roll_at(&keyed->roll, &next_roll, now));
         if (i == 0)
             node->joint.rest.rotation = turn;
         if (track) {
@@ -201,54 +198,78 @@ static bool follow_target(keyframer *k, uint32_t number, uint32_t target) {
     return !track || dio_import_finish_track(k->import, clip, track);
 }
 
-/* Stored vertices face outward, so a mirror in an object's axes that its node lacks is put back. */
-static void place_objects(keyframer *k) {
-    mat4s *world = dio_import_world_matrices(k->import);
-    for (size_t i = 0; i < k->nodes.count; i++) {
-        dio_import_node *node = &k->import->nodes.items[i];
-        if (node->object == DIO_NOT_FOUND)
-            continue;
-        mat4s axes = k->objects->matrices.items[node->object];
-        if (glms_mat4_det(axes) < 0 && glms_mat4_det(world[i]) > 0)
-            axes = glms_scale(axes, dio_vec3(-1, 1, 1));
-        node->object_matrix = glms_mat4_mul(glms_translate_make(glms_vec3_negate(k->nodes.items[i].pivot)),
-                                            glms_mat4_inv(axes));
-    }
-    free(world);
-}
-
-static bool build_nodes(keyframer *k) {
-    dio_import *import = k->import;
-    DIO_EACH (keyed, k->nodes)
-        add_node(k, keyed);
-    if (!dio_import_check_depth(import))
-        return false;
-    bool repeats = mark_carriers(k);
+static bool add_carriers_tracks(keyframer *k) {
     for (uint32_t i = 0; i < k->nodes.count; i++) {
-        const keyed_node *node = &k->nodes.items[i];
+        keyed_node *node = &k->nodes.items[i];
+        if (!node->carries || node->has_tracks)
+            continue;
+        node->has_tracks = true;
         bool aims = node->kind == CAMERA_NODE || node->kind == SPOT_NODE;
-        uint32_t target = aims ? dio_names_get(&k->targets, node->name) : DIO_NOT_FOUND;
-        if (node->carries && !(add_tracks(k, i) && (target == DIO_NOT_FOUND || follow_target(k, i, target))))
+        uint32_t target = aims ? dio_names_get(k->targets, node->name) : DIO_NOT_FOUND;
+        if (!add_tracks(k, i) || (target != DIO_NOT_FOUND && !follow_target(k, i, target)))
             return false;
     }
-    if (repeats || import->model->clips.count)
-        place_objects(k);
-    else /* vertices are stored in world space, which a keyframer that moves nothing can only disturb */
-        DIO_EACH (node, import->nodes)
-            node->object = DIO_NOT_FOUND;
     return true;
 }
 
-bool dio_3ds_read_keyframer(dio_import *import, dio_3ds_chunk *chunk, const dio_3ds_objects *objects) {
-    keyframer k = {.import = import, .objects = objects, .by_id = DIO_NEW(uint32_t, NO_ID + 1)};
-    bool ok = dio_3ds_chunk_visit(import, chunk, visit_keyframer, &k) && build_nodes(&k);
-    DIO_EACH (node, k.nodes) {
-        for (size_t i = 0; i < DIO_COUNT(node->tracks); i++)
-            DIO_FREE(node->tracks[i].list);
-        DIO_FREE(node->roll.list);
+/* Stored vertices face outward, so a mirror in an object's axes that its node lacks is put back. */
+static mat4s into_node(const keyed_node *node, mat4s world) {
+    mat4s axes = node->object->axes;
+    if (glms_mat4_det(axes) < 0 && glms_mat4_det(world) > 0)
+        axes = glms_scale(axes, dio_vec3(-1, 1, 1));
+    return glms_mat4_mul(glms_translate_make(glms_vec3_negate(node->pivot)), glms_mat4_inv(axes));
+}
+
+/* NULL for a camera. */
+static dio_import_instance *show(dio_import *import, const dio_3ds_object *object, int node) {
+    if (!object->mesh) {
+        dio_studio_add_camera(import, node, object->view_angle);
+        return NULL;
     }
-    DIO_FREE(k.nodes);
-    free(k.by_id);
-    dio_names_free(&k.targets);
-    return ok;
+    dio_import_instance *instance = dio_import_add_instance(import, object->mesh, node);
+    instance->is_in_world_space = true;
+    return instance;
+}
+
+/* Vertices are stored in world space, which a keyframer that neither moves nor repeats a mesh can only
+ * disturb. */
+static void place_objects(keyframer *k, bool follows_nodes) {
+    dio_import *import = k->import;
+    const mat4s *world = dio_import_world_matrices(import);
+    for (size_t i = 0; i < k->nodes.count; i++) {
+        const keyed_node *node = &k->nodes.items[i];
+        dio_import_instance *instance = node->object ? show(import, node->object, (int)i) : NULL;
+        if (instance && follows_nodes) {
+            instance->is_in_world_space = false;
+            instance->matrix = into_node(node, world[i]);
+        }
+    }
+    DIO_EACH (object, k->objects->list)
+        if (!object->has_node) {
+            dio_import_place_node(dio_import_add_node(import, dio_3ds_text(import, object->name)),
+                                  object->axes);
+            show(import, object, (int)import->nodes.count - 1);
+        }
+}
+
+bool dio_3ds_read_keyframer(dio_import *import, dio_3ds_chunk *chunk, dio_3ds_objects *objects) {
+    keyframer k = {.import = import,
+                   .objects = objects,
+                   .by_id = DIO_ARENA_NEW(import->arena, uint32_t, NO_ID + 1),
+                   .targets = dio_arena_names(import->arena)};
+    if (!dio_3ds_chunk_visit(import, chunk, visit_keyframer, &k))
+        return false;
+    DIO_EACH (keyed, k.nodes)
+        add_node(&k, keyed);
+    if (!dio_import_check_depth(import))
+        return false;
+    bool repeats = mark_carriers(&k, MESH_NODE);
+    if (!add_carriers_tracks(&k))
+        return false;
+    bool follows_nodes = repeats || import->model->clips.count;
+    mark_carriers(&k, CAMERA_NODE);
+    if (!add_carriers_tracks(&k))
+        return false;
+    place_objects(&k, follows_nodes);
+    return true;
 }

@@ -4,6 +4,15 @@
 
 #include <string.h>
 
+static bool is_blank(char c) {
+    return c == ' ' || c == '\t' || c == '\n';
+}
+
+static bool is_mark(char c) {
+    static const bool marks[256] = {[0] = true, ['*'] = true, ['{'] = true, ['}'] = true, ['"'] = true};
+    return marks[(uint8_t)c];
+}
+
 /* Stops at the next keyword or brace, or at a quote that is not closed on its line. */
 static const char *skip_arguments(const char *at) {
     for (at += strcspn(at, "*{}\""); *at == '"'; at += strcspn(at, "*{}\"")) {
@@ -16,10 +25,12 @@ static const char *skip_arguments(const char *at) {
 }
 
 static const char *read_item(const char *star, dio_ase_item *item) {
-    *item = (dio_ase_item){.keyword = star + 1, .keyword_length = strcspn(star + 1, " \t\n{}\""), .span = 1};
+    *item = (dio_ase_item){.keyword = star + 1, .keyword_length = 0, .span = 1};
+    while (!is_blank(item->keyword[item->keyword_length]) && !is_mark(item->keyword[item->keyword_length]))
+        item->keyword_length++;
     item->arguments = item->keyword + item->keyword_length;
     const char *next = skip_arguments(item->arguments), *end = next;
-    while (end > item->arguments && strchr(" \t\n", end[-1]))
+    while (end > item->arguments && is_blank(end[-1]))
         end--;
     item->arguments_length = (uint32_t)(end - item->arguments);
     item->has_block = *next == '{';
@@ -29,14 +40,14 @@ static const char *read_item(const char *star, dio_ase_item *item) {
 dio_ase_item *dio_ase_parse(dio_load *load, const dio_source *source) {
     enum { DEEPEST = 64 };
     DIO_ARRAY(dio_ase_item) items = {0};
-    DIO_PUSH(items, (dio_ase_item){.keyword = source->data});
+    DIO_ARENA_PUSH(load->arena, items, (dio_ase_item){.keyword = source->data});
     size_t open[DEEPEST] = {0}, depth = 0;
     const char *at = source->data, *fault = NULL;
     while (!fault && *(at = skip_arguments(at))) {
         if (*at == '*') {
             dio_ase_item item;
             at = read_item(at, &item);
-            DIO_PUSH(items, item);
+            DIO_ARENA_PUSH(load->arena, items, item);
             if (item.has_block && depth + 1 == DEEPEST)
                 fault = "blocks are nested more than 64 deep";
             else if (item.has_block)
@@ -55,11 +66,9 @@ dio_ase_item *dio_ase_parse(dio_load *load, const dio_source *source) {
         at = (depth ? items.items[open[depth]] : DIO_LAST(items)).keyword - 1;
     }
     items.items[0].span = (uint32_t)items.count;
-    if (fault) {
+    if (fault)
         dio_error(load->report, dio_place_in(source, at), "%s", fault);
-        DIO_FREE(items);
-    }
-    return items.items;
+    return fault ? NULL : items.items;
 }
 
 bool dio_ase_is(const dio_ase_item *item, const char *keyword) {
@@ -87,14 +96,14 @@ int dio_ase_numbers(const dio_ase_item *item, double *numbers, int most) {
     if (!item)
         return 0;
     const char *end = item->arguments + item->arguments_length;
-    for (const char *at = item->arguments; count < most && (at += strspn(at, " \t\n:")) < end;) {
-        char word[64];
-        size_t length = 0;
-        for (; at < end && !strchr(" \t\n:", *at); at++)
-            if (length + 1 < sizeof word)
-                word[length++] = *at == ',' ? '.' : *at; /* 3ds Max writes numbers in the user's locale */
-        word[length] = '\0';
-        count += dio_parse_number(word, &numbers[count]);
+    for (const char *at = item->arguments; count < most && at < end; at++) {
+        double number;
+        const char *after =
+            is_blank(*at) ? at : dio_scan_number(at, true, &number); /* a comma in some locales */
+        if (after && after != at && (after >= end || is_blank(*after) || *after == ':'))
+            numbers[count++] = number;
+        for (at = after ? after : at; at < end && !is_blank(*at) && *at != ':';)
+            at++;
     }
     return count;
 }
@@ -104,7 +113,8 @@ double dio_ase_number(const dio_ase_item *item, double absent) {
     return absent;
 }
 
-char *dio_ase_string(const dio_ase_item *item) {
+char *dio_ase_string(dio_arena *arena, const dio_ase_item *item) {
     const char *quote = item ? memchr(item->arguments, '"', item->arguments_length) : NULL;
-    return quote ? dio_format("%.*s", (int)strcspn(quote + 1, "\""), quote + 1) : dio_string_copy("");
+    return quote ? dio_arena_format(arena, "%.*s", (int)strcspn(quote + 1, "\""), quote + 1)
+                 : dio_arena_string(arena, "");
 }

@@ -9,7 +9,7 @@ typedef struct dio_ase_item {
     bool has_block;
 } dio_ase_item;
 
-/* Returns an item that holds the whole file, for the caller to free, or NULL with an error. */
+/* Returns an item that holds the whole file, in the load's arena, or NULL with an error. */
 dio_ase_item *dio_ase_parse(dio_load *load, const dio_source *source);
 
 #define DIO_ASE_EACH(child, parent) \
@@ -24,5 +24,5 @@ size_t dio_ase_count(const dio_ase_item *parent, const char *keyword);
  * it found. `item` may be NULL. */
 int dio_ase_numbers(const dio_ase_item *item, double *numbers, int most);
 double dio_ase_number(const dio_ase_item *item, double absent);
-/* The quoted argument, for the caller to free; empty if `item` is NULL. */
-char *dio_ase_string(const dio_ase_item *item);
+/* The quoted argument; empty if `item` is NULL. */
+char *dio_ase_string(dio_arena *arena, const dio_ase_item *item);

@@ -1,9 +1,15 @@
 /* ase_nodes.h: the hierarchy and tracks of an ASE file. */
 #pragma once
-#include "formats/assimp/import.h"
+#include "formats/import/import.h"
 #include "formats/studio/ase_items.h"
 
-typedef DIO_ARRAY(const dio_ase_item *) dio_ase_objects;
+typedef struct dio_ase_object {
+    const dio_ase_item *item;
+    dio_mesh *mesh; /* or NULL */
+} dio_ase_object;
 
-/* Adds a node for each object, and a clip, if any mesh moves. `scene` may be NULL. */
+typedef DIO_ARRAY(dio_ase_object) dio_ase_objects;
+
+/* Adds a node for each object, with its mesh or camera, and a clip if any of those moves. `scene` may be
+ * NULL. */
 bool dio_ase_read_nodes(dio_import *import, const dio_ase_item *scene, dio_ase_objects objects);

@@ -118,11 +118,10 @@ static void materials_keep_their_mask_and_texture_transform(void **state) {
                                  "'extensions':{'KHR_texture_transform':{'offset':[0.1,0.2],'scale':[2,3],'"
                                  "rotation':1.57079633}}}}}]");
     const dio_surface *surface = surface_at(model, 0);
-    assert_true(surface->blend == DIO_BLEND_KEY && surface->winding == DIO_WINDING_CCW && surface->shade);
-    assert_int_equal(surface->image->texels[0], 0xff000000);
-    assert_int_equal(surface->image->texels[1], 0xff010101);
-    assert_vector(surface->tint, 1, 0.5, 0, 0);
-    const vec2s *uvs = first_mesh(model)->uvs.items; /* a quarter turn takes (1, 0) to (0, -1) */
+    assert_true(surface->blend == DIO_BLEND_CUTOUT && surface->winding == DIO_WINDING_CCW && surface->shade);
+    assert_int_equal(surface->image->texels[0], 0x20ffffff);
+    assert_vector(surface->tint, 1, 0.7354, 0, 1e-4); /* half as much light */
+    const vec2s *uvs = first_mesh(model)->uvs.items;  /* a quarter turn takes (1, 0) to (0, -1) */
     assert_vector(dio_vec3(uvs[0].x, uvs[1].x, uvs[2].x), 0.1, 0.1, 3.1, 1e-5);
     assert_vector(dio_vec3(uvs[0].y, uvs[1].y, uvs[2].y), 0.2, -1.8, 0.2, 1e-5);
     dio_model_release(model);
@@ -188,18 +187,24 @@ static void samplers_and_emissive_images_are_kept(void **state) {
         "'pbrMetallicRoughness':{'baseColorTexture':{'index':0}}}]");
     const dio_surface *surface = surface_at(model, 0);
     assert_int_equal(surface->filter, DIO_FILTER_NEAREST);
-    assert_memory_equal(surface->glow->texels,
-                        ((dio_pixel[]){0xffff0000, 0xff0000ff, 0xff0000ff, 0xffff0000}), 16);
-    assert_float_equal(first_mesh(model)->uvs.items[1].x, 0.5, 0);
+    assert_ptr_equal(surface->glow, surface->image);
+    assert_true(surface->glow_layout.wrap[0] == DIO_WRAP_MIRROR &&
+                surface->glow_layout.wrap[1] == DIO_WRAP_REPEAT);
     assert_vector(surface->emissive, 1, 0.5, 0, 0);
     dio_model_release(model);
 }
 
 static void damage_is_refused(void **state) {
-    write_gltf(MESH ",'nodes':[{'mesh':0}],'images':[{'bufferView':0,'mimeType':'image-png'}]");
-    assert_contains(refusal_of("a.gltf"), "not like image/png");
-    write_gltf(MESH ",'nodes':[{'mesh':0}],'images':[{'uri':'data:png;base64,AA/A'}]");
-    assert_contains(refusal_of("a.gltf"), "not like image/png");
+    write_gltf(MESH ",'nodes':[{'mesh':1}]");
+    assert_contains(refusal_of("a.gltf"), "a 'mesh' is missing, or is not the number of one of its 1 meshes");
+    write_gltf(MESH ",'nodes':[{'mesh':0}],'extensionsRequired':['KHR_texture_basisu']");
+    assert_contains(refusal_of("a.gltf"), "ktxdecompress");
+    write_gltf("'meshes':[{'primitives':[{'attributes':{'POSITION':0},'extensions':{'KHR_draco_mesh_"
+               "compression':{'bufferView':0}}}]}],'nodes':[{'mesh':0}]");
+    assert_contains(refusal_of("a.gltf"), "the Draco data of buffer view 0 is damaged");
+    write_gltf("'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':4,'WEIGHTS_0':5}}]}],'skins':"
+               "[{'joints':[0]}],'nodes':[{'mesh':0,'skin':0}]");
+    assert_contains(refusal_of("a.gltf"), "uses a joint that its skin does not have");
     write_gltf(MESH ",'nodes':[{'mesh':0,'children':[1]},{'children':[0]}]");
     assert_contains(refusal_of("a.gltf"), "its nodes form a loop");
     write_gltf(MESH ",'nodes':[{'children':[1,1]},{'mesh':0}]");
@@ -231,7 +236,103 @@ static void real_files_are_read_whole_or_refused(void **state) {
                     "vertices that it does not have");
 }
 
-DIO_SUITE(gltf, cmocka_unit_test(cubic_keys_follow_their_tangents),
+static void names_cameras_and_lights_are_kept(void **state) {
+    dio_model *model =
+        gltf_with("'meshes':[{'primitives':[{'attributes':{'POSITION':0},'material':1.0}]}],'materials':[{},{"
+                  "'name':'oak'}],"
+                  "'extras':123456789012345678901234567890,'cameras':[{'type':'perspective','perspective':{'"
+                  "yfov':0.5}}],"
+                  "'extensions':{'KHR_lights_punctual':{'lights':[{'type':'spot','intensity':6.2831853,'"
+                  "color':[1,0.5,0]}]}},"
+                  "'nodes':[{'name':'House','mesh':0,'children':[2,1]},{'name':'Door','mesh':0},"
+                  "{'name':'Eye','camera':0,'extensions':{'KHR_lights_punctual':{'light':0}}},{'mesh':0}]");
+    assert_true(dio_model_is_still(model) && model->triangle_count == 2);
+    dio_part_piece door = model->parts.items[0].pieces.items[1];
+    assert_true(door.joint == dio_model_find_joint(model, "Door", NULL) && door.first_polygon == 1 &&
+                door.polygon_count == 1);
+    assert_int_equal(model->joints.items[door.joint].parent, dio_model_find_joint(model, "House", NULL));
+    assert_string_equal(model->material_names.items[surface_at(model, 0)->material - 1], "oak");
+    assert_int_equal(model->cameras.items[0].joint, dio_model_find_joint(model, "Eye", NULL));
+    assert_float_equal(model->cameras.items[0].view_angle, 28.648, 1e-3);
+    assert_vector(model->lights.items[0].colour, 2, 1, 0, 1e-5);
+    assert_float_equal(model->lights.items[0].outer_angle, 45, 1e-4);
+    dio_model_release(model);
+}
+
+static void extensions_fill_the_physical_fields(void **state) {
+    test_write_png("a.png", (dio_image){(dio_pixel[]){DIO_WHITE}, 1, 1, 1});
+    write_gltf(
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1,'TEXCOORD_3':1},'material':0}]}]"
+        ","
+        "'nodes':[{'mesh':0}],'images':[{'uri':'a.png'}],'textures':[{'source':0}],'extensionsUsed':['EXT_"
+        "unheard_of'],"
+        "'materials':[{'pbrMetallicRoughness':{'roughnessFactor':0.25,'baseColorTexture':{'index':0}},"
+        "'occlusionTexture':{'index':0,'strength':0.5,'extensions':{'KHR_texture_transform':{'texCoord':3,'"
+        "scale':[4,4]}}},"
+        "'emissiveFactor':[1,0.5,0],'extensions':{'KHR_materials_emissive_strength':{'emissiveStrength':8},"
+        "'KHR_materials_transmission':{'transmissionFactor':0.75},'KHR_materials_ior':{'ior':1.33},"
+        "'KHR_materials_clearcoat':{'clearcoatFactor':0.5},'KHR_materials_anisotropy':{'anisotropyRotation':"
+        "1.5707963}}}]");
+    const char *messages;
+    dio_model *model = try_model("a.gltf", &messages);
+    assert_contains(messages, "warning: the extension EXT_unheard_of is not read");
+    const dio_physical_surface *physical = &surface_at(model, 0)->physical;
+    assert_vector(dio_vec3(physical->metal, physical->rough, physical->glass), 1, 0.25, 0.75, 0);
+    assert_vector(dio_vec3(physical->ior, physical->coat, physical->anisotropy_angle), 1.33, 0.5, 90, 1e-4);
+    assert_vector(surface_at(model, 0)->emissive, 8, 4, 0, 0);
+    assert_true(physical->occlusion_map->layout.set == 1 && physical->occlusion_strength == 0.5f);
+    assert_float_equal(first_mesh(model)->lightmap_uvs.items[1].x, 4, 0);
+    dio_model_release(model);
+}
+
+static void variants_are_skins(void **state) {
+    dio_model *model = gltf_with("'extensions':{'KHR_materials_variants':{'variants':[{'name':'plain'},{'"
+                                 "name':'red'}]}},'nodes':[{'mesh':0}],"
+                                 "'materials':[{'pbrMetallicRoughness':{'baseColorFactor':[1,0,0,1]}}],'"
+                                 "meshes':[{'primitives':[{'attributes':"
+                                 "{'POSITION':0},'extensions':{'KHR_materials_variants':{'mappings':[{'"
+                                 "material':0,'variants':[1]}]}}}]}]");
+    assert_string_equal(model->skins.items[2].name, "red");
+    dio_player *player = dio_player_create(model);
+    for (int skin = 0; skin < 3; skin++) {
+        dio_player_set_skin(player, skin);
+        dio_player_pose(player, 0);
+        assert_vector(dio_player_parts(player)->surfaces->colour, 1, skin < 2, skin < 2, 0);
+    }
+    dio_player_destroy(player);
+    dio_model_release(model);
+}
+
+static void gpu_instances_stand_under_their_node(void **state) {
+    dio_model *model = gltf_with(MESH ",'nodes':[{'mesh':0,'scale':[1,1,2],'extensions':{'EXT_mesh_gpu_"
+                                      "instancing':{'attributes':{'TRANSLATION':3}}}}]");
+    assert_int_equal(model->triangle_count, 2);
+    assert_vector(model->bounds.max, 1, 1, 8, 0);
+    dio_model_release(model);
+}
+
+static void a_mirrored_skin_keeps_its_front(void **state) {
+    dio_model *model =
+        gltf_with("'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':4,'WEIGHTS_0':5}}]}],"
+                  "'skins':[{'joints':[1,1]}],'nodes':[{'mesh':0,'skin':0,'scale':[-1,1,1],'translation':[0,"
+                  "0,3],'children':[1]},{}]");
+    assert_float_equal(measure_model(model).volume, 0.5, 1e-6);
+    dio_model_release(model);
+}
+
+static void far_nodes_keep_their_detail(void **state) {
+    dio_model *model = gltf_with(
+        MESH ",'nodes':[{'translation':[5000000.125,0,0],'children':[1]},{'mesh':0,'scale':[0.01,1,1]}]");
+    assert_true(fabs(model->origin.x + model->bounds.min.x - 5000000.125) < 1e-4);
+    assert_float_equal(model->bounds.max.x - model->bounds.min.x, 0.01, 1e-4);
+    dio_model_release(model);
+}
+
+DIO_SUITE(gltf, cmocka_unit_test(names_cameras_and_lights_are_kept),
+          cmocka_unit_test(extensions_fill_the_physical_fields), cmocka_unit_test(variants_are_skins),
+          cmocka_unit_test(gpu_instances_stand_under_their_node),
+          cmocka_unit_test(a_mirrored_skin_keeps_its_front), cmocka_unit_test(far_nodes_keep_their_detail),
+          cmocka_unit_test(cubic_keys_follow_their_tangents),
           cmocka_unit_test(packed_and_sparse_attributes_are_unpacked),
           cmocka_unit_test(one_mesh_may_have_two_skins),
           cmocka_unit_test(samplers_and_emissive_images_are_kept),

@@ -20,6 +20,7 @@ static void every_way_of_typing_gives_the_same_triangle(void **state) {
         "v 0 0 0 # 1 thing\nv 2,0 0 0\nv 0 0,5 0\nf -3 -2 -1 # last\n",
         "\xef\xbb\xbfv 0 0 0\r\nv +2. 0 0\r\nv 0 5E-1 0\r\nf 1/ 2// \\\r\n 3\r\n",
         "v 0 0 0 1\nv 2 0 0 1\nv 0 0.5 0 1\nvn nan nan nan\nvt 0\ng\no\nusemtl\nf 1/1/1 2/1/1 3/1/1\n",
+        TRIANGLE "v 9 9 9\nvt -1.#IND00 -1.#IND00\nf 1/1 2/1 3/1\n",
     };
     for (size_t i = 0; i < DIO_COUNT(texts); i++) {
         dio_model *model = model_from("a.obj", texts[i]);
@@ -41,7 +42,7 @@ static void mistakes_are_named_with_their_place(void **state) {
                     "'v1' is not an OBJ statement");
     test_run_ok("seq -f 'newmtl m%%g' 20001 > many.mtl");
     assert_contains(refusal_of_text("a.obj", "mtllib many.mtl\n"), "more materials than the limit of 20000");
-    assert_contains(refusal_of_text("a.obj", TRIANGLE), "it holds no faces");
+    assert_contains(refusal_of_text("a.obj", TRIANGLE "vt 0 0\n"), "it holds no faces");
 }
 
 static void materials_and_images_are_found_as_artists_name_them(void **state) {
@@ -129,7 +130,69 @@ static void lines_points_and_vertex_colours_are_kept(void **state) {
     dio_model_release(model);
 }
 
-DIO_SUITE(obj, cmocka_unit_test(a_separate_opacity_map_becomes_the_alpha),
+static void sides_are_found_however_they_are_cut(void **state) {
+#define SQUARE "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0.5 0.5 0\nv 1 1 0.05\n"
+    static const struct {
+        const char *text;
+        dio_winding winding;
+    } cases[] = {
+        {SQUARE "f 1 2 3\nf 1 3 4\nf 4 2 1\nf 4 3 2\n", DIO_WINDING_CCW},
+        {SQUARE "f 1 2 6\nf 1 6 4\nf 4 2 1\nf 4 6 2\n", DIO_WINDING_CCW},
+        {SQUARE "f 1 2 3 4\nf 2 1 5\nf 3 2 5\nf 4 3 5\nf 1 4 5\n", DIO_WINDING_CCW},
+        {SQUARE "f 1 2 3\nf 4 3 1\n", DIO_WINDING_AUTO}, /* side by side, and only wound carelessly */
+    };
+    for (size_t i = 0; i < DIO_COUNT(cases); i++) {
+        dio_model *model = model_from("a.obj", cases[i].text);
+        for (size_t k = 0; k < first_mesh(model)->polygons.count; k++)
+            assert_int_equal(surface_at(model, k)->winding, cases[i].winding);
+        dio_model_release(model);
+    }
+}
+
+static void materials_are_read_as_exporters_mean_them(void **state) {
+    test_write_png("Map #3.png", (dio_image){(dio_pixel[]){0xff00ff00, 0}, 2, 1, 2});
+    test_write_png("n.png", (dio_image){(dio_pixel[]){0xff8080ff}, 1, 1, 1});
+    test_write_png("h.png", (dio_image){(dio_pixel[]){0xff808080}, 1, 1, 1});
+    test_write("a.mtl",
+               "newmtl Material #1\nd 0.9\nTr 0.9\nKs 1 1 1\nNs 50\nillum 1\nPr 0.3\nPm 1\nbump h.png\n"
+               "newmtl Material #2\nmap_Kd Map #3.png\nKs 1 1 1\nNs 2\nmap_Bump -bm 0.5 n.png\n");
+    dio_model *model =
+        model_from("a.obj", "mtllib a.mtl\n" TRIANGLE
+                            "o Hut\nusemtl Material #1\nf 1 2 3\ng Door\nusemtl Material #2\nf 1 2 3\n");
+    const dio_surface *first = surface_at(model, 0), *second = surface_at(model, 1);
+    assert_vector(dio_vec3(first->opacity, first->physical.rough, first->physical.metal), 0.9, 0.3, 1, 1e-6);
+    assert_true(first->specular.x == 0 && second->specular.x < 0.1f && second->blend == DIO_BLEND_CUTOUT);
+    assert_true(first->physical.bump_map && second->physical.normal_map &&
+                second->physical.normal_strength == 0.5f);
+    assert_string_equal(model->material_names.items[second->material - 1], "Material #2");
+    const dio_joint *door = &model->joints.items[model->parts.items[0].pieces.items[1].joint];
+    assert_string_equal(door->name, "Door");
+    assert_string_equal(model->joints.items[door->parent].name, "Hut");
+    dio_model_release(model);
+}
+
+static void a_scan_keeps_its_points_colours_and_place(void **state) {
+    dio_model *model = model_from("a.obj", "v 5000000.01 0 0 204 102 51\nv 5000000.03 0 0 0 0 1\n");
+    assert_int_equal(first_mesh(model)->polygons.count, 2);
+    assert_memory_equal(first_mesh(model)->colours.items, ((dio_pixel[]){0xffcc6633, 0xff000001}), 8);
+    assert_float_equal(model->bounds.max.x - model->bounds.min.x, 0.02, 1e-4);
+    dio_model_release(model);
+}
+
+static void a_stray_curve_is_a_warning(void **state) {
+    test_write("a.obj", TRIANGLE "f 1 2 3\ncstype bspline\ncurv 0 1 1 2\nend\n");
+    const char *messages;
+    dio_model *model = try_model("a.obj", &messages);
+    assert_contains(messages, "a.obj:6:1: warning: free-form curves are not drawn");
+    assert_int_equal(model->triangle_count, 1);
+    dio_model_release(model);
+}
+
+DIO_SUITE(obj, cmocka_unit_test(sides_are_found_however_they_are_cut),
+          cmocka_unit_test(materials_are_read_as_exporters_mean_them),
+          cmocka_unit_test(a_scan_keeps_its_points_colours_and_place),
+          cmocka_unit_test(a_stray_curve_is_a_warning),
+          cmocka_unit_test(a_separate_opacity_map_becomes_the_alpha),
           cmocka_unit_test(an_untidy_mtl_still_gives_its_materials),
           cmocka_unit_test(a_concave_face_stays_one_polygon),
           cmocka_unit_test(every_way_of_typing_gives_the_same_triangle),

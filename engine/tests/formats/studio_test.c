@@ -46,9 +46,9 @@ static void a_3ds_keeps_its_size_materials_and_smoothing(void **state) {
         write_3ds(masks[i][0], masks[i][1], 3, false);
         dio_model *model = load_model("a.3ds");
         assert_vector(model->bounds.min, -1, -3, -2, 1e-6);
-        assert_int_equal(first_mesh(model)->polygons.items[0].colour, 0xffff0000);
-        assert_float_equal(surface_at(model, 0)->opacity, 0.75, 1e-4);
-        assert_int_equal(first_mesh(model)->normals.items[0].y > 0.1f, masks[i][2]);
+        assert_int_equal(first_mesh(model)->polygons.items[1].colour, 0xffff0000);
+        assert_float_equal(surface_at(model, 1)->opacity, 0.75, 1e-4);
+        assert_int_equal(first_mesh(model)->normals.items[3].y > 0.1f, masks[i][2]);
         dio_model_release(model);
     }
     assert_refused_when_cut("a.3ds", SIZE_MAX, 300);
@@ -97,9 +97,9 @@ static void ase_faces_choose_submaterials_and_share_groups(void **state) {
                           "*SUBMATERIAL 1 { *MATERIAL_DIFFUSE 0 1 0 } } }",
                           "", FACES("*MESH_SMOOTHING 1,32 *MESH_MTLID 1", "*MESH_SMOOTHING 32 *MESH_MTLID 4"),
                           "*MATERIAL_REF 0"));
-    assert_int_equal(first_mesh(model)->polygons.items[0].colour, 0xffff0000);
-    assert_int_equal(first_mesh(model)->polygons.items[1].colour, 0xff00ff00);
-    assert_vector(first_mesh(model)->normals.items[1], M_SQRT1_2, M_SQRT1_2, 0, 1e-6);
+    assert_int_equal(first_mesh(model)->polygons.items[1].colour, 0xffff0000);
+    assert_int_equal(first_mesh(model)->polygons.items[0].colour, 0xff00ff00);
+    assert_vector(first_mesh(model)->normals.items[0], M_SQRT1_2, M_SQRT1_2, 0, 1e-6);
     dio_model_release(model);
 }
 
@@ -144,7 +144,45 @@ static void utf16_is_read_and_not_made_up(void **state) {
     dio_model_release(model);
 }
 
-DIO_SUITE(studio, cmocka_unit_test(ase_objects_keep_their_own_channels_and_motion),
+static double height_under(const char *track, double seconds) {
+    dio_model *model =
+        model_from("a.ase", ase_with("", "", FACES("", ""), test_format("*TM_ANIMATION { %s }", track)));
+    double height = measure_clip(model, "default", seconds).box.max.y;
+    dio_model_release(model);
+    return height;
+}
+
+static void keys_follow_their_tangents_and_easing(void **state) {
+    /* The handles are at 1.6 and 6 - 3.2, and half way a Bezier curve weighs each by 3/8. */
+    const char *bezier = "*CONTROL_POS_BEZIER { *CONTROL_BEZIER_POS_KEY 0 0 0 0  0 0 0  0 0 0.001 0 "
+                         "*CONTROL_BEZIER_POS_KEY 4800 0 0 6  0 0 -0.002  0 0 0 0 }";
+    assert_float_equal(height_under(bezier, 0.5), (3 * 1.6 + 3 * 2.8 + 6) / 8, 1e-4);
+    /* Speeding up evenly all the way, it has gone a quarter of it in half the time. */
+    const char *eased = "*CONTROL_POS_TCB { *CONTROL_TCB_POS_KEY 0 0 0 0  0 0 0 0 1 *CONTROL_TCB_POS_KEY "
+                        "4800 0 0 8  0 0 0 0 0 }";
+    assert_float_equal(height_under(eased, 0.5), 2, 1e-4);
+}
+
+static void both_formats_agree_on_a_camera(void **state) {
+    dio_model *models[] = {load_model(sample_path("3DS/CameraRollAnim.3ds")),
+                           load_model(sample_path("ASE/CameraRollAnim.ase"))};
+    mat4s views[2];
+    for (int i = 0; i < 2; i++) {
+        dio_player *player = dio_player_create(models[i]);
+        views[i] = dio_player_joint(player, models[i]->cameras.items[0].joint);
+        dio_player_destroy(player);
+    }
+    for (int i = 0; i < 4; i++)
+        assert_vector(glms_vec3(views[0].col[i]), views[1].col[i].x, views[1].col[i].y, views[1].col[i].z,
+                      0.02);
+    assert_float_equal(models[0]->cameras.items[0].view_angle, models[1]->cameras.items[0].view_angle, 1);
+    dio_model_release(models[0]);
+    dio_model_release(models[1]);
+}
+
+DIO_SUITE(studio, cmocka_unit_test(keys_follow_their_tangents_and_easing),
+          cmocka_unit_test(both_formats_agree_on_a_camera),
+          cmocka_unit_test(ase_objects_keep_their_own_channels_and_motion),
           cmocka_unit_test(a_3ds_object_follows_the_camera_that_it_hangs_from),
           cmocka_unit_test(a_3ds_key_may_be_several_whole_turns),
           cmocka_unit_test(a_3ds_keeps_its_size_materials_and_smoothing),

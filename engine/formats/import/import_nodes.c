@@ -1,12 +1,9 @@
-/* import_nodes.c: the hierarchy and the tracks that readers build beside assimp's meshes. */
-#include "formats/assimp/import.h"
+/* import_nodes.c: the hierarchy and the tracks that readers build. */
+#include "formats/import/import.h"
 
-dio_import_node *dio_import_add_node(dio_import *import,
-                                     char *name) { // NOLINT(readability-non-const-parameter)
-    DIO_PUSH(import->nodes, (dio_import_node){.joint = {.name = name, .parent = DIO_NONE},
-                                              .object = DIO_NOT_FOUND,
-                                              .object_matrix = glms_mat4_identity()});
-    dio_import_place_node(&DIO_LAST(import->nodes), glms_mat4_identity());
+dio_import_node *dio_import_add_node(dio_import *import, const char *name) {
+    dio_joint joint = {(char *)name, DIO_NONE, {.rotation = glms_quat_identity(), .scale = glms_vec3_one()}};
+    DIO_ARENA_PUSH(import->arena, import->nodes, (dio_import_node){joint, .matrix = glms_mat4_identity()});
     return &DIO_LAST(import->nodes);
 }
 
@@ -39,7 +36,8 @@ bool dio_import_check_depth(dio_import *import) {
 }
 
 uint32_t *dio_import_order_nodes(const dio_import *import) {
-    uint32_t starts[DIO_MAX_NODE_DEPTH + 1] = {0}, *order = DIO_NEW(uint32_t, import->nodes.count);
+    uint32_t starts[DIO_MAX_NODE_DEPTH + 1] = {0},
+                                         *order = DIO_ARENA_NEW(import->arena, uint32_t, import->nodes.count);
     for (size_t i = 0; i < import->nodes.count; i++)
         starts[depth_of(import, i) + 1]++;
     for (int depth = 0; depth < DIO_MAX_NODE_DEPTH; depth++)
@@ -50,7 +48,7 @@ uint32_t *dio_import_order_nodes(const dio_import *import) {
 }
 
 mat4s *dio_import_world_matrices(const dio_import *import) {
-    mat4s *world = DIO_NEW(mat4s, import->nodes.count);
+    mat4s *world = DIO_ARENA_NEW(import->arena, mat4s, import->nodes.count);
     uint32_t *order = dio_import_order_nodes(import);
     for (size_t i = 0; i < import->nodes.count; i++) {
         const dio_import_node *node = &import->nodes.items[order[i]];
@@ -58,7 +56,6 @@ mat4s *dio_import_world_matrices(const dio_import *import) {
                               ? node->matrix
                               : glms_mat4_mul(world[node->joint.parent], node->matrix);
     }
-    free(order);
     return world;
 }
 

@@ -1,25 +1,27 @@
-/* import_smoothing.c: sharing again the positions that assimp split, and normals from smoothing groups. */
-#include "formats/assimp/conversion.h"
+/* import_smoothing.c: normals from smoothing groups. */
+#include "formats/import/import.h"
 
 #include "asset/mesh/normals.h"
 #include "formats/common/distinct.h"
 
-static void weld(dio_import_mesh *target) {
-    dio_mesh *mesh = target->mesh;
+static void weld(dio_mesh *mesh) {
     size_t count = mesh->positions.count;
-    struct key {
-        vec3s position;
-        uint32_t copy;
-    } *keys = DIO_NEW(struct key, count);
-    for (size_t i = 0; i < count; i++) /* adding 0 turns -0 into 0 */
-        keys[i] = (struct key){glms_vec3_adds(mesh->positions.items[i], 0), target->copies.items[i]};
-    uint32_t *renumbered = dio_number_distinct(keys, count, sizeof *keys, &mesh->positions.count);
-    for (size_t i = 0; i < count; i++)
-        mesh->positions.items[renumbered[i]] = keys[i].position;
+    DIO_EACH (position, mesh->positions)
+        *position = glms_vec3_adds(*position, 0); /* turns -0 into 0 */
+    uint32_t *places = dio_number_distinct(mesh->positions.items, count, sizeof(vec3s), NULL);
+    uint32_t *numbers = DIO_NEW(uint32_t, count); /* of each place, plus 1 */
     DIO_EACH (corner, mesh->corners)
-        *corner = renumbered[*corner];
-    free(renumbered);
-    free(keys);
+        numbers[places[*corner]] = UINT32_MAX;
+    mesh->positions.count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (numbers[places[i]] == UINT32_MAX) {
+            mesh->positions.items[mesh->positions.count++] = mesh->positions.items[i];
+            numbers[places[i]] = (uint32_t)mesh->positions.count;
+        }
+    DIO_EACH (corner, mesh->corners)
+        *corner = numbers[places[*corner]] - 1;
+    free(numbers);
+    free(places);
 }
 
 /* The faces around one position that are in the very same groups. */
@@ -75,43 +77,34 @@ static void smooth_positions(dio_mesh *mesh, const fan *fans, size_t count, bool
     fan *sorted = DIO_NEW(fan, count);
     for (size_t i = count; i--;)
         sorted[--starts[fans[i].position]] = fans[i];
-    for (size_t i = 0; count && i < mesh->positions.count; i++)
+    for (size_t i = 0; i < mesh->positions.count; i++)
         smooth_position(mesh, sorted + starts[i], starts[i + 1] - starts[i], by_mask);
     free(sorted);
     free(starts);
 }
 
-static void apply_smoothing_groups(dio_import_mesh *target) {
-    dio_mesh *mesh = target->mesh;
+void dio_import_smooth(dio_mesh *mesh, const dio_smoothing_group *groups) {
+    weld(mesh);
     DIO_ARRAY(fan) fans = {0};
     bool by_mask = false;
     for (size_t i = 0; i < mesh->polygons.count; i++) {
         dio_polygon *polygon = &mesh->polygons.items[i];
-        const dio_face_note *note = &target->notes.items[i];
-        if (note->smoothing == DIO_SMOOTH_BY_ANGLE || polygon->has & DIO_HAS_NORMALS ||
+        if (groups[i].rule == DIO_SMOOTH_BY_ANGLE || polygon->has & DIO_HAS_NORMALS ||
             polygon->corner_count < 3)
             continue;
-        by_mask = note->smoothing == DIO_SMOOTH_BY_MASK;
+        by_mask = groups[i].rule == DIO_SMOOTH_BY_MASK;
         polygon->has |= DIO_HAS_NORMALS;
         dio_mesh_extend_corners(mesh, DIO_HAS_NORMALS);
         vec3s normal = dio_polygon_normal(mesh, polygon);
         for (uint32_t k = 0; k < polygon->corner_count; k++) {
             uint32_t corner = polygon->first_corner + k;
             mesh->normals.items[corner] = normal;
-            if (note->groups)
-                DIO_PUSH(fans, (fan){mesh->corners.items[corner], note->groups,
+            if (groups[i].value)
+                DIO_PUSH(fans, (fan){mesh->corners.items[corner], groups[i].value,
                                      glms_vec3_scale(normal, dio_corner_angle(mesh, polygon, k)), corner});
         }
     }
-    smooth_positions(mesh, fans.items, fans.count, by_mask);
+    if (fans.count)
+        smooth_positions(mesh, fans.items, fans.count, by_mask);
     DIO_FREE(fans);
-}
-
-void dio_finish_mesh(dio_import_mesh *target) {
-    /* Positions that coincide at rest may part when they move. */
-    if (target->mesh->polygons.count && !target->mesh->influences.count && !target->mesh->morphs.count)
-        weld(target);
-    apply_smoothing_groups(target);
-    DIO_FREE(target->copies);
-    DIO_FREE(target->notes);
 }
