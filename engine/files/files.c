@@ -3,11 +3,12 @@
 #include "files/mounts.h"
 #include "files/path.h"
 #include "files/text.h"
+#include "platform/libc.h"
 
 #include <libdeflate.h>
 #include <string.h>
 
-static dio_mount *stack(dio_files *files, dio_mount *mount) {
+dio_mount *dio_mount_raise(dio_files *files, dio_mount *mount) {
     DIO_EACH (stacked, files->mounts)
         if (*stacked == mount)
             return mount;
@@ -18,17 +19,17 @@ static dio_mount *stack(dio_files *files, dio_mount *mount) {
     return *at = mount;
 }
 
-static dio_mount *add_mount(dio_files *files, dio_volume *volume, const char *folder, const char *name,
-                            dio_rank rank) {
+dio_mount *dio_mount_add(dio_files *files, dio_volume *volume, const char *folder, const char *name,
+                         dio_rank rank) {
     dio_mount *mount = DIO_NEW(dio_mount, 1);
     *mount = (dio_mount){volume, dio_string_copy(folder), dio_string_copy(name), .rank = rank};
     DIO_PUSH(files->every_mount, mount);
-    return stack(files, mount);
+    return dio_mount_raise(files, mount);
 }
 
 dio_mount *dio_mount_volume(dio_files *files, dio_volume *volume, const char *name, dio_rank rank) {
     DIO_PUSH(files->volumes, volume);
-    return add_mount(files, volume, "", name, rank);
+    return dio_mount_add(files, volume, "", name, rank);
 }
 
 dio_files *dio_files_create(void) {
@@ -60,9 +61,9 @@ void dio_files_destroy(dio_files *files) {
 }
 
 /* By counting parts, since the volume may spell the folder in another case. */
-static const char *path_in_mount(const dio_mount *mount, const char *volume_path) {
+const char *dio_mount_inner_path(const dio_mount *mount, const char *volume_path) {
     for (const char *part = mount->folder; part && *part; part = strchr(part + 1, '/')) {
-        volume_path = strchrnul(volume_path, '/');
+        volume_path = dio_strchrnul(volume_path, '/');
         volume_path += *volume_path == '/';
     }
     return volume_path;
@@ -73,7 +74,7 @@ const dio_file *dio_mount_file(dio_files *files, dio_mount *mount, const char *v
     if (index != DIO_NOT_FOUND)
         return &files->known.items[index]->file;
     volume_path = dio_names_set(&mount->known, volume_path, (uint32_t)files->known.count);
-    const char *path = path_in_mount(mount, volume_path);
+    const char *path = dio_mount_inner_path(mount, volume_path);
     dio_known_file *known = DIO_NEW(dio_known_file, 1);
     known->file = (dio_file){path, dio_path_join(mount->name, path), dio_path_key(dio_path_extension(path))};
     known->mount = mount;
@@ -83,64 +84,11 @@ const dio_file *dio_mount_file(dio_files *files, dio_mount *mount, const char *v
 }
 
 /* Stamps the file before it is read, so that a save during the read is noticed. */
-static void watch(dio_files *files, const dio_file *file) {
+void dio_files_watch(dio_files *files, const dio_file *file) {
     dio_known_file *known = (dio_known_file *)file;
     if (!known->was_read)
         known->stamp = dio_files_stamp(files, file);
     known->was_read = true;
-}
-
-static bool mount_part(dio_files *files, dio_mount *holder, const char *path, bool is_folder, dio_rank rank,
-                       dio_report *report) {
-    char *name = dio_path_join(holder->name, path_in_mount(holder, path));
-    char *identity = dio_format("%p %s", (void *)holder->volume, path);
-    bool ok = true;
-    uint32_t earlier = dio_names_get(&files->scene_mounts, identity);
-    if (earlier != DIO_NOT_FOUND) {
-        stack(files, files->every_mount.items[earlier]);
-    } else {
-        if (!is_folder)
-            watch(files, dio_mount_file(files, holder, path));
-        dio_volume *archive =
-            is_folder ? NULL : dio_archive_volume(holder->volume, path, DIO_IN_FILE(name), report);
-        if (is_folder)
-            add_mount(files, holder->volume, path, name, rank);
-        else if (archive)
-            dio_mount_volume(files, archive, name, rank);
-        ok = is_folder || archive;
-        if (ok)
-            dio_names_set(&files->scene_mounts, identity, (uint32_t)files->every_mount.count - 1);
-    }
-    free(identity);
-    free(name);
-    return ok;
-}
-
-bool dio_mount_found(dio_files *files, const dio_file *user, const char *name, dio_rank rank,
-                     dio_report *report) {
-    dio_paths paths = dio_search_paths(user, name);
-    bool ok = false;
-    char *found = NULL;
-    for (size_t i = 0; i < 2 * paths.count && !found; i++) {
-        bool is_folder = i % 2;
-        dio_mount *holder = dio_mount_search(files, paths.items[i / 2], is_folder, &found);
-        ok = holder && mount_part(files, holder, found, is_folder, rank, report);
-    }
-    free(found);
-    dio_paths_free(&paths);
-    return ok;
-}
-
-bool dio_files_mount_inner(dio_files *files, const dio_file *user, const char *name, dio_place place,
-                           dio_report *report) {
-    if (files->mounts.count >= DIO_MAX_MOUNTS)
-        return dio_error(report, place, "there are more than %d mounts", DIO_MAX_MOUNTS);
-    size_t errors = report->errors;
-    if (dio_mount_found(files, user, name, DIO_SCENE_MOUNT, report))
-        return true;
-    if (report->errors == errors)
-        dio_files_require(files, user, name, place, report); /* for its account of the miss */
-    return false;
 }
 
 dio_mount_stack dio_files_drop_scene_mounts(dio_files *files) {
@@ -176,7 +124,7 @@ uint64_t dio_files_checksum(const dio_files *files) {
 
 bool dio_files_read(dio_files *files, const dio_file *file, dio_bytes *bytes, dio_report *report) {
     dio_known_file *known = (dio_known_file *)file;
-    watch(files, file);
+    dio_files_watch(files, file);
     dio_volume *volume = known->mount->volume;
     *bytes = (dio_bytes){0};
     if (!volume->kind->read(volume, known->volume_path, bytes, DIO_IN_FILE(file->name), report))

@@ -10,8 +10,6 @@
 #define DIO_MAX_FILE_BYTES ((size_t)1 << 30) /* after unpacking */
 enum { DIO_MAX_MOUNTS = 256 };
 
-#define DIO_OWN_PROGRAM "/proc/self/exe"
-
 typedef struct dio_files dio_files;
 
 /* A file that was found. There is one for each path in a mount, and it lasts as long as its dio_files,
@@ -40,6 +38,9 @@ void dio_files_destroy(dio_files *files);
 /* Lays a folder or archive over the root and the earlier mounts, before or after opening.
  * If it is not on disk, it is looked for in the mounts. */
 bool dio_files_mount(dio_files *files, const char *path, dio_report *report);
+
+/* Lets a folder or archive that has no scene open its only model. */
+void dio_files_recognise_models(dio_files *files, bool (*is_model)(const char *name));
 
 /* Sets the root, once, and returns the file to run. `path` is a loose file; a folder or archive
  * (main.scn, else main.lua, else its only scene); or a name in the mounts. `root` may be NULL. */

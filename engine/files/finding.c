@@ -93,6 +93,13 @@ static bool is_absolute(const char *name) {
     return name[0] == '/' || name[0] == '\\' || (name[0] && name[1] == ':');
 }
 
+static bool is_refused_as_hidden(const dio_files *files, const char *path) {
+    DIO_EACH (mount, files->mounts)
+        if (dio_volume_refuses((*mount)->volume, path))
+            return true;
+    return false;
+}
+
 const dio_file *dio_files_require(dio_files *files, const dio_file *user, const char *name, dio_place place,
                                   dio_report *report) {
     const dio_file *file = dio_files_find(files, user, name);
@@ -110,6 +117,9 @@ const dio_file *dio_files_require(dio_files *files, const dio_file *user, const 
                   name);
     else if (!tried.count)
         dio_error(report, place, "'%s' is outside the project; give a --root that holds it", name);
+    else if (is_refused_as_hidden(files, tried.items[0]))
+        dio_error(report, place,
+                  "'%s' is hidden, so it is read only if you give the project's folder as --root", name);
     else if (nearest)
         dio_error(report, place, "cannot find '%s'; did you mean '%s'?", name, nearest);
     else

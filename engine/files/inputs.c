@@ -2,10 +2,10 @@
 
 #include "base/array.h"
 #include "base/names.h"
+#include "platform/disk.h"
 
 #include <pthread.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static bool is_recording;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -16,9 +16,9 @@ static dio_names by_path, by_identity;
 
 /* To free, or NULL if it is not an ordinary file. */
 static char *identity_of(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode)
-               ? dio_format("%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino)
+    dio_disk_status status = dio_disk_examine(path);
+    return status.kind == DIO_DISK_FILE
+               ? dio_format("%jx:%jx", (uintmax_t)status.device, (uintmax_t)status.number)
                : NULL;
 }
 
@@ -27,7 +27,7 @@ void dio_inputs_start_recording(void) {
 }
 
 bool dio_inputs_add(const char *path) {
-    char *identity = identity_of(path), *real = identity && is_recording ? realpath(path, NULL) : NULL;
+    char *identity = identity_of(path), *real = identity && is_recording ? dio_disk_real_path(path) : NULL;
     bool exists = identity != NULL;
     if (real) {
         pthread_mutex_lock(&lock);
@@ -53,7 +53,8 @@ static bool is_identity_of_input(const char *identity) {
 }
 
 bool dio_inputs_include(const char *path) {
-    char *identity = is_recording ? identity_of(path) : NULL, *real = identity ? realpath(path, NULL) : NULL;
+    char *identity = is_recording ? identity_of(path) : NULL,
+         *real = identity ? dio_disk_real_path(path) : NULL;
     pthread_mutex_lock(&lock);
     bool is_input =
         real && (dio_names_get(&by_path, real) != DIO_NOT_FOUND || is_identity_of_input(identity));

@@ -3,16 +3,15 @@
 #include "files/mounts.h"
 #include "files/path.h"
 #include "files/zip_directory.h"
+#include "platform/disk.h"
+#include "platform/libc.h"
+#include "platform/machine.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-static mode_t type_on_disk(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 ? status.st_mode & S_IFMT : 0;
+static dio_disk_kind type_on_disk(const char *path) {
+    return dio_disk_examine(path).kind;
 }
 
 /* By name as well as by content, so that a damaged archive is reported as one. */
@@ -22,21 +21,16 @@ static bool is_archive(const char *path) {
         if (strcasecmp(dio_path_extension(path), extensions[i]) == 0)
             return true;
     char start[5] = {0};
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor = dio_disk_open(path);
     if (descriptor < 0)
         return false;
-    bool has_start = read(descriptor, start, 4) == 4;
-    close(descriptor);
+    bool has_start = dio_disk_read_at(descriptor, start, 4, 0) == 4;
+    dio_disk_close(descriptor);
     return has_start && (strcmp(start, "PK\3\4") == 0 || strcmp(start, "\177ELF") == 0);
 }
 
-static bool is_link(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
-}
-
 static char *resolve(const char *path, dio_report *report) {
-    char *real = realpath(*path ? path : ".", NULL);
+    char *real = dio_disk_real_path(*path ? path : ".");
     if (!real)
         dio_error(report, DIO_IN_FILE(path), "cannot open it: %s", strerror(errno));
     return real;
@@ -47,8 +41,9 @@ static dio_mount *mount_from_disk(dio_files *files, const char *path, dio_rank r
     dio_volume *volume = NULL;
     if (real) {
         dio_inputs_add(real);
-        volume = S_ISDIR(type_on_disk(real)) ? dio_folder_volume(real)
-                                             : dio_archive_volume(NULL, real, DIO_IN_FILE(path), report);
+        volume = type_on_disk(real) == DIO_DISK_FOLDER
+                     ? dio_folder_volume(real)
+                     : dio_archive_volume(NULL, real, DIO_IN_FILE(path), report);
     }
     free(real);
     return volume ? dio_mount_volume(files, volume, strcmp(path, ".") == 0 ? "" : path, rank) : NULL;
@@ -80,7 +75,7 @@ static const dio_file *find_real(dio_files *files, const char *real) {
         dio_mount *mount = *each;
         const char *top = dio_volume_real_path(mount->volume);
         const char *path = top && !*mount->folder ? dio_path_below(real, top) : NULL;
-        if (path && mount->rank != DIO_UNSEARCHED)
+        if (path && mount->rank != DIO_UNSEARCHED && !dio_volume_refuses(mount->volume, path))
             return dio_mount_file(files, mount, path);
     }
     return NULL;
@@ -88,7 +83,7 @@ static const dio_file *find_real(dio_files *files, const char *real) {
 
 /* The folder as the user would write it, unless the file is a link into another. */
 static char *folder_of(const char *path, const char *real) {
-    return dio_path_folder(is_link(path) ? real : path);
+    return dio_path_folder(dio_disk_is_link(path) ? real : path);
 }
 
 const dio_file *dio_files_admit(dio_files *files, const char *path, dio_report *report) {
@@ -106,18 +101,31 @@ const dio_file *dio_files_admit(dio_files *files, const char *path, dio_report *
     return file;
 }
 
-/* Its folder, or the one above if that is one of the usual four. */
-static char *root_of_loose_file(const char *path, const char *real) {
+/* The folder above the file's, to free, if that is the root: a project keeps its files in the usual four.
+ * So do many people in their home folders, which are no project. */
+static char *project_above(const char *path, const char *real) {
     char *folder = folder_of(path, real), *real_folder = dio_path_folder(real);
+    char *real_above = dio_path_folder(real_folder), *above = NULL;
     const char *leaf = dio_path_leaf(real_folder);
-    if (dio_path_is_usual_folder(leaf)) {
-        bool ends_in_leaf = strcmp(dio_path_leaf(folder), leaf) == 0 && !is_link(folder);
-        char *above = ends_in_leaf ? dio_path_folder(folder) : dio_path_join(folder, "..");
-        free(folder);
-        folder = above;
+    if (dio_path_is_usual_folder(leaf) && !dio_disk_is_home_or_above(real_above)) {
+        bool ends_in_leaf = strcmp(dio_path_leaf(folder), leaf) == 0 && !dio_disk_is_link(folder);
+        above = ends_in_leaf ? dio_path_folder(folder) : dio_path_join(folder, "..");
     }
+    free(real_above);
     free(real_folder);
-    return folder;
+    free(folder);
+    return above;
+}
+
+static bool mount_root_of_loose_file(dio_files *files, const char *path, const char *real,
+                                     dio_report *report) {
+    char *above = project_above(path, real), *root = above ? above : folder_of(path, real);
+    dio_mount *mount = mount_from_disk(files, root, DIO_ROOT, report);
+    if (mount)
+        mount->volume->refuses_hidden =
+            above || dio_disk_is_home_or_above(dio_volume_real_path(mount->volume));
+    free(root);
+    return mount;
 }
 
 static const dio_file *open_loose_file(dio_files *files, const char *path, bool has_root,
@@ -125,12 +133,11 @@ static const dio_file *open_loose_file(dio_files *files, const char *path, bool 
     char *real = resolve(path, report);
     if (!real)
         return NULL;
-    char *root = has_root ? NULL : root_of_loose_file(path, real);
-    bool is_rooted = has_root || mount_from_disk(files, root, DIO_ROOT, report);
-    const dio_file *file = is_rooted ? find_real(files, real) : NULL;
-    if (is_rooted && !file)
+    const dio_file *file = NULL;
+    if (!has_root && mount_root_of_loose_file(files, path, real, report))
+        file = dio_files_admit(files, path, report); /* though it may itself be hidden */
+    if (has_root && !(file = find_real(files, real)))
         dio_error(report, DIO_IN_FILE(path), "the file is not inside the folder given as --root");
-    free(root);
     free(real);
     const dio_file *patched = file ? dio_files_find(files, NULL, file->path) : NULL;
     return patched ? patched : file;
@@ -157,14 +164,17 @@ static size_t wrapping_length(const dio_paths *paths) {
     return length;
 }
 
+static bool is_scene(const char *name) {
+    return strcasecmp(dio_path_extension(name), "scn") == 0;
+}
+
 /* Only around a project: the maps/ of a pk3 must stay where it is. */
 static void step_into_lone_folder(dio_mount *mount) {
     dio_paths paths = {0};
     mount->volume->kind->list(mount->volume, "", &paths);
     bool is_project = false;
     DIO_EACH (path, paths)
-        is_project |= strcasecmp(dio_path_extension(*path), "scn") == 0 ||
-                      strcasecmp(dio_path_leaf(*path), "main.lua") == 0;
+        is_project |= is_scene(*path) || strcasecmp(dio_path_leaf(*path), "main.lua") == 0;
     if (is_project) {
         free(mount->folder);
         mount->folder = dio_format("%.*s", (int)wrapping_length(&paths), paths.items[0]);
@@ -177,47 +187,64 @@ static void step_into_lone_folder(dio_mount *mount) {
 
 static char *as_lines(dio_file_list list) {
     enum { MOST = 200 };
-    char *text;
-    size_t length;
-    FILE *stream = open_memstream(&text, &length);
+    dio_memory_stream text;
+    FILE *stream = dio_memory_stream_open(&text);
     for (size_t i = 0; i < list.count && i < MOST; i++)
         fprintf(stream, "\n    %s", list.items[i]->path);
     if (list.count > MOST)
         fprintf(stream, "\n    and %zu more", list.count - MOST);
-    fclose(stream);
-    return text;
+    return dio_memory_stream_close(&text);
 }
 
 /* What this one mount holds, whatever lies over it. */
-static dio_file_list list_own(dio_files *files, dio_mount *mount, const char *extension) {
+static dio_file_list list_own(dio_files *files, dio_mount *mount, bool (*is_wanted)(const char *name)) {
     dio_paths paths = {0};
     dio_file_list list = {0};
     mount->volume->kind->list(mount->volume, mount->folder, &paths);
     DIO_EACH (path, paths)
-        if (strcasecmp(dio_path_extension(*path), extension) == 0)
+        if (is_wanted(*path))
             DIO_PUSH(list, dio_mount_file(files, mount, *path));
     dio_paths_free(&paths);
     dio_file_list_sort(&list);
     return list;
 }
 
-static void report_no_entry(dio_files *files, dio_mount *project, dio_file_list scenes, const char *path,
-                            dio_report *report) {
-    dio_file_list maps = list_own(files, project, "bsp");
-    dio_file_list choices = scenes.count ? scenes : maps;
-    char *lines = as_lines(choices);
-    if (choices.count)
-        dio_error(report, DIO_IN_FILE(path), "%s; choose one, as in: diorama %s --mount %s%s",
-                  scenes.count ? "there is no main.scn or main.lua, and more than one scene"
-                               : "there is no scene, but there are maps",
-                  choices.items[0]->path, path, lines);
-    else
-        dio_error(
-            report, DIO_IN_FILE(path),
-            "there is no main.scn, main.lua or other scene; to open a model in it: diorama MODEL --mount %s",
-            path);
-    free(lines);
-    DIO_FREE(maps);
+static bool is_map(const char *name) {
+    return strcasecmp(dio_path_extension(name), "bsp") == 0;
+}
+
+/* Its only scene, else its only map, else its only model. */
+static const dio_file *choose_entry(dio_files *files, dio_mount *project, const char *path,
+                                    dio_report *report) {
+    const struct {
+        bool (*is_wanted)(const char *name);
+        const char *several;
+    } kinds[] = {
+        {is_scene, "there is no main.scn or main.lua, and more than one scene"},
+        {is_map, "there is no scene, but there are maps"},
+        {files->is_model, "there is no scene, and more than one model"},
+    };
+    for (size_t i = 0; i < DIO_COUNT(kinds) && kinds[i].is_wanted; i++) {
+        dio_file_list choices = list_own(files, project, kinds[i].is_wanted);
+        if (!choices.count)
+            continue;
+        bool may_open = choices.count == 1 && (kinds[i].is_wanted == is_scene || files->is_model);
+        const dio_file *file = may_open ? dio_files_find(files, NULL, choices.items[0]->path) : NULL;
+        char *lines = as_lines(choices);
+        if (!file)
+            dio_error(report, DIO_IN_FILE(path), "%s; choose one, as in: diorama %s --mount %s%s",
+                      kinds[i].several, choices.items[0]->path, path, lines);
+        free(lines);
+        DIO_FREE(choices);
+        return file;
+    }
+    dio_error(report, DIO_IN_FILE(path), "there is no main.scn, main.lua or other scene%s",
+              files->is_model ? ", and no model in a known format" : "");
+    return NULL;
+}
+
+void dio_files_recognise_models(dio_files *files, bool (*is_model)(const char *name)) {
+    files->is_model = is_model;
 }
 
 static const dio_file *open_project(dio_files *files, const char *path, dio_report *report) {
@@ -229,31 +256,23 @@ static const dio_file *open_project(dio_files *files, const char *path, dio_repo
     const dio_file *file = dio_files_find(files, NULL, "main.scn");
     if (!file)
         file = dio_files_find(files, NULL, "main.lua");
-    if (file)
-        return file;
-    dio_file_list scenes = list_own(files, project, "scn");
-    if (scenes.count == 1)
-        file = dio_files_find(files, NULL, scenes.items[0]->path);
-    if (!file)
-        report_no_entry(files, project, scenes, path, report);
-    DIO_FREE(scenes);
-    return file;
+    return file ? file : choose_entry(files, project, path, report);
 }
 
 const dio_file *dio_files_open(dio_files *files, const char *path, const char *root, dio_report *report) {
     if (root && !mount_from_disk(files, root, DIO_ROOT, report))
         return NULL;
-    mode_t type = type_on_disk(path);
+    dio_disk_kind type = type_on_disk(path);
     if (!type)
         return find_in_mounts(files, path, report);
-    if (!S_ISDIR(type) && !S_ISREG(type)) {
+    if (type == DIO_DISK_STREAM) {
         dio_error(report, DIO_IN_FILE(path), "this is not an ordinary file; save it to one first");
         return NULL;
     }
-    if (S_ISREG(type) && !is_archive(path))
+    if (type == DIO_DISK_FILE && !is_archive(path))
         return open_loose_file(files, path, root, report);
     const dio_file *file = open_project(files, path, report);
-    if (!file || !root || !S_ISDIR(type))
+    if (!file || !root || type != DIO_DISK_FOLDER)
         return file;
     /* Seen from the root instead, the project's files can reach above their own folder. */
     dio_mount *project = ((const dio_known_file *)file)->mount;
@@ -267,12 +286,15 @@ const dio_file *dio_files_open(dio_files *files, const char *path, const char *r
 }
 
 char *dio_own_archive(void) {
-    int descriptor = open(DIO_OWN_PROGRAM, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return NULL;
+    char *path = dio_own_program_path();
+    int descriptor = path ? dio_disk_open(path) : -1;
     dio_zip_directory directory = {0};
-    bool has_archive = dio_zip_directory_read(descriptor, &directory) && directory.count;
+    bool has_archive = descriptor >= 0 && dio_zip_directory_read(descriptor, &directory) && directory.count;
     dio_zip_directory_free(&directory);
-    close(descriptor);
-    return has_archive ? realpath(DIO_OWN_PROGRAM, NULL) : NULL;
+    if (descriptor >= 0)
+        dio_disk_close(descriptor);
+    if (has_archive)
+        return path;
+    free(path);
+    return NULL;
 }

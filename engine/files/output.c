@@ -2,18 +2,15 @@
 
 #include "files/inputs.h"
 #include "files/path.h"
+#include "platform/disk.h"
+#include "platform/process.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 struct dio_output {
-    int descriptor;
-    int failure; /* the errno of the first */
+    dio_disk_writer writer;
     FILE *stream;
     char *name;      /* as the user gave it */
     char *target;    /* the same with links followed */
@@ -39,30 +36,15 @@ static void remove_temporaries(void) {
     for (size_t i = 0; i < DIO_COUNT(temporaries); i++) {
         const char *path = temporaries[i];
         if (path)
-            unlink(path);
+            dio_disk_remove(path);
     }
 }
 
-static void on_interrupt(int signal_number) {
-    static const char message[] = "\ndiorama: interrupted\n";
-    remove_temporaries();
-    (void)!write(STDERR_FILENO, message, sizeof message - 1);
-    signal(signal_number, SIG_DFL);
-    raise(signal_number);
-}
-
 void dio_output_handle_signals(void) {
-    const int endings[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < DIO_COUNT(endings); i++)
-        if (signal(endings[i], on_interrupt) == SIG_IGN && endings[i] == SIGHUP)
-            signal(SIGHUP, SIG_IGN); /* under nohup */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    atexit(remove_temporaries);
-    at_quick_exit(remove_temporaries);
+    dio_on_interrupt(remove_temporaries);
 }
 
-static int create_temporary(dio_output *output) {
+static int create_temporary(dio_output *output, const char *replaced) {
     static atomic_uint serial;
     const char *leaf = dio_path_leaf(output->target);
     int descriptor;
@@ -71,33 +53,21 @@ static int create_temporary(dio_output *output) {
         free(output->temporary);
         output->temporary =
             dio_format("%.*s.diorama-%ld-%u.%.16s", (int)(leaf - output->target), output->target,
-                       (long)getpid(), serial++, dio_path_extension(output->name));
+                       dio_own_process_id(), serial++, dio_path_extension(output->name));
         swap_temporary(NULL, output->temporary);
-        descriptor =
-            is_interrupted ? -1 : open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        descriptor = is_interrupted ? -1 : dio_disk_create(output->temporary, replaced);
     } while (descriptor < 0 && errno == EEXIST && !is_interrupted);
     return descriptor;
 }
 
-static bool is_standard_output(const struct stat *file) {
-    struct stat out;
-    return fstat(STDOUT_FILENO, &out) == 0 && out.st_dev == file->st_dev && out.st_ino == file->st_ino;
-}
-
 static int open_descriptor(dio_output *output) {
-    struct stat old;
-    bool exists = stat(output->name, &old) == 0;
-    if (strcmp(output->name, "-") == 0 || (exists && is_standard_output(&old)))
-        return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-    if (exists && !S_ISREG(old.st_mode))
-        return open(output->name, O_WRONLY | O_CLOEXEC);
-    if (exists && access(output->name, W_OK) != 0)
-        return -1;
-    output->target = exists ? realpath(output->name, NULL) : dio_string_copy(output->name);
-    int descriptor = output->target ? create_temporary(output) : -1;
-    if (exists && descriptor >= 0)
-        fchmod(descriptor, old.st_mode & 0777);
-    return descriptor;
+    if (strcmp(output->name, "-") == 0 || dio_disk_is_standard_output(output->name))
+        return dio_disk_open_stream(NULL);
+    dio_disk_kind old = dio_disk_examine(output->name).kind;
+    if (old && old != DIO_DISK_FILE)
+        return dio_disk_open_stream(output->name);
+    output->target = old ? dio_disk_real_path(output->name) : dio_string_copy(output->name);
+    return output->target ? create_temporary(output, old ? output->target : NULL) : -1;
 }
 
 static bool report_failure(const dio_output *output, int code, dio_report *report) {
@@ -116,19 +86,6 @@ static void release(dio_output *output) {
     free(output);
 }
 
-/* stdio forgets why a write failed, and the user must be told. */
-static ssize_t write_all(void *cookie, const char *data, size_t size) {
-    dio_output *output = cookie;
-    for (size_t done = 0; done < size && !output->failure;) {
-        ssize_t count = write(output->descriptor, data + done, size - done);
-        if (count >= 0)
-            done += (size_t)count;
-        else if (errno != EINTR)
-            output->failure = errno;
-    }
-    return output->failure ? 0 : (ssize_t)size;
-}
-
 bool dio_output_check(const char *path, dio_report *report) {
     return strcmp(path, "-") == 0 || !dio_inputs_include(path) ||
            dio_error(report, DIO_IN_FILE(path), "this command reads this file, so it is not written over");
@@ -139,13 +96,13 @@ dio_output *dio_output_open(const char *path, dio_report *report) {
         return NULL;
     dio_output *output = DIO_NEW(dio_output, 1);
     output->name = dio_string_copy(path);
-    output->descriptor = open_descriptor(output);
-    if (output->descriptor < 0) {
+    output->writer.file = open_descriptor(output);
+    if (output->writer.file < 0) {
         report_failure(output, errno, report);
         release(output);
         return NULL;
     }
-    output->stream = fopencookie(output, "w", (cookie_io_functions_t){.write = write_all});
+    output->stream = dio_disk_writer_stream(&output->writer);
     setvbuf(output->stream, output->buffer, _IOFBF, sizeof output->buffer);
     return output;
 }
@@ -159,15 +116,14 @@ const char *dio_output_working_path(const dio_output *output) {
 }
 
 void dio_output_make_executable(dio_output *output) {
-    struct stat status;
-    if (output->temporary && fstat(output->descriptor, &status) == 0)
-        fchmod(output->descriptor, status.st_mode | (status.st_mode & 0444) >> 2);
+    if (output->temporary)
+        dio_disk_make_executable(output->writer.file);
 }
 
 static void close_stream(dio_output *output) {
     fclose(output->stream);
-    if (close(output->descriptor) != 0 && !output->failure)
-        output->failure = errno;
+    if (!dio_disk_close(output->writer.file) && !output->writer.failure)
+        output->writer.failure = errno;
 }
 
 bool dio_output_commit(dio_output *output, dio_report *report) {
@@ -176,11 +132,11 @@ bool dio_output_commit(dio_output *output, dio_report *report) {
         return false;
     }
     close_stream(output);
-    if (output->temporary && !output->failure && rename(output->temporary, output->target) != 0)
-        output->failure = errno;
-    bool ok = !output->failure || report_failure(output, output->failure, report);
+    if (output->temporary && !output->writer.failure && !dio_disk_rename(output->temporary, output->target))
+        output->writer.failure = errno;
+    bool ok = !output->writer.failure || report_failure(output, output->writer.failure, report);
     if (output->temporary && !ok)
-        unlink(output->temporary);
+        dio_disk_remove(output->temporary);
     release(output);
     return ok;
 }
@@ -190,7 +146,7 @@ void dio_output_abandon(dio_output *output) {
         return;
     close_stream(output);
     if (output->temporary)
-        unlink(output->temporary);
+        dio_disk_remove(output->temporary);
     release(output);
 }
 
@@ -198,6 +154,6 @@ bool dio_output_save(const char *path, const void *data, size_t size, dio_report
     dio_output *output = dio_output_open(path, report);
     if (!output)
         return false;
-    write_all(output, data, size);
+    dio_disk_write(&output->writer, data, size);
     return dio_output_commit(output, report);
 }

@@ -1,8 +1,8 @@
 #include "files/path.h"
 
 #include "base/memory.h"
+#include "platform/libc.h"
 
-#include <fnmatch.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -19,8 +19,8 @@ char *dio_path_resolve(const char *folder, const char *name) {
                 free(path);
                 return NULL;
             }
-            const char *slash = memrchr(path, '/', length);
-            length = slash ? (size_t)(slash - path) : 0;
+            while (--length && path[length] != '/') {
+            }
         } else if (part > 1 || (part == 1 && name[0] != '.')) {
             if (length)
                 path[length++] = '/';
@@ -79,15 +79,29 @@ char *dio_path_key(const char *path) {
     return (char *)folded;
 }
 
+bool dio_path_is_hidden(const char *path) {
+    return path[0] == '.' || strstr(path, "/.");
+}
+
+/* The pattern has at most one star. */
+static bool matches(const char *pattern, const char *name) {
+    const char *star = strchr(pattern, '*');
+    if (!star)
+        return strcasecmp(pattern, name) == 0;
+    size_t before = (size_t)(star - pattern), after = strlen(star + 1), length = strlen(name);
+    return length >= before + after && strncasecmp(pattern, name, before) == 0 &&
+           strcasecmp(star + 1, name + length - after) == 0;
+}
+
 bool dio_path_is_litter(const char *path) {
     static const char *const patterns[] = {".*",        "*~",          "#*#",         "*.bak",  "*.orig",
                                            "*.swp",     "*.tmp",       "*.blend1",    "Icon\r", "__MACOSX",
                                            "Thumbs.db", "desktop.ini", "$RECYCLE.BIN"};
     char *parts = dio_string_copy(path), *rest = parts;
     bool is_litter = false;
-    for (const char *part; !is_litter && (part = strsep(&rest, "/"));)
+    for (const char *part; !is_litter && (part = dio_strsep(&rest, "/"));)
         for (size_t i = 0; i < DIO_COUNT(patterns); i++)
-            is_litter |= fnmatch(patterns[i], part, FNM_CASEFOLD) == 0;
+            is_litter |= matches(patterns[i], part);
     free(parts);
     return is_litter;
 }

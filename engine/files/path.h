@@ -20,7 +20,9 @@ const char *dio_path_below(const char *path, const char *folder);
 
 /* The same for paths that differ only in letter case, or in how their accents are composed. */
 char *dio_path_key(const char *path);
-/* Is some part of it hidden, or a leaving of an editor or a desktop? */
+/* Does some part of this tidy path start with a dot? */
+bool dio_path_is_hidden(const char *path);
+/* Is some part of it hidden, or a backup or index that an editor or a desktop has left? */
 bool dio_path_is_litter(const char *path);
 
 /* Where a project keeps its files by convention, and so where names are looked for. */

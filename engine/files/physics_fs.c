@@ -3,11 +3,11 @@
 #include "base/math.h"
 #include "files/path.h"
 #include "files/volume.h"
+#include "platform/disk.h"
 
 #include <physfs.h>
 #include <pthread.h>
 #include <string.h>
-#include <unistd.h>
 
 static void start(void) {
     if (!PHYSFS_isInit())
@@ -34,10 +34,10 @@ static PHYSFS_sint64 read_some(PHYSFS_Io *io, void *to, PHYSFS_uint64 size) {
     reader *in = io->opaque;
     PHYSFS_sint64 count;
     if (size > sizeof in->buffer / 2) {
-        count = pread(in->descriptor, to, size, (off_t)in->position);
+        count = dio_disk_read_at(in->descriptor, to, size, in->position);
     } else {
         if (in->position < in->buffer_start || in->position + size > in->buffer_start + in->buffered) {
-            count = pread(in->descriptor, in->buffer, sizeof in->buffer, (off_t)in->position);
+            count = dio_disk_read_at(in->descriptor, in->buffer, sizeof in->buffer, in->position);
             in->buffer_start = in->position;
             in->buffered = count > 0 ? count : 0;
         }
@@ -59,7 +59,7 @@ static PHYSFS_sint64 tell(PHYSFS_Io *io) {
 }
 
 static PHYSFS_sint64 length(PHYSFS_Io *io) {
-    return lseek(((reader *)io->opaque)->descriptor, 0, SEEK_END);
+    return (PHYSFS_sint64)dio_disk_length(((reader *)io->opaque)->descriptor);
 }
 
 static PHYSFS_Io *duplicate(PHYSFS_Io *io) {

@@ -1,19 +1,9 @@
 #include "files/text.h"
+#include "platform/encoding.h"
+#include "platform/libc.h"
 
-#include <iconv.h>
 #include <string.h>
 #include <utf8proc.h>
-
-/* Converts as much as it can to UTF-8 at `out`, and returns how many bytes it could not. */
-static size_t convert(const char *encoding, const uint8_t *from, size_t size, uint8_t **out) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return size;
-    size_t room = 3 * size;
-    iconv(converter, (char **)&from, &size, (char **)out, &room);
-    iconv_close(converter);
-    return size;
-}
 
 /* How many bytes at the start are valid UTF-8. */
 static size_t valid_length(const uint8_t *text, size_t size) {
@@ -41,7 +31,7 @@ static dio_bytes widen_latin1(dio_bytes text) {
     uint8_t *wide = DIO_NEW(uint8_t, 2 * text.size + 1), *out = wide;
     for (size_t at = 0; at < text.size;) {
         size_t valid = valid_length(text.data + at, text.size - at);
-        out = mempcpy(out, text.data + at, valid);
+        out = dio_mempcpy(out, text.data + at, valid);
         at += valid;
         if (at < text.size)
             out += utf8proc_encode_char(text.data[at++], out);
@@ -56,10 +46,12 @@ static bool starts_with(dio_bytes text, const char *mark) {
 
 static bool make_utf8(dio_bytes *text) {
     if (starts_with(*text, "\xff\xfe") || starts_with(*text, "\xfe\xff")) {
-        uint8_t *narrow = DIO_NEW(uint8_t, 3 * text->size), *out = narrow;
-        size_t left = convert("UTF-16", text->data, text->size, &out);
+        char *narrow = DIO_NEW(char, 3 * text->size), *out = narrow;
+        dio_converter *converter = dio_converter_open("UTF-16", "UTF-8");
+        size_t left = dio_convert(converter, text->data, text->size, &out);
+        dio_converter_close(converter);
         free(text->data);
-        *text = (dio_bytes){narrow, (size_t)(out - narrow)};
+        *text = (dio_bytes){(uint8_t *)narrow, (size_t)(out - narrow)};
         return left == 0;
     }
     if (starts_with(*text, "\xef\xbb\xbf")) {
@@ -108,11 +100,16 @@ char *dio_text_decode(dio_bytes bytes, const char *name, size_t *length, dio_rep
     return NULL;
 }
 
-char *dio_text_from_name(const char *name, const char *legacy) {
-    size_t size = strlen(name);
-    if (valid_length((const uint8_t *)name, size) == size)
-        return dio_string_copy(name);
-    uint8_t *text = DIO_NEW(uint8_t, 3 * size + 1), *out = text;
-    convert(legacy, (const uint8_t *)name, size, &out);
-    return (char *)text;
+char *dio_text_from_bytes(const char *bytes) {
+    return (char *)widen_latin1((dio_bytes){(uint8_t *)dio_string_copy(bytes), strlen(bytes)}).data;
+}
+
+bool dio_text_is_utf8(const char *text) {
+    return valid_length((const uint8_t *)text, strlen(text)) == strlen(text);
+}
+
+bool dio_text_is_ascii(const char *text) {
+    while (*text && !(*text & 0x80))
+        text++;
+    return !*text;
 }

@@ -8,5 +8,7 @@
  * Binary data gives NULL and an error against `name`. `length` may be NULL. */
 char *dio_text_decode(dio_bytes bytes, const char *name, size_t *length, dio_report *report);
 
-/* A file name as UTF-8, for the caller to free: bytes that are not UTF-8 are read in `legacy`. */
-char *dio_text_from_name(const char *name, const char *legacy);
+/* What that makes of these bytes within a line, to free. */
+char *dio_text_from_bytes(const char *bytes);
+bool dio_text_is_utf8(const char *text);
+bool dio_text_is_ascii(const char *text);

@@ -1,9 +1,9 @@
 #include "files/volume.h"
 
 #include "files/path.h"
+#include "platform/disk.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static uint32_t first_alike(const dio_volume *volume, const char *path) {
     char *key = dio_path_key(path);
@@ -76,6 +76,10 @@ void dio_index_list(dio_volume *volume, const char *folder, dio_paths *paths) {
     free(folder_key);
 }
 
+bool dio_volume_refuses(const dio_volume *volume, const char *path) {
+    return volume->refuses_hidden && dio_path_is_hidden(path);
+}
+
 void dio_paths_free(dio_paths *paths) {
     DIO_EACH (path, *paths)
         free(*path);
@@ -95,11 +99,11 @@ uint64_t dio_stamp_mix(uint64_t stamp, uint64_t value) {
 }
 
 uint64_t dio_stamp_on_disk(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0)
+    dio_disk_status status = dio_disk_examine(path);
+    if (!status.kind)
         return 0;
-    /* The inode tells of a save by renaming, and the change time of one that restores the date. */
-    const uint64_t facts[] = {status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+    /* Its number tells of a save by renaming, and the change time of one that restores the date. */
+    const uint64_t facts[] = {status.number, status.size, (uint64_t)status.changed_ns};
     uint64_t stamp = 0;
     for (size_t i = 0; i < DIO_COUNT(facts); i++)
         stamp = dio_stamp_mix(stamp, facts[i]);

@@ -14,9 +14,9 @@ typedef struct dio_entry {
     bool listed;  /* a folder on disk whose contents are in the index */
     char *stored; /* the name that the archive has for it */
     uint64_t size, stamp;
-    uint32_t crc;
-    dio_bytes held; /* its contents, if they are in memory */
-    char *fault;    /* why it cannot be read, if that is known */
+    uint32_t number; /* in a zip's directory */
+    dio_bytes held;  /* its contents, if they are in memory */
+    char *fault;     /* why it cannot be read, if that is known */
 } dio_entry;
 
 typedef DIO_ARRAY(char *) dio_paths;
@@ -39,8 +39,9 @@ typedef struct dio_volume_kind {
 struct dio_volume {
     const dio_volume_kind *kind;
     DIO_ARRAY(dio_entry) entries;
-    dio_names paths[2]; /* to entries: files, then folders */
-    dio_names keys;     /* to the first entry that has the key */
+    dio_names paths[2];  /* to entries: files, then folders */
+    bool refuses_hidden; /* a folder that the user did not choose, and which may hold anything */
+    dio_names keys;      /* to the first entry that has the key */
 };
 
 /* `real_path` is absolute and free of links. */
@@ -62,6 +63,8 @@ void dio_index_clear(dio_volume *volume);
 /* These serve a kind whose index is complete. */
 char *dio_index_find(dio_volume *volume, const char *path, bool is_folder);
 void dio_index_list(dio_volume *volume, const char *folder, dio_paths *paths);
+
+bool dio_volume_refuses(const dio_volume *volume, const char *path);
 
 void dio_paths_free(dio_paths *paths);
 dio_bytes dio_bytes_copy(const void *data, size_t size);

@@ -4,11 +4,10 @@
 #include "files/path.h"
 #include "files/physics_fs.h"
 #include "files/volume.h"
+#include "platform/disk.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct folder {
     dio_volume volume;
@@ -16,39 +15,52 @@ typedef struct folder {
     dio_names missed; /* paths, to whether a folder was wanted */
 } folder;
 
-/* 0 if there is nothing there. */
-static mode_t type_of(const folder *top, const char *path, int (*examine)(const char *, struct stat *)) {
+static dio_disk_kind kind_of(const folder *top, const char *path) {
     char *on_disk = dio_path_join(top->real_path, path);
-    struct stat status;
-    mode_t type = examine(on_disk, &status) == 0 ? status.st_mode & S_IFMT : 0;
+    dio_disk_kind found = dio_disk_examine(on_disk).kind;
     free(on_disk);
-    return type;
+    return found;
+}
+
+static bool is_link(const folder *top, const char *path) {
+    char *on_disk = dio_path_join(top->real_path, path);
+    bool found = dio_disk_is_link(on_disk);
+    free(on_disk);
+    return found;
 }
 
 /* Where the path really leads, or NULL with errno set: EXDEV if a link takes it outside. */
 static char *follow(const folder *top, const char *path) {
     char *on_disk = dio_path_join(top->real_path, path);
-    char *real = realpath(on_disk, NULL);
+    char *real = dio_disk_real_path(on_disk);
     free(on_disk);
-    if (!real || dio_path_below(real, top->real_path))
+    const char *inside = real ? dio_path_below(real, top->real_path) : NULL;
+    if (!real || (inside && !dio_volume_refuses(&top->volume, inside)))
         return real;
     free(real);
     errno = EXDEV;
     return NULL;
 }
 
+typedef struct listing {
+    const dio_volume *volume;
+    const char *path;
+    dio_paths paths;
+} listing;
+
+static void add_to_listing(void *context, const char *name) {
+    listing *found = context;
+    if (!dio_volume_refuses(found->volume, name))
+        DIO_PUSH(found->paths, dio_path_join(found->path, name));
+}
+
 static dio_paths contents(const folder *top, const char *path) {
-    dio_paths paths = {0};
+    listing found = {&top->volume, .path = path};
     char *real = follow(top, path);
-    DIR *directory = real ? opendir(real) : NULL;
+    if (real)
+        dio_disk_list(real, add_to_listing, &found);
     free(real);
-    if (!directory)
-        return paths;
-    for (const struct dirent *item; (item = readdir(directory));)
-        if (strcmp(item->d_name, ".") != 0 && strcmp(item->d_name, "..") != 0)
-            DIO_PUSH(paths, dio_path_join(path, item->d_name));
-    closedir(directory);
-    return paths;
+    return found.paths;
 }
 
 static uint64_t stamp(dio_volume *volume, const char *path) {
@@ -63,9 +75,9 @@ static void index_contents(folder *top, dio_entry *entry) {
     entry->stamp = stamp(&top->volume, entry->path);
     dio_paths paths = contents(top, entry->path);
     DIO_EACH (path, paths) {
-        mode_t type = type_of(top, *path, stat);
+        dio_disk_kind type = kind_of(top, *path);
         if (type)
-            dio_index_add(&top->volume, *path, S_ISDIR(type));
+            dio_index_add(&top->volume, *path, type == DIO_DISK_FOLDER);
     }
     dio_paths_free(&paths);
 }
@@ -88,8 +100,10 @@ static void index_towards(folder *top, const char *path) {
 }
 
 static char *search(folder *top, const char *path, bool is_folder) {
-    mode_t type = type_of(top, path, stat);
-    if (type && S_ISDIR(type) == is_folder)
+    if (dio_volume_refuses(&top->volume, path))
+        return NULL;
+    dio_disk_kind type = kind_of(top, path);
+    if (type && (type == DIO_DISK_FOLDER) == is_folder)
         return dio_string_copy(path);
     index_towards(top, path);
     return dio_index_find(&top->volume, path, is_folder);
@@ -108,14 +122,11 @@ static void gather(const folder *top, const char *path, bool is_linked, dio_path
     DIO_EACH (each, paths) {
         if (dio_path_is_litter(dio_path_leaf(*each)))
             continue;
-        mode_t type = type_of(top, *each, lstat);
-        bool is_link = S_ISLNK(type);
-        if (is_link)
-            type = type_of(top, *each, stat);
-        if (S_ISREG(type))
+        dio_disk_kind type = kind_of(top, *each);
+        if (type == DIO_DISK_FILE)
             DIO_PUSH(*files, dio_string_copy(*each));
-        else if (S_ISDIR(type) && !(is_link && is_linked))
-            gather(top, *each, is_link || is_linked, files);
+        else if (type == DIO_DISK_FOLDER && !(is_linked && is_link(top, *each)))
+            gather(top, *each, is_linked || is_link(top, *each), files);
     }
     dio_paths_free(&paths);
 }

@@ -3,15 +3,16 @@
  * PhysicsFS keeps this to itself, and without it a damaged, encrypted or oddly named entry
  * cannot be told from a sound one. */
 #pragma once
-#include "base/array.h"
-
-#include <stdbool.h>
-#include <stdint.h>
+#include "files/files.h"
 
 typedef struct dio_zip_entry {
-    char *name; /* as stored, in whatever encoding */
-    uint32_t crc, size;
-    bool is_plain; /* stored or deflated, and neither encrypted nor a link */
+    char *name;         /* as stored, in whatever encoding */
+    char *unicode_name; /* from Info-ZIP's extra field, or NULL */
+    uint64_t size, packed_size;
+    uint64_t offset; /* of its own header, from the start of the file */
+    uint32_t crc;
+    uint16_t method, flags;
+    bool is_link, is_encrypted;
 } dio_zip_entry;
 
 typedef DIO_ARRAY(dio_zip_entry) dio_zip_directory;
@@ -19,3 +20,7 @@ typedef DIO_ARRAY(dio_zip_entry) dio_zip_directory;
 /* False if the file does not end in a sound directory. The zip may follow other data. */
 bool dio_zip_directory_read(int descriptor, dio_zip_directory *directory);
 void dio_zip_directory_free(dio_zip_directory *directory);
+
+/* The entry, still packed, behind a header that states its sizes: a zip of its own, to be read from the
+ * front. The data is NULL if the file is damaged. */
+dio_bytes dio_zip_entry_extract(int descriptor, const dio_zip_entry *entry);

@@ -31,7 +31,7 @@ bool dio_disk_is_same(const char *path, const char *other);
 bool dio_disk_is_standard_output(const char *path);
 /* Absolute and free of links, to free. NULL if it does not exist. */
 char *dio_disk_real_path(const char *path);
-/* Is this real path anybody's home folder, or above one, or one that all users share? */
+/* Is this real path anybody's home folder, or above one? */
 bool dio_disk_is_home_or_above(const char *real_path);
 
 /* Calls `visit` with the name of each thing in the folder. */
@@ -54,6 +54,8 @@ int dio_disk_open(const char *path);
 uint64_t dio_disk_length(int file);
 /* Returns the count, which is short only at the end of the file; or -1. */
 int64_t dio_disk_read_at(int file, void *to, size_t size, uint64_t offset);
+/* For a library that reads from the file's own position. */
+void dio_disk_rewind(int file);
 /* For reading: a file with no name that holds a copy of the bytes. */
 int dio_disk_open_bytes(const void *data, size_t size);
 

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,22 +69,21 @@ static bool is_at_or_above(const char *folder, const char *path) {
 }
 
 /* Other people's homes are known by where systems put them: the list of users may be a server's. */
-static bool is_named_as_home(const char *real_path) {
-    const char *leaf = strrchr(real_path, '/'), *parent = leaf;
-    while (parent > real_path && parent[-1] != '/')
-        parent--;
-    return strcmp(leaf, "/home") == 0 || strcmp(leaf, "/Users") == 0 ||
-           (parent < leaf && (strncmp(parent, "home/", 5) == 0 || strncmp(parent, "Users/", 6) == 0));
+static bool is_in_usual_place_for_homes(const char *real_path) {
+    static const char *const places[] = {
+        "/",        "/root",     "/home",       "/home/*",      "/Users",
+        "/Users/*", "/var/home", "/var/home/*", "/mnt/?/Users", "/mnt/?/Users/*"};
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++)
+        if (fnmatch(places[i], real_path, FNM_PATHNAME) == 0)
+            return true;
+    return false;
 }
 
 bool dio_disk_is_home_or_above(const char *real_path) {
     struct passwd entry, *user = NULL;
     char strings[4096];
     getpwuid_r(getuid(), &entry, strings, sizeof strings, &user);
-    struct stat status;
-    bool is_shared = stat(real_path, &status) == 0 && status.st_mode & S_ISVTX;
-    return is_shared || strcmp(real_path, "/") == 0 || strcmp(real_path, "/root") == 0 ||
-           is_named_as_home(real_path) || is_at_or_above(real_path, getenv("HOME")) ||
+    return is_in_usual_place_for_homes(real_path) || is_at_or_above(real_path, getenv("HOME")) ||
            (user && is_at_or_above(real_path, user->pw_dir));
 }
 
@@ -139,6 +139,10 @@ int64_t dio_disk_read_at(int file, void *to, size_t size, uint64_t offset) {
             return -1;
     }
     return (int64_t)done;
+}
+
+void dio_disk_rewind(int file) {
+    lseek(file, 0, SEEK_SET);
 }
 
 int dio_disk_open_bytes(const void *data, size_t size) {
