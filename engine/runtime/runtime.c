@@ -1,6 +1,7 @@
 #include "runtime/runtime.h"
 
 #include "base/clock.h"
+#include "formats/formats.h"
 #include "render/canvas/canvas.h"
 #include "runtime/simulation.h"
 #include "scene/explain.h"
@@ -22,6 +23,7 @@ static bool find_files(dio_project *project, dio_report *report) {
     for (size_t i = 0; i < options->mount_count; i++)
         if (!dio_files_mount(project->files, options->mounts[i], report))
             return false;
+    dio_files_recognise_models(project->files, dio_is_model_name);
     project->file = dio_files_open(project->files, options->file, options->root, report);
     for (size_t i = 0; project->file && i < options->script_count; i++) {
         const dio_file *script = dio_files_admit(project->files, options->scripts[i], report);

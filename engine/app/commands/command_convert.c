@@ -1,12 +1,14 @@
 /* diorama convert: a model, through the mesh tools, into another format. */
 #include "app/commands/commands.h"
 #include "formats/assets.h"
+#include "formats/formats.h"
 
 static dio_model *read_model(const dio_options *options, dio_files *files, dio_assets *assets,
                              dio_report *report) {
     DIO_EACH (mount, options->mounts)
         if (!dio_files_mount(files, *mount, report))
             return NULL;
+    dio_files_recognise_models(files, dio_is_model_name);
     const dio_file *file = dio_files_open(files, options->input, options->root, report);
     /* Another format gets the model as the viewer shows it; its own format gets it as it was written. */
     bool by_itself = dio_model_format_of(options->input) != dio_model_format_of(options->output);
