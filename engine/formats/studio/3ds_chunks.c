@@ -28,7 +28,7 @@ bool dio_3ds_chunk_visit(dio_import *import, dio_3ds_chunk *parent,
 }
 
 const char *dio_3ds_text(dio_import *import, const char *name) {
-    return dio_arena_adopt(import->arena, dio_text_from_name(name, "WINDOWS-1252"));
+    return dio_arena_adopt(import->arena, dio_text_from_bytes(name));
 }
 
 const char *dio_3ds_chunk_name(dio_3ds_chunk *chunk) {
