@@ -73,6 +73,7 @@ vec3s dio_panorama_radiance(const dio_panorama *panorama, vec3s direction, float
     float u = atan2f(direction.x, -direction.z) / (2 * GLM_PIf) + 0.5f + panorama->turns;
     float v = acosf(DIO_CLAMP(direction.y, -1, 1)) / GLM_PIf;
     float level = DIO_CLAMP(roughness, 0, 1) * (DIO_PANORAMA_LEVELS - 1);
+    level = DIO_MIN(level, level * level); /* a lobe's width is the square of its roughness */
     int below = (int)level;
     vec3s radiance = level_at(panorama, below, u, v);
     if (level > (float)below)

@@ -3,13 +3,16 @@
 
 #include "base/clock.h"
 #include "render/frame/filter.h"
+#include "render/frame/glass.h"
 #include "render/frame/place.h"
 #include "render/frame/schedule.h"
+#include "render/post/meter.h"
+#include "render/post/post.h"
 #include "render/shadow/shadows.h"
 
 enum { PLACEMENTS_PER_JOB = 32, MOST_CACHED_PIXELS = 4 << 20 };
 
-typedef enum { PLACING, BINNING, MAP_TILES, PICTURE_TILES, PHASES } phase;
+typedef enum { PLACING, BINNING, MAP_TILES, BEHIND_TILES, PICTURE_TILES, PHASES } phase;
 
 /* Each worker's counts have a cache line to themselves. */
 typedef struct worker_slot {
@@ -25,6 +28,9 @@ struct dio_renderer {
     dio_shadows shadows;
     dio_stars stars;
     DIO_ARRAY(dio_view_light) lights;
+    dio_albedos *albedos; /* NULL until a frame is physical */
+    dio_pyramid behind, metered;
+    dio_post post;
     dio_schedule schedules[PHASES];
     dio_frame_stats stats;
 };
@@ -57,6 +63,10 @@ void dio_renderer_destroy(dio_renderer *r) {
     dio_shadows_free(&r->shadows);
     dio_sorter_free(&r->stars);
     DIO_FREE(r->lights);
+    free(r->albedos);
+    DIO_FREE(r->behind.floats);
+    DIO_FREE(r->metered.floats);
+    dio_post_free(&r->post);
     for (int i = 0; i < PHASES; i++)
         dio_schedule_free(&r->schedules[i]);
     free(r);
@@ -85,6 +95,8 @@ static void bin_job(void *context, size_t job, int worker) {
     dio_renderer *r = context;
     dio_place_run(&r->pass, &r->caches, &r->pass.runs.items[job]);
     r->pass.kernels->bin(&r->pass, &r->pass.runs.items[job]);
+    if (dio_pass_is_physical(&r->pass))
+        dio_sort_glass(&r->pass, &r->pass.runs.items[job]);
 }
 
 static int tiles_along(const dio_pass *pass, int pixels) {
@@ -99,6 +111,10 @@ static void tile_job(void *context, size_t number, int worker) {
     int left = (int)number % across * size, top = (int)number / across * size;
     dio_rect tile = {left, top, DIO_MIN(left + size, pass->view.width) - 1,
                      DIO_MIN(top + size, pass->view.height) - 1};
+    dio_rect wanted = pass->physical.light_rect;
+    if (dio_pass_is_physical(pass) &&
+        (left < wanted.left || left > wanted.right || top < wanted.top || top > wanted.bottom))
+        return;
     pass->kernels->draw_tile(r->workers[worker].worker, pass, tile, &r->workers[worker].stats);
 }
 
@@ -108,8 +124,25 @@ static int tile_size_for(const dio_pass *pass) {
     int64_t pixels = (int64_t)pass->view.width * pass->view.height, blended = 0;
     DIO_EACH (run, pass->runs)
         blended += run->blended_pixels;
-    return pass->view.samples > 2 || blended > 2 * pixels || pixels < 1 << 19 ? DIO_TILE_SIZE / 2
-                                                                              : DIO_TILE_SIZE;
+    return dio_pass_is_physical(pass) || pass->view.samples > 2 || blended > 2 * pixels || pixels < 1 << 19
+               ? DIO_TILE_SIZE / 2
+               : DIO_TILE_SIZE;
+}
+
+/* Draws what lies behind any glass that refracts, from the same bins. */
+static void draw_behind_glass(dio_renderer *r, size_t tiles, dio_frame_stats *times) {
+    dio_physical_pass *physical = &r->pass.physical, wanted = *physical;
+    dio_rect rect;
+    if (!dio_find_refracted_rect(&r->pass, &rect))
+        return;
+    dio_pyramid_resize(&r->behind, rect.right - rect.left + 1, rect.bottom - rect.top + 1);
+    physical->light = r->behind.floats.items;
+    physical->light_rect = rect;
+    times->tiles_ms += run_phase(r, BEHIND_TILES, tiles, tile_job);
+    dio_pyramid_reduce(&r->behind, r->pool);
+    *physical = wanted;
+    physical->behind = &r->behind;
+    physical->behind_rect = rect;
 }
 
 /* Draws the instances in `seen`. */
@@ -123,6 +156,8 @@ static void draw_pass(dio_renderer *r, dio_frame_stats *times) {
     pass->tile_size = tile_size_for(pass);
     pass->outgrows_cache = pass->target && (int64_t)pass->view.width * pass->view.height > MOST_CACHED_PIXELS;
     size_t tiles = (size_t)tiles_along(pass, pass->view.width) * tiles_along(pass, pass->view.height);
+    if (dio_pass_is_physical(pass))
+        draw_behind_glass(r, tiles, times);
     times->tiles_ms += run_phase(r, pass->target ? PICTURE_TILES : MAP_TILES, tiles, tile_job);
 }
 
@@ -186,34 +221,77 @@ static dio_view view_from(const dio_camera *camera, const dio_frame *frame, cons
     return dio_view_make(camera, target->image.width, target->image.height, target->samples, bounds);
 }
 
-static void draw_view(dio_renderer *r, const dio_frame_view *wanted) {
+static void light_view(dio_renderer *r, const dio_frame_view *wanted) {
+    dio_view view = view_from(&wanted->camera, r->pass.frame, &wanted->target);
+    dio_view_clip(&view, wanted->clip_plane);
+    bring_lights_into_view(r, r->pass.frame, &view);
+    draw_shadows(r, &wanted->camera, &view);
+}
+
+/* Draws a view that has been lit, into a target of any size. */
+static void draw_into(dio_renderer *r, const dio_frame_view *wanted, const dio_target *target, float stops) {
     dio_pass *pass = &r->pass;
     const dio_frame *frame = pass->frame;
-    const dio_target *target = &wanted->target;
-    dio_view view = view_from(&wanted->camera, frame, target);
-    dio_view_clip(&view, wanted->clip_plane);
-    dio_view culling_view = wanted->culling_camera ? view_from(wanted->culling_camera, frame, target) : view;
-
-    bring_lights_into_view(r, frame, &view);
-    draw_shadows(r, &wanted->camera, &view);
-
-    pass->view = view;
+    pass->view = view_from(&wanted->camera, frame, target);
+    dio_view_clip(&pass->view, wanted->clip_plane);
+    dio_view culling_view =
+        wanted->culling_camera ? view_from(wanted->culling_camera, frame, target) : pass->view;
     pass->culling_view = wanted->culling_camera ? &culling_view : NULL;
     pass->target = target;
     pass->lights = r->lights.items;
     pass->light_count = r->lights.count;
+    pass->physical =
+        (dio_physical_pass){.albedos = r->albedos,
+                            .exposure = exp2f(stops),
+                            .smooths_bright_edges = target->image.pixels && !wanted->target.light,
+                            .light = target->light,
+                            .light_rect = dio_view_rect(&pass->view)};
     ready_background(r, &frame->background, target);
     filter(r);
     draw_picture(r);
     pass->culling_view = NULL;
 }
 
-dio_frame_stats dio_renderer_draw_views(dio_renderer *r, const dio_frame *frame, const dio_frame_view *views,
-                                        size_t count) {
-    double start = dio_clock_seconds(), shared_before = dio_pool_shared_ms(r->pool);
+static float meter_view(dio_renderer *r, const dio_frame_view *wanted) {
+    dio_image image = wanted->target.image;
+    float aspect = DIO_CLAMP((float)image.width / (float)image.height, 0.1f, 10);
+    int height = (int)sqrtf(DIO_METERED_PIXELS / aspect), width = DIO_METERED_PIXELS / height;
+    dio_pyramid_resize(&r->metered, width, height);
+    dio_target small = {.image = {.width = width, .height = height},
+                        .samples = 2,
+                        .transparent = wanted->target.transparent,
+                        .light = r->metered.floats.items};
+    draw_into(r, wanted, &small, 0);
+    return dio_meter_exposure(dio_pyramid_image(&r->metered, 0));
+}
+
+static void draw_view(dio_renderer *r, const dio_frame_view *wanted) {
+    const dio_frame *frame = r->pass.frame;
+    light_view(r, wanted);
+    bool is_metered = frame->is_physical && frame->film.auto_exposure && !wanted->target.light;
+    float stops = frame->film.exposure + (is_metered ? meter_view(r, wanted) : 0);
+    if (!dio_post_is_needed(frame, wanted)) {
+        draw_into(r, wanted, &wanted->target, stops);
+        return;
+    }
+    dio_target unfinished = dio_post_begin(&r->post, wanted);
+    draw_into(r, wanted, &unfinished, stops);
+    r->pass.target = &wanted->target;
+    dio_post_finish(&r->post, &r->pass, wanted, r->pool);
+}
+
+static void begin_frame(dio_renderer *r, const dio_frame *frame) {
     r->stats = (dio_frame_stats){0};
     r->pass.frame = frame;
     dio_instance_caches_update(&r->caches, frame);
+    if (frame->is_physical && !r->albedos)
+        r->albedos = dio_albedos_create();
+}
+
+dio_frame_stats dio_renderer_draw_views(dio_renderer *r, const dio_frame *frame, const dio_frame_view *views,
+                                        size_t count) {
+    double start = dio_clock_seconds(), shared_before = dio_pool_shared_ms(r->pool);
+    begin_frame(r, frame);
     for (size_t i = 0; i < count; i++)
         draw_view(r, &views[i]);
     r->stats.serial_ms = dio_clock_lap_ms(&start) - (dio_pool_shared_ms(r->pool) - shared_before);
@@ -224,4 +302,11 @@ dio_frame_stats dio_renderer_draw(dio_renderer *r, const dio_frame *frame, const
     dio_frame_view view = {
         .camera = frame->camera, .culling_camera = frame->culling_camera, .target = *target};
     return dio_renderer_draw_views(r, frame, &view, 1);
+}
+
+float dio_renderer_meter(dio_renderer *r, const dio_frame *frame, const dio_target *target) {
+    dio_frame_view view = {.camera = frame->camera, .target = *target};
+    begin_frame(r, frame);
+    light_view(r, &view);
+    return meter_view(r, &view);
 }

@@ -16,6 +16,10 @@ typedef struct dio_target {
     bool transparent;
     /* Or NULL. Width x height distances along the camera's forward, INFINITY where nothing solid is. */
     float *depth;
+    /* Or NULL. Under physical lighting, these take the place of the image's pixels, before exposure, depth of
+     * field, bloom and the tone map. Each pixel has four: its linear red, green and blue, and the share of it
+     * that is a plain background or fog; or with `transparent`, the share that is clear. */
+    float *light;
 } dio_target;
 
 /* A frame is a list of these. Each has its own visibility, and its own shadow maps where those follow the
@@ -50,3 +54,5 @@ dio_frame_stats dio_renderer_draw_views(dio_renderer *renderer, const dio_frame 
                                         const dio_frame_view *views, size_t count);
 /* The one view through the frame's own camera. */
 dio_frame_stats dio_renderer_draw(dio_renderer *renderer, const dio_frame *frame, const dio_target *target);
+/* The exposure in stops that `auto` would give that view of a physical frame. */
+float dio_renderer_meter(dio_renderer *renderer, const dio_frame *frame, const dio_target *target);

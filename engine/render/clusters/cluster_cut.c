@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Triangles are sorted in space down to runs of about this many. */
-enum { UNSORTED_RUN = 32, MOST_KEY_WORDS = 12, MOST_COARSE_POLYGONS = 200000 };
+enum { UNSORTED_RUN = 32, MOST_KEY_WORDS = 16, MOST_COARSE_POLYGONS = 200000 };
 
 /* A spot is as wide as a vector. Its index rides along in the last lane, which is then dropped. */
 static dio_box bounds_of(const dio_spot *spots, uint32_t count) {
@@ -107,6 +107,8 @@ static inline void make_key(vertex_key *key, const dio_cluster_layout *layout, c
         add_floats(key, dio_layout_uv(layout, corner).raw, 2);
     if (needs->lightmap_uvs && mesh->lightmap_uvs.count)
         add_floats(key, mesh->lightmap_uvs.items[corner].raw, 2);
+    if (needs->tangents)
+        add_floats(key, mesh->tangents.items[corner].raw, 4);
     if (needs->spans)
         add_word(key, layout->charts.charts[polygon]);
     if (chunk->has_colours)

@@ -14,7 +14,8 @@
 /* All that a surface asks of its clusters. It has no padding, and is compared as bytes. */
 typedef struct dio_needs {
     bool normals, face_normals, uvs, lightmap_uvs, spans, colours, is_opaque;
-    uint8_t winding;
+    bool tangents, islands, thickness;
+    uint16_t winding;
     float crease;
 } dio_needs;
 

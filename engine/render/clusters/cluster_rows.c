@@ -26,8 +26,10 @@ static void *carve(carver *from, bool wanted, int rows, int entries, size_t entr
 }
 
 /* In about the order that drawing reads them. */
-static dio_cluster carve_cluster(carver *from, const dio_needs *needs, const dio_chunk *chunk,
+static dio_cluster carve_cluster(carver *from, const dio_cluster_layout *layout, const dio_chunk *chunk,
                                  const dio_patch *patch) {
+    const dio_needs *needs = &layout->needs[chunk->surface];
+    bool has_tangents = needs->tangents && layout->shape.tangents.items[patch->vertices[0]].w != 0;
     int vertices = patch->vertex_count, triangles = patch->triangle_count;
     dio_cluster cluster = {.vertex_count = (uint8_t)vertices,
                            .triangle_count = (uint8_t)triangles,
@@ -37,6 +39,8 @@ static dio_cluster carve_cluster(carver *from, const dio_needs *needs, const dio
     cluster.normals = carve(from, needs->normals, 3, vertices, sizeof(float));
     cluster.face_normals = carve(from, needs->face_normals, 3, triangles, sizeof(float));
     cluster.uvs = carve(from, needs->uvs, 2, vertices, sizeof(float));
+    cluster.tangents = carve(from, has_tangents, 4, vertices, sizeof(float));
+    cluster.islands = carve(from, needs->islands, 1, triangles, sizeof(uint8_t));
     cluster.lightmap_uvs = carve(from, needs->lightmap_uvs, 2, vertices, sizeof(float));
     cluster.spans = carve(from, needs->spans, 6, vertices, sizeof(float));
     cluster.colours = carve(from, chunk->has_colours, 1, vertices, sizeof(dio_pixel));
@@ -105,11 +109,13 @@ static void write_vertices(const dio_cluster_layout *layout, const dio_patch *pa
     for (int i = 0; i < length; i++) {
         uint32_t corner = vertex_corner(patch, i);
         cluster->sources[i] = mesh->corners.items[corner];
-        if (cluster->normals && !has_calculated_normal(layout, corner)) {
-            float side = layout->normal_sources[owners[i]] == DIO_NORMALS_GIVEN_REVERSED ? -1 : 1;
+        float side =
+            cluster->normals && layout->normal_sources[owners[i]] == DIO_NORMALS_GIVEN_REVERSED ? -1 : 1;
+        if (cluster->normals && !has_calculated_normal(layout, corner))
             put(cluster->normals, length, i,
                 glms_vec3_scale(dio_unit_normal(mesh->normals.items[corner]), side).raw, 3);
-        }
+        if (cluster->tangents)
+            put(cluster->tangents, length, i, glms_vec4_scale(mesh->tangents.items[corner], side).raw, 4);
         if (cluster->uvs)
             put(cluster->uvs, length, i, dio_layout_uv(layout, corner).raw, 2);
         if (cluster->lightmap_uvs) {
@@ -149,17 +155,16 @@ static void join_group(const dio_cluster_layout *layout, const dio_chunk *chunk,
 }
 
 void dio_chunk_write_rows(const dio_cluster_layout *layout, dio_chunk *chunk) {
-    const dio_needs *needs = &layout->needs[chunk->surface];
     carver measure = {0};
     DIO_EACH (patch, chunk->patches)
-        carve_cluster(&measure, needs, chunk, patch);
+        carve_cluster(&measure, layout, chunk, patch);
     carver rows = {.block = dio_allocate_aligned(measure.used + TAIL_BYTES)};
     memset(rows.block, 0, measure.used + TAIL_BYTES);
     chunk->rows = rows.block;
     for (uint32_t i = 0; i < chunk->patches.count; i++) {
         const dio_patch *patch = &chunk->patches.items[i];
         dio_cluster *cluster = cluster_of(layout, chunk, i);
-        *cluster = carve_cluster(&rows, needs, chunk, patch);
+        *cluster = carve_cluster(&rows, layout, chunk, patch);
         write_triangles(layout, patch, cluster);
         write_vertices(layout, patch, cluster);
         join_group(layout, chunk, i);
@@ -249,11 +254,41 @@ static bool write_corner_colours(const dio_cluster_layout *layout, const dio_pat
     return difference == 0;
 }
 
+static uint8_t island_of(const uint8_t *islands, uint8_t triangle) {
+    while (islands[triangle] != triangle)
+        triangle = islands[triangle];
+    return triangle;
+}
+
+/* Triangles that share a vertex agree on all that it carries. Flat ones must share a polygon too. */
+static void write_islands(const dio_patch *patch, const dio_cluster *cluster) {
+    enum { UNUSED = 255 };
+    uint8_t last_users[DIO_CLUSTER_VERTICES], *islands = cluster->islands;
+    memset(last_users, UNUSED, sizeof last_users);
+    for (uint8_t i = 0; i < patch->triangle_count; i++) {
+        islands[i] = i;
+        for (int k = 0; k < 3; k++) {
+            uint8_t other = last_users[patch->corners[i][k]];
+            last_users[patch->corners[i][k]] = i;
+            if (other == UNUSED ||
+                (cluster->face_normals ? cluster->polygons[other] != cluster->polygons[i]
+                                       : cluster->face_colours[other] != cluster->face_colours[i]))
+                continue;
+            uint8_t own = island_of(islands, i), its = island_of(islands, other);
+            islands[DIO_MAX(own, its)] = DIO_MIN(own, its);
+        }
+    }
+    for (uint8_t i = 0; i < patch->triangle_count; i++)
+        islands[i] = islands[islands[i]];
+}
+
 void dio_chunk_write_colours(const dio_cluster_layout *layout, dio_chunk *chunk) {
     for (size_t i = 0; i < chunk->patches.count; i++) {
         const dio_cluster *cluster = cluster_of(layout, chunk, i);
         for (int k = 0; k < dio_row_length(cluster->triangle_count); k++)
             cluster->face_colours[k] = layout->ready.mesh->polygons.items[cluster->polygons[k]].colour;
+        if (cluster->islands)
+            write_islands(&chunk->patches.items[i], cluster);
         if (cluster->colours && !write_corner_colours(layout, &chunk->patches.items[i], cluster))
             chunk->colours_parted = true;
     }

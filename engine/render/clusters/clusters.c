@@ -1,5 +1,7 @@
 #include "render/clusters/cluster_layout.h"
 
+#include "asset/mesh/normals.h"
+
 #include <string.h>
 
 /* A smaller mesh is done before a worker would wake. */
@@ -16,7 +18,12 @@ static dio_needs needs_of(const dio_mesh *mesh, const dio_surface *surface) {
         .spans = sets && surface->tile > 0,
         .colours = mesh->colours.count && (surface->filling != DIO_FILL_SOLID || surface->layers),
         .is_opaque = !dio_surface_is_see_through(surface),
-        .winding = (uint8_t)surface->winding,
+        /* Poses do not turn them, so a mesh that moves has its tangents worked out at each triangle. */
+        .tangents = surface->is_physical && smooth && sets && mesh->tangents.count &&
+                    !mesh->influences.count && !mesh->morphs.count && !mesh->rest,
+        .islands = surface->is_physical,
+        .thickness = surface->is_physical && surface->physical.glass > 0,
+        .winding = (uint16_t)surface->winding,
         /* Whole degrees, so that a script that varies it cannot make layouts without end. */
         .crease = smooth ? fabsf(roundf(surface->crease)) : DIO_NOT_SMOOTHED,
     };
@@ -82,6 +89,44 @@ static void number_clusters(dio_cluster_layout *layout) {
     DIO_RESIZE(layout->ready.groups, groups);
 }
 
+/* Sums over a surface's polygons. */
+typedef struct enclosure {
+    double area, volume, area_vector[3];
+} enclosure;
+
+static void enclose(enclosure *sum, vec3s a, vec3s b, vec3s c) {
+    double area[3] = {0};
+    dio_add_triangle_area(a, b, c, area);
+    sum->area += sqrt(area[0] * area[0] + area[1] * area[1] + area[2] * area[2]);
+    for (int i = 0; i < 3; i++) {
+        sum->volume += area[i] * a.raw[i] / 3;
+        sum->area_vector[i] += area[i];
+    }
+}
+
+/* Six times the volume over the area is a ball's diameter, or a cube's side. */
+static float thickness_of(const enclosure *sum) {
+    double opening = fabs(sum->area_vector[0]) + fabs(sum->area_vector[1]) + fabs(sum->area_vector[2]);
+    return opening < 0.01 * sum->area ? (float)(6 * fabs(sum->volume) / sum->area) : 0;
+}
+
+static void measure_glass(dio_cluster_layout *layout) {
+    const dio_mesh *mesh = layout->ready.mesh;
+    bool has_glass = false;
+    for (size_t i = 0; i < layout->need_count; i++)
+        has_glass |= layout->needs[i].thickness;
+    if (!has_glass)
+        return;
+    enclosure *sums = DIO_NEW(enclosure, layout->need_count);
+    DIO_EACH (polygon, mesh->polygons)
+        for (uint32_t first = polygon->first_corner, i = first + 2; i < first + polygon->corner_count; i++)
+            enclose(&sums[polygon->surface], dio_corner_position(mesh, first),
+                    dio_corner_position(mesh, i - 1), dio_corner_position(mesh, i));
+    DIO_EACH (group, layout->ready.groups)
+        group->thickness = thickness_of(&sums[group->surface]);
+    free(sums);
+}
+
 static void build(dio_cluster_layout *layout, dio_pool *pool) {
     empty_layout(layout);
     dio_layout_plan(layout, pool);
@@ -89,6 +134,7 @@ static void build(dio_cluster_layout *layout, dio_pool *pool) {
     number_clusters(layout);
     layout->changes = DIO_CHANGED_POSITIONS | DIO_CHANGED_COLOURS;
     write_chunks(layout, pool);
+    measure_glass(layout);
     if (!layout->is_editable)
         dio_layout_drop_plan(layout);
 }

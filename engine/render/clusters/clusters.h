@@ -31,6 +31,7 @@ typedef struct dio_cluster {
      * surface has no use for them. */
     float *positions;    /* x, y, z */
     float *normals;      /* x, y, z: unit, for lighting the triangles' counter-clockwise side */
+    float *tangents;     /* x, y, z, w, as the mesh's */
     float *uvs;          /* u, v */
     float *lightmap_uvs; /* u, v */
     float *spans;        /* for `tile`: |x|, |y|, |z| of the distance that one unit of u covers, then of v */
@@ -43,6 +44,8 @@ typedef struct dio_cluster {
     dio_pixel *face_colours; /* that polygon's colour */
     float *face_normals;     /* x, y, z of its unit normal, counter-clockwise side; NULL unless lit flat */
     uint8_t *edges;          /* bit k: the edge from corner k to the next is one of the polygon's own */
+    /* Under physical lighting: the first triangle of the smooth stretch that each is part of. */
+    uint8_t *islands;
 
     uint8_t vertex_count, triangle_count;
     uint8_t corners_used; /* 3 for triangles, 2 for lines, 1 for points */
@@ -60,6 +63,7 @@ typedef struct dio_cluster_group {
     uint32_t first, count;
     uint32_t surface; /* one of the mesh's, shared by all */
     dio_sides sides;
+    float thickness; /* of a glass surface that is closed; otherwise 0 */
 } dio_cluster_group;
 
 typedef struct dio_clusters {

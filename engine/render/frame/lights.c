@@ -11,6 +11,7 @@ dio_view_light dio_light_in_view(const dio_light *light, const dio_view *view) {
     bool has_range = light->kind != DIO_LIGHT_DISTANT && light->range > 0;
     dio_view_light seen = {
         .kind = light->kind,
+        .size = light->kind == DIO_LIGHT_DISTANT ? glm_rad(light->size) / 2 : light->size,
 
         .per_pixel = light->casts_shadows || light->kind == DIO_LIGHT_SPOT || (has_range && !light->fixed),
     };

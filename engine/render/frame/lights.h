@@ -28,6 +28,7 @@ typedef struct dio_view_light {
     float colour[3];
     float range, inverse_range_squared; /* both 0 with no fall-off */
     float outer_cosine, cone_scale;     /* (cosine - outer_cosine) x cone_scale is 1 at the inner angle */
+    float size;                         /* a radius, or for a distant light an angle in radians */
     /* A pool of light or a shadow would be lost between corners, so these light every pixel. */
     bool per_pixel;
     bool bakes;

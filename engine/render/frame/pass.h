@@ -7,9 +7,11 @@
  *
  * The arrays are kept from pass to pass, so a steady frame allocates nothing. */
 #pragma once
+#include "render/frame/albedos.h"
 #include "render/frame/lights.h"
 #include "render/frame/sort.h"
 #include "render/frame/stars.h"
+#include "render/post/pyramid.h"
 #include "render/renderer.h"
 
 enum { DIO_TILE_SIZE = 128, DIO_MAP_TILES = 16 /* along the largest shadow map */, DIO_RUN_GROUPS = 32 };
@@ -41,7 +43,7 @@ typedef struct dio_bin {
     uint8_t member;    /* of the group */
     int8_t facing;     /* draw only triangles whose area on the screen has this sign; 0 for all */
     uint8_t wireframe; /* a dio_wireframe */
-    bool may_clip, blends;
+    bool may_clip, blends, refracts;
     bool is_of_large_mesh; /* which will not be in the cache */
 } dio_bin;
 
@@ -50,8 +52,9 @@ typedef struct dio_run {
     uint32_t placement, group; /* the first */
     uint32_t last_placement, group_count;
     uint32_t first_bin, bin_count;
-    dio_rect rect;          /* around all its bins */
-    int64_t blended_pixels; /* in the rectangles of those that blend */
+    dio_rect rect;            /* around all its bins */
+    int64_t blended_pixels;   /* in the rectangles of those that blend */
+    dio_rect refracting_rect; /* see glass.h */
 } dio_run;
 
 /* Hashes say what a map, and each of its tiles, was last drawn from. */
@@ -60,6 +63,19 @@ typedef struct dio_shadow_map {
     uint64_t hash, view_hash;
     uint64_t tile_hashes[DIO_MAP_TILES][DIO_MAP_TILES];
 } dio_shadow_map;
+
+/* What a picture under physical lighting needs besides. */
+typedef struct dio_physical_pass {
+    const dio_albedos *albedos;
+    float exposure;            /* as a factor */
+    bool smooths_bright_edges; /* at the cost of some of their energy */
+    /* Or NULL to develop the picture. Tiles outside the rectangle, which it fills, are not drawn. */
+    float *light;
+    dio_rect light_rect;
+    /* What refracting glass shows. While this is NULL, such glass is left out. */
+    const dio_pyramid *behind;
+    dio_rect behind_rect;
+} dio_physical_pass;
 
 typedef struct dio_pass {
     const dio_frame *frame;
@@ -74,6 +90,7 @@ typedef struct dio_pass {
     const dio_view_light *lights;
     size_t light_count;
     const dio_stars *stars;
+    dio_physical_pass physical;
 
     dio_sorter seen; /* keys are instances' orders and values their indices */
     DIO_ARRAY(uint32_t) first_orders;
@@ -84,6 +101,10 @@ typedef struct dio_pass {
     /* Each bin's rectangle, apart so that a tile can search them a vector at a time: x | y << 16. */
     DIO_ARRAY(int32_t) top_lefts, bottom_rights;
 } dio_pass;
+
+static inline bool dio_pass_is_physical(const dio_pass *pass) {
+    return pass->target && pass->frame->is_physical;
+}
 
 /* A worker's tile and scratch memory. */
 typedef struct dio_worker dio_worker;
@@ -99,6 +120,8 @@ typedef struct dio_kernels {
     void (*bin)(dio_pass *pass, dio_run *run);
     /* Adds to the counts in stats. */
     void (*draw_tile)(dio_worker *worker, const dio_pass *pass, dio_rect tile, dio_frame_stats *stats);
+    /* Turns a row of light into that row of the target's image. */
+    void (*develop_row)(const dio_pass *pass, const float *light, int y);
 } dio_kernels;
 
 DIO_KERNEL_TABLES(dio_kernels, kernels)

@@ -11,6 +11,8 @@ static dio_worker *create_worker(void) {
     w->rasterizer.drawn.batches = w->rasterizer.batch_room;
     w->shader.drawn = &w->rasterizer.drawn;
     w->shader.blending = &w->blending;
+    w->visibility.tile = &w->tile;
+    w->visibility.lights = &w->shader.lights;
     /* Sized for the most that a tile can need: the pages that are never touched cost nothing. */
     w->tile.blocks =
         dio_allocate_aligned(sizeof *w->tile.blocks * (TILE_BLOCKS + 1) * SAMPLE_WORDS * DIO_MAX_SAMPLES);
@@ -27,6 +29,7 @@ static void destroy_worker(dio_worker *w) {
     DIO_FREE(w->shader.lights);
     DIO_FREE(w->shader.corner_lights);
     DIO_FREE(w->shader.pixel_lights);
+    free_visibility(&w->visibility);
     free(w);
 }
 
@@ -36,5 +39,5 @@ static void draw_and_publish(dio_worker *w, const dio_pass *pass, dio_rect rect,
         end_streaming();
 }
 
-const dio_kernels DIO_KERNEL_TABLE(kernels) = {create_worker, destroy_worker, deform,
-                                               bake,          bin_run,        draw_and_publish};
+const dio_kernels DIO_KERNEL_TABLE(kernels) = {create_worker, destroy_worker,   deform,     bake,
+                                               bin_run,       draw_and_publish, develop_row};

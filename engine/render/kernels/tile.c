@@ -142,10 +142,40 @@ static bool map_tile_has_changed(const dio_worker *w) {
     return hash != old;
 }
 
+static void drop_refracting_bins(dio_worker *w) {
+    size_t left = 0;
+    DIO_EACH (item, w->bins)
+        if (!w->tile.pass->bins.items[item->value].refracts)
+            w->bins.items[left++] = *item;
+    w->bins.count = left;
+}
+
+static void draw_physically(dio_worker *w, bool is_plain) {
+    tile *t = &w->tile;
+    const dio_background *background = &t->pass->frame->background;
+    bool is_panorama = background->kind == DIO_BACKGROUND_PANORAMA && !background->underlay.pixels &&
+                       !background->star_count;
+    if (!t->pass->physical.behind)
+        drop_refracting_bins(w);
+    begin_visibility(&w->visibility);
+    draw_bins(w, false);
+    shade_deferred(&w->rasterizer);
+    find_patches(&w->visibility);
+    if (!is_plain && !is_panorama)
+        draw_background(t, w->overlays);
+    w->blending.is_in_order = false;
+    draw_bins(w, true);
+    shade_patches(&w->visibility);
+    resolve_light(&w->visibility);
+    if (t->pass->target->depth)
+        blit_distances(t);
+    t->left_clear = (cleared_plane){0};
+}
+
 void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect rect, dio_frame_stats *stats) {
     tile *t = &w->tile;
-    bool is_plain = has_plain_background(pass),
-         is_filled = is_plain && pass->target && !pass->target->transparent;
+    bool is_physical = dio_pass_is_physical(pass), is_plain = has_plain_background(pass),
+         is_filled = is_plain && pass->target && !pass->target->transparent && !is_physical;
     t->pass = pass;
     t->stats = stats;
     t->rect = rect;
@@ -156,7 +186,9 @@ void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect rect, dio_frame_sta
     stats->clusters_met += w->bins.count;
     if (!pass->target && !map_tile_has_changed(w))
         return;
-    if (!w->bins.count && is_plain) {
+    if (!w->bins.count && is_plain && !(is_physical && pass->physical.light)) {
+        if (is_physical)
+            t->clear_colour = developed_background(pass);
         blit_empty(t);
         return;
     }
@@ -168,7 +200,12 @@ void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect rect, dio_frame_sta
     w->shader.rows_prefetched = 0;
     w->rasterizer.next_cluster = NULL;
     w->rasterizer.fragments.early_tests_left = 0;
+    w->rasterizer.visibility = w->blending.visibility = is_physical ? &w->visibility : NULL;
     clear(t);
+    if (is_physical) {
+        draw_physically(w, is_plain);
+        return;
+    }
     draw_bins(w, false);
     shade_deferred(&w->rasterizer);
     if (!is_plain)

@@ -27,7 +27,8 @@ static vint plain_colour(const tile *t, int y) {
     vtriple colour = splat3(background->colour.raw);
     if (background->kind == DIO_BACKGROUND_GRADIENT)
         colour = mix3(colour, splat3(background->bottom_colour.raw), down);
-    return t->pass->target->transparent ? splat_int(0) : pack_opaque(scale3(colour, splat(255)));
+    bool is_clear = t->pass->target->transparent || background->kind == DIO_BACKGROUND_PANORAMA;
+    return is_clear ? splat_int(0) : pack_opaque(scale3(colour, splat(255)));
 }
 
 static void colour_strip(const tile *t, const strip *spans, vint colours[LANES]) {

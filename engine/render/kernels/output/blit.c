@@ -112,6 +112,11 @@ static void measure_distances(const tile *t) {
         }
 }
 
+void blit_distances(const tile *t) {
+    measure_distances(t);
+    move_plane(t, DEPTH_PLANE, place_in(t, t->pass->target->depth, t->pass->target->image.width));
+}
+
 void blit(const tile *t) {
     const dio_target *target = t->pass->target;
     if (!target) {
@@ -121,10 +126,8 @@ void blit(const tile *t) {
     if (t->samples > 1)
         resolve(t);
     move_plane(t, COLOUR_PLANE, place_in(t, target->image.pixels, target->image.stride));
-    if (target->depth) {
-        measure_distances(t);
-        move_plane(t, DEPTH_PLANE, place_in(t, target->depth, target->image.width));
-    }
+    if (target->depth)
+        blit_distances(t);
 }
 
 void blit_empty(const tile *t) {

@@ -4,6 +4,7 @@
  * sorted instead. Each span has a stack of slots, and each pixel keeps its fragments in them
  * nearest first. Past MAX_SLOTS the farthest two are merged. A tile whose clusters are known to be
  * in order (panes.c) skips the slots, and gets the same bytes. */
+#include "render/kernels/physical/visibility.h"
 #include "render/kernels/raster/cbuffer.h"
 
 INLINE int span_number(const tile *t, int x, int y) {
@@ -80,7 +81,9 @@ INLINE void blend_at_once(const tile *t, const chunk *c, int samples, bool keeps
 
 void blend_chunk(const shader *sh, const chunk *c) {
     const tile *t = sh->tile;
-    if (!sh->blending->is_in_order)
+    if (sh->blending->visibility)
+        keep_classic_chunk(sh->blending->visibility, c);
+    else if (!sh->blending->is_in_order)
         add_to_slots(t, sh->blending, c);
     else if (blends_directly(sh))
         blend_at_once(t, c, 1, false);

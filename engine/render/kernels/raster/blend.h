@@ -14,6 +14,7 @@ typedef struct blend_buffer {
     bool is_in_order;  /* the clusters come farthest first, so they need no slots */
     blend_slot *slots; /* NULL until some are needed */
     uint8_t slot_counts[TILE_SPANS];
+    struct visibility *visibility; /* under physical lighting, which takes the fragments instead */
 } blend_buffer;
 
 /* If it can, puts the bins, which all blend, farthest first. */

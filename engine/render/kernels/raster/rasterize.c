@@ -4,6 +4,7 @@
  * something nearer takes in the meantime are never shaded. */
 #include "render/kernels/raster/rasterize.h"
 
+#include "render/kernels/physical/visibility.h"
 #include "render/kernels/raster/depth.h"
 
 /* Takes a bit for each batch. */
@@ -94,7 +95,7 @@ void shade_deferred(rasterizer *r) {
     r->drawn.batches = r->batch_room;
 }
 
-typedef enum { NOT_AT_ALL, AT_ONCE, DEFERRED } when_shaded;
+typedef enum { NOT_AT_ALL, AT_ONCE, DEFERRED, PHYSICALLY } when_shaded;
 
 /* Deals with the spans queued from `first` on. */
 static void end_run(rasterizer *r, int number, int first, when_shaded when) {
@@ -102,6 +103,8 @@ static void end_run(rasterizer *r, int number, int first, when_shaded when) {
     r->spans.count = first;
     if (when == AT_ONCE)
         shade_run(r, &run);
+    if (when == PHYSICALLY && (run.end = drop_empty_spans(r, &run)) > first)
+        keep_spans(r->visibility, &r->drawn, number, &r->spans, first, run.end);
     if (when == DEFERRED && (run.end = drop_empty_spans(r, &run)) > first) {
         DIO_PUSH(r->deferred, run);
         r->spans.count = (run.end + LANES - 1) & -LANES;
@@ -133,6 +136,10 @@ void draw_batches(rasterizer *r) {
                        : !r->tile->pass->target ? NOT_AT_ALL
                        : is_costly(r, surface)  ? DEFERRED
                                                 : AT_ONCE;
+    if (r->visibility && is_shaded_physically(&r->drawn)) {
+        when = PHYSICALLY;
+        r->visibility->has_draw = false;
+    }
     measure_batches(r->tile, &r->drawn, is_solid && !dio_surface_is_sky(surface));
     r->tile->stats->triangles_set_up += (size_t)r->drawn.triangle_count;
 
@@ -147,7 +154,9 @@ void draw_batches(rasterizer *r) {
     unsigned with_fragments =
         r->drawn.small_rows ? rasterize_small(r->tile, &r->drawn, &r->fragments, with_large) : 0;
     prefetch_next_cluster(r);
-    if (with_fragments && when != NOT_AT_ALL) {
+    if (with_fragments && when == PHYSICALLY) {
+        keep_fragments(r->visibility, &r->drawn, with_fragments, &r->fragments);
+    } else if (with_fragments && when != NOT_AT_ALL) {
         light_batches(r, with_fragments);
         shade_fragments(r->shader, &r->fragments);
     }

@@ -17,6 +17,7 @@ typedef struct span_run {
 typedef struct rasterizer {
     const tile *tile;
     shader *shader;
+    struct visibility *visibility; /* NULL under classic lighting */
     drawn_cluster drawn;
     const dio_cluster *next_cluster; /* to be prefetched, or NULL */
     DIO_ARRAY(span_run) deferred;

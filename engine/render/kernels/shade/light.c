@@ -2,43 +2,9 @@
  *
  * It comes after culling and the z-buffer's test: by now most triangles are gone, and each that is
  * left knows which of its sides is seen. */
+#include "render/kernels/geometry/corners.h"
 #include "render/kernels/kernels.h"
 #include "render/kernels/shade/illuminate.h"
-
-/* One corner of each of a vector of triangles. */
-typedef struct corners {
-    const dio_cluster *cluster;
-    vint vertex, triangle;
-    size_t vertex_row, triangle_row;
-} corners;
-
-INLINE corners corners_of(const dio_cluster *cluster, vint vertex, vint triangle) {
-    return (corners){cluster, vertex, triangle, dio_row_length(cluster->vertex_count),
-                     dio_row_length(cluster->triangle_count)};
-}
-
-INLINE vint of_face(const corners *c, const void *row) {
-    return fetch128_int(row, c->cluster->triangle_count, c->triangle);
-}
-
-INLINE vtriple position_in_mesh(const corners *c) {
-    return fetch3(c->cluster->positions, c->vertex_row, c->vertex);
-}
-
-INLINE vtriple normal_in_mesh(const corners *c) {
-    if (c->cluster->normals)
-        return fetch3(c->cluster->normals, c->vertex_row, c->vertex);
-    const float *rows = c->cluster->face_normals;
-    return (vtriple){(vfloat)of_face(c, rows), (vfloat)of_face(c, rows + c->triangle_row),
-                     (vfloat)of_face(c, rows + 2 * c->triangle_row)};
-}
-
-/* `clockwise` is -1 where that side of the triangle is the one being lit, and 0 elsewhere. */
-INLINE vtriple normal_in_view(vtriple in_mesh, const dio_placement *placement, vint clockwise) {
-    vtriple normal = transform_direction(placement->normal_to_view, in_mesh);
-    vfloat scale = placement->bends_normals ? inverse_root(dot3(normal, normal)) : splat(1);
-    return scale3(normal, (vfloat)((vint)scale ^ (clockwise & INT32_MIN)));
-}
 
 INLINE void put3(batch *b, plane_name name, int corner, int first, vtriple value) {
     store3(b->planes[name].rows[corner] + first, sizeof(plane) / sizeof(float), value);
@@ -154,21 +120,6 @@ INLINE void colour_from_vertices(const shader *sh, batch *b, int first, vtriple 
     }
 }
 
-/* With `tile`, a coordinate is stretched as much as the instance stretches the surface along it. */
-INLINE vfloat texture_coordinate(const shader *sh, const corners *c, int axis) {
-    const dio_surface *surface = sh->surface;
-    vfloat value = fetch64(c->cluster->uvs + axis * c->vertex_row, c->vertex);
-    if (surface->tile > 0 && c->cluster->spans) {
-        const float(*m)[4] = sh->drawn->placement->to_view;
-        float squared_scales[3];
-        for (int i = 0; i < 3; i++)
-            squared_scales[i] = m[0][i] * m[0][i] + m[1][i] * m[1][i] + m[2][i] * m[2][i];
-        vtriple span = fetch3(c->cluster->spans + 3 * c->vertex_row * axis, c->vertex_row, c->vertex);
-        value *= root(dot3(multiply3(span, span), splat3(squared_scales))) / surface->tile;
-    }
-    return value + surface->scroll.raw[axis];
-}
-
 static void map_layers(const shader *sh, batch *b, const corners *c, int corner, int first) {
     vtriple position = position_in_mesh(c), ray = same3(splat(0));
     if (c->cluster->normals) {
@@ -195,7 +146,8 @@ INLINE void fill_corner(const shader *sh, batch *b, int corner, int first) {
             light_corner(sh, b, &c, corner, first, albedo);
     }
     if (sh->features & (SHADE_TEXTURE | SHADE_LAYERS) && c.cluster->uvs)
-        put2(b, PLANE_UV, corner, first, texture_coordinate(sh, &c, 0), texture_coordinate(sh, &c, 1));
+        put2(b, PLANE_UV, corner, first, texture_coordinate(sh->drawn->placement, sh->surface, &c, 0),
+             texture_coordinate(sh->drawn->placement, sh->surface, &c, 1));
     if (sh->features & (SHADE_LIGHTMAP | SHADE_LAYERS) && c.cluster->lightmap_uvs)
         put2(b, PLANE_LIGHTMAP_UV, corner, first, fetch64(c.cluster->lightmap_uvs, c.vertex),
              fetch64(c.cluster->lightmap_uvs + c.vertex_row, c.vertex));
@@ -235,14 +187,6 @@ static vtriple affine_q(const shader *sh, const batch *b, int first, vtriple q) 
         worst = max(worst, root(across * across + down * down) * absolute(a - z) / (a + z));
     }
     return pick3(less(splat(surface->distortion * DIO_SUBPIXELS), worst), q, same3(splat(1)));
-}
-
-/* On a vast floor the image has repeated thousands of times by where the camera stands. Counting
- * from the nearest corner's repeat keeps the precision for the texels that can be seen. */
-INLINE vtriple from_nearest_repeat(vtriple coordinate, vtriple q) {
-    vfloat nearest =
-        pick(less(max(q.x, q.y), q.z), coordinate.z, pick(less(q.x, q.y), coordinate.y, coordinate.x));
-    return subtract3(coordinate, same3(to_float(round_int(nearest))));
 }
 
 INLINE void fit_image_planes(const shader *sh, batch *b, int first, vtriple q) {

@@ -1,5 +1,6 @@
 /* Looking points up in a light's depth maps. */
 #include "render/kernels/shade/illuminate.h"
+#include "render/kernels/shadow/shadow.h"
 
 /* A place in one of a light's maps, in texels from that map's centre. */
 typedef struct map_point {
@@ -151,4 +152,16 @@ void look_up_shadow(const dio_view_light *light, const surface_points *at,
     }
     EACH_BIT (i, lit)
         unshadowed[i] = lit_share(shadow, &squares[i]);
+}
+
+unsigned transmit_light(const dio_view_light *light, const vtriple positions[], const vtriple normals[],
+                        unsigned chosen, vtriple transmitted[]) {
+    unsigned lit = 0;
+    EACH_BIT (i, chosen) {
+        filter_square square;
+        place_square(light->shadow, in_maps(light->shadow, positions[i], normals[i]), &square);
+        transmitted[i] = same3(lit_share(light->shadow, &square));
+        lit |= (unsigned)any(less(splat(0), transmitted[i].x)) << i;
+    }
+    return lit;
 }

@@ -1,0 +1,201 @@
+/* Light straight from the lamps and suns. Each is dropped as early as it can be: for the tile, for the
+ * chunk's box, for a vector that is out of reach or turned away, and for one in shadow. */
+#include "render/kernels/physical/points.h"
+#include "render/kernels/shadow/shadow.h"
+
+#define LEAST_COSINE 1e-4f
+
+/* One light as it meets a chunk. */
+typedef struct arrival {
+    unsigned lit;              /* a bit to each vector */
+    vtriple directions[CHUNK]; /* toward the light */
+    vtriple colours[CHUNK];    /* on a surface that faces it */
+    vfloat spreads[CHUNK];     /* what its size adds to a lobe's squared alpha */
+} arrival;
+
+/* Faces turned away are dark whatever their maps say, and fade out just before. */
+INLINE vfloat facing_share(const points *p, vtriple direction, int i) {
+    return clamp(dot3(p->smooth_normals[i], direction) * 50, 0, 1);
+}
+
+static void arrive_from_afar(const points *p, const dio_view_light *light, arrival *in,
+                             vfloat strengths[CHUNK]) {
+    vtriple direction = splat3(light->backward);
+    vfloat spread = splat(light->size * light->size / 4);
+    for (int i = 0; i < p->count; i++) {
+        in->directions[i] = direction;
+        in->spreads[i] = spread;
+        strengths[i] = facing_share(p, direction, i);
+        in->lit |= (unsigned)any(less(splat(0), strengths[i])) << i;
+    }
+}
+
+static void arrive_from_lamp(const points *p, const dio_view_light *light, arrival *in,
+                             vfloat strengths[CHUNK]) {
+    bool has_no_direction = light->kind == DIO_LIGHT_DIFFUSE;
+    float size_squared = light->size * light->size;
+    for (int i = 0; i < p->count; i++) {
+        vtriple offset = subtract3(splat3(light->position), p->positions[i]);
+        vfloat squared = dot3(offset, offset), fade = 1 - squared * light->inverse_range_squared;
+        if (!any(less(splat(0), has_no_direction ? fade : min(fade, dot3(offset, p->smooth_normals[i])))))
+            continue;
+        vfloat inverse = inverse_root(squared),
+               falloff = min(inverse * inverse, splat(1 / DIO_MAX(size_squared, 1e-12f)));
+        vtriple direction = has_no_direction ? p->smooth_normals[i] : scale3(offset, inverse);
+        fade = max(fade, splat(0));
+        vfloat strength = falloff * fade * fade * facing_share(p, direction, i);
+        if (light->kind == DIO_LIGHT_SPOT) {
+            vfloat t = clamp(
+                (dot3(direction, splat3(light->backward)) - light->outer_cosine) * light->cone_scale, 0, 1);
+            strength *= t * t * (3 - 2 * t);
+        }
+        in->directions[i] = direction;
+        in->spreads[i] = falloff * (size_squared / 4);
+        strengths[i] = strength;
+        in->lit |= (unsigned)any(less(splat(0), strength)) << i;
+    }
+}
+
+static void arrive(const points *p, const dio_view_light *light, const vtriple face_normals[CHUNK],
+                   arrival *in) {
+    vfloat strengths[CHUNK];
+    in->lit = 0;
+    (light->kind == DIO_LIGHT_DISTANT ? arrive_from_afar : arrive_from_lamp)(p, light, in, strengths);
+    bool is_shadowed = in->lit && light->shadow && p->surface->receive;
+    if (is_shadowed)
+        in->lit = transmit_light(light, p->positions, face_normals, in->lit, in->colours);
+    EACH_BIT (i, in->lit) {
+        vtriple colour = scale3(splat3(light->colour), strengths[i]);
+        in->colours[i] = is_shadowed ? multiply3(colour, in->colours[i]) : colour;
+    }
+}
+
+/* The half vector is the sum of two unit vectors, so it need not be formed. */
+typedef struct angles {
+    vfloat light, eye;   /* cosines with the normal */
+    vfloat half_length;  /* 1 over the length of that sum */
+    vfloat half_squared; /* its cosine with the normal, squared */
+    vfloat grazing;      /* Schlick's weight */
+} angles;
+
+INLINE angles angles_at(const points *p, const gloss *g, const arrival *in, unsigned i) {
+    vfloat light = dot3(g->normals[i], in->directions[i]);
+    vfloat length_squared = max(2 + 2 * dot3(in->directions[i], p->to_eyes[i]), splat(1e-8f));
+    vfloat inverse = 1 / root(length_squared), half = (light + g->eye_cosines[i]) * inverse;
+    return (angles){max(light, splat(0)), max(g->eye_cosines[i], splat(LEAST_COSINE)), inverse,
+                    min(half * half, splat(1)), fifth_power(1 - 0.5f * length_squared * inverse)};
+}
+
+/* Pi x GGX's distribution x Smith's height-correlated visibility. */
+INLINE vfloat even_lobe(const angles *a, vfloat alpha_squared) {
+    vfloat smooth = 1 - alpha_squared, spread = 1 - a->half_squared + a->half_squared * alpha_squared;
+    vfloat masking = a->light * root(a->eye * a->eye * smooth + alpha_squared) +
+                     a->eye * root(a->light * a->light * smooth + alpha_squared);
+    return alpha_squared / (2 * spread * spread * masking);
+}
+
+/* The same with a grain, as in KHR_materials_anisotropy. */
+INLINE vfloat grained_lobe(const points *p, const arrival *in, const angles *a, vfloat across_squared,
+                           unsigned i) {
+    vfloat along = mix(root(across_squared), splat(1), p->anisotropies[i] * p->anisotropies[i]),
+           along_squared = along * along;
+    vtriple grain = p->grains[i], across = cross3(p->base.normals[i], grain);
+    vuv light = {dot3(grain, in->directions[i]), dot3(across, in->directions[i])},
+        eye = {dot3(grain, p->to_eyes[i]), dot3(across, p->to_eyes[i])};
+    vuv half = {(light.u + eye.u) * a->half_length, (light.v + eye.v) * a->half_length};
+    vfloat spread = max(half.u * half.u / along_squared + half.v * half.v / across_squared + a->half_squared,
+                        splat(1e-3f));
+    vfloat masking =
+        a->light * root(along_squared * eye.u * eye.u + across_squared * eye.v * eye.v + a->eye * a->eye) +
+        a->eye * root(along_squared * light.u * light.u + across_squared * light.v * light.v +
+                      a->light * a->light);
+    return 1 / (2 * along * root(across_squared) * spread * spread * max(masking, splat(1e-9f)));
+}
+
+INLINE void add_gloss(points *restrict p, const gloss *g, const arrival *in, bool has_diffuse,
+                      bool is_anisotropic) {
+    angles all[CHUNK];
+    EACH_BIT (i, in->lit)
+        all[i] = angles_at(p, g, in, i);
+    EACH_BIT (i, in->lit) {
+        const angles *a = &all[i];
+        vfloat alpha_squared = min(g->alphas_squared[i] + in->spreads[i], splat(1));
+        vfloat lobe = is_anisotropic ? grained_lobe(p, in, a, alpha_squared, i) : even_lobe(a, alpha_squared);
+        vtriple share = scale3(add_scaled3(g->face_on[i], g->grazing[i], a->grazing), lobe);
+        if (has_diffuse)
+            share = add3(share, p->diffuse[i]);
+        p->light[i] = add_scaled3(p->light[i], multiply3(share, in->colours[i]), a->light);
+    }
+}
+
+static void add_matte(points *p, const arrival *in) {
+    EACH_BIT (i, in->lit)
+        p->light[i] = add_scaled3(p->light[i], multiply3(p->diffuse[i], in->colours[i]),
+                                  max(dot3(p->base.normals[i], in->directions[i]), splat(0)));
+}
+
+/* Estevez and Kulla's distribution, with Neubelt and Pettineo's visibility. */
+static void add_sheen(points *p, const arrival *in) {
+    EACH_BIT (i, in->lit) {
+        angles a = angles_at(p, &p->base, in, i);
+        vfloat power = 1 / p->sheen_alphas[i];
+        vfloat exponent = logarithm2(max(1 - a.half_squared, splat(1e-6f)), splat(1)) * power * 0.5f;
+        vfloat lobe =
+            (2 + power) * power_of_2(clamp(exponent, -100, 0)) / (8 * (a.light + a.eye - a.light * a.eye));
+        p->light[i] = add_scaled3(p->light[i], multiply3(p->sheens[i], in->colours[i]), lobe * a.light);
+    }
+}
+
+static void add_light(points *p, const dio_view_light *light, const vtriple face_normals[CHUNK]) {
+    arrival in;
+    arrive(p, light, face_normals, &in);
+    if (!in.lit)
+        return;
+    if (!p->is_glossy || light->kind == DIO_LIGHT_DIFFUSE)
+        add_matte(p, &in);
+    else if (p->is_anisotropic)
+        add_gloss(p, &p->base, &in, true, true);
+    else
+        add_gloss(p, &p->base, &in, true, false);
+    if (p->has_sheen && light->kind != DIO_LIGHT_DIFFUSE)
+        add_sheen(p, &in);
+    if (p->has_coat && light->kind != DIO_LIGHT_DIFFUSE)
+        add_gloss(p, &p->coat, &in, false, false);
+}
+
+/* A box for each lane. */
+typedef struct boxes {
+    vtriple low, high;
+} boxes;
+
+static boxes bound_points(const points *p) {
+    boxes b = {p->positions[0], p->positions[0]};
+    for (int i = 1; i < p->count; i++) {
+        vtriple at = p->positions[i];
+        b = (boxes){{min(b.low.x, at.x), min(b.low.y, at.y), min(b.low.z, at.z)},
+                    {max(b.high.x, at.x), max(b.high.y, at.y), max(b.high.z, at.z)}};
+    }
+    return b;
+}
+
+INLINE bool may_reach(const dio_view_light *light, const boxes *b) {
+    vtriple at = splat3(light->position), under = subtract3(b->low, at), over = subtract3(at, b->high);
+    vtriple gap = {max(max(under.x, over.x), splat(0)), max(max(under.y, over.y), splat(0)),
+                   max(max(under.z, over.z), splat(0))};
+    return any(less(dot3(gap, gap) * light->inverse_range_squared, splat(1)));
+}
+
+void add_direct_light(points *p) {
+    boxes bounds = bound_points(p);
+    vtriple face_normals[CHUNK];
+    for (int i = 0; i < p->count; i++)
+        face_normals[i] = inputs_of(p, INPUT_FACE_NORMAL, i);
+    DIO_EACH (light, *p->lights)
+        if (may_reach(*light, &bounds))
+            add_light(p, *light, face_normals);
+    if (p->probe && !p->texels[MAP_LIGHT]) {
+        dio_view_light light = dio_light_in_view(
+            &(dio_light){.direction = p->probe->direction, .colour = p->probe->colour}, &p->tile->pass->view);
+        add_light(p, &light, face_normals);
+    }
+}

@@ -1,0 +1,298 @@
+/* Reading a surface's maps. Those of one size that lie alike are read with one set of coordinates.
+ *
+ * A pixel's footprint is an ellipse. Its width chooses the mip level, and taps are spread along its length.
+ * Two levels are mixed only where they meet, so most pixels of a surface seen face on take one tap. */
+#include "render/kernels/physical/points.h"
+#include "render/kernels/shade/texels.h"
+
+#define MOST_ANISOTROPY 16.0f
+
+typedef struct map_set {
+    const dio_uv_layout *layout;
+    dio_filter filter;
+    bool has_one_level;
+    int count;
+    const dio_texture *textures[MAPS];
+    vtexel *results[MAPS];
+} map_set;
+
+typedef struct footprint {
+    vuv centre, per_x, per_y;
+} footprint;
+
+INLINE vuv laid_out(const dio_uv_layout *layout, vuv uv, float is_point) {
+    vtriple given = {uv.u, uv.v, splat(is_point)};
+    return layout->has_transform
+               ? (vuv){dot3(splat3(layout->transform[0]), given), dot3(splat3(layout->transform[1]), given)}
+               : uv;
+}
+
+INLINE footprint footprint_at(const points *p, const dio_uv_layout *layout, int i) {
+    int first = INPUT_UVS + (layout->set && p->has & HAS_SECOND_UVS ? UV_INPUTS : 0);
+    return (footprint){laid_out(layout, (vuv){input_of(p, first, i), input_of(p, first + 1, i)}, 1),
+                       laid_out(layout, (vuv){input_of(p, first + 2, i), input_of(p, first + 3, i)}, 0),
+                       laid_out(layout, (vuv){input_of(p, first + 4, i), input_of(p, first + 5, i)}, 0)};
+}
+
+typedef struct taps {
+    vuv first, step;
+    vint count, level;
+    vfloat coarser_share;
+    bool is_single; /* every lane has one tap of one level */
+} taps;
+
+INLINE void choose_level(const map_set *set, vfloat width_squared, taps *t) {
+    /* A float's bits are nearly its logarithm. */
+    vfloat exact = to_float((vint)width_squared - (vint)splat(1)) * 0x1p-24f;
+    t->level = __builtin_convertvector(exact, vint);
+    vfloat past = exact - to_float(t->level);
+    vfloat share = set->filter == DIO_FILTER_TRILINEAR ? past
+                   : set->filter == DIO_FILTER_ANISOTROPIC
+                       ? max((past - 0.35f) * 4, splat(0))
+                       : pick(less(past, splat(0.5f)), splat(0), splat(1));
+    vmask is_finer = less(share, splat(1));
+    t->level = pick_int(is_finer, t->level, t->level + 1);
+    t->coarser_share = pick(is_finer, share, splat(0));
+}
+
+INLINE taps plan_taps(const map_set *set, footprint f) {
+    const dio_texture_level *size = set->textures[0]->levels;
+    vuv x = {f.per_x.u * (float)size->width, f.per_x.v * (float)size->height},
+        y = {f.per_y.u * (float)size->width, f.per_y.v * (float)size->height};
+    vfloat x_squared = x.u * x.u + x.v * x.v, y_squared = y.u * y.u + y.v * y.v;
+    vfloat length_squared = clamp(max(x_squared, y_squared), 1, 0x1p40f);
+    taps t = {.first = f.centre, .count = splat_int(1), .is_single = true};
+    if (set->has_one_level || !any(less(splat(1), length_squared)))
+        return t;
+    vfloat width_squared = length_squared;
+    if (set->filter == DIO_FILTER_ANISOTROPIC) {
+        vfloat area = x.u * y.v - x.v * y.u;
+        width_squared = max(area * area / length_squared,
+                            max(length_squared * (1 / (MOST_ANISOTROPY * MOST_ANISOTROPY)), splat(1)));
+        width_squared = min(width_squared, length_squared);
+        vfloat ratio = root(length_squared / width_squared);
+        t.count = round_int(ratio * 0.7f + 0.4f);
+        vmask has_several = less_int(splat_int(1), t.count), is_along_x = less(y_squared, x_squared);
+        if (any(has_several)) {
+            vfloat gaps = to_float(t.count - 1),
+                   spacing = pick(has_several, (ratio - 1) / (ratio * gaps), splat(0));
+            t.step = (vuv){pick(is_along_x, f.per_x.u, f.per_y.u) * spacing,
+                           pick(is_along_x, f.per_x.v, f.per_y.v) * spacing};
+            t.first = (vuv){f.centre.u - t.step.u * (gaps / 2), f.centre.v - t.step.v * (gaps / 2)};
+            t.is_single = false;
+        }
+    }
+    choose_level(set, width_squared, &t);
+    t.is_single &= !any(less(splat(0), t.coarser_share));
+    return t;
+}
+
+/* A mip level for each lane, with its sides in 256ths of a texel. */
+typedef struct mip {
+    vint width, height, stride, offset;
+} mip;
+
+INLINE mip mip_of(const dio_texture *texture, const int32_t offsets[16], vint number) {
+    vint level = min_int(number, splat_int(texture->level_count - 1));
+    vint width = max_int(splat_int(texture->levels[0].width) >> level, splat_int(1)),
+         height = max_int(splat_int(texture->levels[0].height) >> level, splat_int(1));
+    return (mip){width << 8, height << 8, width + DIO_TEXTURE_APRON, fetch16_int(offsets, level)};
+}
+
+/* From the first texel's centre, and never past the apron. */
+INLINE vint wrap_coordinate(vfloat coordinate, vint size, dio_wrap wrap) {
+    if (wrap == DIO_WRAP_REPEAT) {
+        vint place = round_int(remainder_of(coordinate) * to_float(size)) - 128;
+        return min_uint(min_uint(place, place + size), size);
+    }
+    if (wrap == DIO_WRAP_MIRROR)
+        coordinate = 2 * absolute(remainder_of(coordinate * 0.5f));
+    return round_int(min(max(coordinate * to_float(size), splat(128)), to_float(size - 128))) - 128;
+}
+
+typedef struct tap {
+    vint index;
+    weights by;
+} tap;
+
+INLINE tap tap_at(const map_set *set, const mip *level, vuv uv) {
+    bool is_nearest = set->filter == DIO_FILTER_NEAREST;
+    vint u = wrap_coordinate(uv.u, level->width, set->layout->wrap[0]),
+         v = wrap_coordinate(uv.v, level->height, set->layout->wrap[1]);
+    if (is_nearest) {
+        u = (u + 128) & ~255;
+        v = (v + 128) & ~255;
+    }
+    return (tap){
+        level->offset + (v >> 8) * level->stride + (u >> 8),
+        weights_at((vuint)paired(u << 4, v << 4), precision_of(&(sampler){.filter = DIO_FILTER_BILINEAR}))};
+}
+
+/* Adds one level's taps, each by its share. */
+INLINE void add_taps(const map_set *set, const mip *level, const taps *t, vfloat share, int i) {
+    vint weight = round_int(share * INT16_MAX / to_float(t->count));
+    vint left = pick_int(less(splat(0), share), t->count, splat_int(0));
+    vuv uv = t->first;
+    for (vmask is_wanted; any(is_wanted = less_int(splat_int(0), left)); left -= 1) {
+        tap at = tap_at(set, level, uv);
+        vchannels by = same_channels(low_halves((vshort)pick_int(is_wanted, weight, splat_int(0))));
+        for (int k = 0; k < set->count; k++) {
+            vtexel texel = gather_and_filter(set->textures[k]->texels, at.index, level->stride, at.by);
+            set->results[k][i] = add_channels(set->results[k][i], multiply_channels(texel, by));
+        }
+        uv = (vuv){uv.u + t->step.u, uv.v + t->step.v};
+    }
+}
+
+static void read_set(const map_set *set, const taps planned[CHUNK], int count) {
+    const dio_texture *sized = set->textures[0];
+    int32_t offsets[16] = {0};
+    for (int i = 0; i < sized->level_count; i++)
+        offsets[i] = sized->levels[i].offset;
+    for (int i = 0; i < count; i++) {
+        const taps *t = &planned[i];
+        mip level = mip_of(sized, offsets, t->level);
+        if (t->is_single) {
+            tap at = tap_at(set, &level, t->first);
+            for (int k = 0; k < set->count; k++)
+                set->results[k][i] =
+                    gather_and_filter(set->textures[k]->texels, at.index, level.stride, at.by);
+            continue;
+        }
+        for (int k = 0; k < set->count; k++)
+            set->results[k][i] = (vtexel){0};
+        add_taps(set, &level, t, 1 - t->coarser_share, i);
+        if (any(less(splat(0), t->coarser_share))) {
+            level = mip_of(sized, offsets, t->level + 1);
+            add_taps(set, &level, t, t->coarser_share, i);
+        }
+    }
+}
+
+static void read_at_points(const points *p, const map_set *set) {
+    taps planned[CHUNK];
+    for (int i = 0; i < p->count; i++)
+        planned[i] = plan_taps(set, footprint_at(p, set->layout, i));
+    read_set(set, planned, p->count);
+}
+
+typedef struct wanted_map {
+    const dio_texture *texture; /* or NULL */
+    const dio_uv_layout *layout;
+} wanted_map;
+
+static wanted_map colour_map_of(const dio_surface *surface) {
+    if (surface->filling != DIO_FILL_TEXTURE)
+        return (wanted_map){0};
+    bool is_keyed = surface->blend == DIO_BLEND_KEY || surface->blend == DIO_BLEND_MIXED;
+    return (wanted_map){is_keyed ? surface->image->keyed : surface->image, &surface->image_layout};
+}
+
+static void list_maps(const points *p, wanted_map wanted[MAPS]) {
+    static const dio_uv_layout lightmap_layout = {.set = 1, .wrap = {DIO_WRAP_CLAMP, DIO_WRAP_CLAMP}};
+    const dio_surface *surface = p->surface;
+    const dio_physical_surface *s = &surface->physical;
+    const dio_texture_map *maps[MAPS] = {
+        [MAP_METAL] = s->metal_map,
+        [MAP_ROUGH] = s->rough_map,
+        [MAP_NORMAL] = s->normal_map,
+        [MAP_OCCLUSION] = s->occlusion_map,
+        [MAP_SPECULAR] = s->specular_map,
+        [MAP_SPECULAR_TINT] = s->specular_tint_map,
+        [MAP_GLASS] = s->glass_map,
+        [MAP_THICKNESS] = s->thickness_map,
+        [MAP_COAT] = s->coat_map,
+        [MAP_COAT_ROUGH] = s->coat_rough_map,
+        [MAP_COAT_NORMAL] = s->coat_normal_map,
+        [MAP_SHEEN] = s->sheen_map,
+        [MAP_SHEEN_ROUGH] = s->sheen_rough_map,
+        [MAP_IRIDESCENCE] = s->iridescence_map,
+        [MAP_FILM] = s->film_map,
+        [MAP_ANISOTROPY] = s->anisotropy_map,
+    };
+    for (int i = 0; i < MAPS; i++)
+        wanted[i] = maps[i] && p->has & HAS_FACE_NORMALS
+                        ? (wanted_map){maps[i]->texture, dio_surface_layout_of(surface, maps[i])}
+                        : (wanted_map){0};
+    wanted[MAP_COLOUR] = colour_map_of(surface);
+    wanted[MAP_GLOW] = (wanted_map){surface->glow, &surface->glow_layout};
+    wanted[MAP_LIGHT] = (wanted_map){surface->lightmap, &lightmap_layout};
+}
+
+static bool joins(const map_set *set, wanted_map map) {
+    const dio_texture_level *size = set->textures[0]->levels;
+    return map.texture && map.texture->levels->width == size->width &&
+           map.texture->levels->height == size->height &&
+           (map.layout == set->layout ||
+            !memcmp((const char *)map.layout, (const char *)set->layout, sizeof *map.layout));
+}
+
+/* Returns where its texels will be. One texture often serves as several maps. */
+static vtexel *add_to_set(map_set *set, const dio_texture *texture, vtexel *room) {
+    for (int k = 0; k < set->count; k++)
+        if (set->textures[k] == texture)
+            return set->results[k];
+    set->textures[set->count] = texture;
+    return set->results[set->count++] = room;
+}
+
+static void read_wanted(points *p, const wanted_map *wanted, int count) {
+    memset(p->texels, 0, sizeof p->texels);
+    for (int i = 0; i < count && p->has & HAS_FIRST_UVS; i++) {
+        if (!wanted[i].texture || p->texels[i])
+            continue;
+        map_set set;
+        set.layout = wanted[i].layout;
+        set.has_one_level = i == MAP_LIGHT;
+        set.filter = set.has_one_level ? DIO_FILTER_BILINEAR : p->surface->filter;
+        set.textures[0] = wanted[i].texture;
+        set.count = 0;
+        for (int k = i; k < count; k++)
+            if ((k == MAP_LIGHT) == set.has_one_level && joins(&set, wanted[k]))
+                p->texels[k] = add_to_set(&set, wanted[k].texture, p->texel_room[k]);
+        read_at_points(p, &set);
+    }
+}
+
+void read_maps(points *p) {
+    wanted_map wanted[MAPS];
+    if (p->has & HAS_FIRST_UVS)
+        list_maps(p, wanted);
+    read_wanted(p, wanted, p->has & HAS_FIRST_UVS ? MAPS : 0);
+}
+
+void read_colour_map(points *p) {
+    wanted_map wanted = colour_map_of(p->surface);
+    read_wanted(p, &wanted, MAP_COLOUR + 1);
+}
+
+/* Differences over a texel or a pixel, whichever is more, so that the slope has no steps. */
+void read_slopes(const points *p, const dio_texture_map *map, vuv slopes[CHUNK]) {
+    enum { CORNER, ALONG_U, ALONG_V, PLACES };
+    const dio_texture_level *size = map->texture->levels;
+    vtexel heights[PLACES][CHUNK];
+    map_set set = {dio_surface_layout_of(p->surface, map), DIO_FILTER_TRILINEAR, .count = 1,
+                   .textures = {map->texture}};
+    taps planned[CHUNK];
+    vuv corners[CHUNK], reaches[CHUNK];
+    for (int i = 0; i < p->count; i++) {
+        footprint f = footprint_at(p, set.layout, i);
+        planned[i] = plan_taps(&set, f);
+        reaches[i] =
+            (vuv){max(max(absolute(f.per_x.u), absolute(f.per_y.u)), splat(1 / (float)size->width)),
+                  max(max(absolute(f.per_x.v), absolute(f.per_y.v)), splat(1 / (float)size->height))};
+        corners[i] = (vuv){f.centre.u - reaches[i].u / 2, f.centre.v - reaches[i].v / 2};
+    }
+    for (int place = 0; place < PLACES; place++) {
+        for (int i = 0; i < p->count; i++)
+            planned[i].first = (vuv){corners[i].u + reaches[i].u * (float)(place == ALONG_U),
+                                     corners[i].v + reaches[i].v * (float)(place == ALONG_V)};
+        set.results[0] = heights[place];
+        read_set(&set, planned, p->count);
+    }
+    for (int i = 0; i < p->count; i++) {
+        vfloat corner = channel_of(heights[CORNER][i], map);
+        slopes[i] = (vuv){(channel_of(heights[ALONG_U][i], map) - corner) / reaches[i].u,
+                          (channel_of(heights[ALONG_V][i], map) - corner) / reaches[i].v};
+    }
+}

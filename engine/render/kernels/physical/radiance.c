@@ -1,0 +1,162 @@
+/* The light that leaves a chunk of points toward the eye: the stages of physical shading, in order. */
+#include "render/kernels/physical/indirect.h"
+#include "render/kernels/physical/points.h"
+
+#define BRIGHTEST 1e9f
+
+static void locate(points *p) {
+    const dio_view *view = &p->tile->pass->view;
+    for (int i = 0; i < p->count; i++) {
+        vtriple ray = view_ray(p->tile, input_of(p, INPUT_X, i), input_of(p, INPUT_Y, i), view->focal);
+        vfloat distance = input_of(p, INPUT_DISTANCE, i);
+        p->positions[i] = view->parallel ? (vtriple){ray.x, ray.y, distance} : scale3(ray, distance);
+        p->to_eyes[i] = view->parallel ? (vtriple){splat(0), splat(0), splat(-1)}
+                                       : scale3(ray, -1 / root(dot3(ray, ray)));
+    }
+}
+
+static void find_colours(points *p) {
+    const dio_surface *surface = p->surface;
+    vtriple factor = linear_of(surface->tint);
+    if (!(p->has & HAS_COLOURS) && surface->filling != DIO_FILL_TEXTURE)
+        factor = multiply3(factor, linear_of(surface->colour));
+    for (int i = 0; i < p->count; i++) {
+        vtriple colour = mapped_colour(p, factor, MAP_COLOUR, i);
+        p->colours[i] =
+            p->has & HAS_COLOURS ? multiply3(colour, clamp3(inputs_of(p, INPUT_COLOUR, i), 1)) : colour;
+    }
+    for (int i = 0; surface->envmap && i < p->count; i++)
+        p->colours[i] = mix3(p->colours[i], same3(splat(0.9f)), splat(chrome_share(surface)));
+}
+
+static void emit(points *p) {
+    for (int i = 0; i < p->count; i++) {
+        p->light[i] = mapped_colour(p, splat3(p->surface->emissive.raw), MAP_GLOW, i);
+        p->backdrops[i] = splat(0);
+    }
+}
+
+/* A grain smears a reflection across itself, which a normal bent toward the eye imitates. */
+INLINE vtriple bent_normal(const points *p, int i) {
+    vtriple across = cross3(p->base.normals[i], p->grains[i]);
+    vtriple bent = unit3(cross3(cross3(across, p->to_eyes[i]), across));
+    vfloat kept = 1 - p->anisotropies[i] * (1 - p->base.roughness[i]);
+    return unit3(mix3(bent, p->base.normals[i], kept * kept * kept * kept));
+}
+
+/* A rough lobe leans from the mirror's direction toward the normal (Lagarde and de Rousiers 2014). */
+static void ask_reflection(const points *p, const gloss *g, bool is_anisotropic, indirect_query *query) {
+    const dio_view *view = &p->tile->pass->view;
+    for (int i = 0; i < p->count; i++) {
+        vtriple normal = is_anisotropic ? bent_normal(p, i) : g->normals[i];
+        vfloat cosine = is_anisotropic ? dot3(normal, p->to_eyes[i]) : absolute(g->eye_cosines[i]);
+        vtriple mirrored = subtract3(scale3(normal, cosine + cosine), p->to_eyes[i]);
+        vfloat alpha = g->roughness[i] * g->roughness[i], smooth = 1 - alpha;
+        query->reflections[query->reflection_count][i] = transform_direction(
+            view->to_world, unit3(mix3(normal, mirrored, smooth * (root(smooth) + alpha))));
+    }
+    query->roughness[query->reflection_count++] = g->roughness;
+}
+
+static void ask_for_points(const points *p, indirect_query *query) {
+    const dio_view *view = &p->tile->pass->view;
+    vtriple eye = {splat((float)view->eye[0]), splat((float)view->eye[1]), splat((float)view->eye[2])};
+    query->count = p->count;
+    query->reflection_count = 0;
+    for (int i = 0; i < p->count; i++) {
+        query->instances[i] = (vint)input_of(p, INPUT_INSTANCE, i);
+        query->positions[i] = add3(transform_direction(view->to_world, p->positions[i]), eye);
+        query->face_normals[i] = transform_direction(view->to_world, inputs_of(p, INPUT_FACE_NORMAL, i));
+        query->normals[i] = transform_direction(view->to_world, p->base.normals[i]);
+    }
+    if (p->is_glossy)
+        ask_reflection(p, &p->base, p->is_anisotropic, query);
+    if (p->has_coat)
+        ask_reflection(p, &p->coat, false, query);
+}
+
+static void add_indirect_light(points *p) {
+    const dio_physical_surface *s = &p->surface->physical;
+    indirect_query query;
+    indirect_light found;
+    ask_for_points(p, &query);
+    find_indirect_light(p->tile->pass, &query, &found);
+    for (int i = 0; i < p->count; i++) {
+        vtriple even = found.diffuse[i];
+        if (p->texels[MAP_LIGHT])
+            even = mapped_colour(p, same3(splat(1)), MAP_LIGHT, i);
+        else if (p->probe)
+            even = add3(even, splat3(p->probe->ambient.raw));
+        vtriple sum =
+            multiply3(even, p->has_sheen ? add_scaled3(p->diffuse[i], p->sheens[i], p->sheen_albedos[i])
+                                         : p->diffuse[i]);
+        if (p->is_glossy)
+            sum = add3(sum, multiply3(found.reflected[0][i], p->base.albedos[i]));
+        if (p->has_coat)
+            sum = add3(sum, multiply3(found.reflected[query.reflection_count - 1][i], p->coat.albedos[i]));
+        if (p->texels[MAP_OCCLUSION])
+            sum = scale3(sum, 1 - s->occlusion_strength +
+                                  mapped(p, s->occlusion_strength, MAP_OCCLUSION, s->occlusion_map, i));
+        p->light[i] = add3(p->light[i], sum);
+    }
+}
+
+static void make_see_through(points *p) {
+    const dio_surface *surface = p->surface;
+    bool is_thin_glass = surface->physical.glass > 0 && p->has & HAS_FACE_NORMALS && !p->refracts;
+    for (int i = 0; i < p->count; i++) {
+        vfloat alpha = surface->blend == DIO_BLEND_OPAQUE ? splat(1) : alpha_of(p, i);
+        if (dio_surface_has_holes(surface))
+            alpha = pick(less(alpha, splat(cutoff_of(surface))), splat(0), splat(1));
+        p->light[i] = scale3(p->light[i], alpha);
+        p->backdrops[i] *= alpha;
+        p->kept[i] = same3(surface->blend == DIO_BLEND_ADD ? splat(1) : 1 - alpha);
+        if (is_thin_glass && surface->blend != DIO_BLEND_ADD)
+            p->kept[i] = add_scaled3(p->kept[i], p->transmitted[i], alpha);
+    }
+}
+
+/* What is behind a see-through surface has its own fog already, so only the rest takes the fog's colour. */
+static void add_fog(points *p) {
+    const dio_pass *pass = p->tile->pass;
+    const dio_fog *fog = &pass->frame->fog;
+    bool is_backdrop = !pass->target->transparent && pass->frame->background.kind != DIO_BACKGROUND_PANORAMA;
+    vlight own = {linear_of(fog->colour), splat(is_backdrop)};
+    for (int i = 0; i < p->count; i++) {
+        vfloat distance = pass->view.parallel ? p->positions[i].z : -dot3(p->positions[i], p->to_eyes[i]);
+        vfloat share = clamp(distance * (1 / fog->distance), 0, 1);
+        vlight haze = own;
+        if (p->blends) {
+            vtriple hidden = subtract3(same3(splat(1)), p->kept[i]);
+            haze = (vlight){multiply3(own.colour, hidden), own.backdrop * mean_of(hidden)};
+        }
+        vlight seen = mix_light((vlight){p->light[i], p->backdrops[i]}, haze,
+                                fog->mode == DIO_FOG_SQUARED ? share * share : share);
+        p->light[i] = seen.colour;
+        p->backdrops[i] = seen.backdrop;
+    }
+}
+
+void shade_points(points *p) {
+    locate(p);
+    read_maps(p);
+    find_colours(p);
+    emit(p);
+    if (p->has & HAS_FACE_NORMALS) {
+        find_normals(p);
+        find_reflectance(p);
+        add_direct_light(p);
+        add_indirect_light(p);
+        if (p->refracts)
+            add_refracted_light(p);
+    } else {
+        for (int i = 0; i < p->count; i++)
+            p->light[i] = add3(p->light[i], mapped_colour(p, p->colours[i], MAP_LIGHT, i));
+    }
+    for (int i = 0; i < p->count; i++)
+        p->light[i] = clamp3(p->light[i], BRIGHTEST);
+    if (p->blends)
+        make_see_through(p);
+    if (p->tile->pass->frame->fog.mode)
+        add_fog(p);
+}

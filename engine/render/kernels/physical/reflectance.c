@@ -1,0 +1,133 @@
+/* How a surface shares out the light that meets it: glTF's layers, each taking what those above it leave.
+ *
+ * A layer is weighed by its albedo toward the eye, so a white surface of any kind returns just what it is
+ * given. Light that meets several facets is restored as in Turquin 2019. */
+#include "render/kernels/physical/points.h"
+
+/* A row of one of the pass's tables, at the eye's cosine. */
+INLINE vuv look_up_albedo(const dio_albedo_table table, vfloat roughness, vfloat eye_cosine) {
+    vfloat across = clamp(eye_cosine, 0, 0.9999f) * DIO_ALBEDO_COSINES;
+    vint column = __builtin_convertvector(across, vint), values[4];
+    gather_quads(
+        table, (round_int(clamp(roughness, 0, 1) * (DIO_ALBEDO_ROWS - 1)) * DIO_ALBEDO_COSINES + column) * 4,
+        values);
+    across -= to_float(column);
+    return (vuv){(vfloat)values[0] + (vfloat)values[2] * across,
+                 (vfloat)values[1] + (vfloat)values[3] * across};
+}
+
+static void find_albedos(const points *p, const gloss *g, vuv albedos[CHUNK]) {
+    for (int i = 0; i < p->count; i++)
+        albedos[i] =
+            look_up_albedo(p->tile->pass->physical.albedos->gloss, g->roughness[i], g->eye_cosines[i]);
+}
+
+static float reflectance_of(float ior) {
+    return (ior - 1) * (ior - 1) / ((ior + 1) * (ior + 1));
+}
+
+static void share_out_base(points *p) {
+    const dio_surface *surface = p->surface;
+    const dio_physical_surface *s = &surface->physical;
+    gloss *g = &p->base;
+    vuv albedos[CHUNK];
+    vfloat metals[CHUNK], strengths[CHUNK];
+    find_albedos(p, g, albedos);
+    vtriple tint = scale3(splat3(s->specular_tint.raw), splat(reflectance_of(s->ior)));
+    vfloat strongest = peak_of(splat3(surface->specular.raw));
+    for (int i = 0; i < p->count; i++) {
+        vfloat strength = mapped(p, 1, MAP_SPECULAR, s->specular_map, i);
+        vtriple face_on = clamp3(mapped_colour(p, tint, MAP_SPECULAR_TINT, i), 1);
+        face_on = multiply3(face_on, scale3(splat3(surface->specular.raw), strength));
+        metals[i] = max(mapped(p, s->metal, MAP_METAL, s->metal_map, i), splat(chrome_share(surface)));
+        strengths[i] = strength;
+        vfloat left = 1 - peak_of(face_on) * albedos[i].u - strongest * strength * albedos[i].v;
+        p->diffuse[i] = scale3(p->colours[i], (1 - metals[i]) * left);
+        g->face_on[i] = mix3(face_on, p->colours[i], metals[i]);
+    }
+    if (s->iridescence > 0)
+        add_iridescence(p, g->face_on);
+    for (int i = 0; i < p->count; i++) {
+        vtriple grazing =
+            mix3(scale3(splat3(surface->specular.raw), strengths[i]), same3(splat(1)), metals[i]);
+        vfloat lost = 1 / (albedos[i].u + albedos[i].v) - 1;
+        vtriple gain = add_scaled3(same3(splat(1)), g->face_on[i], lost * metals[i]);
+        vtriple face_on = multiply3(g->face_on[i], gain);
+        grazing = multiply3(grazing, gain);
+        g->albedos[i] = add_scaled3(scale3(face_on, albedos[i].u), grazing, albedos[i].v);
+        g->face_on[i] = face_on;
+        g->grazing[i] = subtract3(grazing, face_on);
+    }
+}
+
+static void share_out_glass(points *p) {
+    const dio_physical_surface *s = &p->surface->physical;
+    for (int i = 0; i < p->count; i++) {
+        p->transmitted[i] = scale3(p->diffuse[i], mapped(p, s->glass, MAP_GLASS, s->glass_map, i));
+        p->diffuse[i] = subtract3(p->diffuse[i], p->transmitted[i]);
+    }
+}
+
+/* Scales all that lies under a layer. */
+INLINE void cover(points *p, int i, vfloat left) {
+    p->diffuse[i] = scale3(p->diffuse[i], left);
+    if (p->surface->physical.glass > 0)
+        p->transmitted[i] = scale3(p->transmitted[i], left);
+    if (!p->is_glossy)
+        return;
+    p->base.face_on[i] = scale3(p->base.face_on[i], left);
+    p->base.grazing[i] = scale3(p->base.grazing[i], left);
+    p->base.albedos[i] = scale3(p->base.albedos[i], left);
+}
+
+static void add_sheen(points *p) {
+    const dio_physical_surface *s = &p->surface->physical;
+    vtriple colour = linear_of(s->sheen);
+    for (int i = 0; i < p->count; i++) {
+        vfloat roughness = max(mapped(p, s->sheen_rough, MAP_SHEEN_ROUGH, s->sheen_rough_map, i),
+                               splat(DIO_LEAST_SHEEN_ROUGHNESS));
+        p->sheens[i] = mapped_colour(p, colour, MAP_SHEEN, i);
+        p->sheen_alphas[i] = roughness * roughness;
+        p->sheen_albedos[i] =
+            look_up_albedo(p->tile->pass->physical.albedos->sheen, roughness, p->base.eye_cosines[i]).u;
+        cover(p, i, 1 - peak_of(p->sheens[i]) * p->sheen_albedos[i]);
+    }
+}
+
+static void add_coat(points *p) {
+    const dio_physical_surface *s = &p->surface->physical;
+    const float face_on = reflectance_of(1.5f);
+    vuv albedos[CHUNK];
+    find_albedos(p, &p->coat, albedos);
+    for (int i = 0; i < p->count; i++) {
+        vfloat share = mapped(p, s->coat, MAP_COAT, s->coat_map, i),
+               albedo = share * (face_on * albedos[i].u + albedos[i].v);
+        p->coat.face_on[i] = same3(share * face_on);
+        p->coat.grazing[i] = same3(share * (1 - face_on));
+        p->coat.albedos[i] = same3(albedo);
+        cover(p, i, 1 - albedo);
+        p->light[i] = scale3(p->light[i], 1 - albedo);
+        if (p->has_sheen)
+            p->sheens[i] = scale3(p->sheens[i], 1 - albedo);
+    }
+}
+
+INLINE bool is_black(vec3s colour) {
+    return colour.x == 0 && colour.y == 0 && colour.z == 0;
+}
+
+void find_reflectance(points *p) {
+    const dio_surface *surface = p->surface;
+    p->is_glossy = !is_black(surface->specular) || surface->physical.metal > 0 || surface->envmap;
+    p->has_sheen = !is_black(surface->physical.sheen);
+    if (p->is_glossy)
+        share_out_base(p);
+    else
+        memcpy(p->diffuse, p->colours, sizeof *p->colours * p->count);
+    if (surface->physical.glass > 0)
+        share_out_glass(p);
+    if (p->has_sheen)
+        add_sheen(p);
+    if (p->has_coat)
+        add_coat(p);
+}
