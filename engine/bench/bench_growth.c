@@ -99,6 +99,13 @@ const bench_row bench_growth_rows[] = {
         "    spawn(function() wait(math.random()) tween(box, { opacity = 0 }, 1) end)\n"
         "end")},
 
+    {"grow-removed", "5,000 resized copies of a model are made and removed", SCRIPT(500,
+        "for i = 1, N do\n"
+        "    local node = scene:add('sphere')\n"
+        "    node:adjust { scale = 1 + i / N }\n"
+        "    node:remove()\n"
+        "end")},
+
     {0},
 };
 /* clang-format on */

@@ -2,6 +2,7 @@
 #include "formats/formats.h"
 
 #include "files/path.h"
+#include "files/text.h"
 #include "formats/common/pairs.h"
 #include "formats/common/reading.h"
 #include "formats/common/writing.h"
@@ -68,13 +69,16 @@ char *dio_model_extensions(bool written) {
 }
 
 static char *read_whole(dio_load *load, const dio_model_format *format, dio_source *source) {
-    if (format->is_text)
-        return dio_files_read_text(load->files, source->file, &source->size, load->report);
     dio_bytes bytes;
     if (!dio_files_read(load->files, source->file, &bytes, load->report))
         return NULL;
     source->size = bytes.size;
-    return (char *)bytes.data;
+    if (!format->is_text)
+        return (char *)bytes.data;
+    /* Some exporters write out a string's terminator too. */
+    if (bytes.size && strlen((char *)bytes.data) == bytes.size - 1)
+        bytes.size--;
+    return dio_text_decode(bytes, source->file->name, &source->size, load->report);
 }
 
 static void side_pairs(dio_model *model, const dio_model_format *format) {

@@ -9,15 +9,15 @@ static bool before_first_polygon(const dio_3do_reader *reader) {
     return reader->place.line == 0;
 }
 
-static dio_3do_look *look_to_edit(dio_3do_reader *reader) {
+static dio_3do_style *style_to_edit(dio_3do_reader *reader) {
     if (before_first_polygon(reader))
         return &reader->defaults;
-    if (!reader->has_own_look) {
-        reader->has_own_look = true;
-        reader->look = reader->defaults;
-        dio_surface_retain(&reader->look.surface);
+    if (!reader->has_own_style) {
+        reader->has_own_style = true;
+        reader->style = reader->defaults;
+        dio_surface_retain(&reader->style.surface);
     }
-    return &reader->look;
+    return &reader->style;
 }
 
 static void warn_of_repeat(dio_3do_reader *reader) {
@@ -41,7 +41,7 @@ static dio_texture_source images_of(dio_3do_reader *reader) {
 }
 
 bool dio_3do_surface_command(dio_3do_reader *reader, const dio_field_spec *command) {
-    dio_surface *surface = &look_to_edit(reader)->surface;
+    dio_surface *surface = &style_to_edit(reader)->surface;
     if (!dio_surface_command_read(&reader->tokens, command, images_of(reader), surface))
         return false;
     if (command->field == DIO_SURFACE_EMISSIVE && dio_looks_like_bytes(surface->emissive))
@@ -69,11 +69,11 @@ bool dio_3do_texture(dio_3do_reader *reader) {
     if (!dio_take_integer(tokens, "a slot number", 0, INT_MAX, &slot) || !dio_expect_line_end(tokens))
         return false;
     note_said(reader, SAID_SLOT);
-    dio_3do_look *look = look_to_edit(reader);
-    look->slot = slot;
-    look->slot_place = dio_field_place(tokens, 1);
+    dio_3do_style *style = style_to_edit(reader);
+    style->slot = slot;
+    style->slot_place = dio_field_place(tokens, 1);
     if (!before_first_polygon(reader) && !(reader->said & DIO_GIVEN(DIO_SURFACE_IMAGE)))
-        dio_surface_unset(&look->surface, DIO_SURFACE_IMAGE);
+        dio_surface_unset(&style->surface, DIO_SURFACE_IMAGE);
     return true;
 }
 
@@ -92,7 +92,7 @@ static dio_3do_corner *corner_numbered(dio_3do_reader *reader, long number) {
     if (!count || number > count)
         return NULL;
     while (reader->corners.count <= count)
-        DIO_PUSH(reader->corners, (dio_3do_corner){0});
+        DIO_ARENA_PUSH(reader->load->arena, reader->corners, (dio_3do_corner){0});
     return &reader->corners.items[number];
 }
 
@@ -214,9 +214,9 @@ void dio_3do_finish_polygon(dio_3do_reader *reader) {
         if (polygon->has & DIO_HAS_COLOURS)
             finish_colours(reader);
     }
-    if (reader->has_own_look)
-        dio_surface_release(&reader->look.surface);
-    reader->has_own_look = false;
+    if (reader->has_own_style)
+        dio_surface_release(&reader->style.surface);
+    reader->has_own_style = false;
     reader->said = 0;
     reader->corners.count = 0;
 }
@@ -251,7 +251,7 @@ static bool take_image(dio_3do_reader *reader) {
     if (dio_means_no_image(name))
         return true;
     dio_texture *image = dio_3do_load_image(reader, name, dio_field_place(tokens, tokens->taken - 1));
-    free(dio_surface_set(&look_to_edit(reader)->surface, dio_field_find(dio_surface_fields, "image"),
+    free(dio_surface_set(&style_to_edit(reader)->surface, dio_field_find(dio_surface_fields, "image"),
                          (dio_field_value){.texture = image}));
     dio_texture_release(image);
     note_said(reader, DIO_SURFACE_IMAGE);

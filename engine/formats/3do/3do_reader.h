@@ -9,12 +9,12 @@
 #include "formats/formats.h"
 
 /* What the lines so far say of one polygon; before the first, of all of them. */
-typedef struct dio_3do_look {
+typedef struct dio_3do_style {
     dio_surface surface; /* kept; it never gives a colour, which goes with the polygon */
     dio_pixel colour;
     long slot;
     dio_place slot_place; /* of its `texture` line; line 0 if it has none */
-} dio_3do_look;
+} dio_3do_style;
 
 typedef struct dio_3do_corner {
     dio_pixel colour; /* 0 until given */
@@ -32,20 +32,20 @@ typedef struct dio_3do_reader {
     DIO_ARRAY(vec3s) norms;
     bool in_texels, has_texunits_line, has_shade_line;
 
-    dio_3do_look defaults;
+    dio_3do_style defaults;
     uint32_t plain_surface; /* of polygons that add nothing to the defaults, or DIO_NOT_FOUND */
 
     /* The polygon being read, whose corners are already in the mesh, numbered as in the file. */
     dio_place place;     /* line 0 before the first */
     dio_polygon polygon; /* no corners if its line was faulty */
-    bool has_own_look;
-    dio_3do_look look;
+    bool has_own_style;
+    dio_3do_style style;
     dio_field_set said;                /* DIO_GIVEN bits */
     DIO_ARRAY(dio_3do_corner) corners; /* empty, or by their numbers in the file, from 0 to n */
 
-    dio_names image_numbers;
+    dio_names *image_numbers;
     DIO_ARRAY(dio_texture *) images; /* NULL where one could not be read */
-    dio_names complaints;            /* those that are made once a file */
+    dio_names *complaints;           /* those that are made once a file */
     uint32_t *surface_slots;         /* a hash table of the mesh's surfaces, each index plus 1 */
     size_t surface_slot_count;
 } dio_3do_reader;

@@ -10,12 +10,12 @@ static bool read_vert(dio_3do_reader *reader) {
     if (mesh->positions.count == DIO_MAX_POSITIONS)
         return dio_field_error(&reader->tokens, "a model may have %d vertices at most", DIO_MAX_POSITIONS);
     DIO_PUSH(mesh->positions, glms_vec3_zero());
-    DIO_PUSH(reader->places, DIO_DVEC3_ZERO);
+    DIO_ARENA_PUSH(reader->load->arena, reader->places, DIO_DVEC3_ZERO);
     return dio_take_place(&reader->tokens, &DIO_LAST(reader->places)) && dio_expect_line_end(&reader->tokens);
 }
 
 static bool read_norm(dio_3do_reader *reader) {
-    DIO_PUSH(reader->norms, glms_vec3_zero());
+    DIO_ARENA_PUSH(reader->load->arena, reader->norms, glms_vec3_zero());
     return dio_take_vec3(&reader->tokens, &DIO_LAST(reader->norms)) && dio_expect_line_end(&reader->tokens);
 }
 
@@ -230,13 +230,7 @@ static void free_reader(dio_3do_reader *reader) {
     dio_surface_release(&reader->defaults.surface);
     DIO_EACH (image, reader->images)
         dio_texture_release(*image);
-    free((void *)reader->images.items);
-    free(reader->places.items);
-    free(reader->norms.items);
-    free(reader->corners.items);
     free(reader->surface_slots);
-    dio_names_free(&reader->image_numbers);
-    dio_names_free(&reader->complaints);
 }
 
 dio_model *dio_read_3do(dio_load *load, const dio_source *source) {
@@ -244,6 +238,8 @@ dio_model *dio_read_3do(dio_load *load, const dio_source *source) {
                              .source = source,
                              .tokens = dio_tokenizer_open(source->file->name, source->data, load->report),
                              .mesh = dio_mesh_create(),
+                             .image_numbers = dio_arena_names(load->arena),
+                             .complaints = dio_arena_names(load->arena),
                              .defaults = {.colour = DIO_GREY},
                              .plain_surface = DIO_NOT_FOUND};
     while (dio_next_command(&reader.tokens))

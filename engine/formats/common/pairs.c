@@ -98,7 +98,7 @@ static void compare_corners(pair_search *s, const face_corner *corners, size_t c
         bool is_backed = count > MOST_COMPARED;
         for (size_t k = 0; k < count && count <= MOST_COMPARED; k++) {
             float cosine = glms_vec3_dot(own->normal, s->faces[corners[k].polygon].normal);
-            if (fabsf(cosine) > PARALLEL)
+            if (k < i && fabsf(cosine) > PARALLEL)
                 s->faces[region_of(s->faces, corners[i].polygon)].region =
                     region_of(s->faces, corners[k].polygon);
             is_backed =

@@ -26,6 +26,13 @@ dio_model *dio_model_if(bool ok, dio_model *model) {
     return NULL;
 }
 
+bool dio_load_bytes(dio_load *load, const dio_file *file, dio_bytes *bytes) {
+    bool ok = dio_files_read(load->files, file, bytes, load->report);
+    if (ok)
+        dio_arena_adopt(load->arena, bytes->data);
+    return ok;
+}
+
 dio_surface dio_imported_surface(void) {
     return (dio_surface){
         .given =

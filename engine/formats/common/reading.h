@@ -13,6 +13,9 @@ dio_place dio_place_in(const dio_source *source, const char *at);
 /* The model if `ok`. Otherwise releases it and gives NULL. */
 dio_model *dio_model_if(bool ok, dio_model *model);
 
+/* Reads a file that goes with the model into the load's arena. */
+bool dio_load_bytes(dio_load *load, const dio_file *file, dio_bytes *bytes);
+
 /* Tries the whole name, then with each leading folder dropped in turn, then in a textures folder. */
 const dio_file *dio_find_foreign_file(dio_files *files, const dio_file *user, const char *name);
 

@@ -239,7 +239,7 @@ void dio_print_place(FILE *stream, const char *label, dio_dvec3 origin, vec3s po
     fputs(label, stream);
     for (int i = 0; i < 3; i++) {
         char text[32];
-        int digits = 8;
+        int digits = 7;
         do
             snprintf(text, sizeof text, "%.*g", digits, origin.raw[i] + position.raw[i]);
         while ((float)(strtod(text, NULL) - origin.raw[i]) != position.raw[i] && ++digits <= 15);

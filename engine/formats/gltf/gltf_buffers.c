@@ -57,9 +57,9 @@ static bool read_buffer(dio_gltf *gltf, const char *uri, dio_gltf_bytes *buffer)
     const dio_file *file = dio_files_require(load->files, user, dio_gltf_file_name(gltf, uri),
                                              DIO_IN_FILE(user->name), load->report);
     dio_bytes bytes;
-    if (!file || !dio_files_read(load->files, file, &bytes, load->report))
+    if (!file || !dio_load_bytes(load, file, &bytes))
         return false;
-    *buffer = (dio_gltf_bytes){dio_arena_adopt(gltf->arena, bytes.data), bytes.size};
+    *buffer = (dio_gltf_bytes){bytes.data, bytes.size};
     return dio_gltf_count_bytes(gltf, (double)bytes.size);
 }
 

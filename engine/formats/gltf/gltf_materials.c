@@ -258,6 +258,7 @@ static void read_emission(material_reader *r) {
     }
     dio_import_set(r->surface, DIO_SURFACE_EMISSIVE, light.raw);
     DIO_GIVE(r->surface, EMITS_LINEAR, emits_linear, true);
+    dio_import_underlay_glow(r->surface);
 }
 
 /* Returns the colour for the polygons. */
@@ -299,11 +300,11 @@ static dio_gltf_material *convert(dio_gltf *gltf, const json_t *json, unsigned k
     for (const struct map *map = maps; map < maps + DIO_COUNT(maps); map++)
         if ((!is_unlit || map->field == DIO_SURFACE_IMAGE) && !read_map(&r, map))
             return NULL;
-    material->colour = read_base_colour(&r, kind);
     if (!is_unlit) {
         read_reflection(&r);
         read_emission(&r);
     }
+    material->colour = read_base_colour(&r, kind);
     /* With no normals, faces are flat, and lines and points unlit. */
     r.surface->gouraud = kind & DIO_GLTF_HAS_NORMALS;
     dio_give_shade(r.surface, !is_unlit && (kind & DIO_GLTF_HAS_NORMALS || !(kind & DIO_GLTF_HAS_NO_FACES)));

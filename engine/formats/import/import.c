@@ -2,6 +2,7 @@
 #include "formats/import/import.h"
 
 #include "asset/mesh/mesh_tools.h"
+#include "base/budget.h"
 
 #include <string.h>
 
@@ -260,8 +261,10 @@ static bool check_size(dio_import *import) {
     }
     if (corners == 0)
         return DIO_IMPORT_REFUSE(import, "it holds no polygons");
-    return (positions <= DIO_MAX_POSITIONS && corners <= DIO_MAX_CORNERS) ||
-           DIO_IMPORT_REFUSE(import, "its nodes show more than the limit of %d vertices or %d corners",
+    if (positions <= DIO_MAX_POSITIONS && corners <= DIO_MAX_CORNERS)
+        return dio_budget_check((size_t)(positions * sizeof(vec3s) + corners * sizeof(uint32_t)),
+                                DIO_IN_FILE(import->source->file->name), import->load->report);
+    return DIO_IMPORT_REFUSE(import, "its nodes show more than the limit of %d vertices or %d corners",
                              DIO_MAX_POSITIONS, DIO_MAX_CORNERS);
 }
 

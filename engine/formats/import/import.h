@@ -103,6 +103,8 @@ dio_import_material *dio_import_add_material(dio_import *import, const char *nam
 void dio_import_set(dio_surface *surface, dio_surface_field field, const float *numbers);
 /* Gives a field that holds a texture or a map, unless the texture is NULL. */
 void dio_import_set_texture(dio_surface *surface, dio_surface_field field, dio_texture *texture);
+/* Classic lighting shows a glow only over an image, so this gives a white one to a surface that needs it. */
+void dio_import_underlay_glow(dio_surface *surface);
 /* Blinn's highlight, unless it is too dim or too broad to be one. */
 void dio_import_set_highlight(dio_surface *surface, vec3s colour, float power);
 

@@ -28,6 +28,11 @@ void dio_import_set_texture(dio_surface *surface, dio_surface_field field, dio_t
         free(dio_surface_set(surface, &dio_surface_fields[field], (dio_field_value){.texture = texture}));
 }
 
+void dio_import_underlay_glow(dio_surface *surface) {
+    if (surface->glow && !surface->image)
+        dio_give_image(surface, dio_texture_create((dio_image){(dio_pixel[]){DIO_WHITE}, 1, 1, 1}, NULL));
+}
+
 void dio_import_set_highlight(dio_surface *surface, vec3s colour, float power) {
     /* Exporters give matt surfaces a white highlight of a very low power, which would wash them out. */
     const float full_power = 10;

@@ -101,9 +101,8 @@ static bool read_groups(motion_reader *r) {
     r->own_group_offset = dio_cursor_i32(&table);
     bool ok = true;
     for (size_t i = 1; ok && i < r->group_count; i++) {
-        char *suffix = dio_format("%02zu", i);
+        char *suffix = dio_arena_format(studio->load->arena, "%02zu", i);
         ok = dio_studio_companion(studio, suffix, "the sequences in it are left out", &r->groups[i]);
-        free(suffix);
     }
     return ok;
 }
@@ -135,7 +134,7 @@ static int32_t decode_bone(motion_reader *r, studio_sequence *sequence, int32_t 
     for (int k = 0; k < CHANNELS; k++)
         any |= offsets[k] = dio_cursor_u16(&table);
     int32_t frames = any ? sequence->frames : 1;
-    DIO_RESIZE(r->channels, (size_t)frames * CHANNELS);
+    DIO_ARENA_RESIZE(r->studio->load->arena, r->channels, (size_t)frames * CHANNELS);
     for (int k = 0; k < CHANNELS; k++) {
         /* The game moves the whole body along these axes, so the bone must not. */
         bool pinned = k < 3 && (int)bone == sequence->motion_bone && sequence->motion_axes >> k & 1;
@@ -161,7 +160,7 @@ static bool mix_blends(motion_reader *r, studio_sequence *sequence, size_t bone)
             return false;
         while (r->states.count < frames) {
             dio_joint_state held = r->states.count ? r->states.items[0] : (dio_joint_state){0};
-            DIO_PUSH(r->states, held);
+            DIO_ARENA_PUSH(r->studio->load->arena, r->states, held);
         }
         for (size_t i = 0; i < r->states.count; i++) {
             dio_joint_state state = state_from(r->channels.items + (frames > 1 ? i * CHANNELS : 0));
@@ -246,9 +245,5 @@ bool dio_studio_read_motion(dio_studio *studio) {
     bool ok = read_bones(&r) && read_attachments(studio) && read_groups(&r);
     for (size_t i = 0; ok && table.at < table.size; i++)
         ok = read_sequence(&r, dio_cursor_section(&table, 1, SEQUENCE_BYTES), i);
-    for (size_t i = 0; i < r.group_count; i++)
-        free(r.groups[i].data);
-    DIO_FREE(r.channels);
-    DIO_FREE(r.states);
     return ok;
 }

@@ -76,12 +76,12 @@ bool dio_studio_companion(dio_studio *studio, const char *suffix, const char *ou
     dio_load *load = studio->load;
     const dio_file *user = studio->source->file;
     const char *slash = strrchr(user->path, '/'), *base = slash ? slash + 1 : user->path;
-    char *name = dio_format("%.*s%s.mdl", (int)(strlen(base) - strlen(".mdl")), base, suffix);
+    char *name =
+        dio_arena_format(load->arena, "%.*s%s.mdl", (int)(strlen(base) - strlen(".mdl")), base, suffix);
     const dio_file *file = dio_files_find(load->files, user, name);
     if (!file)
         dio_warning(load->report, DIO_IN_FILE(user->name), "'%s' was not found; %s", name, outcome);
-    free(name);
-    return !file || (dio_files_read(load->files, file, bytes, load->report) &&
+    return !file || (dio_load_bytes(load, file, bytes) &&
                      check_header(load, file, dio_cursor_over(bytes->data, bytes->size)));
 }
 
@@ -115,8 +115,8 @@ static bool read_textures(mesh_reader *r, dio_cursor file) {
             break;
         dio_texture *texture = dio_paletted_texture(image.data, width, height, image.data + texels,
                                                     flags & MASKED ? 255 : DIO_NONE);
-        DIO_PUSH(r->textures,
-                 (studio_texture){surface_of(texture, flags), dio_vec2((float)width, (float)height)});
+        DIO_ARENA_PUSH(r->studio.load->arena, r->textures,
+                       (studio_texture){surface_of(texture, flags), dio_vec2((float)width, (float)height)});
     }
 
     dio_cursor counts = dio_cursor_slice(&file, SKINS_AT, 3, sizeof(int32_t));
@@ -126,7 +126,7 @@ static bool read_textures(mesh_reader *r, dio_cursor file) {
     dio_cursor skins =
         dio_cursor_slice(&file, dio_cursor_i32(&counts), (int64_t)r->skin_count, 2 * r->slot_count);
     while (!file.overrun && skins.at < skins.size) {
-        DIO_PUSH(r->skin_table, dio_cursor_u16(&skins));
+        DIO_ARENA_PUSH(r->studio.load->arena, r->skin_table, dio_cursor_u16(&skins));
         file.overrun |= DIO_LAST(r->skin_table) >= r->textures.count;
     }
     return !file.overrun || dio_refuse(r->studio.load, r->studio.source, "its textures or skins are damaged");
@@ -139,8 +139,7 @@ static bool find_textures(mesh_reader *r) {
                   ? read_textures(r, r->studio.file)
                   : dio_studio_companion(&r->studio, "T", "the model is drawn in grey", &own) &&
                         (!own.data || read_textures(r, dio_cursor_over(own.data, own.size)));
-    free(own.data);
-    DIO_PUSH(r->textures, (studio_texture){surface_of(NULL, 0), dio_vec2(1, 1)});
+    DIO_ARENA_PUSH(r->studio.load->arena, r->textures, (studio_texture){surface_of(NULL, 0), dio_vec2(1, 1)});
     for (uint32_t i = 0; ok && r->skin_count > 1 && i < r->skin_count; i++)
         DIO_PUSH(r->studio.model->skins, (dio_skin){.first_frame = i, .frame_count = 1});
     return ok;
@@ -171,7 +170,7 @@ static bool read_vectors(mesh_reader *r, dio_cursor *submodel, studio_part *buil
         mat4s matrix = dio_player_joint(r->at_rest, bone);
         vec3s vector = glms_mat4_mulv3(matrix, dio_cursor_vec3(&vectors), are_positions);
         if (!are_positions) {
-            DIO_PUSH(r->normals, vector);
+            DIO_ARENA_PUSH(r->studio.load->arena, r->normals, vector);
             continue;
         }
         if (!building->bindings[bone]) {
@@ -192,9 +191,10 @@ static bool read_corners(mesh_reader *r, dio_cursor list, const dio_mesh *mesh, 
         float u = dio_cursor_i16(&list), v = dio_cursor_i16(&list);
         if (position >= mesh->positions.count || normal >= r->normals.count)
             return false;
-        DIO_PUSH(r->corners, (dio_corner){.position = position,
-                                          .normal = r->normals.items[normal],
-                                          .uv = glms_vec2_div(dio_vec2(u, v), texture_size)});
+        DIO_ARENA_PUSH(r->studio.load->arena, r->corners,
+                       (dio_corner){.position = position,
+                                    .normal = r->normals.items[normal],
+                                    .uv = glms_vec2_div(dio_vec2(u, v), texture_size)});
     }
     return true;
 }
@@ -322,9 +322,5 @@ dio_model *dio_read_halflife(dio_load *load, const dio_source *source) {
     bool ok = read_model(&r);
     DIO_EACH (texture, r.textures)
         dio_surface_release(&texture->surface);
-    DIO_FREE(r.textures);
-    DIO_FREE(r.skin_table);
-    DIO_FREE(r.normals);
-    DIO_FREE(r.corners);
     return dio_model_if(ok, r.studio.model);
 }

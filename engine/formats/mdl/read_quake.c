@@ -83,7 +83,7 @@ static void find_skins(quake_reader *r) {
         dio_skin skin = {.first_frame = (uint32_t)r->images.count};
         float period = 0;
         for (int32_t left = open_group(&r->file, 0, &ends); left > 0 && !r->file.overrun; left--) {
-            DIO_PUSH(r->images, dio_cursor_take(&r->file, r->height, r->width));
+            DIO_ARENA_PUSH(r->load->arena, r->images, dio_cursor_take(&r->file, r->height, r->width));
             next_span(&ends, &period);
             skin.seconds_per_frame = period / (float)++skin.frame_count;
         }
@@ -102,7 +102,8 @@ static void find_poses(quake_reader *r) {
         int32_t count = open_group(&r->file, BOX_BYTES, &ends);
         for (int32_t k = 0; k < count && !r->file.overrun; k++) {
             dio_cursor_take(&r->file, 1, BOX_BYTES);
-            quake_pose pose = {.clip_name = dio_cursor_name(&r->file, NAME_BYTES)};
+            quake_pose pose = {.clip_name =
+                                   dio_arena_adopt(r->load->arena, dio_cursor_name(&r->file, NAME_BYTES))};
             for (char *end = strchr(pose.clip_name, '\0');
                  end > pose.clip_name &&
                  (isdigit((unsigned char)end[-1]) || end[-1] == '_' || end[-1] == ' ');)
@@ -111,7 +112,7 @@ static void find_poses(quake_reader *r) {
             pose.seconds = next_span(&ends, &elapsed);
             pose.starts_clip = k == 0 && (after_group || ends.size ||
                                           strcmp(pose.clip_name, DIO_LAST(r->poses).clip_name) != 0);
-            DIO_PUSH(r->poses, pose);
+            DIO_ARENA_PUSH(r->load->arena, r->poses, pose);
         }
         after_group = ends.size;
     }
@@ -145,10 +146,9 @@ static bool read_palette(quake_reader *r, uint8_t *palette) {
         return true;
     }
     dio_bytes bytes;
-    if (!dio_files_read(r->load->files, file, &bytes, r->load->report))
+    if (!dio_load_bytes(r->load, file, &bytes))
         return false;
     memcpy(palette, bytes.data, DIO_MIN(bytes.size, PALETTE_BYTES));
-    free(bytes.data);
     return bytes.size >= PALETTE_BYTES ||
            dio_error(r->load->report, DIO_IN_FILE(file->name), "cut short: a palette has 768 bytes, not %zu",
                      bytes.size);
@@ -314,9 +314,5 @@ dio_model *dio_read_quake(dio_load *load, const dio_source *source) {
                       .file = dio_cursor_over(source->data, source->size),
                       .model = dio_model_create()};
     bool ok = read_model(&r);
-    DIO_EACH (pose, r.poses)
-        free(pose->clip_name);
-    DIO_FREE(r.poses);
-    DIO_FREE(r.images);
     return dio_model_if(ok, r.model);
 }

@@ -185,15 +185,13 @@ static const mtl_image *set_images(dio_import *import, const mtl_material *m, di
         first = colour;
     dio_texture *image =
         dio_import_masked(import, colour->texture, mask->texture, transform_between(first, mask));
-    if (!image && glow->texture) /* a glow needs an image to lie on */
-        image = dio_import_keep_texture(
-            import, dio_texture_create((dio_image){(dio_pixel[]){DIO_WHITE}, 1, 1, 1}, NULL));
     dio_import_set_texture(surface, DIO_SURFACE_IMAGE, image);
     dio_import_set_texture(surface, DIO_SURFACE_GLOW, glow->texture);
-    if (image && first->clamps)
+    dio_import_underlay_glow(surface);
+    if (surface->image && first->clamps)
         DIO_GIVE(surface, WRAP, wrap, DIO_WRAP_CLAMP);
     /* A grey beside an image is only the exporter's default. */
-    if (image && (!colour->texture || !glms_vec3_eq_all(m->numbers[KD])))
+    if (surface->image && (!colour->texture || !glms_vec3_eq_all(m->numbers[KD])))
         dio_give_tint(surface, m->numbers[KD]);
     /* An image often comes with a Ke of 0, or none. */
     if (glms_vec3_max(m->numbers[KE]) > 0 && (glow->texture || !glow->is_named))

@@ -7,6 +7,7 @@
 #include <strings.h>
 
 typedef struct plg_reader {
+    dio_arena *arena;
     dio_tokenizer tokens;
     dio_mesh *mesh;              /* until the dialect is known, a polygon's colour is its descriptor */
     DIO_ARRAY(dio_dvec3) places; /* to become its positions */
@@ -19,7 +20,7 @@ typedef struct plg_reader {
 
 /* A copy without the comments that the tokenizer does not know, having taken the hints in them all. */
 static char *blank_comments(plg_reader *r, const char *text) {
-    char *copy = dio_string_copy(text);
+    char *copy = dio_arena_string(r->arena, text);
     const char *first_word = NULL;
     for (char *at = copy; *at;) {
         size_t plain = strcspn(at, "#;*\x1a");
@@ -65,8 +66,8 @@ static bool read_vertex(plg_reader *r) {
         return false;
     /* Z runs away from the viewer in the file. */
     position.z = 0 - position.z;
-    DIO_PUSH(r->places, position);
-    DIO_PUSH(r->normals, dio_vec3(normal.x, normal.y, -normal.z));
+    DIO_ARENA_PUSH(r->arena, r->places, position);
+    DIO_ARENA_PUSH(r->arena, r->normals, dio_vec3(normal.x, normal.y, -normal.z));
     return true;
 }
 
@@ -120,8 +121,8 @@ static bool read_polygon(plg_reader *r, uint32_t first_position) {
         if ((size_t)index >= r->normals.count)
             return dio_field_error(&r->tokens, "vertex %ld does not exist (%zu defined, from 0)", index,
                                    r->normals.count);
-        DIO_PUSH(r->corners,
-                 (dio_corner){.position = first_position + index, .normal = r->normals.items[index]});
+        DIO_ARENA_PUSH(r->arena, r->corners,
+                       (dio_corner){.position = first_position + index, .normal = r->normals.items[index]});
     }
     /* PLX fronts are clockwise. */
     for (size_t a = 0, b = r->corners.count - 1; r->is_plx && a < b; a++, b--) {
@@ -222,6 +223,7 @@ static void apply_descriptors(plg_reader *r, bool by_itself) {
 
 dio_model *dio_read_plg(dio_load *load, const dio_source *source) {
     plg_reader r = {
+        .arena = load->arena,
         .mesh = dio_mesh_create(),
         .is_plx = strcmp(source->file->extension, "plx") == 0,
         .all_ones = true,
@@ -233,10 +235,6 @@ dio_model *dio_read_plg(dio_load *load, const dio_source *source) {
     ok = dio_tokenizer_close(&r.tokens) && ok &&
          (r.mesh->polygons.count || dio_refuse(load, source, "it holds no polygons"));
     apply_descriptors(&r, load->by_itself);
-    free(text);
-    DIO_FREE(r.corners);
-    DIO_FREE(r.normals);
-    DIO_FREE(r.places);
     dio_model *model = dio_model_from_mesh(r.mesh);
     model->origin = r.origin;
     return dio_model_if(ok, model);

@@ -30,7 +30,7 @@ static void *take_lump(lump_reader *reader, const char *name, size_t record_size
     if (reader->failed || !count)
         return NULL;
     *count = size / record_size;
-    char *records = dio_reallocate(NULL, size + 1, 1);
+    char *records = dio_arena_adopt(reader->bsp->load->arena, dio_reallocate(NULL, size + 1, 1));
     if (size > 0)
         memcpy(records, reader->header.data + offset, size);
     records[size] = 0;
@@ -253,15 +253,6 @@ bool dio_bsp_read(dio_bsp *bsp, dio_load *load, const dio_source *source) {
         shader->name[sizeof shader->name - 1] = 0;
     return check_visibility(bsp) && check_tree(bsp) && check_brushes(bsp) && check_models(bsp) &&
            check_vertices(bsp) && check_faces(bsp);
-}
-
-void dio_bsp_free(dio_bsp *bsp) {
-    void *lumps[] = {bsp->entities.items,  bsp->shaders.items,    bsp->planes.items,    bsp->nodes.items,
-                     bsp->leaves.items,    bsp->leaf_faces.items, bsp->models.items,    bsp->brushes.items,
-                     bsp->sides.items,     bsp->vertices.items,   bsp->indices.items,   bsp->faces.items,
-                     bsp->lightmaps.items, bsp->lights.items,     bsp->visibility.items};
-    for (size_t i = 0; i < DIO_COUNT(lumps); i++)
-        free(lumps[i]);
 }
 
 dio_pixel dio_bsp_brighten(const uint8_t stored[3]) {

@@ -95,9 +95,8 @@ typedef struct dio_bsp {
     uint32_t cluster_count, row_bytes;
 } dio_bsp;
 
-/* Free it whether or not this succeeds. */
+/* Its lumps are in the load's arena. */
 bool dio_bsp_read(dio_bsp *bsp, dio_load *load, const dio_source *source);
-void dio_bsp_free(dio_bsp *bsp);
 
 #define DIO_BSP_ERROR(bsp, ...) dio_error((bsp)->load->report, DIO_IN_FILE((bsp)->file->name), __VA_ARGS__)
 

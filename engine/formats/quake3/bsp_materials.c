@@ -5,17 +5,17 @@
 #include <string.h>
 
 /* A material whose images have yet to be decoded. */
-typedef struct order {
+typedef struct request {
     size_t material;
     bool has_lightmap;
     dio_bsp_recipe recipe;
-} order;
+} request;
 
-typedef struct workshop {
+typedef struct material_builder {
     dio_bsp_images images;
     dio_texture *atlas;
     dio_map *map;
-} workshop;
+} material_builder;
 
 static bool blends_as(const dio_layer *layer, dio_factor source, dio_factor destination) {
     return layer->source == source && layer->destination == destination;
@@ -68,12 +68,13 @@ static const dio_bsp_stage *plain_picture(const dio_bsp_recipe *recipe) {
 }
 
 /* Fills in a layer as it is at time 0, and returns how it goes on. */
-static dio_layer_motion make_layer(const workshop *shop, const dio_bsp_stage *stage, dio_layer *layer) {
+static dio_layer_motion make_layer(const material_builder *builder, const dio_bsp_stage *stage,
+                                   dio_layer *layer) {
     dio_layer_motion motion = stage->motion;
     *layer = stage->layer;
     motion.layer = layer;
     for (int i = 0; i < motion.frame_count; i++)
-        motion.frames[i] = shop->images.all.items[stage->frames[i]].texture;
+        motion.frames[i] = builder->images.all.items[stage->frames[i]].texture;
     dio_layer_motion_apply(&motion, 0);
     return motion;
 }
@@ -84,31 +85,31 @@ static void keep_image(dio_layers *layers, dio_texture *image) {
     layers->images[layers->image_count++] = dio_texture_retain(image);
 }
 
-static dio_layers *make_layers(const workshop *shop, const dio_bsp_recipe *recipe) {
+static dio_layers *make_layers(const material_builder *builder, const dio_bsp_recipe *recipe) {
     dio_layers *layers = dio_layers_create();
-    DIO_PUSH(shop->map->layers, layers);
+    DIO_PUSH(builder->map->layers, layers);
     layers->count = recipe->stage_count;
     layers->writes_depth = recipe->writes_depth;
     layers->is_decal = recipe->is_decal;
     layers->is_sky = recipe->is_sky;
     layers->cloud_height = recipe->cloud_height;
     for (int i = 0; recipe->has_sky_box && i < 6; i++) {
-        layers->sky_box[i] = shop->images.all.items[recipe->sky_box[i]].texture;
+        layers->sky_box[i] = builder->images.all.items[recipe->sky_box[i]].texture;
         keep_image(layers, layers->sky_box[i]);
     }
     for (int i = 0; i < recipe->stage_count; i++) {
-        dio_layer_motion motion = make_layer(shop, &recipe->stages[i], &layers->items[i]);
+        dio_layer_motion motion = make_layer(builder, &recipe->stages[i], &layers->items[i]);
         if (recipe->is_sky && motion.layer->mapping != DIO_MAPPING_LIGHTMAP)
             motion.layer->mapping = DIO_MAPPING_CLOUDS;
         for (int frame = 0; frame < motion.frame_count; frame++)
             keep_image(layers, motion.frames[frame]);
         if (dio_layer_motion_varies(&motion))
-            DIO_PUSH(shop->map->motions, motion);
+            DIO_PUSH(builder->map->motions, motion);
     }
     return layers;
 }
 
-static dio_bsp_material make_material(const workshop *shop, const order *wanted) {
+static dio_bsp_material make_material(const material_builder *builder, const request *wanted) {
     const dio_bsp_recipe *recipe = &wanted->recipe;
     if (recipe->stage_count == 0 && !recipe->is_sky)
         return (dio_bsp_material){0};
@@ -122,12 +123,12 @@ static dio_bsp_material make_material(const workshop *shop, const order *wanted)
     const dio_bsp_stage *picture = plain_picture(recipe);
     if (picture) {
         dio_layer layer;
-        make_layer(shop, picture, &layer);
+        make_layer(builder, picture, &layer);
         memcpy(material.uv_transform, layer.transform, sizeof layer.transform);
         surface->image = layer.image;
         surface->given |= DIO_GIVEN(DIO_SURFACE_IMAGE);
     } else {
-        surface->layers = make_layers(shop, recipe);
+        surface->layers = make_layers(builder, recipe);
         surface->given |= DIO_GIVEN(DIO_SURFACE_LAYERS);
     }
     for (int i = 0; i < recipe->stage_count; i++) {
@@ -135,7 +136,7 @@ static dio_bsp_material make_material(const workshop *shop, const order *wanted)
         if (layer->corner_colour || (layer->corner_alpha && !picture))
             material.has |= DIO_HAS_COLOURS;
         if (layer->mapping == DIO_MAPPING_LIGHTMAP && wanted->has_lightmap) {
-            surface->lightmap = shop->atlas;
+            surface->lightmap = builder->atlas;
             surface->shade = picture != NULL; /* a scene's own lights add to the lightmap */
             surface->given |= DIO_GIVEN(DIO_SURFACE_LIGHTMAP) | DIO_GIVEN(DIO_SURFACE_SHADE);
         }
@@ -147,10 +148,10 @@ static dio_bsp_material make_material(const workshop *shop, const order *wanted)
 dio_bsp_materials dio_bsp_materials_make(const dio_bsp *bsp, dio_map *map) {
     size_t count = 2 * bsp->shaders.count;
     dio_bsp_materials materials = {DIO_NEW(dio_bsp_material, count), count, count};
-    workshop shop = {.atlas = dio_bsp_lightmap_atlas(bsp), .map = map};
+    material_builder builder = {.atlas = dio_bsp_lightmap_atlas(bsp), .map = map};
 
     dio_bsp_scripts scripts = dio_bsp_scripts_read(bsp->load->files, bsp->load->report);
-    DIO_ARRAY(order) orders = {0};
+    DIO_ARRAY(request) requests = {0};
     DIO_EACH (face, bsp->faces) {
         const dio_bsp_shader *shader = &bsp->shaders.items[face->shader];
         size_t number = dio_bsp_material_of(face);
@@ -159,17 +160,18 @@ dio_bsp_materials dio_bsp_materials_make(const dio_bsp *bsp, dio_map *map) {
             continue;
         materials.items[number].is_drawn = true;
         bool lit = face->lightmap >= 0;
-        DIO_PUSH(orders, (order){number, lit, dio_bsp_recipe_for(&scripts, shader->name, lit, &shop.images)});
-        drop_covered_stages(&DIO_LAST(orders).recipe);
+        DIO_PUSH(requests,
+                 (request){number, lit, dio_bsp_recipe_for(&scripts, shader->name, lit, &builder.images)});
+        drop_covered_stages(&DIO_LAST(requests).recipe);
     }
     dio_bsp_scripts_free(&scripts);
 
-    dio_bsp_load_images(&shop.images, bsp);
-    DIO_EACH (wanted, orders)
-        materials.items[wanted->material] = make_material(&shop, wanted);
-    DIO_FREE(orders);
-    dio_bsp_images_free(&shop.images);
-    dio_texture_release(shop.atlas);
+    dio_bsp_load_images(&builder.images, bsp);
+    DIO_EACH (wanted, requests)
+        materials.items[wanted->material] = make_material(&builder, wanted);
+    DIO_FREE(requests);
+    dio_bsp_images_free(&builder.images);
+    dio_texture_release(builder.atlas);
     return materials;
 }
 

@@ -64,7 +64,7 @@ static dio_model *make_model(const dio_bsp *bsp, const dio_bsp_model *source,
 
 /* Each model but the first is shown through the entity that names it, as "*3". */
 static bool make_pieces(const dio_bsp *bsp, const dio_bsp_materials *materials, dio_map *map) {
-    bool *taken = DIO_NEW(bool, bsp->models.count), ok = true;
+    bool *taken = DIO_ARENA_NEW(bsp->load->arena, bool, bsp->models.count), ok = true;
     DIO_EACH (entity, map->entities) {
         const char *name = dio_entity_value(entity, "model");
         size_t number = name && name[0] == '*' ? strtoul(name + 1, NULL, 10) : 0;
@@ -85,7 +85,6 @@ static bool make_pieces(const dio_bsp *bsp, const dio_bsp_materials *materials, 
         entity->piece = (int)map->pieces.count;
         DIO_PUSH(map->pieces, piece);
     }
-    free(taken);
     return ok;
 }
 
@@ -166,7 +165,5 @@ static dio_model *make_level(const dio_bsp *bsp) {
 
 dio_model *dio_read_bsp(dio_load *load, const dio_source *source) {
     dio_bsp bsp;
-    dio_model *model = dio_bsp_read(&bsp, load, source) ? make_level(&bsp) : NULL;
-    dio_bsp_free(&bsp);
-    return model;
+    return dio_bsp_read(&bsp, load, source) ? make_level(&bsp) : NULL;
 }

@@ -9,14 +9,14 @@ typedef struct bmf_reader {
     dio_cursor file;
     dio_mesh *mesh;
     bool has_strips;
-    dio_names first_users; /* of each texture, among the mesh's surfaces */
+    dio_names *first_users; /* of each texture, among the mesh's surfaces */
     dio_gl_corners corners;
     DIO_ARRAY(uint32_t) indices;
 } bmf_reader;
 
 static dio_polygon add_material(bmf_reader *r, const char *name, vec3s diffuse) {
     dio_surface surface = dio_imported_surface();
-    uint32_t earlier = dio_names_get(&r->first_users, name);
+    uint32_t earlier = dio_names_get(r->first_users, name);
     dio_texture *texture = earlier != DIO_NOT_FOUND
                                ? dio_texture_retain(r->mesh->surfaces.items[earlier].image)
                            : *name ? dio_load_foreign_texture(r->load, r->source, name)
@@ -26,7 +26,7 @@ static dio_polygon add_material(bmf_reader *r, const char *name, vec3s diffuse) 
         dio_give_tint(&surface, diffuse);
     dio_polygon polygon = {.surface = dio_mesh_add_surface(r->mesh, &surface),
                            .colour = dio_pixel_from(diffuse, 1)};
-    dio_names_set(&r->first_users, name, polygon.surface);
+    dio_names_set(r->first_users, name, polygon.surface);
     dio_texture_release(texture);
     return polygon;
 }
@@ -35,7 +35,7 @@ static dio_polygon add_material(bmf_reader *r, const char *name, vec3s diffuse) 
 static const char *add_triangles(bmf_reader *r, dio_polygon polygon, dio_cursor lengths, dio_cursor indices) {
     r->indices.count = 0;
     while (indices.at < indices.size)
-        DIO_PUSH(r->indices, dio_cursor_u16(&indices));
+        DIO_ARENA_PUSH(r->load->arena, r->indices, dio_cursor_u16(&indices));
     size_t first = 0;
     while (r->has_strips ? lengths.at < lengths.size : first < r->indices.count) {
         size_t length = r->has_strips ? dio_cursor_u16(&lengths) : r->indices.count;
@@ -67,9 +67,8 @@ static const char *read_material(bmf_reader *r) {
         return "a vertex's position is not a finite number";
 
     dio_cursor_seek(&colours, COLOUR_BYTES); /* the diffuse colour; its alpha is junk in real files */
-    char *name = dio_cursor_name(&name_field, name_field.size);
+    char *name = dio_arena_adopt(r->load->arena, dio_cursor_name(&name_field, name_field.size));
     dio_polygon polygon = add_material(r, name, dio_cursor_vec3(&colours));
-    free(name);
     return add_triangles(r, polygon, lengths, indices);
 }
 
@@ -94,10 +93,9 @@ dio_model *dio_read_bmf(dio_load *load, const dio_source *source) {
     bmf_reader r = {.load = load,
                     .source = source,
                     .file = dio_cursor_over(source->data, source->size),
+                    .first_users = dio_arena_names(load->arena),
                     .mesh = dio_mesh_create()};
     bool ok = read_materials(&r);
-    dio_names_free(&r.first_users);
     DIO_FREE(r.corners);
-    DIO_FREE(r.indices);
     return dio_model_if(ok, dio_model_from_mesh(r.mesh));
 }

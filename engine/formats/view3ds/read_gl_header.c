@@ -105,7 +105,7 @@ static bool read_declaration(header_reader *r, double *size) {
     for (char before = '{'; peek(r) == before; before = ',') {
         r->at++;
         if (peek(r) != '}')
-            DIO_PUSH(r->numbers, take_value(r));
+            DIO_ARENA_PUSH(r->load->arena, r->numbers, take_value(r));
     }
     return r->numbers.count;
 }
@@ -119,11 +119,12 @@ static void read_table(header_reader *r, const char *name) {
     } else if (strncmp(name, "GL3DS_MATERIAL_", 15) == 0) {
         r->materials.count = 0;
         DIO_EACH (number, r->numbers)
-            DIO_PUSH(r->materials, *number);
+            DIO_ARENA_PUSH(r->load->arena, r->materials, *number);
     } else if (strncmp(name, "GL3DS_INDEX_", 12) == 0) {
         r->indices.count = 0;
         DIO_EACH (number, r->numbers)
-            DIO_PUSH(r->indices, *number >= 0 && *number < UINT32_MAX ? (uint32_t)*number : UINT32_MAX);
+            DIO_ARENA_PUSH(r->load->arena, r->indices,
+                           *number >= 0 && *number < UINT32_MAX ? (uint32_t)*number : UINT32_MAX);
     }
 }
 
@@ -131,14 +132,13 @@ static void read_table(header_reader *r, const char *name) {
 static bool read_vertices(header_reader *r) {
     dio_load *load = r->load;
     const dio_file *user = r->source->file;
-    char *own = dio_format("/%.*sgl", (int)strlen(user->path) - 1, user->path);
+    char *own = dio_arena_format(r->load->arena, "/%.*sgl", (int)strlen(user->path) - 1, user->path);
     const dio_file *file = r->vertex_file ? dio_find_foreign_file(load->files, user, r->vertex_file) : NULL;
     if (!file && !(file = dio_find_foreign_file(load->files, user, own)))
         dio_refuse(load, r->source, "its vertices are in '%s', which was not found",
                    r->vertex_file ? r->vertex_file : own + 1);
-    free(own);
     dio_bytes bytes;
-    if (!file || !dio_files_read(load->files, file, &bytes, load->report))
+    if (!file || !dio_load_bytes(load, file, &bytes))
         return false;
     bool ok =
         (double)bytes.size >= r->vertex_floats * sizeof(float) && bytes.size % sizeof(dio_gl_vertex) == 0;
@@ -148,7 +148,6 @@ static bool read_vertices(header_reader *r) {
                   bytes.size);
     else if (!(ok = dio_gl_read_vertices(dio_cursor_over(bytes.data, bytes.size), r->mesh, &r->corners)))
         dio_error(load->report, DIO_IN_FILE(file->name), "a vertex's position is not a finite number");
-    free(bytes.data);
     return ok;
 }
 
@@ -225,7 +224,7 @@ static bool read_call(header_reader *r, const char *name) {
 static void read_string(header_reader *r) {
     int length = (int)strcspn(++r->at, "\"\n");
     if (!r->vertex_file && length > 3 && strncasecmp(r->at + length - 3, ".gl", 3) == 0)
-        r->vertex_file = dio_format("%.*s", length, r->at);
+        r->vertex_file = dio_arena_format(r->load->arena, "%.*s", length, r->at);
     r->at += length + (r->at[length] == '"');
 }
 
@@ -254,7 +253,7 @@ static bool read_header(header_reader *r) {
 }
 
 dio_model *dio_read_gl_header(dio_load *load, const dio_source *source) {
-    char *text = without_comments(source->data);
+    char *text = dio_arena_adopt(load->arena, without_comments(source->data));
     header_reader r = {.load = load,
                        .source = source,
                        .text = text,
@@ -262,11 +261,6 @@ dio_model *dio_read_gl_header(dio_load *load, const dio_source *source) {
                        .mesh = dio_mesh_create(),
                        .diffuse = {{1, 1, 1, 1}}};
     bool ok = read_header(&r);
-    free(text);
-    free(r.vertex_file);
-    DIO_FREE(r.materials);
-    DIO_FREE(r.numbers);
-    DIO_FREE(r.indices);
     DIO_FREE(r.corners);
     return dio_model_if(ok, dio_model_from_mesh(r.mesh));
 }

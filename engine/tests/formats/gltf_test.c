@@ -285,6 +285,17 @@ static void extensions_fill_the_physical_fields(void **state) {
     dio_model_release(model);
 }
 
+static void a_glow_needs_no_colour_image(void **state) {
+    test_write_png("a.png", (dio_image){(dio_pixel[]){0xff00ff00}, 1, 1, 1});
+    dio_model *model =
+        gltf_with("'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1},'material':0}]}],"
+                  "'nodes':[{'mesh':0}],'images':[{'uri':'a.png'}],'textures':[{'source':0}],"
+                  "'materials':[{'emissiveFactor':[1,1,1],'emissiveTexture':{'index':0}}]");
+    dio_surface classic = dio_surface_resolve(surface_at(model, 0), NULL);
+    assert_int_equal(dio_surface_uv_sets(&classic), 1);
+    dio_model_release(model);
+}
+
 static void variants_are_skins(void **state) {
     dio_model *model = gltf_with("'extensions':{'KHR_materials_variants':{'variants':[{'name':'plain'},{'"
                                  "name':'red'}]}},'nodes':[{'mesh':0}],"
@@ -328,7 +339,8 @@ static void far_nodes_keep_their_detail(void **state) {
     dio_model_release(model);
 }
 
-DIO_SUITE(gltf, cmocka_unit_test(names_cameras_and_lights_are_kept),
+DIO_SUITE(gltf, cmocka_unit_test(a_glow_needs_no_colour_image),
+          cmocka_unit_test(names_cameras_and_lights_are_kept),
           cmocka_unit_test(extensions_fill_the_physical_fields), cmocka_unit_test(variants_are_skins),
           cmocka_unit_test(gpu_instances_stand_under_their_node),
           cmocka_unit_test(a_mirrored_skin_keeps_its_front), cmocka_unit_test(far_nodes_keep_their_detail),

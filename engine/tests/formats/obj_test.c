@@ -122,6 +122,15 @@ static void faces_back_to_back_show_their_counter_clockwise_sides(void **state) 
     dio_model_release(model);
 }
 
+static void a_3do_shows_its_clockwise_sides_however_they_are_cut(void **state) {
+    dio_model *model = model_from(
+        "a.3do",
+        "vert 0 0 0\nvert 1 0 0\nvert 1 1 0\nvert 0 1 0\npoly 4 1 2 3 4\npoly 3 4 2 1\npoly 3 4 3 2\nend\n");
+    for (size_t i = 0; i < 3; i++)
+        assert_int_equal(surface_at(model, i)->winding, DIO_WINDING_CW);
+    dio_model_release(model);
+}
+
 static void lines_points_and_vertex_colours_are_kept(void **state) {
     dio_model *model = model_from("a.obj", "v 0 0 0 1 0 0\nv 1 0 0\nv 0 1 0 0 0 1\nf 1 2 3\nl 1 2 3\np 1\n");
     assert_int_equal(first_mesh(model)->polygons.count, 4);
@@ -179,6 +188,15 @@ static void a_scan_keeps_its_points_colours_and_place(void **state) {
     dio_model_release(model);
 }
 
+static void a_last_zero_byte_is_no_harm(void **state) {
+    byte_builder bytes = {0};
+    put(&bytes, "z", TRIANGLE "f 1 2 3\n");
+    save_bytes("a.obj", &bytes);
+    dio_model *model = load_model("a.obj");
+    assert_int_equal(model->triangle_count, 1);
+    dio_model_release(model);
+}
+
 static void a_stray_curve_is_a_warning(void **state) {
     test_write("a.obj", TRIANGLE "f 1 2 3\ncstype bspline\ncurv 0 1 1 2\nend\n");
     const char *messages;
@@ -188,7 +206,9 @@ static void a_stray_curve_is_a_warning(void **state) {
     dio_model_release(model);
 }
 
-DIO_SUITE(obj, cmocka_unit_test(sides_are_found_however_they_are_cut),
+DIO_SUITE(obj, cmocka_unit_test(a_last_zero_byte_is_no_harm),
+          cmocka_unit_test(a_3do_shows_its_clockwise_sides_however_they_are_cut),
+          cmocka_unit_test(sides_are_found_however_they_are_cut),
           cmocka_unit_test(materials_are_read_as_exporters_mean_them),
           cmocka_unit_test(a_scan_keeps_its_points_colours_and_place),
           cmocka_unit_test(a_stray_curve_is_a_warning),

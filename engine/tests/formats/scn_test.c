@@ -180,10 +180,21 @@ static void animations_play_and_carry_what_hangs_from_a_bone(void **state) {
                     "did you mean 'arm'?");
 }
 
+static void a_placed_scene_is_offered_the_main_scenes_materials(void **state) {
+    test_write("part.scn", "object box 0,0,10, 0,0,-1\nuse fabrik\nend\n");
+    assert_contains(test_try_scene("material fabric\ncolour 1 0 0\nobject part.scn\nend"),
+                    "part.scn:2:5: error: unknown material 'fabrik'; did you mean 'fabric'?");
+}
+
 static void mistakes_are_named_with_their_place(void **state) {
     static const char *const cases[][2] = {
         {"objet box\nend", "1:1: error: unknown command 'objet'; did you mean 'object'?"},
         {"object box\n", "'end'"},
+        {"object box 0,5 1,5 2,5\nend",
+         "1:12: error: a comma separates fields, and decimals need a dot: write 0.5"},
+        {"camera 0 2 5,5\ntarget 0 0 0\nend", "write 5.5"},
+        {"light spot 0 1 0  0,0,-1  1 1 1  30,5\nend", "write 30.5"},
+        {"backcolour 0,5 0,5 0,5\nend", "write 0.5"},
         {"object shpere\nend", "1:8: error: unknown model 'shpere'; did you mean 'sphere'?"},
         {"object gone.3do\nend", "1:8: error: cannot find 'gone.3do'"},
         {"object my chair.3do\nend", "needs quotes: \"my chair.3do\""},
@@ -329,7 +340,8 @@ static void reads_the_original_authors_scene(void **state) {
     assert_true(census.objects == 4 && census.lights == 2 && census.cameras == 1);
 }
 
-DIO_SUITE(scn, OPENING_TEST(places_objects_and_groups), OPENING_TEST(reads_lights_cameras_and_surroundings),
+DIO_SUITE(scn, cmocka_unit_test(a_placed_scene_is_offered_the_main_scenes_materials),
+          OPENING_TEST(places_objects_and_groups), OPENING_TEST(reads_lights_cameras_and_surroundings),
           OPENING_TEST(lights_by_the_formula), OPENING_TEST(looking_along_the_up_vector_shows_the_scene),
           OPENING_TEST(flat_and_vanished_objects_draw_sanely),
           OPENING_TEST(materials_lie_under_a_nodes_own_lines),
