@@ -61,7 +61,8 @@ static bool load_texture(const dio_tokenizer *tokens, size_t field, const dio_fi
 bool dio_expect_no_problem(const dio_tokenizer *tokens, size_t field, char *problem) {
     if (!problem)
         return true;
-    dio_error(tokens->report, dio_field_place(tokens, field), "%s", problem);
+    if (dio_expect_no_decimal_comma(tokens))
+        dio_error(tokens->report, dio_field_place(tokens, field), "%s", problem);
     free(problem);
     return false;
 }

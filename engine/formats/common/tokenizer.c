@@ -219,7 +219,7 @@ static bool starts_decimal_comma(const dio_tokenizer *tokens, size_t index) {
            dio_parse_number(field->text, &ignored);
 }
 
-static bool refuse_decimal_comma(dio_tokenizer *tokens, size_t index) {
+static bool refuse_decimal_comma(const dio_tokenizer *tokens, size_t index) {
     const dio_token *field = &tokens->fields.items[index];
     return dio_error(tokens->report, dio_field_place(tokens, index),
                      "a comma separates fields, and decimals need a dot: write " SHOWN "." SHOWN,
@@ -364,7 +364,7 @@ bool dio_take_choice(dio_tokenizer *tokens, const char *const *words, int *choic
     return false;
 }
 
-bool dio_expect_no_decimal_comma(dio_tokenizer *tokens) {
+bool dio_expect_no_decimal_comma(const dio_tokenizer *tokens) {
     for (size_t i = 0; i < tokens->fields.count; i++)
         if (starts_decimal_comma(tokens, i))
             return refuse_decimal_comma(tokens, i);

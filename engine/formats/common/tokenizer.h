@@ -76,7 +76,7 @@ bool dio_take_choice(dio_tokenizer *tokens, const char *const *words, int *choic
 /* Fails if fields are left over, with a hint when they look like decimal commas or an unquoted name. */
 bool dio_expect_line_end(dio_tokenizer *tokens);
 /* Fails if the line holds something like `0,5`. For commands whose optional fields could swallow it. */
-bool dio_expect_no_decimal_comma(dio_tokenizer *tokens);
+bool dio_expect_no_decimal_comma(const dio_tokenizer *tokens);
 
 /* Where a field of this line is; past the last one, where the next would be. */
 dio_place dio_field_place(const dio_tokenizer *tokens, size_t field);
