@@ -38,7 +38,7 @@ dio_node dio_scene_add_camera(dio_scene *scene) {
     dio_node node = dio_graph_add(scene, DIO_NODE_CAMERA, 0);
     if (!node.index)
         return node;
-    dio_lens lens = {.view_angle = DIO_VIEW_ANGLE};
+    dio_lens lens = {.view_angle = DIO_VIEW_ANGLE, .blur = 1};
     scene->records.items[node.index].lens = dio_duplicate(&lens, sizeof lens);
     bool is_first =
         !scene->cameras->in_use.index || (is_framing(scene) && !dio_scene_chosen_camera(scene).index);
@@ -79,6 +79,10 @@ dio_camera dio_node_view(dio_scene *scene, dio_node camera) {
     dio_lens lens = own ? *own : (dio_lens){.view_angle = DIO_VIEW_ANGLE};
     mat3s axes = glms_quat_mat3(dio_node_world_orientation(scene, camera));
     vec3s position = dio_node_world_position(scene, camera);
+    if (lens.focus_node.index && dio_node_exists(scene, lens.focus_node)) {
+        vec3s back = glms_vec3_sub(position, dio_node_world_position(scene, lens.focus_node));
+        lens.focus_distance = fmaxf(glms_vec3_dot(back, axes.col[2]), 0);
+    }
     return (dio_camera){
         .position = glms_vec3_isvalid(position) ? position : glms_vec3_zero(),
         .origin = scene->origin,
@@ -87,6 +91,8 @@ dio_camera dio_node_view(dio_scene *scene, dio_node camera) {
         .forward = glms_vec3_negate(axes.col[2]),
         .view_angle = lens.view_angle,
         .ortho_height = lens.ortho_height,
+        .focus_distance = lens.focus_distance,
+        .blur = lens.blur,
         .far_distance = lens.far_distance > 0 ? lens.far_distance : scene->environment.render_distance,
     };
 }

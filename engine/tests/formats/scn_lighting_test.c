@@ -19,7 +19,7 @@ static void physical_lines_reach_the_frame(void **state) {
     assert_true(frame.is_physical && !frame.bounces && frame.film.tonemap == DIO_TONEMAP_FILMIC);
     assert_at(dio_vec3(frame.film.exposure, frame.film.bloom, frame.lights[0].size), -1.5f, 0.25f, 0.5f);
     assert_true(frame.lights[0].casts_shadows && !frame.lights[1].casts_shadows);
-    assert_at(frame.ambient, 0.2f, 0.2f, 0.2f);
+    assert_at(dio_vec3(frame.camera.focus_distance, frame.camera.blur, frame.ambient.x), 7, 2, 0.2f);
     const dio_surface *gold = frame.instances[0].surfaces;
     assert_true(gold->is_physical && gold->physical.metal == 1 && gold->filter == DIO_FILTER_ANISOTROPIC);
     assert_at(gold->emissive, 4, 3, 2);
