@@ -115,6 +115,26 @@ static mat3s transform_between(const mtl_image *first, const mtl_image *other) {
                                          : glms_mat3_identity();
 }
 
+/* How an image lies, on coordinates that the first image's options have already placed. */
+static dio_uv_layout layout_of(const mtl_image *first, const mtl_image *image) {
+    uint8_t wrap = image->clamps ? DIO_WRAP_CLAMP : DIO_WRAP_REPEAT;
+    dio_uv_layout layout = {.wrap = {wrap, wrap}};
+    layout.has_transform =
+        !glms_vec2_eqv(first->offset, image->offset) || !glms_vec2_eqv(first->scale, image->scale);
+    mat3s matrix = transform_between(first, image);
+    for (int i = 0; layout.has_transform && i < 6; i++)
+        layout.transform[i / 3][i % 3] = matrix.raw[i % 3][i / 3];
+    return layout;
+}
+
+static void set_map(dio_surface *surface, dio_surface_field field, const mtl_image *first,
+                    const mtl_image *image) {
+    if (image->texture)
+        dio_surface_set_map(
+            surface, field,
+            (dio_texture_map){image->texture, true, layout_of(first, image), .channel = DIO_CHANNEL_GREEN});
+}
+
 /* Alpha that is nearly all 0 or 1 cuts a shape out; alpha that is all 0 was never meant. */
 static dio_blend blend_of_alpha(const dio_texture *texture) {
     if (!texture || !texture->has_alpha)
@@ -147,7 +167,7 @@ static bool is_normal_map(const dio_texture *texture) {
     return mean.z > fmaxf(mean.x, mean.y) + 0.15f;
 }
 
-static void set_physical(const mtl_material *m, dio_surface *surface) {
+static void set_physical(const mtl_material *m, const mtl_image *first, dio_surface *surface) {
     static const dio_surface_field fields[NUMBERS] = {[SHEEN] = DIO_SURFACE_SHEEN,
                                                       [ROUGH] = DIO_SURFACE_ROUGH,
                                                       [METAL] = DIO_SURFACE_METAL,
@@ -160,16 +180,16 @@ static void set_physical(const mtl_material *m, dio_surface *surface) {
         if (fields[i] && m->has[i] && !is_replaced)
             dio_import_set(surface, fields[i], m->numbers[i].raw);
     }
-    dio_import_set_texture(surface, DIO_SURFACE_ROUGH_MAP, images[MAP_ROUGH].texture);
-    dio_import_set_texture(surface, DIO_SURFACE_METAL_MAP, images[MAP_METAL].texture);
+    set_map(surface, DIO_SURFACE_ROUGH_MAP, first, &images[MAP_ROUGH]);
+    set_map(surface, DIO_SURFACE_METAL_MAP, first, &images[MAP_METAL]);
     const mtl_image *normals = images[MAP_NORMAL].texture                      ? &images[MAP_NORMAL]
                                : bump->texture && is_normal_map(bump->texture) ? bump
                                                                                : NULL;
     if (normals) {
-        dio_import_set_texture(surface, DIO_SURFACE_NORMAL_MAP, normals->texture);
+        set_map(surface, DIO_SURFACE_NORMAL_MAP, first, normals);
         dio_import_set(surface, DIO_SURFACE_NORMAL_STRENGTH, &normals->strength);
     } else if (bump->texture) {
-        dio_import_set_texture(surface, DIO_SURFACE_BUMP_MAP, bump->texture);
+        set_map(surface, DIO_SURFACE_BUMP_MAP, first, bump);
         dio_import_set(surface, DIO_SURFACE_BUMP_HEIGHT,
                        &(float){bump->strength * dio_surface_defaults.physical.bump_height});
     }
@@ -188,6 +208,8 @@ static const mtl_image *set_images(dio_import *import, const mtl_material *m, di
     dio_import_set_texture(surface, DIO_SURFACE_IMAGE, image);
     dio_import_set_texture(surface, DIO_SURFACE_GLOW, glow->texture);
     dio_import_underlay_glow(surface);
+    if (glow->texture && layout_of(first, glow).has_transform)
+        DIO_GIVE(surface, GLOW_LAYOUT, glow_layout, layout_of(first, glow));
     if (surface->image && first->clamps)
         DIO_GIVE(surface, WRAP, wrap, DIO_WRAP_CLAMP);
     /* A grey beside an image is only the exporter's default. */
@@ -207,9 +229,10 @@ void dio_obj_read_material(dio_import *import, dio_obj_material *material, const
     material->number = (uint32_t)import->materials.count;
     dio_import_material *made = dio_import_add_material(import, name);
     made->colour = dio_pixel_from(m.numbers[KD], 1);
-    material->uv_transform = transform_of(set_images(import, &m, &made->surface));
+    const mtl_image *first = set_images(import, &m, &made->surface);
+    material->uv_transform = transform_of(first);
     set_blend(&m, &made->surface);
-    set_physical(&m, &made->surface);
+    set_physical(&m, first, &made->surface);
     bool is_matt = m.has[ILLUM] && m.numbers[ILLUM].x < 2;
     if (!is_matt)
         dio_import_set_highlight(&made->surface, m.numbers[KS], m.numbers[NS].x);

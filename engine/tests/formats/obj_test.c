@@ -164,7 +164,7 @@ static void materials_are_read_as_exporters_mean_them(void **state) {
     test_write_png("h.png", (dio_image){(dio_pixel[]){0xff808080}, 1, 1, 1});
     test_write("a.mtl",
                "newmtl Material #1\nd 0.9\nTr 0.9\nKs 1 1 1\nNs 50\nillum 1\nPr 0.3\nPm 1\nbump h.png\n"
-               "newmtl Material #2\nmap_Kd Map #3.png\nKs 1 1 1\nNs 2\nmap_Bump -bm 0.5 n.png\n");
+               "newmtl Material #2\nmap_Kd Map #3.png\nKs 1 1 1\nNs 2\nmap_Bump -s 3 1 -bm 0.5 n.png\n");
     dio_model *model =
         model_from("a.obj", "mtllib a.mtl\n" TRIANGLE
                             "o Hut\nusemtl Material #1\nf 1 2 3\ng Door\nusemtl Material #2\nf 1 2 3\n");
@@ -174,6 +174,7 @@ static void materials_are_read_as_exporters_mean_them(void **state) {
     assert_true(first->physical.bump_map && second->physical.normal_map &&
                 second->physical.normal_strength == 0.5f);
     assert_string_equal(model->material_names.items[second->material - 1], "Material #2");
+    assert_float_equal(second->physical.normal_map->layout.transform[0][0], 3, 1e-6);
     const dio_joint *door = &model->joints.items[model->parts.items[0].pieces.items[1].joint];
     assert_string_equal(door->name, "Door");
     assert_string_equal(model->joints.items[door->parent].name, "Hut");
