@@ -25,6 +25,7 @@ else
 fi
 export flags
 
+tools/layers.sh || status=1
 each '\.[ch]$' clang-format --dry-run --Werror
 # shellcheck disable=SC2016 # the inner shell expands these
 each '\.c$' -P "$(nproc)" -n 4 sh -c 'found=$(clang-tidy --quiet "$@" -- $flags 2>&1) || { echo "$found"; exit 1; }' tidy

@@ -10,6 +10,12 @@ DESTDIR=$work/root tools/install.sh /usr
 # The dependencies are read from the binaries. The tool that does so insists on a control file.
 : >"$work/debian/control"
 depends=$(cd "$work" && dpkg-shlibdeps -O --warnings=0 root/usr/bin/diorama root/usr/lib/libdiorama.so.0)
+# So are the names of the libraries that are loaded only when needed.
+for library in $(strings build/diorama | grep -xE 'lib[A-Za-z0-9_.+-]+\.so\.[0-9][0-9a-z.]*' | sort -u); do
+    owner=$(dpkg-query -S "*/$(gcc -print-multiarch)/$library" | sed 's/:.*//; q')
+    [ -n "$owner" ] || { echo "No package provides $library" >&2; exit 1; }
+    case "$depends" in *[=\ ]"$owner"[\ ,]*) ;; *) depends="$depends, $owner" ;; esac
+done
 version=$(build/diorama --version | cut -d' ' -f2)
 architecture=$(dpkg --print-architecture)
 cat >"$work/root/DEBIAN/control" <<END

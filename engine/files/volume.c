@@ -1,5 +1,6 @@
 #include "files/volume.h"
 
+#include "base/budget.h"
 #include "files/path.h"
 #include "platform/disk.h"
 
@@ -111,7 +112,8 @@ uint64_t dio_stamp_on_disk(const char *path) {
 }
 
 bool dio_check_file_size(uint64_t size, dio_place place, dio_report *report) {
-    return size <= DIO_MAX_FILE_BYTES ||
-           dio_error(report, place, "the file holds %ju bytes, over the limit of %zu MiB", (uintmax_t)size,
+    if (size <= DIO_MAX_FILE_BYTES)
+        return dio_budget_check((size_t)size, place, report);
+    return dio_error(report, place, "the file holds %ju bytes, over the limit of %zu MiB", (uintmax_t)size,
                      DIO_MAX_FILE_BYTES >> 20);
 }

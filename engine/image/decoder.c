@@ -29,7 +29,8 @@ static bool check_size(const dio_decoder *in, int64_t width, int64_t height) {
 }
 
 bool dio_decoder_allocate(dio_decoder *in, int64_t width, int64_t height) {
-    if (!check_size(in, width, height))
+    if (!check_size(in, width, height) ||
+        !dio_budget_check(width * height * sizeof(dio_pixel), in->place, in->report))
         return false;
     in->image = (dio_image){DIO_NEW(dio_pixel, width * height), (int)width, (int)height, (int)width};
     return true;
@@ -41,6 +42,8 @@ bool dio_decoder_allocate_floats(dio_decoder *in, int64_t width, int64_t height)
     if (width * height > DIO_MAX_FLOAT_PIXELS)
         return dio_error(in->report, in->place, "the picture is %jdx%jd, over the limit of %d pixels",
                          (intmax_t)width, (intmax_t)height, DIO_MAX_FLOAT_PIXELS);
+    if (!dio_budget_check(3 * width * height * sizeof(float), in->place, in->report))
+        return false;
     in->floats = (dio_float_image){DIO_NEW(float, 3 * width * height), (int)width, (int)height, 3};
     return true;
 }

@@ -68,6 +68,24 @@ static void names_from_windows_are_understood(void **state) {
     assert_is_the_project("a.zip");
 }
 
+static void a_name_in_a_local_code_page_is_found_by_its_true_name_or_its_bytes(void **state) {
+    test_write("main.scn", "");
+    test_write("XXXX.txt", "wood");
+    test_run_ok("zip a.zip main.scn XXXX.txt");
+    patch("a.zip", "XXXX", "\x96\xd8\x96\xda");
+    project p = project_open("a.zip", NULL);
+    assert_string_equal(project_text(&p, "木目.txt"), "wood");
+    assert_string_equal(project_text(&p, "\xc2\x96Ø\xc2\x96Ú.txt"), "wood");
+    project_close(&p);
+}
+
+static void an_archive_opens_its_only_model(void **state) {
+    test_write("a/b.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    assert_contains(test_run_ok("zip -qr a.zip a; diorama info a.zip --json").out, "\"triangles\": 1");
+    assert_contains(test_run("cp a/b.obj c.obj; zip a.zip c.obj; diorama info a.zip").err,
+                    "more than one model");
+}
+
 static void a_pak_runs(void **state) {
     struct {
         char signature[4];
@@ -161,7 +179,9 @@ static void a_replaced_zip_is_reopened_and_unchanged_entries_keep_their_stamps(v
     project_close(&p);
 }
 
-DIO_SUITE(archive, cmocka_unit_test(archives_as_people_make_them_behave_like_the_folder),
+DIO_SUITE(archive, cmocka_unit_test(a_name_in_a_local_code_page_is_found_by_its_true_name_or_its_bytes),
+          cmocka_unit_test(an_archive_opens_its_only_model),
+          cmocka_unit_test(archives_as_people_make_them_behave_like_the_folder),
           cmocka_unit_test(names_from_windows_are_understood), cmocka_unit_test(a_pak_runs),
           cmocka_unit_test(encrypted_damaged_and_unsupported_entries_are_named),
           cmocka_unit_test(an_entry_over_the_limit_is_refused_unread),

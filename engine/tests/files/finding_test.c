@@ -82,6 +82,22 @@ static void an_admitted_file_does_not_bring_its_neighbours(void **state) {
     project_close(&p);
 }
 
+static void a_guessed_root_holds_no_hidden_file_and_is_no_home(void **state) {
+    test_write("p/scripts/a.lua", "");
+    test_write("p/.private/note.txt", "secret");
+    test_write("p/open.txt", "open");
+    test_run_ok("ln -s .private p/link");
+    project p = project_open("p/scripts/a.lua", NULL);
+    assert_string_equal(project_text(&p, "open.txt"), "open");
+    assert_contains(project_text(&p, ".private/note.txt"), "is hidden");
+    assert_lacks(project_text(&p, "link/note.txt"), "secret");
+    project_close(&p);
+    setenv("HOME", "p", 1);
+    p = project_open("p/scripts/a.lua", NULL);
+    assert_contains(project_text(&p, "../open.txt"), "outside the project");
+    project_close(&p);
+}
+
 static void a_miss_offers_the_nearest_name(void **state) {
     test_write("main.scn", "");
     test_write("models/lantern.3do", "");
@@ -162,7 +178,8 @@ static void a_file_over_the_limit_is_refused_unread(void **state) {
     project_close(&p);
 }
 
-DIO_SUITE(finding, cmocka_unit_test(names_are_tried_beside_then_at_the_root_then_in_the_usual_folders),
+DIO_SUITE(finding, cmocka_unit_test(a_guessed_root_holds_no_hidden_file_and_is_no_home),
+          cmocka_unit_test(names_are_tried_beside_then_at_the_root_then_in_the_usual_folders),
           cmocka_unit_test(the_root_is_above_a_usual_folder_even_from_inside_it),
           cmocka_unit_test(case_slashes_and_accents_are_forgiven_but_an_exact_match_wins),
           cmocka_unit_test(nothing_outside_the_root_is_read),

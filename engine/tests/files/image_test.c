@@ -31,29 +31,30 @@ static void a_tgas_unused_fourth_byte_is_not_alpha(void **state) {
 }
 
 static const char *const conversions[] = {
-    "a.tga",
-    "-compress RLE a.tga",
+    "-rle 0 a.tga",
+    "-rle 1 a.tga",
     "a.pcx",
-    "-type TrueColor a.pcx",
     "a.bmp",
-    "BMP3:a.bmp",
-    "BMP2:a.bmp",
+    "-pix_fmt bgra a.bmp",
+    "-pix_fmt rgb565 a.bmp",
     "a.png",
-    "PNG48:a.png",
-    "-interlace PNG a.png",
-    "-depth 8 a.ppm",
-    "-quality 100 -type TrueColor a.jpg",
-    "-quality 100 -interlace JPEG a.jpg",
+    "-pix_fmt rgb48be -flags +ildct a.png",
+    "a.ppm",
+    "-lossless 1 a.webp",
+    "-q 1 -pix_fmt yuvj444p a.jpg",
 };
 
 /* 21x13, with red, green, blue and white quarters, as written by another program. */
 static dio_bytes convert(const char *conversion) {
-    test_need_program("convert");
-    test_run_ok(
-        "convert -size 21x13 xc:white +antialias -fill red -draw 'rectangle 0,0 9,6' -fill lime -draw "
-        "'rectangle 10,0 20,6' -fill blue -draw 'rectangle 0,7 9,12' -alpha off -depth 8 -orient top-left %s",
-        conversion);
-    return test_read_bytes(strstr(conversion, "a."));
+    dio_pixel pixels[21 * 13];
+    const dio_pixel quarters[] = {RED, GREEN, BLUE, DIO_WHITE};
+    for (int i = 0; i < 21 * 13; i++)
+        pixels[i] = quarters[(i % 21 >= 10) + 2 * (i / 21 >= 7)];
+    dio_bytes source = dio_image_encode_ppm((dio_image){pixels, 21, 13, 21});
+    test_write_bytes("source.ppm", test_keep(source.data), source.size);
+    test_run_ok("ffmpeg -y -i source.ppm -sws_flags neighbor+full_chroma_int -sws_dither none %s",
+                conversion);
+    return test_read_bytes(strstr(conversion, " a.") ? strstr(conversion, " a.") + 1 : conversion);
 }
 
 static void every_format_is_read_whole_or_refused(void **state) {
@@ -77,6 +78,54 @@ static void every_format_is_read_whole_or_refused(void **state) {
             dio_report_clear(&report);
         }
     }
+}
+
+static void a_tgas_palette_origin_and_short_alphas_are_honoured(void **state) {
+    const uint8_t indexed[] = {0, 1, 1, 5, 0, 1, 0, 24, [12] = 1, [14] = 1, [16] = 8, [18] = 0, 255, 0, 5};
+    assert_int_equal(test_pixel(decode(indexed, sizeof indexed), 0, 0), GREEN);
+    uint8_t tga[] = {[2] = 2, [12] = 2, [14] = 1, [16] = 16, 1, 0x1f, 0, 0x1f, 0x80};
+    assert_int_equal(test_pixel(decode(tga, sizeof tga), 0, 0), 0x000000ff);
+    tga[2] = 3; /* grey */
+    assert_int_equal(test_pixel(decode(tga, sizeof tga), 1, 0), 0x801f1f1f);
+}
+
+static void a_photo_stands_upright_unless_it_is_wanted_raw(void **state) {
+    dio_pixel pixels[16 * 8] = {DIO_WHITE};
+    dio_bytes plain = dio_image_encode_jpeg((dio_image){pixels, 16, 8, 16}, 100);
+    test_keep(plain.data);
+    /* Where the first stored pixel is seen, by EXIF's table. */
+    const int seen[8][2] = {{0, 0}, {15, 0}, {15, 7}, {0, 7}, {0, 0}, {7, 0}, {7, 15}, {0, 15}};
+    for (uint8_t turn = 1; turn <= 8; turn++) {
+        const uint8_t start[38] = {0xff, 0xd8, 0xff, 0xe1, 0,  34, 'E', 'x', 'i', 'f', 0,
+                                   0,    'M',  'M',  0,    42, 0,  0,   0,   8,   0,   1,
+                                   1,    0x12, 0,    3,    0,  0,  0,   1,   0,   turn};
+        size_t size = sizeof start + plain.size - 2;
+        uint8_t *photo = memcpy(test_keep(DIO_NEW(uint8_t, size)), start, sizeof start);
+        memcpy(photo + sizeof start, plain.data + 2, plain.size - 2);
+        dio_image image = decode(photo, size);
+        assert_int_equal(image.width, turn < 5 ? 16 : 8);
+        assert_in_range(test_pixel(image, seen[turn - 1][0], seen[turn - 1][1]) & 255, 240, 255);
+        assert_true(dio_image_decode_raw(photo, size, "photo", &image, &(dio_report){0}));
+        assert_in_range(*(dio_pixel *)test_keep(image.pixels) & 255, 240, 255);
+    }
+}
+
+static void assert_floats(const void *data, size_t size, const float expected[6]) {
+    dio_float_image image;
+    assert_true(dio_float_image_decode(data, size, "a", &image, &(dio_report){0}));
+    assert_int_equal(image.height, 2);
+    assert_memory_equal(test_keep(image.values), expected, sizeof(float[6]));
+}
+
+static void floats_keep_their_values(void **state) {
+    float values[] = {4, 2, 1, 0.5f, 0.25f, 0.125f};
+    const char hdr[] = "#?RADIANCE\n\n-Y 2 +X 1\n\x80\x40\x20\x83\x80\x40\x20\x80";
+    assert_floats(hdr, sizeof hdr - 1, values);
+    dio_bytes pfm = dio_float_image_encode_pfm((dio_float_image){values, 1, 2, 3}), exr;
+    assert_memory_equal(pfm.data + pfm.size - 12, values, 12); /* the top row is last */
+    assert_floats(test_keep(pfm.data), pfm.size, values);
+    assert_true(dio_float_image_encode_exr((dio_float_image){values, 1, 2, 3}, "a", &exr, &(dio_report){0}));
+    assert_floats(test_keep(exr.data), exr.size, values);
 }
 
 static void a_huge_picture_is_refused_by_its_header(void **state) {
@@ -114,7 +163,10 @@ static void written_pictures_read_back_exactly(void **state) {
     dio_pool_destroy(pool);
 }
 
-DIO_SUITE(image, cmocka_unit_test(a_tga_is_upright_whichever_row_comes_first),
+DIO_SUITE(image, cmocka_unit_test(a_tgas_palette_origin_and_short_alphas_are_honoured),
+          cmocka_unit_test(a_photo_stands_upright_unless_it_is_wanted_raw),
+          cmocka_unit_test(floats_keep_their_values),
+          cmocka_unit_test(a_tga_is_upright_whichever_row_comes_first),
           cmocka_unit_test(a_tgas_unused_fourth_byte_is_not_alpha),
           cmocka_unit_test(every_format_is_read_whole_or_refused),
           cmocka_unit_test(a_huge_picture_is_refused_by_its_header),

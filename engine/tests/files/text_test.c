@@ -33,8 +33,7 @@ static void what_is_not_text_is_refused_at_its_line(void **state) {
 }
 
 static void a_hosts_decimal_comma_changes_nothing(void **state) {
-    if (test_run("localedef -f ISO-8859-1 -i de_DE ./comma").status != 0)
-        skip();
+    test_run_ok("localedef -f ISO-8859-1 -i de_DE ./comma");
     test_write("a.scn", "backcolour 0.2 0.4 0.6\nscript a.lua\nend\n");
     test_write("a.lua", "assert(tostring(1.5) == '1.5')");
     setenv("LOCPATH", test_keep(realpath(".", NULL)), 1);

@@ -134,7 +134,7 @@ test_result test_run_ok(const char *format, ...) {
 
 void test_need_program(const char *name) {
     if (test_run("command -v %s", name).status != 0)
-        skip();
+        fail_msg("this test needs the program %s, which ./dev test installs", name);
 }
 
 const char *test_project_path(const char *path) {

@@ -34,7 +34,7 @@ typedef struct test_result {
 test_result test_run(const char *format, ...) DIO_PRINTF(1, 2);
 /* The same, but the test fails, showing stderr, unless the status is 0. */
 test_result test_run_ok(const char *format, ...) DIO_PRINTF(1, 2);
-/* Skips the test unless this program is installed. */
+/* Fails the test unless this program is installed. */
 void test_need_program(const char *name);
 
 /* The full path of something in the source tree, such as "scenes/showcase.scn". */

@@ -1,0 +1,25 @@
+#!/bin/sh
+# Checks that each folder of engine/ includes only those before it, and that only platform/ calls the system.
+set -eu
+cd "$(dirname "$0")/../engine"
+later="platform base files image asset rays render light scene physics input audio formats script runtime app tests bench"
+headers='#include <(unistd|fcntl|dirent|dlfcn|glob|fnmatch|iconv|libgen|malloc|sched|signal|spawn|sys/[a-z]+)\.h>'
+calls='\b(v?asprintf|fmemopen|mem(mem|pcpy|rchr)|open_memstream|qsort_r|realpath|str(casestr|chrnul|sep|tod_l)|uselocale)\('
+
+breaches() {
+    for folder in $later; do
+        [ "$folder" != tests ] || break
+        later=${later#"$folder "}
+        pattern="#include \"($(echo "$later" | tr ' ' '|'))/"
+        [ "$folder" = platform ] || pattern="$pattern|$headers|$calls"
+        [ "$folder" = app ] || pattern="$pattern|#include <SDL"
+        [ "$folder" = script ] || pattern="$pattern|#include <(lua|lauxlib|lualib)\.h>"
+        grep -rsnE --include='*.[ch]' "$pattern" "$folder" || true
+    done
+}
+
+# The files in layers.exceptions are let off.
+if breaches | grep -vFf ../tools/layers.exceptions; then
+    echo "These lines reach into a later folder, or past platform/. See docs/architecture.md." >&2
+    exit 1
+fi
