@@ -75,7 +75,7 @@ static void a_name_in_a_local_code_page_is_found_by_its_true_name_or_its_bytes(v
     patch("a.zip", "XXXX", "\x96\xd8\x96\xda");
     project p = project_open("a.zip", NULL);
     assert_string_equal(project_text(&p, "木目.txt"), "wood");
-    assert_string_equal(project_text(&p, "\xc2\x96Ø\xc2\x96Ú.txt"), "wood");
+    assert_string_equal(project_text(&p, "\xc2\x96\xd8\x96Ú.txt"), "wood");
     project_close(&p);
 }
 
