@@ -57,8 +57,7 @@ typedef struct dio_instance {
     const dio_surface *surfaces;
     const dio_pose *pose;   /* or NULL */
     const dio_probe *probe; /* or NULL */
-    /* Or NULL. For each cluster group, a bit for each cluster that the camera might see. */
-    const uint16_t *potentially_visible;
+    struct dio_map *map;    /* or NULL: a level, which knows what can be seen from where */
     uint32_t order; /* where two surfaces coincide, the greater order and then the later polygon shows */
     /* Differs from that of every other instance, and from its own earlier values, whenever the place,
      * pose, mesh or surfaces do. Shadow maps and baked light are kept until it changes. */

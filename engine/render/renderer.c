@@ -173,12 +173,14 @@ static void bring_lights_into_view(dio_renderer *r, const dio_frame *frame, cons
         r->lights.items[i] = dio_light_in_view(&frame->lights[i], view);
 }
 
-static void draw_shadows(dio_renderer *r, const dio_camera *camera, const dio_view *view) {
+static void draw_shadows(dio_renderer *r, const dio_camera *camera, size_t camera_number,
+                         const dio_view *view) {
     double start = dio_clock_seconds();
     r->pass.target = NULL;
     r->pass.culling_view = NULL;
     r->pass.light_count = 0;
-    dio_shadows_update(&r->shadows, &r->pass, camera, view, r->lights.items, draw_shadow_map, r);
+    dio_shadows_update(&r->shadows, &r->pass, camera, camera_number, view, r->lights.items, draw_shadow_map,
+                       r);
     r->stats.shadow_ms += dio_clock_lap_ms(&start);
 }
 
@@ -221,11 +223,11 @@ static dio_view view_from(const dio_camera *camera, const dio_frame *frame, cons
     return dio_view_make(camera, target->image.width, target->image.height, target->samples, bounds);
 }
 
-static void light_view(dio_renderer *r, const dio_frame_view *wanted) {
+static void light_view(dio_renderer *r, const dio_frame_view *wanted, size_t number) {
     dio_view view = view_from(&wanted->camera, r->pass.frame, &wanted->target);
     dio_view_clip(&view, wanted->clip_plane);
     bring_lights_into_view(r, r->pass.frame, &view);
-    draw_shadows(r, &wanted->camera, &view);
+    draw_shadows(r, &wanted->camera, number, &view);
 }
 
 /* Draws a view that has been lit, into a target of any size. */
@@ -238,6 +240,9 @@ static void draw_into(dio_renderer *r, const dio_frame_view *wanted, const dio_t
         wanted->culling_camera ? view_from(wanted->culling_camera, frame, target) : pass->view;
     pass->culling_view = wanted->culling_camera ? &culling_view : NULL;
     pass->target = target;
+    const dio_camera *culler = wanted->culling_camera ? wanted->culling_camera : &wanted->camera;
+    pass->uses_pvs = !frame->culling_off && culler->ortho_height <= 0;
+    pass->pvs_eye = culler->position;
     pass->lights = r->lights.items;
     pass->light_count = r->lights.count;
     pass->physical =
@@ -265,9 +270,9 @@ static float meter_view(dio_renderer *r, const dio_frame_view *wanted) {
     return dio_meter_exposure(dio_pyramid_image(&r->metered, 0));
 }
 
-static void draw_view(dio_renderer *r, const dio_frame_view *wanted) {
+static void draw_view(dio_renderer *r, const dio_frame_view *wanted, size_t number) {
     const dio_frame *frame = r->pass.frame;
-    light_view(r, wanted);
+    light_view(r, wanted, number);
     bool is_metered = frame->is_physical && frame->film.auto_exposure && !wanted->target.light;
     float stops = frame->film.exposure + (is_metered ? meter_view(r, wanted) : 0);
     if (!dio_post_is_needed(frame, wanted)) {
@@ -284,6 +289,7 @@ static void begin_frame(dio_renderer *r, const dio_frame *frame) {
     r->stats = (dio_frame_stats){0};
     r->pass.frame = frame;
     dio_instance_caches_update(&r->caches, frame);
+    dio_shadows_begin_frame(&r->shadows, frame);
     if (frame->is_physical && !r->albedos)
         r->albedos = dio_albedos_create();
 }
@@ -293,7 +299,7 @@ dio_frame_stats dio_renderer_draw_views(dio_renderer *r, const dio_frame *frame,
     double start = dio_clock_seconds(), shared_before = dio_pool_shared_ms(r->pool);
     begin_frame(r, frame);
     for (size_t i = 0; i < count; i++)
-        draw_view(r, &views[i]);
+        draw_view(r, &views[i], i);
     r->stats.serial_ms = dio_clock_lap_ms(&start) - (dio_pool_shared_ms(r->pool) - shared_before);
     return r->stats;
 }
@@ -307,6 +313,6 @@ dio_frame_stats dio_renderer_draw(dio_renderer *r, const dio_frame *frame, const
 float dio_renderer_meter(dio_renderer *r, const dio_frame *frame, const dio_target *target) {
     dio_frame_view view = {.camera = frame->camera, .target = *target};
     begin_frame(r, frame);
-    light_view(r, &view);
+    light_view(r, &view, 0);
     return meter_view(r, &view);
 }

@@ -127,15 +127,13 @@ void dio_maps_probe(dio_scene *scene) {
     scene->maps->stamp = stamp;
 }
 
-void dio_maps_show(dio_scene *scene, const dio_camera *camera) {
+void dio_maps_animate(dio_scene *scene) {
     DIO_EACH (node, scene->maps->nodes) {
         dio_instance *level = instance_of(scene, *node);
         if (!level)
             continue;
         dio_map *map = map_of(scene, *node);
         dio_map_animate(map, scene->time);
-        vec3s eye = camera->position;
-        bool has_eye = camera->ortho_height <= 0 && into_map(level, &eye);
-        level->potentially_visible = has_eye ? dio_map_potentially_visible(map, level->clusters, eye) : NULL;
+        level->map = map;
     }
 }

@@ -11,7 +11,7 @@ bool dio_maps_any(const dio_scene *scene);
 void dio_maps_add_pieces(dio_scene *scene, dio_node node);
 /* Before the unprepared slots are prepared: takes their light from the maps that they stand in. */
 void dio_maps_probe(dio_scene *scene);
-/* After: animates the maps, and narrows each to what might be seen through this camera. */
-void dio_maps_show(dio_scene *scene, const dio_camera *camera);
+/* After: animates the maps, and gives each instance its map. */
+void dio_maps_animate(dio_scene *scene);
 /* Stands the camera on the first spawn point of the first map, if there is one. */
 bool dio_maps_spawn(dio_scene *scene, dio_node camera);

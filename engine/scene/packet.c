@@ -13,6 +13,7 @@ static void prepare_slots(dio_slots *slots, dio_pool *pool) {
         dio_instance *instance = &slots->instances.items[*slot];
         state->unprepared = false;
         instance->clusters = NULL;
+        instance->map = NULL;
         if (!slots->owners.items[*slot].visible)
             continue;
         dio_drawable_prepare(state->drawable, pool);
@@ -49,7 +50,7 @@ dio_frame dio_scene_begin_frame(dio_scene *scene, const dio_camera *camera, cons
     }
     dio_maps_probe(scene);
     prepare_slots(slots, pool);
-    dio_maps_show(scene, culling_camera ? culling_camera : &view);
+    dio_maps_animate(scene);
     dio_light_list *lights = dio_lights_gather(scene);
     const dio_surroundings *around = &scene->environment;
     dio_background background = around->background;

@@ -125,8 +125,7 @@ dio_surface dio_surface_resolve(const dio_surface *own, const dio_surface *over)
         dio_surface_overlay(&given, over);
     dio_surface_copy_fields(&resolved, &given, given.given);
     resolved.given = given.given;
-    resolved.is_broad =
-        own->is_broad && !(over && (GIVES(over, SHADE) || GIVES(over, GOURAUD) || GIVES(over, PHONG)));
+    resolved.lights_corners = over && GIVES(over, GOURAUD) && over->gouraud;
     apply_implications(&resolved);
     settle_layouts(&resolved);
     if (resolved.is_physical)

@@ -60,9 +60,7 @@ typedef struct dio_surface {
     dio_field_set given; /* the other fields are zero until resolved */
 #include "asset/material/common_fields.def"
 #include "asset/material/unnamed_fields.def"
-    /* No command's: the polygons are so few that a lamp would fall between their corners, so it is worked out
-     * at each pixel. An override that says how to shade withdraws this. */
-    bool is_broad;
+    bool lights_corners; /* an override says `gouraud 1`, and gets it however large the polygons are */
     dio_physical_surface physical; /* last, since classic kernels never read it */
 } dio_surface;
 
@@ -109,10 +107,6 @@ static inline bool dio_surface_has_holes(const dio_surface *surface) {
     if (!layers)
         return surface->blend == DIO_BLEND_CUTOUT || surface->blend == DIO_BLEND_KEY;
     return !layers->is_sky && (layers->items[0].least_alpha > 0 || layers->items[0].greatest_alpha < 255);
-}
-
-static inline bool dio_surface_casts_shadows(const dio_surface *surface) {
-    return surface->cast && !dio_surface_blends(surface) && !dio_surface_is_sky(surface);
 }
 
 /* Brings a resolved surface's textures up to date, and makes the versions of them that it is drawn with. */

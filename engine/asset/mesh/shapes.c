@@ -140,10 +140,7 @@ dio_mesh *dio_shape_create(const char *name) {
         if (strcasecmp(name, dio_shape_names[i]) == 0) {
             dio_mesh *mesh = dio_mesh_create();
             dio_field_set given = DIO_GIVEN(DIO_SURFACE_SHADE) | DIO_GIVEN(DIO_SURFACE_GOURAUD);
-            dio_mesh_add_surface(mesh, &(dio_surface){.given = given,
-                                                      .shade = true,
-                                                      .gouraud = true,
-                                                      .is_broad = BUILDERS[i] != build_sphere});
+            dio_mesh_add_surface(mesh, &(dio_surface){.given = given, .shade = true, .gouraud = true});
             BUILDERS[i](mesh);
             return mesh;
         }

@@ -1,5 +1,6 @@
 /* What the peer draws in a pass, and in which order. */
 #include "bench/peer/peer_parts.h"
+#include "render/frame/place.h"
 
 typedef struct frustum {
     vec4s sides[4];
@@ -36,14 +37,13 @@ static peer_stage stage_of(const dio_surface *surface) {
 }
 
 /* Lists the index ranges that are in the PVS and in view, joining neighbours. */
-static void choose_ranges(peer *gl, peer_item *item, const frustum *view, vec3s eye) {
+static void choose_ranges(peer *gl, peer_item *item, const uint16_t *pvs, const frustum *view, vec3s eye) {
     size_t index_bytes = item->part->index_type == GL_UNSIGNED_SHORT ? 2 : 4;
     uint32_t end = UINT32_MAX;
     item->first = (uint32_t)gl->counts.count;
     item->distance = INFINITY;
     DIO_EACH (range, item->part->ranges) {
-        if (!(item->instance->potentially_visible[range->group] >> range->lane & 1) ||
-            !sees(view, range->box))
+        if (!(pvs[range->group] >> range->lane & 1) || !sees(view, range->box))
             continue;
         item->distance = fminf(item->distance, distance_to(eye, range->box));
         if (range->first != end) {
@@ -60,7 +60,8 @@ static void choose_ranges(peer *gl, peer_item *item, const frustum *view, vec3s 
 static void add_instance(peer *gl, const dio_instance *instance, mat4s clip_from_world, vec3s eye) {
     frustum local_view = {0};
     vec3s local_eye = eye;
-    if (instance->potentially_visible) {
+    const uint16_t *pvs = dio_potentially_visible(instance, eye);
+    if (pvs) {
         local_view = frustum_of(glms_mat4_mul(clip_from_world, instance->world));
         local_eye = glms_mat4_mulv3(glms_mat4_inv(instance->world), eye, 1);
     }
@@ -68,9 +69,9 @@ static void add_instance(peer *gl, const dio_instance *instance, mat4s clip_from
     DIO_EACH (part, model->parts) {
         peer_item item = {.part = part, .instance = instance, .distance = distance_to(eye, instance->box)};
         item.stage = stage_of(peer_surface_of(&item));
-        bool has_ranges = instance->potentially_visible && part->ranges.count;
+        bool has_ranges = pvs && part->ranges.count;
         if (has_ranges)
-            choose_ranges(gl, &item, &local_view, local_eye);
+            choose_ranges(gl, &item, pvs, &local_view, local_eye);
         if (!has_ranges || item.ranges)
             DIO_PUSH(gl->items, item);
     }

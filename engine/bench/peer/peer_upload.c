@@ -186,7 +186,7 @@ peer_model *peer_model_of(peer *gl, const dio_instance *instance) {
             return model;
     peer_model model = {.clusters = instance->clusters};
     for (uint32_t surface = 0; surface < model.clusters->mesh->surfaces.count; surface++)
-        add_part(gl, &model, surface, instance->potentially_visible != NULL);
+        add_part(gl, &model, surface, instance->map != NULL);
     DIO_PUSH(gl->models, model);
     return &DIO_LAST(gl->models);
 }

@@ -215,14 +215,26 @@ static float fit_cone(const dio_patch *patch, const vec3s *positions, vec3s *axi
     return cosine > 0 && sine < 1 ? sine : NO_CONE;
 }
 
+static float longest_edge(const dio_patch *patch, const vec3s *positions) {
+    float squared = 0;
+    for (int i = 0; i < patch->triangle_count; i++)
+        for (int k = 0; k < 3; k++) {
+            float length = glms_vec3_distance2(positions[patch->corners[i][k]],
+                                               positions[patch->corners[i][(k + 1) % 3]]);
+            squared = DIO_MAX(squared, length);
+        }
+    return sqrtf(squared);
+}
+
 void dio_chunk_write_positions(const dio_cluster_layout *layout, const dio_chunk *chunk) {
     /* A deforming mesh that shows both sides has nothing to cull, and is spared the work. */
     bool wants_cones = !layout->shape.rest || layout->needs[chunk->surface].winding != DIO_WINDING_AUTO;
     for (size_t i = 0; i < chunk->patches.count; i++) {
         const dio_patch *patch = &chunk->patches.items[i];
-        const dio_cluster *cluster = cluster_of(layout, chunk, i);
+        dio_cluster *cluster = cluster_of(layout, chunk, i);
         vec3s positions[DIO_CLUSTER_VERTICES], axis = dio_vec3(0, 1, 0);
         dio_box box = move_vertices(layout, patch, cluster, positions);
+        cluster->longest_edge = longest_edge(patch, positions);
         if (cluster->face_normals)
             write_face_normals(layout, cluster);
 

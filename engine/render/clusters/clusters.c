@@ -74,6 +74,9 @@ static void write_chunks(dio_cluster_layout *layout, dio_pool *pool) {
     layout->ready.box = DIO_EMPTY_BOX;
     DIO_EACH (group, layout->ready.groups)
         layout->ready.box = dio_box_join(layout->ready.box, group->box);
+    layout->ready.longest_edge = 0;
+    DIO_EACH (cluster, layout->ready.clusters)
+        layout->ready.longest_edge = DIO_MAX(layout->ready.longest_edge, cluster->longest_edge);
     layout->changes = 0;
 }
 

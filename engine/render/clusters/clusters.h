@@ -47,6 +47,7 @@ typedef struct dio_cluster {
     /* Under physical lighting: the first triangle of the smooth stretch that each is part of. */
     uint8_t *islands;
 
+    float longest_edge;
     uint8_t vertex_count, triangle_count;
     uint8_t corners_used; /* 3 for triangles, 2 for lines, 1 for points */
 } dio_cluster;
@@ -71,6 +72,7 @@ typedef struct dio_clusters {
     DIO_ARRAY(dio_cluster) clusters;
     DIO_ARRAY(dio_cluster_group) groups;
     dio_box box;
+    float longest_edge;
     struct dio_clusters *next;
 } dio_clusters;
 

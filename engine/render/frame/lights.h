@@ -1,25 +1,6 @@
 /* lights.h: the first step of a frame, which brings the lights into the space where lighting is done. */
 #pragma once
-#include "render/frame/projection.h"
-
-enum { DIO_MAX_SHADOW_MAPS = 6 };
-
-typedef enum {
-    DIO_SHADOW_NESTED, /* a distant light: parallel maps, each finer and smaller than the last */
-    DIO_SHADOW_CONE,   /* one map along the light's z */
-    DIO_SHADOW_CUBE,   /* maps toward +x, -x, +y, -y, +z and -z */
-} dio_shadow_kind;
-
-/* A light's depth maps, as the kernels look them up. */
-typedef struct dio_shadow {
-    dio_shadow_kind kind;
-    float to_light[3][4]; /* from the camera's view space to that of the first map */
-    const float *depths;  /* the maps, one after another, each size x size */
-    int size, map_count;
-    float focal[DIO_MAX_SHADOW_MAPS];
-    float centre[DIO_MAX_SHADOW_MAPS][2]; /* of nested maps, in the first one's space */
-    float depth_origin;
-} dio_shadow;
+#include "render/shadow/shadow_map.h"
 
 typedef struct dio_view_light {
     dio_light_kind kind;

@@ -14,7 +14,7 @@
 #include "render/post/pyramid.h"
 #include "render/renderer.h"
 
-enum { DIO_TILE_SIZE = 128, DIO_MAP_TILES = 16 /* along the largest shadow map */, DIO_RUN_GROUPS = 32 };
+enum { DIO_TILE_SIZE = 128, DIO_RUN_GROUPS = 32 };
 
 /* An instance as one view sees it. */
 typedef struct dio_placement {
@@ -25,9 +25,10 @@ typedef struct dio_placement {
     const dio_instance *instance;
     const dio_surface *surfaces; /* these two are the instance's, kept here to save a trip to it */
     const dio_probe *probe;
-    const dio_clusters *clusters; /* as posed */
-    const int32_t *baked;         /* see DIO_BAKED_PER_CLUSTER; or NULL */
-    uint32_t first_order;         /* its polygons' places in the drawing order count from here */
+    const dio_clusters *clusters;        /* as posed */
+    const uint16_t *potentially_visible; /* of a map, in a picture; see dio_potentially_visible */
+    const int32_t *baked;                /* see DIO_BAKED_PER_CLUSTER; or NULL */
+    uint32_t first_order;                /* its polygons' places in the drawing order count from here */
     bool mirrored, flattened, bends_normals;
 } dio_placement;
 
@@ -43,7 +44,8 @@ typedef struct dio_bin {
     uint8_t member;    /* of the group */
     int8_t facing;     /* draw only triangles whose area on the screen has this sign; 0 for all */
     uint8_t wireframe; /* a dio_wireframe */
-    bool may_clip, blends, refracts;
+    bool may_clip, blends, refracts, has_holes;
+    bool thickens;         /* see kernels/shadow/edge_on.h */
     bool is_of_large_mesh; /* which will not be in the cache */
 } dio_bin;
 
@@ -56,13 +58,6 @@ typedef struct dio_run {
     int64_t blended_pixels;   /* in the rectangles of those that blend */
     dio_rect refracting_rect; /* see glass.h */
 } dio_run;
-
-/* Hashes say what a map, and each of its tiles, was last drawn from. */
-typedef struct dio_shadow_map {
-    float *depths;
-    uint64_t hash, view_hash;
-    uint64_t tile_hashes[DIO_MAP_TILES][DIO_MAP_TILES];
-} dio_shadow_map;
 
 /* What a picture under physical lighting needs besides. */
 typedef struct dio_physical_pass {
@@ -84,6 +79,9 @@ typedef struct dio_pass {
     const dio_view *culling_view; /* or NULL */
     const dio_target *target;     /* NULL for a shadow map */
     dio_shadow_map *shadow_map;
+    vec3s viewer; /* where the camera is that the map is for */
+    bool uses_pvs;
+    vec3s pvs_eye; /* decides what a level might show */
     int tile_size;
     bool outgrows_cache; /* the picture is better written straight to memory */
 
@@ -104,6 +102,15 @@ typedef struct dio_pass {
 
 static inline bool dio_pass_is_physical(const dio_pass *pass) {
     return pass->target && pass->frame->is_physical;
+}
+
+static inline bool dio_holds_viewer(const dio_pass *pass, const dio_instance *instance) {
+    return dio_box_holds(instance->box, (dio_box){pass->viewer, pass->viewer});
+}
+
+/* Changes whenever what the instance leaves in the pass's shadow map may. */
+static inline uint64_t dio_caster_stamp(const dio_pass *pass, const dio_instance *instance) {
+    return instance->stamp << 1 | (pass->view.parallel && dio_holds_viewer(pass, instance));
 }
 
 /* A worker's tile and scratch memory. */

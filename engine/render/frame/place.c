@@ -1,5 +1,6 @@
 #include "render/frame/place.h"
 
+#include "asset/map/map.h"
 #include "base/hash.h"
 
 typedef struct dio_instance_cache {
@@ -80,6 +81,14 @@ static void add_to_runs(dio_pass *pass, uint32_t placement, const dio_clusters *
     }
 }
 
+const uint16_t *dio_potentially_visible(const dio_instance *instance, vec3s eye) {
+    if (!instance->map)
+        return NULL;
+    eye = glms_mat4_mulv3(glms_mat4_inv(instance->world), eye, 1);
+    return glms_vec3_isvalid(eye) ? dio_map_potentially_visible(instance->map, instance->clusters, eye)
+                                  : NULL;
+}
+
 void dio_list_placements(dio_pass *pass, dio_instance_caches *caches) {
     DIO_RESIZE(pass->placements, pass->seen.count);
     DIO_RESIZE(pass->first_orders, pass->seen.count);
@@ -94,6 +103,9 @@ void dio_list_placements(dio_pass *pass, dio_instance_caches *caches) {
             make_cache(caches, pass->seen.items[i].value);
         if (is_placed_early(pass, caches, instance))
             DIO_PUSH(pass->placed_early, i);
+        if (instance->map)
+            pass->placements.items[i].potentially_visible =
+                pass->target && pass->uses_pvs ? dio_potentially_visible(instance, pass->pvs_eye) : NULL;
         if (instance->surfaces != readied)
             ready_textures(instance);
         readied = instance->surfaces;

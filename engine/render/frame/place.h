@@ -24,5 +24,8 @@ void dio_place(dio_pass *pass, const dio_instance_caches *caches, size_t index);
 /* Fills in those of a run that were not placed early. */
 void dio_place_run(dio_pass *pass, const dio_instance_caches *caches, const dio_run *run);
 
+/* For each of a map's cluster groups, a bit for each cluster that the eye might see; or NULL if any might. */
+const uint16_t *dio_potentially_visible(const dio_instance *instance, vec3s eye);
+
 /* Sets the matrices, eye and flags from the placement's instance. */
 void dio_place_in_view(dio_placement *placement, const dio_view *view);

@@ -4,8 +4,7 @@
 #include "render/kernels/worker.h"
 
 static dio_worker *create_worker(void) {
-    dio_worker *w =
-        memset(dio_allocate_aligned(sizeof *w), 0, offsetof(dio_worker, rasterizer.fragments.writes));
+    dio_worker *w = memset(dio_allocate_aligned(sizeof *w), 0, offsetof(dio_worker, rasterizer.spans.spots));
     w->rasterizer.tile = w->shader.tile = &w->tile;
     w->rasterizer.shader = &w->shader;
     w->rasterizer.drawn.batches = w->rasterizer.batch_room;

@@ -4,6 +4,7 @@
 #include "render/kernels/geometry/occlusion.h"
 #include "render/kernels/kernels.h"
 #include "render/kernels/output/output.h"
+#include "render/kernels/shadow/map_tile.h"
 #include "render/kernels/worker.h"
 
 enum { MOST_HIDDEN_IN_A_GAP = 4 };
@@ -40,17 +41,6 @@ static void lay_out_blocks(tile *t, int samples) {
         t->column_offsets[i] = block + within;
         t->row_offsets[i] = block * ROW_BLOCKS + within * BLOCK_SIZE;
     }
-}
-
-static void clear_plane(const tile *t, int plane_offset, int32_t value, int width, int height) {
-    int row_words = (width + BLOCK_SIZE - 1) / BLOCK_SIZE * t->samples * SAMPLE_WORDS;
-    for (int y = 0; y < height; y += BLOCK_SIZE)
-#pragma GCC unroll 4
-        for (int32_t *sample = pixel_at(t, 0, y) + plane_offset, *end = sample + row_words; sample < end;
-             sample += SAMPLE_WORDS)
-#pragma GCC unroll 4
-            for (int i = 0; i < BLOCK_PIXELS; i += LANES)
-                store_int(sample + i, splat_int(value));
 }
 
 static void clear(tile *t) {
@@ -122,8 +112,6 @@ static void draw_blended(dio_worker *w) {
 /* Any other background is drawn afterwards, where the c-buffer is still 0. */
 static bool has_plain_background(const dio_pass *pass) {
     const dio_background *background = &pass->frame->background;
-    if (!pass->target)
-        return true;
     return !background->underlay.pixels &&
            (pass->target->transparent ||
             (background->kind == DIO_BACKGROUND_COLOUR && !background->star_count));
@@ -136,8 +124,9 @@ static bool map_tile_has_changed(const dio_worker *w) {
              ->tile_hashes[w->tile.rect.top / pass->tile_size][w->tile.rect.left / pass->tile_size];
     uint64_t old = *kept, hash = pass->shadow_map->view_hash;
     DIO_EACH (item, w->bins)
-        hash = dio_hash_step(hash + 1,
-                             pass->placements.items[pass->bins.items[item->value].placement].instance->stamp);
+        hash = dio_hash_step(
+            hash + 1,
+            dio_caster_stamp(pass, pass->placements.items[pass->bins.items[item->value].placement].instance));
     *kept = hash;
     return hash != old;
 }
@@ -150,16 +139,55 @@ static void drop_refracting_bins(dio_worker *w) {
     w->bins.count = left;
 }
 
-static void draw_physically(dio_worker *w, bool is_plain) {
+static void draw_solids(dio_worker *w) {
     tile *t = &w->tile;
-    const dio_background *background = &t->pass->frame->background;
-    bool is_panorama = background->kind == DIO_BACKGROUND_PANORAMA && !background->underlay.pixels &&
-                       !background->star_count;
-    if (!t->pass->physical.behind)
-        drop_refracting_bins(w);
-    begin_visibility(&w->visibility);
+    if (t->samples != t->pass->view.samples)
+        lay_out_blocks(t, t->pass->view.samples);
+    dio_view_frustum(&t->pass->view, t->rect, t->frustum);
+    collect_lights(&w->shader);
+    w->shader.rows_prefetched = 0;
+    w->rasterizer.next_cluster = NULL;
+    w->rasterizer.fragments.early_tests_left = 0;
+    w->rasterizer.visibility = w->blending.visibility = dio_pass_is_physical(t->pass) ? &w->visibility : NULL;
+    clear(t);
+    if (w->rasterizer.visibility)
+        begin_visibility(&w->visibility);
     draw_bins(w, false);
     shade_deferred(&w->rasterizer);
+}
+
+static void draw_map_tile(dio_worker *w) {
+    const tile *t = &w->tile;
+    bool is_empty = !w->bins.count;
+    if (!is_empty) {
+        draw_solids(w);
+        store_map_slopes(t);
+    }
+    bool has_glass = w->bins.count;
+    if (has_glass) {
+        begin_map_tints(t);
+        draw_bins(w, true);
+    }
+    store_map_tints(t, has_glass);
+    store_map_depths(t, is_empty);
+}
+
+static void draw_physical_tile(dio_worker *w) {
+    tile *t = &w->tile;
+    const dio_pass *pass = t->pass;
+    const dio_background *background = &pass->frame->background;
+    bool is_plain = has_plain_background(pass);
+    bool is_panorama = background->kind == DIO_BACKGROUND_PANORAMA && !background->underlay.pixels &&
+                       !background->star_count;
+    if (!w->bins.count && is_plain && !pass->physical.light) {
+        t->clear_colour = developed_background(pass);
+        blit_empty(t);
+        return;
+    }
+    t->clear_colour = 0;
+    if (!pass->physical.behind)
+        drop_refracting_bins(w);
+    draw_solids(w);
     find_patches(&w->visibility);
     if (!is_plain && !is_panorama)
         draw_background(t, w->overlays);
@@ -167,50 +195,41 @@ static void draw_physically(dio_worker *w, bool is_plain) {
     draw_bins(w, true);
     shade_patches(&w->visibility);
     resolve_light(&w->visibility);
-    if (t->pass->target->depth)
+    if (pass->target->depth)
         blit_distances(t);
     t->left_clear = (cleared_plane){0};
 }
 
-void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect rect, dio_frame_stats *stats) {
+static void draw_classic_tile(dio_worker *w) {
     tile *t = &w->tile;
-    bool is_physical = dio_pass_is_physical(pass), is_plain = has_plain_background(pass),
-         is_filled = is_plain && pass->target && !pass->target->transparent && !is_physical;
-    t->pass = pass;
-    t->stats = stats;
-    t->rect = rect;
-    t->width = rect.right - rect.left + 1;
-    t->height = rect.bottom - rect.top + 1;
+    const dio_pass *pass = t->pass;
+    bool is_plain = has_plain_background(pass), is_filled = is_plain && !pass->target->transparent;
     t->clear_colour = is_filled ? (int32_t)dio_pixel_from(pass->frame->background.colour, 1) : 0;
-    collect_bins(w);
-    stats->clusters_met += w->bins.count;
-    if (!pass->target && !map_tile_has_changed(w))
-        return;
-    if (!w->bins.count && is_plain && !(is_physical && pass->physical.light)) {
-        if (is_physical)
-            t->clear_colour = developed_background(pass);
+    if (!w->bins.count && is_plain) {
         blit_empty(t);
         return;
     }
-
-    if (t->samples != pass->view.samples)
-        lay_out_blocks(t, pass->view.samples);
-    dio_view_frustum(&pass->view, rect, t->frustum);
-    collect_lights(&w->shader);
-    w->shader.rows_prefetched = 0;
-    w->rasterizer.next_cluster = NULL;
-    w->rasterizer.fragments.early_tests_left = 0;
-    w->rasterizer.visibility = w->blending.visibility = is_physical ? &w->visibility : NULL;
-    clear(t);
-    if (is_physical) {
-        draw_physically(w, is_plain);
-        return;
-    }
-    draw_bins(w, false);
-    shade_deferred(&w->rasterizer);
+    draw_solids(w);
     if (!is_plain)
         draw_background(t, w->overlays);
     if (w->bins.count)
         draw_blended(w);
     blit(t);
+}
+
+void draw_tile(dio_worker *w, const dio_pass *pass, dio_rect rect, dio_frame_stats *stats) {
+    tile *t = &w->tile;
+    t->pass = pass;
+    t->stats = stats;
+    t->rect = rect;
+    t->width = rect.right - rect.left + 1;
+    t->height = rect.bottom - rect.top + 1;
+    collect_bins(w);
+    stats->clusters_met += w->bins.count;
+    if (dio_pass_is_physical(pass))
+        draw_physical_tile(w);
+    else if (pass->target)
+        draw_classic_tile(w);
+    else if (map_tile_has_changed(w))
+        draw_map_tile(w);
 }

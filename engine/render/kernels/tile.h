@@ -77,6 +77,17 @@ INLINE int32_t *pixel_of(const tile *t, int32_t spot) {
     return pixel_at(t, spot_x(spot), spot_y(spot));
 }
 
+static inline void clear_plane(const tile *t, int plane_offset, int32_t value, int width, int height) {
+    int row_words = (width + BLOCK_SIZE - 1) / BLOCK_SIZE * t->samples * SAMPLE_WORDS;
+    for (int y = 0; y < height; y += BLOCK_SIZE)
+#pragma GCC unroll 4
+        for (int32_t *sample = pixel_at(t, 0, y) + plane_offset, *end = sample + row_words; sample < end;
+             sample += SAMPLE_WORDS)
+#pragma GCC unroll 4
+            for (int i = 0; i < BLOCK_PIXELS; i += LANES)
+                store_int(sample + i, splat_int(value));
+}
+
 /* Where a vector of spots lie in `blocks`. */
 INLINE vint offsets_of(vint spots, int samples) {
     vint blocks = (spots >> 10 & 63) * ROW_BLOCKS + (spots >> 2 & 63);

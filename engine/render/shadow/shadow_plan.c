@@ -1,15 +1,12 @@
 #include "render/shadow/shadow_plan.h"
 
 enum {
-    DISTANT_SIZE = 2048,
-    CONE_SIZE = 1024,
-    CUBE_SIZE = 768,
+    HARD_BORDER = 8,
     FINER_MAPS = 4, /* at most, inside a distant light's first; each a quarter as wide as the last */
 };
 
-#define WIDEST_CONE 60.0f /* degrees from its axis; a wider spot gets a cube */
-#define LONG_LENS 25.0f   /* a view angle under this looks at one place, and not at all that is near */
-#define WIDTHS_AWAY 7.0f  /* a map this many times as wide as it is far has texels of about two pixels */
+#define LONG_LENS 25.0f  /* a view angle under this looks at one place, and not at all that is near */
+#define WIDTHS_AWAY 7.0f /* a map this many times as wide as it is far has texels of about two pixels */
 
 static float diameter_of(dio_box box) {
     return glms_vec3_distance(box.min, box.max);
@@ -17,22 +14,6 @@ static float diameter_of(dio_box box) {
 
 static dio_box box_of(const dio_casters *casters, const dio_keyed *caster) {
     return casters->frame->instances[caster->value].box;
-}
-
-/* A lamp's body holds its light, is small beside what it lights, and unlike a room holds nothing else. */
-static void find_body(dio_shadow_plan *plan, const dio_light *light, const dio_casters *casters) {
-    dio_box point = {light->position, light->position};
-    float largest = fminf(light->range > 0 ? light->range : INFINITY, diameter_of(casters->bounds) / 2);
-    DIO_EACH (caster, casters->list) {
-        dio_box box = box_of(casters, caster);
-        bool is_body = dio_box_holds(box, point) && diameter_of(box) < largest;
-        for (size_t i = 0; is_body && i < casters->list.count; i++) {
-            dio_box other = box_of(casters, &casters->list.items[i]);
-            is_body = !dio_box_holds(box, other) || dio_box_holds(other, point);
-        }
-        if (is_body)
-            DIO_PUSH(plan->body, caster->value);
-    }
 }
 
 static dio_camera looking_along(vec3s position, vec3s forward) {
@@ -74,7 +55,7 @@ static bool pyramid_is_seen(const dio_camera *from, float spread, float length, 
 static void add_pyramid(dio_shadow_plan *plan, dio_camera from, float half_angle, const dio_light *light,
                         const dio_casters *casters, const dio_view *camera) {
     int size = plan->shadow.size;
-    double spread = tan(half_angle * M_PI / 180) * size / (size - 2 * DIO_SHADOW_BORDER);
+    double spread = tan(half_angle * M_PI / 180) * size / (size - 2 * plan->shadow.border);
     from.view_angle = (float)(atan(spread) * 360 / M_PI);
     from.far_distance = light->range;
     float length =
@@ -185,7 +166,9 @@ static void plan_nested(dio_shadow_plan *plan, const dio_light *light, const dio
     dio_box all = DIO_EMPTY_BOX;
     DIO_EACH (caster, casters->list)
         all = dio_box_join(all, dio_box_transform(box_of(casters, caster), to_light));
-    float needed = fmaxf(fmaxf(all.max.x - all.min.x, all.max.y - all.min.y), 1e-9f) * 1.05f, ahead;
+    float needed = fmaxf(fmaxf(all.max.x - all.min.x, all.max.y - all.min.y), 1e-9f) *
+                   (plan->shadow.level_count ? 1.2f : 1.05f),
+          ahead;
     float notch = ldexpf(1, ilogbf(needed) - 2), widest = ceilf(needed / notch) * notch;
     int finest = finest_needed(casters, widest, &ahead);
     vec3s first = {0};
@@ -204,36 +187,48 @@ static void plan_nested(dio_shadow_plan *plan, const dio_light *light, const dio
     }
 }
 
+/* Nothing solid lies between a point and the eye that sees it. So each is first moved a little that way,
+ * which takes it off its own surface and out of any corner, without passing through a wall. */
 static void relate_to_camera(dio_shadow *shadow, const dio_view *space, const dio_view *camera) {
-    for (int row = 0; row < 3; row++)
+    double pull = 0.125 / camera->focal; /* an eighth of a pixel */
+    for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 4; column++) {
             double sum = 0;
             for (int i = 0; i < 3; i++)
                 sum += space->axes[row][i] *
                        (column < 3 ? camera->axes[column][i] : camera->eye[i] - space->eye[i]);
-            shadow->to_light[row][column] = (float)sum;
+            shadow->to_light[row][column] = (float)(column < 3 && !camera->parallel ? sum * (1 - pull) : sum);
         }
+        if (camera->parallel)
+            shadow->to_light[row][3] -= (float)(shadow->to_light[row][2] * pull);
+    }
 }
 
-void dio_plan_shadow(dio_shadow_plan *plan, const dio_light *light, const dio_casters *casters,
-                     const dio_view *camera, bool among_many) {
+static void plan_softness(dio_shadow *shadow, const dio_light *light) {
+    shadow->softness =
+        light->kind == DIO_LIGHT_DISTANT ? tanf(glm_rad(fminf(light->size, 90)) / 2) : light->size;
+    shadow->border = shadow->size / 8;
+    /* The widest filter reads two squares each way. */
+    while (shadow->level_count < DIO_MAX_SHADOW_LEVELS && 4 << shadow->level_count <= shadow->border)
+        shadow->level_count++;
+}
+
+void dio_plan_shadow(dio_shadow_plan *plan, const dio_shadow_need *need, const dio_casters *casters,
+                     const dio_view *view) {
     enum { FACE_ALONG_Z = 4 }; /* whose axes are the world's */
 
-    plan->body.count = 0;
-    if (light->kind == DIO_LIGHT_DISTANT) {
-        plan->shadow = (dio_shadow){.kind = DIO_SHADOW_NESTED, .size = DISTANT_SIZE};
+    const dio_light *light = &casters->frame->lights[need->light];
+    plan->shadow =
+        (dio_shadow){.kind = need->kind, .size = need->size, .border = DIO_MIN(HARD_BORDER, need->size / 8)};
+    if (need->is_soft)
+        plan_softness(&plan->shadow, light);
+    if (need->kind == DIO_SHADOW_NESTED)
         plan_nested(plan, light, casters);
-    } else if (light->kind == DIO_LIGHT_SPOT && light->outer_angle <= WIDEST_CONE) {
-        plan->shadow = (dio_shadow){.kind = DIO_SHADOW_CONE, .size = CONE_SIZE >> among_many};
+    else if (need->kind == DIO_SHADOW_CONE)
         add_pyramid(plan, looking_along(light->position, light->direction), fmaxf(light->outer_angle, 0.1f),
-                    light, casters, camera);
-    } else {
-        plan->shadow = (dio_shadow){.kind = DIO_SHADOW_CUBE, .size = CUBE_SIZE >> among_many};
+                    light, casters, view);
+    else
         for (int face = 0; face < 6; face++)
-            add_pyramid(plan, cube_face(light->position, face), 45, light, casters, camera);
-    }
-    if (light->kind != DIO_LIGHT_DISTANT)
-        find_body(plan, light, casters);
-    relate_to_camera(&plan->shadow, &plan->views[plan->shadow.kind == DIO_SHADOW_CUBE ? FACE_ALONG_Z : 0],
-                     camera);
+            add_pyramid(plan, cube_face(light->position, face), 45, light, casters, view);
+    relate_to_camera(&plan->shadow, &plan->views[need->kind == DIO_SHADOW_CUBE ? FACE_ALONG_Z : 0], view);
 }

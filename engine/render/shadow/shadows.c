@@ -3,14 +3,122 @@
 #include "base/hash.h"
 #include "render/frame/filter.h"
 
-enum { MANY_LIGHTS = 6 };
+enum {
+    MOST_IDLE_BYTES = 128 << 20, /* of maps that the view in hand does not use */
+    SPARE_ROWS = 8,              /* which a look-up may read past the last map */
+};
 
+/* One light's maps at one size. */
 typedef struct dio_light_maps {
+    uint64_t key, last_turn;
+    size_t bytes;
     dio_shadow_plan plan;
-    float *depths;
-    int size, capacity; /* in maps */
+    dio_shadow_texels texels;
     dio_shadow_map maps[DIO_MAX_SHADOW_MAPS];
 } dio_light_maps;
+
+/* Room for as many maps as the light can have. The pages of an unused one are never touched. */
+static size_t words_at_level(const dio_shadow *shadow, int level) {
+    size_t side = (size_t)shadow->size >> level;
+    return side * (side * (shadow->kind == DIO_SHADOW_CONE ? 1 : DIO_MAX_SHADOW_MAPS) + SPARE_ROWS);
+}
+
+static void *allocate_level(dio_light_maps *maps, int level) {
+    size_t bytes = sizeof(float) * words_at_level(&maps->plan.shadow, level);
+    maps->bytes += bytes;
+    return dio_allocate_aligned(bytes);
+}
+
+static void allocate_texels(dio_light_maps *maps, bool has_tints) {
+    const dio_shadow *shadow = &maps->plan.shadow;
+    dio_shadow_texels *texels = &maps->texels;
+    texels->depths = allocate_level(maps, 0);
+    texels->slopes = allocate_level(maps, 0);
+    for (int i = 0; i < shadow->level_count; i++)
+        texels->levels[i] = (dio_shadow_level){allocate_level(maps, i + 1), allocate_level(maps, i + 1),
+                                               allocate_level(maps, i + 1)};
+    if (has_tints) {
+        texels->tints = allocate_level(maps, 0);
+        texels->tint_depths = DIO_NEW(float, words_at_level(shadow, 0));
+        maps->bytes += sizeof(float) * words_at_level(shadow, 0);
+    }
+    for (int i = 0; i < DIO_MAX_SHADOW_MAPS; i++)
+        maps->maps[i] = (dio_shadow_map){.shadow = shadow, .number = i};
+}
+
+static void free_maps(dio_light_maps *maps) {
+    dio_shadow_texels *texels = &maps->texels;
+    free(texels->depths);
+    free(texels->slopes);
+    for (int i = 0; i < DIO_MAX_SHADOW_LEVELS; i++) {
+        free(texels->levels[i].nearest);
+        free(texels->levels[i].farthest);
+        free(texels->levels[i].mean);
+    }
+    free(texels->tints);
+    free(texels->tint_depths);
+    free(maps);
+}
+
+/* All that decides the memory of a light's maps, and which light they are likely to be up to date for. */
+static uint64_t key_of(const dio_shadow_need *need, size_t camera_number, bool has_tints) {
+    uint64_t words[] = {need->light,   need->kind, (uint64_t)need->size,
+                        need->is_soft, has_tints,  need->kind == DIO_SHADOW_NESTED ? camera_number : 0};
+    uint64_t key = 0;
+    for (size_t i = 0; i < DIO_COUNT(words); i++)
+        key = dio_hash_step(key + 1, words[i]);
+    return key;
+}
+
+static int by_key(const void *left, const void *right) {
+    const dio_light_maps *a = *(dio_light_maps *const *)left, *b = *(dio_light_maps *const *)right;
+    return (a->key > b->key) - (a->key < b->key);
+}
+
+static int latest_first(const void *left, const void *right) {
+    const dio_light_maps *a = *(dio_light_maps *const *)left, *b = *(dio_light_maps *const *)right;
+    return (a->last_turn < b->last_turn) - (a->last_turn > b->last_turn);
+}
+
+static void sort_store(dio_shadows *shadows, int (*order)(const void *, const void *)) {
+    qsort((void *)shadows->store.items, shadows->store.count, sizeof(dio_light_maps *), order);
+}
+
+/* Drops the maps that were used longest ago. */
+static void trim_store(dio_shadows *shadows) {
+    sort_store(shadows, latest_first);
+    size_t idle_bytes = 0, kept = 0;
+    DIO_EACH (maps, shadows->store) {
+        idle_bytes += (*maps)->last_turn == shadows->turn ? 0 : (*maps)->bytes;
+        if (idle_bytes > MOST_IDLE_BYTES)
+            free_maps(*maps);
+        else
+            shadows->store.items[kept++] = *maps;
+    }
+    shadows->store.count = kept;
+}
+
+/* Gives each need its maps, of which the new ones have no texels yet. The store is kept in order of key. */
+static void find_maps(dio_shadows *shadows, size_t camera_number) {
+    size_t sorted = shadows->store.count;
+    shadows->turn++;
+    DIO_EACH (need, shadows->needs) {
+        dio_light_maps wanted, *to_wanted = &wanted, **found = NULL;
+        wanted.key = key_of(need, camera_number, shadows->casters.has_tints);
+        if (sorted)
+            found = (dio_light_maps **)bsearch((const void *)&to_wanted, (const void *)shadows->store.items,
+                                               sorted, sizeof(dio_light_maps *), by_key);
+        need->maps = found ? *found : DIO_NEW(dio_light_maps, 1);
+        need->maps->key = wanted.key;
+        need->maps->last_turn = shadows->turn;
+        if (!found)
+            DIO_PUSH(shadows->store, need->maps);
+    }
+    if (shadows->store.count > sorted) {
+        trim_store(shadows);
+        sort_store(shadows, by_key);
+    }
+}
 
 static uint64_t hash_of_view(const dio_view *view) {
     float numbers[15] = {view->focal, view->far_distance, view->depth_origin};
@@ -19,108 +127,108 @@ static uint64_t hash_of_view(const dio_view *view) {
     return dio_hash_floats(1, numbers, DIO_COUNT(numbers));
 }
 
-/* An image with holes can change a map while no instance does, so those go into the hash. */
-static bool casts(const dio_shadow_plan *plan, const dio_instance *instance, uint32_t index,
-                  uint64_t *images_hash) {
-    DIO_EACH (part, plan->body)
-        if (*part == index)
-            return false;
-    bool any_casts = false;
+typedef struct casting_surfaces {
+    bool any, has_tints;
+    uint64_t images_hash; /* an image can change a map while no instance does */
+} casting_surfaces;
+
+static casting_surfaces examine_surfaces(const dio_instance *instance) {
+    casting_surfaces found = {0};
     for (size_t i = 0; i < instance->clusters->mesh->surfaces.count; i++) {
         const dio_surface *surface = &instance->surfaces[i];
-        any_casts |= dio_surface_casts_shadows(surface);
-        if (surface->blend == DIO_BLEND_KEY && surface->image)
-            *images_hash = dio_hash_step(*images_hash, surface->image->revision + surface->image->stale);
+        dio_casting casting = dio_casting_of(surface);
+        found.any |= casting != DIO_CASTS_NOTHING;
+        found.has_tints |= casting == DIO_CASTS_TINT;
+        if (casting > DIO_CASTS_SOLID && surface->image)
+            found.images_hash =
+                dio_hash_step(found.images_hash + 1, surface->image->revision + surface->image->stale);
     }
-    return any_casts;
+    return found;
 }
 
 /* Leaves in the pass the instances that cast into its view. Returns whether the map is out of date. */
-static bool choose_casters(const dio_shadow_plan *plan, dio_pass *pass, dio_shadow_map *map) {
-    uint64_t stamps = 0, old_hash = map->hash;
-    map->view_hash = hash_of_view(&pass->view);
+static bool choose_casters(const dio_casters *casters, dio_pass *pass, dio_shadow_map *map) {
+    uint64_t view_hash = hash_of_view(&pass->view), stamps = 0, old_hash = map->hash;
+    /* A distant light's maps also depend on which instances hold the viewer. */
+    uint64_t scene_hash = dio_hash_step(view_hash, casters->hash);
+    if (pass->view.parallel)
+        scene_hash = dio_hash_floats(scene_hash, pass->viewer.raw, 3);
+    if (scene_hash == map->scene_hash)
+        return false;
+    map->scene_hash = scene_hash;
+
     dio_filter_instances(pass->frame, &pass->view, &pass->seen);
     size_t kept = 0;
     DIO_EACH (seen, pass->seen) {
         const dio_instance *instance = &pass->frame->instances[seen->value];
-        if (casts(plan, instance, seen->value, &map->view_hash)) {
-            stamps = dio_hash_step(stamps + 1, instance->stamp);
-            pass->seen.items[kept++] = *seen;
-        }
+        casting_surfaces surfaces = examine_surfaces(instance);
+        if (!surfaces.any)
+            continue;
+        if (surfaces.images_hash)
+            view_hash = dio_hash_step(view_hash, surfaces.images_hash);
+        stamps = dio_hash_step(stamps + 1, dio_caster_stamp(pass, instance));
+        pass->seen.items[kept++] = *seen;
     }
     pass->seen.count = kept;
-    map->hash = dio_hash_step(map->view_hash, stamps);
+    map->view_hash = view_hash;
+    map->hash = dio_hash_step(view_hash, stamps);
     return map->hash != old_hash;
 }
 
-static void make_room(dio_light_maps *maps) {
-    const dio_shadow *shadow = &maps->plan.shadow;
-    if (maps->size == shadow->size && maps->capacity >= shadow->map_count)
-        return;
-    size_t texels = (size_t)shadow->size * shadow->size;
-    free(maps->depths);
-    maps->size = shadow->size;
-    maps->capacity =
-        shadow->kind == DIO_SHADOW_CONE ? 1 : DIO_MAX_SHADOW_MAPS; /* an unused one is never touched */
-    maps->depths = dio_allocate_aligned(sizeof(float) *
-                                        (texels * maps->capacity + (size_t)shadow->size * DIO_SHADOW_BORDER));
-    for (int i = 0; i < maps->capacity; i++)
-        maps->maps[i] = (dio_shadow_map){.depths = maps->depths + texels * i};
-}
-
-static void draw_maps(dio_light_maps *maps, dio_pass *pass, dio_map_drawer *draw, void *context) {
-    dio_shadow_plan *plan = &maps->plan;
-    make_room(maps);
-    plan->shadow.depths = maps->depths;
-    for (int i = 0; i < plan->shadow.map_count; i++) {
-        pass->view = plan->views[i];
-        pass->shadow_map = &maps->maps[i];
-        if (plan->is_seen[i] && choose_casters(plan, pass, pass->shadow_map))
-            draw(context);
+void dio_shadows_begin_frame(dio_shadows *shadows, const dio_frame *frame) {
+    dio_casters *casters = &shadows->casters;
+    casters->frame = frame;
+    casters->bounds = DIO_EMPTY_BOX;
+    casters->list.count = 0;
+    casters->hash = 0;
+    casters->has_tints = false;
+    bool is_needed = false;
+    for (size_t i = 0; i < frame->light_count; i++)
+        is_needed |= frame->lights[i].casts_shadows;
+    if (is_needed)
+        dio_filter_instances(frame, NULL, &casters->list);
+    DIO_EACH (caster, casters->list) {
+        const dio_instance *instance = &frame->instances[caster->value];
+        casting_surfaces surfaces = examine_surfaces(instance);
+        casters->bounds = dio_box_join(casters->bounds, instance->box);
+        casters->hash =
+            dio_hash_step(dio_hash_step(casters->hash + 1, instance->stamp), surfaces.images_hash);
+        casters->has_tints |= surfaces.has_tints;
     }
 }
 
-static void list_casters(dio_casters *casters, const dio_frame *frame) {
-    casters->frame = frame;
-    casters->bounds = DIO_EMPTY_BOX;
-    dio_filter_instances(frame, NULL, &casters->list);
-    DIO_EACH (caster, casters->list)
-        casters->bounds = dio_box_join(casters->bounds, frame->instances[caster->value].box);
-}
-
-void dio_shadows_update(dio_shadows *shadows, dio_pass *pass, const dio_camera *camera, const dio_view *view,
-                        dio_view_light *lights, dio_map_drawer *draw, void *context) {
-    const dio_frame *frame = pass->frame;
-    size_t casting = 0;
-    for (size_t i = 0; i < frame->light_count; i++)
-        casting += frame->lights[i].casts_shadows;
-    if (!casting)
+void dio_shadows_update(dio_shadows *shadows, dio_pass *pass, const dio_camera *camera, size_t camera_number,
+                        const dio_view *view, dio_view_light *lights, dio_map_drawer *draw, void *context) {
+    dio_casters *casters = &shadows->casters;
+    if (!casters->list.count)
         return;
-    list_casters(&shadows->casters, frame);
-    shadows->casters.camera = camera;
-    while (shadows->by_light.count < casting)
-        DIO_PUSH(shadows->by_light, DIO_NEW(dio_light_maps, 1));
-    float frustum[DIO_FRUSTUM_PLANES][4];
-    dio_view_frustum(view, dio_view_rect(view), frustum);
+    casters->camera = camera;
+    pass->viewer = camera->position;
+    DIO_RESERVE(shadows->needs, pass->frame->light_count);
+    shadows->needs.count = dio_list_shadow_needs(casters, view, lights, shadows->needs.items);
+    find_maps(shadows, camera_number);
 
-    for (size_t i = 0, slot = 0; i < frame->light_count && shadows->casters.list.count; i++) {
-        if (!frame->lights[i].casts_shadows)
-            continue;
-        dio_light_maps *maps = shadows->by_light.items[slot++];
-        if (!dio_light_reaches(&lights[i], frustum))
-            continue;
-        dio_plan_shadow(&maps->plan, &frame->lights[i], &shadows->casters, view, casting > MANY_LIGHTS);
-        draw_maps(maps, pass, draw, context);
-        lights[i].shadow = &maps->plan.shadow;
+    DIO_EACH (need, shadows->needs) {
+        dio_light_maps *maps = need->maps;
+        dio_shadow_plan *plan = &maps->plan;
+        dio_plan_shadow(plan, need, casters, view);
+        if (!maps->bytes)
+            allocate_texels(maps, casters->has_tints);
+        plan->shadow.texels = maps->texels;
+        for (int i = 0; i < plan->shadow.map_count; i++) {
+            pass->view = plan->views[i];
+            pass->shadow_map = &maps->maps[i];
+            if (plan->is_seen[i] && choose_casters(casters, pass, pass->shadow_map))
+                draw(context);
+        }
+        lights[need->light].shadow = &plan->shadow;
     }
 }
 
 void dio_shadows_free(dio_shadows *shadows) {
-    DIO_EACH (maps, shadows->by_light) {
-        DIO_FREE((*maps)->plan.body);
-        free((*maps)->depths);
-        free(*maps);
-    }
-    DIO_FREE(shadows->by_light);
+    DIO_EACH (maps, shadows->store)
+        free_maps(*maps);
+    DIO_FREE(shadows->store);
+    DIO_FREE(shadows->needs);
     dio_sorter_free(&shadows->casters.list);
 }

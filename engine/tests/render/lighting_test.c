@@ -47,6 +47,17 @@ static void corners_or_pixels_are_lit_as_asked(void **state) {
     }
 }
 
+static void a_lamp_lights_any_large_polygon(void **state) {
+    test_write("wall.obj", "v -4 -4 0\nv 4 -4 0\nv 4 4 0\nv -4 4 0\nvn 0 0 1\nf 1//1 2//1 3//1 4//1\n");
+    test_write("wall.3do", "vert -1 -1 0\nvert 1 -1 0\nvert 1 1 0\nvert -1 1 0\npoly 4 1 2 3 4\nend\n");
+    const char *walls[] = {"wall.obj", "wall.3do 0 0 0  0 0 0  4 4 1\nshade 1"};
+    for (size_t i = 0; i < DIO_COUNT(walls); i++) {
+        dio_image image = test_render("", FRONT DARK "light omni 0 0 2  1 1 1\nobject %s\n" WHITE, walls[i]);
+        for (int x = 0; x < 64; x += 9)
+            assert_grey(image, x, 25, cosine_to(dio_vec3(0, 0, 2), x, 25));
+    }
+}
+
 static void gouraud_rounds_a_sphere(void **state) {
     dio_image image = test_render("", PARALLEL DARK
                                   "light distant -1 0 0  1 1 1\nobject sphere 0 0 0  0 0 0  8 8 8\n" WHITE);
@@ -170,15 +181,6 @@ static void holes_glass_and_exempt_surfaces_let_light_by(void **state) {
     assert_grey(test_render("", "%sblend alpha", scene), 32, 32, lit);
 }
 
-static void a_lamp_does_not_block_itself_but_a_room_does(void **state) {
-    const char *lamp =
-        test_format(PARALLEL "%s" WALL WHITE "object sphere -4 0 2  0 0 0  0.4 0.4 0.4\n", casting_lights[1]);
-    assert_grey(test_render("", "%s", lamp), 40, 32, 0.2f + cosine_to(dio_vec3(-4, 0, 2), 40, 32));
-    assert_grey(
-        test_render("", "%sobject box -4 0 2  0 0 0  2 2 2\nobject cone -4 0.7 2  0 0 0  0.2 0.2 0.2", lamp),
-        40, 32, 0.2f);
-}
-
 static void shadows_hold_still_as_the_camera_moves(void **state) {
     const char *scene = "ortho 2\nlight distant 2 1 -3  1 1 1\nshadow 1\nobject plane 0 0 0  90 0 0  900 1 "
                         "900\nobject box -1 -0.5 1.5  0 0 30  0.5 0.5 0.5";
@@ -222,6 +224,6 @@ DIO_SUITE(render_lighting, cmocka_unit_test(distant_light_lights_the_side_that_i
           cmocka_unit_test(every_kind_of_light_casts_without_acne),
           cmocka_unit_test(shadows_start_at_the_foot),
           cmocka_unit_test(holes_glass_and_exempt_surfaces_let_light_by),
-          cmocka_unit_test(a_lamp_does_not_block_itself_but_a_room_does),
+          cmocka_unit_test(a_lamp_lights_any_large_polygon),
           cmocka_unit_test(shadows_hold_still_as_the_camera_moves),
           cmocka_unit_test(maps_are_redrawn_only_when_something_moves))

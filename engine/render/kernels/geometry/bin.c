@@ -3,6 +3,7 @@
 #include "render/frame/place.h"
 #include "render/kernels/kernels.h"
 #include "render/kernels/raster/depth.h"
+#include "render/kernels/shadow/edge_on.h"
 
 /* Boxes on the screen, in pixels from its centre. */
 typedef struct outlines {
@@ -57,7 +58,7 @@ static bool sees_only_outside(const dio_view *view, const dio_placement *placeme
 /* 1 if only the counter-clockwise side is drawn, -1 if only the other, and 0 for both. */
 static int side_drawn(const dio_pass *pass, const dio_placement *placement, const dio_cluster_group *group) {
     const dio_surface *surface = surface_of(placement, group);
-    bool casts_from_both_sides = !pass->target;
+    bool casts_from_both_sides = !pass->target && dio_casting_of(surface) != DIO_CASTS_TINT;
     if (surface->blend == DIO_BLEND_GLENZ ||
         placement->clusters->clusters.items[group->first].corners_used < 3)
         return 0;
@@ -151,30 +152,70 @@ INLINE vint pixel_holding(vfloat from_centre, int size) {
     return round_int(clamp(from_centre + (float)(size - 1) / 2, 0, (float)size - 1));
 }
 
+/* An emissive surface that surrounds a lamp is its bulb or shade. In the lamp's maps, the lamp is the eye. */
+static bool lets_lamp_out(const dio_view *view, const dio_placement *placement,
+                          const dio_cluster_group *group) {
+    const dio_surface *surface = surface_of(placement, group);
+    if (view->parallel || placement->flattened || glms_vec3_max(surface->emissive) <= 0 || surface->glow ||
+        surface->given & DIO_GIVEN(DIO_SURFACE_CAST) ||
+        eye_is_outside(placement->eye, &placement->clusters->box))
+        return false;
+    dio_box whole = DIO_EMPTY_BOX;
+    DIO_EACH (other, placement->clusters->groups)
+        if (other->surface == group->surface)
+            whole = dio_box_join(whole, other->box);
+    return !eye_is_outside(placement->eye, &whole);
+}
+
+/* Light cannot be carried through a thick solid, unless the viewer is inside it. */
+static bool may_need_thickening(const dio_pass *pass, const dio_placement *placement,
+                                const dio_cluster_group *group) {
+    float focal = pass->view.focal;
+    if (!pass->view.parallel ||
+        placement->instance->clusters->longest_edge * largest_scale(placement) * focal < SMALLEST_WALL)
+        return false;
+    if (group->sides == DIO_SIDES_OPEN || group->sides == DIO_SIDES_PAIRED ||
+        dio_holds_viewer(pass, placement->instance))
+        return true;
+    for (int i = 0; i < 3; i++)
+        if ((group->shell_box.max.raw[i] - group->shell_box.min.raw[i]) * scale_along(placement, i) * focal <
+            STRIP_MARGIN)
+            return true;
+    return false;
+}
+
 static void bin_group(dio_pass *pass, dio_run *run, uint32_t placement_index, uint32_t group_index) {
     const dio_view *view = &pass->view;
     const dio_placement *placement = &pass->placements.items[placement_index];
     const dio_cluster_group *group = &placement->clusters->groups.items[group_index];
     const dio_surface *surface = surface_of(placement, group);
-    bool culls = !pass->frame->culling_off, blends = dio_surface_blends(surface);
+    bool culls = !pass->frame->culling_off, blends = dio_surface_blends(surface),
+         has_holes = dio_surface_has_holes(surface), thickens = false;
     unsigned members = (1u << group->count) - 1;
-    if (pass->target && culls && placement->instance->potentially_visible)
-        members &= placement->instance->potentially_visible[group_index];
-    if (!pass->target && !dio_surface_casts_shadows(surface))
-        return;
+    if (!pass->target) {
+        dio_casting casting = dio_casting_of(surface);
+        if (casting == DIO_CASTS_NOTHING || lets_lamp_out(view, placement, group))
+            return;
+        blends = casting == DIO_CASTS_TINT;
+        has_holes = casting == DIO_CASTS_CUT_OUT;
+        thickens = casting == DIO_CASTS_SOLID && may_need_thickening(pass, placement, group);
+    } else if (placement->instance->map && placement->potentially_visible) {
+        members &= placement->potentially_visible[group_index];
+    }
 
     int side = side_drawn(pass, placement, group);
     const dio_cluster *clusters = &placement->clusters->clusters.items[group->first];
     dio_wireframe wireframe = clusters->corners_used < 3 ? DIO_WIRE_ONLY : surface->wireframe;
     bool lifted = is_lifted(surface, clusters);
     /* With one sample, a pixel counts only if the box reaches its centre. */
-    float margin = lifted              ? 1
+    float margin = thickens            ? STRIP_MARGIN
+                   : lifted            ? 1
                    : view->samples > 1 ? 0.125f
                                        : -0.375f,
           raised = 1 + 2 * LARGEST_SLACK + (lifted ? LARGEST_LIFT : 0);
     for (int first = 0; members >> first; first += LANES) {
         vmask kept = mask_from_bits(members >> first);
-        if (culls)
+        if (culls && !thickens)
             kept &= ~faces_away(placement, group, first, side);
         if (!any(kept))
             continue;
@@ -213,9 +254,11 @@ static void bin_group(dio_pass *pass, dio_run *run, uint32_t placement_index, ui
                 .wireframe = (uint8_t)wireframe,
                 .may_clip = (clipped & 1u << lane) != 0,
                 .blends = blends,
+                .has_holes = has_holes,
+                .thickens = thickens,
                 .is_of_large_mesh = placement->clusters->groups.count > DIO_RUN_GROUPS,
             };
-            if (blends)
+            if (blends && pass->target)
                 run->blended_pixels +=
                     (int64_t)(right[lane] - left[lane] + 1) * (bottom[lane] - top[lane] + 1);
             run->rect =

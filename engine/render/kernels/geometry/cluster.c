@@ -2,6 +2,7 @@
  * batches, by way of the clipper for the few that need it. */
 #include "render/kernels/geometry/triangle.h"
 #include "render/kernels/raster/rasterize.h"
+#include "render/kernels/shadow/edge_on.h"
 
 /* A vertex's outcode has a bit for each of the tile's frustum planes that it is outside, and these. */
 enum {
@@ -151,11 +152,18 @@ static void draw_whole(rasterizer *r, const projected *screen, int count) {
     draw_batches(r);
 }
 
+static void place_corner(const dio_cluster *cluster, const double to_view[3][4], int vertex,
+                         clip_vertex *clip) {
+    size_t row = dio_row_length(cluster->vertex_count);
+    const float *position = cluster->positions + vertex;
+    for (int i = 0; i < 3; i++)
+        clip->at[i] = to_view[i][0] * position[0] + to_view[i][1] * position[row] +
+                      to_view[i][2] * position[2 * row] + to_view[i][3];
+}
+
 static clip_vertex corner_to_clip(const rasterizer *r, const projected *screen, const double to_view[3][4],
                                   int32_t triangle, int corner) {
     int vertex = triangle >> 8 * corner & 255;
-    size_t row = dio_row_length(r->drawn.cluster->vertex_count);
-    const float *position = r->drawn.cluster->positions + vertex;
     clip_vertex clip = {
         .x = screen->x[vertex] + tile_origin(r->tile->rect.left),
         .y = screen->y[vertex] + tile_origin(r->tile->rect.top),
@@ -164,9 +172,7 @@ static clip_vertex corner_to_clip(const rasterizer *r, const projected *screen, 
         .projected = !(screen->outcodes[vertex] & NEEDS_CLIPPING),
     };
     clip.weights[corner] = 1;
-    for (int i = 0; i < 3; i++)
-        clip.at[i] = to_view[i][0] * position[0] + to_view[i][1] * position[row] +
-                     to_view[i][2] * position[2 * row] + to_view[i][3];
+    place_corner(r->drawn.cluster, to_view, vertex, &clip);
     return clip;
 }
 
@@ -226,6 +232,49 @@ INLINE void draw_triangles(rasterizer *r, projected *screen, bool with_outcodes)
         draw_clipped(r, screen, kept.to_clip);
 }
 
+static void add_strips(rasterizer *r, int32_t triangle, const clip_vertex corners[3]) {
+    const dio_view *view = &r->tile->pass->view;
+    clip_vertex strip[4];
+    for (int edge = 0; edge < 3; edge++) {
+        if (!(r->drawn.cluster->edges[triangle >> 24] >> edge & 1) ||
+            !strip_along(view, corners, edge, strip))
+            continue;
+        /* Of the two ways round, the one that the cluster draws. */
+        int turn = r->drawn.bin->facing > 0 ? 3 : 1;
+        for (int half = 0; half < 4; half += 2) {
+            piece pieces[MAX_PIECES];
+            int count = clip_triangle(
+                view, (clip_vertex[]){strip[half], strip[(half + turn) % 4], strip[2 - half]}, pieces);
+            for (int k = 0; k < count; k++)
+                add_piece(r, triangle, &pieces[k]);
+        }
+    }
+}
+
+static void thicken_walls(rasterizer *r) {
+    const dio_view *view = &r->tile->pass->view;
+    const dio_cluster *cluster = r->drawn.cluster;
+    int row = dio_row_length(cluster->triangle_count);
+    double to_view[3][4];
+    dio_view_matrix(view, &r->drawn.placement->instance->world, to_view);
+    r->drawn.holds_pieces = true;
+    r->drawn.triangle_count = 0;
+    for (int first = 0; first < cluster->triangle_count; first += LANES)
+        EACH_BIT (lane, find_edge_on(view, &r->drawn, first)) {
+            int number = first + (int)lane;
+            int32_t triangle = number << 24;
+            clip_vertex corners[3];
+            for (int k = 0; k < 3; k++) {
+                int vertex = cluster->corners[k * row + number];
+                triangle |= vertex << 8 * k;
+                place_corner(cluster, to_view, vertex, &corners[k]);
+            }
+            add_strips(r, triangle, corners);
+        }
+    if (r->drawn.triangle_count)
+        draw_batches(r);
+}
+
 /* What lighting and set-up will want, once the cluster has been transformed and culled. */
 static void prefetch_details(const dio_cluster *cluster) {
     prefetch(cluster->polygons, sizeof *cluster->polygons *
@@ -248,6 +297,8 @@ void draw_cluster(rasterizer *r, const dio_bin *bin) {
             draw_triangles(r, &screen, true);
         else
             draw_triangles(r, &screen, false);
+        if (bin->thickens)
+            thicken_walls(r);
     }
     if (wireframe != DIO_WIRE_OFF) {
         select_cluster(r, bin, true);

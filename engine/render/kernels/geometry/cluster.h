@@ -36,6 +36,17 @@ INLINE vfloat clip_height(const dio_view *view, vtriple at) {
     return at.x * (float)clip[0] + at.y * (float)clip[1] + at.z * (float)clip[2] + (float)clip[3];
 }
 
+/* How much a placement stretches one of its mesh's axes. */
+INLINE float scale_along(const dio_placement *placement, int axis) {
+    const float(*m)[4] = placement->to_view;
+    return sqrtf(m[0][axis] * m[0][axis] + m[1][axis] * m[1][axis] + m[2][axis] * m[2][axis]);
+}
+
+INLINE float largest_scale(const dio_placement *placement) {
+    float x = scale_along(placement, 0), y = scale_along(placement, 1), z = scale_along(placement, 2);
+    return DIO_MAX(DIO_MAX(x, y), z);
+}
+
 INLINE const dio_surface *surface_of(const dio_placement *placement, const dio_cluster_group *group) {
     return &placement->surfaces[group->surface];
 }

@@ -88,6 +88,13 @@ void measure_batches(const tile *t, drawn_cluster *d, bool allows_small) {
     d->small_rows = greatest_lane(rows);
 }
 
+/* What a shadow map keeps in place of an order; see dio_shadow_texels. */
+INLINE vint packed_slopes(const batch *b, int first) {
+    vuint x = (vuint)load_int(b->depth.rows[PER_X] + first),
+          y = (vuint)load_int(b->depth.rows[PER_Y] + first);
+    return (vint)(((x + 0x8000) & 0xffff0000) | (y + 0x8000) >> 16);
+}
+
 void set_up(const tile *t, const drawn_cluster *d, unsigned numbers) {
     const dio_cluster *cluster = d->cluster;
     vint first_order = splat_int((int32_t)d->placement->first_order);
@@ -100,6 +107,10 @@ void set_up(const tile *t, const drawn_cluster *d, unsigned numbers) {
             load_corners(b->y, i, y);
             set_up_slopes(b, i, x, y, load(b->area + i));
             set_up_depth(b, i, lifts);
+            if (!t->pass->target) {
+                store_int(b->order + i, d->bin->blends ? splat_int(0) : packed_slopes(b, i));
+                continue;
+            }
             vint polygon = fetch128_int(cluster->polygons, cluster->triangle_count,
                                         byte_of(load_int(b->triangles + i), 3));
             vint axes = splat_int(ANY_AXIS);

@@ -112,17 +112,21 @@ static void measure_distances(const tile *t) {
         }
 }
 
+void blit_plane(const tile *t, int plane_offset, void *words) {
+    move_plane(t, plane_offset, place_in(t, words, t->pass->view.width));
+}
+
+void fill_tile(const tile *t, void *words, vint value) {
+    fill(t, place_in(t, words, t->pass->view.width), value);
+}
+
 void blit_distances(const tile *t) {
     measure_distances(t);
-    move_plane(t, DEPTH_PLANE, place_in(t, t->pass->target->depth, t->pass->target->image.width));
+    blit_plane(t, DEPTH_PLANE, t->pass->target->depth);
 }
 
 void blit(const tile *t) {
     const dio_target *target = t->pass->target;
-    if (!target) {
-        move_plane(t, DEPTH_PLANE, place_in(t, t->pass->shadow_map->depths, t->pass->view.width));
-        return;
-    }
     if (t->samples > 1)
         resolve(t);
     move_plane(t, COLOUR_PLANE, place_in(t, target->image.pixels, target->image.stride));
@@ -132,11 +136,7 @@ void blit(const tile *t) {
 
 void blit_empty(const tile *t) {
     const dio_target *target = t->pass->target;
-    if (!target) {
-        fill(t, place_in(t, t->pass->shadow_map->depths, t->pass->view.width), (vint)splat(-INFINITY));
-        return;
-    }
     fill(t, place_in(t, target->image.pixels, target->image.stride), splat_int(t->clear_colour));
     if (target->depth)
-        fill(t, place_in(t, target->depth, target->image.width), (vint)splat(INFINITY));
+        fill_tile(t, target->depth, (vint)splat(INFINITY));
 }

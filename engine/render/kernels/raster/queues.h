@@ -5,13 +5,19 @@
 #pragma once
 #include "render/kernels/geometry/cluster.h"
 
-/* Enough for all the fragments of a cluster of small triangles, or for two tiles of spans. */
-enum { QUEUE_LENGTH = DIO_CLUSTER_TRIANGLES * 64 + 2 * LANES };
+enum {
+    QUEUE_LENGTH = DIO_CLUSTER_TRIANGLES * 64 + 2 * LANES, /* for all the fragments of a cluster */
+    /* Spans stop waiting once their triangles' boxes hold this many blocks. Counting spans would make the
+     * moment depend on LANES. */
+    MOST_WAITING_BLOCKS = 8 * TILE_PIXELS / BLOCK_PIXELS,
+    /* For those, a batch more, and padding after each run. */
+    SPAN_QUEUE_LENGTH = MOST_WAITING_BLOCKS * BLOCK_PIXELS / LANES + BATCH * TILE_SPANS + 35 * 16,
+};
 
 typedef struct span_queue {
-    ALIGNED int32_t spots[QUEUE_LENGTH];
-    int32_t won[DIO_MAX_SAMPLES][QUEUE_LENGTH]; /* of each span, a bit to each pixel */
     int count;
+    ALIGNED int32_t spots[SPAN_QUEUE_LENGTH];
+    int32_t won[DIO_MAX_SAMPLES][SPAN_QUEUE_LENGTH]; /* of each span, a bit to each pixel */
 } span_queue;
 
 /* The samples that fragments will write to the z-buffer, unless another fragment is nearer. */
@@ -32,10 +38,9 @@ typedef struct fragment_queue {
     depth_writes writes;              /* last, and mostly never touched */
 } fragment_queue;
 
-/* Queues the spans that the chosen triangles of batch `number` touch, with the pixels won in each. Returns
- * those of the triangles that there was no room for. */
-unsigned rasterize_large(const tile *t, const drawn_cluster *d, span_queue *queue, int number,
-                         unsigned chosen, bool writes_depth) KERNEL(rasterize_large);
+/* Queues the spans that the large triangles of batch `number` touch, with the pixels won in each. */
+void rasterize_large(const tile *t, const drawn_cluster *d, span_queue *queue, int number, bool writes_depth)
+    KERNEL(rasterize_large);
 /* Queues every small triangle's winning fragments, and returns a bit for each batch that has any. */
 unsigned rasterize_small(const tile *t, const drawn_cluster *d, fragment_queue *queue,
                          unsigned set_up_already) KERNEL(rasterize_small);

@@ -42,7 +42,7 @@ static void shade_run(rasterizer *r, const span_run *run) {
     }
 }
 
-/* A pixel with any sample left keeps them all here, so that where it is shaded does not depend on when. */
+/* Gives up the samples that something nearer has taken, so that no pixel is shaded at a point inside it. */
 INLINE void drop_covered_pixels(rasterizer *r, const span_run *run, int samples) {
     const int32_t *blocks = r->tile->blocks;
     for (int first = run->first, end = run->end; first < end; first += LANES) {
@@ -50,13 +50,10 @@ INLINE void drop_covered_pixels(rasterizer *r, const span_run *run, int samples)
         int32_t offsets[LANES], orders[LANES];
         store_int(offsets, offsets_of(spots, samples));
         store_int(orders, fetch16_int(run->batches[run->number].order, triangles_of(spots)));
-        for (int i = 0, count = DIO_MIN(end - first, LANES); i < count; i++) {
-            vmask is_held = first_lanes(0);
+        for (int i = 0, count = DIO_MIN(end - first, LANES); i < count; i++)
             for (int s = 0; s < samples; s++)
-                is_held |= is_held_by(blocks + offsets[i] + s * SAMPLE_WORDS, orders[i]);
-            for (int s = 0; s < samples; s++)
-                r->spans.won[s][first + i] &= (int32_t)mask_bits(is_held);
-        }
+                r->spans.won[s][first + i] &=
+                    (int32_t)mask_bits(is_held_by(blocks + offsets[i] + s * SAMPLE_WORDS, orders[i]));
     }
 }
 
@@ -87,7 +84,7 @@ static void empty_span_queue(rasterizer *r) {
     if (r->deferred.count)
         return_to(r, &current, draws_edges);
     r->deferred.count = 0;
-    r->spans.count = 0;
+    r->spans.count = r->waiting_blocks = 0;
 }
 
 void shade_deferred(rasterizer *r) {
@@ -97,8 +94,16 @@ void shade_deferred(rasterizer *r) {
 
 typedef enum { NOT_AT_ALL, AT_ONCE, DEFERRED, PHYSICALLY } when_shaded;
 
-/* Deals with the spans queued from `first` on. */
-static void end_run(rasterizer *r, int number, int first, when_shaded when) {
+static int blocks_in_boxes(const batch *b) {
+    int blocks = 0;
+    EACH_BIT (i, b->large)
+        blocks += ((b->right[i] >> 2) - (b->left[i] >> 2) + 1) * ((b->bottom[i] >> 2) - (b->top[i] >> 2) + 1);
+    return blocks;
+}
+
+static void draw_large(rasterizer *r, int number, bool is_solid, when_shaded when) {
+    int first = r->spans.count;
+    rasterize_large(r->tile, &r->drawn, &r->spans, number, is_solid);
     span_run run = current_run(r, number, first);
     r->spans.count = first;
     if (when == AT_ONCE)
@@ -108,17 +113,10 @@ static void end_run(rasterizer *r, int number, int first, when_shaded when) {
     if (when == DEFERRED && (run.end = drop_empty_spans(r, &run)) > first) {
         DIO_PUSH(r->deferred, run);
         r->spans.count = (run.end + LANES - 1) & -LANES;
+        r->waiting_blocks += blocks_in_boxes(&r->drawn.batches[number]);
+        if (r->waiting_blocks > MOST_WAITING_BLOCKS)
+            empty_span_queue(r);
     }
-}
-
-static void draw_large(rasterizer *r, int number, bool is_solid, when_shaded when) {
-    int first = r->spans.count;
-    for (unsigned left = r->drawn.batches[number].large;
-         (left = rasterize_large(r->tile, &r->drawn, &r->spans, number, left, is_solid)); first = 0) {
-        end_run(r, number, first, when);
-        empty_span_queue(r);
-    }
-    end_run(r, number, first, when);
 }
 
 static bool is_costly(const rasterizer *r, const dio_surface *surface) {
@@ -131,7 +129,7 @@ static bool is_costly(const rasterizer *r, const dio_surface *surface) {
 void draw_batches(rasterizer *r) {
     const dio_surface *surface = r->drawn.surface;
     /* Only a solid surface can take the z-buffer before it is shaded, as fragments must. */
-    bool is_solid = !r->drawn.bin->blends && !dio_surface_has_holes(surface);
+    bool is_solid = !r->drawn.bin->blends && !r->drawn.bin->has_holes;
     when_shaded when = !is_solid                ? AT_ONCE
                        : !r->tile->pass->target ? NOT_AT_ALL
                        : is_costly(r, surface)  ? DEFERRED

@@ -21,6 +21,7 @@ typedef struct rasterizer {
     drawn_cluster drawn;
     const dio_cluster *next_cluster; /* to be prefetched, or NULL */
     DIO_ARRAY(span_run) deferred;
+    int waiting_blocks;            /* in the boxes of their triangles */
     batch batch_room[4 * BATCHES]; /* those before the drawn cluster's belong to the deferred runs */
     span_queue spans;
     fragment_queue fragments;

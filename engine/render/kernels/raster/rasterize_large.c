@@ -142,26 +142,28 @@ INLINE void test_spans(const tile *t, span_queue *queue, const batch *b, const e
     }
 }
 
-INLINE unsigned rasterize_with(const tile *t, const drawn_cluster *d, span_queue *queue, int number,
-                               unsigned chosen, int samples, bool writes_depth) {
+INLINE void rasterize_with(const tile *t, const drawn_cluster *d, span_queue *queue, int number, int samples,
+                           bool writes_depth) {
     const batch *b = &d->batches[number];
+    unsigned chosen = b->large;
     edges sides[3];
     for (int first = 0; first < BATCH && chosen >> first; first += LANES)
 #pragma GCC unroll 3
         for (int k = 0; k < 3; k++)
             set_up_edges(b, first, k, samples, &sides[k]);
     int start = queue->count, end = start;
-    for (; chosen && end <= QUEUE_LENGTH - TILE_SPANS - 2 * LANES; chosen &= chosen - 1)
-        end += list_spans(b, number * BATCH + __builtin_ctz(chosen), sides, queue->spots + end);
+    EACH_BIT (triangle, chosen)
+        end += list_spans(b, number * BATCH + (int)triangle, sides, queue->spots + end);
     queue->count = end;
     test_spans(t, queue, b, sides, start, samples, writes_depth);
-    return chosen;
 }
 
-unsigned rasterize_large(const tile *t, const drawn_cluster *d, span_queue *queue, int number,
-                         unsigned chosen, bool writes_depth) {
+void rasterize_large(const tile *t, const drawn_cluster *d, span_queue *queue, int number,
+                     bool writes_depth) {
     if (t->samples > 1)
-        return rasterize_with(t, d, queue, number, chosen, t->samples, writes_depth);
-    return writes_depth ? rasterize_with(t, d, queue, number, chosen, 1, true)
-                        : rasterize_with(t, d, queue, number, chosen, 1, false);
+        rasterize_with(t, d, queue, number, t->samples, writes_depth);
+    else if (writes_depth)
+        rasterize_with(t, d, queue, number, 1, true);
+    else
+        rasterize_with(t, d, queue, number, 1, false);
 }

@@ -128,7 +128,7 @@ void shade_filling(const shader *sh, chunk *c) {
     for (int i = 0; shines && i < c->count; i++)
         c->colour[i] =
             add3(c->colour[i], multiply3(highlights[i], scale3(splat3(surface->specular.raw), splat(255))));
-    for (int i = 0; features & SHADE_HOLES && i < c->count; i++)
+    for (int i = 0; features & (SHADE_HOLES | SHADE_TINT) && i < c->count; i++)
         c->alpha[i] = features & SHADE_TEXTURE ? texel_alpha(texels[i]) * (1 / TEXEL_ONE) : splat(1);
     if (features & SHADE_BLEND)
         make_see_through(surface, c, features & SHADE_TEXTURE ? texels : NULL);

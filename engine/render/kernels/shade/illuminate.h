@@ -121,7 +121,3 @@ typedef struct surface_points {
 /* Sets `diffuse`, and adds to `highlights` if the surface has any. */
 void light_pixels(const shader *sh, const surface_points *at, int count, vtriple diffuse[CHUNK],
                   vtriple highlights[CHUNK]) KERNEL(light_pixels);
-/* The share of the light that no caster keeps from each of the chosen vectors of points. */
-void look_up_shadow(const dio_view_light *light, const surface_points *at,
-                    const separation separations[CHUNK], unsigned chosen, vfloat unshadowed[CHUNK])
-    KERNEL(look_up_shadow);

@@ -1,6 +1,7 @@
 /* Lighting at every pixel. Roots and quotients are slow to come, so the loops are cut short enough for
  * the processor to overlap several turns of each. */
 #include "render/kernels/shade/illuminate.h"
+#include "render/kernels/shadow/shadow.h"
 
 INLINE void add_highlights(const dio_view_light *light, const surface_points *at, const incidence *in,
                            unsigned reached, float shininess, vtriple *restrict highlights) {
@@ -31,16 +32,19 @@ INLINE void add_light(dio_light_kind kind, const dio_view_light *given, const di
         separations[i] = separation_of(&light, at->positions[i], at->normals[i]);
         reached |= (unsigned)is_reached(&light, separations[i]) << i;
     }
-    bool is_shadowed = light.shadow && surface->shadow;
-    vfloat unshadowed[CHUNK];
-    if (is_shadowed)
-        look_up_shadow(given, at, separations, reached, unshadowed);
     EACH_BIT (i, reached) {
         in[i] = incidence_of(&light, at->positions[i], separations[i]);
-        if (is_shadowed)
-            in[i].strength *= unshadowed[i];
-        add_diffuse(&diffuse[i], &light, &in[i]);
+        if (kind == DIO_LIGHT_SPOT && !any(less(splat(0), in[i].strength)))
+            reached &= ~(1u << i);
     }
+    if (light.shadow && surface->receive) {
+        vtriple transmitted[CHUNK]; /* grey, since classic glass tints nothing */
+        reached = transmit_light(given, at->positions, at->normals, reached, transmitted);
+        EACH_BIT (i, reached)
+            in[i].strength *= transmitted[i].x;
+    }
+    EACH_BIT (i, reached)
+        add_diffuse(&diffuse[i], &light, &in[i]);
     if (reached && shininess_of(surface) > 0 && kind != DIO_LIGHT_DIFFUSE)
         add_highlights(&light, at, in, reached, shininess_of(surface), highlights);
 }

@@ -1,4 +1,5 @@
 /* Shading a queue: locates each chunk's pixels, runs the surface's stages, and writes the c-buffer. */
+#include "render/kernels/physical/light_math.h"
 #include "render/kernels/raster/cbuffer.h"
 
 /* Surfaces with no more than these are finished in one loop. */
@@ -121,6 +122,23 @@ static void write_around_holes(const shader *sh, const chunk *c) {
     }
 }
 
+/* In a shadow map, what is see-through multiplies the light, and notes its depth if it is the nearest. */
+static void write_tints(const shader *sh, const chunk *c) {
+    const dio_surface *surface = sh->surface;
+    float glass = surface->physical.glass * (1 - surface->physical.metal);
+    for (int i = 0; i < c->count; i++) {
+        pixels p = pixel_centres(false, c, i);
+        int32_t *sample = sh->tile->blocks + c->offsets[i];
+        vmask won = mask_from_bits(c->spans->won[0][c->first + i]);
+        vfloat cover = surface->blend == DIO_BLEND_OPAQUE ? splat(1) : c->alpha[i] * surface->opacity;
+        vtriple passed = mix3(same3(splat(1)), scale3(linear_colour(c->colour[i], 255), splat(glass)), cover);
+        store_int_where(sample + COLOUR_PLANE, won,
+                        pack_opaque(multiply3(passed, unpack_colour(load_int(sample + COLOUR_PLANE)))));
+        store_int_where(sample + ORDER_PLANE, won & less(splat(0), cover),
+                        (vint)max(plane_at(&p, &p.batch->depth), (vfloat)load_int(sample + ORDER_PLANE)));
+    }
+}
+
 INLINE void shade_in_stages(bool scattered, shader *sh, chunk *c) {
     unsigned features = sh->features;
     (features & SHADE_LAYERS ? shade_layers : shade_filling)(sh, c);
@@ -131,6 +149,8 @@ INLINE void shade_in_stages(bool scattered, shader *sh, chunk *c) {
             c->packed_colour[i] = pack_opaque(c->colour[i]);
             c->packed_kept[i] = pack_factors(c->kept[i]);
         }
+    else if (features & SHADE_TINT)
+        write_tints(sh, c);
     else if (features & SHADE_HOLES)
         write_around_holes(sh, c);
     else

@@ -5,26 +5,52 @@ static bool is_black(vec3s colour) {
     return colour.x == 0 && colour.y == 0 && colour.z == 0;
 }
 
-static bool reaches_cluster(const shader *sh, const dio_view_light *light) {
-    if (light->range == 0)
-        return true;
-    float gap_squared = 0;
+/* The square of the distance from a lamp to a box in the mesh's space, or a little less. */
+static float gap_squared(const dio_placement *placement, const dio_view_light *light, vec3s middle,
+                         vec3s arms) {
+    float sum = 0;
     for (int row = 0; row < 3; row++) {
-        const float *to_view = sh->drawn->placement->to_view[row];
+        const float *to_view = placement->to_view[row];
         float centre = to_view[3], reach = 0;
         for (int i = 0; i < 3; i++) {
-            centre += to_view[i] * sh->drawn->group->centres[i][sh->drawn->bin->member];
-            reach += fabsf(to_view[i]) * sh->drawn->group->reaches[i][sh->drawn->bin->member];
+            centre += to_view[i] * middle.raw[i];
+            reach += fabsf(to_view[i]) * arms.raw[i];
         }
         float gap = DIO_MAX(fabsf(light->position[row] - centre) - reach, 0);
-        gap_squared += gap * gap;
+        sum += gap * gap;
     }
-    return gap_squared < light->range * light->range;
+    return sum;
+}
+
+static float gap_to_cluster_squared(const drawn_cluster *d, const dio_view_light *light) {
+    vec3s middle, arms;
+    for (int i = 0; i < 3; i++) {
+        middle.raw[i] = d->group->centres[i][d->bin->member];
+        arms.raw[i] = d->group->reaches[i][d->bin->member];
+    }
+    return gap_squared(d->placement, light, middle, arms);
+}
+
+static bool reaches_cluster(const drawn_cluster *d, const dio_view_light *light) {
+    return light->range == 0 || gap_to_cluster_squared(d, light) < light->range * light->range;
+}
+
+/* Along an edge that is under a sixth of the way to a lamp, light from the corners is right to about 1/255. A
+ * highlight is not, so a shiny mesh is judged whole, and no seam shows between its clusters. */
+static bool falls_between_corners(const drawn_cluster *d, const dio_view_light *light) {
+    if (light->kind == DIO_LIGHT_DISTANT || light->bakes || d->surface->lights_corners)
+        return false;
+    const dio_clusters *whole = d->placement->instance->clusters;
+    bool is_shiny = !is_black(d->surface->specular);
+    float nearest =
+        6 * (is_shiny ? whole->longest_edge : d->cluster->longest_edge) * largest_scale(d->placement);
+    return nearest * nearest >
+           (is_shiny ? gap_squared(d->placement, light, dio_box_centre(whole->box), dio_box_reach(whole->box))
+                     : gap_to_cluster_squared(d, light));
 }
 
 static void add_light(shader *sh, const dio_view_light *light) {
-    bool is_lamp = light->kind != DIO_LIGHT_DISTANT && !light->bakes;
-    if (sh->lights_every_pixel || light->per_pixel || (is_lamp && sh->surface->is_broad)) {
+    if (sh->lights_every_pixel || light->per_pixel || falls_between_corners(sh->drawn, light)) {
         DIO_PUSH(sh->pixel_lights, light);
         sh->features |= SHADE_PIXEL_LIGHTS;
         return;
@@ -47,7 +73,7 @@ static void choose_lights(shader *sh) {
         sh->ambient[i] =
             has_lightmap ? 1 : sh->tile->pass->frame->ambient.raw[i] + (probe ? probe->ambient.raw[i] : 0);
     DIO_EACH (light, sh->lights)
-        if (!(sh->uses_baked && (*light)->bakes) && reaches_cluster(sh, *light))
+        if (!(sh->uses_baked && (*light)->bakes) && reaches_cluster(sh->drawn, *light))
             add_light(sh, *light);
     if (probe) {
         sh->probe = dio_light_in_view(&(dio_light){.direction = probe->direction, .colour = probe->colour},
@@ -137,10 +163,11 @@ void prepare_shader(shader *sh) {
     sh->is_lit = sh->lights_vertices = sh->needs_positions = sh->uses_baked = false;
     sh->colour_source = FROM_SURFACE;
     sh->corner_lights.count = sh->pixel_lights.count = 0;
-    sh->features = sh->tile->pass->frame->fog.mode ? SHADE_FOG : 0;
+    bool is_map = !sh->tile->pass->target;
+    sh->features = sh->tile->pass->frame->fog.mode && !is_map ? SHADE_FOG : 0;
     if (sh->drawn->bin->blends)
-        sh->features |= SHADE_BLEND;
-    else if (dio_surface_has_holes(surface))
+        sh->features |= is_map ? SHADE_TINT : SHADE_BLEND;
+    else if (sh->drawn->bin->has_holes)
         sh->features |= SHADE_HOLES;
     sh->is_prepared = true;
 
@@ -151,6 +178,9 @@ void prepare_shader(shader *sh) {
         sh->features |= SHADE_ERASE;
     } else if (surface->layers) {
         choose_layers(sh);
+    } else if (is_map) {
+        choose_texture(sh);
+        choose_colour(sh);
     } else {
         choose_filling(sh);
     }

@@ -18,6 +18,7 @@ enum {
     SHADE_HOLES = 1 << 10, /* depth is written only once shading has kept the pixel */
     SHADE_BLEND = 1 << 11,
     SHADE_ERASE = 1 << 12, /* hides what is behind, and shows the background */
+    SHADE_TINT = 1 << 13,  /* colours the light in a shadow map */
 };
 
 typedef DIO_ARRAY(const dio_view_light *) light_list;

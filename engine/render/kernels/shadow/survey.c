@@ -1,0 +1,230 @@
+/* Most chunks of points are wholly lit or wholly in shadow. That is found by reading the rectangle of the map
+ * that holds them, a row at a time, which costs far less than a look-up for each. Every bound here has a
+ * margin over the filters' own tests, so the picture is the same however the points were chunked. */
+#include "render/kernels/shadow/map_point.h"
+
+enum { MOST_READS_PER_VECTOR = 16 };
+
+/* The chunk in one map. */
+typedef struct chunk_bounds {
+    int map;
+    float left, top, right, bottom;
+    float nearest, farthest; /* depths */
+    float unit;              /* the greatest of its points' */
+    float focal;
+    /* If it is flat: no point is behind this plane, and all of them slope as it does. */
+    bool is_flat;
+    float at_origin, slope_x, slope_y, tolerance;
+} chunk_bounds;
+
+/* The least lane of each of four vectors. */
+INLINE void least_lanes(vfloat a, vfloat b, vfloat c, vfloat d, float least[4]) {
+    vint ac = (vint)min((vfloat)interleave_low((vint)a, (vint)c), (vfloat)interleave_high((vint)a, (vint)c));
+    vint bd = (vint)min((vfloat)interleave_low((vint)b, (vint)d), (vfloat)interleave_high((vint)b, (vint)d));
+    float quads[LANES];
+    store(quads, min((vfloat)interleave_low(ac, bd), (vfloat)interleave_high(ac, bd)));
+    memcpy(least, quads, 4 * sizeof *least);
+    for (int i = 4; i < LANES; i++)
+        least[i % 4] = quads[i] < least[i % 4] ? quads[i] : least[i % 4];
+}
+
+/* A box round the points, and how well they keep to the plane of the first. */
+typedef struct point_cloud {
+    float low[3], high[3];
+    float normal[3], offset; /* normal . point, for the point that is farthest behind */
+    bool has_one_normal;
+} point_cloud;
+
+INLINE point_cloud measure(const dio_shadow *shadow, const vtriple points[], const vtriple normals[],
+                           unsigned chosen) {
+    const vtriple *first = &normals[__builtin_ctz(chosen)];
+    vtriple seen = {splat(first->x[0]), splat(first->y[0]), splat(first->z[0])},
+            normal = transform_direction(shadow->to_light, seen);
+    vtriple low = same3(splat(INFINITY)), high = same3(splat(-INFINITY));
+    vfloat offset = low.x, alike = low.x;
+    EACH_BIT (i, chosen) {
+        vtriple at = points[i];
+        low = (vtriple){min(at.x, low.x), min(at.y, low.y), min(at.z, low.z)};
+        high = (vtriple){max(at.x, high.x), max(at.y, high.y), max(at.z, high.z)};
+        offset = min(dot3(at, normal), offset);
+        alike = min(dot3(normals[i], seen), alike);
+    }
+    float a[4], b[4];
+    least_lanes(low.x, low.y, low.z, offset, a);
+    least_lanes(-high.x, -high.y, -high.z, alike, b);
+    return (point_cloud){{a[0], a[1], a[2]},
+                         {-b[0], -b[1], -b[2]},
+                         {normal.x[0], normal.y[0], normal.z[0]},
+                         a[3],
+                         b[3] > 0.9999f};
+}
+
+/* Each of these returns false if the points may lie in several maps. */
+INLINE bool bound_in_nested(const dio_shadow *shadow, const point_cloud *c, chunk_bounds *b) {
+    float x = 0, y = 0;
+    for (b->map = shadow->map_count - 1; b->map > 0; b->map--) {
+        const float *centre = shadow->centre[b->map];
+        float reach = nested_reach(shadow, b->map);
+        float least = DIO_MIN(c->low[0] - centre[0], c->low[1] - centre[1]),
+              most = DIO_MAX(c->high[0] - centre[0], c->high[1] - centre[1]);
+        if (least > -reach && most < reach) {
+            x = centre[0];
+            y = centre[1];
+            break;
+        }
+        if (DIO_MAX(c->low[0] - centre[0], c->low[1] - centre[1]) < reach &&
+            DIO_MIN(c->high[0] - centre[0], c->high[1] - centre[1]) > -reach)
+            return false;
+    }
+    b->focal = shadow->focal[b->map];
+    b->unit = 1 / b->focal;
+    b->left = (c->low[0] - x) * b->focal;
+    b->right = (c->high[0] - x) * b->focal;
+    b->top = (c->low[1] - y) * b->focal;
+    b->bottom = (c->high[1] - y) * b->focal;
+    b->nearest = shadow->depth_origin - c->low[2];
+    b->farthest = shadow->depth_origin - c->high[2];
+
+    const float *n = c->normal;
+    b->is_flat = c->has_one_normal && n[2] < -1 / 16.0f;
+    b->slope_x = n[0] / n[2] * b->unit;
+    b->slope_y = n[1] / n[2] * b->unit;
+    b->at_origin = shadow->depth_origin - (c->offset - n[0] * x - n[1] * y) / n[2];
+    b->tolerance = b->unit;
+    return true;
+}
+
+/* As face_forward does to points. */
+INLINE int turn_to_face(point_cloud *c) {
+    int axis = 2;
+    for (int i = 0; i < 2; i++)
+        axis = fabsf(c->low[i] + c->high[i]) > fabsf(c->low[axis] + c->high[axis]) ? i : axis;
+    bool is_backward = c->low[axis] + c->high[axis] < 0;
+    point_cloud old = *c;
+    for (int i = 0; i < 3; i++) {
+        int from = (axis + 1 + i) % 3;
+        bool flips = is_backward && i != 1;
+        c->low[i] = flips ? -old.high[from] : old.low[from];
+        c->high[i] = flips ? -old.low[from] : old.high[from];
+        c->normal[i] = flips ? -old.normal[from] : old.normal[from];
+    }
+    return 2 * axis + is_backward;
+}
+
+INLINE bool bound_in_perspective(const dio_shadow *shadow, point_cloud c, chunk_bounds *b) {
+    b->map = shadow->kind == DIO_SHADOW_CUBE ? turn_to_face(&c) : 0;
+    float widest = DIO_MAX(DIO_MAX(-c.low[0], c.high[0]), DIO_MAX(-c.low[1], c.high[1]));
+    if (!(c.low[2] > (shadow->kind == DIO_SHADOW_CUBE ? widest : 0)))
+        return false;
+    b->focal = shadow->focal[0];
+    b->nearest = 1 / c.low[2];
+    b->farthest = 1 / c.high[2];
+    b->unit = b->nearest / b->focal;
+    float near = b->focal * b->nearest, far = b->focal * b->farthest;
+    b->left = DIO_MIN(c.low[0] * near, c.low[0] * far);
+    b->right = DIO_MAX(c.high[0] * near, c.high[0] * far);
+    b->top = DIO_MIN(c.low[1] * near, c.low[1] * far);
+    b->bottom = DIO_MAX(c.high[1] * near, c.high[1] * far);
+
+    b->is_flat = c.has_one_normal && c.offset < -c.high[2] / 16;
+    b->slope_x = c.normal[0] / (c.offset * b->focal);
+    b->slope_y = c.normal[1] / (c.offset * b->focal);
+    b->at_origin = c.normal[2] / c.offset;
+    b->tolerance = b->farthest / b->focal;
+    return true;
+}
+
+/* The squares of one level that the filters may read. */
+INLINE dio_rect squares_read(const dio_shadow *shadow, const chunk_bounds *b, int level) {
+    /* A point may be lifted by two texels and a half. A hard filter reads 1.5 farther; a soft one, 2 squares.
+     */
+    float scale = 1 / (float)(1 << level), margin = level ? 2.5f * scale + 2 : 4;
+    float middle = (float)(shadow->size >> level) / 2 - 0.5f, last = (float)(shadow->size >> level) - 1;
+    return (dio_rect){(int)DIO_CLAMP(b->left * scale + middle - margin + 1, 0, last - 3),
+                      (int)DIO_CLAMP(b->top * scale + middle - margin + 1, 0, last - 3),
+                      (int)DIO_CLAMP(b->right * scale + middle + margin, 3, last),
+                      (int)DIO_CLAMP(b->bottom * scale + middle + margin, 3, last)};
+}
+
+typedef struct depth_range {
+    float nearest, farthest;
+    float over_plane; /* the greatest height of a depth above the chunk's plane */
+} depth_range;
+
+INLINE depth_range read_rect(const dio_shadow *shadow, const chunk_bounds *b, int level, dio_rect rect,
+                             const float *nearest, const float *farthest) {
+    int side = shadow->size >> level;
+    float width = (float)(1 << level), middle = (float)side / 2 - 0.5f;
+    vfloat near = splat(-INFINITY), far = splat(INFINITY), over = near, per_row = splat(b->slope_y * width);
+    for (int x = rect.left; x <= rect.right; x += LANES) {
+        vfloat column_near = splat(-INFINITY), column_far = splat(INFINITY), column_over = column_near;
+        vfloat rise = splat(0);
+        size_t index = ((size_t)b->map * side + rect.top) * side + x;
+        for (int y = rect.top; y <= rect.bottom; y++, index += side, rise += per_row) {
+            column_near = max(column_near, load(nearest + index));
+            column_far = min(column_far, load(farthest + index));
+            column_over = max(column_over, load(nearest + index) - rise);
+        }
+        vfloat plane = b->at_origin + (to_float(lane_numbers() + x) - middle) * (b->slope_x * width) +
+                       ((float)rect.top - middle) * per_row;
+        vmask inside = first_lanes(rect.right + 1 - x);
+        near = pick(inside, max(near, column_near), near);
+        far = pick(inside, min(far, column_far), far);
+        over = pick(inside, max(over, column_over - plane), over);
+    }
+    float least[4];
+    least_lanes(-near, far, -over, far, least);
+    return (depth_range){-least[0], least[1], -least[2]};
+}
+
+static void survey_levels(const dio_shadow *shadow, const chunk_bounds *b, shadow_survey *survey) {
+    float slopes = fabsf(b->slope_x) + fabsf(b->slope_y),
+          blur = b->focal * shadow->softness * SQUARES_PER_RADIUS;
+    bool trusts_plane = b->is_flat && (slopes + b->unit) * blur < 0.5f;
+    for (int level = shadow->level_count; level > 0 && !survey->is_dark; level--) {
+        const dio_shadow_level *squares = &shadow->texels.levels[level - 1];
+        depth_range range =
+            read_rect(shadow, b, level, squares_read(shadow, b, level), squares->nearest, squares->farthest);
+        float width = (float)(1 << level), slack = 2 * b->unit + b->tolerance;
+        float widest = (range.nearest - b->farthest + slack) * blur / width,
+              narrowest = (range.farthest - b->nearest - slack) * blur / width;
+        if (widest < 0.5f || (trusts_plane && range.over_plane < (slopes * 0.5f + b->tolerance) * width))
+            survey->levels &= ~(1u << level);
+        survey->is_dark = narrowest > 0.5f && (widest < 2 || level == shadow->level_count);
+    }
+}
+
+shadow_survey survey_shadow(const dio_shadow *shadow, const vtriple points[], const vtriple normals[],
+                            unsigned chosen) {
+    shadow_survey survey = {.may_be_tinted = shadow->texels.tints, .levels = (2u << shadow->level_count) - 1};
+    point_cloud cloud = measure(shadow, points, normals, chosen);
+    chunk_bounds b;
+    if (!(shadow->kind == DIO_SHADOW_NESTED ? bound_in_nested(shadow, &cloud, &b)
+                                            : bound_in_perspective(shadow, cloud, &b)))
+        return survey;
+    float half = (float)shadow->size / 2 - 2;
+    if (!(b.left > -half && b.top > -half && b.right < half && b.bottom < half && b.left <= b.right &&
+          b.top <= b.bottom))
+        return survey;
+    b.tolerance = plane_tolerance(shadow, splat(b.tolerance), splat(fabsf(b.slope_x) + fabsf(b.slope_y)),
+                                  splat(b.farthest))[0] /
+                  2;
+
+    dio_rect rect = squares_read(shadow, &b, 0);
+    int reads = ((rect.right - rect.left) / LANES + 1) * (rect.bottom - rect.top + 1);
+    if (reads > MOST_READS_PER_VECTOR * __builtin_popcount(chosen) * (1 + shadow->level_count))
+        return survey;
+    const dio_shadow_texels *texels = &shadow->texels;
+    depth_range range = read_rect(shadow, &b, 0, rect, texels->depths, texels->depths);
+    float widest =
+        (range.nearest - b.farthest + 2 * b.unit) * b.focal * shadow->softness * SQUARES_PER_RADIUS;
+    survey.is_dark = range.farthest > b.nearest + (FAR_BEHIND + 2) * b.unit + 4 * b.tolerance && widest < 2;
+    if (b.is_flat && range.over_plane < b.tolerance)
+        survey.levels &= ~1u;
+    if (shadow->level_count)
+        survey_levels(shadow, &b, &survey);
+    if (!survey.levels && texels->tints)
+        survey.may_be_tinted =
+            read_rect(shadow, &b, 0, rect, texels->tint_depths, texels->tint_depths).nearest > 0;
+    return survey;
+}

@@ -1,0 +1,72 @@
+/* shadow_map.h: a light's shadow maps, as the kernels draw them and look them up. */
+#pragma once
+#include "render/frame/projection.h"
+
+enum { DIO_MAX_SHADOW_MAPS = 6, DIO_MAX_SHADOW_LEVELS = 6, DIO_MAP_TILES = 16 /* along the largest map */ };
+
+typedef enum {
+    DIO_SHADOW_NESTED, /* a distant light: parallel maps, each finer and smaller than the last */
+    DIO_SHADOW_CONE,   /* one map along the light's z */
+    DIO_SHADOW_CUBE,   /* maps toward +x, -x, +y, -y, +z and -z */
+} dio_shadow_kind;
+
+/* The depths within squares of texels, which are twice as wide at each level as at the one before. */
+typedef struct dio_shadow_level {
+    float *nearest, *farthest, *mean;
+} dio_shadow_level;
+
+/* Each array holds all the maps, one below another. */
+typedef struct dio_shadow_texels {
+    float *depths;
+    int32_t *slopes; /* of the depth along x and y: the upper halves of two floats, x in the high half */
+    dio_shadow_level levels[DIO_MAX_SHADOW_LEVELS]; /* from squares of 2x2 on */
+    /* Or NULL. What the glass in front of `depths` lets through, as linear bytes, and the depth of the
+     * nearest pane: 0 where there is none. */
+    int32_t *tints;
+    float *tint_depths;
+} dio_shadow_texels;
+
+typedef struct dio_shadow {
+    dio_shadow_kind kind;
+    float to_light[3][4]; /* from the camera's view space to that of the first map */
+    int size, map_count;
+    int border; /* texels round what a map must hold, for the filters to read */
+    float focal[DIO_MAX_SHADOW_MAPS];
+    float centre[DIO_MAX_SHADOW_MAPS][2]; /* of nested maps, in the first one's space */
+    float depth_origin;
+    /* Times the focal length and the depth from a caster to a point, the penumbra's radius in texels. */
+    float softness;
+    int level_count; /* 0 unless it is soft */
+    dio_shadow_texels texels;
+} dio_shadow;
+
+/* One of those maps. Hashes say what it, and each of its tiles, was last drawn from. */
+typedef struct dio_shadow_map {
+    const dio_shadow *shadow;
+    int number;
+    uint64_t hash, view_hash;
+    uint64_t scene_hash; /* of the view and every instance, when `hash` was last checked */
+    uint64_t tile_hashes[DIO_MAP_TILES][DIO_MAP_TILES];
+    bool tile_has_tints[DIO_MAP_TILES][DIO_MAP_TILES];
+} dio_shadow_map;
+
+typedef enum { DIO_CASTS_NOTHING, DIO_CASTS_SOLID, DIO_CASTS_CUT_OUT, DIO_CASTS_TINT } dio_casting;
+
+/* What a resolved surface leaves in a map. */
+static inline dio_casting dio_casting_of(const dio_surface *surface) {
+    if (!surface->cast || dio_surface_is_sky(surface) || surface->blend == DIO_BLEND_ADD)
+        return DIO_CASTS_NOTHING;
+    if (surface->is_physical && surface->physical.glass > 0 && !surface->layers)
+        return DIO_CASTS_TINT;
+    if (!dio_surface_blends(surface))
+        return dio_surface_has_holes(surface) ? DIO_CASTS_CUT_OUT : DIO_CASTS_SOLID;
+    if (surface->layers)
+        return DIO_CASTS_NOTHING;
+    bool has_shape = surface->filling == DIO_FILL_TEXTURE &&
+                     (surface->image->has_alpha || surface->blend == DIO_BLEND_MIXED);
+    if (has_shape && surface->opacity >= 0.5f)
+        return DIO_CASTS_CUT_OUT;
+    if (surface->opacity >= 1)
+        return DIO_CASTS_SOLID;
+    return surface->is_physical ? DIO_CASTS_TINT : DIO_CASTS_NOTHING;
+}
