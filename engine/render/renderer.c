@@ -27,6 +27,8 @@ struct dio_renderer {
     dio_instance_caches caches;
     dio_shadows shadows;
     dio_stars stars;
+    dio_mirrors mirrors[DIO_MAX_MIRROR_DEPTH + 1]; /* of the views being drawn, by their depth */
+    DIO_ARRAY(dio_pixel) mirror_pixels;
     DIO_ARRAY(dio_view_light) lights;
     dio_albedos *albedos; /* NULL until a frame is physical */
     dio_pyramid behind, metered;
@@ -62,6 +64,9 @@ void dio_renderer_destroy(dio_renderer *r) {
     dio_instance_caches_free(&r->caches);
     dio_shadows_free(&r->shadows);
     dio_sorter_free(&r->stars);
+    for (size_t i = 0; i < DIO_COUNT(r->mirrors); i++)
+        dio_mirrors_free(&r->mirrors[i]);
+    DIO_FREE(r->mirror_pixels);
     DIO_FREE(r->lights);
     free(r->albedos);
     DIO_FREE(r->behind.floats);
@@ -111,9 +116,8 @@ static void tile_job(void *context, size_t number, int worker) {
     int left = (int)number % across * size, top = (int)number / across * size;
     dio_rect tile = {left, top, DIO_MIN(left + size, pass->view.width) - 1,
                      DIO_MIN(top + size, pass->view.height) - 1};
-    dio_rect wanted = pass->physical.light_rect;
-    if (dio_pass_is_physical(pass) &&
-        (left < wanted.left || left > wanted.right || top < wanted.top || top > wanted.bottom))
+    dio_rect wanted = dio_pass_is_physical(pass) ? pass->physical.light_rect : pass->view.window;
+    if (left < wanted.left || left > wanted.right || top < wanted.top || top > wanted.bottom)
         return;
     pass->kernels->draw_tile(r->workers[worker].worker, pass, tile, &r->workers[worker].stats);
 }
@@ -124,7 +128,9 @@ static int tile_size_for(const dio_pass *pass) {
     int64_t pixels = (int64_t)pass->view.width * pass->view.height, blended = 0;
     DIO_EACH (run, pass->runs)
         blended += run->blended_pixels;
-    return dio_pass_is_physical(pass) || pass->view.samples > 2 || blended > 2 * pixels || pixels < 1 << 19
+    _Static_assert(DIO_WINDOW_STEP == DIO_TILE_SIZE / 2, "a window holds whole tiles");
+    return pass->is_in_mirror || dio_pass_is_physical(pass) || pass->view.samples > 2 ||
+                   blended > 2 * pixels || pixels < 1 << 19
                ? DIO_TILE_SIZE / 2
                : DIO_TILE_SIZE;
 }
@@ -177,6 +183,7 @@ static void draw_shadows(dio_renderer *r, const dio_camera *camera, size_t camer
                          const dio_view *view) {
     double start = dio_clock_seconds();
     r->pass.target = NULL;
+    r->pass.is_in_mirror = false;
     r->pass.culling_view = NULL;
     r->pass.light_count = 0;
     dio_shadows_update(&r->shadows, &r->pass, camera, camera_number, view, r->lights.items, draw_shadow_map,
@@ -194,12 +201,10 @@ static void ready_background(dio_renderer *r, const dio_background *background, 
             dio_texture_refresh(background->images[i]);
 }
 
-static void filter(dio_renderer *r) {
+static void filter(dio_renderer *r, const dio_view *view) {
     dio_pass *pass = &r->pass;
     double start = dio_clock_seconds();
-    const dio_view *view = pass->culling_view ? pass->culling_view : &pass->view;
     dio_filter_instances(pass->frame, pass->frame->culling_off ? NULL : view, &pass->seen);
-    r->stats.instances_in_view += pass->seen.count;
     r->stats.filter_ms += dio_clock_lap_ms(&start);
 }
 
@@ -218,30 +223,108 @@ static void draw_picture(dio_renderer *r) {
     r->stats.drew_anything = r->stats.triangles_drawn > 0;
 }
 
+/* One of the frame's views, or what a mirror in it shows. */
+typedef struct view_job {
+    const dio_frame_view *wanted;
+    const dio_camera *root_camera; /* which shadows are fitted to */
+    size_t root_number;
+    int depth;           /* of mirrors */
+    size_t mirror_views; /* that it may still have, at all depths */
+    dio_rect window;     /* in a mirror */
+} view_job;
+
+static view_job root_job(const dio_frame_view *wanted, size_t number) {
+    return (view_job){wanted, &wanted->camera, number, .mirror_views = DIO_MAX_MIRROR_VIEWS};
+}
+
 static dio_view view_from(const dio_camera *camera, const dio_frame *frame, const dio_target *target) {
     dio_box bounds = camera->ortho_height > 0 ? dio_frame_bounds(frame) : DIO_EMPTY_BOX;
     return dio_view_make(camera, target->image.width, target->image.height, target->samples, bounds);
 }
 
-static void light_view(dio_renderer *r, const dio_frame_view *wanted, size_t number) {
-    dio_view view = view_from(&wanted->camera, r->pass.frame, &wanted->target);
-    dio_view_clip(&view, wanted->clip_plane);
+static dio_view view_of(const view_job *job, const dio_frame *frame, const dio_target *target) {
+    dio_view view = view_from(&job->wanted->camera, frame, target);
+    dio_view_clip(&view, job->wanted->clip_plane);
+    if (job->depth)
+        view.window = job->window;
+    return view;
+}
+
+static void light_view(dio_renderer *r, const view_job *job) {
+    dio_view view = view_of(job, r->pass.frame, &job->wanted->target);
     bring_lights_into_view(r, r->pass.frame, &view);
-    draw_shadows(r, &wanted->camera, number, &view);
+    draw_shadows(r, job->root_camera, job->root_number, &view);
+}
+
+static void draw_into(dio_renderer *r, const view_job *job, const dio_target *target, float stops);
+
+/* Draws the view in each of the job's mirrors. Those share its further views by their size. */
+static void draw_mirrors(dio_renderer *r, const view_job *job, const dio_view *view, float stops) {
+    dio_mirrors *mirrors = &r->mirrors[job->depth];
+    bool is_physical = r->pass.frame->is_physical;
+    float all_pixels = 0;
+    DIO_EACH (mirror, mirrors->planes)
+        all_pixels += mirror->pixels;
+    for (size_t i = 0; i < mirrors->planes.count; i++) {
+        const dio_mirror *mirror = &mirrors->planes.items[i];
+        dio_pyramid *picture = &mirrors->pictures[i];
+        int width = mirror->window.right - mirror->window.left + 1,
+            height = mirror->window.bottom - mirror->window.top + 1;
+        dio_pyramid_resize(picture, width, height);
+        dio_frame_view reflected = {
+            .camera = job->wanted->camera,
+            .target = {.image = {.width = view->width, .height = view->height, .stride = width},
+                       .samples = view->samples}};
+        dio_reflect_camera(mirror, view, &reflected.camera, &reflected.clip_plane);
+        if (is_physical) {
+            reflected.target.light = picture->floats.items;
+        } else {
+            /* The mirrors within it are no larger, and are done with these before it needs them. */
+            DIO_RESERVE(r->mirror_pixels, (size_t)width * height);
+            reflected.target.image.pixels = r->mirror_pixels.items;
+        }
+        size_t share =
+            (size_t)((float)(job->mirror_views - mirrors->planes.count) * mirror->pixels / all_pixels);
+        view_job inner = {&reflected,
+                          job->root_camera,
+                          job->root_number,
+                          job->depth + 1,
+                          job->depth + 1 < DIO_MAX_MIRROR_DEPTH ? share : 0,
+                          mirror->window};
+        light_view(r, &inner);
+        draw_into(r, &inner, &reflected.target, stops);
+        if (!is_physical)
+            dio_picture_from_pixels(picture, r->mirror_pixels.items);
+        if (mirror->is_rough)
+            dio_pyramid_reduce(picture, r->pool);
+    }
 }
 
 /* Draws a view that has been lit, into a target of any size. */
-static void draw_into(dio_renderer *r, const dio_frame_view *wanted, const dio_target *target, float stops) {
+static void draw_into(dio_renderer *r, const view_job *job, const dio_target *target, float stops) {
     dio_pass *pass = &r->pass;
     const dio_frame *frame = pass->frame;
-    pass->view = view_from(&wanted->camera, frame, target);
-    dio_view_clip(&pass->view, wanted->clip_plane);
-    dio_view culling_view =
-        wanted->culling_camera ? view_from(wanted->culling_camera, frame, target) : pass->view;
+    const dio_frame_view *wanted = job->wanted;
+    dio_view view = view_of(job, frame, target);
+    dio_view culling_view = wanted->culling_camera ? view_from(wanted->culling_camera, frame, target) : view;
+    filter(r, &culling_view);
+    dio_mirrors *mirrors = &r->mirrors[job->depth];
+    dio_find_mirrors(mirrors, frame, &view, &pass->seen, job->mirror_views);
+    if (mirrors->planes.count) {
+        /* Their views use the pass and the lights. */
+        draw_mirrors(r, job, &view, stops);
+        light_view(r, job);
+        filter(r, &culling_view);
+    }
+    r->stats.instances_in_view += pass->seen.count;
+
+    pass->view = view;
     pass->culling_view = wanted->culling_camera ? &culling_view : NULL;
     pass->target = target;
+    pass->mirrors = mirrors;
+    pass->is_in_mirror = job->depth;
     const dio_camera *culler = wanted->culling_camera ? wanted->culling_camera : &wanted->camera;
-    pass->uses_pvs = !frame->culling_off && culler->ortho_height <= 0;
+    pass->uses_pvs = !frame->culling_off && !job->depth && culler->ortho_height <= 0;
     pass->pvs_eye = culler->position;
     pass->lights = r->lights.items;
     pass->light_count = r->lights.count;
@@ -250,14 +333,14 @@ static void draw_into(dio_renderer *r, const dio_frame_view *wanted, const dio_t
                             .exposure = exp2f(stops),
                             .smooths_bright_edges = target->image.pixels && !wanted->target.light,
                             .light = target->light,
-                            .light_rect = dio_view_rect(&pass->view)};
+                            .light_rect = pass->view.window};
     ready_background(r, &frame->background, target);
-    filter(r);
     draw_picture(r);
     pass->culling_view = NULL;
 }
 
-static float meter_view(dio_renderer *r, const dio_frame_view *wanted) {
+static float meter_view(dio_renderer *r, const view_job *job) {
+    const dio_frame_view *wanted = job->wanted;
     dio_image image = wanted->target.image;
     float aspect = DIO_CLAMP((float)image.width / (float)image.height, 0.1f, 10);
     int height = (int)sqrtf(DIO_METERED_PIXELS / aspect), width = DIO_METERED_PIXELS / height;
@@ -266,21 +349,22 @@ static float meter_view(dio_renderer *r, const dio_frame_view *wanted) {
                         .samples = 2,
                         .transparent = wanted->target.transparent,
                         .light = r->metered.floats.items};
-    draw_into(r, wanted, &small, 0);
+    draw_into(r, job, &small, 0);
     return dio_meter_exposure(dio_pyramid_image(&r->metered, 0));
 }
 
 static void draw_view(dio_renderer *r, const dio_frame_view *wanted, size_t number) {
     const dio_frame *frame = r->pass.frame;
-    light_view(r, wanted, number);
+    view_job job = root_job(wanted, number);
+    light_view(r, &job);
     bool is_metered = frame->is_physical && frame->film.auto_exposure && !wanted->target.light;
-    float stops = frame->film.exposure + (is_metered ? meter_view(r, wanted) : 0);
+    float stops = frame->film.exposure + (is_metered ? meter_view(r, &job) : 0);
     if (!dio_post_is_needed(frame, wanted)) {
-        draw_into(r, wanted, &wanted->target, stops);
+        draw_into(r, &job, &wanted->target, stops);
         return;
     }
     dio_target unfinished = dio_post_begin(&r->post, wanted);
-    draw_into(r, wanted, &unfinished, stops);
+    draw_into(r, &job, &unfinished, stops);
     r->pass.target = &wanted->target;
     dio_post_finish(&r->post, &r->pass, wanted, r->pool);
 }
@@ -313,6 +397,7 @@ dio_frame_stats dio_renderer_draw(dio_renderer *r, const dio_frame *frame, const
 float dio_renderer_meter(dio_renderer *r, const dio_frame *frame, const dio_target *target) {
     dio_frame_view view = {.camera = frame->camera, .target = *target};
     begin_frame(r, frame);
-    light_view(r, &view, 0);
-    return meter_view(r, &view);
+    view_job job = root_job(&view, 0);
+    light_view(r, &job);
+    return meter_view(r, &job);
 }

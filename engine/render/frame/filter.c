@@ -14,7 +14,7 @@ static void set_planes(filter *f, const dio_view *view) {
     float planes[PLANES][4] = {[FAR_PLANE] = {0, 0, -1, view->far_distance * 1.01f}};
     for (int i = 0; i < 4; i++)
         planes[CLIP_PLANE][i] = (float)view->clip_plane[i];
-    dio_view_frustum(view, dio_view_rect(view), planes);
+    dio_view_frustum(view, view->window, planes);
     for (int i = 0; i < 3; i++) {
         f->eye.raw[i] = (float)view->eye[i];
         for (int p = 0; p < PLANES; p++)

@@ -9,6 +9,7 @@
 #pragma once
 #include "render/frame/albedos.h"
 #include "render/frame/lights.h"
+#include "render/frame/mirrors.h"
 #include "render/frame/sort.h"
 #include "render/frame/stars.h"
 #include "render/post/pyramid.h"
@@ -80,7 +81,7 @@ typedef struct dio_pass {
     const dio_target *target;     /* NULL for a shadow map */
     dio_shadow_map *shadow_map;
     vec3s viewer; /* where the camera is that the map is for */
-    bool uses_pvs;
+    bool is_in_mirror, uses_pvs;
     vec3s pvs_eye; /* decides what a level might show */
     int tile_size;
     bool outgrows_cache; /* the picture is better written straight to memory */
@@ -88,6 +89,7 @@ typedef struct dio_pass {
     const dio_view_light *lights;
     size_t light_count;
     const dio_stars *stars;
+    const dio_mirrors *mirrors;
     dio_physical_pass physical;
 
     dio_sorter seen; /* keys are instances' orders and values their indices */

@@ -30,6 +30,7 @@ dio_view dio_view_make(const dio_camera *camera, int width, int height, int samp
         .width = width,
         .height = height,
         .samples = samples,
+        .window = {0, 0, width - 1, height - 1},
     };
     for (int i = 0; i < 3; i++) {
         view.axes[0][i] = camera->right.raw[i];

@@ -17,6 +17,11 @@ enum {
 /* Floating-point depth is as precise at any distance, so the near plane only keeps 1/z finite. */
 #define DIO_NEAR_DISTANCE 1e-12f
 
+/* Inclusive pixel bounds. */
+typedef struct dio_rect {
+    int left, top, right, bottom;
+} dio_rect;
+
 typedef struct dio_view {
     double axes[3][3]; /* right, down and forward in world space */
     double eye[3];
@@ -27,6 +32,7 @@ typedef struct dio_view {
     float depth_origin; /* a parallel view's depth is this minus distance; otherwise it is 1/distance */
     float clear_depth;  /* the depth at far_distance */
     int width, height, samples;
+    dio_rect window; /* the part that is drawn, and that the target holds: all of it, but in a mirror */
     bool is_clipped;
     double clip_plane[4]; /* in view space, as dio_view_frustum's planes are */
 } dio_view;
@@ -41,15 +47,6 @@ void dio_view_clip(dio_view *view, vec4s plane);
 void dio_view_matrix(const dio_view *view, const mat4s *world, double matrix[3][4]);
 void dio_view_point(const dio_view *view, vec3s world, float point[3]);
 void dio_view_direction(const dio_view *view, vec3s world, float direction[3]);
-
-/* Inclusive pixel bounds. */
-typedef struct dio_rect {
-    int left, top, right, bottom;
-} dio_rect;
-
-static inline dio_rect dio_view_rect(const dio_view *view) {
-    return (dio_rect){0, 0, view->width - 1, view->height - 1};
-}
 
 enum { DIO_FRUSTUM_SIDES = 4, DIO_FRUSTUM_PLANES = 5 };
 

@@ -36,7 +36,7 @@ static void add_map(dio_shadow_plan *plan, const dio_camera *from, dio_box bound
 /* False if the tip and the four far corners of a light's pyramid are all outside one side of the view. */
 static bool pyramid_is_seen(const dio_camera *from, float spread, float length, const dio_view *camera) {
     float planes[DIO_FRUSTUM_PLANES][4];
-    dio_view_frustum(camera, dio_view_rect(camera), planes);
+    dio_view_frustum(camera, camera->window, planes);
     unsigned outside = ~0u;
     for (int i = 0; i < 5; i++) {
         vec3s across = glms_vec3_add(glms_vec3_scale(from->right, i & 1 ? spread : -spread),

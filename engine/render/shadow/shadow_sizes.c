@@ -72,7 +72,7 @@ size_t dio_list_shadow_needs(const dio_casters *casters, const dio_view *view, c
     for (size_t i = 0; i < frame->light_count; i++)
         *(frame->lights[i].kind == DIO_LIGHT_DISTANT ? &distant : &lamps) += frame->lights[i].casts_shadows;
     float frustum[DIO_FRUSTUM_PLANES][4];
-    dio_view_frustum(view, dio_view_rect(view), frustum);
+    dio_view_frustum(view, view->window, frustum);
     for (size_t i = 0; i < frame->light_count; i++) {
         const dio_light *light = &frame->lights[i];
         if (light->casts_shadows && dio_light_reaches(&lights[i], frustum))

@@ -10,7 +10,9 @@ typedef struct destination {
 
 static destination place_in(const tile *t, void *pixels, int stride) {
     size_t row_bytes = sizeof(int32_t) * stride;
-    char *first = (char *)pixels + t->rect.top * row_bytes + sizeof(int32_t) * t->rect.left;
+    dio_rect window = t->pass->view.window;
+    char *first = (char *)pixels + (t->rect.top - window.top) * row_bytes +
+                  sizeof(int32_t) * (t->rect.left - window.left);
     return (destination){first, row_bytes,
                          t->pass->outgrows_cache && ((uintptr_t)first | row_bytes) % 64 == 0};
 }

@@ -1,6 +1,7 @@
 /* The light that leaves a chunk of points toward the eye: the stages of physical shading, in order. */
 #include "render/kernels/physical/indirect.h"
 #include "render/kernels/physical/points.h"
+#include "render/kernels/shade/mirror.h"
 
 #define BRIGHTEST 1e9f
 
@@ -90,7 +91,7 @@ static void add_indirect_light(points *p) {
         vtriple sum =
             multiply3(even, p->has_sheen ? add_scaled3(p->diffuse[i], p->sheens[i], p->sheen_albedos[i])
                                          : p->diffuse[i]);
-        if (p->is_glossy)
+        if (p->is_glossy && (p->surface->mirror == 0 || s->metal > 0))
             sum = add3(sum, multiply3(found.reflected[0][i], p->base.albedos[i]));
         if (p->has_coat)
             sum = add3(sum, multiply3(found.reflected[query.reflection_count - 1][i], p->coat.albedos[i]));
@@ -137,6 +138,22 @@ static void add_fog(points *p) {
     }
 }
 
+/* It comes after the fog, since the mirror's picture has the fog of the whole way. */
+static void add_mirror(points *p) {
+    const dio_pass *pass = p->tile->pass;
+    const dio_physical_surface *s = &p->surface->physical;
+    bool ripples = p->has & HAS_FACE_NORMALS && (s->normal_map || s->bump_map);
+    for (int i = 0; i < p->count; i++) {
+        reflection seen = read_mirror(pass, p->positions[i], ripples ? &p->base.normals[i] : NULL,
+                                      mapped(p, s->rough, MAP_ROUGH, s->rough_map, i), p->surface->mirror);
+        p->light[i] = mix3(p->light[i], seen.light.colour, seen.share);
+        p->backdrops[i] =
+            mix(p->backdrops[i], pass->target->transparent ? splat(0) : seen.light.backdrop, seen.share);
+        if (p->blends)
+            p->kept[i] = scale3(p->kept[i], 1 - seen.share);
+    }
+}
+
 void shade_points(points *p) {
     locate(p);
     read_maps(p);
@@ -159,4 +176,6 @@ void shade_points(points *p) {
         make_see_through(p);
     if (p->tile->pass->frame->fog.mode)
         add_fog(p);
+    if (p->surface->mirror > 0)
+        add_mirror(p);
 }

@@ -1,33 +1,11 @@
 /* Glass that bends or blurs what is behind it reads that from a picture drawn without it. A ray is bent
  * where it enters, and looked up where it would leave. */
 #include "render/kernels/physical/points.h"
+#include "render/kernels/physical/read_pyramid.h"
 
 INLINE vtriple refract3(vtriple to_eye, vtriple normal, vfloat cosine, float ior) {
     vfloat inner = root(max(1 - (1 - cosine * cosine) / (ior * ior), splat(0)));
     return add_scaled3(scale3(to_eye, splat(-1 / ior)), normal, cosine / ior - inner);
-}
-
-static vlight read_level(const dio_pyramid *behind, vuv at, vint number) {
-    enum { WORDS = sizeof(dio_pyramid_level) / sizeof(int32_t) };
-    vint level = min_int(number, splat_int(behind->level_count - 1)), sizes[4];
-    gather_quads(behind->levels, level * WORDS, sizes);
-    vfloat scale = (vfloat)((127 - level) << 23);
-    return filter_light(behind->floats.items, 4, sizes[2], sizes[0], clamped_texels(at.u * scale, sizes[0]),
-                        clamped_texels(at.v * scale, sizes[1]));
-}
-
-/* `blur` is in pixels. */
-INLINE vlight read_behind(const dio_pass *pass, vtriple position, vfloat blur) {
-    const dio_view *view = &pass->view;
-    const dio_physical_pass *physical = &pass->physical;
-    vfloat scale =
-        view->parallel ? splat(view->focal) : view->focal / max(position.z, splat(DIO_NEAR_DISTANCE));
-    vuv at = {position.x * scale + ((float)view->width / 2 - (float)physical->behind_rect.left),
-              position.y * scale + ((float)view->height / 2 - (float)physical->behind_rect.top)};
-    vfloat exact = logarithm2(clamp(blur, 1, DIO_MAX_PICTURE_SIDE), splat(1));
-    vint level = __builtin_convertvector(exact, vint);
-    return mix_light(read_level(physical->behind, at, level), read_level(physical->behind, at, level + 1),
-                     exact - to_float(level));
 }
 
 /* Beer's law. */
@@ -52,7 +30,8 @@ void add_refracted_light(points *p) {
             refract3(p->to_eyes[i], p->base.normals[i], max(p->base.eye_cosines[i], splat(0)), s->ior);
         vfloat roughness = mapped(p, s->rough, MAP_ROUGH, s->rough_map, i);
         vlight behind =
-            read_behind(pass, add_scaled3(p->positions[i], ray, thickness), roughness * roughness * blur);
+            read_pyramid(&pass->view, pass->physical.behind, pass->physical.behind_rect,
+                         add_scaled3(p->positions[i], ray, thickness), roughness * roughness * blur);
         vtriple passed = p->transmitted[i];
         if (s->attenuation_distance > 0)
             passed = multiply3(passed, attenuation_over(s, thickness));

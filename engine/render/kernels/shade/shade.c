@@ -1,6 +1,7 @@
 /* Shading a queue: locates each chunk's pixels, runs the surface's stages, and writes the c-buffer. */
 #include "render/kernels/physical/light_math.h"
 #include "render/kernels/raster/cbuffer.h"
+#include "render/kernels/shade/mirror.h"
 
 /* Surfaces with no more than these are finished in one loop. */
 enum { FLAT = SHADE_TEXTURE | SHADE_LIGHTMAP | SHADE_BLEND, SIMPLE = FLAT | SHADE_GRADED };
@@ -122,6 +123,20 @@ static void write_around_holes(const shader *sh, const chunk *c) {
     }
 }
 
+/* It comes after the fog, since the mirror's picture has the fog of the whole way. */
+static void add_mirror(const shader *sh, chunk *c) {
+    const dio_pass *pass = sh->tile->pass;
+    for (int i = 0; i < c->count; i++) {
+        pixels p = pixels_of(c, i, c->scattered);
+        vtriple position = scale3(ray_through(sh->tile, &p, pass->view.focal), c->over_q[i]);
+        position.z = distance_of(&pass->view, &p, c->over_q[i]);
+        reflection seen = read_mirror(pass, position, NULL, splat(0), sh->surface->mirror);
+        c->colour[i] = mix3(clamp3(c->colour[i], 255), seen.light.colour, seen.share);
+        if (sh->features & SHADE_BLEND)
+            c->kept[i] = scale3(c->kept[i], 1 - seen.share);
+    }
+}
+
 /* In a shadow map, what is see-through multiplies the light, and notes its depth if it is the nearest. */
 static void write_tints(const shader *sh, const chunk *c) {
     const dio_surface *surface = sh->surface;
@@ -144,6 +159,8 @@ INLINE void shade_in_stages(bool scattered, shader *sh, chunk *c) {
     (features & SHADE_LAYERS ? shade_layers : shade_filling)(sh, c);
     if (features & SHADE_FOG)
         add_fog(sh, c);
+    if (features & SHADE_MIRROR)
+        add_mirror(sh, c);
     if (features & SHADE_BLEND)
         for (int i = 0; i < c->count; i++) {
             c->packed_colour[i] = pack_opaque(c->colour[i]);
@@ -164,7 +181,8 @@ INLINE bool needs_locating(bool scattered, unsigned features, int samples) {
         return true;
     if (scattered && features & (SHADE_TEXTURE | SHADE_LIGHTMAP | SHADE_LAYERS))
         return true;
-    return features & SHADE_LAYERS ? features & (SHADE_GRADED | SHADE_FOG) : features & ~SIMPLE;
+    return features & SHADE_LAYERS ? features & (SHADE_GRADED | SHADE_FOG | SHADE_MIRROR)
+                                   : features & ~SIMPLE;
 }
 
 INLINE void shade_chunk(bool scattered, shader *sh, chunk *c) {
@@ -197,8 +215,10 @@ INLINE void prefetch_next_rows(shader *sh) {
     const dio_target *target = sh->tile->pass->target;
     for (int i = 0;
          i < 2 && sh->rows_prefetched < sh->tile->height && target && !sh->tile->pass->outgrows_cache; i++) {
-        size_t row = (size_t)sh->tile->rect.top + sh->rows_prefetched++;
-        const dio_pixel *first = target->image.pixels + row * target->image.stride + sh->tile->rect.left;
+        dio_rect window = sh->tile->pass->view.window;
+        size_t row = (size_t)(sh->tile->rect.top - window.top) + sh->rows_prefetched++;
+        const dio_pixel *first =
+            target->image.pixels + row * target->image.stride + (sh->tile->rect.left - window.left);
         for (int x = 0; x < sh->tile->width; x += 16)
             __builtin_prefetch(first + x, 0, 2);
     }

@@ -169,6 +169,8 @@ void prepare_shader(shader *sh) {
         sh->features |= is_map ? SHADE_TINT : SHADE_BLEND;
     else if (sh->drawn->bin->has_holes)
         sh->features |= SHADE_HOLES;
+    if (surface->mirror > 0 && !is_map)
+        sh->features |= SHADE_MIRROR;
     sh->is_prepared = true;
 
     if (surface->wireframe == DIO_WIRE_OVER && sh->drawn->draws_edges) {

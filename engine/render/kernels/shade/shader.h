@@ -19,6 +19,7 @@ enum {
     SHADE_BLEND = 1 << 11,
     SHADE_ERASE = 1 << 12, /* hides what is behind, and shows the background */
     SHADE_TINT = 1 << 13,  /* colours the light in a shadow map */
+    SHADE_MIRROR = 1 << 14,
 };
 
 typedef DIO_ARRAY(const dio_view_light *) light_list;
