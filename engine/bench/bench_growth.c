@@ -106,6 +106,15 @@ const bench_row bench_growth_rows[] = {
         "    node:remove()\n"
         "end")},
 
+    {"grow-shadows", "1,000 lamps cast shadows", SCRIPT(100,
+        "local side = math.ceil(math.sqrt(N))\n"
+        "scene:add('plane', { scale = 16 * side })\n"
+        "for i = 1, N do\n"
+        "    local x, z = (i % side - side / 2) * 8, (i // side - side / 2) * 8\n"
+        "    scene:add('box', { position = { x + 2, 0.5, z } })\n"
+        "    scene:add_light('omni', { position = { x, 3, z }, range = 8, shadow = true })\n"
+        "end")},
+
     {0},
 };
 /* clang-format on */

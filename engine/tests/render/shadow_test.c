@@ -73,7 +73,7 @@ static float disc_past_edge(float x) {
 /* The camera is under a roof whose edge is over x = 0, and sees 16 pixels to a unit. */
 static void a_penumbra_widens_with_size_and_distance(void **state) {
     for (int height = 2; height <= 4; height += 2) {
-        const char *scene = test_format(PHYSICAL "camera 0 0 1  0 0 -1  0 1 0\northo 4\n" WALL MATTE
+        const char *scene = test_format(PHYSICAL "camera 0 0 1  0 0 -1  0 1 0  90\northo 4\n" WALL MATTE
                                                  "object plane -4 0 %d  90 0 0  8 1 8\n",
                                         height);
         dio_image sun = test_render("", "%slight distant 0 0 -1  1 1 1\nsize 10", scene),
