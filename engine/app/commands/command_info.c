@@ -31,7 +31,7 @@ static json_t *describe_models(dio_scene *scene) {
     json_int_t vertices = 0, polygons = 0, joints = 0;
     json_t *animations = json_array();
     DIO_EACH (model, models) {
-        joints += (json_int_t)(*model)->joints.count;
+        joints += (*model)->joints_are_fixed ? 0 : (json_int_t)(*model)->joints.count;
         DIO_EACH (part, (*model)->parts) {
             vertices += (json_int_t)part->mesh->positions.count;
             polygons += (json_int_t)part->mesh->polygons.count;

@@ -91,4 +91,4 @@ bool dio_unknown_word(dio_tokenizer *tokens, const char *kind, dio_nearest neare
 bool dio_parse_number(const char *word, double *number);
 /* The same at the start of a text, whose decimal point may be a comma if that is allowed. Returns where the
  * number ends, or NULL. */
-const char *dio_scan_number(const char *text, bool allows_comma, double *number);
+const char *dio_scan_number(const char *word, bool allows_comma, double *number);

@@ -1,5 +1,12 @@
 #include "tests/formats/model_checks.h"
 
+#include "platform/library.h"
+
+#include <meshoptimizer.h>
+
+#define ENCODER_FUNCTIONS(F) F(meshopt_encodeVertexBuffer)
+DIO_LIBRARY(test_encoder, "libmeshoptimizer.so.2d", ENCODER_FUNCTIONS);
+
 enum { TRIANGLE, UVS, TIMES, MOVES, JOINTS, WEIGHTS, BINDS, SHARES };
 
 /* Single quotes become double. */
@@ -296,6 +303,52 @@ static void a_glow_needs_no_colour_image(void **state) {
     dio_model_release(model);
 }
 
+static void write_meshopt(size_t bytes_cut) {
+    const float positions[] = {0, 0, 0, 2, 0, 0, 0, 3, 4};
+    byte_builder data = {0};
+    pad_to(&data, 1000);
+    assert_null(test_encoder_load());
+    data.count =
+        test_encoder.meshopt_encodeVertexBuffer(data.items, data.count, positions, 3, 12) - bytes_cut;
+    write_json(test_format("{'asset':{'version':'2.0'},'extensionsRequired':['EXT_meshopt_compression'],'"
+                           "buffers':[{'uri':'a.bin'},{'byteLength':36}],"
+                           "'bufferViews':[{'buffer':1,'byteLength':36,'extensions':{'EXT_meshopt_"
+                           "compression':{'buffer':0,'byteLength':%zu,"
+                           "'byteStride':12,'count':3,'mode':'ATTRIBUTES'}}}],"
+                           "'accessors':[{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'}],'"
+                           "nodes':[{'mesh':0}]," MESH "}",
+                           data.count));
+    save_bytes("a.bin", &data);
+}
+
+static void meshopt_views_are_unpacked_whole_or_refused(void **state) {
+    write_meshopt(0);
+    dio_model *model = load_model("a.gltf");
+    assert_vector(model->bounds.max, 2, 3, 4, 0);
+    dio_model_release(model);
+    write_meshopt(1);
+    assert_contains(refusal_of("a.gltf"), "the meshopt data of buffer view 0 is damaged");
+}
+
+static void a_large_mesh_that_is_repeated_is_not_copied(void **state) {
+    enum { VERTICES = 60000, COPIES = 20 };
+    byte_builder data = {0};
+    put(&data, "fff fff fff", 0., 0., 0., 1., 0., 0., 0., 1., 0.);
+    pad_to(&data, (size_t)12 * VERTICES);
+    save_bytes("a.bin", &data);
+    const char *nodes = "{'mesh':0}";
+    for (int i = 1; i < COPIES; i++)
+        nodes = test_format("%s,{'mesh':0,'translation':[0,0,%d]}", nodes, i);
+    write_json(test_format(
+        "{'asset':{'version':'2.0'},'buffers':[{'uri':'a.bin'}],'bufferViews':[{'buffer':0,'byteLength':%d}],"
+        "'accessors':[{'bufferView':0,'componentType':5126,'count':%d,'type':'VEC3'}],'nodes':[%s]," MESH "}",
+        12 * VERTICES, VERTICES, nodes));
+    dio_model *model = load_model("a.gltf");
+    assert_true(model->parts.count == COPIES && DIO_LAST(model->parts).mesh == first_mesh(model));
+    assert_vector(model->bounds.max, 1, 1, COPIES - 1, 0);
+    dio_model_release(model);
+}
+
 static void variants_are_skins(void **state) {
     dio_model *model = gltf_with("'extensions':{'KHR_materials_variants':{'variants':[{'name':'plain'},{'"
                                  "name':'red'}]}},'nodes':[{'mesh':0}],"
@@ -339,8 +392,9 @@ static void far_nodes_keep_their_detail(void **state) {
     dio_model_release(model);
 }
 
-DIO_SUITE(gltf, cmocka_unit_test(a_glow_needs_no_colour_image),
-          cmocka_unit_test(names_cameras_and_lights_are_kept),
+DIO_SUITE(gltf, cmocka_unit_test(meshopt_views_are_unpacked_whole_or_refused),
+          cmocka_unit_test(a_large_mesh_that_is_repeated_is_not_copied),
+          cmocka_unit_test(a_glow_needs_no_colour_image), cmocka_unit_test(names_cameras_and_lights_are_kept),
           cmocka_unit_test(extensions_fill_the_physical_fields), cmocka_unit_test(variants_are_skins),
           cmocka_unit_test(gpu_instances_stand_under_their_node),
           cmocka_unit_test(a_mirrored_skin_keeps_its_front), cmocka_unit_test(far_nodes_keep_their_detail),
