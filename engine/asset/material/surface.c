@@ -149,7 +149,7 @@ bool dio_surface_is_see_through(const dio_surface *surface) {
 
 unsigned dio_surface_uv_sets(const dio_surface *surface) {
     unsigned sets = surface->filling == DIO_FILL_TEXTURE ? 1u << surface->image_layout.set : 0;
-    if (surface->glow && (sets || surface->is_physical))
+    if (surface->glow)
         sets |= 1u << surface->glow_layout.set;
     DIO_EACH_FIELD (spec, surface->is_physical ? surface->given & dio_surface_map_fields : 0) {
         const dio_texture_map *map = dio_surface_map(surface, spec->field);
@@ -157,14 +157,4 @@ unsigned dio_surface_uv_sets(const dio_surface *surface) {
             sets |= 1u << dio_surface_layout_of(surface, map)->set;
     }
     return sets;
-}
-
-void dio_surface_prepare_textures(const dio_surface *surface) {
-    DIO_EACH_FIELD (spec, surface->given & (dio_surface_texture_fields | dio_surface_map_fields)) {
-        dio_texture *texture = dio_surface_get(surface, spec).texture;
-        if (texture)
-            dio_texture_refresh(texture);
-    }
-    if (surface->image && (surface->blend == DIO_BLEND_KEY || surface->blend == DIO_BLEND_MIXED))
-        dio_texture_keyed(surface->image);
 }

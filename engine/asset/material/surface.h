@@ -109,8 +109,11 @@ static inline bool dio_surface_has_holes(const dio_surface *surface) {
     return !layers->is_sky && (layers->items[0].least_alpha > 0 || layers->items[0].greatest_alpha < 255);
 }
 
-/* Brings a resolved surface's textures up to date, and makes the versions of them that it is drawn with. */
+/* Brings a resolved surface's textures up to date, and into the styles that it draws them in. */
 void dio_surface_prepare_textures(const dio_surface *surface);
+/* After that, its image and its glow as they are drawn, or NULL. */
+const dio_texture *dio_surface_image(const dio_surface *surface);
+const dio_texture *dio_surface_glow(const dio_surface *surface);
 
 void dio_surface_retain(const dio_surface *surface);
 void dio_surface_release(const dio_surface *surface);

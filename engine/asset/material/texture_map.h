@@ -20,8 +20,9 @@ typedef struct dio_texture_map {
     dio_texture *texture; /* never NULL */
     bool has_layout;      /* else it lies as the surface's image does */
     dio_uv_layout layout;
-    dio_channel channel; /* where it stands for one number */
-    bool is_inverted;    /* that number is 1 less the channel, as when gloss stands for roughness */
+    dio_channel channel;      /* where it stands for one number */
+    bool is_inverted;         /* that number is 1 less the channel, as when gloss stands for roughness */
+    const dio_texture *drawn; /* the texture in its style, once its surface's textures are prepared */
     int references;
 } dio_texture_map;
 

@@ -54,7 +54,7 @@ static vec3s reflection_at(int column, int row) {
     return glms_vec3_normalize(glms_vec3_add(mirrored, glms_vec3_scale(normal, 0.5f)));
 }
 
-static dio_texture *chrome; /* keeps one reference for good, and never changes once made */
+static dio_texture *chrome;
 
 static void make_chrome(void) {
     dio_image image = {DIO_NEW(dio_pixel, (size_t)SIDE * SIDE), SIDE, SIDE, SIDE};
@@ -62,7 +62,7 @@ static void make_chrome(void) {
         for (int column = 0; column < SIDE; column++)
             image.pixels[row * SIDE + column] = dio_pixel_from(surroundings(reflection_at(column, row)), 1);
     chrome = dio_texture_create(image, DIO_CHROME);
-    dio_texture_keyed(chrome);
+    chrome->is_permanent = true;
     free(image.pixels);
 }
 

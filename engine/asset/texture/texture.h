@@ -18,6 +18,33 @@ typedef struct dio_texture_level {
     int32_t offset;        /* of its first texel in the texture's `texels` */
 } dio_texture_level;
 
+/* How smaller levels are averaged. */
+typedef enum {
+    DIO_CONTENT_PLAIN, /* as the numbers are */
+    DIO_CONTENT_SRGB,  /* in linear light; the texels stay sRGB */
+    /* As unit vectors. Alpha is 1 less their spread, whose square adds to the fourth power of roughness. */
+    DIO_CONTENT_NORMALS,
+} dio_texture_content;
+
+typedef enum {
+    DIO_ALPHA_IGNORED,       /* it is one more channel */
+    DIO_ALPHA_STRAIGHT,      /* colours count by it, and holes take the colours around them */
+    DIO_ALPHA_PREMULTIPLIED, /* colours are multiplied by it, so that any filter weighs them rightly */
+} dio_alpha_use;
+
+/* Cutoffs are rounded to this, so that a script that varies one cannot make copies without end. */
+enum { DIO_CUTOFF_STEP = 16 };
+
+/* What a texture is drawn as. All zeros is the image as it is. */
+typedef struct dio_texture_style {
+    uint8_t content; /* a dio_texture_content */
+    uint8_t alpha;   /* a dio_alpha_use */
+    /* If not 0, with straight alpha: past level 0, alpha is the share of texels that have at least this much.
+     */
+    uint8_t cutoff;
+    bool keys_black; /* black texels have alpha 0 */
+} dio_texture_style;
+
 typedef struct dio_texture {
     dio_pixel *texels; /* every level, in one block */
     dio_texture_level levels[DIO_MAX_LEVELS];
@@ -26,8 +53,11 @@ typedef struct dio_texture {
     bool stale;        /* level 0 was edited since the last refresh */
     uint32_t revision; /* counts refreshes */
     char *name;        /* the file it came from, or NULL */
-    struct dio_texture *keyed;
-    _Atomic int references; /* scenes on other threads share the built-in one */
+    dio_texture_style style;
+    bool is_drawn, is_copy;
+    bool is_permanent;             /* shared by every thread, so never counted or changed */
+    struct dio_texture *next_copy; /* in another style */
+    int references;
 } dio_texture;
 
 /* Copies the image. */
@@ -40,9 +70,12 @@ void dio_texture_release(dio_texture *texture);
 dio_image dio_texture_image(const dio_texture *texture);
 /* Level 0, to write in until the next refresh. */
 dio_image dio_texture_edit(dio_texture *texture);
-/* If stale, renews the aprons, the smaller levels and the keyed twin. The renderer calls it. */
+/* If stale, renews the aprons and the smaller levels. */
 void dio_texture_refresh(dio_texture *texture);
 
-/* A twin, owned by the texture and made on first use, in which black texels have alpha 0 and
- * their neighbours' colour, so that filtering leaves no dark fringe around a hole. */
+/* Refreshes the texture, and returns it in a style: itself, or a copy that it owns. */
+dio_texture *dio_texture_prepare(dio_texture *texture, dio_texture_style style);
+/* What that last returned for the style. Workers may call it. */
+const dio_texture *dio_texture_prepared(const dio_texture *texture, dio_texture_style style);
+/* In the style where black texels are holes. */
 dio_texture *dio_texture_keyed(dio_texture *texture);

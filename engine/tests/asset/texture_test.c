@@ -35,7 +35,8 @@ static void every_size_keeps_its_mean_and_repeats_into_the_apron(void **state) {
 static void unseen_colour_does_not_tint_smaller_levels(void **state) {
     dio_texture *texture = texture_of((dio_pixel[]){0xffff0000, 0x0000ff00, 0x0000ff00, 0x550000ff}, 2, 2);
     assert_true(texture->has_alpha);
-    assert_int_equal(texel(texture, 1, 0, 0), 0x55bf0040);
+    dio_texture *straight = dio_texture_prepare(texture, (dio_texture_style){.alpha = DIO_ALPHA_STRAIGHT});
+    assert_int_equal(texel(straight, 1, 0, 0), 0x55bf0040);
     dio_texture_release(texture);
 }
 
@@ -48,22 +49,47 @@ static void holes_take_their_neighbours_colour_and_follow_edits(void **state) {
     assert_int_equal(texel(keyed, 1, 0, 0), 0x80204080);
     assert_int_equal(texel(keyed, 1, 3, 0), 0x00204080);
     dio_texture_edit(texture).pixels[1] = 0xff204080;
-    dio_texture_refresh(texture);
+    keyed = dio_texture_keyed(texture);
     assert_int_equal(texel(texture, 1, 0, 0), 0xff204080);
     assert_int_equal(texel(keyed, 1, 0, 0), 0xff204080);
     dio_texture_release(texture);
 }
 
-static void a_thin_fence_does_not_vanish_in_smaller_levels(void **state) {
-    dio_pixel row[16] = {[0] = DIO_WHITE, [4] = DIO_WHITE, [8] = DIO_WHITE, [12] = DIO_WHITE};
-    dio_texture *texture = texture_of(row, 16, 1), *keyed = dio_texture_keyed(texture);
-    for (int level = 0; level < keyed->level_count; level++)
-        assert_true(texel(keyed, level, 0, 0) >> 24 >= 128);
-    assert_int_equal(texel(keyed, 1, 1, 0) >> 24, 0);
+static void smaller_levels_of_a_cutout_hold_its_solid_share(void **state) {
+    dio_pixel row[] = {0xc8ffffff, 0x64ffffff, 0x64ffffff, 0x64ffffff};
+    dio_texture *texture = texture_of(row, 4, 1);
+    dio_texture *cut =
+        dio_texture_prepare(texture, (dio_texture_style){.alpha = DIO_ALPHA_STRAIGHT, .cutoff = 128});
+    assert_int_equal(texel(cut, 0, 0, 0), row[0]);
+    assert_int_equal(texel(cut, 2, 0, 0), 0x40ffffff);
     dio_texture_release(texture);
 }
 
-DIO_SUITE(texture, cmocka_unit_test(a_thin_fence_does_not_vanish_in_smaller_levels),
+static void colours_are_averaged_as_light_and_data_as_numbers(void **state) {
+    dio_pixel chequer[] = {DIO_WHITE, DIO_BLACK, DIO_BLACK, DIO_WHITE};
+    for (int height = 1; height <= 2; height++) {
+        dio_texture *texture = texture_of(chequer, 2, height);
+        dio_texture *colour = dio_texture_prepare(texture, (dio_texture_style){.content = DIO_CONTENT_SRGB});
+        assert_ptr_equal(colour, texture);
+        assert_int_equal(texel(dio_texture_prepare(texture, (dio_texture_style){0}), 1, 0, 0), 0xff808080);
+        assert_int_equal(texel(colour, 1, 0, 0), 0xffbcbcbc); /* 0.5 is 188 in sRGB */
+        dio_texture_release(texture);
+    }
+}
+
+static void normals_keep_their_spread(void **state) {
+    /* 20 degrees to either side: their mean is cos 20 long, so the spread is root(2 (1 - 0.94) / 0.94). */
+    dio_texture *texture = texture_of((dio_pixel[]){0xffab80f7, 0xff5480f7}, 2, 1);
+    dio_pixel mean =
+        texel(dio_texture_prepare(texture, (dio_texture_style){.content = DIO_CONTENT_NORMALS}), 1, 0, 0);
+    assert_int_equal(mean & 255, 255);
+    assert_float_equal((1 - (float)(mean >> 24) / 255), 0.358f, 0.01f);
+    dio_texture_release(texture);
+}
+
+DIO_SUITE(texture, cmocka_unit_test(smaller_levels_of_a_cutout_hold_its_solid_share),
+          cmocka_unit_test(colours_are_averaged_as_light_and_data_as_numbers),
+          cmocka_unit_test(normals_keep_their_spread),
           cmocka_unit_test(every_size_keeps_its_mean_and_repeats_into_the_apron),
           cmocka_unit_test(unseen_colour_does_not_tint_smaller_levels),
           cmocka_unit_test(holes_take_their_neighbours_colour_and_follow_edits))

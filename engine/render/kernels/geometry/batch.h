@@ -25,6 +25,7 @@ typedef enum {
     PLANE_LIGHTMAP_UV = PLANE_UV + 2,
     PLANE_REFLECTION_UV = PLANE_LIGHTMAP_UV + 2,
     PLANE_RIPPLE = PLANE_REFLECTION_UV + 2,
+    PLANE_GLOW_UV = PLANE_RIPPLE, /* layers have no glow */
     PLANE_COUNT = PLANE_RIPPLE + 2
 } plane_name;
 

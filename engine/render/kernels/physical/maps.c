@@ -184,8 +184,7 @@ typedef struct wanted_map {
 static wanted_map colour_map_of(const dio_surface *surface) {
     if (surface->filling != DIO_FILL_TEXTURE)
         return (wanted_map){0};
-    bool is_keyed = surface->blend == DIO_BLEND_KEY || surface->blend == DIO_BLEND_MIXED;
-    return (wanted_map){is_keyed ? surface->image->keyed : surface->image, &surface->image_layout};
+    return (wanted_map){dio_surface_image(surface), &surface->image_layout};
 }
 
 static void list_maps(const points *p, wanted_map wanted[MAPS]) {
@@ -212,10 +211,10 @@ static void list_maps(const points *p, wanted_map wanted[MAPS]) {
     };
     for (int i = 0; i < MAPS; i++)
         wanted[i] = maps[i] && p->has & HAS_FACE_NORMALS
-                        ? (wanted_map){maps[i]->texture, dio_surface_layout_of(surface, maps[i])}
+                        ? (wanted_map){maps[i]->drawn, dio_surface_layout_of(surface, maps[i])}
                         : (wanted_map){0};
     wanted[MAP_COLOUR] = colour_map_of(surface);
-    wanted[MAP_GLOW] = (wanted_map){surface->glow, &surface->glow_layout};
+    wanted[MAP_GLOW] = (wanted_map){dio_surface_glow(surface), &surface->glow_layout};
     wanted[MAP_LIGHT] = (wanted_map){surface->lightmap, &lightmap_layout};
 }
 
@@ -266,13 +265,23 @@ void read_colour_map(points *p) {
     read_wanted(p, &wanted, MAP_COLOUR + 1);
 }
 
+vmask is_colour_minified(const points *p, int i) {
+    if (!p->texels[MAP_COLOUR])
+        return first_lanes(0);
+    const dio_texture_level *size = p->surface->image->levels;
+    footprint f = footprint_at(p, &p->surface->image_layout, i);
+    vuv x = {f.per_x.u * (float)size->width, f.per_x.v * (float)size->height},
+        y = {f.per_y.u * (float)size->width, f.per_y.v * (float)size->height};
+    return less(splat(2), max(x.u * x.u + x.v * x.v, y.u * y.u + y.v * y.v));
+}
+
 /* Differences over a texel or a pixel, whichever is more, so that the slope has no steps. */
 void read_slopes(const points *p, const dio_texture_map *map, vuv slopes[CHUNK]) {
     enum { CORNER, ALONG_U, ALONG_V, PLACES };
-    const dio_texture_level *size = map->texture->levels;
+    const dio_texture_level *size = map->drawn->levels;
     vtexel heights[PLACES][CHUNK];
     map_set set = {dio_surface_layout_of(p->surface, map), DIO_FILTER_TRILINEAR, .count = 1,
-                   .textures = {map->texture}};
+                   .textures = {map->drawn}};
     taps planned[CHUNK];
     vuv corners[CHUNK], reaches[CHUNK];
     for (int i = 0; i < p->count; i++) {

@@ -156,7 +156,7 @@ void shade_patches(visibility *v) {
 }
 
 void find_alpha(const visibility *v, const kept_draw *draw, const kept_batch *b, const int32_t *spots,
-                int count, vfloat alpha[CHUNK]) {
+                int count, vfloat alpha[CHUNK], vmask minified[CHUNK]) {
     points p;
     p.tile = v->tile;
     p.count = count;
@@ -173,6 +173,8 @@ void find_alpha(const visibility *v, const kept_draw *draw, const kept_batch *b,
         interpolate_inputs(&p, b, &planes, spot_triangle(spots[i]) % BATCH, i * LANES, (i + 1) * LANES);
     }
     read_colour_map(&p);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         alpha[i] = alpha_of(&p, i);
+        minified[i] = is_colour_minified(&p, i);
+    }
 }

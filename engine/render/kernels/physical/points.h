@@ -122,6 +122,8 @@ void add_refracted_light(points *p) KERNEL(add_refracted_light);
 
 /* Reads no map but the colour's. */
 void read_colour_map(points *p) KERNEL(read_colour_map);
+/* Where a pixel of vector `i` covers more than about one texel of that. */
+vmask is_colour_minified(const points *p, int i) KERNEL(is_colour_minified);
 /* The bump map's change for a unit of u and of v. */
 void read_slopes(const points *p, const dio_texture_map *map, vuv slopes[CHUNK]) KERNEL(read_slopes);
 /* Changes the reflectance face on to that of a thin film over it, by the surface's share. */

@@ -44,11 +44,15 @@ static void apply_bump_map(const points *p, gloss *g) {
 }
 
 static void find_roughness(const points *p, float rough, map_name name, const dio_texture_map *map,
-                           gloss *g) {
+                           const vtexel *normal_texels, float strength, gloss *g) {
     for (int i = 0; i < p->count; i++) {
         vfloat roughness = mapped(p, rough, name, map, i), alpha = roughness * roughness, widening = splat(0);
         if (p->has & HAS_NORMALS)
             widening = input_of(p, INPUT_CURVATURE, i) * 0.35f;
+        if (normal_texels) {
+            vfloat spread = (1 - texel_alpha(normal_texels[i]) / TEXEL_ONE) * strength;
+            widening += spread * spread;
+        }
         vfloat alpha_squared = min(alpha * alpha + min(widening, splat(MOST_WIDENING)), splat(1));
         g->roughness[i] = root(root(alpha_squared));
         g->alphas_squared[i] = max(alpha_squared, splat(LEAST_ALPHA_SQUARED));
@@ -82,7 +86,8 @@ void find_normals(points *p) {
         apply_normal_map(p, MAP_NORMAL, s->normal_strength, &p->base);
     if (is_oriented && s->bump_map)
         apply_bump_map(p, &p->base);
-    find_roughness(p, s->rough * (1 - chrome_share(surface)), MAP_ROUGH, s->rough_map, &p->base);
+    find_roughness(p, s->rough * (1 - chrome_share(surface)), MAP_ROUGH, s->rough_map, p->texels[MAP_NORMAL],
+                   s->normal_strength, &p->base);
 
     p->is_anisotropic = is_oriented && s->anisotropy > 0;
     if (p->is_anisotropic)
@@ -93,5 +98,6 @@ void find_normals(points *p) {
     memcpy(p->coat.normals, p->smooth_normals, sizeof *p->smooth_normals * p->count);
     if (is_oriented && p->texels[MAP_COAT_NORMAL])
         apply_normal_map(p, MAP_COAT_NORMAL, s->coat_normal_strength, &p->coat);
-    find_roughness(p, s->coat_rough, MAP_COAT_ROUGH, s->coat_rough_map, &p->coat);
+    find_roughness(p, s->coat_rough, MAP_COAT_ROUGH, s->coat_rough_map, p->texels[MAP_COAT_NORMAL],
+                   s->coat_normal_strength, &p->coat);
 }

@@ -131,23 +131,30 @@ INLINE void write_ids(const tile *t, const kept_batch *b, const span_queue *queu
 }
 
 /* A cut-out surface takes the z-buffer only now. Alpha near the cutoff takes some of a pixel's samples, which
- * smooths the edges of its holes. */
+ * smooths the edges of its holes. Farther off, the image's alpha is the share of its texels that are solid.
+ */
 static void write_around_holes(const visibility *v, const drawn_cluster *d, const batch *b,
                                const kept_batch *kept, const span_queue *queue, int first, int end) {
     const tile *t = v->tile;
-    float cutoff = cutoff_of(d->surface);
+    float cutoff = cutoff_of(d->surface), opacity = d->surface->opacity;
+    float per_alpha = opacity < cutoff || opacity == 0 ? 0 : 1 / opacity;
     float spread = DIO_MIN(DIO_MIN(cutoff, 1 - cutoff), 0.25f) * 2 / (float)t->samples;
     for (; first < end; first += CHUNK) {
         int count = DIO_MIN(end - first, CHUNK);
         vfloat alpha[CHUNK];
-        find_alpha(v, &DIO_LAST(v->draws), kept, queue->spots + first, count, alpha);
+        vmask minified[CHUNK];
+        find_alpha(v, &DIO_LAST(v->draws), kept, queue->spots + first, count, alpha, minified);
         for (int i = 0; i < count; i++) {
             int32_t spot = queue->spots[first + i], *sample = pixel_of(t, spot);
             pixels p = pixels_of_span(b, spot);
             vfloat depth = plane_at(&p, &b->depth);
+            vint dither = hole_dither(t, d, b, spot);
             for (int s = 0; s < t->samples; s++, sample += SAMPLE_WORDS) {
                 float least = cutoff + spread * ((float)s - (float)(t->samples - 1) / 2);
-                vmask covered = mask_from_bits(queue->won[s][first + i]) & ~less(alpha[i], splat(least));
+                vfloat share = pick(minified[i], alpha[i] * per_alpha,
+                                    pick(less(alpha[i], splat(least)), splat(0), splat(1)));
+                vmask covered =
+                    mask_from_bits(queue->won[s][first + i]) & is_solid_at(share, dither, s, t->samples);
                 vmask won = test_depth(sample, covered, depth_at_sample(&p, depth, t->samples, s),
                                        order_of(&p), of_triangle(&p, b->slack), true);
                 store_int_where(sample + COLOUR_PLANE, won, splat_int(kept->ids[p.triangle]));

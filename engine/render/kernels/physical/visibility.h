@@ -92,7 +92,7 @@ void free_visibility(visibility *v) KERNEL(free_visibility);
 
 /* The alpha of a cut-out surface at up to CHUNK whole spans of one batch. */
 void find_alpha(const visibility *v, const kept_draw *draw, const kept_batch *b, const int32_t *spots,
-                int count, vfloat alpha[CHUNK]) KERNEL(find_alpha);
+                int count, vfloat alpha[CHUNK], vmask minified[CHUNK]) KERNEL(find_alpha);
 
 /* The pixel for a tile that holds nothing but a plain background. */
 int32_t developed_background(const dio_pass *pass) KERNEL(developed_background);

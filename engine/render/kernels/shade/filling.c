@@ -2,24 +2,35 @@
 #include "render/kernels/shade/illuminate.h"
 #include "render/kernels/shade/sample.h"
 
-static void sample_as_image(const shader *sh, const chunk *c, const dio_texture *texture,
-                            vtexel texels[CHUNK]) {
-    sampler from = {
-        .texture = texture,
-        .clamps = sh->surface->wrap == DIO_WRAP_CLAMP,
+static sampler image_sampler(const shader *sh) {
+    const dio_uv_layout *layout = &sh->surface->image_layout;
+    return (sampler){
+        .texture = sh->texture,
+        .wrap = {layout->wrap[0], layout->wrap[1]},
         .filter = sh->surface->filter,
         .uv = PLANE_UV,
         .q = sh->features & SHADE_AFFINE ? PLANE_AFFINE_Q : PLANE_Q,
     };
-    sample_chunk(c, &from, NULL, texels);
 }
 
 void sample_image(const shader *sh, const chunk *c, vtexel texels[CHUNK]) {
-    sample_as_image(sh, c, sh->texture, texels);
+    sampler from = image_sampler(sh);
+    sample_chunk(c, &from, NULL, texels);
+}
+
+static void sample_glow(const shader *sh, const chunk *c, vtexel texels[CHUNK]) {
+    const dio_surface *surface = sh->surface;
+    sampler from = image_sampler(sh);
+    if (sh->features & SHADE_GLOW_UV)
+        from = (sampler){.wrap = {surface->glow_layout.wrap[0], surface->glow_layout.wrap[1]},
+                         .filter = surface->filter,
+                         .uv = PLANE_GLOW_UV};
+    from.texture = dio_surface_glow(surface);
+    sample_chunk(c, &from, NULL, texels);
 }
 
 void sample_lightmap(const shader *sh, const chunk *c, vtexel texels[CHUNK]) {
-    sampler from = {sh->surface->lightmap, .clamps = true, .has_one_level = true,
+    sampler from = {sh->surface->lightmap, .wrap = CLAMPED, .has_one_level = true,
                     .filter = DIO_FILTER_BILINEAR, .uv = PLANE_LIGHTMAP_UV};
     sample_chunk(c, &from, NULL, texels);
 }
@@ -68,7 +79,7 @@ static void emit(const shader *sh, chunk *c) {
     vtriple emissive = scale3(splat3(surface->emissive.raw), splat(surface->glow ? 255 / TEXEL_ONE : 255));
     vtexel texels[CHUNK];
     if (surface->glow)
-        sample_as_image(sh, c, surface->glow, texels);
+        sample_glow(sh, c, texels);
     for (int i = 0; i < c->count; i++)
         c->colour[i] =
             add3(c->colour[i], surface->glow ? multiply3(emissive, colour_from(texels[i])) : emissive);
@@ -76,7 +87,7 @@ static void emit(const shader *sh, chunk *c) {
 
 static void reflect(const shader *sh, chunk *c, const surface_points *at) {
     const dio_surface *surface = sh->surface;
-    sampler from = {surface->envmap, .clamps = true, .filter = DIO_FILTER_BILINEAR,
+    sampler from = {surface->envmap, .wrap = CLAMPED, .filter = DIO_FILTER_BILINEAR,
                     .uv = PLANE_REFLECTION_UV};
     vuv uvs[CHUNK];
     vtexel texels[CHUNK];
@@ -90,9 +101,40 @@ static void reflect(const shader *sh, chunk *c, const surface_points *at) {
                             scale3(colour_from(texels[i]), mirrored_share));
 }
 
-static void make_see_through(const dio_surface *surface, chunk *c, const vtexel *texels) {
+/* The opacity times the corners' alpha. */
+static void find_opacities(const shader *sh, const chunk *c, vfloat opacities[CHUNK]) {
+    bool varies = sh->features & SHADE_CORNER_ALPHA;
+    if (varies)
+        interpolate(c, PLANE_ALPHA, opacities);
     for (int i = 0; i < c->count; i++)
-        c->kept[i] = same3(weigh_by_opacity(surface, &c->colour[i], texels ? &texels[i] : NULL));
+        opacities[i] = varies ? clamp(opacities[i] * (1.0f / 255), 0, 1) * sh->surface->opacity
+                              : splat(sh->surface->opacity);
+}
+
+static void make_see_through(const shader *sh, chunk *c, const vtexel *texels) {
+    vfloat opacities[CHUNK];
+    find_opacities(sh, c, opacities);
+    for (int i = 0; i < c->count; i++)
+        c->kept[i] =
+            same3(weigh_by_opacity(sh->surface, opacities[i], &c->colour[i], texels ? &texels[i] : NULL));
+}
+
+/* Close up, a hole has a sharp edge. Farther off, the image's alpha is the share of its texels that are
+ * solid. */
+static void cut_holes(const shader *sh, chunk *c, const vtexel *texels) {
+    bool is_cutout = sh->surface->blend == DIO_BLEND_CUTOUT, minified[CHUNK] = {0};
+    vfloat opacities[CHUNK], cutoff = splat(is_cutout ? sh->surface->cutoff : 0.5f);
+    find_opacities(sh, c, opacities);
+    if (texels) {
+        sampler from = image_sampler(sh);
+        find_minified(c, &from, minified);
+    }
+    for (int i = 0; i < c->count; i++) {
+        vfloat alpha = texels ? texel_alpha(texels[i]) / TEXEL_ONE : splat(1),
+               opacity = is_cutout ? opacities[i] : splat(1);
+        c->alpha[i] = minified[i] ? pick(less(opacity, cutoff), splat(0), alpha)
+                                  : pick(less(alpha * opacity, cutoff), splat(0), splat(1));
+    }
 }
 
 void shade_filling(const shader *sh, chunk *c) {
@@ -128,8 +170,10 @@ void shade_filling(const shader *sh, chunk *c) {
     for (int i = 0; shines && i < c->count; i++)
         c->colour[i] =
             add3(c->colour[i], multiply3(highlights[i], scale3(splat3(surface->specular.raw), splat(255))));
-    for (int i = 0; features & (SHADE_HOLES | SHADE_TINT) && i < c->count; i++)
+    if (features & SHADE_HOLES)
+        cut_holes(sh, c, features & SHADE_TEXTURE ? texels : NULL);
+    for (int i = 0; features & SHADE_TINT && i < c->count; i++)
         c->alpha[i] = features & SHADE_TEXTURE ? texel_alpha(texels[i]) * (1 / TEXEL_ONE) : splat(1);
     if (features & SHADE_BLEND)
-        make_see_through(surface, c, features & SHADE_TEXTURE ? texels : NULL);
+        make_see_through(sh, c, features & SHADE_TEXTURE ? texels : NULL);
 }

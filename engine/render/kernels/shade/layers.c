@@ -61,9 +61,10 @@ static void read_layer(const shader *sh, const chunk *c, const dio_layer *layer,
                        vtexel texels[CHUNK]) {
     bool is_lightmap = layer->mapping == DIO_MAPPING_LIGHTMAP,
          is_cloud = layer->mapping == DIO_MAPPING_CLOUDS && dio_surface_is_sky(sh->surface);
+    dio_wrap wrap = layer->clamp || is_lightmap ? DIO_WRAP_CLAMP : DIO_WRAP_REPEAT;
     sampler from = {
         .texture = texture_of(sh, layer),
-        .clamps = layer->clamp || is_lightmap,
+        .wrap = {wrap, wrap},
         .has_one_level = is_lightmap || is_cloud,
         .filter = DIO_FILTER_BILINEAR,
         .uv = is_lightmap                                 ? PLANE_LIGHTMAP_UV

@@ -120,6 +120,21 @@ INLINE void colour_from_vertices(const shader *sh, batch *b, int first, vtriple 
     }
 }
 
+INLINE void lay_out(const shader *sh, batch *b, const corners *c, const dio_uv_layout *layout,
+                    plane_name name, int corner, int first) {
+    const float *second = layout->set ? c->cluster->lightmap_uvs : NULL;
+    vfloat u =
+        second ? fetch64(second, c->vertex) : texture_coordinate(sh->drawn->placement, sh->surface, c, 0);
+    vfloat v = second ? fetch64(second + c->vertex_row, c->vertex)
+                      : texture_coordinate(sh->drawn->placement, sh->surface, c, 1);
+    vtriple point = {u, v, splat(1)};
+    if (layout->has_transform)
+        put2(b, name, corner, first, dot3(splat3(layout->transform[0]), point),
+             dot3(splat3(layout->transform[1]), point));
+    else
+        put2(b, name, corner, first, u, v);
+}
+
 static void map_layers(const shader *sh, batch *b, const corners *c, int corner, int first) {
     vtriple position = position_in_mesh(c), ray = same3(splat(0));
     if (c->cluster->normals) {
@@ -129,9 +144,6 @@ static void map_layers(const shader *sh, batch *b, const corners *c, int corner,
     }
     put2(b, PLANE_REFLECTION_UV, corner, first, 0.5f - ray.z * 0.5f, 0.5f - ray.y * 0.5f);
     put2(b, PLANE_RIPPLE, corner, first, (position.x + position.y) * 0x1p-10f, position.z * -0x1p-10f);
-    vint alpha =
-        c->cluster->colours ? byte_of(fetch64_int(c->cluster->colours, c->vertex), 3) : splat_int(255);
-    store(b->planes[PLANE_ALPHA].rows[corner] + first, to_float(alpha));
 }
 
 INLINE void fill_corner(const shader *sh, batch *b, int corner, int first) {
@@ -146,8 +158,13 @@ INLINE void fill_corner(const shader *sh, batch *b, int corner, int first) {
             light_corner(sh, b, &c, corner, first, albedo);
     }
     if (sh->features & (SHADE_TEXTURE | SHADE_LAYERS) && c.cluster->uvs)
-        put2(b, PLANE_UV, corner, first, texture_coordinate(sh->drawn->placement, sh->surface, &c, 0),
-             texture_coordinate(sh->drawn->placement, sh->surface, &c, 1));
+        lay_out(sh, b, &c, &sh->surface->image_layout, PLANE_UV, corner, first);
+    if (sh->features & SHADE_GLOW_UV)
+        lay_out(sh, b, &c, &sh->surface->glow_layout, PLANE_GLOW_UV, corner, first);
+    if (sh->features & (SHADE_LAYERS | SHADE_CORNER_ALPHA))
+        store(b->planes[PLANE_ALPHA].rows[corner] + first,
+              c.cluster->colours ? to_float(byte_of(fetch64_int(c.cluster->colours, c.vertex), 3))
+                                 : splat(255));
     if (sh->features & (SHADE_LIGHTMAP | SHADE_LAYERS) && c.cluster->lightmap_uvs)
         put2(b, PLANE_LIGHTMAP_UV, corner, first, fetch64(c.cluster->lightmap_uvs, c.vertex),
              fetch64(c.cluster->lightmap_uvs + c.vertex_row, c.vertex));
@@ -164,7 +181,10 @@ INLINE uint32_t planes_needed(unsigned features) {
         planes |= 7u << PLANE_NORMAL;
     if (features & SHADE_CORNER_HIGHLIGHTS)
         planes |= 7u << PLANE_HIGHLIGHT;
-
+    if (features & SHADE_GLOW_UV)
+        planes |= 3u << PLANE_GLOW_UV;
+    if (features & SHADE_CORNER_ALPHA)
+        planes |= 1u << PLANE_ALPHA;
     if (features & (SHADE_LIGHTMAP | SHADE_LAYERS))
         planes |= 3u << PLANE_LIGHTMAP_UV;
     if (features & (SHADE_REFLECTION | SHADE_LAYERS))
@@ -197,9 +217,8 @@ INLINE void fit_image_planes(const shader *sh, batch *b, int first, vtriple q) {
     }
     for (int name = PLANE_UV; name < PLANE_UV + 2; name++) {
         vtriple values = corner_values(sh, b, name, first);
-        fit_over_distance(b, name, first,
-                          sh->surface->wrap == DIO_WRAP_CLAMP ? values : from_nearest_repeat(values, q),
-                          image_q);
+        bool repeats = sh->surface->image_layout.wrap[name - PLANE_UV] == DIO_WRAP_REPEAT;
+        fit_over_distance(b, name, first, repeats ? from_nearest_repeat(values, q) : values, image_q);
     }
 }
 

@@ -73,14 +73,14 @@ typedef struct window_axis {
     vmask fits, is_small;
 } window_axis;
 
-INLINE window_axis window_along(const sampler *from, vint size, vfloat centre, vfloat per_x, vfloat per_y,
-                                vint spots) {
+INLINE window_axis window_along(const sampler *from, int axis, vint size, vfloat centre, vfloat per_x,
+                                vfloat per_y, vint spots) {
     vfloat scale = to_float(size), at = centre * scale - (from->filter == DIO_FILTER_NEAREST ? 0 : 0.5f);
     vfloat reach = (absolute(per_x) + absolute(per_y)) * scale * (1.5f * (1 + LARGEST_BEND)) + 0.01f;
     vint first = round_int(at - reach - 0.5f);
     vfloat within = at - to_float(first), half_step = scale * (1 << (PLACE_BITS - 1));
     vmask fits = less(within + reach, splat(7)) & ~less(within, reach);
-    if (from->clamps)
+    if (from->wrap[axis] != DIO_WRAP_REPEAT)
         fits &= ~negative(first) & less(at + reach, scale - 1);
     vfloat farthest = within + reach;
     vint skipped = splat_int(0);
@@ -103,8 +103,8 @@ INLINE window_axis window_along(const sampler *from, vint size, vfloat centre, v
 /* Returns a bit for each span that has one. */
 INLINE unsigned find_windows(const sampler *from, const footprints *f, const vlevel *levels, vint spots,
                              windows *found) {
-    window_axis u = window_along(from, levels->width, f->centre.u, f->per_x.u, f->per_y.u, spots);
-    window_axis v = window_along(from, levels->height, f->centre.v, f->per_x.v, f->per_y.v, spots);
+    window_axis u = window_along(from, 0, levels->width, f->centre.u, f->per_x.u, f->per_y.u, spots);
+    window_axis v = window_along(from, 1, levels->height, f->centre.v, f->per_x.v, f->per_y.v, spots);
     vfloat bend = 1.5f * (absolute(f->bend_x) + absolute(f->bend_y));
     vmask is_bent = less(splat(SLIGHT_BEND), bend);
     store_int(found->corners, index_of(from->texture, levels, u.first, v.first));
@@ -179,14 +179,19 @@ INLINE int least_corner(const vint *span) {
                    DIO_MIN((*span)[LANES - BLOCK_SIZE], (*span)[LANES - 1]));
 }
 
+INLINE vlevel level_of_span(const vlevel *levels, size_t i) {
+    return (vlevel){splat_int(levels->width[i]), splat_int(levels->height[i]), splat_int(levels->stride[i]),
+                    splat_int(levels->offset[i])};
+}
+
 /* Spans whose coordinates follow no plane mostly lie in windows all the same. */
 static void read_by_coordinates(const sampler *from, const vlevel *levels, const vuv *uvs, unsigned chosen,
                                 vtexel *texels) {
     vint u[LANES], v[LANES];
     int32_t lefts[LANES] = {0}, tops[LANES] = {0};
     EACH_BIT (i, chosen) {
-        u[i] = fixed_coordinate(from, uvs[i].u, splat_int(levels->width[i]));
-        v[i] = fixed_coordinate(from, uvs[i].v, splat_int(levels->height[i]));
+        u[i] = fixed_coordinate(from, 0, uvs[i].u, splat_int(levels->width[i]));
+        v[i] = fixed_coordinate(from, 1, uvs[i].v, splat_int(levels->height[i]));
     }
     EACH_BIT (i, chosen) {
         lefts[i] = least_corner(&u[i]) & ~255;
@@ -205,8 +210,7 @@ static void read_by_coordinates(const sampler *from, const vlevel *levels, const
     }
     read_windows(from, &found, chosen & ~missed, NULL, places, texels);
     EACH_BIT (i, missed) {
-        vlevel level = {splat_int(levels->width[i]), splat_int(levels->height[i]),
-                        splat_int(levels->stride[i]), splat_int(levels->offset[i])};
+        vlevel level = level_of_span(levels, i);
         texels[i] = read_anywhere(from, &level, u[i], v[i]);
     }
 }
@@ -215,28 +219,120 @@ INLINE vuv exact_uv(const sampler *from, const pixels *p) {
     return transformed(from, uv_at(from, p, 1 / plane_at(p, &p->batch->planes[from->q])), 1);
 }
 
-/* Reads the chunk's vector `at` of fragments, or its spans from there on that have a lane each. */
+/* Where a span's pixels are shaded. */
+INLINE vuv uv_of_span(const chunk *c, int i, const sampler *from) {
+    pixels p = centres_of_span(c, i);
+    if (c->samples > 1)
+        p = inside_triangle(p, samples_covered(false, c, i), c->samples);
+    return exact_uv(from, &p);
+}
+
+INLINE vtexel read_at(const sampler *from, const vlevel *level, vuv uv) {
+    return read_anywhere(from, level, fixed_coordinate(from, 0, uv.u, level->width),
+                         fixed_coordinate(from, 1, uv.v, level->height));
+}
+
+/* A window is read at pixels' centres. Where a triangle covers only some samples that may be past its edge,
+ * and in the next picture of an atlas; so those pixels are read again, at a covered sample. */
+static void reread_edges(const chunk *c, int at, const sampler *from, const vlevel *levels, unsigned chosen,
+                         vtexel *texels) {
+    vint some = splat_int(0), all = splat_int(-1);
+    for (int s = 0; s < c->samples; s++) {
+        some |= load_int(c->spans->won[s] + c->first + at);
+        all &= load_int(c->spans->won[s] + c->first + at);
+    }
+    chosen &= mask_bits(~equal_int(some, all));
+    if (!chosen)
+        return;
+    vuv uvs[LANES];
+    vtexel inside[LANES];
+    EACH_BIT (i, chosen)
+        uvs[i] = uv_of_span(c, at + (int)i, from);
+    read_by_coordinates(from, levels, uvs, chosen, inside);
+    EACH_BIT (i, chosen) {
+        vmask is_whole = mask_from_bits(all[i]);
+        texels[i] =
+            (vtexel){(vshort)pick_int(is_whole, (vint)texels[i].red_blue, (vint)inside[i].red_blue),
+                     (vshort)pick_int(is_whole, (vint)texels[i].alpha_green, (vint)inside[i].alpha_green)};
+    }
+}
+
+/* Reads the chunk's vector `at` of fragments; or of its spans from there on, which have a lane each, the
+ * chosen. */
 static void read_level(const chunk *c, int at, const sampler *from, const footprints *f, vint numbers,
-                       const vuv *given, vtexel *texels) {
+                       const vuv *given, unsigned chosen, vtexel *texels) {
     vlevel levels = levels_of(from->texture, numbers);
     if (c->scattered) {
         pixels p = pixels_of(c, at, true);
-        vuv uv = given ? given[at] : exact_uv(from, &p);
-        *texels = read_anywhere(from, &levels, fixed_coordinate(from, uv.u, levels.width),
-                                fixed_coordinate(from, uv.v, levels.height));
+        *texels = read_at(from, &levels, given ? given[at] : exact_uv(from, &p));
         return;
     }
-    unsigned unread = mask_bits(first_lanes(c->count - at));
+    unsigned unread = chosen;
     vuv exact[LANES];
     if (!given) {
-        unread = read_by_footprints(from, f, &levels, c->spots + at, unread, texels);
-        EACH_BIT (i, unread) {
-            pixels p = centres_of_span(c, at + (int)i);
-            exact[i] = exact_uv(from, &p);
-        }
+        unread = read_by_footprints(from, f, &levels, c->spots + at, chosen, texels);
+        if (c->samples > 1)
+            reread_edges(c, at, from, &levels, chosen & ~unread, texels);
+        EACH_BIT (i, unread)
+            exact[i] = uv_of_span(c, at + (int)i, from);
     }
     if (unread)
         read_by_coordinates(from, &levels, given ? given + at : exact, unread, texels);
+}
+
+/* The level with about one texel to a pixel: half a float's exponent is the logarithm of its root. */
+INLINE vint level_number(vfloat texels_squared, bool rounds_down) {
+    return (((vint)texels_squared >> 23) - 127 + !rounds_down) >> 1;
+}
+
+/* The anisotropic filter takes up to 2 to this power of taps. */
+enum { MOST_DOUBLINGS = 4 };
+
+INLINE vshort mean_of_taps(vshort quarter_sums, vint doublings) {
+    vint low = (vint)quarter_sums & 0xffff, high = (vint)((vuint)quarter_sums >> 16);
+    return (vshort)((low << 2) >> doublings | (high << 2) >> doublings << 16);
+}
+
+/* The mean of 2 to the power `doublings` taps, spread along a line through each pixel. */
+static vtexel read_along(const sampler *from, const vlevel *level, vuv centre, vuv line, vint doublings) {
+    vint count = splat_int(1) << doublings;
+    vfloat spacing = 1 / to_float(count);
+    vtexel sum = {0};
+    vmask takes;
+    for (int tap = 0; any(takes = less_int(splat_int(tap), count)); tap++) {
+        vfloat offset = ((float)tap + 0.5f) * spacing - 0.5f;
+        vtexel texel = read_at(from, level, (vuv){centre.u + line.u * offset, centre.v + line.v * offset});
+        sum.red_blue += (vshort)pick_int(takes, (vint)(texel.red_blue >> 2), splat_int(0));
+        sum.alpha_green += (vshort)pick_int(takes, (vint)(texel.alpha_green >> 2), splat_int(0));
+    }
+    return (vtexel){mean_of_taps(sum.red_blue, doublings), mean_of_taps(sum.alpha_green, doublings)};
+}
+
+/* The footprint's width chooses the level, and taps cover its length. */
+static void read_anisotropic(const chunk *c, int at, const sampler *from, const footprints *f,
+                             unsigned chosen, vtexel *texels) {
+    const dio_texture *texture = from->texture;
+    vmask is_along_y = less(squared_in_texels(texture, f->per_x), squared_in_texels(texture, f->per_y));
+    vuv line = {pick(is_along_y, f->per_y.u, f->per_x.u), pick(is_along_y, f->per_y.v, f->per_x.v)};
+    vfloat area = (f->per_x.u * f->per_y.v - f->per_x.v * f->per_y.u) *
+                  ((float)texture->levels[0].width * (float)texture->levels[0].height);
+    vint coarse = level_number(f->texels_squared, false);
+    vint fine = level_number(clamp(area * area / f->texels_squared, 1, 0x1p40f), false);
+    vint numbers = min_int(max_int(fine, coarse - MOST_DOUBLINGS), coarse), doublings = coarse - numbers;
+    vlevel levels = levels_of(texture, numbers);
+    if (c->scattered) {
+        pixels p = pixels_of(c, at, true);
+        *texels = read_along(from, &levels, exact_uv(from, &p), line, doublings);
+        return;
+    }
+    unsigned single = chosen & mask_bits(equal_int(doublings, splat_int(0)));
+    if (single)
+        read_level(c, at, from, f, numbers, NULL, single, texels);
+    EACH_BIT (i, chosen & ~single) {
+        vlevel level = level_of_span(&levels, i);
+        texels[i] = read_along(from, &level, uv_of_span(c, at + (int)i, from),
+                               (vuv){splat(line.u[i]), splat(line.v[i])}, splat_int(doublings[i]));
+    }
 }
 
 /* Moves a 16-bit value toward another by 65536ths. */
@@ -245,9 +341,9 @@ INLINE vshort mix_words(vshort from, vshort to, vshort share) {
 }
 
 static void mix_in_next_level(const chunk *c, int at, const sampler *from, const footprints *f, vint numbers,
-                              const vuv *given, vtexel *texels) {
+                              const vuv *given, unsigned chosen, vtexel *texels) {
     vtexel next[LANES];
-    read_level(c, at, from, f, numbers + 1, given, next);
+    read_level(c, at, from, f, numbers + 1, given, chosen, next);
     vint shares = (vint)low_halves((vshort)round_int(
         clamp(logarithm2(f->texels_squared, splat(1)) * 0.5f - to_float(numbers), 0, 1) * 65535));
     for (int i = 0; i < (c->scattered ? 1 : DIO_MIN(c->count - at, LANES)); i++) {
@@ -257,16 +353,39 @@ static void mix_in_next_level(const chunk *c, int at, const sampler *from, const
     }
 }
 
+static void divide_by_alpha(vtexel *texels, int count) {
+    for (int i = 0; i < count; i++) {
+        vfloat scale = TEXEL_ONE / max(texel_alpha(texels[i]), splat(1));
+        vtexel straight = channels_from(clamp3(scale3(colour_from(texels[i]), scale), TEXEL_ONE));
+        texels[i] = (vtexel){straight.red_blue,
+                             (vshort)((vint)straight.alpha_green | ((vint)texels[i].alpha_green & ~0xffff))};
+    }
+}
+
 void sample_chunk(const chunk *c, const sampler *from, const vuv *given, vtexel texels[CHUNK]) {
     bool is_trilinear = from->filter == DIO_FILTER_TRILINEAR;
     for (int first = 0; first < c->spot_count; first += LANES) {
         int at = c->scattered ? first / LANES : first;
+        unsigned all = mask_bits(first_lanes(c->spot_count - first));
         footprints f = footprints_of(c->batches[c->scattered ? at : 0], from, load_int(c->spots + first));
-        /* Half a float's exponent is the logarithm of its root, rounded down. */
-        vint numbers = (((vint)f.texels_squared >> 23) - 127 + !is_trilinear) >> 1;
-        read_level(c, at, from, &f, numbers, given, texels + at);
+        vint numbers = level_number(f.texels_squared, is_trilinear);
+        if (from->filter == DIO_FILTER_ANISOTROPIC)
+            read_anisotropic(c, at, from, &f, all, texels + at);
+        else
+            read_level(c, at, from, &f, numbers, given, all, texels + at);
         if (is_trilinear)
-            mix_in_next_level(c, at, from, &f, numbers, given, texels + at);
+            mix_in_next_level(c, at, from, &f, numbers, given, all, texels + at);
+    }
+    if (from->texture->style.alpha == DIO_ALPHA_PREMULTIPLIED)
+        divide_by_alpha(texels, c->count);
+}
+
+void find_minified(const chunk *c, const sampler *from, bool minified[CHUNK]) {
+    for (int first = 0; first < c->count; first += LANES) {
+        vint numbers = level_number(
+            footprints_of(c->batches[0], from, load_int(c->spots + first)).texels_squared, false);
+        for (int i = 0; i < DIO_MIN(c->count - first, LANES); i++)
+            minified[first + i] = numbers[i] > 0;
     }
 }
 

@@ -5,11 +5,15 @@
 /* A texture, and the planes by which its mip level is chosen. */
 typedef struct sampler {
     const dio_texture *texture;
-    bool clamps, has_one_level;
+    uint8_t wrap[2]; /* a dio_wrap for each axis */
+    bool has_one_level;
     dio_filter filter;
     plane_name uv, q;
     const float (*transform)[3]; /* of those planes' coordinates, or NULL */
 } sampler;
+
+#define CLAMPED \
+    { DIO_WRAP_CLAMP, DIO_WRAP_CLAMP }
 
 /* For a vector of spans, where each one's block lies in a texture. */
 typedef struct footprints {
@@ -21,6 +25,9 @@ typedef struct footprints {
 /* At the `given` coordinates, or if that is NULL at the sampler's planes'. */
 void sample_chunk(const chunk *c, const sampler *from, const vuv *given, vtexel texels[CHUNK])
     KERNEL(sample_chunk);
+
+/* For each span, whether a pixel covers more than about one texel. */
+void find_minified(const chunk *c, const sampler *from, bool minified[CHUNK]) KERNEL(find_minified);
 
 /* The rest are for images that lie on no triangle, and take up to a vector of spans. */
 
@@ -48,7 +55,7 @@ INLINE vuv across_footprint(const footprints *f, int lane, int32_t spot) {
 }
 
 INLINE sampler backdrop_sampler(const dio_texture *image) {
-    return (sampler){image, .clamps = true, .filter = DIO_FILTER_BILINEAR};
+    return (sampler){image, .wrap = CLAMPED, .filter = DIO_FILTER_BILINEAR};
 }
 
 /* The level at which an image has about one texel to a pixel. */

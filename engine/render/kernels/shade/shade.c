@@ -19,34 +19,11 @@ INLINE pixels pixel_centres(bool scattered, const chunk *c, int i) {
     return scattered ? pixels_at(c->batches[i], load_int(c->spots + i * LANES)) : centres_of_span(c, i);
 }
 
-INLINE vint samples_covered(bool scattered, const shader *sh, const chunk *c, int i) {
-    if (scattered)
-        return byte_of(load_int(c->spots + i * LANES), 3);
-    vint covered = splat_int(0);
-    for (int s = 0; s < sh->tile->samples; s++)
-        covered = pick_int(mask_from_bits(c->spans->won[s][c->first + i]), covered | 1 << s, covered);
-    return covered;
-}
-
-/* A pixel's centre can be outside a triangle that covers only some of its samples, and colours
- * carried on past an edge are wild. Such a pixel is shaded at one of those samples. */
-INLINE pixels inside_triangle(pixels centres, vint covered, int samples) {
-    vmask is_partial = ~equal_int(covered, splat_int((1 << samples) - 1));
-    pixels p = centres;
-    for (int s = 0; s < samples && any(is_partial); s++) {
-        dio_sample_offset offset = dio_sample_pattern(samples)[s];
-        vmask here = is_partial & ~equal_int(covered & 1 << s, splat_int(0));
-        p.x = pick(here, centres.x + (float)offset.x / DIO_SUBPIXELS, p.x);
-        p.y = pick(here, centres.y + (float)offset.y / DIO_SUBPIXELS, p.y);
-    }
-    return p;
-}
-
 INLINE void locate(bool scattered, const shader *sh, chunk *c) {
     for (int i = 0, count = c->count, samples = sh->tile->samples; i < count; i++) {
         pixels p = pixel_centres(scattered, c, i);
         if (samples > 1) {
-            c->covered[i] = samples_covered(scattered, sh, c, i);
+            c->covered[i] = samples_covered(scattered, c, i);
             p = inside_triangle(p, c->covered[i], samples);
         }
         c->x[i] = p.x;
@@ -70,7 +47,8 @@ INLINE void finish_graded(bool scattered, const shader *sh, chunk *c, unsigned f
             write_colours(scattered, sh->tile, c, i, samples, pack_opaque(colour));
             continue;
         }
-        vfloat kept = weigh_by_opacity(sh->surface, &colour, features & SHADE_TEXTURE ? &texels[i] : NULL);
+        vfloat kept = weigh_by_opacity(sh->surface, splat(sh->surface->opacity), &colour,
+                                       features & SHADE_TEXTURE ? &texels[i] : NULL);
         c->packed_colour[i] = pack_opaque(colour);
         c->packed_kept[i] = pack_steps(same_channels(low_halves((vshort)round_int(kept * 256))));
     }
@@ -110,11 +88,12 @@ static void add_fog(const shader *sh, chunk *c) {
 static void write_around_holes(const shader *sh, const chunk *c) {
     for (int i = 0; i < c->count; i++) {
         pixels p = pixel_centres(false, c, i);
-        vmask is_solid = less(splat(0.5f), c->alpha[i]);
+        vint dither = hole_dither(sh->tile, sh->drawn, c->batches[0], c->spots[i]);
         vint colours = pack_opaque(c->colour[i]);
         vfloat depth = plane_at(&p, &p.batch->depth);
         for (int s = 0; s < sh->tile->samples; s++) {
             int32_t *sample = sh->tile->blocks + c->offsets[i] + s * SAMPLE_WORDS;
+            vmask is_solid = is_solid_at(c->alpha[i], dither, s, c->samples);
             vmask covered = is_solid & mask_from_bits(c->spans->won[s][c->first + i]);
             vmask won = test_depth(sample, covered, depth_at_sample(&p, depth, sh->tile->samples, s),
                                    order_of(&p), of_triangle(&p, p.batch->slack), true);
@@ -230,6 +209,7 @@ INLINE void shade_queue(bool scattered, shader *sh, const span_queue *spans, con
     chunk c;
     c.scattered = scattered;
     c.spans = spans;
+    c.samples = sh->tile->samples;
     for (c.first = first; c.first < end; c.first += CHUNK * per_vector) {
         c.spots = queue + c.first;
         c.spot_count = DIO_MIN(end - c.first, CHUNK * per_vector);

@@ -15,7 +15,7 @@ enum { CHUNK = 16 };
 /* Up to CHUNK vectors of pixels: each a span, or each a vector of fragments. */
 typedef struct chunk {
     bool scattered;
-    int count;
+    int count, samples;
     int first, spot_count; /* in the queue */
     const int32_t *spots;
     const span_queue *spans; /* unless scattered */
@@ -30,7 +30,7 @@ typedef struct chunk {
 
     /* A pixel becomes colour + kept x what is behind it. Colours run to 255. */
     vtriple colour[CHUNK], kept[CHUNK];
-    vfloat alpha[CHUNK];                           /* to 1; under a half is a hole */
+    vfloat alpha[CHUNK];                           /* to 1: the share of the pixel that is no hole */
     vint packed_colour[CHUNK], packed_kept[CHUNK]; /* the same, ready for the blend buffer */
 } chunk;
 
@@ -47,6 +47,29 @@ INLINE pixels pixels_of(const chunk *c, int i, bool scattered) {
 
 INLINE pixels centres_of_span(const chunk *c, int i) {
     return span_pixels(c->batches[0], spot_triangle(c->spots[i]) % BATCH, c->span_x[i], c->span_y[i]);
+}
+
+INLINE vint samples_covered(bool scattered, const chunk *c, int i) {
+    if (scattered)
+        return byte_of(load_int(c->spots + i * LANES), 3);
+    vint covered = splat_int(0);
+    for (int s = 0; s < c->samples; s++)
+        covered = pick_int(mask_from_bits(c->spans->won[s][c->first + i]), covered | 1 << s, covered);
+    return covered;
+}
+
+/* A pixel's centre can be outside a triangle that covers only some of its samples, and colours
+ * carried on past an edge are wild. Such a pixel is shaded at one of those samples. */
+INLINE pixels inside_triangle(pixels centres, vint covered, int samples) {
+    vmask is_partial = ~equal_int(covered, splat_int((1 << samples) - 1));
+    pixels p = centres;
+    for (int s = 0; s < samples && any(is_partial); s++) {
+        dio_sample_offset offset = dio_sample_pattern(samples)[s];
+        vmask here = is_partial & ~equal_int(covered & 1 << s, splat_int(0));
+        p.x = pick(here, centres.x + (float)offset.x / DIO_SUBPIXELS, p.x);
+        p.y = pick(here, centres.y + (float)offset.y / DIO_SUBPIXELS, p.y);
+    }
+    return p;
 }
 
 INLINE vtriple planes_at(const pixels *p, plane_name name) {
@@ -92,10 +115,11 @@ INLINE vtriple colour_at(const pixels *p, plane_name name, bool is_graded, vfloa
                      of_triangle(p, same[2].rows[0])};
 }
 
-/* Scales a colour by the surface's opacity and any texel's alpha. Returns the share kept of what is behind.
+/* Scales a colour by an opacity and any texel's alpha. Returns the share kept of what is behind.
  */
-INLINE vfloat weigh_by_opacity(const dio_surface *surface, vtriple *colour, const vtexel *texel) {
-    vfloat share = texel ? texel_alpha(*texel) * (surface->opacity / TEXEL_ONE) : splat(surface->opacity);
+INLINE vfloat weigh_by_opacity(const dio_surface *surface, vfloat opacity, vtriple *colour,
+                               const vtexel *texel) {
+    vfloat share = texel ? texel_alpha(*texel) * (opacity / TEXEL_ONE) : opacity;
     *colour = scale3(clamp3(*colour, 255), share);
     return surface->blend == DIO_BLEND_ADD ? splat(1) : 1 - share;
 }
@@ -107,4 +131,18 @@ INLINE vtriple ray_through(const tile *t, const pixels *p, float focal) {
 
 INLINE vfloat distance_of(const dio_view *view, const pixels *p, vfloat over_q) {
     return view->parallel ? view->depth_origin - plane_at(p, &p->batch->depth) : over_q;
+}
+
+/* For a span of a cut-out: noise that is evenly spread over any few neighbouring pixels (the R2 sequence). It
+ * differs from triangle to triangle, so that one cut-out shows through the holes of another. */
+INLINE vint hole_dither(const tile *t, const drawn_cluster *d, const batch *b, int32_t spot) {
+    vint x = span_columns() + (t->rect.left + spot_x(spot)), y = span_rows() + (t->rect.top + spot_y(spot));
+    uint32_t triangle = (uint32_t)b->triangles[spot_triangle(spot) % BATCH] >> 24;
+    uint32_t seed = (d->placement->instance->order * 31 + d->group->first + d->bin->member) * 31 + triangle;
+    return x * 49472 + y * 37345 + (int32_t)(seed * 40503 & 0xffff);
+}
+
+/* Where a sample is solid, of pixels of which this share is. */
+INLINE vmask is_solid_at(vfloat share, vint dither, int sample, int samples) {
+    return less_int((dither + sample * (65536 / samples)) & 0xffff, round_int(share * 65536));
 }

@@ -89,9 +89,25 @@ static void choose_texture(shader *sh) {
     const dio_surface *surface = sh->surface;
     if (surface->filling != DIO_FILL_TEXTURE || !surface->image || !sh->drawn->cluster->uvs)
         return;
-    bool is_keyed = surface->blend == DIO_BLEND_KEY || surface->blend == DIO_BLEND_MIXED;
-    sh->texture = is_keyed ? surface->image->keyed : surface->image;
+    sh->texture = dio_surface_image(surface);
     sh->features |= SHADE_TEXTURE | (surface->perspective != DIO_PERSPECTIVE_ALWAYS ? SHADE_AFFINE : 0);
+}
+
+static bool has_corner_alpha(const dio_cluster *cluster) {
+    dio_pixel common = DIO_WHITE;
+    for (int i = 0; i < cluster->vertex_count; i++)
+        common &= (dio_pixel)cluster->colours[i];
+    return common < DIO_BLACK;
+}
+
+static void choose_emission(shader *sh) {
+    const dio_surface *surface = sh->surface;
+    if (is_black(surface->emissive) || (surface->glow && !sh->drawn->cluster->uvs))
+        return;
+    sh->features |= SHADE_EMISSIVE;
+    if (surface->glow && !(sh->features & SHADE_TEXTURE &&
+                           dio_uv_layout_equals(&surface->glow_layout, &surface->image_layout)))
+        sh->features |= SHADE_GLOW_UV;
 }
 
 static void choose_colour(shader *sh) {
@@ -100,6 +116,8 @@ static void choose_colour(shader *sh) {
     if (sh->drawn->cluster->colours && surface->filling != DIO_FILL_SOLID) {
         sh->colour_source = FROM_CORNERS;
         sh->features |= SHADE_GRADED;
+        if (surface->blend != DIO_BLEND_OPAQUE && has_corner_alpha(sh->drawn->cluster))
+            sh->features |= SHADE_CORNER_ALPHA;
     } else if (!is_textured && !(surface->given & DIO_GIVEN(DIO_SURFACE_COLOUR))) {
         sh->colour_source = FROM_FACES;
     }
@@ -131,8 +149,7 @@ static void choose_filling(shader *sh) {
     choose_texture(sh);
     if (surface->lightmap && sh->drawn->cluster->lightmap_uvs)
         sh->features |= SHADE_LIGHTMAP;
-    if (!is_black(surface->emissive) && (!surface->glow || sh->features & SHADE_TEXTURE))
-        sh->features |= SHADE_EMISSIVE;
+    choose_emission(sh);
     choose_colour(sh);
     if (surface->shade && has_normals)
         choose_lights(sh);
@@ -140,10 +157,10 @@ static void choose_filling(shader *sh) {
         sh->features |= SHADE_REFLECTION;
         sh->needs_positions = true;
     }
-    sh->lights_vertices = sh->is_lit && sh->drawn->cluster->normals && sh->drawn->bin->facing &&
-                          !sh->uses_baked && sh->colour_source != FROM_CORNERS &&
-                          sh->features & SHADE_GRADED &&
-                          !(sh->features & (SHADE_PIXEL_LIGHTS | SHADE_CORNER_HIGHLIGHTS | SHADE_REFLECTION));
+    sh->lights_vertices =
+        sh->is_lit && sh->drawn->cluster->normals && sh->drawn->bin->facing && !sh->uses_baked &&
+        sh->colour_source != FROM_CORNERS && sh->features & SHADE_GRADED &&
+        !(sh->features & (SHADE_PIXEL_LIGHTS | SHADE_CORNER_HIGHLIGHTS | SHADE_REFLECTION | SHADE_GLOW_UV));
 }
 
 void collect_lights(shader *sh) {

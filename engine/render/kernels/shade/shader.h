@@ -20,6 +20,8 @@ enum {
     SHADE_ERASE = 1 << 12, /* hides what is behind, and shows the background */
     SHADE_TINT = 1 << 13,  /* colours the light in a shadow map */
     SHADE_MIRROR = 1 << 14,
+    SHADE_GLOW_UV = 1 << 15, /* the glow does not lie as an image does */
+    SHADE_CORNER_ALPHA = 1 << 16,
 };
 
 typedef DIO_ARRAY(const dio_view_light *) light_list;

@@ -149,9 +149,12 @@ INLINE vtexel read_small_window(const dio_pixel *corner, size_t stride, vuint pl
 }
 
 /* In 256ths of a texel from the first one's centre, or whole texels for the nearest filter. */
-INLINE vint fixed_coordinate(const sampler *from, vfloat coordinate, vint size) {
+INLINE vint fixed_coordinate(const sampler *from, int axis, vfloat coordinate, vint size) {
+    if (from->wrap[axis] == DIO_WRAP_MIRROR)
+        coordinate = absolute(coordinate - 2 * to_float(round_int(coordinate * 0.5f)));
     vfloat scale = to_float(size << 8), scaled = coordinate * scale;
-    vint fixed = round_int(from->clamps ? min(max(scaled, splat(128)), scale - 128) : scaled);
+    vint fixed =
+        round_int(from->wrap[axis] != DIO_WRAP_REPEAT ? min(max(scaled, splat(128)), scale - 128) : scaled);
     return from->filter == DIO_FILTER_NEAREST ? fixed & ~255 : fixed - 128;
 }
 
