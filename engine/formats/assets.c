@@ -2,6 +2,7 @@
 
 #include "asset/mesh/shapes.h"
 #include "base/names.h"
+#include "platform/libc.h"
 
 #include <string.h>
 #include <strings.h>
@@ -231,14 +232,12 @@ static asset read_model(dio_assets *assets, const dio_file *file, dio_load *how)
 
 /* A model that uses a scene's texture slots is another model under other slots. */
 static char *key_with_slots(const char *key, const dio_load *how) {
-    char *text;
-    size_t size;
-    FILE *stream = open_memstream(&text, &size);
+    dio_memory_stream memory;
+    FILE *stream = dio_memory_stream_open(&memory);
     fprintf(stream, "%s with", key);
     for (size_t i = 0; i < how->slot_count; i++)
         fprintf(stream, " %p", (const void *)how->slots[i].texture);
-    fclose(stream);
-    return text;
+    return dio_memory_stream_close(&memory);
 }
 
 dio_model *dio_assets_model(dio_assets *assets, const dio_file *file, dio_load *how) {

@@ -4,6 +4,7 @@
 #include "asset/texture/srgb.h"
 #include "formats/gltf/gltf_json.h"
 #include "image/image.h"
+#include "platform/libc.h"
 
 #include <string.h>
 
@@ -146,11 +147,8 @@ static bool write_container(dio_save *save, FILE *stream, const json_t *document
 }
 
 static bool write_batches(dio_save *save, FILE *stream, dio_batches batches, bool has_uvs) {
-    char *binary = NULL;
-    size_t size = 0;
-    glb_writer w = {.binary = open_memstream(&binary, &size)};
-    if (!w.binary)
-        return dio_save_refuse(save, "out of memory");
+    dio_memory_stream memory;
+    glb_writer w = {.binary = dio_memory_stream_open(&memory)};
     json_t *primitives = json_array();
     char *name = dio_save_identifier(save->path);
     w.document = json_pack("{s{ss ss} si s[{s[i]}] s[{ss si}] s[{so}]}", "asset", "version", "2.0",
@@ -161,9 +159,10 @@ static bool write_batches(dio_save *save, FILE *stream, dio_batches batches, boo
                             json_pack("[fff]", save->origin.x, save->origin.y, save->origin.z));
     DIO_EACH (batch, batches)
         json_array_append_new(primitives, make_primitive(&w, batch, has_uvs));
-    bool ok = !(ferror(w.binary) | fclose(w.binary)) || dio_save_refuse(save, "out of memory");
+    char *binary = dio_memory_stream_close(&memory);
+    size_t size = memory.size;
     json_decref(dio_gltf_append(w.document, "buffers", json_pack("{sI}", "byteLength", (json_int_t)size)));
-    ok = ok && write_container(save, stream, w.document, binary, size);
+    bool ok = write_container(save, stream, w.document, binary, size);
     json_decref(w.document);
     DIO_FREE(w.images);
     free(binary);

@@ -2,6 +2,7 @@
 #include "formats/common/reading.h"
 #include "formats/common/tokenizer.h"
 #include "formats/plg/plg_colours.h"
+#include "platform/libc.h"
 
 #include <string.h>
 #include <strings.h>
@@ -33,7 +34,7 @@ static char *blank_comments(plg_reader *r, const char *text) {
         r->has_semicolons |= *at == ';';
         r->has_levels |= !first_word && *at == '#' && strncasecmp(at + strspn(at, "#"), "MULTI", 5) == 0 &&
                          strchr(" \t", at[strspn(at, "#") + 5]);
-        r->is_plx |= !first_word && strcasestr(at, "plx");
+        r->is_plx |= !first_word && dio_strcasestr(at, "plx");
         memset(at, ' ', length);
         *(at += length) = ending;
     }

@@ -1,6 +1,7 @@
 #include "formats/quake3/bsp_words.h"
 
 #include "formats/quake3/bsp_lumps.h"
+#include "platform/libc.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -19,7 +20,7 @@ static const char *skip_blanks(const char *at, bool past_lines) {
         if (is_blank(*at) && (past_lines || *at != '\n')) {
             at++;
         } else if (at[0] == '/' && at[1] == '/') {
-            at = strchrnul(at, '\n');
+            at = dio_strchrnul(at, '\n');
         } else if (at[0] == '/' && at[1] == '*') {
             const char *end = strstr(at + 2, "*/");
             at = end ? end + 2 : at + strlen(at);
@@ -33,7 +34,7 @@ static bool take_word(dio_bsp_words *words) {
     const char *start = words->at, *end = start;
     words->quoted = *start == '"';
     if (words->quoted)
-        end = strchrnul(++start, '"');
+        end = dio_strchrnul(++start, '"');
     else if (is_brace(*start))
         end++;
     else
