@@ -156,12 +156,34 @@ static dio_uv_layout layout_of(material_reader *r, const json_t *reference, cons
     return layout;
 }
 
+/* Roughness is 1 less the product of gloss and its map, which no factor on roughness can give. NULL with an
+ * error. */
+static dio_texture *scale_gloss(material_reader *r, dio_texture *texture) {
+    float factor = glm_clamp_zo(dio_gltf_number(r->sections[GLOSS], "glossinessFactor", 1));
+    dio_image from = dio_texture_image(texture), to = {NULL, from.width, from.height, from.width};
+    if (factor == 1)
+        return texture;
+    if (!dio_gltf_count_bytes(r->gltf, (double)to.width * to.height * sizeof(dio_pixel)))
+        return NULL;
+    dio_pixel *texel = to.pixels = DIO_NEW(dio_pixel, (size_t)to.width * to.height);
+    for (int y = 0; y < to.height; y++)
+        for (int x = 0; x < to.width; x++)
+            *texel++ = (dio_pixel)((float)(from.pixels[(size_t)y * from.stride + x] >> 24) * factor + 0.5f)
+                       << 24;
+    texture = dio_texture_create(to, NULL);
+    free(to.pixels);
+    return dio_import_keep_texture(r->gltf->import, texture);
+}
+
 static bool read_map(material_reader *r, const struct map *map) {
     const json_t *reference = json_object_get(r->sections[map->section], map->key);
     const json_t *json = reference ? dio_gltf_require(r->gltf, "textures", reference, "index") : NULL;
     dio_texture *texture = json ? dio_gltf_texture(r->gltf, json) : NULL;
     if (!texture)
         return json || !reference;
+    bool is_gloss = map->section == GLOSS && map->field == DIO_SURFACE_ROUGH_MAP;
+    if (is_gloss && !(texture = scale_gloss(r, texture)))
+        return false;
     const json_t *sampler = dio_gltf_item(r->gltf->document, "samplers", json, "sampler");
     dio_surface *surface = r->surface;
     dio_uv_layout layout = layout_of(r, reference, sampler);
@@ -174,13 +196,12 @@ static bool read_map(material_reader *r, const struct map *map) {
         dio_import_set_texture(surface, map->field, texture);
         DIO_GIVE(surface, GLOW_LAYOUT, glow_layout, layout);
     } else {
-        dio_surface_set_map(
-            surface, map->field,
-            (dio_texture_map){.texture = texture,
-                              .has_layout = true,
-                              .layout = layout,
-                              .channel = map->channel,
-                              .is_inverted = map->section == GLOSS && map->field == DIO_SURFACE_ROUGH_MAP});
+        dio_surface_set_map(surface, map->field,
+                            (dio_texture_map){.texture = texture,
+                                              .has_layout = true,
+                                              .layout = layout,
+                                              .channel = map->channel,
+                                              .is_inverted = is_gloss});
     }
     if (map->strength)
         dio_import_set(surface, map->field + 1, &(float){dio_gltf_number(reference, map->strength, 1)});

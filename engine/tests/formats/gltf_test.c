@@ -349,6 +349,20 @@ static void a_large_mesh_that_is_repeated_is_not_copied(void **state) {
     dio_model_release(model);
 }
 
+static void gloss_is_its_factor_times_its_map(void **state) {
+    test_write_png("a.png", (dio_image){(dio_pixel[]){0xc8ffffff}, 1, 1, 1});
+    dio_model *model =
+        gltf_with("'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1},'material':0}]}],"
+                  "'nodes':[{'mesh':0}],'images':[{'uri':'a.png'}],'textures':[{'source':0}],'materials':[{'"
+                  "extensions':"
+                  "{'KHR_materials_pbrSpecularGlossiness':{'glossinessFactor':0.5,'specularGlossinessTexture'"
+                  ":{'index':0}}}}]");
+    const dio_physical_surface *physical = &surface_at(model, 0)->physical;
+    assert_true(physical->metal == 0 && physical->rough == 1 && physical->rough_map->is_inverted);
+    assert_int_equal(physical->rough_map->texture->texels[0] >> 24, 100);
+    dio_model_release(model);
+}
+
 static void variants_are_skins(void **state) {
     dio_model *model = gltf_with("'extensions':{'KHR_materials_variants':{'variants':[{'name':'plain'},{'"
                                  "name':'red'}]}},'nodes':[{'mesh':0}],"
@@ -392,7 +406,8 @@ static void far_nodes_keep_their_detail(void **state) {
     dio_model_release(model);
 }
 
-DIO_SUITE(gltf, cmocka_unit_test(meshopt_views_are_unpacked_whole_or_refused),
+DIO_SUITE(gltf, cmocka_unit_test(gloss_is_its_factor_times_its_map),
+          cmocka_unit_test(meshopt_views_are_unpacked_whole_or_refused),
           cmocka_unit_test(a_large_mesh_that_is_repeated_is_not_copied),
           cmocka_unit_test(a_glow_needs_no_colour_image), cmocka_unit_test(names_cameras_and_lights_are_kept),
           cmocka_unit_test(extensions_fill_the_physical_fields), cmocka_unit_test(variants_are_skins),
