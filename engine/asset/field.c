@@ -44,7 +44,8 @@ static char *check_number(const dio_field_spec *spec, dio_field_value value, flo
     if (!isfinite(number))
         return dio_format("%s must be a finite number", what);
     if (high == FLT_MAX)
-        return dio_format("%s must be %s %g, not %g", what, spec->excludes_ends ? "above" : "at least", low, number);
+        return dio_format("%s must be %s %g, not %g", what, spec->excludes_ends ? "above" : "at least", low,
+                          number);
     if (spec->excludes_ends)
         return dio_format("%s must be above %g and under %g, not %g", what, low, high, number);
     if (spec->kind == DIO_VALUE_COLOUR)

@@ -39,11 +39,11 @@ typedef struct dio_field_spec {
     int field;         /* its index in the table */
     dio_value_kind kind;
     uint16_t offset, size;
-    const char *label; /* what messages call it, where its name would not do */
+    const char *label;        /* what messages call it, where its name would not do */
     float low, high;          /* for each number */
     const char *const *words; /* of a choice, in its enum's order, ending with NULL */
     bool numbered;            /* a choice that may also be given by its index, as in `filling 2` */
-    bool excludes_ends; /* of its range */
+    bool excludes_ends;       /* of its range */
     bool is_physical;         /* means nothing under classic lighting */
 } dio_field_spec;
 
