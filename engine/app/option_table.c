@@ -30,7 +30,8 @@ enum {
 
 const dio_option_spec dio_option_specs[] = {
     OPTION("output", "OUT", STRING, output, RENDER | PACK | WINDOW | CONVERT,
-           "What to write. Rendering: .png, .ppm, either with %04d for the frame, .y4m, .mp4, .mov, .mkv, "
+           "What to write. Rendering: .png, .jpg, .ppm, or linear light as .exr or .pfm, any with %04d for "
+           "the frame, .y4m, .mp4, .mov, .mkv, "
            ".webm, .gif, or - for y4m. In a window: where a model is exported",
            .letter = 'o', .heading = "Files", .resume_ignores = true),
     OPTION("mount", "PATH", WORDS, mounts, READING,

@@ -47,6 +47,18 @@ static dio_image as_picture(float *depth, dio_size size) {
     return (dio_image){(dio_pixel *)depth, size.width, size.height, size.width};
 }
 
+/* Light is too wide to move as a pixel, so each pixel's number is moved instead. */
+static void transform_light(const dio_options *options, const dio_target *from, float *to, dio_image numbers,
+                            dio_pool *pool) {
+    for (int y = 0; y < from->image.height; y++)
+        for (int x = 0; x < from->image.width; x++)
+            dio_canvas_row(from->image, y)[x] = (dio_pixel)(y * from->image.width + x);
+    dio_transform_picture(from->image, numbers, options->rotation, options->pixel_scale, pool);
+    for (int y = 0; y < numbers.height; y++)
+        for (int x = 0; x < numbers.width; x++, to += 4)
+            glm_vec4_copy(from->light + 4 * (size_t)dio_canvas_row(numbers, y)[x], to);
+}
+
 bool dio_viewport_draw(dio_viewport *viewport, dio_runtime *runtime, dio_image picture, float *depth,
                        dio_report *report) {
     const dio_options *options = viewport->options;
@@ -56,7 +68,7 @@ bool dio_viewport_draw(dio_viewport *viewport, dio_runtime *runtime, dio_image p
         turned = turntable_view(viewport, runtime);
         draw.camera = &turned;
     }
-    dio_target target = {picture, viewport->samples, options->transparent, .depth = depth};
+    dio_target target = {picture, viewport->samples, options->transparent, depth, viewport->light};
     if (options->rotation == 0 && options->pixel_scale == 1)
         return dio_runtime_draw(runtime, &target, &draw, report);
 
@@ -64,13 +76,18 @@ bool dio_viewport_draw(dio_viewport *viewport, dio_runtime *runtime, dio_image p
     dio_canvas_resize(&viewport->scene_pixels, drawn.width, drawn.height);
     target.image = viewport->scene_pixels;
     target.depth = depth ? DIO_NEW(float, (size_t)drawn.width *(size_t)drawn.height) : NULL;
+    target.light = viewport->light ? DIO_NEW(float, 4 * (size_t)drawn.width * (size_t)drawn.height) : NULL;
     bool is_good = dio_runtime_draw(runtime, &target, &draw, report);
 
     dio_pool *pool = dio_runtime_pool(runtime);
-    dio_transform_picture(target.image, picture, options->rotation, options->pixel_scale, pool);
+    if (target.light)
+        transform_light(options, &target, viewport->light, picture, pool);
+    else
+        dio_transform_picture(target.image, picture, options->rotation, options->pixel_scale, pool);
     if (depth)
         dio_transform_picture(as_picture(target.depth, drawn), as_picture(depth, size), options->rotation,
                               options->pixel_scale, pool);
     free(target.depth);
+    free(target.light);
     return is_good;
 }

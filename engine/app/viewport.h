@@ -11,6 +11,7 @@ typedef struct dio_viewport {
     const dio_options *options;
     int samples;
     dio_draw_options draw;
+    float *light;           /* or NULL; drawn in place of the picture, as in dio_target */
     dio_dvec3 pivot;        /* a point that the turntable turns about */
     dio_image scene_pixels; /* before scaling and turning */
 } dio_viewport;

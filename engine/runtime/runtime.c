@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "formats/formats.h"
 #include "render/canvas/canvas.h"
+#include "render/post/linear_picture.h"
+#include "render/post/meter.h"
 #include "runtime/simulation.h"
 #include "scene/explain.h"
 #include "scene/packet.h"
@@ -191,6 +193,15 @@ void dio_runtime_walk_paused(dio_runtime *runtime, float seconds) {
 
 /* Pictures */
 
+static float better_exposure(dio_runtime *runtime, const dio_frame *frame, const dio_target *target) {
+    const float least_change = 1.5f;
+    if (!frame->is_physical || frame->film.auto_exposure || target->light ||
+        !dio_picture_is_washed_out(target->image))
+        return NAN;
+    float stops = dio_renderer_meter(runtime->renderer, frame, target);
+    return fabsf(stops - frame->film.exposure) > least_change ? stops : NAN;
+}
+
 bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_draw_options *options,
                       dio_report *report) {
     dio_draw_options how = options ? *options : (dio_draw_options){0};
@@ -216,10 +227,16 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
     stats->frame = dio_renderer_draw(runtime->renderer, &frame, target);
     stats->frame.drew_anything &=
         !dio_frame_is_lost_in_fog(&frame, (float)target->image.width / (float)target->image.height);
+    if (how.better_exposure)
+        *how.better_exposure = better_exposure(runtime, &frame, target);
     dio_scene_end_frame(simulation->scene);
 
     start = dio_clock_seconds();
-    if (layers.over.pixels)
+    if (target->light && !frame.is_physical)
+        dio_light_from_pixels(target);
+    if (layers.over.pixels && target->light)
+        dio_light_add_layer(target, layers.over);
+    else if (layers.over.pixels)
         dio_canvas_layer(target->image, layers.over, layers.over_top, layers.over_bottom);
     stats->overlay_ms += dio_clock_lap_ms(&start);
     runtime->last_view = frame.camera;

@@ -90,11 +90,13 @@ typedef struct dio_draw_options {
     /* Or NULL. Has the last word on the packet, before it is drawn. */
     void (*alter)(void *context, dio_frame *frame);
     void *context;
+    /* Or NULL. Set to the exposure that would mend a nearly black or white picture, and otherwise to NAN. */
+    float *better_exposure;
 } dio_draw_options;
 
 /* Runs `draw`, then draws the scene, the 2D layer, fades and captions. `options` may be NULL.
  * Returns false after reporting a script's error, but still fills the target. With no target,
- * it only runs `draw`. */
+ * it only runs `draw`. A target that wants light gets it under either lighting, and needs pixels too. */
 bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_draw_options *options,
                       dio_report *report);
 

@@ -29,6 +29,7 @@ typedef struct render {
 
     int drawn, unproven, differing;
     bool showed_something;
+    float better_exposure;
     dio_difference worst;
 } render;
 
@@ -93,6 +94,16 @@ static bool save_depth(render *job, int frame) {
     return saved;
 }
 
+static bool save_light(render *job, int frame) {
+    char *name = name_to_write(job->options->output, frame);
+    bool saved = dio_still_save_light(name, job->viewport.light, job->picture.width, job->picture.height,
+                                      job->options->transparent, job->report);
+    if (saved)
+        dio_resume_mark(name, checksum(job, DIO_RESUME_PICTURE, frame));
+    free(name);
+    return saved;
+}
+
 /* A difference is printed and not reported, since an error would stop the remaining frames. */
 static bool compare_with(render *job, int frame, const char *name, dio_image reference) {
     dio_image picture = job->picture;
@@ -132,6 +143,17 @@ static void warn_if_all_empty(render *job, int frame) {
     free(reason);
 }
 
+/* One frame that is well exposed settles it. */
+static void note_if_all_badly_exposed(render *job, int frame) {
+    if (isnan(job->better_exposure))
+        job->viewport.draw.better_exposure = NULL;
+    else if (frame == job->frames.end - 1)
+        dio_terminal_print(stderr,
+                           "%s: note: %s nearly black or white: try `exposure %g`, or `exposure auto`\n",
+                           job->options->input, job->drawn > 1 ? "every frame is" : "the picture is",
+                           roundf(2 * job->better_exposure) / 2 + 0.0);
+}
+
 static bool go_to(const render *job, int frame) {
     return dio_playback_seek(job->runtime, job->options, dio_playback_time_of(job->options, frame),
                              job->report);
@@ -144,12 +166,15 @@ static bool render_frame(render *job, int frame) {
         return false;
     job->drawn++;
     warn_if_all_empty(job, frame);
+    note_if_all_badly_exposed(job, frame);
     if (dio_command_is_stopped(options, job->report))
         return false;
     if (options->transparent)
         dio_still_straighten(job->picture);
     if (job->depth && !save_depth(job, frame))
         return false;
+    if (job->viewport.light)
+        return save_light(job, frame);
     if (job->video && !dio_video_add(job->video, job->picture))
         return false;
     if (!job->video && options->output &&
@@ -208,6 +233,9 @@ static dio_exit render_all(render *job) {
     const dio_options *options = job->options;
     dio_size size = options->size;
     job->viewport = dio_viewport_create(options, job->runtime, DIO_DEFAULT_SAMPLES);
+    job->viewport.draw.better_exposure = &job->better_exposure;
+    if (options->output && dio_still_holds_floats(options->output))
+        job->viewport.light = DIO_NEW(float, 4 * (size_t)size.width * (size_t)size.height);
     job->queue = dio_picture_queue_create(size.width, size.height, job->frames.end - job->frames.first,
                                           options->transparent, dio_runtime_pool(job->runtime));
     job->options_sum = dio_resume_options_sum(options, job->viewport.samples);
@@ -222,6 +250,7 @@ static dio_exit render_all(render *job) {
             stderr, "%s: note: %d of the files were not known to come from this scene and these options\n",
             options->output, job->unproven);
     free(job->depth);
+    free(job->viewport.light);
     dio_viewport_free(&job->viewport);
 
     if (options->json)

@@ -21,18 +21,24 @@ bool dio_destinations_has_many_frames(const dio_options *options) {
 bool dio_destinations_check_names(const dio_options *options, dio_report *report) {
     const char *output = options->output;
     if (dio_destinations_writes_video(options) && !dio_video_is_named(output))
-        return dio_error(
-            report, nowhere,
-            "cannot tell what to write as '%s': end it in .png, .ppm, .y4m, .mp4, .mov, .mkv, .webm or .gif",
-            output);
+        return dio_error(report, nowhere,
+                         "cannot tell what to write as '%s': end it in .png, .jpg, .ppm, .exr, .pfm, .y4m, "
+                         ".mp4, .mov, .mkv, .webm or .gif",
+                         output);
     if (options->matrix && !(output && dio_video_is_y4m(output)))
         return dio_error(report, nowhere, "--matrix is for y4m, the one format that cannot name its own");
-    if (options->transparent && output && !dio_name_ends(output, ".png"))
-        return dio_error(report, nowhere, "--transparent needs a .png: '%s' cannot hold alpha", output);
-    if (options->depth && !dio_still_is_named(options->depth) && !dio_name_ends(options->depth, ".pfm"))
-        return dio_error(report, nowhere, "--depth writes .pfm, .png or .ppm, not '%s'", options->depth);
-    if (options->difference && !dio_still_is_named(options->difference))
+    if (options->transparent && output && !dio_name_ends(output, ".png") && !dio_name_ends(output, ".exr"))
+        return dio_error(report, nowhere, "--transparent needs a .png or an .exr: '%s' cannot hold alpha",
+                         output);
+    if (options->depth && !dio_still_is_named(options->depth))
+        return dio_error(report, nowhere, "--depth writes .pfm, .exr, .png or .ppm, not '%s'",
+                         options->depth);
+    if (options->difference &&
+        (!dio_still_is_named(options->difference) || dio_still_holds_floats(options->difference)))
         return dio_error(report, nowhere, "--diff writes .png or .ppm, not '%s'", options->difference);
+    if (options->reference && output && dio_still_holds_floats(output))
+        return dio_error(report, nowhere, "--ref compares finished pictures, and '%s' holds linear light",
+                         output);
     if (options->resume && options->reference)
         return dio_error(report, nowhere, "--resume would skip frames that --ref is to compare");
     if (options->time >= 0 && output && dio_destinations_writes_video(options) &&

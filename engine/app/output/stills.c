@@ -5,35 +5,59 @@
 #include "image/image.h"
 #include "render/canvas/canvas.h"
 
-enum { FARTHEST_SHADE = 32 };
+#include <string.h>
 
-bool dio_still_is_named(const char *path) {
-    return dio_name_ends(path, ".png") || dio_name_ends(path, ".ppm");
+enum { FARTHEST_SHADE = 32, JPEG_QUALITY = 92 };
+
+static bool is_jpeg(const char *path) {
+    return dio_name_ends(path, ".jpg") || dio_name_ends(path, ".jpeg");
 }
 
-bool dio_still_save(const char *path, dio_image picture, bool has_alpha, dio_pool *pool, dio_report *report) {
-    dio_bytes bytes = dio_name_ends(path, ".ppm") ? dio_image_encode_ppm(picture)
-                                                  : dio_image_encode_png(picture, has_alpha, pool);
+bool dio_still_holds_floats(const char *path) {
+    return dio_name_ends(path, ".pfm") || dio_name_ends(path, ".exr");
+}
+
+bool dio_still_is_named(const char *path) {
+    return dio_name_ends(path, ".png") || dio_name_ends(path, ".ppm") || is_jpeg(path) ||
+           dio_still_holds_floats(path);
+}
+
+/* Frees the bytes. */
+static bool save(const char *path, dio_bytes bytes, dio_report *report) {
     bool saved = dio_output_save(path, bytes.data, bytes.size, report);
     free(bytes.data);
     return saved;
 }
 
-static bool save_pfm(const char *path, const float *depth, int width, int height, dio_report *report) {
-    dio_output *output = dio_output_open(path, report);
-    if (!output)
-        return false;
-    /* The negative scale means little-endian, and the bottom row comes first. */
-    fprintf(dio_output_stream(output), "Pf\n%d %d\n-1.0\n", width, height);
-    for (int y = height - 1; y >= 0; y--)
-        fwrite(depth + (size_t)y * (size_t)width, sizeof *depth, (size_t)width, dio_output_stream(output));
-    return dio_output_commit(output, report);
+bool dio_still_save(const char *path, dio_image picture, bool has_alpha, dio_pool *pool, dio_report *report) {
+    return save(path,
+                dio_name_ends(path, ".ppm") ? dio_image_encode_ppm(picture)
+                : is_jpeg(path)             ? dio_image_encode_jpeg(picture, JPEG_QUALITY)
+                                            : dio_image_encode_png(picture, has_alpha, pool),
+                report);
+}
+
+static bool save_floats(const char *path, dio_float_image image, dio_report *report) {
+    if (dio_name_ends(path, ".pfm"))
+        return save(path, dio_float_image_encode_pfm(image), report);
+    dio_bytes bytes;
+    return dio_float_image_encode_exr(image, path, &bytes, report) && save(path, bytes, report);
+}
+
+bool dio_still_save_light(const char *path, float *light, int width, int height, bool has_alpha,
+                          dio_report *report) {
+    for (size_t i = 0; i < (size_t)width * (size_t)height; i++)
+        if (has_alpha)
+            light[4 * i + 3] = 1 - light[4 * i + 3];
+        else
+            memmove(light + 3 * i, light + 4 * i, 3 * sizeof *light);
+    return save_floats(path, (dio_float_image){light, width, height, has_alpha ? 4 : 3}, report);
 }
 
 bool dio_still_save_depth(const char *path, const float *depth, int width, int height, dio_pool *pool,
                           dio_report *report) {
-    if (dio_name_ends(path, ".pfm"))
-        return save_pfm(path, depth, width, height, report);
+    if (dio_still_holds_floats(path))
+        return save_floats(path, (dio_float_image){(float *)depth, width, height, 1}, report);
     size_t count = (size_t)width * (size_t)height;
     float nearest = INFINITY, farthest = -INFINITY;
     for (size_t i = 0; i < count; i++)

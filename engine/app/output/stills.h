@@ -4,11 +4,16 @@
 #include "base/pool.h"
 #include "base/report.h"
 
-/* Whether the name ends in .png or .ppm. */
+/* Whether the name ends as a picture's does, and whether that is one of floats. */
 bool dio_still_is_named(const char *path);
+bool dio_still_holds_floats(const char *path);
 /* With `has_alpha`, the picture must be straight and the name a PNG's. */
 bool dio_still_save(const char *path, dio_image picture, bool has_alpha, dio_pool *pool, dio_report *report);
-/* A .pfm holds the distances. In a picture the nearest is white, the farthest dark grey, and nothing black.
+/* Takes a dio_target's light, and spoils it. */
+bool dio_still_save_light(const char *path, float *light, int width, int height, bool has_alpha,
+                          dio_report *report);
+/* A .pfm or .exr holds the distances. In a picture the nearest is white, the farthest dark grey, and nothing
+ * black.
  */
 bool dio_still_save_depth(const char *path, const float *depth, int width, int height, dio_pool *pool,
                           dio_report *report);

@@ -42,3 +42,20 @@ float dio_meter_exposure(dio_light_image view) {
         stops = fmin(stops, log2(BRIGHTEST_SUBJECT) - 4 * log2(square_roots / fourth_roots));
     return (float)(stops * ADAPTATION);
 }
+
+bool dio_picture_is_washed_out(dio_image picture) {
+    enum { STEPS = 32, NEARLY_BLACK = 32, NEARLY_WHITE = 240 };
+    int dark = 0, bright = 0, seen = 0;
+    for (int i = 0; i < STEPS * STEPS; i++) {
+        size_t x = (2 * (i % STEPS) + 1) * picture.width / (2 * STEPS),
+               y = (2 * (i / STEPS) + 1) * picture.height / (2 * STEPS);
+        dio_pixel pixel = picture.pixels[y * picture.stride + x];
+        float peak = 255 * glms_vec3_max(dio_pixel_colour(pixel));
+        if (pixel < DIO_BLACK)
+            continue;
+        seen++;
+        dark += peak < NEARLY_BLACK;
+        bright += peak > NEARLY_WHITE;
+    }
+    return dark > seen * 0.95 || bright > seen * 0.85;
+}

@@ -55,6 +55,10 @@ void read_panorama(const dio_panorama *panorama, const vtriple *directions, cons
     for (int i = 0; i < count; i++) {
         vfloat exact = clamp(roughness[i], 0, 1) * (DIO_PANORAMA_LEVELS - 1);
         exact = min(exact, exact * exact);
+        /* The blurriest levels are so alike that they need mixing only where they meet. */
+        vfloat nearest = to_float(round_int(exact)), off = exact - nearest;
+        exact = pick(less(exact, splat(4)), exact,
+                     nearest + signed_by(max(absolute(off) * 6 - 2.5f, splat(0)), off));
         vint level = __builtin_convertvector(exact, vint);
         vfloat share = exact - to_float(level);
         vtriple light = filter_level(panorama, places[i], fetch16_int(widths, level),
