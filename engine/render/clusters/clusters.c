@@ -110,7 +110,7 @@ static void enclose(enclosure *sum, vec3s a, vec3s b, vec3s c) {
 /* Six times the volume over the area is a ball's diameter, or a cube's side. */
 static float thickness_of(const enclosure *sum) {
     double opening = fabs(sum->area_vector[0]) + fabs(sum->area_vector[1]) + fabs(sum->area_vector[2]);
-    return opening < 0.01 * sum->area ? (float)(6 * fabs(sum->volume) / sum->area) : 0;
+    return opening < 0.01 * sum->area ? (float)(6 * sum->volume / sum->area) : 0;
 }
 
 static void measure_glass(dio_cluster_layout *layout) {

@@ -64,7 +64,7 @@ typedef struct dio_cluster_group {
     uint32_t first, count;
     uint32_t surface; /* one of the mesh's, shared by all */
     dio_sides sides;
-    float thickness; /* of a glass surface that is closed; otherwise 0 */
+    float thickness; /* of closed glass, and negative if its outside is the clockwise side; otherwise 0 */
 } dio_cluster_group;
 
 typedef struct dio_clusters {

@@ -20,7 +20,7 @@ float dio_glass_thickness(const dio_placement *placement, const dio_cluster_grou
     if (surface->given & DIO_GIVEN(DIO_SURFACE_THICKNESS))
         return surface->physical.thickness * glms_vec3_hadd(scales) / 3;
     vec3s size = glms_vec3_mul(glms_vec3_scale(dio_box_reach(placement->clusters->box), 2), scales);
-    float thickness = DIO_MIN(group->thickness * glms_vec3_min(scales), glms_vec3_min(size));
+    float thickness = DIO_MIN(fabsf(group->thickness) * glms_vec3_min(scales), glms_vec3_min(size));
     return thickness > THINNEST_SOLID * middle_of(size) ? thickness : 0;
 }
 
@@ -32,8 +32,11 @@ void dio_sort_glass(dio_pass *pass, dio_run *run) {
         const dio_surface *surface = &placement->surfaces[bin->surface];
         if (surface->physical.glass == 0 || !surface->shade || surface->layers)
             continue;
-        bin->refracts = surface->physical.rough > SMOOTH ||
-                        dio_glass_thickness(placement, &placement->clusters->groups.items[bin->group]) > 0;
+        const dio_cluster_group *group = &placement->clusters->groups.items[bin->group];
+        bin->refracts = surface->physical.rough > SMOOTH || dio_glass_thickness(placement, group) > 0;
+        /* A pane made of a thin box is one sheet, and tints once. */
+        if (!bin->facing && group->thickness != 0 && !(surface->given & DIO_GIVEN(DIO_SURFACE_THICKNESS)))
+            bin->facing = (group->thickness < 0) != placement->mirrored ? 1 : -1;
         bin->blends |= !bin->refracts;
         int32_t low = pass->top_lefts.items[i], high = pass->bottom_rights.items[i];
         if (bin->refracts)

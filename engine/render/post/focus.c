@@ -112,7 +112,7 @@ static void merge_row(void *context, size_t y, int worker) {
 
 void dio_focus_apply(dio_focus *focus, dio_light_image picture, const float *distances,
                      const dio_camera *camera, dio_pool *pool) {
-    float far_radius = DIO_MIN(camera->blur, 50) / 200 * (float)picture.height;
+    float far_radius = camera->blur / 200 * (float)picture.height;
     int factor = DIO_MAX((int)ceilf(far_radius * MOST_NEAR_BLUR / MOST_REACH), 2);
     int width = (picture.width + factor - 1) / factor, height = (picture.height + factor - 1) / factor;
     size_t count = (size_t)width * height;

@@ -59,5 +59,8 @@ INLINE vint develop(const dio_pass *pass, vlight light, vint x, vint y) {
     shown = clamp3(shown, 1);
     vtriple levels = {level_from_linear(shown.x) + dither, level_from_linear(shown.y) + dither,
                       level_from_linear(shown.z) + dither};
-    return is_transparent ? pack_colour(scale3(levels, alpha), round_int(alpha * 255)) : pack_opaque(levels);
+    if (!is_transparent)
+        return pack_opaque(levels);
+    vint cover = round_int(alpha * 255);
+    return pack_colour(scale3(levels, to_float(cover) / 255), cover);
 }

@@ -51,9 +51,9 @@ static void share_out_base(points *p) {
         vtriple grazing =
             mix3(scale3(splat3(surface->specular.raw), strengths[i]), same3(splat(1)), metals[i]);
         vfloat lost = 1 / (albedos[i].u + albedos[i].v) - 1;
-        vtriple gain = add_scaled3(same3(splat(1)), g->face_on[i], lost * metals[i]);
-        vtriple face_on = multiply3(g->face_on[i], gain);
-        grazing = multiply3(grazing, gain);
+        vtriple restored = scale3(p->colours[i], lost * metals[i]);
+        vtriple face_on = add3(g->face_on[i], multiply3(restored, p->colours[i]));
+        grazing = add3(grazing, restored);
         g->albedos[i] = add_scaled3(scale3(face_on, albedos[i].u), grazing, albedos[i].v);
         g->face_on[i] = face_on;
         g->grazing[i] = subtract3(grazing, face_on);

@@ -19,15 +19,29 @@ INLINE vtriple attenuation_over(const dio_physical_surface *s, vfloat distance) 
     return (vtriple){channels[0], channels[1], channels[2]};
 }
 
+/* A rounded solid of no given thickness is taken for a ball, which bends the ray again as it leaves. The
+ * picture is then read as if it lay a little way behind. */
+INLINE vtriple through_ball(const points *p, vtriple ray, vfloat diameter, int i) {
+    vfloat cosine = -dot3(ray, p->base.normals[i]);
+    vtriple leaving = add_scaled3(p->positions[i], ray, diameter * cosine);
+    vtriple onward = add_scaled3(p->to_eyes[i], ray, -2 * dot3(p->to_eyes[i], ray));
+    return add_scaled3(leaving, onward, diameter * 1.5f);
+}
+
 void add_refracted_light(points *p) {
     const dio_pass *pass = p->tile->pass;
     const dio_physical_surface *s = &p->surface->physical;
     /* Glass like the air blurs nothing. */
     float blur = (float)pass->view.height * 0.3f * DIO_MIN(2 * s->ior - 2, 1);
+    bool may_be_round = p->has & HAS_NORMALS && !(p->surface->given & DIO_GIVEN(DIO_SURFACE_THICKNESS));
     for (int i = 0; i < p->count; i++) {
         vfloat thickness = input_of(p, INPUT_THICKNESS, i) * mapped(p, 1, MAP_THICKNESS, s->thickness_map, i);
         vtriple ray =
             refract3(p->to_eyes[i], p->base.normals[i], max(p->base.eye_cosines[i], splat(0)), s->ior);
+        vtriple seen = add_scaled3(p->positions[i], ray, thickness);
+        if (may_be_round)
+            seen = pick3(less(splat(1e-10f), input_of(p, INPUT_CURVATURE, i)),
+                         through_ball(p, ray, thickness, i), seen);
         vfloat roughness = mapped(p, s->rough, MAP_ROUGH, s->rough_map, i);
         vlight behind =
             read_pyramid(&pass->view, pass->physical.behind, pass->physical.behind_rect,
