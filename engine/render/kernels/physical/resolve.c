@@ -3,7 +3,7 @@
 #include "render/kernels/physical/surroundings.h"
 #include "render/kernels/physical/visibility.h"
 
-#define SUN_RADIUS 0.0075f /* in radians: half again its true size, as it looks through glare */
+#define SUN_RADIUS 0.011f /* in radians: twice its true size, as it looks through glare */
 
 enum { ALL_LANES = (1 << LANES) - 1 };
 

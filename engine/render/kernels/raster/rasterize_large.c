@@ -34,6 +34,7 @@ INLINE vint edge_at(const vedge *e, vint across, vint down) {
 INLINE void set_up_edges(const batch *b, int first, int from, int samples, edges *to) {
     vedge e = edge_of(b, first, from);
     vint in_first = splat_int(0), best = splat_int(0);
+#pragma GCC unroll 4
     for (int s = 0; s < samples; s++) {
         dio_sample_offset offset = dio_sample_pattern(samples)[s];
         vint value = edge_at(&e, TILE_MIDDLE * DIO_SUBPIXELS + offset.x - e.x,
@@ -110,8 +111,10 @@ INLINE void test_spans(const tile *t, span_queue *queue, const batch *b, const e
                        int samples, bool writes_depth) {
     int32_t *blocks = t->blocks;
     pixels p = {.batch = b, .triangle = -1};
-    vint across_span[3] = {0}, order = splat_int(0);
-    vfloat slack = splat(0);
+    vint across_span[DIO_MAX_SAMPLES][3], order = splat_int(0);
+    vfloat slack = splat(0), to_samples[DIO_MAX_SAMPLES];
+    memset(across_span, 0, sizeof *across_span * samples);
+    memset(to_samples, 0, sizeof *to_samples * samples);
     block_steps steps = {0};
     for (int first = start, end = queue->count; first < end; first += LANES) {
         span_starts starts;
@@ -121,22 +124,30 @@ INLINE void test_spans(const tile *t, span_queue *queue, const batch *b, const e
                 p.triangle = starts.triangles[i];
 #pragma GCC unroll 3
                 for (int k = 0; k < 3; k++)
-                    across_span[k] = span_columns() * sides[k].per_x[p.triangle] +
-                                     span_rows() * sides[k].per_y[p.triangle];
+                    across_span[0][k] = span_columns() * sides[k].per_x[p.triangle] +
+                                        span_rows() * sides[k].per_y[p.triangle];
+#pragma GCC unroll 4
+                for (int s = 0; s < samples; s++) {
+                    to_samples[s] = depth_at_sample(&p, splat(0), samples, s);
+#pragma GCC unroll 3
+                    for (int k = 0; s && k < 3; k++)
+                        across_span[s][k] = across_span[0][k] + sides[k].to_sample[s][p.triangle];
+                }
                 order = order_of(&p);
                 slack = of_triangle(&p, b->slack);
                 steps = steps_of(&b->depth, p.triangle);
             }
             vfloat depth = stepped(&steps, starts.block_depths[i], starts.offsets[i]);
+            int32_t *first_sample = blocks + starts.offsets[i];
+            const vint at_start[3] = {splat_int(starts.edges[0][i]), splat_int(starts.edges[1][i]),
+                                      splat_int(starts.edges[2][i])};
+#pragma GCC unroll 4
             for (int s = 0; s < samples; s++) {
-                vint signs = splat_int(0);
-#pragma GCC unroll 3
-                for (int k = 0; k < 3; k++)
-                    signs |=
-                        across_span[k] + starts.edges[k][i] + (s ? sides[k].to_sample[s][p.triangle] : 0);
+                vint signs = (across_span[s][0] + at_start[0]) | (across_span[s][1] + at_start[1]) |
+                             (across_span[s][2] + at_start[2]);
                 queue->won[s][first + i] = (int32_t)mask_bits(
-                    test_depth(blocks + starts.offsets[i] + s * SAMPLE_WORDS, ~negative(signs),
-                               depth_at_sample(&p, depth, samples, s), order, slack, writes_depth));
+                    test_depth(first_sample + s * SAMPLE_WORDS, ~negative(signs),
+                               samples == 1 ? depth : depth + to_samples[s], order, slack, writes_depth));
             }
         }
     }
@@ -160,7 +171,9 @@ INLINE void rasterize_with(const tile *t, const drawn_cluster *d, span_queue *qu
 
 void rasterize_large(const tile *t, const drawn_cluster *d, span_queue *queue, int number,
                      bool writes_depth) {
-    if (t->samples > 1)
+    if (t->samples == 4 && writes_depth)
+        rasterize_with(t, d, queue, number, 4, true);
+    else if (t->samples > 1)
         rasterize_with(t, d, queue, number, t->samples, writes_depth);
     else if (writes_depth)
         rasterize_with(t, d, queue, number, 1, true);
