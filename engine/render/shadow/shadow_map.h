@@ -2,7 +2,7 @@
 #pragma once
 #include "render/frame/projection.h"
 
-enum { DIO_MAX_SHADOW_MAPS = 6, DIO_MAX_SHADOW_LEVELS = 6, DIO_MAP_TILES = 16 /* along the largest map */ };
+enum { DIO_MAX_SHADOW_MAPS = 6, DIO_MAX_SHADOW_LEVELS = 7, DIO_MAP_TILES = 16 /* along the largest map */ };
 
 typedef enum {
     DIO_SHADOW_NESTED, /* a distant light: parallel maps, each finer and smaller than the last */

@@ -3,7 +3,8 @@
 #include "render/kernels/shadow/edge_on.h"
 
 /* In texels. */
-#define WIDEST_UNSEEN 2.0f /* a wall that is wider in the map needs no help */
+#define WIDEST_UNSEEN 2.5f  /* a wall that is wider in the map needs no help... */
+#define STEEPEST_SEEN 64.0f /* ...unless it falls by this much across one */
 #define STRIP_DEPTH \
     2.0 /* strips lie this far behind their edges, so as not to shadow the faces that meet them */
 
@@ -23,7 +24,8 @@ unsigned find_edge_on(const dio_view *view, const drawn_cluster *d, int first) {
     vtriple area = cross3(sides[0], sides[1]);
     return mask_bits(first_lanes(cluster->triangle_count - first) &
                      less(longest * (SMALLEST_WALL * SMALLEST_WALL), dot3(area, area)) &
-                     less(area.z * area.z, longest_in_map * (WIDEST_UNSEEN * WIDEST_UNSEEN)));
+                     less(area.z * area.z, max(longest_in_map * (WIDEST_UNSEEN * WIDEST_UNSEEN),
+                                               dot3(area, area) * (1 / (STEEPEST_SEEN * STEEPEST_SEEN)))));
 }
 
 bool strip_along(const dio_view *view, const clip_vertex corners[3], int edge, clip_vertex strip[4]) {

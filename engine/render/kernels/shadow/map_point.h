@@ -7,7 +7,11 @@
 /* ...and a point this far behind every texel around it is in shadow, whatever their slopes. */
 #define FAR_BEHIND 48.0f
 /* A B-spline over squares this many times a penumbra's radius blurs as much as the light's disc does. */
-#define SQUARES_PER_RADIUS 0.775f
+#define SQUARES_PER_RADIUS 0.9f
+
+/* Lit ground that would have a penumbra of this many squares is in front of the casters, and does not count.
+ */
+#define IN_FRONT 0.25f
 
 typedef struct map_point {
     vfloat x, y; /* texels' centres are at whole numbers */
@@ -20,11 +24,6 @@ typedef struct map_point {
 
 INLINE vfloat plane_tolerance(const dio_shadow *shadow, vfloat unit, vfloat slopes, vfloat depth) {
     return PLANE_TOLERANCE * (unit + slopes) + max(depth, splat(shadow->depth_origin)) * 0x1p-19f;
-}
-
-/* The share of a penumbra that the filter at one level takes, given its width in that level's squares. */
-INLINE vfloat finer_share(vfloat squares) {
-    return clamp(2 - squares, 0, 1);
 }
 
 /* What is known of a whole chunk of points before any is looked up. */

@@ -6,8 +6,6 @@
  * through is weighed against what it blocks, so where it sees nothing lit, no light leaks. */
 #include "render/kernels/shadow/map_point.h"
 
-#define NO_LIGHT (-100.0f) /* as a logarithm */
-
 /* The four squares along one axis that a cubic B-spline reads. */
 typedef struct spline {
     vint first;
@@ -67,19 +65,19 @@ INLINE bool sum_level(const dio_shadow *shadow, const map_point *p, int level, l
             vfloat plane = along_row + p->slope_x * x.offsets[i], limit = plane + tolerance;
             /* A square with an edge in it holds the caster and what is behind, in shares that its mean gives.
              */
-            vfloat behind = min(plane, far + spread);
-            vfloat covered =
-                pick(less(limit, far), splat(1), clamp(((vfloat)means[i] - behind) / (near - behind), 0, 1));
+            vfloat behind = min(plane, far + spread), mean = (vfloat)means[i];
+            vmask is_whole = less(limit, far);
+            vfloat caster = pick(is_whole, min(mean, near), near - spread * 0.5f);
+            vfloat covered = pick(is_whole, splat(1), clamp((mean - behind) / (caster - behind), 0, 1));
             covered = pick(less(limit, near), covered, zero);
-            vfloat penumbra = min((near - p->depth) * blur, splat(widest_allowed));
+            vfloat penumbra = min((caster - p->depth) * blur, splat(widest_allowed));
             vfloat share = max(min(2 * penumbra - 1, 2 - penumbra), zero),
                    weight = x.weights[i] * y.weights[row];
-            /* Lit ground that is as near to the light as the casters are lies in front of them. */
-            vfloat lit = pick(less(splat(0.5f), (far - p->depth) * blur), zero, weight * (1 - covered));
+            vfloat lit = pick(less(splat(IN_FRONT), (far - p->depth) * blur), zero, weight * (1 - covered));
             s.lit += lit;
             s.lit_x += lit * x.offsets[i];
             s.lit_y += lit * y.offsets[row];
-            s.blocked += weight * covered * min(4 * share, splat(1));
+            s.blocked += weight * covered * min(32 * share, splat(1));
             s.own += weight * covered * share;
         }
     }
@@ -87,27 +85,25 @@ INLINE bool sum_level(const dio_shadow *shadow, const map_point *p, int level, l
     return true;
 }
 
-/* The levels' results are multiplied, each raised to the power of its share, so this sums logarithms. */
 vfloat soften_shadow(const dio_shadow *shadow, map_point *p, vfloat hard, vfloat gap, unsigned levels) {
-    vfloat zero = splat(0), tiny = splat(0x1p-30f), share = finer_share(gap * p->blur), x = zero, y = zero;
-    vfloat sum = pick(less(zero, hard), share * logarithm2(max(hard, tiny), splat(1)),
-                      pick(less(zero, share), splat(NO_LIGHT), zero));
+    vfloat zero = splat(0), one = splat(1), tiny = splat(0x1p-30f), x = zero, y = zero;
+    vfloat shade = (1 - hard) * clamp(2 - gap * p->blur, 0, 1);
     EACH_BIT (level, levels & ~1u) {
         level_sums s;
-        if (!any(less(splat(NO_LIGHT), sum)))
+        if (!any(less(shade, one)))
             return zero;
         if (!sum_level(shadow, p, (int)level, &s))
             continue;
-        vfloat lit = max(s.lit, tiny), own = s.own / max(s.blocked, tiny);
-        vmask is_umbra = ~less(zero, s.lit) & less(splat(0.5f), s.widest) & less(s.widest, splat(2));
-        sum += pick(is_umbra, splat(NO_LIGHT), own * logarithm2(lit, lit + s.blocked));
-        vfloat pull = 2 * s.own / (lit * (lit + s.blocked));
-        x += s.lit_x * pull;
-        y += s.lit_y * pull;
+        vfloat lit = max(s.lit, tiny), own = s.own / (lit + s.blocked);
+        /* Nothing is lit here, and no caster reaches on to the next level. */
+        vmask is_umbra = ~less(zero, s.lit) & less(splat(0.5f), s.widest) & ~less(one, s.widest);
+        shade += pick(is_umbra, one, own);
+        x += s.lit_x * (2 * own / lit);
+        y += s.lit_y * (2 * own / lit);
     }
     p->x += x;
     p->y += y;
     p->depth += p->slope_x * x + p->slope_y * y;
     /* The spline's faint tail reaches past the true penumbra, and could cross a wall. */
-    return clamp(power_of_2(clamp(sum, NO_LIGHT, 0)) * 1.03125f - 0.03125f, 0, 1);
+    return clamp(1 - shade * 1.03125f, 0, 1);
 }

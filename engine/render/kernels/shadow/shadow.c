@@ -132,13 +132,15 @@ INLINE vmask find_above(const map_point *p, const filter_square *square, vint de
 }
 
 /* A texel that is above the receiver, but whose plane the point is in front of, is the lit wall of a corner:
- * it counts neither way. If the point is behind a plane that meets its own within the square, the lit texels
- * lie beyond that wall, and none of them counts. */
+ * it counts neither way. If most of the near casters are planes that meet the receiver within the square, the
+ * lit texels lie beyond that wall, and none of them counts. The outline of a curved caster has a few such
+ * planes too. */
 static vfloat weigh_casters(const dio_shadow *shadow, const map_point *p, const filter_square *square,
                             vint depths[3][4], const vmask above[9]) {
     vint slopes[3][4];
     read_square(shadow->texels.slopes, shadow->size, square, slopes);
-    vfloat zero = splat(0), lit = zero, blocked = zero, contact = zero;
+    vfloat zero = splat(0), lit = zero, blocked = zero, walls = zero,
+           near_enough = p->depth + 2 * FAR_BEHIND * p->unit;
 #pragma GCC unroll 9
     for (int i = 0; i < 9; i++) {
         int column = i % 3, row = i / 3;
@@ -147,13 +149,14 @@ static vfloat weigh_casters(const dio_shadow *shadow, const map_point *p, const 
         vfloat gap = (vfloat)depths[row][column] - p->depth - slope_x * (square->x + (float)(column - 1)) -
                      slope_y * (square->y + (float)(row - 1));
         vfloat reach = 1.5f * (absolute(slope_x - p->slope_x) + absolute(slope_y - p->slope_y));
-        vmask blocks = above[i] & less(zero, gap);
+        vmask is_near = less((vfloat)depths[row][column], near_enough),
+              blocks = above[i] & (~is_near | less(zero, gap));
         vfloat weight = weight_of(square, i);
         lit += pick(above[i], zero, weight);
         blocked += pick(blocks, weight, zero);
-        contact = max(contact, pick(blocks, reach - gap, zero));
+        walls += pick(blocks & is_near, pick(less(gap, reach), splat(1), splat(-1)), zero);
     }
-    return pick(less(zero, contact), zero, pick(less(zero, blocked), lit / (lit + blocked), splat(1)));
+    return pick(less(zero, walls), zero, pick(less(zero, blocked), lit / (lit + blocked), splat(1)));
 }
 
 /* The share of a point light that arrives. Sets `gap` unless all of it does. */

@@ -177,10 +177,11 @@ INLINE depth_range read_rect(const dio_shadow *shadow, const chunk_bounds *b, in
     return (depth_range){-least[0], least[1], -least[2]};
 }
 
-static void survey_levels(const dio_shadow *shadow, const chunk_bounds *b, shadow_survey *survey) {
+static void survey_levels(const dio_shadow *shadow, const chunk_bounds *b, bool is_behind,
+                          shadow_survey *survey) {
     float slopes = fabsf(b->slope_x) + fabsf(b->slope_y),
           blur = b->focal * shadow->softness * SQUARES_PER_RADIUS;
-    bool trusts_plane = b->is_flat && (slopes + b->unit) * blur < 0.5f;
+    bool trusts_plane = b->is_flat && (slopes + b->unit) * blur < IN_FRONT;
     for (int level = shadow->level_count; level > 0 && !survey->is_dark; level--) {
         const dio_shadow_level *squares = &shadow->texels.levels[level - 1];
         depth_range range =
@@ -190,7 +191,8 @@ static void survey_levels(const dio_shadow *shadow, const chunk_bounds *b, shado
               narrowest = (range.farthest - b->nearest - slack) * blur / width;
         if (widest < 0.5f || (trusts_plane && range.over_plane < (slopes * 0.5f + b->tolerance) * width))
             survey->levels &= ~(1u << level);
-        survey->is_dark = narrowest > 0.5f && (widest < 2 || level == shadow->level_count);
+        survey->is_dark = narrowest > IN_FRONT && (level > 1 || is_behind) &&
+                          (level == shadow->level_count ? narrowest > 0.5f || widest < 1 : widest < 1);
     }
 }
 
@@ -218,11 +220,12 @@ shadow_survey survey_shadow(const dio_shadow *shadow, const vtriple points[], co
     depth_range range = read_rect(shadow, &b, 0, rect, texels->depths, texels->depths);
     float widest =
         (range.nearest - b.farthest + 2 * b.unit) * b.focal * shadow->softness * SQUARES_PER_RADIUS;
-    survey.is_dark = range.farthest > b.nearest + (FAR_BEHIND + 2) * b.unit + 4 * b.tolerance && widest < 2;
+    bool is_behind = range.farthest > b.nearest + (FAR_BEHIND + 2) * b.unit + 4 * b.tolerance;
+    survey.is_dark = is_behind && widest < 1;
     if (b.is_flat && range.over_plane < b.tolerance)
         survey.levels &= ~1u;
     if (shadow->level_count)
-        survey_levels(shadow, &b, &survey);
+        survey_levels(shadow, &b, is_behind, &survey);
     if (!survey.levels && texels->tints)
         survey.may_be_tinted =
             read_rect(shadow, &b, 0, rect, texels->tint_depths, texels->tint_depths).nearest > 0;
