@@ -5,7 +5,7 @@
 /* In texels of depth: a caster is ignored unless it is this far off the receiver's plane... */
 #define PLANE_TOLERANCE 0.2f
 /* ...and a point this far behind every texel around it is in shadow, whatever their slopes. */
-#define FAR_BEHIND 48.0f
+#define FAR_BEHIND 6.0f
 /* A B-spline over squares this many times a penumbra's radius blurs as much as the light's disc does. */
 #define SQUARES_PER_RADIUS 0.9f
 
@@ -30,14 +30,15 @@ INLINE vfloat plane_tolerance(const dio_shadow *shadow, vfloat unit, vfloat slop
 typedef struct shadow_survey {
     bool is_dark, may_be_tinted;
     unsigned levels; /* a bit for each that may hold a caster of theirs; bit 0 is the texels themselves */
+    unsigned maps;   /* a bit for each that they may lie in */
 } shadow_survey;
 
 /* Takes points in the light's space. It saves time, and never changes a result. */
 shadow_survey survey_shadow(const dio_shadow *shadow, const vtriple points[], const vtriple normals[],
                             unsigned chosen) KERNEL(survey_shadow);
 
-/* Widens a point's hard shadow into a penumbra. `gap` is the depth to its nearest caster. Moves `x` and `y`
- * toward where the light comes through. */
+/* Widens a point's hard shadow into a penumbra. `gap` is the depth to the closest of the casters round it.
+ * Moves `x` and `y` toward where the light comes through. */
 vfloat soften_shadow(const dio_shadow *shadow, map_point *point, vfloat hard, vfloat gap, unsigned levels)
     KERNEL(soften_shadow);
 

@@ -5,25 +5,29 @@
  * itself, a lit corner stays clean, and no bias parts a shadow from its caster. */
 #include "render/kernels/shadow/map_point.h"
 
+/* In texels of depth. A caster that is farther from the point is not part of a corner. */
+#define TALLEST_WALL 96.0f
+
 /* Chooses the finest map that holds each point, and measures from its centre. Returns its focal length. */
-INLINE vfloat choose_nested_map(const dio_shadow *shadow, vtriple *at, vint *map) {
+INLINE vfloat choose_nested_map(const dio_shadow *shadow, unsigned maps, vtriple *at, vint *map) {
     vfloat focal = splat(shadow->focal[0]), x = at->x, y = at->y;
-    for (int i = 1; i < shadow->map_count; i++) {
+    EACH_BIT (i, maps & ~1u) {
         vfloat from_x = x - shadow->centre[i][0], from_y = y - shadow->centre[i][1];
-        vmask inside = less(max(absolute(from_x), absolute(from_y)), splat(nested_reach(shadow, i)));
+        vmask inside = less(max(absolute(from_x), absolute(from_y)), splat(nested_reach(shadow, (int)i)));
         focal = pick(inside, splat(shadow->focal[i]), focal);
         at->x = pick(inside, from_x, at->x);
         at->y = pick(inside, from_y, at->y);
-        *map = pick_int(inside, splat_int(i), *map);
+        *map = pick_int(inside, splat_int((int32_t)i), *map);
     }
     return focal;
 }
 
-INLINE map_point locate(dio_shadow_kind kind, const dio_shadow *shadow, vtriple at, vtriple normal) {
+INLINE map_point locate(dio_shadow_kind kind, const dio_shadow *shadow, unsigned maps, vtriple at,
+                        vtriple normal) {
     map_point p = {.map = kind == DIO_SHADOW_CUBE ? face_forward(&at, &normal) : splat_int(0)};
     vfloat focal = splat(shadow->focal[0]), facing = normal.z, across = normal.x, down = normal.y;
     if (kind == DIO_SHADOW_NESTED) {
-        focal = choose_nested_map(shadow, &at, &p.map);
+        focal = choose_nested_map(shadow, maps, &at, &p.map);
         p.depth = shadow->depth_origin - at.z;
         p.unit = 1 / focal;
     } else {
@@ -140,7 +144,7 @@ static vfloat weigh_casters(const dio_shadow *shadow, const map_point *p, const 
     vint slopes[3][4];
     read_square(shadow->texels.slopes, shadow->size, square, slopes);
     vfloat zero = splat(0), lit = zero, blocked = zero, walls = zero,
-           near_enough = p->depth + 2 * FAR_BEHIND * p->unit;
+           near_enough = p->depth + TALLEST_WALL * p->unit;
 #pragma GCC unroll 9
     for (int i = 0; i < 9; i++) {
         int column = i % 3, row = i / 3;
@@ -159,7 +163,7 @@ static vfloat weigh_casters(const dio_shadow *shadow, const map_point *p, const 
     return pick(less(zero, walls), zero, pick(less(zero, blocked), lit / (lit + blocked), splat(1)));
 }
 
-/* The share of a point light that arrives. Sets `gap` unless all of it does. */
+/* The share of a point light that arrives. For a soft light, sets `gap` unless all of it does. */
 INLINE vfloat hard_shadow(const dio_shadow *shadow, const map_point *p, const filter_square *square,
                           vfloat *gap) {
     vint depths[3][4];
@@ -168,13 +172,16 @@ INLINE vfloat hard_shadow(const dio_shadow *shadow, const map_point *p, const fi
     vmask has_caster = find_above(p, square, depths, above);
     if (!any(has_caster))
         return splat(1);
-    vfloat nearest = (vfloat)depths[0][0], farthest = nearest;
+    vfloat farthest = (vfloat)depths[0][0];
 #pragma GCC unroll 8
-    for (int i = 1; i < 9; i++) {
-        nearest = max(nearest, (vfloat)depths[i / 3][i % 3]);
+    for (int i = 1; i < 9; i++)
         farthest = min(farthest, (vfloat)depths[i / 3][i % 3]);
+    if (shadow->level_count) {
+        vfloat lowest = splat(INFINITY);
+        for (int i = 0; i < 9; i++)
+            lowest = min(lowest, pick(above[i], (vfloat)depths[i / 3][i % 3], lowest));
+        *gap = lowest - p->depth;
     }
-    *gap = nearest - p->depth;
     vmask is_dark = has_caster & less(p->depth + FAR_BEHIND * p->unit, farthest);
     if (!any(~is_dark))
         return splat(0);
@@ -211,12 +218,14 @@ static vtriple tint_at(const dio_shadow *shadow, const map_point *p) {
 }
 
 INLINE unsigned look_up(dio_shadow_kind kind, const dio_shadow *shadow, const vtriple *restrict at,
-                        const vtriple *restrict normals, unsigned chosen, unsigned levels,
+                        const vtriple *restrict normals, unsigned chosen, shadow_survey survey,
                         vtriple *restrict transmitted) {
+    unsigned levels = survey.levels;
     map_point points[MAX_SHADOW_VECTORS];
     filter_square squares[MAX_SHADOW_VECTORS];
     EACH_BIT (i, chosen)
-        points[i] = locate(kind, shadow, at[i], transform_direction(shadow->to_light, normals[i]));
+        points[i] =
+            locate(kind, shadow, survey.maps, at[i], transform_direction(shadow->to_light, normals[i]));
     EACH_BIT (i, levels & 1 ? chosen : 0) {
         place_square(shadow, &points[i], &squares[i]);
         prefetch_square(shadow, &squares[i]);
@@ -254,6 +263,6 @@ unsigned transmit_light(const dio_view_light *light, const vtriple positions[], 
         return chosen;
     }
     if (shadow->kind == DIO_SHADOW_NESTED)
-        return look_up(DIO_SHADOW_NESTED, shadow, at, normals, chosen, survey.levels, transmitted);
-    return look_up(shadow->kind, shadow, at, normals, chosen, survey.levels, transmitted);
+        return look_up(DIO_SHADOW_NESTED, shadow, at, normals, chosen, survey, transmitted);
+    return look_up(shadow->kind, shadow, at, normals, chosen, survey, transmitted);
 }

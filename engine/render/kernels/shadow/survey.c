@@ -3,7 +3,7 @@
  * margin over the filters' own tests, so the picture is the same however the points were chunked. */
 #include "render/kernels/shadow/map_point.h"
 
-enum { MOST_READS_PER_VECTOR = 16 };
+enum { MOST_READS_PER_VECTOR = 14, FEWEST_VECTORS = 4 };
 
 /* The chunk in one map. */
 typedef struct chunk_bounds {
@@ -177,6 +177,26 @@ INLINE depth_range read_rect(const dio_shadow *shadow, const chunk_bounds *b, in
     return (depth_range){-least[0], least[1], -least[2]};
 }
 
+/* Whether every texel of the rectangle is nearer than a depth, or else no nearer than the chunk's plane. */
+INLINE bool holds_throughout(const dio_shadow *shadow, const chunk_bounds *b, dio_rect rect,
+                             bool wants_nearer, float depth) {
+    size_t size = (size_t)shadow->size;
+    float middle = (float)size / 2 - 0.5f;
+    const float *row = shadow->texels.depths + (b->map * size + rect.top) * size;
+    vfloat first = b->at_origin + (to_float(lane_numbers() + rect.left) - middle) * b->slope_x +
+                   ((float)rect.top - middle) * b->slope_y;
+    vfloat worst = splat(wants_nearer ? INFINITY : -INFINITY);
+    /* Reading a few texels past the rectangle can only make it fail. */
+    for (int y = 0; y <= rect.bottom - rect.top; y++, row += size) {
+        vfloat rise = splat((float)y * b->slope_y);
+        for (int x = rect.left; x <= rect.right; x += LANES, rise += LANES * b->slope_x)
+            worst = wants_nearer ? min(worst, load(row + x)) : max(worst, load(row + x) - rise);
+        if (any(~(wants_nearer ? less(splat(depth), worst) : less(worst - first, splat(b->tolerance)))))
+            return false;
+    }
+    return true;
+}
+
 static void survey_levels(const dio_shadow *shadow, const chunk_bounds *b, bool is_behind,
                           shadow_survey *survey) {
     float slopes = fabsf(b->slope_x) + fabsf(b->slope_y),
@@ -191,19 +211,25 @@ static void survey_levels(const dio_shadow *shadow, const chunk_bounds *b, bool 
               narrowest = (range.farthest - b->nearest - slack) * blur / width;
         if (widest < 0.5f || (trusts_plane && range.over_plane < (slopes * 0.5f + b->tolerance) * width))
             survey->levels &= ~(1u << level);
-        survey->is_dark = narrowest > IN_FRONT && (level > 1 || is_behind) &&
-                          (level == shadow->level_count ? narrowest > 0.5f || widest < 1 : widest < 1);
+        survey->is_dark = (is_behind && level == 1 && widest < 0.5f) ||
+                          (narrowest > IN_FRONT && (level > 1 || is_behind) &&
+                           (level == shadow->level_count ? narrowest > 0.5f || widest < 1 : widest < 1));
     }
 }
 
 shadow_survey survey_shadow(const dio_shadow *shadow, const vtriple points[], const vtriple normals[],
                             unsigned chosen) {
-    shadow_survey survey = {.may_be_tinted = shadow->texels.tints, .levels = (2u << shadow->level_count) - 1};
+    shadow_survey survey = {.may_be_tinted = shadow->texels.tints,
+                            .levels = (2u << shadow->level_count) - 1,
+                            .maps = (1u << shadow->map_count) - 1};
+    if (!shadow->level_count && __builtin_popcount(chosen) < FEWEST_VECTORS)
+        return survey;
     point_cloud cloud = measure(shadow, points, normals, chosen);
     chunk_bounds b;
     if (!(shadow->kind == DIO_SHADOW_NESTED ? bound_in_nested(shadow, &cloud, &b)
                                             : bound_in_perspective(shadow, cloud, &b)))
         return survey;
+    survey.maps = 1u << b.map;
     float half = (float)shadow->size / 2 - 2;
     if (!(b.left > -half && b.top > -half && b.right < half && b.bottom < half && b.left <= b.right &&
           b.top <= b.bottom))
@@ -217,15 +243,17 @@ shadow_survey survey_shadow(const dio_shadow *shadow, const vtriple points[], co
     if (reads > MOST_READS_PER_VECTOR * __builtin_popcount(chosen) * (1 + shadow->level_count))
         return survey;
     const dio_shadow_texels *texels = &shadow->texels;
-    depth_range range = read_rect(shadow, &b, 0, rect, texels->depths, texels->depths);
-    float widest =
-        (range.nearest - b.farthest + 2 * b.unit) * b.focal * shadow->softness * SQUARES_PER_RADIUS;
-    bool is_behind = range.farthest > b.nearest + (FAR_BEHIND + 2) * b.unit + 4 * b.tolerance;
-    survey.is_dark = is_behind && widest < 1;
-    if (b.is_flat && range.over_plane < b.tolerance)
+    float behind = b.nearest + (FAR_BEHIND + 2) * b.unit + 4 * b.tolerance;
+    size_t middle_row = (size_t)b.map * shadow->size + (rect.top + rect.bottom) / 2;
+    bool is_behind = false;
+    if (texels->depths[middle_row * shadow->size + (rect.left + rect.right) / 2] > behind)
+        is_behind = holds_throughout(shadow, &b, rect, true, behind);
+    else if (b.is_flat && holds_throughout(shadow, &b, rect, false, 0))
         survey.levels &= ~1u;
     if (shadow->level_count)
         survey_levels(shadow, &b, is_behind, &survey);
+    else
+        survey.is_dark = is_behind;
     if (!survey.levels && texels->tints)
         survey.may_be_tinted =
             read_rect(shadow, &b, 0, rect, texels->tint_depths, texels->tint_depths).nearest > 0;
