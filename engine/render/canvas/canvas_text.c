@@ -1,4 +1,5 @@
 #include "base/array.h"
+#include "platform/libc.h"
 #include "render/canvas/canvas_ink.h"
 #include "render/canvas/font.h"
 
@@ -117,7 +118,7 @@ char *dio_text_wrap(const char *text, int size, int width) {
     char *wrapped = dio_allocate(strlen(text) + 1, 2), *out = wrapped;
     while (*text) {
         const char *end = end_of_line(text, columns);
-        out = mempcpy(out, text, (size_t)(end - text));
+        out = dio_mempcpy(out, text, (size_t)(end - text));
         if (*end)
             *out++ = '\n';
         text = end + (*end == ' ' || *end == '\n');

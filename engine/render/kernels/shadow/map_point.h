@@ -6,8 +6,6 @@
 #define PLANE_TOLERANCE 0.2f
 /* ...and a point this far behind every texel around it is in shadow, whatever their slopes. */
 #define FAR_BEHIND 6.0f
-/* A B-spline over squares this many times a penumbra's radius blurs as much as the light's disc does. */
-#define SQUARES_PER_RADIUS 0.9f
 
 /* Lit ground that would have a penumbra of this many squares is in front of the casters, and does not count.
  */
@@ -19,7 +17,7 @@ typedef struct map_point {
     vfloat depth, slope_x, slope_y; /* the receiver's plane */
     vfloat unit;                    /* the depth that is as long as a texel is wide */
     vfloat tolerance;
-    vfloat blur; /* times the depth to a caster, the width of the squares that suit its penumbra */
+    vfloat blur; /* times the depth to a caster, the radius of its penumbra in texels */
 } map_point;
 
 INLINE vfloat plane_tolerance(const dio_shadow *shadow, vfloat unit, vfloat slopes, vfloat depth) {

@@ -1,9 +1,9 @@
 /* Soft shadows, with no noise and no search for casters.
  *
  * A caster's penumbra widens with its distance from the receiver. Each level of the map blurs only those
- * casters whose penumbra suits the width of its squares, and passes over the rest, so a table's leg is crisp
- * at the floor and soft higher up. A caster between two levels is shared by both. What each level lets
- * through is weighed against what it blocks, so where it sees nothing lit, no light leaks. */
+ * casters whose penumbra has about the radius of one of its squares, and passes over the rest, so a table's
+ * leg is crisp at the floor and soft higher up. A caster between two levels is shared by both. What each
+ * level lets through is weighed against what it blocks, so where it sees nothing lit, no light leaks. */
 #include "render/kernels/shadow/map_point.h"
 
 /* The four squares along one axis that a cubic B-spline reads. */

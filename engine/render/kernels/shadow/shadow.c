@@ -50,7 +50,7 @@ INLINE map_point locate(dio_shadow_kind kind, const dio_shadow *shadow, unsigned
     p.slope_x = normal.x * scale;
     p.slope_y = normal.y * scale;
     p.tolerance = plane_tolerance(shadow, p.unit, absolute(p.slope_x) + absolute(p.slope_y), p.depth);
-    p.blur = focal * (shadow->softness * SQUARES_PER_RADIUS);
+    p.blur = focal * shadow->softness;
     return p;
 }
 
@@ -136,7 +136,7 @@ INLINE vmask find_above(const map_point *p, const filter_square *square, vint de
 }
 
 /* A texel that is above the receiver, but whose plane the point is in front of, is the lit wall of a corner:
- * it counts neither way. If most of the near casters are planes that meet the receiver within the square, the
+ * it counts neither way. If half of the near casters are planes that meet the receiver within the square, the
  * lit texels lie beyond that wall, and none of them counts. The outline of a curved caster has a few such
  * planes too. */
 static vfloat weigh_casters(const dio_shadow *shadow, const map_point *p, const filter_square *square,
@@ -158,7 +158,7 @@ static vfloat weigh_casters(const dio_shadow *shadow, const map_point *p, const 
         vfloat weight = weight_of(square, i);
         lit += pick(above[i], zero, weight);
         blocked += pick(blocks, weight, zero);
-        walls += pick(blocks & is_near, pick(less(gap, reach), splat(1), splat(-1)), zero);
+        walls += pick(blocks & is_near, pick(less(gap, reach), splat(1.0625f), splat(-1)), zero);
     }
     return pick(less(zero, walls), zero, pick(less(zero, blocked), lit / (lit + blocked), splat(1)));
 }

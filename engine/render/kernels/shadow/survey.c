@@ -199,8 +199,7 @@ INLINE bool holds_throughout(const dio_shadow *shadow, const chunk_bounds *b, di
 
 static void survey_levels(const dio_shadow *shadow, const chunk_bounds *b, bool is_behind,
                           shadow_survey *survey) {
-    float slopes = fabsf(b->slope_x) + fabsf(b->slope_y),
-          blur = b->focal * shadow->softness * SQUARES_PER_RADIUS;
+    float slopes = fabsf(b->slope_x) + fabsf(b->slope_y), blur = b->focal * shadow->softness;
     bool trusts_plane = b->is_flat && (slopes + b->unit) * blur < IN_FRONT;
     for (int level = shadow->level_count; level > 0 && !survey->is_dark; level--) {
         const dio_shadow_level *squares = &shadow->texels.levels[level - 1];
