@@ -38,7 +38,6 @@ typedef struct taps {
     vuv first, step;
     vint count, level;
     vfloat coarser_share;
-    bool is_single; /* every lane has one tap of one level */
 } taps;
 
 INLINE void choose_level(const map_set *set, vfloat width_squared, taps *t) {
@@ -48,7 +47,7 @@ INLINE void choose_level(const map_set *set, vfloat width_squared, taps *t) {
     vfloat past = exact - to_float(t->level);
     vfloat share = set->filter == DIO_FILTER_TRILINEAR ? past
                    : set->filter == DIO_FILTER_ANISOTROPIC
-                       ? max((past - 0.35f) * 4, splat(0))
+                       ? max((past - 0.25f) * 5, splat(0))
                        : pick(less(past, splat(0.5f)), splat(0), splat(1));
     vmask is_finer = less(share, splat(1));
     t->level = pick_int(is_finer, t->level, t->level + 1);
@@ -61,29 +60,24 @@ INLINE taps plan_taps(const map_set *set, footprint f) {
         y = {f.per_y.u * (float)size->width, f.per_y.v * (float)size->height};
     vfloat x_squared = x.u * x.u + x.v * x.v, y_squared = y.u * y.u + y.v * y.v;
     vfloat length_squared = clamp(max(x_squared, y_squared), 1, 0x1p40f);
-    taps t = {.first = f.centre, .count = splat_int(1), .is_single = true};
+    taps t = {.first = f.centre, .count = splat_int(1)};
     if (set->has_one_level || !any(less(splat(1), length_squared)))
         return t;
     vfloat width_squared = length_squared;
     if (set->filter == DIO_FILTER_ANISOTROPIC) {
-        vfloat area = x.u * y.v - x.v * y.u;
-        width_squared = max(area * area / length_squared,
-                            max(length_squared * (1 / (MOST_ANISOTROPY * MOST_ANISOTROPY)), splat(1)));
-        width_squared = min(width_squared, length_squared);
-        vfloat ratio = root(length_squared / width_squared);
-        t.count = round_int(ratio * 0.7f + 0.4f);
-        vmask has_several = less_int(splat_int(1), t.count), is_along_x = less(y_squared, x_squared);
-        if (any(has_several)) {
-            vfloat gaps = to_float(t.count - 1),
-                   spacing = pick(has_several, (ratio - 1) / (ratio * gaps), splat(0));
-            t.step = (vuv){pick(is_along_x, f.per_x.u, f.per_y.u) * spacing,
-                           pick(is_along_x, f.per_x.v, f.per_y.v) * spacing};
-            t.first = (vuv){f.centre.u - t.step.u * (gaps / 2), f.centre.v - t.step.v * (gaps / 2)};
-            t.is_single = false;
-        }
+        vfloat ratio = min(length_squared / absolute(x.u * y.v - x.v * y.u),
+                           min(root(length_squared), splat(MOST_ANISOTROPY)));
+        ratio = max(ratio, splat(1));
+        t.count = round_int(ratio * 0.6f + 0.45f);
+        vfloat gaps = to_float(t.count - 1), narrowness = 1 / ratio;
+        vfloat spacing = (1 - narrowness) / max(gaps, splat(1));
+        vmask is_along_x = less(y_squared, x_squared);
+        t.step = (vuv){pick(is_along_x, f.per_x.u, f.per_y.u) * spacing,
+                       pick(is_along_x, f.per_x.v, f.per_y.v) * spacing};
+        t.first = (vuv){f.centre.u - t.step.u * (gaps / 2), f.centre.v - t.step.v * (gaps / 2)};
+        width_squared = max(length_squared * narrowness * narrowness, splat(1));
     }
     choose_level(set, width_squared, &t);
-    t.is_single &= !any(less(splat(0), t.coarser_share));
     return t;
 }
 
@@ -110,38 +104,74 @@ INLINE vint wrap_coordinate(vfloat coordinate, vint size, dio_wrap wrap) {
     return round_int(min(max(coordinate * to_float(size), splat(128)), to_float(size - 128))) - 128;
 }
 
+/* Taps are listed first and read afterwards, which gives their texels time to arrive. */
+enum { LISTED_TAPS = 32 };
+
 typedef struct tap {
-    vint index;
+    vint index, stride;
     weights by;
+    vshort share;
 } tap;
 
-INLINE tap tap_at(const map_set *set, const mip *level, vuv uv) {
-    bool is_nearest = set->filter == DIO_FILTER_NEAREST;
+typedef struct tap_list {
+    tap taps[LISTED_TAPS];
+    int vectors[LISTED_TAPS]; /* of the chunk */
+    int count;
+} tap_list;
+
+static void read_taps(const map_set *set, tap_list *list) {
+    for (int k = 0; k < set->count; k++) {
+        const dio_pixel *texels = set->textures[k]->texels;
+        vtexel *restrict results = set->results[k];
+        for (int i = 0, count = list->count; i < count; i++) {
+            const tap *at = &list->taps[i];
+            vtexel texel = gather_and_filter(texels, at->index, at->stride, at->by);
+            results[list->vectors[i]] =
+                add_channels(results[list->vectors[i]], multiply_channels(texel, same_channels(at->share)));
+        }
+    }
+    list->count = 0;
+}
+
+INLINE void list_tap(const map_set *set, const mip *level, vuv uv, vint share, int vector, tap_list *list) {
     vint u = wrap_coordinate(uv.u, level->width, set->layout->wrap[0]),
          v = wrap_coordinate(uv.v, level->height, set->layout->wrap[1]);
-    if (is_nearest) {
+    if (set->filter == DIO_FILTER_NEAREST) {
         u = (u + 128) & ~255;
         v = (v + 128) & ~255;
     }
-    return (tap){
-        level->offset + (v >> 8) * level->stride + (u >> 8),
-        weights_at((vuint)paired(u << 4, v << 4), precision_of(&(sampler){.filter = DIO_FILTER_BILINEAR}))};
+    if (list->count == LISTED_TAPS)
+        read_taps(set, list);
+    list->vectors[list->count] = vector;
+    list->taps[list->count++] = (tap){
+        level->offset + (v >> 8) * level->stride + (u >> 8), level->stride,
+        weights_at((vuint)paired(u << 4, v << 4), precision_of(&(sampler){.filter = DIO_FILTER_BILINEAR})),
+        low_halves((vshort)share)};
 }
 
-/* Adds one level's taps, each by its share. */
-INLINE void add_taps(const map_set *set, const mip *level, const taps *t, vfloat share, int i) {
-    vint weight = round_int(share * INT16_MAX / to_float(t->count));
+/* Around the first lane's texel and the last's. */
+INLINE void prefetch_tap(const map_set *set, const tap *at) {
+    for (int k = 0; k < set->count; k++) {
+        const dio_pixel *texels = set->textures[k]->texels;
+        __builtin_prefetch(texels + at->index[0]);
+        __builtin_prefetch(texels + at->index[0] + at->stride[0]);
+        __builtin_prefetch(texels + at->index[LANES - 1]);
+        __builtin_prefetch(texels + at->index[LANES - 1] + at->stride[LANES - 1]);
+    }
+}
+
+INLINE void list_level(const map_set *set, const mip *level, const taps *t, vfloat share, int vector,
+                       tap_list *list) {
+    vint each = round_int(share * INT16_MAX / to_float(t->count));
     vint left = pick_int(less(splat(0), share), t->count, splat_int(0));
     vuv uv = t->first;
-    for (vmask is_wanted; any(is_wanted = less_int(splat_int(0), left)); left -= 1) {
-        tap at = tap_at(set, level, uv);
-        vchannels by = same_channels(low_halves((vshort)pick_int(is_wanted, weight, splat_int(0))));
-        for (int k = 0; k < set->count; k++) {
-            vtexel texel = gather_and_filter(set->textures[k]->texels, at.index, level->stride, at.by);
-            set->results[k][i] = add_channels(set->results[k][i], multiply_channels(texel, by));
-        }
+    vmask is_wanted = first_lanes(LANES);
+    do {
+        list_tap(set, level, uv, pick_int(is_wanted, each, splat_int(0)), vector, list);
         uv = (vuv){uv.u + t->step.u, uv.v + t->step.v};
-    }
+        left -= 1;
+    } while (any(is_wanted = less_int(splat_int(0), left)));
+    prefetch_tap(set, &list->taps[list->count - 1]);
 }
 
 static void read_set(const map_set *set, const taps planned[CHUNK], int count) {
@@ -149,24 +179,20 @@ static void read_set(const map_set *set, const taps planned[CHUNK], int count) {
     int32_t offsets[16] = {0};
     for (int i = 0; i < sized->level_count; i++)
         offsets[i] = sized->levels[i].offset;
+    for (int k = 0; k < set->count; k++)
+        memset(set->results[k], 0, sizeof(vtexel) * count);
+    tap_list list;
+    list.count = 0;
     for (int i = 0; i < count; i++) {
         const taps *t = &planned[i];
         mip level = mip_of(sized, offsets, t->level);
-        if (t->is_single) {
-            tap at = tap_at(set, &level, t->first);
-            for (int k = 0; k < set->count; k++)
-                set->results[k][i] =
-                    gather_and_filter(set->textures[k]->texels, at.index, level.stride, at.by);
-            continue;
-        }
-        for (int k = 0; k < set->count; k++)
-            set->results[k][i] = (vtexel){0};
-        add_taps(set, &level, t, 1 - t->coarser_share, i);
+        list_level(set, &level, t, 1 - t->coarser_share, i, &list);
         if (any(less(splat(0), t->coarser_share))) {
             level = mip_of(sized, offsets, t->level + 1);
-            add_taps(set, &level, t, t->coarser_share, i);
+            list_level(set, &level, t, t->coarser_share, i, &list);
         }
     }
+    read_taps(set, &list);
 }
 
 static void read_at_points(const points *p, const map_set *set) {
