@@ -128,7 +128,7 @@ program("diorama-tests", { "engine/tests/**.c" })
 links { "cmocka", "assimp" }
 
 program("diorama-bench", { "engine/bench/**.c" })
-links { "EGL", "OpenGL", "stb", "assimp", "meshoptimizer" }
+links { "EGL", "OpenGL", "stb", "assimp", "meshoptimizer", "embree3" }
 
 program("diorama-fuzz", { "engine/fuzz/*.c" })
 linkoptions { "-fsanitize=fuzzer" }

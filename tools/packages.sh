@@ -7,7 +7,7 @@ build_packages="gcc libc6-dev make pkg-config premake4 liblua5.4-dev libcglm-dev
 opengl_packages="libegl-dev libopengl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri"
 test_packages="libassimp-dev libcmocka-dev zip p7zip-full $opengl_packages
     ffmpeg xvfb xauth xdotool openbox weston parallel imagemagick assimp-testmodels locales"
-bench_packages="libassimp-dev libstb-dev zip p7zip-full $opengl_packages"
+bench_packages="libassimp-dev libembree-dev libstb-dev zip p7zip-full $opengl_packages"
 lint_packages="clang-format clang-tidy lua-check shellcheck"
 fuzz_packages="clang libclang-rt-dev"
 

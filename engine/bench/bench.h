@@ -66,7 +66,7 @@ typedef struct bench_group {
 
 /* Ends with a zero group. */
 extern const bench_group bench_groups[];
-extern const bench_row bench_growth_rows[];
+extern const bench_row bench_growth_rows[], bench_ray_rows[];
 extern const char *const bench_simd_names[DIO_SIMD_BASE + 1];
 
 typedef struct bench_result {

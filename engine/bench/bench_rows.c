@@ -141,6 +141,7 @@ const bench_group bench_groups[] = {
     {"variations", variations, .is_brief = true, .needs_avx512 = true},
     {"threads", .rows = threads},
     {"scripts", .rows = scripts},
+    {"ray-queries", .rows = bench_ray_rows},
     {"growth", .rows = bench_growth_rows},
     {"loading", .rows = loading},
     {"map-loads", .rows = map_loads},

@@ -1,6 +1,6 @@
 #include "physics/ball_contacts.h"
 
-#include "rays/box_search.h"
+#include "rays/search.h"
 #include "rays/touch.h"
 
 #include <float.h>
@@ -29,12 +29,12 @@ enum { CROWD = 2 };
 
 static bool is_crowded(const dio_balls *balls, const dio_body *body) {
     int inside = -1; /* its own does not count */
-    dio_box_search search;
-    dio_box_search_begin(&search, &balls->hierarchy,
-                         dio_beam_of(dio_narrow(body->position), glms_vec3_zero(), glms_vec3_zero()));
-    for (const dio_bvh_node *leaf; inside < CROWD && (leaf = dio_box_search_next(&search, 1));)
-        for (uint32_t k = leaf->first; k < leaf->first + leaf->count; k++) {
-            const dio_body *other = &balls->bodies.items[balls->hierarchy.items.items[k]];
+    dio_search search;
+    dio_search_begin(&search, &balls->hierarchy,
+                     dio_beam_of(dio_narrow(body->position), glms_vec3_zero(), glms_vec3_zero()));
+    for (int32_t leaf; inside < CROWD && (leaf = dio_search_next(&search, 1)) >= 0;)
+        DIO_EACH_ITEM (item, &balls->hierarchy, leaf) {
+            const dio_body *other = &balls->bodies.items[*item];
             inside += glms_vec3_norm(dio_offset_from(body->position, other->position)) <
                       fminf(body->ball.radius, other->ball.radius);
         }
@@ -45,7 +45,7 @@ static void find_crowds(dio_balls *balls) {
     dio_box *boxes = DIO_NEW(dio_box, balls->bodies.count), *box = boxes;
     DIO_EACH (body, balls->bodies)
         *box++ = reach_of(body, 1, glms_vec3_zero());
-    dio_bvh_build(&balls->hierarchy, boxes, balls->bodies.count);
+    dio_hierarchy_build(&balls->hierarchy, boxes, balls->bodies.count);
     free(boxes);
     balls->may_be_crowded = false;
     DIO_EACH (body, balls->bodies) {
@@ -78,21 +78,17 @@ static void pair_up(dio_balls *balls) {
         if (bodies[i].is_crowded)
             ranges[i] = DIO_EMPTY_BOX;
     }
-    dio_bvh_build(&balls->hierarchy, ranges, count);
+    dio_hierarchy_build(&balls->hierarchy, ranges, count);
 
     balls->partners.count = 0;
     for (size_t i = 0; i < count; i++) {
         bodies[i].first_pair = (uint32_t)balls->partners.count;
-        dio_box_search search;
-        dio_box_search_begin(
-            &search, &balls->hierarchy,
-            dio_beam_of(dio_box_centre(ranges[i]), glms_vec3_zero(), dio_box_reach(ranges[i])));
-        for (const dio_bvh_node *leaf; !bodies[i].is_crowded && (leaf = dio_box_search_next(&search, 1));)
-            for (uint32_t k = leaf->first; k < leaf->first + leaf->count; k++) {
-                uint32_t other = balls->hierarchy.items.items[k];
-                if (other > i && dio_box_overlaps(ranges[i], ranges[other]))
-                    DIO_PUSH(balls->partners, other);
-            }
+        dio_search search;
+        dio_search_begin(&search, &balls->hierarchy, dio_beam_at(ranges[i]));
+        for (int32_t leaf; !bodies[i].is_crowded && (leaf = dio_search_next(&search, 1)) >= 0;)
+            DIO_EACH_ITEM (other, &balls->hierarchy, leaf)
+                if (*other > i && dio_box_overlaps(ranges[i], ranges[*other]))
+                    DIO_PUSH(balls->partners, *other);
         bodies[i].pair_count = (uint32_t)balls->partners.count - bodies[i].first_pair;
     }
     free(ranges);
@@ -334,5 +330,5 @@ void dio_balls_free(dio_balls *balls) {
     DIO_FREE(balls->contacts);
     DIO_FREE(balls->earlier_contacts);
     DIO_FREE(balls->overlaps);
-    dio_bvh_free(&balls->hierarchy);
+    dio_hierarchy_free(&balls->hierarchy);
 }

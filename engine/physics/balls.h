@@ -55,7 +55,7 @@ typedef struct dio_balls {
     DIO_ARRAY(uint32_t) partners; /* the later ball of each pair */
     dio_ball_contacts contacts, earlier_contacts;
     dio_overlaps overlaps;
-    dio_bvh hierarchy;
+    dio_hierarchy hierarchy;
 } dio_balls;
 
 typedef struct dio_ball_step {

@@ -1,7 +1,7 @@
 #include "physics/collision.h"
 
-#include "rays/box_search.h"
-#include "rays/posed_solid.h"
+#include "asset/animation/posed_solid.h"
+#include "rays/search.h"
 #include "rays/touch.h"
 #include "scene/view.h"
 
@@ -123,6 +123,19 @@ static bool local_beam(query *q, dio_beam *beam) {
     return true;
 }
 
+static void test_item(query *q, const dio_solid *solid, const dio_beam *beam, size_t item) {
+    if (item < solid->brushes.count) {
+        const dio_brush *brush = &solid->brushes.items[item];
+        if (brush->contents & q->contents && dio_beam_meets(beam, &brush->box, q->hit.fraction) < INFINITY)
+            test_brush(q, solid, brush);
+        return;
+    }
+    const dio_facet *facet = &solid->facets.items[item - solid->brushes.count];
+    dio_box box = dio_facet_bounds(facet);
+    if (facet->contents & q->contents && dio_beam_meets(beam, &box, q->hit.fraction) < INFINITY)
+        test_facet(q, facet);
+}
+
 static void test_solid(query *q, const dio_solid *solid) {
     dio_beam beam;
     if (!local_beam(q, &beam)) {
@@ -131,23 +144,11 @@ static void test_solid(query *q, const dio_solid *solid) {
                 test_facet(q, facet);
         return;
     }
-    dio_box_search search;
-    dio_box_search_begin(&search, &solid->hierarchy, beam);
-    for (const dio_bvh_node *leaf; (leaf = dio_box_search_next(&search, q->hit.fraction));) {
-        for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++) {
-            size_t item = solid->hierarchy.items.items[i];
-            if (item >= solid->brushes.count) {
-                const dio_facet *facet = &solid->facets.items[item - solid->brushes.count];
-                if (facet->contents & q->contents)
-                    test_facet(q, facet);
-                continue;
-            }
-            const dio_brush *brush = &solid->brushes.items[item];
-            if (brush->contents & q->contents &&
-                dio_beam_meets(&beam, &brush->box, q->hit.fraction) < INFINITY)
-                test_brush(q, solid, brush);
-        }
-    }
+    dio_search search;
+    dio_search_begin(&search, &solid->hierarchy, beam);
+    for (int32_t leaf; (leaf = dio_search_next(&search, q->hit.fraction)) >= 0;)
+        DIO_EACH_ITEM (item, &solid->hierarchy, leaf)
+            test_item(q, solid, &beam, *item);
 }
 
 /* Objects that play nothing may be very many, so they take turns with their mesh's shape. */
@@ -173,14 +174,14 @@ static void test_instance(query *q, const dio_obstacles *obstacles, const dio_be
         test_solid(q, obstacles->as_drawn ? dio_mesh_facets(owner->mesh) : dio_mesh_solid(owner->mesh));
 }
 
-static void test_hierarchy(query *q, const dio_obstacles *obstacles, const dio_beam *beam, const dio_bvh *bvh,
-                           bool still) {
-    dio_box_search search;
-    dio_box_search_begin(&search, bvh, *beam);
-    for (const dio_bvh_node *leaf; (leaf = dio_box_search_next(&search, q->hit.fraction));)
-        for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++)
-            if (!still || obstacles->layout.instances[bvh->items.items[i]].still)
-                test_instance(q, obstacles, beam, bvh->items.items[i]);
+static void test_hierarchy(query *q, const dio_obstacles *obstacles, const dio_beam *beam,
+                           const dio_hierarchy *hierarchy, bool still) {
+    dio_search search;
+    dio_search_begin(&search, hierarchy, *beam);
+    for (int32_t leaf; (leaf = dio_search_next(&search, q->hit.fraction)) >= 0;)
+        DIO_EACH_ITEM (slot, hierarchy, leaf)
+            if (!still || obstacles->layout.instances[*slot].still)
+                test_instance(q, obstacles, beam, *slot);
 }
 
 static void test_obstacles(query *q, const dio_obstacles *obstacles) {

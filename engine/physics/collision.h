@@ -3,14 +3,9 @@
  * Everything is measured from the scene's floating origin, and polygons stop things from both sides. A sweep
  * tests the whole of its path, so nothing is passed through at any speed. */
 #pragma once
-#include "rays/solid.h"
+#include "asset/mesh/facets.h"
+#include "rays/sweep.h"
 #include "scene/packet.h"
-
-/* A box of this reach along the world's axes, or else a sphere. All zero is a point. */
-typedef struct dio_collider {
-    vec3s reach;
-    float radius;
-} dio_collider;
 
 /* What can be run into. */
 typedef struct dio_obstacles {
@@ -21,23 +16,11 @@ typedef struct dio_obstacles {
     bool (*ignores)(const void *context, dio_node node);
     const void *context;
     /* Or NULL. Stands in for the layout's loose instances, when many queries make that worth building. */
-    const dio_bvh *loose_hierarchy;
+    const dio_hierarchy *loose_hierarchy;
 } dio_obstacles;
 
 /* The scene's solid objects, until it next changes. */
 dio_obstacles dio_obstacles_of(dio_scene *scene);
-
-typedef struct dio_sweep {
-    dio_collider collider;
-    vec3s from, path; /* of its centre */
-    float gap;        /* how far from a surface to stop, so that the next sweep starts clear of it */
-    vec3s residue;    /* what rounding took from `from`, far from the origin */
-} dio_sweep;
-
-/* A point at rest at a place, for the caller to fill in the rest. */
-static inline dio_sweep dio_sweep_from(dio_dvec3 place) {
-    return (dio_sweep){.from = dio_narrow(place), .residue = dio_residue(place)};
-}
 
 typedef struct dio_hit {
     dio_node node;

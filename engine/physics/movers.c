@@ -1,6 +1,6 @@
 #include "physics/movers.h"
 
-#include "rays/box_search.h"
+#include "rays/search.h"
 #include "rays/touch.h"
 
 /* Seconds. Moves that are further apart are not one motion. */
@@ -87,17 +87,18 @@ static void build_hierarchy(dio_movers *movers, const dio_layout *layout) {
     dio_box *boxes = DIO_NEW(dio_box, movers->slots.count), *box = boxes;
     DIO_EACH (slot, movers->slots)
         *box++ = layout->instances[*slot].box;
-    dio_bvh_build(&movers->hierarchy, boxes, movers->slots.count);
+    dio_hierarchy_build(&movers->hierarchy, boxes, movers->slots.count);
     free(boxes);
     DIO_EACH (item, movers->hierarchy.items)
-        *item = movers->slots.items[*item];
+        if (*item != DIO_NO_ITEM)
+            *item = movers->slots.items[*item];
 }
 
 static void build_swept_hierarchy(dio_movers *movers, size_t count) {
     dio_box *boxes = DIO_NEW(dio_box, count);
     for (size_t i = 0; i < count; i++)
         boxes[i] = movers->moves.items[i].swept;
-    dio_bvh_build(&movers->swept, boxes, count);
+    dio_hierarchy_build(&movers->swept, boxes, count);
     free(boxes);
 }
 
@@ -136,8 +137,8 @@ void dio_movers_free(dio_movers *movers) {
     DIO_FREE(movers->slots);
     DIO_FREE(movers->places);
     DIO_FREE(movers->moves);
-    dio_bvh_free(&movers->hierarchy);
-    dio_bvh_free(&movers->swept);
+    dio_hierarchy_free(&movers->hierarchy);
+    dio_hierarchy_free(&movers->swept);
 }
 
 vec3s dio_movers_velocity(const dio_movers *movers, dio_node node, vec3s point) {
@@ -191,17 +192,16 @@ static vec3s push_if_swept(const dio_move *move, const dio_obstacles *obstacles,
 
 vec3s dio_movers_push(const dio_movers *movers, const dio_obstacles *obstacles, dio_sweep rest,
                       dio_node carrier) {
-    if (!movers->swept.items.count) {
+    if (!movers->swept.count) {
         DIO_EACH (move, movers->moves)
             rest.from = push_if_swept(move, obstacles, rest, carrier);
         return rest.from;
     }
     vec3s reach = glms_vec3_adds(dio_collider_reach(rest.collider), rest.gap);
-    dio_box_search search;
-    dio_box_search_begin(&search, &movers->swept, dio_beam_of(rest.from, glms_vec3_zero(), reach));
-    for (const dio_bvh_node *leaf; (leaf = dio_box_search_next(&search, 1));)
-        for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++)
-            rest.from =
-                push_if_swept(&movers->moves.items[movers->swept.items.items[i]], obstacles, rest, carrier);
+    dio_search search;
+    dio_search_begin(&search, &movers->swept, dio_beam_of(rest.from, glms_vec3_zero(), reach));
+    for (int32_t leaf; (leaf = dio_search_next(&search, 1)) >= 0;)
+        DIO_EACH_ITEM (move, &movers->swept, leaf)
+            rest.from = push_if_swept(&movers->moves.items[*move], obstacles, rest, carrier);
     return rest.from;
 }

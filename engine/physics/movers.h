@@ -8,10 +8,10 @@
 /* All zero is none. */
 typedef struct dio_movers {
     DIO_ARRAY(uint32_t) slots;               /* the layout's loose instances that are obstacles */
-    dio_bvh hierarchy;                       /* over those */
+    dio_hierarchy hierarchy;                 /* over those */
     DIO_ARRAY(struct dio_last_place) places; /* by slot */
     DIO_ARRAY(struct dio_move) moves;        /* under way, by node */
-    dio_bvh swept;                           /* over those, if they are many */
+    dio_hierarchy swept;                     /* over those, if they are many */
     double time;
     bool has_run;
 } dio_movers;

@@ -1,7 +1,7 @@
 #include "physics/triggers.h"
 
 #include "asset/model.h"
-#include "rays/box_search.h"
+#include "rays/search.h"
 #include "rays/touch.h"
 
 typedef struct dio_trigger_state {
@@ -46,7 +46,7 @@ void dio_triggers_free(dio_triggers *triggers) {
     DIO_FREE(triggers->spare);
     DIO_FREE(triggers->boxes);
     DIO_FREE(triggers->pairs);
-    dio_bvh_free(&triggers->hierarchy);
+    dio_hierarchy_free(&triggers->hierarchy);
 }
 
 /* Most triggers never move, so the hierarchy is kept until one does. */
@@ -65,7 +65,7 @@ static void update_hierarchy(dio_triggers *triggers) {
         *old = box;
     }
     if (changed)
-        dio_bvh_build(&triggers->hierarchy, triggers->boxes.items, triggers->boxes.count);
+        dio_hierarchy_build(&triggers->hierarchy, triggers->boxes.items, triggers->boxes.count);
 }
 
 void dio_triggers_place(dio_triggers *triggers, dio_scene *scene) {
@@ -142,12 +142,13 @@ static void find_pairs(dio_triggers *triggers, const dio_body_paths *paths) {
     triggers->pairs.count = 0;
     for (uint32_t body = 0; body < paths->count; body++) {
         const dio_sweep *sweep = &paths->items[body].sweep;
-        dio_box_search search;
-        dio_box_search_begin(&search, &triggers->hierarchy,
-                             dio_beam_of(sweep->from, sweep->path, dio_collider_reach(sweep->collider)));
-        for (const dio_bvh_node *leaf; (leaf = dio_box_search_next(&search, 1));)
-            for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++)
-                DIO_PUSH(triggers->pairs, (dio_trigger_pair){triggers->hierarchy.items.items[i], body});
+        dio_search search;
+        dio_search_begin(&search, &triggers->hierarchy,
+                         dio_beam_of(sweep->from, sweep->path, dio_collider_reach(sweep->collider)));
+        for (int32_t leaf; (leaf = dio_search_next(&search, 1)) >= 0;)
+            DIO_EACH_ITEM (trigger, &triggers->hierarchy, leaf)
+                if (dio_beam_meets(&search.beam, &triggers->boxes.items[*trigger], 1) < INFINITY)
+                    DIO_PUSH(triggers->pairs, (dio_trigger_pair){*trigger, body});
     }
     for (uint32_t trigger = 0; trigger < triggers->states.count; trigger++)
         DIO_EACH (serial, triggers->states.items[trigger].inside) {

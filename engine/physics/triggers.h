@@ -29,7 +29,7 @@ typedef struct dio_triggers {
     DIO_ARRAY(struct dio_trigger_state) states;
     DIO_ARRAY(uint32_t) by_node; /* for a node's index, one more than its place among the states */
     DIO_ARRAY(dio_box) boxes;    /* of the states, when the hierarchy was built */
-    dio_bvh hierarchy;
+    dio_hierarchy hierarchy;
     DIO_ARRAY(struct dio_trigger_pair) pairs;
     dio_serials spare;
 } dio_triggers;

@@ -5,7 +5,7 @@ static void order_facets(dio_solid *solid) {
     dio_facet *ordered = dio_reallocate(NULL, solid->facets.count + 1, sizeof *ordered);
     size_t count = 0;
     DIO_EACH (item, solid->hierarchy.items)
-        if (*item >= solid->brushes.count) {
+        if (*item != DIO_NO_ITEM && *item >= solid->brushes.count) {
             ordered[count] = solid->facets.items[*item - solid->brushes.count];
             *item = (uint32_t)(solid->brushes.count + count++);
         }
@@ -21,7 +21,7 @@ void dio_solid_finish(dio_solid *solid) {
         *box++ = brush->box;
     DIO_EACH (facet, solid->facets)
         *box++ = dio_facet_bounds(facet);
-    dio_bvh_build(&solid->hierarchy, boxes, count);
+    dio_hierarchy_build(&solid->hierarchy, boxes, count);
     free(boxes);
     order_facets(solid);
 }
@@ -49,40 +49,10 @@ void dio_solid_destroy(dio_solid *solid) {
     DIO_FREE(solid->planes);
     DIO_FREE(solid->brushes);
     DIO_FREE(solid->facets);
-    dio_bvh_free(&solid->hierarchy);
+    dio_hierarchy_free(&solid->hierarchy);
     free(solid);
 }
 
 dio_box dio_solid_bounds(const dio_solid *solid) {
-    return solid && solid->hierarchy.nodes.count > 0 ? solid->hierarchy.nodes.items[0].box : DIO_EMPTY_BOX;
-}
-
-void dio_solid_set_facets(dio_solid *solid, const dio_mesh *mesh, const vec3s *positions,
-                          const dio_triangle *triangles, size_t count) {
-    DIO_RESIZE(solid->facets, count);
-    for (size_t i = 0; i < count; i++) {
-        dio_facet *facet = &solid->facets.items[i];
-        *facet = (dio_facet){.polygon = triangles[i].polygon, .contents = DIO_CONTENTS_SOLID};
-        for (int k = 0; k < 3; k++)
-            facet->corners[k] = positions[mesh->corners.items[triangles[i].corners[k]]];
-    }
-}
-
-const dio_solid *dio_mesh_facets(dio_mesh *mesh) {
-    if (mesh->facets && mesh->facets->revision == mesh->revision)
-        return mesh->facets;
-    if (!mesh->facets)
-        mesh->facets = DIO_NEW(dio_solid, 1);
-    dio_solid *solid = mesh->facets;
-    solid->revision = mesh->revision;
-
-    dio_triangle *triangles = dio_mesh_triangulate(mesh);
-    dio_solid_set_facets(solid, mesh, mesh->positions.items, triangles, dio_mesh_triangle_count(mesh));
-    free(triangles);
-    dio_solid_finish(solid);
-    return solid;
-}
-
-const dio_solid *dio_mesh_solid(dio_mesh *mesh) {
-    return mesh->solid ? mesh->solid : dio_mesh_facets(mesh);
+    return solid && solid->hierarchy.count ? solid->hierarchy.box : DIO_EMPTY_BOX;
 }

@@ -1,10 +1,6 @@
-/* solid.h: a mesh as things collide with it: convex brushes and loose triangles, in a hierarchy.
- *
- * Most meshes are simply their polygons. A map's come with a solid of their own, which need not
- * match what is drawn. Everything here is in the mesh's space. */
+/* solid.h: something to collide with: convex brushes and loose triangles, in a hierarchy. */
 #pragma once
-#include "asset/mesh/triangulate.h"
-#include "rays/bvh.h"
+#include "rays/hierarchy.h"
 
 /* What a brush or a facet is made of. A query names the kinds that it is stopped by. */
 typedef enum {
@@ -54,7 +50,7 @@ typedef struct dio_solid {
     DIO_ARRAY(dio_plane) planes;
     DIO_ARRAY(dio_brush) brushes;
     DIO_ARRAY(dio_facet) facets; /* each stops things from both sides */
-    dio_bvh hierarchy;           /* its items number the brushes and then the facets */
+    dio_hierarchy hierarchy;     /* its items number the brushes and then the facets */
     uint32_t revision;           /* of the mesh that it was made from */
 } dio_solid;
 
@@ -67,11 +63,3 @@ void dio_solid_destroy(dio_solid *solid);
 
 /* Empty for NULL. */
 dio_box dio_solid_bounds(const dio_solid *solid);
-
-/* To the mesh's triangles, with their corners taken from `positions`. The hierarchy is left as it was. */
-void dio_solid_set_facets(dio_solid *solid, const dio_mesh *mesh, const vec3s *positions,
-                          const dio_triangle *triangles, size_t count);
-/* The mesh's polygons, made on first use and again after a change. The mesh owns it. */
-const dio_solid *dio_mesh_facets(dio_mesh *mesh);
-/* The mesh's own solid if it has one, or else its polygons. */
-const dio_solid *dio_mesh_solid(dio_mesh *mesh);

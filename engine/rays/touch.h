@@ -2,7 +2,8 @@
  *
  * Coordinates are measured from where the collider starts, which keeps them precise far from the origin. */
 #pragma once
-#include "physics/collision.h"
+#include "rays/solid.h"
+#include "rays/sweep.h"
 
 typedef struct dio_touch {
     float fraction; /* of the path: where it is `gap` from the surface */
@@ -21,18 +22,3 @@ bool dio_touch_box(const dio_sweep *sweep, float limit, dio_box box, dio_touch *
 /* How many times `path` a point goes from the origin before it is within `radius` of `centre`:
  * 0 if it already is and is closing, and INFINITY if it never comes nearer than that. */
 float dio_touch_ball(vec3s path, vec3s centre, float radius);
-
-/* Half the size of the collider along each axis. */
-static inline vec3s dio_collider_reach(dio_collider collider) {
-    return glms_vec3_adds(collider.reach, collider.radius);
-}
-
-static inline dio_box dio_box_around(vec3s centre, vec3s reach) {
-    return (dio_box){glms_vec3_sub(centre, reach), glms_vec3_add(centre, reach)};
-}
-
-static inline dio_box dio_sweep_bounds(const dio_sweep *sweep) {
-    vec3s reach = dio_collider_reach(sweep->collider);
-    return dio_box_join(dio_box_around(sweep->from, reach),
-                        dio_box_around(glms_vec3_add(sweep->from, sweep->path), reach));
-}

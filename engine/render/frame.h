@@ -5,7 +5,7 @@
 #pragma once
 #include "asset/animation/animation.h"
 #include "base/dvec3.h"
-#include "rays/bvh.h"
+#include "rays/hierarchy.h"
 #include "render/clusters/clusters.h"
 #include "render/panorama.h"
 
@@ -112,7 +112,7 @@ typedef struct dio_frame {
     size_t instance_count;
     /* With a hierarchy, the instances drawn are its items that are still `still`, and those listed in
      * `loose`. Without one, all of them are. */
-    const dio_bvh *hierarchy;
+    const dio_hierarchy *hierarchy;
     const uint32_t *loose;
     size_t loose_count;
 

@@ -36,15 +36,19 @@ static bool shows(const dio_instance *instance, const dio_camera *view, float as
     return instance->clusters && dio_view_test_box(view, aspect, instance->box) == DIO_IN_VIEW;
 }
 
-static bool branch_shows(const dio_frame *frame, uint32_t index, const dio_camera *view, float aspect) {
-    const dio_bvh_node *node = &frame->hierarchy->nodes.items[index];
-    if (dio_view_test_box(view, aspect, node->box) != DIO_IN_VIEW)
+static bool child_shows(const dio_frame *frame, int32_t child, const dio_camera *view, float aspect) {
+    if (child < 0) {
+        DIO_EACH_ITEM (item, frame->hierarchy, ~child)
+            if (shows(&frame->instances[*item], view, aspect))
+                return true;
         return false;
-    for (uint32_t i = 0; i < node->count; i++)
-        if (shows(&frame->instances[frame->hierarchy->items.items[node->first + i]], view, aspect))
+    }
+    const dio_branch *branch = &frame->hierarchy->branches.items[child];
+    for (int i = 0; i < DIO_BRANCHING && branch->children[i]; i++)
+        if (dio_view_test_box(view, aspect, dio_child_box(branch, i)) == DIO_IN_VIEW &&
+            child_shows(frame, branch->children[i], view, aspect))
             return true;
-    return !node->count && (branch_shows(frame, node->first, view, aspect) ||
-                            branch_shows(frame, node->first + 1, view, aspect));
+    return false;
 }
 
 bool dio_frame_is_lost_in_fog(const dio_frame *frame, float aspect) {
@@ -54,7 +58,7 @@ bool dio_frame_is_lost_in_fog(const dio_frame *frame, float aspect) {
     for (size_t i = 0; i < frame->loose_count; i++)
         if (shows(&frame->instances[frame->loose[i]], &view, aspect))
             return false;
-    return !frame->hierarchy->items.count || !branch_shows(frame, 0, &view, aspect);
+    return !frame->hierarchy->count || !child_shows(frame, 0, &view, aspect);
 }
 
 static dio_box box_of(const dio_scene *scene, uint32_t index) {

@@ -1,5 +1,6 @@
 /* Names, and the paths that lead through scopes to them. */
 #include "base/nearest.h"
+#include "platform/libc.h"
 #include "scene/graph.h"
 
 #include <string.h>
@@ -140,7 +141,7 @@ dio_node dio_scene_find(const dio_scene *scene, dio_node scope, const char *path
         return step(scene, scope, path);
     char *names = dio_string_copy(path), *rest = names;
     do
-        scope = step(scene, scope, strsep(&rest, "/"));
+        scope = step(scene, scope, dio_strsep(&rest, "/"));
     while (rest && scope.index);
     free(names);
     return scope;
@@ -163,7 +164,7 @@ static dio_node nearest_under(const dio_scene *scene, dio_node scope, const char
 char *dio_scene_nearest_path(const dio_scene *scene, dio_node scope, const char *path) {
     char *names = dio_string_copy(path), *rest = names;
     do {
-        const char *name = strsep(&rest, "/");
+        const char *name = dio_strsep(&rest, "/");
         dio_node found = step(scene, scope, name);
         scope = found.index ? found : nearest_under(scene, scope, name);
     } while (rest && scope.index);

@@ -24,7 +24,7 @@ typedef struct dio_layout {
     const dio_instance *instances;
     const dio_instance_owner *owners;
     size_t count;
-    const dio_bvh *hierarchy;
+    const dio_hierarchy *hierarchy;
     const uint32_t *loose;
     size_t loose_count;
 } dio_layout;

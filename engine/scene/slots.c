@@ -5,7 +5,7 @@
  * have cost as much as building it would. */
 #include "scene/slots.h"
 
-#include "rays/posed_solid.h"
+#include "asset/animation/posed_solid.h"
 
 enum { VISITS_PER_INSERT = 64 }; /* what building costs for each instance, in visits to a loose one */
 
@@ -59,7 +59,7 @@ void dio_slots_give_back(dio_scene *scene, uint32_t slot) {
 }
 
 void dio_slots_maybe_rebuild(dio_slots *slots) {
-    size_t built = slots->hierarchy.items.count, misplaced = slots->loose_still + slots->retired.count;
+    size_t built = slots->hierarchy.count, misplaced = slots->loose_still + slots->retired.count;
     slots->wasted += misplaced;
     if (misplaced <= built / 2 && slots->wasted <= VISITS_PER_INSERT * built)
         return;
@@ -72,7 +72,7 @@ void dio_slots_maybe_rebuild(dio_slots *slots) {
         if (instance->still && slots->states.items[slot].loose_at != DIO_NO_SLOT)
             take_off_loose_list(slots, slot);
     }
-    dio_bvh_build(&slots->hierarchy, boxes, count);
+    dio_hierarchy_build(&slots->hierarchy, boxes, count);
     free(boxes);
 
     DIO_EACH (slot, slots->retired)
@@ -90,6 +90,6 @@ void dio_slots_destroy(dio_slots *slots) {
     DIO_FREE(slots->loose);
     DIO_FREE(slots->unprepared);
     DIO_FREE(slots->transients);
-    dio_bvh_free(&slots->hierarchy);
+    dio_hierarchy_free(&slots->hierarchy);
     free(slots);
 }

@@ -23,7 +23,7 @@ typedef struct dio_slots {
     dio_indices loose, unprepared;
     dio_indices transients;    /* shown for one frame */
     dio_camera culling_camera; /* for the frame packet to point to */
-    dio_bvh hierarchy;
+    dio_hierarchy hierarchy;
     size_t loose_still; /* loose, though still */
     size_t wasted;      /* visits to those and to retired slots since the hierarchy was built */
 } dio_slots;

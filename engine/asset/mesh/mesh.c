@@ -1,7 +1,7 @@
 #include "asset/mesh/mesh.h"
 
+#include "asset/animation/posed_solid.h"
 #include "asset/mesh/rest_shape.h"
-#include "rays/posed_solid.h"
 #include "render/clusters/cluster_layout.h"
 
 dio_mesh *dio_mesh_create(void) {

@@ -3,7 +3,7 @@
 #include "asset/mesh/triangulate.h"
 
 #include "asset/mesh/normals.h"
-#include "rays/bvh.h"
+#include "rays/hierarchy.h"
 
 /* How often every corner is tried afresh before a polygon is taken to cross itself. */
 enum { FRESH_STARTS = 4 };
@@ -20,7 +20,7 @@ typedef struct ring {
     uint32_t size, remaining;
     uint32_t *queue; /* circular: corners that may be ears */
     uint32_t queue_start, queue_count;
-    dio_bvh obstacles;
+    dio_hierarchy obstacles;
     uint32_t obstacle_count;
 } ring;
 
@@ -41,19 +41,21 @@ static double ear_at(const ring *shape, uint32_t index, vec2s ear[3]) {
     return turn(ear[0], ear[1], ear[2]);
 }
 
+/* The points are made into tall posts, so that the hierarchy keeps its boxes square and not just small. */
 static void index_obstacles(ring *shape) {
     dio_box *boxes = DIO_NEW(dio_box, shape->size);
     for (uint32_t i = 0; i < shape->size; i++) {
         vec3s at = dio_vec3(shape->corners[i].at.x, shape->corners[i].at.y, 0);
-        boxes[i] = shape->corners[i].is_obstacle ? (dio_box){at, at} : DIO_EMPTY_BOX;
+        boxes[i] = shape->corners[i].is_obstacle ? (dio_box){at, dio_vec3(at.x, at.y, 1e9f)} : DIO_EMPTY_BOX;
     }
-    dio_bvh_build(&shape->obstacles, boxes, shape->size);
+    dio_hierarchy_build(&shape->obstacles, boxes, shape->size);
     free(boxes);
 }
 
-static bool touches(const vec2s ear[3], dio_box bounds, dio_box box) {
+static inline bool touches(const vec2s ear[3], dio_box bounds, dio_box box) {
     if (!dio_box_overlaps(bounds, box))
         return false;
+#pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         vec2s from = ear[i], to = ear[(i + 1) % 3];
         vec2s leftmost =
@@ -64,19 +66,33 @@ static bool touches(const vec2s ear[3], dio_box bounds, dio_box box) {
     return true;
 }
 
-static bool is_obstructed(const ring *shape, const vec2s ear[3], dio_box bounds, uint32_t index) {
-    const dio_bvh_node *node = &shape->obstacles.nodes.items[index];
-    if (!touches(ear, bounds, node->box))
+static bool obstructs(const ring_corner *corner, const vec2s ear[3], dio_box bounds) {
+    vec3s at = dio_vec3(corner->at.x, corner->at.y, 0);
+    return corner->is_obstacle && touches(ear, bounds, (dio_box){at, at}) &&
+           !same_point(corner->at, ear[0]) && !same_point(corner->at, ear[1]) &&
+           !same_point(corner->at, ear[2]);
+}
+
+static bool is_obstructed(const ring *shape, const vec2s ear[3], dio_box bounds, int32_t child) {
+    if (child < 0) {
+        DIO_EACH_ITEM (item, &shape->obstacles, ~child)
+            if (obstructs(&shape->corners[*item], ear, bounds))
+                return true;
         return false;
-    if (!node->count)
-        return is_obstructed(shape, ear, bounds, node->first) ||
-               is_obstructed(shape, ear, bounds, node->first + 1);
-    for (uint32_t i = node->first; i < node->first + node->count; i++) {
-        const ring_corner *corner = &shape->corners[shape->obstacles.items.items[i]];
-        vec3s at = dio_vec3(corner->at.x, corner->at.y, 0);
-        bool is_own = same_point(corner->at, ear[0]) || same_point(corner->at, ear[1]) ||
-                      same_point(corner->at, ear[2]);
-        if (corner->is_obstacle && !is_own && touches(ear, bounds, (dio_box){at, at}))
+    }
+    const dio_branch *branch = &shape->obstacles.branches.items[child];
+    int32_t is_near[DIO_BRANCHING]; /* all at once, since few are */
+    for (int i = 0; i < DIO_BRANCHING; i++)
+        is_near[i] = (branch->bounds[0][0][i] <= bounds.max.x) & (branch->bounds[0][1][i] >= bounds.min.x) &
+                     (branch->bounds[1][0][i] <= bounds.max.y) & (branch->bounds[1][1][i] >= bounds.min.y);
+    unsigned near = 0;
+#pragma GCC unroll 8
+    for (int i = 0; i < DIO_BRANCHING; i++)
+        near |= (unsigned)is_near[i] << i;
+    for (; near; near &= near - 1) {
+        int i = __builtin_ctz(near);
+        if (touches(ear, bounds, dio_child_box(branch, i)) &&
+            is_obstructed(shape, ear, bounds, branch->children[i]))
             return true;
     }
     return false;
@@ -90,7 +106,7 @@ static bool is_ear(const ring *shape, uint32_t index) {
     dio_box bounds = DIO_EMPTY_BOX;
     for (int i = 0; i < 3; i++)
         bounds = dio_box_add(bounds, dio_vec3(ear[i].x, ear[i].y, 0));
-    return bend > 0 && !(shape->obstacles.nodes.count && is_obstructed(shape, ear, bounds, 0));
+    return bend > 0 && !(shape->obstacles.count && is_obstructed(shape, ear, bounds, 0));
 }
 
 static void enqueue(ring *shape, uint32_t index) {
@@ -127,7 +143,7 @@ static void clip(ring *shape, uint32_t index) {
             clear_obstacle(shape, neighbours[i]);
         enqueue(shape, neighbours[i]);
     }
-    if (shape->obstacles.items.count > 2 * (size_t)shape->obstacle_count + 64)
+    if (shape->obstacles.count > 4 * (size_t)shape->obstacle_count + 64)
         index_obstacles(shape);
 }
 
@@ -178,7 +194,7 @@ static void clip_ears(const dio_mesh *mesh, uint32_t index, dio_triangle *triang
             (dio_triangle){{first + shape.corners[tip].previous, first + tip, first + survivor}, index};
         clip(&shape, tip);
     }
-    dio_bvh_free(&shape.obstacles);
+    dio_hierarchy_free(&shape.obstacles);
     free(shape.corners);
     free(shape.queue);
 }

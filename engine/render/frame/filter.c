@@ -50,20 +50,20 @@ static void consider(const filter *f, uint32_t index, int planes) {
         DIO_PUSH(*f->seen, (dio_keyed){instance->order, index});
 }
 
-static void descend(const filter *f, uint32_t node_index, int planes) {
-    const dio_bvh *hierarchy = f->frame->hierarchy;
-    const dio_bvh_node *node = &hierarchy->nodes.items[node_index];
-    planes = cutting_planes(f, &node->box, planes);
-    if (planes == OUTSIDE)
+static void descend(const filter *f, int32_t child, int planes) {
+    const dio_hierarchy *hierarchy = f->frame->hierarchy;
+    if (child < 0) {
+        DIO_EACH_ITEM (item, hierarchy, ~child)
+            if (f->frame->instances[*item].still)
+                consider(f, *item, planes);
         return;
-    if (!node->count) {
-        descend(f, node->first, planes);
-        descend(f, node->first + 1, planes);
     }
-    for (uint32_t i = 0; i < node->count; i++) {
-        uint32_t index = hierarchy->items.items[node->first + i];
-        if (f->frame->instances[index].still)
-            consider(f, index, planes);
+    const dio_branch *branch = &hierarchy->branches.items[child];
+    for (int i = 0; i < DIO_BRANCHING && branch->children[i]; i++) {
+        dio_box box = dio_child_box(branch, i);
+        int cutting = planes ? cutting_planes(f, &box, planes) : 0;
+        if (cutting != OUTSIDE)
+            descend(f, branch->children[i], cutting);
     }
 }
 
@@ -76,7 +76,7 @@ static uint32_t loose_index(const dio_frame *frame, size_t i) {
 }
 
 static bool has_tree(const dio_frame *frame) {
-    return frame->hierarchy && frame->hierarchy->nodes.count;
+    return frame->hierarchy && frame->hierarchy->count;
 }
 
 void dio_filter_instances(const dio_frame *frame, const dio_view *view, dio_sorter *seen) {
@@ -93,25 +93,23 @@ void dio_filter_instances(const dio_frame *frame, const dio_view *view, dio_sort
 }
 
 /* The hierarchy's own boxes will not do: they hold what has since gone, until it is next built. */
-static void add_branch(const dio_frame *frame, uint32_t node_index, dio_box *bounds) {
-    const dio_bvh_node *node = &frame->hierarchy->nodes.items[node_index];
-    if (dio_box_holds(*bounds, node->box))
+static void add_child(const dio_frame *frame, int32_t child, dio_box *bounds) {
+    if (child < 0) {
+        DIO_EACH_ITEM (item, frame->hierarchy, ~child)
+            if (frame->instances[*item].clusters)
+                *bounds = dio_box_join(*bounds, frame->instances[*item].box);
         return;
-    if (!node->count) {
-        add_branch(frame, node->first, bounds);
-        add_branch(frame, node->first + 1, bounds);
     }
-    for (uint32_t i = 0; i < node->count; i++) {
-        const dio_instance *instance = &frame->instances[frame->hierarchy->items.items[node->first + i]];
-        if (instance->clusters)
-            *bounds = dio_box_join(*bounds, instance->box);
-    }
+    const dio_branch *branch = &frame->hierarchy->branches.items[child];
+    for (int i = 0; i < DIO_BRANCHING && branch->children[i]; i++)
+        if (!dio_box_holds(*bounds, dio_child_box(branch, i)))
+            add_child(frame, branch->children[i], bounds);
 }
 
 dio_box dio_frame_bounds(const dio_frame *frame) {
     dio_box bounds = DIO_EMPTY_BOX;
     if (has_tree(frame))
-        add_branch(frame, 0, &bounds);
+        add_child(frame, 0, &bounds);
     for (size_t i = 0; i < loose_count(frame); i++) {
         const dio_instance *instance = &frame->instances[loose_index(frame, i)];
         if (instance->clusters)

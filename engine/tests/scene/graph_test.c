@@ -305,18 +305,19 @@ static void the_packet_keeps_up_with_random_edits(void **state) {
             check_instance(&frame, &layout, frame.loose[i]);
             seen[frame.loose[i]] = true;
         }
-        DIO_EACH (leaf, layout.hierarchy->nodes) {
-            for (uint32_t i = 0; i < leaf->count; i++) {
-                uint32_t slot = layout.hierarchy->items.items[leaf->first + i];
-                if (!frame.instances[slot].still)
+        DIO_EACH (branch, layout.hierarchy->branches)
+            for (int i = 0; i < DIO_BRANCHING; i++) {
+                if (branch->children[i] >= 0)
                     continue;
-                check_instance(&frame, &layout, slot);
-                assert_near(dio_box_join(leaf->box, frame.instances[slot].box).min, leaf->box.min);
-                assert_near(dio_box_join(leaf->box, frame.instances[slot].box).max, leaf->box.max);
-                assert_false(seen[slot]);
-                reached++;
+                DIO_EACH_ITEM (slot, layout.hierarchy, ~branch->children[i]) {
+                    if (!frame.instances[*slot].still)
+                        continue;
+                    check_instance(&frame, &layout, *slot);
+                    assert_true(dio_box_holds(dio_child_box(branch, i), frame.instances[*slot].box));
+                    assert_false(seen[*slot]);
+                    reached++;
+                }
             }
-        }
         assert_int_equal(reached, dio_scene_census(scene).objects);
     }
 }

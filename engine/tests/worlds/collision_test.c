@@ -1,7 +1,8 @@
 /* Sweeps against brushes and triangles, checked against distances worked out another way. */
+#include "asset/animation/posed_solid.h"
 #include "asset/mesh/shapes.h"
 #include "asset/model.h"
-#include "rays/posed_solid.h"
+#include "physics/collision.h"
 #include "rays/touch.h"
 #include "tests/scene/vectors.h"
 

@@ -1,6 +1,7 @@
 /* The fifty maps of OpenArena 0.8.1, where DIORAMA_MAPS holds them. */
 #include "asset/map/map.h"
 #include "formats/formats.h"
+#include "physics/collision.h"
 #include "physics/walk.h"
 #include "rays/touch.h"
 #include "runtime/runtime.h"

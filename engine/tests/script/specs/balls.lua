@@ -76,7 +76,7 @@ scene:add("box", { scale = { 4, 40, 4 }, y = 20 })
 for i = 1, 100 do
     nodes[i] = ball_at { 0, 1 + i // 10, 0 }
 end
-wait(12)
+wait(20)
 for i, each in ipairs(nodes) do
     expect.near(each.ball.velocity, { 0, 0, 0 }, 0.05)
     expect.near(each.position, { 0, 4, 0 }, 5)

@@ -1,6 +1,6 @@
 /* Triangles that are neighbours in one pose are so in any. So the hierarchy is built once, from the mesh at
  * rest, and each pose only renews its boxes. */
-#include "rays/posed_solid.h"
+#include "asset/animation/posed_solid.h"
 
 struct dio_posed_solid {
     dio_solid *solid;
@@ -27,19 +27,16 @@ static dio_posed_solid *create(const dio_mesh *mesh) {
     return posed;
 }
 
+static dio_box facet_box(const void *facets, uint32_t item) {
+    return dio_facet_bounds((const dio_facet *)facets + item);
+}
+
 static void take_pose(dio_posed_solid *posed, const dio_mesh *mesh, const dio_pose *pose) {
     dio_solid *solid = posed->solid;
     for (uint32_t i = 0; i < mesh->positions.count; i++)
         posed->positions[i] = dio_posed_position(mesh, pose, i);
     dio_solid_set_facets(solid, mesh, posed->positions, posed->triangles, solid->facets.count);
-    dio_bvh_node *nodes = solid->hierarchy.nodes.items;
-    for (size_t i = solid->hierarchy.nodes.count; i-- > 0;) {
-        dio_bvh_node *node = &nodes[i];
-        node->box =
-            node->count ? DIO_EMPTY_BOX : dio_box_join(nodes[node->first].box, nodes[node->first + 1].box);
-        for (uint32_t k = node->first; k < node->first + node->count; k++)
-            node->box = dio_box_join(node->box, dio_facet_bounds(&solid->facets.items[k]));
-    }
+    dio_hierarchy_refit(&solid->hierarchy, facet_box, solid->facets.items);
 }
 
 const dio_solid *dio_posed_facets(dio_posed_solid **cache, const dio_mesh *mesh, const dio_pose *pose,

@@ -1,7 +1,7 @@
 /* posed_solid.h: a skinned or morphed mesh as things collide with it. */
 #pragma once
 #include "asset/animation/deform.h"
-#include "rays/solid.h"
+#include "asset/mesh/facets.h"
 
 typedef struct dio_posed_solid dio_posed_solid;
 
