@@ -1,12 +1,17 @@
 /* Built from the top: a node's largest part is cut in two until it has eight. */
 #include "rays/hierarchy.h"
 
+#include <string.h>
+
 enum {
+    AXES = 4,
     BINS = 16,
     /* From here down parts are simply halved, which ends within eleven more levels. */
     DEEPEST_CHOSEN_CUT = DIO_HIERARCHY_DEPTH - 12,
 };
 
+/* The fourth coordinate is the logarithm of its size. Cutting along that keeps the few large boxes, such as a
+ * ground's, from swelling every branch. */
 typedef struct entry {
     vec4s min, max;
 } entry;
@@ -23,7 +28,7 @@ typedef struct builder {
     uint32_t *items;
 } builder;
 
-static const entry nothing = {{{INFINITY, INFINITY, INFINITY, 0}}, {{-INFINITY, -INFINITY, -INFINITY, 0}}};
+static const entry nothing = {{{INFINITY, INFINITY, INFINITY, INFINITY}}, {{-INFINITY, -INFINITY, -INFINITY, -INFINITY}}};
 
 static entry join(entry a, entry b) {
     for (int i = 0; i < 4; i++) {
@@ -39,6 +44,13 @@ static part join_parts(part a, part b) {
 
 static dio_box box_from(entry box) {
     return (dio_box){glms_vec3(box.min), glms_vec3(box.max)};
+}
+
+static entry entry_for(dio_box box) {
+    float size = glms_vec3_max(glms_vec3_sub(box.max, box.min));
+    int32_t bits; /* which grow nearly as the logarithm does */
+    memcpy(&bits, &size, sizeof bits);
+    return (entry){glms_vec4(box.min, (float)bits), glms_vec4(box.max, (float)bits)};
 }
 
 static float half_area(entry box) {
@@ -63,7 +75,7 @@ static part part_of(const builder *b, uint32_t first, uint32_t count) {
 typedef struct slicing {
     vec4s start, scale;
     int count;
-    part bins[3][BINS];
+    part bins[AXES][BINS];
 } slicing;
 
 static int bin_of(const slicing *s, entry each, int axis) {
@@ -80,13 +92,13 @@ static void slice(const builder *b, part whole, slicing *s) {
     }
     s->start = centres.min;
     s->count = whole.count < 4 * BINS ? BINS / 2 : BINS;
-    for (int axis = 0; axis < 3; axis++) {
+    for (int axis = 0; axis < AXES; axis++) {
         s->scale.raw[axis] = (float)s->count / (centres.max.raw[axis] - centres.min.raw[axis]);
         for (int i = 0; i < s->count; i++)
             s->bins[axis][i] = (part){.box = nothing};
     }
     for (uint32_t i = 0; i < whole.count; i++)
-        for (int axis = 0; axis < 3; axis++) {
+        for (int axis = 0; axis < AXES; axis++) {
             part *bin = &s->bins[axis][bin_of(s, entries[i], axis)];
             *bin = join_parts(*bin, (part){entries[i], 0, 1});
         }
@@ -100,7 +112,7 @@ typedef struct cut {
 
 static cut cheapest_cut(const slicing *s) {
     cut best = {.cost = INFINITY};
-    for (int axis = 0; axis < 3; axis++) {
+    for (int axis = 0; axis < AXES; axis++) {
         const part *bins = s->bins[axis];
         part from[BINS], before = bins[0];
         from[s->count - 1] = bins[s->count - 1];
@@ -194,7 +206,7 @@ void dio_hierarchy_build(dio_hierarchy *hierarchy, const dio_box *boxes, size_t 
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++)
         if (!dio_box_is_empty(boxes[i])) {
-            b.entries[kept] = (entry){glms_vec4(boxes[i].min, 0), glms_vec4(boxes[i].max, 0)};
+            b.entries[kept] = entry_for(boxes[i]);
             b.items[kept++] = i;
         }
     part whole = part_of(&b, 0, kept);

@@ -5,7 +5,10 @@
 #pragma once
 #include "rays/hierarchy.h"
 
-enum { DIO_SURFEL_WALLS = 3, DIO_NO_PROBE = -1 };
+enum { DIO_SURFEL_WALLS = 3, DIO_MOST_PROBES = 108, DIO_NO_PROBE = -1 };
+
+/* A point that lies on no surfel may take light from one that it is up to this many thicknesses above. */
+enum { DIO_LOOSE_HEIGHT = 2 };
 
 typedef struct dio_surfel {
     vec3s position, normal;

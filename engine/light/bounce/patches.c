@@ -43,7 +43,7 @@ static void make_patch(void *context, size_t number) {
                                        radius);
         vec3s point = glms_vec3_add(origin, offset);
         if (dio_nearest_surfel(&j->cover->index, point, surfel->normal, standing).surfel == number &&
-            is_in_sight(j, origin, offset) && find_surface_below(j, surfel, point, &hit)) {
+            is_in_sight(j, origin, offset) && (standing == DIO_SURFEL_BURIED || !dio_is_covered(j->tracer, j->cover->finest, point, surfel->normal)) && find_surface_below(j, surfel, point, &hit)) {
             patch.points[patch.point_count++] = point;
             patch.centroid = glms_vec3_lerp(patch.centroid, point, 1 / (float)patch.point_count);
         }

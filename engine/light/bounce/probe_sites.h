@@ -3,8 +3,6 @@
 #pragma once
 #include "light/bounce/links.h"
 
-enum { DIO_MOST_PROBES = 108 };
-
 typedef struct dio_probe_site {
     dio_room_probe probe; /* without texels */
     uint32_t body;        /* that it lies within and does not see, or DIO_NO_ITEM */

@@ -6,12 +6,11 @@
 #define SEARCHED_REACH 1.2f
 
 dio_box dio_surfel_box(const dio_surfel *surfel, float radius) {
-    /* A surface that curves away stays matched, and drops by up to a half of the way out. */
-    float height = DIO_MIN(1 / surfel->thinness + 0.35f * radius, radius);
+    float height = DIO_LOOSE_HEIGHT / surfel->thinness;
     vec3s reach;
     for (int axis = 0; axis < 3; axis++) {
         float along = fabsf(surfel->normal.raw[axis]);
-        reach.raw[axis] = DIO_MIN(radius * sqrtf(DIO_MAX(1 - along * along, 0)) + height * along, radius);
+        reach.raw[axis] = DIO_MIN(radius * sqrtf(DIO_MAX(1 - along * along, 0)) + height * along, radius) * 1.001f;
     }
     return (dio_box){glms_vec3_sub(surfel->position, reach), glms_vec3_add(surfel->position, reach)};
 }

@@ -144,14 +144,13 @@ static float feel_around(looking *l, float radius) {
             continue;
         vec3s position = dio_step_along(above, down, hit.distance);
         add_site(l, &hit, position, 1.35f * l->spacing);
-        vec3s between = glms_vec3_center(surfel->normal, hit.normal);
         if (is_open && glms_vec3_dot(hit.normal, surfel->normal) > 0.6f)
-            heights[found++] = fabsf(glms_vec3_dot(glms_vec3_sub(position, surfel->position), between));
+            heights[found++] = fabsf(glms_vec3_dot(glms_vec3_sub(position, surfel->position), surfel->normal));
     }
     if (3 * found <= open)
         return radius;
     return DIO_MAX(DIO_MIN(0.1f * radius, 0.5f * l->surveyor->finest),
-                   2.5f * dio_quantile(heights, (size_t)found, 0.5f));
+                   3 * dio_quantile(heights, (size_t)found, 0.65f));
 }
 
 /* Something close overhead is a wall too, or the floor under a low shelf would darken its top. */
@@ -166,6 +165,12 @@ static void add_ceiling(looking *l, float thickness) {
                  hit.distance + 0.02f * thickness);
     else
         surfel->thinness = 1 / DIO_MAX(hit.distance, 0.1f * thickness);
+}
+
+bool dio_is_covered(const dio_tracer *tracer, float finest, vec3s origin, vec3s normal) {
+    dio_body_hit hit;
+    return dio_trace_light(tracer, origin, normal, DIO_THINNEST_GAP * finest, 0, &hit) &&
+           dio_coating_of(hit.point.body, hit.point.triangle)->glass == 0;
 }
 
 void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_survey *survey) {
@@ -184,7 +189,7 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
     survey->is_buried = false;
     l.spacing = widest;
     horizon h;
-    if (look_up(&l, finest)) { /* it is needed only if what covers it moves away */
+    if (dio_is_covered(surveyor->tracer, surveyor->finest, l.origin, site->normal) || look_up(&l, finest)) { /* it is needed only if what covers it moves away */
         survey->is_buried = true;
         survey->site_count = 0;
         l.spacing = DIO_MIN(widest, 3 * finest);

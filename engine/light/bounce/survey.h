@@ -20,10 +20,15 @@ static inline vec3s dio_short_of_hit(float finest, vec3s origin, vec3s direction
     return dio_step_along(origin, direction, DIO_MAX(distance - margin, 0.5f * distance));
 }
 
-/* Whether a ray shows that it started inside something, or in a gap as thin as that under a rug. */
+/* In the finest spacings. What lies under less room than this, as a floor does under a rug, is never seen. */
+#define DIO_THINNEST_GAP 0.25f
+
+bool dio_is_covered(const dio_tracer *tracer, float finest, vec3s origin, vec3s normal);
+
+/* Whether a ray shows that it started inside something, or in such a gap. */
 static inline bool dio_is_shut_in(float finest, const dio_body_hit *hit, vec3s direction, vec3s normal) {
     return hit->is_buried || (glms_vec3_dot(hit->normal, normal) < -0.9f &&
-                              hit->distance * glms_vec3_dot(direction, normal) < 0.25f * finest);
+                              hit->distance * glms_vec3_dot(direction, normal) < DIO_THINNEST_GAP * finest);
 }
 
 /* A point that may need a surfel. */

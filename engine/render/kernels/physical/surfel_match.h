@@ -19,18 +19,17 @@ INLINE vfloat clear_of_walls(const dio_surfel *surfel, vtriple offset) {
     return clearance;
 }
 
-/* The height is taken along the mean of the two normals, so that it is 0 anywhere on one sphere. */
 INLINE vfloat surface_match(vtriple surfel_normal, vfloat thinness, vtriple offset, vtriple normal) {
     vfloat facing = max((dot3(surfel_normal, normal) - 0.3f) * (1 / 0.7f), splat(0));
-    vfloat height = dot3(offset, add3(surfel_normal, normal)) * (thinness * 0.5f);
+    vfloat height = dot3(offset, surfel_normal) * thinness;
     vfloat both = facing * max(1 - height * height, splat(0));
     return both * both;
 }
 
-/* For a point that no surfel matches, such as one on a small detail: any will do that it is not behind. */
+/* For a point that no surfel matches, such as one on a small detail: any will do whose plane it is near. */
 INLINE vfloat loose_match(vtriple surfel_normal, vfloat thinness, vtriple offset, vtriple normal) {
-    vfloat facing = dot3(surfel_normal, normal) + 1.1f;
-    return facing * facing * clamp(1 + dot3(offset, surfel_normal) * thinness, 0, 1) * (1 / 4.41f);
+    vfloat facing = dot3(surfel_normal, normal) + 1.1f, height = dot3(offset, surfel_normal) * thinness;
+    return facing * facing * max(min(1 + height, 1 - height * (1.0f / DIO_LOOSE_HEIGHT)), splat(0)) * 0.2f;
 }
 
 INLINE vfloat radial_weight(vfloat falloff, vtriple offset) {
