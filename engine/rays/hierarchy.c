@@ -28,14 +28,11 @@ typedef struct builder {
     uint32_t *items;
 } builder;
 
-static const entry nothing = {{{INFINITY, INFINITY, INFINITY, INFINITY}}, {{-INFINITY, -INFINITY, -INFINITY, -INFINITY}}};
+static const entry nothing = {{{INFINITY, INFINITY, INFINITY, INFINITY}},
+                              {{-INFINITY, -INFINITY, -INFINITY, -INFINITY}}};
 
 static entry join(entry a, entry b) {
-    for (int i = 0; i < 4; i++) {
-        a.min.raw[i] = DIO_MIN(a.min.raw[i], b.min.raw[i]);
-        a.max.raw[i] = DIO_MAX(a.max.raw[i], b.max.raw[i]);
-    }
-    return a;
+    return (entry){glms_vec4_minv(a.min, b.min), glms_vec4_maxv(a.max, b.max)};
 }
 
 static part join_parts(part a, part b) {

@@ -125,7 +125,7 @@ dio_light_state dio_changes_find(dio_changes *changes, const dio_snapshot *taken
     dio_shape_library_sweep(changes->library);
     classify_movers(&c);
     list_obstacles(&c);
-    dio_lighting_update(&changes->lighting, frame);
+    dio_illumination_update(&changes->lighting, frame);
     c.state.lighting = &changes->lighting;
     if (c.state.gone_hash || c.state.colours_hash)
         c.state.tracer.present = changes->present.items;

@@ -5,7 +5,7 @@
 /* All zero is ready for use. */
 typedef struct dio_changes {
     dio_shape_library *library;
-    dio_lighting lighting;
+    dio_illumination lighting;
     dio_bodies moving; /* whatever is not where the snapshot has it, in the order of drawing */
     DIO_ARRAY(const dio_body *) present;
     DIO_ARRAY(dio_obstacle_change) obstacles;

@@ -98,7 +98,7 @@ static void index_occluders(dio_movers_light *all) {
     free(boxes);
 }
 
-static void relight(job *j, const dio_lighting *lighting, const dio_work *work) {
+static void relight(job *j, const dio_illumination *lighting, const dio_work *work) {
     dio_movers_light *all = j->all;
     const dio_bodies *moving = j->tracer.moving;
     while (all->anchors.count < j->frame->instance_count)

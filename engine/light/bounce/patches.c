@@ -23,6 +23,12 @@ static bool is_in_sight(const job *j, vec3s origin, vec3s offset) {
                                                distance * 1.02f, false)) > 0;
 }
 
+static uint32_t owner_of(const job *j, vec3s point, vec3s normal, dio_surfel_standing standing) {
+    return standing == DIO_SURFEL_BURIED
+               ? dio_nearest_surfel(&j->cover->index, point, normal, standing).surfel
+               : dio_surfel_under(&j->cover->index, point, normal);
+}
+
 static void make_patch(void *context, size_t number) {
     const job *j = context;
     const dio_surfel *surfel = &j->cover->surfels.items[number];
@@ -42,8 +48,10 @@ static void make_patch(void *context, size_t number) {
                                                    ((uint32_t)number + turn) * DIO_GOLDEN_STEP),
                                        radius);
         vec3s point = glms_vec3_add(origin, offset);
-        if (dio_nearest_surfel(&j->cover->index, point, surfel->normal, standing).surfel == number &&
-            is_in_sight(j, origin, offset) && (standing == DIO_SURFEL_BURIED || !dio_is_covered(j->tracer, j->cover->finest, point, surfel->normal)) && find_surface_below(j, surfel, point, &hit)) {
+        if (owner_of(j, point, surfel->normal, standing) == number && is_in_sight(j, origin, offset) &&
+            (standing == DIO_SURFEL_BURIED ||
+             !dio_is_covered(j->tracer, j->cover->finest, point, surfel->normal)) &&
+            find_surface_below(j, surfel, point, &hit)) {
             patch.points[patch.point_count++] = point;
             patch.centroid = glms_vec3_lerp(patch.centroid, point, 1 / (float)patch.point_count);
         }

@@ -4,7 +4,7 @@
 #include "light/bounce/placement.h"
 
 enum {
-    MOST_ROUNDS = 24,
+    MOST_ROUNDS = 14,
     SURVEYS_AT_ONCE = 16384,
     LEAST_SEEDS = 8,
     MOST_SEEDS = 20000,
@@ -116,13 +116,21 @@ static bool covers(const dio_surfel_index *index, const dio_surfel *surfels, con
 
 static void test_site(void *context, size_t i) {
     placing *p = context;
-    p->is_covered[i] = covers(&p->cover->index, p->cover->surfels.items, &p->sites.items[i]);
+    dio_site site = p->sites.items[i];
+    if ((p->is_covered[i] = covers(&p->cover->index, p->cover->surfels.items, &site)))
+        return;
+    float finest = p->surveyor.finest;
+    vec3s origin = dio_step_along(site.position, site.normal, dio_lift(finest, site.position));
+    site.may_be_buried = true;
+    site.widest = INFINITY;
+    p->is_covered[i] = dio_is_covered(p->surveyor.tracer, finest, origin, site.normal) &&
+                       covers(&p->cover->index, p->cover->surfels.items, &site);
 }
 
 /* Sites with the same key would probably end as one surfel. */
 static uint64_t neighbourhood_of(const dio_site *site, int round) {
     int size_class;
-    frexpf(site->widest / (1 + 0.3f * (float)round), &size_class);
+    frexpf(site->widest / (2 + 0.3f * (float)round), &size_class);
     uint64_t key = dio_seed((uint64_t)size_class, (uint64_t)round);
     for (int axis = 0; axis < 3; axis++) {
         float cell = floorf(ldexpf(site->position.raw[axis], -size_class) + 0.37f * (float)round + 0.013f);
@@ -186,14 +194,14 @@ static void accept_surveys(placing *p) {
     free(proposed);
 }
 
-void dio_cover_index(dio_surfel_cover *cover, dio_simd simd) {
+static void index_cover(dio_surfel_cover *cover, dio_simd simd) {
     dio_surfel_index_build(&cover->index, cover->surfels.items, cover->surfels.count, simd);
     for (uint32_t i = 0; i < cover->surfels.count; i++)
         dio_surfel_index_set_standing(&cover->index, i,
                                       cover->is_buried.items[i] ? DIO_SURFEL_BURIED : DIO_SURFEL_EXPOSED);
 }
 
-static void sort_by_place(dio_surfel_cover *cover, dio_simd simd) {
+void dio_cover_sort(dio_surfel_cover *cover) {
     dio_surfel_cover sorted = {.finest = cover->finest};
     DIO_EACH (item, cover->index.hierarchy.items)
         if (*item != DIO_NO_ITEM) {
@@ -202,7 +210,11 @@ static void sort_by_place(dio_surfel_cover *cover, dio_simd simd) {
         }
     dio_cover_free(cover);
     *cover = sorted;
-    dio_cover_index(cover, simd);
+}
+
+void dio_cover_index(dio_surfel_cover *cover, dio_simd simd) {
+    index_cover(cover, simd);
+    dio_surfel_index_add_guesses(&cover->index, cover->surfels.items, cover->finest);
 }
 
 bool dio_cover_bodies(dio_surfel_cover *cover, const dio_tracer *tracer, float finest, size_t most,
@@ -211,7 +223,7 @@ bool dio_cover_bodies(dio_surfel_cover *cover, const dio_tracer *tracer, float f
     placing p = {.cover = cover, .surveyor = {tracer, finest, coarseness}, .work = work};
     dio_cover_free(cover);
     cover->finest = finest;
-    dio_cover_index(cover, tracer->simd);
+    index_cover(cover, tracer->simd);
     for (uint32_t i = 0; i < tracer->settled->list.count; i++)
         seed_body(&p, i);
     p.surveys = dio_reallocate(NULL, SURVEYS_AT_ONCE, sizeof *p.surveys);
@@ -220,16 +232,16 @@ bool dio_cover_bodies(dio_surfel_cover *cover, const dio_tracer *tracer, float f
         dio_work_each(work, p.chosen.count, survey_site, &p);
         if (dio_work_is_cancelled(work))
             break;
+        size_t before = cover->surfels.count;
         accept_surveys(&p);
-        dio_cover_index(cover, tracer->simd);
+        index_cover(cover, tracer->simd);
         site_list tested = p.sites;
         p.sites = p.waiting;
         p.waiting = tested;
         round += p.chosen.count < SURVEYS_AT_ONCE;
-        if (round > 2 && p.chosen.count < cover->surfels.count / 500) /* what is left is crumbs */
+        if (round > 2 && cover->surfels.count - before < before / 50) /* what is left is crumbs */
             break;
     }
-    sort_by_place(cover, tracer->simd);
     DIO_FREE(p.sites);
     DIO_FREE(p.chosen);
     DIO_FREE(p.waiting);

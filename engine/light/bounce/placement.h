@@ -3,7 +3,7 @@
 #include "light/bounce/survey.h"
 #include "light/bounce/work.h"
 
-/* All zero is empty. Neighbours in space are mostly neighbours in the list. */
+/* All zero is empty. */
 typedef struct dio_surfel_cover {
     DIO_ARRAY(dio_surfel) surfels;
     DIO_ARRAY(bool) is_buried;
@@ -15,7 +15,9 @@ typedef struct dio_surfel_cover {
  * takes more than `most` surfels. */
 bool dio_cover_bodies(dio_surfel_cover *cover, const dio_tracer *tracer, float finest, size_t most,
                       const dio_work *work);
-/* For a cover whose surfels were read from elsewhere. */
+/* Makes neighbours in space mostly neighbours in the list, and drops the index. */
+void dio_cover_sort(dio_surfel_cover *cover);
+/* Makes it ready for dio_surfel_under. */
 void dio_cover_index(dio_surfel_cover *cover, dio_simd simd);
 void dio_cover_free(dio_surfel_cover *cover);
 

@@ -130,7 +130,7 @@ typedef struct facing_map {
     float values[BROAD_SIDE + 1][BROAD_SIDE + 1];
 } facing_map;
 
-static float broad_sky(const dio_lighting *lighting, int x, int y) {
+static float broad_sky(const dio_illumination *lighting, int x, int y) {
     enum { BINS = DIO_SKY_SIDE / BROAD_SIDE };
     dio_rgb sum = {0};
     for (int i = 0; i < BINS * BINS; i++)
@@ -181,7 +181,7 @@ static void open_surfel(void *context, size_t number) {
     light->openness = DIO_MIN(share, 1);
 }
 
-void dio_set_openness(const dio_probes *probes, const dio_lighting *lighting, const dio_surfel *surfels,
+void dio_set_openness(const dio_probes *probes, const dio_illumination *lighting, const dio_surfel *surfels,
                       dio_surfel_light *lights, size_t count, const dio_work *work) {
     facing_map *maps = DIO_NEW(facing_map, 1 + probes->sites.count);
     float sky[BROAD_SIDE * BROAD_SIDE], light[BROAD_SIDE * BROAD_SIDE];

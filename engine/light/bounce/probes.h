@@ -21,6 +21,6 @@ void dio_probes_trace(dio_probes *probes, const dio_link_world *world, const dio
 /* Takes all the irradiance on each surfel. */
 void dio_probes_paint(dio_probes *probes, const dio_rgb *irradiances, const dio_work *work);
 /* Sets each light's openness, from how much less it gets than its probe or the sky would give. */
-void dio_set_openness(const dio_probes *probes, const dio_lighting *lighting, const dio_surfel *surfels,
+void dio_set_openness(const dio_probes *probes, const dio_illumination *lighting, const dio_surfel *surfels,
                       dio_surfel_light *lights, size_t count, const dio_work *work);
 void dio_probes_free(dio_probes *probes);

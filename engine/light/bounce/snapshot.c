@@ -41,7 +41,7 @@ dio_snapshot *dio_snapshot_take(const dio_frame *frame) {
     s->library = dio_shape_library_create();
     s->eye = frame->camera.position;
     s->references = 1;
-    dio_lighting_update(&s->lighting, frame);
+    dio_illumination_update(&s->lighting, frame);
     s->hash = s->lighting.hash;
 
     DIO_ARRAY(uint32_t) settled = {0};

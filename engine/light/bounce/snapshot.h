@@ -8,7 +8,7 @@
 typedef struct dio_snapshot {
     dio_shape_library *library;
     dio_bodies bodies; /* the instances that were still, in the order of drawing */
-    dio_lighting lighting;
+    dio_illumination lighting;
     vec3s eye;
     float area;                           /* of the bodies' boxes */
     uint64_t hash;                        /* of the bodies and the lighting */

@@ -18,7 +18,7 @@ typedef struct budget {
 
 static const budget budgets[] = {
     [DIO_SOLVE_ROUGHLY] = {2500, 2500, INFINITY, 20, 0.3f, 200},
-    [DIO_SOLVE_FINALLY] = {60000, 400000, 0.14f, 160, 1, 640},
+    [DIO_SOLVE_FINALLY] = {70000, 400000, 0.14f, 160, 1, 640},
 };
 
 /* Covering */
@@ -202,6 +202,8 @@ static bool run_stages(dio_solution *s, const dio_light_state *state, const budg
     const dio_work whole = {work->pool, NULL};
     tell(progress, 0);
     cover_within(&s->cover, &state->tracer, b, work);
+    dio_cover_sort(&s->cover);
+    dio_cover_index(&s->cover, state->tracer.simd);
     s->patches = dio_patches_of(&s->cover, &state->tracer, work);
     dio_link_world world = {&s->cover, s->patches, &state->tracer};
     tell(progress, 0.15f);

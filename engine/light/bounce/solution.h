@@ -17,7 +17,7 @@ typedef struct dio_obstacle_change {
 /* The scene, beside the one that was solved. */
 typedef struct dio_light_state {
     dio_tracer tracer;
-    const dio_lighting *lighting;
+    const dio_illumination *lighting;
     const dio_obstacle_change *changes;
     size_t change_count;
     /* Each is 0 for no change: the first sums `changes`, the second only those that are gone, the third the

@@ -186,7 +186,7 @@ static void shine_on_patch(void *context, size_t number) {
     j->lit[number] = (dio_lit_patch){dio_rgb_colour(light.irradiance), (uint32_t)number, light.tilt};
 }
 
-static void trace_source(dio_source *source, job *j, const dio_body *body, const dio_work *work) {
+static void trace_source(dio_light_source *source, job *j, const dio_body *body, const dio_work *work) {
     size_t count = j->world->cover->surfels.count;
     j->lamp = source->lamp = body ? lamp_from(body) : NULL;
     j->box = body ? body->box : (dio_box){j->light->position, j->light->position};
@@ -205,15 +205,15 @@ static void trace_source(dio_source *source, job *j, const dio_body *body, const
 }
 
 /* The source with that key, from among `old` or made now, added to the list. */
-static const dio_source *switch_on(dio_sources *sources, dio_sources *old, uint64_t key, job j,
-                                   const dio_body *body, const dio_work *work) {
-    dio_source source = {.key = key};
+static const dio_light_source *switch_on(dio_sources *sources, dio_sources *old, uint64_t key, job j,
+                                         const dio_body *body, const dio_work *work) {
+    dio_light_source source = {.key = key};
     size_t found = 0;
     while (found < old->list.count && old->list.items[found].key != key)
         found++;
     if (found < old->list.count) {
         source = old->list.items[found];
-        old->list.items[found] = (dio_source){0};
+        old->list.items[found] = (dio_light_source){0};
     } else {
         trace_source(&source, &j, body, work);
     }
@@ -227,7 +227,7 @@ static void shine_lamp(dio_sources *sources, dio_sources *old, const dio_link_wo
     if (!body || !body->is_lamp)
         return;
     uint64_t key = dio_hash_step(body->form_hash, body->colour_hash);
-    const dio_source *source = switch_on(sources, old, key, (job){.world = world}, body, work);
+    const dio_light_source *source = switch_on(sources, old, key, (job){.world = world}, body, work);
     DIO_EACH (lit, source->lit) {
         from_lamps[lit->surfel].irradiance += dio_rgb_of(lit->irradiance);
         from_lamps[lit->surfel].tilt = glms_vec3_add(from_lamps[lit->surfel].tilt, lit->tilt);
@@ -241,13 +241,13 @@ static void keep_some(dio_sources *sources, dio_sources *old) {
         if (source->key && source->reach < INFINITY && kept++ < MOST_KEPT_WHILE_OFF) {
             source->is_on = false;
             DIO_PUSH(sources->list, *source);
-            *source = (dio_source){0};
+            *source = (dio_light_source){0};
         }
     dio_sources_free(old);
 }
 
 void dio_sources_shine(dio_sources *sources, const dio_link_world *world, uint64_t obstacles_hash,
-                       const dio_lighting *lighting, dio_rgb *from_lights, dio_gathered *from_lamps,
+                       const dio_illumination *lighting, dio_rgb *from_lights, dio_gathered *from_lamps,
                        const dio_work *work) {
     if (sources->obstacles_hash != obstacles_hash)
         dio_sources_free(sources);
@@ -258,8 +258,8 @@ void dio_sources_shine(dio_sources *sources, const dio_link_world *world, uint64
     DIO_EACH (light, lighting->lights) {
         if (glms_vec3_max(light->colour) <= 0)
             continue;
-        const dio_source *source = switch_on(sources, &old, dio_light_form_hash(light),
-                                             (job){.world = world, .light = light}, NULL, work);
+        const dio_light_source *source = switch_on(sources, &old, dio_light_form_hash(light),
+                                                   (job){.world = world, .light = light}, NULL, work);
         DIO_EACH (lit, source->lit)
             from_lights[lit->surfel] += dio_rgb_of(lit->irradiance) * dio_rgb_of(light->colour);
     }

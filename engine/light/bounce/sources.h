@@ -21,24 +21,24 @@ typedef struct dio_lit_patch {
     vec3s tilt;
 } dio_lit_patch;
 
-typedef struct dio_source {
+typedef struct dio_light_source {
     uint64_t key;
     dio_lamp *lamp; /* NULL for a light */
     float reach;
     DIO_ARRAY(dio_lit_patch) lit;
     bool is_on;
-} dio_source;
+} dio_light_source;
 
 /* All zero is empty. */
 typedef struct dio_sources {
-    DIO_ARRAY(dio_source) list;
+    DIO_ARRAY(dio_light_source) list;
     uint64_t obstacles_hash;
 } dio_sources;
 
 /* Sets the irradiance of the lights, which a picture works out for itself, and that of the lamps, which it
  * does not. `obstacles_hash` changes whenever the tracer's shadows might. */
 void dio_sources_shine(dio_sources *sources, const dio_link_world *world, uint64_t obstacles_hash,
-                       const dio_lighting *lighting, dio_rgb *from_lights, dio_gathered *from_lamps,
+                       const dio_illumination *lighting, dio_rgb *from_lights, dio_gathered *from_lamps,
                        const dio_work *work);
 /* What the lamps last shone would give at a point. */
 dio_gathered dio_lamps_at(const dio_sources *sources, const dio_tracer *tracer, const vec3s *point,

@@ -17,6 +17,9 @@ static inline float dio_surfel_spacing(const dio_surfel *surfel) {
 /* Around the part of its disc that lies within `radius`. */
 dio_box dio_surfel_box(const dio_surfel *surfel, float radius);
 
+/* A point lies on a surfel that it matches better than this. */
+#define DIO_LEAST_MATCH 0.45f
+
 /* A search finds only surfels of some least standing. */
 typedef enum { DIO_SURFEL_PROPOSED, DIO_SURFEL_BURIED, DIO_SURFEL_EXPOSED } dio_surfel_standing;
 
@@ -34,11 +37,19 @@ typedef struct dio_surfel_index {
     dio_surfel_leaf *leaves;
     DIO_ARRAY(uint32_t) places; /* of each surfel, among the hierarchy's items */
     const struct dio_surfel_kernels *kernels;
+
+    /* A hashed grid of guesses, which spares most searches. */
+    const dio_surfel *surfels;
+    uint32_t *guesses;
+    uint32_t guess_mask;
+    float cells_to_a_unit;
 } dio_surfel_index;
 
 /* Every surfel starts as merely proposed. */
 void dio_surfel_index_build(dio_surfel_index *index, const dio_surfel *surfels, size_t count, dio_simd simd);
 void dio_surfel_index_set_standing(dio_surfel_index *index, uint32_t surfel, dio_surfel_standing standing);
+/* Once the standings are final. Borrows the surfels. */
+void dio_surfel_index_add_guesses(dio_surfel_index *index, const dio_surfel *surfels, float finest);
 void dio_surfel_index_free(dio_surfel_index *index);
 
 typedef struct dio_surfel_found {
@@ -61,5 +72,5 @@ static inline dio_surfel_found dio_nearest_surfel(const dio_surfel_index *index,
     return index->kernels->nearest(index, point, normal, least, false);
 }
 
-/* The one whose light the point gives off, or DIO_NO_ITEM. */
+/* The one whose light the point gives off, which is about the nearest; or DIO_NO_ITEM. Needs the guesses. */
 uint32_t dio_surfel_under(const dio_surfel_index *index, vec3s point, vec3s normal);

@@ -38,7 +38,7 @@ static void note_hit(looking *l, vec3s direction, const dio_body_hit *hit, float
     float finest = DIO_MAX(own_finest, finest_on(l, number_of(l, hit->point.body)));
     l->spacing = DIO_MIN(l->spacing, finest + SPACING_GROWTH * hit->distance);
     add_site(l, hit, dio_short_of_hit(l->surveyor->finest, l->origin, direction, hit->distance),
-             finest + 1.5f * SPACING_GROWTH * hit->distance);
+             1.6f * (finest + SPACING_GROWTH * hit->distance));
 }
 
 static bool trace(const looking *l, vec3s direction, dio_body_hit *hit) {
@@ -143,9 +143,10 @@ static float feel_around(looking *l, float radius) {
         if (!dio_trace_surface(l->surveyor->tracer, above, down, 2.5f * drop, &hit))
             continue;
         vec3s position = dio_step_along(above, down, hit.distance);
-        add_site(l, &hit, position, 1.35f * l->spacing);
+        add_site(l, &hit, position, 4 * l->spacing);
         if (is_open && glms_vec3_dot(hit.normal, surfel->normal) > 0.6f)
-            heights[found++] = fabsf(glms_vec3_dot(glms_vec3_sub(position, surfel->position), surfel->normal));
+            heights[found++] =
+                fabsf(glms_vec3_dot(glms_vec3_sub(position, surfel->position), surfel->normal));
     }
     if (3 * found <= open)
         return radius;
@@ -169,8 +170,9 @@ static void add_ceiling(looking *l, float thickness) {
 
 bool dio_is_covered(const dio_tracer *tracer, float finest, vec3s origin, vec3s normal) {
     dio_body_hit hit;
-    return dio_trace_light(tracer, origin, normal, DIO_THINNEST_GAP * finest, 0, &hit) &&
-           dio_coating_of(hit.point.body, hit.point.triangle)->glass == 0;
+    return dio_trace_light(tracer, origin, normal, INFINITY, 0, &hit) &&
+           (hit.is_buried || (hit.distance < DIO_THINNEST_GAP * finest &&
+                              dio_coating_of(hit.point.body, hit.point.triangle)->glass == 0));
 }
 
 void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_survey *survey) {
@@ -189,7 +191,8 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
     survey->is_buried = false;
     l.spacing = widest;
     horizon h;
-    if (dio_is_covered(surveyor->tracer, surveyor->finest, l.origin, site->normal) || look_up(&l, finest)) { /* it is needed only if what covers it moves away */
+    if (dio_is_covered(surveyor->tracer, surveyor->finest, l.origin, site->normal) ||
+        look_up(&l, finest)) { /* it is needed only if what covers it moves away */
         survey->is_buried = true;
         survey->site_count = 0;
         l.spacing = DIO_MIN(widest, 3 * finest);

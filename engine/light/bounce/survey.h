@@ -23,6 +23,7 @@ static inline vec3s dio_short_of_hit(float finest, vec3s origin, vec3s direction
 /* In the finest spacings. What lies under less room than this, as a floor does under a rug, is never seen. */
 #define DIO_THINNEST_GAP 0.25f
 
+/* Whether a point just above a surface is in such a gap, or inside something. */
 bool dio_is_covered(const dio_tracer *tracer, float finest, vec3s origin, vec3s normal);
 
 /* Whether a ray shows that it started inside something, or in such a gap. */

@@ -3,8 +3,6 @@
 #include "light/bounce/surfel_index.h"
 #include "render/kernels/physical/surfel_match.h"
 
-/* A point lies on a surfel that it matches better than this. */
-#define LEAST_MATCH 0.45f
 /* A share of the radius, squared, within which no other surfel is likely to be nearer. */
 #define SURELY_NEAREST 0.075f
 
@@ -41,9 +39,9 @@ INLINE unsigned surfels_under(const dio_surfel_leaf *leaf, const search *s, floa
             continue;
         vtriple normal = load3(leaf->normal[0] + first, DIO_BRANCHING);
         vfloat thinness = load(leaf->thinness + first), clearance = splat(1);
-        vmask lies_on = s->is_loose
-                            ? less(splat(0.1f), loose_match(normal, thinness, offset, s->normal))
-                            : less(splat(LEAST_MATCH), surface_match(normal, thinness, offset, s->normal));
+        vmask lies_on =
+            s->is_loose ? less(splat(0.1f), loose_match(normal, thinness, offset, s->normal))
+                        : less(splat(DIO_LEAST_MATCH), surface_match(normal, thinness, offset, s->normal));
         for (int i = 0; i < leaf->wall_count; i++)
             clearance = clear_of_wall(clearance, load3(leaf->walls[i][0] + first, DIO_BRANCHING),
                                       load(leaf->walls[i][3] + first), offset);

@@ -1,4 +1,4 @@
-/* lighting.h: a copy of a frame's lights and sky. */
+/* illumination.h: a copy of a frame's lights and sky. */
 #pragma once
 #include "light/bounce/sampling.h"
 #include "render/frame.h"
@@ -7,14 +7,14 @@
 enum { DIO_SKY_SIDE = 64, DIO_SKY_BINS = DIO_SKY_SIDE * DIO_SKY_SIDE };
 
 /* All zero is ready for a first update. */
-typedef struct dio_lighting {
+typedef struct dio_illumination {
     DIO_ARRAY(dio_light) lights;
     dio_rgb sky[DIO_SKY_BINS]; /* the panorama and the ambient light */
     uint64_t hash;
     uint64_t sky_key, sky_hash;
-} dio_lighting;
+} dio_illumination;
 
-void dio_lighting_update(dio_lighting *lighting, const dio_frame *frame);
+void dio_illumination_update(dio_illumination *lighting, const dio_frame *frame);
 /* Of all but its colour. */
 uint64_t dio_light_form_hash(const dio_light *light);
 

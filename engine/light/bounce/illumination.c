@@ -1,4 +1,4 @@
-#include "light/bounce/lighting.h"
+#include "light/bounce/illumination.h"
 
 #include "light/environment.h"
 
@@ -16,7 +16,7 @@ uint64_t dio_light_form_hash(const dio_light *light) {
     return hash;
 }
 
-static void fill_sky(dio_lighting *lighting, const dio_frame *frame) {
+static void fill_sky(dio_illumination *lighting, const dio_frame *frame) {
     for (int row = 0; row < DIO_SKY_SIDE; row++)
         for (int column = 0; column < DIO_SKY_SIDE; column++) {
             dio_rgb sum = dio_rgb_of(frame->ambient);
@@ -31,7 +31,7 @@ static void fill_sky(dio_lighting *lighting, const dio_frame *frame) {
     lighting->sky_hash = dio_hash_floats(1, (const float *)lighting->sky, 4 * (size_t)DIO_SKY_BINS);
 }
 
-void dio_lighting_update(dio_lighting *lighting, const dio_frame *frame) {
+void dio_illumination_update(dio_illumination *lighting, const dio_frame *frame) {
     uint64_t sky_key = dio_hash_floats(frame->panorama.key + 1, frame->ambient.raw, 3);
     if (sky_key != lighting->sky_key)
         fill_sky(lighting, frame);
