@@ -37,12 +37,12 @@ typedef struct dio_occluder {
 } dio_occluder;
 
 /* An object that is not where the surfels were laid. It carries some of its own. */
-typedef struct dio_mover {
+typedef struct dio_lit_mover {
     uint32_t first_surfel, surfel_count;
     uint32_t first_occluder, occluder_count;
     vec3s centre;
     float reach; /* beyond which its occluders do nothing */
-} dio_mover;
+} dio_lit_mover;
 
 /* Level n of a probe is DIO_PROBE_SIDE >> n texels square, with a border of one all round. */
 enum { DIO_PROBE_SIDE = 256, DIO_PROBE_LEVELS = 7 };
@@ -71,7 +71,7 @@ typedef struct dio_bounced_light {
                    touches */
 
     const int32_t *mover_of_instance; /* negative for none; NULL if there are no movers */
-    const dio_mover *movers;
+    const dio_lit_mover *movers;
     const dio_surfel *mover_surfels;
     const dio_surfel_light *mover_lights;
     const dio_occluder *occluders;

@@ -12,12 +12,12 @@ typedef struct trial {
 
 typedef DIO_ARRAY(trial) trial_list;
 
-/* Rounded, so that turning a body does not change it. */
-static vec3s scale_of(const dio_body *body) {
+/* Rounded, so that turning an object does not change it. */
+static vec3s scale_of(const dio_light_object *object) {
     vec3s scale;
     for (int axis = 0; axis < 3; axis++) {
         int exponent;
-        float fraction = frexpf(glms_vec3_norm(glms_vec3(body->world.col[axis])) * 1.0137f, &exponent);
+        float fraction = frexpf(glms_vec3_norm(glms_vec3(object->world.col[axis])) * 1.0137f, &exponent);
         scale.raw[axis] = ldexpf(roundf(fraction * 32) / 32, exponent);
     }
     return scale;
@@ -57,14 +57,14 @@ static float make_trials(const dio_light_shape *shape, vec3s scale, size_t ancho
     return area * (float)trials->count / (float)count;
 }
 
-void dio_anchors_fit(dio_anchors *anchors, const dio_body *body, size_t count) {
-    vec3s scale = scale_of(body);
-    uint64_t key = dio_hash_floats(dio_hash_step(body->shape->hash, count), scale.raw, 3);
+void dio_anchors_fit(dio_anchors *anchors, const dio_light_object *object, size_t count) {
+    vec3s scale = scale_of(object);
+    uint64_t key = dio_hash_floats(dio_hash_step(object->shape->hash, count), scale.raw, 3);
     if (key == anchors->key)
         return;
     trial_list trials = {0};
     anchors->key = key;
-    anchors->area = make_trials(body->shape, scale, count, &trials);
+    anchors->area = make_trials(object->shape, scale, count, &trials);
     anchors->list.count = 0;
     const trial *farthest = trials.items;
     for (uint32_t number = 0; number < count && farthest; number++) {

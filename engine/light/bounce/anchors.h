@@ -1,4 +1,4 @@
-/* anchors.h: a few points spread over a moving body, which carry its surfels with it. */
+/* anchors.h: a few points spread over a moving object, which carry its surfels with it. */
 #pragma once
 #include "light/bounce/placement.h"
 
@@ -17,5 +17,5 @@ typedef struct dio_anchors {
     uint64_t key;
 } dio_anchors;
 
-/* Chooses them again only if the body's shape or scale, or the count, is not as before. */
-void dio_anchors_fit(dio_anchors *anchors, const dio_body *body, size_t count);
+/* Chooses them again only if the object's shape or scale, or the count, is not as before. */
+void dio_anchors_fit(dio_anchors *anchors, const dio_light_object *object, size_t count);

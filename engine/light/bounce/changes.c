@@ -3,7 +3,7 @@
 /* With more large things on the move than this, following them all would cost as much as solving afresh. */
 enum { MOST_MAJOR_MOVERS = 16, MOST_MOVING_LAMPS = 16 };
 
-/* The area of a body's broadest side, from which it can shut light out of a room, as a door does. */
+/* The area of an object's broadest side, from which it can shut light out of a room, as a door does. */
 #define LEAST_MAJOR_AREA 0.9f
 
 typedef struct comparison {
@@ -14,54 +14,55 @@ typedef struct comparison {
 } comparison;
 
 static uint32_t settled_number(const comparison *c, uint32_t instance) {
-    return instance < c->taken->body_of_instance.count ? c->taken->body_of_instance.items[instance]
-                                                       : DIO_NO_ITEM;
+    return instance < c->taken->object_of_instance.count ? c->taken->object_of_instance.items[instance]
+                                                         : DIO_NO_ITEM;
 }
 
-/* Returns false if it is not where a settled body was. */
-static bool match_settled(comparison *c, dio_body body) {
-    uint32_t number = settled_number(c, body.instance);
-    const dio_body *settled = number == DIO_NO_ITEM ? NULL : &c->solved->bodies.list.items[number];
-    if (!settled || settled->form_hash != body.form_hash || c->frame->instances[body.instance].pose)
+/* Returns false if it is not where a settled object was. */
+static bool match_settled(comparison *c, dio_light_object object) {
+    uint32_t number = settled_number(c, object.instance);
+    const dio_light_object *settled = number == DIO_NO_ITEM ? NULL : &c->solved->objects.list.items[number];
+    if (!settled || settled->form_hash != object.form_hash || c->frame->instances[object.instance].pose)
         return false;
     c->changes->present.items[number] = settled;
-    if (settled->colour_hash == body.colour_hash) {
-        c->changes->unchanged_stamps.items[body.instance] = c->frame->instances[body.instance].stamp;
+    if (settled->colour_hash == object.colour_hash) {
+        c->changes->unchanged_stamps.items[object.instance] = c->frame->instances[object.instance].stamp;
         return true;
     }
-    dio_body *repainted = DIO_ARENA_NEW(&c->changes->moving.arena, dio_body, 1);
-    *repainted = body;
+    dio_light_object *repainted = DIO_ARENA_NEW(&c->changes->moving.arena, dio_light_object, 1);
+    *repainted = object;
     repainted->shape = settled->shape;
     repainted->is_hollow = settled->is_hollow;
     repainted->is_lamp = dio_counts_as_lamp(c->solved, repainted);
     c->changes->present.items[number] = repainted;
-    c->state.colours_hash = dio_hash_step(dio_hash_step(c->state.colours_hash + 1, number), body.colour_hash);
+    c->state.colours_hash =
+        dio_hash_step(dio_hash_step(c->state.colours_hash + 1, number), object.colour_hash);
     return true;
 }
 
-static bool is_large(const dio_body *body) {
-    vec3s size = glms_vec3_scale(dio_box_reach(body->shape->box), 2);
+static bool is_large(const dio_light_object *object) {
+    vec3s size = glms_vec3_scale(dio_box_reach(object->shape->box), 2);
     for (int axis = 0; axis < 3; axis++)
-        size.raw[axis] *= glms_vec3_norm(glms_vec3(body->world.col[axis]));
+        size.raw[axis] *= glms_vec3_norm(glms_vec3(object->world.col[axis]));
     return DIO_MAX(DIO_MAX(size.x * size.y, size.y * size.z), size.z * size.x) > LEAST_MAJOR_AREA;
 }
 
 static void classify_movers(comparison *c) {
     size_t majors = 0, lamps = 0;
-    DIO_EACH (body, c->changes->moving.list) {
-        const dio_instance *instance = &c->frame->instances[body->instance];
-        body->is_untraced = instance->pose || (instance->clusters->mesh->rest && !instance->still);
-        body->is_minor = body->is_untraced || !is_large(body);
-        body->is_lamp = lamps < MOST_MOVING_LAMPS && dio_counts_as_lamp(c->solved, body);
-        majors += !body->is_minor;
-        lamps += body->is_lamp;
+    DIO_EACH (object, c->changes->moving.list) {
+        const dio_instance *instance = &c->frame->instances[object->instance];
+        object->is_untraced = instance->pose || (instance->clusters->mesh->rest && !instance->still);
+        object->is_minor = object->is_untraced || !is_large(object);
+        object->is_lamp = lamps < MOST_MOVING_LAMPS && dio_counts_as_lamp(c->solved, object);
+        majors += !object->is_minor;
+        lamps += object->is_lamp;
     }
-    DIO_EACH (body, c->changes->moving.list) {
-        uint64_t hash = dio_hash_step(body->form_hash, body->colour_hash);
-        body->is_minor |= majors > MOST_MAJOR_MOVERS;
-        if (!body->is_minor)
-            DIO_PUSH(c->changes->obstacles, (dio_obstacle_change){hash, body->box, false});
-        if (body->is_lamp)
+    DIO_EACH (object, c->changes->moving.list) {
+        uint64_t hash = dio_hash_step(object->form_hash, object->colour_hash);
+        object->is_minor |= majors > MOST_MAJOR_MOVERS;
+        if (!object->is_minor)
+            DIO_PUSH(c->changes->obstacles, (dio_obstacle_change){hash, object->box, false});
+        if (object->is_lamp)
             c->state.moving_lamps_hash = dio_hash_step(c->state.moving_lamps_hash + 1, hash);
     }
 }
@@ -76,7 +77,7 @@ static void list_obstacles(comparison *c) {
     for (size_t i = 0; i < changes->present.count; i++)
         if (!changes->present.items[i]) {
             DIO_PUSH(changes->obstacles,
-                     (dio_obstacle_change){dio_seed(i, 0), c->solved->bodies.list.items[i].box, true});
+                     (dio_obstacle_change){dio_seed(i, 0), c->solved->objects.list.items[i].box, true});
             c->state.gone_hash = dio_hash_step(c->state.gone_hash + 1, i);
         }
     if (changes->obstacles.count)
@@ -99,15 +100,15 @@ static void compare_instances(comparison *c) {
             continue;
         if (instance->stamp == changes->unchanged_stamps.items[i])
             changes->present.items[settled_number(c, i)] =
-                &c->solved->bodies.list.items[settled_number(c, i)];
+                &c->solved->objects.list.items[settled_number(c, i)];
         else
             DIO_PUSH(doubtful, i);
     }
     dio_sort_instances(frame, doubtful.items, doubtful.count);
     DIO_EACH (number, doubtful) {
-        dio_body body = dio_body_of(&changes->moving, changes->library, frame, *number);
-        if (!match_settled(c, body) && body.shape->triangles.count)
-            DIO_PUSH(changes->moving.list, body);
+        dio_light_object object = dio_light_object_of(&changes->moving, changes->library, frame, *number);
+        if (!match_settled(c, object) && object.shape->triangles.count)
+            DIO_PUSH(changes->moving.list, object);
     }
     DIO_FREE(doubtful);
 }
@@ -117,9 +118,9 @@ dio_light_state dio_changes_find(dio_changes *changes, const dio_snapshot *taken
     comparison c = {changes, taken, solved, frame, dio_snapshot_state(solved, simd)};
     if (!changes->library)
         changes->library = dio_shape_library_create();
-    dio_bodies_free(&changes->moving);
+    dio_light_objects_free(&changes->moving);
     changes->obstacles.count = changes->present.count = 0;
-    while (changes->present.count < solved->bodies.list.count)
+    while (changes->present.count < solved->objects.list.count)
         DIO_PUSH(changes->present, NULL);
     compare_instances(&c);
     dio_shape_library_sweep(changes->library);
@@ -130,7 +131,7 @@ dio_light_state dio_changes_find(dio_changes *changes, const dio_snapshot *taken
     if (c.state.gone_hash || c.state.colours_hash)
         c.state.tracer.present = changes->present.items;
     if (changes->moving.list.count) {
-        dio_bodies_build(&changes->moving, false);
+        dio_light_objects_build(&changes->moving, false);
         c.state.tracer.moving = &changes->moving;
     }
     return c.state;
@@ -141,7 +142,7 @@ void dio_changes_forget(dio_changes *changes) {
 }
 
 void dio_changes_free(dio_changes *changes) {
-    dio_bodies_free(&changes->moving);
+    dio_light_objects_free(&changes->moving);
     dio_shape_library_destroy(changes->library);
     DIO_FREE(changes->lighting.lights);
     DIO_FREE(changes->present);

@@ -6,8 +6,8 @@
 typedef struct dio_changes {
     dio_shape_library *library;
     dio_illumination lighting;
-    dio_bodies moving; /* whatever is not where the snapshot has it, in the order of drawing */
-    DIO_ARRAY(const dio_body *) present;
+    dio_light_objects moving; /* whatever is not where the snapshot has it, in the order of drawing */
+    DIO_ARRAY(const dio_light_object *) present;
     DIO_ARRAY(dio_obstacle_change) obstacles;
     /* Of each instance, when it was last found to be just as in the snapshot. */
     DIO_ARRAY(uint64_t) unchanged_stamps;

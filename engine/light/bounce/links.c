@@ -30,8 +30,8 @@ typedef struct ray {
 } ray;
 
 /* Returns false if the ray ends at the hit. Otherwise sends it on. */
-static bool carry_on(const dio_body_hit *hit, float finest, ray *r, dio_rgb *tint, dio_link *turned) {
-    const dio_coating *coating = dio_coating_of(hit->point.body, hit->point.triangle);
+static bool carry_on(const dio_object_hit *hit, float finest, ray *r, dio_rgb *tint, dio_link *turned) {
+    const dio_coating *coating = dio_coating_of(hit->point.object, hit->point.triangle);
     if (coating->glass == 0 && coating->mirror == 0 && !hit->is_moving)
         return false;
     r->seed = dio_seed(r->seed, 1);
@@ -67,12 +67,12 @@ static dio_link follow(const dio_link_world *world, ray r, vec3s normal) {
     dio_link turned = 0, target = DIO_TARGET_DARK;
     int segment = 0;
     for (; segment < MOST_SEGMENTS; segment++) {
-        dio_body_hit hit;
+        dio_object_hit hit;
         if (!dio_trace_light(world->tracer, r.origin, r.direction, INFINITY, r.seed, &hit)) {
             target = dio_sky_bin(r.direction);
             break;
         }
-        bool is_glass = dio_coating_of(hit.point.body, hit.point.triangle)->glass > 0;
+        bool is_glass = dio_coating_of(hit.point.object, hit.point.triangle)->glass > 0;
         if (hit.is_buried || (!segment && !is_glass && dio_is_shut_in(finest, &hit, r.direction, normal))) {
             target = segment ? DIO_TARGET_DARK : DIO_TARGET_SHUT_IN;
             break;

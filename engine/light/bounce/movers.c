@@ -16,22 +16,22 @@ typedef struct job {
 
 static void fit_anchors(void *context, size_t number) {
     const job *j = context;
-    const dio_body *body = &j->tracer.moving->list.items[number];
-    dio_anchors_fit(&j->all->anchors.items[body->instance], body, j->surfels_each);
+    const dio_light_object *object = &j->tracer.moving->list.items[number];
+    dio_anchors_fit(&j->all->anchors.items[object->instance], object, j->surfels_each);
 }
 
-static dio_surfel surfel_at(const dio_anchor *anchor, float spacing, const dio_body *body,
+static dio_surfel surfel_at(const dio_anchor *anchor, float spacing, const dio_light_object *object,
                             const dio_instance *instance) {
     vec3s corners[3];
-    dio_body_triangle(body, anchor->at.triangle, corners);
+    dio_object_triangle(object, anchor->at.triangle, corners);
     for (int k = 0; k < 3 && instance->pose; k++) {
-        uint32_t source = body->shape->triangles.items[anchor->at.triangle].sources[k];
-        corners[k] = glms_mat4_mulv3(body->world,
+        uint32_t source = object->shape->triangles.items[anchor->at.triangle].sources[k];
+        corners[k] = glms_mat4_mulv3(object->world,
                                      dio_posed_position(instance->clusters->mesh, instance->pose, source), 1);
     }
     vec3s normal = dio_area_vector(corners);
     float length = glms_vec3_norm(normal), radius = 2.2f * spacing + 1e-12f;
-    normal = length > 0 ? glms_vec3_divs(normal, anchor->is_on_back != body->is_mirrored ? -length : length)
+    normal = length > 0 ? glms_vec3_divs(normal, anchor->is_on_back != object->is_mirrored ? -length : length)
                         : dio_vec3(0, 1, 0);
     return (dio_surfel){dio_between_corners(corners, anchor->at.u, anchor->at.v),
                         normal,
@@ -42,25 +42,26 @@ static dio_surfel surfel_at(const dio_anchor *anchor, float spacing, const dio_b
                         {{{0}}}};
 }
 
-static void place_mover(job *j, const dio_body *body) {
+static void place_mover(job *j, const dio_light_object *object) {
     dio_movers_light *all = j->all;
-    const dio_anchors *anchors = &all->anchors.items[body->instance];
-    dio_mover mover = {
+    const dio_anchors *anchors = &all->anchors.items[object->instance];
+    dio_lit_mover mover = {
         (uint32_t)all->surfels.count,   (uint32_t)anchors->list.count,
         (uint32_t)all->occluders.count, 0,
-        dio_box_centre(body->box),      glms_vec3_norm(dio_box_reach(body->box)) + sqrtf(anchors->area)};
+        dio_box_centre(object->box),    glms_vec3_norm(dio_box_reach(object->box)) + sqrtf(anchors->area)};
     DIO_EACH (anchor, anchors->list) {
-        dio_surfel surfel = surfel_at(anchor, anchors->spacing, body, &j->frame->instances[body->instance]);
+        dio_surfel surfel =
+            surfel_at(anchor, anchors->spacing, object, &j->frame->instances[object->instance]);
         DIO_PUSH(all->surfels, surfel);
-        const dio_coating *coating = dio_coating_of(body, anchor->at.triangle);
-        dio_body_point point = {body, anchor->at.triangle, anchor->at.u, anchor->at.v};
+        const dio_coating *coating = dio_coating_of(object, anchor->at.triangle);
+        dio_object_point point = {object, anchor->at.triangle, anchor->at.u, anchor->at.v};
         float area = anchor->area * dio_opacity_at(point) * (1 - coating->glass);
-        if (body->is_minor && coating->casts && area > 0) {
+        if (object->is_minor && coating->casts && area > 0) {
             DIO_PUSH(all->occluders, (dio_occluder){surfel.position, surfel.normal, area});
             mover.occluder_count++;
         }
     }
-    all->mover_of_instance.items[body->instance] = (int32_t)all->movers.count;
+    all->mover_of_instance.items[object->instance] = (int32_t)all->movers.count;
     DIO_PUSH(all->movers, mover);
 }
 
@@ -100,7 +101,7 @@ static void index_occluders(dio_movers_light *all) {
 
 static void relight(job *j, const dio_illumination *lighting, const dio_work *work) {
     dio_movers_light *all = j->all;
-    const dio_bodies *moving = j->tracer.moving;
+    const dio_light_objects *moving = j->tracer.moving;
     while (all->anchors.count < j->frame->instance_count)
         DIO_PUSH(all->anchors, (dio_anchors){0});
     all->mover_of_instance.count = all->movers.count = all->surfels.count = all->occluders.count = 0;
@@ -112,8 +113,8 @@ static void relight(job *j, const dio_illumination *lighting, const dio_work *wo
          j->surfels_each > LEAST_SURFELS && j->surfels_each * moving->list.count > ALL_SURFELS;)
         j->surfels_each /= 2;
     dio_work_each(work, moving->list.count, fit_anchors, j);
-    DIO_EACH (body, moving->list)
-        place_mover(j, body);
+    DIO_EACH (object, moving->list)
+        place_mover(j, object);
     for (j->rays_in_a_cell = MOST_RAYS_IN_A_CELL;
          j->rays_in_a_cell > 1 && (size_t)j->rays_in_a_cell * DIO_CELLS * all->surfels.count > ALL_RAYS;)
         j->rays_in_a_cell /= 2;
@@ -130,8 +131,8 @@ void dio_light_movers(dio_movers_light *all, const dio_solution *solution, const
         return;
     uint64_t key = dio_hash_step(dio_hash_step(solution->state_hash, solution->cover.surfels.count),
                                  frame->instance_count);
-    DIO_EACH (body, state->tracer.moving->list)
-        key = dio_hash_step(dio_hash_step(key, body->instance), frame->instances[body->instance].stamp);
+    DIO_EACH (object, state->tracer.moving->list)
+        key = dio_hash_step(dio_hash_step(key, object->instance), frame->instances[object->instance].stamp);
     if (key != all->key) {
         job j = {all, solution, frame, state->tracer, 0, 0};
         j.tracer.meets_minor = true;

@@ -1,5 +1,5 @@
-/* movers.h: the light on moving bodies, gathered afresh for each frame from the settled ones, and the contact
- * shadows of the minor ones. Main thread only. */
+/* movers.h: the light on moving objects, gathered afresh for each frame from the settled ones, and the
+ * contact shadows of the minor ones. Main thread only. */
 #pragma once
 #include "light/bounce/anchors.h"
 #include "light/bounce/solution.h"
@@ -8,7 +8,7 @@
 typedef struct dio_movers_light {
     DIO_ARRAY(dio_anchors) anchors; /* for each instance */
     DIO_ARRAY(int32_t) mover_of_instance;
-    DIO_ARRAY(dio_mover) movers;
+    DIO_ARRAY(dio_lit_mover) movers;
     DIO_ARRAY(dio_surfel) surfels;
     DIO_ARRAY(dio_surfel_light) lights;
     DIO_ARRAY(dio_occluder) occluders;

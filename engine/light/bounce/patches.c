@@ -11,7 +11,7 @@ typedef struct job {
     dio_rgb *albedos, *emissions;
 } job;
 
-static bool find_surface_below(const job *j, const dio_surfel *surfel, vec3s point, dio_body_hit *hit) {
+static bool find_surface_below(const job *j, const dio_surfel *surfel, vec3s point, dio_object_hit *hit) {
     float depth = 0.3f * dio_surfel_spacing(surfel) + 3 * dio_lift(j->cover->finest, point);
     return dio_trace_surface(j->tracer, point, glms_vec3_negate(surfel->normal), depth, hit);
 }
@@ -37,10 +37,10 @@ static void make_patch(void *context, size_t number) {
     vec3s origin =
         dio_step_along(surfel->position, surfel->normal, dio_lift(j->cover->finest, surfel->position));
     float radius = 1.1f * dio_surfel_spacing(surfel);
-    dio_body_hit hit;
-    dio_patch patch = {.points = {origin}, .point_count = 1, .centroid = origin, .body = DIO_NO_ITEM};
+    dio_object_hit hit;
+    dio_patch patch = {.points = {origin}, .point_count = 1, .centroid = origin, .object = DIO_NO_ITEM};
     if (find_surface_below(j, surfel, origin, &hit))
-        patch.body = (uint32_t)(hit.point.body - j->tracer->settled->list.items);
+        patch.object = (uint32_t)(hit.point.object - j->tracer->settled->list.items);
     for (uint32_t i = 0; i < TRIED_POINTS && patch.point_count < DIO_PATCH_POINTS; i++) {
         /* In an order that is spread out wherever it is cut short. */
         uint32_t turn = i * 29 % TRIED_POINTS;
@@ -71,13 +71,13 @@ static void colour_patch(void *context, size_t number) {
     dio_rgb albedo = {0}, emission = {0};
     float found = 0;
     for (int i = 0; i < patch->point_count; i++) {
-        dio_body_hit hit;
+        dio_object_hit hit;
         if (!find_surface_below(j, &j->cover->surfels.items[number], patch->points[i], &hit))
             continue;
         float weight = dio_opacity_at(hit.point) + 1e-3f;
         found += weight;
         albedo += dio_rgb_of(dio_albedo_at(hit.point)) * weight;
-        if (hit.point.body->emits && !hit.point.body->is_lamp)
+        if (hit.point.object->emits && !hit.point.object->is_lamp)
             emission += dio_rgb_of(dio_emission_at(hit.point)) * weight;
     }
     j->albedos[number] = albedo / DIO_MAX(found, 1e-3f);

@@ -8,7 +8,7 @@ typedef struct dio_patch {
     vec3s points[DIO_PATCH_POINTS]; /* just above the surface; the first is the surfel's own place */
     int point_count;
     vec3s centroid;
-    uint32_t body; /* among the settled, at the first point; or DIO_NO_ITEM */
+    uint32_t object; /* among the settled, at the first point; or DIO_NO_ITEM */
 } dio_patch;
 
 /* One for each surfel, for the caller to free. */

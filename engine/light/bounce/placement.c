@@ -1,4 +1,4 @@
-/* Surfels spread from a few sites on each body. Each new one looks around, and whatever it sees that is not
+/* Surfels spread from a few sites on each object. Each new one looks around, and whatever it sees that is not
  * yet covered becomes a site for the next round. So the work follows the surfaces that light can meet,
  * however many triangles they have, and needs no texture coordinates. */
 #include "light/bounce/placement.h"
@@ -8,7 +8,7 @@ enum {
     SURVEYS_AT_ONCE = 16384,
     LEAST_SEEDS = 8,
     MOST_SEEDS = 20000,
-    /* Copies of one body past this many share out the surfels that so many would have. */
+    /* Copies of one object past this many share out the surfels that so many would have. */
     FULLY_COVERED_COPIES = 200,
 };
 
@@ -41,8 +41,8 @@ float dio_spread_over(const float *weights, size_t triangle_count, dio_area_samp
 
 /* Seeds */
 
-static float size_of(const dio_body *body) {
-    return glms_vec3_distance(body->box.min, body->box.max);
+static float size_of(const dio_light_object *object) {
+    return glms_vec3_distance(object->box.min, object->box.max);
 }
 
 static int by_key(const void *a, const void *b) {
@@ -50,13 +50,13 @@ static int by_key(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static float *find_coarseness(const dio_bodies *bodies, float finest) {
-    size_t count = bodies->list.count;
-    uint64_t *keys = DIO_NEW(uint64_t, count); /* a body's kind, and then its number */
+static float *find_coarseness(const dio_light_objects *objects, float finest) {
+    size_t count = objects->list.count;
+    uint64_t *keys = DIO_NEW(uint64_t, count); /* an object's kind, and then its number */
     for (size_t i = 0; i < count; i++) {
         int size_class;
-        frexpf(size_of(&bodies->list.items[i]), &size_class);
-        keys[i] = dio_hash_step(bodies->list.items[i].shape->hash, (uint64_t)size_class) << 32 | i;
+        frexpf(size_of(&objects->list.items[i]), &size_class);
+        keys[i] = dio_hash_step(objects->list.items[i].shape->hash, (uint64_t)size_class) << 32 | i;
     }
     qsort(keys, count, sizeof *keys, by_key);
     float *coarseness = DIO_NEW(float, count);
@@ -64,7 +64,7 @@ static float *find_coarseness(const dio_bodies *bodies, float finest) {
         while (end < count && keys[end] >> 32 == keys[first] >> 32)
             end++;
         for (size_t i = first; i < end; i++) {
-            float widest = size_of(&bodies->list.items[(uint32_t)keys[i]]) / (2 * finest);
+            float widest = size_of(&objects->list.items[(uint32_t)keys[i]]) / (2 * finest);
             float wanted = DIO_MIN(sqrtf((float)(end - first) / FULLY_COVERED_COPIES), widest);
             coarseness[(uint32_t)keys[i]] = DIO_MAX(wanted, 1);
         }
@@ -73,13 +73,13 @@ static float *find_coarseness(const dio_bodies *bodies, float finest) {
     return coarseness;
 }
 
-static void seed_body(placing *p, uint32_t number) {
-    const dio_body *body = &p->surveyor.tracer->settled->list.items[number];
-    size_t triangles = body->shape->triangles.count;
+static void seed_object(placing *p, uint32_t number) {
+    const dio_light_object *object = &p->surveyor.tracer->settled->list.items[number];
+    size_t triangles = object->shape->triangles.count;
     float *weights = DIO_NEW(float, triangles), area = 0;
     vec3s corners[3];
     for (uint32_t i = 0; i < triangles; i++) {
-        dio_body_triangle(body, i, corners);
+        dio_object_triangle(object, i, corners);
         float own = glms_vec3_norm(dio_area_vector(corners)) / 2;
         area += own;
         weights[i] = sqrtf(own); /* so that a room is seeded beside a vast ground */
@@ -90,14 +90,14 @@ static void seed_body(placing *p, uint32_t number) {
     dio_area_sample *samples = DIO_NEW(dio_area_sample, count);
     count = dio_spread_over(weights, triangles, samples, count) > 0 ? count : 0;
     for (size_t i = 0; i < count; i++) {
-        dio_body_triangle(body, samples[i].triangle, corners);
+        dio_object_triangle(object, samples[i].triangle, corners);
         vec3s position = dio_between_corners(corners, samples[i].u, samples[i].v),
               normal = dio_area_vector(corners);
         float length = glms_vec3_norm(normal);
         for (int side = 1; side >= -1 && length > 0 && isfinite(length); side -= 2)
-            if (!dio_is_buried_side(body, samples[i].triangle, side > 0))
+            if (!dio_is_buried_side(object, samples[i].triangle, side > 0))
                 DIO_PUSH(p->sites, (dio_site){position, glms_vec3_divs(normal, length * (float)side),
-                                              DIO_MAX(size_of(body) / 8, finest), number, false});
+                                              DIO_MAX(size_of(object) / 8, finest), number, false});
     }
     free(samples);
     free(weights);
@@ -217,15 +217,15 @@ void dio_cover_index(dio_surfel_cover *cover, dio_simd simd) {
     dio_surfel_index_add_guesses(&cover->index, cover->surfels.items, cover->finest);
 }
 
-bool dio_cover_bodies(dio_surfel_cover *cover, const dio_tracer *tracer, float finest, size_t most,
-                      const dio_work *work) {
+bool dio_cover_objects(dio_surfel_cover *cover, const dio_tracer *tracer, float finest, size_t most,
+                       const dio_work *work) {
     float *coarseness = find_coarseness(tracer->settled, finest);
     placing p = {.cover = cover, .surveyor = {tracer, finest, coarseness}, .work = work};
     dio_cover_free(cover);
     cover->finest = finest;
     index_cover(cover, tracer->simd);
     for (uint32_t i = 0; i < tracer->settled->list.count; i++)
-        seed_body(&p, i);
+        seed_object(&p, i);
     p.surveys = dio_reallocate(NULL, SURVEYS_AT_ONCE, sizeof *p.surveys);
     for (int round = 0; p.sites.count && round < MOST_ROUNDS && cover->surfels.count <= most;) {
         choose_sites(&p, round);

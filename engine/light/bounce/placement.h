@@ -1,4 +1,4 @@
-/* placement.h: covering the settled bodies with surfels, closely in corners and sparsely in the open. */
+/* placement.h: covering the settled objects with surfels, closely in corners and sparsely in the open. */
 #pragma once
 #include "light/bounce/survey.h"
 #include "light/bounce/work.h"
@@ -13,8 +13,8 @@ typedef struct dio_surfel_cover {
 
 /* Replaces the cover with one whose spacing in corners is `finest`. Gives up, and returns false, if that
  * takes more than `most` surfels. */
-bool dio_cover_bodies(dio_surfel_cover *cover, const dio_tracer *tracer, float finest, size_t most,
-                      const dio_work *work);
+bool dio_cover_objects(dio_surfel_cover *cover, const dio_tracer *tracer, float finest, size_t most,
+                       const dio_work *work);
 /* Makes neighbours in space mostly neighbours in the list, and drops the index. */
 void dio_cover_sort(dio_surfel_cover *cover);
 /* Makes it ready for dio_surfel_under. */

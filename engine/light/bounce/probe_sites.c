@@ -4,8 +4,8 @@ enum {
     TRIALS = 256,
     SURFELS_TO_A_TRIAL = 200,
     SIGHT_RAYS = 192,
-    MOST_BODIES = 12,
-    MOST_ROOMS = DIO_MOST_PROBES - MOST_BODIES
+    MOST_OBJECTS = 12,
+    MOST_ROOMS = DIO_MOST_PROBES - MOST_OBJECTS
 };
 
 /* For a surfel that no probe sees, and that therefore has no vote. */
@@ -21,12 +21,12 @@ typedef struct sight {
     float radius, nearest, sky;
 } sight;
 
-static void look(const dio_link_world *world, vec3s position, const dio_body *ignored, sight *s) {
+static void look(const dio_link_world *world, vec3s position, const dio_light_object *ignored, sight *s) {
     float roots = 0, hits = 0;
     *s = (sight){.position = position, .nearest = INFINITY};
     for (uint32_t i = 0; i < SIGHT_RAYS; i++) {
         vec3s direction = dio_on_sphere(i, SIGHT_RAYS);
-        dio_body_hit hit;
+        dio_object_hit hit;
         if (!dio_trace_past(world->tracer, position, direction, ignored, &hit)) {
             s->ends[i] = direction;
             s->sky += 1.0f / SIGHT_RAYS;
@@ -44,7 +44,7 @@ static void look(const dio_link_world *world, vec3s position, const dio_body *ig
 static bool is_clear_between(const dio_tracer *tracer, vec3s from, vec3s to) {
     vec3s offset = glms_vec3_sub(to, from);
     float distance = glms_vec3_norm(offset);
-    dio_body_hit hit;
+    dio_object_hit hit;
     return !(distance > 0) ||
            !dio_trace_surface(tracer, from, glms_vec3_divs(offset, distance), distance, &hit);
 }
@@ -91,7 +91,7 @@ static float wall_distance(const sight *s, vec3s direction) {
     return count < 3 ? 8 * s->radius : dio_quantile(distances, count, 0.7f);
 }
 
-static dio_probe_site site_from(const sight *s, uint32_t body) {
+static dio_probe_site site_from(const sight *s, uint32_t object) {
     dio_room_probe probe = {.position = s->position, .across = walls_axis(s)};
     const vec3s axes[3] = {
         {{probe.across.x, 0, probe.across.y}}, {{0, 1, 0}}, {{-probe.across.y, 0, probe.across.x}}};
@@ -99,7 +99,7 @@ static dio_probe_site site_from(const sight *s, uint32_t body) {
         probe.least.raw[i] = -wall_distance(s, glms_vec3_negate(axes[i]));
         probe.most.raw[i] = wall_distance(s, axes[i]);
     }
-    return (dio_probe_site){probe, body};
+    return (dio_probe_site){probe, object};
 }
 
 typedef struct trial {
@@ -129,7 +129,7 @@ static void try_site(void *context, size_t number) {
     const dio_surfel *surfel = &j->world->cover->surfels.items[t->surfel];
     vec3s origin = j->world->patches[t->surfel].points[0];
     float finest = j->world->cover->finest;
-    dio_body_hit hit = {.distance = 24 * finest};
+    dio_object_hit hit = {.distance = 24 * finest};
     dio_trace_surface(j->world->tracer, origin, surfel->normal, hit.distance, &hit);
     sight s;
     find_middle(j->world, dio_step_along(origin, surfel->normal, hit.distance / 2), &s);
@@ -227,41 +227,42 @@ static void take_vote(void *context, size_t number) {
 }
 
 /* Round, rather than flat like a window, which shows mostly sky. */
-static bool wants_own_probe(const dio_body *body) {
-    vec3s reach = dio_box_reach(body->box);
+static bool wants_own_probe(const dio_light_object *object) {
+    vec3s reach = dio_box_reach(object->box);
     bool is_glossy = false;
-    for (uint32_t i = 0; i < body->coating_count; i++)
-        is_glossy |= body->coatings[i].is_glossy;
+    for (uint32_t i = 0; i < object->coating_count; i++)
+        is_glossy |= object->coatings[i].is_glossy;
     return is_glossy && glms_vec3_min(reach) > 0.1f * glms_vec3_max(reach);
 }
 
-/* Gives probes to the polished bodies out of doors that have the most surfels. */
-static void site_bodies(const dio_link_world *world, dio_probe_sites *sites, dio_surfel_light *lights) {
-    const dio_bodies *bodies = world->tracer->settled;
+/* Gives probes to the polished objects out of doors that have the most surfels. */
+static void site_objects(const dio_link_world *world, dio_probe_sites *sites, dio_surfel_light *lights) {
+    const dio_light_objects *objects = world->tracer->settled;
     size_t count = world->cover->surfels.count;
-    int32_t *outdoors = DIO_NEW(int32_t, bodies->list.count + 1), *own = DIO_NEW(int32_t, bodies->list.count);
+    int32_t *outdoors = DIO_NEW(int32_t, objects->list.count + 1),
+            *own = DIO_NEW(int32_t, objects->list.count);
     for (size_t i = 0; i < count; i++)
-        if (world->patches[i].body != DIO_NO_ITEM && !world->cover->is_buried.items[i])
-            outdoors[world->patches[i].body] += lights[i].probe == DIO_NO_PROBE ? 1 : -1;
-    for (size_t i = 0; i < bodies->list.count; i++)
-        outdoors[i] *= wants_own_probe(&bodies->list.items[i]);
-    for (int turn = 0; turn < MOST_BODIES; turn++) {
+        if (world->patches[i].object != DIO_NO_ITEM && !world->cover->is_buried.items[i])
+            outdoors[world->patches[i].object] += lights[i].probe == DIO_NO_PROBE ? 1 : -1;
+    for (size_t i = 0; i < objects->list.count; i++)
+        outdoors[i] *= wants_own_probe(&objects->list.items[i]);
+    for (int turn = 0; turn < MOST_OBJECTS; turn++) {
         uint32_t chosen = 0;
-        for (uint32_t i = 0; i < bodies->list.count; i++)
+        for (uint32_t i = 0; i < objects->list.count; i++)
             chosen = outdoors[i] > outdoors[chosen] ? i : chosen;
         if (outdoors[chosen] <= 0)
             break;
         outdoors[chosen] = 0;
         sight s;
-        look(world, dio_box_centre(bodies->list.items[chosen].box), &bodies->list.items[chosen], &s);
+        look(world, dio_box_centre(objects->list.items[chosen].box), &objects->list.items[chosen], &s);
         if (s.sky < 0.95f && s.nearest > 0) {
             DIO_PUSH(*sites, site_from(&s, chosen));
             own[chosen] = (int32_t)sites->count;
         }
     }
     for (size_t i = 0; i < count; i++)
-        if (world->patches[i].body != DIO_NO_ITEM && own[world->patches[i].body])
-            lights[i].probe = own[world->patches[i].body] - 1;
+        if (world->patches[i].object != DIO_NO_ITEM && own[world->patches[i].object])
+            lights[i].probe = own[world->patches[i].object] - 1;
     free(outdoors);
     free(own);
 }
@@ -274,5 +275,5 @@ void dio_site_probes(dio_probe_sites *sites, const dio_link_world *world, const 
     dio_work_each(work, count, find_seer, &j);
     dio_work_each(work, count, take_vote, &j);
     free(j.seen_by);
-    site_bodies(world, sites, lights);
+    site_objects(world, sites, lights);
 }

@@ -5,7 +5,7 @@
 
 typedef struct dio_probe_site {
     dio_room_probe probe; /* without texels */
-    uint32_t body;        /* that it lies within and does not see, or DIO_NO_ITEM */
+    uint32_t object;      /* that it lies within and does not see, or DIO_NO_ITEM */
 } dio_probe_site;
 
 typedef DIO_ARRAY(dio_probe_site) dio_probe_sites;

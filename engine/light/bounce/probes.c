@@ -8,16 +8,16 @@ typedef struct job {
     const dio_rgb *irradiances;
 } job;
 
-static dio_probe_texel see(const dio_link_world *world, const dio_body *ignored, vec3s origin,
+static dio_probe_texel see(const dio_link_world *world, const dio_light_object *ignored, vec3s origin,
                            vec3s direction) {
     dio_rgb tint = {1, 1, 1};
     float finest = world->cover->finest;
     for (int pane = 0; pane < MOST_PANES; pane++) {
-        dio_body_hit hit;
+        dio_object_hit hit;
         if (!dio_trace_past(world->tracer, origin, direction, ignored, &hit))
             return (dio_probe_texel){dio_rgb_colour(tint), 0};
         vec3s point = dio_step_along(origin, direction, hit.distance);
-        bool is_glass = dio_coating_of(hit.point.body, hit.point.triangle)->glass > 0.5f;
+        bool is_glass = dio_coating_of(hit.point.object, hit.point.triangle)->glass > 0.5f;
         if (is_glass || dio_opacity_at(hit.point) < 0.5f) {
             tint *= is_glass ? dio_glass_tint(hit.point) : (dio_rgb){1, 1, 1};
             origin = dio_step_along(point, direction, dio_lift(finest, point));
@@ -38,7 +38,8 @@ static void trace_row(void *context, size_t number) {
     const job *j = context;
     const dio_probe_site *site = &j->probes->sites.items[number / SIDE];
     const dio_tracer *tracer = j->world->tracer;
-    const dio_body *ignored = site->body == DIO_NO_ITEM ? NULL : dio_settled_body(tracer, site->body);
+    const dio_light_object *ignored =
+        site->object == DIO_NO_ITEM ? NULL : dio_settled_object(tracer, site->object);
     for (size_t x = 0; x < SIDE; x++) {
         vec3s direction = dio_octahedral_direction((float)x + 0.5f, (float)(number % SIDE) + 0.5f, SIDE);
         j->probes->seen[number * SIDE + x] = see(j->world, ignored, site->probe.position, direction);

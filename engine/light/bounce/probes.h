@@ -16,7 +16,7 @@ typedef struct dio_probes {
     DIO_ARRAY(dio_room_probe) pictures;
 } dio_probes;
 
-/* Casts the rays, at the settled bodies only. */
+/* Casts the rays, at the settled objects only. */
 void dio_probes_trace(dio_probes *probes, const dio_link_world *world, const dio_work *work);
 /* Takes all the irradiance on each surfel. */
 void dio_probes_paint(dio_probes *probes, const dio_rgb *irradiances, const dio_work *work);

@@ -2,7 +2,7 @@
 
 #include "platform/libc.h"
 
-/* With more emissive bodies than this, rays find plenty of them by themselves. */
+/* With more emissive objects than this, rays find plenty of them by themselves. */
 enum { MOST_LAMPS = 200 };
 
 #define LARGEST_LAMP_AREA 8.0f
@@ -29,10 +29,10 @@ static bool is_settled(const dio_instance *instance) {
     return instance->still && !instance->pose && !dio_box_is_empty(instance->box);
 }
 
-bool dio_counts_as_lamp(const dio_snapshot *snapshot, const dio_body *body) {
-    if (!body->emits || !snapshot->has_lamps || body->is_untraced)
+bool dio_counts_as_lamp(const dio_snapshot *snapshot, const dio_light_object *object) {
+    if (!object->emits || !snapshot->has_lamps || object->is_untraced)
         return false;
-    float area = dio_emitting_area(body);
+    float area = dio_emitting_area(object);
     return area < 0.05f * snapshot->area && area < DIO_MAX(LARGEST_LAMP_AREA, 1e-5f * snapshot->area);
 }
 
@@ -46,7 +46,7 @@ dio_snapshot *dio_snapshot_take(const dio_frame *frame) {
 
     DIO_ARRAY(uint32_t) settled = {0};
     for (uint32_t i = 0; i < frame->instance_count; i++) {
-        DIO_PUSH(s->body_of_instance, DIO_NO_ITEM);
+        DIO_PUSH(s->object_of_instance, DIO_NO_ITEM);
         DIO_PUSH(s->boxes, frame->instances[i].box);
         if (frame->instances[i].clusters && is_settled(&frame->instances[i]))
             DIO_PUSH(settled, i);
@@ -54,17 +54,17 @@ dio_snapshot *dio_snapshot_take(const dio_frame *frame) {
     dio_sort_instances(frame, settled.items, settled.count);
     size_t emitting = 0;
     DIO_EACH (number, settled) {
-        dio_body body = dio_body_of(&s->bodies, s->library, frame, *number);
-        s->body_of_instance.items[*number] = (uint32_t)s->bodies.list.count;
-        DIO_PUSH(s->bodies.list, body);
-        s->hash = dio_hash_step(dio_hash_step(s->hash, body.form_hash), body.colour_hash);
-        s->area += area_of(body.box);
-        emitting += body.emits;
+        dio_light_object object = dio_light_object_of(&s->objects, s->library, frame, *number);
+        s->object_of_instance.items[*number] = (uint32_t)s->objects.list.count;
+        DIO_PUSH(s->objects.list, object);
+        s->hash = dio_hash_step(dio_hash_step(s->hash, object.form_hash), object.colour_hash);
+        s->area += area_of(object.box);
+        emitting += object.emits;
     }
     DIO_FREE(settled);
     s->has_lamps = emitting <= MOST_LAMPS;
-    DIO_EACH (body, s->bodies.list)
-        body->is_lamp = dio_counts_as_lamp(s, body);
+    DIO_EACH (object, s->objects.list)
+        object->is_lamp = dio_counts_as_lamp(s, object);
     return s;
 }
 
@@ -77,10 +77,10 @@ dio_snapshot *dio_snapshot_retain(dio_snapshot *snapshot) {
 void dio_snapshot_release(dio_snapshot *snapshot) {
     if (!snapshot || --snapshot->references)
         return;
-    dio_bodies_free(&snapshot->bodies);
+    dio_light_objects_free(&snapshot->objects);
     dio_shape_library_destroy(snapshot->library);
     DIO_FREE(snapshot->lighting.lights);
-    DIO_FREE(snapshot->body_of_instance);
+    DIO_FREE(snapshot->object_of_instance);
     DIO_FREE(snapshot->boxes);
     free(snapshot);
 }
@@ -103,23 +103,24 @@ bool dio_snapshot_is_outgrown(const dio_snapshot *snapshot, const dio_instance *
 
 uint64_t dio_snapshot_build(dio_snapshot *s) {
     if (!s->is_built) {
-        dio_bodies_build(&s->bodies, true);
-        dio_mark_hollow_around(&s->bodies, s->eye, NULL);
+        dio_light_objects_build(&s->objects, true);
+        dio_mark_hollow_around(&s->objects, s->eye, NULL);
         DIO_EACH (light, s->lighting.lights)
             if (light->kind != DIO_LIGHT_DISTANT)
-                dio_mark_hollow_around(&s->bodies, light->position, NULL);
-        DIO_EACH (body, s->bodies.list)
-            if (body->emits && s->has_lamps)
-                dio_mark_hollow_around(&s->bodies, dio_box_centre(body->box), body->is_lamp ? body : NULL);
+                dio_mark_hollow_around(&s->objects, light->position, NULL);
+        DIO_EACH (object, s->objects.list)
+            if (object->emits && s->has_lamps)
+                dio_mark_hollow_around(&s->objects, dio_box_centre(object->box),
+                                       object->is_lamp ? object : NULL);
         s->is_built = true;
     }
     uint64_t hash = s->hash;
-    DIO_EACH (body, s->bodies.list)
-        hash = dio_hash_step(hash, 1 + body->is_hollow);
+    DIO_EACH (object, s->objects.list)
+        hash = dio_hash_step(hash, 1 + object->is_hollow);
     return hash;
 }
 
 dio_light_state dio_snapshot_state(const dio_snapshot *snapshot, dio_simd simd) {
-    return (dio_light_state){.tracer = {.settled = &snapshot->bodies, .simd = simd},
+    return (dio_light_state){.tracer = {.settled = &snapshot->objects, .simd = simd},
                              .lighting = &snapshot->lighting};
 }

@@ -24,13 +24,13 @@ static const budget budgets[] = {
 /* Covering */
 
 /* Of the part that has the detail, which a ground that runs to the horizon does not. */
-static float size_of_scene(const dio_bodies *bodies) {
+static float size_of_scene(const dio_light_objects *objects) {
     dio_box whole = DIO_EMPTY_BOX, detailed = DIO_EMPTY_BOX;
-    DIO_EACH (body, bodies->list) {
-        whole = dio_box_join(whole, body->box);
-        if (body->shape->triangles.count > 12 ||
-            glms_vec3_min(dio_box_reach(body->box)) > 0.005f * glms_vec3_max(dio_box_reach(body->box)))
-            detailed = dio_box_join(detailed, body->box);
+    DIO_EACH (object, objects->list) {
+        whole = dio_box_join(whole, object->box);
+        if (object->shape->triangles.count > 12 ||
+            glms_vec3_min(dio_box_reach(object->box)) > 0.005f * glms_vec3_max(dio_box_reach(object->box)))
+            detailed = dio_box_join(detailed, object->box);
     }
     dio_box box = dio_box_is_empty(detailed) ? whole : detailed;
     return dio_box_is_empty(box) ? 1 : DIO_MAX(glms_vec3_distance(box.min, box.max), 1e-6f);
@@ -50,7 +50,7 @@ static void cover_within(dio_surfel_cover *cover, const dio_tracer *tracer, cons
     float size = size_of_scene(tracer->settled);
     float closest = DIO_MIN(size / b->shares_of_size, b->widest), finest = DIO_MAX(size / 24, closest);
     for (bool is_last = false; !dio_work_is_cancelled(work);) {
-        if (!dio_cover_bodies(cover, tracer, finest, 2 * b->most_surfels, work) && finest < size) {
+        if (!dio_cover_objects(cover, tracer, finest, 2 * b->most_surfels, work) && finest < size) {
             finest *= 1.6f;
             is_last = true;
             continue;

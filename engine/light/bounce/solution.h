@@ -1,13 +1,13 @@
-/* solution.h: the bounced light of one set of settled bodies, which can then follow changes to the scene.
+/* solution.h: the bounced light of one set of settled objects, which can then follow changes to the scene.
  *
- * What it holds depends only on the bodies and lighting that it was solved for and on the state last
+ * What it holds depends only on the objects and lighting that it was solved for and on the state last
  * followed, never on the states between. One thread at a time. */
 #pragma once
 #include "light/bounce/neighbours.h"
 #include "light/bounce/probes.h"
 #include "light/bounce/sources.h"
 
-/* A settled body that has gone, or a moving one that is not minor. */
+/* A settled object that has gone, or a moving one that is not minor. */
 typedef struct dio_obstacle_change {
     uint64_t hash;
     dio_box box;
@@ -21,7 +21,7 @@ typedef struct dio_light_state {
     const dio_obstacle_change *changes;
     size_t change_count;
     /* Each is 0 for no change: the first sums `changes`, the second only those that are gone, the third the
-     * colours of the settled bodies, and the last the moving bodies that are lamps. */
+     * colours of the settled objects, and the last the moving objects that are lamps. */
     uint64_t obstacles_hash, gone_hash, colours_hash, moving_lamps_hash;
 } dio_light_state;
 

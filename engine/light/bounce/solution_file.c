@@ -65,7 +65,7 @@ static bool are_finite(const void *numbers, size_t size) {
 }
 
 /* A pack can come from anyone, so a right checksum is no proof. */
-static bool is_sound(dio_solution *s, size_t body_count) {
+static bool is_sound(dio_solution *s, size_t object_count) {
     size_t count = s->cover.surfels.count, probes = s->probes.sites.count;
     bool ok = s->cover.finest > 0 && are_finite(&s->cover.finest, sizeof(float)) &&
               are_finite(s->cover.surfels.items, count * sizeof(dio_surfel)) &&
@@ -79,7 +79,7 @@ static bool is_sound(dio_solution *s, size_t body_count) {
               are_finite(&s->lights[i], offsetof(dio_surfel_light, probe));
     }
     DIO_EACH (site, s->probes.sites)
-        ok &= (site->body == DIO_NO_ITEM || site->body < body_count) &&
+        ok &= (site->object == DIO_NO_ITEM || site->object < object_count) &&
               are_finite(site, offsetof(dio_room_probe, texels));
     return ok;
 }

@@ -9,44 +9,45 @@ enum {
 
 /* Lamps */
 
-static float emitting_weight(const dio_body *body, uint32_t triangle, bool by_power) {
-    float brightest = glms_vec3_max(dio_coating_of(body, triangle)->emission);
+static float emitting_weight(const dio_light_object *object, uint32_t triangle, bool by_power) {
+    float brightest = glms_vec3_max(dio_coating_of(object, triangle)->emission);
     if (brightest <= 0)
         return 0;
     vec3s corners[3];
-    dio_body_triangle(body, triangle, corners);
+    dio_object_triangle(object, triangle, corners);
     return glms_vec3_norm(dio_area_vector(corners)) / 2 * (by_power ? brightest : 1);
 }
 
-float dio_emitting_area(const dio_body *body) {
+float dio_emitting_area(const dio_light_object *object) {
     float area = 0;
-    for (uint32_t i = 0; i < body->shape->triangles.count; i++)
-        area += emitting_weight(body, i, false);
+    for (uint32_t i = 0; i < object->shape->triangles.count; i++)
+        area += emitting_weight(object, i, false);
     return area;
 }
 
-static dio_lamp *lamp_from(const dio_body *body) {
-    size_t triangles = body->shape->triangles.count;
+static dio_lamp *lamp_from(const dio_light_object *object) {
+    size_t triangles = object->shape->triangles.count;
     float *weights = DIO_NEW(float, triangles);
     for (uint32_t i = 0; i < triangles; i++)
-        weights[i] = emitting_weight(body, i, true);
+        weights[i] = emitting_weight(object, i, true);
     dio_area_sample samples[DIO_LAMP_POINTS];
     float power = dio_spread_over(weights, triangles, samples, DIO_LAMP_POINTS);
     free(weights);
     dio_lamp *lamp = DIO_NEW(dio_lamp, 1);
-    lamp->box = body->box;
+    lamp->box = object->box;
     for (int i = 0; i < DIO_LAMP_POINTS && power > 0; i++) {
-        dio_body_point point = {body, samples[i].triangle, samples[i].u, samples[i].v};
+        dio_object_point point = {object, samples[i].triangle, samples[i].u, samples[i].v};
         vec3s corners[3];
-        dio_body_triangle(body, point.triangle, corners);
+        dio_object_triangle(object, point.triangle, corners);
         vec3s normal = glms_vec3_normalize(dio_area_vector(corners));
         lamp->positions[i] = dio_between_corners(corners, point.u, point.v);
-        lamp->normals[i] = dio_is_buried_side(body, point.triangle, true) ? glms_vec3_negate(normal) : normal;
-        lamp->is_two_sided[i] = !dio_is_buried_side(body, point.triangle, true) &&
-                                !dio_is_buried_side(body, point.triangle, false);
+        lamp->normals[i] =
+            dio_is_buried_side(object, point.triangle, true) ? glms_vec3_negate(normal) : normal;
+        lamp->is_two_sided[i] = !dio_is_buried_side(object, point.triangle, true) &&
+                                !dio_is_buried_side(object, point.triangle, false);
         lamp->emissions[i] = dio_rgb_of(dio_emission_at(point)) * dio_opacity_at(point);
         lamp->areas[i] =
-            power / glms_vec3_max(dio_coating_of(body, point.triangle)->emission) / DIO_LAMP_POINTS;
+            power / glms_vec3_max(dio_coating_of(object, point.triangle)->emission) / DIO_LAMP_POINTS;
     }
     return lamp;
 }
@@ -138,23 +139,23 @@ typedef struct job {
 } job;
 
 /* Finds how far a source's light goes, so that a house of many lamps costs each only its own rooms. */
-static void scout(job *j, const dio_body *own) {
+static void scout(job *j, const dio_light_object *own) {
     float lengths[SCOUTING_RAYS];
     vec3s centre = dio_box_centre(j->box);
     for (uint32_t i = 0; i < SCOUTING_RAYS; i++) {
         vec3s direction = dio_on_sphere(i, SCOUTING_RAYS);
         vec3s origin = j->lamp ? j->lamp->positions[i % DIO_LAMP_POINTS] : centre;
-        dio_body_hit hit;
+        dio_object_hit hit;
         lengths[i] = 0;
-        do { /* through its own body, and any shade that lets light out */
+        do { /* through its own object, and any shade that lets light out */
             origin = dio_step_along(origin, direction, dio_lift(j->world->cover->finest, origin));
             if (!dio_trace_light(j->world->tracer, origin, direction, INFINITY, i, &hit))
-                hit = (dio_body_hit){.distance = INFINITY};
+                hit = (dio_object_hit){.distance = INFINITY};
             lengths[i] += hit.distance;
             origin = dio_step_along(origin, direction, hit.distance);
-        } while (hit.point.body && lengths[i] < 20 * j->world->cover->finest &&
-                 (hit.point.body == own || hit.point.body->emits ||
-                  dio_coating_of(hit.point.body, hit.point.triangle)->glass > 0));
+        } while (hit.point.object && lengths[i] < 20 * j->world->cover->finest &&
+                 (hit.point.object == own || hit.point.object->emits ||
+                  dio_coating_of(hit.point.object, hit.point.triangle)->glass > 0));
     }
     float least = 20 * j->world->cover->finest;
     float short_way = DIO_MAX(dio_quantile(lengths, SCOUTING_RAYS, 0.33f), least / 2),
@@ -186,14 +187,15 @@ static void shine_on_patch(void *context, size_t number) {
     j->lit[number] = (dio_lit_patch){dio_rgb_colour(light.irradiance), (uint32_t)number, light.tilt};
 }
 
-static void trace_source(dio_light_source *source, job *j, const dio_body *body, const dio_work *work) {
+static void trace_source(dio_light_source *source, job *j, const dio_light_object *object,
+                         const dio_work *work) {
     size_t count = j->world->cover->surfels.count;
-    j->lamp = source->lamp = body ? lamp_from(body) : NULL;
-    j->box = body ? body->box : (dio_box){j->light->position, j->light->position};
+    j->lamp = source->lamp = object ? lamp_from(object) : NULL;
+    j->box = object ? object->box : (dio_box){j->light->position, j->light->position};
     j->near = j->reach = INFINITY;
-    if (body || (j->light->kind != DIO_LIGHT_DISTANT && j->light->casts_shadows))
-        scout(j, body);
-    if (!body && j->light->kind != DIO_LIGHT_DISTANT && j->light->range > 0)
+    if (object || (j->light->kind != DIO_LIGHT_DISTANT && j->light->casts_shadows))
+        scout(j, object);
+    if (!object && j->light->kind != DIO_LIGHT_DISTANT && j->light->range > 0)
         j->reach = DIO_MIN(j->reach, j->light->range);
     source->reach = j->reach;
     j->lit = DIO_NEW(dio_lit_patch, count);
@@ -206,7 +208,7 @@ static void trace_source(dio_light_source *source, job *j, const dio_body *body,
 
 /* The source with that key, from among `old` or made now, added to the list. */
 static const dio_light_source *switch_on(dio_sources *sources, dio_sources *old, uint64_t key, job j,
-                                         const dio_body *body, const dio_work *work) {
+                                         const dio_light_object *object, const dio_work *work) {
     dio_light_source source = {.key = key};
     size_t found = 0;
     while (found < old->list.count && old->list.items[found].key != key)
@@ -215,7 +217,7 @@ static const dio_light_source *switch_on(dio_sources *sources, dio_sources *old,
         source = old->list.items[found];
         old->list.items[found] = (dio_light_source){0};
     } else {
-        trace_source(&source, &j, body, work);
+        trace_source(&source, &j, object, work);
     }
     source.is_on = true;
     DIO_PUSH(sources->list, source);
@@ -223,11 +225,11 @@ static const dio_light_source *switch_on(dio_sources *sources, dio_sources *old,
 }
 
 static void shine_lamp(dio_sources *sources, dio_sources *old, const dio_link_world *world,
-                       const dio_body *body, dio_gathered *from_lamps, const dio_work *work) {
-    if (!body || !body->is_lamp)
+                       const dio_light_object *object, dio_gathered *from_lamps, const dio_work *work) {
+    if (!object || !object->is_lamp)
         return;
-    uint64_t key = dio_hash_step(body->form_hash, body->colour_hash);
-    const dio_light_source *source = switch_on(sources, old, key, (job){.world = world}, body, work);
+    uint64_t key = dio_hash_step(object->form_hash, object->colour_hash);
+    const dio_light_source *source = switch_on(sources, old, key, (job){.world = world}, object, work);
     DIO_EACH (lit, source->lit) {
         from_lamps[lit->surfel].irradiance += dio_rgb_of(lit->irradiance);
         from_lamps[lit->surfel].tilt = glms_vec3_add(from_lamps[lit->surfel].tilt, lit->tilt);
@@ -265,7 +267,7 @@ void dio_sources_shine(dio_sources *sources, const dio_link_world *world, uint64
     }
     const dio_tracer *tracer = world->tracer;
     for (size_t i = 0; i < tracer->settled->list.count; i++)
-        shine_lamp(sources, &old, world, dio_settled_body(tracer, i), from_lamps, work);
+        shine_lamp(sources, &old, world, dio_settled_object(tracer, i), from_lamps, work);
     for (size_t i = 0; tracer->moving && i < tracer->moving->list.count; i++)
         shine_lamp(sources, &old, world, &tracer->moving->list.items[i], from_lamps, work);
     keep_some(sources, &old);

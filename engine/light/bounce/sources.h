@@ -1,4 +1,4 @@
-/* sources.h: the light that comes to each patch straight from the lights, and from bodies that are lamps.
+/* sources.h: the light that comes to each patch straight from the lights, and from objects that are lamps.
  *
  * What each source gives is kept apart from its colour, so that dimming or switching one casts no rays. */
 #pragma once
@@ -6,7 +6,7 @@
 
 enum { DIO_LAMP_POINTS = 64 };
 
-/* An emissive body, as discs of equal power. */
+/* An emissive object, as discs of equal power. */
 typedef struct dio_lamp {
     vec3s positions[DIO_LAMP_POINTS], normals[DIO_LAMP_POINTS];
     dio_rgb emissions[DIO_LAMP_POINTS];
@@ -45,5 +45,5 @@ dio_gathered dio_lamps_at(const dio_sources *sources, const dio_tracer *tracer, 
                           vec3s normal);
 void dio_sources_free(dio_sources *sources);
 
-/* Of the part of a body that emits. */
-float dio_emitting_area(const dio_body *body);
+/* Of the part of an object that emits. */
+float dio_emitting_area(const dio_light_object *object);

@@ -16,32 +16,32 @@ typedef struct looking {
     float spacing;
 } looking;
 
-static uint32_t number_of(const looking *l, const dio_body *body) {
-    return (uint32_t)(body - l->surveyor->tracer->settled->list.items);
+static uint32_t number_of(const looking *l, const dio_light_object *object) {
+    return (uint32_t)(object - l->surveyor->tracer->settled->list.items);
 }
 
-static float finest_on(const looking *l, uint32_t body) {
-    return l->surveyor->finest * l->surveyor->coarseness[body];
+static float finest_on(const looking *l, uint32_t object) {
+    return l->surveyor->finest * l->surveyor->coarseness[object];
 }
 
-static void add_site(looking *l, const dio_body_hit *hit, vec3s position, float widest) {
+static void add_site(looking *l, const dio_object_hit *hit, vec3s position, float widest) {
     dio_survey *survey = l->survey;
-    uint32_t body = number_of(l, hit->point.body);
+    uint32_t object = number_of(l, hit->point.object);
     survey->sites[survey->site_count++] =
-        (dio_site){position, hit->normal, DIO_MAX(widest, finest_on(l, body)), body, survey->is_buried};
+        (dio_site){position, hit->normal, DIO_MAX(widest, finest_on(l, object)), object, survey->is_buried};
 }
 
 /* Narrows the spacing for something that a ray has hit, which may need surfels too. */
-static void note_hit(looking *l, vec3s direction, const dio_body_hit *hit, float own_finest) {
+static void note_hit(looking *l, vec3s direction, const dio_object_hit *hit, float own_finest) {
     if (hit->is_buried)
         return;
-    float finest = DIO_MAX(own_finest, finest_on(l, number_of(l, hit->point.body)));
+    float finest = DIO_MAX(own_finest, finest_on(l, number_of(l, hit->point.object)));
     l->spacing = DIO_MIN(l->spacing, finest + SPACING_GROWTH * hit->distance);
     add_site(l, hit, dio_short_of_hit(l->surveyor->finest, l->origin, direction, hit->distance),
              1.6f * (finest + SPACING_GROWTH * hit->distance));
 }
 
-static bool trace(const looking *l, vec3s direction, dio_body_hit *hit) {
+static bool trace(const looking *l, vec3s direction, dio_object_hit *hit) {
     return dio_trace_light(l->surveyor->tracer, l->origin, direction, INFINITY, l->seed, hit);
 }
 
@@ -51,7 +51,7 @@ static bool look_up(looking *l, float own_finest) {
     for (uint32_t i = 0; i < UPWARD_RAYS; i++) {
         vec3s direction = dio_on_hemisphere(&l->basis, ((float)i + 0.5f) / UPWARD_RAYS,
                                             (uint32_t)l->seed + i * DIO_GOLDEN_STEP);
-        dio_body_hit hit;
+        dio_object_hit hit;
         if (!trace(l, direction, &hit))
             continue;
         shut_in += dio_is_shut_in(l->surveyor->finest, &hit, direction, l->basis.normal);
@@ -70,7 +70,7 @@ static void look_around(looking *l, float own_finest, horizon *h) {
     for (uint32_t i = 0; i < LEVEL_RAYS; i++) {
         vec2s around = dio_on_circle((uint32_t)(l->seed >> 32) + i * (UINT32_MAX / LEVEL_RAYS));
         vec3s direction = glms_vec3_normalize(dio_from_basis(&l->basis, around.x, around.y, LEVEL_SLOPE));
-        dio_body_hit hit;
+        dio_object_hit hit;
         h->distances[i] = INFINITY;
         if (!trace(l, direction, &hit))
             continue;
@@ -137,7 +137,7 @@ static float feel_around(looking *l, float radius) {
             1.1f * l->spacing);
         vec3s above = dio_step_along(glms_vec3_add(surfel->position, offset), surfel->normal, drop);
         vec3s down = glms_vec3_negate(surfel->normal);
-        dio_body_hit hit;
+        dio_object_hit hit;
         bool is_open = !is_cut_off(surfel, offset, 0);
         open += is_open;
         if (!dio_trace_surface(l->surveyor->tracer, above, down, 2.5f * drop, &hit))
@@ -157,7 +157,7 @@ static float feel_around(looking *l, float radius) {
 /* Something close overhead is a wall too, or the floor under a low shelf would darken its top. */
 static void add_ceiling(looking *l, float thickness) {
     dio_surfel *surfel = &l->survey->surfel;
-    dio_body_hit hit;
+    dio_object_hit hit;
     if (!dio_trace_light(l->surveyor->tracer, l->origin, surfel->normal, thickness, l->seed, &hit) ||
         glms_vec3_dot(hit.normal, surfel->normal) > -0.7f)
         return;
@@ -169,21 +169,21 @@ static void add_ceiling(looking *l, float thickness) {
 }
 
 bool dio_is_covered(const dio_tracer *tracer, float finest, vec3s origin, vec3s normal) {
-    dio_body_hit hit;
+    dio_object_hit hit;
     return dio_trace_light(tracer, origin, normal, INFINITY, 0, &hit) &&
            (hit.is_buried || (hit.distance < DIO_THINNEST_GAP * finest &&
-                              dio_coating_of(hit.point.body, hit.point.triangle)->glass == 0));
+                              dio_coating_of(hit.point.object, hit.point.triangle)->glass == 0));
 }
 
 void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_survey *survey) {
-    dio_box box = surveyor->tracer->settled->list.items[site->body].box;
+    dio_box box = surveyor->tracer->settled->list.items[site->object].box;
     looking l = {surveyor,
                  survey,
                  dio_basis_of(site->normal),
                  dio_step_along(site->position, site->normal, dio_lift(surveyor->finest, site->position)),
                  dio_seed(dio_hash_floats(1, site->position.raw, 3), 0),
                  0};
-    float finest = finest_on(&l, site->body);
+    float finest = finest_on(&l, site->object);
     float widest = DIO_MAX(DIO_MIN(glms_vec3_distance(box.min, box.max) / 8, site->widest), finest);
     dio_surfel *surfel = &survey->surfel;
     *surfel = (dio_surfel){.position = site->position, .normal = site->normal};

@@ -6,7 +6,7 @@
 typedef struct dio_surveyor {
     const dio_tracer *tracer;
     float finest;            /* the spacing of surfels in a corner */
-    const float *coarseness; /* for each settled body, how many times wider it is there */
+    const float *coarseness; /* for each settled object, how many times wider it is there */
 } dio_surveyor;
 
 /* How far off a surface a ray starts. */
@@ -27,7 +27,7 @@ static inline vec3s dio_short_of_hit(float finest, vec3s origin, vec3s direction
 bool dio_is_covered(const dio_tracer *tracer, float finest, vec3s origin, vec3s normal);
 
 /* Whether a ray shows that it started inside something, or in such a gap. */
-static inline bool dio_is_shut_in(float finest, const dio_body_hit *hit, vec3s direction, vec3s normal) {
+static inline bool dio_is_shut_in(float finest, const dio_object_hit *hit, vec3s direction, vec3s normal) {
     return hit->is_buried || (glms_vec3_dot(hit->normal, normal) < -0.9f &&
                               hit->distance * glms_vec3_dot(direction, normal) < DIO_THINNEST_GAP * finest);
 }
@@ -35,8 +35,8 @@ static inline bool dio_is_shut_in(float finest, const dio_body_hit *hit, vec3s d
 /* A point that may need a surfel. */
 typedef struct dio_site {
     vec3s position, normal;
-    float widest;  /* the spacing that it needs, at most */
-    uint32_t body; /* among the settled */
+    float widest;    /* the spacing that it needs, at most */
+    uint32_t object; /* among the settled */
     bool may_be_buried;
 } dio_site;
 

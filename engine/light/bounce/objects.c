@@ -1,4 +1,4 @@
-#include "light/bounce/bodies.h"
+#include "light/bounce/objects.h"
 
 #include "asset/texture/srgb.h"
 #include "base/hash.h"
@@ -76,121 +76,122 @@ static uint64_t hash_passage(uint64_t hash, const dio_coating *c) {
     return c->uses_alpha || c->glass > 0 || c->mirror > 0 ? hash_colours(hash, c) : hash;
 }
 
-static dio_body coated_body(dio_arena *arena, dio_shape_library *library, const dio_surface *surfaces,
-                            size_t count) {
+static dio_light_object coated_object(dio_arena *arena, dio_shape_library *library,
+                                      const dio_surface *surfaces, size_t count) {
     dio_coating *coatings = DIO_ARENA_NEW(arena, dio_coating, count);
-    dio_body body = {.coatings = coatings, .coating_count = (uint32_t)count, .is_opaque = true};
+    dio_light_object object = {.coatings = coatings, .coating_count = (uint32_t)count, .is_opaque = true};
     for (size_t i = 0; i < count; i++) {
         const dio_coating *c = &coatings[i];
         coatings[i] = coating_from(library, &surfaces[i]);
-        body.form_hash = hash_passage(body.form_hash + 1, c);
-        body.colour_hash = hash_colours(body.colour_hash + 1, c);
-        body.is_opaque &= c->casts && c->opacity == 1 && !c->uses_alpha && c->glass == 0;
-        body.emits |= glms_vec3_max(c->emission) > 0;
+        object.form_hash = hash_passage(object.form_hash + 1, c);
+        object.colour_hash = hash_colours(object.colour_hash + 1, c);
+        object.is_opaque &= c->casts && c->opacity == 1 && !c->uses_alpha && c->glass == 0;
+        object.emits |= glms_vec3_max(c->emission) > 0;
     }
-    return body;
+    return object;
 }
 
-dio_body dio_body_of(dio_bodies *bodies, dio_shape_library *library, const dio_frame *frame,
-                     uint32_t number) {
+dio_light_object dio_light_object_of(dio_light_objects *objects, dio_shape_library *library,
+                                     const dio_frame *frame, uint32_t number) {
     const dio_instance *instance = &frame->instances[number];
-    if (instance->surfaces != bodies->last_surfaces)
-        bodies->last_coated = coated_body(&bodies->arena, library, instance->surfaces,
-                                          instance->clusters->mesh->surfaces.count);
-    bodies->last_surfaces = instance->surfaces;
-    dio_body body = bodies->last_coated;
-    body.shape = dio_light_shape_of(library, instance->clusters);
-    body.instance = number;
-    body.world = instance->world;
-    body.inverse = glms_mat4_inv(instance->world);
-    body.box = instance->box;
-    body.is_mirrored = glms_mat3_det(glms_mat4_pick3(body.world)) < 0;
-    body.form_hash = dio_hash_step(body.form_hash, body.shape->hash);
+    if (instance->surfaces != objects->last_surfaces)
+        objects->last_coated = coated_object(&objects->arena, library, instance->surfaces,
+                                             instance->clusters->mesh->surfaces.count);
+    objects->last_surfaces = instance->surfaces;
+    dio_light_object object = objects->last_coated;
+    object.shape = dio_light_shape_of(library, instance->clusters);
+    object.instance = number;
+    object.world = instance->world;
+    object.inverse = glms_mat4_inv(instance->world);
+    object.box = instance->box;
+    object.is_mirrored = glms_mat3_det(glms_mat4_pick3(object.world)) < 0;
+    object.form_hash = dio_hash_step(object.form_hash, object.shape->hash);
     for (int column = 0; column < 4; column++) /* adding 0 makes the two zeros one */
-        body.form_hash =
-            dio_hash_floats(body.form_hash + 1, glms_vec4_adds(body.world.col[column], 0).raw, 3);
-    return body;
+        object.form_hash =
+            dio_hash_floats(object.form_hash + 1, glms_vec4_adds(object.world.col[column], 0).raw, 3);
+    return object;
 }
 
 /* Trees */
 
-void dio_body_triangle(const dio_body *body, uint32_t triangle, vec3s corners[3]) {
+void dio_object_triangle(const dio_light_object *object, uint32_t triangle, vec3s corners[3]) {
     for (size_t k = 0; k < 3; k++)
-        corners[k] = glms_mat4_mulv3(body->world, body->shape->corners.items[3 * (size_t)triangle + k], 1);
+        corners[k] =
+            glms_mat4_mulv3(object->world, object->shape->corners.items[3 * (size_t)triangle + k], 1);
 }
 
 static int by_shape(const void *a, const void *b) {
-    uintptr_t first = (uintptr_t)(*(const dio_body *const *)a)->shape,
-              second = (uintptr_t)(*(const dio_body *const *)b)->shape;
+    uintptr_t first = (uintptr_t)(*(const dio_light_object *const *)a)->shape,
+              second = (uintptr_t)(*(const dio_light_object *const *)b)->shape;
     return (first > second) - (first < second);
 }
 
-/* For each body, whether its shape is much repeated. */
-static bool *find_repeated(const dio_bodies *bodies) {
-    size_t count = bodies->list.count;
+/* For each object, whether its shape is much repeated. */
+static bool *find_repeated(const dio_light_objects *objects) {
+    size_t count = objects->list.count;
     bool *is_repeated = DIO_NEW(bool, count);
-    const dio_body **sorted = DIO_NEW(const dio_body *, count);
+    const dio_light_object **sorted = DIO_NEW(const dio_light_object *, count);
     for (size_t i = 0; i < count; i++)
-        sorted[i] = &bodies->list.items[i];
+        sorted[i] = &objects->list.items[i];
     qsort(sorted, count, sizeof *sorted, by_shape);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && sorted[end]->shape == sorted[first]->shape)
             end++;
         size_t triangles = sorted[first]->shape->triangles.count;
         for (size_t i = first; i < end; i++)
-            is_repeated[sorted[i] - bodies->list.items] =
+            is_repeated[sorted[i] - objects->list.items] =
                 triangles > 2 * DIO_BRANCHING && (end - first - 1) * triangles > MOST_MERGED_COPIES;
     }
     free(sorted);
     return is_repeated;
 }
 
-void dio_bodies_build(dio_bodies *bodies, bool merges) {
-    bool *is_repeated = merges ? find_repeated(bodies) : NULL;
-    dio_box *boxes = DIO_NEW(dio_box, bodies->list.count);
+void dio_light_objects_build(dio_light_objects *objects, bool merges) {
+    bool *is_repeated = merges ? find_repeated(objects) : NULL;
+    dio_box *boxes = DIO_NEW(dio_box, objects->list.count);
     DIO_ARRAY(vec3s) corners = {0};
-    for (uint32_t i = 0; i < bodies->list.count; i++) {
-        const dio_body *body = &bodies->list.items[i];
-        dio_light_shape *shape = body->shape;
-        bool is_flat = !glms_vec4_isvalid(body->inverse.col[3]); /* so no ray can enter its space */
+    for (uint32_t i = 0; i < objects->list.count; i++) {
+        const dio_light_object *object = &objects->list.items[i];
+        dio_light_shape *shape = object->shape;
+        bool is_flat = !glms_vec4_isvalid(object->inverse.col[3]); /* so no ray can enter its space */
         boxes[i] = DIO_EMPTY_BOX;
-        if (body->is_untraced)
+        if (object->is_untraced)
             continue;
         if (!is_flat && (!merges || is_repeated[i])) {
-            boxes[i] = body->box;
+            boxes[i] = object->box;
             if (!shape->tree.leaves)
                 dio_triangle_tree_build(&shape->tree, shape->corners.items, shape->triangles.count);
             continue;
         }
         for (uint32_t triangle = 0; triangle < shape->triangles.count; triangle++) {
             DIO_RESIZE(corners, corners.count + 3);
-            dio_body_triangle(body, triangle, &DIO_LAST(corners) - 2);
-            DIO_PUSH(bodies->merged_triangles, (dio_merged_triangle){i, triangle});
+            dio_object_triangle(object, triangle, &DIO_LAST(corners) - 2);
+            DIO_PUSH(objects->merged_triangles, (dio_merged_triangle){i, triangle});
         }
     }
-    dio_triangle_tree_build(&bodies->merged, corners.items, corners.count / 3);
-    dio_hierarchy_build(&bodies->instanced, boxes, bodies->list.count);
+    dio_triangle_tree_build(&objects->merged, corners.items, corners.count / 3);
+    dio_hierarchy_build(&objects->instanced, boxes, objects->list.count);
     DIO_FREE(corners);
     free(boxes);
     free(is_repeated);
 }
 
-void dio_bodies_free(dio_bodies *bodies) {
-    DIO_FREE(bodies->list);
-    dio_triangle_tree_free(&bodies->merged);
-    DIO_FREE(bodies->merged_triangles);
-    dio_hierarchy_free(&bodies->instanced);
-    dio_arena_clear(&bodies->arena);
-    *bodies = (dio_bodies){0};
+void dio_light_objects_free(dio_light_objects *objects) {
+    DIO_FREE(objects->list);
+    dio_triangle_tree_free(&objects->merged);
+    DIO_FREE(objects->merged_triangles);
+    dio_hierarchy_free(&objects->instanced);
+    dio_arena_clear(&objects->arena);
+    *objects = (dio_light_objects){0};
 }
 
 /* Points */
 
-static vec4s texel_at(dio_body_point point, const dio_thumbnail *image) {
-    const dio_coating *coating = dio_coating_of(point.body, point.triangle);
+static vec4s texel_at(dio_object_point point, const dio_thumbnail *image) {
+    const dio_coating *coating = dio_coating_of(point.object, point.triangle);
     if (!image || coating->is_tiled)
         return image ? image->mean : glms_vec4_one();
-    const vec2s *uvs = point.body->shape->triangles.items[point.triangle].uvs;
+    const vec2s *uvs = point.object->shape->triangles.items[point.triangle].uvs;
     vec2s uv = glms_vec2_scale(uvs[0], 1 - point.u - point.v);
     uv = glms_vec2_add(uv, glms_vec2_add(glms_vec2_scale(uvs[1], point.u), glms_vec2_scale(uvs[2], point.v)));
     const float(*rows)[3] = coating->uv_transform;
@@ -198,9 +199,9 @@ static vec4s texel_at(dio_body_point point, const dio_thumbnail *image) {
                                             rows[1][0] * uv.x + rows[1][1] * uv.y + rows[1][2]));
 }
 
-vec3s dio_colour_at(dio_body_point point) {
-    const dio_shape_triangle *triangle = &point.body->shape->triangles.items[point.triangle];
-    const dio_coating *coating = dio_coating_of(point.body, point.triangle);
+vec3s dio_colour_at(dio_object_point point) {
+    const dio_shape_triangle *triangle = &point.object->shape->triangles.items[point.triangle];
+    const dio_coating *coating = dio_coating_of(point.object, point.triangle);
     vec3s colour = glms_vec3_mul(coating->tint, glms_vec3(texel_at(point, coating->image)));
     if (coating->uses_face_colour)
         return glms_vec3_mul(colour, dio_linear_pixel(triangle->face_colour));
@@ -208,19 +209,19 @@ vec3s dio_colour_at(dio_body_point point) {
                                        : colour;
 }
 
-float dio_opacity_at(dio_body_point point) {
-    const dio_coating *coating = dio_coating_of(point.body, point.triangle);
+float dio_opacity_at(dio_object_point point) {
+    const dio_coating *coating = dio_coating_of(point.object, point.triangle);
     float opacity = coating->opacity * (coating->uses_alpha ? texel_at(point, coating->image).w : 1);
     /* A texel of the thumbnail stands for many, so its alpha is the share of them that is solid. */
     return coating->cutoff > 0 && !coating->uses_alpha ? (float)(opacity >= coating->cutoff) : opacity;
 }
 
-vec3s dio_albedo_at(dio_body_point point) {
-    const dio_coating *coating = dio_coating_of(point.body, point.triangle);
+vec3s dio_albedo_at(dio_object_point point) {
+    const dio_coating *coating = dio_coating_of(point.object, point.triangle);
     return glms_vec3_adds(glms_vec3_scale(dio_colour_at(point), 1 - coating->gloss), coating->gloss);
 }
 
-vec3s dio_emission_at(dio_body_point point) {
-    const dio_coating *coating = dio_coating_of(point.body, point.triangle);
+vec3s dio_emission_at(dio_object_point point) {
+    const dio_coating *coating = dio_coating_of(point.object, point.triangle);
     return glms_vec3_mul(coating->emission, glms_vec3(texel_at(point, coating->glow)));
 }

@@ -1,4 +1,4 @@
-/* bodies.h: a frame's instances as light meets them. A set of bodies shares nothing with the scene. */
+/* objects.h: a frame's instances as light meets them. A set of objects shares nothing with the scene. */
 #pragma once
 #include "base/arena.h"
 #include "light/bounce/shapes.h"
@@ -20,7 +20,7 @@ typedef struct dio_coating {
     bool is_metal, is_glossy;
 } dio_coating;
 
-typedef struct dio_body {
+typedef struct dio_light_object {
     dio_light_shape *shape;
     const dio_coating *coatings; /* one for each of the mesh's surfaces */
     uint32_t coating_count;
@@ -35,55 +35,57 @@ typedef struct dio_body {
     bool is_lamp;   /* it emits, and is so small that rays would seldom find it, so it is aimed at instead */
     bool is_untraced; /* it changes shape, and rays pass through it */
     bool is_minor;    /* too small, or too restless, to change the light that bounces about a room */
-} dio_body;
+} dio_light_object;
 
 typedef struct dio_merged_triangle {
-    uint32_t body, triangle;
+    uint32_t object, triangle;
 } dio_merged_triangle;
 
 /* All zero is an empty set. */
-typedef struct dio_bodies {
-    DIO_ARRAY(dio_body) list;
-    /* Most bodies share one tree, which is quickest. The much repeated keep their shape's own. */
+typedef struct dio_light_objects {
+    DIO_ARRAY(dio_light_object) list;
+    /* Most objects share one tree, which is quickest. The much repeated keep their shape's own. */
     dio_triangle_tree merged;
     DIO_ARRAY(dio_merged_triangle) merged_triangles;
     dio_hierarchy instanced;
 
     dio_arena arena;
     const dio_surface *last_surfaces; /* neighbours often share their coatings */
-    dio_body last_coated;
-} dio_bodies;
+    dio_light_object last_coated;
+} dio_light_objects;
 
-/* Main thread only. The body borrows from the library and from the set's arena, but is not added to the set.
+/* Main thread only. The object borrows from the library and from the set's arena, but is not added to the
+ * set.
  */
-dio_body dio_body_of(dio_bodies *bodies, dio_shape_library *library, const dio_frame *frame,
-                     uint32_t instance);
-/* Makes the trees, so that rays can be cast. Without `merges`, every body is instanced. */
-void dio_bodies_build(dio_bodies *bodies, bool merges);
-void dio_bodies_free(dio_bodies *bodies);
+dio_light_object dio_light_object_of(dio_light_objects *objects, dio_shape_library *library,
+                                     const dio_frame *frame, uint32_t instance);
+/* Makes the trees, so that rays can be cast. Without `merges`, every object is instanced. */
+void dio_light_objects_build(dio_light_objects *objects, bool merges);
+void dio_light_objects_free(dio_light_objects *objects);
 
-void dio_body_triangle(const dio_body *body, uint32_t triangle, vec3s corners[3]);
+void dio_object_triangle(const dio_light_object *object, uint32_t triangle, vec3s corners[3]);
 
 /* Of the side from which a triangle's corners run counter-clockwise in the world, or else of the other. */
-static inline bool dio_is_buried_side(const dio_body *body, uint32_t triangle, bool is_counter_clockwise) {
-    int32_t outside = body->shape->triangles.items[triangle].outside;
-    return outside && !body->is_hollow && (outside > 0) != (is_counter_clockwise != body->is_mirrored);
+static inline bool dio_is_buried_side(const dio_light_object *object, uint32_t triangle,
+                                      bool is_counter_clockwise) {
+    int32_t outside = object->shape->triangles.items[triangle].outside;
+    return outside && !object->is_hollow && (outside > 0) != (is_counter_clockwise != object->is_mirrored);
 }
 
-static inline const dio_coating *dio_coating_of(const dio_body *body, uint32_t triangle) {
-    return &body->coatings[body->shape->triangles.items[triangle].surface];
+static inline const dio_coating *dio_coating_of(const dio_light_object *object, uint32_t triangle) {
+    return &object->coatings[object->shape->triangles.items[triangle].surface];
 }
 
-/* A point of a body. u and v are the shares of the triangle's second and third corners. */
-typedef struct dio_body_point {
-    const dio_body *body;
+/* A point of an object. u and v are the shares of the triangle's second and third corners. */
+typedef struct dio_object_point {
+    const dio_light_object *object;
     uint32_t triangle;
     float u, v;
-} dio_body_point;
+} dio_object_point;
 
 /* The surface's colour there, and how much of the light that arrives it stops. */
-vec3s dio_colour_at(dio_body_point point);
-float dio_opacity_at(dio_body_point point);
+vec3s dio_colour_at(dio_object_point point);
+float dio_opacity_at(dio_object_point point);
 /* All that it reflects, as if it were matte. */
-vec3s dio_albedo_at(dio_body_point point);
-vec3s dio_emission_at(dio_body_point point);
+vec3s dio_albedo_at(dio_object_point point);
+vec3s dio_emission_at(dio_object_point point);
