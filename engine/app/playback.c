@@ -1,9 +1,11 @@
 #include "app/playback.h"
 
 #include "app/output/file_names.h"
+#include "app/output/progress.h"
 #include "app/picture_transform.h"
 #include "base/clock.h"
 #include "base/terminal.h"
+#include "platform/machine.h"
 #include "scene/view.h"
 
 /* A script is taken to be endless after an hour of scene time, or ten minutes if it is slow to play. */
@@ -13,6 +15,14 @@ static void end_stuck_script(const char *file, double seconds) {
     dio_terminal_print(stderr, "%s: error: the script ran for %g s without waiting, and would not stop\n",
                        file, seconds);
     quick_exit(1);
+}
+
+static const char *light_cache(void) {
+    static char *usual;
+    const char *chosen = getenv("DIORAMA_CACHE");
+    if (chosen)
+        return *chosen ? chosen : NULL;
+    return usual ? usual : (usual = dio_user_cache_folder("diorama"));
 }
 
 dio_runtime_options dio_playback_options(const dio_options *options) {
@@ -40,6 +50,8 @@ dio_runtime_options dio_playback_options(const dio_options *options) {
         .threads = options->threads,
         .simd = (dio_simd)options->simd,
         .interactive = options->command == DIO_COMMAND_WINDOW,
+        .light_cache = light_cache(),
+        .on_solving_light = dio_progress_of_light,
         .print_to = stdout_has_data ? stderr : stdout,
     };
 }

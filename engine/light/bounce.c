@@ -70,7 +70,7 @@ static void adopt_final(dio_bounce *b, dio_solution *solution) {
 static void *solve_in_background(void *context) {
     dio_bounce *b = context;
     dio_work work = {dio_pool_create(dio_pool_workers(b->options.pool)), &b->background.is_cancelled};
-    b->background.result = solve(b, DIO_SOLVE_FINALLY, &work, (dio_solve_progress){0});
+    b->background.result = solve(b, DIO_SOLVE_FINALLY, &work, NULL);
     dio_pool_destroy(work.pool);
     b->background.has_ended = true;
     return NULL;
@@ -80,7 +80,7 @@ static void start_background(dio_bounce *b) {
     b->background.is_cancelled = b->background.has_ended = false;
     b->background.is_running = pthread_create(&b->background.thread, NULL, solve_in_background, b) == 0;
     if (!b->background.is_running)
-        adopt_final(b, solve(b, DIO_SOLVE_FINALLY, &b->work, (dio_solve_progress){0}));
+        adopt_final(b, solve(b, DIO_SOLVE_FINALLY, &b->work, NULL));
 }
 
 static dio_solution *end_background(dio_bounce *b) {
@@ -132,7 +132,7 @@ static dio_solution *choose_live(dio_bounce *b, const dio_light_state *state) {
     b->last_state_hash = dio_light_state_hash(state);
     b->was_changing = is_changing;
     if (b->was_rough && !b->rough)
-        b->rough = solve(b, DIO_SOLVE_ROUGHLY, &b->work, (dio_solve_progress){0});
+        b->rough = solve(b, DIO_SOLVE_ROUGHLY, &b->work, NULL);
     return b->was_rough ? b->rough : b->final;
 }
 
@@ -157,8 +157,13 @@ const dio_bounced_light *dio_bounce_light(dio_bounce *b, dio_snapshot *snapshot,
     return &b->light;
 }
 
-bool dio_bounce_is_rough(const dio_bounce *b) {
-    return b->was_rough;
+void *dio_bounce_write(dio_bounce *b, dio_snapshot *snapshot, uint64_t *key, size_t *size) {
+    turn_to(b, snapshot);
+    dio_light_state state = dio_snapshot_state(b->solved, b->options.simd);
+    dio_solution *solution = choose_final(b, &state);
+    dio_solution_follow(solution, &state, &b->work);
+    *key = b->key;
+    return dio_solution_write(solution, b->key, size);
 }
 
 bool dio_bounce_can_improve(const dio_bounce *b) {

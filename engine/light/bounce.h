@@ -32,7 +32,8 @@ void dio_bounce_destroy(dio_bounce *bounce);
 /* The snapshot is of the frame's scene, at this time or before. The result lasts until the next call. */
 const dio_bounced_light *dio_bounce_light(dio_bounce *bounce, dio_snapshot *snapshot, const dio_frame *frame);
 
-/* Whether the last light was rough, so that the same frame would look better later; and whether it would now.
- */
-bool dio_bounce_is_rough(const dio_bounce *bounce);
+/* The snapshot's final solution as a store would keep it, for the caller to free. */
+void *dio_bounce_write(dio_bounce *bounce, dio_snapshot *snapshot, uint64_t *key, size_t *size);
+
+/* Whether the last light was rough, and the same frame would now get a better one. */
 bool dio_bounce_can_improve(const dio_bounce *bounce);

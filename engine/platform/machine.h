@@ -15,4 +15,6 @@ size_t dio_peak_memory_bytes(void);
 
 /* The running program's real path, to free, or NULL. */
 char *dio_own_program_path(void);
+/* Where a program of that name should keep what it can make again, to free; or NULL. It may not exist yet. */
+char *dio_user_cache_folder(const char *program);
 bool dio_is_terminal(FILE *stream);

@@ -42,6 +42,14 @@ char *dio_own_program_path(void) {
     return realpath("/proc/self/exe", NULL);
 }
 
+char *dio_user_cache_folder(const char *program) {
+    const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    char *folder = NULL;
+    if (caches && *caches == '/')
+        return asprintf(&folder, "%s/%s", caches, program) < 0 ? NULL : folder;
+    return !home || *home != '/' || asprintf(&folder, "%s/.cache/%s", home, program) < 0 ? NULL : folder;
+}
+
 bool dio_is_terminal(FILE *stream) {
     return isatty(fileno(stream));
 }

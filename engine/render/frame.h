@@ -6,6 +6,7 @@
 #include "asset/animation/animation.h"
 #include "base/dvec3.h"
 #include "rays/hierarchy.h"
+#include "render/bounced_light.h"
 #include "render/clusters/clusters.h"
 #include "render/panorama.h"
 
@@ -41,6 +42,7 @@ typedef struct dio_light {
     bool casts_shadows;
     bool shadow_given; /* the scene's own: otherwise its kind of lighting decides that */
     bool fixed;        /* baked into the corners of still instances */
+    bool is_headlight; /* of a scene with no lights of its own: it follows the camera, and does not bounce */
 } dio_light;
 
 /* Light that reaches one instance only, such as a map's light grid gives. Added to the rest. */
@@ -125,5 +127,6 @@ typedef struct dio_frame {
     bool is_physical; /* otherwise the rest is unused */
     dio_panorama panorama;
     dio_film film;
-    bool bounces; /* light goes on from the surfaces that it meets */
+    bool bounces;                     /* light goes on from the surfaces that it meets */
+    const dio_bounced_light *bounced; /* NULL: the panorama and the ambient light reach everywhere */
 } dio_frame;

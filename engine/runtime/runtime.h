@@ -32,7 +32,10 @@ typedef struct dio_runtime_options {
     dio_simd simd;     /* must be supported */
     bool compile_only; /* scripts are checked for syntax, and never run */
     bool interactive;  /* a window: a map opened by itself starts with the walk controls */
-    FILE *print_to;    /* for Lua's print; stdout if NULL */
+    const char
+        *light_cache; /* or NULL; a folder in which to keep solved light, which must outlast the runtime */
+    void (*on_solving_light)(float share_done); /* or NULL */
+    FILE *print_to;                             /* for Lua's print; stdout if NULL */
 } dio_runtime_options;
 
 typedef struct dio_runtime dio_runtime;
@@ -99,6 +102,12 @@ typedef struct dio_draw_options {
  * it only runs `draw`. A target that wants light gets it under either lighting, and needs pixels too. */
 bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_draw_options *options,
                       dio_report *report);
+
+/* A window draws with rough bounced light at first. Whether the last picture would now look better. */
+bool dio_runtime_can_improve(const dio_runtime *runtime);
+/* The solved light of the scene as it is, and the path at which a pack should hold it, both for the caller to
+ * free. No data if no light bounces. */
+dio_bytes dio_runtime_solve_light(dio_runtime *runtime, char **path);
 
 typedef struct dio_runtime_stats {
     double load_ms;   /* the last open or reload */

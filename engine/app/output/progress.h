@@ -11,5 +11,7 @@ typedef struct dio_progress {
 dio_progress dio_progress_start(int total);
 /* A frame that was skipped says nothing about how long the rest will take. */
 void dio_progress_step(dio_progress *progress, bool was_skipped);
+/* A bar of its own, which takes itself away at 1. */
+void dio_progress_of_light(float share_done);
 /* Takes the bar away. */
 void dio_progress_end(const dio_progress *progress);

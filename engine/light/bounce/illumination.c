@@ -37,10 +37,12 @@ void dio_illumination_update(dio_illumination *lighting, const dio_frame *frame)
         fill_sky(lighting, frame);
     lighting->sky_key = sky_key;
     lighting->hash = lighting->sky_hash;
-    DIO_RESIZE(lighting->lights, frame->light_count);
+    lighting->lights.count = 0;
     for (size_t i = 0; i < frame->light_count; i++) {
         const dio_light *light = &frame->lights[i];
-        lighting->lights.items[i] = *light;
+        if (light->is_headlight)
+            continue;
+        DIO_PUSH(lighting->lights, *light);
         lighting->hash =
             dio_hash_floats(dio_hash_step(lighting->hash, dio_light_form_hash(light)), light->colour.raw, 3);
     }

@@ -166,8 +166,8 @@ static dio_ray_counts *plan_rays(dio_solution *s, const dio_light_state *state, 
 }
 
 static void tell(dio_solve_progress progress, float share) {
-    if (progress.report)
-        progress.report(progress.context, share);
+    if (progress)
+        progress(share);
 }
 
 static void prepare(dio_solution *s, const dio_link_world *world, const dio_work *work) {

@@ -52,10 +52,8 @@ typedef struct dio_solution {
 
 typedef enum { DIO_SOLVE_ROUGHLY, DIO_SOLVE_FINALLY } dio_solve_quality;
 
-typedef struct dio_solve_progress {
-    void (*report)(void *context, float share_done); /* or NULL */
-    void *context;
-} dio_solve_progress;
+/* May be NULL. */
+typedef void (*dio_solve_progress)(float share_done);
 
 /* The state must be one of no change. Returns NULL if the work was cancelled. */
 dio_solution *dio_solve(const dio_light_state *state, dio_solve_quality quality, const dio_work *work,

@@ -27,7 +27,8 @@ const char *test_format(const char *format, ...) {
 int test_enter(void **state) {
     const char *base = getenv("TMPDIR");
     scratch = mkdtemp(test_keep(dio_format("%s/diorama-test-XXXXXX", base ? base : "/tmp")));
-    return !scratch || chdir(scratch) || mkdir("work", 0777) || chdir("work");
+    return !scratch || setenv("DIORAMA_CACHE", test_format("%s/cache", scratch), 1) || chdir(scratch) ||
+           mkdir("work", 0777) || chdir("work");
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
