@@ -79,6 +79,9 @@ dio_model *dio_model_adjusted(dio_model *model, const dio_adjustment *adjustment
     copy->cameras = model->cameras;
     copy->lights = model->lights;
     copy->winds_either_way = model->winds_either_way;
+    copy->is_split_off = model->is_split_off;
+    copy->is_classic = model->is_classic;
+    copy->staging = model->staging;
     if (!adjustment->centre && !adjustment->stand && adjustment->fit <= 0)
         copy->origin = dio_dvec3_turn(glms_mat4_pick3(matrix), model->origin);
     copy->root = glms_mat4_mul(matrix, model->root);

@@ -54,6 +54,7 @@ static void free_all_but_parts(dio_model *model) {
         free(camera->name);
     DIO_EACH (light, model->lights)
         free(light->name);
+    free(model->staging);
     DIO_FREE(model->material_names);
     DIO_FREE(model->cameras);
     DIO_FREE(model->lights);
@@ -159,11 +160,13 @@ bool dio_model_is_still(const dio_model *model) {
            !model->clips.count && !model->body_groups.count && !model->skins.count;
 }
 
-/* Joints, clips and body groups all begin with their name. */
+/* Joints, clips, skins and body groups all begin with their name. */
 static int find_named(const void *items, size_t count, size_t size, const char *name, const char **nearest) {
     dio_nearest guess = {.word = name};
     for (size_t i = 0; i < count; i++) {
         const char *candidate = *(char *const *)((const char *)items + i * size);
+        if (!candidate)
+            continue;
         if (strcasecmp(candidate, name) == 0)
             return (int)i;
         if (nearest)
@@ -175,11 +178,16 @@ static int find_named(const void *items, size_t count, size_t size, const char *
 }
 
 int dio_model_find_clip(const dio_model *model, const char *name, const char **nearest) {
-    return find_named(model->clips.items, model->clips.count, sizeof(dio_clip), name, nearest);
+    int clip = find_named(model->clips.items, model->clips.count, sizeof(dio_clip), name, nearest);
+    return clip == DIO_NONE && model->clips.count && !strcasecmp(name, "all") ? DIO_ALL_CLIPS : clip;
 }
 
 int dio_model_find_joint(const dio_model *model, const char *name, const char **nearest) {
     return find_named(model->joints.items, model->joints.count, sizeof(dio_joint), name, nearest);
+}
+
+int dio_model_find_skin(const dio_model *model, const char *name, const char **nearest) {
+    return find_named(model->skins.items, model->skins.count, sizeof(dio_skin), name, nearest);
 }
 
 int dio_model_find_body_group(const dio_model *model, const char *name, const char **nearest) {

@@ -7,7 +7,7 @@
 #include "asset/mesh/mesh.h"
 #include "base/dvec3.h"
 
-enum { DIO_NONE = -1, DIO_MAX_JOINTS = 65535, DIO_MAX_KEY_NUMBERS = 100000000 };
+enum { DIO_NONE = -1, DIO_ALL_CLIPS = -2, DIO_MAX_JOINTS = 65535, DIO_MAX_KEY_NUMBERS = 100000000 };
 
 /* Scale, then rotate, then move. */
 typedef struct dio_joint_state {
@@ -112,10 +112,17 @@ typedef struct dio_model_camera {
 typedef struct dio_model_light {
     char *name;
     int joint;
-    enum { DIO_MODEL_LIGHT_DISTANT, DIO_MODEL_LIGHT_OMNI, DIO_MODEL_LIGHT_SPOT } kind;
+    enum {
+        DIO_MODEL_LIGHT_DISTANT,
+        DIO_MODEL_LIGHT_OMNI,
+        DIO_MODEL_LIGHT_SPOT,
+        DIO_MODEL_LIGHT_DIFFUSE
+    } kind;
     vec3s colour; /* linear, in the units of physical lighting */
     float range;  /* 0 for no limit */
     float inner_angle, outer_angle;
+    float size;
+    int shadow; /* above 0 it casts them, and below 0 not; 0 leaves that to the lighting */
 } dio_model_light;
 
 typedef struct dio_model {
@@ -133,13 +140,18 @@ typedef struct dio_model {
     dio_dvec3 origin;      /* to add to its positions, joints and bounds; zero unless they lie far off */
     bool winds_either_way; /* its format does not say which way round a polygon's front is */
 
+    bool is_classic; /* made for classic lighting, and its lights too, though its format is physical */
+    char *staging;   /* or NULL: the lines of a .scn that surround it when it is opened by itself */
+
     dio_box bounds;        /* derived: at rest, with the first choice of each body group */
     size_t triangle_count; /* derived: of those same parts */
 
     struct dio_map *map; /* a level's visibility, brushes and entities, or NULL */
     void (*destroy_map)(struct dio_map *map);
 
-    struct dio_model *original; /* if this is an adjusted copy: the owner of all but its parts */
+    struct dio_model
+        *original; /* if this is an adjusted copy, or split off: the owner of all but its parts */
+    bool is_split_off;
     int references;
 } dio_model;
 
@@ -171,9 +183,10 @@ static inline dio_transform dio_transform_for_model(dio_transform transform, con
 bool dio_model_is_still(const dio_model *model);
 
 /* The first of that name, ignoring case, or DIO_NONE. `nearest`, unless NULL, is then set to the
- * name that was probably meant, or to NULL. */
+ * name that was probably meant, or to NULL. Unless a clip has the name, "all" gives DIO_ALL_CLIPS. */
 int dio_model_find_clip(const dio_model *model, const char *name, const char **nearest);
 int dio_model_find_joint(const dio_model *model, const char *name, const char **nearest);
+int dio_model_find_skin(const dio_model *model, const char *name, const char **nearest);
 int dio_model_find_body_group(const dio_model *model, const char *name, const char **nearest);
 
 static inline int dio_track_width(dio_track_kind kind) {

@@ -139,9 +139,11 @@ static bool open_file(dio_simulation *simulation, dio_report *report) {
 
 dio_node dio_simulation_find_camera(const dio_simulation *simulation, const char *name, dio_report *report) {
     dio_node camera = dio_scene_find(simulation->scene, DIO_NO_NODE, name);
+    if (dio_node_is_none(camera))
+        camera = dio_scene_find(simulation->scene, simulation->subject, name);
     if (dio_node_kind_of(simulation->scene, camera) == DIO_NODE_CAMERA)
         return camera;
-    char *nearest = dio_scene_nearest_path(simulation->scene, DIO_NO_NODE, name);
+    char *nearest = dio_scene_nearest_path(simulation->scene, simulation->subject, name);
     report_unknown(simulation, "camera", name, nearest, report);
     free(nearest);
     return DIO_NO_NODE;

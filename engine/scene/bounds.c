@@ -1,10 +1,11 @@
 /* The box around a branch of the tree. */
 #include "scene/objects.h"
+#include "scene/parts.h"
 
 static void add_bounds(dio_scene *scene, uint32_t index, const dio_transform *world, dio_dvec3 origin,
                        dio_box *bounds) {
     const dio_record *record = &scene->records.items[index];
-    if (record->kind == DIO_NODE_OBJECT) {
+    if (dio_record_draws(record)) {
         bool has_player = record->extras && record->extras->player;
         dio_box own = has_player ? dio_player_tight_bounds(dio_graph_posed(scene, index))
                                  : record->usage->model->bounds;

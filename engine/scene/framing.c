@@ -73,8 +73,8 @@ static void visit_clip(const point_walk *walk, dio_model *model, const dio_playe
     double length = dio_player_end_time(player, 0);
     size_t count =
         (size_t)fmin(fmax(length * poses_per_second, POSES_OF_SHORT_CLIP), (double)walk->poses_per_object);
-    double *times =
-        pose_times(&model->clips.items[was.clip], was.to > was.from ? was.from : 0, length, count);
+    double *times = pose_times(&model->clips.items[DIO_MAX(was.clip, 0)], was.to > was.from ? was.from : 0,
+                               length, count);
     bool is_exact = point_count(model) * count * POSED_POINT_COST <= walk->points_per_object;
     for (size_t i = 0; i < count; i++) {
         dio_player_pose(player, times[i]);

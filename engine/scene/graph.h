@@ -15,8 +15,10 @@ typedef struct dio_extras {
     uint32_t next_namesake, previous_namesake; /* nodes of the same name, in other scopes */
     dio_names names;                           /* for which this node is the scope */
     dio_node target;
-    bool aimed; /* listed in the scene's `aimed` */
-    int bone;   /* of the parent, or DIO_NONE */
+    bool aimed;     /* listed in the scene's `aimed` */
+    int bone;       /* of the parent, or DIO_NONE */
+    dio_node whole; /* the object that it is a part of */
+    int joint;      /* of that object's model, which it stands for; or DIO_NONE */
     struct dio_player *player;
     bool pose_changed;
 } dio_extras;
@@ -41,11 +43,13 @@ typedef struct dio_record {
     uint8_t kind;
     uint8_t sleeps; /* how many times it has gone to sleep */
     bool in_use, has_orientation, hidden, not_solid;
-    bool moved;       /* since it was made, or last went to sleep */
-    bool dirty;       /* listed in the scene's `dirty`, which may still be so after it is removed */
-    bool matrix_only; /* it has one loose instance, which needs nothing but a new matrix and box */
-    bool is_far;      /* its position or its pivot needs doubles */
-    bool auto_placed; /* a camera that the scene placed, and that nothing has moved since */
+    bool moved;          /* since it was made, or last went to sleep */
+    bool dirty;          /* listed in the scene's `dirty`, which may still be so after it is removed */
+    bool matrix_only;    /* it has one loose instance, which needs nothing but a new matrix and box */
+    bool is_far;         /* its position or its pivot needs doubles */
+    bool auto_placed;    /* a camera that the scene placed, and that nothing has moved since */
+    bool unpacked;       /* an object whose parts are drawn in its place */
+    bool needs_physical; /* a model's light, whose brightness means nothing in classic lighting */
     struct dio_override *override;
     dio_extras *extras;
     union {
@@ -67,11 +71,12 @@ struct dio_scene {
     uint32_t first_fresh_serial; /* of the nodes that were made at the present time */
     double time;
     dio_dvec3 origin;
-    uint32_t second;     /* the whole part of the time */
-    dio_nodes awake;     /* those that have `moved`, and some that have gone */
-    dio_nodes aimed;     /* those that have a target, and some that have gone */
-    dio_names names;     /* of the top scope */
-    dio_names namesakes; /* for each name, one of the nodes that have it */
+    uint32_t second;       /* the whole part of the time */
+    dio_nodes awake;       /* those that have `moved`, and some that have gone */
+    dio_nodes aimed;       /* those that have a target, and some that have gone */
+    dio_nodes posed_parts; /* those of models that are not still, and some that have gone */
+    dio_names names;       /* of the top scope */
+    dio_names namesakes;   /* for each name, one of the nodes that have it */
     dio_surroundings environment;
 
     /* Each of these is defined by the file of its name. */
@@ -158,6 +163,8 @@ bool dio_graph_keep_origin_near(dio_scene *scene, dio_dvec3 place);
 void dio_graph_forget_names(dio_scene *scene, uint32_t index);
 
 /* placement.c */
+/* The node's own numbers; without the position and the pivot, if those are far. */
+mat4s dio_graph_local(const dio_record *record);
 /* From the node's own space to the world, given the same for its parent. */
 dio_transform dio_graph_descend(dio_scene *scene, uint32_t index, const dio_transform *parent);
 dio_transform dio_graph_world(dio_scene *scene, uint32_t index);

@@ -28,7 +28,10 @@ static _Atomic uint64_t last_stamp;
 
 static inherited inherit(dio_scene *scene, const inherited *from, uint32_t index) {
     const dio_record *record = &scene->records.items[index];
-    bool has_player = record->extras && record->extras->player;
+    /* One that only chooses a skin moves nothing. */
+    bool has_player = record->extras && record->extras->player &&
+                      (record->usage->model->clips.count || record->usage->model->body_groups.count ||
+                       (record->usage->model->joints.count && !record->usage->model->joints_are_fixed));
     return (inherited){.world = dio_graph_descend(scene, index, &from->world),
                        .override = dio_override_combine(scene->overrides, from->override, record->override),
                        .hidden = from->hidden || record->hidden,
@@ -149,7 +152,7 @@ static void place_object(dio_scene *scene, uint32_t index, const inherited *own)
 
     uint32_t spare = record->first_slot, last = DIO_NO_SLOT;
     record->first_slot = DIO_NO_SLOT;
-    for (uint32_t part = 0; part < model->parts.count; part++) {
+    for (uint32_t part = 0; !record->unpacked && part < model->parts.count; part++) {
         placed_part content;
         if (!place_part(model, player, part, &where, &content))
             continue;

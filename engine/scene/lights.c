@@ -1,5 +1,7 @@
 #include "scene/lights.h"
 
+#include "scene/objects.h"
+#include "scene/parts.h"
 #include "scene/rotation.h"
 
 struct dio_lights {
@@ -38,9 +40,31 @@ dio_light *dio_node_light(dio_scene *scene, dio_node node) {
     return dio_node_kind_of(scene, node) == DIO_NODE_LIGHT ? scene->records.items[node.index].light : NULL;
 }
 
-size_t dio_lights_prune(dio_scene *scene) {
+void dio_lights_prune(dio_scene *scene) {
     dio_graph_prune(scene, &scene->lights->nodes);
-    return scene->lights->nodes.count;
+}
+
+static bool is_physical(const dio_scene *scene) {
+    return scene->environment.lighting == DIO_LIGHTING_PHYSICAL;
+}
+
+static bool node_counts(const dio_scene *scene, dio_node node) {
+    return is_physical(scene) || !scene->records.items[node.index].needs_physical;
+}
+
+static bool model_counts(const dio_scene *scene, const dio_model *model) {
+    return model->lights.count && (is_physical(scene) || model->is_classic);
+}
+
+bool dio_lights_exist(dio_scene *scene) {
+    dio_lights_prune(scene);
+    DIO_EACH (node, scene->lights->nodes)
+        if (node_counts(scene, *node))
+            return true;
+    DIO_EACH (usage, *dio_graph_usages(scene))
+        if (model_counts(scene, (*usage)->model))
+            return true;
+    return false;
 }
 
 bool dio_lights_casts(const dio_scene *scene, const dio_light *light) {
@@ -48,16 +72,38 @@ bool dio_lights_casts(const dio_scene *scene, const dio_light *light) {
            (!light->shadow_given && scene->environment.lighting == DIO_LIGHTING_PHYSICAL);
 }
 
+static void shine(dio_scene *scene, dio_light light, vec3s position, versors orientation) {
+    light.casts_shadows = dio_lights_casts(scene, &light);
+    light.position = position;
+    light.direction = glms_quat_rotatev(orientation, DIO_FORWARD);
+    if (glms_vec3_isvalid(position))
+        DIO_PUSH(scene->lights->shining, light);
+}
+
+/* Until an object is unpacked, its model's lights have no nodes. */
+static void shine_from_model(dio_scene *scene, uint32_t index) {
+    const dio_model *model = scene->records.items[index].usage->model;
+    const dio_player *player = dio_graph_posed(scene, index);
+    dio_transform placed = dio_transform_for_model(dio_graph_world(scene, index), model);
+    DIO_EACH (light, model->lights) {
+        mat4s world = glms_mat4_mul(dio_transform_matrix(&placed, scene->origin),
+                                    player ? dio_player_joint(player, light->joint)
+                                           : dio_node_rest_matrix(model, light->joint));
+        shine(scene, dio_part_light(model, light), glms_vec3(world.col[3]), dio_rotation_of(world));
+    }
+}
+
 dio_light_list *dio_lights_gather(dio_scene *scene) {
     dio_lights_prune(scene);
     scene->lights->shining.count = 0;
-    DIO_EACH (node, scene->lights->nodes) {
-        dio_light light = *dio_node_light(scene, *node);
-        light.casts_shadows = dio_lights_casts(scene, &light);
-        light.position = dio_node_world_position(scene, *node);
-        light.direction = glms_quat_rotatev(dio_node_world_orientation(scene, *node), DIO_FORWARD);
-        if (dio_graph_is_shown(scene, node->index) && glms_vec3_isvalid(light.position))
-            DIO_PUSH(scene->lights->shining, light);
-    }
+    DIO_EACH (node, scene->lights->nodes)
+        if (node_counts(scene, *node) && dio_graph_is_shown(scene, node->index))
+            shine(scene, *dio_node_light(scene, *node), dio_node_world_position(scene, *node),
+                  dio_node_world_orientation(scene, *node));
+    DIO_EACH (usage, *dio_graph_usages(scene))
+        for (uint32_t user = model_counts(scene, (*usage)->model) ? (*usage)->first_user : 0; user;
+             user = scene->records.items[user].next_user)
+            if (!scene->records.items[user].unpacked && dio_graph_is_shown(scene, user))
+                shine_from_model(scene, user);
     return &scene->lights->shining;
 }

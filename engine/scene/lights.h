@@ -9,8 +9,10 @@ void dio_lights_destroy(struct dio_lights *lights);
 
 /* Gives a new node a copy of the light. */
 void dio_lights_add(dio_scene *scene, dio_node node, const dio_light *light);
-/* Forgets those that have gone, and returns how many are left, hidden or not. */
-size_t dio_lights_prune(dio_scene *scene);
+/* Forgets those that have gone. */
+void dio_lights_prune(dio_scene *scene);
+/* Whether it has any, hidden or not. */
+bool dio_lights_exist(dio_scene *scene);
 /* Those that shine, as they stand in the world. The scene owns the list, until the next call. */
 dio_light_list *dio_lights_gather(dio_scene *scene);
 /* Whether a light casts shadows, if need be by the default of the scene's lighting. */

@@ -1,7 +1,7 @@
 /* Names, and the paths that lead through scopes to them. */
 #include "base/nearest.h"
 #include "platform/libc.h"
-#include "scene/graph.h"
+#include "scene/parts.h"
 
 #include <string.h>
 
@@ -128,15 +128,17 @@ static uint32_t find_under(const dio_scene *scene, uint32_t top, const char *nam
 }
 
 /* From the top of the scene, only its own names count. */
-static dio_node step(const dio_scene *scene, dio_node scope, const char *name) {
+static dio_node step(dio_scene *scene, dio_node scope, const char *name) {
     const dio_names *names = names_in(scene, scope);
     uint32_t index = names ? dio_names_get(names, name) : DIO_NOT_FOUND;
     if (index == DIO_NOT_FOUND)
         index = dio_node_exists(scene, scope) ? find_under(scene, scope.index, name) : 0;
+    if (!index && dio_parts_unpack_for(scene, scope, name))
+        return step(scene, scope, name);
     return dio_graph_handle(scene, index);
 }
 
-dio_node dio_scene_find(const dio_scene *scene, dio_node scope, const char *path) {
+dio_node dio_scene_find(dio_scene *scene, dio_node scope, const char *path) {
     if (!strchr(path, '/'))
         return step(scene, scope, path);
     char *names = dio_string_copy(path), *rest = names;
@@ -161,11 +163,13 @@ static dio_node nearest_under(const dio_scene *scene, dio_node scope, const char
     return best;
 }
 
-char *dio_scene_nearest_path(const dio_scene *scene, dio_node scope, const char *path) {
+char *dio_scene_nearest_path(dio_scene *scene, dio_node scope, const char *path) {
     char *names = dio_string_copy(path), *rest = names;
     do {
         const char *name = dio_strsep(&rest, "/");
         dio_node found = step(scene, scope, name);
+        if (!found.index)
+            dio_node_unpack(scene, scope);
         scope = found.index ? found : nearest_under(scene, scope, name);
     } while (rest && scope.index);
     free(names);

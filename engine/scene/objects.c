@@ -2,11 +2,12 @@
 
 #include "asset/map/map.h"
 #include "scene/maps.h"
+#include "scene/parts.h"
 #include "scene/slots.h"
 
 struct dio_objects {
     dio_table usage_table; /* by model */
-    DIO_ARRAY(dio_usage *) usages, borrowed;
+    dio_usages usages, borrowed;
     dio_nodes animated; /* those with a player of their own, and some that have gone */
     double time;        /* that the players are posed for: the scene's, but for dio_scene_pose_at */
     bool poses_stale;
@@ -53,6 +54,7 @@ static void free_usage(dio_scene *scene, dio_usage *usage) {
     scene->objects->usages.items[usage->listed_at] = last;
     dio_table_remove(&scene->objects->usage_table, &usage->link);
     dio_player_destroy(usage->shared_player);
+    dio_split_destroy(usage->split);
     dio_model_release(usage->model);
     free(usage);
 }
@@ -92,10 +94,10 @@ dio_model *dio_node_model(const dio_scene *scene, dio_node node) {
                                                             : NULL;
 }
 
-static const dio_model *original_of(const dio_model *model) {
-    while (model->original)
-        model = model->original;
-    return model;
+static bool have_same_skeleton(const dio_model *a, const dio_model *b) {
+    return a->joints.items == b->joints.items && a->clips.items == b->clips.items &&
+           a->weights.items == b->weights.items && a->skins.items == b->skins.items &&
+           a->body_groups.items == b->body_groups.items;
 }
 
 /* An adjusted copy has the same joints and clips, so it plays on, with all that is attached to it. */
@@ -115,8 +117,10 @@ void dio_node_set_model(dio_scene *scene, dio_node node, dio_model *model) {
         return;
     dio_record *record = &scene->records.items[node.index];
     dio_model_retain(model);
+    if (record->unpacked)
+        dio_parts_repack(scene, node);
     if (record->extras && record->extras->player)
-        change_player(scene, record, model, original_of(old) == original_of(model));
+        change_player(scene, record, model, have_same_skeleton(old, model));
     dio_graph_drop_model(scene, node.index);
     dio_graph_use_model(scene, node.index, model);
     dio_graph_mark_reshaped(scene, node.index);
@@ -144,6 +148,11 @@ static void remeasure(dio_scene *scene, dio_usage *usage) {
 void dio_graph_remeasure(dio_scene *scene) {
     DIO_EACH (usage, scene->objects->usages)
         remeasure(scene, *usage);
+    dio_parts_follow(scene);
+}
+
+const dio_usages *dio_graph_usages(const dio_scene *scene) {
+    return &scene->objects->usages;
 }
 
 const dio_usage *dio_graph_borrow_model(dio_scene *scene, dio_model *model) {

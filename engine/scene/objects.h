@@ -10,6 +10,7 @@ typedef struct dio_usage {
     dio_link link;
     dio_model *model;
     dio_player *shared_player; /* shared by objects with no player of their own; NULL if the model is still */
+    struct dio_split *split;   /* once one of them has been unpacked */
     uint32_t revision;         /* the sum of its meshes', when last measured */
     uint32_t first_user;
     uint32_t listed_at; /* in the list of them all */
@@ -29,7 +30,10 @@ const dio_player *dio_graph_posed(dio_scene *scene, uint32_t index);
 /* Keeps a model, freshly measured, until dio_graph_return_models. */
 const dio_usage *dio_graph_borrow_model(dio_scene *scene, dio_model *model);
 void dio_graph_return_models(dio_scene *scene);
-/* Catches up with edits to meshes. */
+/* Every model in use. */
+typedef DIO_ARRAY(dio_usage *) dio_usages;
+const dio_usages *dio_graph_usages(const dio_scene *scene);
+/* Catches up with edits to meshes, and has parts catch up with their objects. */
 void dio_graph_remeasure(dio_scene *scene);
 void dio_graph_pose_all(dio_scene *scene, dio_pool *pool);
 

@@ -59,7 +59,7 @@ dio_frame dio_scene_begin_frame(dio_scene *scene, const dio_camera *camera, cons
         background.kind = DIO_BACKGROUND_PANORAMA;
     if (dio_has_environment(around))
         panorama = light_from_environment(around, lights, pool);
-    else if (!dio_lights_prune(scene) && !around->ambient_given && !dio_maps_any(scene))
+    else if (!dio_lights_exist(scene) && !around->ambient_given && !dio_maps_any(scene))
         DIO_PUSH(
             *lights,
             (dio_light){.kind = DIO_LIGHT_DISTANT, .direction = view.forward, .colour = glms_vec3_one()});

@@ -1,10 +1,10 @@
 /* Where nodes are: their own numbers, and the matrices that lead from those to the world. */
 #include "scene/objects.h"
+#include "scene/parts.h"
 #include "scene/rotation.h"
 
 #include <string.h>
 
-/* Without the position and the pivot, if those are far. */
 static mat4s local_matrix(const dio_record *record) {
     mat4s matrix =
         record->has_orientation ? glms_quat_mat4(record->orientation) : dio_rotation_matrix(record->angles);
@@ -20,7 +20,14 @@ static mat4s local_matrix(const dio_record *record) {
     return matrix;
 }
 
+mat4s dio_graph_local(const dio_record *record) {
+    return local_matrix(record);
+}
+
 static dio_transform through_bone(dio_scene *scene, const dio_record *record, dio_transform parent) {
+    mat4s motion;
+    if (record->extras && dio_part_motion(scene, record->extras, &motion))
+        parent.matrix = glms_mat4_mul(parent.matrix, motion);
     if (!record->extras || record->extras->bone == DIO_NONE)
         return parent;
     parent = dio_transform_for_model(parent, scene->records.items[record->parent].usage->model);

@@ -3,6 +3,7 @@
 #include "scene/lights.h"
 #include "scene/maps.h"
 #include "scene/objects.h"
+#include "scene/parts.h"
 #include "scene/settings.h"
 #include "scene/slots.h"
 
@@ -58,6 +59,7 @@ void dio_scene_destroy(dio_scene *scene) {
     DIO_FREE(scene->dirty);
     DIO_FREE(scene->awake);
     DIO_FREE(scene->aimed);
+    DIO_FREE(scene->posed_parts);
     free(scene);
 }
 
@@ -123,8 +125,8 @@ dio_census dio_scene_census(dio_scene *scene) {
         const dio_record *record = &scene->records.items[i];
         if (!record->in_use || i == dio_cameras_supplied(scene).index)
             continue;
-        ++*counts[record->kind];
-        if (record->kind == DIO_NODE_OBJECT)
+        ++*counts[record->unpacked ? DIO_NODE_GROUP : record->kind];
+        if (dio_record_draws(record))
             census.triangles += record->usage->model->triangle_count;
     }
     return census;

@@ -159,10 +159,11 @@ bool dio_node_set_name(dio_scene *scene, dio_node node, const char *name);
 const char *dio_node_name(const dio_scene *scene, dio_node node);
 /* The whole path, for the caller to free, or NULL if the node has no name. */
 char *dio_node_path(const dio_scene *scene, dio_node node);
-/* Looks a path up from `scope`. A step from a node may also be to any of its descendants. */
-dio_node dio_scene_find(const dio_scene *scene, dio_node scope, const char *path);
+/* Looks a path up from `scope`. A step from a node may also be to any of its descendants, or to a part of its
+ * model, which unpacks it (parts.h). */
+dio_node dio_scene_find(dio_scene *scene, dio_node scope, const char *path);
 /* The path that was probably meant, for the caller to free, or NULL. */
-char *dio_scene_nearest_path(const dio_scene *scene, dio_node scope, const char *path);
+char *dio_scene_nearest_path(dio_scene *scene, dio_node scope, const char *path);
 
 /* Placement: move the pivot to the origin, scale, rotate, translate. All are relative to the parent. */
 
@@ -231,6 +232,10 @@ struct dio_model *dio_node_model(const dio_scene *scene, dio_node node);
 void dio_node_set_model(dio_scene *scene, dio_node node, struct dio_model *model);
 /* The object's own animation player, made on first use. Ask again for each change to it. */
 struct dio_player *dio_node_player(dio_scene *scene, dio_node node);
+/* Gives each node of its model's file a node under it; see parts.h. Does nothing if that has been done, or if
+ * the scene has no room. */
+void dio_node_unpack(dio_scene *scene, dio_node object);
+bool dio_node_is_part_of(const dio_scene *scene, dio_node node, dio_node object);
 /* Makes `object` the node's parent, with the node's numbers relative to that bone of its model. */
 dio_parenting dio_node_attach(dio_scene *scene, dio_node node, dio_node object, uint32_t bone);
 

@@ -4,6 +4,7 @@
 #include "scene/maps.h"
 #include "scene/objects.h"
 #include "scene/overrides.h"
+#include "scene/parts.h"
 
 static dio_record *at(const dio_scene *scene, uint32_t index) {
     return &scene->records.items[index];
@@ -76,7 +77,7 @@ dio_node dio_scene_add_object(dio_scene *scene, dio_model *model) {
 dio_extras *dio_graph_extras(dio_record *record) {
     if (!record->extras) {
         record->extras = DIO_NEW(dio_extras, 1);
-        record->extras->bone = DIO_NONE;
+        record->extras->bone = record->extras->joint = DIO_NONE;
     }
     return record->extras;
 }
@@ -118,6 +119,8 @@ static void copy_record(dio_scene *scene, uint32_t index, uint32_t parent) {
     to->line = from->line;
     to->hidden = from->hidden;
     to->not_solid = from->not_solid;
+    to->unpacked = from->unpacked;
+    to->needs_physical = from->needs_physical;
     to->override = dio_override_retain(from->override);
 
     if (from->kind == DIO_NODE_OBJECT)
@@ -140,6 +143,9 @@ static void copy_extras(dio_scene *scene, const dio_record *from, dio_node top) 
     dio_extras *copy = dio_graph_extras(at(scene, node.index));
     copy->pivot = extras->pivot;
     copy->bone = extras->bone;
+    copy->whole = copy_or(scene, extras->whole, DIO_NO_NODE);
+    copy->joint = extras->joint;
+    dio_parts_enlist(scene, node);
     if (extras->player)
         dio_graph_adopt_player(scene, node.index, dio_player_clone(extras->player, from->usage->model));
     dio_node_set_target(scene, node, copy_or(scene, extras->target, extras->target));
@@ -258,8 +264,10 @@ dio_parenting dio_node_set_parent(dio_scene *scene, dio_node node, dio_node pare
 
     unlink_from_parent(scene, node.index);
     link_under(scene, node.index, parent.index);
-    if (record->extras)
-        record->extras->bone = DIO_NONE;
+    if (record->extras) {
+        record->extras->bone = record->extras->joint = DIO_NONE;
+        record->extras->whole = DIO_NO_NODE;
+    }
     dio_graph_mark_reshaped(scene, node.index);
     return DIO_PARENTED;
 }

@@ -17,13 +17,48 @@ static model_list distinct_models(dio_scene *scene) {
         const dio_model *model = dio_node_model(scene, node);
         char key[32];
         snprintf(key, sizeof key, "%p", (const void *)model);
-        if (model && dio_names_get(&seen, key) == DIO_NOT_FOUND) {
+        if (model && !model->is_split_off && dio_names_get(&seen, key) == DIO_NOT_FOUND) {
             dio_names_set(&seen, key, 0);
             DIO_PUSH(models, model);
         }
     }
     dio_names_free(&seen);
     return models;
+}
+
+/* Each name once, and none that is empty. */
+static void list_name(json_t *names, const char *name) {
+    json_t *text = name && *name ? dio_result_string(name) : NULL;
+    if (text)
+        json_object_set_new(names, json_string_value(text), text);
+}
+
+static json_t *listed(json_t *names) {
+    json_t *list = json_array(), *text;
+    const char *name;
+    json_object_foreach(names, name, text) json_array_append(list, text);
+    json_decref(names);
+    return list;
+}
+
+static json_t *describe_names(model_list models) {
+    json_t *parts = json_object(), *materials = json_object(), *skins = json_object(),
+           *cameras = json_object(), *lights = json_object();
+    DIO_EACH (each, models) {
+        const dio_model *model = *each;
+        DIO_EACH (joint, model->joints)
+            list_name(parts, joint->name);
+        DIO_EACH (name, model->material_names)
+            list_name(materials, *name);
+        DIO_EACH (skin, model->skins)
+            list_name(skins, skin->name);
+        DIO_EACH (camera, model->cameras)
+            list_name(cameras, model->joints.items[camera->joint].name);
+        DIO_EACH (light, model->lights)
+            list_name(lights, model->joints.items[light->joint].name);
+    }
+    return json_pack("{so so so so so}", "parts", listed(parts), "part_cameras", listed(cameras),
+                     "part_lights", listed(lights), "materials", listed(materials), "skins", listed(skins));
 }
 
 static json_t *describe_models(dio_scene *scene) {
@@ -41,6 +76,7 @@ static json_t *describe_models(dio_scene *scene) {
     }
     json_t *facts = json_pack("{sI sI sI sI so}", "models", (json_int_t)models.count, "vertices", vertices,
                               "polygons", polygons, "joints", joints, "animations", animations);
+    json_object_update_new(facts, describe_names(models));
     DIO_FREE(models);
     return facts;
 }
@@ -86,7 +122,7 @@ static void print_facts(json_t *facts) {
             print_facts(value);
             continue;
         }
-        printf("%-11s", name);
+        printf("%-12s", name);
         print_value(value);
         putchar('\n');
     }

@@ -74,6 +74,7 @@ static dio_exit close_window(dio_window *window) {
     dio_exit status = window->error || window->is_recording ? DIO_EXIT_FAILED : DIO_EXIT_OK;
     dio_os_window_close(window->os_window);
     dio_model_release(window->viewer.model);
+    free(window->viewer.list);
     dio_runtime_close(window->runtime);
     dio_viewport_free(&window->viewport);
     dio_recording_free(&window->recording);

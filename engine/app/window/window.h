@@ -25,6 +25,9 @@ typedef struct dio_viewer {
     bool flipped, reversed, stars;
     vec3s turn;
     int scale_steps;
+    int camera;       /* among the model's, from 1 */
+    int list_page;    /* the next to show, of the parts and materials */
+    char *list;       /* the one shown, or NULL */
     dio_model *model; /* as loaded, or NULL if the window shows a scene */
 } dio_viewer;
 

@@ -125,6 +125,8 @@ void dio_window_draw_overlay(dio_window *window, dio_image picture) {
     if (window->shows_profile)
         draw_panel(picture, TOP_RIGHT, panel_colour, window->profile_text);
     draw_status(window, picture);
+    if (window->viewer.list && !window->error)
+        draw_panel(picture, TOP_LEFT, panel_colour, window->viewer.list);
     if (window->error)
         draw_panel(picture, TOP_LEFT, error_colour, window->error);
     if (window->shows_help)

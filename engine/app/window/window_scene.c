@@ -66,6 +66,7 @@ void dio_window_set_runtime(dio_window *window, dio_runtime *runtime) {
     dio_runtime_close(window->runtime);
     window->runtime = runtime;
     dio_model_release(window->viewer.model);
+    free(window->viewer.list);
     window->viewer =
         (dio_viewer){.stars = window->viewer.stars && !dio_node_is_none(dio_runtime_subject(runtime))};
     window->paused = window->steered = false;

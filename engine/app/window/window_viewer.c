@@ -183,7 +183,7 @@ static void next_clip(dio_window *window, int amount) {
     dio_player *player =
         dio_node_player(dio_runtime_scene(window->runtime), dio_runtime_subject(window->runtime));
     int playing = dio_player_playback(player).clip,
-        clip = cycle(playing == DIO_NONE ? count : playing, amount, count + 1);
+        clip = cycle(playing < 0 ? count : playing, amount, count + 1);
     window->viewer.clip = clip + 1;
     apply(window, apply_clip);
     dio_scene_reframe(dio_runtime_scene(window->runtime));
@@ -191,6 +191,70 @@ static void next_clip(dio_window *window, int amount) {
         dio_window_notify(window, "Animation %d of %d: %s", clip + 1, count, model->clips.items[clip].name);
     else
         dio_window_notify(window, "At rest");
+}
+
+static void next_skin(dio_window *window, int amount) {
+    const dio_model *model = window->viewer.model;
+    int count = (int)model->skins.count;
+    if (count < 2) {
+        dio_window_notify(window, "This model has one skin");
+        return;
+    }
+    dio_player *player =
+        dio_node_player(dio_runtime_scene(window->runtime), dio_runtime_subject(window->runtime));
+    int skin = cycle(dio_player_skin(player), amount, count);
+    dio_player_set_skin(player, skin);
+    dio_window_notify(window, "Skin %d %s", skin,
+                      model->skins.items[skin].name ? model->skins.items[skin].name : "");
+}
+
+static void next_camera(dio_window *window, int amount) {
+    const dio_model *model = window->viewer.model;
+    dio_scene *scene = dio_runtime_scene(window->runtime);
+    if (!model->cameras.count) {
+        dio_window_notify(window, "This model has no cameras");
+        return;
+    }
+    int number = window->viewer.camera = cycle(window->viewer.camera, amount, (int)model->cameras.count + 1);
+    const char *name =
+        number ? model->joints.items[model->cameras.items[number - 1].joint].name : "the viewer's";
+    dio_scene_set_camera(scene, number ? dio_scene_find(scene, dio_runtime_subject(window->runtime), name)
+                                       : DIO_NO_NODE);
+    dio_controls *controls = dio_window_controls(window);
+    *controls = dio_window_controls_for(window, controls->mode);
+    dio_window_notify(window, "Camera: %s", name);
+}
+
+/* The parts and then the materials, a page at a time. */
+static void list_parts(dio_window *window, int amount) {
+    enum { PAGE = 20 };
+    const dio_model *model = window->viewer.model;
+    DIO_ARRAY(char *) lines = {0};
+    DIO_EACH (joint, model->joints) {
+        const char *parent = joint->parent == DIO_NONE ? "" : model->joints.items[joint->parent].name;
+        if (*joint->name)
+            DIO_PUSH(lines,
+                     dio_format("part      %.40s%s%.30s", joint->name, *parent ? "  in " : "", parent));
+    }
+    DIO_EACH (name, model->material_names)
+        if (**name)
+            DIO_PUSH(lines, dio_format("material  %.40s", *name));
+    size_t first = (size_t)window->viewer.list_page++ * PAGE, end = DIO_MIN(first + PAGE, lines.count);
+    free(window->viewer.list);
+    window->viewer.list = first < end ? dio_format("%zu to %zu of %zu", first + 1, end, lines.count) : NULL;
+    for (size_t i = first; i < end; i++) {
+        char *longer = dio_format("%s\n%s", window->viewer.list, lines.items[i]);
+        free(window->viewer.list);
+        window->viewer.list = longer;
+    }
+    if (first >= end)
+        window->viewer.list_page = 0;
+    if (!lines.count)
+        dio_window_notify(window, "This model names no parts or materials");
+    window->stale = true;
+    DIO_EACH (line, lines)
+        free(*line);
+    DIO_FREE(lines);
 }
 
 /* The amount is 1, 2 or 3 for X, Y or Z, and negative to turn back. */
@@ -258,6 +322,9 @@ const dio_action dio_viewer_actions[] = {
     {'r', "Reverse the winding", .run = reverse_winding},
     {'b', "Stars", .run = toggle_stars},
     {'n', "Next animation", next_clip, .amount = 1},
+    {'k', "Next skin", next_skin, .amount = 1},
+    {'j', "Next camera", next_camera, .amount = 1},
+    {'i', "List the parts and materials", .run = list_parts},
     {'x', "Turn about X (Shift: back)", turn, 1, true},
     {'y', "Turn about Y", turn, 2, true},
     {'z', "Turn about Z", turn, 3, true},

@@ -3,6 +3,7 @@
 #include "asset/animation/clip.h"
 #include "asset/animation/deform.h"
 #include "asset/mesh/mesh_tools.h"
+#include "asset/split.h"
 
 #include <string.h>
 
@@ -12,6 +13,7 @@ typedef struct run {
     double since, progress;
     double start, length; /* of the stretch */
     double closing;       /* what looping adds to the length */
+    double began;         /* when its fade did */
 } run;
 
 /* All that the clock contributes to a pose. */
@@ -19,19 +21,22 @@ typedef struct moment {
     float seconds, fading_seconds;
     float fading_share;
     uint32_t skin_frame;
+    double joined_time; /* the clock while a clip that joined is running, and otherwise -1 */
 } moment;
 
 typedef struct timeline {
     run current, fading;
-    double fade_start;
-    bool fades_from_held; /* a fade was itself cut short, and its pose held */
+    bool fades_from_held; /* what it fades from was more than one clip, and that pose is held */
     int skin;
 } timeline;
 
 struct dio_player {
     dio_model *model;
     timeline timeline;
+    DIO_ARRAY(run) joined; /* over the timeline's, in order */
     int *body;
+    mat4s *offsets;              /* NULL, or one for each joint */
+    uint64_t revision, followed; /* counts what it has been told; and the leader's count */
 
     moment posed_at;
     bool stale;
@@ -57,14 +62,40 @@ static float seconds_at(const run *r, double now) {
     return (float)(r->start + progress_at(r, now));
 }
 
+/* How much of what was playing before it still shows. */
+static float share_faded_from(const run *r, double now) {
+    double fade = r->playback.fade;
+    return fade > 0 && now < r->began + fade ? (float)fmin(1 - (now - r->began) / fade, 1) : 0;
+}
+
+static double end_time_of(const run *r, double now) {
+    if (r->length == 0)
+        return now;
+    double speed = r->playback.speed;
+    if (speed == 0)
+        return INFINITY;
+    double end = r->since + (speed > 0 ? length_of(r) - r->progress : r->progress) / fabs(speed);
+    double period = length_of(r) / fabs(speed);
+    /* The slack lets a script that has just waited out one pass wait for the next. */
+    if (r->playback.loop)
+        end += fmax(floor((now - end) / period + 1e-9) + 1, 0) * period;
+    return end;
+}
+
+static bool is_running(const run *r, double now) {
+    return (r->playback.speed != 0 && end_time_of(r, now) > now) || share_faded_from(r, now) > 0;
+}
+
 static moment moment_at(const dio_player *player, double now) {
     const timeline *t = &player->timeline;
-    moment m = {.seconds = seconds_at(&t->current, now)};
-    double fade = t->current.playback.fade;
-    if (fade > 0 && now < t->fade_start + fade) {
-        m.fading_share = (float)fmin(1 - (now - t->fade_start) / fade, 1);
+    moment m = {.seconds = seconds_at(&t->current, now),
+                .fading_share = share_faded_from(&t->current, now),
+                .joined_time = -1};
+    if (m.fading_share > 0)
         m.fading_seconds = seconds_at(&t->fading, now);
-    }
+    DIO_EACH (r, player->joined)
+        if (is_running(r, now))
+            m.joined_time = now;
     if (player->model->skins.count) {
         const dio_skin *skin = &player->model->skins.items[t->skin];
         m.skin_frame = skin->first_frame;
@@ -74,22 +105,32 @@ static moment moment_at(const dio_player *player, double now) {
     return m;
 }
 
-static void take_posture(dio_player *player, moment m) {
+static void take_posture(dio_player *player, moment m, double now) {
     const timeline *t = &player->timeline;
     const dio_model *model = player->model;
     dio_posture_sample(player->posture, model, t->current.playback.clip, m.seconds);
-    if (m.fading_share == 0)
-        return;
-    if (!t->fades_from_held)
-        dio_posture_sample(player->other, model, t->fading.playback.clip, m.fading_seconds);
-    dio_posture_blend(player->posture, model, t->fades_from_held ? player->held : player->other,
-                      m.fading_share);
+    if (m.fading_share > 0) {
+        if (!t->fades_from_held)
+            dio_posture_sample(player->other, model, t->fading.playback.clip, m.fading_seconds);
+        dio_posture_blend(player->posture, model, t->fades_from_held ? player->held : player->other,
+                          m.fading_share);
+    }
+    DIO_EACH (r, player->joined) {
+        float share = share_faded_from(r, now);
+        if (share > 0)
+            dio_posture_copy(player->other, model, player->posture);
+        dio_posture_overlay(player->posture, model, r->playback.clip, seconds_at(r, now));
+        if (share > 0)
+            dio_posture_blend(player->posture, model, player->other, share);
+    }
 }
 
 static void place_joints(dio_player *player) {
     const dio_model *model = player->model;
     for (size_t i = 0; i < model->joints.count; i++) {
         mat4s local = dio_joint_matrix(&player->posture.joints[i]);
+        if (player->offsets)
+            local = glms_mat4_mul(local, player->offsets[i]);
         int parent = model->joints.items[i].parent;
         player->joints[i] = glms_mat4_mul(parent == DIO_NONE ? model->root : player->joints[parent], local);
     }
@@ -143,11 +184,12 @@ static void place_part(const dio_player *player, const dio_part *part, dio_posed
 bool dio_player_pose(dio_player *player, double now) {
     moment m = moment_at(player, now), last = player->posed_at;
     if (!player->stale && m.seconds == last.seconds && m.fading_seconds == last.fading_seconds &&
-        m.fading_share == last.fading_share && m.skin_frame == last.skin_frame)
+        m.fading_share == last.fading_share && m.skin_frame == last.skin_frame &&
+        m.joined_time == last.joined_time)
         return false;
     player->stale = false;
     player->posed_at = m;
-    take_posture(player, m);
+    take_posture(player, m, now);
     place_joints(player);
 
     mat4s *bindings = player->bindings;
@@ -201,13 +243,61 @@ dio_player *dio_player_create(dio_model *model) {
     return player;
 }
 
+static void note_change(dio_player *player) {
+    player->stale = true;
+    player->revision++;
+}
+
+static void copy_playing(dio_player *player, const dio_player *from) {
+    const dio_model *model = player->model;
+    player->timeline = from->timeline;
+    player->joined.count = 0;
+    DIO_EACH (r, from->joined)
+        DIO_PUSH(player->joined, *r);
+    memcpy(player->body, from->body, model->body_groups.count * sizeof *player->body);
+    dio_posture_copy(player->held, model, from->held);
+    free(player->offsets);
+    player->offsets =
+        from->offsets ? dio_duplicate(from->offsets, model->joints.count * sizeof *from->offsets) : NULL;
+}
+
 dio_player *dio_player_clone(const dio_player *player, dio_model *model) {
     dio_player *clone = dio_player_create(model);
-    clone->timeline = player->timeline;
-    memcpy(clone->body, player->body, model->body_groups.count * sizeof *clone->body);
-    dio_posture_copy(clone->held, model, player->held);
-    clone->stale = true;
+    copy_playing(clone, player);
+    clone->revision = player->revision;
+    note_change(clone);
     return clone;
+}
+
+bool dio_player_lags(const dio_player *player, const dio_player *leader) {
+    return player->followed != leader->revision;
+}
+
+void dio_player_follow(dio_player *player, const dio_player *leader) {
+    if (player->model->joints.items == leader->model->joints.items)
+        copy_playing(player, leader);
+    if (player->model->skins.items == leader->model->skins.items)
+        player->timeline.skin = leader->timeline.skin;
+    else
+        player->timeline.skin = 0;
+    player->followed = leader->revision;
+    note_change(player);
+}
+
+bool dio_player_set_offset(dio_player *player, int joint, mat4s offset) {
+    size_t count = player->model->joints.count;
+    if (!player->offsets) {
+        player->offsets = DIO_NEW(mat4s, count);
+        glms_mat4_identity_array(player->offsets, count);
+    }
+    bool is_same = true;
+    for (int i = 0; i < 4; i++)
+        is_same &= glms_vec4_eqv(player->offsets[joint].col[i], offset.col[i]);
+    if (is_same)
+        return false;
+    player->offsets[joint] = offset;
+    note_change(player);
+    return true;
 }
 
 void dio_player_destroy(dio_player *player) {
@@ -216,7 +306,9 @@ void dio_player_destroy(dio_player *player) {
     dio_posture_free(player->posture);
     dio_posture_free(player->other);
     dio_posture_free(player->held);
+    DIO_FREE(player->joined);
     free(player->body);
+    free(player->offsets);
     free(player->joints);
     free(player->bindings);
     free(player->poses);
@@ -225,43 +317,68 @@ void dio_player_destroy(dio_player *player) {
     free(player);
 }
 
+static run start_run(const dio_model *model, dio_playback playback, double now) {
+    double duration = dio_clip_duration(model, playback.clip);
+    run r = {.playback = playback, .since = now, .length = duration, .began = now};
+    if (playback.to <= playback.from) {
+        r.closing = playback.clip >= 0 && duration > 0 ? model->clips.items[playback.clip].closing : 0;
+    } else {
+        r.start = DIO_CLAMP(playback.from, 0, duration);
+        r.length = DIO_CLAMP(playback.to, 0, duration) - r.start;
+    }
+    r.progress = playback.speed < 0 ? length_of(&r) : 0;
+    return r;
+}
+
+/* A clip that joins again starts again, over the others. */
+static void join(dio_player *player, run added) {
+    size_t kept = 0;
+    DIO_EACH (r, player->joined)
+        if (r->playback.clip != added.playback.clip)
+            player->joined.items[kept++] = *r;
+    player->joined.count = kept;
+    DIO_PUSH(player->joined, added);
+}
+
 void dio_player_play(dio_player *player, dio_playback playback, double now) {
     timeline *t = &player->timeline;
-    bool mid_fade = moment_at(player, now).fading_share > 0;
-    if (mid_fade) {
-        take_posture(player, moment_at(player, now));
+    run started = start_run(player->model, playback, now);
+    note_change(player);
+    if (playback.joins && (t->current.playback.clip != DIO_NONE || is_running(&t->current, now))) {
+        join(player, started);
+        return;
+    }
+    moment m = moment_at(player, now);
+    bool holds = m.fading_share > 0 || player->joined.count;
+    if (holds) {
+        take_posture(player, m, now);
         dio_posture_copy(player->held, player->model, player->posture);
     }
-    t->fades_from_held = mid_fade;
+    player->joined.count = 0;
+    t->fades_from_held = holds;
     t->fading = t->current;
-    t->fade_start = now;
-
-    double duration = playback.clip == DIO_NONE ? 0 : player->model->clips.items[playback.clip].duration;
-    t->current = (run){.playback = playback, .since = now, .length = duration};
-    if (playback.to <= playback.from) {
-        t->current.closing = duration > 0 ? player->model->clips.items[playback.clip].closing : 0;
-    } else {
-        t->current.start = DIO_CLAMP(playback.from, 0, duration);
-        t->current.length = DIO_CLAMP(playback.to, 0, duration) - t->current.start;
-    }
-    t->current.progress = playback.speed < 0 ? length_of(&t->current) : 0;
-    player->stale = true;
+    t->current = started;
 }
 
 /* Restarts the arithmetic from `now`, so that a change of rules does not reach into the past. */
-static dio_playback *playback_from(dio_player *player, double now) {
-    run *r = &player->timeline.current;
+static dio_playback *playback_from(run *r, double now) {
     r->progress = progress_at(r, now);
     r->since = now;
     return &r->playback;
 }
 
 void dio_player_set_speed(dio_player *player, float speed, double now) {
-    playback_from(player, now)->speed = speed;
+    playback_from(&player->timeline.current, now)->speed = speed;
+    DIO_EACH (r, player->joined)
+        playback_from(r, now)->speed = speed;
+    note_change(player);
 }
 
 void dio_player_set_loop(dio_player *player, bool loop, double now) {
-    playback_from(player, now)->loop = loop;
+    playback_from(&player->timeline.current, now)->loop = loop;
+    DIO_EACH (r, player->joined)
+        playback_from(r, now)->loop = loop;
+    note_change(player);
 }
 
 dio_playback dio_player_playback(const dio_player *player) {
@@ -269,25 +386,13 @@ dio_playback dio_player_playback(const dio_player *player) {
 }
 
 double dio_player_end_time(const dio_player *player, double now) {
-    const run *r = &player->timeline.current;
-    if (r->length == 0)
-        return now;
-    double speed = r->playback.speed;
-    if (speed == 0)
-        return INFINITY;
-    double end = r->since + (speed > 0 ? length_of(r) - r->progress : r->progress) / fabs(speed);
-    double period = length_of(r) / fabs(speed);
-    /* The slack lets a script that has just waited out one pass wait for the next. */
-    if (r->playback.loop)
-        end += fmax(floor((now - end) / period + 1e-9) + 1, 0) * period;
-    return end;
+    return end_time_of(player->joined.count ? &DIO_LAST(player->joined) : &player->timeline.current, now);
 }
 
 bool dio_player_is_moving(const dio_player *player, double now) {
     const timeline *t = &player->timeline;
     const dio_model *model = player->model;
-    return (t->current.playback.speed != 0 && dio_player_end_time(player, now) > now) ||
-           moment_at(player, now).fading_share > 0 ||
+    return is_running(&t->current, now) || moment_at(player, now).joined_time >= 0 ||
            (model->skins.count && model->skins.items[t->skin].frame_count > 1);
 }
 
@@ -295,6 +400,7 @@ bool dio_player_set_skin(dio_player *player, int skin) {
     if (skin < 0 || (size_t)skin >= DIO_MAX(player->model->skins.count, 1))
         return false;
     player->timeline.skin = skin;
+    note_change(player);
     return true;
 }
 
@@ -304,7 +410,7 @@ bool dio_player_set_body(dio_player *player, int group, int choice) {
         choice >= model->body_groups.items[group].choice_count)
         return false;
     player->body[group] = choice;
-    player->stale = true;
+    note_change(player);
     return true;
 }
 
@@ -318,8 +424,11 @@ const dio_posed_part *dio_player_parts(const dio_player *player) {
 
 mat4s dio_player_joint(const dio_player *player, int joint) {
     /* `fit` and `scale` resize the model, and not what is hung from it. */
-    float size = glms_vec4_norm(player->model->root.col[0]);
-    return glms_scale(player->joints[joint], glms_vec3_broadcast(isnormal(size) ? 1 / size : 1));
+    return glms_scale_uni(player->joints[joint], 1 / dio_model_unit(player->model));
+}
+
+dio_joint_state dio_player_joint_state(const dio_player *player, int joint) {
+    return player->posture.joints[joint];
 }
 
 dio_box dio_player_tight_bounds(const dio_player *player) {

@@ -22,12 +22,13 @@ typedef struct dio_posed_part {
 } dio_posed_part;
 
 typedef struct dio_playback {
-    int clip; /* DIO_NONE is the rest pose */
+    int clip; /* DIO_NONE is the rest pose, and DIO_ALL_CLIPS plays them all to one clock */
     bool loop;
     float speed; /* 1 as authored; below 0 it runs backward from the end */
     float fade;  /* seconds over which it takes over from what was playing */
     /* With `to` above `from`: only that stretch of the clip, in its own seconds. */
     float from, to;
+    bool joins; /* what was playing plays on, wherever this clip has no track */
 } dio_playback;
 
 typedef struct dio_player dio_player;
@@ -40,11 +41,12 @@ dio_player *dio_player_clone(const dio_player *player, dio_model *model);
 void dio_player_destroy(dio_player *player);
 
 void dio_player_play(dio_player *player, dio_playback playback, double now);
-/* Both carry on from the present pose. A speed of 0 pauses. */
+/* Both carry on from the present pose, and reach every clip that is playing. A speed of 0 pauses. */
 void dio_player_set_speed(dio_player *player, float speed, double now);
 void dio_player_set_loop(dio_player *player, bool loop, double now);
+/* Of the clip that any others joined. */
 dio_playback dio_player_playback(const dio_player *player);
-/* When the pass through the clip that is under way at `now` ends (or ended, if it does not loop).
+/* When the pass through the latest clip that is under way at `now` ends (or ended, if it does not loop).
  * INFINITY while paused; `now` at rest. */
 double dio_player_end_time(const dio_player *player, double now);
 /* Whether the pose can still change after `now` with no further call. */
@@ -55,6 +57,13 @@ bool dio_player_set_skin(dio_player *player, int skin);
 bool dio_player_set_body(dio_player *player, int group, int choice);
 int dio_player_skin(const dio_player *player);
 
+/* Moves a joint in its own space, after any clip has. Returns whether that changes anything. */
+bool dio_player_set_offset(dio_player *player, int joint, mat4s offset);
+/* For the player of a model that was split off the leader's: whether the leader has been told anything since
+ * it last followed; and making it play the same. */
+bool dio_player_lags(const dio_player *player, const dio_player *leader);
+void dio_player_follow(dio_player *player, const dio_player *leader);
+
 /* Brings all that follows up to date. Returns false, at no cost, if it already was. */
 bool dio_player_pose(dio_player *player, double now);
 /* One for each of the model's parts. These, and their poses, stay at one address for the player's life. */
@@ -63,6 +72,8 @@ const dio_posed_part *dio_player_parts(const dio_player *player);
 dio_box dio_player_tight_bounds(const dio_player *player);
 /* From the joint's space into the model's. Find the number with dio_model_find_joint. */
 mat4s dio_player_joint(const dio_player *player, int joint);
+/* As the clips have it, without its offset. */
+dio_joint_state dio_player_joint_state(const dio_player *player, int joint);
 
 /* A new mesh of every visible part as last posed, in the model's space: for export and collisions. */
 dio_mesh *dio_player_bake(const dio_player *player);

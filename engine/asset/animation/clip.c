@@ -103,14 +103,29 @@ void dio_posture_sample(dio_posture posture, const dio_model *model, int clip, f
         posture.joints[i] = model->joints.items[i].rest;
     for (size_t i = 0; i < model->weights.count; i++)
         posture.weights[i] = model->weights.items[i];
-    if (clip == DIO_NONE)
-        return;
-    const dio_clip *playing = &model->clips.items[clip];
-    DIO_EACH (track, playing->tracks)
-        dio_track_sample(track, seconds, playing->duration,
+    dio_posture_overlay(posture, model, clip, seconds);
+}
+
+static void overlay_clip(dio_posture posture, const dio_clip *clip, float seconds) {
+    DIO_EACH (track, clip->tracks)
+        dio_track_sample(track, seconds, clip->duration,
                          track->kind == DIO_TRACK_WEIGHT
                              ? &posture.weights[track->target]
                              : dio_joint_channel(&posture.joints[track->target], track->kind));
+}
+
+void dio_posture_overlay(dio_posture posture, const dio_model *model, int clip, float seconds) {
+    if (clip >= 0)
+        overlay_clip(posture, &model->clips.items[clip], seconds);
+    for (size_t i = 0; clip == DIO_ALL_CLIPS && i < model->clips.count; i++)
+        overlay_clip(posture, &model->clips.items[i], seconds);
+}
+
+float dio_clip_duration(const dio_model *model, int clip) {
+    float duration = clip >= 0 ? model->clips.items[clip].duration : 0;
+    for (size_t i = 0; clip == DIO_ALL_CLIPS && i < model->clips.count; i++)
+        duration = fmaxf(duration, model->clips.items[i].duration);
+    return duration;
 }
 
 void dio_posture_blend(dio_posture posture, const dio_model *model, dio_posture other, float share) {

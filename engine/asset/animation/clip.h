@@ -12,8 +12,12 @@ dio_posture dio_posture_create(const dio_model *model);
 void dio_posture_free(dio_posture posture);
 void dio_posture_copy(dio_posture posture, const dio_model *model, dio_posture from);
 
-/* `clip` may be DIO_NONE, for the rest pose. */
+/* `clip` may be DIO_NONE, for the rest pose, or DIO_ALL_CLIPS. */
 void dio_posture_sample(dio_posture posture, const dio_model *model, int clip, float seconds);
+/* The same, but what the clip has no track for is left as it is. */
+void dio_posture_overlay(dio_posture posture, const dio_model *model, int clip, float seconds);
+/* Of the longest, for DIO_ALL_CLIPS. */
+float dio_clip_duration(const dio_model *model, int clip);
 /* Moves `share` of the way toward `other`. */
 void dio_posture_blend(dio_posture posture, const dio_model *model, dio_posture other, float share);
 

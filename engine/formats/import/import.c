@@ -73,6 +73,25 @@ static void place_below(placement *own, const placement *above, const dio_import
     own->position = dio_dvec3_add(above->position, dio_dvec3_turn(glms_mat4_pick3(above->to_carrier), step));
 }
 
+/* In a path, a slash is a step. */
+static char *part_name(const char *name) {
+    char *copy = dio_string_copy(name);
+    for (char *slash; (slash = strchr(copy, '/'));)
+        *slash = '_';
+    return copy;
+}
+
+/* So that every camera and light can be reached. Returns the joint. */
+static int name_joint(assembly *a, int node, const char *name, const char *kind, ptrdiff_t number) {
+    int joint = a->placements[node].joint;
+    char **own = &a->model->joints.items[joint].name;
+    if (!**own) {
+        free(*own);
+        *own = *name ? part_name(name) : dio_format("%s%td", kind, number + 1);
+    }
+    return joint;
+}
+
 static bool add_joints(assembly *a) {
     dio_import *import = a->import;
     DIO_EACH (clip, a->model->clips)
@@ -90,17 +109,17 @@ static bool add_joints(assembly *a) {
             return false;
         a->placements[order[i]].joint = (int)i;
         place_below(&a->placements[order[i]], above, node);
-        DIO_PUSH(a->model->joints,
-                 (dio_joint){dio_string_copy(node->joint.name), above->joint, node->joint.rest});
+        DIO_PUSH(a->model->joints, (dio_joint){part_name(node->joint.name), above->joint, node->joint.rest});
     }
     DIO_EACH (clip, a->model->clips)
         DIO_EACH (track, clip->tracks)
             if (track->kind != DIO_TRACK_WEIGHT)
                 track->target = (uint32_t)a->placements[track->target].joint;
     DIO_EACH (camera, a->model->cameras)
-        camera->joint = a->placements[camera->joint].joint;
+        camera->joint =
+            name_joint(a, camera->joint, camera->name, "camera", camera - a->model->cameras.items);
     DIO_EACH (light, a->model->lights)
-        light->joint = a->placements[light->joint].joint;
+        light->joint = name_joint(a, light->joint, light->name, "light", light - a->model->lights.items);
     return true;
 }
 

@@ -235,12 +235,23 @@ static bool read_animation(dio_scn_pass *pass) {
         (dio_fields_left(tokens) && !dio_take_choice(tokens, modes, &mode)))
         return false;
     playback.loop = mode == 0;
+    playback.joins = true;
     dio_player_play(player_of(pass), playback, dio_scene_time(pass->scn->scene));
     return true;
 }
 
+static bool read_named_skin(dio_scn_pass *pass) {
+    const char *name = dio_take_word(&pass->tokens, "a skin"), *nearest;
+    int skin = dio_model_find_skin(model_of(pass), name, &nearest);
+    if (skin == DIO_NONE)
+        return dio_unknown_word(&pass->tokens, "skin", (dio_nearest){.word = name, .match = nearest});
+    return dio_player_set_skin(player_of(pass), skin);
+}
+
 static bool read_skin(dio_scn_pass *pass) {
     long skin, count = (long)model_of(pass)->skins.count;
+    if (dio_fields_left(&pass->tokens) && !dio_number_is_next(&pass->tokens))
+        return read_named_skin(pass);
     if (!dio_take_integer(&pass->tokens, "a skin", 0, DIO_MAX(count - 1, 0), &skin))
         return false;
     if (count)
@@ -323,8 +334,8 @@ const dio_scn_command dio_scn_detail_commands[] = {
     {"focus", "distance/name [blur]", read_focus, .suits = DIO_SCN_CAMERA},
     {"ortho", "height", .setting = DIO_SET_ORTHO, .suits = DIO_SCN_CAMERA},
     {"orthographic", "height", .setting = DIO_SET_ORTHO, .suits = DIO_SCN_CAMERA},
-    {"animation", "name [speed] [loop/once]", read_animation, .suits = DIO_SCN_OBJECT},
-    {"skin", "n", read_skin, .suits = DIO_SCN_OBJECT},
+    {"animation", "name [speed] [loop/once]", read_animation, .suits = DIO_SCN_OBJECT, .repeats = true},
+    {"skin", "n/name", read_skin, .suits = DIO_SCN_OBJECT},
     {"body", "group n", read_body, .suits = DIO_SCN_OBJECT, .repeats = true},
     {"normals", "[crease]", read_normals, .suits = DIO_SCN_OBJECT},
     {"flip", "[0/1]", read_flip, .suits = DIO_SCN_OBJECT},

@@ -1,4 +1,4 @@
-/* The .scn lines that start something: object, group, light, camera, material and include. */
+/* The .scn lines that start something: object, group, part, light, camera, material and include. */
 #include "formats/scn/scn_reader.h"
 #include "scene/rotation.h"
 
@@ -102,6 +102,48 @@ static bool read_object(dio_scn_pass *pass) {
     return node.index && adopt_placed(pass, resolved.model ? DIO_SCN_OBJECT : DIO_SCN_GROUP, node, &where);
 }
 
+/* Makes a node from higher up the subject. */
+static bool take_subject(dio_scn_pass *pass, const char *what) {
+    static const dio_scn_kind kinds[] = {[DIO_NODE_GROUP] = DIO_SCN_GROUP,
+                                         [DIO_NODE_OBJECT] = DIO_SCN_OBJECT,
+                                         [DIO_NODE_LIGHT] = DIO_SCN_LIGHT,
+                                         [DIO_NODE_CAMERA] = DIO_SCN_CAMERA};
+    dio_scene *scene = pass->scn->scene;
+    const char *path = dio_take_word(&pass->tokens, "a name, such as house/Door");
+    dio_node node = path ? dio_scene_find(scene, pass->destination->group, path) : DIO_NO_NODE;
+    if (node.index) {
+        pass->subject.kind = kinds[dio_node_kind_of(scene, node)];
+        pass->subject.node = node;
+        pass->subject.up = DIO_UP;
+    } else if (path && !pass->scn->lost_names) {
+        char *nearest = dio_scene_nearest_path(scene, pass->destination->group, path);
+        if (nearest)
+            dio_field_error(&pass->tokens, "no %s is named '%s'; did you mean '%s'?", what, path, nearest);
+        else
+            dio_field_error(&pass->tokens,
+                            "no %s above this line is named '%s'; 'diorama info' lists a model's", what,
+                            path);
+        free(nearest);
+    }
+    return node.index;
+}
+
+/* Its numbers add to the part's own, along and about its parent's axes. */
+static bool read_part(dio_scn_pass *pass) {
+    dio_scene *scene = pass->scn->scene;
+    placing by;
+    if (!take_subject(pass, "part") || !take_placing(pass, &by))
+        return false;
+    dio_node node = pass->subject.node;
+    dio_node_set_place(scene, node, dio_dvec3_add(dio_node_place(scene, node), by.position));
+    if (!glms_vec3_eq(by.angles, 0))
+        dio_node_set_orientation(
+            scene, node,
+            glms_quat_mul(dio_rotation_from_angles(by.angles), dio_node_orientation(scene, node)));
+    dio_node_set_scale(scene, node, glms_vec3_mul(dio_node_scale(scene, node), by.scale));
+    return true;
+}
+
 static bool read_ambient(dio_scn_pass *pass) {
     vec3s colour;
     if (!dio_scn_take_light_colour(pass, &colour))
@@ -165,9 +207,23 @@ static bool take_view_angle(dio_tokenizer *tokens, float *angle) {
     return true;
 }
 
+/* It is the first camera, or not, as any other would be here. */
+static bool read_named_camera(dio_scn_pass *pass) {
+    dio_scene *scene = pass->scn->scene;
+    if (!take_subject(pass, "camera"))
+        return false;
+    if (pass->subject.kind != DIO_SCN_CAMERA)
+        return dio_field_error(&pass->tokens, "this is not a camera; 'diorama info' lists a model's");
+    if (!dio_scene_chosen_camera(scene).index)
+        dio_scene_set_camera(scene, pass->subject.node);
+    return true;
+}
+
 static bool read_camera(dio_scn_pass *pass) {
     dio_tokenizer *tokens = &pass->tokens;
     dio_scene *scene = pass->scn->scene;
+    if (dio_fields_left(tokens) == 1 && !dio_number_is_next(tokens))
+        return read_named_camera(pass);
     bool is_short = dio_fields_left(tokens) <= 4;
     dio_dvec3 position;
     vec3s direction = DIO_FORWARD, up = DIO_UP;
@@ -223,6 +279,7 @@ const dio_scn_command dio_scn_node_commands[] = {
     {"object", "file [x y z [rx ry rz [sx sy sz]]]", read_object, .is_subject = true, .makes_node = true,
      .declares = true},
     {"group", "[x y z [rx ry rz [sx sy sz]]]", read_group, .is_subject = true, .makes_node = true},
+    {"part", "object/part [x y z [rx ry rz [sx sy sz]]]", read_part, .is_subject = true},
     {"light", "distant/omni/spot/diffuse/ambient ...", read_light, .is_subject = true, .makes_node = true},
     {"camera", "x y z dx dy dz ux uy uz angle", read_camera, .is_subject = true, .makes_node = true},
     {"material", "name", read_material, .is_subject = true, .declares = true},

@@ -194,7 +194,7 @@ function Background:set_sky(images) end
 ---@field animation string? What an object is playing. Setting another name loops that one.
 ---@field animation_speed number 1 as authored, 0 paused, and below 0 backward.
 ---@field animation_loop boolean Whether it starts again at the end.
----@field skin integer Which of a model's sets of textures is shown, from 0.
+---@field skin integer|string Which of a model's sets of materials is shown, from 0. It may be set by name.
 ---@field light "distant"|"omni"|"spot"|"diffuse" A light's kind.
 ---@field range number How far a light reaches; 0 for no fall-off.
 ---@field fixed boolean Whether a light is baked into still objects.
@@ -284,7 +284,7 @@ function Node:use(material) end
 ---@param tools MeshTools
 function Node:adjust(tools) end
 
----Plays one of the model's animations, by name or by number from 1. `nil` is the rest pose.
+---Plays one of the model's animations, by name or by number from 1. `nil` is the rest pose, and "all" plays them all.
 ---@param animation string|integer|nil
 ---@param options? PlayOptions
 function Node:play(animation, options) end
@@ -304,6 +304,14 @@ function Node:animation_length(animation) end
 ---The names of the model's bones.
 ---@return string[]
 function Node:bones() end
+
+---The named parts of the model, parents first.
+---@return Node[]
+function Node:parts() end
+
+---The names of the model's skins, such as glTF's material variants.
+---@return string[]
+function Node:skins() end
 
 ---Hangs the node from a bone of an object, with its numbers relative to that bone.
 ---@param object Node
@@ -345,6 +353,7 @@ function Node:ray(x, y) end
 ---@field fade? number Seconds over which it takes over from what was playing.
 ---@field from? number Plays only from this time of the animation.
 ---@field to? number Plays only up to this time.
+---@field join? boolean Leaves what is playing to play on, wherever this animation moves nothing.
 
 ---The mesh tools, applied in this order.
 ---@class MeshTools

@@ -1,5 +1,6 @@
-/* Playing a model's own animations, and its bones, skins and body groups. */
+/* Playing a model's own animations, and its bones, parts, skins and body groups. */
 #include "asset/animation/animation.h"
+#include "asset/animation/clip.h"
 #include "script/api/scene/nodes.h"
 
 typedef struct animated {
@@ -39,16 +40,17 @@ static float seconds_option(lua_State *L, int index, const char *name) {
 
 static int play(lua_State *L) {
     lua_settop(L, 3);
-    dio_lua_check_options(L, 3, (const char *const[]){"loop", "speed", "fade", "from", "to", NULL});
+    dio_lua_check_options(L, 3, (const char *const[]){"loop", "speed", "fade", "from", "to", "join", NULL});
     dio_playback playback = {.loop = dio_lua_flag_option(L, 3, "loop", true),
                              .speed = (float)dio_lua_number_option(L, 3, "speed", 1),
                              .fade = seconds_option(L, 3, "fade"),
                              .from = seconds_option(L, 3, "from"),
-                             .to = seconds_option(L, 3, "to")};
+                             .to = seconds_option(L, 3, "to"),
+                             .joins = dio_lua_flag_option(L, 3, "join", false)};
     animated subject = check_animated(L, "play");
     playback.clip = check_clip(L, 2, subject.model);
     if (playback.from && !playback.to && playback.clip != DIO_NONE)
-        playback.to = subject.model->clips.items[playback.clip].duration;
+        playback.to = dio_clip_duration(subject.model, playback.clip);
     if (playback.from && playback.to <= playback.from)
         dio_lua_error(L, "'from' must come before the end, which is at %g s", playback.to);
     dio_player_play(subject.player, playback, dio_lua_time(L));
@@ -58,7 +60,9 @@ static int play(lua_State *L) {
 static void get_animation(lua_State *L, const dio_lua_field *field) {
     animated subject = check_animated(L, field->name);
     int clip = dio_player_playback(subject.player).clip;
-    lua_pushstring(L, clip == DIO_NONE ? NULL : subject.model->clips.items[clip].name);
+    lua_pushstring(L, clip == DIO_NONE        ? NULL
+                      : clip == DIO_ALL_CLIPS ? "all"
+                                              : subject.model->clips.items[clip].name);
 }
 
 static void set_animation(lua_State *L, const dio_lua_field *field) {
@@ -93,7 +97,10 @@ static void get_skin(lua_State *L, const dio_lua_field *field) {
 static void set_skin(lua_State *L, const dio_lua_field *field) {
     animated subject = check_animated(L, field->name);
     int last = (int)DIO_MAX(subject.model->skins.count, 1) - 1;
-    dio_player_set_skin(subject.player, dio_lua_check_integer(L, DIO_LUA_VALUE, field->name, 0, last));
+    dio_player_set_skin(subject.player,
+                        lua_type(L, DIO_LUA_VALUE) == LUA_TSTRING
+                            ? check_named(L, DIO_LUA_VALUE, subject.model, "skin", dio_model_find_skin)
+                            : dio_lua_check_integer(L, DIO_LUA_VALUE, field->name, 0, last));
 }
 
 static int set_body(lua_State *L) {
@@ -120,8 +127,7 @@ static int animations(lua_State *L) {
 
 static int animation_length(lua_State *L) {
     const dio_model *model = check_model_of(L, "animation_length");
-    int clip = check_clip(L, 2, model);
-    lua_pushnumber(L, clip == DIO_NONE ? 0 : model->clips.items[clip].duration);
+    lua_pushnumber(L, dio_clip_duration(model, check_clip(L, 2, model)));
     return 1;
 }
 
@@ -132,6 +138,31 @@ static int bones(lua_State *L) {
         lua_pushstring(L, model->joints.items[i].name);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
+    return 1;
+}
+
+static int skins(lua_State *L) {
+    const dio_model *model = check_model_of(L, "skins");
+    lua_newtable(L);
+    DIO_EACH (skin, model->skins)
+        if (skin->name) {
+            lua_pushstring(L, skin->name);
+            lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+        }
+    return 1;
+}
+
+static int parts(lua_State *L) {
+    dio_scene *scene = dio_lua_scene(L);
+    dio_node object = dio_lua_check_kind(L, DIO_NODE_OBJECT, "parts");
+    dio_node_unpack(scene, object);
+    lua_newtable(L);
+    lua_Integer count = 0;
+    for (dio_node node = object; !dio_node_is_none(node = dio_node_next_under(scene, object, node));)
+        if (dio_node_name(scene, node) && dio_node_is_part_of(scene, node, object)) {
+            dio_lua_push_node(L, node);
+            lua_rawseti(L, -2, ++count);
+        }
     return 1;
 }
 
@@ -154,13 +185,10 @@ static int animation_end(lua_State *L) {
 }
 
 void dio_lua_open_animation(lua_State *L) {
-    static const luaL_Reg methods[] = {{"play", play},
-                                       {"animations", animations},
-                                       {"animation_length", animation_length},
-                                       {"bones", bones},
-                                       {"attach", attach},
-                                       {"set_body", set_body},
-                                       {0}};
+    static const luaL_Reg methods[] = {
+        {"play", play},     {"animations", animations}, {"animation_length", animation_length},
+        {"bones", bones},   {"parts", parts},           {"skins", skins},
+        {"attach", attach}, {"set_body", set_body},     {0}};
     static const dio_lua_field fields[] = {{"animation", get_animation, set_animation, 0},
                                            {"animation_speed", get_speed, set_speed, 0},
                                            {"animation_loop", get_loop, set_loop, 0},
