@@ -1,5 +1,6 @@
--- Paints every texture in assets/. Run by itself, it lists them, and shows the n-th at second n:
---     diorama render scripts/textures.lua --time 1 --size 256x256 -o stone.png
+-- Paints every texture in assets/. Run by itself, it lists them, and shows the n-th at second n.
+-- The low rate spares painting all the frames before it:
+--     diorama render scripts/textures.lua --time 1 --fps 0.01 --size 256x256 -o stone.png
 -- `./dev redraw` does that for them all.
 
 local abs, floor, min, max = math.abs, math.floor, math.min, math.max

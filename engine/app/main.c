@@ -51,9 +51,15 @@ static void print_report(dio_report *report) {
     dio_report_clear(report);
 }
 
+static void end_for_lack_of_memory(void) {
+    fputs("diorama: error: out of memory; try a smaller --size, --aa or scene\n", stderr);
+    quick_exit(DIO_EXIT_FAILED);
+}
+
 int main(int argc, char **argv) {
     setenv("TZ", ":/etc/localtime", 0); /* or glibc looks at that file again for each entry of a zip */
     dio_output_handle_signals();
+    dio_on_out_of_memory(end_for_lack_of_memory);
     dio_inputs_start_recording();
     dio_report report = {0};
     char *own_archive = dio_own_archive();

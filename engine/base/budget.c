@@ -46,6 +46,11 @@ static entry *probe(const void *block) {
     }
 }
 
+static const entry *find(const void *block) {
+    const entry *found = count ? probe(block) : NULL;
+    return found && found->block ? found : NULL;
+}
+
 static bool grow(void) {
     size_t old_capacity = capacity, wanted = capacity ? capacity * 2 : 256;
     entry *old = entries, *larger = calloc(wanted, sizeof *larger);
@@ -96,8 +101,8 @@ dio_budget *dio_budget_forget(const void *block) {
     if (!block || !count)
         return NULL;
     pthread_mutex_lock(&lock);
-    const entry *found = count ? probe(block) : NULL;
-    dio_budget *budget = found && found->block ? found->budget : NULL;
+    const entry *found = find(block);
+    dio_budget *budget = found ? found->budget : NULL;
     if (budget)
         remove_at((size_t)(found - entries));
     pthread_mutex_unlock(&lock);
@@ -117,10 +122,25 @@ void dio_budget_close(dio_budget *budget) {
     pthread_mutex_unlock(&lock);
 }
 
-bool dio_budget_check(size_t bytes, dio_place place, dio_report *report) {
+dio_budget *dio_budget_of(const void *block) {
+    if (!block || !count)
+        return NULL;
+    pthread_mutex_lock(&lock);
+    const entry *found = find(block);
+    dio_budget *budget = found ? found->budget : NULL;
+    pthread_mutex_unlock(&lock);
+    return budget;
+}
+
+bool dio_budget_allows(dio_budget *budget, size_t bytes) {
     /* Up to a limit's worth of what is used may be garbage. */
-    if (!in_use || (bytes <= in_use->limit && (in_use->used + bytes) / 2 <= in_use->limit))
+    if (!budget || (bytes <= budget->limit && (budget->used + bytes) / 2 <= budget->limit))
         return true;
-    in_use->refused = true;
-    return dio_error(report, place, "this needs more memory than the script may use");
+    budget->refused = true;
+    return false;
+}
+
+bool dio_budget_check(size_t bytes, dio_place place, dio_report *report) {
+    return dio_budget_allows(in_use, bytes) ||
+           dio_error(report, place, "this needs more memory than the script may use");
 }

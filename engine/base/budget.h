@@ -10,7 +10,7 @@
 typedef struct dio_budget {
     size_t limit;
     atomic_size_t used;
-    atomic_bool refused; /* by dio_budget_check */
+    atomic_bool refused; /* by dio_budget_allows */
     /* Called after each allocation, by one thread at a time. It must not allocate or free. */
     void (*on_growth)(void *context);
     void *context;
@@ -22,8 +22,13 @@ dio_budget *dio_budget_in_use(void);
 /* Stops counting the blocks that outlive it. */
 void dio_budget_close(dio_budget *budget);
 
-/* For a loader, before it takes much memory: an error if that would be too much even were the budget's
- * owner to collect its garbage. */
+/* The budget that counts the block, or NULL: the one to use for what is later derived from the block. */
+dio_budget *dio_budget_of(const void *block);
+
+/* False, which the budget notes, if that much more would be too much even were its owner to collect its
+ * garbage. NULL allows anything. */
+bool dio_budget_allows(dio_budget *budget, size_t bytes);
+/* The same for this thread's budget, as an error. For a loader, before it takes much memory. */
 bool dio_budget_check(size_t bytes, dio_place place, dio_report *report);
 
 /* For memory.c. Forgetting returns the budget that counted the block, or NULL. */

@@ -1,11 +1,18 @@
 /* math.h: cglm's value types (vec2s, vec3s, versors, mat4s) and the little it lacks.
  *
- * Matrices are column-major and act on column vectors. The build turns cglm's alignment off,
- * so that a struct is laid out alike under every instruction set. */
+ * Matrices are column-major and act on column vectors. */
 #pragma once
+/* With AVX, cglm would align its matrices to 32 bytes, and a struct that holds one would be laid out
+ * differently in the kernels. */
+#pragma push_macro("__AVX__")
+#undef __AVX__
 #include <cglm/struct.h>
+#pragma pop_macro("__AVX__")
+
 #include <stdbool.h>
 #include <stdint.h>
+
+_Static_assert(_Alignof(mat4s) <= 16, "cglm must be included through this header");
 
 #define DIO_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define DIO_MAX(a, b) ((a) > (b) ? (a) : (b))

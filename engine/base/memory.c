@@ -1,8 +1,10 @@
 #include "base/memory.h"
 
 #include "base/budget.h"
+#include "platform/libc.h"
 #include "platform/machine.h"
 
+#include <setjmp.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,11 +12,39 @@
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
-static void *or_exit(void *block) {
-    if (block)
-        return block;
-    fputs("diorama: error: out of memory\n", stderr);
-    exit(1);
+static _Thread_local jmp_buf *innermost_attempt;
+static void (*end_program)(void);
+
+bool dio_attempt(void (*work)(void *context), void *context) {
+    jmp_buf here, *outer = innermost_attempt;
+    dio_budget *budget = dio_budget_in_use();
+    innermost_attempt = &here;
+    if (setjmp(here)) {
+        innermost_attempt = outer;
+        dio_budget_use(budget);
+        return false;
+    }
+    work(context);
+    innermost_attempt = outer;
+    return true;
+}
+
+void dio_out_of_memory(void) {
+    if (end_program)
+        end_program();
+    if (innermost_attempt)
+        longjmp(*innermost_attempt, 1);
+    abort();
+}
+
+void dio_on_out_of_memory(void (*end)(void)) {
+    end_program = end;
+}
+
+static void *required(void *block) {
+    if (!block)
+        dio_out_of_memory();
+    return block;
 }
 
 static void *counted(void *block, size_t bytes, dio_budget *budget) {
@@ -29,12 +59,12 @@ void dio_free(void *block) {
 }
 
 void *dio_allocate(size_t count, size_t size) {
-    return counted(or_exit(calloc(count ? count : 1, size)), count * size, dio_budget_in_use());
+    return counted(required(calloc(count ? count : 1, size)), count * size, dio_budget_in_use());
 }
 
 void *dio_allocate_aligned(size_t bytes) {
     size_t unit = bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE, rounded = (bytes / unit + 1) * unit;
-    void *block = or_exit(aligned_alloc(unit, rounded));
+    void *block = required(dio_aligned_alloc(unit, rounded));
     if (unit == HUGE_PAGE)
         dio_advise_huge_pages(block, bytes);
     return counted(block, bytes, dio_budget_in_use());
@@ -43,7 +73,7 @@ void *dio_allocate_aligned(size_t bytes) {
 void *dio_reallocate(void *block, size_t count, size_t size) {
     size_t bytes;
     dio_budget *owner = dio_budget_forget(block);
-    block = or_exit(__builtin_mul_overflow(count ? count : 1, size, &bytes) ? NULL : realloc(block, bytes));
+    block = required(__builtin_mul_overflow(count ? count : 1, size, &bytes) ? NULL : realloc(block, bytes));
     return counted(block, bytes, owner ? owner : dio_budget_in_use());
 }
 
@@ -61,7 +91,7 @@ char *dio_vformat(const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
     int length = vsnprintf(small, sizeof small, format, arguments);
-    char *text = or_exit(length < 0 ? NULL : malloc((size_t)length + 1));
+    char *text = required(length < 0 ? NULL : malloc((size_t)length + 1));
     if ((size_t)length < sizeof small)
         memcpy(text, small, (size_t)length + 1);
     else

@@ -1,9 +1,10 @@
-/* memory.h: allocation that cannot fail.
+/* memory.h: allocation that never returns a failure. Release with free().
  *
- * Running out of memory ends the program with a message and status 1, so check a size
- * that came from a file against its limit before asking for it. Release with free(). */
+ * Running out of memory abandons the work in hand (see dio_attempt). So check a size that came from a file
+ * against its limit before asking for it, and do not allocate under a lock that other scenes share. */
 #pragma once
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
 
@@ -25,3 +26,11 @@ void dio_free(void *block);
 char *dio_string_copy(const char *text) __attribute__((returns_nonnull));
 char *dio_format(const char *format, ...) DIO_PRINTF(1, 2) __attribute__((returns_nonnull));
 char *dio_vformat(const char *format, va_list arguments) DIO_PRINTF(1, 0) __attribute__((returns_nonnull));
+
+/* Returns false if memory ran out in `work`, or in its loops on a pool. It was then cut short, and nothing
+ * that it was changing may be used or freed again. */
+bool dio_attempt(void (*work)(void *context), void *context);
+/* Ends the innermost attempt. With none, it aborts. */
+_Noreturn void dio_out_of_memory(void);
+/* For a program that would rather end at once, on whichever thread memory runs out. */
+void dio_on_out_of_memory(void (*end)(void));

@@ -30,6 +30,7 @@ struct dio_pool {
     atomic_uint loops;  /* odd while a loop is open for workers to join */
     atomic_uint joined; /* workers that may be reading the loop's fields */
     atomic_int sleepers;
+    atomic_bool ran_out_of_memory;
     double shared_ms;
     int worker_count;
     worker workers[DIO_MAX_WORKERS];
@@ -56,13 +57,23 @@ static void wake_sleepers(dio_pool *pool) {
     pthread_mutex_unlock(&pool->lock);
 }
 
-static void take_jobs(dio_pool *pool, int number) {
+static void take_jobs(void *argument) {
+    const worker *self = argument;
+    dio_pool *pool = self->pool;
     for (size_t index; (index = pool->next_index++) < pool->count;)
-        pool->job(pool->context, index, number);
+        pool->job(pool->context, index, self->number);
+}
+
+/* A lack of memory is passed on only when every worker has left the caller's data. */
+static void take_part(worker *self) {
+    if (!dio_attempt(take_jobs, self)) {
+        self->pool->ran_out_of_memory = true;
+        self->pool->next_index = self->pool->count;
+    }
 }
 
 static void *serve(void *argument) {
-    const worker *self = argument;
+    worker *self = argument;
     dio_pool *pool = self->pool;
     for (unsigned seen = 0;;) {
         wait_while_equal(pool, &pool->loops, seen);
@@ -72,7 +83,7 @@ static void *serve(void *argument) {
             if (!pool->job)
                 return NULL;
             dio_budget_use(pool->budget);
-            take_jobs(pool, self->number);
+            take_part(self);
         }
         pool->joined--;
         wake_sleepers(pool);
@@ -93,6 +104,7 @@ dio_pool *dio_pool_create(int workers) {
     dio_pool *pool = DIO_NEW(dio_pool, 1);
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->changed, NULL);
+    pool->workers[0].pool = pool;
     int wanted = workers > 0 ? workers : dio_usable_cores();
     for (pool->worker_count = 1; pool->worker_count < DIO_MIN(wanted, DIO_MAX_WORKERS);
          pool->worker_count++) {
@@ -126,11 +138,13 @@ static void run(dio_pool *pool, size_t count, dio_job *job, void *context) {
         return;
     }
     open_loop(pool, count, job, context);
-    take_jobs(pool, 0);
+    take_part(&pool->workers[0]);
     /* Closing the loop means that a worker slow to wake is never waited for. */
     pool->loops++;
     for (unsigned busy; (busy = pool->joined) != 0;)
         wait_while_equal(pool, &pool->joined, busy);
+    if (pool->ran_out_of_memory)
+        dio_out_of_memory();
 }
 
 void dio_pool_run(dio_pool *pool, size_t count, dio_job *job, void *context) {

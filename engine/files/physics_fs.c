@@ -71,7 +71,9 @@ static void destroy_reader(PHYSFS_Io *io) {
 }
 
 static PHYSFS_Io *create_reader(int descriptor) {
-    reader *in = DIO_NEW(reader, 1);
+    reader *in = calloc(1, sizeof *in); /* PhysicsFS holds its lock, and takes NULL for a failure */
+    if (!in)
+        return NULL;
     in->descriptor = descriptor;
     in->io = (PHYSFS_Io){.opaque = in,
                          .read = read_some,
@@ -88,6 +90,8 @@ char *dio_physfs_mount(int descriptor, const char *extension) {
     start_once();
     char *point = dio_format("diorama-%d.%s", descriptor, extension);
     PHYSFS_Io *io = create_reader(descriptor);
+    if (!io)
+        dio_out_of_memory();
     if (PHYSFS_mountIo(io, point, point, 1))
         return point;
     destroy_reader(io);
@@ -99,81 +103,98 @@ void dio_physfs_unmount(const char *point) {
     PHYSFS_unmount(point);
 }
 
-typedef struct walk {
-    const char *point;
-    void (*visit)(void *context, const char *path);
-    void *context;
-} walk;
-
-static PHYSFS_EnumerateCallbackResult walk_into(void *data, const char *folder, const char *leaf) {
-    const walk *walker = data;
-    char *path = dio_path_join(folder, leaf);
-    PHYSFS_Stat status;
-    if (*leaf && PHYSFS_stat(path, &status)) {
-        if (status.filetype == PHYSFS_FILETYPE_DIRECTORY)
-            PHYSFS_enumerate(path, walk_into, data);
-        else
-            walker->visit(walker->context, dio_path_below(path, walker->point));
+static void walk(const char *point, const char *folder, void (*visit)(void *context, const char *path),
+                 void *context) {
+    char **leaves = PHYSFS_enumerateFiles(folder);
+    for (char **leaf = leaves; leaf && *leaf; leaf++) {
+        char *path = dio_path_join(folder, *leaf);
+        PHYSFS_Stat status;
+        if (**leaf && PHYSFS_stat(path, &status)) {
+            if (status.filetype == PHYSFS_FILETYPE_DIRECTORY)
+                walk(point, path, visit, context);
+            else
+                visit(context, dio_path_below(path, point));
+        }
+        free(path);
     }
-    free(path);
-    return PHYSFS_ENUM_OK;
+    PHYSFS_freeList(leaves);
 }
 
 void dio_physfs_walk(const char *point, void (*visit)(void *context, const char *path), void *context) {
-    PHYSFS_enumerate(point, walk_into, &(walk){point, visit, context});
+    walk(point, point, visit, context);
 }
 
-static bool read_whole(PHYSFS_File *file, dio_bytes *bytes, dio_place place, dio_report *report) {
-    PHYSFS_sint64 size = PHYSFS_fileLength(file);
-    if (!dio_check_file_size((uint64_t)size, place, report))
-        return false;
-    uint8_t *data = DIO_NEW(uint8_t, (size_t)size + 1);
+static const char damaged[] = "the file is damaged or cut short";
+
+static const char *why_unopened(void) {
+    switch (PHYSFS_getLastErrorCode()) {
+    case PHYSFS_ERR_CORRUPT:
+    case PHYSFS_ERR_IO:
+        return damaged;
+    case PHYSFS_ERR_BAD_FILENAME:
+        return "a file's name may not hold ':' or '\\'; rename it";
+    case PHYSFS_ERR_PERMISSION:
+        return "cannot read it: permission denied";
+    default:
+        return "the file cannot be opened";
+    }
+}
+
+/* Reads a file of the size expected, and allocates nothing. Returns NULL, or why not. */
+static const char *fill(const char *mounted, dio_bytes bytes) {
+    PHYSFS_File *file = PHYSFS_openRead(mounted);
+    if (!file)
+        return why_unopened();
+    PHYSFS_sint64 size = (PHYSFS_sint64)bytes.size;
     /* A failed read can still return a full count, so the code is cleared before and checked after. */
     PHYSFS_getLastErrorCode();
-    bool is_whole = PHYSFS_readBytes(file, data, (PHYSFS_uint64)size) == size;
-    if (PHYSFS_getLastErrorCode() != PHYSFS_ERR_OK || !is_whole) {
-        free(data);
-        return dio_error(report, place, "the file is damaged or cut short");
-    }
-    *bytes = (dio_bytes){data, (size_t)size};
+    bool is_whole = PHYSFS_fileLength(file) == size &&
+                    PHYSFS_readBytes(file, bytes.data, bytes.size) == size &&
+                    PHYSFS_getLastErrorCode() == PHYSFS_ERR_OK;
+    PHYSFS_close(file);
+    return is_whole ? NULL : damaged;
+}
+
+static bool make_room(uint64_t size, dio_bytes *bytes, dio_place place, dio_report *report) {
+    if (!dio_check_file_size(size, place, report))
+        return false;
+    *bytes = (dio_bytes){DIO_NEW(uint8_t, (size_t)size + 1), (size_t)size};
     return true;
+}
+
+static bool conclude(const char *fault, dio_bytes *bytes, dio_place place, dio_report *report) {
+    if (!fault)
+        return true;
+    free(bytes->data);
+    *bytes = (dio_bytes){0};
+    return dio_error(report, place, "%s", fault);
 }
 
 bool dio_physfs_read(const char *point, const char *path, dio_bytes *bytes, dio_place place,
                      dio_report *report) {
     char *mounted = dio_path_join(point, path);
-    PHYSFS_File *file = PHYSFS_openRead(mounted);
+    PHYSFS_Stat status;
+    bool ok = PHYSFS_stat(mounted, &status) ? make_room((uint64_t)status.filesize, bytes, place, report) &&
+                                                  conclude(fill(mounted, *bytes), bytes, place, report)
+                                            : dio_error(report, place, "%s", why_unopened());
     free(mounted);
-    if (file) {
-        bool ok = read_whole(file, bytes, place, report);
-        PHYSFS_close(file);
-        return ok;
-    }
-    switch (PHYSFS_getLastErrorCode()) {
-    case PHYSFS_ERR_CORRUPT:
-    case PHYSFS_ERR_IO:
-        return dio_error(report, place, "the file is damaged or cut short");
-    case PHYSFS_ERR_BAD_FILENAME:
-        return dio_error(report, place, "a file's name may not hold ':' or '\\'; rename it");
-    case PHYSFS_ERR_PERMISSION:
-        return dio_error(report, place, "cannot read it: permission denied");
-    default:
-        return dio_error(report, place, "the file cannot be opened");
-    }
+    return ok;
 }
 
 /* The folder is mounted only for the read, since one path cannot be mounted twice. */
 bool dio_physfs_read_from_disk(const char *real_path, dio_bytes *bytes, dio_place place, dio_report *report) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    if (!make_room(dio_disk_examine(real_path).size, bytes, place, report))
+        return false;
     const char *point = "diorama-folder", *leaf = dio_path_leaf(real_path);
-    char *folder = dio_format("%.*s.", (int)(leaf - real_path), real_path);
+    char *folder = dio_format("%.*s.", (int)(leaf - real_path), real_path),
+         *mounted = dio_path_join(point, leaf);
     start_once();
     pthread_mutex_lock(&lock);
-    bool ok = PHYSFS_mount(folder, point, 1) ? dio_physfs_read(point, leaf, bytes, place, report)
-                                             : dio_error(report, place, "cannot read its folder: %s",
-                                                         PHYSFS_getErrorByCode(PHYSFS_getLastErrorCode()));
+    const char *fault = PHYSFS_mount(folder, point, 1) ? fill(mounted, *bytes) : why_unopened();
     PHYSFS_unmount(folder);
     pthread_mutex_unlock(&lock);
+    free(mounted);
     free(folder);
-    return ok;
+    return conclude(fault, bytes, place, report);
 }

@@ -120,6 +120,8 @@ dio_bytes dio_image_encode_png(dio_image image, bool with_alpha, dio_pool *pool)
     dio_pool_run(pool, (image.height + BAND_ROWS - 1) / BAND_ROWS, filter_band, &job);
 
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
+    if (!compressor)
+        dio_out_of_memory();
     size_t room = libdeflate_zlib_compress_bound(compressor, filtered_size);
     uint8_t *png = dio_allocate_aligned(8 + HEADER_BYTES + room + (size_t)3 * CHUNK_OVERHEAD + 1);
     uint8_t *out = dio_mempcpy(png, "\x89PNG\r\n\x1a\n", 8);

@@ -31,6 +31,11 @@ static inline char *dio_strsep(char **rest, const char *separators) {
     return strsep(rest, separators);
 }
 
+/* The size is a multiple of the alignment. Release with free(). */
+static inline void *dio_aligned_alloc(size_t alignment, size_t size) {
+    return aligned_alloc(alignment, size);
+}
+
 void dio_qsort_r(void *items, size_t count, size_t size,
                  int (*compare)(const void *, const void *, void *context), void *context);
 

@@ -93,7 +93,7 @@ static void place_job(void *context, size_t job, int worker) {
     dio_renderer *r = context;
     size_t each = placements_per_job(&r->pass);
     for (size_t i = job * each; i < DIO_MIN((job + 1) * each, r->pass.placed_early.count); i++)
-        dio_place(&r->pass, &r->caches, r->pass.placed_early.items[i]);
+        dio_place_instance(&r->pass, &r->caches, r->pass.placed_early.items[i]);
 }
 
 static void bin_job(void *context, size_t job, int worker) {

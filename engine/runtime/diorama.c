@@ -6,7 +6,7 @@
 #include "scene/view.h"
 
 struct diorama {
-    dio_runtime *runtime;
+    dio_runtime *runtime; /* NULL once memory has run out in it */
     int samples;
     double fps;
 };
@@ -27,6 +27,17 @@ static bool publish(dio_report *report) {
     return ok;
 }
 
+/* Does the work of one call, in the C locale: the host's may have a decimal comma. False if memory ran out.
+ */
+static bool serve(void (*work)(void *call), void *call) {
+    void *hosts_locale = dio_locale_enter();
+    bool had_memory = dio_attempt(work, call);
+    dio_locale_leave(hosts_locale);
+    if (!had_memory)
+        strcpy(messages, "diorama: error: out of memory\n");
+    return had_memory;
+}
+
 const char *diorama_messages(void) {
     return messages;
 }
@@ -43,25 +54,40 @@ static bool check_options(const char *file, const diorama_options *options, dio_
            dio_error(report, (dio_place){0}, "fps must be from 0 to %d, not %g", DIO_MAX_FPS, options->fps);
 }
 
-diorama *diorama_open(const char *file, const diorama_options *options) {
-    diorama_options given = options ? *options : (diorama_options){0};
+typedef struct open_call {
+    const char *file;
+    diorama_options options;
+    diorama *opened;
+} open_call;
+
+static void open_scene(void *argument) {
+    open_call *call = argument;
+    const diorama_options *given = &call->options;
     dio_runtime_options how = {
-        .file = file, .root = given.root, .mounts = given.mounts, .threads = given.threads};
+        .file = call->file, .root = given->root, .mounts = given->mounts, .threads = given->threads};
     while (how.mounts && how.mounts[how.mount_count])
         how.mount_count++;
 
-    void *hosts_locale = dio_locale_enter(); /* which may have a decimal comma */
     dio_report report = {0};
-    dio_runtime *runtime = check_options(file, &given, &report) ? dio_runtime_open(&how, &report) : NULL;
+    dio_runtime *runtime = check_options(call->file, given, &report) ? dio_runtime_open(&how, &report) : NULL;
     publish(&report);
-    dio_locale_leave(hosts_locale);
-    diorama scene = {runtime, given.samples ? given.samples : 1, given.fps > 0 ? given.fps : 30};
-    return runtime ? dio_duplicate(&scene, sizeof scene) : NULL;
+    diorama scene = {runtime, given->samples ? given->samples : 1, given->fps > 0 ? given->fps : 30};
+    call->opened = runtime ? dio_duplicate(&scene, sizeof scene) : NULL;
+}
+
+diorama *diorama_open(const char *file, const diorama_options *options) {
+    open_call call = {file, .options = options ? *options : (diorama_options){0}};
+    serve(open_scene, &call);
+    return call.opened;
+}
+
+static void close_runtime(void *runtime) {
+    dio_runtime_close(runtime);
 }
 
 void diorama_close(diorama *scene) {
     if (scene)
-        dio_runtime_close(scene->runtime);
+        serve(close_runtime, scene->runtime);
     free(scene);
 }
 
@@ -137,16 +163,29 @@ static void render(diorama *opened, const diorama_frame *frame, dio_report *repo
     dio_runtime_draw(runtime, &target, &how, report);
 }
 
-bool diorama_render_frame(diorama *scene, const diorama_frame *frame) {
-    void *hosts_locale = dio_locale_enter();
+typedef struct render_call {
+    diorama *scene;
+    const diorama_frame *frame;
+    bool ok;
+} render_call;
+
+static void check_and_render(void *argument) {
+    render_call *call = argument;
     dio_report report = {0};
-    if (!scene)
+    if (!call->scene)
         dio_error(&report, (dio_place){0}, "no scene was given");
-    else if (check_frame(frame, &report))
-        render(scene, frame, &report);
-    bool ok = publish(&report);
-    dio_locale_leave(hosts_locale);
-    return ok;
+    else if (!call->scene->runtime)
+        dio_error(&report, (dio_place){0}, "this scene ran out of memory, and can only be closed");
+    else if (check_frame(call->frame, &report))
+        render(call->scene, call->frame, &report);
+    call->ok = publish(&report);
+}
+
+bool diorama_render_frame(diorama *scene, const diorama_frame *frame) {
+    render_call call = {scene, .frame = frame};
+    if (!serve(check_and_render, &call) && scene)
+        scene->runtime = NULL;
+    return call.ok;
 }
 
 bool diorama_render(diorama *scene, double seconds, uint32_t *pixels, int width, int height, int stride) {

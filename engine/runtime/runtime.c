@@ -230,6 +230,10 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
     if (how.better_exposure)
         *how.better_exposure = better_exposure(runtime, &frame, target);
     dio_scene_end_frame(simulation->scene);
+    if (dio_simulation_is_scripted(simulation) && !dio_script_check_limits(simulation->script, report)) {
+        simulation->stopped = true;
+        ok = false;
+    }
 
     start = dio_clock_seconds();
     if (target->light && !frame.is_physical)

@@ -1,6 +1,7 @@
 #include "scene/overrides.h"
 
 #include "asset/material/surface_fields.h"
+#include "base/budget.h"
 
 void dio_overrides_destroy(dio_overrides *cache) {
     dio_table_free(&cache->overrides);
@@ -84,6 +85,12 @@ void dio_drawable_prepare(dio_drawable *drawable, dio_pool *pool) {
     drawable->surfaces = DIO_NEW(dio_surface, mesh->surfaces.count);
     for (size_t i = 0; i < mesh->surfaces.count; i++)
         drawable->surfaces[i] = dio_surface_resolve(&own[i], over);
-    drawable->clusters = dio_mesh_clusters(mesh, over, pool);
+
+    /* A script pays for the clusters that its mesh or its override needs. If it cannot, the frame fails. */
+    dio_budget *payer = dio_budget_of(mesh);
+    payer = payer ? payer : dio_budget_of(drawable->override);
+    dio_budget *before = dio_budget_use(payer);
+    drawable->clusters = dio_budget_allows(payer, 0) ? dio_mesh_clusters(mesh, over, pool) : NULL;
+    dio_budget_use(before);
     drawable->revision = mesh->revision;
 }

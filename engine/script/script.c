@@ -3,6 +3,7 @@
 #include "script/api/api.h"
 #include "script/host/class.h"
 #include "script/host/errors.h"
+#include "script/host/limits.h"
 #include "script/host/loading.h"
 #include "script/host/sandbox.h"
 #include "script/host/state.h"
@@ -269,4 +270,13 @@ bool dio_script_draw(dio_script *script, dio_script_layers *layers, dio_report *
     bool succeeded = protect(script, draw, layers, report);
     script->context.drawing = false;
     return succeeded;
+}
+
+static int enforce_limits(lua_State *L) {
+    dio_lua_enforce_limits(L, L);
+    return 0;
+}
+
+bool dio_script_check_limits(dio_script *script, dio_report *report) {
+    return protect(script, enforce_limits, NULL, report);
 }

@@ -83,3 +83,6 @@ typedef struct dio_script_layers {
  * show things in immediate mode, and adds the fade and the caption. For a frame that is skipped, `layers` is
  * NULL. After an error they are left as they were. */
 bool dio_script_draw(dio_script *script, dio_script_layers *layers, dio_report *report);
+
+/* Call after drawing a frame, which may have cost the scripts memory. */
+bool dio_script_check_limits(dio_script *script, dio_report *report);

@@ -2,7 +2,7 @@
  * Only arithmetic and square roots are used, so the texels are the same on every machine. */
 #include "asset/mesh/shapes.h"
 
-#include <pthread.h>
+#include <stdatomic.h>
 
 enum { SIDE = 256 };
 
@@ -54,20 +54,25 @@ static vec3s reflection_at(int column, int row) {
     return glms_vec3_normalize(glms_vec3_add(mirrored, glms_vec3_scale(normal, 0.5f)));
 }
 
-static dio_texture *chrome;
-
-static void make_chrome(void) {
+static dio_texture *make_chrome(void) {
     dio_image image = {DIO_NEW(dio_pixel, (size_t)SIDE * SIDE), SIDE, SIDE, SIDE};
     for (int row = 0; row < SIDE; row++)
         for (int column = 0; column < SIDE; column++)
             image.pixels[row * SIDE + column] = dio_pixel_from(surroundings(reflection_at(column, row)), 1);
-    chrome = dio_texture_create(image, DIO_CHROME);
-    chrome->is_permanent = true;
+    dio_texture *chrome = dio_texture_create(image, DIO_CHROME);
     free(image.pixels);
+    return chrome;
 }
 
 dio_texture *dio_chrome_create(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, make_chrome);
-    return dio_texture_retain(chrome);
+    static dio_texture *_Atomic shared;
+    if (!shared) {
+        dio_texture *made = make_chrome(), *none = NULL;
+        made->is_permanent = true;
+        if (!atomic_compare_exchange_strong(&shared, &none, made)) { /* another thread was quicker */
+            made->is_permanent = false;
+            dio_texture_release(made);
+        }
+    }
+    return shared;
 }

@@ -1,4 +1,5 @@
 #include "asset/texture/mipmaps.h"
+#include "base/budget.h"
 #include "base/memory.h"
 
 #include <string.h>
@@ -95,7 +96,12 @@ dio_texture *dio_texture_prepare(dio_texture *texture, dio_texture_style style) 
         texture->style = style;
         dio_texture_make_levels(texture);
     } else if (!found) {
+        dio_budget *payer = dio_budget_of(texture);
+        if (!dio_budget_allows(payer, 0))
+            return texture;
+        dio_budget *before = dio_budget_use(payer);
         found = allocate_texture(texture->levels[0].width, texture->levels[0].height, texture->name);
+        dio_budget_use(before);
         found->style = style;
         found->is_copy = found->stale = true;
         found->next_copy = texture->next_copy;

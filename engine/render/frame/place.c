@@ -1,12 +1,14 @@
 #include "render/frame/place.h"
 
 #include "asset/map/map.h"
+#include "base/budget.h"
 #include "base/hash.h"
+
+typedef DIO_ARRAY(char) cache_memory;
 
 typedef struct dio_instance_cache {
     dio_clusters posed;
-    DIO_ARRAY(float) posed_rows;
-    DIO_ARRAY(int32_t) baked;
+    cache_memory posed_rows, baked;
     uint64_t posed_hash, baked_hash;
 } dio_instance_cache;
 
@@ -154,6 +156,20 @@ void dio_place_in_view(dio_placement *placement, const dio_view *view) {
     placement->eye[3] = view->parallel ? 0 : 1;
 }
 
+/* Makes room in an instance's cache, at the cost of any script that made the mesh. If the script cannot pay,
+ * the frame fails. */
+static bool reserve(cache_memory *memory, size_t bytes, const dio_mesh *mesh) {
+    if (bytes <= memory->capacity)
+        return true;
+    dio_budget *payer = dio_budget_of(mesh);
+    if (!dio_budget_allows(payer, bytes))
+        return false;
+    dio_budget *before = dio_budget_use(payer);
+    DIO_RESERVE(*memory, bytes);
+    dio_budget_use(before);
+    return true;
+}
+
 /* Gives a row of a posed cluster a place of its own, or with no `room` only counts it. */
 static void lay_out_row(float **rows, int entries, float *room, size_t *used) {
     if (!*rows)
@@ -180,15 +196,17 @@ static const dio_clusters *posed_clusters(const dio_pass *pass, dio_instance_cac
     uint64_t hash = dio_hash_step(dio_hash_step(instance->stamp, (uintptr_t)rest), rest->mesh->revision);
     if (cache->posed_hash == hash)
         return posed;
-    cache->posed_hash = hash;
+    cache->posed_hash = 0;
     posed->mesh = rest->mesh;
     DIO_RESIZE(posed->clusters, rest->clusters.count);
     DIO_RESIZE(posed->groups, rest->groups.count);
     memcpy(posed->clusters.items, rest->clusters.items, rest->clusters.count * sizeof *rest->clusters.items);
     memcpy(posed->groups.items, rest->groups.items, rest->groups.count * sizeof *rest->groups.items);
     size_t floats = lay_out_rows(posed, NULL) + DIO_CLUSTER_VERTICES; /* a look-up reads a whole table */
-    DIO_RESERVE(cache->posed_rows, floats);
-    lay_out_rows(posed, cache->posed_rows.items);
+    if (!reserve(&cache->posed_rows, floats * sizeof(float), rest->mesh))
+        return rest;
+    cache->posed_hash = hash;
+    lay_out_rows(posed, (float *)cache->posed_rows.items);
     pass->kernels->deform(instance, posed);
     return posed;
 }
@@ -198,17 +216,19 @@ static const int32_t *baked_light(const dio_pass *pass, const dio_instance_cache
     uint64_t hash = dio_hash_step(dio_hash_step(caches->fixed_lights_hash, instance->stamp),
                                   (uintptr_t)instance->clusters);
     if (cache->baked_hash != hash) {
+        size_t values = instance->clusters->clusters.count * DIO_BAKED_PER_CLUSTER;
+        if (!reserve(&cache->baked, values * sizeof(int32_t), instance->clusters->mesh))
+            return NULL;
         cache->baked_hash = hash;
         dio_placement in_world = {.instance = instance, .clusters = instance->clusters};
         dio_place_in_view(&in_world, &world_view);
-        DIO_RESERVE(cache->baked, instance->clusters->clusters.count * DIO_BAKED_PER_CLUSTER);
         pass->kernels->bake(&in_world, caches->fixed_lights.items, caches->fixed_lights.count,
-                            cache->baked.items);
+                            (int32_t *)cache->baked.items);
     }
-    return cache->baked.items;
+    return (int32_t *)cache->baked.items;
 }
 
-void dio_place(dio_pass *pass, const dio_instance_caches *caches, size_t index) {
+void dio_place_instance(dio_pass *pass, const dio_instance_caches *caches, size_t index) {
     uint32_t number = pass->seen.items[index].value;
     const dio_instance *instance = &pass->frame->instances[number];
     dio_placement *placement = &pass->placements.items[index];
@@ -227,5 +247,5 @@ void dio_place(dio_pass *pass, const dio_instance_caches *caches, size_t index) 
 void dio_place_run(dio_pass *pass, const dio_instance_caches *caches, const dio_run *run) {
     for (uint32_t i = run->placement; i <= run->last_placement; i++)
         if (!is_placed_early(pass, caches, &pass->frame->instances[pass->seen.items[i].value]))
-            dio_place(pass, caches, i);
+            dio_place_instance(pass, caches, i);
 }

@@ -20,7 +20,7 @@ void dio_instance_caches_free(dio_instance_caches *caches);
 /* Turns the pass's `seen` into placements and runs, and readies their textures. Quick, and serial. */
 void dio_list_placements(dio_pass *pass, dio_instance_caches *caches);
 /* Fills in one of them. Workers may do different ones at once. */
-void dio_place(dio_pass *pass, const dio_instance_caches *caches, size_t index);
+void dio_place_instance(dio_pass *pass, const dio_instance_caches *caches, size_t index);
 /* Fills in those of a run that were not placed early. */
 void dio_place_run(dio_pass *pass, const dio_instance_caches *caches, const dio_run *run);
 

@@ -1,4 +1,5 @@
 #include "script/host/heap.h"
+#include "platform/libc.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,7 +49,8 @@ static void unlink_page(page *closed) {
 }
 
 __attribute__((noinline)) static bool add_page(dio_heap *heap, size_t size_class) {
-    page *added = heap->may_grow(heap->context, PAGE_BYTES) ? aligned_alloc(PAGE_BYTES, PAGE_BYTES) : NULL;
+    page *added =
+        heap->may_grow(heap->context, PAGE_BYTES) ? dio_aligned_alloc(PAGE_BYTES, PAGE_BYTES) : NULL;
     if (!added)
         return false;
     size_t slot_bytes =

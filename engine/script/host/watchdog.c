@@ -2,9 +2,7 @@
 
 #include "base/math.h"
 #include "base/memory.h"
-
-#include <errno.h>
-#include <pthread.h>
+#include "platform/threads.h"
 
 struct dio_watchdog {
     double limit;
@@ -20,22 +18,12 @@ struct dio_watchdog {
     bool quitting;
 };
 
-/* Returns false if woken early. */
-static bool sleep_for(dio_watchdog *watchdog, double seconds) {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    long nanoseconds = until.tv_nsec + (long)(seconds * 1e9);
-    until.tv_sec += nanoseconds / 1000000000;
-    until.tv_nsec = nanoseconds % 1000000000;
-    return pthread_cond_timedwait(&watchdog->wake, &watchdog->lock, &until) == ETIMEDOUT;
-}
-
 static void *watch(void *argument) {
     dio_watchdog *watchdog = argument;
     double tick = DIO_CLAMP(watchdog->limit / 20, 0.001, 0.25);
     pthread_mutex_lock(&watchdog->lock);
     while (!watchdog->quitting) {
-        if (!sleep_for(watchdog, tick) || !watchdog->name)
+        if (!dio_condition_wait_for(&watchdog->wake, &watchdog->lock, tick) || !watchdog->name)
             continue;
         watchdog->spent += tick * watchdog->rate;
         if (watchdog->spent >= watchdog->limit)
@@ -55,11 +43,7 @@ dio_watchdog *dio_watchdog_create(double limit_seconds, dio_watchdog_alarm *alar
     dio_watchdog *watchdog = DIO_NEW(dio_watchdog, 1);
     *watchdog = (dio_watchdog){.limit = limit_seconds, .alarm = alarm, .context = context};
 
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&watchdog->wake, &attributes);
-    pthread_condattr_destroy(&attributes);
+    dio_condition_init(&watchdog->wake);
     pthread_mutex_init(&watchdog->lock, NULL);
     if (pthread_create(&watchdog->thread, NULL, watch, watchdog) == 0)
         return watchdog;

@@ -49,5 +49,17 @@ static void greedy_scripts_are_stopped(void **state) {
     }
 }
 
-DIO_SUITE(limits, cmocka_unit_test(deep_and_multiplying_scenes_are_refused),
+static void what_is_derived_for_drawing_counts_too(void **state) {
+    const char *hoarders[] = {
+        "for i = 1, 170 do scene:add(mesh, {phong = true, crease = i}) end",
+        "scene:add_light('distant', {fixed = true}) for i = 1, 2000 do scene:add(mesh) end"};
+    for (size_t i = 0; i < DIO_COUNT(hoarders); i++) {
+        test_write("a.lua", test_format("local mesh = diorama.grid(60, 60) %s", hoarders[i]));
+        test_run_ok("diorama check --run a.lua --script-memory 8");
+        assert_fails(render_under_caps("a.lua --size 8x8 --script-memory 8"), 1, "needs more than its 8 MB");
+    }
+}
+
+DIO_SUITE(limits, cmocka_unit_test(what_is_derived_for_drawing_counts_too),
+          cmocka_unit_test(deep_and_multiplying_scenes_are_refused),
           cmocka_unit_test(large_claims_are_refused_unread), cmocka_unit_test(greedy_scripts_are_stopped))

@@ -1,5 +1,6 @@
 #include "tests/files/project.h"
 
+#include <libdeflate.h>
 #include <string.h>
 
 static void write_project(void) {
@@ -77,6 +78,25 @@ static void a_name_in_a_local_code_page_is_found_by_its_true_name_or_its_bytes(v
     assert_string_equal(project_text(&p, "木目.txt"), "wood");
     assert_string_equal(project_text(&p, "\xc2\x96\xd8\x96Ú.txt"), "wood");
     project_close(&p);
+}
+
+/* Info-ZIP's two fields of 9 and 15 bytes make room for one of 24. */
+static void a_unicode_field_names_its_entry_until_that_is_renamed(void **state) {
+    test_write("main.scn", "");
+    test_write("_.txt", "wall");
+    test_run_ok("zip a.zip main.scn _.txt");
+    dio_bytes zip = test_read_bytes("a.zip");
+    uint8_t *field = memmem(zip.data, zip.size, "_.txtUT\5", 8);
+    assert_non_null(field);
+    uint32_t crc = libdeflate_crc32(0, "_.txt", 5);
+    memcpy(field + 5, "up\x14\0\1....стена1.txt", 24);
+    for (uint32_t renamed = 0; renamed < 2; renamed++) {
+        memcpy(field + 10, &(uint32_t){crc + renamed}, 4);
+        test_write_bytes("a.zip", zip.data, zip.size);
+        project p = project_open("a.zip", NULL);
+        assert_string_equal(project_text(&p, renamed ? "_.txt" : "стена1.txt"), "wall");
+        project_close(&p);
+    }
 }
 
 static void an_archive_opens_its_only_model(void **state) {
@@ -179,7 +199,8 @@ static void a_replaced_zip_is_reopened_and_unchanged_entries_keep_their_stamps(v
     project_close(&p);
 }
 
-DIO_SUITE(archive, cmocka_unit_test(a_name_in_a_local_code_page_is_found_by_its_true_name_or_its_bytes),
+DIO_SUITE(archive, cmocka_unit_test(a_unicode_field_names_its_entry_until_that_is_renamed),
+          cmocka_unit_test(a_name_in_a_local_code_page_is_found_by_its_true_name_or_its_bytes),
           cmocka_unit_test(an_archive_opens_its_only_model),
           cmocka_unit_test(archives_as_people_make_them_behave_like_the_folder),
           cmocka_unit_test(names_from_windows_are_understood), cmocka_unit_test(a_pak_runs),

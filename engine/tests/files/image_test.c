@@ -34,6 +34,8 @@ static const char *const conversions[] = {
     "-rle 0 a.tga",
     "-rle 1 a.tga",
     "a.pcx",
+    "-pix_fmt rgb4_byte a.pcx",
+    "-pix_fmt rgb4_byte a.bmp",
     "a.bmp",
     "-pix_fmt bgra a.bmp",
     "-pix_fmt rgb565 a.bmp",
@@ -89,6 +91,39 @@ static void a_tgas_palette_origin_and_short_alphas_are_honoured(void **state) {
     assert_int_equal(test_pixel(decode(tga, sizeof tga), 1, 0), 0x801f1f1f);
 }
 
+static void a_bmps_runs_literals_and_jumps_are_followed(void **state) {
+    /* 4x2 and bottom first, with a palette of red and green. */
+    uint8_t bmp[] = {'B',      'M',        [10] = 62,  [14] = 40, [18] = 4, [22] = 2, [26] = 1, [28] = 8,
+                     [30] = 1, [56] = 255, [59] = 255, [62] = 1,  1,        0,        3,        0,
+                     1,        0,          0,          0,         0,        0,        2,        2,
+                     0,        2,          1,          0,         1};
+    dio_image image = decode(bmp, sizeof bmp);
+    const dio_pixel bottom[] = {GREEN, RED, GREEN, RED}, top_right[] = {GREEN, GREEN};
+    assert_memory_equal(image.pixels + 4, bottom, sizeof bottom);
+    assert_memory_equal(image.pixels + 2, top_right, sizeof top_right);
+
+    bmp[28] = 4;
+    bmp[30] = 2;
+    memcpy(bmp + 62, (uint8_t[]){4, 0x10, 0, 0, 0, 4, 0x00, 0x11, 0, 1}, 10);
+    image = decode(bmp, 72);
+    assert_memory_equal(image.pixels + 4, bottom, sizeof bottom);
+    assert_memory_equal(image.pixels + 2, top_right, sizeof top_right);
+}
+
+static void a_pngs_gamma_is_obeyed_unless_it_is_wanted_raw(void **state) {
+    dio_bytes plain = dio_image_encode_png((dio_image){(dio_pixel[]){0xff808080}, 1, 1, 1}, false, NULL);
+    enum { AFTER_HEADER = 33 };
+    const uint8_t linear[] = {0, 0, 0, 4, 'g', 'A', 'M', 'A', 0, 1, 0x86, 0xa0, 0x31, 0xe8, 0x96, 0x5f};
+    uint8_t *png = test_keep(DIO_NEW(uint8_t, plain.size + sizeof linear));
+    memcpy(png, test_keep(plain.data), AFTER_HEADER);
+    memcpy(png + AFTER_HEADER, linear, sizeof linear);
+    memcpy(png + AFTER_HEADER + sizeof linear, plain.data + AFTER_HEADER, plain.size - AFTER_HEADER);
+    dio_image image = decode(png, plain.size + sizeof linear);
+    assert_int_equal(image.pixels[0] & 255, lround(255 * pow(128 / 255.0, 1 / 2.2)));
+    assert_true(dio_image_decode_raw(png, plain.size + sizeof linear, "a", &image, &(dio_report){0}));
+    assert_int_equal(*(dio_pixel *)test_keep(image.pixels), 0xff808080);
+}
+
 static void a_photo_stands_upright_unless_it_is_wanted_raw(void **state) {
     dio_pixel pixels[16 * 8] = {DIO_WHITE};
     dio_bytes plain = dio_image_encode_jpeg((dio_image){pixels, 16, 8, 16}, 100);
@@ -128,6 +163,36 @@ static void floats_keep_their_values(void **state) {
     assert_floats(test_keep(exr.data), exr.size, values);
 }
 
+static void another_programs_floats_are_read(void **state) {
+    enum { WIDTH = 40, HEIGHT = 20 };
+    float values[3 * WIDTH * HEIGHT];
+    for (size_t i = 0; i < DIO_COUNT(values); i++) /* stretches of one value, and of changing ones */
+        values[i] = (float)(i / 3 % WIDTH < 20 ? 1 + i % 3 : 1 + i % 7) / 2;
+    dio_bytes pfm = dio_float_image_encode_pfm((dio_float_image){values, WIDTH, HEIGHT, 3});
+    test_write_bytes("a.pfm", test_keep(pfm.data), pfm.size);
+    test_run_ok("ffmpeg -i a.pfm -vf setsar=1 -compression zip16 -format half zip.exr"
+                " -vf setsar=1 -compression rle rle.exr");
+    const char *names[] = {"zip.exr", "rle.exr"};
+    for (size_t i = 0; i < DIO_COUNT(names); i++) {
+        dio_bytes file = test_read_bytes(names[i]);
+        dio_float_image image;
+        assert_true(dio_float_image_decode(file.data, file.size, "a", &image, &(dio_report){0}));
+        assert_memory_equal(test_keep(image.values), values, sizeof values);
+    }
+}
+
+static void an_hdrs_runs_and_literals_are_followed(void **state) {
+    const char hdr[] = "#?RADIANCE\n\n-Y 1 +X 8\n\2\2\0\x08"
+                       "\x86\x80\2\x40\x20"
+                       "\x88\x40"
+                       "\x88\0"
+                       "\x88\x83";
+    dio_float_image image;
+    assert_true(dio_float_image_decode(hdr, sizeof hdr - 1, "a", &image, &(dio_report){0}));
+    const float last_three[] = {4, 2, 0, 2, 2, 0, 1, 2, 0};
+    assert_memory_equal((float *)test_keep(image.values) + 15, last_three, sizeof last_three);
+}
+
 static void a_huge_picture_is_refused_by_its_header(void **state) {
     uint8_t tga[32] = {[2] = 10, [12] = 1, 0x40, 1, 0, 24};
     assert_contains(refusal(tga, sizeof tga), "16385x1, over the limit of 16384");
@@ -163,7 +228,11 @@ static void written_pictures_read_back_exactly(void **state) {
     dio_pool_destroy(pool);
 }
 
-DIO_SUITE(image, cmocka_unit_test(a_tgas_palette_origin_and_short_alphas_are_honoured),
+DIO_SUITE(image, cmocka_unit_test(a_bmps_runs_literals_and_jumps_are_followed),
+          cmocka_unit_test(a_pngs_gamma_is_obeyed_unless_it_is_wanted_raw),
+          cmocka_unit_test(another_programs_floats_are_read),
+          cmocka_unit_test(an_hdrs_runs_and_literals_are_followed),
+          cmocka_unit_test(a_tgas_palette_origin_and_short_alphas_are_honoured),
           cmocka_unit_test(a_photo_stands_upright_unless_it_is_wanted_raw),
           cmocka_unit_test(floats_keep_their_values),
           cmocka_unit_test(a_tga_is_upright_whichever_row_comes_first),

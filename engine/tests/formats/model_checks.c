@@ -44,7 +44,7 @@ const char *refusal_of_text(const char *path, const char *text) {
 
 const char *sample_path(const char *name) {
     if (!test_exists(ASSIMP_MODELS))
-        skip();
+        fail_msg("this test needs assimp-testmodels, which ./dev test installs");
     return test_format(ASSIMP_MODELS "%s", name);
 }
 

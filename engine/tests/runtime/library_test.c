@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #define RED_BOX "camera 0 0 5  0 0 -1  0 1 0  40\nobject box\nname a\nshade 0\ncolour 1 0 0\n"
 
@@ -101,6 +102,33 @@ static void it_takes_no_signal(void **state) {
     diorama_close(scene);
 }
 
+/* A sanitizer cannot work under a cap on address space. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define CAPPED_TESTS
+#else
+#define CAPPED_TESTS OPENING_TEST(a_lack_of_memory_is_an_error_that_spares_other_scenes),
+
+static void a_lack_of_memory_is_an_error_that_spares_other_scenes(void **state) {
+    write_box_that_turns_green();
+    test_write("greedy.lua", "wait(1) diorama.texture(12000, 12000)");
+    test_run_ok("truncate -s 1000M vast.3do");
+    const diorama_options options = {.threads = 2};
+    diorama *modest = diorama_open("main.scn", &options), *greedy = diorama_open("greedy.lua", &options);
+    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){500 << 20, 500 << 20}), 0);
+
+    assert_null(diorama_open("vast.3do", &options));
+    assert_contains(diorama_messages(), "out of memory");
+    assert_refused(greedy, (diorama_frame){.seconds = 2}, "error: out of memory");
+    assert_refused(greedy, (diorama_frame){0}, "can only be closed");
+    diorama_close(greedy);
+
+    uint32_t pixel;
+    assert_true(diorama_render(modest, 2, &pixel, 1, 1, 1) && pixel == green);
+    assert_true(diorama_render(modest, 0, &pixel, 1, 1, 1) && pixel == red); /* reads its files again */
+    diorama_close(modest);
+}
+#endif
+
 /* Returns NULL if all went well. */
 static void *open_and_render(void *missing_name) {
     bool ok = true;
@@ -124,6 +152,6 @@ static void separate_scenes_serve_separate_threads(void **state) {
     assert_true(!results[0] && !results[1]);
 }
 
-DIO_SUITE(library, OPENING_TEST(it_renders_into_a_callers_buffer), OPENING_TEST(bad_arguments_are_errors),
-          OPENING_TEST(it_gives_alpha_and_depth_from_any_camera), OPENING_TEST(it_takes_no_signal),
-          OPENING_TEST(separate_scenes_serve_separate_threads))
+DIO_SUITE(library, CAPPED_TESTS OPENING_TEST(it_renders_into_a_callers_buffer),
+          OPENING_TEST(bad_arguments_are_errors), OPENING_TEST(it_gives_alpha_and_depth_from_any_camera),
+          OPENING_TEST(it_takes_no_signal), OPENING_TEST(separate_scenes_serve_separate_threads))
