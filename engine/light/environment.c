@@ -139,9 +139,7 @@ static void prepare_photograph(dio_environment_map *map, dio_pool *pool) {
         map->sunlight = glms_vec3_zero();
     map->panorama = dio_panorama_make(map->image, map->width, map->height, pool);
     map->image = NULL;
-    size_t blurred = 3 * (size_t)map->panorama.levels[1].offset;
-    map->identity =
-        dio_hash_floats(0, map->panorama.texels + blurred, dio_panorama_length(&map->panorama) - blurred);
+    map->identity = dio_panorama_hash(&map->panorama);
 }
 
 static const dio_panorama *sky_at_step(dio_environment_map *map, int number, dio_pool *pool) {
@@ -160,12 +158,7 @@ static void prepare_sky(dio_environment_map *map, float elevation, dio_pool *poo
     float steps = (DIO_MAX(elevation, LOWEST_SUN) - LOWEST_SUN) / SKY_STEP, share = steps - floorf(steps);
     const dio_panorama *lower = sky_at_step(map, (int)steps, pool),
                        *higher = sky_at_step(map, (int)steps + 1, pool);
-    size_t length = dio_panorama_length(lower);
-    float *mixed = dio_reallocate((void *)map->panorama.texels, length, sizeof *mixed);
-    for (size_t i = 0; i < length; i++)
-        mixed[i] = lower->texels[i] + (higher->texels[i] - lower->texels[i]) * share;
-    map->panorama = *lower;
-    map->panorama.texels = mixed;
+    dio_panorama_mix(&map->panorama, lower, higher, share);
     map->elevation = elevation;
     map->identity = dio_hash_floats(SKY, &elevation, 1);
 }

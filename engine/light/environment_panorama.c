@@ -4,6 +4,7 @@
  * and summed over an image half as fine. That is free of noise, and costs the same at any roughness. */
 #include "light/environment_panorama.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "light/environment.h"
 
@@ -200,9 +201,53 @@ static void blur_level(void *context, size_t job, int worker) {
     free(sum.texels);
 }
 
-size_t dio_panorama_length(const dio_panorama *panorama) {
+static size_t texel_count(const dio_panorama *panorama) {
     dio_panorama_level last = panorama->levels[DIO_PANORAMA_LEVELS - 1];
-    return 3 * ((size_t)last.offset + (size_t)last.width * last.height) + 1;
+    return (size_t)last.offset + (size_t)last.width * last.height;
+}
+
+static size_t blurred_count(const dio_panorama *panorama) {
+    return texel_count(panorama) - (size_t)panorama->levels[1].offset;
+}
+
+/* Grows a block to hold the texels and the pairs. */
+static float *make_room(dio_panorama *panorama, float *block) {
+    size_t floats = (3 * texel_count(panorama) + 3) / 4 * 4;
+    panorama->texels = block =
+        dio_reallocate(block, floats * sizeof *block + blurred_count(panorama) * sizeof(dio_texel_pair), 1);
+    panorama->pairs = (const dio_texel_pair *)(block + floats);
+    return block;
+}
+
+static void pack_pairs(const dio_panorama *panorama) {
+    dio_texel_pair *pair = (dio_texel_pair *)panorama->pairs;
+    const vec3s *row = (const vec3s *)panorama->texels + panorama->levels[1].offset;
+    for (const dio_panorama_level *level = panorama->levels + 1;
+         level < panorama->levels + DIO_PANORAMA_LEVELS; level++)
+        for (int y = 0; y < level->height; y++, row += level->width)
+            for (int x = 0; x < level->width; x++, pair++) {
+                vec3s left = row[x], right = row[x + 1 < level->width ? x + 1 : 0];
+                pair->scale = DIO_MAX(glms_vec3_max(glms_vec3_maxv(left, right)), 1e-20f) / INT16_MAX;
+                float steps = 1 / pair->scale;
+                for (int i = 0; i < 3; i++) {
+                    pair->channels[i][0] = (int16_t)(left.raw[i] * steps + 0.49f);
+                    pair->channels[i][1] = (int16_t)(right.raw[i] * steps + 0.49f);
+                }
+            }
+}
+
+uint64_t dio_panorama_hash(const dio_panorama *panorama) {
+    return dio_hash_floats(0, panorama->texels + 3 * (size_t)panorama->levels[1].offset,
+                           3 * blurred_count(panorama));
+}
+
+void dio_panorama_mix(dio_panorama *mixed, const dio_panorama *from, const dio_panorama *to, float share) {
+    float *texels = (float *)mixed->texels;
+    *mixed = *from;
+    texels = make_room(mixed, texels);
+    for (size_t i = 0, count = 3 * texel_count(mixed); i < count; i++)
+        texels[i] = from->texels[i] + (to->texels[i] - from->texels[i]) * share;
+    pack_pairs(mixed);
 }
 
 dio_panorama dio_panorama_make(float *rgb, int width, int height, dio_pool *pool) {
@@ -213,9 +258,7 @@ dio_panorama dio_panorama_make(float *rgb, int width, int height, dio_pool *pool
         panorama.levels[i] =
             (dio_panorama_level){across, across / 2, above.offset + above.width * above.height};
     }
-    size_t length = dio_panorama_length(&panorama);
-    panorama.texels = rgb = dio_reallocate(rgb, length, sizeof *rgb);
-    rgb[length - 1] = 0;
+    make_room(&panorama, rgb);
 
     blurring b = {.panorama = &panorama};
     for (int i = 0; i < SCALES; i++)
@@ -226,5 +269,6 @@ dio_panorama dio_panorama_make(float *rgb, int width, int height, dio_pool *pool
     dio_pool_run(pool, DIO_PANORAMA_LEVELS - 1, blur_level, &b);
     for (int i = 0; i < SCALES; i++)
         free(b.scales[i].texels);
+    pack_pairs(&panorama);
     return panorama;
 }

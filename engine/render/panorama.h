@@ -13,9 +13,16 @@ typedef struct dio_panorama_level {
     int32_t offset; /* of its first texel */
 } dio_panorama_level;
 
+/* A texel and the next to its right, in a form that one load and three multiplications can mix. */
+typedef struct dio_texel_pair {
+    int16_t channels[3][2];
+    float scale;
+} dio_texel_pair;
+
 typedef struct dio_panorama {
-    /* Linear red, green and blue for every level, top rows first, and one float more. NULL: there is none. */
+    /* Linear red, green and blue for every level, top rows first. NULL: there is none. */
     const float *texels;
+    const dio_texel_pair *pairs; /* the same again from level 1 on, later in the same block */
     dio_panorama_level levels[DIO_PANORAMA_LEVELS];
     float strength;
     float turns; /* added to the horizontal coordinate */
