@@ -21,6 +21,7 @@ typedef struct bench_settings {
     const char *subject; /* a file that is generated, or one of the corpus if it names a folder */
     const char *map;     /* in the paks of $DIORAMA_MAPS */
     const char *line;    /* of a scene or a script, which the maker puts in its place */
+    int least_psnr;      /* between the two pictures, where it is not the usual */
 } bench_settings;
 
 typedef struct bench_job {
@@ -66,6 +67,7 @@ typedef struct bench_group {
 
 /* Ends with a zero group. */
 extern const bench_group bench_groups[];
+extern const bench_row bench_physical_rows[];
 extern const bench_row bench_growth_rows[], bench_ray_rows[];
 extern const char *const bench_simd_names[DIO_SIMD_BASE + 1];
 

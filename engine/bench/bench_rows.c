@@ -137,6 +137,7 @@ static const bench_row output[] = {
 const bench_group bench_groups[] = {
     {"scenes", scenes, .mean_target = 10, .needs_avx512 = true},
     {"effects", effects, .needs_avx512 = true},
+    {"physical", .rows = bench_physical_rows, .is_brief = true},
     {"maps", maps, .mean_target = 6, .needs_avx512 = true},
     {"variations", variations, .is_brief = true, .needs_avx512 = true},
     {"threads", .rows = threads},

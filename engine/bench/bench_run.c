@@ -123,10 +123,10 @@ static void measure(bench_result *result, bench_job job, bool with_theirs) {
     if (result->ours.drew)
         save_picture(ours, row->name, "diorama");
     if (result->theirs.drew)
-        save_picture(theirs, row->name, "llvmpipe");
+        save_picture(theirs, row->name, row->contest->against);
     if (result->ours.drew && result->theirs.drew) {
         result->psnr = psnr_between(ours, theirs);
-        result->failed |= result->psnr < LEAST_PSNR;
+        result->failed |= result->psnr < (row->settings.least_psnr ? row->settings.least_psnr : LEAST_PSNR);
     }
     munmap(ours.pixels, 2 * pixels * sizeof(dio_pixel));
 }

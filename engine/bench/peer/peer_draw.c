@@ -3,7 +3,7 @@
 
 #define NEAR_DISTANCE 0.01f
 
-static void bind_texture(peer *gl, GLuint unit, const dio_texture *texture, unsigned sampler) {
+void peer_bind_texture(peer *gl, GLuint unit, const dio_texture *texture, unsigned sampler) {
     if (!texture)
         return;
     glBindTextureUnit(unit, peer_texture_of(gl, texture));
@@ -34,8 +34,8 @@ static void set_layers(peer *gl, const dio_surface *surface, int pass_layer) {
         uniforms[i][2] = glms_vec4(dio_pixel_colour(layer->colour), (float)(layer->colour >> 24) / 255);
         static const unsigned samplers[] = {
             [DIO_MAPPING_LIGHTMAP] = PEER_CLAMPED | PEER_NO_MIPS, [DIO_MAPPING_CLOUDS] = PEER_NO_MIPS};
-        bind_texture(gl, UNIT_LAYERS + i, peer_layer_image(surface, i),
-                     samplers[layer->mapping] | (layer->clamp ? PEER_CLAMPED : 0));
+        peer_bind_texture(gl, UNIT_LAYERS + i, peer_layer_image(surface, i),
+                          samplers[layer->mapping] | (layer->clamp ? PEER_CLAMPED : 0));
     }
     if (layers->count)
         glUniform4fv(UNIFORM_LAYERS, 3 * layers->count, uniforms[0][0].raw);
@@ -50,9 +50,11 @@ static void set_layers(peer *gl, const dio_surface *surface, int pass_layer) {
 static void set_surface(peer *gl, const peer_item *item) {
     const dio_surface *surface = peer_surface_of(item);
     bool blended = item->stage == PEER_BLENDED;
-    bind_texture(gl, UNIT_IMAGE, surface->image, surface->wrap == DIO_WRAP_CLAMP ? PEER_CLAMPED : 0);
-    bind_texture(gl, UNIT_LIGHTMAP, surface->lightmap, PEER_CLAMPED | PEER_NO_MIPS);
-    bind_texture(gl, UNIT_ENVMAP, surface->envmap, PEER_CLAMPED);
+    dio_surface_prepare_textures(surface);
+    peer_bind_texture(gl, UNIT_IMAGE, dio_surface_image(surface),
+                      surface->wrap == DIO_WRAP_CLAMP ? PEER_CLAMPED : 0);
+    peer_bind_texture(gl, UNIT_LIGHTMAP, surface->lightmap, PEER_CLAMPED | PEER_NO_MIPS);
+    peer_bind_texture(gl, UNIT_ENVMAP, surface->envmap, PEER_CLAMPED);
     set_blending(blended ? DIO_FACTOR_SOURCE_ALPHA : DIO_FACTOR_ONE,
                  blended ? DIO_FACTOR_ONE_MINUS_SOURCE_ALPHA : DIO_FACTOR_ZERO);
     glDepthMask(!blended);
@@ -71,6 +73,8 @@ static void set_state(peer *gl, const dio_frame *frame, const peer_item *item, u
         set_layers(gl, surface, layer);
     else
         set_surface(gl, item);
+    if (frame->is_physical)
+        peer_set_physical(gl, frame, surface);
 }
 
 static vec3s colour_of(const peer_item *item) {

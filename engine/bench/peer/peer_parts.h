@@ -5,6 +5,7 @@
 
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
+#include <stdio.h>
 
 enum { PEER_FRAMES_IN_FLIGHT = 2, PEER_SHADOW_SIDE = 2048, PEER_MAX_LIGHTS = 16 };
 
@@ -92,6 +93,7 @@ struct peer {
     int width, height, samples;
     peer_slot slots[PEER_FRAMES_IN_FLIGHT];
     unsigned frame_number;
+    bool has_physical_tables;
     float focal_pixels; /* from the eye to the picture */
     GLuint placement_buffer, samplers[PEER_SAMPLER_KINDS];
     DIO_ARRAY(peer_model) models;
@@ -109,6 +111,14 @@ peer_model *peer_model_of(peer *gl, const dio_instance *instance);
 GLuint peer_texture_of(peer *gl, const dio_texture *texture);
 GLuint peer_sky_box_of(peer *gl, dio_texture *const faces[6]);
 GLuint peer_program_of(peer *gl, const dio_frame *frame, const peer_item *item, unsigned pass, int layer);
+
+/* The texture may be NULL. */
+void peer_bind_texture(peer *gl, GLuint unit, const dio_texture *texture, unsigned sampler);
+void peer_define_flag(FILE *source, const char *name, bool value);
+
+/* A surface under physical lighting: the rest of its shader, and its textures. */
+void peer_write_physical(FILE *source, const dio_frame *frame, const peer_item *item);
+void peer_set_physical(peer *gl, const dio_frame *frame, const dio_surface *surface);
 
 /* Fills `items` with what the matrix can see, in drawing order. */
 void peer_gather(peer *gl, const dio_frame *frame, mat4s clip_from_world, bool instanced);

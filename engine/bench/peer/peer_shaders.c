@@ -158,18 +158,19 @@ static const char layers_source[] =
     "}\n"
     "#endif\n";
 
-static void define_flag(FILE *source, const char *name, bool value) {
+void peer_define_flag(FILE *source, const char *name, bool value) {
     fprintf(source, "#define %s %s\n", name, value ? "true" : "false");
 }
 
 static void write_surface(FILE *source, const dio_frame *frame, const peer_item *item) {
     const dio_surface *surface = peer_surface_of(item);
-    define_flag(source, "LIT", surface->shade && !surface->lightmap); /* the maps have no lights to add */
-    define_flag(source, "PHONG", surface->phong);
-    define_flag(source, "TWO_SIDED", peer_is_two_sided(item));
-    define_flag(source, "IMAGE", surface->filling == DIO_FILL_TEXTURE && surface->image);
-    define_flag(source, "LIGHTMAP", surface->lightmap);
-    define_flag(source, "BLENDED", item->stage == PEER_BLENDED);
+    peer_define_flag(source, "LIT",
+                     surface->shade && !surface->lightmap); /* the maps have no lights to add */
+    peer_define_flag(source, "PHONG", surface->phong);
+    peer_define_flag(source, "TWO_SIDED", peer_is_two_sided(item));
+    peer_define_flag(source, "IMAGE", surface->filling == DIO_FILL_TEXTURE && surface->image);
+    peer_define_flag(source, "LIGHTMAP", surface->lightmap);
+    peer_define_flag(source, "BLENDED", item->stage == PEER_BLENDED);
     fprintf(source, "#define SPECULAR vec3(%f, %f, %f)\n#define SHININESS %f\n", surface->specular.x,
             surface->specular.y, surface->specular.z, surface->shininess);
     fprintf(source, "#define ENVMAP_SHARE %f\n", surface->envmap ? surface->envmap_share : 0);
@@ -209,7 +210,7 @@ static void write_layer_mix(FILE *source, const dio_surface *surface, int i, boo
 static void write_layers(FILE *source, const dio_surface *surface, int first) {
     const dio_layers *layers = surface->layers;
     int end = peer_layers_are_fused(layers) ? layers->count : first + 1;
-    define_flag(source, "SKY_BOX", layers->sky_box[0]);
+    peer_define_flag(source, "SKY_BOX", layers->sky_box[0]);
     fprintf(source, "#define CLOUD_HEIGHT %f\n#define MAP_LAYERS", layers->cloud_height);
     for (int i = first; i < end; i++)
         write_layer_mapping(source, &layers->items[i], i);
@@ -248,12 +249,14 @@ static char *source_of(const dio_frame *frame, const peer_item *item, unsigned p
     FILE *source = open_memstream(&text, &length);
     fprintf(source, "#define INSTANCED %u\n#define JOINTS %d\n#define INFLUENCES %d\n", pass & PEER_INSTANCED,
             item->instance->pose ? item->part->joint_count : 0, item->part->influence_count);
-    define_flag(source, "COLOURS", peer_uses_colours(item));
+    peer_define_flag(source, "COLOURS", peer_uses_colours(item));
     fputs(common_source, source);
     if (pass & PEER_DEPTH_ONLY)
         fputs(depth_source, source);
     else if (peer_surface_of(item)->layers)
         write_layers(source, peer_surface_of(item), layer);
+    else if (frame->is_physical)
+        peer_write_physical(source, frame, item);
     else
         write_surface(source, frame, item);
     fclose(source);
