@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* With room for the margin by which a triangle is hit, and for rounding. */
+/* With room for rounding. */
 static dio_box padded_bounds(const vec3s corners[3]) {
     dio_box box = dio_box_add(dio_box_add((dio_box){corners[0], corners[0]}, corners[1]), corners[2]);
     float margin = 4e-7f * glms_vec3_max(glms_vec3_maxv(glms_vec3_negate(box.min), box.max));
@@ -12,11 +12,9 @@ static dio_box padded_bounds(const vec3s corners[3]) {
 }
 
 static void store_triangle(dio_triangle_leaf *leaf, size_t place, const vec3s corners[3]) {
-    for (int axis = 0; axis < 3; axis++) {
-        leaf->corner[axis][place] = corners[0].raw[axis];
-        for (int k = 0; k < 2; k++)
-            leaf->edges[k][axis][place] = corners[k + 1].raw[axis] - corners[0].raw[axis];
-    }
+    for (int k = 0; k < 3; k++)
+        for (int axis = 0; axis < 3; axis++)
+            leaf->corners[k][axis][place] = corners[k].raw[axis];
 }
 
 void dio_triangle_tree_build(dio_triangle_tree *tree, const vec3s *corners, size_t count) {

@@ -3,9 +3,9 @@
 #include "base/simd/instruction_set.h"
 #include "rays/hierarchy.h"
 
-/* A leaf's triangles, each as a corner and the two edges from it. Unused places are zero. */
+/* A leaf's triangles, by corner and by axis. Unused places are zero. */
 typedef struct dio_triangle_leaf {
-    float corner[3][DIO_BRANCHING], edges[2][3][DIO_BRANCHING];
+    float corners[3][3][DIO_BRANCHING];
 } dio_triangle_leaf;
 
 /* All zero is an empty tree. */

@@ -3,9 +3,6 @@
 #include "base/simd/simd.h"
 #include "rays/kernels/ray_kernels.h"
 
-/* The share of its size by which a triangle is widened, so that rounding opens no crack beside it. */
-#define EDGE_MARGIN 2e-6f
-
 typedef struct beam_lanes {
     vfloat ahead[3], behind[3], slowness[3];
     size_t first_rows[3]; /* of the bounds that are met first, as offsets in floats */
@@ -90,38 +87,45 @@ typedef struct crossings {
     float distances[DIO_BRANCHING], us[DIO_BRANCHING], vs[DIO_BRANCHING], sizes[DIO_BRANCHING];
 } crossings;
 
-INLINE void cross(const vfloat a[3], const vfloat b[3], vfloat product[3]) {
-    product[0] = a[1] * b[2] - a[2] * b[1];
-    product[1] = a[2] * b[0] - a[0] * b[2];
-    product[2] = a[0] * b[1] - a[1] * b[0];
+/* Takes the ray to the third axis: the one that it runs most along. */
+typedef struct shear {
+    size_t axes[3];
+    vfloat origin[3], slopes[2], slowness;
+} shear;
+
+INLINE shear shear_for(const dio_ray_query *query, const float slowness[3]) {
+    const float *direction = query->direction.raw;
+    size_t most = fabsf(direction[1]) > fabsf(direction[0]);
+    most = fabsf(direction[2]) > fabsf(direction[most]) ? 2 : most;
+    shear s = {.axes = {most == 2 ? 0 : most + 1, most ? most - 1 : 2, most},
+               .slowness = splat(slowness[most])};
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        s.origin[i] = splat(query->origin.raw[s.axes[i]]);
+    s.slopes[0] = splat(direction[s.axes[0]] * slowness[most]);
+    s.slopes[1] = splat(direction[s.axes[1]] * slowness[most]);
+    return s;
 }
 
-INLINE vfloat dot(const vfloat a[3], const vfloat b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-/* Möller and Trumbore's test. Returns a bit for each triangle hit; `us` and `vs` are times `sizes`. */
-INLINE unsigned cross_triangles(const dio_triangle_leaf *leaf, const vfloat origin[3],
-                                const vfloat direction[3], float near, float far, crossings *found) {
+/* The test of Woop, Benthin and Wald (2013): two triangles get exactly opposite values for the edge that they
+ * share. Returns a bit for each triangle hit; `us` and `vs` are times `sizes`. */
+INLINE unsigned cross_triangles(const dio_triangle_leaf *leaf, const shear *s, float near, float far,
+                                crossings *found) {
     unsigned crossed = 0;
 #pragma GCC unroll 2
     for (int first = 0; first < DIO_BRANCHING; first += LANES) {
-        vfloat a[3], b[3], from[3], p[3], q[3];
+        vfloat x[3], y[3], z[3];
 #pragma GCC unroll 3
-        for (int axis = 0; axis < 3; axis++) {
-            a[axis] = load(leaf->edges[0][axis] + first);
-            b[axis] = load(leaf->edges[1][axis] + first);
-            from[axis] = origin[axis] - load(leaf->corner[axis] + first);
+        for (int k = 0; k < 3; k++) {
+            z[k] = load(leaf->corners[k][s->axes[2]] + first) - s->origin[2];
+            x[k] = load(leaf->corners[k][s->axes[0]] + first) - s->origin[0] - s->slopes[0] * z[k];
+            y[k] = load(leaf->corners[k][s->axes[1]] + first) - s->origin[1] - s->slopes[1] * z[k];
         }
-        cross(direction, b, p);
-        cross(from, a, q);
-        vfloat determinant = dot(a, p), size = absolute(determinant);
-        vint sign = (vint)determinant & INT32_MIN;
-        vfloat u = (vfloat)((vint)dot(from, p) ^ sign), v = (vfloat)((vint)dot(direction, q) ^ sign);
-        vmask is_inside = less(size * -EDGE_MARGIN, min(min(u, v), size - u - v));
+        vfloat w = x[1] * y[2] - y[1] * x[2], u = x[2] * y[0] - y[2] * x[0], v = x[0] * y[1] - y[0] * x[1];
+        vmask is_inside = less(min(min(u, v), w), splat(0)) ^ less(splat(0), max(max(u, v), w));
         if (!any(is_inside))
             continue;
-        vfloat distance = dot(b, q) / determinant;
+        vfloat size = w + u + v, distance = (w * z[0] + u * z[1] + v * z[2]) * s->slowness / size;
         store(found->distances + first, distance);
         store(found->us + first, u);
         store(found->vs + first, v);
@@ -133,40 +137,35 @@ INLINE unsigned cross_triangles(const dio_triangle_leaf *leaf, const vfloat orig
 
 INLINE dio_ray_hit hit_from(const dio_triangle_tree *tree, int32_t number, unsigned lane,
                             const crossings *found) {
-    const float(*edges)[3][DIO_BRANCHING] = tree->leaves[number].edges;
-    float scale = 1 / found->sizes[lane];
-    dio_ray_hit hit = {found->distances[lane],
-                       tree->hierarchy.items.items[number * DIO_BRANCHING + lane],
-                       found->us[lane] * scale,
-                       found->vs[lane] * scale,
-                       {{0}}};
+    const float(*corners)[3][DIO_BRANCHING] = tree->leaves[number].corners;
+    float scale = 1 / found->sizes[lane], a[3], b[3];
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        int next = (axis + 1) % 3, last = (axis + 2) % 3;
-        hit.normal.raw[axis] =
-            edges[0][next][lane] * edges[1][last][lane] - edges[0][last][lane] * edges[1][next][lane];
+        a[axis] = corners[1][axis][lane] - corners[0][axis][lane];
+        b[axis] = corners[2][axis][lane] - corners[0][axis][lane];
     }
-    return hit;
+    return (dio_ray_hit){
+        found->distances[lane], tree->hierarchy.items.items[number * DIO_BRANCHING + lane],
+        found->us[lane] * scale, found->vs[lane] * scale,
+        dio_vec3(a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0])};
 }
 
 static bool cast(const dio_triangle_tree *tree, const dio_ray_query *query, dio_ray_hit *hit) {
     float slowness[3], far = query->far;
-    vfloat direction[3];
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         float along = query->direction.raw[axis];
         slowness[axis] = fabsf(along) > 1e-30f ? 1 / along : 1e30f;
-        direction[axis] = splat(along);
     }
     beam_lanes beam = spread(query->origin.raw, query->origin.raw, slowness);
+    const shear sheared = shear_for(query, slowness);
     dio_waiting_child stack[DIO_HIERARCHY_STACK];
     stack[0] = (dio_waiting_child){0, 0};
     bool has_hit = false;
     for (int32_t leaf, depth = 1;
          (leaf = descend(tree->hierarchy.branches.items, &beam, query->near, far, stack, &depth)) >= 0;) {
         crossings found;
-        EACH_BIT (lane,
-                  cross_triangles(&tree->leaves[leaf], beam.ahead, direction, query->near, far, &found)) {
+        EACH_BIT (lane, cross_triangles(&tree->leaves[leaf], &sheared, query->near, far, &found)) {
             if (!(found.distances[lane] < far))
                 continue;
             dio_ray_hit offered = hit_from(tree, leaf, lane, &found);

@@ -152,6 +152,37 @@ static void a_ray_finds_the_nearest_triangle_with_any_instructions(void **state)
     dio_triangle_tree_free(&tree);
 }
 
-DIO_SUITE(rays, cmocka_unit_test(every_box_is_held_once_however_they_lie_or_move),
+enum { RINGS = 48, SIDES = 96 };
+
+static vec3s on_globe(int ring, int side) {
+    float down = GLM_PIf * (float)ring / RINGS, round = 2 * GLM_PIf * (float)(side % SIDES) / SIDES;
+    float out = ring % RINGS ? 7 * sinf(down) : 0;
+    return dio_vec3(3 + out * cosf(round), 7 * cosf(down), out * sinf(round) - 11);
+}
+
+static void no_ray_slips_between_triangles_that_share_an_edge(void **state) {
+    DIO_ARRAY(vec3s) corners = {0};
+    for (int ring = 0; ring < RINGS; ring++)
+        for (int side = 0; side < SIDES; side++)
+            for (int k = 0; k < 6; k++)
+                DIO_PUSH(corners, on_globe(ring + "011010"[k] - '0', side + "001011"[k] - '0'));
+    dio_triangle_tree tree = {0};
+    dio_triangle_tree_build(&tree, test_keep(corners.items), corners.count / 3);
+    uint64_t seed = 8;
+    int slipped = 0;
+    for (size_t i = 0; i < corners.count; i++) {
+        float along = i % 4 ? (float)test_random(&seed, 0, 1) : 0;
+        vec3s aim = glms_vec3_lerp(corners.items[i], corners.items[i / 3 * 3 + (i + 1) % 3], along);
+        vec3s from = glms_vec3_add(dio_vec3(3, 0, -11), random_point(&seed, 3));
+        dio_ray_hit hit;
+        slipped += !dio_triangle_tree_cast(&tree, &(dio_ray_query){from, glms_vec3_sub(aim, from), .far = 2},
+                                           DIO_SIMD_AUTO, &hit);
+    }
+    dio_triangle_tree_free(&tree);
+    assert_int_equal(slipped, 0);
+}
+
+DIO_SUITE(rays, cmocka_unit_test(no_ray_slips_between_triangles_that_share_an_edge),
+          cmocka_unit_test(every_box_is_held_once_however_they_lie_or_move),
           cmocka_unit_test(a_search_finds_every_box_that_the_path_passes_through),
           cmocka_unit_test(a_ray_finds_the_nearest_triangle_with_any_instructions))
