@@ -47,12 +47,16 @@ typedef struct dio_lit_mover {
 /* Level n of a probe is DIO_PROBE_SIDE >> n texels square, with a border of one all round. */
 enum { DIO_PROBE_SIDE = 256, DIO_PROBE_LEVELS = 7 };
 
-/* A picture of a room from its middle, folded as an octahedron about Y, and a box that stands for its walls.
- */
-typedef struct dio_room_probe {
+/* The middle of a room, and a box that stands for its walls. */
+typedef struct dio_room {
     vec3s position;
-    vec2s across;        /* the unit x and z of the box's first axis; its second is Y */
-    vec3s least, most;   /* the box, from `position` and along those axes */
+    vec2s across;      /* the unit x and z of the box's first axis; its second is Y */
+    vec3s least, most; /* the box, from `position` and along those axes */
+} dio_room;
+
+/* A picture taken from there, folded as an octahedron about Y. */
+typedef struct dio_room_probe {
+    dio_room room;
     const float *texels; /* four floats to each: red, green, blue, and the share of the panorama to add */
 } dio_room_probe;
 

@@ -4,6 +4,8 @@ enum { POOLING_PASSES = 3, LEAST_RAYS = 2 };
 
 /* For a cell whose light is spread as widely as the irradiance is great. */
 #define RAYS_FOR_UNIT_SPREAD 9.0f
+/* Even or dark light may not stay so: a door may open, or a lamp come on. */
+#define LEAST_SPREAD 0.4f
 
 /* The means of the brightness, and of its square, in one ring's cells. */
 typedef struct moments {
@@ -95,7 +97,8 @@ static size_t allot(const dio_importance *importance, const dio_surfel_cover *co
         float width = DIO_MIN(dio_surfel_spacing(&cover->surfels.items[i]) / (1.5f * cover->finest), 3);
         float scale = cover->is_buried.items[i] ? 0 : RAYS_FOR_UNIT_SPREAD * effort * width;
         for (int cell = 0; cell < DIO_CELLS; cell++) {
-            float root = sqrtf(importance[i].cells[cell]), wanted = scale * root * sqrtf(root) + 0.5f;
+            float root = sqrtf(DIO_MAX(importance[i].cells[cell], LEAST_SPREAD)),
+                  wanted = scale * root * sqrtf(root) + 0.5f;
             total += counts[i].cells[cell] =
                 wanted > LEAST_RAYS ? (uint8_t)DIO_MIN(wanted, DIO_MOST_RAYS_IN_A_CELL) : LEAST_RAYS;
         }

@@ -73,6 +73,16 @@ static float *find_coarseness(const dio_light_objects *objects, float finest) {
     return coarseness;
 }
 
+static dio_hierarchy index_lamps(const dio_light_objects *objects) {
+    dio_box *boxes = DIO_NEW(dio_box, objects->list.count), *box = boxes;
+    DIO_EACH (object, objects->list)
+        *box++ = object->is_lamp ? object->box : DIO_EMPTY_BOX;
+    dio_hierarchy lamps = {0};
+    dio_hierarchy_build(&lamps, boxes, objects->list.count);
+    free(boxes);
+    return lamps;
+}
+
 static void seed_object(placing *p, uint32_t number) {
     const dio_light_object *object = &p->surveyor.tracer->settled->list.items[number];
     size_t triangles = object->shape->triangles.count;
@@ -220,7 +230,8 @@ void dio_cover_index(dio_surfel_cover *cover, dio_simd simd) {
 bool dio_cover_objects(dio_surfel_cover *cover, const dio_tracer *tracer, float finest, size_t most,
                        const dio_work *work) {
     float *coarseness = find_coarseness(tracer->settled, finest);
-    placing p = {.cover = cover, .surveyor = {tracer, finest, coarseness}, .work = work};
+    dio_hierarchy lamps = index_lamps(tracer->settled);
+    placing p = {.cover = cover, .surveyor = {tracer, finest, coarseness, &lamps}, .work = work};
     dio_cover_free(cover);
     cover->finest = finest;
     index_cover(cover, tracer->simd);
@@ -247,6 +258,7 @@ bool dio_cover_objects(dio_surfel_cover *cover, const dio_tracer *tracer, float 
     DIO_FREE(p.waiting);
     free(p.surveys);
     free(coarseness);
+    dio_hierarchy_free(&lamps);
     return cover->surfels.count <= most;
 }
 

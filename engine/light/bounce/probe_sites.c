@@ -92,14 +92,14 @@ static float wall_distance(const sight *s, vec3s direction) {
 }
 
 static dio_probe_site site_from(const sight *s, uint32_t object) {
-    dio_room_probe probe = {.position = s->position, .across = walls_axis(s)};
+    dio_room room = {.position = s->position, .across = walls_axis(s)};
     const vec3s axes[3] = {
-        {{probe.across.x, 0, probe.across.y}}, {{0, 1, 0}}, {{-probe.across.y, 0, probe.across.x}}};
+        {{room.across.x, 0, room.across.y}}, {{0, 1, 0}}, {{-room.across.y, 0, room.across.x}}};
     for (int i = 0; i < 3; i++) {
-        probe.least.raw[i] = -wall_distance(s, glms_vec3_negate(axes[i]));
-        probe.most.raw[i] = wall_distance(s, axes[i]);
+        room.least.raw[i] = -wall_distance(s, glms_vec3_negate(axes[i]));
+        room.most.raw[i] = wall_distance(s, axes[i]);
     }
-    return (dio_probe_site){probe, object};
+    return (dio_probe_site){room, object};
 }
 
 typedef struct trial {
@@ -171,10 +171,10 @@ static void site_rooms(job *j, dio_probe_sites *sites, const dio_work *work) {
          t++) {
         bool is_served = false;
         DIO_EACH (site, *sites) {
-            float distance = glms_vec3_distance(site->probe.position, t->site.probe.position);
+            float distance = glms_vec3_distance(site->room.position, t->site.room.position);
             is_served |= distance < 0.4f * t->radius ||
                          (distance < 1.5f * t->radius &&
-                          is_clear_between(j->world->tracer, site->probe.position, t->site.probe.position));
+                          is_clear_between(j->world->tracer, site->room.position, t->site.room.position));
         }
         if (!is_served)
             DIO_PUSH(*sites, t->site);
@@ -182,10 +182,10 @@ static void site_rooms(job *j, dio_probe_sites *sites, const dio_work *work) {
     free(j->trials);
 }
 
-static bool is_in_room(const dio_room_probe *probe, vec3s offset, float margin) {
-    vec3s local = dio_vec3(offset.x * probe->across.x + offset.z * probe->across.y, offset.y,
-                           offset.z * probe->across.x - offset.x * probe->across.y);
-    return dio_box_holds((dio_box){glms_vec3_subs(probe->least, margin), glms_vec3_adds(probe->most, margin)},
+static bool is_in_room(const dio_room *room, vec3s offset, float margin) {
+    vec3s local = dio_vec3(offset.x * room->across.x + offset.z * room->across.y, offset.y,
+                           offset.z * room->across.x - offset.x * room->across.y);
+    return dio_box_holds((dio_box){glms_vec3_subs(room->least, margin), glms_vec3_adds(room->most, margin)},
                          (dio_box){local, local});
 }
 
@@ -196,12 +196,12 @@ static void find_seer(void *context, size_t number) {
     float nearest = INFINITY;
     j->seen_by[number].probe = UNDECIDED;
     for (size_t i = 0; i < j->sites->count; i++) {
-        const dio_room_probe *probe = &j->sites->items[i].probe;
-        vec3s offset = glms_vec3_sub(point, probe->position);
+        const dio_room *room = &j->sites->items[i].room;
+        vec3s offset = glms_vec3_sub(point, room->position);
         float distance = glms_vec3_norm(offset);
         if (distance < nearest && glms_vec3_dot(offset, j->world->cover->surfels.items[number].normal) < 0 &&
-            is_in_room(probe, offset, 0.4f * distance) &&
-            is_clear_between(j->world->tracer, point, probe->position)) {
+            is_in_room(room, offset, 0.4f * distance) &&
+            is_clear_between(j->world->tracer, point, room->position)) {
             nearest = distance;
             j->seen_by[number].probe = (int32_t)i;
         }

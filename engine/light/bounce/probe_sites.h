@@ -4,8 +4,8 @@
 #include "light/bounce/links.h"
 
 typedef struct dio_probe_site {
-    dio_room_probe probe; /* without texels */
-    uint32_t object;      /* that it lies within and does not see, or DIO_NO_ITEM */
+    dio_room room;
+    uint32_t object; /* that it lies within and does not see, or DIO_NO_ITEM */
 } dio_probe_site;
 
 typedef DIO_ARRAY(dio_probe_site) dio_probe_sites;

@@ -42,7 +42,7 @@ static void trace_row(void *context, size_t number) {
         site->object == DIO_NO_ITEM ? NULL : dio_settled_object(tracer, site->object);
     for (size_t x = 0; x < SIDE; x++) {
         vec3s direction = dio_octahedral_direction((float)x + 0.5f, (float)(number % SIDE) + 0.5f, SIDE);
-        j->probes->seen[number * SIDE + x] = see(j->world, ignored, site->probe.position, direction);
+        j->probes->seen[number * SIDE + x] = see(j->world, ignored, site->room.position, direction);
     }
 }
 
@@ -52,8 +52,8 @@ void dio_probes_trace(dio_probes *probes, const dio_link_world *world, const dio
         probes->seen = DIO_NEW(dio_probe_texel, count * SIDE * SIDE);
         probes->texels = DIO_NEW(dio_rgb, count * length);
         for (size_t i = 0; i < count; i++) {
-            DIO_PUSH(probes->pictures, probes->sites.items[i].probe);
-            probes->pictures.items[i].texels = (const float *)(probes->texels + i * length);
+            DIO_PUSH(probes->pictures, (dio_room_probe){probes->sites.items[i].room,
+                                                        (const float *)(probes->texels + i * length)});
         }
     }
     dio_tracer settled = *world->tracer;

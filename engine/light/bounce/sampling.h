@@ -99,6 +99,10 @@ static inline vec3s dio_octahedral_direction(float column, float row, int side) 
 /* The value that `share` of them lie below. Sorts them; there must be some. */
 float dio_quantile(float *values, size_t count, float share);
 
+static inline float dio_distance_to_box(vec3s point, dio_box box) {
+    return glms_vec3_distance(point, glms_vec3_minv(glms_vec3_maxv(point, box.min), box.max));
+}
+
 static inline vec3s dio_step_along(vec3s from, vec3s direction, float distance) {
     return glms_vec3_add(from, glms_vec3_scale(direction, distance));
 }

@@ -80,7 +80,7 @@ static bool is_sound(dio_solution *s, size_t object_count) {
     }
     DIO_EACH (site, s->probes.sites)
         ok &= (site->object == DIO_NO_ITEM || site->object < object_count) &&
-              are_finite(site, offsetof(dio_room_probe, texels));
+              are_finite(&site->room, sizeof site->room);
     return ok;
 }
 

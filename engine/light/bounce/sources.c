@@ -165,15 +165,12 @@ static void scout(job *j, const dio_light_object *own) {
     j->reach = DIO_CLAMP(3 * long_way, 3 * least, 40 * short_way);
 }
 
-static float distance_from(dio_box box, vec3s point) {
-    return glms_vec3_distance(point, glms_vec3_minv(glms_vec3_maxv(point, box.min), box.max));
-}
-
 static void shine_on_patch(void *context, size_t number) {
     job *j = context;
     const dio_surfel *surfel = &j->world->cover->surfels.items[number];
     const dio_patch *patch = &j->world->patches[number];
-    float spacing = dio_surfel_spacing(surfel), distance = distance_from(j->box, surfel->position) - spacing;
+    float spacing = dio_surfel_spacing(surfel),
+          distance = dio_distance_to_box(surfel->position, j->box) - spacing;
     if (distance > j->reach)
         return;
     receiver r = {j->world->tracer,
@@ -277,7 +274,7 @@ dio_gathered dio_lamps_at(const dio_sources *sources, const dio_tracer *tracer, 
                           vec3s normal) {
     dio_gathered sum = {0};
     DIO_EACH (source, sources->list) {
-        if (!source->is_on || !source->lamp || distance_from(source->lamp->box, *point) > source->reach)
+        if (!source->is_on || !source->lamp || dio_distance_to_box(*point, source->lamp->box) > source->reach)
             continue;
         dio_gathered light = lamp_on(source->lamp, &(receiver){tracer, point, 1, normal, 0, false});
         sum.irradiance += light.irradiance;

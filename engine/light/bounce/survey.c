@@ -1,9 +1,12 @@
 #include "light/bounce/survey.h"
 
+#include "rays/search.h"
+
 enum { UPWARD_RAYS = 24, LEVEL_RAYS = 16, RING_POINTS = 8 };
 
 /* Light changes fastest beside other things, so the spacing grows with the distance from them. */
 #define SPACING_GROWTH 0.25f
+#define GROWTH_FROM_A_LAMP 0.12f
 /* Level rays climb a little, to clear steps too low to hold light back. */
 #define LEVEL_SLOPE 0.06f
 
@@ -14,6 +17,7 @@ typedef struct looking {
     vec3s origin;
     uint64_t seed;
     float spacing;
+    bool is_near_lamp; /* so that it must pass its spacing on to its neighbours */
 } looking;
 
 static uint32_t number_of(const looking *l, const dio_light_object *object) {
@@ -143,7 +147,7 @@ static float feel_around(looking *l, float radius) {
         if (!dio_trace_surface(l->surveyor->tracer, above, down, 2.5f * drop, &hit))
             continue;
         vec3s position = dio_step_along(above, down, hit.distance);
-        add_site(l, &hit, position, 4 * l->spacing);
+        add_site(l, &hit, position, (l->is_near_lamp ? 1.3f : 4) * l->spacing);
         if (is_open && glms_vec3_dot(hit.normal, surfel->normal) > 0.6f)
             heights[found++] =
                 fabsf(glms_vec3_dot(glms_vec3_sub(position, surfel->position), surfel->normal));
@@ -175,14 +179,32 @@ bool dio_is_covered(const dio_tracer *tracer, float finest, vec3s origin, vec3s 
                               dio_coating_of(hit.point.object, hit.point.triangle)->glass == 0));
 }
 
+/* Surfels are all that shows of a lamp's pool of light, and rays would seldom find the lamp. */
+static void narrow_for_lamps(looking *l, float finest) {
+    const dio_surveyor *surveyor = l->surveyor;
+    dio_search search;
+    vec3s reach = glms_vec3_fill((l->spacing - finest) / GROWTH_FROM_A_LAMP);
+    dio_search_begin(&search, surveyor->lamps, dio_beam_of(l->origin, glms_vec3_zero(), reach));
+    for (int32_t leaf; (leaf = dio_search_next(&search, 1)) >= 0;)
+        DIO_EACH_ITEM (lamp, surveyor->lamps, leaf) {
+            dio_box box = surveyor->tracer->settled->list.items[*lamp].box;
+            float wanted = finest + GROWTH_FROM_A_LAMP * dio_distance_to_box(l->origin, box);
+            if (wanted < l->spacing &&
+                glms_vec3_dot(glms_vec3_sub(dio_box_centre(box), l->origin), l->basis.normal) > 0) {
+                l->spacing = wanted;
+                l->is_near_lamp = true;
+            }
+        }
+}
+
 void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_survey *survey) {
     dio_box box = surveyor->tracer->settled->list.items[site->object].box;
-    looking l = {surveyor,
-                 survey,
-                 dio_basis_of(site->normal),
-                 dio_step_along(site->position, site->normal, dio_lift(surveyor->finest, site->position)),
-                 dio_seed(dio_hash_floats(1, site->position.raw, 3), 0),
-                 0};
+    looking l = {.surveyor = surveyor,
+                 .survey = survey,
+                 .basis = dio_basis_of(site->normal),
+                 .origin =
+                     dio_step_along(site->position, site->normal, dio_lift(surveyor->finest, site->position)),
+                 .seed = dio_seed(dio_hash_floats(1, site->position.raw, 3), 0)};
     float finest = finest_on(&l, site->object);
     float widest = DIO_MAX(DIO_MIN(glms_vec3_distance(box.min, box.max) / 8, site->widest), finest);
     dio_surfel *surfel = &survey->surfel;
@@ -198,6 +220,7 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
         l.spacing = DIO_MIN(widest, 3 * finest);
     } else {
         look_around(&l, finest, &h);
+        narrow_for_lamps(&l, finest);
     }
     float radius = DIO_SURFEL_REACH * l.spacing;
     if (!survey->is_buried)

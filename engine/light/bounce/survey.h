@@ -5,8 +5,9 @@
 
 typedef struct dio_surveyor {
     const dio_tracer *tracer;
-    float finest;            /* the spacing of surfels in a corner */
-    const float *coarseness; /* for each settled object, how many times wider it is there */
+    float finest;               /* the spacing of surfels in a corner */
+    const float *coarseness;    /* for each settled object, how many times wider it is there */
+    const dio_hierarchy *lamps; /* over the settled objects that are */
 } dio_surveyor;
 
 /* How far off a surface a ray starts. */

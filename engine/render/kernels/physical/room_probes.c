@@ -10,8 +10,8 @@
 #define TEXELS_IN_A_LOBE (0.4f * DIO_PROBE_SIDE)
 
 INLINE vtriple along_room(const dio_room_probe *probe, vtriple v) {
-    return (vtriple){v.x * probe->across.x + v.z * probe->across.y, v.y,
-                     v.z * probe->across.x - v.x * probe->across.y};
+    return (vtriple){v.x * probe->room.across.x + v.z * probe->room.across.y, v.y,
+                     v.z * probe->room.across.x - v.x * probe->room.across.y};
 }
 
 INLINE vfloat distance_to_wall(vfloat from, vfloat direction, float least, float most) {
@@ -37,11 +37,11 @@ INLINE vlight read_level(const dio_room_probe *probe, const int32_t offsets[16],
 
 INLINE vlight read_probe(const dio_room_probe *probe, const int32_t offsets[16], vtriple position,
                          vtriple direction, vfloat roughness) {
-    vtriple offset = subtract3(position, splat3(probe->position.raw));
+    vtriple offset = subtract3(position, splat3(probe->room.position.raw));
     vtriple from = along_room(probe, offset), way = along_room(probe, direction);
-    vfloat distance = min(min(distance_to_wall(from.x, way.x, probe->least.x, probe->most.x),
-                              distance_to_wall(from.y, way.y, probe->least.y, probe->most.y)),
-                          distance_to_wall(from.z, way.z, probe->least.z, probe->most.z));
+    vfloat distance = min(min(distance_to_wall(from.x, way.x, probe->room.least.x, probe->room.most.x),
+                              distance_to_wall(from.y, way.y, probe->room.least.y, probe->room.most.y)),
+                          distance_to_wall(from.z, way.z, probe->room.least.z, probe->room.most.z));
     vtriple seen = add_scaled3(offset, direction, distance);
     vfloat nearness = clamp(distance * inverse_root(dot3(seen, seen)), 0.3f, 2);
     vfloat level =
