@@ -16,10 +16,7 @@ static bool is_compressed(const dio_file *file) {
     return false;
 }
 
-static bool add_file(struct archive *zip, dio_files *files, const dio_file *file, dio_report *report) {
-    dio_bytes bytes;
-    if (!dio_files_read(files, file, &bytes, report))
-        return false;
+static bool add_bytes(struct archive *zip, const dio_file *file, dio_bytes bytes, dio_report *report) {
     struct archive_entry *header = libarchive.archive_entry_new();
     libarchive.archive_entry_set_pathname(header, file->path);
     libarchive.archive_entry_set_mode(header, AE_IFREG | 0644);
@@ -32,12 +29,21 @@ static bool add_file(struct archive *zip, dio_files *files, const dio_file *file
               libarchive.archive_write_data(zip, bytes.data, bytes.size) == (la_ssize_t)bytes.size &&
               libarchive.archive_write_finish_entry(zip) == ARCHIVE_OK;
     libarchive.archive_entry_free(header);
-    free(bytes.data);
     return ok || dio_error(report, DIO_IN_FILE(file->name), "cannot pack it: %s",
                            libarchive.archive_error_string(zip));
 }
 
-bool dio_zip_write(dio_files *files, dio_file_list list, FILE *stream, dio_report *report) {
+static bool add_file(struct archive *zip, dio_files *files, const dio_file *file, dio_report *report) {
+    dio_bytes bytes;
+    if (!dio_files_read(files, file, &bytes, report))
+        return false;
+    bool ok = add_bytes(zip, file, bytes, report);
+    free(bytes.data);
+    return ok;
+}
+
+bool dio_zip_write(dio_files *files, dio_file_list list, dio_zip_extra extra, FILE *stream,
+                   dio_report *report) {
     const char *missing = libarchive_load();
     if (missing)
         return dio_error(report, (dio_place){0}, "cannot pack: %s", missing);
@@ -48,7 +54,10 @@ bool dio_zip_write(dio_files *files, dio_file_list list, FILE *stream, dio_repor
     libarchive.archive_write_open(zip, stream, NULL, write_to_stream, NULL);
     bool ok = true;
     DIO_EACH (file, list)
-        ok = add_file(zip, files, *file, report) && ok;
+        if (!extra.bytes.data || strcmp((*file)->path, extra.path) != 0)
+            ok = add_file(zip, files, *file, report) && ok;
+    if (extra.bytes.data)
+        ok = add_bytes(zip, &(dio_file){extra.path, extra.path, ""}, extra.bytes, report) && ok;
     libarchive.archive_write_free(zip);
     dio_locale_leave(locale);
     return ok;

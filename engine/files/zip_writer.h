@@ -2,6 +2,13 @@
 #pragma once
 #include "files/files.h"
 
+/* A file that is in no mount. With no data, there is none. */
+typedef struct dio_zip_extra {
+    char *path;
+    dio_bytes bytes;
+} dio_zip_extra;
+
 /* The bytes depend only on the files' paths, order and contents: never on dates, owners or
  * permissions. Failures of the stream itself are left for its owner to report. */
-bool dio_zip_write(dio_files *files, dio_file_list list, FILE *stream, dio_report *report);
+bool dio_zip_write(dio_files *files, dio_file_list list, dio_zip_extra extra, FILE *stream,
+                   dio_report *report);

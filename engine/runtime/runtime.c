@@ -5,6 +5,7 @@
 #include "render/canvas/canvas.h"
 #include "render/post/linear_picture.h"
 #include "render/post/meter.h"
+#include "runtime/light_store.h"
 #include "runtime/simulation.h"
 #include "scene/explain.h"
 #include "scene/packet.h"
@@ -13,8 +14,9 @@
 struct dio_runtime {
     dio_project project;
     dio_simulation *simulation;
-    dio_pool *pool;
     dio_renderer *renderer;
+    dio_light_store light_store;
+    dio_bounce *bounce;
     dio_runtime_stats stats;
     dio_camera last_view;
     bool showed_something;
@@ -40,17 +42,21 @@ dio_runtime *dio_runtime_open(const dio_runtime_options *options, dio_report *re
     double start = dio_clock_seconds();
     dio_runtime *runtime = DIO_NEW(dio_runtime, 1);
     dio_project *project = &runtime->project;
-    runtime->pool = dio_pool_create(options->threads);
+    runtime->project.pool = dio_pool_create(options->threads);
     project->options = *options;
     project->files = dio_files_create();
-    project->assets = dio_assets_create(project->files, runtime->pool);
+    project->assets = dio_assets_create(project->files, runtime->project.pool);
     if (find_files(project, report))
         runtime->simulation = dio_simulation_create(project, report);
     if (!runtime->simulation) {
         dio_runtime_close(runtime);
         return NULL;
     }
-    runtime->renderer = dio_renderer_create(runtime->pool, options->simd);
+    runtime->renderer = dio_renderer_create(runtime->project.pool, options->simd);
+    runtime->light_store = (dio_light_store){project->files, options->light_cache};
+    runtime->bounce = dio_bounce_create((dio_bounce_options){project->pool, options->simd,
+                                                             options->interactive, options->on_solving_light,
+                                                             dio_light_store_open(&runtime->light_store)});
     runtime->stats.load_ms = dio_clock_lap_ms(&start);
     return runtime;
 }
@@ -59,11 +65,12 @@ void dio_runtime_close(dio_runtime *runtime) {
     if (!runtime)
         return;
     dio_renderer_destroy(runtime->renderer);
+    dio_bounce_destroy(runtime->bounce);
     dio_simulation_destroy(runtime->simulation);
     dio_assets_destroy(runtime->project.assets);
     dio_files_destroy(runtime->project.files);
     DIO_FREE(runtime->project.scripts);
-    dio_pool_destroy(runtime->pool);
+    dio_pool_destroy(runtime->project.pool);
     free(runtime);
 }
 
@@ -88,7 +95,7 @@ dio_files *dio_runtime_files(dio_runtime *runtime) {
 }
 
 dio_pool *dio_runtime_pool(dio_runtime *runtime) {
-    return runtime->pool;
+    return runtime->project.pool;
 }
 
 /* Starting afresh */
@@ -217,9 +224,14 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
     if (!target)
         return ok;
 
-    dio_frame frame = dio_scene_begin_frame(simulation->scene, how.camera, how.culling_camera, runtime->pool);
+    if (!simulation->snapshot) /* `draw` may be what turns physical lighting on */
+        dio_simulation_snapshot(simulation);
+    dio_frame frame =
+        dio_scene_begin_frame(simulation->scene, how.camera, how.culling_camera, runtime->project.pool);
     frame.culling_off = how.culling_off;
     frame.background.underlay = layers.under;
+    if (frame.is_physical && frame.bounces && simulation->snapshot)
+        frame.bounced = dio_bounce_light(runtime->bounce, simulation->snapshot, &frame);
     if (how.alter)
         how.alter(how.context, &frame);
     stats->packet_ms = dio_clock_lap_ms(&start);
@@ -249,6 +261,20 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
     runtime->showed_something =
         stats->frame.drew_anything || is_all_sky || layers.under.pixels || layers.over.pixels;
     return ok;
+}
+
+bool dio_runtime_can_improve(const dio_runtime *runtime) {
+    return runtime->simulation->snapshot && dio_bounce_can_improve(runtime->bounce);
+}
+
+dio_bytes dio_runtime_solve_light(dio_runtime *runtime, char **path) {
+    dio_snapshot *snapshot = dio_simulation_snapshot(runtime->simulation);
+    dio_bytes bytes = {0};
+    uint64_t key = 0;
+    if (snapshot)
+        bytes.data = dio_bounce_write(runtime->bounce, snapshot, &key, &bytes.size);
+    *path = dio_packed_light_path(key);
+    return bytes;
 }
 
 dio_runtime_stats dio_runtime_statistics(const dio_runtime *runtime) {

@@ -3,6 +3,7 @@
  * A reload builds a second one, which replaces the first only if it loads and plays without error. */
 #pragma once
 #include "formats/scn/scn.h"
+#include "light/bounce/snapshot.h"
 #include "physics/physics.h"
 #include "runtime/runtime.h"
 #include "script/script.h"
@@ -12,6 +13,7 @@ typedef struct dio_project {
     dio_runtime_options options; /* the size follows the last picture drawn */
     dio_files *files;
     dio_assets *assets;
+    dio_pool *pool;
     const dio_file *file;
     dio_file_list scripts; /* from the options */
 } dio_project;
@@ -26,8 +28,9 @@ typedef struct dio_simulation {
     dio_control_mode scripted_mode; /* as the file and its scripts left it; any other is the user's choice */
     dio_input input;
     dio_node subject;
-    bool started, stopped; /* stopped: by a script's error */
-    bool awaits_draw;      /* `draw` has yet to run for the last step */
+    dio_snapshot *snapshot; /* that its bounced light is solved for; NULL until it has any */
+    bool started, stopped;  /* stopped: by a script's error */
+    bool awaits_draw;       /* `draw` has yet to run for the last step */
 } dio_simulation;
 
 /* NULL after reporting errors. */
@@ -44,6 +47,10 @@ bool dio_simulation_play_to(dio_simulation *simulation, double time, double fps,
 
 /* Runs the scripts' `draw`. `layers` is NULL for a frame that nobody will see. */
 bool dio_simulation_draw(dio_simulation *simulation, dio_script_layers *layers, dio_report *report);
+
+/* Takes a snapshot if light bounces and there is none that will do. Every step does this, drawn or not, so
+ * that a frame's light does not depend on which others were drawn. Returns NULL if no light bounces. */
+dio_snapshot *dio_simulation_snapshot(dio_simulation *simulation);
 
 static inline bool dio_simulation_is_scripted(const dio_simulation *simulation) {
     return simulation->script && !simulation->stopped && !simulation->project->options.compile_only;

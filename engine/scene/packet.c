@@ -60,9 +60,10 @@ dio_frame dio_scene_begin_frame(dio_scene *scene, const dio_camera *camera, cons
     if (dio_has_environment(around))
         panorama = light_from_environment(around, lights, pool);
     else if (!dio_lights_exist(scene) && !around->ambient_given && !dio_maps_any(scene))
-        DIO_PUSH(
-            *lights,
-            (dio_light){.kind = DIO_LIGHT_DISTANT, .direction = view.forward, .colour = glms_vec3_one()});
+        DIO_PUSH(*lights, (dio_light){.kind = DIO_LIGHT_DISTANT,
+                                      .direction = view.forward,
+                                      .colour = glms_vec3_one(),
+                                      .is_headlight = true});
     return (dio_frame){.camera = view,
                        .culling_camera = culling_camera,
                        .instances = slots->instances.items,

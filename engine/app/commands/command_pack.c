@@ -24,6 +24,7 @@ typedef struct packing {
     const dio_file *entry; /* the file to run, or NULL */
     dio_file_list contents;
     dio_names used; /* the paths that checking has read */
+    dio_zip_extra light;
 } packing;
 
 static void check(packing *pack, const dio_file *file, dio_report *report) {
@@ -37,7 +38,10 @@ static void check(packing *pack, const dio_file *file, dio_report *report) {
     setup.compile_only = file != pack->entry && strcmp(file->extension, "lua") == 0; /* it may be a module */
     dio_runtime *runtime = dio_runtime_open(&setup, report);
     if (runtime) {
-        if (dio_runtime_advance(runtime, 0, report)) /* a script names its files as it goes */
+        bool has_started = dio_runtime_advance(runtime, 0, report);
+        if (has_started && file == pack->entry)
+            pack->light.bytes = dio_runtime_solve_light(runtime, &pack->light.path);
+        if (has_started) /* a script names its files as it goes */
             dio_playback_dry_run(runtime, options, (dio_range){0}, report);
         dio_file_list read = dio_files_list_read(dio_runtime_files(runtime));
         DIO_EACH (each, read)
@@ -157,7 +161,7 @@ static bool write_pack(const packing *pack, dio_report *report) {
     if (pack->options->exe)
         dio_output_make_executable(output);
     if ((!pack->options->exe || copy_own_program(stream, report)) &&
-        dio_zip_write(pack->files, pack->contents, stream, report))
+        dio_zip_write(pack->files, pack->contents, pack->light, stream, report))
         return dio_output_commit(output, report);
     dio_output_abandon(output);
     return false;
@@ -217,6 +221,8 @@ dio_exit dio_command_pack(const dio_options *options, dio_report *report) {
     if (ok)
         dio_result_conclude(stderr, "Packed %zu file%s into %s", pack.contents.count,
                             pack.contents.count == 1 ? "" : "s", options->output);
+    free(pack.light.path);
+    free(pack.light.bytes.data);
     dio_names_free(&pack.used);
     DIO_FREE(pack.contents);
     dio_files_destroy(pack.files);

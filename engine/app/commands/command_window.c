@@ -55,6 +55,7 @@ static void run(dio_window *window, double end_time) {
                 dio_window_reload(window);
         }
         tick(window, &last_tick);
+        window->stale |= dio_runtime_can_improve(window->runtime);
 
         bool is_seen = !dio_os_window_is_hidden(window->os_window), changed = window->stale && is_seen;
         last_change = changed ? last_tick : last_change;
