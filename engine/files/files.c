@@ -76,7 +76,8 @@ const dio_file *dio_mount_file(dio_files *files, dio_mount *mount, const char *v
     volume_path = dio_names_set(&mount->known, volume_path, (uint32_t)files->known.count);
     const char *path = dio_mount_inner_path(mount, volume_path);
     dio_known_file *known = DIO_NEW(dio_known_file, 1);
-    known->file = (dio_file){path, dio_path_join(mount->name, path), dio_path_key(dio_path_extension(path))};
+    known->file = (dio_file){path, dio_path_join(mount->name, path),
+                             .extension = dio_path_key(dio_path_extension(path))};
     known->mount = mount;
     known->volume_path = volume_path;
     DIO_PUSH(files->known, known);
@@ -106,6 +107,8 @@ void dio_files_restore_mounts(dio_files *files, dio_mount_stack stack) {
 }
 
 uint64_t dio_files_stamp(dio_files *files, const dio_file *file) {
+    if (file->contents)
+        return 1;
     const dio_known_file *known = (const dio_known_file *)file;
     return known->mount->volume->kind->stamp(known->mount->volume, known->volume_path);
 }
@@ -123,6 +126,10 @@ uint64_t dio_files_checksum(const dio_files *files) {
 }
 
 bool dio_files_read(dio_files *files, const dio_file *file, dio_bytes *bytes, dio_report *report) {
+    if (file->contents) {
+        *bytes = dio_bytes_copy(file->contents, (size_t)(file->end - file->contents));
+        return true;
+    }
     dio_known_file *known = (dio_known_file *)file;
     dio_files_watch(files, file);
     dio_volume *volume = known->mount->volume;

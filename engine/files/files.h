@@ -15,9 +15,10 @@ typedef struct dio_files dio_files;
 /* A file that was found. There is one for each path in a mount, and it lasts as long as its dio_files,
  * refreshes included, so the pointer is the file's identity and a fit key for a cache. */
 typedef struct dio_file {
-    const char *path;      /* from the root: "models/Ship.3DO" */
-    const char *name;      /* for messages: "demo.zip/models/Ship.3DO" */
-    const char *extension; /* in lower case, without the dot: "3do", or "" */
+    const char *path;           /* from the root: "models/Ship.3DO" */
+    const char *name;           /* for messages: "demo.zip/models/Ship.3DO" */
+    const char *extension;      /* in lower case, without the dot: "3do", or "" */
+    const char *contents, *end; /* of a file that is part of the program, and in no mount; else NULL */
 } dio_file;
 
 typedef DIO_ARRAY(const dio_file *) dio_file_list;

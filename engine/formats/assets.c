@@ -271,6 +271,17 @@ dio_model *dio_assets_shape(dio_assets *assets, const char *name) {
     return dio_model_retain(item->model);
 }
 
+dio_model *dio_assets_built(dio_assets *assets, const dio_shape *shape, dio_shape_problem *problem) {
+    if (shape->kind <= DIO_SHAPE_CYLINDER && shape->numbers[DIO_SHAPE_BEVEL] == 0)
+        return dio_assets_shape(assets, dio_shape_kind_names[shape->kind]);
+    char *key = dio_format("built %llx", (unsigned long long)dio_shape_hash(shape));
+    const asset *item = recall(assets, key, NULL);
+    if (!item)
+        item = keep(assets, key, (asset){.model = dio_shape_build(shape, problem)});
+    free(key);
+    return item ? dio_model_retain(item->model) : NULL;
+}
+
 dio_model *dio_assets_adjusted(dio_assets *assets, dio_model *model, const dio_adjustment *how) {
     if (dio_adjustment_is_empty(how))
         return dio_model_retain(model);

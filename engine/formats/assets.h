@@ -5,6 +5,7 @@
  * Whatever returns an asset gives a new reference, or NULL with an error in the report. */
 #pragma once
 #include "asset/adjust.h"
+#include "asset/shape/shape.h"
 #include "formats/formats.h"
 
 /* Assets that nothing uses are let go as others are loaded, once the cache has grown by half and this much.
@@ -27,5 +28,7 @@ dio_texture *dio_assets_texture(dio_assets *assets, const dio_file *file, dio_re
 dio_model *dio_assets_model(dio_assets *assets, const dio_file *file, dio_load *how);
 /* NULL, with no error, if there is no such built-in shape. */
 dio_model *dio_assets_shape(dio_assets *assets, const char *name);
+/* NULL with the problem filled in. */
+dio_model *dio_assets_built(dio_assets *assets, const dio_shape *shape, dio_shape_problem *problem);
 /* Never NULL. */
 dio_model *dio_assets_adjusted(dio_assets *assets, dio_model *model, const dio_adjustment *how);

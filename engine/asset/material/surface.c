@@ -119,9 +119,20 @@ static void approximate_physical(dio_surface *surface) {
     }
 }
 
+static void overlay_all_but_look(dio_surface *surface, dio_surface over) {
+    over.given &= DIO_GIVEN(DIO_SURFACE_IS_PHYSICAL) | DIO_GIVEN(DIO_SURFACE_OPACITY) |
+                  DIO_GIVEN(DIO_SURFACE_WIREFRAME) | DIO_GIVEN(DIO_SURFACE_WIRE_COLOUR) |
+                  DIO_GIVEN(DIO_SURFACE_SHADOW) | DIO_GIVEN(DIO_SURFACE_CAST) |
+                  DIO_GIVEN(DIO_SURFACE_RECEIVE);
+    over.image = NULL;
+    dio_surface_overlay(surface, &over);
+}
+
 dio_surface dio_surface_resolve(const dio_surface *own, const dio_surface *over) {
     dio_surface given = *own, resolved = dio_surface_defaults;
-    if (over)
+    if (over && own->keeps_look)
+        overlay_all_but_look(&given, *over);
+    else if (over)
         dio_surface_overlay(&given, over);
     dio_surface_copy_fields(&resolved, &given, given.given);
     resolved.given = given.given;

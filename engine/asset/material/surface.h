@@ -25,6 +25,7 @@ typedef enum {
     DIO_FILTER_TRILINEAR,
     DIO_FILTER_ANISOTROPIC
 } dio_filter;
+typedef enum { DIO_TILE_OBJECT, DIO_TILE_WORLD } dio_tile_space;
 typedef enum { DIO_PERSPECTIVE_ALWAYS, DIO_PERSPECTIVE_AUTO, DIO_PERSPECTIVE_NEVER } dio_perspective;
 typedef enum {
     DIO_WIRE_OFF,

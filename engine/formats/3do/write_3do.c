@@ -92,7 +92,13 @@ static void write_command(writer *out, const char *indent, const dio_surface *su
     int count = dio_value_numbers(spec->kind);
     memcpy(numbers, value.numbers, sizeof value.numbers);
     const dio_field_spec *second = dio_field_second(spec);
-    if (second && surface->given & DIO_GIVEN(second->field))
+    bool has_second = second && surface->given & DIO_GIVEN(second->field);
+    if (has_second && second->kind == DIO_VALUE_CHOICE) {
+        fprintf(out->stream, "%s%s %.9g %s\n", indent, spec->name, value.number,
+                second->words[dio_surface_get(surface, second).choice]);
+        return;
+    }
+    if (has_second)
         numbers[count++] = dio_surface_get(surface, second).number;
     char *word = first_word(out, spec, value), *label = dio_format("%s%s%s", indent, spec->name, word);
     dio_print_floats(out->stream, label, numbers, count);

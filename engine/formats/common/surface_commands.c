@@ -26,6 +26,11 @@ bool dio_means_no_image(const char *name) {
 /* A texture's name is only passed over here: it is loaded once the whole line has proved sound. */
 static bool take_value(dio_tokenizer *tokens, const dio_field_spec *spec, dio_field_value *value) {
     long index;
+    double colour[3];
+    if (spec->kind == DIO_VALUE_COLOUR && dio_take_named_colour(tokens, colour)) {
+        value->colour = dio_vec3((float)colour[0], (float)colour[1], (float)colour[2]);
+        return true;
+    }
     switch (spec->kind) {
     case DIO_VALUE_FLAG:
         return dio_take_flag(tokens, &value->flag);
@@ -88,7 +93,8 @@ bool dio_surface_command_read(dio_tokenizer *tokens, const dio_field_spec *comma
     if (!take_value(tokens, command, &value))
         return false;
     size_t second_field = tokens->taken;
-    bool has_second = second && dio_number_is_next(tokens);
+    bool has_second =
+        second && (second->kind == DIO_VALUE_CHOICE ? dio_fields_left(tokens) : dio_number_is_next(tokens));
     if (has_second && !(dio_expect_no_decimal_comma(tokens) && take_value(tokens, second, &second_value)))
         return false;
     bool is_texture = command->kind == DIO_VALUE_TEXTURE;

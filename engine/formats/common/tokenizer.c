@@ -32,9 +32,24 @@ bool dio_tokenizer_close(dio_tokenizer *tokens) {
     return tokens->report->errors == tokens->earlier_errors;
 }
 
+static bool starts_expression(const char *word) {
+    return word[*word == '-' || *word == '+'] == '(';
+}
+
+/* Past the parenthesis that closes the first, or NULL if none does. */
+static char *end_of_parentheses(char *at) {
+    for (int depth = 0; kind_of(*at) != STOP && kind_of(*at) != QUOTE; at++) {
+        depth += *at == '(';
+        if (*at == ')' && --depth == 0)
+            return at + 1;
+    }
+    return NULL;
+}
+
 /* Cuts the copy of the line into fields in place. */
 static bool split_line(dio_tokenizer *tokens) {
     char *line = tokens->spellings.items;
+    bool has_expressions = tokens->variables;
     for (char *at = line;;) {
         while (kind_of(*at) == SEPARATOR)
             at++;
@@ -48,6 +63,11 @@ static bool split_line(dio_tokenizer *tokens) {
                 return dio_error(tokens->report, dio_field_place(tokens, tokens->fields.count - 1),
                                  "this quote is never closed");
         } else {
+            if (has_expressions && starts_expression(at)) {
+                char *end = end_of_parentheses(at);
+                has_expressions = end; /* or each later '(' would search the line again */
+                at = end ? end : at;
+            }
             while (kind_of(*at) == WORD)
                 at++;
             if (kind_of(*at) == QUOTE)
@@ -182,9 +202,42 @@ const char *dio_peek_word(const dio_tokenizer *tokens) {
     return dio_fields_left(tokens) ? tokens->fields.items[tokens->taken].text : NULL;
 }
 
+static const dio_variable *variable_named(const dio_tokenizer *tokens, const char *word) {
+    return tokens->variables ? dio_variables_get(tokens->variables, word) : NULL;
+}
+
+static bool is_computed(const dio_tokenizer *tokens, const char *word) {
+    const char *name = word + (*word == '-' || *word == '+');
+    return tokens->variables &&
+           (starts_expression(word) || variable_named(tokens, name) || dio_is_keyword(name, "pi"));
+}
+
 bool dio_number_is_next(const dio_tokenizer *tokens) {
     double ignored;
-    return dio_fields_left(tokens) && dio_parse_number(dio_peek_word(tokens), &ignored);
+    const char *word = dio_peek_word(tokens);
+    return word && (dio_parse_number(word, &ignored) || is_computed(tokens, word));
+}
+
+static bool read_named_colour(const dio_tokenizer *tokens, size_t field, double colour[3]) {
+    if (field >= tokens->fields.count)
+        return false;
+    const char *word = tokens->fields.items[field].text;
+    const dio_variable *variable = variable_named(tokens, word);
+    if (!variable || variable->count != 3)
+        return dio_parse_colour(word, colour);
+    memcpy(colour, variable->numbers, sizeof variable->numbers);
+    return true;
+}
+
+bool dio_is_named_colour(const dio_tokenizer *tokens, size_t field) {
+    double ignored[3];
+    return read_named_colour(tokens, field, ignored);
+}
+
+bool dio_take_named_colour(dio_tokenizer *tokens, double colour[3]) {
+    bool is_one = read_named_colour(tokens, tokens->taken, colour);
+    tokens->taken += is_one;
+    return is_one;
 }
 
 /* Where the text of a field stops in the line, from 0. */
@@ -231,6 +284,8 @@ static bool refuse_decimal_comma(const dio_tokenizer *tokens, size_t index) {
 static const char *hint_for(const char *word) {
     if (*word == ';' || strncmp(word, "//", 2) == 0)
         return " (a comment starts with '!' or '#')";
+    if (*word == '#')
+        return " (a colour in quotes has six digits, as in \"#ff8800\")";
     if (strstr(word, "\u00a0"))
         return " (it holds a no-break space: type a plain one)";
     if (strstr(word, "\u2212") || strstr(word, "\u2013"))
@@ -255,7 +310,8 @@ static const char *hint_for_ending(const dio_tokenizer *tokens) {
     const char *rest = tokens->place.excerpt + end_of(tokens, &DIO_LAST(tokens->fields));
     rest += strspn(rest, " \t");
     size_t digits = *rest == '#' ? strspn(rest + 1, "0123456789abcdefABCDEF") : 0;
-    return digits == 3 || digits == 6 ? " ('#' starts a comment: a colour is three numbers from 0 to 1)" : "";
+    return digits == 3 || digits == 6 ? " ('#' starts a comment: put a colour in quotes, as in \"#ff8800\")"
+                                      : "";
 }
 
 const char *dio_take_word(dio_tokenizer *tokens, const char *what) {
@@ -263,6 +319,32 @@ const char *dio_take_word(dio_tokenizer *tokens, const char *what) {
         return tokens->fields.items[tokens->taken++].text;
     fail_with_usage(tokens, tokens->taken, dio_format("expected %s%s", what, hint_for_ending(tokens)));
     return NULL;
+}
+
+/* Of the field last taken. */
+static bool evaluate(dio_tokenizer *tokens, double *number) {
+    const dio_token *field = &tokens->fields.items[tokens->taken - 1];
+    dio_place place = dio_field_place(tokens, tokens->taken - 1);
+    bool is_quoted = place.excerpt[field->column - 1] == '"';
+    size_t offset;
+    char *problem = dio_evaluate(tokens->variables, field->text, number, &offset);
+    if (!problem)
+        return true;
+    place.column += (int)offset + is_quoted;
+    dio_error(tokens->report, place, "%s", problem);
+    free(problem);
+    return false;
+}
+
+/* For a word that was meant as a variable, or as an expression without its parentheses. The caller frees it.
+ */
+static char *hint_for_number(const dio_tokenizer *tokens, const char *word) {
+    if (!tokens->variables || *hint_for(word))
+        return dio_string_copy(hint_for(word));
+    const char *name = word + (*word == '-'), *nearest = dio_names_nearest(&tokens->variables->names, name);
+    if (strpbrk(name, "+-*/%^(") || !*name)
+        return dio_string_copy(" (an expression goes in parentheses)");
+    return nearest ? dio_format(" (did you mean '%s'?)", nearest) : dio_string_copy("");
 }
 
 static bool take_double(dio_tokenizer *tokens, const char *what, bool is_real, double *number) {
@@ -275,32 +357,38 @@ static bool take_double(dio_tokenizer *tokens, const char *what, bool is_real, d
         return refuse_decimal_comma(tokens, tokens->taken - 1);
     if (dio_parse_number(word, number))
         return true;
-    return dio_expect_no_decimal_comma(tokens) &&
-           fail_with_usage(tokens, tokens->taken - 1,
-                           dio_format("expected %s, not '" SHOWN "'%s", what, word, hint_for(word)));
+    if (is_computed(tokens, word))
+        return evaluate(tokens, number);
+    if (!dio_expect_no_decimal_comma(tokens))
+        return false;
+    char *hint = hint_for_number(tokens, word);
+    fail_with_usage(tokens, tokens->taken - 1,
+                    dio_format("expected %s, not '" SHOWN "'%s", what, word, hint));
+    free(hint);
+    return false;
 }
 
 static const char *last_taken(const dio_tokenizer *tokens) {
     return tokens->fields.items[tokens->taken - 1].text;
 }
 
-static bool take_float_sized(dio_tokenizer *tokens, double *value) {
-    return take_double(tokens, "a number", true, value) &&
-           (isfinite((float)*value) ||
+bool dio_take_double(dio_tokenizer *tokens, double *number) {
+    return take_double(tokens, "a number", true, number) &&
+           (isfinite((float)*number) ||
             dio_field_error(tokens, SHOWN " is too large: numbers go up to about 3e38", last_taken(tokens)));
 }
 
 bool dio_take_number(dio_tokenizer *tokens, float *number) {
     double value;
-    if (!take_float_sized(tokens, &value))
+    if (!dio_take_double(tokens, &value))
         return false;
     *number = (float)value;
     return true;
 }
 
 bool dio_take_place(dio_tokenizer *tokens, dio_dvec3 *place) {
-    return take_float_sized(tokens, &place->x) && take_float_sized(tokens, &place->y) &&
-           take_float_sized(tokens, &place->z);
+    return dio_take_double(tokens, &place->x) && dio_take_double(tokens, &place->y) &&
+           dio_take_double(tokens, &place->z);
 }
 
 bool dio_take_vec3(dio_tokenizer *tokens, vec3s *vector) {

@@ -12,7 +12,7 @@
 #pragma once
 #include "base/dvec3.h"
 #include "base/nearest.h"
-#include "base/report.h"
+#include "formats/common/expression.h"
 
 typedef struct dio_token {
     const char *text; /* without its quotes; lasts until the next line is read */
@@ -25,6 +25,8 @@ typedef struct dio_tokenizer {
     /* What the line should hold after its keyword, such as "x y z", for errors to quote.
      * Each line starts with NULL. */
     const char *usage;
+    /* With these, one of them or an expression in parentheses may stand for any number. May be NULL. */
+    const dio_variables *variables;
     dio_place place; /* of the current line */
     const char *rest;
     DIO_ARRAY(char) spellings;
@@ -62,9 +64,15 @@ static inline size_t dio_fields_left(const dio_tokenizer *tokens) {
 const char *dio_peek_word(const dio_tokenizer *tokens);
 bool dio_number_is_next(const dio_tokenizer *tokens);
 
+/* Whether a field is a whole colour by itself: "#rrggbb", or a variable that holds one. */
+bool dio_is_named_colour(const dio_tokenizer *tokens, size_t field);
+/* Takes the next field if it is one, and reports nothing. */
+bool dio_take_named_colour(dio_tokenizer *tokens, double colour[3]);
+
 /* `what` completes "expected ...", as in "a file name". */
 const char *dio_take_word(dio_tokenizer *tokens, const char *what);
 bool dio_take_number(dio_tokenizer *tokens, float *number);
+bool dio_take_double(dio_tokenizer *tokens, double *number);
 bool dio_take_vec3(dio_tokenizer *tokens, vec3s *vector);
 /* The same in doubles, for a position. */
 bool dio_take_place(dio_tokenizer *tokens, dio_dvec3 *place);

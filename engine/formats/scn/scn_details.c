@@ -112,11 +112,6 @@ static bool read_focus(dio_scn_pass *pass) {
 
 /* Surfaces */
 
-char *dio_scn_material_key(const dio_scn_declarations *declarations, const char *name) {
-    return declarations->placed ? dio_format("%s/%s", declarations->placed->path, name)
-                                : dio_string_copy(name);
-}
-
 static void overlay_kept(dio_surface *kept, const dio_surface *over) {
     dio_surface old = *kept;
     dio_surface_overlay(kept, over);
@@ -125,30 +120,10 @@ static void overlay_kept(dio_surface *kept, const dio_surface *over) {
 }
 
 static bool read_use(dio_scn_pass *pass) {
-    dio_scene *scene = pass->scn->scene;
-    const char *name = dio_take_word(&pass->tokens, "the name of a material");
-    if (!name)
-        return false;
-    char *key = dio_scn_material_key(pass->source->declarations, name);
-    const dio_surface *material = dio_scene_material(scene, key);
-    if (!material)
-        material = dio_scene_material(scene, name);
-    const char *nearest = material ? NULL : dio_scene_nearest_material(scene, key);
-    size_t prefix = strlen(key) - strlen(name);
-    if (nearest && strncmp(nearest, key, prefix) == 0)
-        nearest += prefix;
-    if (!material && !nearest) /* a placed scene may use the main scene's too */
-        nearest = dio_scene_nearest_material(scene, name);
-    free(key);
-    if (!material && !pass->destination && !pass->source->early_use)
-        pass->source->early_use = pass->tokens.place.line;
-    if (!material)
-        return dio_unknown_word(&pass->tokens, "material", (dio_nearest){.word = name, .match = nearest});
-    if (pass->source->early_use == pass->tokens.place.line)
-        return dio_field_error(&pass->tokens, "a material can only use one that is above it; move '%s' up",
-                               name);
-    overlay_kept(&pass->subject.used, material);
-    return true;
+    const dio_surface *material = dio_scn_take_material(pass);
+    if (material)
+        overlay_kept(&pass->subject.used, material);
+    return material;
 }
 
 static dio_texture *load_texture(void *context, const char *name, dio_place place) {
@@ -327,6 +302,9 @@ const dio_scn_command dio_scn_detail_commands[] = {
     {"visible", "0/1", read_visible, .suits = DIO_SCN_NODES},
     {"solid", "0/1", read_solid, .suits = SHAPED},
     {"pivot", "x y z", read_pivot, .suits = SHAPED},
+    {"with", "name value", dio_scn_read_with, .suits = SHAPED, .declares = true, .repeats = true},
+    {"repeat", "n dx dy dz [rx ry rz]", dio_scn_read_repeat, .suits = SHAPED | DIO_SCN_LIGHT,
+     .declares = true, .repeats = true},
     {"target", "x y z, or name", read_target, .suits = DIO_SCN_NODES},
     {"range", "distance", read_range, .suits = DIO_SCN_LIGHT | DIO_SCN_CAMERA},
     {"fixed", "0/1", .setting = DIO_SET_LIGHT_FIXED, .suits = DIO_SCN_LIGHT},

@@ -1,6 +1,18 @@
 /* What has to wait for later lines: the end of a subject, and links to nodes that may come after it. */
 #include "formats/scn/scn_reader.h"
 
+static void end_node(dio_scn_pass *pass) {
+    dio_scn_subject *subject = &pass->subject;
+    dio_scn_links *links = &pass->destination->links;
+    for (size_t i = subject->first_link; subject->holder.index && i < links->count; i++)
+        if (links->items[i].kind == DIO_SCN_PARENT)
+            links->items[i].node = subject->holder;
+    dio_scn_end_shape(pass);
+    if (subject->scene && !dio_scn_fill(pass->scn, subject->node, subject->scene, &subject->with,
+                                        subject->named, pass->tokens.report))
+        pass->has_failed = pass->scn->lost_names = true;
+}
+
 void dio_scn_end_subject(dio_scn_pass *pass) {
     dio_scene *scene = pass->scn->scene;
     dio_scn_subject *subject = &pass->subject;
@@ -10,6 +22,11 @@ void dio_scn_end_subject(dio_scn_pass *pass) {
                       ? "spot has no direction: write 'light spot x y z dx dy dz r g b'"
                       : "camera has no direction: write 'camera x y z dx dy dz ux uy uz angle'");
     dio_scn_warn_about_subject(pass);
+    if (subject->placing)
+        dio_scn_note_placing(pass);
+    if (subject->node.index)
+        end_node(pass);
+    dio_variables_free(&subject->with);
 
     if (!dio_adjustment_is_empty(&subject->adjustment)) {
         dio_model *model = dio_assets_adjusted(pass->scn->assets, dio_node_model(scene, subject->node),
@@ -83,4 +100,14 @@ void dio_scn_join(dio_scn *scn, dio_scn_destination *destination, dio_report *re
             if (link->kind == kind && report->errors < DIO_REPORT_LIMIT)
                 join(scn, destination->group, link, report);
     dio_arena_clear(&destination->arena);
+}
+
+void dio_scn_settle(dio_scn *scn, bool succeeded, dio_report *report) {
+    if (succeeded) {
+        dio_scn_refit_bevels(scn, report);
+        dio_scn_make_copies(scn, report);
+    }
+    dio_arena_clear(&scn->pending.arena);
+    dio_names_free(&scn->pending.bevelled_shapes);
+    scn->pending = (dio_scn_pending){0};
 }

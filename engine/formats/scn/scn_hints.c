@@ -13,6 +13,10 @@ static const struct {
      "a place is given on the node's own line, as in 'object box 1 2 3'"},
     {{"rotation", "rotate"},
      "angles follow the place on the node's own line, as in 'object box 1 2 3  0 45 0'"},
+    {{"var", "set", "const", "define", "local"}, "write 'let name value'"},
+    {{"array", "copies", "for"}, "write 'repeat n dx dy dz' under an object"},
+    {{"door", "window"},
+     "cut one with 'opening along sill width height', and fill it with 'object door' or 'object window'"},
     {{"metallic", "metalness"}, "write 'metal 1'"},
     {{"roughness"}, "write 'rough 0.5'"},
     {{"transmission", "ior"}, "write 'glass 1', or with an index of refraction 'glass 1 1.33'"},
@@ -33,6 +37,8 @@ bool dio_scn_hint_at_command(dio_tokenizer *tokens) {
     for (const char *const *shape = dio_shape_names; *shape; shape++)
         if (dio_command_is(tokens, *shape))
             return !dio_field_error(tokens, "unknown command '%s'; write 'object %s'", word, *shape);
+    if (dio_shape_find_kind(word) != DIO_NONE)
+        return !dio_field_error(tokens, "unknown command '%s'; write 'object %s'", word, word);
     for (size_t i = 0; i < DIO_COUNT(guesses); i++)
         for (size_t j = 0; j < DIO_COUNT(guesses[i].words) && guesses[i].words[j]; j++)
             if (dio_command_is(tokens, guesses[i].words[j]))

@@ -40,6 +40,7 @@ static bool adopt(dio_scn_pass *pass, dio_scn_kind kind, dio_node node, dio_dvec
     dio_node_set_place(scene, node, position);
     pass->subject.kind = kind;
     pass->subject.node = node;
+    pass->subject.first_link = pass->destination->links.count;
     pass->subject.up = DIO_UP;
     return true;
 }
@@ -85,7 +86,8 @@ static bool read_object(dio_scn_pass *pass) {
         return false;
     dio_scn_name name = dio_scn_taken(pass);
     if (!pass->destination) {
-        dio_scn_note_placing(pass, name.text);
+        pass->subject.kind = DIO_SCN_GROUP;
+        pass->subject.placing = dio_names_set(&pass->placed_names, name.text, 0);
         return false;
     }
     const char *next = dio_peek_word(tokens);
@@ -99,7 +101,13 @@ static bool read_object(dio_scn_pass *pass) {
         return false;
     dio_scn_resolved resolved = dio_scn_resolve(scn, pass->source, name, tokens->report);
     dio_node node = dio_scn_add(scn, resolved, name.place, tokens->report);
-    return node.index && adopt_placed(pass, resolved.model ? DIO_SCN_OBJECT : DIO_SCN_GROUP, node, &where);
+    if (!node.index || !adopt_placed(pass, resolved.model ? DIO_SCN_OBJECT : DIO_SCN_GROUP, node, &where))
+        return false;
+    pass->subject.named = name.place;
+    pass->subject.scene = resolved.scene;
+    pass->subject.has_shape = resolved.is_shape;
+    pass->subject.shape_kind = resolved.shape_kind;
+    return true;
 }
 
 /* Makes a node from higher up the subject. */
@@ -181,7 +189,8 @@ static bool read_light(dio_scn_pass *pass) {
 
     dio_dvec3 position = DIO_DVEC3_ZERO;
     vec3s direction = DIO_FORWARD, colour;
-    bool is_short = kind == DIO_LIGHT_SPOT && dio_fields_left(tokens) < 9;
+    bool is_short = kind == DIO_LIGHT_SPOT && dio_fields_left(tokens) < 9 &&
+                    !dio_is_named_colour(tokens, tokens->taken + 6);
     bool is_aimed = kind == DIO_LIGHT_DISTANT || (kind == DIO_LIGHT_SPOT && !is_short);
     if ((kind != DIO_LIGHT_DISTANT && !dio_take_place(tokens, &position)) ||
         (is_aimed && !take_direction(tokens, &direction)) || !dio_scn_take_light_colour(pass, &colour) ||

@@ -22,6 +22,8 @@ static void report_unknown(dio_tokenizer *tokens) {
         for (const dio_scn_command *command = tables[i]; command->keyword; command++)
             dio_nearest_offer(&nearest, command->keyword);
     dio_surface_commands_offer(&nearest);
+    for (int i = 0; i < DIO_SHAPE_PROPERTIES; i++)
+        dio_nearest_offer(&nearest, dio_shape_properties[i].name);
     dio_nearest_offer(&nearest, "end");
     dio_unknown_word(tokens, "command", nearest);
 }
@@ -88,7 +90,7 @@ static void run(dio_scn_pass *pass, const dio_scn_command *command) {
     }
 }
 
-static bool is_open(const dio_scn *scn, const dio_file *file) {
+bool dio_scn_is_open(const dio_scn *scn, const dio_file *file) {
     for (int i = 0; i < scn->depth; i++)
         if (scn->open[i] == file)
             return true;
@@ -96,10 +98,18 @@ static bool is_open(const dio_scn *scn, const dio_file *file) {
 }
 
 bool dio_scn_can_open(const dio_scn *scn, const dio_scn_source *source) {
-    return !is_open(scn, source->file) && scn->depth < DIO_MAX_SCENE_NESTING;
+    return !dio_scn_is_open(scn, source->file) && scn->depth < DIO_MAX_SCENE_NESTING;
 }
 
-static void prescan_line(dio_scn_pass *pass) {
+dio_scn_pass dio_scn_begin_pass(dio_scn *scn, dio_scn_source *source, const char *text,
+                                dio_scn_destination *destination, dio_report *report) {
+    dio_scn_pass pass = {scn, source, destination,
+                         .tokens = dio_tokenizer_open(source->file->name, text, report)};
+    pass.tokens.variables = dio_scn_variables_of(&pass);
+    return pass;
+}
+
+void dio_scn_prescan_line(dio_scn_pass *pass) {
     const dio_scn_command *command = find_command(&pass->tokens);
     bool is_subject = command && command->is_subject;
     pass->source->own_size.lines++;
@@ -121,13 +131,13 @@ void dio_scn_prescan(dio_scn *scn, dio_scn_source *source) {
     source->text =
         dio_arena_adopt(&scn->arena, dio_files_read_text(scn->files, source->file, NULL, &discarded));
     if (source->text) {
-        dio_scn_pass pass = {scn, source,
-                             .tokens = dio_tokenizer_open(source->file->name, source->text, &discarded)};
+        dio_scn_pass pass = dio_scn_begin_pass(scn, source, source->text, NULL, &discarded);
         scn->open[scn->depth++] = source->file;
         for (; dio_next_command(&pass.tokens); dio_report_clear(&discarded))
-            prescan_line(&pass);
+            dio_scn_prescan_line(&pass);
         dio_scn_end_subject(&pass);
         dio_names_free(&pass.placings);
+        dio_names_free(&pass.placed_names);
         scn->depth--;
         dio_tokenizer_close(&pass.tokens);
     }
@@ -136,20 +146,19 @@ void dio_scn_prescan(dio_scn *scn, dio_scn_source *source) {
 
 static bool build_lines(dio_scn_pass *pass) {
     dio_scn *scn = pass->scn;
-    bool whole = true;
     scn->open[scn->depth++] = pass->source->file;
     while (dio_next_command(&pass->tokens)) {
         const dio_scn_command *command = find_command(&pass->tokens);
         if (command)
             run(pass, command);
-        else if (!dio_scn_read_surface(pass))
+        else if (!dio_scn_read_shape_line(pass) && !dio_scn_read_surface(pass))
             report_unknown(&pass->tokens);
-        whole &= pass->subject.kind != DIO_SCN_BROKEN;
+        pass->has_failed |= pass->subject.kind == DIO_SCN_BROKEN;
     }
     dio_scn_end_subject(pass);
     dio_scn_warn_about_angles(pass);
     scn->depth--;
-    return dio_tokenizer_close(&pass->tokens) && whole;
+    return dio_tokenizer_close(&pass->tokens) && !pass->has_failed;
 }
 
 /* A source that is read many times gives its warnings once. Only errors can be new, such as a name
@@ -164,7 +173,7 @@ static void pass_on_errors(dio_report *from, dio_report *to) {
 
 bool dio_scn_build(dio_scn *scn, dio_scn_source *source, dio_scn_destination *destination, bool radians,
                    dio_place from, dio_report *report) {
-    if (is_open(scn, source->file))
+    if (dio_scn_is_open(scn, source->file))
         return dio_error(report, from, "'%s' is already being read: a scene cannot contain itself",
                          source->file->path);
     if (scn->depth == DIO_MAX_SCENE_NESTING)
@@ -184,12 +193,8 @@ bool dio_scn_build(dio_scn *scn, dio_scn_source *source, dio_scn_destination *de
 
     dio_report repeated = {0};
     dio_report *used = source->status == DIO_SCN_GOOD ? &repeated : report;
-    dio_scn_pass pass = {scn,
-                         source,
-                         destination,
-                         dio_tokenizer_open(source->file->name, source->text, used),
-                         .radians = radians,
-                         .knows_angles = radians};
+    dio_scn_pass pass = dio_scn_begin_pass(scn, source, source->text, destination, used);
+    pass.radians = pass.knows_angles = radians;
     source->status = build_lines(&pass) ? DIO_SCN_GOOD : DIO_SCN_BAD;
     pass_on_errors(&repeated, report);
     return source->status == DIO_SCN_GOOD;
@@ -202,20 +207,35 @@ dio_node dio_scn_add(dio_scn *scn, dio_scn_resolved resolved, dio_place from, di
         resolved.model ? dio_scene_add_object(scn->scene, resolved.model) : dio_scene_add_group(scn->scene);
     if (!node.index)
         dio_scn_refuse_node(from, report);
-    if (!node.index || resolved.model)
-        return node;
+    return node;
+}
 
+static bool build_placed(dio_scn *scn, dio_scn_source *source, dio_node group, dio_place from,
+                         dio_report *report) {
     /* A camera that a chair was modelled with must not become the room's. */
     dio_node camera = dio_scene_chosen_camera(scn->scene);
     size_t errors = report->errors;
-    dio_scn_destination destination = {.group = node};
-    dio_scn_source *source = dio_scn_placed_source(scn, resolved.scene);
+    dio_scn_destination destination = {.group = group};
+    if (!dio_scn_is_open(scn, source->file))
+        dio_variables_free(&source->declarations->built);
     bool ok = dio_scn_build(scn, source, &destination, false, from, report);
     dio_scn_join(scn, &destination, report);
     dio_scene_set_camera(scn->scene, camera);
     if (ok && report->errors == errors)
-        return node;
+        return true;
     source->status = DIO_SCN_BAD;
-    dio_node_remove(scn->scene, node);
-    return DIO_NO_NODE;
+    if (report->errors > errors && source->declarations->given.list.count)
+        dio_error(report, from, "'%s' cannot be built with the values given here", source->file->path);
+    return false;
+}
+
+bool dio_scn_fill(dio_scn *scn, dio_node group, const dio_file *scene, const dio_variables *with,
+                  dio_place from, dio_report *report) {
+    dio_scn_source *source = dio_scn_placed_source(scn, scene, with);
+    dio_scn_prescan(scn, source);
+    if ((!source->text || dio_scn_check_with(source, with, report)) &&
+        build_placed(scn, source, group, from, report))
+        return true;
+    dio_node_remove(scn->scene, group);
+    return false;
 }

@@ -7,12 +7,15 @@
 #include "base/arena.h"
 #include "formats/common/surface_commands.h"
 #include "formats/scn/scn.h"
+#include "scene/repeat.h"
 #include "scene/settings.h"
 
 /* What a name given to `object` stands for: a model, a scene, or neither if that was an error. */
 typedef struct dio_scn_resolved {
     dio_model *model;
     const dio_file *scene;
+    bool is_shape; /* that may be described, in which case the model may be only a stand-in */
+    dio_shape_kind shape_kind;
 } dio_scn_resolved;
 
 typedef struct dio_scn_alias {
@@ -20,10 +23,13 @@ typedef struct dio_scn_alias {
     const dio_file *user;
 } dio_scn_alias;
 
-/* Model names and texture slots. The main scene shares its own with all that it includes; a placed scene
- * does not. */
+/* Model names, texture slots and variables. The main scene shares its own with all that it includes. A placed
+ * scene has its own, and others again for each set of `with` values. */
 typedef struct dio_scn_declarations {
-    const dio_file *placed; /* NULL for the main one */
+    const dio_file *placed;          /* NULL for the main one */
+    const char *prefix;              /* of its materials' keys */
+    dio_variables given;             /* by `with` or `--set` */
+    dio_variables prescanned, built; /* its `let`s, as far as each kind of pass has come */
     DIO_ARRAY(dio_texture_slot) slots;
     bool slots_used;
     dio_place stray_texture; /* a `texture` line that stands where `image` would */
@@ -42,7 +48,8 @@ typedef struct dio_scn_size {
 typedef struct dio_scn_reference {
     struct dio_scn_source *included;
     char *alias, *name;
-    uint32_t placings;
+    const dio_variables *with;
+    double placings, copies; /* the copies count those that `repeat` makes too */
 } dio_scn_reference;
 
 /* One scene file, as read under one set of declarations. */
@@ -53,7 +60,7 @@ typedef struct dio_scn_source {
     dio_scn_size own_size, size; /* alone; and with all that it pulls in */
     DIO_ARRAY(dio_scn_reference) references;
     bool prescanned, measured;
-    int early_use; /* the first line where the prescan met a material that used one not yet given */
+    dio_names *early_uses; /* the lines where the prescan met a material that used one not yet given */
     enum { DIO_SCN_UNREAD, DIO_SCN_GOOD, DIO_SCN_BAD } status;
     dio_names *resolved_names; /* as of that count of changes to the aliases */
     DIO_ARRAY(dio_scn_resolved) resolved;
@@ -78,12 +85,36 @@ typedef struct dio_scn_destination {
     dio_file_list *scripts; /* NULL in a placed scene */
 } dio_scn_destination;
 
+typedef struct dio_scn_bevelled {
+    dio_node node;
+    dio_shape *shape;
+    dio_place place;
+} dio_scn_bevelled;
+
+typedef struct dio_scn_repeat {
+    dio_node node, holder, scope;
+    dio_repetition how;
+    dio_place place;
+    size_t order;
+    int depth;
+} dio_scn_repeat;
+
+/* What waits until the outermost file has been read, and every node has its parent. */
+typedef struct dio_scn_pending {
+    dio_arena arena;
+    DIO_ARRAY(dio_scn_bevelled) bevelled;
+    dio_names bevelled_shapes; /* from a hash to the first of those that has the shape */
+    DIO_ARRAY(dio_scn_repeat) repeats;
+} dio_scn_pending;
+
 struct dio_scn {
     dio_scene *scene;
     dio_files *files;
     dio_assets *assets;
     dio_arena arena;                     /* holds the declarations and the sources */
     DIO_ARRAY(dio_scn_source *) holding; /* sources whose resolved names may hold models */
+    dio_scn_pending pending;
+    dio_names *kit_materials; /* their names, for hints */
     dio_names *declaration_index;
     DIO_ARRAY(dio_scn_declarations *) declaration_sets; /* the main one comes first */
     const dio_file *open[DIO_MAX_SCENE_NESTING];
@@ -111,6 +142,16 @@ typedef enum {
 typedef struct dio_scn_subject {
     dio_scn_kind kind;
     dio_node node;
+    dio_place named;       /* where an `object` line says what it places */
+    const char *placing;   /* in a prescan, that name */
+    const dio_file *scene; /* to fill the group with, once its `with` lines have been read */
+    dio_variables with;
+    bool has_shape;
+    dio_shape_kind shape_kind;
+    struct dio_scn_shape *shape; /* NULL until a line describes it */
+    dio_node holder;             /* of its copies, if it is repeated */
+    double more_copies;
+    size_t first_link;
     char *material;
     dio_surface used, own; /* from `use` lines, and from surface commands; both retained */
     dio_adjustment adjustment;
@@ -130,8 +171,10 @@ typedef struct dio_scn_pass {
     dio_scn_subject subject;
     bool follows_shape; /* the subject before this one was an object or a group */
     bool radians;
+    bool has_failed;        /* some subject could not be made */
     bool knows_angles;      /* it has named their unit, or has one too large for radians */
     dio_place like_radians; /* the first angle that is a multiple of pi / 4 */
+    dio_names placed_names; /* in a prescan: holds the names given to `object` */
     dio_names placings;     /* in a prescan: the reference of each name given to `object` */
 } dio_scn_pass;
 
@@ -150,6 +193,10 @@ typedef struct dio_scn_command {
 /* Each ends with an entry whose keyword is NULL. */
 extern const dio_scn_command dio_scn_node_commands[], dio_scn_detail_commands[], dio_scn_setting_commands[];
 
+static inline dio_variables *dio_scn_variables_of(const dio_scn_pass *pass) {
+    return pass->destination ? &pass->source->declarations->built : &pass->source->declarations->prescanned;
+}
+
 /* The name last taken. */
 static inline dio_scn_name dio_scn_taken(const dio_scn_pass *pass) {
     size_t field = pass->tokens.taken - 1;
@@ -159,8 +206,8 @@ static inline dio_scn_name dio_scn_taken(const dio_scn_pass *pass) {
 
 /* scn_sources.c */
 dio_scn_source *dio_scn_source_of(dio_scn *scn, dio_scn_declarations *declarations, const dio_file *file);
-/* The source that a scene is read from when it is placed. */
-dio_scn_source *dio_scn_placed_source(dio_scn *scn, const dio_file *file);
+/* The source that a scene is read from when it is placed. `with` may be NULL. */
+dio_scn_source *dio_scn_placed_source(dio_scn *scn, const dio_file *file, const dio_variables *with);
 void dio_scn_forget_resolved(dio_scn_source *source);
 void dio_scn_set_alias(dio_scn *scn, dio_scn_declarations *declarations, const char *alias,
                        dio_scn_name name);
@@ -170,6 +217,11 @@ dio_scn_resolved dio_scn_resolve(dio_scn *scn, dio_scn_source *source, dio_scn_n
 /* scn_passes.c */
 /* False if it is being read already, or would be nested too deep. */
 bool dio_scn_can_open(const dio_scn *scn, const dio_scn_source *source);
+bool dio_scn_is_open(const dio_scn *scn, const dio_file *file);
+/* With no destination, it is a prescan. */
+dio_scn_pass dio_scn_begin_pass(dio_scn *scn, dio_scn_source *source, const char *text,
+                                dio_scn_destination *destination, dio_report *report);
+void dio_scn_prescan_line(dio_scn_pass *pass);
 void dio_scn_prescan(dio_scn *scn, dio_scn_source *source);
 /* `from` is the line that pulls the source in. */
 bool dio_scn_build(dio_scn *scn, dio_scn_source *source, dio_scn_destination *destination, bool radians,
@@ -177,15 +229,20 @@ bool dio_scn_build(dio_scn *scn, dio_scn_source *source, dio_scn_destination *de
 /* Whether the subject is of one of these kinds. If not, the line has been dealt with. */
 bool dio_scn_suits(dio_scn_pass *pass, unsigned kinds);
 void dio_scn_warn_of_repeat(dio_scn_pass *pass);
-/* Adds the model or scene that a name stands for. DIO_NO_NODE on failure. */
+/* Adds the model that a name stands for, or a group for its scene. DIO_NO_NODE on failure. */
 dio_node dio_scn_add(dio_scn *scn, dio_scn_resolved resolved, dio_place from, dio_report *report);
+/* Reads a scene into that group, which is removed if this fails. */
+bool dio_scn_fill(dio_scn *scn, dio_node group, const dio_file *scene, const dio_variables *with,
+                  dio_place from, dio_report *report);
 
 /* scn_size.c */
-void dio_scn_note_placing(dio_scn_pass *pass, const char *name);
+/* Of the subject, as it ends. */
+void dio_scn_note_placing(dio_scn_pass *pass);
 /* The reference's strings must be in the reader's arena. */
 void dio_scn_note(dio_scn_pass *pass, dio_scn_reference reference);
 dio_scn_size dio_scn_measure(dio_scn *scn, dio_scn_source *source);
 bool dio_scn_check_size(dio_scn_size size, dio_place place, dio_report *report);
+bool dio_scn_check_variety(const dio_scn *scn, dio_place place, dio_report *report);
 /* Says that the scene has no room for another. Returns false. */
 bool dio_scn_refuse_node(dio_place place, dio_report *report);
 
@@ -215,6 +272,26 @@ bool dio_scn_take_setting(dio_scn_pass *pass, dio_setting setting);
 /* scn_details.c */
 /* Reads a surface command, unless the line is none. */
 bool dio_scn_read_surface(dio_scn_pass *pass);
+
+/* scn_variables.c */
+bool dio_scn_read_let(dio_scn_pass *pass);
+bool dio_scn_read_with(dio_scn_pass *pass);
+/* Whether a prescanned source has a `let` of the right kind for each. */
+bool dio_scn_check_with(const dio_scn_source *source, const dio_variables *with, dio_report *report);
+
+/* scn_shapes.c */
+/* Reads a line that describes a shape, unless the line is none. */
+bool dio_scn_read_shape_line(dio_scn_pass *pass);
+void dio_scn_end_shape(dio_scn_pass *pass);
+void dio_scn_refit_bevels(dio_scn *scn, dio_report *report);
+
+/* scn_repeat.c */
+bool dio_scn_read_repeat(dio_scn_pass *pass);
+void dio_scn_make_copies(dio_scn *scn, dio_report *report);
+
+/* scn_materials.c */
+/* Borrowed until another material is set. NULL with an error. */
+const dio_surface *dio_scn_take_material(dio_scn_pass *pass);
 /* The name under which the scene keeps a material declared here. The caller frees it. */
 char *dio_scn_material_key(const dio_scn_declarations *declarations, const char *name);
 
@@ -223,3 +300,5 @@ char *dio_scn_material_key(const dio_scn_declarations *declarations, const char 
 void dio_scn_end_subject(dio_scn_pass *pass);
 /* Makes the destination's links, and frees them. */
 void dio_scn_join(dio_scn *scn, dio_scn_destination *destination, dio_report *report);
+/* Does what is pending, unless the reading failed, and forgets it. */
+void dio_scn_settle(dio_scn *scn, bool succeeded, dio_report *report);

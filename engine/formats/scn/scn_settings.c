@@ -92,8 +92,8 @@ static bool read_angles(dio_scn_pass *pass) {
 /* Surroundings */
 
 bool dio_scn_check_lighting(dio_scn_pass *pass, const dio_field_spec *spec, dio_field_value value) {
-    /* A prescan may not have come to the `lighting` line yet. */
-    return !pass->destination ||
+    /* A prescan may not have come to the `lighting` line yet, and the kit serves both kinds. */
+    return !pass->destination || pass->source->file->contents ||
            dio_expect_no_problem(&pass->tokens, 0,
                                  dio_scene_check_field(pass->scn->scene, spec, value, DIO_SCN_ADD_PHYSICAL));
 }
@@ -194,7 +194,8 @@ static bool read_background(dio_scn_pass *pass) {
     dio_tokenizer *tokens = &pass->tokens;
     dio_background *background = &surroundings_of(pass)->background;
     int kind = DIO_BACKGROUND_COLOUR;
-    if (!dio_number_is_next(tokens) && !dio_take_choice(tokens, kinds, &kind))
+    if (!dio_number_is_next(tokens) && !dio_is_named_colour(tokens, tokens->taken) &&
+        !dio_take_choice(tokens, kinds, &kind))
         return false;
     tokens->usage = usages[kind];
     bool ok =
@@ -219,6 +220,7 @@ static bool read_stars(dio_scn_pass *pass) {
 }
 
 const dio_scn_command dio_scn_setting_commands[] = {
+    {"let", "name value", dio_scn_read_let, .declares = true},
     {"model", "name file", read_model, .declares = true},
     {"texture", "file", read_texture, .declares = true},
     {"mount", "archive", read_mount, .declares = true},

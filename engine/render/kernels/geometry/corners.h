@@ -1,6 +1,6 @@
 /* corners.h: reading what a cluster holds at the corners of a vector of its triangles. */
 #pragma once
-#include "render/kernels/tile.h"
+#include "render/kernels/geometry/world_tiling.h"
 
 /* One corner of each of a vector of triangles. */
 typedef struct corners {
@@ -38,8 +38,12 @@ INLINE vtriple normal_in_view(vtriple in_mesh, const dio_placement *placement, v
 }
 
 /* With `tile`, a coordinate is stretched as much as the instance stretches the surface along it. */
-INLINE vfloat texture_coordinate(const dio_placement *placement, const dio_surface *surface, const corners *c,
-                                 int axis) {
+INLINE vfloat texture_coordinate(const dio_pass *pass, const dio_placement *placement,
+                                 const dio_surface *surface, const corners *c, int axis) {
+    if (surface->tile_space == DIO_TILE_WORLD && surface->tile > 0)
+        return world_coordinate(pass, placement, c->cluster, c->triangle, position_in_mesh(c), surface->tile,
+                                axis) +
+               surface->scroll.raw[axis];
     vfloat value = fetch64(c->cluster->uvs + axis * c->vertex_row, c->vertex);
     if (surface->tile > 0 && c->cluster->spans) {
         const float(*m)[4] = placement->to_view;

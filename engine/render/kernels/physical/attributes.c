@@ -30,6 +30,7 @@ unsigned inputs_needed(const dio_pass *pass, const dio_bin *bin) {
 
 /* A vector of a batch's triangles. A value at their three corners is held as a vtriple. */
 typedef struct triangles {
+    const dio_pass *pass;
     const dio_placement *placement;
     const dio_surface *surface;
     const kept_batch *batch;
@@ -107,10 +108,11 @@ static bool only_repeats(const dio_surface *surface) {
 static void fit_uvs(const triangles *t, int set, vtriple uvs[2]) {
     const dio_cluster *cluster = t->corners->cluster;
     for (int axis = 0; axis < 2; axis++) {
-        uvs[axis] = set ? at_corners(t, cluster->lightmap_uvs + axis * t->corners->vertex_row)
-                        : (vtriple){texture_coordinate(t->placement, t->surface, &t->corners[0], axis),
-                                    texture_coordinate(t->placement, t->surface, &t->corners[1], axis),
-                                    texture_coordinate(t->placement, t->surface, &t->corners[2], axis)};
+        uvs[axis] =
+            set ? at_corners(t, cluster->lightmap_uvs + axis * t->corners->vertex_row)
+                : (vtriple){texture_coordinate(t->pass, t->placement, t->surface, &t->corners[0], axis),
+                            texture_coordinate(t->pass, t->placement, t->surface, &t->corners[1], axis),
+                            texture_coordinate(t->pass, t->placement, t->surface, &t->corners[2], axis)};
         vtriple values = of_pieces(t, uvs[axis]);
         if (!set && only_repeats(t->surface))
             values = from_nearest_repeat(values, t->q);
@@ -222,8 +224,8 @@ void fit_inputs(const dio_pass *pass, const kept_draw *draw, const kept_batch *b
                 unsigned wanted, input_planes *planes) {
     const dio_bin *bin = draw->bin;
     const dio_placement *placement = &pass->placements.items[bin->placement];
-    triangles t = {placement, &placement->surfaces[bin->surface], b, planes,
-                   .are_pieces = draw->holds_pieces};
+    triangles t = {pass, placement, &placement->surfaces[bin->surface],
+                   b,    planes,    .are_pieces = draw->holds_pieces};
     planes->thin = 0;
     planes->has_graded_colours = bin->cluster->colours;
     planes->has_tangents = has & HAS_NORMALS && bin->cluster->tangents && !t.surface->physical.bump_map;

@@ -123,10 +123,10 @@ INLINE void colour_from_vertices(const shader *sh, batch *b, int first, vtriple 
 INLINE void lay_out(const shader *sh, batch *b, const corners *c, const dio_uv_layout *layout,
                     plane_name name, int corner, int first) {
     const float *second = layout->set ? c->cluster->lightmap_uvs : NULL;
-    vfloat u =
-        second ? fetch64(second, c->vertex) : texture_coordinate(sh->drawn->placement, sh->surface, c, 0);
+    vfloat u = second ? fetch64(second, c->vertex)
+                      : texture_coordinate(sh->tile->pass, sh->drawn->placement, sh->surface, c, 0);
     vfloat v = second ? fetch64(second + c->vertex_row, c->vertex)
-                      : texture_coordinate(sh->drawn->placement, sh->surface, c, 1);
+                      : texture_coordinate(sh->tile->pass, sh->drawn->placement, sh->surface, c, 1);
     vtriple point = {u, v, splat(1)};
     if (layout->has_transform)
         put2(b, name, corner, first, dot3(splat3(layout->transform[0]), point),
