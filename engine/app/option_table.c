@@ -40,6 +40,10 @@ const dio_option_spec dio_option_specs[] = {
            .resume_ignores = true),
     OPTION("script", "FILE", WORDS, scripts, PLAYING, "Run one more Lua script; repeatable",
            .resume_ignores = true),
+    OPTION("set", "NAME=VALUE", WORDS, settings, PLAYING,
+           "Replace a 'let' of the scene, and give scripts diorama.settings.NAME; repeatable"),
+    OPTION("template", "basic|house|kit", CHOICE, template, 1 << DIO_COMMAND_NEW,
+           "What to write: a small scene, a furnished house, or copies of the kit's sources"),
 
     OPTION("size", "WxH", SIZE, size, PLAYING, "Of the picture or window (default 1280x720)", 1,
            DIO_MAX_PICTURE_SIDE, .heading = "Picture"),

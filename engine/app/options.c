@@ -1,6 +1,7 @@
 #include "app/option_table.h"
 #include "app/output/file_names.h"
 #include "base/nearest.h"
+#include "formats/common/expression.h"
 #include "platform/libc.h"
 #include "platform/machine.h"
 
@@ -244,6 +245,10 @@ static bool check_together(const dio_options *options, const spec_list *given, d
     if ((options->frames.end - 1) / options->fps > DIO_MAX_SECONDS)
         return dio_error(report, nowhere, "frame %d is at %.9g s at this --fps, past the limit of %d s",
                          options->frames.end - 1, (options->frames.end - 1) / options->fps, DIO_MAX_SECONDS);
+    DIO_EACH (setting, options->settings)
+        if (!dio_name_length(*setting) || (*setting)[dio_name_length(*setting)] != '=')
+            return dio_error(report, nowhere, "--set takes a name and a value, as in --set width=2, not '%s'",
+                             *setting);
     if (options->view.is_given && options->camera)
         return dio_error(report, nowhere, "give only one of --view and --camera");
     if ((options->difference || options->tolerance) && !options->reference)
@@ -284,6 +289,7 @@ bool dio_options_parse(dio_options *options, const char *program, char **words, 
 void dio_options_free(dio_options *options) {
     DIO_FREE(options->mounts);
     DIO_FREE(options->scripts);
+    DIO_FREE(options->settings);
 }
 
 dio_adjustment dio_options_adjustment(const dio_options *options) {

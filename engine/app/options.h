@@ -23,6 +23,8 @@ typedef enum {
 
 typedef enum { DIO_VSYNC_AUTO, DIO_VSYNC_ON, DIO_VSYNC_OFF } dio_vsync;
 
+typedef enum { DIO_TEMPLATE_BASIC, DIO_TEMPLATE_HOUSE, DIO_TEMPLATE_KIT } dio_template;
+
 typedef struct dio_size {
     int width, height;
 } dio_size;
@@ -50,7 +52,7 @@ typedef struct dio_options {
     const char *input;  /* FILE, IN or FOLDER */
     const char *output; /* -o, or convert's OUT */
 
-    dio_words mounts, scripts;
+    dio_words mounts, scripts, settings;
     const char *root;
     bool json, strict;
     double script_seconds, script_megabytes;
@@ -89,8 +91,9 @@ typedef struct dio_options {
     double crease; /* negative when not given */
     double scale, fit;
 
-    bool strips; /* convert */
-    bool exe;    /* pack */
+    bool strips;  /* convert */
+    bool exe;     /* pack */
+    int template; /* new: a dio_template */
 } dio_options;
 
 /* Reads the words after the program's name, up to a NULL. Returns false, with the reason in the

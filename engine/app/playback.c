@@ -36,6 +36,8 @@ dio_runtime_options dio_playback_options(const dio_options *options) {
         .mount_count = options->mounts.count,
         .scripts = options->scripts.items,
         .script_count = options->scripts.count,
+        .settings = options->settings.items,
+        .setting_count = options->settings.count,
         .on_stuck_script = end_stuck_script,
         .script_seconds = options->script_seconds,
         .script_bytes = (size_t)(options->script_megabytes * (1 << 20)),

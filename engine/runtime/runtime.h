@@ -18,6 +18,8 @@ typedef struct dio_runtime_options {
     size_t mount_count;
     const char *const *scripts; /* run after the scene's own */
     size_t script_count;
+    const char *const *settings; /* each is "name=value"; they must outlast the runtime */
+    size_t setting_count;
     double script_seconds; /* the limits of dio_script_setup */
     size_t script_bytes;
     void (*on_stuck_script)(const char *file, double script_seconds);

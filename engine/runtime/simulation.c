@@ -20,10 +20,6 @@ static dio_model *load_model(void *simulation, const dio_script_request *request
     return dio_scn_model(((dio_simulation *)simulation)->scn, name_of(request), request->report);
 }
 
-static dio_node load_object(void *simulation, const dio_script_request *request) {
-    return dio_scn_place(((dio_simulation *)simulation)->scn, name_of(request), request->report);
-}
-
 static bool load_environment(void *simulation, const dio_script_request *request) {
     return dio_scn_set_environment(((dio_simulation *)simulation)->scn, name_of(request), request->report);
 }
@@ -44,7 +40,8 @@ static dio_script *script_of(dio_simulation *simulation, dio_report *report) {
             &(dio_script_setup){
                 .scene = simulation->scene,
                 .files = simulation->project->files,
-                .loader = {simulation, load_texture, load_model, load_object, load_scene, load_environment},
+                .scn = simulation->scn,
+                .loader = {simulation, load_texture, load_model, load_scene, load_environment},
                 .input = &simulation->input,
                 .controls = &simulation->controls,
                 .physics = simulation->physics,
@@ -176,7 +173,10 @@ dio_simulation *dio_simulation_create(const dio_project *project, dio_report *re
 
     dio_assets_begin(project->assets);
     dio_lighting_options_begin(&options->lighting, simulation->scene);
+    for (size_t i = 0; i < options->setting_count; i++)
+        dio_scn_set(simulation->scn, options->settings[i]);
     if (!open_file(simulation, report) ||
+        !dio_scn_check_settings(simulation->scn, simulation->script || project->scripts.count, report) ||
         !dio_lighting_options_apply(&options->lighting, simulation->scene, simulation->scn, project->files,
                                     project->assets, report) ||
         !run_scripts(simulation, &project->scripts, report) ||

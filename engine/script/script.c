@@ -21,14 +21,15 @@ DIO_EMBED(bodies_source, "script/builtin/bodies.lua");
 DIO_EMBED(maps_source, "script/builtin/maps.lua");
 
 static void (*const openers[])(lua_State *) = {
-    dio_lua_open_sandbox, dio_lua_open_tables,    dio_lua_open_patterns,    dio_lua_open_order,
-    dio_lua_open_errors,  dio_lua_open_files,     dio_lua_open_classes,     dio_lua_open_values,
-    dio_lua_open_options, dio_lua_open_vec3,      dio_lua_open_scene,       dio_lua_open_environment,
-    dio_lua_open_node,    dio_lua_open_placement, dio_lua_open_surface,     dio_lua_open_light,
-    dio_lua_open_camera,  dio_lua_open_model,     dio_lua_open_animation,   dio_lua_open_mesh,
-    dio_lua_open_texture, dio_lua_open_canvas,    dio_lua_open_immediate,   dio_lua_open_input,
-    dio_lua_open_path,    dio_lua_open_noise,     dio_lua_open_collision,   dio_lua_open_bodies,
-    dio_lua_open_walker,  dio_lua_open_map,       dio_lua_open_linear_move, dio_lua_open_aim,
+    dio_lua_open_sandbox,  dio_lua_open_tables,    dio_lua_open_patterns,    dio_lua_open_order,
+    dio_lua_open_errors,   dio_lua_open_files,     dio_lua_open_classes,     dio_lua_open_values,
+    dio_lua_open_options,  dio_lua_open_vec3,      dio_lua_open_scene,       dio_lua_open_environment,
+    dio_lua_open_node,     dio_lua_open_placement, dio_lua_open_surface,     dio_lua_open_light,
+    dio_lua_open_camera,   dio_lua_open_model,     dio_lua_open_animation,   dio_lua_open_mesh,
+    dio_lua_open_texture,  dio_lua_open_canvas,    dio_lua_open_immediate,   dio_lua_open_input,
+    dio_lua_open_path,     dio_lua_open_noise,     dio_lua_open_collision,   dio_lua_open_bodies,
+    dio_lua_open_walker,   dio_lua_open_map,       dio_lua_open_linear_move, dio_lua_open_aim,
+    dio_lua_open_building,
 };
 
 static const struct {

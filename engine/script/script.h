@@ -4,7 +4,7 @@
  * stops every script for good: that call words it in its report, and it and all later ones return
  * false. Warnings go to the same reports. One thread at a time. */
 #pragma once
-#include "files/files.h"
+#include "formats/scn/scn.h"
 #include "input/controls.h"
 #include "physics/physics.h"
 
@@ -25,9 +25,7 @@ typedef struct dio_script_loader {
     dio_texture *(*texture)(void *context, const dio_script_request *request);
     /* The same, for a model file or a built-in shape. */
     struct dio_model *(*model)(void *context, const dio_script_request *request);
-    /* Adds a node as `object NAME` does, for a model, a built-in shape or a scene. DIO_NO_NODE on failure. */
-    dio_node (*object)(void *context, const dio_script_request *request);
-    /* Reads a scene into this one, as `include NAME` does. It may call dio_script_run, as `object` may. */
+    /* Reads a scene into this one, as `include NAME` does. It may call dio_script_run. */
     bool (*include)(void *context, const dio_script_request *request);
     /* Sets the scene's environment, as `environment NAME` does. */
     bool (*environment)(void *context, const dio_script_request *request);
@@ -37,6 +35,7 @@ typedef struct dio_script_loader {
 typedef struct dio_script_setup {
     dio_scene *scene;
     dio_files *files;
+    dio_scn *scn; /* places things as the scene's own lines would */
     dio_script_loader loader;
     const dio_input *input; /* what is held down */
     dio_controls *controls; /* behind camera:control */

@@ -39,8 +39,7 @@ typedef struct dio_scn_name {
 } dio_scn_name;
 
 /* Adds a model, a built-in shape or a scene, as `object` does. `with` may be NULL. DIO_NO_NODE on failure. */
-dio_node dio_scn_place_with(dio_scn *scn, dio_scn_name name, const dio_variables *with, dio_report *report);
-#define dio_scn_place(scn, name, report) dio_scn_place_with(scn, name, NULL, report)
+dio_node dio_scn_place(dio_scn *scn, dio_scn_name name, const dio_variables *with, dio_report *report);
 /* The dio_shape_kind that `object` would take the name for, or DIO_NONE. */
 int dio_scn_shape_kind(dio_scn *scn, dio_scn_name name);
 /* An object to give a shape to. DIO_NO_NODE if the scene is full. */

@@ -290,7 +290,7 @@ dio_node dio_scn_add_shape(dio_scn *scn) {
     return node;
 }
 
-dio_node dio_scn_place_with(dio_scn *scn, dio_scn_name name, const dio_variables *with, dio_report *report) {
+dio_node dio_scn_place(dio_scn *scn, dio_scn_name name, const dio_variables *with, dio_report *report) {
     size_t errors = report->errors;
     const dio_variables none = {0};
     dio_scn_resolved resolved = resolve_whole(scn, name, report);

@@ -48,6 +48,7 @@ function Scene:nodes(kind) end
 function Scene:bounds() end
 
 ---Adds a model file, a scene file as one group, a built-in shape such as `"box"`, a `Model` or a `Mesh`.
+---The fields may also [describe a shape](building.md#in-lua), or give a scene its values in `with`.
 ---@param what string|Model
 ---@param fields? table
 ---@return Node
@@ -114,6 +115,7 @@ function Background:set_sky(images) end
 ---@field envmap Image? A sphere map to reflect; `"chrome"` is built in.
 ---@field envmap_share number How much of the colour is reflection.
 ---@field tile number World units to one repeat of the image.
+---@field tile_space "object"|"world" With `"world"`, `tile` lays the image by position in the world.
 ---@field scroll vec3|number[] `{u, v}`, added to the texture coordinates.
 ---@field filter "nearest"|"bilinear"|"trilinear"|"anisotropic" How the texture is sampled.
 ---@field wrap "repeat"|"clamp"|"mirror" What lies past its edges.
@@ -272,6 +274,13 @@ function Node:children() end
 ---@param fields? table
 ---@return Node
 function Node:clone(fields) end
+
+---As `repeat` in a scene: copy i, from 0, is turned by i × `turn` about the parent's origin, then moved by i × `step`.
+---@param count integer
+---@param step vec3|number[]
+---@param turn? vec3|number[]
+---@return Node group It holds the node and its copies.
+function Node:replicate(count, step, turn) end
 
 ---Removes it and all under it. A move that it is making goes on to its end with no effect.
 function Node:remove() end

@@ -111,6 +111,7 @@ function Task:cancel() end
 
 ---The engine's functions, and the callbacks that a script may define. Those for events run as tasks.
 ---@class diorama
+---@field settings table<string, any> What `--set` gave, and the main scene's other `let`s.
 ---@field update? fun(dt: number, time: number) Before every frame. `dt` is 0 in the first.
 ---@field draw? fun(hud: Hud, gl: Gl) For each frame, skipped or not.
 ---@field keypressed? fun(key: string, place: string) `"a"`, `"1"`, `"space"`, `"return"`, `"lshift"`, `"f1"`.

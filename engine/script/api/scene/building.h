@@ -6,5 +6,3 @@
 int dio_lua_add_named(lua_State *L);
 /* The scene's, or else the kit's. It lasts until another is set. */
 const dio_surface *dio_lua_check_material(lua_State *L, int index);
-
-void dio_lua_open_building(lua_State *L);

@@ -26,7 +26,9 @@ static const dio_lua_class description_class = {.name = "Description",
                                                 .metamethods = (const luaL_Reg[]){{"__gc", collect}, {0}}};
 
 static const char *key_of(dio_shape_property property) {
-    return property == DIO_SHAPE_HOLE ? "holes" : property == DIO_SHAPE_OPENING ? "openings" : dio_shape_properties[property].name;
+    return property == DIO_SHAPE_HOLE      ? "holes"
+           : property == DIO_SHAPE_OPENING ? "openings"
+                                           : dio_shape_properties[property].name;
 }
 
 const dio_surface *dio_lua_check_material(lua_State *L, int index) {
@@ -57,7 +59,8 @@ static dio_dvec3 check_point(lua_State *L, dio_shape_kind kind) {
     if (dio_shape_dimensions(kind) == 2 && lua_istable(L, -1) && lua_rawlen(L, -1) == 2)
         return (dio_dvec3){{number_in(L, 1, "a coordinate"), number_in(L, 2, "a coordinate"), 0}};
     dio_dvec3 place = dio_lua_check_place(L, -1, "a point");
-    return kind == DIO_SHAPE_TUBE ? place : (dio_dvec3){{place.x, kind == DIO_SHAPE_LATHE ? place.y : place.z, 0}};
+    return kind == DIO_SHAPE_TUBE ? place
+                                  : (dio_dvec3){{place.x, kind == DIO_SHAPE_LATHE ? place.y : place.z, 0}};
 }
 
 /* A list of points, or of their numbers one after another. */
@@ -66,7 +69,8 @@ static void read_points(lua_State *L, dio_shape_kind kind, const char *what, dio
     int each = lua_rawgeti(L, -1, 1) == LUA_TNUMBER ? dio_shape_dimensions(kind) : 1;
     lua_pop(L, 1);
     if (length % each || !length)
-        dio_lua_error(L, "%s has %lld numbers; write { %s }", what, (long long)length, dio_shape_point_usage(kind));
+        dio_lua_error(L, "%s has %lld numbers; write { %s }", what, (long long)length,
+                      dio_shape_point_usage(kind));
     if ((size_t)(length / each) > DIO_MAX_SHAPE_POINTS - points->count)
         dio_lua_error(L, "a shape has at most %d points", DIO_MAX_SHAPE_POINTS);
     for (lua_Integer i = 1; i <= length; i += each) {
@@ -175,7 +179,8 @@ _Noreturn static void refuse_shape(lua_State *L, const dio_shape *shape, dio_sha
         dio_lua_error(L, "point %zu of the %s: %s", index + 1, key, message);
     while (shape->hole_ends.items[hole] <= index)
         hole++;
-    dio_lua_error(L, "point %zu of holes[%zu]: %s", index + 1 - (hole ? shape->hole_ends.items[hole - 1] : 0), hole + 1, message);
+    dio_lua_error(L, "point %zu of holes[%zu]: %s", index + 1 - (hole ? shape->hole_ends.items[hole - 1] : 0),
+                  hole + 1, message);
 }
 
 static int add_shape(lua_State *L, dio_shape_kind kind) {
@@ -211,11 +216,14 @@ static void read_with(lua_State *L, dio_variables *with) {
         const char *name = lua_tostring(L, -1);
         lua_pushvalue(L, -1);
         int type = lua_rawget(L, table);
-        dio_variable value = {.count = type == LUA_TNUMBER || type == LUA_TBOOLEAN ? 1 : 3, .place = dio_lua_place(L, NULL)};
+        dio_variable value = {.count = type == LUA_TNUMBER || type == LUA_TBOOLEAN ? 1 : 3,
+                              .place = dio_lua_place(L, NULL)};
         if (value.count == 1)
-            value.numbers[0] = type == LUA_TBOOLEAN ? lua_toboolean(L, -1) : dio_lua_check_number(L, -1, name);
+            value.numbers[0] =
+                type == LUA_TBOOLEAN ? lua_toboolean(L, -1) : dio_lua_check_number(L, -1, name);
         else
-            memcpy(value.numbers, dio_widen(dio_lua_check_colour(L, -1, name, INFINITY)).raw, sizeof value.numbers);
+            memcpy(value.numbers, dio_widen(dio_lua_check_colour(L, -1, name, INFINITY)).raw,
+                   sizeof value.numbers);
         dio_variables_set(with, name, value);
     }
 }
@@ -250,13 +258,15 @@ int dio_lua_add_named(lua_State *L) {
 /* node:replicate(count, step [, turn]) */
 static int replicate(lua_State *L) {
     dio_scene *scene = dio_lua_scene(L);
-    dio_repetition how = {(uint32_t)dio_lua_check_integer(L, 2, "the count", 1, DIO_MAX_NODES), dio_lua_check_place(L, 3, "the step"),
+    dio_repetition how = {(uint32_t)dio_lua_check_integer(L, 2, "the count", 1, DIO_MAX_NODES),
+                          dio_lua_check_place(L, 3, "the step"),
                           lua_isnoneornil(L, 4) ? glms_vec3_zero() : dio_lua_check_vec3(L, 4, "the turn")};
     if (dio_dvec3_extent(how.step) * how.count >= FLT_MAX / 16)
         dio_lua_error(L, "the step is too large");
     dio_node group = dio_node_enclose(scene, dio_lua_check_node(L, 1));
     lua_settop(L, 0);
-    return dio_lua_push_new_node(L, group.index && dio_node_repeat_children(scene, group, how) ? group : DIO_NO_NODE, 2);
+    return dio_lua_push_new_node(
+        L, group.index && dio_node_repeat_children(scene, group, how) ? group : DIO_NO_NODE, 2);
 }
 
 static void push_setting(lua_State *L, const dio_variable *setting) {

@@ -1,5 +1,6 @@
 /* The global `scene`: finding, listing, adding and loading nodes. */
 #include "script/api/assets/assets.h"
+#include "script/api/scene/building.h"
 #include "script/api/scene/nodes.h"
 #include "script/host/loading.h"
 
@@ -90,12 +91,7 @@ static int add(lua_State *L) {
     lua_settop(L, 3);
     if (lua_type(L, 2) != LUA_TSTRING)
         return dio_lua_push_new_node(L, dio_scene_add_object(scene, dio_lua_check_model(L, 2)), 3);
-    const dio_script_loader *loader = &dio_lua_setup(L)->loader;
-    dio_report report = {0};
-    dio_script_request request = dio_lua_begin_request(L, 2, &report);
-    dio_node node = loader->object(loader->context, &request);
-    dio_lua_finish_request(L, &request, !dio_node_is_none(node));
-    return dio_lua_push_new_node(L, node, 3);
+    return dio_lua_add_named(L);
 }
 
 static int add_group(lua_State *L) {

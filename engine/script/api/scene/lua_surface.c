@@ -1,5 +1,6 @@
 /* The surface commands as fields, straight from the table that scene and model files use. */
 #include "asset/model.h"
+#include "script/api/scene/building.h"
 #include "script/api/scene/fields.h"
 #include "script/api/scene/nodes.h"
 #include "script/api/scene/surface.h"
@@ -61,11 +62,7 @@ void dio_lua_set_node_surface(lua_State *L, const dio_lua_field *field) {
 static int use(lua_State *L) {
     dio_scene *scene = dio_lua_scene(L);
     dio_node node = dio_lua_check_node(L, 1);
-    const char *name = dio_lua_check_string(L, 2, "the material's name");
-    const dio_surface *material = dio_scene_material(scene, name);
-    if (!material)
-        dio_lua_unknown(L, "material", name, dio_scene_nearest_material(scene, name));
-    dio_node_set_surface(scene, node, material);
+    dio_node_set_surface(scene, node, dio_lua_check_material(L, 2));
     return 0;
 }
 
