@@ -37,8 +37,8 @@ void dio_end_face(dio_shape_builder *builder, bool is_reversed) {
                              corners);
 }
 
-bool dio_refuse(dio_shape_builder *builder, dio_shape_property property, size_t index, const char *format,
-                ...) {
+bool dio_refuse_shape(dio_shape_builder *builder, dio_shape_property property, size_t index,
+                      const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     *builder->problem = (dio_shape_problem){dio_vformat(format, arguments), property, index};
@@ -49,10 +49,10 @@ bool dio_refuse(dio_shape_builder *builder, dio_shape_property property, size_t 
 bool dio_refuse_point(dio_shape_builder *builder, size_t point, const char *message) {
     const dio_shape *shape = builder->shape;
     if (point >= shape->points.count && shape->points.count)
-        return dio_refuse(builder, DIO_SHAPE_HOLE, point - shape->points.count, "%s", message);
-    return dio_refuse(builder,
-                      dio_shape_kind_has(shape->kind, DIO_SHAPE_PATH) ? DIO_SHAPE_PATH : DIO_SHAPE_OUTLINE,
-                      point, "%s", message);
+        return dio_refuse_shape(builder, DIO_SHAPE_HOLE, point - shape->points.count, "%s", message);
+    return dio_refuse_shape(
+        builder, dio_shape_kind_has(shape->kind, DIO_SHAPE_PATH) ? DIO_SHAPE_PATH : DIO_SHAPE_OUTLINE, point,
+        "%s", message);
 }
 
 bool dio_expect_vertices(dio_shape_builder *builder, double count) {

@@ -68,8 +68,8 @@ void dio_end_face(dio_shape_builder *builder, bool is_reversed);
 
 /* Each returns false, with the problem filled in. Points are counted through the outline and then its holes.
  */
-bool dio_refuse(dio_shape_builder *builder, dio_shape_property property, size_t index, const char *format,
-                ...) DIO_PRINTF(4, 5);
+bool dio_refuse_shape(dio_shape_builder *builder, dio_shape_property property, size_t index,
+                      const char *format, ...) DIO_PRINTF(4, 5);
 bool dio_refuse_point(dio_shape_builder *builder, size_t point, const char *message);
 /* Fails if that is too many. */
 bool dio_expect_vertices(dio_shape_builder *builder, double count);

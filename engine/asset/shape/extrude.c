@@ -157,8 +157,8 @@ bool dio_extrude(dio_shape_builder *builder, dio_extrusion e) {
     }
     uint32_t source;
     if (e.bevel > 0 && (!fits || dio_sweep(builder, caps, e.ring_count, &faces, &source) != DIO_SOUND))
-        return dio_refuse(builder, DIO_SHAPE_BEVEL, 0,
-                          "the bevel is too large for the outline's shortest side or narrowest part");
+        return dio_refuse_shape(builder, DIO_SHAPE_BEVEL, 0,
+                                "the bevel is too large for the outline's shortest side or narrowest part");
 
     side s = {.bevel_faces = e.bevel > 0 ? dio_bevel_faces(e.bevel, longest_side_of(&e)) : 0,
               .first_cap = (uint32_t)builder->mesh->positions.count};

@@ -119,8 +119,8 @@ bool dio_build_lathe(dio_shape_builder *builder) {
 bool dio_build_torus(dio_shape_builder *builder) {
     double radius = builder->shape->numbers[DIO_SHAPE_THICKNESS] / 2;
     if (radius >= 0.25)
-        return dio_refuse(builder, DIO_SHAPE_THICKNESS, 0,
-                          "a torus is one unit across, so its thickness must be under 0.5");
+        return dio_refuse_shape(builder, DIO_SHAPE_THICKNESS, 0,
+                                "a torus is one unit across, so its thickness must be under 0.5");
     int count = DIO_MAX((int)builder->shape->numbers[DIO_SHAPE_SIDES] / 8, 3) * 4;
     dio_polyline line = {.is_closed = true};
     for (int i = 0; i < count; i++) {

@@ -196,11 +196,11 @@ dio_model *dio_shape_build(const dio_shape *shape, dio_shape_problem *problem) {
     dio_shape_builder builder = {
         shape, problem, dio_mesh_create(), size_to_build_at(shape), origin_of(shape), .surface = 0};
     add_surfaces(builder.mesh, shape);
-    bool ok =
-        shape->points.count || !dio_shape_needs_points(shape->kind)
-            ? kinds[shape->kind].build(&builder)
-            : dio_refuse(&builder, list_of(shape->kind), 0, "this shape needs its points: give it '%s %s'",
-                         dio_shape_properties[list_of(shape->kind)].name, dio_shape_point_usage(shape->kind));
+    bool ok = shape->points.count || !dio_shape_needs_points(shape->kind)
+                  ? kinds[shape->kind].build(&builder)
+                  : dio_refuse_shape(
+                        &builder, list_of(shape->kind), 0, "this shape needs its points: give it '%s %s'",
+                        dio_shape_properties[list_of(shape->kind)].name, dio_shape_point_usage(shape->kind));
     dio_arena_clear(&builder.arena);
     if (!ok) {
         dio_mesh_release(builder.mesh);

@@ -105,7 +105,7 @@ bool dio_build_tube(dio_shape_builder *builder) {
         !dio_expect_vertices(builder, (double)t.path.points.count * t.sides) || !lay_segments(builder, &t))
         return false;
     if (t.path.is_closed && shape->numbers[DIO_SHAPE_TAPER] != 1)
-        return dio_refuse(builder, DIO_SHAPE_TAPER, 0, "a closed tube has no end to taper toward");
+        return dio_refuse_shape(builder, DIO_SHAPE_TAPER, 0, "a closed tube has no end to taper toward");
     for (size_t i = 0; i < t.path.points.count; i++)
         add_ring(builder, &t, i);
     for (size_t i = 0; i < dio_segment_count(&t.path); i++)

@@ -7,15 +7,16 @@ static bool check_opening(dio_shape_builder *builder, const dio_wall *wall, size
     const dio_opening *o = &builder->shape->openings.items[index];
     double height = builder->shape->numbers[DIO_SHAPE_HEIGHT], slack = wall->tolerance;
     if (o->width < 4 * slack || o->height < 4 * slack)
-        return dio_refuse(builder, DIO_SHAPE_OPENING, index, "an opening's width and height must be above 0");
+        return dio_refuse_shape(builder, DIO_SHAPE_OPENING, index,
+                                "an opening's width and height must be above 0");
     if (o->along < -slack || o->along + o->width > length + slack)
-        return dio_refuse(builder, DIO_SHAPE_OPENING, index,
-                          "this opening leaves its wall: it runs from %g to %g along a path %g long",
-                          o->along, o->along + o->width, length);
+        return dio_refuse_shape(builder, DIO_SHAPE_OPENING, index,
+                                "this opening leaves its wall: it runs from %g to %g along a path %g long",
+                                o->along, o->along + o->width, length);
     return (o->sill >= -slack && o->sill + o->height <= height + slack) ||
-           dio_refuse(builder, DIO_SHAPE_OPENING, index,
-                      "this opening leaves its wall: it runs from %g to %g up a wall %g high", o->sill,
-                      o->sill + o->height, height);
+           dio_refuse_shape(builder, DIO_SHAPE_OPENING, index,
+                            "this opening leaves its wall: it runs from %g to %g up a wall %g high", o->sill,
+                            o->sill + o->height, height);
 }
 
 static int by_along(const void *a, const void *b) {
@@ -187,10 +188,10 @@ static bool measure_slice(dio_shape_builder *builder, dio_wall *wall, size_t ind
             p->y[1][end] = p->gaps[1] ? dio_wall_edge_at(wall, p->gaps[1], index + end, false).y : height;
             double room = p->y[1][end] - p->y[0][end];
             if (room < -wall->tolerance && p->gaps[0] && p->gaps[1])
-                return dio_refuse(builder, DIO_SHAPE_OPENING,
-                                  (size_t)(DIO_MAX(p->gaps[0]->opening, p->gaps[1]->opening) -
-                                           builder->shape->openings.items),
-                                  "this opening overlaps an earlier one");
+                return dio_refuse_shape(builder, DIO_SHAPE_OPENING,
+                                        (size_t)(DIO_MAX(p->gaps[0]->opening, p->gaps[1]->opening) -
+                                                 builder->shape->openings.items),
+                                        "this opening overlaps an earlier one");
             is_solid |= room > 2 * wall->tolerance;
         }
         if (is_solid)
@@ -229,7 +230,7 @@ bool dio_wall_slice(dio_shape_builder *builder, dio_wall *wall) {
     wall->rails = 2 + shape->has_inside;
     wall->tolerance = fmax(1e-5 * fmin(shape->numbers[DIO_SHAPE_HEIGHT], length), 3e-7 * extent);
     if (shape->numbers[DIO_SHAPE_HEIGHT] < 4 * wall->tolerance)
-        return dio_refuse(builder, DIO_SHAPE_HEIGHT, 0, "the wall is too low for its length");
+        return dio_refuse_shape(builder, DIO_SHAPE_HEIGHT, 0, "the wall is too low for its length");
     if (!place_cuts(builder, wall, length) || !lay_rails(builder, wall) || !stack_gaps(builder, wall))
         return false;
     bool is_solid = false;
@@ -238,5 +239,6 @@ bool dio_wall_slice(dio_shape_builder *builder, dio_wall *wall) {
             return false;
         is_solid |= wall->cuts.items[i].piece_count > 0;
     }
-    return is_solid || dio_refuse(builder, DIO_SHAPE_OPENING, 0, "the openings leave nothing of the wall");
+    return is_solid ||
+           dio_refuse_shape(builder, DIO_SHAPE_OPENING, 0, "the openings leave nothing of the wall");
 }
