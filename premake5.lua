@@ -15,8 +15,8 @@ local packages = "lua5.4 cglm jansson sdl2 libpng libturbojpeg"
     .. " physfs libarchive libdeflate libutf8proc"
 -- A library for each, because Premake 4 names an object after its source's base name.
 local folders = {
-    "platform", "base", "files", "image", "asset", "rays", "render", "light",
-    "scene", "physics", "input", "formats", "script", "runtime",
+    "platform", "base", "files", "image", "rays", "asset", "render", "light",
+    "scene", "input", "physics", "formats", "script", "runtime",
 }
 local on_x86 = output_of("uname -m") == "x86_64"
 
@@ -65,6 +65,15 @@ for name, options in pairs(configuration_flags) do
     objdir("build/objects/" .. name)
 end
 
+-- The libraries that are loaded only when needed are asked for by the names that this system gives them.
+local sonames = {}
+for _, name in ipairs { "SDL2", "archive", "assimp", "meshoptimizer", "tinyexr", "webp" } do
+    local headers = "readelf -d $(${CC:-cc} -print-file-name=lib" .. name .. ".so) 2>/dev/null"
+    local soname = output_of(headers .. " | grep SONAME"):match("%[(.+)%]")
+    table.insert(sonames, "DIO_SONAME_" .. name .. "=" .. (soname or "lib" .. name .. ".so"))
+end
+local loads_libraries = { files = true, image = true, formats = true }
+
 ---@param name string
 local function c_project(name)
     project(name)
@@ -86,6 +95,7 @@ local function program(name, sources, target_kind)
     c_project(name)
     kind(target_kind or "ConsoleApp")
     files(sources)
+    defines(sonames)
     -- The renderer and the kernels call each other, so the libraries are linked as a group.
     local group = {}
     for _, folder in ipairs(folders) do
@@ -120,6 +130,7 @@ for _, folder in ipairs(folders) do
     kind "StaticLib"
     files { "engine/" .. folder .. "/**.c" }
     excludes { "engine/" .. folder .. "/kernels/**.c" }
+    defines(loads_libraries[folder] and sonames or {})
 end
 
 program("diorama", { "engine/app/**.c" })

@@ -2,9 +2,9 @@
 # Checks that each folder of engine/ includes only those before it, and that only platform/ calls the system.
 set -eu
 cd "$(dirname "$0")/../engine"
-later="platform base files image asset rays render light scene physics input audio formats script runtime app tests bench"
+later="platform base files image rays asset render light scene input physics audio formats script runtime app tests bench"
 headers='#include <(unistd|fcntl|dirent|dlfcn|glob|fnmatch|iconv|libgen|malloc|sched|signal|spawn|sys/[a-z]+)\.h>'
-calls='\b(v?asprintf|fmemopen|mem(mem|pcpy|rchr)|open_memstream|qsort_r|realpath|str(casestr|chrnul|sep|tod_l)|uselocale)\('
+calls='\b(aligned_alloc|v?asprintf|clock_gettime|fmemopen|mem(mem|pcpy|rchr)|open_memstream|qsort_r|realpath|str(casestr|chrnul|sep|tod_l)|uselocale)\('
 
 breaches() {
     for folder in $later; do
@@ -18,8 +18,7 @@ breaches() {
     done
 }
 
-# The files in layers.exceptions are let off.
-if breaches | grep -vFf ../tools/layers.exceptions; then
+if breaches | grep .; then
     echo "These lines reach into a later folder, or past platform/. See docs/architecture.md." >&2
     exit 1
 fi

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "platform/libc.h"
 
-DIO_LIBRARY_DEFINE(libarchive, "libarchive.so.13", DIO_LIBARCHIVE_FUNCTIONS);
+DIO_LIBRARY_DEFINE(libarchive, DIO_SONAME(archive), DIO_LIBARCHIVE_FUNCTIONS);
 
 char *dio_libarchive_failure(struct archive *reader) {
     const char *detail = libarchive.archive_error_string(reader);

@@ -5,11 +5,12 @@
 #include <string.h>
 #include <tinyexr.h>
 
-#define EXR_FUNCTIONS(F)                                                                   \
-    F(ParseEXRVersionFromMemory)                                                           \
-    F(ParseEXRHeaderFromMemory) F(FreeEXRHeader) F(LoadEXRImageFromMemory) F(FreeEXRImage) \
-        F(SaveEXRImageToMemory) F(FreeEXRErrorMessage)
-DIO_LIBRARY(tinyexr, "libtinyexr.so.1d", EXR_FUNCTIONS);
+#define EXR_FUNCTIONS(F)                                                               \
+    F(ParseEXRVersionFromMemory)                                                       \
+    F(ParseEXRHeaderFromMemory)                                                        \
+    F(FreeEXRHeader) F(LoadEXRImageFromMemory) F(FreeEXRImage) F(SaveEXRImageToMemory) \
+        F(FreeEXRErrorMessage)
+DIO_LIBRARY(tinyexr, DIO_SONAME(tinyexr), EXR_FUNCTIONS);
 
 static bool fail(const dio_decoder *in, const char *detail) {
     char *cause = dio_format("it is damaged, cut short, or not compressed by ZIP, PIZ or RLE (%.*s)",

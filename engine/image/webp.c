@@ -6,7 +6,7 @@
 #include <webp/decode.h>
 
 #define WEBP_FUNCTIONS(F) F(WebPGetFeaturesInternal) F(WebPDecodeBGRAInto)
-DIO_LIBRARY(webp, "libwebp.so.7", WEBP_FUNCTIONS);
+DIO_LIBRARY(webp, DIO_SONAME(webp), WEBP_FUNCTIONS);
 
 static int orientation_of(const dio_decoder *in) {
     for (size_t at = 12; dio_decoder_has(in, at, 8);) {

@@ -1,7 +1,7 @@
 /* library.h: a shared library that is loaded when it is first needed, so that starting stays quick.
  *
  *     #define WEBP_FUNCTIONS(F) F(WebPGetInfo) F(WebPDecodeBGRAInto)
- *     DIO_LIBRARY(webp, "libwebp.so.7", WEBP_FUNCTIONS);
+ *     DIO_LIBRARY(webp, DIO_SONAME(webp), WEBP_FUNCTIONS);
  *
  *     const char *failure = webp_load();
  *     if (!failure)
@@ -22,6 +22,11 @@ typedef struct dio_library {
 
 /* NULL once it is loaded, else why it cannot be. */
 const char *dio_library_load(dio_library *library);
+
+/* The file of a library that premake5.lua lists in `sonames`. */
+#define DIO_SONAME(name) DIO_QUOTE_VALUE(DIO_SONAME_##name)
+#define DIO_QUOTE_VALUE(macro) DIO_QUOTE(macro)
+#define DIO_QUOTE(text) #text
 
 #define DIO_LIBRARY_POINTER(function) __typeof__(function) *function;
 #define DIO_LIBRARY_NAME(function) #function,

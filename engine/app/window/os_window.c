@@ -6,7 +6,7 @@
 #include <SDL_opengl.h>
 #include <string.h>
 
-DIO_LIBRARY_DEFINE(sdl, "libSDL2-2.0.so.0", DIO_SDL_FUNCTIONS);
+DIO_LIBRARY_DEFINE(sdl, DIO_SONAME(SDL2), DIO_SDL_FUNCTIONS);
 
 enum { DEFAULT_REFRESH_RATE = 60 };
 

@@ -3,6 +3,38 @@
 #include <string.h>
 #include <strings.h>
 
+void dio_map_forget_masks(dio_map_visibility *visibility) {
+    while (visibility->masks) {
+        dio_map_masks *masks = visibility->masks;
+        visibility->masks = masks->next;
+        for (uint32_t cell = 0; cell < visibility->cell_count; cell++)
+            free(masks->by_cell[cell]);
+        free((void *)masks->by_cell);
+        free(masks);
+    }
+}
+
+void dio_map_visibility_free(dio_map_visibility *visibility) {
+    dio_map_forget_masks(visibility);
+    DIO_FREE(visibility->nodes);
+    DIO_FREE(visibility->leaves);
+    DIO_FREE(visibility->leaf_faces);
+    DIO_FREE(visibility->polygon_faces);
+    DIO_FREE(visibility->rows);
+}
+
+int dio_map_cell_at(const dio_map *map, vec3s point) {
+    const dio_map_visibility *visibility = &map->visibility;
+    if (visibility->nodes.count == 0)
+        return DIO_NONE;
+    int32_t index = 0;
+    while (index >= 0) {
+        const dio_map_node *node = &visibility->nodes.items[index];
+        index = dio_plane_height(node->plane, point) >= 0 ? node->front : node->back;
+    }
+    return visibility->leaves.items[~index].cell;
+}
+
 void dio_map_destroy(dio_map *map) {
     dio_map_visibility_free(&map->visibility);
     DIO_FREE(map->light_grid.samples);

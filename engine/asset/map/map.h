@@ -7,7 +7,6 @@
 #include "asset/material/layer_motion.h"
 #include "asset/model.h"
 #include "rays/solid.h"
-#include "render/clusters/clusters.h"
 
 /* A child below zero is leaf -child - 1. Children come after their parents. */
 typedef struct dio_map_node {
@@ -20,6 +19,14 @@ typedef struct dio_map_leaf {
     uint32_t first_face, face_count; /* in leaf_faces */
 } dio_map_leaf;
 
+/* What the renderer keeps of the potentially visible set, for one clustering of the level's mesh. */
+typedef struct dio_map_masks {
+    const struct dio_clusters *clusters;
+    uint32_t revision;
+    uint16_t **by_cell; /* each is made when an eye first enters its cell */
+    struct dio_map_masks *next;
+} dio_map_masks;
+
 /* The potentially visible set: for each cell of the level, the cells that might be seen from it. */
 typedef struct dio_map_visibility {
     DIO_ARRAY(dio_map_node) nodes;
@@ -28,7 +35,7 @@ typedef struct dio_map_visibility {
     DIO_ARRAY(uint32_t) polygon_faces; /* the face that each of the mesh's polygons came from */
     DIO_ARRAY(uint8_t) rows;           /* a bit for each pair of cells; empty if all see all */
     uint32_t face_count, cell_count, row_bytes;
-    struct dio_map_masks *masks; /* answers kept for the next frame */
+    dio_map_masks *masks;
 } dio_map_visibility;
 
 typedef struct dio_light_sample {
@@ -76,6 +83,7 @@ typedef struct dio_map {
 
 void dio_map_destroy(dio_map *map);
 void dio_map_visibility_free(dio_map_visibility *visibility);
+void dio_map_forget_masks(dio_map_visibility *visibility);
 
 /* The value of a key, or NULL. */
 const char *dio_entity_value(const dio_entity *entity, const char *key);
@@ -87,9 +95,6 @@ bool dio_map_first_view(const dio_map *map, vec3s *eye, vec3s *forward);
 
 /* DIO_NONE inside a wall or outside the level. */
 int dio_map_cell_at(const dio_map *map, vec3s point);
-/* For each group of the level's clusters, a bit for each cluster that might be seen from `eye`; or
- * NULL if any might. The map owns the answer, which holds until the mesh changes. */
-const uint16_t *dio_map_potentially_visible(dio_map *map, const dio_clusters *clusters, vec3s eye);
 
 /* The light at a point, for a model that stands there. False outside the level. */
 bool dio_map_light_at(const dio_map *map, vec3s point, dio_light_sample *light);

@@ -2,7 +2,6 @@
 
 #include "asset/animation/posed_solid.h"
 #include "asset/mesh/rest_shape.h"
-#include "render/clusters/cluster_layout.h"
 
 dio_mesh *dio_mesh_create(void) {
     return dio_mesh_retain(DIO_NEW(dio_mesh, 1));
@@ -30,7 +29,8 @@ void dio_mesh_release(dio_mesh *mesh) {
         dio_surface_release(surface);
     dio_mesh_drop_animation(mesh);
     dio_mesh_changed(mesh, DIO_CHANGED_ANYTHING); /* drops what was derived from it */
-    dio_layouts_free(mesh);
+    if (mesh->clusters)
+        mesh->free_clusters(mesh);
     dio_solid_destroy(mesh->solid);
     dio_solid_destroy(mesh->facets);
     dio_posed_solid_destroy(mesh->posed);
@@ -48,12 +48,11 @@ void dio_mesh_release(dio_mesh *mesh) {
 
 void dio_mesh_changed(dio_mesh *mesh, dio_mesh_change change) {
     mesh->revision++;
-    unsigned changes = change;
+    mesh->changes |= change;
     if (change & DIO_CHANGED_ANYTHING)
         dio_rest_shape_drop(mesh);
     else if (change & DIO_CHANGED_POSITIONS && dio_rest_shape_renew(mesh))
-        changes |= DIO_CHANGED_ANYTHING;
-    dio_layouts_mark(mesh, changes);
+        mesh->changes |= DIO_CHANGED_ANYTHING;
 }
 
 dio_box dio_mesh_bounds(const dio_mesh *mesh) {

@@ -50,7 +50,9 @@ typedef struct dio_mesh {
     DIO_ARRAY(dio_influence) influences; /* empty, or one a position */
     DIO_ARRAY(dio_morph) morphs;
 
-    struct dio_clusters *clusters; /* the derived forms made so far, as a list */
+    struct dio_clusters *clusters;                /* the derived forms made so far, as a list */
+    void (*free_clusters)(struct dio_mesh *mesh); /* set by whatever makes them */
+    unsigned changes;                             /* the dio_mesh_change bits that they have yet to hear of */
     struct dio_rest_shape *rest;   /* NULL until the positions first change; see rest_shape.h */
     struct dio_solid *solid;       /* what things collide with in place of the polygons, or NULL */
     struct dio_solid *facets;      /* the polygons made ready for collision, once asked for */

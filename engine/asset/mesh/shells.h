@@ -1,7 +1,7 @@
 /* shells.h: finds the closed parts of a mesh and their outsides, however each polygon winds. */
 #pragma once
+#include "asset/mesh/sides.h"
 #include "asset/mesh/topology.h"
-#include "render/clusters/clusters.h"
 
 typedef struct dio_shells {
     /* One a polygon. */

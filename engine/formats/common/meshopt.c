@@ -1,3 +1,3 @@
 #include "formats/common/meshopt.h"
 
-DIO_LIBRARY_DEFINE(dio_meshopt, "libmeshoptimizer.so.2d", DIO_MESHOPT_FUNCTIONS);
+DIO_LIBRARY_DEFINE(dio_meshopt, DIO_SONAME(meshoptimizer), DIO_MESHOPT_FUNCTIONS);

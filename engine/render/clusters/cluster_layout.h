@@ -64,9 +64,6 @@ typedef struct dio_cluster_layout {
     dio_charts charts;
 } dio_cluster_layout;
 
-void dio_layouts_mark(dio_mesh *mesh, unsigned changes);
-void dio_layouts_free(dio_mesh *mesh);
-
 void dio_layout_plan(dio_cluster_layout *layout, dio_pool *pool);
 /* Brings the plan's normals up to date with the mesh's positions. */
 void dio_layout_follow_positions(dio_cluster_layout *layout, dio_pool *pool);

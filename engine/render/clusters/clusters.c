@@ -38,7 +38,7 @@ static void empty_layout(dio_cluster_layout *layout) {
     DIO_FREE(layout->ready.groups);
 }
 
-void dio_layouts_free(dio_mesh *mesh) {
+static void free_layouts(dio_mesh *mesh) {
     while (mesh->clusters) {
         dio_cluster_layout *layout = (dio_cluster_layout *)mesh->clusters;
         mesh->clusters = layout->ready.next;
@@ -48,9 +48,12 @@ void dio_layouts_free(dio_mesh *mesh) {
     }
 }
 
-void dio_layouts_mark(dio_mesh *mesh, unsigned changes) {
+static void take_changes(dio_mesh *mesh) {
+    if (mesh->changes & DIO_CHANGED_ANYTHING)
+        free_layouts(mesh);
     for (dio_clusters *each = mesh->clusters; each; each = each->next)
-        ((dio_cluster_layout *)each)->changes |= changes;
+        ((dio_cluster_layout *)each)->changes |= mesh->changes;
+    mesh->changes = 0;
 }
 
 static void cut_chunk(void *context, size_t index, int worker) {
@@ -171,8 +174,7 @@ static dio_cluster_layout *find_layout(const dio_mesh *mesh, const dio_needs *ne
 }
 
 const dio_clusters *dio_mesh_clusters(dio_mesh *mesh, const dio_surface *over, dio_pool *pool) {
-    if (mesh->clusters && ((dio_cluster_layout *)mesh->clusters)->changes & DIO_CHANGED_ANYTHING)
-        dio_layouts_free(mesh);
+    take_changes(mesh);
     dio_needs *needs = DIO_NEW(dio_needs, mesh->surfaces.count);
     for (size_t i = 0; i < mesh->surfaces.count; i++) {
         dio_surface surface = dio_surface_resolve(&mesh->surfaces.items[i], over);
@@ -193,6 +195,7 @@ const dio_clusters *dio_mesh_clusters(dio_mesh *mesh, const dio_surface *over, d
                                    .need_count = mesh->surfaces.count,
                                    .is_editable = mesh->rest != NULL};
     mesh->clusters = &layout->ready;
+    mesh->free_clusters = free_layouts;
     build(layout, pool);
     return &layout->ready;
 }

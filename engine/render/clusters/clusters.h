@@ -5,6 +5,7 @@
  * vectors by repeating their last entry. */
 #pragma once
 #include "asset/mesh/mesh.h"
+#include "asset/mesh/sides.h"
 #include "base/pool.h"
 
 enum {
@@ -17,14 +18,6 @@ enum {
 static inline int dio_row_length(int entries) {
     return (entries + DIO_ROW_PADDING - 1) & -DIO_ROW_PADDING;
 }
-
-/* What `winding auto` may assume of every triangle in a cluster. */
-typedef enum {
-    DIO_SIDES_OPEN,       /* either side can be seen */
-    DIO_SIDES_CLOSED_CCW, /* part of a closed opaque shell, whose outside is the counter-clockwise side */
-    DIO_SIDES_CLOSED_CW,
-    DIO_SIDES_PAIRED, /* back to back with another polygon: shown on its clockwise side only */
-} dio_sides;
 
 typedef struct dio_cluster {
     /* Rows of dio_row_length(vertex_count). All but positions and sources are NULL when the

@@ -1,45 +1,4 @@
-/* A map's potentially visible set, turned into masks over the clusters that the renderer draws. */
-#include "asset/map/map.h"
-
-/* The masks for one clustering of the level's mesh. */
-typedef struct dio_map_masks {
-    const dio_clusters *clusters;
-    uint32_t revision;
-    uint16_t **by_cell; /* each is made when an eye first enters its cell */
-    struct dio_map_masks *next;
-} dio_map_masks;
-
-static void forget_masks(dio_map_visibility *visibility) {
-    while (visibility->masks) {
-        dio_map_masks *masks = visibility->masks;
-        visibility->masks = masks->next;
-        for (uint32_t cell = 0; cell < visibility->cell_count; cell++)
-            free(masks->by_cell[cell]);
-        free((void *)masks->by_cell);
-        free(masks);
-    }
-}
-
-void dio_map_visibility_free(dio_map_visibility *visibility) {
-    forget_masks(visibility);
-    DIO_FREE(visibility->nodes);
-    DIO_FREE(visibility->leaves);
-    DIO_FREE(visibility->leaf_faces);
-    DIO_FREE(visibility->polygon_faces);
-    DIO_FREE(visibility->rows);
-}
-
-int dio_map_cell_at(const dio_map *map, vec3s point) {
-    const dio_map_visibility *visibility = &map->visibility;
-    if (visibility->nodes.count == 0)
-        return DIO_NONE;
-    int32_t index = 0;
-    while (index >= 0) {
-        const dio_map_node *node = &visibility->nodes.items[index];
-        index = dio_plane_height(node->plane, point) >= 0 ? node->front : node->back;
-    }
-    return visibility->leaves.items[~index].cell;
-}
+#include "render/clusters/map_visibility.h"
 
 /* For each face, whether it might be seen from the cell; the caller frees it. */
 static bool *faces_seen_from(const dio_map *map, int cell) {
@@ -75,7 +34,7 @@ static uint16_t *make_masks(const dio_map *map, const dio_clusters *clusters, in
 
 static dio_map_masks *masks_for(dio_map_visibility *visibility, const dio_clusters *clusters) {
     if (visibility->masks && visibility->masks->revision != clusters->mesh->revision)
-        forget_masks(visibility);
+        dio_map_forget_masks(visibility);
     for (dio_map_masks *masks = visibility->masks; masks; masks = masks->next)
         if (masks->clusters == clusters)
             return masks;

@@ -1,8 +1,8 @@
 #include "render/frame/place.h"
 
-#include "asset/map/map.h"
 #include "base/budget.h"
 #include "base/hash.h"
+#include "render/clusters/map_visibility.h"
 
 typedef DIO_ARRAY(char) cache_memory;
 

@@ -167,7 +167,7 @@ static void another_programs_floats_are_read(void **state) {
     enum { WIDTH = 40, HEIGHT = 20 };
     float values[3 * WIDTH * HEIGHT];
     for (size_t i = 0; i < DIO_COUNT(values); i++) /* stretches of one value, and of changing ones */
-        values[i] = (float)(i / 3 % WIDTH < 20 ? 1 + i % 3 : 1 + i % 7) / 2;
+        values[i] = (float)(i / 3 % WIDTH < 20 ? 1 + i % 3 : 1 + i % (3 * (size_t)WIDTH) % 7) / 2;
     dio_bytes pfm = dio_float_image_encode_pfm((dio_float_image){values, WIDTH, HEIGHT, 3});
     test_write_bytes("a.pfm", test_keep(pfm.data), pfm.size);
     test_run_ok("ffmpeg -i a.pfm -vf setsar=1 -compression zip16 -format half zip.exr"

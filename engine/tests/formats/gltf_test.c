@@ -5,7 +5,7 @@
 #include <meshoptimizer.h>
 
 #define ENCODER_FUNCTIONS(F) F(meshopt_encodeVertexBuffer)
-DIO_LIBRARY(test_encoder, "libmeshoptimizer.so.2d", ENCODER_FUNCTIONS);
+DIO_LIBRARY(test_encoder, DIO_SONAME(meshoptimizer), ENCODER_FUNCTIONS);
 
 enum { TRIANGLE, UVS, TIMES, MOVES, JOINTS, WEIGHTS, BINDS, SHARES };
 
