@@ -57,7 +57,7 @@ bool dio_zip_write(dio_files *files, dio_file_list list, dio_zip_extra extra, FI
         if (!extra.bytes.data || strcmp((*file)->path, extra.path) != 0)
             ok = add_file(zip, files, *file, report) && ok;
     if (extra.bytes.data)
-        ok = add_bytes(zip, &(dio_file){extra.path, extra.path, ""}, extra.bytes, report) && ok;
+        ok = add_bytes(zip, &(dio_file){extra.path, extra.path, .extension = ""}, extra.bytes, report) && ok;
     libarchive.archive_write_free(zip);
     dio_locale_leave(locale);
     return ok;
