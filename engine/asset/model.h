@@ -141,7 +141,7 @@ typedef struct dio_model {
     bool winds_either_way; /* its format does not say which way round a polygon's front is */
 
     bool is_classic; /* made for classic lighting, and its lights too, though its format is physical */
-    char *staging;   /* or NULL: the lines of a .scn that surround it when it is opened by itself */
+    char *staging;   /* or NULL: what surrounded the scene that it was written from; see gltf_staging.h */
 
     dio_box bounds;        /* derived: at rest, with the first choice of each body group */
     size_t triangle_count; /* derived: of those same parts */

@@ -18,9 +18,13 @@ dio_joint_state dio_node_state(const dio_model *model, int joint, dio_joint_stat
     return state;
 }
 
+static bool is_flat(vec3s scale) {
+    return !isnormal(scale.x * scale.y * scale.z);
+}
+
 dio_joint_state dio_node_rest_state(const dio_model *model, int joint) {
     dio_joint_state state = dio_node_state(model, joint, model->joints.items[joint].rest);
-    if (!isnormal(state.scale.x * state.scale.y * state.scale.z))
+    if (is_flat(state.scale))
         state.scale = glms_vec3_one();
     return state;
 }
@@ -223,6 +227,12 @@ static void list_contents(dio_split *split, const dio_model *model) {
             for (int joint = binding->joint; joint != DIO_NONE && !split->nodes[joint].is_in_skeleton;
                  joint = model->joints.items[joint].parent)
                 split->nodes[joint].is_in_skeleton = true;
+    DIO_EACH (clip, model->clips)
+        DIO_EACH (track, clip->tracks)
+            if (track->kind != DIO_TRACK_WEIGHT)
+                split->nodes[track->target].is_animated = true;
+    for (size_t i = 0; model->clips.count && i < split->count; i++)
+        split->nodes[i].is_animated |= is_flat(model->joints.items[i].rest.scale);
     DIO_EACH (camera, model->cameras)
         split->nodes[camera->joint].camera = (int)(camera - model->cameras.items);
     DIO_EACH (light, model->lights)

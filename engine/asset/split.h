@@ -10,6 +10,7 @@ typedef struct dio_split_node {
     dio_model *skinned; /* in the model's space, or NULL */
     int camera, light;  /* among the model's, or DIO_NONE */
     bool has_children;
+    bool is_animated;    /* by some clip; or it rests flattened, and has descendants that may be */
     bool is_in_skeleton; /* a skin is bound to it, or to a node under it */
 } dio_split_node;
 

@@ -37,7 +37,7 @@ static const dio_model_format formats[] = {
     {"3ds", .read = dio_read_3ds},
     {"ase", .is_text = true, .read = dio_read_ase},
     {"gltf", .is_text = true, .read = dio_read_gltf},
-    {"glb", .read = dio_read_glb, .write = dio_write_glb},
+    {"glb", .read = dio_read_glb, .holds_scenes = true},
     {"mdl", .read = read_mdl},
     {"bsp", .read = dio_read_bsp},
     {"gl", .refusal = "a .gl file holds only vertices: open the .h that was exported with it"},
@@ -59,7 +59,7 @@ bool dio_is_model_name(const char *name) {
 char *dio_model_extensions(bool written) {
     char *list = dio_string_copy("");
     for (size_t i = 0; i < DIO_COUNT(formats); i++) {
-        if (written ? !formats[i].write : !formats[i].read)
+        if (written ? !formats[i].write && !formats[i].holds_scenes : !formats[i].read)
             continue;
         char *longer = dio_format("%s%s.%s", list, *list ? ", " : "", formats[i].extension);
         free(list);

@@ -61,6 +61,7 @@ typedef struct dio_save {
     bool strips;
     bool strict;                  /* a warning in the report stops the files from being written */
     dio_dvec3 origin;             /* set for the writer, to add to the mesh's positions */
+    unsigned warned;              /* the losses that have been reported */
     struct dio_save_state *state; /* dio_model_save's own */
 } dio_save;
 
@@ -70,8 +71,20 @@ typedef bool dio_writer(dio_save *save, const dio_mesh *mesh, FILE *stream);
 
 /* Whether the path names a format that is written, and the options suit it. Reports why not. */
 bool dio_save_check(dio_save *save);
-/* Writes the model, at rest, in the format that the path's ending names: every file, or none. */
+/* Writes the model in the format that the path's ending names: every file, or none. */
 bool dio_model_save(dio_save *save, dio_model *model);
+
+typedef enum { DIO_TOUR_GOES_ON, DIO_TOUR_ENDED, DIO_TOUR_FAILED } dio_tour_step;
+
+/* `step` moves a scene on by a frame, or says why not. */
+typedef struct dio_tour {
+    dio_tour_step (*step)(void *context);
+    void *context;
+} dio_tour;
+
+struct dio_scene;
+/* The same for a scene as it stands. A format that holds scenes gets its tour too; any other, one mesh. */
+bool dio_scene_save(dio_save *save, struct dio_scene *scene, const dio_tour *tour);
 /* For writers. Puts the texture in a PNG beside the model, once however often it is asked for, and
  * gives that file's bare name, which lasts until the save ends. NULL with an error if it cannot. */
 const char *dio_save_texture(dio_save *save, const dio_texture *texture);
@@ -84,6 +97,7 @@ typedef struct dio_model_format {
     bool is_text, takes_strips, winds_either_way;
     dio_reader *read;
     dio_writer *write;   /* or NULL */
+    bool holds_scenes;   /* it is written with nodes and clips, and not by `write` */
     const char *refusal; /* why there is no reader */
 } dio_model_format;
 

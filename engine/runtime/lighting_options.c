@@ -112,7 +112,8 @@ bool dio_lighting_options_apply(const dio_lighting_options *options, dio_scene *
 
 void dio_light_lone_model(const dio_lighting_options *options, dio_scene *scene, const dio_file *file,
                           const dio_model *model) {
-    if (is(file->extension, "gltf") || is(file->extension, "glb") || dio_scn_physical_command(file, model))
+    bool is_gltf = is(file->extension, "gltf") || is(file->extension, "glb");
+    if ((is_gltf && !model->is_classic) || dio_scn_physical_command(file, model))
         dio_setting_set(scene, DIO_NO_NODE, DIO_SET_LIGHTING,
                         (dio_field_value){.choice = DIO_LIGHTING_PHYSICAL});
     dio_surroundings *around = dio_scene_surroundings(scene);

@@ -1,6 +1,7 @@
 #include "runtime/simulation.h"
 
 #include "asset/animation/animation.h"
+#include "formats/gltf/gltf_staging.h"
 #include "scene/explain.h"
 #include "scene/view.h"
 
@@ -119,6 +120,8 @@ static bool show_model(dio_simulation *simulation, dio_report *report) {
         return script_of(simulation, report) && dio_script_play_maps(simulation->script, report);
     }
     simulation->subject = node;
+    if (dio_node_model(simulation->scene, node)->staging)
+        dio_gltf_restore_staging(simulation->scene, simulation->scn, node);
     return !project->options.animation || play_clip(simulation, project->options.animation, report);
 }
 

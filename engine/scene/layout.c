@@ -1,6 +1,7 @@
 /* From nodes to instances: each changed branch of the tree is walked once, and the rest is left alone. */
 #include "scene/maps.h"
 #include "scene/objects.h"
+#include "scene/parts.h"
 #include "scene/slots.h"
 
 enum { MOVE_BATCH = 1024 };
@@ -29,14 +30,15 @@ static _Atomic uint64_t last_stamp;
 static inherited inherit(dio_scene *scene, const inherited *from, uint32_t index) {
     const dio_record *record = &scene->records.items[index];
     /* One that only chooses a skin moves nothing. */
-    bool has_player = record->extras && record->extras->player &&
+    bool has_player = record->extras && record->extras->player && !record->unpacked &&
                       (record->usage->model->clips.count || record->usage->model->body_groups.count ||
                        (record->usage->model->joints.count && !record->usage->model->joints_are_fixed));
     return (inherited){.world = dio_graph_descend(scene, index, &from->world),
                        .override = dio_override_combine(scene->overrides, from->override, record->override),
                        .hidden = from->hidden || record->hidden,
                        .not_solid = from->not_solid || record->not_solid,
-                       .moved = from->moved || record->moved || has_player,
+                       .moved = from->moved || record->moved || has_player ||
+                                (record->extras && dio_part_follows_player(scene, record)),
                        .has_player = has_player};
 }
 

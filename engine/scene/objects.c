@@ -191,7 +191,7 @@ dio_player *dio_node_player(dio_scene *scene, dio_node node) {
     if (!extras->player)
         dio_graph_adopt_player(scene, node.index, dio_player_create(model));
     /* The caller may pose it, and then a later pose would not tell of the change. */
-    dio_graph_mark_changed(scene, node.index);
+    dio_parts_mark_posed(scene, node.index);
     scene->objects->poses_stale = true;
     return extras->player;
 }
@@ -212,8 +212,12 @@ const dio_player *dio_graph_posed(dio_scene *scene, uint32_t index) {
     if (!record->extras || !record->extras->player)
         return record->usage->shared_player;
     if (dio_player_pose(record->extras->player, scene->objects->time))
-        dio_graph_mark_changed(scene, index);
+        dio_parts_mark_posed(scene, index);
     return record->extras->player;
+}
+
+const dio_player *dio_node_posed(dio_scene *scene, dio_node object) {
+    return dio_node_model(scene, object) ? dio_graph_posed(scene, object.index) : NULL;
 }
 
 static void pose_one(void *context, size_t index, int worker) {
@@ -240,7 +244,7 @@ void dio_graph_pose_all(dio_scene *scene, dio_pool *pool) {
     dio_pool_run(pool, scene->objects->animated.count, pose_one, scene);
     DIO_EACH (node, scene->objects->animated)
         if (scene->records.items[node->index].extras->pose_changed)
-            dio_graph_mark_changed(scene, node->index);
+            dio_parts_mark_posed(scene, node->index);
 
     /* A model at rest may still have a skin that flickers. */
     DIO_EACH (usage, scene->objects->usages)

@@ -157,17 +157,25 @@ bool dio_parts_unpack_for(dio_scene *scene, dio_node object, const char *name) {
     return false;
 }
 
-bool dio_node_is_part_of(const dio_scene *scene, dio_node node, dio_node object) {
+bool dio_node_is_unpacked(const dio_scene *scene, dio_node node) {
     const dio_record *record = dio_graph_record(scene, node);
-    return record && record->extras && dio_node_equals(record->extras->whole, object);
+    return record && record->unpacked;
+}
+
+dio_node dio_node_whole(const dio_scene *scene, dio_node node, int *joint) {
+    const dio_record *record = dio_graph_record(scene, node);
+    const dio_extras *extras = record ? record->extras : NULL;
+    if (joint)
+        *joint = extras ? extras->joint : DIO_NONE;
+    return extras ? extras->whole : DIO_NO_NODE;
 }
 
 void dio_parts_repack(dio_scene *scene, dio_node object) {
     dio_nodes parts = {0}, hung = {0};
     for (dio_node node = object; (node = dio_node_next_under(scene, object, node)).index;) {
-        if (dio_node_is_part_of(scene, node, object))
+        if (dio_node_equals(dio_node_whole(scene, node, NULL), object))
             DIO_PUSH(parts, node);
-        else if (dio_node_is_part_of(scene, dio_node_parent(scene, node), object))
+        else if (dio_node_equals(dio_node_whole(scene, dio_node_parent(scene, node), NULL), object))
             DIO_PUSH(hung, node);
     }
     DIO_EACH (node, hung)
@@ -186,10 +194,32 @@ static mat4s undoing_rest(const dio_model *model, int joint) {
     return glms_mat4_inv(dio_joint_matrix(&rest));
 }
 
+static bool is_animated(const dio_scene *scene, const dio_extras *part) {
+    const dio_record *whole = part->joint == DIO_NONE ? NULL : dio_graph_record(scene, part->whole);
+    return whole && whole->usage->split->nodes[part->joint].is_animated;
+}
+
+bool dio_part_follows_player(const dio_scene *scene, const dio_record *record) {
+    const dio_extras *extras = record->extras;
+    const dio_extras *whole =
+        extras && is_animated(scene, extras) ? scene->records.items[extras->whole.index].extras : NULL;
+    return (whole && whole->player) || (extras && extras->bone != DIO_NONE);
+}
+
+void dio_parts_mark_posed(dio_scene *scene, uint32_t object) {
+    if (!scene->records.items[object].unpacked) {
+        dio_graph_mark_changed(scene, object);
+        return;
+    }
+    for (uint32_t i = object; (i = dio_graph_next(scene, object, i));)
+        if (dio_part_follows_player(scene, &scene->records.items[i]))
+            dio_graph_mark_changed(scene, i);
+}
+
 bool dio_part_motion(dio_scene *scene, const dio_extras *part, mat4s *motion) {
-    const dio_model *model = part->joint == DIO_NONE ? NULL : dio_node_model(scene, part->whole);
-    if (!model || !model->clips.count)
+    if (!is_animated(scene, part))
         return false;
+    const dio_model *model = dio_node_model(scene, part->whole);
     const dio_player *player = dio_graph_posed(scene, part->whole.index);
     dio_joint_state posed = dio_node_state(model, part->joint, dio_player_joint_state(player, part->joint));
     *motion = glms_mat4_mul(dio_joint_matrix(&posed), undoing_rest(model, part->joint));

@@ -20,6 +20,10 @@ static inline bool dio_record_draws(const dio_record *record) {
 void dio_parts_enlist(dio_scene *scene, dio_node part);
 /* Bends skins as their bones have been moved, and has the parts play what their objects do. */
 void dio_parts_follow(dio_scene *scene);
+/* Whether another node's player moves it: it is an animated part, or hangs from a bone. */
+bool dio_part_follows_player(const dio_scene *scene, const dio_record *record);
+/* Notes that an object's pose has changed. Parts that no clip moves are left alone. */
+void dio_parts_mark_posed(dio_scene *scene, uint32_t object);
 /* If a clip has moved the part: the matrix that goes between its parent's and its own. */
 bool dio_part_motion(dio_scene *scene, const dio_extras *part, mat4s *motion);
 

@@ -236,6 +236,12 @@ dio_transform dio_node_transform(dio_scene *scene, dio_node node) {
     return dio_graph_world(scene, dio_node_exists(scene, node) ? node.index : 0);
 }
 
+dio_transform dio_node_local_transform(dio_scene *scene, dio_node node) {
+    dio_transform none = DIO_NO_TRANSFORM;
+    aim(scene, node);
+    return dio_node_exists(scene, node) ? dio_graph_descend(scene, node.index, &none) : none;
+}
+
 dio_dvec3 dio_node_world_place(dio_scene *scene, dio_node node) {
     return dio_transform_point(parent_world(scene, node), dio_node_place(scene, node));
 }

@@ -185,6 +185,8 @@ void dio_node_set_orientation(dio_scene *scene, dio_node node, versors orientati
 
 /* From the node's own space (its model's, and its children's) to the world. DIO_NO_NODE gives identity. */
 dio_transform dio_node_transform(dio_scene *scene, dio_node node);
+/* The same into its parent's space, with whatever a bone or a clip adds. */
+dio_transform dio_node_local_transform(dio_scene *scene, dio_node node);
 dio_dvec3 dio_node_world_place(dio_scene *scene, dio_node node);
 /* The same two, from the floating origin. */
 mat4s dio_node_world(dio_scene *scene, dio_node node);
@@ -232,10 +234,14 @@ struct dio_model *dio_node_model(const dio_scene *scene, dio_node node);
 void dio_node_set_model(dio_scene *scene, dio_node node, struct dio_model *model);
 /* The object's own animation player, made on first use. Ask again for each change to it. */
 struct dio_player *dio_node_player(dio_scene *scene, dio_node node);
+/* Its own player or else its model's, posed for now; NULL if the model is still. */
+const struct dio_player *dio_node_posed(dio_scene *scene, dio_node object);
 /* Gives each node of its model's file a node under it; see parts.h. Does nothing if that has been done, or if
  * the scene has no room. */
 void dio_node_unpack(dio_scene *scene, dio_node object);
-bool dio_node_is_part_of(const dio_scene *scene, dio_node node, dio_node object);
+bool dio_node_is_unpacked(const dio_scene *scene, dio_node node);
+/* The object that it is a part of, or DIO_NO_NODE. `joint`, unless NULL, is set to the one it stands for. */
+dio_node dio_node_whole(const dio_scene *scene, dio_node node, int *joint);
 /* Makes `object` the node's parent, with the node's numbers relative to that bone of its model. */
 dio_parenting dio_node_attach(dio_scene *scene, dio_node node, dio_node object, uint32_t bone);
 

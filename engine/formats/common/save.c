@@ -118,7 +118,7 @@ bool dio_save_check(dio_save *save) {
     if (failure)
         return dio_save_refuse(save, "for strips, %s", failure);
     const dio_model_format *format = dio_model_format_of(save->path);
-    if (format && format->write)
+    if (format && (format->write || format->holds_scenes))
         return !save->strips || format->takes_strips ||
                dio_save_refuse(save, "only .bmf and .h files hold triangle strips");
     char *known = dio_model_extensions(true);
@@ -127,17 +127,17 @@ bool dio_save_check(dio_save *save) {
     return false;
 }
 
-static void warn_of_stillness(dio_save *save, const dio_model *model) {
+static void warn_of_stillness(dio_save *save, const dio_model *model, bool holds_scenes) {
     dio_place place = DIO_IN_FILE(save->path);
-    bool has_choices = model->skins.count;
+    bool has_choices = model->skins.count && !holds_scenes;
     DIO_EACH (group, model->body_groups)
         has_choices |= group->choice_count > 1;
-    if (model->clips.count || (model->joints.count && !model->joints_are_fixed))
+    if (!holds_scenes && (model->clips.count || (model->joints.count && !model->joints_are_fixed)))
         dio_warning(save->report, place,
                     "the model is written at rest: its joints and animations are left out");
     if (has_choices)
-        dio_warning(save->report, place,
-                    "only the first skin and the first choice in each body group are written");
+        dio_warning(save->report, place, "only %sthe first choice in each body group %s written",
+                    holds_scenes ? "" : "the first skin and ", holds_scenes ? "is" : "are");
     if (model->map)
         dio_warning(save->report, place,
                     "only the map's polygons are written, not its visibility or entities");
@@ -175,8 +175,7 @@ static bool fold_in_origin(dio_save *save, dio_model *flat) {
 }
 
 static bool takes_origin(dio_writer *write) {
-    return write == dio_write_3do || write == dio_write_obj || write == dio_write_plg ||
-           write == dio_write_glb;
+    return write == dio_write_3do || write == dio_write_obj || write == dio_write_plg;
 }
 
 /* A full disk shows when flushing, before any file has its name. The model itself is named last. */
@@ -196,25 +195,60 @@ static bool finish_outputs(dio_save *save, bool ok) {
     return ok;
 }
 
+static FILE *begin_files(dio_save *save) {
+    save->state = DIO_NEW(struct dio_save_state, 1);
+    save->state->folder_length = (int)(dio_path_leaf(save->path) - save->path);
+    return open_beside(save, dio_path_leaf(save->path));
+}
+
+static bool end_files(dio_save *save, bool ok) {
+    ok = finish_outputs(save, ok && !(save->strict && save->report->warnings));
+    DIO_FREE(save->state->outputs);
+    DIO_FREE(save->state->textures);
+    dio_names_free(&save->state->names);
+    free(save->state);
+    save->state = NULL;
+    return ok;
+}
+
+static bool write_still(dio_save *save, dio_model *model, FILE *stream) {
+    dio_writer *write = dio_model_format_of(save->path)->write;
+    dio_model *flat = flatten(save, model);
+    const dio_mesh *mesh = flat->parts.items[0].mesh;
+    save->origin = flat->origin;
+    bool ok = (mesh->polygons.count || dio_save_refuse(save, "the model has no polygons to write")) &&
+              (takes_origin(write) || fold_in_origin(save, flat)) && write(save, mesh, stream);
+    dio_model_release(flat);
+    return ok;
+}
+
+static bool write_whole(dio_save *save, dio_model *model, FILE *stream) {
+    dio_model *adjusted = dio_model_adjusted(model, &save->adjustment);
+    bool ok = dio_write_glb_model(save, adjusted, stream);
+    dio_model_release(adjusted);
+    return ok;
+}
+
 bool dio_model_save(dio_save *save, dio_model *model) {
     if (!dio_save_check(save))
         return false;
-    struct dio_save_state state = {.folder_length = (int)(dio_path_leaf(save->path) - save->path)};
-    save->state = &state;
-    warn_of_stillness(save, model);
-    dio_model *flat = flatten(save, model);
-    const dio_mesh *mesh = flat->parts.items[0].mesh;
-    bool ok = mesh->polygons.count || dio_save_refuse(save, "the model has no polygons to write");
-    save->origin = flat->origin;
-    ok = ok && (takes_origin(dio_model_format_of(save->path)->write) || fold_in_origin(save, flat));
-    FILE *stream = ok ? open_beside(save, save->path + state.folder_length) : NULL;
-    ok = stream && dio_model_format_of(save->path)->write(save, mesh, stream);
-    ok = finish_outputs(save, ok && !(save->strict && save->report->warnings));
+    bool holds_scenes = dio_model_format_of(save->path)->holds_scenes;
+    warn_of_stillness(save, model, holds_scenes);
+    FILE *stream = begin_files(save);
+    return end_files(save, stream && (holds_scenes ? write_whole : write_still)(save, model, stream));
+}
 
-    dio_model_release(flat);
-    DIO_FREE(state.outputs);
-    DIO_FREE(state.textures);
-    dio_names_free(&state.names);
-    save->state = NULL;
-    return ok;
+bool dio_scene_save(dio_save *save, dio_scene *scene, const dio_tour *tour) {
+    if (!dio_save_check(save))
+        return false;
+    if (!dio_model_format_of(save->path)->holds_scenes) {
+        dio_model *flat = dio_scene_flatten(scene);
+        bool ok = dio_model_save(save, flat);
+        dio_model_release(flat);
+        return ok;
+    }
+    if (!dio_adjustment_is_empty(&save->adjustment))
+        return dio_save_refuse(save, "the mesh tools cannot be applied to a scene that keeps its nodes");
+    FILE *stream = begin_files(save);
+    return end_files(save, stream && dio_write_glb_scene(save, scene, tour, stream));
 }

@@ -1,5 +1,6 @@
 #include "formats/common/writing.h"
 
+#include "asset/material/surface_fields.h"
 #include "asset/mesh/mesh_tools.h"
 #include "asset/mesh/normals.h"
 #include "asset/mesh/uvs.h"
@@ -15,11 +16,10 @@ static void spell_out_corners(dio_mesh *mesh) {
     dio_mesh_extend_corners(mesh, DIO_HAS_NORMALS | DIO_HAS_UVS);
     DIO_EACH (polygon, mesh->polygons) {
         const dio_surface *surface = &mesh->surfaces.items[polygon->surface];
-        float tile = surface->tile > 0 && !(polygon->has & DIO_HAS_UVS) ? surface->tile : 1;
         DIO_EACH_CORNER (corner, polygon) {
             mesh->normals.items[corner] = normals[corner];
-            if (surface->image)
-                mesh->uvs.items[corner] = glms_vec2_add(glms_vec2_divs(uvs[corner], tile), surface->scroll);
+            if (surface->image || surface->glow || surface->given & dio_surface_map_fields)
+                mesh->uvs.items[corner] = glms_vec2_add(uvs[corner], surface->scroll);
         }
     }
     free(normals);
@@ -30,39 +30,46 @@ static bool is_textured(const dio_surface *resolved) {
     return resolved->filling == DIO_FILL_TEXTURE && resolved->image;
 }
 
-static bool shows_corner_colours(const dio_mesh *mesh, const dio_polygon *polygon) {
-    const dio_surface *own = &mesh->surfaces.items[polygon->surface];
-    return polygon->has & DIO_HAS_COLOURS &&
-           !(own->given & DIO_GIVEN(DIO_SURFACE_FILLING) && own->filling == DIO_FILL_SOLID);
+static bool shows_corner_colours(const dio_polygon *polygon, const dio_surface *resolved) {
+    return polygon->has & DIO_HAS_COLOURS && resolved->filling != DIO_FILL_SOLID;
 }
 
-static unsigned needs_of(const dio_mesh *mesh, const dio_polygon *polygon, const dio_surface *s) {
+static unsigned needs_of(const dio_polygon *polygon, const dio_surface *s) {
     bool effects = s->envmap || s->lightmap || s->layers || s->wireframe != DIO_WIRE_OFF ||
-                   s->blend == DIO_BLEND_ADD || (s->tile > 0 && polygon->has & DIO_HAS_UVS);
+                   s->blend == DIO_BLEND_ADD || s->mirror > 0;
+    bool is_physical = s->physical.metal > 0 || s->given & dio_surface_map_fields;
     return (polygon->colour != DIO_GREY || s->given & DIO_GIVEN(DIO_SURFACE_COLOUR) ? DIO_HOLDS_COLOURS : 0) |
-           (shows_corner_colours(mesh, polygon) ? DIO_HOLDS_CORNER_COLOURS : 0) |
+           (shows_corner_colours(polygon, s) ? DIO_HOLDS_CORNER_COLOURS : 0) |
            (is_textured(s) ? DIO_HOLDS_TEXTURES : 0) |
            (polygon->has & DIO_HAS_NORMALS && dio_surface_is_smooth(s) ? DIO_HOLDS_NORMALS : 0) |
            (s->blend != DIO_BLEND_OPAQUE ? DIO_HOLDS_TRANSPARENCY : 0) |
            (glms_vec3_max(s->specular) > 0 ? DIO_HOLDS_HIGHLIGHTS : 0) |
            (glms_vec3_max(s->emissive) > 0 ? DIO_HOLDS_GLOW : 0) | (s->shade ? 0 : DIO_HOLDS_UNLIT) |
-           (polygon->corner_count < 3 ? DIO_HOLDS_LINES : 0) | (effects ? DIO_HOLDS_EFFECTS : 0);
+           (polygon->corner_count < 3 ? DIO_HOLDS_LINES : 0) | (is_physical ? DIO_HOLDS_PHYSICAL : 0) |
+           (effects ? DIO_HOLDS_EFFECTS : 0);
 }
 
 static void warn_of_losses(dio_save *save, const dio_mesh *mesh, const dio_surface *resolved,
                            unsigned holds) {
-    static const char *const names[] = {"colours",          "corner colours",
-                                        "textures",         "normals",
-                                        "transparency",     "highlights",
-                                        "emissive colour",  "unlit surfaces",
-                                        "lines and points", "reflections, lightmaps or other effects"};
+    static const char *const names[] = {"colours",
+                                        "corner colours",
+                                        "textures",
+                                        "normals",
+                                        "transparency",
+                                        "highlights",
+                                        "emissive colour",
+                                        "unlit surfaces",
+                                        "lines and points",
+                                        "metals and material maps",
+                                        "reflections, lightmaps or other effects"};
     unsigned needs = 0;
     DIO_EACH (polygon, mesh->polygons)
-        needs |= needs_of(mesh, polygon, &resolved[polygon->surface]);
+        needs |= needs_of(polygon, &resolved[polygon->surface]);
     for (size_t i = 0; i < DIO_COUNT(names); i++)
-        if ((needs & ~holds) >> i & 1)
+        if ((needs & ~holds & ~save->warned) >> i & 1)
             dio_warning(save->report, DIO_IN_FILE(save->path), "this format cannot hold the model's %s",
                         names[i]);
+    save->warned |= needs & ~holds;
 }
 
 typedef struct material_key {
@@ -74,9 +81,8 @@ static dio_pixel mean_colour(const dio_texture *texture) {
     return texture->texels[texture->levels[texture->level_count - 1].offset] | DIO_BLACK;
 }
 
-static material_key key_of(const dio_mesh *mesh, const dio_polygon *polygon, const dio_surface *s,
-                           unsigned holds) {
-    bool corners = holds & DIO_HOLDS_CORNER_COLOURS && shows_corner_colours(mesh, polygon);
+static material_key key_of(const dio_polygon *polygon, const dio_surface *s, unsigned holds) {
+    bool corners = holds & DIO_HOLDS_CORNER_COLOURS && shows_corner_colours(polygon, s);
     return (material_key){polygon->surface, corners,
                           corners || (holds & DIO_HOLDS_TEXTURES && is_textured(s)) ? DIO_WHITE
                           : is_textured(s)                                          ? mean_colour(s->image)
@@ -87,13 +93,16 @@ static material_key key_of(const dio_mesh *mesh, const dio_polygon *polygon, con
 static dio_export_material material_of(material_key key, const dio_surface *s, unsigned holds) {
     bool keyed = s->blend == DIO_BLEND_KEY || s->blend == DIO_BLEND_MIXED;
     dio_texture *image = holds & DIO_HOLDS_TEXTURES && is_textured(s) ? s->image : NULL;
+    bool is_exact = s->given & DIO_GIVEN(DIO_SURFACE_COLOUR) && key.colour == dio_pixel_from(s->colour, 1) &&
+                    !image && !key.has_corner_colours;
+    vec3s colour = is_exact ? s->colour : dio_pixel_colour(key.colour);
     dio_surface surface = *s;
-    if (s->glow && !image) /* it shows only on a textured surface */
+    if (s->glow && !image && !(holds & DIO_HOLDS_PHYSICAL)) /* the whole surface would shine */
         surface.emissive = glms_vec3_zero();
     return (dio_export_material){
         .surface = surface,
         .image = image && keyed && holds & DIO_HOLDS_TRANSPARENCY ? dio_texture_keyed(image) : image,
-        .colour = glms_vec3_clamp(glms_vec3_mul(dio_pixel_colour(key.colour), s->tint), 0, 1),
+        .colour = glms_vec3_clamp(glms_vec3_mul(colour, s->tint), 0, 1),
         .opacity = s->blend == DIO_BLEND_OPAQUE || s->blend == DIO_BLEND_KEY ? 1 : s->opacity,
         .has_corner_colours = key.has_corner_colours,
     };
@@ -104,7 +113,7 @@ static void sort_by_material(dio_export *export, const dio_surface *resolved, un
     size_t count = mesh->polygons.count;
     material_key *keys = DIO_NEW(material_key, count);
     for (size_t i = 0; i < count; i++)
-        keys[i] = key_of(mesh, &mesh->polygons.items[i], &resolved[mesh->polygons.items[i].surface], holds);
+        keys[i] = key_of(&mesh->polygons.items[i], &resolved[mesh->polygons.items[i].surface], holds);
     uint32_t *numbers = dio_number_distinct(keys, count, sizeof *keys, NULL), total = 0;
     for (size_t i = 0; i < count; i++) {
         if (numbers[i] == export->materials.count)
@@ -120,12 +129,26 @@ static void sort_by_material(dio_export *export, const dio_surface *resolved, un
     free(numbers);
 }
 
+static dio_surface resolve_for(const dio_surface *surface, unsigned holds) {
+    dio_surface classic = dio_surface_resolve(surface, NULL), over = {0};
+    DIO_GIVE(&over, IS_PHYSICAL, is_physical, true);
+    dio_give_shade(&over, classic.shade);
+    return holds & DIO_HOLDS_PHYSICAL ? dio_surface_resolve(surface, &over) : classic;
+}
+
+dio_export_material dio_export_material_of(const dio_polygon *polygon, const dio_surface *surface,
+                                           unsigned holds) {
+    dio_surface resolved = resolve_for(surface, holds);
+    return material_of(key_of(polygon, &resolved, holds), &resolved, holds);
+}
+
 dio_export dio_export_create(dio_save *save, const dio_mesh *mesh, unsigned holds) {
-    dio_export export = {.mesh = dio_mesh_copy(mesh)};
+    dio_export export = {
+        .mesh = dio_mesh_as_shown(mesh, &(dio_showing){mesh->surfaces.items, .scale = glms_vec3_one()})};
     spell_out_corners(export.mesh);
     dio_surface *resolved = DIO_NEW(dio_surface, export.mesh->surfaces.count);
     for (size_t i = 0; i < export.mesh->surfaces.count; i++)
-        resolved[i] = dio_surface_resolve(&export.mesh->surfaces.items[i], NULL);
+        resolved[i] = resolve_for(&export.mesh->surfaces.items[i], holds);
     warn_of_losses(save, export.mesh, resolved, holds);
     sort_by_material(&export, resolved, holds);
     free(resolved);

@@ -2,6 +2,7 @@
 #pragma once
 #include "formats/formats.h"
 #include "formats/view3ds/view3ds.h"
+#include "scene/scene.h"
 
 /* What a format can hold, beyond triangles. */
 enum {
@@ -14,8 +15,24 @@ enum {
     DIO_HOLDS_GLOW = 1 << 6,
     DIO_HOLDS_UNLIT = 1 << 7,
     DIO_HOLDS_LINES = 1 << 8,
-    DIO_HOLDS_EFFECTS = 1 << 9, /* none does */
+    DIO_HOLDS_PHYSICAL = 1 << 9,
+    DIO_HOLDS_EFFECTS = 1 << 10, /* none does */
 };
+
+/* How an object shows one of its meshes. */
+typedef struct dio_showing {
+    const dio_surface *surfaces; /* in place of the mesh's own */
+    const dio_surface *over;
+    vec3s scale;        /* in the world, which `tile` depends on */
+    bool turns_outward; /* closed shapes that may wind either way are to be counter-clockwise */
+} dio_showing;
+
+/* Borrows the textures. It no longer depends on the scene's lighting. `over` may be NULL. */
+dio_surface dio_surface_as_shown(const dio_surface *own, const dio_surface *over);
+/* A copy that looks so by itself. */
+dio_mesh *dio_mesh_as_shown(const dio_mesh *mesh, const dio_showing *showing);
+/* A still model of one part: all that is visible. */
+dio_model *dio_scene_flatten(dio_scene *scene);
 
 /* Polygons that look alike. */
 typedef struct dio_export_material {
@@ -37,6 +54,9 @@ typedef struct dio_export {
 /* Warns of all that the mesh has and the format does not hold. */
 dio_export dio_export_create(dio_save *save, const dio_mesh *mesh, unsigned holds);
 void dio_export_free(dio_export *export);
+/* What a polygon would have, given this surface. */
+dio_export_material dio_export_material_of(const dio_polygon *polygon, const dio_surface *surface,
+                                           unsigned holds);
 
 typedef struct dio_batch_vertex {
     dio_gl_vertex gl;
@@ -76,4 +96,6 @@ void dio_print_floats(FILE *stream, const char *label, const float *values, size
 /* The same for a position, with the origin added. */
 void dio_print_place(FILE *stream, const char *label, dio_dvec3 origin, vec3s position);
 
-dio_writer dio_write_obj, dio_write_plg, dio_write_vo, dio_write_bmf, dio_write_glb, dio_write_gl_header;
+dio_writer dio_write_obj, dio_write_plg, dio_write_vo, dio_write_bmf, dio_write_gl_header;
+bool dio_write_glb_model(dio_save *save, dio_model *model, FILE *stream);
+bool dio_write_glb_scene(dio_save *save, dio_scene *scene, const dio_tour *tour, FILE *stream);

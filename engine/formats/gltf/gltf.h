@@ -41,6 +41,7 @@ typedef struct dio_gltf {
     dio_gltf_bytes chunk; /* a GLB's binary one */
     double stored_bytes, unpacked_bytes;
     size_t variant_count;
+    bool holds_srgb; /* where colours should be linear; see DIO_GLTF_FIRST_GENERATOR */
 
     /* One for each in the document. All but the buffers are filled in on first use. */
     dio_gltf_bytes *buffers, *views;

@@ -66,11 +66,11 @@ static inline const json_t *dio_gltf_item(const json_t *owner, const char *list,
 }
 
 /* Appends to one of the document's lists, and returns the item's index. */
-static inline json_t *dio_gltf_append(json_t *document, const char *list, json_t *item) {
+static inline int dio_gltf_append(json_t *document, const char *list, json_t *item) {
     if (!json_is_array(json_object_get(document, list)))
         json_object_set_new(document, list, json_array());
     json_array_append_new(json_object_get(document, list), item);
-    return json_integer((json_int_t)dio_gltf_count(document, list) - 1);
+    return (int)dio_gltf_count(document, list) - 1;
 }
 
 /* Loops over the array that is the object's member `key`, if there is one, with `item_index` as its counter.

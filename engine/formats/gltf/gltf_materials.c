@@ -3,92 +3,13 @@
 
 #include "asset/material/surface_fields.h"
 #include "asset/texture/srgb.h"
+#include "formats/gltf/gltf_properties.h"
 
 #include <string.h>
 
-/* The objects that hold a material's properties. */
-typedef enum {
-    OWN,
-    METAL_ROUGH,
-    GLOSS,
-    SPECULAR,
-    IOR,
-    TRANSMISSION,
-    VOLUME,
-    COAT,
-    SHEEN,
-    IRIDESCENCE,
-    ANISOTROPY,
-    SECTIONS
-} section;
-
-static const char *const extensions[SECTIONS] = {
-    [GLOSS] = "KHR_materials_pbrSpecularGlossiness",
-    [SPECULAR] = "KHR_materials_specular",
-    [IOR] = "KHR_materials_ior",
-    [TRANSMISSION] = "KHR_materials_transmission",
-    [VOLUME] = "KHR_materials_volume",
-    [COAT] = "KHR_materials_clearcoat",
-    [SHEEN] = "KHR_materials_sheen",
-    [IRIDESCENCE] = "KHR_materials_iridescence",
-    [ANISOTROPY] = "KHR_materials_anisotropy",
-};
-
-/* Each is given wherever its section is. */
-static const struct factor {
-    section section;
-    const char *key;
-    dio_surface_field field;
-    float absent;
-} factors[] = {
-    {TRANSMISSION, "transmissionFactor", DIO_SURFACE_GLASS, 0},
-    {TRANSMISSION, "", DIO_SURFACE_THICKNESS, 0}, /* with no volume, even a closed shape has thin walls */
-    {VOLUME, "thicknessFactor", DIO_SURFACE_THICKNESS, 0},
-    {VOLUME, "attenuationColor", DIO_SURFACE_ATTENUATION, 1},
-    {VOLUME, "attenuationDistance", DIO_SURFACE_ATTENUATION_DISTANCE, 0},
-    {COAT, "clearcoatFactor", DIO_SURFACE_COAT, 0},
-    {COAT, "clearcoatRoughnessFactor", DIO_SURFACE_COAT_ROUGH, 0},
-    {SHEEN, "sheenColorFactor", DIO_SURFACE_SHEEN, 0},
-    {SHEEN, "sheenRoughnessFactor", DIO_SURFACE_SHEEN_ROUGH, 0},
-    {IRIDESCENCE, "iridescenceFactor", DIO_SURFACE_IRIDESCENCE, 0},
-    {IRIDESCENCE, "iridescenceIor", DIO_SURFACE_IRIDESCENCE_IOR, 1.3f},
-    {ANISOTROPY, "anisotropyStrength", DIO_SURFACE_ANISOTROPY, 0},
-};
-
-/* The colour image comes first, so that it gets the first coordinate set. */
-static const struct map {
-    section section;
-    const char *key;
-    dio_surface_field field;
-    dio_channel channel;
-    const char *strength; /* a member of the reference, for the field after the map's */
-} maps[] = {
-    {METAL_ROUGH, "baseColorTexture", .field = DIO_SURFACE_IMAGE},
-    {GLOSS, "diffuseTexture", .field = DIO_SURFACE_IMAGE},
-    {OWN, "normalTexture", DIO_SURFACE_NORMAL_MAP, DIO_CHANNEL_RED, "scale"},
-    {OWN, "emissiveTexture", .field = DIO_SURFACE_GLOW},
-    {OWN, "occlusionTexture", DIO_SURFACE_OCCLUSION_MAP, DIO_CHANNEL_RED, "strength"},
-    {METAL_ROUGH, "metallicRoughnessTexture", DIO_SURFACE_METAL_MAP, .channel = DIO_CHANNEL_BLUE},
-    {METAL_ROUGH, "metallicRoughnessTexture", DIO_SURFACE_ROUGH_MAP, .channel = DIO_CHANNEL_GREEN},
-    {GLOSS, "specularGlossinessTexture", DIO_SURFACE_ROUGH_MAP, .channel = DIO_CHANNEL_ALPHA},
-    {GLOSS, "specularGlossinessTexture", .field = DIO_SURFACE_SPECULAR_TINT_MAP},
-    {SPECULAR, "specularTexture", DIO_SURFACE_SPECULAR_MAP, .channel = DIO_CHANNEL_ALPHA},
-    {SPECULAR, "specularColorTexture", .field = DIO_SURFACE_SPECULAR_TINT_MAP},
-    {TRANSMISSION, "transmissionTexture", DIO_SURFACE_GLASS_MAP, .channel = DIO_CHANNEL_RED},
-    {VOLUME, "thicknessTexture", DIO_SURFACE_THICKNESS_MAP, .channel = DIO_CHANNEL_GREEN},
-    {COAT, "clearcoatTexture", DIO_SURFACE_COAT_MAP, .channel = DIO_CHANNEL_RED},
-    {COAT, "clearcoatRoughnessTexture", DIO_SURFACE_COAT_ROUGH_MAP, .channel = DIO_CHANNEL_GREEN},
-    {COAT, "clearcoatNormalTexture", DIO_SURFACE_COAT_NORMAL_MAP, DIO_CHANNEL_RED, "scale"},
-    {SHEEN, "sheenColorTexture", .field = DIO_SURFACE_SHEEN_MAP},
-    {SHEEN, "sheenRoughnessTexture", DIO_SURFACE_SHEEN_ROUGH_MAP, .channel = DIO_CHANNEL_ALPHA},
-    {IRIDESCENCE, "iridescenceTexture", DIO_SURFACE_IRIDESCENCE_MAP, .channel = DIO_CHANNEL_RED},
-    {IRIDESCENCE, "iridescenceThicknessTexture", DIO_SURFACE_FILM_MAP, .channel = DIO_CHANNEL_GREEN},
-    {ANISOTROPY, "anisotropyTexture", DIO_SURFACE_ANISOTROPY_MAP, .channel = DIO_CHANNEL_BLUE},
-};
-
 typedef struct material_reader {
     dio_gltf *gltf;
-    const json_t *sections[SECTIONS];
+    const json_t *sections[DIO_GLTF_SECTIONS];
     dio_gltf_material *made;
     dio_surface *surface;
     bool bakes_uvs; /* the mesh's coordinates are transformed as it is read, and no map need be */
@@ -127,7 +48,7 @@ static int claim_uv_set(dio_gltf_material *made, dio_gltf_uv_source source) {
 /* Variants share their mesh's coordinates, so there the sets are the file's first two, as they stand. */
 static void plan_uv_sets(material_reader *r) {
     r->bakes_uvs = !r->gltf->variant_count;
-    for (const struct map *map = maps; r->bakes_uvs && map < maps + DIO_COUNT(maps); map++) {
+    for (const dio_gltf_map *map = dio_gltf_maps; r->bakes_uvs && map->key; map++) {
         const json_t *reference = json_object_get(r->sections[map->section], map->key);
         r->bakes_uvs = !reference || claim_uv_set(r->made, uv_source_of(reference)) != DIO_NONE;
     }
@@ -145,7 +66,7 @@ static dio_uv_layout layout_of(material_reader *r, const json_t *reference, cons
     if (set == DIO_NONE)
         DIO_IMPORT_WARN(r->gltf->import,
                         "material '%s' uses a third set of texture coordinates; its first is used instead",
-                        dio_gltf_text(r->sections[OWN], "name"));
+                        dio_gltf_text(r->sections[DIO_GLTF_OWN], "name"));
     layout.set = (uint8_t)DIO_MAX(set, 0);
     for (int axis = 0; axis < 2; axis++) {
         size_t mode = dio_gltf_size(sampler, axis ? "wrapT" : "wrapS", DIO_GLTF_REPEAT);
@@ -159,7 +80,7 @@ static dio_uv_layout layout_of(material_reader *r, const json_t *reference, cons
 /* Roughness is 1 less the product of gloss and its map, which no factor on roughness can give. NULL with an
  * error. */
 static dio_texture *scale_gloss(material_reader *r, dio_texture *texture) {
-    float factor = glm_clamp_zo(dio_gltf_number(r->sections[GLOSS], "glossinessFactor", 1));
+    float factor = glm_clamp_zo(dio_gltf_number(r->sections[DIO_GLTF_GLOSS], "glossinessFactor", 1));
     dio_image from = dio_texture_image(texture), to = {NULL, from.width, from.height, from.width};
     if (factor == 1)
         return texture;
@@ -175,13 +96,13 @@ static dio_texture *scale_gloss(material_reader *r, dio_texture *texture) {
     return dio_import_keep_texture(r->gltf->import, texture);
 }
 
-static bool read_map(material_reader *r, const struct map *map) {
+static bool read_map(material_reader *r, const dio_gltf_map *map) {
     const json_t *reference = json_object_get(r->sections[map->section], map->key);
     const json_t *json = reference ? dio_gltf_require(r->gltf, "textures", reference, "index") : NULL;
     dio_texture *texture = json ? dio_gltf_texture(r->gltf, json) : NULL;
     if (!texture)
         return json || !reference;
-    bool is_gloss = map->section == GLOSS && map->field == DIO_SURFACE_ROUGH_MAP;
+    bool is_gloss = map->section == DIO_GLTF_GLOSS && map->field == DIO_SURFACE_ROUGH_MAP;
     if (is_gloss && !(texture = scale_gloss(r, texture)))
         return false;
     const json_t *sampler = dio_gltf_item(r->gltf->document, "samplers", json, "sampler");
@@ -220,7 +141,7 @@ static void set_number(material_reader *r, dio_surface_field field, float number
     dio_import_set(r->surface, field, &number);
 }
 
-static void read_factor(material_reader *r, const struct factor *factor) {
+static void read_factor(material_reader *r, const dio_gltf_factor *factor) {
     const json_t *object = r->sections[factor->section];
     if (object && dio_surface_fields[factor->field].kind == DIO_VALUE_COLOUR)
         dio_import_set(r->surface, factor->field,
@@ -232,7 +153,7 @@ static void read_factor(material_reader *r, const struct factor *factor) {
 /* A non-metal whose reflection face on is the specular colour. The tint multiplies the 4% that it would be.
  */
 static void read_gloss(material_reader *r) {
-    const json_t *gloss = r->sections[GLOSS];
+    const json_t *gloss = r->sections[DIO_GLTF_GLOSS];
     set_number(r, DIO_SURFACE_METAL, 0);
     set_number(r, DIO_SURFACE_ROUGH,
                r->surface->physical.rough_map ? 1 : 1 - dio_gltf_number(gloss, "glossinessFactor", 1));
@@ -242,36 +163,39 @@ static void read_gloss(material_reader *r) {
 
 static void read_reflection(material_reader *r) {
     const json_t *const *in = r->sections;
-    set_number(r, DIO_SURFACE_METAL, dio_gltf_number(in[METAL_ROUGH], "metallicFactor", 1));
-    set_number(r, DIO_SURFACE_ROUGH, dio_gltf_number(in[METAL_ROUGH], "roughnessFactor", 1));
-    if (in[GLOSS])
+    set_number(r, DIO_SURFACE_METAL, dio_gltf_number(in[DIO_GLTF_METAL_ROUGH], "metallicFactor", 1));
+    set_number(r, DIO_SURFACE_ROUGH, dio_gltf_number(in[DIO_GLTF_METAL_ROUGH], "roughnessFactor", 1));
+    if (in[DIO_GLTF_GLOSS])
         read_gloss(r);
-    if (in[SPECULAR]) {
+    if (in[DIO_GLTF_SPECULAR]) {
         dio_import_set(r->surface, DIO_SURFACE_SPECULAR_TINT,
-                       colour_of(in[SPECULAR], "specularColorFactor", 1).raw);
+                       colour_of(in[DIO_GLTF_SPECULAR], "specularColorFactor", 1).raw);
         dio_import_set(r->surface, DIO_SURFACE_SPECULAR,
-                       glms_vec3_broadcast(dio_gltf_number(in[SPECULAR], "specularFactor", 1)).raw);
+                       glms_vec3_broadcast(dio_gltf_number(in[DIO_GLTF_SPECULAR], "specularFactor", 1)).raw);
         set_number(r, DIO_SURFACE_SHININESS, 0); /* so it is no highlight in classic light */
     }
-    float ior = dio_gltf_number(in[IOR], "ior", 1.5f);
-    if (in[IOR])
+    float ior = dio_gltf_number(in[DIO_GLTF_IOR], "ior", 1.5f);
+    if (in[DIO_GLTF_IOR])
         set_number(r, DIO_SURFACE_IOR, ior == 0 ? INFINITY : ior);
-    if (in[IRIDESCENCE])
-        dio_import_set(r->surface, DIO_SURFACE_FILM,
-                       (float[]){dio_gltf_number(in[IRIDESCENCE], "iridescenceThicknessMinimum", 100),
-                                 dio_gltf_number(in[IRIDESCENCE], "iridescenceThicknessMaximum", 400)});
-    if (in[ANISOTROPY])
+    if (in[DIO_GLTF_IRIDESCENCE])
+        dio_import_set(
+            r->surface, DIO_SURFACE_FILM,
+            (float[]){dio_gltf_number(in[DIO_GLTF_IRIDESCENCE], "iridescenceThicknessMinimum", 100),
+                      dio_gltf_number(in[DIO_GLTF_IRIDESCENCE], "iridescenceThicknessMaximum", 400)});
+    if (in[DIO_GLTF_ANISOTROPY])
         set_number(r, DIO_SURFACE_ANISOTROPY_ANGLE,
-                   glm_deg(dio_gltf_number(in[ANISOTROPY], "anisotropyRotation", 0)));
-    for (size_t i = 0; i < DIO_COUNT(factors); i++)
-        read_factor(r, &factors[i]);
+                   glm_deg(dio_gltf_number(in[DIO_GLTF_ANISOTROPY], "anisotropyRotation", 0)));
+    for (const dio_gltf_factor *factor = dio_gltf_factors; factor->key; factor++)
+        read_factor(r, factor);
 }
 
 static void read_emission(material_reader *r) {
-    const json_t *own = r->sections[OWN];
+    const json_t *own = r->sections[DIO_GLTF_OWN];
     float strength =
         dio_gltf_number(dio_gltf_extension(own, "KHR_materials_emissive_strength"), "emissiveStrength", 1);
     vec3s light = glms_vec3_scale(colour_of(own, "emissiveFactor", 0), strength);
+    if (r->gltf->holds_srgb)
+        light = dio_linear_colour(light);
     /* With its image missing, the whole surface would shine. */
     if (!(glms_vec3_max(light) > 0) || (json_object_get(own, "emissiveTexture") && !r->surface->glow)) {
         dio_surface_unset(r->surface, DIO_SURFACE_GLOW);
@@ -285,22 +209,22 @@ static void read_emission(material_reader *r) {
 /* Returns the colour for the polygons. */
 static dio_pixel read_base_colour(material_reader *r, unsigned kind) {
     vec4s factor = glms_vec4_one();
-    dio_gltf_vector(r->sections[METAL_ROUGH], "baseColorFactor", factor.raw, 4);
-    dio_gltf_vector(r->sections[GLOSS], "diffuseFactor", factor.raw, 4);
-    vec3s colour = dio_srgb_colour(glms_vec3(factor));
+    dio_gltf_vector(r->sections[DIO_GLTF_METAL_ROUGH], "baseColorFactor", factor.raw, 4);
+    dio_gltf_vector(r->sections[DIO_GLTF_GLOSS], "diffuseFactor", factor.raw, 4);
+    vec3s colour = r->gltf->holds_srgb ? glms_vec3(factor) : dio_srgb_colour(glms_vec3(factor));
     bool is_plain = !r->surface->image && !(kind & DIO_GLTF_HAS_COLOURS);
     if (is_plain)
         dio_import_set(r->surface, DIO_SURFACE_COLOUR, colour.raw);
     else
         dio_give_tint(r->surface, colour);
 
-    const char *mode = dio_gltf_text(r->sections[OWN], "alphaMode");
+    const char *mode = dio_gltf_text(r->sections[DIO_GLTF_OWN], "alphaMode");
     bool is_cut_out = !strcmp(mode, "MASK");
     r->made->uses_alpha = is_cut_out || !strcmp(mode, "BLEND");
     if (r->made->uses_alpha)
         dio_give_blend(r->surface, is_cut_out ? DIO_BLEND_CUTOUT : DIO_BLEND_ALPHA, factor.w);
     if (is_cut_out)
-        set_number(r, DIO_SURFACE_CUTOFF, dio_gltf_number(r->sections[OWN], "alphaCutoff", 0.5f));
+        set_number(r, DIO_SURFACE_CUTOFF, dio_gltf_number(r->sections[DIO_GLTF_OWN], "alphaCutoff", 0.5f));
     return is_plain ? dio_pixel_from(colour, 1) : DIO_WHITE;
 }
 
@@ -312,13 +236,13 @@ static dio_gltf_material *convert(dio_gltf *gltf, const json_t *json, unsigned k
         gltf, {json}, DIO_ARENA_NEW(gltf->arena, dio_gltf_material, 1), .surface = &material->surface};
     r.made->number = (uint32_t)gltf->import->materials.count - 1;
     bool is_unlit = dio_gltf_extension(json, "KHR_materials_unlit");
-    for (section each = GLOSS; each < SECTIONS && !is_unlit; each++)
-        r.sections[each] = dio_gltf_extension(json, extensions[each]);
-    if (!r.sections[GLOSS])
-        r.sections[METAL_ROUGH] = json_object_get(json, "pbrMetallicRoughness");
+    for (dio_gltf_section each = DIO_GLTF_GLOSS; each < DIO_GLTF_SECTIONS && !is_unlit; each++)
+        r.sections[each] = dio_gltf_extension(json, dio_gltf_sections[each]);
+    if (!r.sections[DIO_GLTF_GLOSS])
+        r.sections[DIO_GLTF_METAL_ROUGH] = json_object_get(json, "pbrMetallicRoughness");
 
     plan_uv_sets(&r);
-    for (const struct map *map = maps; map < maps + DIO_COUNT(maps); map++)
+    for (const dio_gltf_map *map = dio_gltf_maps; map->key; map++)
         if ((!is_unlit || map->field == DIO_SURFACE_IMAGE) && !read_map(&r, map))
             return NULL;
     if (!is_unlit) {

@@ -132,9 +132,10 @@ static vec2s uv_at(dio_gltf_array array, size_t vertex, const dio_uv_layout *lay
                                               : dio_vec2(u, v));
 }
 
-static dio_pixel colour_at(dio_gltf_array array, size_t vertex, bool uses_alpha) {
+static dio_pixel colour_at(dio_gltf_array array, size_t vertex, bool uses_alpha, bool is_srgb) {
     const float *c = array.numbers + vertex * array.width;
-    return dio_pixel_from(dio_srgb_colour(dio_vec3(c[0], c[1], c[2])),
+    vec3s colour = dio_vec3(c[0], c[1], c[2]);
+    return dio_pixel_from(is_srgb ? colour : dio_srgb_colour(colour),
                           uses_alpha && array.width == 4 ? fmaxf(c[3], 0) : 1);
 }
 
@@ -152,7 +153,8 @@ static bool read_corners(primitive_reader *r, const dio_gltf_material *material)
     if (normals.numbers && tangents.numbers)
         SPREAD_TO_CORNERS(mesh, mesh->tangents, tangent_at(tangents, vertex));
     if (colours.numbers)
-        SPREAD_TO_CORNERS(mesh, mesh->colours, colour_at(colours, vertex, material->uses_alpha));
+        SPREAD_TO_CORNERS(mesh, mesh->colours,
+                          colour_at(colours, vertex, material->uses_alpha, r->gltf->holds_srgb));
     if (uvs[0].numbers)
         SPREAD_TO_CORNERS(mesh, mesh->uvs, uv_at(uvs[0], vertex, &uv_sources[0].layout));
     if (uvs[1].numbers)

@@ -137,6 +137,8 @@ static bool add_light(dio_gltf *gltf, const json_t *json, const json_t *referenc
         return DIO_GLTF_REFUSE(gltf, "node %d has a light that does not exist", node);
     const json_t *cone = json_object_get(light, "spot");
     const char *type = dio_gltf_text(light, "type");
+    const json_t *ours = json_object_get(json_object_get(light, "extras"), "diorama");
+    float shadow = dio_gltf_number(ours, "shadow", 0);
     vec3s colour = glms_vec3_one();
     dio_gltf_vector(light, "color", colour.raw, 3);
     float outer = glm_clamp(glm_deg(amount_of(cone, "outerConeAngle", GLM_PI_4f)), 0.01f, 89.9f);
@@ -144,14 +146,17 @@ static bool add_light(dio_gltf *gltf, const json_t *json, const json_t *referenc
              (dio_model_light){
                  .name = name_of(json, light),
                  .joint = node,
-                 .kind = !strcmp(type, "directional") ? DIO_MODEL_LIGHT_DISTANT
-                         : !strcmp(type, "spot")      ? DIO_MODEL_LIGHT_SPOT
-                                                      : DIO_MODEL_LIGHT_OMNI,
+                 .kind = !strcmp(type, "directional")                     ? DIO_MODEL_LIGHT_DISTANT
+                         : !strcmp(type, "spot")                          ? DIO_MODEL_LIGHT_SPOT
+                         : json_is_true(json_object_get(ours, "diffuse")) ? DIO_MODEL_LIGHT_DIFFUSE
+                                                                          : DIO_MODEL_LIGHT_OMNI,
                  .colour = glms_vec3_scale(glms_vec3_clamp(colour, 0, 1),
                                            amount_of(light, "intensity", 1) / GLM_PIf),
                  .range = amount_of(light, "range", 0),
                  .inner_angle = fminf(glm_deg(amount_of(cone, "innerConeAngle", 0)), outer),
                  .outer_angle = outer,
+                 .size = amount_of(ours, "size", 0),
+                 .shadow = (shadow > 0) - (shadow < 0),
              });
     return true;
 }

@@ -2,6 +2,7 @@
 #include "formats/gltf/gltf.h"
 
 #include "formats/common/cursor.h"
+#include "formats/gltf/gltf_staging.h"
 
 #include <string.h>
 
@@ -95,6 +96,16 @@ static bool read_names(dio_gltf *gltf) {
     return dio_import_check_count(gltf->import, model->material_names.count, "materials");
 }
 
+/* What marks a file as one of our own. */
+static void read_signature(dio_gltf *gltf) {
+    dio_model *model = gltf->import->model;
+    const json_t *staging = json_object_get(json_object_get(gltf->document, "extras"), "diorama");
+    gltf->holds_srgb = !strcmp(dio_gltf_text(json_object_get(gltf->document, "asset"), "generator"),
+                               DIO_GLTF_FIRST_GENERATOR);
+    model->is_classic = gltf->holds_srgb || !strcmp(dio_gltf_text(staging, "lighting"), "classic");
+    model->staging = json_is_object(staging) ? json_dumps(staging, JSON_COMPACT) : NULL;
+}
+
 static void release_document(void *document) {
     json_decref(document);
 }
@@ -115,6 +126,7 @@ static bool read_document(dio_import *import, const char *text, size_t length, d
     gltf.materials =
         dio_arena_allocate(gltf.arena, dio_gltf_count(document, "materials") + 1, sizeof *gltf.materials);
     gltf.first_weights = DIO_GLTF_NEW(&gltf, uint32_t, "nodes");
+    read_signature(&gltf);
     return check_features(&gltf) && read_names(&gltf) && dio_gltf_read_buffers(&gltf) &&
            dio_gltf_read_images(&gltf) && dio_gltf_read_nodes(&gltf) && dio_gltf_read_clips(&gltf);
 }

@@ -159,7 +159,7 @@ static int parts(lua_State *L) {
     lua_newtable(L);
     lua_Integer count = 0;
     for (dio_node node = object; !dio_node_is_none(node = dio_node_next_under(scene, object, node));)
-        if (dio_node_name(scene, node) && dio_node_is_part_of(scene, node, object)) {
+        if (dio_node_name(scene, node) && dio_node_equals(dio_node_whole(scene, node, NULL), object)) {
             dio_lua_push_node(L, node);
             lua_rawseti(L, -2, ++count);
         }
