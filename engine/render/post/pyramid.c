@@ -15,10 +15,9 @@ void dio_pyramid_resize(dio_pyramid *pyramid, int width, int height) {
     DIO_RESIZE(pyramid->floats, 4 * (size_t)offset);
 }
 
-dio_light_image dio_pyramid_image(const dio_pyramid *pyramid, int number) {
-    dio_pyramid_level level = pyramid->levels[number];
-    return (dio_light_image){(dio_light_pixel *)pyramid->floats.items + level.offset, level.width,
-                             level.height};
+dio_light_image dio_pyramid_image(const dio_pyramid *pyramid, int level) {
+    dio_pyramid_level size = pyramid->levels[level];
+    return (dio_light_image){(dio_light_pixel *)pyramid->floats.items + size.offset, size.width, size.height};
 }
 
 void dio_light_each_row(dio_light_image image, dio_pool *pool, dio_job *job, void *context) {
