@@ -133,6 +133,10 @@ for _, folder in ipairs(folders) do
     defines(loads_libraries[folder] and sonames or {})
 end
 
+-- These libraries are loaded only for text that needs them, so none is linked.
+project "engine-asset"
+buildoptions { (output_of("pkg-config --cflags freetype2 harfbuzz fribidi"):gsub("%-I", "-isystem ")) }
+
 program("diorama", { "engine/app/**.c" })
 
 program("diorama-tests", { "engine/tests/**.c" })

@@ -17,7 +17,7 @@ each() {
 }
 
 flags="-std=c11 -Iengine -D_GNU_SOURCE -DCGLM_ALL_UNALIGNED
-    $(pkg-config --cflags lua5.4 sdl2 libpng | sed 's/-I/-isystem /g')"
+    $(pkg-config --cflags lua5.4 sdl2 libpng freetype2 harfbuzz fribidi | sed 's/-I/-isystem /g')"
 if [ "$(uname -m)" = x86_64 ]; then
     flags="$flags -march=skylake-avx512 -DDIO_KERNEL_SET=avx512"
 else

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Makes a Debian package of what has been built.
 set -eu
+. tools/packages.sh
 work=$PWD/build/package
 rm -rf "$work" build/diorama_*.deb
 umask 022
@@ -16,6 +17,7 @@ for library in $(strings build/diorama | grep -xE 'lib[A-Za-z0-9_.+-]+\.so\.[0-9
     [ -n "$owner" ] || { echo "No package provides $library" >&2; exit 1; }
     case "$depends" in *[=\ ]"$owner"[\ ,]*) ;; *) depends="$depends, $owner" ;; esac
 done
+for font in $font_packages; do depends="$depends, $font"; done
 version=$(build/diorama --version | cut -d' ' -f2)
 architecture=$(dpkg --print-architecture)
 cat >"$work/root/DEBIAN/control" <<END

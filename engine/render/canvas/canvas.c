@@ -1,4 +1,4 @@
-#include "base/memory.h"
+#include "asset/font/mask.h"
 #include "render/canvas/canvas_ink.h"
 
 #include <string.h>
@@ -80,6 +80,38 @@ void dio_canvas_line(dio_image canvas, int x0, int y0, int x1, int y1, dio_pixel
     for (int along = first; along <= last; along++) {
         int across = (int)floor(across0 + (along - along0) * (across1 - across0) / length + 0.5);
         dio_canvas_pixel(canvas, steep ? across : along, steep ? along : across, colour);
+    }
+}
+
+/* Leaves only the part within `margin` of the canvas, so that floats are exact enough for it. */
+static bool trim_line(dio_image canvas, float margin, vec2s *from, vec2s *to) {
+    double enters = 0, leaves = 1, start[] = {from->x, from->y},
+           along[] = {to->x - start[0], to->y - start[1]};
+    for (int axis = 0; axis < 2; axis++) {
+        double low = (-margin - start[axis]) / along[axis];
+        double high = ((axis ? canvas.height : canvas.width) + (double)margin - start[axis]) / along[axis];
+        enters = fmax(enters, fmin(low, high));
+        leaves = fmin(leaves, fmax(low, high));
+    }
+    *from = dio_vec2((float)(start[0] + enters * along[0]), (float)(start[1] + enters * along[1]));
+    *to = dio_vec2((float)(start[0] + leaves * along[0]), (float)(start[1] + leaves * along[1]));
+    return enters <= leaves;
+}
+
+void dio_canvas_stroke(dio_image canvas, vec2s from, vec2s to, float width, dio_pixel colour) {
+    /* One that is thinner than a pixel is fainter instead. */
+    dio_pixel ink = ink_scale(ink_from(colour), (uint32_t)(glm_clamp_zo(width) * 255 + 0.5f));
+    float reach = fmaxf(width, 1) / 2 + 0.5f;
+    if (!trim_line(canvas, reach, &from, &to))
+        return;
+    dio_stroke line = {from, glms_vec2_sub(to, from), reach};
+    dio_area all = {0, 0, canvas.width, canvas.height};
+    dio_span rows = dio_stroke_rows(line, all);
+    for (int y = rows.first; y < rows.end; y++) {
+        dio_span columns = dio_stroke_columns(line, y, all);
+        dio_pixel *pixels = dio_canvas_row(canvas, y);
+        for (int x = columns.first; x < columns.end; x++)
+            pixels[x] = ink_over(ink_scale(ink, dio_stroke_coverage(line, x, y)), pixels[x]);
     }
 }
 

@@ -1,127 +1,104 @@
-#include "base/array.h"
-#include "platform/libc.h"
-#include "render/canvas/canvas_ink.h"
-#include "render/canvas/font.h"
+#include "render/canvas/canvas_text.h"
 
-#include <limits.h>
+#include "render/canvas/canvas_ink.h"
+
 #include <pthread.h>
-#include <string.h>
 #include <utf8proc.h>
 
-enum { TAB_COLUMNS = 4, REPLACEMENT_CHARACTER = 0xfffd, CACHED_GLYPHS = 512, LARGEST_CACHED_SIZE = 128 };
+enum { LARGEST_CACHED_SIZE = 160 };
 
-static int usable_size(int size) {
-    return DIO_CLAMP(size, DIO_TEXT_SMALLEST, DIO_TEXT_LARGEST);
-}
-
-static uint32_t next_character(const char **text) {
-    utf8proc_int32_t character;
-    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)*text, -1, &character);
-    *text += length > 0 ? length : 1;
-    return length > 0 ? (uint32_t)character : REPLACEMENT_CHARACTER;
-}
-
-static int64_t column_after(int64_t column, uint32_t character) {
-    if (character == '\n')
-        return 0;
-    if (character == '\t')
-        return column + TAB_COLUMNS - column % TAB_COLUMNS;
-    return column + (character >= ' ');
-}
-
-static void stamp(dio_image canvas, int64_t x, int64_t y, int size, dio_pixel ink, const uint8_t *coverage) {
-    int advance = dio_font_advance(size);
-    dio_area area = ink_clip(canvas, x, y, advance, size);
+/* Returns the part of the canvas that it covered. */
+static dio_area stamp(dio_image canvas, const dio_mask *mask, int x, int y, dio_pixel ink) {
+    x += mask->area.x;
+    y += mask->area.y;
+    dio_area area = ink_clip(canvas, x, y, mask->area.width, mask->area.height);
     for (int row = area.y; row < area.y + area.height; row++) {
-        const uint8_t *shares = coverage + (row - y) * advance + (area.x - x);
+        const uint8_t *shares = mask->coverage + (size_t)(row - y) * (size_t)mask->area.width + (area.x - x);
         dio_pixel *pixels = dio_canvas_row(canvas, row) + area.x;
         for (int i = 0; i < area.width; i++)
             if (shares[i])
                 pixels[i] = ink_over(ink_scale(ink, shares[i]), pixels[i]);
     }
+    return area;
 }
 
-/* Tracing a glyph costs some thirty times as much as stamping it, so recent ones are kept. */
-static const uint8_t *cached_glyph(uint32_t character, int size) {
-    static struct cached {
-        uint32_t character;
-        int size;
-        uint8_t coverage[LARGEST_CACHED_SIZE * LARGEST_CACHED_SIZE / 2];
-    } cache[CACHED_GLYPHS];
-    struct cached *slot = &cache[(character + (uint32_t)size * 97) % CACHED_GLYPHS];
-    if (slot->character != character || slot->size != size) {
-        slot->character = character;
-        slot->size = size;
-        dio_font_draw(character, size, slot->coverage);
+static dio_area draw_glyph(dio_image canvas, dio_fonts *fonts, dio_glyph glyph, dio_glyph_pose pose,
+                           dio_pixel ink) {
+    float reach = 4 * pose.size; /* more than the widest ligature */
+    if (!(pose.corner.x > -reach && pose.corner.x < (float)canvas.width + reach && pose.corner.y > -reach &&
+          pose.corner.y < (float)canvas.height + reach))
+        return (dio_area){0};
+    bool is_upright = pose.direction.x == 1 && pose.direction.y == 0;
+    if (is_upright && !glyph.font) /* its strokes are fitted to the pixels */
+        pose.corner = dio_vec2(floorf(pose.corner.x), floorf(pose.corner.y));
+    if (is_upright && pose.size <= LARGEST_CACHED_SIZE) {
+        int x = (int)lroundf(pose.corner.x * 4), y = (int)lroundf(pose.corner.y * 4);
+        return stamp(canvas, dio_fonts_mask(fonts, glyph.font, glyph.index, pose.size, x & 3, y & 3), x >> 2,
+                     y >> 2, ink);
     }
-    return slot->coverage;
+    dio_mask mask =
+        dio_font_draw(glyph.font, glyph.index, pose, (dio_area){0, 0, canvas.width, canvas.height});
+    dio_area area = stamp(canvas, &mask, 0, 0, ink);
+    free(mask.coverage);
+    return area;
 }
 
-static void draw_character(dio_image canvas, int64_t x, int64_t y, int size, dio_pixel ink,
-                           uint32_t character) {
-    if (character <= ' ' || !ink_clip(canvas, x, y, dio_font_advance(size), size).width)
-        return;
-    if (size <= LARGEST_CACHED_SIZE) {
-        static pthread_mutex_t cache_lock = PTHREAD_MUTEX_INITIALIZER; /* scenes on other threads share it */
-        pthread_mutex_lock(&cache_lock);
-        stamp(canvas, x, y, size, ink, cached_glyph(character, size));
-        pthread_mutex_unlock(&cache_lock);
-        return;
+dio_span dio_canvas_glyphs(dio_image canvas, dio_fonts *fonts, const dio_text_layout *layout, vec2s at,
+                           float degrees, dio_pixel colour) {
+    float angle = glm_rad(fmodf(degrees, 360));
+    dio_glyph_pose origin = {at, dio_vec2(cosf(angle), -sinf(angle)), layout->size};
+    dio_span rows = {canvas.height, 0};
+    DIO_EACH (glyph, layout->glyphs) {
+        dio_glyph_pose pose = origin;
+        pose.corner = dio_glyph_point(origin, glyph->corner);
+        dio_area area = draw_glyph(canvas, fonts, *glyph, pose, ink_from(colour));
+        if (area.height)
+            rows = (dio_span){DIO_MIN(rows.first, area.y), DIO_MAX(rows.end, area.y + area.height)};
     }
-    uint8_t *coverage = dio_allocate((size_t)dio_font_advance(size), (size_t)size);
-    dio_font_draw(character, size, coverage);
-    stamp(canvas, x, y, size, ink, coverage);
-    free(coverage);
+    return rows;
+}
+
+/* ---- The program's own text ---- */
+
+static pthread_mutex_t own_lock = PTHREAD_MUTEX_INITIALIZER;
+static dio_fonts *own_fonts;
+static dio_text_layout own_layout;
+
+/* Takes the lock. */
+static void lay_out_own(const char *text, int size, int width) {
+    pthread_mutex_lock(&own_lock);
+    if (!own_fonts)
+        own_fonts = dio_fonts_create(dio_files_create());
+    dio_report ignored = {0};
+    dio_text_lay_out(&own_layout, own_fonts, (dio_text_style){.size = (float)size, .width = (float)width},
+                     text, (dio_place){0}, &ignored);
+    dio_report_clear(&ignored);
 }
 
 void dio_canvas_text(dio_image canvas, int x, int y, int size, dio_pixel colour, const char *text) {
-    size = usable_size(size);
-    for (int64_t column = 0, top = y; *text;) {
-        uint32_t character = next_character(&text);
-        draw_character(canvas, x + column * dio_font_advance(size), top, size, ink_from(colour), character);
-        column = column_after(column, character);
-        top += character == '\n' ? size : 0;
-    }
+    lay_out_own(text, size, 0);
+    dio_canvas_glyphs(canvas, own_fonts, &own_layout, dio_vec2((float)x, (float)y), 0, colour);
+    pthread_mutex_unlock(&own_lock);
 }
 
 dio_area dio_text_measure(const char *text, int size) {
-    size = usable_size(size);
-    int64_t columns = 0, lines = 0;
-    for (int64_t column = 0; *text;) {
-        uint32_t character = next_character(&text);
-        column = column_after(column, character);
-        columns = DIO_MAX(columns, column);
-        lines += character == '\n' || !*text;
-    }
-    return (dio_area){.width = (int)DIO_MIN(columns * dio_font_advance(size), INT_MAX),
-                      .height = (int)DIO_MIN(lines * size, INT_MAX)};
-}
-
-/* Where the first line of the text must end: at a newline, a space, the end, or inside a long word. */
-static const char *end_of_line(const char *text, int columns) {
-    const char *space = NULL;
-    for (int64_t column = 0; *text && *text != '\n';) {
-        const char *start = text;
-        uint32_t character = next_character(&text);
-        bool is_first = column == 0;
-        column = column_after(column, character);
-        if (character == ' ' && !is_first)
-            space = start;
-        if (column > columns && !is_first)
-            return space ? space : start;
-    }
-    return text;
+    lay_out_own(text, size, 0);
+    dio_area area = {.width = own_layout.width, .height = own_layout.height};
+    pthread_mutex_unlock(&own_lock);
+    return area;
 }
 
 char *dio_text_wrap(const char *text, int size, int width) {
-    int columns = width / dio_font_advance(usable_size(size));
-    char *wrapped = dio_allocate(strlen(text) + 1, 2), *out = wrapped;
-    while (*text) {
-        const char *end = end_of_line(text, columns);
-        out = dio_mempcpy(out, text, (size_t)(end - text));
-        if (*end)
+    enum { LONGEST_CHARACTER = 4 };
+    lay_out_own(text, size, DIO_MAX(width, 1));
+    utf8proc_uint8_t *wrapped = dio_allocate(own_layout.characters.count + 1, LONGEST_CHARACTER + 1),
+                     *out = wrapped;
+    DIO_EACH (line, own_layout.lines) {
+        if (line != own_layout.lines.items)
             *out++ = '\n';
-        text = end + (*end == ' ' || *end == '\n');
+        for (size_t i = line->first; i < line->end; i++)
+            out += utf8proc_encode_char((utf8proc_int32_t)own_layout.characters.items[i], out);
     }
-    return wrapped;
+    pthread_mutex_unlock(&own_lock);
+    return (char *)wrapped;
 }

@@ -1,8 +1,7 @@
-#include "render/canvas/font.h"
-
-#include "base/memory.h"
+#include "asset/font/builtin_font.h"
 
 #include <string.h>
+#include <utf8proc.h>
 
 /* A glyph is a path on a grid. Each point is two characters: a digit for x, from 0 to 8, and a
  * letter for y. A space lifts the pen, and ~ before a point makes it the control of a quadratic curve.
@@ -107,65 +106,82 @@ static const char *const ascii_glyphs[] = {
     ['~'] = "0m~2i4l~6o8k",
 };
 
-static const struct {
+typedef struct glyph {
     uint32_t character;
     const char *path;
-} other_glyphs[] = {
-    {U'\u00a0', ""},
-    {U'¡', "4h4h 4m4u"},
-    {U'£', "8e~7d5d~2d2h2q 0q8q 0k6k"},
-    {U'«', "4i0l4o 8i4l8o"},
-    {U'°', "4d~2d2f~2h4h~6h6f~6d4d"},
-    {U'±', "4f4n 0j8j 0q8q"},
-    {U'µ', "0h0u 0n~0q3q~6q8n 8h8q"},
-    {U'·', "4k4l"},
-    {U'»', "0i4l0o 4i8l4o"},
-    {U'¿', "7t~6u4u~0u0r~0p2o~4n4l 4h4h"},
-    {U'Æ', "0q3d8d 5d5q8q 5j8j 1m5m"},
-    {U'×', "1i7o 7i1o"},
-    {U'ß', "0q0g~0d3d~7d7g~7i4j~8k8n~8q4q"},
-    {U'æ', "1h2h~4h4j4o~4q2q~0q0o~0l4l8l~8h6h~4h4j 4o~4q6q8q"},
-    {U'÷', "0l8l 4h4h 4p4p"},
-    {U'–', "0l8l"},
-    {U'—', "0l8l"},
-    {U'‘', "5d~3e3h"},
-    {U'’', "5d~5g3h"},
-    {U'“', "3d~1e1h 7d~5e5h"},
-    {U'”', "3d~3g1h 7d~7g5h"},
-    {U'•', "4j~2j2l~2n4n~6n6l~6j4j 3k5k5m3m3k 4l4l"},
-    {U'…', "0q0q 4q4q 8q8q"},
-    {U'€', "8e~7d6d~2d2i2l~2q6q~7q8p 0i6i 0l5l"},
-    {U'←', "8l0l 3i0l3o"},
-    {U'↑', "4q4f 1i4f7i"},
-    {U'→', "0l8l 5i8l5o"},
-    {U'↓', "4f4q 1n4q7n"},
+    char letter; /* that it is drawn over, if any */
+    int lift;    /* rows by which the path is raised */
+} glyph;
+
+static const glyph other_glyphs[] = {
+    {U'\u00a0', .path = ""},
+    {U'¡', .path = "4h4h 4m4u"},
+    {U'£', .path = "8e~7d5d~2d2h2q 0q8q 0k6k"},
+    {U'«', .path = "4i0l4o 8i4l8o"},
+    {U'°', .path = "4d~2d2f~2h4h~6h6f~6d4d"},
+    {U'±', .path = "4f4n 0j8j 0q8q"},
+    {U'²', .path = "2d~3c4c~6c6e~6f2j6j"},
+    {U'³', .path = "2c6c4f~6f6h~6j4j2j"},
+    {U'µ', .path = "0h0u 0n~0q3q~6q8n 8h8q"},
+    {U'·', .path = "4k4l"},
+    {U'»', .path = "0i4l0o 4i8l4o"},
+    {U'¿', .path = "7t~6u4u~0u0r~0p2o~4n4l 4h4h"},
+    {U'Æ', .path = "0q3d8d 5d5q8q 5j8j 1m5m"},
+    {U'×', .path = "1i7o 7i1o"},
+    {U'ß', .path = "0q0g~0d3d~7d7g~7i4j~8k8n~8q4q"},
+    {U'æ', .path = "1h2h~4h4j4o~4q2q~0q0o~0l4l8l~8h6h~4h4j 4o~4q6q8q"},
+    {U'÷', .path = "0l8l 4h4h 4p4p"},
+    {U'Ø', .path = "8d0q", 'O'},
+    {U'ø', .path = "8g0r", 'o'},
+    {U'ď', .path = "0j~2h4h~6h6j6d6q6o~5q3q~0q0m0j 8d8f"},
+    {U'Đ', .path = "1d3d~8d8i8l~8q3q1q1d 0j4j"},
+    {U'đ', .path = "4f8f", 'd'},
+    {U'ģ', .path = "5d4e", 'g'},
+    {U'ı', .path = "1h4h4q 0q8q"},
+    {U'Ľ', .path = "5d4g", 'L'},
+    {U'ľ', .path = "7d6g", 'l'},
+    {U'Ł', .path = "2d2q8q 0l5h"},
+    {U'ł', .path = "0l6h", 'l'},
+    {U'Œ', .path = "8d3d~0d0i0l~0q3q8q 4d4q 4j8j"},
+    {U'œ', .path = "4j~4h2h~0h0j0o~0q2q~4q4o4j~4h6h~8h8l4l 4o~4q6q8q"},
+    {U'ť', .path = "7c6e", 't'},
+    {U'–', .path = "0l8l"},
+    {U'—', .path = "0l8l"},
+    {U'‘', .path = "5d~3e3h"},
+    {U'’', .path = "5d~5g3h"},
+    {U'“', .path = "3d~1e1h 7d~5e5h"},
+    {U'”', .path = "3d~3g1h 7d~7g5h"},
+    {U'•', .path = "4j~2j2l~2n4n~6n6l~6j4j 3k5k5m3m3k 4l4l"},
+    {U'…', .path = "0q0q 4q4q 8q8q"},
+    {U'€', .path = "8e~7d6d~2d2i2l~2q6q~7q8p 0i6i 0l5l"},
+    {U'←', .path = "8l0l 3i0l3o"},
+    {U'↑', .path = "4q4f 1i4f7i"},
+    {U'→', .path = "0l8l 5i8l5o"},
+    {U'↓', .path = "4f4q 1n4q7n"},
 };
 
-/* The letters from U+00C0 on, each a plain one under a mark. A space is not such a letter. */
-static const char accented_letters[] = "AAAAAA CEEEEIIII NOOOOO OUUUUY  aaaaaa ceeeeiiii nooooo ouuuuy y";
-static const char accented_marks[] = "`'^~:o ,`'^:`'^: ~`'^~: /`'^:'  `'^~:o ,`'^:`'^: ~`'^~: /`'^:' :";
-enum { FIRST_ACCENTED = 0xc0, CAPITAL_LIFT = 3 };
-
+/* By the last two digits of their combining characters, U+0300 on. */
 static const char *const marks[] = {
-    ['`'] = "3d5e",      ['\''] = "3e5d",      ['^'] = "2e4d6e", ['~'] = "1e~2c4e~6f7d",
-    [':'] = "2e2e 6e6e", ['o'] = "4d3e4f5e4d", [','] = "4q5s3u", ['/'] = "8g0r",
+    [0x00] = "3d5e",    [0x01] = "3e5d", [0x02] = "2e4d6e",    [0x03] = "1e~2c4e~6f7d", [0x04] = "2e6e",
+    [0x06] = "2d~4g6d", [0x07] = "4e4e", [0x08] = "2e2e 6e6e", [0x0a] = "4d3e4f5e4d",   [0x0b] = "2e4d 5e7d",
+    [0x0c] = "2d4e6d",  [0x26] = "4s3u", [0x27] = "4q5s3u",    [0x28] = "7q~4t6u8u",
 };
+enum { FIRST_MARK = 0x300, FIRST_MARK_BELOW = 0x326, END_OF_LATIN = 0x250, CAPITAL_LIFT = 3 };
 
 static const char unknown_glyph[] = "0d8d8q0q0d";
-static const char dotless_i[] = "1h4h4q 0q8q";
 
-enum { GRID_WIDTH = 8, CURVE_STEPS = 8 };
+enum { GRID_WIDTH = 8 };
 enum { CAPITAL_ROW = 'd' - 'a', SMALL_ROW = 'h' - 'a', BASE_ROW = 'q' - 'a', FOOT_ROW = 'u' - 'a' };
 
 typedef struct pen {
-    uint8_t *coverage;
-    int width, height;
+    dio_mask mask;
+    dio_glyph_pose pose;
     float thickness;
     /* Where the stems and the main rows of the grid fall, chosen to give them sharp edges. */
     float left, right, capital, small, base, foot;
 } pen;
 
-int dio_font_advance(int size) {
+int dio_builtin_font_advance(int size) {
     return (size + 1) / 2;
 }
 
@@ -175,9 +191,15 @@ static float fit(const pen *p, float centre) {
     return roundf(centre - half) + half;
 }
 
-static pen pen_for(int size, uint8_t *coverage) {
-    pen p = {coverage, dio_font_advance(size), size, .thickness = fmaxf(1.15f, (float)size / 15)};
-    float width = (float)p.width, height = (float)size;
+static pen pen_for(dio_glyph_pose pose, dio_area clip) {
+    float width = (float)dio_builtin_font_advance((int)pose.size), height = floorf(pose.size);
+    vec2s low = pose.corner, high = low;
+    for (int i = 1; i < 4; i++) {
+        vec2s corner = dio_glyph_point(pose, dio_vec2(i & 1 ? width : 0, i & 2 ? height : 0));
+        low = glms_vec2_minv(low, corner);
+        high = glms_vec2_maxv(high, corner);
+    }
+    pen p = {dio_mask_create(low, high, clip), pose, .thickness = fmaxf(1.15f, height / 15)};
     p.left = fit(&p, width * 0.16f);
     p.right = fit(&p, p.left + width * 0.62f);
     p.base = fit(&p, height * 0.76f);
@@ -202,29 +224,28 @@ static vec2s place(const pen *p, const char *point, int lift) {
 }
 
 static void stroke(const pen *p, vec2s from, vec2s to) {
-    vec2s along = glms_vec2_sub(to, from);
-    float length_squared = glms_vec2_norm2(along);
     /* A dot needs more ink than a line to look as heavy. */
-    float reach = p->thickness * (length_squared > 0 ? 0.5f : 0.7f) + 0.5f;
-    int left = DIO_MAX(0, (int)(fminf(from.x, to.x) - reach));
-    int top = DIO_MAX(0, (int)(fminf(from.y, to.y) - reach));
-    int right = DIO_MIN(p->width - 1, (int)(fmaxf(from.x, to.x) + reach));
-    int bottom = DIO_MIN(p->height - 1, (int)(fmaxf(from.y, to.y) + reach));
-    for (int y = top; y <= bottom; y++)
-        for (int x = left; x <= right; x++) {
-            vec2s offset = glms_vec2_sub(dio_vec2((float)x + 0.5f, (float)y + 0.5f), from);
-            float t = length_squared > 0 ? glm_clamp_zo(glms_vec2_dot(offset, along) / length_squared) : 0;
-            float distance = glms_vec2_distance(offset, glms_vec2_scale(along, t));
-            uint8_t ink = (uint8_t)(glm_clamp_zo(reach - distance) * 255 + 0.5f);
-            uint8_t *pixel = &p->coverage[y * p->width + x];
-            *pixel = DIO_MAX(*pixel, ink);
-        }
+    float radius = p->thickness * (glms_vec2_eqv(from, to) ? 0.7f : 0.5f);
+    vec2s start = dio_glyph_point(p->pose, from);
+    dio_stroke line = {start, glms_vec2_sub(dio_glyph_point(p->pose, to), start), radius + 0.5f};
+    dio_area area = p->mask.area;
+    dio_span rows = dio_stroke_rows(line, area);
+    for (int y = rows.first; y < rows.end; y++) {
+        dio_span columns = dio_stroke_columns(line, y, area);
+        uint8_t *row = p->mask.coverage + (size_t)(y - area.y) * (size_t)area.width;
+        for (int x = columns.first; x < columns.end; x++)
+            if (row[x - area.x] < 255) {
+                uint8_t ink = dio_stroke_coverage(line, x, y);
+                row[x - area.x] = DIO_MAX(row[x - area.x], ink);
+            }
+    }
 }
 
 static void curve(const pen *p, vec2s from, vec2s control, vec2s to) {
     vec2s last = from;
-    for (int step = 1; step <= CURVE_STEPS; step++) {
-        float t = (float)step / CURVE_STEPS;
+    int steps = DIO_CLAMP((int)p->pose.size / 16, 8, 32);
+    for (int step = 1; step <= steps; step++) {
+        float t = (float)step / (float)steps;
         vec2s next = glms_vec2_lerp(glms_vec2_lerp(from, control, t), glms_vec2_lerp(control, to, t), t);
         stroke(p, last, next);
         last = next;
@@ -249,24 +270,38 @@ static void trace(const pen *p, const char *path, int lift) {
     }
 }
 
-static const char *plain_glyph(uint32_t character) {
-    if (character < DIO_COUNT(ascii_glyphs))
-        return ascii_glyphs[character] ? ascii_glyphs[character] : "";
-    for (size_t i = 0; i < DIO_COUNT(other_glyphs); i++)
-        if (other_glyphs[i].character == character)
-            return other_glyphs[i].path;
-    return unknown_glyph;
+static glyph accented_glyph(uint32_t character) {
+    utf8proc_int32_t parts[4];
+    if (character >= END_OF_LATIN ||
+        utf8proc_decompose_char((utf8proc_int32_t)character, parts, 4, UTF8PROC_DECOMPOSE, NULL) != 2 ||
+        parts[0] > 'z' || (size_t)(parts[1] - FIRST_MARK) >= DIO_COUNT(marks))
+        return (glyph){0};
+    bool is_tall = parts[0] <= 'Z' || strchr("hkl", parts[0]);
+    return (glyph){character, marks[parts[1] - FIRST_MARK], (char)parts[0],
+                   is_tall && parts[1] < FIRST_MARK_BELOW ? CAPITAL_LIFT : 0};
 }
 
-void dio_font_draw(uint32_t character, int size, uint8_t *coverage) {
-    pen p = pen_for(size, coverage);
-    memset(coverage, 0, (size_t)p.width * (size_t)p.height);
-    uint32_t accented = character - FIRST_ACCENTED;
-    if (accented >= sizeof accented_letters - 1 || accented_letters[accented] == ' ') {
-        trace(&p, plain_glyph(character), 0);
-        return;
+/* Its path is NULL if the font lacks it. */
+static glyph find_glyph(uint32_t character) {
+    if (character < DIO_COUNT(ascii_glyphs))
+        return (glyph){character, .path = ascii_glyphs[character] ? ascii_glyphs[character] : ""};
+    for (size_t i = 0; i < DIO_COUNT(other_glyphs); i++)
+        if (other_glyphs[i].character == character)
+            return other_glyphs[i];
+    return accented_glyph(character);
+}
+
+bool dio_builtin_font_has(uint32_t character) {
+    return find_glyph(character).path != NULL;
+}
+
+dio_mask dio_builtin_font_draw(uint32_t character, dio_glyph_pose pose, dio_area clip) {
+    pen p = pen_for(pose, clip);
+    glyph found = find_glyph(character);
+    trace(&p, found.path ? found.path : unknown_glyph, found.lift);
+    if (found.path && found.letter) {
+        bool loses_dot = found.letter == 'i' && character != U'į';
+        trace(&p, find_glyph(loses_dot ? U'ı' : (uint32_t)found.letter).path, 0);
     }
-    int letter = (unsigned char)accented_letters[accented], mark = (unsigned char)accented_marks[accented];
-    trace(&p, letter == 'i' ? dotless_i : ascii_glyphs[letter], 0);
-    trace(&p, marks[mark], letter <= 'Z' && mark != ',' && mark != '/' ? CAPITAL_LIFT : 0);
+    return p.mask;
 }
