@@ -10,6 +10,16 @@
 #include "render/clusters/clusters.h"
 #include "render/panorama.h"
 
+/* Leaves out every point p of the world with normal . p > offset. With a zero normal there is none. */
+typedef struct dio_section {
+    vec3s normal, colour; /* the colour fills the faces that it cuts in closed shapes */
+    double offset;
+} dio_section;
+
+static inline bool dio_section_exists(dio_section section) {
+    return !glms_vec3_eq(section.normal, 0);
+}
+
 typedef struct dio_camera {
     vec3s position;
     vec3s right, up, forward; /* unit and perpendicular; forward = up x right */
@@ -19,6 +29,7 @@ typedef struct dio_camera {
     /* Depth of field, in physical lighting. What is this far along forward is sharp, and what is infinitely
      * far is spread over `blur` hundredths of the picture's height. 0 for either: all is sharp. */
     float focus_distance, blur;
+    dio_section section;
     dio_dvec3 origin; /* of the space that `position` is in; for a frame, that of all its floats */
 } dio_camera;
 

@@ -6,6 +6,7 @@
 #include "render/frame/glass.h"
 #include "render/frame/place.h"
 #include "render/frame/schedule.h"
+#include "render/frame/section.h"
 #include "render/post/meter.h"
 #include "render/post/post.h"
 #include "render/shadow/shadows.h"
@@ -33,6 +34,7 @@ struct dio_renderer {
     dio_albedos *albedos; /* NULL until a frame is physical */
     dio_pyramid behind, metered;
     dio_post post;
+    dio_cut_faces cut_faces;
     dio_schedule schedules[PHASES];
     dio_frame_stats stats;
 };
@@ -72,6 +74,7 @@ void dio_renderer_destroy(dio_renderer *r) {
     DIO_FREE(r->behind.floats);
     DIO_FREE(r->metered.floats);
     dio_post_free(&r->post);
+    dio_cut_faces_free(&r->cut_faces);
     for (int i = 0; i < PHASES; i++)
         dio_schedule_free(&r->schedules[i]);
     free(r);
@@ -231,6 +234,7 @@ typedef struct view_job {
     int depth;           /* of mirrors */
     size_t mirror_views; /* that it may still have, at all depths */
     dio_rect window;     /* in a mirror */
+    vec4s clip_plane;    /* likewise */
 } view_job;
 
 static view_job root_job(const dio_frame_view *wanted, size_t number) {
@@ -244,7 +248,7 @@ static dio_view view_from(const dio_camera *camera, const dio_frame *frame, cons
 
 static dio_view view_of(const view_job *job, const dio_frame *frame, const dio_target *target) {
     dio_view view = view_from(&job->wanted->camera, frame, target);
-    dio_view_clip(&view, job->wanted->clip_plane);
+    dio_view_clip(&view, job->depth ? job->clip_plane : dio_section_plane(&job->wanted->camera));
     if (job->depth)
         view.window = job->window;
     return view;
@@ -275,7 +279,8 @@ static void draw_mirrors(dio_renderer *r, const view_job *job, const dio_view *v
             .camera = job->wanted->camera,
             .target = {.image = {.width = view->width, .height = view->height, .stride = width},
                        .samples = view->samples}};
-        dio_reflect_camera(mirror, view, &reflected.camera, &reflected.clip_plane);
+        vec4s clip_plane;
+        dio_reflect_camera(mirror, view, &reflected.camera, &clip_plane);
         if (is_physical) {
             reflected.target.light = picture->floats.items;
         } else {
@@ -290,7 +295,7 @@ static void draw_mirrors(dio_renderer *r, const view_job *job, const dio_view *v
                           job->root_number,
                           job->depth + 1,
                           job->depth + 1 < DIO_MAX_MIRROR_DEPTH ? share : 0,
-                          mirror->window};
+                          mirror->window, clip_plane};
         light_view(r, &inner);
         draw_into(r, &inner, &reflected.target, stops);
         if (!is_physical)
@@ -359,14 +364,16 @@ static void draw_view(dio_renderer *r, const dio_frame_view *wanted, size_t numb
     light_view(r, &job);
     bool is_metered = frame->is_physical && frame->film.auto_exposure && !wanted->target.light;
     float stops = frame->film.exposure + (is_metered ? meter_view(r, &job) : 0);
-    if (!dio_post_is_needed(frame, wanted)) {
+    if (dio_post_is_needed(frame, wanted)) {
+        dio_target unfinished = dio_post_begin(&r->post, wanted);
+        draw_into(r, &job, &unfinished, stops);
+        r->pass.target = &wanted->target;
+        dio_post_finish(&r->post, &r->pass, wanted, r->pool);
+    } else {
         draw_into(r, &job, &wanted->target, stops);
-        return;
     }
-    dio_target unfinished = dio_post_begin(&r->post, wanted);
-    draw_into(r, &job, &unfinished, stops);
-    r->pass.target = &wanted->target;
-    dio_post_finish(&r->post, &r->pass, wanted, r->pool);
+    if (r->pass.view.is_clipped)
+        dio_fill_cut_faces(&r->cut_faces, &r->pass, wanted->camera.section.colour, &wanted->target);
 }
 
 static void begin_frame(dio_renderer *r, const dio_frame *frame) {

@@ -29,8 +29,6 @@ typedef struct dio_frame_view {
     /* Or NULL. For debugging: draw only what survives this camera's frustum and facing tests. */
     const dio_camera *culling_camera;
     dio_target target;
-    /* Leaves out every point for which (x, y, z, 1) dotted with this is negative. It still casts shadows. */
-    vec4s clip_plane;
 } dio_frame_view;
 
 /* Sums over a frame's views. Clusters and triangles are counted once for each tile that meets them. */

@@ -40,7 +40,7 @@ typedef struct dio_view {
 /* A parallel view spends its precision on the distances that `bounds` reaches. */
 dio_view dio_view_make(const dio_camera *camera, int width, int height, int samples, dio_box bounds);
 
-/* Takes a plane in world space, as in dio_frame_view. */
+/* Leaves out every point in world space for which (x, y, z, 1) dotted with the plane is negative. */
 void dio_view_clip(dio_view *view, vec4s plane);
 
 /* Rows of the matrix from a model's space to view space. */

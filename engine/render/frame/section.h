@@ -5,7 +5,7 @@
 #pragma once
 #include "render/frame/pass.h"
 
-/* As dio_frame_view's clip plane; all zero if the camera has no section. */
+/* For dio_view_clip; all zero if the camera has no section. */
 vec4s dio_section_plane(const dio_camera *camera);
 
 /* Which of an instance's polygons are closed, as of one of its stamps. */

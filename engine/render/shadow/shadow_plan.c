@@ -1,5 +1,7 @@
 #include "render/shadow/shadow_plan.h"
 
+#include "render/frame/section.h"
+
 enum {
     HARD_BORDER = 8,
     FINER_MAPS = 4, /* at most, inside a distant light's first; each a quarter as wide as the last */
@@ -184,6 +186,8 @@ static void plan_nested(dio_shadow_plan *plan, const dio_light *light, const dio
         from.position = glms_mat4_mulv3(to_world, centre, 1);
         from.ortho_height = width;
         add_map(plan, &from, casters->bounds, true);
+        /* The sun shines in where a section has taken the roof off. */
+        dio_view_clip(&plan->views[plan->shadow.map_count - 1], dio_section_plane(eye));
     }
 }
 

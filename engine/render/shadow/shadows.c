@@ -121,9 +121,11 @@ static void find_maps(dio_shadows *shadows, size_t camera_number) {
 }
 
 static uint64_t hash_of_view(const dio_view *view) {
-    float numbers[15] = {view->focal, view->far_distance, view->depth_origin};
+    float numbers[19] = {view->focal, view->far_distance, view->depth_origin};
     for (int i = 0; i < 12; i++)
         numbers[3 + i] = (float)(i < 9 ? view->axes[i / 3][i % 3] : view->eye[i - 9]);
+    for (int i = 0; i < 4; i++)
+        numbers[15 + i] = (float)view->clip_plane[i];
     return dio_hash_floats(1, numbers, DIO_COUNT(numbers));
 }
 
