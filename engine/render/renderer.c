@@ -173,6 +173,7 @@ static void draw_pass(dio_renderer *r, dio_frame_stats *times) {
 static void draw_shadow_map(void *context) {
     dio_renderer *r = context;
     draw_pass(r, &(dio_frame_stats){0});
+    r->pass.shadow_map->tile_bits = __builtin_ctz((unsigned)r->pass.tile_size);
     r->stats.shadow_maps_drawn++;
 }
 
@@ -295,7 +296,8 @@ static void draw_mirrors(dio_renderer *r, const view_job *job, const dio_view *v
                           job->root_number,
                           job->depth + 1,
                           job->depth + 1 < DIO_MAX_MIRROR_DEPTH ? share : 0,
-                          mirror->window, clip_plane};
+                          mirror->window,
+                          clip_plane};
         light_view(r, &inner);
         draw_into(r, &inner, &reflected.target, stops);
         if (!is_physical)

@@ -5,6 +5,7 @@
  * exact or correctly rounded, so a lane's result never depends on the set:
  *
  *   less, less_int, equal_int   comparisons, giving a vmask; masks combine with & | ~
+ *   negative                    the same with 0, for integers
  *   mask_bits, mask_from_bits   a mask as one bit a lane, and back
  *   pick_int(mask, a, b)        a where the mask is set, else b
  *   min, max (_int, _short...)  the float forms return b if either is not a number
@@ -109,10 +110,6 @@ INLINE vmask first_lanes(int count) {
 
 INLINE bool any(vmask mask) {
     return mask_bits(mask) != 0;
-}
-
-INLINE vmask negative(vint value) {
-    return less_int(value, splat_int(0));
 }
 
 /* Where either value is negative, or the limit or more. */

@@ -8,13 +8,20 @@ INLINE unsigned mask_bits(vmask mask) {
     return (unsigned)_mm256_movemask_ps((__m256)mask);
 }
 
-INLINE vmask mask_from_bits(unsigned bits) {
-    const vint each = {1, 2, 4, 8, 16, 32, 64, 128};
-    return (each & (int32_t)bits) == each;
+/* Only the sign of each of a mask's lanes counts. */
+INLINE vmask negative(vint value) {
+    return value;
 }
 
+INLINE vmask mask_from_bits(unsigned bits) {
+    return (vint)((bits + (vuint){0}) << (vuint){31, 30, 29, 28, 27, 26, 25, 24});
+}
+
+/* Given the intrinsic, GCC first compares the mask with zero. */
 INLINE vint pick_int(vmask mask, vint a, vint b) {
-    return (vint)_mm256_blendv_ps((__m256)b, (__m256)a, (__m256)mask);
+    vint picked;
+    __asm__("vblendvps %3, %1, %2, %0" : "=x"(picked) : "x"(a), "x"(b), "x"(mask));
+    return picked;
 }
 
 INLINE vfloat min(vfloat a, vfloat b) {

@@ -16,6 +16,10 @@ INLINE vmask equal_int(vint a, vint b) {
     return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
 }
 
+INLINE vmask negative(vint value) {
+    return less_int(value, splat_int(0));
+}
+
 INLINE unsigned mask_bits(vmask mask) {
     return mask;
 }

@@ -8,6 +8,10 @@ INLINE vmask mask_from_bits(unsigned bits) {
     return (each & (int32_t)bits) == each;
 }
 
+INLINE vmask negative(vint value) {
+    return less_int(value, splat_int(0));
+}
+
 INLINE vint pick_int(vmask mask, vint a, vint b) {
     return (a & mask) | (b & ~mask);
 }

@@ -3,6 +3,8 @@
 #include "asset/mesh/shells.h"
 #include "asset/texture/srgb.h"
 
+#include <string.h>
+
 vec4s dio_section_plane(const dio_camera *camera) {
     vec3s n = camera->section.normal;
     dio_dvec3 origin = camera->origin;
@@ -70,9 +72,10 @@ static void add_crossings(dio_sorter *crossings, const dio_view *view, dio_dvec3
             double slope = (row - (view->height - 1) / 2.0 + (double)sample.y / DIO_SUBPIXELS) / view->focal;
             double a = from.y - slope * distance_of(view, from), b = to.y - slope * distance_of(view, to);
             if ((a > 0) != (b > 0))
-                DIO_PUSH(*crossings, (dio_keyed){(uint32_t)row << 16 |
-                                                     column_after(view, between(from, to, a / (a - b)), sample),
-                                                 (uint32_t)s << 1 | (a > 0)});
+                DIO_PUSH(*crossings,
+                         (dio_keyed){(uint32_t)row << 16 |
+                                         column_after(view, between(from, to, a / (a - b)), sample),
+                                     (uint32_t)s << 1 | (a > 0)});
         }
 }
 
@@ -119,8 +122,8 @@ static void cut_cluster(dio_sorter *crossings, const dio_view *view, const dio_p
     for (size_t i = 0; i < cluster->vertex_count; i++)
         for (int axis = 0; axis < 3; axis++) {
             const float *m = placement->to_view[axis], *at = cluster->positions + i;
-            vertices[i].raw[axis] =
-                (double)m[0] * at[0] + (double)m[1] * at[vertex_row] + (double)m[2] * at[2 * vertex_row] + m[3];
+            vertices[i].raw[axis] = (double)m[0] * at[0] + (double)m[1] * at[vertex_row] +
+                                    (double)m[2] * at[2 * vertex_row] + m[3];
         }
     for (size_t i = 0; i < cluster->triangle_count; i++) {
         const uint8_t *corner = cluster->corners + i;
@@ -149,7 +152,8 @@ static void paint(const dio_pass *pass, const dio_target *target, vec3s colour, 
         if (target->depth)
             target->depth[index] = distance_to_plane(&pass->view, x, y);
         if (target->light) {
-            for (float *value = target->light + 4 * index, *wanted = light.raw; wanted < light.raw + 4; value++)
+            for (float *value = target->light + 4 * index, *wanted = light.raw; wanted < light.raw + 4;
+                 value++)
                 *value = glm_lerp(*value, *wanted++, share);
             continue;
         }

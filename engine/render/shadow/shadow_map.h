@@ -38,12 +38,14 @@ typedef struct dio_shadow {
     float softness;
     int level_count; /* 0 unless it is soft */
     dio_shadow_texels texels;
+    const struct dio_shadow_map *maps;
 } dio_shadow;
 
 /* One of those maps. Hashes say what it, and each of its tiles, was last drawn from. */
 typedef struct dio_shadow_map {
     const dio_shadow *shadow;
     int number;
+    int tile_bits; /* its tiles are 2 to this power across */
     uint64_t hash, view_hash;
     uint64_t scene_hash; /* of the view and every instance, when `hash` was last checked */
     uint64_t tile_hashes[DIO_MAP_TILES][DIO_MAP_TILES];

@@ -43,7 +43,8 @@ static void allocate_texels(dio_light_maps *maps, bool has_tints) {
         maps->bytes += sizeof(float) * words_at_level(shadow, 0);
     }
     for (int i = 0; i < DIO_MAX_SHADOW_MAPS; i++)
-        maps->maps[i] = (dio_shadow_map){.shadow = shadow, .number = i};
+        maps->maps[i] =
+            (dio_shadow_map){.shadow = shadow, .number = i, .tile_bits = __builtin_ctz(DIO_TILE_SIZE)};
 }
 
 static void free_maps(dio_light_maps *maps) {
@@ -217,6 +218,7 @@ void dio_shadows_update(dio_shadows *shadows, dio_pass *pass, const dio_camera *
         if (!maps->bytes)
             allocate_texels(maps, casters->has_tints);
         plan->shadow.texels = maps->texels;
+        plan->shadow.maps = maps->maps;
         for (int i = 0; i < plan->shadow.map_count; i++) {
             pass->view = plan->views[i];
             pass->shadow_map = &maps->maps[i];

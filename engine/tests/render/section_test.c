@@ -15,10 +15,11 @@ static int count_cut(dio_image image) {
 
 static void overlapping_shapes_are_filled_as_one(void **state) {
     for (int physical = 0; physical < 2; physical++) {
-        dio_image plan = test_render("--aa 4",
-                                     "%s" PLAN "section 0 2 0 2.4  1 0 0\nlight distant 0 -1 0  1 1 1\nshadow 1\n" //
-                                     FLOOR ROOF CROSSING_WALLS,
-                                     physical ? PHYSICAL "tonemap none\n" : "light ambient 0 0 0\n");
+        dio_image plan =
+            test_render("--aa 4",
+                        "%s" PLAN "section 0 2 0 2.4  1 0 0\nlight distant 0 -1 0  1 1 1\nshadow 1\n" //
+                        FLOOR ROOF CROSSING_WALLS,
+                        physical ? PHYSICAL "tonemap none\n" : "light ambient 0 0 0\n");
         assert_int_equal(count_cut(plan), (4 + 4 - 1) * 64);
         assert_colour(plan, 14, 14, 0, 1, 0);
         assert_colour(plan, 5, 5, 0, 0, 1);
@@ -26,7 +27,8 @@ static void overlapping_shapes_are_filled_as_one(void **state) {
 }
 
 static void open_shapes_and_shapes_seen_from_behind_are_not_filled(void **state) {
-    assert_int_equal(count_cut(test_render("", PLAN "section 0 1 0 1  1 0 0\nobject plane 0 1 0  45 0 0  4 1 4")), 0);
+    assert_int_equal(
+        count_cut(test_render("", PLAN "section 0 1 0 1  1 0 0\nobject plane 0 1 0  45 0 0  4 1 4")), 0);
     assert_int_equal(count_cut(test_render("", PLAN "section 0 -1 0 -1  1 0 0\n" CROSSING_WALLS)), 0);
 }
 
@@ -42,11 +44,12 @@ static void a_face_that_passes_the_eye_ends_at_the_horizon(void **state) {
 }
 
 static void scripts_set_and_clear_it(void **state) {
-    test_write("cut.lua", "local camera = scene.camera\nassert(camera.section == nil)\n"
-                          "camera.section = { 0, 1, 0, 1 }\ncamera.section = nil\nassert(not camera.section)\n"
-                          "assert(not pcall(function() camera.section = { 0, 0, 0, 1 } end))\n"
-                          "camera.section = { 0, 1, 0, 1.5, colour = '#ff0000' }\n"
-                          "camera.section = camera.section\nassert(camera.section[4] == 1.5)\n");
+    test_write("cut.lua",
+               "local camera = scene.camera\nassert(camera.section == nil)\n"
+               "camera.section = { 0, 1, 0, 1 }\ncamera.section = nil\nassert(not camera.section)\n"
+               "assert(not pcall(function() camera.section = { 0, 0, 0, 1 } end))\n"
+               "camera.section = { 0, 1, 0, 1.5, colour = '#ff0000' }\n"
+               "camera.section = camera.section\nassert(camera.section[4] == 1.5)\n");
     assert_int_equal(count_cut(test_render("--script cut.lua", PLAN ROOF CROSSING_WALLS)), 7 * 64);
     test_write("flat.scn", PLAN "section 0 0 0 1\nend\n");
     assert_contains(test_run("diorama check flat.scn").err, "flat.scn:4");

@@ -231,26 +231,32 @@ INLINE void cut_span(visibility *v, int32_t spot, vint ids[DIO_MAX_SAMPLES], int
         }
 }
 
-INLINE void find_patches_with(visibility *v, int samples) {
-    const tile *t = v->tile;
-    for (int y = 0; y < t->height; y += SPAN_ROWS)
-        for (int x = 0; x < t->width; x += BLOCK_SIZE) {
-            const int32_t *first = pixel_at(t, x, y) + COLOUR_PLANE;
-            vint ids[DIO_MAX_SAMPLES], differences = splat_int(0), least = splat_int(INT32_MAX);
+INLINE void find_patches_of_span(visibility *v, int x, int y, int samples) {
+    const int32_t *first = pixel_at(v->tile, x, y) + COLOUR_PLANE;
+    vint ids[DIO_MAX_SAMPLES], differences = splat_int(0), least = splat_int(INT32_MAX);
 #pragma GCC unroll 4
-            for (int s = 0; s < samples; s++) {
-                ids[s] = load_int(first + s * SAMPLE_WORDS);
-                differences |= ids[s] ^ *first;
-                least = min_int(least, ids[s]);
-            }
-            int32_t start = (int32_t)v->patches.count;
-            if (any(~equal_int(differences, splat_int(0))))
-                cut_span(v, x | y << 8, ids, samples);
-            else if (*first > 0)
-                add_patch_by_id(v, *first, x | y << 8, splat_int((1 << samples) - 1));
-            v->spans[span_index(x, y)] = (span_patches){start, (int32_t)v->patches.count - start, NONE, NONE,
-                                                        any(less_int(least, splat_int(1)))};
-        }
+    for (int s = 0; s < samples; s++) {
+        ids[s] = load_int(first + s * SAMPLE_WORDS);
+        differences |= ids[s] ^ *first;
+        least = min_int(least, ids[s]);
+    }
+    int32_t start = (int32_t)v->patches.count;
+    if (any(~equal_int(differences, splat_int(0))))
+        cut_span(v, x | y << 8, ids, samples);
+    else if (*first > 0)
+        add_patch_by_id(v, *first, x | y << 8, splat_int((1 << samples) - 1));
+    v->spans[span_index(x, y)] = (span_patches){start, (int32_t)v->patches.count - start, NONE, NONE,
+                                                any(less_int(least, splat_int(1)))};
+}
+
+/* Down one column of the tile and up the next, so that a chunk's points are close together. */
+INLINE void find_patches_with(visibility *v, int samples) {
+    enum { COLUMN = 4 * BLOCK_SIZE };
+    int width = v->tile->width, last_row = (v->tile->height - 1) & -SPAN_ROWS;
+    for (int left = 0; left < width; left += COLUMN)
+        for (int row = 0; row <= last_row; row += SPAN_ROWS)
+            for (int x = left; x < DIO_MIN(left + COLUMN, width); x += BLOCK_SIZE)
+                find_patches_of_span(v, x, left & COLUMN ? last_row - row : row, samples);
 }
 
 void find_patches(visibility *v) {

@@ -53,37 +53,41 @@ INLINE void set_up_edges(const batch *b, int first, int from, int samples, edges
 }
 
 /* Lists the spans that are not wholly outside an edge, testing a patch of them, a vector's worth, at a time.
- */
+ * Patches go down one column and up the next, so that the pixels of a chunk are close together. */
 INLINE int list_spans(const batch *b, int number, const edges sides[3], int32_t *list) {
     enum { PATCH_WIDTH = BLOCK_SIZE * BLOCK_SIZE, PATCH_HEIGHT = SPAN_ROWS * SPAN_ROWS };
     int triangle = number % BATCH, left = b->left[triangle] & -BLOCK_SIZE,
         top = b->top[triangle] & -SPAN_ROWS;
     int width = b->right[triangle] - left, height = b->bottom[triangle] - top, count = 0;
-    vint columns = span_columns() * BLOCK_SIZE, rows = span_rows() * SPAN_ROWS, at_row[3], per_x[3], per_y[3];
-    vint first_spots = (columns | rows << 8) + (left | top << 8 | number << 16);
+    vint columns = span_columns() * BLOCK_SIZE, rows = span_rows() * SPAN_ROWS, at[3], per_x[3], per_y[3];
+    vint spots = (columns | rows << 8) + (left | top << 8 | number << 16);
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
         per_x[k] = splat_int(sides[k].per_x[triangle]);
         per_y[k] = splat_int(sides[k].per_y[triangle]);
-        at_row[k] = sides[k].best_in_first_span[triangle] + columns * per_x[k] + rows * per_y[k];
+        at[k] = sides[k].best_in_first_span[triangle] + columns * per_x[k] + rows * per_y[k];
+        per_y[k] *= PATCH_HEIGHT;
     }
     vint columns_left = width - columns, rows_left = height - rows;
-    for (int y = 0; y <= height; y += PATCH_HEIGHT) {
-        vint at[3] = {at_row[0], at_row[1], at_row[2]}, spots = first_spots,
-             beyond = columns_left | rows_left >> 31;
-        for (int x = 0; x <= width; x += PATCH_WIDTH) {
-            count += compress(list + count, less_int(splat_int(-1), at[0] | at[1] | at[2] | beyond), spots);
-            spots += PATCH_WIDTH;
-            beyond -= PATCH_WIDTH;
+    for (int x = 0, down = PATCH_HEIGHT; x <= width; x += PATCH_WIDTH, down = -down) {
+        for (int y = PATCH_HEIGHT;; y += PATCH_HEIGHT) {
+            count +=
+                compress(list + count, ~negative(at[0] | at[1] | at[2] | columns_left | rows_left), spots);
+            if (y > height)
+                break;
+            spots += down * 256;
+            rows_left -= down;
 #pragma GCC unroll 3
             for (int k = 0; k < 3; k++)
-                at[k] += per_x[k] * PATCH_WIDTH;
+                at[k] += per_y[k];
         }
-        first_spots += PATCH_HEIGHT << 8;
-        rows_left -= PATCH_HEIGHT;
+        spots += PATCH_WIDTH;
+        columns_left -= PATCH_WIDTH;
 #pragma GCC unroll 3
-        for (int k = 0; k < 3; k++)
-            at_row[k] += per_y[k] * PATCH_HEIGHT;
+        for (int k = 0; k < 3; k++) {
+            at[k] += per_x[k] * PATCH_WIDTH;
+            per_y[k] = -per_y[k];
+        }
     }
     return count;
 }

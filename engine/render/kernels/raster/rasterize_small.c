@@ -38,7 +38,7 @@ INLINE walkers start_walking(const batch *b, int first, int first_number) {
 INLINE int list_covered(const walkers *walk, const vint edges[3], vint beyond, vint spots, int samples,
                         int32_t *list) {
     if (samples == 1)
-        return compress(list, less_int(splat_int(-1), edges[0] | edges[1] | edges[2] | beyond), spots);
+        return compress(list, ~negative(edges[0] | edges[1] | edges[2] | beyond), spots);
     vint covered = splat_int(0);
     for (int s = 0; s < samples; s++) {
         dio_sample_offset offset = dio_sample_pattern(samples)[s];

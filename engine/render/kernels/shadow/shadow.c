@@ -239,7 +239,7 @@ INLINE unsigned look_up(dio_shadow_kind kind, const dio_shadow *shadow, const vt
         if (!any(less(splat(0), share)))
             continue;
         lit |= 1u << i;
-        transmitted[i] = shadow->texels.tints ? scale3(tint_at(shadow, &points[i]), share) : same3(share);
+        transmitted[i] = survey.may_be_tinted ? scale3(tint_at(shadow, &points[i]), share) : same3(share);
     }
     return lit;
 }

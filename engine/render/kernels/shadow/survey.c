@@ -3,6 +3,8 @@
  * margin over the filters' own tests, so the picture is the same however the points were chunked. */
 #include "render/kernels/shadow/map_point.h"
 
+#include <float.h>
+
 enum { MOST_READS_PER_VECTOR = 14, FEWEST_VECTORS = 4 };
 
 /* The chunk in one map. */
@@ -146,35 +148,46 @@ INLINE dio_rect squares_read(const dio_shadow *shadow, const chunk_bounds *b, in
                       (int)DIO_CLAMP(b->bottom * scale + middle + margin, 3, last)};
 }
 
+INLINE int reads_in(dio_rect rect) {
+    return ((rect.right - rect.left) / LANES + 1) * (rect.bottom - rect.top + 1);
+}
+
+/* What the squares of one level hold. */
 typedef struct depth_range {
     float nearest, farthest;
-    float over_plane; /* the greatest height of a depth above the chunk's plane */
+    float over_plane;   /* the greatest height of a depth above the chunk's plane */
+    float lowest_above; /* of the casters in the squares that rise above that plane */
 } depth_range;
 
-INLINE depth_range read_rect(const dio_shadow *shadow, const chunk_bounds *b, int level, dio_rect rect,
-                             const float *nearest, const float *farthest) {
+INLINE depth_range read_squares(const dio_shadow *shadow, const chunk_bounds *b, int level, dio_rect rect) {
+    const dio_shadow_level *squares = &shadow->texels.levels[level - 1];
     int side = shadow->size >> level;
     float width = (float)(1 << level), middle = (float)side / 2 - 0.5f;
-    vfloat near = splat(-INFINITY), far = splat(INFINITY), over = near, per_row = splat(b->slope_y * width);
+    vfloat highest = splat(INFINITY), near = -highest, far = highest, over = near, lowest = highest,
+           per_row = splat(b->slope_y * width),
+           allowed = splat(((fabsf(b->slope_x) + fabsf(b->slope_y)) * 0.5f + b->tolerance) * width);
     for (int x = rect.left; x <= rect.right; x += LANES) {
-        vfloat column_near = splat(-INFINITY), column_far = splat(INFINITY), column_over = column_near;
-        vfloat rise = splat(0);
-        size_t index = ((size_t)b->map * side + rect.top) * side + x;
-        for (int y = rect.top; y <= rect.bottom; y++, index += side, rise += per_row) {
-            column_near = max(column_near, load(nearest + index));
-            column_far = min(column_far, load(farthest + index));
-            column_over = max(column_over, load(nearest + index) - rise);
-        }
+        vfloat column_near = -highest, column_far = highest, column_over = -highest, column_lowest = highest;
         vfloat plane = b->at_origin + (to_float(lane_numbers() + x) - middle) * (b->slope_x * width) +
                        ((float)rect.top - middle) * per_row;
+        size_t index = ((size_t)b->map * side + rect.top) * side + x;
+        for (int y = rect.top; y <= rect.bottom; y++, index += side, plane += per_row) {
+            vfloat top = load(squares->nearest + index), bottom = load(squares->farthest + index);
+            vfloat caster = pick(less(plane, bottom), load(squares->mean + index), top);
+            column_near = max(column_near, top);
+            column_far = min(column_far, bottom);
+            column_over = max(column_over, top - plane);
+            column_lowest = min(column_lowest, pick(less(top - plane, allowed), highest, caster));
+        }
         vmask inside = first_lanes(rect.right + 1 - x);
         near = pick(inside, max(near, column_near), near);
         far = pick(inside, min(far, column_far), far);
-        over = pick(inside, max(over, column_over - plane), over);
+        over = pick(inside, max(over, column_over), over);
+        lowest = pick(inside, min(lowest, column_lowest), lowest);
     }
     float least[4];
-    least_lanes(-near, far, -over, far, least);
-    return (depth_range){-least[0], least[1], -least[2]};
+    least_lanes(-near, far, -over, lowest, least);
+    return (depth_range){-least[0], least[1], -least[2], least[3]};
 }
 
 /* Whether every texel of the rectangle is nearer than a depth, or else no nearer than the chunk's plane. */
@@ -197,23 +210,68 @@ INLINE bool holds_throughout(const dio_shadow *shadow, const chunk_bounds *b, di
     return true;
 }
 
-static void survey_levels(const dio_shadow *shadow, const chunk_bounds *b, bool is_behind,
+/* From the coarsest level down, since what one holds bounds those under it. Returns whether the points
+ * are dark if their own texels all hide them. */
+static bool survey_levels(const dio_shadow *shadow, const chunk_bounds *b, int most_reads,
                           shadow_survey *survey) {
     float slopes = fabsf(b->slope_x) + fabsf(b->slope_y), blur = b->focal * shadow->softness;
+    float slack = 2 * b->unit + b->tolerance, tallest = INFINITY, over_plane = INFINITY;
     bool trusts_plane = b->is_flat && (slopes + b->unit) * blur < IN_FRONT;
     for (int level = shadow->level_count; level > 0 && !survey->is_dark; level--) {
-        const dio_shadow_level *squares = &shadow->texels.levels[level - 1];
-        depth_range range =
-            read_rect(shadow, b, level, squares_read(shadow, b, level), squares->nearest, squares->farthest);
-        float width = (float)(1 << level), slack = 2 * b->unit + b->tolerance;
-        float widest = (range.nearest - b->farthest + slack) * blur / width,
-              narrowest = (range.farthest - b->nearest - slack) * blur / width;
-        if (widest < 0.5f || (trusts_plane && range.over_plane < (slopes * 0.5f + b->tolerance) * width))
+        float width = (float)(1 << level), to_squares = blur / width;
+        if (DIO_MIN(tallest, over_plane + slopes * (3 * width + 3) + slack) * to_squares < 0.5f) {
             survey->levels &= ~(1u << level);
-        survey->is_dark = (is_behind && level == 1 && widest < 0.5f) ||
-                          (narrowest > IN_FRONT && (level > 1 || is_behind) &&
-                           (level == shadow->level_count ? narrowest > 0.5f || widest < 1 : widest < 1));
+            continue;
+        }
+        dio_rect rect = squares_read(shadow, b, level);
+        if (reads_in(rect) > most_reads)
+            break;
+        depth_range range = read_squares(shadow, b, level, rect);
+        tallest = range.nearest - b->farthest + slack;
+        float widest = tallest * to_squares, narrowest = (range.farthest - b->nearest - slack) * to_squares;
+        float lowest = 0;
+        if (trusts_plane) {
+            over_plane = DIO_MIN(over_plane, range.over_plane + slopes * width / 2);
+            lowest = (range.lowest_above - slopes * width / 2 - b->nearest - slack) * to_squares;
+        }
+        bool is_last = level == shadow->level_count;
+        if (widest < 0.5f || lowest > (is_last ? FLT_MAX : 2))
+            survey->levels &= ~(1u << level);
+        survey->is_dark = level > 1 && narrowest > IN_FRONT && (widest < 1 || (is_last && narrowest > 0.5f));
+        if (level == 1 && narrowest > IN_FRONT && widest < 1)
+            return true;
     }
+    return !shadow->level_count || tallest * blur < 1;
+}
+
+/* The widest filter in use may move a point's look-up of its tint. */
+static bool may_be_tinted(const dio_shadow *shadow, const chunk_bounds *b, dio_rect rect, unsigned levels) {
+    const dio_shadow_map *map = &shadow->maps[b->map];
+    int margin = levels > 1 ? 8 << (31 - __builtin_clz(levels)) : 0, last = shadow->size - 1;
+    bool has_any = false;
+    for (int y = DIO_MAX(rect.top - margin, 0) >> map->tile_bits;
+         y <= DIO_MIN(rect.bottom + margin, last) >> map->tile_bits; y++)
+        for (int x = DIO_MAX(rect.left - margin, 0) >> map->tile_bits;
+             x <= DIO_MIN(rect.right + margin, last) >> map->tile_bits; x++)
+            has_any |= map->tile_has_tints[y][x];
+    if (!has_any || margin || reads_in(rect) > MOST_READS_PER_VECTOR * MAX_SHADOW_VECTORS)
+        return has_any;
+    const float *row = shadow->texels.tint_depths + ((size_t)b->map * shadow->size + rect.top) * shadow->size;
+    vfloat nearest = splat(0);
+    for (int y = rect.top; y <= rect.bottom; y++, row += shadow->size)
+        for (int x = rect.left; x <= rect.right; x += LANES)
+            nearest = max(nearest, load(row + x));
+    return any(less(splat(0), nearest));
+}
+
+static void survey_texels(const dio_shadow *shadow, const chunk_bounds *b, dio_rect rect, bool texels_decide,
+                          shadow_survey *survey) {
+    float behind = b->nearest + (FAR_BEHIND + 2) * b->unit + 4 * b->tolerance;
+    size_t middle_row = (size_t)b->map * shadow->size + (rect.top + rect.bottom) / 2;
+    if (shadow->texels.depths[middle_row * shadow->size + (rect.left + rect.right) / 2] > behind)
+        survey->is_dark = texels_decide && holds_throughout(shadow, b, rect, true, behind);
+    else if (b->is_flat && holds_throughout(shadow, b, rect, false, 0))
+        survey->levels &= ~1u;
 }
 
 shadow_survey survey_shadow(const dio_shadow *shadow, const vtriple points[], const vtriple normals[],
@@ -237,24 +295,12 @@ shadow_survey survey_shadow(const dio_shadow *shadow, const vtriple points[], co
                                   splat(b.farthest))[0] /
                   2;
 
+    int most_reads = MOST_READS_PER_VECTOR * __builtin_popcount(chosen);
+    bool texels_decide = survey_levels(shadow, &b, 2 * most_reads, &survey);
     dio_rect rect = squares_read(shadow, &b, 0);
-    int reads = ((rect.right - rect.left) / LANES + 1) * (rect.bottom - rect.top + 1);
-    if (reads > MOST_READS_PER_VECTOR * __builtin_popcount(chosen) * (1 + shadow->level_count))
-        return survey;
-    const dio_shadow_texels *texels = &shadow->texels;
-    float behind = b.nearest + (FAR_BEHIND + 2) * b.unit + 4 * b.tolerance;
-    size_t middle_row = (size_t)b.map * shadow->size + (rect.top + rect.bottom) / 2;
-    bool is_behind = false;
-    if (texels->depths[middle_row * shadow->size + (rect.left + rect.right) / 2] > behind)
-        is_behind = holds_throughout(shadow, &b, rect, true, behind);
-    else if (b.is_flat && holds_throughout(shadow, &b, rect, false, 0))
-        survey.levels &= ~1u;
-    if (shadow->level_count)
-        survey_levels(shadow, &b, is_behind, &survey);
-    else
-        survey.is_dark = is_behind;
-    if (!survey.levels && texels->tints)
-        survey.may_be_tinted =
-            read_rect(shadow, &b, 0, rect, texels->tint_depths, texels->tint_depths).nearest > 0;
+    if (!survey.is_dark && reads_in(rect) <= most_reads)
+        survey_texels(shadow, &b, rect, texels_decide, &survey);
+    if (!survey.is_dark && survey.may_be_tinted)
+        survey.may_be_tinted = may_be_tinted(shadow, &b, rect, survey.levels);
     return survey;
 }
