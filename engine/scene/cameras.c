@@ -93,6 +93,7 @@ dio_camera dio_node_view(dio_scene *scene, dio_node camera) {
         .ortho_height = lens.ortho_height,
         .focus_distance = lens.focus_distance,
         .blur = lens.blur,
+        .section = lens.section,
         .far_distance = lens.far_distance > 0 ? lens.far_distance : scene->environment.render_distance,
     };
 }

@@ -79,7 +79,7 @@ dio_frame dio_scene_begin_frame(dio_scene *scene, const dio_camera *camera, cons
                        .is_physical = around->lighting == DIO_LIGHTING_PHYSICAL,
                        .panorama = panorama,
                        .film = around->film,
-                       .bounces = around->bounces};
+                       .bounces = around->bounces && !dio_section_exists(view.section)};
 }
 
 void dio_scene_end_frame(dio_scene *scene) {

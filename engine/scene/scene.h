@@ -252,6 +252,7 @@ dio_light *dio_node_light(dio_scene *scene, dio_node node);
 typedef struct dio_lens {
     float view_angle, ortho_height, far_distance, focus_distance, blur;
     dio_node focus_node; /* while it exists, it sets the focus distance */
+    dio_section section;
 } dio_lens;
 
 /* To read or write. */

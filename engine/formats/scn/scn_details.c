@@ -110,6 +110,24 @@ static bool read_focus(dio_scn_pass *pass) {
                   (dio_expect_no_decimal_comma(tokens) && dio_scn_take_setting(pass, DIO_SET_BLUR)));
 }
 
+static bool read_section(dio_scn_pass *pass) {
+    dio_tokenizer *tokens = &pass->tokens;
+    dio_section section = {0};
+    dio_field_value colour = {0};
+    if (!dio_take_vec3(tokens, &section.normal))
+        return false;
+    if (!dio_section_exists(section))
+        return dio_field_error(tokens, "a section needs a direction, such as 0 1 0 for a plan");
+    if (!dio_take_double(tokens, &section.offset) ||
+        (dio_fields_left(tokens) &&
+         !(dio_expect_no_decimal_comma(tokens) &&
+           dio_take_field(tokens, &dio_settings[DIO_SET_BACKGROUND_COLOUR], &colour))))
+        return false;
+    section.colour = colour.colour;
+    dio_node_lens(pass->scn->scene, pass->subject.node)->section = section;
+    return true;
+}
+
 /* Surfaces */
 
 static void overlay_kept(dio_surface *kept, const dio_surface *over) {
@@ -310,6 +328,7 @@ const dio_scn_command dio_scn_detail_commands[] = {
     {"fixed", "0/1", .setting = DIO_SET_LIGHT_FIXED, .suits = DIO_SCN_LIGHT},
     {"size", "radius, or degrees", .setting = DIO_SET_LIGHT_SIZE, .suits = DIO_SCN_LIGHT},
     {"focus", "distance/name [blur]", read_focus, .suits = DIO_SCN_CAMERA},
+    {"section", "nx ny nz d [r g b]", read_section, .suits = DIO_SCN_CAMERA},
     {"ortho", "height", .setting = DIO_SET_ORTHO, .suits = DIO_SCN_CAMERA},
     {"orthographic", "height", .setting = DIO_SET_ORTHO, .suits = DIO_SCN_CAMERA},
     {"animation", "name [speed] [loop/once]", read_animation, .suits = DIO_SCN_OBJECT, .repeats = true},

@@ -206,6 +206,7 @@ function Background:set_sky(images) end
 ---@field fov number A camera's vertical view angle.
 ---@field ortho number Above 0, a camera shows a parallel view this many units tall.
 ---@field far number A camera draws nothing farther; 0 leaves it to the scene.
+---@field section table|nil `{nx, ny, nz, d, colour = c}`: a camera leaves out all where n . p > d, and fills the cut faces.
 ---@field focus number|Node|nil The distance or node that a camera keeps sharp, in physical lighting; 0 for all.
 ---@field blur number How far the distance is then spread, in hundredths of the picture's height.
 local Node = {}

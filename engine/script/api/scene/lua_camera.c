@@ -29,6 +29,45 @@ static void set_focus(lua_State *L, const dio_lua_field *field) {
     dio_lua_set_setting(L, field);
 }
 
+static void get_section(lua_State *L, const dio_lua_field *field) {
+    dio_section section = check_lens(L, field)->section;
+    if (!dio_section_exists(section)) {
+        lua_pushnil(L);
+        return;
+    }
+    lua_createtable(L, 4, 1);
+    for (int i = 0; i < 4; i++) {
+        lua_pushnumber(L, i < 3 ? section.normal.raw[i] : section.offset);
+        lua_rawseti(L, -2, i + 1);
+    }
+    dio_lua_push_vec3(L, section.colour);
+    lua_setfield(L, -2, "colour");
+}
+
+static dio_section check_section(lua_State *L, int index) {
+    if (!lua_istable(L, index))
+        dio_lua_mismatch(L, index, "section", "{nx, ny, nz, d}, or nil");
+    dio_lua_check_list_options(L, index, 4, (const char *const[]){"colour", NULL});
+    double numbers[4];
+    for (int i = 0; i < 4; i++) {
+        lua_geti(L, index, i + 1);
+        numbers[i] = dio_lua_check_number(L, -1, "each of a section's nx, ny, nz and d");
+    }
+    dio_section section = {dio_narrow((dio_dvec3){{numbers[0], numbers[1], numbers[2]}}),
+                           .offset = numbers[3]};
+    if (!dio_section_exists(section))
+        luaL_error(L, "a section needs a direction, such as 0, 1, 0 for a plan");
+    if (dio_lua_option(L, index, "colour"))
+        section.colour = dio_lua_check_colour(L, lua_gettop(L), "a section's colour", 1);
+    return section;
+}
+
+static void set_section(lua_State *L, const dio_lua_field *field) {
+    dio_section section =
+        lua_toboolean(L, DIO_LUA_VALUE) ? check_section(L, DIO_LUA_VALUE) : (dio_section){0};
+    check_lens(L, field)->section = section;
+}
+
 static void get_camera(lua_State *L, const dio_lua_field *field) {
     dio_lua_push_node(L, dio_scene_camera(dio_lua_scene(L)));
 }
@@ -147,10 +186,13 @@ static int size(lua_State *L) {
 void dio_lua_open_camera(lua_State *L) {
     static const luaL_Reg methods[] = {
         {"control", control}, {"project", project}, {"ray", ray}, {"frame", frame}, {0}};
-    static const dio_lua_field fields[] = {
-        DIO_LUA_SETTING("fov", VIEW_ANGLE), DIO_LUA_SETTING("ortho", ORTHO),
-        DIO_LUA_SETTING("far", FAR),        {"focus", get_focus, set_focus, DIO_SET_FOCUS},
-        DIO_LUA_SETTING("blur", BLUR),      {0}};
+    static const dio_lua_field fields[] = {DIO_LUA_SETTING("fov", VIEW_ANGLE),
+                                           DIO_LUA_SETTING("ortho", ORTHO),
+                                           DIO_LUA_SETTING("far", FAR),
+                                           {"focus", get_focus, set_focus, DIO_SET_FOCUS},
+                                           DIO_LUA_SETTING("blur", BLUR),
+                                           {"section", get_section, set_section, 0},
+                                           {0}};
     static const dio_lua_field scene_fields[] = {{"camera", get_camera, set_camera, 0}, {0}};
     dio_lua_extend(L, &dio_lua_node_class, methods, fields);
     dio_lua_extend(L, &dio_lua_scene_class, (const luaL_Reg[]){{"add_camera", add_camera}, {0}},
