@@ -42,7 +42,7 @@ const dio_option_spec dio_option_specs[] = {
     OPTION("script", "FILE", WORDS, scripts, PLAYING | CONVERT, "Run one more Lua script; repeatable",
            .resume_ignores = true),
     OPTION("set", "NAME=VALUE", WORDS, settings, PLAYING,
-           "Replace a 'let' of the scene, and give scripts diorama.settings.NAME; repeatable"),
+           "Replace a 'let' of the scene, which scripts can read too; repeatable"),
     OPTION("template", "basic|house|kit", CHOICE, template, 1 << DIO_COMMAND_NEW,
            "What to write: a small scene, a furnished house, or copies of the kit's sources"),
 

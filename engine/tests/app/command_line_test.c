@@ -33,7 +33,7 @@ static void bad_usage_is_explained_with_status_2(void **state) {
         {"render a.scn -o a.y4m --frames 5:5", "not '5:5'"},
         {"render a.scn -o a.y4m --frames 5 --duration 2", "only one of"},
         {"render a.scn -o a.png --frames 5", "frames/%04d.png"},
-        {"render a.scn -o a.jpg", "cannot tell what to write"},
+        {"render a.scn -o a.tiff", "cannot tell what to write"},
         {"render a.scn -o a.mp4 --transparent", "cannot hold alpha"},
         {"render a.scn -o a.png --ref a.png", "would replace"},
         {"render a.scn -o a.png --diff b.png", "need --ref"},
@@ -107,9 +107,9 @@ static void info_counts_over_instances(void **state) {
     for (size_t i = 0; i < DIO_COUNT(facts); i++)
         assert_string_equal(member(result, facts[i][0]), facts[i][1]);
     assert_contains(member(result, "bounds"), "\"min\":[-0.5,-0.5,-0.5],\"max\":[3.5,0.5,0.5]");
-    assert_contains(test_run_ok("diorama info two.scn").out, "triangles   24\n");
+    assert_contains(test_run_ok("diorama info two.scn").out, "triangles    24\n");
     write_flag();
-    assert_contains(test_run_ok("diorama info flag.3do --centre --fit 2").out, "max         1 1 0\n");
+    assert_contains(test_run_ok("diorama info flag.3do --centre --fit 2").out, "max          1 1 0\n");
     test_write("empty.scn", "end\n");
     assert_string_equal(member(test_run_ok("diorama info empty.scn --json"), "bounds"), "null");
 }
@@ -134,7 +134,7 @@ static void a_model_stands_on_its_position(void **state) {
     const char *ways[] = {"far.3do --stand", "far.3do --fit 2 --scale 4 --stand", "far.scn", "far.lua"};
     for (size_t i = 0; i < DIO_COUNT(ways); i++)
         assert_contains(test_run_ok("diorama info %s", ways[i]).out,
-                        "min         -4 0 -1\nmax         4 4 1\n");
+                        "min          -4 0 -1\nmax          4 4 1\n");
 }
 
 static void the_summary_follows_the_warnings(void **state) {
