@@ -2,16 +2,17 @@
 #pragma once
 #include "render/frame.h"
 
+enum { DIO_RECORDED_YAW = 3, DIO_RECORDED_PITCH, DIO_RECORDED_ROLL, DIO_RECORDED_FOV, DIO_RECORDED_NUMBERS };
+
 typedef struct dio_recorded_view {
     double time;
-    dio_dvec3 position;
-    vec3s angles; /* each within half a turn of the last view's */
+    /* The position comes first. Each angle is within half a turn of the last view's. */
+    double numbers[DIO_RECORDED_NUMBERS];
 } dio_recorded_view;
 
 /* All zero is an empty recording. */
 typedef struct dio_recording {
     DIO_ARRAY(dio_recorded_view) views;
-    float view_angle;
 } dio_recording;
 
 /* Call once a frame. A time no later than the last is ignored. */

@@ -11,7 +11,7 @@ typedef struct query {
     vec3s reach; /* of the collider and its gap */
     unsigned contents;
     dio_hit hit; /* the first so far, whose fraction limits the search */
-    bool found;
+    bool found, any_will_do;
     dio_overlaps *overlaps; /* if set, all that it starts inside is listed, in place of the hit */
 
     /* The solid in hand. Hierarchies are searched in its space, but shapes are tested in the world's,
@@ -50,6 +50,8 @@ static void note(query *q, const dio_touch *touch, uint32_t polygon, unsigned co
                            .polygon = polygon,
                            .starts_inside = inside};
         q->found = true;
+        if (q->any_will_do)
+            q->hit.fraction = -1; /* nothing more is within this */
     }
 }
 
@@ -213,6 +215,13 @@ bool dio_collide_sweep(const dio_obstacles *obstacles, const dio_sweep *sweep, d
     query q = query_for(sweep, obstacles->contents, 1);
     test_obstacles(&q, obstacles);
     return conclude(&q, hit);
+}
+
+bool dio_collide_any(const dio_obstacles *obstacles, const dio_sweep *sweep) {
+    query q = query_for(sweep, obstacles->contents, 1);
+    q.any_will_do = true;
+    test_obstacles(&q, obstacles);
+    return q.found;
 }
 
 bool dio_collide_solid(const dio_solid *solid, mat4s world, unsigned contents, const dio_sweep *sweep,

@@ -34,7 +34,9 @@ typedef struct dio_hit {
 
 /* Whether anything is in the way. The hit is filled in either way. */
 bool dio_collide_sweep(const dio_obstacles *obstacles, const dio_sweep *sweep, dio_hit *hit);
-/* The same against one solid, placed by a matrix. The hit names no node. */
+/* Only whether, which is quicker. */
+bool dio_collide_any(const dio_obstacles *obstacles, const dio_sweep *sweep);
+/* A sweep against one solid, placed by a matrix. The hit names no node. */
 bool dio_collide_solid(const dio_solid *solid, mat4s world, unsigned contents, const dio_sweep *sweep,
                        dio_hit *hit);
 /* The direction is unit, so the hit's fraction is its distance. `range` may be INFINITY. */

@@ -55,12 +55,13 @@ void dio_walker_place(dio_walker *walker, vec3s eye) {
 }
 
 /* Far from the origin, it must still be many times a float's precision. */
-static float gap_of(const dio_walker *walker) {
-    return fmaxf(walker->gait.height / 448, glms_vec3_max(glms_vec3_abs(walker->feet)) * 2e-6f);
+float dio_gait_gap(const dio_gait *gait, vec3s feet) {
+    return fmaxf(gait->height / 448, glms_vec3_max(glms_vec3_abs(feet)) * 2e-6f);
 }
 
 void dio_walker_yield(dio_walker *walker, const dio_movers *movers, const dio_obstacles *obstacles) {
-    dio_sweep rest = {dio_walker_collider(walker), dio_walker_centre(walker), .gap = gap_of(walker)};
+    dio_sweep rest = {dio_walker_collider(walker), dio_walker_centre(walker),
+                      .gap = dio_gait_gap(&walker->gait, walker->feet)};
     vec3s pushed = dio_movers_push(movers, obstacles, rest, walker->ground);
     walker->feet = glms_vec3_add(walker->feet, glms_vec3_sub(pushed, rest.from));
 }
@@ -300,7 +301,7 @@ void dio_walker_step(dio_walker *walker, const dio_obstacles *obstacles, dio_str
     pace p = {.walker = walker,
               .obstacles = obstacles,
               .box = dio_walker_collider(walker),
-              .gap = gap_of(walker),
+              .gap = dio_gait_gap(&walker->gait, walker->feet),
               .level = cosf(glm_rad(gait->slope)),
               .centre = dio_walker_centre(walker),
               .velocity = walker->velocity};

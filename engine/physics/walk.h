@@ -36,6 +36,8 @@ void dio_walker_step(dio_walker *walker, const dio_obstacles *obstacles, dio_str
 /* Gives way to what has moved into it. */
 void dio_walker_yield(dio_walker *walker, const dio_movers *movers, const dio_obstacles *obstacles);
 
+/* How far the box keeps from surfaces. */
+float dio_gait_gap(const dio_gait *gait, vec3s feet);
 dio_collider dio_walker_collider(const dio_walker *walker);
 vec3s dio_walker_centre(const dio_walker *walker);
 vec3s dio_walker_eye(const dio_walker *walker);

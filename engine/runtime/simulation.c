@@ -43,6 +43,7 @@ static dio_script *script_of(dio_simulation *simulation, dio_report *report) {
                 .files = simulation->project->files,
                 .scn = simulation->scn,
                 .loader = {simulation, load_texture, load_model, load_scene, load_environment},
+                .extra_scripts = &simulation->project->scripts,
                 .input = &simulation->input,
                 .controls = &simulation->controls,
                 .physics = simulation->physics,

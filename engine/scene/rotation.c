@@ -82,3 +82,12 @@ versors dio_rotation_of(mat4s matrix) {
         z = glms_vec3_cross(x, y);
     return dio_rotation_looking(glms_vec3_negate(z), y);
 }
+
+vec3s dio_view_angles(vec3s forward, vec3s up) {
+    float level = hypotf(forward.x, forward.z);
+    vec3s heading = level > 1e-4f ? forward : glms_vec3_scale(up, -forward.y);
+    float yaw = atan2f(-heading.x, -heading.z);
+    vec3s right = dio_vec3(cosf(yaw), 0, -sinf(yaw));
+    float roll = atan2f(glms_vec3_dot(up, right), glms_vec3_dot(up, glms_vec3_cross(right, forward)));
+    return glms_vec3_scale(dio_vec3(atan2f(forward.y, level), yaw, roll), glm_deg(1));
+}

@@ -12,6 +12,8 @@ vec3s dio_rotation_angles(versors rotation);
 /* Turns -Z to `direction` (a zero one gives no turn) and +Y as near to `up` as it can. Neither need be
  * unit. If they are parallel, or `up` is zero, another up is chosen, always the same one. */
 versors dio_rotation_looking(vec3s direction, vec3s up);
+/* In degrees: how far a view looks up, how far it has turned left from -Z, and how far it leans right. */
+vec3s dio_view_angles(vec3s forward, vec3s up);
 /* The rotation in a matrix that may also scale, shear or mirror: where it takes -Z, and roughly +Y. */
 versors dio_rotation_of(mat4s matrix);
 

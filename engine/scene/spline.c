@@ -5,13 +5,15 @@ enum { SPANS = 32 }; /* table entries to a leg */
 
 #define TIGHT 0.35f         /* a shared direction shorter than this makes all but a cusp */
 #define ABOUT_TURN (-0.99f) /* as a cosine */
+#define HAIRPIN (-0.7f)     /* the same */
+#define SWING 0.3f          /* the direction's length where a path swings wide */
 #define CUT_SHARE 0.028f    /* of the shorter leg; a right angle is then missed by a hundredth of it */
 
 typedef struct leg {
     dio_dvec3 from, to;
     vec3s leaving, arriving;   /* derivatives at the ends */
     double reached[SPANS + 1]; /* distance along the whole path at each knot */
-    bool cuts_corner;
+    bool cuts_corner, ends_sharply;
 } leg;
 
 struct dio_spline {
@@ -76,13 +78,38 @@ static vec3s shared_direction(vec3s in, vec3s out) {
 }
 
 /* A short leg keeps its long neighbour from swinging wide. */
-static void round_corner(leg *before, leg *after) {
-    if (before->cuts_corner || after->cuts_corner)
+static void round_corner(leg *before, leg *after, bool exact) {
+    vec3s in = heading(before), out = heading(after), direction = shared_direction(in, out);
+    before->ends_sharply |= exact && glms_vec3_dot(in, out) < HAIRPIN;
+    if (before->cuts_corner || after->cuts_corner || before->ends_sharply)
         return;
-    vec3s direction = shared_direction(heading(before), heading(after));
     double a = chord_length(before), b = chord_length(after);
+    if (exact && glms_vec3_norm(direction) <= TIGHT) {
+        direction = glms_vec3_scale_as(glms_vec3_add(in, out), SWING);
+        a = b = fmin(a, b);
+    }
     before->arriving = glms_vec3_scale(direction, (float)fmin(a, 2 * b));
     after->leaving = glms_vec3_scale(direction, (float)fmin(b, 2 * a));
+}
+
+static bool is_clear(const leg *l, const dio_spline_style *style, float share) {
+    enum { PIECES = 8 };
+    for (int i = 0; i < PIECES; i++)
+        if (!style->is_clear(style->context, point_at(l, (double)i / PIECES), point_at(l, (i + 1.0) / PIECES),
+                             share))
+            return false;
+    return true;
+}
+
+/* Shorter derivatives keep their directions, so the path stays free of kinks. */
+static void tighten(leg *l, const dio_spline_style *style) {
+    float share = 1;
+    while (share > 0.1f && !style->is_clear(style->context, l->from, l->to, share))
+        share /= 2;
+    for (int i = 0; i < 6 && share > 0.1f && !is_clear(l, style, 0.8f * share); i++) {
+        l->leaving = glms_vec3_scale(l->leaving, 0.6f);
+        l->arriving = glms_vec3_scale(l->arriving, 0.6f);
+    }
 }
 
 /* Near the origin positions are floats, so "where it stands" and the same point typed again may differ by
@@ -125,24 +152,51 @@ static void measure(dio_spline *path) {
     }
 }
 
-void dio_spline_build(dio_spline *path, const dio_dvec3 *points, size_t count, dio_spline_style style) {
-    *path = (dio_spline){.closed = style.closed};
+static void lay_legs(dio_spline *path, const dio_dvec3 *points, size_t count, dio_spline_style style) {
     dio_dvec3 last = points[0];
     for (size_t i = 1; i < count + style.closed; i++) {
-        if (coincide(last, points[i % count]))
+        if (coincide(last, points[i % count])) {
+            if (path->count && style.exact)
+                path->legs[path->count - 1].ends_sharply = true;
             continue;
+        }
         leg next = straight_leg(last, points[i % count]);
-        if (path->count && !style.straight)
+        if (path->count && !style.straight && !style.exact)
             cut_tight_corner(path, &next);
         path->legs[path->count++] = next;
         last = next.to;
     }
-    if (!path->count)
-        path->legs[path->count++] = straight_leg(last, last);
-    else if (!style.straight)
+}
+
+static void mark_points(const dio_spline *path, const dio_dvec3 *points, size_t count,
+                        dio_spline_mark *marks) {
+    const leg *next = path->legs;
+    marks[0] = (dio_spline_mark){0};
+    for (size_t i = 1; i < count + path->closed; i++) {
+        marks[i] = marks[i - 1];
+        if (next < path->legs + path->count && !coincide(next->from, points[i % count])) {
+            marks[i] = (dio_spline_mark){next->reached[SPANS], next->ends_sharply};
+            next++;
+        }
+    }
+}
+
+void dio_spline_build(dio_spline *path, const dio_dvec3 *points, size_t count, dio_spline_style style,
+                      dio_spline_mark *marks) {
+    *path = (dio_spline){.closed = style.closed};
+    lay_legs(path, points, count, style);
+    if (!path->count) {
+        path->legs[path->count++] = straight_leg(points[0], points[0]);
+    } else if (!style.straight) {
         for (size_t i = 1; i < path->count + style.closed; i++)
-            round_corner(&path->legs[i - 1], &path->legs[i % path->count]);
+            round_corner(&path->legs[i - 1], &path->legs[i % path->count], style.exact);
+        for (size_t i = 0; i < path->count && style.is_clear; i++)
+            if (!path->legs[i].cuts_corner)
+                tighten(&path->legs[i], &style);
+    }
     measure(path);
+    if (marks)
+        mark_points(path, points, count, marks);
 }
 
 double dio_spline_length(const dio_spline *path) {

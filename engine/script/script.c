@@ -16,20 +16,23 @@ DIO_EMBED(tweened_tables_source, "script/builtin/tweened_tables.lua");
 DIO_EMBED(callbacks_source, "script/builtin/callbacks.lua");
 DIO_EMBED(easings_source, "script/builtin/easings.lua");
 DIO_EMBED(moves_source, "script/builtin/moves.lua");
+DIO_EMBED(keyed_paths_source, "script/builtin/keyed_paths.lua");
+DIO_EMBED(walks_source, "script/builtin/walks.lua");
+DIO_EMBED(takeover_source, "script/builtin/takeover.lua");
 DIO_EMBED(titles_source, "script/builtin/titles.lua");
 DIO_EMBED(bodies_source, "script/builtin/bodies.lua");
 DIO_EMBED(maps_source, "script/builtin/maps.lua");
 
 static void (*const openers[])(lua_State *) = {
-    dio_lua_open_sandbox,  dio_lua_open_tables,    dio_lua_open_patterns,    dio_lua_open_order,
-    dio_lua_open_errors,   dio_lua_open_files,     dio_lua_open_classes,     dio_lua_open_values,
-    dio_lua_open_options,  dio_lua_open_vec3,      dio_lua_open_scene,       dio_lua_open_environment,
-    dio_lua_open_node,     dio_lua_open_placement, dio_lua_open_surface,     dio_lua_open_light,
-    dio_lua_open_camera,   dio_lua_open_model,     dio_lua_open_animation,   dio_lua_open_mesh,
-    dio_lua_open_texture,  dio_lua_open_canvas,    dio_lua_open_immediate,   dio_lua_open_input,
-    dio_lua_open_path,     dio_lua_open_noise,     dio_lua_open_collision,   dio_lua_open_bodies,
-    dio_lua_open_walker,   dio_lua_open_map,       dio_lua_open_linear_move, dio_lua_open_aim,
-    dio_lua_open_building,
+    dio_lua_open_sandbox, dio_lua_open_tables,    dio_lua_open_patterns,    dio_lua_open_order,
+    dio_lua_open_errors,  dio_lua_open_files,     dio_lua_open_classes,     dio_lua_open_values,
+    dio_lua_open_options, dio_lua_open_vec3,      dio_lua_open_scene,       dio_lua_open_environment,
+    dio_lua_open_node,    dio_lua_open_placement, dio_lua_open_surface,     dio_lua_open_light,
+    dio_lua_open_camera,  dio_lua_open_model,     dio_lua_open_animation,   dio_lua_open_mesh,
+    dio_lua_open_texture, dio_lua_open_canvas,    dio_lua_open_immediate,   dio_lua_open_input,
+    dio_lua_open_path,    dio_lua_open_noise,     dio_lua_open_collision,   dio_lua_open_bodies,
+    dio_lua_open_walker,  dio_lua_open_map,       dio_lua_open_linear_move, dio_lua_open_aim,
+    dio_lua_open_way,     dio_lua_open_building,
 };
 
 static const struct {
@@ -41,6 +44,9 @@ static const struct {
     {"=callbacks", callbacks_source},
     {"=easings", easings_source},
     {"=moves", moves_source},
+    {"=keyed_paths", keyed_paths_source},
+    {"=walks", walks_source},
+    {"=takeover", takeover_source},
     {"=titles", titles_source},
     {"=bodies", bodies_source},
     {"=maps", maps_source},
@@ -194,7 +200,12 @@ static int start_file(lua_State *L) {
     const dio_script_source *source = lua_touserdata(L, 1);
     if (!dio_lua_compile(L, source->file, source->text, strlen(source->text)))
         return lua_error(L);
-    call_core(L, "spawn", 1, 0);
+    const dio_file_list *extras = dio_lua_setup(L)->extra_scripts;
+    bool is_extra = false;
+    for (size_t i = 0; extras && i < extras->count; i++)
+        is_extra |= extras->items[i] == source->file;
+    lua_pushboolean(L, is_extra);
+    call_core(L, "start_file", 2, 0);
     return 0;
 }
 

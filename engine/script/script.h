@@ -37,12 +37,13 @@ typedef struct dio_script_setup {
     dio_files *files;
     dio_scn *scn; /* places things as the scene's own lines would */
     dio_script_loader loader;
-    const dio_input *input; /* what is held down */
-    dio_controls *controls; /* behind camera:control */
-    dio_physics *physics;   /* stepped between the tasks */
-    FILE *output;           /* for print; NULL: stdout */
-    double time_limit;      /* seconds without yielding; 0: 10 */
-    size_t memory_limit;    /* bytes; 0: 1 GiB */
+    const dio_file_list *extra_scripts; /* or NULL; they may take the camera from the others */
+    const dio_input *input;             /* what is held down */
+    dio_controls *controls;             /* behind camera:control */
+    dio_physics *physics;               /* stepped between the tasks */
+    FILE *output;                       /* for print; NULL: stdout */
+    double time_limit;                  /* seconds without yielding; 0: 10 */
+    size_t memory_limit;                /* bytes; 0: 1 GiB */
     /* Or NULL. Called on another thread if one call into the engine goes on well past the time limit. */
     void (*on_stuck)(const char *file, double time_limit);
 } dio_script_setup;

@@ -72,6 +72,17 @@ dio_exit dio_dry_run_count_frames(const dio_options *options, int *frames, dio_r
     return DIO_EXIT_OK;
 }
 
+double dio_dry_run_seconds(const dio_options *options) {
+    char unread[1];
+    dio_report ignored = {0};
+    dio_runtime_options setup = dio_playback_options(options);
+    setup.print_to = dio_buffer_stream_open(unread, sizeof unread);
+    tour_length result = measure(options, &setup, &ignored);
+    fclose(setup.print_to);
+    dio_report_clear(&ignored);
+    return result.endless ? INFINITY : result.seconds;
+}
+
 void dio_dry_run_find_inputs(const dio_options *options, dio_range frames) {
     char unread[1];
     dio_report ignored = {0};

@@ -4,6 +4,7 @@
  *     window_steering.c  the camera's controls
  *     window_viewer.c    the keys for a model opened by itself
  *     window_scene.c     time, opening, reloading and seeking
+ *     window_timeline.c  the bar to drag through a tour
  *     window_keys.c      what the keys do, as one table that is also the menu
  *     window_overlay.c   everything written over the picture
  *     window_drawing.c   one frame, onto the screen
@@ -31,6 +32,14 @@ typedef struct dio_viewer {
     dio_model *model; /* as loaded, or NULL if the window shows a scene */
 } dio_viewer;
 
+typedef struct dio_timeline {
+    bool is_measured;
+    double seconds; /* of the tour; infinite if it never ends */
+    double latest;  /* time that has been shown */
+    bool was_pointed_at, is_dragged, was_paused, wants_seek;
+    double wanted;
+} dio_timeline;
+
 typedef struct dio_window {
     dio_options options; /* a dropped file changes the input */
     char *dropped_path;
@@ -54,6 +63,7 @@ typedef struct dio_window {
     bool is_recording;
     dio_recording recording;
     dio_viewer viewer;
+    dio_timeline timeline;
 
     bool shows_help, shows_profile;
     char *error, *notice; /* either may be NULL */
@@ -108,6 +118,16 @@ void dio_window_reload(dio_window *window);
 void dio_window_seek(dio_window *window, double time);
 /* Steers the camera and, unless paused, lets the time pass. */
 void dio_window_tick(dio_window *window, double seconds);
+
+/* window_timeline.c */
+
+/* In pixels; 0 while it does not show. */
+int dio_timeline_height(dio_window *window);
+void dio_timeline_draw(dio_window *window, dio_image picture);
+/* Returns whether it took the mouse's event. */
+bool dio_timeline_handle(dio_window *window, const dio_event *event);
+/* Goes to where it was last dragged. Seeking may be slow, so this comes after all the waiting events. */
+void dio_timeline_seek(dio_window *window);
 
 /* window_keys.c */
 

@@ -35,6 +35,8 @@ static bool handle_mouse(dio_window *window, const dio_event *event, vec2s scene
     window->pointer = event->position;
     const dio_action *pointed = dio_window_pointed_action(window);
     window->stale |= pointed != before;
+    if (!pointed && dio_timeline_handle(window, event))
+        return false;
     if (event->code != DIO_MOUSE_LEFT)
         return true;
     if (event->kind == DIO_EVENT_MOUSE_PRESSED && pointed) {
@@ -92,4 +94,5 @@ void dio_window_handle_events(dio_window *window) {
             dio_window_open(window, event.path);
             break;
         }
+    dio_timeline_seek(window);
 }

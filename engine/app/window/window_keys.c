@@ -7,6 +7,7 @@
 #include "files/output.h"
 #include "physics/collision.h"
 #include "render/canvas/canvas.h"
+#include "scene/rotation.h"
 
 #include <string.h>
 
@@ -69,11 +70,22 @@ static void print_camera(dio_window *window, int amount) {
     free(up);
 }
 
+/* It looks at what is in the middle of the picture. */
 static void print_point(dio_window *window, int amount) {
     dio_camera view = dio_playback_view(window->runtime);
-    char *position = point_text(dio_offset_by(view.origin, view.position), window->orbit.distance, ", ");
-    print_and_copy(window, dio_format("{%s},", position));
+    float scale = window->orbit.distance, roll = roundf(10 * dio_view_angles(view.forward, view.up).z) / 10;
+    dio_hit hit;
+    bool sees = dio_scene_pick(dio_runtime_scene(window->runtime), dio_vec2(1, 1), 2, 2, &hit);
+    dio_dvec3 place = dio_offset_by(view.origin, view.position);
+    vec3s sight = glms_vec3_scale(view.forward, sees ? fmaxf(hit.fraction, scale / 10) : scale);
+    char *position = point_text(place, scale, ", "),
+         *look = point_text(dio_offset_by(place, sight), scale, ", ");
+    char *lean = roll != 0 ? dio_format(", roll = %g", roll) : dio_string_copy("");
+    print_and_copy(window,
+                   dio_format("{%s, look = {%s}%s, fov = %g},", position, look, lean, view.view_angle));
     free(position);
+    free(look);
+    free(lean);
 }
 
 static void freeze_culling(dio_window *window, int amount) {

@@ -122,6 +122,8 @@ static void draw_status(const dio_window *window, dio_image picture) {
 }
 
 void dio_window_draw_overlay(dio_window *window, dio_image picture) {
+    dio_timeline_draw(window, picture);
+    picture.height -= dio_timeline_height(window);
     if (window->shows_profile)
         draw_panel(picture, TOP_RIGHT, panel_colour, window->profile_text);
     draw_status(window, picture);

@@ -70,6 +70,7 @@ void dio_window_set_runtime(dio_window *window, dio_runtime *runtime) {
     window->viewer =
         (dio_viewer){.stars = window->viewer.stars && !dio_node_is_none(dio_runtime_subject(runtime))};
     window->paused = window->steered = false;
+    window->timeline = (dio_timeline){0};
     window->viewport.draw.culling_camera = NULL;
     reset_for_scene(window);
     window->orbit = dio_controls_for(DIO_CONTROL_ORBIT, &window->scene_view,
@@ -121,6 +122,7 @@ void dio_window_reload(dio_window *window) {
     dio_report report = {0};
     if (dio_runtime_reload(window->runtime, replay_fps(window, dio_runtime_time(window->runtime)), &report)) {
         reset_for_scene(window);
+        window->timeline.is_measured = false;
         window->steered = keeps_view(window, &old_scene_view);
         if (window->steered)
             dio_window_set_view(window, &view);

@@ -123,6 +123,7 @@ function core.advance(time)
         call(members.update, dt, time)
     end
     core.run_due() -- what those have just spawned
+    core.keep_camera()
 
     local busy, any_task, end_time = core.task_status()
     if is_first and not (any_task or has_callbacks) then

@@ -277,6 +277,8 @@ end
 
 points.target_relay, points.trigger_relay = points.target_delay, points.target_delay
 
+core.map_doors = {} ---@type Node[] those that open for whoever comes near
+
 function solids.func_door(level, entity)
     local starts_open = has_flag(entity, 1)
     local team = level.teams[entity.team] or {}
@@ -291,6 +293,7 @@ function solids.func_door(level, entity)
         local thinnest = size.x <= math.min(size.y, size.z) and 1 or size.z <= size.y and 3 or 2
         size[thinnest] = size[thinnest] + 240
         add_sensor(team, level.map, (entity.min + entity.max) / 2, size)
+        table.insert(core.map_doors, entity.node)
     end
 end
 

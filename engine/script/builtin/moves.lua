@@ -17,6 +17,7 @@ end
 local MOVE, TURN = move_options(), { "time", "speed", "ease" }
 local FACE = { "point", "look", "time", "speed", "ease" }
 local FOLLOW = move_options("loop", "laps", "smooth")
+local POINT = { "look", "at", "hold", "fov", "roll" }
 local ORBIT = move_options("degrees", "laps", "radius", "height")
 
 ---Gathers a time, an easing and tables of options, in any order, into one table.
@@ -167,29 +168,66 @@ end
 ---@field apply? fun(progress: number)
 ---@field linear? userdata
 ---@field keys? any[] the fields that it sets
+---@field path? Path
+---@field distance_at? fun(progress: number): number along that, if its speed is uneven
+---@field levels? boolean looking ahead, a camera keeps nearly level
 
----@param node Node
----@param look any "ahead", a node or a point
----@param move Move
----@param lap_time number
----@return fun(progress: number): vec3
-local function sight_line(node, look, move, lap_time)
-    ---@param progress number
-    local function eye(progress)
-        return move.position_at and to_world(node, move.position_at(progress)) or node.world_position
-    end
-    if look == "ahead" then
-        local reach = min(0.4 / lap_time, 0.1) -- along a chord, which eases the view round corners
-        return function(progress)
-            return eye(progress + reach) - eye(progress - reach)
+---Keeps a fifth of the tilt on a slope such as a stair's, and all of it on one that is nearly vertical.
+---@param direction vec3
+---@return vec3
+local function levelled(direction)
+    local steepness = math.deg(math.atan(abs(direction.y), vec3(direction.x, 0, direction.z):length()))
+    return direction * vec3(1, 0.2 + 0.8 * core.functions.ease("smooth", (steepness - 45) / 40), 1)
+end
+
+---The direction to look in, at each point of a move.
+---@param look any "ahead", "along", a node or a point
+---@param eye fun(along: number): vec3
+---@param reach number of the chord to look along, which eases the view round corners
+---@param levels boolean?
+---@return fun(along: number): vec3
+local function sight_line(look, eye, reach, levels)
+    if look == "ahead" or look == "along" then
+        return function(along)
+            local chord = eye(along + reach) - eye(along - reach)
+            return levels and look == "ahead" and levelled(chord) or chord
         end
     elseif type(look) == "string" then
         core.fail(("look must be \"ahead\", a node or a point; for a name, write scene:get %q"):format(look))
     end
     local target = track(look, "look")
-    return function(progress)
-        return target() - eye(progress)
+    return function(along)
+        return target() - eye(along)
     end
+end
+
+---The same, by the distance along a path.
+---@param node Node
+---@param look any
+---@param path Path
+---@return fun(distance: number): vec3
+local function sight_along(node, look, path)
+    return sight_line(look, function(distance)
+        return to_world(node, path:point(distance))
+    end, min(path.length / 10, scene.walker.height / 2), node.kind == "camera")
+end
+
+---The same, by a move's progress.
+---@param node Node
+---@param look any
+---@param move Move
+---@param lap_time number
+---@return fun(progress: number): vec3
+local function sight_during(node, look, move, lap_time)
+    if move.path then
+        local line = sight_along(node, look, move.path)
+        return function(progress)
+            return line(move.distance_at(progress))
+        end
+    end
+    return sight_line(look, function(progress)
+        return move.position_at and to_world(node, move.position_at(progress)) or node.world_position
+    end, min(0.4 / lap_time, 0.1), move.levels)
 end
 
 ---@param subject any
@@ -200,14 +238,14 @@ local function perform(subject, options, move)
     local duration, progress_at = timing(options, lap_time)
     local position_at, apply, linear, aim = move.position_at, move.apply, move.linear, nil
     if options.look then
-        local line = sight_line(check_node(subject), options.look, move, lap_time)
+        local line = sight_during(check_node(subject), options.look, move, lap_time)
         -- At time 0 there is no earlier view to lead on from.
         local blend = options.blend or core.functions.time() > 0 and 1 or 0
         local curve = core.easing(options.blend_ease or "smooth")
         blend = min(core.number(blend, "blend", 0), duration)
         aim = core.aim(subject, function(elapsed)
             return line(progress_at(elapsed))
-        end, curve, blend, options.look == "ahead" and 360 or 1440)
+        end, curve, blend, type(options.look) == "string" and 360 or 1440)
     end
     local in_bulk = linear and not aim and type(options.ease) ~= "function"
     if in_bulk then
@@ -317,6 +355,37 @@ function Node.look_at(node, target, second, ...)
     turn_to_face(check_node(node), gather("look_at", FACE, { point = target }, second, ...))
 end
 
+---A point's place is its numbers, or a node or a vec3 as its first item.
+---@param node Node
+---@param given any
+---@param name string
+---@return Key key
+---@return boolean says_more
+local function read_point(node, given, name)
+    local key, place, says_more = { name = name }, given, false
+    if type(given) == "table" then
+        place = {}
+        for field, value in pairs(given) do
+            if type(field) == "string" and not (AXES[field] and given[1] == nil) then
+                core.choice(field, "option of a point", POINT)
+                key[field], says_more = value, true
+            else
+                place[field] = value
+            end
+        end
+        place = #place == 1 and type(place[1]) ~= "number" and place[1] or place
+    end
+    for _, field in ipairs { "at", "hold", "fov", "roll" } do
+        local least = field ~= "roll" and 0 or nil
+        key[field] = key[field] and core.number(key[field], ("'%s' of %s"):format(field, name), least)
+    end
+    if key.fov and not (key.fov > 0 and key.fov < 180) then
+        core.fail(("'fov' of %s must be above 0 and under 180"):format(name))
+    end
+    key.place = destination(node, place, name)
+    return key, says_more
+end
+
 ---@param node Node
 ---@param route table
 function Node.follow(node, route, ...)
@@ -327,18 +396,22 @@ function Node.follow(node, route, ...)
     if options.laps and not options.loop then
         core.fail("laps needs loop = true")
     end
-    local points = { check_node(node).position, loop = options.loop, smooth = options.smooth }
+    local keys, is_keyed = { { place = check_node(node).position } }, false
+    local points = { keys[1].place, loop = options.loop, smooth = options.smooth }
     for i in pairs(route) do -- not ipairs, which a misspelt name among the points would quietly stop
         if type(i) ~= "string" then
-            local what = ("point %d of the path"):format(#points)
-            core.no_options(route[#points], what)
-            points[#points + 1] = destination(node, route[#points], what)
+            local key, says_more = read_point(node, route[#keys], ("point %d of the path"):format(#keys))
+            keys[#keys + 1], points[#points + 1], is_keyed = key, key.place, is_keyed or says_more
         end
     end
-    local path = core.functions.path(points)
+    if is_keyed then
+        return core.moves.follow_keys(node, keys, options)
+    end
+    local path = core.route(points, node, false)
     local length = path.length
     perform(node, options, {
         distance = length,
+        levels = node.kind == "camera",
         position_at = function(progress)
             return path:point(progress * length)
         end,
@@ -453,4 +526,44 @@ function globals.tween(object, goals, ...)
             end
         end,
     })
+end
+
+-- For the moves that have files of their own.
+core.moves = {
+    gather = gather,
+    complete = complete,
+    time_for = time_for,
+    is_node = is_node,
+    check_node = check_node,
+    from_world = from_world,
+    sight_along = sight_along,
+    perform = perform,
+}
+
+---@return number
+function core.moves.strolling_speed()
+    return 0.4 * scene.walker.speed
+end
+
+---The same angle, within half a turn of another.
+---@param degrees number
+---@param near number
+---@return number
+function core.moves.nearest_turn(degrees, near)
+    return near + (degrees - near + 180) % 360 - 180
+end
+
+---The yaw and pitch that face a direction. Those given stand in for any that it leaves open.
+---@param direction vec3
+---@param yaw number
+---@param pitch number
+---@return number yaw within half a turn of the one given
+---@return number pitch
+function core.moves.angles(direction, yaw, pitch)
+    local x, y, z = direction:unpack()
+    local level = math.sqrt(x * x + z * z)
+    if level > 1e-6 * max(abs(y), 1) then
+        yaw = core.moves.nearest_turn(math.deg(math.atan(-x, -z)), yaw)
+    end
+    return yaw, direction:length() > 1e-6 and math.deg(math.atan(y, level)) or pitch
 end

@@ -22,6 +22,8 @@ local EPSILON = 1e-7
 ---@field joined Job[] those that wait for its end
 ---@field awaited Job|false the one that it is waiting for
 ---@field motion Motion|false
+---@field last_motion Motion|false
+---@field origin "scene"|"extra"|false the kind of script that it comes from, unless a callback began it
 ---@field waited_zero boolean its last wait was for no time
 
 ---@class (private) Motion
@@ -134,6 +136,21 @@ local function stop(motion)
     if motion.linear then
         core.stop_linear(motion.linear)
     end
+end
+
+---It goes on taking its time, but moves nothing.
+---@param motion Motion
+function core.mute(motion)
+    motion.pose = function() end
+    if motion.linear then
+        core.stop_linear(motion.linear)
+    end
+end
+
+---@param node Node
+---@return Motion[]
+function core.motions_of(node)
+    return motions_of[node] or NONE
 end
 
 local all_posed_at = nil ---@type number?
@@ -368,6 +385,8 @@ function core.spawn_at(time, body, ...)
         joined = {},
         awaited = false,
         motion = false,
+        last_motion = false,
+        origin = current and current.origin or false,
         waited_zero = false,
     }
     alive[job] = true
@@ -381,6 +400,17 @@ end
 ---@return Task
 function core.spawn(body, ...)
     return core.spawn_at(clock, body, ...)
+end
+
+---@param task Task
+---@return Job
+function core.job_of(task)
+    return job_of[task]
+end
+
+---@return Job?
+function core.current_job()
+    return current
 end
 
 ---- Waiting ----
@@ -514,7 +544,7 @@ function core.animate(subject, duration, pose_at, linear, keys)
     else
         motions[#motions + 1], eager[#eager + 1] = motion, motion
     end
-    job.motion, job.waited_zero = motion, false
+    job.motion, job.last_motion, job.waited_zero = motion, motion, false
     sleep_until(job, clock + duration)
     if not motion.over then
         apply(motion, duration)

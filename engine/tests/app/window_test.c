@@ -28,7 +28,7 @@ static void edits_show_at_once_and_keep_the_view(void **state) {
               "xdotool mousemove 100 60 click 1 key F12\n"
               "eventually test -f screenshot-1.png\n"
               "xdotool click 4\n"
-              "eventually eval 'xdotool key F4; says \"{0, 0, 2.5},\"'\n"
+              "eventually eval 'xdotool key F4; says \"{0, 0, 2.5, look = {0, 0, 0}, fov = 90},\"'\n"
               "save 'backcolor 0 0 1\\nobjekt flag.3do\\n' broken; mv flag.scn good; mv broken flag.scn\n"
               "eventually says 'flag.scn:2:1: error'\n"
               "eventually shows 9 9 '[56]....'\n"
@@ -48,13 +48,13 @@ static void a_tour_is_stepped_scrubbed_and_reloaded_in_place(void **state) {
     test_write("tour.lua", "scene.camera:move_to({1000, 0, 5}, 1000)\n");
     const char *said = drive("open_window flag.scn --script tour.lua --fps 10\n"
                              "xdotool key p F5 bracketright bracketright period period comma F4\n"
-                             "eventually says '{2.1, 0, 5},'\n"
+                             "eventually says '{2.1, 0, 5, look'\n"
                              "save 'print(\"again\")\\nscene.camera:move_to({0, 1000, 5}, 1000)' tour.lua\n"
                              "eventually says again\n"
                              "xdotool key F4 bracketleft F4\n"
                              "close_window\n");
-    assert_contains(said, "{0, 2.1, 5},");
-    assert_contains(said, "{0, 1.1, 5},");
+    assert_contains(said, "{0, 2.1, 5, look");
+    assert_contains(said, "{0, 1.1, 5, look");
 }
 
 static void scripts_hear_keys_and_clicks_on_a_turned_screen(void **state) {
@@ -96,7 +96,7 @@ static void a_flight_is_recorded_as_a_tour(void **state) {
     write_flag();
     drive("open_window flag.scn\n"
           "xdotool key Tab F9 keydown s\n"
-          "eventually eval 'xdotool key F4; grep -q \", [1-9][0-9][.}]\" said'\n"
+          "eventually eval 'xdotool key F4; grep -q \", [1-9][0-9][.0-9]*, look\" said'\n"
           "xdotool keyup s key F9\n"
           "close_window\n");
     test_write(
@@ -227,7 +227,7 @@ static void a_gamepad_steers_until_it_is_unplugged(void **state) {
         "hands plug\n"
         "eventually eval 'hands button 1 0; sleep 0.1; hands button 1 1; sleep 0.1; says \"down b\"'\n"
         "hands axis 1 32767\n"
-        "eventually eval 'xdotool key F4; grep -q \", [1-9][0-9][.}]\" said'\n"
+        "eventually eval 'xdotool key F4; grep -q \", [1-9][0-9][.0-9]*, look\" said'\n"
         "hands button 0 1\n"
         "eventually says 'down a'\n"
         "hands unplug\n"

@@ -1,0 +1,109 @@
+-- A script given with --script takes the camera from the scene's own by moving it. Their moves then go to a
+-- stand-in, so that they take as long as ever, and all else that those scripts do happens on time.
+---@type table, table
+local core, globals = ...
+
+local Node = core.members.Node
+local PLACES = { move_to = true, follow = true, walk_to = true, orbit = true }
+
+local taken, stand_in = nil, nil ---@type Node?, Node?
+local taker = nil ---@type Job?
+local is_sole = false -- it has turned the controls off, as a recording does, so nothing else may interfere
+
+---@param camera Node
+---@return table
+local function pose_of(camera)
+    return { position = camera.position, rotation = camera.rotation, fov = camera.fov }
+end
+
+---@param camera Node
+local function take(camera)
+    local pose = pose_of(camera)
+    for _, motion in ipairs(core.motions_of(camera)) do
+        if not motion.over and motion.job.origin == "scene" then
+            motion.pose(motion.duration < math.huge and motion.duration or 0)
+            core.mute(motion)
+            motion.job.background = true
+        end
+    end
+    taken, stand_in = camera, scene:add_camera(pose_of(camera))
+    stand_in.parent = camera.parent
+    if camera.position ~= pose.position or camera.rotation ~= pose.rotation or camera.fov ~= pose.fov then
+        camera:set(pose)
+    end
+end
+
+---What a move should act on.
+---@param subject any
+---@param places boolean the move says where the subject is to be
+---@return any
+local function subject_for(subject, places)
+    local job = core.current_job()
+    if not (job and job.origin and (taken or job.origin == "extra")) then
+        return subject
+    elseif core.class_of(subject) ~= "Node" or not subject.exists or subject.kind ~= "camera" then
+        return subject
+    elseif job.origin == "scene" then
+        job.background = job.background or subject == taken or is_sole
+        return subject == taken and stand_in or subject
+    elseif places and subject == scene.camera then
+        taker = job
+        if subject ~= taken then
+            take(subject)
+        end
+    end
+    return subject
+end
+
+local look_at_once = Node.look_at
+
+---Wraps the moves. It is put off until there is an extra script, since every move pays for it.
+local function watch_moves()
+    for _, name in ipairs { "move_to", "move_by", "turn", "turn_to", "follow", "walk_to", "orbit" } do
+        local move = Node[name]
+        Node[name] = function(node, ...)
+            return move(subject_for(node, PLACES[name]), ...)
+        end
+    end
+    function Node.look_at(node, ...)
+        return look_at_once(subject_for(node, false), ...)
+    end
+    local tween, control = globals.tween, Node.control
+    function globals.tween(object, goals, ...)
+        return tween(subject_for(object, type(goals) == "table" and goals.position ~= nil), goals, ...)
+    end
+    function Node.control(camera, mode, ...)
+        local job = core.current_job()
+        if job and job.origin == "extra" then
+            is_sole = mode == "none"
+        elseif is_sole and taker and not taker.ended then
+            return
+        end
+        return control(camera, mode, ...)
+    end
+end
+
+local is_watching = false
+
+---@param body function
+---@param is_extra boolean
+function core.start_file(body, is_extra)
+    if is_extra and not is_watching then
+        is_watching = true
+        watch_moves()
+    end
+    core.job_of(core.spawn(body)).origin = is_extra and "extra" or "scene"
+end
+
+---At the end of a frame: undoes what assignments and cuts have done to the camera during a recording.
+function core.keep_camera()
+    if not (is_sole and taker and taken and taken.exists) then
+        return
+    end
+    local motion = taker.motion or taker.ended and taker.last_motion
+    if motion and motion.subject == taken then
+        scene.camera = taken
+        motion.pose(math.min(core.functions.time() - motion.start, motion.duration))
+    end
+    taker = not taker.ended and taker or nil
+end
