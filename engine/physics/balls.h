@@ -24,6 +24,7 @@ typedef struct dio_body {
     dio_dvec3 position, previous_position; /* from the floating origin, which may be far from any one ball */
     versors orientation;
     dio_dvec3 shown_at; /* what its node's world position was left as, so that a script's change is noticed */
+    double shown_time;
 
     /* The rest belongs to the step. */
     vec3s path;

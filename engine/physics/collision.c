@@ -3,6 +3,8 @@
 #include "asset/animation/posed_solid.h"
 #include "rays/search.h"
 #include "rays/touch.h"
+#include "scene/holes.h"
+#include "scene/loose_index.h"
 #include "scene/view.h"
 
 /* One sweep, as it goes from solid to solid. */
@@ -17,6 +19,8 @@ typedef struct query {
     /* The solid in hand. Hierarchies are searched in its space, but shapes are tested in the world's,
      * measured from the sweep's start, so that a scaled object does not scale the collider. */
     dio_node node;
+    dio_scene *as_drawn;
+    uint32_t slot;
     uint32_t order, hit_order; /* of the instances: it settles ties, as it does in the picture */
     bool is_turned;            /* or scaled: `linear` is not the identity */
     mat3s linear, inverse;
@@ -59,12 +63,19 @@ static vec3s place_point(const query *q, vec3s point) {
     return glms_vec3_add(q->is_turned ? glms_mat3_mulv(q->linear, point) : point, q->offset);
 }
 
+static bool is_hole(const query *q, const dio_facet *facet, float fraction) {
+    vec3s point = glms_vec3_sub(glms_vec3_scale(q->sweep.path, fraction), q->offset);
+    return dio_scene_has_hole(q->as_drawn, q->slot, facet->polygon,
+                              q->is_turned ? glms_mat3_mulv(q->inverse, point) : point);
+}
+
 static void test_facet(query *q, const dio_facet *facet) {
     vec3s corners[3];
     for (int k = 0; k < 3; k++)
         corners[k] = place_point(q, facet->corners[k]);
     dio_touch touch;
-    if (dio_touch_triangle(&q->sweep, q->hit.fraction, corners, &touch))
+    if (dio_touch_triangle(&q->sweep, q->hit.fraction, corners, &touch) &&
+        !(q->as_drawn && is_hole(q, facet, touch.fraction)))
         note(q, &touch, facet->polygon, facet->contents);
 }
 
@@ -162,11 +173,13 @@ static const dio_solid *posed_solid(const dio_instance_owner *owner, const dio_i
 static void test_instance(query *q, const dio_obstacles *obstacles, const dio_beam *beam, uint32_t slot) {
     const dio_instance *instance = &obstacles->layout.instances[slot];
     const dio_instance_owner *owner = &obstacles->layout.owners[slot];
-    if (!owner->mesh || !(obstacles->as_drawn ? owner->visible : owner->solid) ||
+    if (dio_node_is_none(owner->node) || !(obstacles->as_drawn ? owner->visible : owner->solid) ||
         dio_beam_meets(beam, &instance->box, q->hit.fraction) == INFINITY ||
         (obstacles->ignores && obstacles->ignores(obstacles->context, owner->node)))
         return;
     q->node = owner->node;
+    q->as_drawn = obstacles->as_drawn;
+    q->slot = slot;
     q->order = instance->order;
     place(q, &instance->world);
     q->offset = glms_vec3_add(q->offset, owner->residue);
@@ -190,11 +203,10 @@ static void test_obstacles(query *q, const dio_obstacles *obstacles) {
     const dio_layout *layout = &obstacles->layout;
     dio_beam beam = dio_beam_of(q->sweep.from, q->sweep.path, q->reach);
     test_hierarchy(q, obstacles, &beam, layout->hierarchy, true);
-    if (obstacles->loose_hierarchy)
-        test_hierarchy(q, obstacles, &beam, obstacles->loose_hierarchy, false);
-    else
-        for (size_t i = 0; i < layout->loose_count; i++)
-            test_instance(q, obstacles, &beam, layout->loose[i]);
+    for (size_t i = 0; i < obstacles->loose_tree_count; i++)
+        test_hierarchy(q, obstacles, &beam, &obstacles->loose_trees[i], false);
+    for (size_t i = 0; !obstacles->loose_tree_count && i < layout->loose_count; i++)
+        test_instance(q, obstacles, &beam, layout->loose[i]);
 }
 
 static bool conclude(const query *q, dio_hit *hit) {
@@ -209,6 +221,16 @@ static bool conclude(const query *q, dio_hit *hit) {
 
 dio_obstacles dio_obstacles_of(dio_scene *scene) {
     return (dio_obstacles){.layout = dio_scene_layout(scene), .contents = DIO_CONTENTS_SOLID};
+}
+
+dio_obstacles dio_indexed_obstacles_of(dio_scene *scene) {
+    dio_obstacles obstacles = dio_obstacles_of(scene);
+    const dio_forest *forest = dio_scene_loose_forest(scene);
+    if (forest) {
+        obstacles.loose_trees = forest->trees;
+        obstacles.loose_tree_count = forest->tree_count;
+    }
+    return obstacles;
 }
 
 bool dio_collide_sweep(const dio_obstacles *obstacles, const dio_sweep *sweep, dio_hit *hit) {
@@ -255,7 +277,7 @@ bool dio_scene_pick(dio_scene *scene, vec2s point, int width, int height, dio_hi
     dio_camera view = dio_node_view(scene, dio_scene_camera(scene));
     dio_ray ray = dio_view_ray(&view, point, width, height);
     dio_obstacles drawn = dio_obstacles_of(scene);
-    drawn.as_drawn = true;
+    drawn.as_drawn = scene;
     float far = view.far_distance > 0 ? view.far_distance : INFINITY;
     return dio_collide_ray(&drawn, dio_widen(ray.origin), ray.direction,
                            far / glms_vec3_dot(ray.direction, view.forward), hit);

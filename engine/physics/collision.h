@@ -11,16 +11,22 @@
 typedef struct dio_obstacles {
     dio_layout layout;
     unsigned contents; /* the dio_contents that count */
-    bool as_drawn;     /* the polygons of visible objects, in place of the solids of solid ones */
+    /* Or NULL. The layout's scene, for a ray that meets what is drawn: the polygons of visible objects, but
+     * for their holes, in place of the solids of solid ones. */
+    dio_scene *as_drawn;
     /* Or NULL. Whether to pass through an object. */
     bool (*ignores)(const void *context, dio_node node);
     const void *context;
-    /* Or NULL. Stands in for the layout's loose instances, when many queries make that worth building. */
-    const dio_hierarchy *loose_hierarchy;
+    /* If there are any, they stand in for the layout's loose instances. Many queries make them worth
+     * building. */
+    const dio_hierarchy *loose_trees;
+    size_t loose_tree_count;
 } dio_obstacles;
 
 /* The scene's solid objects, until it next changes. */
 dio_obstacles dio_obstacles_of(dio_scene *scene);
+/* The same, for one of what may be many queries among many things that move. */
+dio_obstacles dio_indexed_obstacles_of(dio_scene *scene);
 
 typedef struct dio_hit {
     dio_node node;

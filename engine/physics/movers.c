@@ -122,7 +122,8 @@ void dio_movers_update(dio_movers *movers, dio_obstacles *obstacles, double time
     build_swept_hierarchy(movers, DIO_MIN(movers->moves.count, queries) > FEW ? movers->moves.count : 0);
     if (DIO_MIN(movers->slots.count, queries) > FEW) {
         build_hierarchy(movers, layout);
-        obstacles->loose_hierarchy = &movers->hierarchy;
+        obstacles->loose_trees = &movers->hierarchy;
+        obstacles->loose_tree_count = 1;
     }
 }
 

@@ -14,6 +14,7 @@ struct dio_physics {
     dio_dvec3 origin; /* the scene's, when the bodies were last measured from it */
     int64_t steps;
     double shown_time;
+    bool is_deferred;  /* the balls' nodes have yet to be shown at that time */
     float paused_lead; /* the share of a step by which the walker is ahead, while the time stands still */
     int quiet_steps;   /* since anything moved */
     bool has_gravity;
@@ -286,14 +287,24 @@ static void place_camera(dio_physics *physics, float share) {
                                         dio_widen(dio_walker_eye(&character->walker)), share);
 }
 
+static void write_ball(dio_physics *physics, dio_body *body, float share) {
+    if (glms_vec3_norm2(body->ball.spin) > 0)
+        dio_node_set_world_orientation(physics->scene, body->node, body->orientation);
+    body->shown_at = place_between(physics, body->node, body->previous_position, body->position, share);
+    body->shown_time = physics->shown_time;
+}
+
+/* How far the time shown is through the last step. */
+static float shown_share(const dio_physics *physics) {
+    return (float)DIO_CLAMP(physics->shown_time * DIO_STEPS_PER_SECOND - (double)physics->steps + 1, 0, 1);
+}
+
 static void write_nodes(dio_physics *physics, float share) {
     if (!dio_node_is_none(physics->character.camera))
         place_camera(physics, share);
-    DIO_EACH (body, physics->balls.bodies) {
-        if (glms_vec3_norm2(body->ball.spin) > 0)
-            dio_node_set_world_orientation(physics->scene, body->node, body->orientation);
-        body->shown_at = place_between(physics, body->node, body->previous_position, body->position, share);
-    }
+    DIO_EACH (body, physics->balls.bodies)
+        write_ball(physics, body, share);
+    physics->is_deferred = false;
 }
 
 static int64_t steps_to_reach(double time) {
@@ -306,12 +317,49 @@ bool dio_physics_next_step(const dio_physics *physics, double time, double *star
            physics->steps < steps_to_reach(time);
 }
 
+bool dio_physics_defer(dio_physics *physics, double time) {
+    enum { FEW = 16 };
+    if (physics->balls.bodies.count + physics->triggers.states.count < FEW || physics->events.count > 0 ||
+        physics->steps < steps_to_reach(time))
+        return false;
+    if (time != physics->shown_time) {
+        physics->shown_time = time;
+        physics->is_deferred = true;
+        read_camera(physics);
+        if (!dio_node_is_none(physics->character.camera))
+            place_camera(physics, shown_share(physics));
+    }
+    return true;
+}
+
+bool dio_physics_is_deferred(const dio_physics *physics) {
+    return physics->is_deferred;
+}
+
+static void show_ball(dio_physics *physics, dio_body *body) {
+    if (!body || body->shown_time == physics->shown_time || !dio_node_exists(physics->scene, body->node))
+        return;
+    if (!dio_dvec3_equals(dio_node_world_place(physics->scene, body->node), body->shown_at))
+        place_body(physics, body);
+    write_ball(physics, body, shown_share(physics));
+}
+
+void dio_physics_show(dio_physics *physics, dio_node node) {
+    for (; physics->is_deferred && !dio_node_is_none(node); node = dio_node_parent(physics->scene, node))
+        show_ball(physics, body_of(physics, node));
+}
+
+void dio_physics_show_all(dio_physics *physics) {
+    for (size_t i = 0; physics->is_deferred && i < physics->balls.bodies.count; i++)
+        show_ball(physics, &physics->balls.bodies.items[i]);
+    physics->is_deferred = false;
+}
+
 bool dio_physics_advance(dio_physics *physics, double time, double posed_at) {
-    double due = time * DIO_STEPS_PER_SECOND;
     int64_t last = steps_to_reach(time);
     bool interrupted = physics->events.count > 0;
     physics->events.count = 0;
-    if (time == physics->shown_time && !interrupted)
+    if (time == physics->shown_time && !interrupted && !physics->is_deferred)
         return false;
     physics->shown_time = time;
     read_camera(physics);
@@ -335,7 +383,7 @@ bool dio_physics_advance(dio_physics *physics, double time, double posed_at) {
     }
     dio_scene_pose_at(physics->scene, dio_scene_time(physics->scene));
     interrupted = physics->events.count > 0;
-    write_nodes(physics, interrupted ? 1 : (float)DIO_CLAMP(due - (double)physics->steps + 1, 0, 1));
+    write_nodes(physics, interrupted ? 1 : shown_share(physics));
     return interrupted;
 }
 

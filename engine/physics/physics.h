@@ -26,7 +26,15 @@ bool dio_physics_advance(dio_physics *physics, double time, double posed_at);
 /* When the next step toward `time` starts, so that the caller can pose the scene for that moment, advance
  * by the one step, and give the moment as `posed_at`. False if none is due, or there are no bodies. */
 bool dio_physics_next_step(const dio_physics *physics, double time, double *start);
-/* In place of those two, while the time stands still: only the walker moves, and sets nothing off. */
+/* In place of advancing, for a time between two frames. It fails unless there are many bodies and no step is
+ * due. Their nodes then stay where they are until they are shown, or the next advance. */
+bool dio_physics_defer(dio_physics *physics, double time);
+bool dio_physics_is_deferred(const dio_physics *physics);
+/* The node, and those that it hangs from. */
+void dio_physics_show(dio_physics *physics, dio_node node);
+void dio_physics_show_all(dio_physics *physics);
+/* In place of steering and advancing, while the time stands still: only the walker moves, and sets nothing
+ * off. */
 void dio_physics_walk_paused(dio_physics *physics, float seconds);
 /* Whether advancing with no input would leave everything where it is. */
 bool dio_physics_is_at_rest(const dio_physics *physics);

@@ -119,6 +119,7 @@ static void fill_slot(dio_scene *scene, uint32_t slot, const placed_part *conten
     owner->residue = content->residue;
     owner->visible = !from->hidden;
     owner->solid = !from->not_solid;
+    dio_slots_note_change(slots, slot);
 }
 
 /* A slot in the hierarchy only suits a still instance in the very box that it was built with. */
@@ -234,8 +235,11 @@ void dio_graph_update_instances(dio_scene *scene, dio_pool *pool) {
     for (size_t i = 0; i < scene->dirty.count; i++) {
         dio_record *record = &scene->records.items[scene->dirty.items[i]];
         record->dirty &= record->in_use;
-        if (!record->dirty)
+        if (!record->dirty) {
+            if (record->in_use && record->matrix_only)
+                dio_slots_note_change(scene->slots, record->first_slot);
             continue;
+        }
         uint32_t top = topmost_dirty(scene, scene->dirty.items[i]);
         if (scene->records.items[top].parent != parent) {
             dio_override_release(scene->overrides, from.override);

@@ -91,5 +91,6 @@ void dio_slots_destroy(dio_slots *slots) {
     DIO_FREE(slots->unprepared);
     DIO_FREE(slots->transients);
     dio_hierarchy_free(&slots->hierarchy);
+    dio_loose_index_destroy(slots->index);
     free(slots);
 }

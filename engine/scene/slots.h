@@ -24,8 +24,9 @@ typedef struct dio_slots {
     dio_indices transients;    /* shown for one frame */
     dio_camera culling_camera; /* for the frame packet to point to */
     dio_hierarchy hierarchy;
-    size_t loose_still; /* loose, though still */
-    size_t wasted;      /* visits to those and to retired slots since the hierarchy was built */
+    struct dio_loose_index *index; /* or NULL */
+    size_t loose_still;            /* loose, though still */
+    size_t wasted;                 /* visits to those and to retired slots since the hierarchy was built */
 } dio_slots;
 
 /* A loose slot, with nothing in it. */
@@ -35,6 +36,12 @@ void dio_slots_give_back(dio_scene *scene, uint32_t slot);
 /* Rebuilds the hierarchy, once that saves more than it costs. */
 void dio_slots_maybe_rebuild(dio_slots *slots);
 void dio_slots_destroy(dio_slots *slots);
+
+/* loose_index.c */
+/* Call when an instance has a new box. */
+void dio_slots_note_change(dio_slots *slots, uint32_t slot);
+/* Accepts NULL. */
+void dio_loose_index_destroy(struct dio_loose_index *index);
 
 /* layout.c */
 /* Brings the instances up to date, all but their clusters and surfaces. */

@@ -1,5 +1,6 @@
 /* The host: builds the Lua state, and makes every call into it under protection. */
 #include "base/embed.h"
+#include "scene/view.h"
 #include "script/api/api.h"
 #include "script/host/class.h"
 #include "script/host/errors.h"
@@ -89,13 +90,15 @@ void dio_lua_pose_all(lua_State *L) {
     if (!script->context.poses_stale)
         return;
     script->context.poses_stale = false;
+    dio_physics_show_all(script->context.setup.physics);
     call_core(L, "pose_all", 0, 0);
 }
 
 static int set_clock(lua_State *L) {
     dio_script *script = dio_lua_script(L);
     script->context.clock = lua_tonumber(L, 1);
-    script->context.poses_stale = lua_toboolean(L, 2);
+    script->context.poses_stale =
+        lua_toboolean(L, 2) || dio_physics_is_deferred(script->context.setup.physics);
     return 0;
 }
 
@@ -239,6 +242,7 @@ static int advance(lua_State *L) {
     DIO_EACH (event, script->events)
         call_core(L, "send", dio_lua_push_event(L, event), 0);
     script->events.count = 0;
+    script->has_drawn = false;
     dio_lua_pace_collector(L);
 
     lua_pushnumber(L, *(double *)lua_touserdata(L, 1));
@@ -265,14 +269,36 @@ bool dio_script_is_active(const dio_script *script) {
     return script->active && !script->failed;
 }
 
+static dio_script_picture picture_of(dio_scene *scene) {
+    dio_script_picture picture = {.view = dio_node_view(scene, dio_scene_camera(scene))};
+    dio_scene_picture_size(scene, &picture.width, &picture.height);
+    return picture;
+}
+
+static bool suits_picture(const dio_script *script) {
+    dio_script_picture now = picture_of(script->context.setup.scene);
+    const dio_script_picture *drawn = &script->drawn_for;
+    return now.width == drawn->width && now.height == drawn->height &&
+           dio_controls_same_view(&now.view, &drawn->view);
+}
+
+/* `draw` may keep state, so what it drew is shown again for as long as that would be right. */
 static int draw(lua_State *L) {
+    dio_script *script = dio_lua_script(L);
     dio_script_layers *layers = lua_touserdata(L, 1);
-    dio_lua_clear_layers(L);
-    lua_pushboolean(L, layers != NULL);
-    call_core(L, "draw", 1, 0);
-    dio_lua_finish_immediate(L);
-    if (layers)
+    if (!script->has_drawn || (layers && !suits_picture(script))) {
+        dio_lua_clear_layers(L);
+        dio_lua_clear_immediate(L);
+        lua_pushboolean(L, layers != NULL);
+        call_core(L, "draw", 1, 0);
+        dio_lua_finish_immediate(L);
+        script->has_drawn = true;
+        script->drawn_for = layers ? picture_of(dio_lua_scene(L)) : (dio_script_picture){0};
+    }
+    if (layers) {
+        dio_lua_show_immediate(L);
         *layers = dio_lua_layers(L);
+    }
     return 0;
 }
 

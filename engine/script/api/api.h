@@ -22,5 +22,8 @@ int dio_lua_push_event(lua_State *L, const dio_event *event);
 void dio_lua_clear_layers(lua_State *L);
 /* After it: what is on them. */
 dio_script_layers dio_lua_layers(lua_State *L);
-/* Shows what immediate mode has gathered, and readies it for the next frame. */
+/* Before `draw` and after it. What immediate mode gathers between the two can be shown in any number of
+ * frames. */
+void dio_lua_clear_immediate(lua_State *L);
 void dio_lua_finish_immediate(lua_State *L);
+void dio_lua_show_immediate(lua_State *L);

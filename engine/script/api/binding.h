@@ -7,8 +7,18 @@
 #include "script/api/api.h"
 #include "script/host/class.h"
 #include "script/host/errors.h"
+#include "script/host/sandbox.h"
 
 #include <float.h>
+
+/* Bindings read lists raw, starting with their length, so that is when a tweened one is brought up to date.
+ */
+static inline lua_Unsigned dio_lua_length(lua_State *L, int index) {
+    if (lua_istable(L, index))
+        dio_lua_reveal(L, index);
+    return lua_rawlen(L, index);
+}
+#define lua_rawlen dio_lua_length
 
 /* ---- Plain values (values/lua_values.c) ---- */
 

@@ -6,6 +6,7 @@ local Node = core.members.Node
 local ZERO = vec3()
 local AXES = { x = 1, y = 2, z = 3 }
 local PLACEMENT = { position = true, rotation = true, scale = true, pivot = true, world_position = true }
+local RESHAPES = { scale = true, pivot = true, world_position = true, world_rotation = true, forward = true }
 local min, max, abs, sin, cos = math.min, math.max, math.abs, math.sin, math.cos
 
 ---@param ... string
@@ -168,6 +169,8 @@ end
 ---@field apply? fun(progress: number)
 ---@field linear? userdata
 ---@field keys? any[] the fields that it sets
+---@field travel? number how far it takes the node's position, if it changes its shape in no other way
+---@field turns? boolean but for turning it
 ---@field path? Path
 ---@field distance_at? fun(progress: number): number along that, if its speed is uneven
 ---@field levels? boolean looking ahead, a camera keeps nearly level
@@ -230,6 +233,18 @@ local function sight_during(node, look, move, lap_time)
     end, min(0.4 / lap_time, 0.1), move.levels)
 end
 
+---@param ease any
+---@param travel number
+---@param lap_time number
+---@return number?
+local function top_speed(ease, travel, lap_time)
+    if type(ease) == "function" then
+        return nil
+    end
+    local steepest = (ease or "linear") == "linear" and 1.01 or 25 -- of any named easing
+    return lap_time > 0 and steepest * travel / lap_time or 0
+end
+
 ---@param subject any
 ---@param options table
 ---@param move Move
@@ -264,7 +279,12 @@ local function perform(subject, options, move)
             core.pose_node(subject)
             aim(elapsed)
         end
-    end, in_bulk and linear or nil, move.keys)
+    end, {
+        linear = in_bulk and linear or nil,
+        keys = move.keys,
+        speed = move.travel and top_speed(options.ease, move.travel, lap_time),
+        turns = move.turns or aim ~= nil,
+    })
 end
 
 ---@param node Node
@@ -275,6 +295,7 @@ local function slide(node, options, to, adds)
     local from = node.position
     perform(node, options, {
         distance = from:distance(to),
+        travel = from:distance(to),
         linear = core.linear_move(node, false, from, to, adds),
         position_at = options.look and function(progress)
             return from:lerp(to, progress)
@@ -302,7 +323,7 @@ function Node.turn(node, degrees, ...)
     local from, angles, inside = check_node(node).rotation, complete(degrees, ZERO)
     local options, change = gather("turn", TURN, inside, ...), core.vec3(angles, "the turn")
     local linear = core.linear_move(node, true, from, from + change, true)
-    perform(node, options, { distance = change:length(), linear = linear })
+    perform(node, options, { distance = change:length(), linear = linear, travel = 0, turns = true })
 end
 
 ---@param node Node
@@ -314,7 +335,7 @@ local function turn_to_face(node, options)
     end
     local angle = node.forward:angle(track(options.look, "the point to face")() - node.world_position)
     options.blend, options.blend_ease = time_for(options, angle), options.ease or "linear"
-    perform(node, options, { distance = angle })
+    perform(node, options, { distance = angle, travel = 0 })
 end
 
 ---Three bare numbers are angles. A point goes by name, unless it was read as a node's position.
@@ -335,7 +356,7 @@ function Node.turn_to(node, goal, ...)
         change[axis] = 180 - (180 - change[axis]) % 360
     end
     local linear = core.linear_move(node, true, to - change, to, false)
-    perform(node, options, { distance = change:length(), linear = linear })
+    perform(node, options, { distance = change:length(), linear = linear, travel = 0, turns = true })
 end
 
 local look_at_once = Node.look_at
@@ -411,6 +432,7 @@ function Node.follow(node, route, ...)
     local length = path.length
     perform(node, options, {
         distance = length,
+        travel = length,
         levels = node.kind == "camera",
         position_at = function(progress)
             return path:point(progress * length)
@@ -501,18 +523,21 @@ function globals.tween(object, goals, ...)
         core.fail("tween takes the fields to reach in a table, as in tween(camera, { fov = 30 }, 2)")
     end
     local options = gather("tween", is_node(object) and MOVE or TURN, ...)
-    local keys, values, distance = {}, {}, 0
+    local keys, values, distance, travel = {}, {}, 0, 0 ---@type any[], function[], number, number?
     for key, goal in pairs(goals) do
         if type(object) == "table" and object[key] == nil then
             core.unknown("field", key, object)
         end
         local value_at, length = between(object[key], goal, key)
         keys[#keys + 1], values[#keys + 1], distance = key, value_at, max(distance, length)
+        travel = not RESHAPES[key] and travel and travel + ((key == "position" or AXES[key]) and length or 0) or nil
     end
     local only = #keys == 1 and is_node(object) and keys[1]
     local is_linear = only == "position" or only == "rotation"
     perform(object, options, {
         distance = distance,
+        travel = travel,
+        turns = goals.rotation ~= nil,
         keys = keys,
         linear = is_linear and core.linear_move(object, only == "rotation", values[1](0), values[1](1), false)
             or nil,

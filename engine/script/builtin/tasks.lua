@@ -36,6 +36,9 @@ local EPSILON = 1e-7
 ---@field over boolean
 ---@field keys any[]|false the fields that a tween sets
 ---@field linear userdata|false poses it for each frame
+---@field node Node|false it is posed whenever this is looked at
+---@field speed number|false the most at which it moves that node's position, if nothing else changes its shape
+---@field turns boolean
 
 local now, clock, end_time = 0.0, 0.0, 0.0 -- of the frame; of the running task; of the last task to end
 local current = nil ---@type Job?
@@ -106,13 +109,17 @@ local function apply(motion, elapsed)
 end
 
 ---@param list Motion[]
+---@return boolean any_was_behind
 local function pose(list)
+    local any = false
     for i = 1, #list do
         local motion = list[i]
         if not motion.over and motion.posed_at ~= clock then
+            any = true
             apply(motion, max(0, min(clock - motion.start, motion.duration)))
         end
     end
+    return any
 end
 
 ---@param list Motion[]
@@ -163,12 +170,80 @@ function core.pose_all()
     end
 end
 
----@param node Node?
-function core.pose_node(node)
-    if node then
-        core.pose_node(core.parent_of(node))
-        pose(motions_of[node] or NONE)
+---- Queries between frames: most motions only say how far they can go, and are posed if they are in the way ----
+
+local FEW_QUERIES = 4 -- in a frame; it is cheaper to pose everything for these
+local queries, frame_seconds = 0, 0.0
+local unbounded = nil ---@type Motion[]? once the others have been bounded in this frame
+local touched = {} ---@type Node[] a script may have put them elsewhere since they were posed
+
+---@param motion Motion
+local function bound(motion)
+    if motion.speed then
+        core.add_drift(motion.node, motion.speed * frame_seconds, motion.turns)
+    else
+        table.insert(unbounded --[[@as Motion[] ]], motion)
     end
+end
+
+---@param node Node?
+---@param is_touched boolean
+---@return boolean moved
+local function pose_chain(node, is_touched)
+    if not node then
+        return false
+    end
+    local moved, own = pose_chain(core.parent_of(node), is_touched), motions_of[node]
+    if own and is_touched and unbounded then
+        touched[#touched + 1] = node
+    end
+    return own and pose(own) or moved
+end
+
+---@param node Node
+function core.pose_node(node)
+    pose_chain(node, true)
+end
+
+---@param nodes Node[]
+---@return boolean moved
+function core.pose_nodes(nodes)
+    local moved = false
+    for _, node in ipairs(nodes) do
+        moved = pose_chain(node, false) or moved
+    end
+    return moved
+end
+
+local touched_at = nil ---@type number?
+
+---@return boolean bounded or else the caller should pose them all
+function core.bound_motions()
+    queries = queries + 1
+    if queries <= FEW_QUERIES or all_posed_at == clock then
+        return false
+    elseif not unbounded then
+        core.pose_all()
+        unbounded = {}
+        for _, own in pairs(motions_of) do
+            for _, motion in ipairs(own) do
+                if not motion.over and motion.speed then
+                    bound(motion)
+                end
+            end
+        end
+        for _, motion in ipairs(motions) do
+            unbounded[#unbounded + 1] = motion.node and not motion.speed and motion or nil
+        end
+        touched_at = clock
+    end
+    if touched_at ~= clock then
+        local nodes = touched
+        touched, touched_at = {}, clock
+        core.pose_nodes(nodes)
+    end
+    pose(unbounded)
+    return true
 end
 
 local FEW_TABLES = 16 -- cheaper to pose than to hide
@@ -274,6 +349,9 @@ local function simulate(time)
             return contact_time
         end
     end
+    if time < now - EPSILON and core.defer_bodies(time) then
+        return nil
+    end
     return core.simulate(time, time)
 end
 
@@ -296,7 +374,8 @@ end
 
 ---@param time number
 function core.begin_frame(time)
-    now = time
+    now, frame_seconds = time, time - now
+    queries, unbounded, touched = 0, nil, {}
     for _, job in ipairs(pollers) do
         schedule(job, min(job.wake, now))
     end
@@ -516,10 +595,11 @@ end
 ---@param subject any
 ---@param duration number
 ---@param pose_at fun(elapsed: number)
----@param linear? userdata a started linear move that does the same
----@param keys? any[] the fields that it sets
-function core.animate(subject, duration, pose_at, linear, keys)
-    local job = current --[[@as Job]]
+---@param known? { linear: userdata?, keys: any[]?, speed: number?, turns: boolean? } as in a Motion
+function core.animate(subject, duration, pose_at, known)
+    local job, class = current, core.class_of(subject) ---@cast job Job
+    known = known or NONE
+    local linear, node = known.linear, class == "Node" and subject or class == "Ball" and subject.node
     ---@type Motion
     local motion = {
         job = job,
@@ -530,13 +610,19 @@ function core.animate(subject, duration, pose_at, linear, keys)
         posed_at = clock,
         over = false,
         linear = linear or false,
-        keys = keys or false,
+        keys = known.keys or false,
+        node = node,
+        speed = class == "Ball" and 0 or known.speed or false,
+        turns = known.turns or false,
     }
     pose_at(0)
-    if core.class_of(subject) == "Node" then
-        local peers = motions_of[subject] or {}
+    if node then
+        local peers = motions_of[node] or {}
         drop_finished(peers)
-        motions_of[subject], peers[#peers + 1] = peers, motion
+        motions_of[node], peers[#peers + 1] = peers, motion
+        if unbounded then
+            bound(motion)
+        end
         local list = linear and linear_moves or motions
         list[#list + 1] = linear or motion
     elseif core.add_tweened_table(motion) then
@@ -550,6 +636,7 @@ function core.animate(subject, duration, pose_at, linear, keys)
         apply(motion, duration)
     end
     stop(motion)
+    touched[#touched + 1] = unbounded and node or nil
 end
 
 globals.spawn = core.spawn

@@ -1,4 +1,4 @@
--- A task that wakes between frames must see every tweened table as it is at that moment. Updating them
+-- A task that wakes between frames must see every tweened table or vec3 as it is at that moment. Updating them
 -- all at each wake would cost the square of their number. So between frames their tweened fields are
 -- taken out, and the first use of a table puts them back, up to date.
 ---@type table
@@ -8,7 +8,7 @@ local any_next, swap_metatable = core.any_next, core.swap_metatable
 
 ---@class (private) TweenedTable
 ---@field motions Motion[]
----@field values table<string, any> those taken out
+---@field values table<any, any> those taken out
 ---@field metatable table|nil its own, while it is hidden
 ---@field is_hidden boolean
 
@@ -19,7 +19,11 @@ local hidden = {} ---@type table[] those hidden since the last frame, some of th
 ---@param object table
 local function reveal(object)
     local record = records[object]
-    swap_metatable(object, record.metatable)
+    if type(object) == "table" then
+        swap_metatable(object, record.metatable)
+    else
+        core.hide_vec3(object, false)
+    end
     record.is_hidden, shown[#shown + 1] = false, object
     for key, value in any_next, record.values do
         record.values[key] = nil
@@ -27,6 +31,8 @@ local function reveal(object)
     end
     core.pose(record.motions)
 end
+
+core.reveal = reveal
 
 -- `__reveal` is for pairs, rawget and the like: see dio_lua_reveal.
 local TRAPS = { __reveal = reveal }
@@ -41,6 +47,11 @@ function TRAPS.__newindex(object, key, value)
     object[key] = value
 end
 
+function TRAPS.__len(object)
+    reveal(object)
+    return #object
+end
+
 ---The traps, with the table's other metamethods.
 ---@param own table?
 ---@return table
@@ -52,13 +63,20 @@ local function traps_over(own)
     for key, value in any_next, own do
         traps[key] = value
     end
-    traps.__reveal, traps.__index, traps.__newindex, traps.__gc = reveal, TRAPS.__index, TRAPS.__newindex, nil
+    for key, trap in any_next, TRAPS do
+        traps[key] = trap
+    end
+    traps.__gc = nil
     return traps
 end
 
 ---@param object table
 ---@param record TweenedTable
 local function hide(object, record)
+    record.is_hidden, hidden[#hidden + 1] = true, object
+    if type(object) ~= "table" then
+        return core.hide_vec3(object, true)
+    end
     for _, motion in ipairs(record.motions) do
         for _, key in ipairs(motion.keys or {}) do
             if record.values[key] == nil then
@@ -67,7 +85,6 @@ local function hide(object, record)
             end
         end
     end
-    record.is_hidden, hidden[#hidden + 1] = true, object
     record.metatable = swap_metatable(object, nil)
     swap_metatable(object, traps_over(record.metatable))
 end
@@ -90,17 +107,18 @@ function core.reveal_tweened_tables()
     end
 end
 
----Takes on a motion, unless a trap could miss a use of its fields: bindings read lists raw, and a
----field that is not the table's own may stand for anything.
+---Takes on a motion, unless a trap could miss a use of its fields: one that is not the table's own
+---may stand for anything.
 ---@param motion Motion
 ---@return boolean
 function core.add_tweened_table(motion)
     local object = motion.subject
-    if type(object) ~= "table" or not motion.keys then
+    local is_vec3 = core.class_of(object) == "vec3"
+    if not (motion.keys and (is_vec3 or type(object) == "table")) then
         return false
     end
     for _, key in ipairs(motion.keys) do
-        if type(key) ~= "string" or key:find "^__" or rawget(object, key) == nil then
+        if not is_vec3 and (type(key) == "string" and key:find "^__" or rawget(object, key) == nil) then
             return false
         end
     end

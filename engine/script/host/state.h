@@ -19,6 +19,11 @@ typedef struct dio_script_memory {
     size_t refused_size; /* of a block that Lua asked for in vain, or 0 */
 } dio_script_memory;
 
+typedef struct dio_script_picture {
+    dio_camera view;
+    int width, height;
+} dio_script_picture;
+
 struct dio_script {
     dio_lua_context context;
     lua_State *state;
@@ -27,6 +32,9 @@ struct dio_script {
     dio_script_memory memory;
     DIO_ARRAY(dio_script_source) sources;
     DIO_ARRAY(dio_event) events;
+
+    bool has_drawn; /* since the last advance */
+    dio_script_picture drawn_for;
 
     bool failed;
     bool busy, active;

@@ -36,6 +36,7 @@ static void time_does_not_depend_on_the_frame_rate(void **state) {
         run_spec("tweened_tables", rates[i]);
     }
     run_spec("paths", 10);
+    run_spec("keyed_paths", 10);
 }
 
 static void a_background_task_does_not_hold_up_the_end(void **state) {

@@ -23,6 +23,14 @@ static void walking_spec(void **state) {
     run_spec("walking", 60);
 }
 
+static void walk_to_spec(void **state) {
+    run_spec("walk_to", 5);
+}
+
+static void staggered_spec(void **state) {
+    run_spec("staggered", 10);
+}
+
 static void maps_spec(void **state) {
     test_write_map("");
     run_spec("maps", 60);
@@ -233,13 +241,14 @@ static void a_recorded_walk_plays_back(void **state) {
     int lines = 0;
     for (const char *at = tour; *at; at++)
         lines += *at == '\n';
-    assert_in_range(lines, 15, 50);
+    assert_in_range(lines, 10, 35);
 
     open_room(tour);
     for (int frame = 0; frame < FRAMES; frame++) {
         dio_camera view = play_to(frame / 60.0);
-        assert_true(glms_vec3_distance(view.position, views[frame].position) < 0.06f);
-        assert_true(glms_vec3_distance(view.forward, views[frame].forward) < glm_rad(1));
+        assert_true(glms_vec3_distance(view.position, views[frame].position) <
+                    0.7f) /* the jump is smoothed */;
+        assert_true(glms_vec3_distance(view.forward, views[frame].forward) < glm_rad(5));
     }
 }
 
@@ -253,5 +262,6 @@ DIO_SUITE(bodies, cmocka_unit_test(thousands_of_moves_do_not_change_a_strike),
           cmocka_unit_test(a_wall_does_not_speed_the_walker_up),
           cmocka_unit_test(the_mesh_tools_refuse_a_map), cmocka_unit_test(queries_spec),
           cmocka_unit_test(balls_spec), cmocka_unit_test(walking_spec), cmocka_unit_test(maps_spec),
+          cmocka_unit_test(walk_to_spec), cmocka_unit_test(staggered_spec),
           cmocka_unit_test(bodies_do_not_depend_on_the_frame_rate), OPENING_TEST(keys_walk_and_jump),
           OPENING_TEST(a_recorded_walk_plays_back))

@@ -2,6 +2,7 @@
  *
  * Vertices are moved into the world as they arrive, and gathered into one mesh for as long as the surface
  * stays the same. That mesh joins the scene for a single frame, so it is lit and sorted like any other. */
+#include "asset/model.h"
 #include "scene/packet.h"
 #include "script/api/assets/arrays.h"
 #include "script/api/assets/assets.h"
@@ -18,7 +19,16 @@ typedef struct gl_state {
     bool coloured;
 } gl_state;
 
+/* A mesh, or else a model with its place and surface. All are retained. */
+typedef struct gathered {
+    dio_mesh *mesh;
+    dio_model *model;
+    dio_transform world;
+    dio_surface over;
+} gathered;
+
 typedef struct immediate {
+    DIO_ARRAY(gathered) drawn;
     gl_state now;
     DIO_ARRAY(gl_state) saved;
     dio_mesh *batch; /* or NULL */
@@ -37,25 +47,52 @@ static void reset(immediate *gl) {
     DIO_FREE(gl->saved);
     DIO_FREE(gl->corners);
     dio_mesh_release(gl->batch);
-    *gl = (immediate){.now = {.world.matrix = GLMS_MAT4_IDENTITY_INIT, .vertex.colour = DIO_WHITE},
+    *gl = (immediate){.drawn = gl->drawn,
+                      .now = {.world.matrix = GLMS_MAT4_IDENTITY_INIT, .vertex.colour = DIO_WHITE},
                       .primitive = NOT_BEGUN};
 }
 
-static void flush(lua_State *L, immediate *gl) {
+static void flush(immediate *gl) {
     if (!gl->batch)
         return;
     dio_mesh_add_surface(gl->batch, &gl->now.surface);
-    dio_scene_show_mesh(dio_lua_scene(L), gl->batch, glms_mat4_identity(), NULL);
-    dio_mesh_release(gl->batch);
+    DIO_PUSH(gl->drawn, (gathered){.mesh = gl->batch});
     gl->batch = NULL;
 }
 
-void dio_lua_finish_immediate(lua_State *L) {
+static void forget_drawn(immediate *gl) {
+    DIO_EACH (each, gl->drawn) {
+        dio_mesh_release(each->mesh);
+        dio_model_release(each->model);
+        if (each->model)
+            dio_surface_release(&each->over);
+    }
+    gl->drawn.count = 0;
+}
+
+static immediate *push_gl(lua_State *L) {
     dio_lua_push_core(L, "gl");
-    immediate *gl = dio_lua_check(L, -1, &gl_class);
+    return dio_lua_check(L, -1, &gl_class);
+}
+
+void dio_lua_clear_immediate(lua_State *L) {
+    forget_drawn(push_gl(L));
+}
+
+void dio_lua_show_immediate(lua_State *L) {
+    const immediate *gl = push_gl(L);
+    DIO_EACH (each, gl->drawn)
+        if (each->mesh)
+            dio_scene_show_mesh(dio_lua_scene(L), each->mesh, glms_mat4_identity(), NULL);
+        else
+            dio_scene_show_model(dio_lua_scene(L), each->model, each->world, &each->over);
+}
+
+void dio_lua_finish_immediate(lua_State *L) {
+    immediate *gl = push_gl(L);
     if (gl->primitive != NOT_BEGUN)
         dio_lua_error(L, "draw ended after a gl:begin that has no gl:finish");
-    flush(L, gl);
+    flush(gl);
     reset(gl);
 }
 
@@ -89,7 +126,7 @@ static int pop(lua_State *L) {
     if (!gl->saved.count)
         dio_lua_error(L, "gl:pop has no gl:push to undo");
     if (!dio_surface_equals(&gl->now.surface, &DIO_LAST(gl->saved).surface))
-        flush(L, gl);
+        flush(gl);
     dio_surface_release(&gl->now.surface);
     gl->now = gl->saved.items[--gl->saved.count];
     return 0;
@@ -143,7 +180,7 @@ static void get_surface(lua_State *L, const dio_lua_field *field) {
 
 static void set_surface(lua_State *L, const dio_lua_field *field) {
     immediate *gl = check_idle(L);
-    flush(L, gl);
+    flush(gl);
     dio_lua_keep_surface_field(L, DIO_LUA_VALUE, &dio_surface_fields[field->which], &gl->now.surface);
 }
 
@@ -263,12 +300,16 @@ static int draw(lua_State *L) {
         over.colour = dio_pixel_colour(gl->now.vertex.colour);
         over.given |= DIO_GIVEN(DIO_SURFACE_COLOUR);
     }
-    dio_scene_show_model(dio_lua_scene(L), model, gl->now.world, &over);
+    dio_surface_retain(&over);
+    DIO_PUSH(gl->drawn, (gathered){NULL, dio_model_retain(model), gl->now.world, over});
     return 0;
 }
 
 static int collect(lua_State *L) {
-    reset(dio_lua_check(L, 1, &gl_class));
+    immediate *gl = dio_lua_check(L, 1, &gl_class);
+    reset(gl);
+    forget_drawn(gl);
+    DIO_FREE(gl->drawn);
     return 0;
 }
 

@@ -40,6 +40,13 @@ static int simulate(lua_State *L) {
     return 1;
 }
 
+/* core.defer_bodies(time): whether that will do in place of simulating. */
+static int defer_bodies(lua_State *L) {
+    lua_pushboolean(L, dio_physics_defer(dio_lua_physics(L), lua_tonumber(L, 1)));
+    dio_lua_context_of(L)->poses_stale |= dio_physics_is_deferred(dio_lua_physics(L));
+    return 1;
+}
+
 /* core.next_step(time): when it starts and ends, if the scene should be posed for it. */
 static int next_step(lua_State *L) {
     double start;
@@ -76,6 +83,11 @@ static dio_node ball_node(lua_State *L) {
 }
 
 static dio_ball check_ball(lua_State *L) {
+    if (dio_lua_context_of(L)->poses_stale && dio_node_exists(dio_lua_scene(L), ball_node(L))) {
+        dio_lua_push_node(L, ball_node(L));
+        dio_lua_check_node(L, -1); /* brings its tweens up to date */
+        lua_pop(L, 1);
+    }
     const dio_ball *ball = dio_physics_ball(dio_lua_physics(L), ball_node(L));
     if (!ball || !dio_node_exists(dio_lua_scene(L), ball_node(L)))
         dio_lua_error(L, "this ball has been removed");
@@ -248,6 +260,7 @@ void dio_lua_open_bodies(lua_State *L) {
     dio_lua_extend(L, &dio_lua_scene_class, NULL, scene_fields);
     dio_lua_extend_core(L, (const luaL_Reg[]){{"simulate", simulate},
                                               {"next_step", next_step},
+                                              {"defer_bodies", defer_bodies},
                                               {"deliver_contacts", deliver_contacts},
                                               {0}});
 }

@@ -1,4 +1,5 @@
 /* Asking the scene what is in the way: picks, rays, sweeps and overlaps. */
+#include "scene/loose_index.h"
 #include "scene/view.h"
 #include "script/api/physics/bodies.h"
 #include "script/api/scene/nodes.h"
@@ -45,21 +46,70 @@ static bool is_excluded(const void *context, dio_node node) {
     return false;
 }
 
-/* All but the option `ignore`, and the node, if it is one, that the query starts from at index 2. */
-static dio_obstacles check_obstacles(lua_State *L, int options, exclusion *excluded) {
+/* The option `ignore`, and the node, if it is one, that the query starts from at index 2. */
+static exclusion check_exclusion(lua_State *L, int options) {
     dio_lua_check(L, 1, &dio_lua_scene_class);
-    *excluded = (exclusion){.scene = dio_lua_scene(L)};
+    exclusion excluded = {.scene = dio_lua_scene(L)};
     if (dio_lua_is_node(L, 2))
-        excluded->tops[0] = dio_lua_check_node(L, 2);
+        excluded.tops[0] = dio_lua_check_node(L, 2);
     if (dio_lua_option(L, options, "ignore"))
-        excluded->tops[1] = dio_lua_check_node(L, lua_gettop(L));
-    dio_lua_pose_all(L);
-    dio_obstacles obstacles = dio_obstacles_of(dio_lua_scene(L));
+        excluded.tops[1] = dio_lua_check_node(L, lua_gettop(L));
+    return excluded;
+}
+
+static dio_obstacles obstacles_but(lua_State *L, const exclusion *excluded) {
+    dio_obstacles obstacles = dio_indexed_obstacles_of(dio_lua_scene(L));
     if (!dio_node_is_none(excluded->tops[0]) || !dio_node_is_none(excluded->tops[1])) {
         obstacles.ignores = is_excluded;
         obstacles.context = excluded;
     }
     return obstacles;
+}
+
+/* Calls a function of the core that poses nodes, with the values on top of the stack. */
+static bool call_posing(lua_State *L, const char *name, int argument_count) {
+    dio_lua_context_of(L)->poses_stale = false;
+    dio_lua_push_core(L, name);
+    lua_insert(L, -argument_count - 1);
+    lua_call(L, argument_count, 1);
+    dio_lua_context_of(L)->poses_stale = true;
+    bool result = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return result;
+}
+
+/* Poses every move; or else returns true, and leaves most to pose_along. */
+static bool poses_lazily(lua_State *L) {
+    if (dio_lua_context_of(L)->poses_stale && call_posing(L, "bound_motions", 0)) {
+        dio_physics_show_all(dio_lua_physics(L));
+        return true;
+    }
+    dio_lua_pose_all(L);
+    return false;
+}
+
+static void list_node(void *state, dio_node node) {
+    lua_State *L = state;
+    dio_lua_push_node(L, node);
+    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+}
+
+/* Poses what may be in the way, up to a fraction of the path. Returns whether any of it had to move. */
+static bool pose_along(lua_State *L, const dio_sweep *sweep, float limit) {
+    vec3s reach = glms_vec3_adds(dio_collider_reach(sweep->collider), sweep->gap);
+    lua_newtable(L);
+    dio_scene_visit_drifting(dio_lua_scene(L), dio_beam_of(sweep->from, sweep->path, reach), limit, list_node,
+                             L);
+    return call_posing(L, "pose_nodes", 1);
+}
+
+/* For a query that stays where it is. */
+static dio_obstacles obstacles_around(lua_State *L, const exclusion *excluded, const dio_sweep *rest) {
+    if (poses_lazily(L)) {
+        obstacles_but(L, excluded);
+        pose_along(L, rest, 1);
+    }
+    return obstacles_but(L, excluded);
 }
 
 static int push_hit(lua_State *L, bool found, const dio_hit *hit, float distance) {
@@ -107,8 +157,7 @@ static int raycast(lua_State *L) {
     bool has_range = !lua_isnil(L, 4) && !lua_istable(L, 4);
     int options = lua_istable(L, 4) ? 4 : 5;
     dio_lua_check_options(L, options, (const char *const[]){"ignore", NULL});
-    exclusion excluded;
-    dio_obstacles obstacles = check_obstacles(L, options, &excluded);
+    exclusion excluded = check_exclusion(L, options);
     dio_dvec3 from = check_point(L, 2, "the start");
     vec3s direction = dio_lua_check_vec3(L, 3, "the direction");
     float longest = glms_vec3_max(glms_vec3_abs(direction));
@@ -118,8 +167,13 @@ static int raycast(lua_State *L) {
     if (has_range && lua_tonumber(L, 4) != HUGE_VAL)
         range = (float)dio_lua_check_range(L, 4, "the range", 0, INFINITY);
     dio_hit hit;
-    bool found = dio_collide_ray(&obstacles, from, glms_vec3_normalize(glms_vec3_divs(direction, longest)),
-                                 range, &hit);
+    dio_sweep ray = dio_sweep_from(from);
+    ray.path = glms_vec3_normalize(glms_vec3_divs(direction, longest));
+    bool is_lazy = poses_lazily(L), found;
+    do {
+        dio_obstacles obstacles = obstacles_but(L, &excluded);
+        found = dio_collide_ray(&obstacles, from, ray.path, range, &hit);
+    } while (is_lazy && pose_along(L, &ray, hit.fraction));
     return push_hit(L, found, &hit, hit.fraction);
 }
 
@@ -129,8 +183,7 @@ static const char *const shape_options[] = {"radius", "size", "ignore", NULL};
 static int sweep(lua_State *L) {
     lua_settop(L, 4);
     dio_lua_check_options(L, 4, shape_options);
-    exclusion excluded;
-    dio_obstacles obstacles = check_obstacles(L, 4, &excluded);
+    exclusion excluded = check_exclusion(L, 4);
     dio_dvec3 from = check_point(L, 2, "the start");
     dio_sweep path = dio_sweep_from(from);
     path.collider = dio_lua_check_collider(L, 4);
@@ -139,7 +192,11 @@ static int sweep(lua_State *L) {
     path.gap = 1e-4f * (path.collider.radius + glms_vec3_max(path.collider.reach)) +
                1e-6f * ((dio_is_far(from) ? 0 : glms_vec3_norm(path.from)) + glms_vec3_norm(path.path));
     dio_hit hit;
-    bool found = dio_collide_sweep(&obstacles, &path, &hit);
+    bool is_lazy = poses_lazily(L), found;
+    do {
+        dio_obstacles obstacles = obstacles_but(L, &excluded);
+        found = dio_collide_sweep(&obstacles, &path, &hit);
+    } while (is_lazy && pose_along(L, &path, hit.fraction));
     return push_hit(L, found, &hit, hit.fraction * glms_vec3_norm(path.path));
 }
 
@@ -160,12 +217,14 @@ static const dio_lua_class overlaps_class = {
 static int overlap(lua_State *L) {
     lua_settop(L, 3);
     dio_lua_check_options(L, 3, shape_options);
-    exclusion excluded;
-    dio_obstacles obstacles = check_obstacles(L, 3, &excluded);
+    exclusion excluded = check_exclusion(L, 3);
     dio_overlaps *overlaps = dio_lua_new(L, &overlaps_class, sizeof *overlaps);
     lua_toclose(L, -1);
     dio_collider collider = dio_lua_check_collider(L, 3);
-    dio_collide_overlaps(&obstacles, collider, check_point(L, 2, "the centre"), overlaps);
+    dio_dvec3 centre = check_point(L, 2, "the centre");
+    dio_obstacles obstacles =
+        obstacles_around(L, &excluded, &(dio_sweep){collider, .from = dio_narrow(centre)});
+    dio_collide_overlaps(&obstacles, collider, centre, overlaps);
 
     lua_newtable(L);
     int list = lua_gettop(L), listed = list + 1;
@@ -196,9 +255,9 @@ static int contents(lua_State *L) {
                  {DIO_CONTENTS_BARRIER, "barrier"}};
     lua_settop(L, 3);
     dio_lua_check_options(L, 3, (const char *const[]){"ignore", NULL});
-    exclusion excluded;
-    dio_obstacles obstacles = check_obstacles(L, 3, &excluded);
+    exclusion excluded = check_exclusion(L, 3);
     dio_sweep point = dio_sweep_from(check_point(L, 2, "the point"));
+    dio_obstacles obstacles = obstacles_around(L, &excluded, &point);
     const char *name = NULL;
     for (size_t i = 0; !name && i < DIO_COUNT(kinds); i++) {
         dio_hit hit;
@@ -209,7 +268,17 @@ static int contents(lua_State *L) {
     return 1;
 }
 
+/* core.add_drift(node, distance, turns) */
+static int add_drift(lua_State *L) {
+    dio_node node = *(const dio_node *)dio_lua_check(L, 1, &dio_lua_node_class);
+    if (dio_node_exists(dio_lua_scene(L), node))
+        dio_node_add_drift(dio_lua_scene(L), node, (float)fmin(lua_tonumber(L, 2), DIO_MAX_MAGNITUDE),
+                           lua_toboolean(L, 3));
+    return 0;
+}
+
 void dio_lua_open_collision(lua_State *L) {
+    dio_lua_extend_core(L, (const luaL_Reg[]){{"add_drift", add_drift}, {0}});
     static const luaL_Reg methods[] = {{"pick", pick},       {"raycast", raycast},   {"sweep", sweep},
                                        {"overlap", overlap}, {"contents", contents}, {0}};
     dio_lua_extend(L, &overlaps_class, NULL, NULL);

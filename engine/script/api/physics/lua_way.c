@@ -62,7 +62,7 @@ static int find_way(lua_State *L) {
     exclusion excluded = check_exclusion(L, 4);
     dio_terrain terrain = {.gait = dio_physics_walker(excluded.physics)->gait,
                            .has_liquids = !dio_node_is_none(dio_scene_first_map(scene))};
-    terrain.obstacles = dio_obstacles_of(scene);
+    terrain.obstacles = dio_indexed_obstacles_of(scene);
     terrain.obstacles.contents |= DIO_CONTENTS_BARRIER;
     terrain.obstacles.ignores = is_excluded;
     terrain.obstacles.context = &excluded;

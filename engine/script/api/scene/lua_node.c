@@ -19,6 +19,7 @@ static void catch_up(lua_State *L, int index) {
     dio_lua_context *context = dio_lua_context_of(L);
     index = lua_absindex(L, index);
     context->poses_stale = false;
+    dio_physics_show(context->setup.physics, check_handle(L, index));
     dio_lua_push_core(L, "pose_node");
     lua_pushvalue(L, index);
     lua_call(L, 1, 0);

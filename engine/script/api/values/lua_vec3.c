@@ -8,6 +8,21 @@ typedef struct lua_vec3 {
 
 static const dio_lua_class vec3_class;
 
+/* In place of a field's name: it is being tweened, and is behind the time. See tweened_tables.lua. */
+static const char hidden[] = "";
+
+static inline lua_vec3 *test_vec3(lua_State *L, int index) {
+    lua_vec3 *vector = dio_lua_test(L, index, &vec3_class);
+    if (vector && vector->field == hidden) {
+        vector->field = NULL;
+        lua_pushvalue(L, index);
+        dio_lua_push_core(L, "reveal");
+        lua_insert(L, -2);
+        lua_call(L, 1, 0);
+    }
+    return vector;
+}
+
 static inline int push_from(lua_State *L, triple value, const char *field) {
     *(lua_vec3 *)dio_lua_new_bare(L, &vec3_class, sizeof(lua_vec3), 0) = (lua_vec3){value, field};
     lua_rawgeti(L, LUA_REGISTRYINDEX, dio_lua_context_of(L)->vec3_metatable);
@@ -59,7 +74,7 @@ static void push_named_parts(lua_State *L, int index, const char *what) {
 }
 
 static inline triple check_as(lua_State *L, int index, const char *what) {
-    const lua_vec3 *vector = dio_lua_test(L, index, &vec3_class);
+    const lua_vec3 *vector = test_vec3(L, index);
     if (vector)
         return vector->value;
     if (lua_istable(L, index) && lua_rawlen(L, index) == 3)
@@ -184,7 +199,7 @@ static int divide(lua_State *L) {
 
 /* As floats, so that a field equals the vector that it was given; but far places are kept in doubles. */
 static int equals(lua_State *L) {
-    const lua_vec3 *a = dio_lua_test(L, 1, &vec3_class), *b = dio_lua_test(L, 2, &vec3_class);
+    const lua_vec3 *a = test_vec3(L, 1), *b = test_vec3(L, 2);
     bool same = a && b;
     for (int i = 0; i < 3 && same; i++)
         same = (float)a->value.at[i] == (float)b->value.at[i] && fabs(a->value.at[i] - b->value.at[i]) < 1e-3;
@@ -271,6 +286,7 @@ static void get_nothing(lua_State *L, const dio_lua_field *part) {
 }
 
 static void set_part(lua_State *L, const dio_lua_field *part) {
+    test_vec3(L, 1);
     lua_vec3 *vector = dio_lua_check(L, 1, &vec3_class);
     if (vector->field)
         dio_lua_error(L,
@@ -296,9 +312,15 @@ static int checked_copy(lua_State *L) {
 
 /* core.field_of(value): the name of the field that a vec3 was read from, or nil. */
 static int field_of(lua_State *L) {
-    const lua_vec3 *vector = dio_lua_test(L, 1, &vec3_class);
+    const lua_vec3 *vector = test_vec3(L, 1);
     lua_pushstring(L, vector ? vector->field : NULL);
     return 1;
+}
+
+/* core.hide_vec3(vector, is_hidden) */
+static int hide(lua_State *L) {
+    ((lua_vec3 *)dio_lua_check(L, 1, &vec3_class))->field = lua_toboolean(L, 2) ? hidden : NULL;
+    return 0;
 }
 
 void dio_lua_open_vec3(lua_State *L) {
@@ -322,7 +344,8 @@ void dio_lua_open_vec3(lua_State *L) {
     dio_lua_extend(L, &vec3_class, methods, parts);
     lua_rawgetp(L, LUA_REGISTRYINDEX, &vec3_class);
     dio_lua_context_of(L)->vec3_metatable = luaL_ref(L, LUA_REGISTRYINDEX);
-    dio_lua_extend_core(L, (const luaL_Reg[]){{"vec3", checked_copy}, {"field_of", field_of}, {0}});
+    dio_lua_extend_core(
+        L, (const luaL_Reg[]){{"vec3", checked_copy}, {"field_of", field_of}, {"hide_vec3", hide}, {0}});
     lua_register(L, "vec3", create);
 
     /* v[1] is v.x and v[4] is nil, so that code written for {x, y, z} takes a vec3 too. */
