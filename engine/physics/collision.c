@@ -219,6 +219,12 @@ static bool conclude(const query *q, dio_hit *hit) {
     return q->found;
 }
 
+bool dio_node_is_within(const dio_scene *scene, dio_node node, dio_node top) {
+    while (!dio_node_is_none(node) && !dio_node_equals(node, top))
+        node = dio_node_parent(scene, node);
+    return !dio_node_is_none(node);
+}
+
 dio_obstacles dio_obstacles_of(dio_scene *scene) {
     return (dio_obstacles){.layout = dio_scene_layout(scene), .contents = DIO_CONTENTS_SOLID};
 }

@@ -23,6 +23,9 @@ typedef struct dio_obstacles {
     size_t loose_tree_count;
 } dio_obstacles;
 
+/* Whether the node is `top`, or hangs from it. */
+bool dio_node_is_within(const dio_scene *scene, dio_node node, dio_node top);
+
 /* The scene's solid objects, until it next changes. */
 dio_obstacles dio_obstacles_of(dio_scene *scene);
 /* The same, for one of what may be many queries among many things that move. */

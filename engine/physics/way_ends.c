@@ -18,8 +18,15 @@ dio_goal dio_goal_at(const dio_terrain *terrain, vec3s point) {
     return goal;
 }
 
+static dio_node first_toward(const dio_terrain *terrain, vec3s point, float y) {
+    dio_hit hit;
+    dio_collide_ray(&terrain->obstacles, dio_widen(point), dio_vec3(0, y, 0), INFINITY, &hit);
+    return hit.node;
+}
+
 /* Several tries, from the middle outward, since a room has furniture. */
-static bool find_place_within(const dio_terrain *terrain, dio_node node, dio_box box, vec3s *feet) {
+static bool find_place_within(const dio_terrain *terrain, const dio_scene *scene, dio_node node, dio_box box,
+                              vec3s *feet) {
     const dio_gait *gait = &terrain->gait;
     vec3s middle = dio_box_centre(box), reach = dio_box_reach(box);
     if (fminf(reach.x, reach.z) < 2 * gait->radius)
@@ -31,10 +38,11 @@ static bool find_place_within(const dio_terrain *terrain, dio_node node, dio_box
         if (!stand_under(terrain, point, feet) || fabsf(feet->y - box.min.y) > gait->step_height * 1.5f ||
             (i > 0 && dio_is_cramped(terrain, *feet)))
             continue;
-        /* A closed shape is hollow, but is no room. */
-        dio_hit hit;
-        return !dio_collide_ray(&terrain->obstacles, dio_widen(point), DIO_UP, INFINITY, &hit) ||
-               !dio_node_equals(hit.node, node);
+        /* The box of a thing that stands askew has empty corners. */
+        float inset = fminf(reach.x - fabsf(point.x - middle.x), reach.z - fabsf(point.z - middle.z));
+        if (i == 0 || inset > 4 * gait->radius ||
+            dio_node_is_within(scene, first_toward(terrain, point, -1), node))
+            return !dio_node_equals(first_toward(terrain, point, 1), node); /* a closed shape is no room */
     }
     return false;
 }
@@ -44,7 +52,7 @@ dio_goal dio_goal_for(const dio_terrain *terrain, dio_scene *scene, dio_node nod
     vec3s feet;
     if (dio_box_is_empty(box))
         return dio_goal_at(terrain, dio_node_world_position(scene, node));
-    if (find_place_within(terrain, node, box, &feet))
+    if (find_place_within(terrain, scene, node, box, &feet))
         return dio_goal_at(terrain, feet);
     feet = dio_box_centre(box);
     feet.y = box.min.y;

@@ -5,7 +5,8 @@
 #include "physics/way.h"
 
 enum {
-    MOST_PLACES = 500000,
+    MOST_PLACES = 300000,
+    DOUBTFUL_PLACES = 16000, /* after so many, it is worth asking whether the goal is shut in */
     /* How many more are explored after one that is near enough, in case there is a way right there. */
     PATIENCE = 3000,
     PATIENCE_FOR_EXACT = 30000,
@@ -194,6 +195,25 @@ static bool find_next_place(search *s) {
     return false;
 }
 
+static void free_search(search *s) {
+    DIO_FREE(s->places);
+    DIO_FREE(s->slots);
+    DIO_FREE(s->paces);
+}
+
+/* Explores from the goal, which is quicker than all outdoors. */
+static bool is_shut_in(const search *forward) {
+    dio_goal start = {.box = {forward->start, forward->start}, .feet = forward->start};
+    search s = {.terrain = forward->terrain, .goal = &start, .start = forward->goal->feet};
+    add_place(&s, (place){.feet = s.start});
+    bool gets_out = false;
+    while (!gets_out && find_next_place(&s))
+        gets_out = s.places.count > DOUBTFUL_PLACES ||
+                   glms_vec3_distance(DIO_LAST(s.places).feet, start.feet) < 2 * s.terrain->gait.radius;
+    free_search(&s);
+    return !gets_out;
+}
+
 /* Sets `end` to the place to end at, or else the nearest. */
 static bool explore(search *s, uint32_t *end) {
     const dio_goal *goal = s->goal;
@@ -219,6 +239,8 @@ static bool explore(search *s, uint32_t *end) {
             is_near_enough = sees;
             *end = (uint32_t)s->places.count - 1;
         }
+        if (s->places.count == DOUBTFUL_PLACES && goal->is_exact && is_shut_in(s))
+            break;
     } while (s->places.count < most && find_next_place(s));
     return is_near_enough;
 }
@@ -233,8 +255,6 @@ bool dio_way_search(const dio_terrain *terrain, vec3s start, const dio_goal *goa
     DIO_RESIZE(*way, count);
     for (uint32_t at = end; at != NO_PLACE; at = s.places.items[at].previous)
         way->items[--count] = s.places.items[at].feet;
-    DIO_FREE(s.places);
-    DIO_FREE(s.slots);
-    DIO_FREE(s.paces);
+    free_search(&s);
     return found;
 }

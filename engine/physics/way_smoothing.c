@@ -7,7 +7,7 @@ enum { ROUNDS = 4, RELAXATIONS = 300 };
 /* In radii of the walker: how far to feel to each side, and how much room to keep where there is enough. */
 static const float feeling = 5, margin = 2.5f;
 /* Against a stiffness of 1. */
-static const float tension = 0.03f, push = 0.25f;
+static const float tension = 0.03f, push = 0.04f;
 
 /* Appends a straight way from the last place, unless that is blocked or costs more than `most`. */
 static bool add_straight(const dio_terrain *terrain, dio_way *way, vec3s to, float most) {
@@ -119,9 +119,10 @@ static void relax(bead *beads, size_t last, float radius) {
             float across = glms_vec2_dot(wanted, b->aside), along = glms_vec2_dot(wanted, ahead);
             float kept = fminf(margin * radius, (b->most - b->least) / 2);
             /* Near an end, which may be by a wall, the strip is not pushed, or it would set off sideways. */
-            float share = push / 6 * fminf((float)DIO_MIN(i, last - i) / 8, 1);
-            across += (DIO_CLAMP(across, b->least + kept, b->most - kept) - across) * share;
-            across = DIO_CLAMP(across, fminf(b->least + kept / 3, 0), fmaxf(b->most - kept / 3, 0));
+            float share = fminf((float)DIO_MIN(i, last - i) / 6, 1),
+                  firm = fminf(0.8f * kept, 0.7f * radius) * share;
+            across += (DIO_CLAMP(across, b->least + kept, b->most - kept) - across) * share * push;
+            across = DIO_CLAMP(across, b->least + firm, b->most - firm);
             along = DIO_CLAMP(along, -radius, radius);
             b->at = glms_vec2_muladds(b->aside, across * b->freedom,
                                       glms_vec2_muladds(ahead, along * b->freedom, b->home));

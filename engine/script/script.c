@@ -92,6 +92,7 @@ void dio_lua_pose_all(lua_State *L) {
     script->context.poses_stale = false;
     dio_physics_show_all(script->context.setup.physics);
     call_core(L, "pose_all", 0, 0);
+    script->context.poses_stale = true; /* so that nodes which are then changed are noticed */
 }
 
 static int set_clock(lua_State *L) {

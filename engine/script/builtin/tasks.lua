@@ -220,7 +220,7 @@ local touched_at = nil ---@type number?
 ---@return boolean bounded or else the caller should pose them all
 function core.bound_motions()
     queries = queries + 1
-    if queries <= FEW_QUERIES or all_posed_at == clock then
+    if queries <= FEW_QUERIES then
         return false
     elseif not unbounded then
         core.pose_all()

@@ -45,7 +45,11 @@ end
 local function refuse(node, goal, nearest, middle)
     local eye = nearest + { 0, scene.walker.eye_height, 0 }
     local hit = eye ~= middle and scene:raycast(eye, middle - eye, eye:distance(middle), { ignore = node })
-    local blocker = hit and hit.node ~= goal and hit.node.name and ("; '%s' is in between"):format(hit.node.name)
+    local named = hit and hit.node or nil
+    while named and not named.name do
+        named = named.parent
+    end
+    local blocker = named and named ~= goal and ("; '%s' is in between"):format(named.name)
     local reached = vec3(nearest.x, max(nearest.y, min(middle.y, eye.y)), nearest.z)
     local words = "walk_to finds no way to %s: the nearest that it gets is %s, %.2f away%s"
     local name = moves.is_node(goal) and tostring(goal) or point_text(vec3(goal))

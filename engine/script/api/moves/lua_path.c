@@ -43,9 +43,7 @@ typedef struct surroundings {
 
 static bool is_carried(const void *context, dio_node node) {
     const surroundings *around = context;
-    while (!dio_node_is_none(node) && !dio_node_equals(node, around->camera))
-        node = dio_node_parent(around->scene, node);
-    return !dio_node_is_none(node);
+    return dio_node_is_within(around->scene, node, around->camera);
 }
 
 static bool is_clear(const void *context, dio_dvec3 from, dio_dvec3 to, float share) {

@@ -40,10 +40,8 @@ typedef struct exclusion {
 
 static bool is_excluded(const void *context, dio_node node) {
     const exclusion *excluded = context;
-    for (; !dio_node_is_none(node); node = dio_node_parent(excluded->scene, node))
-        if (dio_node_equals(node, excluded->tops[0]) || dio_node_equals(node, excluded->tops[1]))
-            return true;
-    return false;
+    return dio_node_is_within(excluded->scene, node, excluded->tops[0]) ||
+           dio_node_is_within(excluded->scene, node, excluded->tops[1]);
 }
 
 /* The option `ignore`, and the node, if it is one, that the query starts from at index 2. */

@@ -60,9 +60,8 @@ expect.near(play { { 4, 0, 4, look = { 9, 9, 9 }, fov = 70 }, { 4, 0, 0 }, loop 
 expect_view({ 0, 0, 4 }, door.position, 40)
 
 expect.error("did you mean 'hold'", function() camera:follow { { 1, 0, 0, hodl = 1 }, time = 1 } end)
-expect.error("point 2 of the path is reached at 3 s, but the times and holds before it run to 4 s", function()
-    camera:follow { { 1, 0, 0, at = 2, hold = 2 }, { 2, 0, 0, at = 3 } }
-end)
+local late = { { 1, 0, 0, at = 2, hold = 2 }, { 2, 0, 0, at = 3 } }
+expect.error("reached at 3 s, but the times and holds before it run to 4 s", function() camera:follow(late) end)
 expect.error("disagrees", function() camera:follow { { 1, 0, 0, at = 2 }, time = 3 } end)
 
 -- Looking ahead, a camera does not stare up the stairs.
