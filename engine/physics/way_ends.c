@@ -13,8 +13,8 @@ static bool stand_under(const dio_terrain *terrain, vec3s point, vec3s *feet) {
 dio_goal dio_goal_at(const dio_terrain *terrain, vec3s point) {
     dio_goal goal = {.feet = point, .tolerance = 4 * terrain->gait.radius};
     goal.is_exact = stand_under(terrain, point, &goal.feet);
-    point.y = fmaxf(point.y, goal.feet.y + terrain->gait.step_height);
-    goal.box = (dio_box){dio_vec3(point.x, goal.feet.y + terrain->gait.step_height, point.z), point};
+    /* A person's height over it is what must be seen, since the point may be under a table. */
+    goal.box = (dio_box){goal.feet, dio_raised(goal.feet, terrain->gait.height)};
     return goal;
 }
 

@@ -57,7 +57,7 @@ function vec3(x, y, z) end
 ---@field time? number Seconds; with `laps`, for each lap.
 ---@field speed? number Units a second, or degrees a second for a turn.
 ---@field ease? Easing `"linear"` by default.
----@field look? Point|"ahead"|false What to look at on the way, in the world. A node is followed as it moves.
+---@field look? Point|"ahead"|"along"|false What to look at on the way, in the world. A node is followed.
 ---@field blend? number Seconds over which the view swings round to `look`: 1 by default, but 0 at time 0.
 ---@field point? Point For `turn_to`: what to face, in the world.
 ---@field loop? boolean For `follow`: the path leads back to where it began.
@@ -66,6 +66,15 @@ function vec3(x, y, z) end
 ---@field degrees? number For `orbit`: counter-clockwise seen from above, 360 by default.
 ---@field radius? number For `orbit`: the distance from the axis to end at.
 ---@field height? number For `orbit`: the height above the centre to end at.
+---@field ignore? Node|Node[] For `walk_to`: what to walk through, such as a door that will have opened.
+
+---A point of `follow`: `{x, y, z}`, or a node or a `vec3` in braces, with any of these.
+---@class PathPoint
+---@field look? Point|"ahead" What to look at from there, in the world.
+---@field at? number When it is reached, in seconds from the move's start. 0 cuts to it.
+---@field hold? number Seconds to stay there.
+---@field fov? number The camera's view angle there.
+---@field roll? number Degrees by which the view leans to the right.
 
 ---@class Node
 local Node = {}
@@ -90,10 +99,15 @@ function Node:turn(degrees, ...) end
 ---@param ... Timing
 function Node:turn_to(goal, ...) end
 
----Travels at an even speed from where it stands through a list of points. Options may go in the list.
+---Travels from where it stands through a list, each a point or a `PathPoint`. Options may go in the list.
 ---@param route table
 ---@param ... Timing
 function Node:follow(route, ...) end
+
+---Finds a way on foot to a point in the world, into a room, or up to an object, and walks it.
+---@param place Point
+---@param ... Timing
+function Node:walk_to(place, ...) end
 
 ---Circles the vertical through a point in the world, looking at it unless `look` says otherwise.
 ---@param centre Point

@@ -57,6 +57,20 @@ static void a_tour_is_stepped_scrubbed_and_reloaded_in_place(void **state) {
     assert_contains(said, "{0, 1.1, 5, look");
 }
 
+static void the_timeline_is_dragged_both_ways(void **state) {
+    write_flag();
+    test_write("tour.lua", "scene.camera:move_to({319, 0, 5}, 319)\n");
+    const char *said = drive("open_window flag.scn --script tour.lua --fps 1\n"
+                             "xdotool key p mousemove 20 232 mousedown 1 mousemove 200 100\n"
+                             "eventually shows 180 232 4F7FC0\n"
+                             "xdotool key F4 mousemove 150 232 mouseup 1\n"
+                             "eventually shows 180 232 '[0-3].[0-3].[0-3].'\n"
+                             "xdotool key F4\n"
+                             "close_window\n");
+    assert_contains(said, "{200, 0, 5, look");
+    assert_contains(said, "{150, 0, 5, look");
+}
+
 static void scripts_hear_keys_and_clicks_on_a_turned_screen(void **state) {
     write_flag();
     test_write("ears.lua",
@@ -79,7 +93,7 @@ static void the_viewer_turns_scales_and_exports_from_its_menu(void **state) {
           "eventually test -f out.3do\n"
           "xdotool key F1\n"
           "close_window\n");
-    assert_contains(test_run_ok("diorama info out.3do").out, "min         -30 10 -20\n");
+    assert_contains(test_run_ok("diorama info out.3do").out, "min          -30 10 -20\n");
 }
 
 static void flipped_normals_leave_only_the_ambient_light(void **state) {
@@ -282,7 +296,7 @@ static void moving_keys_go_by_place_and_shortcuts_by_letter(void **state) {
                         "eventually test -f 1-out.3do; close_window\n",
                         cases[i].layout, cases[i].z_code));
         assert_contains(said, cases[i].heard);
-        assert_contains(test_run_ok("diorama info 1-out.3do").out, "size        1 4 0\n");
+        assert_contains(test_run_ok("diorama info 1-out.3do").out, "size         1 4 0\n");
     }
 }
 
@@ -306,6 +320,7 @@ DIO_SUITE(window, cmocka_unit_test(the_window_spares_what_it_shows_and_names_it_
           cmocka_unit_test(without_a_display_it_suggests_render),
           cmocka_unit_test(edits_show_at_once_and_keep_the_view),
           cmocka_unit_test(a_tour_is_stepped_scrubbed_and_reloaded_in_place),
+          cmocka_unit_test(the_timeline_is_dragged_both_ways),
           cmocka_unit_test(scripts_hear_keys_and_clicks_on_a_turned_screen),
           cmocka_unit_test(the_viewer_turns_scales_and_exports_from_its_menu),
           cmocka_unit_test(flipped_normals_leave_only_the_ambient_light),

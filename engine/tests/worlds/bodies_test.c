@@ -252,7 +252,39 @@ static void a_recorded_walk_plays_back(void **state) {
     }
 }
 
-DIO_SUITE(bodies, cmocka_unit_test(thousands_of_moves_do_not_change_a_strike),
+static void an_extra_script_takes_the_camera_from_the_scenes_tour(void **state) {
+    test_write("main.scn", "camera 0 0 5  0 0 -1  0 1 0  60\nscript own.lua\n");
+    test_write("own.lua", "scene.camera:move_to({1, 0, 5}, { speed = 1, look = {0, 0, 0} })\n"
+                          "scene.camera:move_to({2, 0, 5}, { speed = 1 })\n"
+                          "print('on time', diorama.time())\n"
+                          "scene.camera = scene:add_camera { y = 50 }\n"
+                          "function diorama.update() scene.camera.x = 7 end\n"
+                          "scene.camera:orbit({0, 0, 0}, 60)\n");
+    test_write("tour.lua", "scene.camera:control 'none'\n"
+                           "function diorama.draw() print(scene.camera.position, scene.camera.forward) end\n"
+                           "scene.camera:follow { {0, 9, 0, look = {9, 9, 0}, at = 0, hold = 3} }\n");
+    const char *said = test_run_ok("diorama check --run --fps 2 main.scn --script tour.lua | uniq").out;
+    assert_contains(said, "on time\t2.0\nvec3(0, 9, 0)\tvec3(1, 0, ");
+    assert_contains(said, "ends after 3 s");
+    assert_lacks(said, "vec3(7,");
+    assert_lacks(said, ", 5)");
+}
+
+static void drawing_again_does_not_run_draw_again(void **state) {
+    open_room(
+        "local red = 0\n"
+        "function diorama.draw(_, gl)\n"
+        "  red = red + 0.2 gl.shade = false gl:colour(red, 0, 0) gl:translate(0, 1.7, -3) gl:draw 'box'\n"
+        "end\n");
+    assert_middle(51, 0, 0);
+    assert_middle(51, 0, 0);
+    play_to(1 / 60.0);
+    assert_middle(102, 0, 0);
+}
+
+DIO_SUITE(bodies, cmocka_unit_test(an_extra_script_takes_the_camera_from_the_scenes_tour),
+          OPENING_TEST(drawing_again_does_not_run_draw_again),
+          cmocka_unit_test(thousands_of_moves_do_not_change_a_strike),
           cmocka_unit_test(clips_strike_bodies_alike_at_any_frame_rate),
           cmocka_unit_test(a_small_quick_object_still_pushes),
           cmocka_unit_test(balls_made_at_one_spot_come_apart),

@@ -20,7 +20,7 @@ expect.error("true or false, not 0.5", function() box.visible = 0.5 end)
 expect.error("whole, not 1.5", function() diorama.mesh { positions = { 0, 0, 0 }, points = { 1.5 } } end)
 expect.error("such as sort", function() table.sort({ 1, 2 }, function() wait(1) end) end)
 
-expect.error("'look' cannot go", function() camera:follow { { 1, 0, 0, look = box }, time = 1 } end)
+expect.error("named 'speed'", function() camera:follow { { 1, 0, 0, speed = 1 }, time = 1 } end)
 expect.error("'hold' cannot go", function() camera:follow { { x = 1, y = 0, z = 0, hold = 1 }, time = 1 } end)
 expect.error("'hold' cannot go", function() diorama.path { { 1, 0, 0, hold = 1 } } end)
 expect.error("'time' cannot go", function() camera:look_at { 1, 0, 0, time = 1 } end)
