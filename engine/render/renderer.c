@@ -2,11 +2,14 @@
 #include "render/renderer.h"
 
 #include "base/clock.h"
+#include "render/canvas/canvas.h"
+#include "render/frame/cube_faces.h"
 #include "render/frame/filter.h"
 #include "render/frame/glass.h"
 #include "render/frame/place.h"
 #include "render/frame/schedule.h"
 #include "render/frame/section.h"
+#include "render/frame/wrapped_background.h"
 #include "render/post/meter.h"
 #include "render/post/post.h"
 #include "render/shadow/shadows.h"
@@ -34,6 +37,7 @@ struct dio_renderer {
     dio_albedos *albedos; /* NULL until a frame is physical */
     dio_pyramid behind, metered;
     dio_post post;
+    dio_cube_faces cube;
     dio_cut_faces cut_faces;
     dio_schedule schedules[PHASES];
     dio_frame_stats stats;
@@ -74,6 +78,7 @@ void dio_renderer_destroy(dio_renderer *r) {
     DIO_FREE(r->behind.floats);
     DIO_FREE(r->metered.floats);
     dio_post_free(&r->post);
+    dio_cube_faces_free(&r->cube);
     dio_cut_faces_free(&r->cut_faces);
     for (int i = 0; i < PHASES; i++)
         dio_schedule_free(&r->schedules[i]);
@@ -346,6 +351,43 @@ static void draw_into(dio_renderer *r, const view_job *job, const dio_target *ta
     pass->culling_view = NULL;
 }
 
+/* The faces share their shadow maps, which are fitted to an eye that looks no way in particular. */
+static void draw_faces(dio_renderer *r, const view_job *job, const dio_target *whole, float stops) {
+    const dio_frame *frame = r->pass.frame;
+    dio_target target = dio_cube_faces_begin(&r->cube, whole);
+    int side = target.image.width;
+    dio_camera heading = dio_cube_face_camera(&job->wanted->camera, 0, side), eye = heading;
+    eye.forward = glms_vec3_zero();
+    dio_frame wrapped = *frame;
+    bool owns_sky = dio_wrap_background(&wrapped.background, &heading, side, r->pool);
+    dio_image underlay = frame->background.underlay;
+    wrapped.background.underlay = underlay.pixels ? dio_canvas_create(side, side) : underlay;
+    r->pass.frame = &wrapped;
+    dio_frame_view face = *job->wanted;
+    view_job face_job = root_job(&face, job->root_number);
+    face_job.root_camera = &eye;
+    for (int i = 0; i < DIO_CUBE_FACES; i++) {
+        face.camera = dio_cube_face_camera(&job->wanted->camera, i, side);
+        face.target.image.width = face.target.image.height = dio_cube_face_side(job->wanted->target.image);
+        if (underlay.pixels)
+            dio_wrap_picture(underlay, &heading, &face.camera, wrapped.background.underlay, r->pool);
+        light_view(r, &face_job);
+        draw_into(r, &face_job, &target, stops);
+        if (r->pass.view.is_clipped)
+            dio_fill_cut_faces(&r->cut_faces, &r->pass, face.camera.section.colour, &target);
+        dio_cube_face_paste(&r->cube, i, &target, whole, r->pool);
+    }
+    r->pass.frame = frame;
+    for (size_t i = 0; owns_sky && i < DIO_COUNT(wrapped.background.images); i++)
+        dio_texture_release(wrapped.background.images[i]);
+    if (underlay.pixels)
+        free(wrapped.background.underlay.pixels);
+}
+
+static void draw_whole(dio_renderer *r, const view_job *job, const dio_target *target, float stops) {
+    (job->wanted->target.is_panorama ? draw_faces : draw_into)(r, job, target, stops);
+}
+
 static float meter_view(dio_renderer *r, const view_job *job) {
     const dio_frame_view *wanted = job->wanted;
     dio_image image = wanted->target.image;
@@ -356,25 +398,30 @@ static float meter_view(dio_renderer *r, const view_job *job) {
                         .samples = 2,
                         .transparent = wanted->target.transparent,
                         .light = r->metered.floats.items};
-    draw_into(r, job, &small, 0);
+    r->metered.wraps = wanted->target.is_panorama;
+    draw_whole(r, job, &small, 0);
     return dio_meter_exposure(dio_pyramid_image(&r->metered, 0));
 }
 
 static void draw_view(dio_renderer *r, const dio_frame_view *wanted, size_t number) {
     const dio_frame *frame = r->pass.frame;
     view_job job = root_job(wanted, number);
-    light_view(r, &job);
+    if (!wanted->target.is_panorama)
+        light_view(r, &job);
     bool is_metered = frame->is_physical && frame->film.auto_exposure && !wanted->target.light;
     float stops = frame->film.exposure + (is_metered ? meter_view(r, &job) : 0);
     if (dio_post_is_needed(frame, wanted)) {
         dio_target unfinished = dio_post_begin(&r->post, wanted);
-        draw_into(r, &job, &unfinished, stops);
+        draw_whole(r, &job, &unfinished, stops);
         r->pass.target = &wanted->target;
         dio_post_finish(&r->post, &r->pass, wanted, r->pool);
     } else {
-        draw_into(r, &job, &wanted->target, stops);
+        dio_target target = wanted->target;
+        target.light = frame->is_physical ? target.light : NULL;
+        draw_whole(r, &job, &target, stops);
+        dio_shutter_add(&r->post.shutter, &target, r->pool);
     }
-    if (r->pass.view.is_clipped)
+    if (r->pass.view.is_clipped && !wanted->target.is_panorama)
         dio_fill_cut_faces(&r->cut_faces, &r->pass, wanted->camera.section.colour, &wanted->target);
 }
 

@@ -20,6 +20,10 @@ typedef struct dio_target {
      * field, bloom and the tone map. Each pixel has four: its linear red, green and blue, and the share of it
      * that is a plain background or fog; or with `transparent`, the share that is clear. */
     float *light;
+    /* An equirectangular picture of all that is round the camera: level, with its heading in the middle. */
+    bool is_panorama;
+    /* Motion blur: this many frames are drawn in turn, numbered from 0, and the last leaves their mean. */
+    int moment, moment_count;
 } dio_target;
 
 /* A frame is a list of these. Each has its own visibility, and its own shadow maps where those follow the

@@ -119,9 +119,9 @@ void dio_focus_apply(dio_focus *focus, dio_light_image picture, const float *dis
     DIO_RESIZE(focus->pixels, 3 * count);
     DIO_RESIZE(focus->discs, count);
     focusing f = {picture,
-                  {focus->pixels.items, width, height},
-                  {focus->pixels.items + count, width, height},
-                  {focus->pixels.items + 2 * count, width, height},
+                  {focus->pixels.items, width, height, false},
+                  {focus->pixels.items + count, width, height, false},
+                  {focus->pixels.items + 2 * count, width, height, false},
                   distances,
                   focus->discs.items,
                   camera->focus_distance,

@@ -15,7 +15,9 @@ static reading read_pixel(dio_light_image view, int x, int y) {
     dio_light_pixel pixel = dio_light_row(view, y)[x];
     float across = ((float)x + 0.5f) / (float)view.width, down = ((float)y + 0.5f) / (float)view.height;
     float luminance = 0.2126f * pixel[0] + 0.7152f * pixel[1] + 0.0722f * pixel[2];
-    return (reading){luminance, (1 - pixel[3]) * sqrtf(across * (1 - across) * down * (1 - down))};
+    /* In a panorama, each pixel counts about as much as it covers of the sphere. */
+    float weight = view.wraps ? down * (1 - down) : sqrtf(across * (1 - across) * down * (1 - down));
+    return (reading){luminance, (1 - pixel[3]) * weight};
 }
 
 float dio_meter_exposure(dio_light_image view) {

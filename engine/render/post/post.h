@@ -1,12 +1,14 @@
-/* post.h: finishing a picture that needs all its light at once, for depth of field or bloom. */
+/* post.h: finishing a picture that needs all its light at once, for depth of field, bloom or motion blur. */
 #pragma once
 #include "render/frame/pass.h"
 #include "render/post/focus.h"
+#include "render/post/shutter.h"
 
 /* Working memory. All zero is a new one. */
 typedef struct dio_post {
     dio_pyramid picture;
     dio_focus focus;
+    dio_shutter shutter;
     DIO_ARRAY(float) distances;
 } dio_post;
 

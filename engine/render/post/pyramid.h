@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/pool.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { DIO_PYRAMID_LEVELS = 15 };
@@ -14,6 +15,7 @@ typedef float dio_light_pixel __attribute__((vector_size(16), aligned(4), may_al
 typedef struct dio_light_image {
     dio_light_pixel *pixels;
     int width, height;
+    bool wraps; /* its left edge joins its right, as in a panorama */
 } dio_light_image;
 
 typedef struct dio_pyramid_level {
@@ -24,6 +26,7 @@ typedef struct dio_pyramid_level {
 typedef struct dio_pyramid {
     dio_pyramid_level levels[DIO_PYRAMID_LEVELS];
     int level_count;
+    bool wraps;
     DIO_ARRAY(float) floats;
 } dio_pyramid;
 
@@ -44,6 +47,7 @@ typedef struct dio_enlarged_row {
     const dio_light_pixel *upper, *lower;
     float down, step;
     int last;
+    bool wraps;
 } dio_enlarged_row;
 
 /* For reading row y of an image that is `factor` times as large. */
@@ -51,7 +55,9 @@ dio_enlarged_row dio_enlarge_row(dio_light_image small, int factor, int y);
 
 static inline dio_light_pixel dio_enlarged_pixel(const dio_enlarged_row *row, int x) {
     float at = ((float)x + 0.5f) * row->step - 0.5f;
-    int left = (int)at, right = left < row->last ? left + 1 : left;
+    if (row->wraps && at < 0)
+        at += (float)(row->last + 1);
+    int left = (int)at, right = left < row->last ? left + 1 : row->wraps ? 0 : left;
     dio_light_pixel first = row->upper[left] + (row->lower[left] - row->upper[left]) * row->down,
                     second = row->upper[right] + (row->lower[right] - row->upper[right]) * row->down;
     return first + (second - first) * (at > 0 ? at - (float)left : 0);
