@@ -4,7 +4,8 @@ exclude_files = { "build" }
 
 -- What the engine gives to a script.
 globals = { "diorama", "scene" }
-read_globals = { "vec3", "wait", "wait_until", "spawn", "tween", "fade_in", "fade_out", "caption" }
+read_globals = { "vec3", "wait", "wait_until", "spawn", "tween", "fade_in", "fade_out", "caption",
+    "title", "label", "cross_fade" }
 
 -- These declare the globals, and their functions have no bodies.
 files["engine/script/definitions"] = { global = false, unused = false }

@@ -42,7 +42,14 @@ static bool add_file(struct archive *zip, dio_files *files, const dio_file *file
     return ok;
 }
 
-bool dio_zip_write(dio_files *files, dio_file_list list, dio_zip_extra extra, FILE *stream,
+bool dio_zip_extras_hold(dio_zip_extras extras, const char *path) {
+    DIO_EACH (extra, extras)
+        if (strcmp(extra->path, path) == 0)
+            return true;
+    return false;
+}
+
+bool dio_zip_write(dio_files *files, dio_file_list list, dio_zip_extras extras, FILE *stream,
                    dio_report *report) {
     const char *missing = libarchive_load();
     if (missing)
@@ -54,10 +61,10 @@ bool dio_zip_write(dio_files *files, dio_file_list list, dio_zip_extra extra, FI
     libarchive.archive_write_open(zip, stream, NULL, write_to_stream, NULL);
     bool ok = true;
     DIO_EACH (file, list)
-        if (!extra.bytes.data || strcmp((*file)->path, extra.path) != 0)
+        if (!dio_zip_extras_hold(extras, (*file)->path))
             ok = add_file(zip, files, *file, report) && ok;
-    if (extra.bytes.data)
-        ok = add_bytes(zip, &(dio_file){extra.path, extra.path, .extension = ""}, extra.bytes, report) && ok;
+    DIO_EACH (extra, extras)
+        ok = add_bytes(zip, &(dio_file){extra->path, extra->path, .extension = ""}, extra->bytes, report) && ok;
     libarchive.archive_write_free(zip);
     dio_locale_leave(locale);
     return ok;

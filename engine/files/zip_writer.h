@@ -8,7 +8,11 @@ typedef struct dio_zip_extra {
     dio_bytes bytes;
 } dio_zip_extra;
 
+typedef DIO_ARRAY(dio_zip_extra) dio_zip_extras;
+
+bool dio_zip_extras_hold(dio_zip_extras extras, const char *path);
+
 /* The bytes depend only on the files' paths, order and contents: never on dates, owners or
  * permissions. Failures of the stream itself are left for its owner to report. */
-bool dio_zip_write(dio_files *files, dio_file_list list, dio_zip_extra extra, FILE *stream,
+bool dio_zip_write(dio_files *files, dio_file_list list, dio_zip_extras extras, FILE *stream,
                    dio_report *report);

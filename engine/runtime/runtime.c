@@ -6,6 +6,7 @@
 #include "render/post/linear_picture.h"
 #include "render/post/meter.h"
 #include "runtime/light_store.h"
+#include "runtime/labels.h"
 #include "runtime/simulation.h"
 #include "scene/explain.h"
 #include "scene/packet.h"
@@ -209,6 +210,62 @@ static float better_exposure(dio_runtime *runtime, const dio_frame *frame, const
     return fabsf(stops - frame->film.exposure) > least_change ? stops : NAN;
 }
 
+static void draw_labels(dio_runtime *runtime, const dio_target *target, const dio_camera *view, const dio_script_layers *layers) {
+    dio_image picture = target->light ? dio_canvas_create(target->image.width, target->image.height) : target->image;
+    dio_labels_draw(runtime->simulation->scene, view, layers->labels, layers->label_count, picture, runtime->project.pool);
+    if (target->light) {
+        dio_light_add_layer(target, picture);
+        free(picture.pixels);
+    }
+}
+
+/* The scene and its labels. It begins a frame, which the caller ends. */
+static dio_frame draw_view(dio_runtime *runtime, const dio_target *target, dio_draw_options how, const dio_script_layers *layers) {
+    dio_simulation *simulation = runtime->simulation;
+    dio_runtime_stats *stats = &runtime->stats;
+    double start = dio_clock_seconds();
+    dio_frame frame = dio_scene_begin_frame(simulation->scene, how.camera, how.culling_camera, runtime->project.pool);
+    frame.culling_off = how.culling_off;
+    frame.background.underlay = layers->under;
+    if (frame.is_physical && frame.bounces && simulation->snapshot)
+        frame.bounced = dio_bounce_light(runtime->bounce, simulation->snapshot, &frame);
+    if (how.alter)
+        how.alter(how.context, &frame);
+    stats->packet_ms = dio_clock_lap_ms(&start);
+
+    stats->frame = dio_renderer_draw(runtime->renderer, &frame, target);
+    stats->frame.drew_anything &=
+        !dio_frame_is_lost_in_fog(&frame, (float)target->image.width / (float)target->image.height);
+    if (how.better_exposure)
+        *how.better_exposure = better_exposure(runtime, &frame, target);
+
+    start = dio_clock_seconds();
+    if (target->light && !frame.is_physical)
+        dio_light_from_pixels(target);
+    if (layers->label_count)
+        draw_labels(runtime, target, &frame.camera, layers);
+    stats->overlay_ms += dio_clock_lap_ms(&start);
+    return frame;
+}
+
+static dio_frame draw_cross_fade(dio_runtime *runtime, const dio_target *target, dio_draw_options how, const dio_script_layers *layers) {
+    size_t values = 4 * (size_t)target->image.width * (size_t)target->image.height;
+    dio_target earlier = {dio_canvas_create(target->image.width, target->image.height), target->samples, target->transparent,
+                          .light = target->light ? DIO_NEW(float, values) : NULL};
+    dio_camera camera = dio_node_view(runtime->simulation->scene, layers->earlier_camera);
+    dio_draw_options earlier_how = how;
+    earlier_how.camera = &camera;
+    draw_view(runtime, &earlier, earlier_how, layers);
+    dio_frame frame = draw_view(runtime, target, how, layers);
+
+    dio_canvas_mix(target->image, earlier.image, layers->earlier_share);
+    for (size_t i = 0; target->light && i < values; i++)
+        target->light[i] = glm_lerp(target->light[i], earlier.light[i], layers->earlier_share);
+    free(earlier.image.pixels);
+    free(earlier.light);
+    return frame;
+}
+
 bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_draw_options *options,
                       dio_report *report) {
     dio_draw_options how = options ? *options : (dio_draw_options){0};
@@ -226,21 +283,7 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
 
     if (!simulation->snapshot) /* `draw` may be what turns physical lighting on */
         dio_simulation_snapshot(simulation);
-    dio_frame frame =
-        dio_scene_begin_frame(simulation->scene, how.camera, how.culling_camera, runtime->project.pool);
-    frame.culling_off = how.culling_off;
-    frame.background.underlay = layers.under;
-    if (frame.is_physical && frame.bounces && simulation->snapshot)
-        frame.bounced = dio_bounce_light(runtime->bounce, simulation->snapshot, &frame);
-    if (how.alter)
-        how.alter(how.context, &frame);
-    stats->packet_ms = dio_clock_lap_ms(&start);
-
-    stats->frame = dio_renderer_draw(runtime->renderer, &frame, target);
-    stats->frame.drew_anything &=
-        !dio_frame_is_lost_in_fog(&frame, (float)target->image.width / (float)target->image.height);
-    if (how.better_exposure)
-        *how.better_exposure = better_exposure(runtime, &frame, target);
+    dio_frame frame = layers.earlier_share > 0 ? draw_cross_fade(runtime, target, how, &layers) : draw_view(runtime, target, how, &layers);
     dio_scene_end_frame(simulation->scene);
     if (dio_simulation_is_scripted(simulation) && !dio_script_check_limits(simulation->script, report)) {
         simulation->stopped = true;
@@ -248,8 +291,6 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
     }
 
     start = dio_clock_seconds();
-    if (target->light && !frame.is_physical)
-        dio_light_from_pixels(target);
     if (layers.over.pixels && target->light)
         dio_light_add_layer(target, layers.over);
     else if (layers.over.pixels)
@@ -259,7 +300,7 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
     bool is_all_sky = !frame.instance_count &&
                       (frame.background.kind != DIO_BACKGROUND_COLOUR || frame.background.star_count);
     runtime->showed_something =
-        stats->frame.drew_anything || is_all_sky || layers.under.pixels || layers.over.pixels;
+        stats->frame.drew_anything || is_all_sky || layers.under.pixels || layers.over.pixels || layers.label_count;
     return ok;
 }
 

@@ -7,6 +7,7 @@
 #include "formats/scn/scn.h"
 #include "input/controls.h"
 #include "physics/physics.h"
+#include "scene/label.h"
 
 typedef struct dio_script dio_script;
 
@@ -77,10 +78,14 @@ bool dio_script_is_active(const dio_script *script);
 typedef struct dio_script_layers {
     dio_image under, over;
     int over_top, over_bottom; /* rows of `over` outside top to bottom - 1 are clear */
+    const dio_label *labels;   /* for the caller to draw, between the scene and `over` */
+    size_t label_count;
+    dio_node earlier_camera; /* in a cross-fade, its view is mixed in by this share */
+    float earlier_share;
 } dio_script_layers;
 
 /* Call just before dio_scene_begin_frame, any number of times for one time. Runs diorama.draw, which may
- * show things in immediate mode, and adds the fade and the caption. For a frame that is skipped, `layers` is
+ * show things in immediate mode, and adds the titles. For a frame that is skipped, `layers` is
  * NULL. After an error they are left as they were. */
 bool dio_script_draw(dio_script *script, dio_script_layers *layers, dio_report *report);
 

@@ -4,6 +4,7 @@
 #include "app/output/file_names.h"
 #include "app/output/video.h"
 #include "app/playback.h"
+#include "asset/font/fonts.h"
 #include "base/names.h"
 #include "base/terminal.h"
 #include "files/inputs.h"
@@ -24,8 +25,30 @@ typedef struct packing {
     const dio_file *entry; /* the file to run, or NULL */
     dio_file_list contents;
     dio_names used; /* the paths that checking has read */
-    dio_zip_extra light;
+    dio_zip_extras extras; /* solved light, and the system's fonts */
 } packing;
+
+static void carry_light(packing *pack, dio_runtime *runtime) {
+    dio_zip_extra light;
+    light.bytes = dio_runtime_solve_light(runtime, &light.path);
+    if (light.bytes.data)
+        DIO_PUSH(pack->extras, light);
+    else
+        free(light.path);
+}
+
+/* A font that was read, though its name does not find it, is one of the system's. */
+static void carry_if_system_font(packing *pack, dio_files *files, const dio_file *file, dio_report *report) {
+    if (!dio_is_font_name(file->path) || dio_files_find(files, NULL, file->path) == file)
+        return;
+    dio_zip_extra font = {.path = dio_path_join(DIO_FALLBACK_FOLDER, dio_path_leaf(file->path))};
+    if (!dio_zip_extras_hold(pack->extras, font.path) && dio_files_read(files, file, &font.bytes, report)) {
+        dio_terminal_print(stderr, "%s: note: the text needs this font, so it is packed too\n", file->name);
+        DIO_PUSH(pack->extras, font);
+    } else {
+        free(font.path);
+    }
+}
 
 static void check(packing *pack, const dio_file *file, dio_report *report) {
     const dio_options *options = pack->options;
@@ -40,10 +63,12 @@ static void check(packing *pack, const dio_file *file, dio_report *report) {
     if (runtime) {
         bool has_started = dio_runtime_advance(runtime, 0, report);
         if (has_started && file == pack->entry)
-            pack->light.bytes = dio_runtime_solve_light(runtime, &pack->light.path);
+            carry_light(pack, runtime);
         if (has_started) /* a script names its files as it goes */
             dio_playback_dry_run(runtime, options, (dio_range){0}, report);
         dio_file_list read = dio_files_list_read(dio_runtime_files(runtime));
+        DIO_EACH (each, read)
+            carry_if_system_font(pack, dio_runtime_files(runtime), *each, report);
         DIO_EACH (each, read)
             if (strcmp((*each)->path, file->path) != 0)
                 dio_names_set(&pack->used, (*each)->path, 0);
@@ -161,7 +186,7 @@ static bool write_pack(const packing *pack, dio_report *report) {
     if (pack->options->exe)
         dio_output_make_executable(output);
     if ((!pack->options->exe || copy_own_program(stream, report)) &&
-        dio_zip_write(pack->files, pack->contents, pack->light, stream, report))
+        dio_zip_write(pack->files, pack->contents, pack->extras, stream, report))
         return dio_output_commit(output, report);
     dio_output_abandon(output);
     return false;
@@ -221,8 +246,11 @@ dio_exit dio_command_pack(const dio_options *options, dio_report *report) {
     if (ok)
         dio_result_conclude(stderr, "Packed %zu file%s into %s", pack.contents.count,
                             pack.contents.count == 1 ? "" : "s", options->output);
-    free(pack.light.path);
-    free(pack.light.bytes.data);
+    DIO_EACH (extra, pack.extras) {
+        free(extra->path);
+        free(extra->bytes.data);
+    }
+    DIO_FREE(pack.extras);
     dio_names_free(&pack.used);
     DIO_FREE(pack.contents);
     dio_files_destroy(pack.files);

@@ -136,3 +136,13 @@ void dio_canvas_layer(dio_image canvas, dio_image layer, int top, int bottom) {
     for (int y = top; y < bottom; y++)
         dio_ink_blend_row(dio_canvas_row(canvas, y), dio_canvas_row(layer, y), canvas.width);
 }
+
+void dio_canvas_mix(dio_image canvas, dio_image other, float share) {
+    uint32_t taken = (uint32_t)(glm_clamp_zo(share) * 255 + 0.5f);
+    for (int y = 0; y < canvas.height; y++) {
+        dio_pixel *pixels = dio_canvas_row(canvas, y);
+        const dio_pixel *others = dio_canvas_row(other, y);
+        for (int x = 0; x < canvas.width; x++)
+            pixels[x] = ink_scale(pixels[x], 255 - taken) + ink_scale(others[x], taken);
+    }
+}

@@ -36,6 +36,8 @@ void dio_canvas_outline(dio_image canvas, dio_area rect, dio_pixel colour);
 void dio_canvas_image(dio_image canvas, dio_area rect, dio_image source, dio_pixel tint);
 /* Blends rows `top` to `bottom` - 1 of a premultiplied layer that is the size of the canvas. */
 void dio_canvas_layer(dio_image canvas, dio_image layer, int top, int bottom);
+/* Moves each pixel some of the way to that of a picture of the same size. */
+void dio_canvas_mix(dio_image canvas, dio_image other, float share);
 
 /* For the program's own messages: UTF-8 in the built-in fixed-width font, and the system's for what that
  * lacks, with its top left at (x, y). It may have several lines. */

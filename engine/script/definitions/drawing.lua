@@ -88,12 +88,12 @@ local Canvas = {}
 ---@param ... Paint
 function Canvas:pixel(x, y, ...) end
 
----A line one pixel wide, with both ends drawn.
+---A line one pixel wide, with both ends drawn. With a `LineStyle` it is smooth, and may lie between pixels.
 ---@param x0 number
 ---@param y0 number
 ---@param x1 number
 ---@param y1 number
----@param ... Paint
+---@param ... Paint|LineStyle
 function Canvas:line(x0, y0, x1, y1, ...) end
 
 ---A filled rectangle.
@@ -125,7 +125,7 @@ function Canvas:fill(...) end
 ---@param ... Paint
 function Canvas:image(image, x, y, width, height, ...) end
 
----Text in the built-in font, with its top at `y`. It may have several lines.
+---Text in any language, with its top at `y`. It may have several lines.
 ---@param x number
 ---@param y number
 ---@param text any
@@ -145,10 +145,42 @@ function Canvas:measure(text, style) end
 ---@field size? number The height of a line in pixels, 16 by default.
 ---@field align? "left"|"centre"|"right" Which part of each line is at `x`.
 ---@field width? number Lines are broken to fit this many pixels.
+---@field font? string A font's file, or `"sans"`. The built-in one by default.
+---@field angle? number Turns it anticlockwise about `x` and `y`.
+
+---How a smooth line is drawn. Its ends are round.
+---@class LineStyle
+---@field colour? Colour White by default.
+---@field width? number In pixels, 1 by default.
+
+---How a label is drawn.
+---@class LabelStyle
+---@field colour? Colour White by default.
+---@field background? Colour That of its plate, which may have an alpha.
+---@field size? number The height of a line in pixels. By default it follows the picture's size.
+---@field font? string A font's file; `"sans"` by default.
+
+---How a dimension is drawn.
+---@class DimensionStyle: LabelStyle
+---@field text? any In place of its length.
+
+---How a title card is drawn.
+---@class TitleStyle
+---@field subtitle? string A smaller line under it.
+---@field colour? Colour White by default.
+---@field background? Colour Laid over the whole picture. It may have an alpha.
+---@field font? string A font's file; `"sans"` by default.
 
 ---The layer over the scene, which `diorama.draw` is given.
 ---@class Hud: Canvas
 ---@field under Hud The layer between the background and the scene. Read-only.
+local Hud = {}
+
+---A line between two points of the world, with its length in metres. Nothing in the scene hides it.
+---@param from Point
+---@param to Point
+---@param style? DimensionStyle
+function Hud:dimension(from, to, style) end
 
 ---An image for surfaces and the 2D layer. One from a file is read-only, but its copy is not.
 ---@class Texture: Canvas

@@ -45,6 +45,26 @@ function fade_in(seconds, colour) end
 ---@return Task?
 function caption(text, seconds) end
 
+---Shows a title card, for four seconds by default. It does not wait.
+---@param text string
+---@param seconds? number
+---@param style? TitleStyle
+---@return Task
+function title(text, seconds, style) end
+
+---Pins text to a node or a point, for some seconds or until its next label. It does not wait.
+---@param place Point
+---@param text? string
+---@param seconds? number
+---@param style? LabelStyle
+---@return Task?
+function label(place, text, seconds, style) end
+
+---Makes a camera the one in use, by a dissolve of one second by default, and waits.
+---@param camera Node
+---@param seconds? number
+function cross_fade(camera, seconds) end
+
 ---Makes a vector from three numbers, from one number for all three, or as a copy. `vec3()` is zero.
 ---@param x? number|Vector
 ---@param y? number

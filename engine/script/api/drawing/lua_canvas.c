@@ -1,8 +1,7 @@
 /* Drawing in 2D: on the layers over and under the scene, and on textures. */
-#include "platform/libc.h"
-#include "render/canvas/canvas.h"
 #include "scene/view.h"
 #include "script/api/assets/assets.h"
+#include "script/api/drawing/drawing.h"
 
 #include <string.h>
 
@@ -11,10 +10,8 @@ typedef struct hud_layer {
     int top, bottom; /* the rows drawn on */
 } hud_layer;
 
-static const dio_lua_class hud_class;
-
 static hud_layer *check_layer(lua_State *L) {
-    return dio_lua_check(L, 1, &hud_class);
+    return dio_lua_check(L, 1, &dio_lua_hud_class);
 }
 
 static int collect(lua_State *L) {
@@ -22,7 +19,7 @@ static int collect(lua_State *L) {
     return 0;
 }
 
-static const dio_lua_class hud_class = {.name = "Hud",
+const dio_lua_class dio_lua_hud_class = {.name = "Hud",
                                         .metamethods = (const luaL_Reg[]){{"__gc", collect}, {0}}};
 
 enum { OVER, UNDER, LAYERS };
@@ -31,7 +28,7 @@ static const char *const layer_names[] = {"hud", "hud_under"}; /* in the core */
 
 static hud_layer *find_layer(lua_State *L, int which) {
     dio_lua_push_core(L, layer_names[which]);
-    hud_layer *layer = dio_lua_test(L, -1, &hud_class);
+    hud_layer *layer = dio_lua_test(L, -1, &dio_lua_hud_class);
     lua_pop(L, 1);
     return layer;
 }
@@ -49,6 +46,7 @@ void dio_lua_clear_layers(lua_State *L) {
             memset(dio_canvas_row(layer->image, y), 0, (size_t)width * sizeof(dio_pixel));
         layer->top = layer->bottom = 0;
     }
+    dio_lua_clear_labels(L);
 }
 
 static dio_image drawn_image(const hud_layer *layer) {
@@ -57,11 +55,12 @@ static dio_image drawn_image(const hud_layer *layer) {
 
 dio_script_layers dio_lua_layers(lua_State *L) {
     const hud_layer *over = find_layer(L, OVER);
-    return (dio_script_layers){drawn_image(find_layer(L, UNDER)), drawn_image(over), over->top, over->bottom};
+    dio_script_layers layers = {drawn_image(find_layer(L, UNDER)), drawn_image(over), over->top, .over_bottom = over->bottom};
+    dio_lua_add_labels(L, &layers);
+    return layers;
 }
 
-/* The picture behind the object at index 1, of which these rows are about to be drawn on. */
-static dio_image canvas_for_rows(lua_State *L, int top, int height) {
+dio_image dio_lua_canvas_for_rows(lua_State *L, int top, int height) {
     if (dio_lua_test(L, 1, &dio_lua_texture_class))
         return dio_lua_edit_texture(L, 1);
     hud_layer *layer = check_layer(L);
@@ -86,15 +85,28 @@ static dio_image canvas_for_rows(lua_State *L, int top, int height) {
     return layer->image;
 }
 
-static int check_coordinate(lua_State *L, int index, const char *what) {
-    double number = floor(dio_lua_check_number(L, index, what));
-    return (int)DIO_CLAMP(number, -1e8, 1e8);
+static double check_position(lua_State *L, int index, const char *what) {
+    double number = dio_lua_check_number(L, index, what);
+    return DIO_CLAMP(number, -1e8, 1e8);
 }
 
-/* Of a method whose object may have been left out by a dot in place of a colon. */
-static dio_area check_corner(lua_State *L, int index) {
+static int check_coordinate(lua_State *L, int index, const char *what) {
+    return (int)floor(check_position(L, index, what));
+}
+
+/* The object may have been left out, by a dot in place of a colon. */
+static void check_canvas(lua_State *L) {
     if (!dio_lua_test(L, 1, &dio_lua_texture_class))
         check_layer(L);
+}
+
+vec2s dio_lua_check_canvas_point(lua_State *L, int index) {
+    check_canvas(L);
+    return dio_vec2((float)check_position(L, index, "x"), (float)check_position(L, index + 1, "y"));
+}
+
+static dio_area check_corner(lua_State *L, int index) {
+    check_canvas(L);
     return (dio_area){check_coordinate(L, index, "x"), check_coordinate(L, index + 1, "y"), 1, 1};
 }
 
@@ -111,31 +123,54 @@ static dio_pixel colour_or_white(lua_State *L, int index) {
 
 static int pixel(lua_State *L) {
     dio_area at = check_corner(L, 2);
-    dio_canvas_pixel(canvas_for_rows(L, at.y, 1), at.x, at.y, colour_or_white(L, 4));
+    dio_canvas_pixel(dio_lua_canvas_for_rows(L, at.y, 1), at.x, at.y, colour_or_white(L, 4));
     return 0;
 }
 
+/* hud:line(x0, y0, x1, y1, { colour =, width = }) */
+static int smooth_line(lua_State *L) {
+    vec2s from = dio_lua_check_canvas_point(L, 2), to = dio_lua_check_canvas_point(L, 4);
+    dio_lua_check_options(L, 6, (const char *const[]){"colour", "width", NULL});
+    dio_pixel colour = dio_lua_option(L, 6, "colour") ? dio_lua_check_pixel(L, -1, "colour") : DIO_WHITE;
+    float width = dio_lua_option(L, 6, "width") ? (float)dio_lua_check_range(L, -1, "width", 0, 1e6) : 1;
+    dio_image canvas = dio_lua_canvas_for_rows(L, (int)(fminf(from.y, to.y) - width / 2) - 2, (int)(fabsf(to.y - from.y) + width) + 5);
+    dio_canvas_stroke(canvas, from, to, width, colour);
+    return 0;
+}
+
+/* A colour may be a table too, of numbers or of r, g and b. */
+static bool is_line_style(lua_State *L, int index) {
+    if (!lua_istable(L, index) || lua_rawlen(L, index))
+        return false;
+    int top = lua_gettop(L);
+    bool is_colour = dio_lua_option(L, index, "r") || dio_lua_option(L, index, "x");
+    lua_settop(L, top);
+    return !is_colour;
+}
+
 static int line(lua_State *L) {
+    if (is_line_style(L, 6))
+        return smooth_line(L);
     dio_area from = check_corner(L, 2), to = check_corner(L, 4);
-    dio_image canvas = canvas_for_rows(L, DIO_MIN(from.y, to.y), abs(to.y - from.y) + 1);
+    dio_image canvas = dio_lua_canvas_for_rows(L, DIO_MIN(from.y, to.y), abs(to.y - from.y) + 1);
     dio_canvas_line(canvas, from.x, from.y, to.x, to.y, colour_or_white(L, 6));
     return 0;
 }
 
 static int rect(lua_State *L) {
     dio_area area = check_rect(L, 2);
-    dio_canvas_fill(canvas_for_rows(L, area.y, area.height), area, colour_or_white(L, 6));
+    dio_canvas_fill(dio_lua_canvas_for_rows(L, area.y, area.height), area, colour_or_white(L, 6));
     return 0;
 }
 
 static int outline(lua_State *L) {
     dio_area area = check_rect(L, 2);
-    dio_canvas_outline(canvas_for_rows(L, area.y, area.height), area, colour_or_white(L, 6));
+    dio_canvas_outline(dio_lua_canvas_for_rows(L, area.y, area.height), area, colour_or_white(L, 6));
     return 0;
 }
 
 static int fill(lua_State *L) {
-    dio_image canvas = canvas_for_rows(L, 0, INT_MAX);
+    dio_image canvas = dio_lua_canvas_for_rows(L, 0, INT_MAX);
     dio_canvas_fill(canvas, (dio_area){0, 0, canvas.width, canvas.height}, colour_or_white(L, 2));
     return 0;
 }
@@ -148,76 +183,11 @@ static int image(lua_State *L) {
         area.width = source.width;
         area.height = source.height;
     }
-    dio_image canvas = canvas_for_rows(L, area.y, area.height);
+    dio_image canvas = dio_lua_canvas_for_rows(L, area.y, area.height);
     if (canvas.pixels == source.pixels)
         dio_lua_error(L, "a texture cannot be drawn on itself; draw texture:copy() instead");
     dio_canvas_image(canvas, area, source, colour_or_white(L, 7));
     return 0;
-}
-
-/* ---- Text ---- */
-
-typedef struct text_style {
-    dio_pixel colour;
-    int size;
-    int align; /* how many halves of a line's width lie left of x */
-    int width; /* to wrap at, or 0 */
-} text_style;
-
-/* A colour, or a table of options. */
-static text_style check_style(lua_State *L, int index) {
-    static const char *const alignments[] = {"left", "centre", "right", NULL};
-    text_style style = {.colour = DIO_WHITE, .size = DIO_TEXT_USUAL};
-    if (!lua_istable(L, index) || lua_rawlen(L, index)) {
-        style.colour = colour_or_white(L, index);
-        return style;
-    }
-    dio_lua_check_options(L, index, (const char *const[]){"colour", "size", "align", "width", NULL});
-    if (dio_lua_option(L, index, "colour"))
-        style.colour = dio_lua_check_pixel(L, -1, "colour");
-    if (dio_lua_option(L, index, "size"))
-        style.size = check_coordinate(L, -1, "size");
-    if (dio_lua_option(L, index, "align"))
-        style.align = dio_lua_check_choice(L, -1, "alignment", alignments);
-    if (dio_lua_option(L, index, "width"))
-        style.width = check_coordinate(L, -1, "width");
-    return style;
-}
-
-static const char *check_text(lua_State *L, int index) {
-    if (lua_isnoneornil(L, index))
-        dio_lua_mismatch(L, index, "the text", "a string");
-    return luaL_tolstring(L, index, NULL);
-}
-
-/* For the caller to free. */
-static char *break_lines(const char *words, text_style style) {
-    return style.width > 0 ? dio_text_wrap(words, style.size, style.width) : dio_string_copy(words);
-}
-
-static int text(lua_State *L) {
-    dio_area at = check_corner(L, 2);
-    text_style style = check_style(L, 5);
-    const char *words = check_text(L, 4);
-    dio_image canvas = canvas_for_rows(L, 0, 0); /* any error comes before the lines are allocated */
-    int line_height = dio_text_measure(" ", style.size).height;
-    char *lines = break_lines(words, style), *rest = lines;
-    for (const char *row; at.y < canvas.height && (row = dio_strsep(&rest, "\n")); at.y += line_height) {
-        int left = at.x - (int)((int64_t)dio_text_measure(row, style.size).width * style.align / 2);
-        dio_canvas_text(canvas_for_rows(L, at.y, line_height), left, at.y, style.size, style.colour, row);
-    }
-    free(lines);
-    return 0;
-}
-
-static int measure(lua_State *L) {
-    text_style style = check_style(L, 3);
-    char *lines = break_lines(check_text(L, 2), style);
-    dio_area size = dio_text_measure(lines, style.size);
-    free(lines);
-    lua_pushinteger(L, size.width);
-    lua_pushinteger(L, size.height);
-    return 2;
 }
 
 /* ---- The layers ---- */
@@ -234,17 +204,17 @@ static void get_under(lua_State *L, const dio_lua_field *field) {
 }
 
 void dio_lua_open_canvas(lua_State *L) {
-    static const luaL_Reg methods[] = {{"pixel", pixel},     {"line", line},       {"rect", rect},
-                                       {"outline", outline}, {"fill", fill},       {"image", image},
-                                       {"text", text},       {"measure", measure}, {0}};
+    static const luaL_Reg methods[] = {{"pixel", pixel}, {"line", line}, {"rect", rect}, {"outline", outline}, {"fill", fill}, {"image", image}, {0}};
     static const dio_lua_field fields[] = {{"width", get_side, NULL, WIDTH},
                                            {"height", get_side, NULL, HEIGHT},
                                            {"under", get_under, NULL, 0},
                                            {0}};
-    dio_lua_extend(L, &hud_class, methods, fields);
+    dio_lua_extend(L, &dio_lua_hud_class, methods, fields);
     dio_lua_extend(L, &dio_lua_texture_class, methods, NULL);
     for (int which = 0; which < LAYERS; which++) {
-        dio_lua_new(L, &hud_class, sizeof(hud_layer));
+        dio_lua_new(L, &dio_lua_hud_class, sizeof(hud_layer));
         lua_setfield(L, DIO_LUA_CORE, layer_names[which]);
     }
+    dio_lua_open_text(L);
+    dio_lua_open_labels(L);
 }

@@ -43,6 +43,15 @@ static int no_options(lua_State *L) {
     return 0;
 }
 
+/* core.options(table, name...) */
+static int options(lua_State *L) {
+    const char *names[16] = {0};
+    for (int i = 0; i + 1 < (int)DIO_COUNT(names); i++)
+        names[i] = lua_tostring(L, i + 2);
+    dio_lua_check_options(L, 1, names);
+    return 0;
+}
+
 void dio_lua_open_options(lua_State *L) {
-    dio_lua_extend_core(L, (const luaL_Reg[]){{"no_options", no_options}, {0}});
+    dio_lua_extend_core(L, (const luaL_Reg[]){{"options", options}, {"no_options", no_options}, {0}});
 }

@@ -225,6 +225,14 @@ static int colour(lua_State *L) {
     return 1;
 }
 
+/* core.channels(value, what): red, green, blue and alpha */
+static int channels(lua_State *L) {
+    dio_pixel pixel = dio_lua_check_pixel(L, 1, lua_tostring(L, 2));
+    for (int i = 0; i < 4; i++)
+        lua_pushnumber(L, (pixel >> (48 - 8 * i) % 32 & 255) / 255.0);
+    return 4;
+}
+
 /* core.choice(word, what, words) */
 static int choice(lua_State *L) {
     const char *words[64] = {0};
@@ -239,5 +247,5 @@ static int choice(lua_State *L) {
 
 void dio_lua_open_values(lua_State *L) {
     dio_lua_extend_core(L,
-                        (const luaL_Reg[]){{"number", number}, {"colour", colour}, {"choice", choice}, {0}});
+                        (const luaL_Reg[]){{"number", number}, {"colour", colour}, {"channels", channels}, {"choice", choice}, {0}});
 }
