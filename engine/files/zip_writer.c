@@ -64,7 +64,8 @@ bool dio_zip_write(dio_files *files, dio_file_list list, dio_zip_extras extras, 
         if (!dio_zip_extras_hold(extras, (*file)->path))
             ok = add_file(zip, files, *file, report) && ok;
     DIO_EACH (extra, extras)
-        ok = add_bytes(zip, &(dio_file){extra->path, extra->path, .extension = ""}, extra->bytes, report) && ok;
+        ok = add_bytes(zip, &(dio_file){extra->path, extra->path, .extension = ""}, extra->bytes, report) &&
+             ok;
     libarchive.archive_write_free(zip);
     dio_locale_leave(locale);
     return ok;

@@ -52,7 +52,7 @@ static void note(query *q, const dio_touch *touch, uint32_t polygon, unsigned co
                            .fraction = touch->fraction,
                            .normal = touch->normal,
                            .polygon = polygon,
-.slot = q->slot,
+                           .slot = q->slot,
                            .starts_inside = inside};
         q->found = true;
         if (q->any_will_do)

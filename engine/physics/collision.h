@@ -38,7 +38,7 @@ typedef struct dio_hit {
     vec3s residue;      /* what rounding took from that, far from the origin */
     vec3s normal;       /* unit, away from what was hit */
     uint32_t polygon;   /* of the mesh, or DIO_NO_POLYGON for a part of a map's solid */
-    uint32_t slot; /* of the instance, in the layout */
+    uint32_t slot;      /* of the instance, in the layout */
     bool starts_inside; /* it overlapped the node from the start; the fraction is then 0 */
 } dio_hit;
 

@@ -29,7 +29,8 @@ static float open_share(const sight *s, vec3s from, vec3s to) {
     vec3s direction = glms_vec3_normalize(glms_vec3_sub(to, from));
     for (int panes = 0; panes < MOST_PANES && gone < length * (1 - slack); panes++) {
         dio_hit hit;
-        if (!dio_collide_ray(s->drawn, dio_widen(glms_vec3_muladds(direction, gone, from)), direction, length * (1 - slack) - gone, &hit) ||
+        if (!dio_collide_ray(s->drawn, dio_widen(glms_vec3_muladds(direction, gone, from)), direction,
+                             length * (1 - slack) - gone, &hit) ||
             (!dio_node_is_none(s->subject) && dio_node_is_within(s->drawn->as_drawn, hit.node, s->subject)))
             break;
         gone += hit.fraction;
@@ -42,14 +43,16 @@ static float open_share(const sight *s, vec3s from, vec3s to) {
 
 static bool is_open_through(const sight *s, vec3s bend) {
     /* The eye's leg goes past the bend, or its slack would let it step through the wall. */
-    return open_share(s, bend, s->point) == 1 && open_share(s, s->eye, glms_vec3_muladds(glms_vec3_sub(bend, s->eye), 2 * slack, bend)) == 1;
+    return open_share(s, bend, s->point) == 1 &&
+           open_share(s, s->eye, glms_vec3_muladds(glms_vec3_sub(bend, s->eye), 2 * slack, bend)) == 1;
 }
 
-float dio_sight_share(const dio_obstacles *drawn, const dio_camera *view, vec3s point,
-                      dio_node subject, float fading_angle) {
+float dio_sight_share(const dio_obstacles *drawn, const dio_camera *view, vec3s point, dio_node subject,
+                      float fading_angle) {
     bool is_parallel = view->ortho_height > 0;
     float depth = glms_vec3_dot(glms_vec3_sub(point, view->position), view->forward);
-    sight s = {drawn, is_parallel ? glms_vec3_muladds(view->forward, -depth, point) : view->position, point, subject};
+    sight s = {drawn, is_parallel ? glms_vec3_muladds(view->forward, -depth, point) : view->position, point,
+               subject};
     float cut = dio_view_cut_by(view, s.eye), kept = fminf(dio_view_cut_by(view, point), 0);
     if (cut > 0)
         s.eye = glms_vec3_lerp(s.eye, point, cut / (cut - kept));
@@ -58,7 +61,9 @@ float dio_sight_share(const dio_obstacles *drawn, const dio_camera *view, vec3s 
         return 1;
 
     vec3s obstacle = glms_vec3_lerp(s.eye, point, open * (1 - 5 * slack));
-    float reach = fading_angle * dio_view_half_height(view, glms_vec3_dot(glms_vec3_sub(obstacle, view->position), view->forward));
+    float reach =
+        fading_angle *
+        dio_view_half_height(view, glms_vec3_dot(glms_vec3_sub(obstacle, view->position), view->forward));
     float least = 1;
     for (int side = 0; side < 4; side++) {
         vec3s aside = glms_vec3_scale(side < 2 ? view->right : view->up, side % 2 ? reach : -reach);

@@ -29,6 +29,9 @@ dio_process_end dio_process_finish(dio_process *process);
 /* Stops it at once. */
 void dio_process_abandon(dio_process *process);
 
+/* Starts a program that shares our terminal, and leaves it to run. Returns as dio_process_start does. */
+int dio_process_launch(char *const words[]);
+
 long dio_own_process_id(void);
 
 /* For a program's main, never for the library. Ctrl-C and the like then call `clean_up`, say

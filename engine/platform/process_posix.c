@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -62,6 +63,22 @@ dio_process_end dio_process_finish(dio_process *process) {
 void dio_process_abandon(dio_process *process) {
     kill((pid_t)process->handle, SIGKILL);
     dio_process_finish(process);
+}
+
+static void *reap(void *child) {
+    while (waitpid((pid_t)(intptr_t)child, NULL, 0) < 0 && errno == EINTR) {
+    }
+    return NULL;
+}
+
+int dio_process_launch(char *const words[]) {
+    pid_t child;
+    pthread_t reaper;
+    int failure = posix_spawnp(&child, words[0], NULL, NULL, words, environ);
+    if (!failure && pthread_create(&reaper, NULL, reap, (void *)(intptr_t)child) ==
+                        0) // NOLINT(performance-no-int-to-ptr)
+        pthread_detach(reaper);
+    return failure;
 }
 
 long dio_own_process_id(void) {

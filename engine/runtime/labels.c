@@ -24,15 +24,17 @@ typedef struct labelling {
 
 /* Keeps it inside the picture. */
 static vec2s place_plate(labelling *job, dio_image plate, vec2s centre, float opacity) {
-    vec2s at = dio_vec2(fmaxf(fminf(centre.x - (float)plate.width / 2, (float)(job->picture.width - plate.width)), 0),
-                        fmaxf(fminf(centre.y - (float)plate.height / 2, (float)(job->picture.height - plate.height)), 0));
+    vec2s at = dio_vec2(
+        fmaxf(fminf(centre.x - (float)plate.width / 2, (float)(job->picture.width - plate.width)), 0),
+        fmaxf(fminf(centre.y - (float)plate.height / 2, (float)(job->picture.height - plate.height)), 0));
     DIO_PUSH(job->plates, (placed_sprite){plate, at, opacity});
     return at;
 }
 
 /* 1 inside the picture, and 0 from `margin` outside it. */
 static float share_in_picture(dio_image picture, vec2s point, float margin) {
-    float outside = fmaxf(fmaxf(-point.x, point.x - (float)picture.width), fmaxf(-point.y, point.y - (float)picture.height));
+    float outside = fmaxf(fmaxf(-point.x, point.x - (float)picture.width),
+                          fmaxf(-point.y, point.y - (float)picture.height));
     return glm_clamp_zo(1 - outside / margin);
 }
 
@@ -44,19 +46,22 @@ static bool find_anchor(const labelling *job, const dio_label *label, vec3s *anc
         *anchor = dio_offset_from(view->origin, label->place);
     } else if (dio_node_exists(job->scene, label->node)) {
         dio_box bounds = dio_node_bounds(job->scene, label->node);
-        *anchor = dio_box_is_empty(bounds) ? dio_node_world_position(job->scene, label->node) : dio_box_centre(bounds);
+        *anchor = dio_box_is_empty(bounds) ? dio_node_world_position(job->scene, label->node)
+                                           : dio_box_centre(bounds);
         reach = dio_box_is_empty(bounds) ? reach : dio_box_reach(bounds);
     } else {
         return false;
     }
     return dio_view_cut_by(view, *anchor) <= glms_vec3_dot(reach, glms_vec3_abs(view->section.normal)) &&
-           (view->far_distance == 0 || dio_view_depth(view, (dio_box){*anchor, *anchor}) <= view->far_distance);
+           (view->far_distance == 0 ||
+            dio_view_depth(view, (dio_box){*anchor, *anchor}) <= view->far_distance);
 }
 
 static void place_label(labelling *job, const dio_label *label) {
     vec3s anchor;
     vec2s point;
-    if (!find_anchor(job, label, &anchor) || !dio_view_project(job->view, anchor, job->picture.width, job->picture.height, &point))
+    if (!find_anchor(job, label, &anchor) ||
+        !dio_view_project(job->view, anchor, job->picture.width, job->picture.height, &point))
         return;
     float opacity = label->opacity * share_in_picture(job->picture, point, 2 * label->size);
     if (opacity > 0)
@@ -64,7 +69,8 @@ static void place_label(labelling *job, const dio_label *label) {
     if (!(opacity > 0))
         return;
     dio_image pin = label->pin;
-    vec2s pin_at = dio_vec2(point.x - (float)pin.width / 2, point.y + (float)pin.width / 2 - (float)pin.height);
+    vec2s pin_at =
+        dio_vec2(point.x - (float)pin.width / 2, point.y + (float)pin.width / 2 - (float)pin.height);
     vec2s centre = dio_vec2(point.x, pin_at.y + 2 - (float)label->plate.height / 2);
     /* At the top of the picture, the plate slides down its pin. */
     float foot = place_plate(job, label->plate, centre, opacity).y + (float)label->plate.height - 2;
@@ -74,15 +80,18 @@ static void place_label(labelling *job, const dio_label *label) {
 }
 
 static void place_dimension(labelling *job, const dio_label *label) {
-    vec3s from = dio_offset_from(job->view->origin, label->place), to = dio_offset_from(job->view->origin, label->end);
+    vec3s from = dio_offset_from(job->view->origin, label->place),
+          to = dio_offset_from(job->view->origin, label->end);
     vec2s ends[2], middle;
     if (!dio_view_project_line(job->view, from, to, job->picture.width, job->picture.height, ends))
         return;
     dio_canvas_dimension(job->picture, ends[0], ends[1], label->size, label->colour);
-    if (!dio_view_project(job->view, glms_vec3_center(from, to), job->picture.width, job->picture.height, &middle))
+    if (!dio_view_project(job->view, glms_vec3_center(from, to), job->picture.width, job->picture.height,
+                          &middle))
         return;
     /* The plate moves off a line that it would hide. */
-    vec2s along = glms_vec2_sub(ends[1], ends[0]), size = dio_vec2((float)label->plate.width, (float)label->plate.height);
+    vec2s along = glms_vec2_sub(ends[1], ends[0]),
+          size = dio_vec2((float)label->plate.width, (float)label->plate.height);
     float spare = fmaxf(fabsf(along.x) - size.x, fabsf(along.y) - size.y) / label->size;
     float opacity = share_in_picture(job->picture, middle, 2 * label->size);
     middle.y -= glm_clamp_zo(2 - spare) * (size.y + fabsf(along.y) + label->size) / 2;
@@ -92,21 +101,23 @@ static void place_dimension(labelling *job, const dio_label *label) {
 
 static void draw_in_band(dio_image band, int top, const placed_sprite *placed) {
     if (placed->at.y < (float)(top + band.height) && placed->at.y + (float)placed->sprite.height > (float)top)
-        dio_canvas_sprite(band, placed->sprite, dio_vec2(placed->at.x, placed->at.y - (float)top), placed->opacity);
+        dio_canvas_sprite(band, placed->sprite, dio_vec2(placed->at.x, placed->at.y - (float)top),
+                          placed->opacity);
 }
 
 static void draw_band(void *context, size_t index, int worker) {
     const labelling *job = context;
     int top = (int)index * BAND_ROWS;
-    dio_image band = {dio_canvas_row(job->picture, top), job->picture.width, DIO_MIN(BAND_ROWS, job->picture.height - top), job->picture.stride};
+    dio_image band = {dio_canvas_row(job->picture, top), job->picture.width,
+                      DIO_MIN(BAND_ROWS, job->picture.height - top), job->picture.stride};
     DIO_EACH (pin, job->pins)
         draw_in_band(band, top, pin);
     DIO_EACH (plate, job->plates)
         draw_in_band(band, top, plate);
 }
 
-void dio_labels_draw(dio_scene *scene, const dio_camera *view, const dio_label *labels, size_t count, dio_image picture,
-                     dio_pool *pool) {
+void dio_labels_draw(dio_scene *scene, const dio_camera *view, const dio_label *labels, size_t count,
+                     dio_image picture, dio_pool *pool) {
     labelling job = {scene, view, dio_indexed_obstacles_of(scene), .picture = picture};
     job.obstacles.as_drawn = scene;
     for (size_t i = 0; i < count; i++)

@@ -5,8 +5,8 @@
 #include "render/canvas/canvas.h"
 #include "render/post/linear_picture.h"
 #include "render/post/meter.h"
-#include "runtime/light_store.h"
 #include "runtime/labels.h"
+#include "runtime/light_store.h"
 #include "runtime/simulation.h"
 #include "scene/explain.h"
 #include "scene/packet.h"
@@ -210,9 +210,12 @@ static float better_exposure(dio_runtime *runtime, const dio_frame *frame, const
     return fabsf(stops - frame->film.exposure) > least_change ? stops : NAN;
 }
 
-static void draw_labels(dio_runtime *runtime, const dio_target *target, const dio_camera *view, const dio_script_layers *layers) {
-    dio_image picture = target->light ? dio_canvas_create(target->image.width, target->image.height) : target->image;
-    dio_labels_draw(runtime->simulation->scene, view, layers->labels, layers->label_count, picture, runtime->project.pool);
+static void draw_labels(dio_runtime *runtime, const dio_target *target, const dio_camera *view,
+                        const dio_script_layers *layers) {
+    dio_image picture =
+        target->light ? dio_canvas_create(target->image.width, target->image.height) : target->image;
+    dio_labels_draw(runtime->simulation->scene, view, layers->labels, layers->label_count, picture,
+                    runtime->project.pool);
     if (target->light) {
         dio_light_add_layer(target, picture);
         free(picture.pixels);
@@ -220,11 +223,13 @@ static void draw_labels(dio_runtime *runtime, const dio_target *target, const di
 }
 
 /* The scene and its labels. It begins a frame, which the caller ends. */
-static dio_frame draw_view(dio_runtime *runtime, const dio_target *target, dio_draw_options how, const dio_script_layers *layers) {
+static dio_frame draw_view(dio_runtime *runtime, const dio_target *target, dio_draw_options how,
+                           const dio_script_layers *layers) {
     dio_simulation *simulation = runtime->simulation;
     dio_runtime_stats *stats = &runtime->stats;
     double start = dio_clock_seconds();
-    dio_frame frame = dio_scene_begin_frame(simulation->scene, how.camera, how.culling_camera, runtime->project.pool);
+    dio_frame frame =
+        dio_scene_begin_frame(simulation->scene, how.camera, how.culling_camera, runtime->project.pool);
     frame.culling_off = how.culling_off;
     frame.background.underlay = layers->under;
     if (frame.is_physical && frame.bounces && simulation->snapshot)
@@ -248,10 +253,11 @@ static dio_frame draw_view(dio_runtime *runtime, const dio_target *target, dio_d
     return frame;
 }
 
-static dio_frame draw_cross_fade(dio_runtime *runtime, const dio_target *target, dio_draw_options how, const dio_script_layers *layers) {
+static dio_frame draw_cross_fade(dio_runtime *runtime, const dio_target *target, dio_draw_options how,
+                                 const dio_script_layers *layers) {
     size_t values = 4 * (size_t)target->image.width * (size_t)target->image.height;
-    dio_target earlier = {dio_canvas_create(target->image.width, target->image.height), target->samples, target->transparent,
-                          .light = target->light ? DIO_NEW(float, values) : NULL};
+    dio_target earlier = {dio_canvas_create(target->image.width, target->image.height), target->samples,
+                          target->transparent, .light = target->light ? DIO_NEW(float, values) : NULL};
     dio_camera camera = dio_node_view(runtime->simulation->scene, layers->earlier_camera);
     dio_draw_options earlier_how = how;
     earlier_how.camera = &camera;
@@ -283,7 +289,8 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
 
     if (!simulation->snapshot) /* `draw` may be what turns physical lighting on */
         dio_simulation_snapshot(simulation);
-    dio_frame frame = layers.earlier_share > 0 ? draw_cross_fade(runtime, target, how, &layers) : draw_view(runtime, target, how, &layers);
+    dio_frame frame = layers.earlier_share > 0 ? draw_cross_fade(runtime, target, how, &layers)
+                                               : draw_view(runtime, target, how, &layers);
     dio_scene_end_frame(simulation->scene);
     if (dio_simulation_is_scripted(simulation) && !dio_script_check_limits(simulation->script, report)) {
         simulation->stopped = true;
@@ -299,8 +306,8 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
     runtime->last_view = frame.camera;
     bool is_all_sky = !frame.instance_count &&
                       (frame.background.kind != DIO_BACKGROUND_COLOUR || frame.background.star_count);
-    runtime->showed_something =
-        stats->frame.drew_anything || is_all_sky || layers.under.pixels || layers.over.pixels || layers.label_count;
+    runtime->showed_something = stats->frame.drew_anything || is_all_sky || layers.under.pixels ||
+                                layers.over.pixels || layers.label_count;
     return ok;
 }
 

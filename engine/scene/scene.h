@@ -145,6 +145,9 @@ dio_parenting dio_node_set_parent(dio_scene *scene, dio_node node, dio_node pare
 /* Where the node was written. The file is copied, and the place returned lasts as long as the scene. */
 void dio_node_set_source(dio_scene *scene, dio_node node, const char *file, int line);
 dio_place dio_node_source(const dio_scene *scene, dio_node node);
+/* The line that led to that one: a function's call, or else the placing of the scene that it is in. */
+void dio_node_set_caller(dio_scene *scene, dio_node node, dio_place caller);
+dio_place dio_node_caller(const dio_scene *scene, dio_node node);
 
 /* Names
  *

@@ -24,7 +24,8 @@ bool dio_view_project(const dio_camera *view, vec3s position, int width, int hei
     return true;
 }
 
-bool dio_view_project_line(const dio_camera *view, vec3s from, vec3s to, int width, int height, vec2s ends[2]) {
+bool dio_view_project_line(const dio_camera *view, vec3s from, vec3s to, int width, int height,
+                           vec2s ends[2]) {
     vec3s places[] = {from, to};
     float depths[2];
     for (int i = 0; i < 2; i++)
@@ -33,7 +34,8 @@ bool dio_view_project_line(const dio_camera *view, vec3s from, vec3s to, int wid
     for (int i = 0; i < 2 && near > 0; i++)
         if (depths[i] < near)
             places[i] = glms_vec3_lerp(from, to, (near - depths[0]) / (depths[1] - depths[0]));
-    return dio_view_project(view, places[0], width, height, &ends[0]) && dio_view_project(view, places[1], width, height, &ends[1]) &&
+    return dio_view_project(view, places[0], width, height, &ends[0]) &&
+           dio_view_project(view, places[1], width, height, &ends[1]) &&
            isfinite(glms_vec2_distance(ends[0], ends[1]));
 }
 

@@ -22,7 +22,9 @@ static inline dio_camera dio_view_from(dio_camera view, dio_dvec3 origin) {
 static inline float dio_view_cut_by(const dio_camera *view, vec3s position) {
     dio_dvec3 place = dio_offset_by(view->origin, position);
     vec3s normal = view->section.normal;
-    return dio_section_exists(view->section) ? (float)(normal.x * place.raw[0] + normal.y * place.raw[1] + normal.z * place.raw[2] - view->section.offset) : 0;
+    return dio_section_exists(view->section) ? (float)(normal.x * place.raw[0] + normal.y * place.raw[1] +
+                                                       normal.z * place.raw[2] - view->section.offset)
+                                             : 0;
 }
 
 /* Points are in pixels from the picture's top left corner, so the first pixel's centre is (0.5, 0.5). */
@@ -30,7 +32,8 @@ dio_ray dio_view_ray(const dio_camera *view, vec2s point, int width, int height)
 /* Fails for a position that is behind the camera. */
 bool dio_view_project(const dio_camera *view, vec3s position, int width, int height, vec2s *point);
 /* The same for the part of a line that is ahead of it. */
-bool dio_view_project_line(const dio_camera *view, vec3s from, vec3s to, int width, int height, vec2s ends[2]);
+bool dio_view_project_line(const dio_camera *view, vec3s from, vec3s to, int width, int height,
+                           vec2s ends[2]);
 /* Half the height of what is seen, at some depth. */
 float dio_view_half_height(const dio_camera *view, float depth);
 

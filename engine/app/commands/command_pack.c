@@ -24,7 +24,7 @@ typedef struct packing {
     dio_files *files;
     const dio_file *entry; /* the file to run, or NULL */
     dio_file_list contents;
-    dio_names used; /* the paths that checking has read */
+    dio_names used;        /* the paths that checking has read */
     dio_zip_extras extras; /* solved light, and the system's fonts */
 } packing;
 

@@ -79,6 +79,9 @@ static dio_exit close_window(dio_window *window) {
     dio_runtime_close(window->runtime);
     dio_viewport_free(&window->viewport);
     dio_recording_free(&window->recording);
+    DIO_FREE(window->guides.tracks);
+    free(window->clicked[0].file);
+    free(window->clicked[1].file);
     free(window->upright.pixels);
     free(window->dropped_path);
     free(window->error);

@@ -5,6 +5,8 @@
  *     window_viewer.c    the keys for a model opened by itself
  *     window_scene.c     time, opening, reloading and seeking
  *     window_timeline.c  the bar to drag through a tour
+ *     window_guides.c    the grid, marks and measuring
+ *     window_picking.c   naming what is clicked, and opening its line
  *     window_keys.c      what the keys do, as one table that is also the menu
  *     window_overlay.c   everything written over the picture
  *     window_drawing.c   one frame, onto the screen
@@ -15,6 +17,7 @@
 #include "app/profile.h"
 #include "app/viewport.h"
 #include "app/window/os_window.h"
+#include "app/window/tracks.h"
 #include "input/recording.h"
 
 #define DIO_LONGEST_STEP 0.25 /* seconds: so that a hitch does not skip part of a tour */
@@ -40,6 +43,20 @@ typedef struct dio_timeline {
     double wanted;
 } dio_timeline;
 
+typedef struct dio_guides {
+    bool are_shown;
+    dio_camera view; /* of the last picture */
+    dio_dvec3 ends[2];
+    int clicks; /* how many of the ends are set */
+    bool has_tracks;
+    dio_tracks tracks;
+} dio_guides;
+
+typedef struct dio_clicked_line {
+    char *file; /* or NULL */
+    int line;
+} dio_clicked_line;
+
 typedef struct dio_window {
     dio_options options; /* a dropped file changes the input */
     char *dropped_path;
@@ -63,6 +80,8 @@ typedef struct dio_window {
     bool is_recording;
     dio_recording recording;
     dio_viewer viewer;
+    dio_guides guides;
+    dio_clicked_line clicked[2]; /* the line that made what was last clicked, and its caller */
     dio_timeline timeline;
 
     bool shows_help, shows_profile;
@@ -84,6 +103,10 @@ typedef struct dio_action {
 
 /* window_messages.c */
 
+/* The height of a line of the window's own text. */
+int dio_window_text_size(dio_size size);
+/* To free. Rounded to thousandths of a unit, or finer in a scene that is small. */
+char *dio_point_text(dio_dvec3 point, float scale, const char *separator);
 void dio_window_notify(dio_window *window, const char *format, ...) DIO_PRINTF(2, 3);
 /* Prints the report and empties it. Errors stay on show until the next good load; warnings fade. */
 void dio_window_report(dio_window *window, dio_report *report);
@@ -129,13 +152,25 @@ bool dio_timeline_handle(dio_window *window, const dio_event *event);
 /* Goes to where it was last dragged. Seeking may be slow, so this comes after all the waiting events. */
 void dio_timeline_seek(dio_window *window);
 
+/* window_guides.c */
+
+void dio_window_toggle_guides(dio_window *window, int amount);
+/* Takes the point under the mouse as one end of a distance. */
+void dio_window_measure(dio_window *window);
+void dio_window_draw_guides(dio_window *window, dio_image picture, const float *depth);
+
+/* window_picking.c */
+
+/* Names the object at a point of the scene's picture. */
+void dio_window_identify(dio_window *window, vec2s point);
+/* With a negative amount, the caller's line. */
+void dio_window_edit_clicked(dio_window *window, int amount);
+
 /* window_keys.c */
 
 /* The actions that apply to what is shown, by number. NULL past the last. */
 const dio_action *dio_window_action(const dio_window *window, int index);
 void dio_window_act(dio_window *window, const dio_action *action);
-/* Names the object at a point of the scene's picture. */
-void dio_window_identify(dio_window *window, vec2s point);
 void dio_window_stop_recording(dio_window *window);
 
 /* window_overlay.c */

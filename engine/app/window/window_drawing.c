@@ -7,8 +7,9 @@ enum { STAR_COUNT = 3000 };
 
 static const double profile_seconds = 0.5;
 
-static void add_stars(void *context, dio_frame *frame) {
-    const dio_window *window = context;
+static void see_frame(void *context, dio_frame *frame) {
+    dio_window *window = context;
+    window->guides.view = frame->camera;
     if (window->viewer.stars)
         frame->background.star_count = STAR_COUNT;
 }
@@ -45,17 +46,22 @@ static void paint(dio_window *window, dio_image picture, int samples) {
         window->smooth_ms = 0;
     window->size = (dio_size){picture.width, picture.height};
     window->viewport.samples = samples;
-    window->viewport.draw.alter = add_stars;
+    window->viewport.draw.alter = see_frame;
     window->viewport.draw.context = window;
 
     dio_report report = {0};
     double started = dio_clock_seconds();
-    dio_viewport_draw(&window->viewport, window->runtime, picture, NULL, &report);
+    float *depth =
+        window->guides.are_shown ? DIO_NEW(float, (size_t)picture.width *(size_t)picture.height) : NULL;
+    dio_viewport_draw(&window->viewport, window->runtime, picture, depth, &report);
     double ms = (dio_clock_seconds() - started) * 1000;
     if (samples == DIO_DEFAULT_SAMPLES)
         window->smooth_ms += (ms - window->smooth_ms) / 8;
     dio_window_report(window, &report);
     count_frame(window, ms, settings_changed);
+    if (depth)
+        dio_window_draw_guides(window, picture, depth);
+    free(depth);
     dio_window_draw_overlay(window, picture);
 }
 

@@ -34,7 +34,7 @@ static bool handle_mouse(dio_window *window, const dio_event *event, vec2s scene
     const dio_action *before = dio_window_pointed_action(window);
     window->pointer = event->position;
     const dio_action *pointed = dio_window_pointed_action(window);
-    window->stale |= pointed != before;
+    window->stale |= pointed != before || window->guides.are_shown;
     if (!pointed && dio_timeline_handle(window, event))
         return false;
     if (event->code != DIO_MOUSE_LEFT)
@@ -49,10 +49,12 @@ static bool handle_mouse(dio_window *window, const dio_event *event, vec2s scene
     }
     bool was_held = dio_runtime_input(window->runtime)->mouse_buttons[DIO_MOUSE_LEFT];
     if (was_held && glms_vec2_distance(window->pressed_at, event->position) <= CLICK_SLACK) {
-        if (window->was_walking && !window->captured)
+        if (window->was_walking && !window->captured && !window->guides.are_shown) {
             dio_window_capture(window, true);
-        else
+        } else {
             dio_window_identify(window, scene_point);
+            dio_window_measure(window);
+        }
     }
     return was_held;
 }

@@ -42,14 +42,6 @@ static void next_controls(dio_window *window, int amount) {
     dio_window_notify(window, "Controls: %s", dio_control_names[mode]);
 }
 
-/* Rounded to thousandths of a unit, or finer in a scene that is small. */
-static char *point_text(dio_dvec3 point, float scale, const char *separator) {
-    double step = fmin(pow(10, floor(log10(fmax(scale, 1e-9))) - 3), 1e-3), rounded[3];
-    for (int axis = 0; axis < 3; axis++)
-        rounded[axis] = round(point.raw[axis] / step) * step + 0.0; /* adding 0 turns -0 into 0 */
-    return dio_format("%.12g%s%.12g%s%.12g", rounded[0], separator, rounded[1], separator, rounded[2]);
-}
-
 /* Frees the line. */
 static void print_and_copy(dio_window *window, char *line) {
     puts(line);
@@ -60,9 +52,9 @@ static void print_and_copy(dio_window *window, char *line) {
 
 static void print_camera(dio_window *window, int amount) {
     dio_camera view = dio_playback_view(window->runtime);
-    char *position = point_text(dio_offset_by(view.origin, view.position), window->orbit.distance, " ");
-    char *forward = point_text(dio_widen(view.forward), 0.1f, " "),
-         *up = point_text(dio_widen(view.up), 0.1f, " ");
+    char *position = dio_point_text(dio_offset_by(view.origin, view.position), window->orbit.distance, " ");
+    char *forward = dio_point_text(dio_widen(view.forward), 0.1f, " "),
+         *up = dio_point_text(dio_widen(view.up), 0.1f, " ");
     print_and_copy(window,
                    dio_format("camera %s  %s  %s  %g", position, forward, up, (double)view.view_angle));
     free(position);
@@ -78,8 +70,8 @@ static void print_point(dio_window *window, int amount) {
     bool sees = dio_scene_pick(dio_runtime_scene(window->runtime), dio_vec2(1, 1), 2, 2, &hit);
     dio_dvec3 place = dio_offset_by(view.origin, view.position);
     vec3s sight = glms_vec3_scale(view.forward, sees ? fmaxf(hit.fraction, scale / 10) : scale);
-    char *position = point_text(place, scale, ", "),
-         *look = point_text(dio_offset_by(place, sight), scale, ", ");
+    char *position = dio_point_text(place, scale, ", "),
+         *look = dio_point_text(dio_offset_by(place, sight), scale, ", ");
     char *lean = roll != 0 ? dio_format(", roll = %g", roll) : dio_string_copy("");
     print_and_copy(window,
                    dio_format("{%s, look = {%s}%s, fov = %g},", position, look, lean, view.view_angle));
@@ -175,32 +167,6 @@ static void toggle_recording(dio_window *window, int amount) {
         window->is_recording = true;
 }
 
-void dio_window_identify(dio_window *window, vec2s point) {
-    dio_scene *scene = dio_runtime_scene(window->runtime);
-    dio_size size = dio_drawn_size(&window->options, window->size);
-    dio_hit hit;
-    if (!dio_scene_pick(scene, point, size.width, size.height, &hit))
-        return;
-    dio_node named = hit.node;
-    while (!dio_node_is_none(named) && !dio_node_name(scene, named))
-        named = dio_node_parent(scene, named);
-    char *path = dio_node_path(scene, named),
-         *position =
-             point_text(dio_offset_by(dio_scene_origin(scene), hit.position), window->orbit.distance, " ");
-    dio_place source = dio_node_source(scene, hit.node);
-    char *place = source.line ? dio_format("%s:%d", source.file, source.line)
-                              : dio_string_copy(source.file ? source.file : window->options.input);
-    char *line =
-        dio_format("%s: %s%s, at %s", place, path && !dio_node_equals(named, hit.node) ? "part of " : "",
-                   path ? path : "an object with no name", position);
-    dio_terminal_print(stdout, "%s\n", line);
-    dio_window_notify(window, "%s", line);
-    free(line);
-    free(place);
-    free(position);
-    free(path);
-}
-
 #define F(number) (DIO_KEY_F1 + (number)-1)
 
 static const dio_action common_actions[] = {
@@ -213,9 +179,11 @@ static const dio_action common_actions[] = {
     {F(7), "Culling on or off", .run = toggle_culling},
     {F(8), "Anti-aliasing", .run = next_samples},
     {F(9), "Record a tour, or save it", .run = toggle_recording},
+    {F(10), "Grid, marks and measuring", .run = dio_window_toggle_guides},
     {F(11), "Full screen", .run = toggle_fullscreen},
     {F(12), "Screenshot", .run = take_screenshot},
     {DIO_KEY_TAB, "Next controls", next_controls, .amount = 1},
+    {'t', "Edit the line of what was clicked", dio_window_edit_clicked, .amount = 1},
     {'p', "Pause or play", .run = toggle_pause},
     {',', "Back a frame", step, -1, true},
     {'.', "On a frame", step, 1, true},

@@ -5,6 +5,17 @@
 
 static const double notice_seconds = 3, notice_seconds_per_character = 0.03;
 
+int dio_window_text_size(dio_size size) {
+    return DIO_MAX(DIO_MIN(size.width / 64, size.height / 40), 14);
+}
+
+char *dio_point_text(dio_dvec3 point, float scale, const char *separator) {
+    double step = fmin(pow(10, floor(log10(fmax(scale, 1e-9))) - 3), 1e-3), rounded[3];
+    for (int axis = 0; axis < 3; axis++)
+        rounded[axis] = round(point.raw[axis] / step) * step + 0.0; /* adding 0 turns -0 into 0 */
+    return dio_format("%.12g%s%.12g%s%.12g", rounded[0], separator, rounded[1], separator, rounded[2]);
+}
+
 void dio_window_notify(dio_window *window, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -8,7 +8,7 @@ static const dio_pixel panel_colour = 0xdc14181f, error_colour = 0xf0581414, poi
 static const dio_pixel text_colour = 0xfff0f0f0, key_colour = 0xffffd068, hint_colour = 0xffa8c0dc;
 
 /* The menu's grid, in characters and lines. */
-enum { KEY_COLUMNS = 5, MENU_COLUMNS = 39, MENU_ROWS = 18, HINT_ROWS = 4 };
+enum { KEY_COLUMNS = 5, MENU_COLUMNS = 39, MENU_ROWS = 20, HINT_ROWS = 4 };
 
 /* $w stands for the key at that place. */
 static const char *const control_hints[] = {
@@ -20,14 +20,10 @@ static const char *const control_hints[] = {
     [DIO_CONTROL_WALK] = "Walk: $w$a$s$d; slowly: Shift\nLook: mouse (click to hold it)\nJump: Space",
 };
 
-static int text_size(dio_size size) {
-    return DIO_MAX(DIO_MIN(size.width / 64, size.height / 40), 14);
-}
-
 typedef enum { TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT, BOTTOM_RIGHT } corner;
 
 static void draw_panel(dio_image picture, corner where, dio_pixel colour, const char *text) {
-    int size = text_size((dio_size){picture.width, picture.height}), margin = size / 2;
+    int size = dio_window_text_size((dio_size){picture.width, picture.height}), margin = size / 2;
     char *wrapped = dio_text_wrap(text, size, picture.width - 4 * margin);
     dio_area box = dio_text_measure(wrapped, size);
     box.width += 2 * margin;
@@ -48,7 +44,7 @@ typedef struct menu {
 
 static menu lay_out_menu(const dio_window *window) {
     int columns = (window->viewer.model ? 2 : 1) * MENU_COLUMNS + 2, rows = HINT_ROWS + MENU_ROWS + 1;
-    int size = DIO_MIN(text_size(window->size) * 9 / 8,
+    int size = DIO_MIN(dio_window_text_size(window->size) * 9 / 8,
                        DIO_MIN(window->size.height / rows, window->size.width / columns * 2));
     dio_area character = dio_text_measure("x", size);
     int width = columns * character.width, height = rows * character.height;

@@ -65,6 +65,8 @@ static void reset_for_scene(dio_window *window) {
 void dio_window_set_runtime(dio_window *window, dio_runtime *runtime) {
     dio_runtime_close(window->runtime);
     window->runtime = runtime;
+    window->guides.has_tracks = false;
+    window->guides.tracks.count = 0;
     dio_model_release(window->viewer.model);
     free(window->viewer.list);
     window->viewer =
@@ -118,6 +120,7 @@ static double replay_fps(const dio_window *window, double time) {
 }
 
 void dio_window_reload(dio_window *window) {
+    window->guides.has_tracks = false;
     dio_camera view = dio_playback_view(window->runtime), old_scene_view = window->scene_view;
     dio_report report = {0};
     if (dio_runtime_reload(window->runtime, replay_fps(window, dio_runtime_time(window->runtime)), &report)) {

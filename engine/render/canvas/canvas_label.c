@@ -25,15 +25,18 @@ static void round_corners(dio_image plate, int radius) {
         for (int x = 0; x < radius; x++) {
             float outside = hypotf((float)(radius - x) - 0.5f, (float)(radius - y) - 0.5f) - (float)radius;
             for (int corner = 0; corner < 4; corner++) {
-                dio_pixel *pixel = dio_canvas_row(plate, corner & 1 ? y : plate.height - 1 - y) + (corner & 2 ? x : plate.width - 1 - x);
+                dio_pixel *pixel = dio_canvas_row(plate, corner & 1 ? y : plate.height - 1 - y) +
+                                   (corner & 2 ? x : plate.width - 1 - x);
                 *pixel = ink_scale(*pixel, (uint32_t)(glm_clamp_zo(0.5f - outside) * 255));
             }
         }
 }
 
-dio_image dio_sprite_plate(dio_fonts *fonts, const dio_text_layout *layout, dio_pixel colour, dio_pixel background) {
+dio_image dio_sprite_plate(dio_fonts *fonts, const dio_text_layout *layout, dio_pixel colour,
+                           dio_pixel background) {
     int side = (int)ceilf(layout->size * 0.45f), top = (int)ceilf(layout->size * 0.17f);
-    dio_image sprite = create_sprite(layout->width + 2 * side, layout->height + 2 * top), plate = inside_of(sprite);
+    dio_image sprite = create_sprite(layout->width + 2 * side, layout->height + 2 * top),
+              plate = inside_of(sprite);
     dio_canvas_clear(plate, background);
     round_corners(plate, top);
     dio_canvas_glyphs(plate, fonts, layout, dio_vec2(floorf((float)plate.width / 2), (float)top), 0, colour);
@@ -52,7 +55,8 @@ dio_image dio_sprite_pin(float size, dio_pixel colour) {
     float dot = size * 0.32f, stem = line_width(size);
     int width = (int)ceilf(dot + 2 * stem) | 1;
     dio_image sprite = create_sprite(width, (int)(size * 1.5f) + width / 2), pin = inside_of(sprite);
-    vec2s foot = dio_vec2((float)width / 2, (float)pin.height - (float)width / 2), head = dio_vec2(foot.x, -size);
+    vec2s foot = dio_vec2((float)width / 2, (float)pin.height - (float)width / 2),
+          head = dio_vec2(foot.x, -size);
     dio_canvas_stroke(pin, head, foot, 2.5f * stem, edge_of(colour));
     dio_canvas_stroke(pin, foot, foot, dot + 1.5f * stem, edge_of(colour));
     dio_canvas_stroke(pin, head, foot, stem, colour);
@@ -76,7 +80,8 @@ static inline half_block divide_by_255(half_block product) {
 }
 
 /* `weights` are in 256ths, for the pixels at `source`, left of it, above it, and both. */
-static inline half_block blend_block(half_block under, const dio_pixel *source, int stride, const uint16_t weights[4]) {
+static inline half_block blend_block(half_block under, const dio_pixel *source, int stride,
+                                     const uint16_t weights[4]) {
     half_block even = (half_block){0} + 128, odd = even;
 #pragma GCC unroll 4
     for (int tap = 0; tap < 4; tap++) {
@@ -95,8 +100,10 @@ void dio_canvas_sprite(dio_image canvas, dio_image sprite, vec2s at, float opaci
     int left = (int)floorf(at.x), top = (int)floorf(at.y);
     dio_area area = ink_clip(canvas, left + 1, top + 1, sprite.width - 1, sprite.height - 1);
     long whole = lroundf(opacity * 256), upper = lroundf((at.y - (float)top) * (float)whole);
-    long lower_left = lroundf((at.x - (float)left) * (float)(whole - upper)), upper_left = lroundf((at.x - (float)left) * (float)upper);
-    const uint16_t weights[] = {(uint16_t)(whole - upper - lower_left), (uint16_t)lower_left, (uint16_t)(upper - upper_left), (uint16_t)upper_left};
+    long lower_left = lroundf((at.x - (float)left) * (float)(whole - upper)),
+         upper_left = lroundf((at.x - (float)left) * (float)upper);
+    const uint16_t weights[] = {(uint16_t)(whole - upper - lower_left), (uint16_t)lower_left,
+                                (uint16_t)(upper - upper_left), (uint16_t)upper_left};
     for (int y = area.y; y < area.y + area.height; y++) {
         const dio_pixel *source = dio_canvas_row(sprite, y - top) + (area.x - left);
         dio_pixel *pixels = dio_canvas_row(canvas, y) + area.x;
@@ -106,7 +113,8 @@ void dio_canvas_sprite(dio_image canvas, dio_image sprite, vec2s at, float opaci
             memcpy(pixels + x, &blended, sizeof blended);
         }
         for (; x < area.width; x++)
-            pixels[x] = ((pixel_block)blend_block((half_block)(pixel_block){pixels[x]}, source + x, sprite.stride, weights))[0];
+            pixels[x] = ((pixel_block)blend_block((half_block)(pixel_block){pixels[x]}, source + x,
+                                                  sprite.stride, weights))[0];
     }
 }
 
@@ -119,8 +127,10 @@ void dio_canvas_dimension(dio_image canvas, vec2s from, vec2s to, float size, di
         dio_canvas_stroke(canvas, from, to, width + edge, paint);
         for (int i = 0; i < 2; i++) {
             vec2s end = i ? to : from;
-            dio_canvas_stroke(canvas, glms_vec2_sub(end, across), glms_vec2_add(end, across), width + edge, paint);
-            dio_canvas_stroke(canvas, glms_vec2_sub(end, tick), glms_vec2_add(end, tick), 1.6f * width + edge, paint);
+            dio_canvas_stroke(canvas, glms_vec2_sub(end, across), glms_vec2_add(end, across), width + edge,
+                              paint);
+            dio_canvas_stroke(canvas, glms_vec2_sub(end, tick), glms_vec2_add(end, tick), 1.6f * width + edge,
+                              paint);
         }
     }
 }

@@ -10,7 +10,8 @@ static inline float dio_label_size(int width, int height) {
 }
 
 /* Text, laid out about its centre, on a rounded rectangle. */
-dio_image dio_sprite_plate(dio_fonts *fonts, const dio_text_layout *layout, dio_pixel colour, dio_pixel background);
+dio_image dio_sprite_plate(dio_fonts *fonts, const dio_text_layout *layout, dio_pixel colour,
+                           dio_pixel background);
 /* A stem that rises from a dot, which is at the middle of the square at the sprite's foot. */
 dio_image dio_sprite_pin(float size, dio_pixel colour);
 

@@ -14,6 +14,8 @@ _Noreturn void dio_lua_raise_owned(lua_State *L, char *message);
 
 /* The innermost line of a user's file that the coroutine is running. `file` may be NULL. */
 dio_place dio_lua_place(lua_State *L, const dio_file **file);
+/* The line that called the function which that one is in. Its file is NULL if there is none. */
+dio_place dio_lua_caller_place(lua_State *L);
 /* Reports the error that stops the scripts, unless one already has. */
 void dio_lua_report_failure(lua_State *culprit, const char *message);
 /* As dio_nearest_offer, but our word for what other engines call the word is the nearest of all. */

@@ -59,6 +59,13 @@ dio_place dio_lua_place(lua_State *L, const dio_file **file) {
     return (dio_place){.file = source ? source->file->name : NULL, .line = line};
 }
 
+dio_place dio_lua_caller_place(lua_State *L) {
+    int level = 0, line = 0;
+    find_frame(L, &level, &line);
+    const dio_script_source *source = find_frame(L, &level, &line);
+    return source ? (dio_place){.file = source->file->name, .line = line} : (dio_place){0};
+}
+
 void dio_lua_raise_owned(lua_State *L, char *message) {
     char text[1024];
     dio_place place = dio_lua_place(L, NULL);

@@ -130,6 +130,8 @@ static void outlines_have_their_holes_and_their_area(void **state) {
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, open_fonts, close_fonts)
 
-DIO_SUITE(font, TEST(a_font_file_is_kerned), TEST(right_to_left_text_is_reversed_around_its_numbers), TEST(arabic_letters_join),
-          TEST(latin_keeps_its_cells_however_it_is_typed), TEST(japanese_wraps_without_spaces_but_not_before_a_stop),
-          TEST(a_letter_that_no_font_has_is_one_warning), TEST(a_damaged_font_is_an_error), TEST(outlines_have_their_holes_and_their_area))
+DIO_SUITE(font, TEST(a_font_file_is_kerned), TEST(right_to_left_text_is_reversed_around_its_numbers),
+          TEST(arabic_letters_join), TEST(latin_keeps_its_cells_however_it_is_typed),
+          TEST(japanese_wraps_without_spaces_but_not_before_a_stop),
+          TEST(a_letter_that_no_font_has_is_one_warning), TEST(a_damaged_font_is_an_error),
+          TEST(outlines_have_their_holes_and_their_area))

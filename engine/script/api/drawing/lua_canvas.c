@@ -20,7 +20,7 @@ static int collect(lua_State *L) {
 }
 
 const dio_lua_class dio_lua_hud_class = {.name = "Hud",
-                                        .metamethods = (const luaL_Reg[]){{"__gc", collect}, {0}}};
+                                         .metamethods = (const luaL_Reg[]){{"__gc", collect}, {0}}};
 
 enum { OVER, UNDER, LAYERS };
 
@@ -55,7 +55,8 @@ static dio_image drawn_image(const hud_layer *layer) {
 
 dio_script_layers dio_lua_layers(lua_State *L) {
     const hud_layer *over = find_layer(L, OVER);
-    dio_script_layers layers = {drawn_image(find_layer(L, UNDER)), drawn_image(over), over->top, .over_bottom = over->bottom};
+    dio_script_layers layers = {drawn_image(find_layer(L, UNDER)), drawn_image(over), over->top,
+                                .over_bottom = over->bottom};
     dio_lua_add_labels(L, &layers);
     return layers;
 }
@@ -133,7 +134,8 @@ static int smooth_line(lua_State *L) {
     dio_lua_check_options(L, 6, (const char *const[]){"colour", "width", NULL});
     dio_pixel colour = dio_lua_option(L, 6, "colour") ? dio_lua_check_pixel(L, -1, "colour") : DIO_WHITE;
     float width = dio_lua_option(L, 6, "width") ? (float)dio_lua_check_range(L, -1, "width", 0, 1e6) : 1;
-    dio_image canvas = dio_lua_canvas_for_rows(L, (int)(fminf(from.y, to.y) - width / 2) - 2, (int)(fabsf(to.y - from.y) + width) + 5);
+    dio_image canvas = dio_lua_canvas_for_rows(L, (int)(fminf(from.y, to.y) - width / 2) - 2,
+                                               (int)(fabsf(to.y - from.y) + width) + 5);
     dio_canvas_stroke(canvas, from, to, width, colour);
     return 0;
 }
@@ -204,7 +206,13 @@ static void get_under(lua_State *L, const dio_lua_field *field) {
 }
 
 void dio_lua_open_canvas(lua_State *L) {
-    static const luaL_Reg methods[] = {{"pixel", pixel}, {"line", line}, {"rect", rect}, {"outline", outline}, {"fill", fill}, {"image", image}, {0}};
+    static const luaL_Reg methods[] = {{"pixel", pixel},
+                                       {"line", line},
+                                       {"rect", rect},
+                                       {"outline", outline},
+                                       {"fill", fill},
+                                       {"image", image},
+                                       {0}};
     static const dio_lua_field fields[] = {{"width", get_side, NULL, WIDTH},
                                            {"height", get_side, NULL, HEIGHT},
                                            {"under", get_under, NULL, 0},

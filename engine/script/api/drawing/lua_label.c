@@ -29,8 +29,10 @@ typedef struct shown_labels {
 
 static int collect_label(lua_State *L), collect_shown(lua_State *L);
 
-static const dio_lua_class label_class = {.name = "Label", .metamethods = (const luaL_Reg[]){{"__gc", collect_label}, {0}}};
-static const dio_lua_class shown_class = {.name = "Labels", .metamethods = (const luaL_Reg[]){{"__gc", collect_shown}, {0}}};
+static const dio_lua_class label_class = {.name = "Label",
+                                          .metamethods = (const luaL_Reg[]){{"__gc", collect_label}, {0}}};
+static const dio_lua_class shown_class = {.name = "Labels",
+                                          .metamethods = (const luaL_Reg[]){{"__gc", collect_shown}, {0}}};
 
 static void free_sprites(dio_label *label) {
     free(label->plate.pixels);
@@ -58,7 +60,8 @@ static const dio_text_layout *lay_out_label(lua_State *L, const script_label *ow
     int width, height;
     dio_scene_picture_size(dio_lua_scene(L), &width, &height);
     float size = own->given_size > 0 ? own->given_size : dio_label_size(width, height);
-    return dio_lua_lay_out(L, (dio_text_style){own->font, size, DIO_ALIGN_CENTRE, fmaxf(0.6f * (float)width, 8 * size)}, text);
+    return dio_lua_lay_out(
+        L, (dio_text_style){own->font, size, DIO_ALIGN_CENTRE, fmaxf(0.6f * (float)width, 8 * size)}, text);
 }
 
 static script_label *push_label(lua_State *L, int text, int options) {
@@ -85,7 +88,9 @@ static script_label *push_label(lua_State *L, int text, int options) {
 
 static void make_sprites(lua_State *L, script_label *own, const char *text) {
     const dio_text_layout *layout = lay_out_label(L, own, text);
-    dio_lua_check_room(L, (size_t)((layout->width + (double)layout->size) * (layout->height + (double)layout->size)) * sizeof(dio_pixel));
+    dio_lua_check_room(
+        L, (size_t)((layout->width + (double)layout->size) * (layout->height + (double)layout->size)) *
+               sizeof(dio_pixel));
     dio_label *label = &own->label;
     free_sprites(label);
     label->size = layout->size;
@@ -137,11 +142,13 @@ static int dimension(lua_State *L) {
     if (!dio_lua_context_of(L)->drawing)
         dio_lua_error(L, "the hud can be drawn on only in diorama.draw");
     dio_dvec3 from = dio_lua_check_point(L, FROM, "the start"), to = dio_lua_check_point(L, TO, "the end");
-    dio_lua_check_options(L, OPTIONS, (const char *const[]){"text", "colour", "background", "size", "font", NULL});
+    dio_lua_check_options(L, OPTIONS,
+                          (const char *const[]){"text", "colour", "background", "size", "font", NULL});
     if (!dio_lua_option(L, OPTIONS, "text")) {
         char length[64];
         double metres = glms_vec3_norm(dio_offset_from(from, to));
-        snprintf(length, sizeof length, metres < 0.1 ? "%.3g mm" : "%.2f m", metres < 0.1 ? metres * 1000 : metres);
+        snprintf(length, sizeof length, metres < 0.1 ? "%.3g mm" : "%.2f m",
+                 metres < 0.1 ? metres * 1000 : metres);
         lua_pushstring(L, length);
     }
     dio_label *label = &push_label(L, TEXT, OPTIONS)->label;
@@ -181,7 +188,9 @@ void dio_lua_open_labels(lua_State *L) {
     dio_lua_extend(L, &label_class, NULL, NULL);
     dio_lua_extend(L, &shown_class, NULL, NULL);
     dio_lua_extend(L, &dio_lua_hud_class, (const luaL_Reg[]){{"dimension", dimension}, {0}}, NULL);
-    dio_lua_extend_core(L, (const luaL_Reg[]){{"new_label", new_label}, {"show_label", show_label}, {"show_camera", show_camera}, {0}});
+    dio_lua_extend_core(
+        L, (const luaL_Reg[]){
+               {"new_label", new_label}, {"show_label", show_label}, {"show_camera", show_camera}, {0}});
     dio_lua_new(L, &shown_class, sizeof(shown_labels));
     lua_newtable(L);
     lua_setiuservalue(L, -2, 1);

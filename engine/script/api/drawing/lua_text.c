@@ -12,7 +12,8 @@ typedef struct script_fonts {
 
 static int collect(lua_State *L);
 
-static const dio_lua_class fonts_class = {.name = "Fonts", .metamethods = (const luaL_Reg[]){{"__gc", collect}, {0}}};
+static const dio_lua_class fonts_class = {.name = "Fonts",
+                                          .metamethods = (const luaL_Reg[]){{"__gc", collect}, {0}}};
 /* A font that the built-in Lua has looked up while the user's line was known. */
 static const dio_lua_class font_class = {.name = "Font"};
 
@@ -44,8 +45,12 @@ dio_font *dio_lua_check_font(lua_State *L, int index) {
     dio_report report = {0};
     dio_script_request request = dio_lua_begin_request(L, index, &report);
     bool is_sans = strcmp(request.name, "sans") == 0;
-    const dio_file *file = is_sans ? NULL : dio_files_require(dio_lua_setup(L)->files, request.user, request.name, request.place, &report);
-    dio_font *font = is_sans ? dio_fonts_sans(fonts, &report) : file ? dio_fonts_open(fonts, file, &report) : NULL;
+    const dio_file *file = is_sans ? NULL
+                                   : dio_files_require(dio_lua_setup(L)->files, request.user, request.name,
+                                                       request.place, &report);
+    dio_font *font = is_sans ? dio_fonts_sans(fonts, &report)
+                     : file  ? dio_fonts_open(fonts, file, &report)
+                             : NULL;
     dio_lua_finish_request(L, &request, true);
     return font;
 }
@@ -69,7 +74,8 @@ const dio_text_layout *dio_lua_lay_out(lua_State *L, dio_text_style style, const
     script_fonts *own = find_fonts(L);
     dio_report report = {0};
     dio_script_request request = {.name = "the text", .place = dio_lua_place(L, NULL), .report = &report};
-    dio_lua_finish_request(L, &request, dio_text_lay_out(&own->layout, own->fonts, style, text, request.place, &report));
+    dio_lua_finish_request(L, &request,
+                           dio_text_lay_out(&own->layout, own->fonts, style, text, request.place, &report));
     return &own->layout;
 }
 
@@ -89,7 +95,8 @@ static text_options check_text_options(lua_State *L, int index) {
         options.colour = dio_lua_check_channels(L, index, "the colour");
         return options;
     }
-    dio_lua_check_options(L, index, (const char *const[]){"colour", "size", "align", "width", "font", "angle", NULL});
+    dio_lua_check_options(L, index,
+                          (const char *const[]){"colour", "size", "align", "width", "font", "angle", NULL});
     if (dio_lua_option(L, index, "colour"))
         options.colour = dio_lua_check_pixel(L, -1, "colour");
     if (dio_lua_option(L, index, "align"))

@@ -65,6 +65,7 @@ int dio_lua_push_new_node(lua_State *L, dio_node node, int fields) {
         dio_lua_error(L, "a scene holds at most %d nodes", DIO_MAX_NODES);
     dio_place place = dio_lua_place(L, NULL);
     dio_node_set_source(dio_lua_scene(L), node, place.file, place.line);
+    dio_node_set_caller(dio_lua_scene(L), node, dio_lua_caller_place(L));
     dio_lua_push_node(L, node);
     dio_lua_assign(L, -1, fields);
     return 1;

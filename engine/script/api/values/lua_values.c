@@ -246,6 +246,7 @@ static int choice(lua_State *L) {
 }
 
 void dio_lua_open_values(lua_State *L) {
-    dio_lua_extend_core(L,
-                        (const luaL_Reg[]){{"number", number}, {"colour", colour}, {"channels", channels}, {"choice", choice}, {0}});
+    dio_lua_extend_core(
+        L, (const luaL_Reg[]){
+               {"number", number}, {"colour", colour}, {"channels", channels}, {"choice", choice}, {0}});
 }
