@@ -89,11 +89,42 @@ static void scripts_hear_keys_and_clicks_on_a_turned_screen(void **state) {
 static void the_viewer_turns_scales_and_exports_from_its_menu(void **state) {
     write_flag();
     drive("open_window flag.3do --turn-step 90 -o out.3do\n"
-          "xdotool key x equal equal equal equal F1 mousemove 200 160 click 1\n"
+          "xdotool key x equal equal equal equal F1 mousemove 200 180 click 1\n"
           "eventually test -f out.3do\n"
           "xdotool key F1\n"
           "close_window\n");
     assert_contains(test_run_ok("diorama info out.3do").out, "min          -30 10 -20\n");
+}
+
+static void guides_mark_lights_and_measure_between_clicks(void **state) {
+    write_flag();
+    test_write("lamp.lua", "scene:add_light('omni', { position = {2.5, -2.5, 0} })\n");
+    const char *said = drive("open_window flag.scn --script lamp.lua\n"
+                             "eventually shows 220 180 0000FF\n"
+                             "xdotool key F10\n"
+                             "eventually shows 220 180 FFD068\n"
+                             "xdotool mousemove 100 10 click 1 mousemove 28 106 click 1\n"
+                             "eventually says distance\n"
+                             "close_window\n");
+    assert_contains(said, "distance 5, by -3 -4 0\n"); /* 24 pixels to a unit */
+}
+
+static void the_clicked_line_and_its_caller_open_in_the_editor(void **state) {
+    test_write("my editor", "#!/bin/sh\necho \"edit $# $1 ${2##*/}\"\n");
+    test_write("$(a);b.lua", "local function put(x)\n"
+                             "    scene:add('box', { x = x, shade = false, colour = {1, 0, 0} })\n"
+                             "end\n"
+                             "put(0)\n");
+    const char *said = drive("chmod +x 'my editor'; export DIORAMA_EDITOR=\"$PWD/my editor\"\n"
+                             "open_window '$(a);b.lua'\n"
+                             "eventually shows 160 120 FF0000\n"
+                             "xdotool mousemove 160 120 click 1 key t\n"
+                             "eventually says 'edit 2 +2 $(a);b.lua'\n"
+                             "xdotool keydown shift key t\n"
+                             "eventually says 'edit 2 +4 $(a);b.lua'\n"
+                             "xdotool keyup shift\n"
+                             "close_window\n");
+    assert_contains(said, ", from $(a);b.lua:4\n");
 }
 
 static void flipped_normals_leave_only_the_ambient_light(void **state) {
@@ -315,7 +346,9 @@ static void the_window_spares_what_it_shows_and_names_it_as_text(void **state) {
     assert_string_equal(test_read("title"), "a?b.obj - Diorama (F1 for keys)\n");
 }
 
-DIO_SUITE(window, cmocka_unit_test(the_window_spares_what_it_shows_and_names_it_as_text),
+DIO_SUITE(window, cmocka_unit_test(guides_mark_lights_and_measure_between_clicks),
+          cmocka_unit_test(the_clicked_line_and_its_caller_open_in_the_editor),
+          cmocka_unit_test(the_window_spares_what_it_shows_and_names_it_as_text),
           cmocka_unit_test(moving_keys_go_by_place_and_shortcuts_by_letter),
           cmocka_unit_test(without_a_display_it_suggests_render),
           cmocka_unit_test(edits_show_at_once_and_keep_the_view),
