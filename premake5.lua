@@ -16,7 +16,7 @@ local packages = "lua5.4 cglm jansson sdl2 libpng libturbojpeg"
 -- A library for each, because Premake 4 names an object after its source's base name.
 local folders = {
     "platform", "base", "files", "image", "rays", "asset", "render", "light",
-    "scene", "input", "physics", "formats", "script", "runtime",
+    "scene", "input", "physics", "audio", "formats", "script", "runtime",
 }
 local on_x86 = output_of("uname -m") == "x86_64"
 
@@ -67,12 +67,12 @@ end
 
 -- The libraries that are loaded only when needed are asked for by the names that this system gives them.
 local sonames = {}
-for _, name in ipairs { "SDL2", "archive", "assimp", "meshoptimizer", "tinyexr", "webp" } do
+for _, name in ipairs { "SDL2", "archive", "assimp", "meshoptimizer", "sndfile", "soxr", "tinyexr", "webp" } do
     local headers = "readelf -d $(${CC:-cc} -print-file-name=lib" .. name .. ".so) 2>/dev/null"
     local soname = output_of(headers .. " | grep SONAME"):match("%[(.+)%]")
     table.insert(sonames, "DIO_SONAME_" .. name .. "=" .. (soname or "lib" .. name .. ".so"))
 end
-local loads_libraries = { files = true, image = true, formats = true }
+local loads_libraries = { files = true, image = true, audio = true, formats = true }
 
 ---@param name string
 local function c_project(name)

@@ -18,6 +18,7 @@ typedef struct asset {
     const char *key; /* held by the cache's `keys` */
     dio_texture *texture;
     dio_model *model, *adjusted_from;
+    dio_sound *sound;
     uint64_t stamp; /* of its own file */
     uint64_t edits; /* as it was read */
     bool tainted;   /* built from a texture that had already been edited */
@@ -43,6 +44,7 @@ static void release(asset *item) {
     dio_texture_release(item->texture);
     dio_model_release(item->model);
     dio_model_release(item->adjusted_from);
+    dio_sound_release(item->sound);
     DIO_EACH (each, item->lookups)
         free(each->name);
     DIO_FREE(item->lookups);
@@ -137,6 +139,8 @@ static size_t texture_bytes(const dio_texture *texture) {
 static size_t bytes_of(const asset *item) {
     enum { ITEM_BYTES = 4096, CORNER_BYTES = 64 };
     size_t bytes = ITEM_BYTES + texture_bytes(item->texture);
+    if (item->sound)
+        bytes += (size_t)(item->sound->count * item->sound->channels) * sizeof(float);
     for (size_t i = 0; item->model && i < item->model->parts.count; i++) {
         const dio_mesh *mesh = item->model->parts.items[i].mesh;
         bytes += mesh->corners.count * CORNER_BYTES;
@@ -154,7 +158,9 @@ static void trim(dio_assets *assets) {
         return;
     for (uint32_t i = (uint32_t)assets->items.count; i--;) {
         const asset *item = &assets->items.items[i];
-        int references = item->texture ? item->texture->references : item->model->references;
+        int references = item->texture ? item->texture->references
+                         : item->sound ? item->sound->references
+                                       : item->model->references;
         if (references == 1 && item->checked_in == assets->round && item->edits == edits_of(item))
             forget(assets, i);
     }
@@ -163,7 +169,7 @@ static void trim(dio_assets *assets) {
 
 /* Takes over what the item holds. NULL if that is no asset, since reading it failed. */
 static const asset *keep(dio_assets *assets, const char *key, asset item) {
-    if (!item.texture && !item.model) {
+    if (!item.texture && !item.model && !item.sound) {
         release(&item);
         return NULL;
     }
@@ -195,6 +201,21 @@ static const asset *get_texture(dio_assets *assets, const dio_file *file, bool i
 dio_texture *dio_assets_texture(dio_assets *assets, const dio_file *file, dio_report *report) {
     const asset *item = get_texture(assets, file, false, report);
     return item ? dio_texture_retain(item->texture) : NULL;
+}
+
+dio_sound *dio_assets_sound(dio_assets *assets, const dio_file *file, dio_report *report) {
+    char *key = dio_format("sound %p", (const void *)file);
+    const asset *item = recall(assets, key, file);
+    if (!item) {
+        asset read = {.stamp = stamp_of(assets, file)};
+        dio_bytes bytes = {0};
+        if (dio_files_read(assets->files, file, &bytes, report))
+            read.sound = dio_sound_decode(bytes.data, bytes.size, file->name, report);
+        free(bytes.data);
+        item = keep(assets, key, read);
+    }
+    free(key);
+    return item ? dio_sound_retain(item->sound) : NULL;
 }
 
 typedef struct reading {

@@ -1,4 +1,4 @@
-/* assets.h: textures and models, each read once and shared, in a cache that outlives scenes.
+/* assets.h: textures, models and sounds, each read once and shared, in a cache that outlives scenes.
  *
  * After dio_assets_begin, an asset is checked once, when it is first asked for. It is read again if any
  * file that went into it has changed, or if it was edited in memory, as a script may do.
@@ -6,6 +6,7 @@
 #pragma once
 #include "asset/adjust.h"
 #include "asset/shape/shape.h"
+#include "audio/sound.h"
 #include "formats/formats.h"
 
 /* Assets that nothing uses are let go as others are loaded, once the cache has grown by half and this much.
@@ -24,6 +25,7 @@ void dio_assets_begin(dio_assets *assets);
 void dio_assets_sweep(dio_assets *assets);
 
 dio_texture *dio_assets_texture(dio_assets *assets, const dio_file *file, dio_report *report);
+dio_sound *dio_assets_sound(dio_assets *assets, const dio_file *file, dio_report *report);
 /* Of `how`, only the report, the slots and `by_itself` are read, and only `used_slots` is set. */
 dio_model *dio_assets_model(dio_assets *assets, const dio_file *file, dio_load *how);
 /* NULL, with no error, if there is no such built-in shape. */
