@@ -117,6 +117,7 @@ const dio_option_spec dio_option_specs[] = {
     OPTION("strips", NULL, FLAG, strips, CONVERT, "Write triangle strips, in BMF and C code"),
 
     OPTION("exe", NULL, FLAG, exe, PACK, "Make one program that runs its own archive", .heading = "Packing"),
+    OPTION("unsolved", NULL, FLAG, unsolved, PACK, "Leave out the solved light, to be solved on opening"),
 
     OPTION("threads", "N", INTEGER, threads, READING, "Workers (default: one a core)", 1, DIO_MAX_WORKERS,
            .heading = "Machine", .resume_ignores = true),

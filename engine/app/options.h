@@ -91,9 +91,9 @@ typedef struct dio_options {
     double crease; /* negative when not given */
     double scale, fit;
 
-    bool strips;  /* convert */
-    bool exe;     /* pack */
-    int template; /* new: a dio_template */
+    bool strips;        /* convert */
+    bool exe, unsolved; /* pack */
+    int template;       /* new: a dio_template */
 } dio_options;
 
 /* Reads the words after the program's name, up to a NULL. Returns false, with the reason in the

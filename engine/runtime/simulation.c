@@ -205,6 +205,7 @@ void dio_simulation_destroy(dio_simulation *simulation) {
     dio_physics_destroy(simulation->physics);
     dio_scn_destroy(simulation->scn);
     dio_scene_destroy(simulation->scene);
+    dio_snapshot_release(simulation->snapshot);
     dio_input_free(&simulation->input);
     free(simulation);
 }
@@ -246,6 +247,7 @@ bool dio_simulation_advance(dio_simulation *simulation, double time, dio_report 
             continue;
     }
     dio_scene_update_origin(simulation->scene);
+    dio_simulation_snapshot(simulation);
     dio_input_next_frame(&simulation->input);
     return ok;
 }

@@ -62,7 +62,7 @@ static void check(packing *pack, const dio_file *file, dio_report *report) {
     dio_runtime *runtime = dio_runtime_open(&setup, report);
     if (runtime) {
         bool has_started = dio_runtime_advance(runtime, 0, report);
-        if (has_started && file == pack->entry)
+        if (has_started && file == pack->entry && !options->unsolved)
             carry_light(pack, runtime);
         if (has_started) /* a script names its files as it goes */
             dio_playback_dry_run(runtime, options, (dio_range){0}, report);
