@@ -1,4 +1,4 @@
-/* libarchive.h: libarchive, loaded when first needed: it brings a dozen libraries. Private to files/. */
+/* libarchive.h: libarchive, loaded when first needed: it brings a dozen libraries. */
 #pragma once
 #include "platform/library.h"
 

@@ -56,6 +56,6 @@ static inline size_t dio_strip_corner(size_t k, int corner) {
     return k + (k % 2 && corner < 2 ? 1 - corner : corner);
 }
 
-dio_reader dio_read_obj, dio_read_3ds, dio_read_ase, dio_read_gltf, dio_read_glb;
+dio_reader dio_read_obj, dio_read_3ds, dio_read_ase, dio_read_gltf, dio_read_glb, dio_read_with_assimp;
 dio_reader dio_read_plg, dio_read_vo, dio_read_bmf, dio_read_gl_header;
 dio_reader dio_read_halflife, dio_read_quake;

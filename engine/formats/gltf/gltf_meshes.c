@@ -164,30 +164,6 @@ static bool read_corners(primitive_reader *r, const dio_gltf_material *material)
 
 /* ---- Skins and morphs ---- */
 
-/* Keeps the heaviest, in order. */
-static void add_influence(dio_influence *influence, uint16_t joint, float weight) {
-    int place = DIO_JOINTS_PER_POSITION;
-    for (; place > 0 && influence->weights[place - 1] < weight; place--)
-        if (place < DIO_JOINTS_PER_POSITION) {
-            influence->joints[place] = influence->joints[place - 1];
-            influence->weights[place] = influence->weights[place - 1];
-        }
-    if (place < DIO_JOINTS_PER_POSITION) {
-        influence->joints[place] = joint;
-        influence->weights[place] = weight;
-    }
-}
-
-static void normalise_influence(dio_influence *influence) {
-    float total = 0;
-    for (int k = 0; k < DIO_JOINTS_PER_POSITION; k++)
-        total += influence->weights[k];
-    if (!isnormal(total))
-        *influence = (dio_influence){.weights = {total = 1}};
-    for (int k = 0; k < DIO_JOINTS_PER_POSITION; k++)
-        influence->weights[k] /= total;
-}
-
 static bool read_influences(primitive_reader *r) {
     enum { MOST_SETS = 16 };
     dio_mesh *mesh = r->mesh;
@@ -202,11 +178,11 @@ static bool read_influences(primitive_reader *r) {
         while (mesh->influences.count < mesh->positions.count)
             DIO_PUSH(mesh->influences, (dio_influence){0});
         for (size_t i = 0; i < 4 * mesh->positions.count; i++)
-            add_influence(&mesh->influences.items[i / 4],
-                          (uint16_t)fminf(fmaxf(joints.numbers[i], 0), UINT16_MAX), weights.numbers[i]);
+            dio_influence_add(&mesh->influences.items[i / 4],
+                              (uint16_t)fminf(fmaxf(joints.numbers[i], 0), UINT16_MAX), weights.numbers[i]);
     }
     DIO_EACH (influence, mesh->influences)
-        normalise_influence(influence);
+        dio_influence_normalise(influence);
     return true;
 }
 

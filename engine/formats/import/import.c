@@ -59,6 +59,29 @@ dio_import_instance *dio_import_add_instance(dio_import *import, dio_mesh *mesh,
     return &DIO_LAST(import->instances);
 }
 
+void dio_influence_add(dio_influence *influence, uint16_t joint, float weight) {
+    int place = DIO_JOINTS_PER_POSITION;
+    for (; place > 0 && influence->weights[place - 1] < weight; place--)
+        if (place < DIO_JOINTS_PER_POSITION) {
+            influence->joints[place] = influence->joints[place - 1];
+            influence->weights[place] = influence->weights[place - 1];
+        }
+    if (place < DIO_JOINTS_PER_POSITION) {
+        influence->joints[place] = joint;
+        influence->weights[place] = weight;
+    }
+}
+
+void dio_influence_normalise(dio_influence *influence) {
+    float total = 0;
+    for (int k = 0; k < DIO_JOINTS_PER_POSITION; k++)
+        total += influence->weights[k];
+    if (!isnormal(total))
+        *influence = (dio_influence){.weights = {total = 1}};
+    for (int k = 0; k < DIO_JOINTS_PER_POSITION; k++)
+        influence->weights[k] /= total;
+}
+
 static bool is_deformed(const dio_import_instance *instance) {
     return instance->binding_count || instance->mesh->morphs.count;
 }

@@ -72,6 +72,10 @@ dio_mesh *dio_import_keep_mesh(dio_import *import, dio_mesh *mesh);
 dio_mesh *dio_import_mesh(dio_import *import);
 dio_import_instance *dio_import_add_instance(dio_import *import, dio_mesh *mesh, int node);
 
+/* Keeps the heaviest joints, in order; and then makes their weights sum to 1. */
+void dio_influence_add(dio_influence *influence, uint16_t joint, float weight);
+void dio_influence_normalise(dio_influence *influence);
+
 /* Which faces are smoothed together. Group 0 is flat. */
 typedef struct dio_smoothing_group {
     enum {
@@ -105,6 +109,9 @@ void dio_import_set(dio_surface *surface, dio_surface_field field, const float *
 void dio_import_set_texture(dio_surface *surface, dio_surface_field field, dio_texture *texture);
 /* Classic lighting shows a glow only over an image, so this gives a white one to a surface that needs it. */
 void dio_import_underlay_glow(dio_surface *surface);
+/* From the opacity, and from the alpha of the colour image or of a mask. Either may be NULL. */
+void dio_import_set_blend(dio_surface *surface, float opacity, const dio_texture *image,
+                          const dio_texture *mask);
 /* Blinn's highlight, unless it is too dim or too broad to be one. */
 void dio_import_set_highlight(dio_surface *surface, vec3s colour, float power);
 

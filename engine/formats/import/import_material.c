@@ -43,6 +43,31 @@ void dio_import_set_highlight(dio_surface *surface, vec3s colour, float power) {
     dio_import_set(surface, DIO_SURFACE_SHININESS, &(float){fminf(power, 1000)});
 }
 
+/* Alpha that is nearly all 0 or 1 cuts a shape out; alpha that is all 0 was never meant. */
+static dio_blend blend_of_alpha(const dio_texture *texture) {
+    if (!texture || !texture->has_alpha)
+        return DIO_BLEND_OPAQUE;
+    dio_image image = dio_texture_image(texture);
+    size_t shown = 0, partial = 0;
+    for (int y = 0; y < image.height; y++)
+        for (int x = 0; x < image.width; x++) {
+            unsigned alpha = image.pixels[(size_t)y * image.stride + x] >> 24;
+            shown += alpha >= 16;
+            partial += alpha >= 16 && alpha < 240;
+        }
+    return !shown ? DIO_BLEND_OPAQUE : partial * 5 < shown ? DIO_BLEND_CUTOUT : DIO_BLEND_ALPHA;
+}
+
+void dio_import_set_blend(dio_surface *surface, float opacity, const dio_texture *image,
+                          const dio_texture *mask) {
+    if (opacity <= 0) /* exporters disagree on which end of the scale is opaque */
+        opacity = 1;
+    dio_blend blend = opacity < 1 || (mask && (mask != image || image->has_alpha)) ? DIO_BLEND_ALPHA
+                                                                                   : blend_of_alpha(image);
+    if (blend != DIO_BLEND_OPAQUE)
+        dio_give_blend(surface, blend, opacity);
+}
+
 static void release_texture(void *texture) {
     dio_texture_release(texture);
 }

@@ -135,32 +135,6 @@ static void set_map(dio_surface *surface, dio_surface_field field, const mtl_ima
             (dio_texture_map){image->texture, true, layout_of(first, image), .channel = DIO_CHANNEL_GREEN});
 }
 
-/* Alpha that is nearly all 0 or 1 cuts a shape out; alpha that is all 0 was never meant. */
-static dio_blend blend_of_alpha(const dio_texture *texture) {
-    if (!texture || !texture->has_alpha)
-        return DIO_BLEND_OPAQUE;
-    dio_image image = dio_texture_image(texture);
-    size_t shown = 0, partial = 0;
-    for (int y = 0; y < image.height; y++)
-        for (int x = 0; x < image.width; x++) {
-            unsigned alpha = image.pixels[(size_t)y * image.stride + x] >> 24;
-            shown += alpha >= 16;
-            partial += alpha >= 16 && alpha < 240;
-        }
-    return !shown ? DIO_BLEND_OPAQUE : partial * 5 < shown ? DIO_BLEND_CUTOUT : DIO_BLEND_ALPHA;
-}
-
-static void set_blend(const mtl_material *m, dio_surface *surface) {
-    const dio_texture *image = m->images[MAP_KD].texture, *mask = m->images[MAP_D].texture;
-    float opacity = m->has[D] ? m->numbers[D].x : 1 - m->numbers[TR].x;
-    if (opacity <= 0) /* exporters disagree on which end of the scale is opaque */
-        opacity = 1;
-    dio_blend blend = opacity < 1 || (mask && (mask != image || image->has_alpha)) ? DIO_BLEND_ALPHA
-                                                                                   : blend_of_alpha(image);
-    if (blend != DIO_BLEND_OPAQUE)
-        dio_give_blend(surface, blend, opacity);
-}
-
 /* Blender writes normal maps as `map_bump`. They are lilac on the whole, and height maps grey. */
 static bool is_normal_map(const dio_texture *texture) {
     vec3s mean = dio_pixel_colour(texture->texels[texture->levels[texture->level_count - 1].offset]);
@@ -231,7 +205,8 @@ void dio_obj_read_material(dio_import *import, dio_obj_material *material, const
     made->colour = dio_pixel_from(m.numbers[KD], 1);
     const mtl_image *first = set_images(import, &m, &made->surface);
     material->uv_transform = transform_of(first);
-    set_blend(&m, &made->surface);
+    dio_import_set_blend(&made->surface, m.has[D] ? m.numbers[D].x : 1 - m.numbers[TR].x,
+                         m.images[MAP_KD].texture, m.images[MAP_D].texture);
     set_physical(&m, first, &made->surface);
     bool is_matt = m.has[ILLUM] && m.numbers[ILLUM].x < 2;
     if (!is_matt)
