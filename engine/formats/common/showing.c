@@ -22,7 +22,30 @@ dio_surface dio_surface_as_shown(const dio_surface *own, const dio_surface *over
     return shown;
 }
 
-static void apply_tiles(dio_mesh *mesh, vec3s scale) {
+/* As world_tiling.h does: a flat polygon is covered in its own plane, and a curved one along the nearest
+ * axis. */
+static void tile_in_world(dio_mesh *mesh, const dio_polygon *polygon, const vec3s *normals, mat4s world,
+                          float tile) {
+    mat3s for_normals = glms_mat3_transpose(glms_mat3_inv(glms_mat4_pick3(world)));
+    vec3s normal = dio_unit_normal(glms_mat3_mulv(for_normals, dio_polygon_normal(mesh, polygon)));
+    vec3s size = glms_vec3_abs(normal);
+    DIO_EACH_CORNER (corner, polygon)
+        if (glms_vec3_dot(normals[corner], normals[polygon->first_corner]) < 0.999999f) {
+            int axis = size.y > fmaxf(size.x, size.z) ? 1 : size.x > size.z ? 0 : 2;
+            for (int i = 0; i < 3; i++)
+                normal.raw[i] = i == axis ? copysignf(1, normal.raw[i]) : 0;
+        }
+    vec3s right =
+        fabsf(normal.y) < 0.9999f ? glms_vec3_normalize(dio_vec3(normal.z, 0, -normal.x)) : dio_vec3(1, 0, 0);
+    DIO_EACH_CORNER (corner, polygon) {
+        vec3s place = glms_vec3_divs(glms_mat4_mulv3(world, dio_corner_position(mesh, corner), 1), tile);
+        mesh->uvs.items[corner] =
+            dio_vec2(glms_vec3_dot(place, right), glms_vec3_dot(place, glms_vec3_cross(right, normal)));
+    }
+}
+
+static void apply_tiles(dio_mesh *mesh, mat4s world) {
+    vec3s scale = glms_decompose_scalev(world), *normals = dio_mesh_lit_normals(mesh);
     vec2s *uvs = dio_mesh_drawn_uvs(mesh);
     dio_topology topology = dio_topology_create(mesh, NULL);
     dio_charts charts = dio_charts_measure(&topology, uvs);
@@ -38,9 +61,14 @@ static void apply_tiles(dio_mesh *mesh, vec3s scale) {
         polygon->has |= DIO_HAS_UVS;
         DIO_EACH_CORNER (corner, polygon)
             mesh->uvs.items[corner] = glms_vec2_mul(uvs[corner], repeats);
+        if (mesh->surfaces.items[polygon->surface].tile_space == DIO_TILE_WORLD)
+            tile_in_world(mesh, polygon, normals, world, tile);
     }
-    DIO_EACH (surface, mesh->surfaces)
+    DIO_EACH (surface, mesh->surfaces) {
         dio_surface_unset(surface, DIO_SURFACE_TILE);
+        dio_surface_unset(surface, DIO_SURFACE_TILE_SPACE);
+    }
+    free(normals);
     dio_charts_free(&charts);
     dio_topology_free(&topology);
     free(uvs);
@@ -74,7 +102,7 @@ dio_mesh *dio_mesh_as_shown(const dio_mesh *mesh, const dio_showing *showing) {
         is_clockwise |= surface.winding == DIO_WINDING_CW;
     }
     if (has_tiles)
-        apply_tiles(shown, showing->scale);
+        apply_tiles(shown, showing->world);
     if (is_clockwise || showing->turns_outward) {
         dio_mesh_wind_counter_clockwise(shown);
         turn_normals_to_front(shown);
@@ -103,8 +131,8 @@ static void add_object(flattener *f, dio_node node, const dio_model *model) {
             continue;
         mat4s world = glms_mat4_mul(dio_transform_matrix(&transform, f->origin), posed.matrix);
         dio_mesh *bent = dio_posed_mesh(mesh, posed.pose, posed.surfaces);
-        dio_mesh *shown = dio_mesh_as_shown(
-            bent, &(dio_showing){posed.surfaces, &over, glms_decompose_scalev(world), .turns_outward = true});
+        dio_mesh *shown =
+            dio_mesh_as_shown(bent, &(dio_showing){posed.surfaces, &over, world, .turns_outward = true});
         dio_mesh_append(f->whole, shown, world);
         dio_mesh_release(shown);
         dio_mesh_release(bent);

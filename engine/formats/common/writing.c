@@ -144,7 +144,7 @@ dio_export_material dio_export_material_of(const dio_polygon *polygon, const dio
 
 dio_export dio_export_create(dio_save *save, const dio_mesh *mesh, unsigned holds) {
     dio_export export = {
-        .mesh = dio_mesh_as_shown(mesh, &(dio_showing){mesh->surfaces.items, .scale = glms_vec3_one()})};
+        .mesh = dio_mesh_as_shown(mesh, &(dio_showing){mesh->surfaces.items, .world = glms_mat4_identity()})};
     spell_out_corners(export.mesh);
     dio_surface *resolved = DIO_NEW(dio_surface, export.mesh->surfaces.count);
     for (size_t i = 0; i < export.mesh->surfaces.count; i++)

@@ -23,7 +23,7 @@ enum {
 typedef struct dio_showing {
     const dio_surface *surfaces; /* in place of the mesh's own */
     const dio_surface *over;
-    vec3s scale;        /* in the world, which `tile` depends on */
+    mat4s world;        /* which `tile` depends on */
     bool turns_outward; /* closed shapes that may wind either way are to be counter-clockwise */
 } dio_showing;
 

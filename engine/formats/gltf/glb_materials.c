@@ -256,6 +256,12 @@ static void put_reflection(const material_writer *w, dio_glb_extent extent) {
         if (DIO_GIVEN(row->field) & dio_surface_map_fields && has_section(surface, row->section))
             put_map(w, row);
     put_bump(w, extent);
+    /* These need tangents, which a viewer works out only for a normal map. */
+    const dio_texture_map *coat_normals = p->coat > 0 ? p->coat_normal_map : NULL;
+    if ((coat_normals || p->anisotropy > 0) && !json_object_get(w->json, "normalTexture"))
+        put_texture(w, DIO_GLTF_OWN, "normalTexture",
+                    add_pixels(w->glb, "flat", (dio_image){(dio_pixel[]){0xff8080ff}, 1, 1, 1}, false),
+                    coat_normals ? dio_surface_layout_of(surface, coat_normals) : &surface->image_layout);
 }
 
 static void put_emission(const material_writer *w) {

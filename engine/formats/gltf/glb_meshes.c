@@ -196,7 +196,7 @@ static dio_glb_extent measure(const dio_mesh *mesh, corner_list corners, vec3s s
 static int add_material(primitive_writer *w, const dio_model *model, const dio_export_material *material,
                         dio_glb_extent extent) {
     uint32_t number = material->surface.material;
-    w->uv_sets |= dio_surface_uv_sets(&material->surface);
+    w->uv_sets |= dio_surface_uv_sets(&material->surface) | (material->surface.physical.anisotropy > 0);
     return dio_glb_add_material(
         w->glb, material,
         number && number <= model->material_names.count ? model->material_names.items[number - 1] : NULL,
@@ -235,7 +235,7 @@ void dio_glb_add_primitives(dio_glb *glb, json_t *primitives, const dio_model *m
             const dio_polygon *first = &export.mesh->polygons.items[export.order[material->first]];
             primitive_writer w = {glb, export.mesh, material,
                                   .uv_sets = mesh->uvs.count && first->has & DIO_HAS_UVS};
-            dio_glb_extent extent = measure(export.mesh, corners, showing->scale);
+            dio_glb_extent extent = measure(export.mesh, corners, glms_decompose_scalev(showing->world));
             int number = add_material(&w, model, material, extent);
             json_t *mappings = map_variants(&w, model, part, first, number, extent);
             json_t *primitive = make_primitive(w, corners, sides);

@@ -196,13 +196,17 @@ static void release_model(void *model) {
     dio_model_release(model);
 }
 
-static bool depends_on_scale(const dio_part *part, const dio_showing *showing) {
+/* As much of an object's matrix as its surfaces depend on, so that objects share their meshes if they can. */
+static mat4s matrix_that_matters(const dio_part *part, const dio_showing *showing) {
+    mat4s matrix = glms_mat4_identity();
     for (size_t i = 0; i < part->mesh->surfaces.count; i++) {
         dio_surface shown = dio_surface_as_shown(&showing->surfaces[i], showing->over);
+        if (shown.tile > 0 && shown.tile_space == DIO_TILE_WORLD)
+            return showing->world;
         if (shown.tile > 0 || shown.physical.bump_map)
-            return true;
+            matrix = glms_scale_make(glms_decompose_scalev(showing->world));
     }
-    return false;
+    return matrix;
 }
 
 /* Of the object's parts from `first` to before `end`. DIO_NONE if they show nothing. */
@@ -218,15 +222,15 @@ static int add_mesh(scene_writer *w, dio_node object, size_t first, size_t end) 
         if (posed && !posed->visible)
             continue;
         dio_showing showing = {posed ? posed->surfaces : part->mesh->surfaces.items, &over,
-                               glms_decompose_scalev(dio_node_world(w->scene, object)),
-                               model->winds_either_way};
-        if (!depends_on_scale(part, &showing))
-            showing.scale = glms_vec3_one();
-        char description[200];
-        snprintf(description, sizeof description, "part %p %u %p %llx %.5g %.5g %.5g", (void *)part->mesh,
-                 part->mesh->revision, (const void *)showing.surfaces,
-                 (unsigned long long)dio_surface_hash(&over), showing.scale.x, showing.scale.y,
-                 showing.scale.z);
+                               dio_node_world(w->scene, object), model->winds_either_way};
+        showing.world = matrix_that_matters(part, &showing);
+        char description[400];
+        int length = snprintf(description, sizeof description, "part %p %u %p %llx", (void *)part->mesh,
+                              part->mesh->revision, (const void *)showing.surfaces,
+                              (unsigned long long)dio_surface_hash(&over));
+        for (int k = 0; k < 16; k++)
+            length += snprintf(description + length, sizeof description - length, " %.6g",
+                               showing.world.raw[k / 4][k % 4]);
         int number = dio_glb_recall(glb, description);
         if (number == DIO_NONE) {
             json_t *made = json_array();
