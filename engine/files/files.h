@@ -74,6 +74,8 @@ bool dio_files_mount_inner(dio_files *files, const dio_file *user, const char *n
 /* The files in and below `folder` ("" is the root) that have the extension (NULL for any), in
  * order of path, leaving out editor and system litter. Release with DIO_FREE. */
 dio_file_list dio_files_list(dio_files *files, const char *folder, const char *extension);
+/* How many mounts lie over the one that holds the file. */
+size_t dio_files_depth(const dio_files *files, const dio_file *file);
 /* Every file that has been read, litter or not. */
 dio_file_list dio_files_list_read(dio_files *files);
 /* Of the paths and the bytes that reading has given so far, in order. The same bytes count once. */

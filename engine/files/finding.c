@@ -161,6 +161,13 @@ void dio_file_list_sort(dio_file_list *list) {
         qsort(list->items, list->count, sizeof(const dio_file *), by_path);
 }
 
+size_t dio_files_depth(const dio_files *files, const dio_file *file) {
+    size_t depth = 0;
+    while (depth < files->mounts.count && files->mounts.items[depth] != ((const dio_known_file *)file)->mount)
+        depth++;
+    return depth;
+}
+
 dio_file_list dio_files_list(dio_files *files, const char *folder, const char *extension) {
     dio_file_list list = {0};
     dio_names seen = {0};

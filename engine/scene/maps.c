@@ -111,6 +111,15 @@ static void take_probe(dio_scene *scene, uint32_t slot) {
     instance->probe = state->probe = lit ? dio_duplicate(&probe, sizeof probe) : NULL;
 }
 
+void dio_maps_deform(dio_scene *scene, const dio_camera *view) {
+    prune_maps(scene);
+    DIO_EACH (node, scene->maps->nodes) {
+        versors into_map = glms_quat_conjugate(dio_node_world_orientation(scene, *node));
+        dio_deformed_move(&map_of(scene, *node)->deformed, scene->time,
+                          glms_quat_rotatev(into_map, view->right), glms_quat_rotatev(into_map, view->up));
+    }
+}
+
 void dio_maps_probe(dio_scene *scene) {
     prune_maps(scene);
     uint64_t stamp = 0;

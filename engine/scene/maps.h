@@ -9,6 +9,8 @@ void dio_maps_destroy(struct dio_maps *maps);
 void dio_maps_add(dio_scene *scene, dio_node node);
 bool dio_maps_any(const dio_scene *scene);
 void dio_maps_add_pieces(dio_scene *scene, dio_node node);
+/* Before the instances are updated: moves the faces that deform, some of which turn to the view. */
+void dio_maps_deform(dio_scene *scene, const dio_camera *view);
 /* Before the unprepared slots are prepared: takes their light from the maps that they stand in. */
 void dio_maps_probe(dio_scene *scene);
 /* After: animates the maps, and gives each instance its map. */

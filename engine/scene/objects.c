@@ -267,7 +267,7 @@ bool dio_scene_is_animated(const dio_scene *scene) {
         return true;
     DIO_EACH (usage, scene->objects->usages) {
         const dio_map *map = (*usage)->model->map;
-        if ((map && map->motions.count) ||
+        if ((map && (map->motions.count || map->deformed.faces.count)) ||
             ((*usage)->shared_player && dio_player_is_moving((*usage)->shared_player, scene->time)))
             return true;
     }

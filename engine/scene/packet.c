@@ -40,10 +40,11 @@ static dio_panorama light_from_environment(const dio_surroundings *around, dio_l
 dio_frame dio_scene_begin_frame(dio_scene *scene, const dio_camera *camera, const dio_camera *culling_camera,
                                 dio_pool *pool) {
     dio_cameras_supply(scene, false);
-    dio_graph_update_instances(scene, pool);
     dio_slots *slots = scene->slots;
     dio_camera view =
         camera ? dio_view_from(*camera, scene->origin) : dio_node_view(scene, dio_scene_camera(scene));
+    dio_maps_deform(scene, &view);
+    dio_graph_update_instances(scene, pool);
     if (culling_camera) {
         slots->culling_camera = dio_view_from(*culling_camera, scene->origin);
         culling_camera = &slots->culling_camera;

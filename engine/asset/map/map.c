@@ -53,6 +53,8 @@ void dio_map_destroy(dio_map *map) {
     }
     DIO_FREE(map->pieces);
     DIO_FREE(map->motions);
+    DIO_FREE(map->deformed.vertices);
+    DIO_FREE(map->deformed.faces);
     DIO_EACH (layers, map->layers)
         dio_layers_release(*layers);
     DIO_FREE(map->layers);

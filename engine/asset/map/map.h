@@ -4,7 +4,7 @@
  * A map hangs on the model whose only part is the level's still geometry. Everything here is in
  * that model's space, which has Y up. */
 #pragma once
-#include "asset/material/layer_motion.h"
+#include "asset/map/map_deform.h"
 #include "asset/model.h"
 #include "rays/solid.h"
 
@@ -65,7 +65,7 @@ typedef struct dio_entity {
 /* A door, a platform or the volume of a trigger. A node that shows the map gets a child for each
  * piece that has a model, with the piece's name and position. */
 typedef struct dio_map_piece {
-    char *name;       /* "*3" */
+    char *name;       /* "*3"; NULL for the faces that deform */
     vec3s position;   /* of its space in the map's */
     dio_box box;      /* in its own space */
     dio_model *model; /* NULL for a volume, which is neither drawn nor solid */
@@ -78,6 +78,7 @@ typedef struct dio_map {
     DIO_ARRAY(dio_entity) entities;
     DIO_ARRAY(dio_map_piece) pieces;
     DIO_ARRAY(dio_layer_motion) motions;
+    dio_deformed deformed;
     DIO_ARRAY(dio_layers *) layers; /* retained: all that the motions point into */
 } dio_map;
 

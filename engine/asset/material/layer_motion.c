@@ -32,7 +32,7 @@ static double wave_shape(dio_wave_shape shape, double cycles) {
     return 0;
 }
 
-static float wave_at(dio_wave wave, double seconds) {
+float dio_wave_at(dio_wave wave, double seconds) {
     return (float)(wave.base +
                    wave.amplitude * wave_shape(wave.shape, wave.phase + seconds * wave.frequency));
 }
@@ -46,6 +46,11 @@ static void then(dio_layer *layer, const float next[6]) {
         for (int column = 0; column < 3; column++)
             layer->transform[row][column] = by[0] * before[0][column] + by[1] * before[1][column];
         layer->transform[row][2] += by[2];
+    }
+    for (int i = 0; i < 2; i++) {
+        vec2s axis = layer->ripple_axes[i];
+        layer->ripple_axes[i] =
+            dio_vec2(next[0] * axis.x + next[1] * axis.y, next[3] * axis.x + next[4] * axis.y);
     }
 }
 
@@ -71,11 +76,13 @@ static void apply_step(dio_layer *layer, const dio_uv_step *step, double seconds
         break;
     }
     case DIO_UV_STRETCH: {
-        float size = wave_at(step->wave, seconds);
+        float size = dio_wave_at(step->wave, seconds);
         then_about_middle(layer, 1 / copysignf(fmaxf(fabsf(size), 1e-3f), size), 0);
         break;
     }
     case DIO_UV_RIPPLE:
+        layer->ripple_axes[0] = dio_vec2(1, 0);
+        layer->ripple_axes[1] = dio_vec2(0, 1);
         layer->ripple_amplitude = step->wave.amplitude;
         layer->ripple_phase = (float)fraction(step->wave.phase + seconds * step->wave.frequency);
         break;
@@ -96,11 +103,11 @@ void dio_layer_motion_apply(const dio_layer_motion *motion, double seconds) {
         layer->image = motion->frames[(int)frame];
     }
     if (motion->brightness.shape) {
-        vec3s grey = glms_vec3_broadcast(wave_at(motion->brightness, seconds));
+        vec3s grey = glms_vec3_broadcast(dio_wave_at(motion->brightness, seconds));
         layer->colour = (layer->colour & DIO_BLACK) | dio_pixel_from(grey, 0);
     }
     if (motion->alpha.shape)
-        layer->colour = dio_pixel_from(dio_pixel_colour(layer->colour), wave_at(motion->alpha, seconds));
+        layer->colour = dio_pixel_from(dio_pixel_colour(layer->colour), dio_wave_at(motion->alpha, seconds));
 
     memcpy(layer->transform, (float[]){1, 0, 0, 0, 1, 0}, sizeof layer->transform);
     for (int i = 0; i < motion->step_count; i++)

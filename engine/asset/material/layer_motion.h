@@ -20,6 +20,8 @@ typedef struct dio_wave {
     float base, amplitude, phase, frequency;
 } dio_wave;
 
+float dio_wave_at(dio_wave wave, double seconds);
+
 typedef enum {
     DIO_UV_MATRIX,  /* numbers: the two rows of a fixed transform */
     DIO_UV_SCROLL,  /* numbers: u and v a second */

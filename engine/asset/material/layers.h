@@ -28,15 +28,34 @@ typedef enum {
     DIO_MAPPING_CLOUDS,      /* where the view ray meets a dome `cloud_height` overhead */
 } dio_mapping;
 
-typedef enum { DIO_CORNERS_UNUSED, DIO_CORNERS_MULTIPLY, DIO_CORNERS_INVERSE } dio_corner_use;
+typedef enum {
+    DIO_CORNERS_UNUSED,
+    DIO_CORNERS_MULTIPLY,
+    DIO_CORNERS_INVERSE,
+    /* These two are for alpha alone. */
+    DIO_CORNERS_HIGHLIGHT, /* (r . the way to DIO_HIGHLIGHT_SOURCE)^4, with r as above */
+    DIO_CORNERS_DISTANCE,  /* from the eye, over the layers' `portal_range` */
+} dio_corner_use;
+
+/* The game has one fixed light for every highlight. */
+#define DIO_HIGHLIGHT_SOURCE dio_vec3(-960, 96, -1980)
+
+/* It hides a share of sqrt(the distance through it / `distance`). */
+typedef struct dio_fog_volume {
+    vec3s colour;
+    float distance; /* 0 for no fog */
+    vec4s top;      /* dotted with (x, y, z, 1), gives the depth under its one visible side */
+} dio_fog_volume;
 
 typedef struct dio_layer {
     dio_texture *image; /* borrowed from `images`; NULL is white */
     bool clamp;
     dio_mapping mapping;
     float transform[2][3]; /* each row, dotted with (u, v, 1), gives the new u or v */
-    /* Then u += amplitude sin(2 pi ((x + y)/1024 + phase)), v += amplitude sin(2 pi (-z/1024 + phase)). */
+    /* Then amplitude sin(2 pi ((x + y)/1024 + phase)) and amplitude sin(2 pi (-z/1024 + phase)) are added,
+     * each along its own axis in the image. */
     float ripple_amplitude, ripple_phase;
+    vec2s ripple_axes[2];
     dio_pixel colour; /* multiplies the image, alpha too */
     dio_corner_use corner_colour, corner_alpha;
     uint8_t least_alpha, greatest_alpha; /* a pixel outside this range is left as it was */
@@ -54,6 +73,12 @@ typedef struct dio_layers {
     bool is_sky;
     dio_texture *sky_box[6];
     float cloud_height;
+    dio_fog_volume fog; /* that the surface lies in */
+    /* On a surface with `mirror`, the layers lie over its picture. A portal's is what is seen from where this
+     * matrix takes the eye, in the mesh's space. */
+    bool is_portal;
+    mat4s portal;
+    float portal_range;
     dio_texture **images; /* every texture named above or by an animation, each retained */
     int image_count;
     int references;

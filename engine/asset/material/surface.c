@@ -148,7 +148,8 @@ dio_surface dio_surface_resolve(const dio_surface *own, const dio_surface *over)
 
 bool dio_surface_is_smooth(const dio_surface *surface) {
     for (int i = 0; surface->layers && i < surface->layers->count; i++)
-        if (surface->layers->items[i].mapping == DIO_MAPPING_ENVIRONMENT)
+        if (surface->layers->items[i].mapping == DIO_MAPPING_ENVIRONMENT ||
+            surface->layers->items[i].corner_alpha == DIO_CORNERS_HIGHLIGHT)
             return true;
     return surface->envmap || (surface->shade && (surface->gouraud || surface->phong));
 }

@@ -114,17 +114,26 @@ static void add_face(dio_mesh *mesh, const dio_bsp *bsp, const dio_bsp_face *fac
     }
 }
 
+static void note_deformed(dio_deformed *deformed, const triangle_list *list, const dio_deforms *deforms) {
+    DIO_PUSH(deformed->faces, (dio_deformed_face){*deforms, (uint32_t)deformed->vertices.count,
+                                                  (uint32_t)list->vertices.count});
+    DIO_EACH (vertex, list->vertices)
+        DIO_PUSH(deformed->vertices,
+                 (dio_deformed_vertex){dio_from_z_up(vertex->position),
+                                       glms_vec3_normalize(dio_from_z_up(vertex->normal)), vertex->uv});
+}
+
 dio_mesh *dio_bsp_mesh(const dio_bsp *bsp, const dio_bsp_model *model, const dio_bsp_materials *materials,
-                       dio_map_visibility *visibility) {
+                       dio_map_visibility *visibility, dio_deformed *deformed) {
     dio_mesh *mesh = dio_mesh_create();
     uint32_t *surfaces =
-        DIO_NEW(uint32_t, materials->count); /* one more than each one's number in the mesh */
+        DIO_NEW(uint32_t, materials->all.count); /* one more than each one's number in the mesh */
     triangle_list list = {0};
     for (uint32_t i = model->faces.first; i < model->faces.first + model->faces.count; i++) {
         const dio_bsp_face *face = &bsp->faces.items[i];
-        size_t number = dio_bsp_material_of(face);
-        const dio_bsp_material *material = &materials->items[number];
-        if (!material->is_drawn)
+        size_t number = materials->of_faces[i];
+        const dio_bsp_material *material = &materials->all.items[number];
+        if (!material->is_drawn || (material->deforms.count ? visibility != NULL : deformed != NULL))
             continue;
         if (!surfaces[number])
             surfaces[number] = dio_mesh_add_surface(mesh, &material->surface) + 1;
@@ -132,6 +141,8 @@ dio_mesh *dio_bsp_mesh(const dio_bsp *bsp, const dio_bsp_model *model, const dio
         add_face(mesh, bsp, face, &list, material, surfaces[number] - 1);
         while (visibility && visibility->polygon_faces.count < mesh->polygons.count)
             DIO_PUSH(visibility->polygon_faces, i);
+        if (deformed)
+            note_deformed(deformed, &list, &material->deforms);
     }
     free_triangles(&list);
     free(surfaces);

@@ -53,7 +53,7 @@ static bool take_lumps(dio_bsp *bsp, dio_cursor header) {
     TAKE(sides, "brush sides");
     TAKE(vertices, "vertices");
     TAKE(indices, "indices");
-    take_lump(&reader, "fogs", 72, NULL);
+    TAKE(fogs, "fogs");
     TAKE(faces, "faces");
     TAKE(lightmaps, "lightmaps");
     TAKE(lights, "light grid cells");

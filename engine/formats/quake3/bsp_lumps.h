@@ -57,6 +57,12 @@ typedef struct dio_bsp_vertex {
     uint8_t colour[4];
 } dio_bsp_vertex;
 
+/* Unchecked: one that makes no sense is left out. */
+typedef struct dio_bsp_fog {
+    char shader[64];
+    uint32_t brush, visible_side;
+} dio_bsp_fog;
+
 typedef struct dio_bsp_face {
     uint32_t shader, fog, type;
     dio_bsp_range vertices, indices; /* the indices count from the face's first vertex */
@@ -88,6 +94,7 @@ typedef struct dio_bsp {
     DIO_ARRAY(dio_bsp_side) sides;
     DIO_ARRAY(dio_bsp_vertex) vertices;
     DIO_ARRAY(uint32_t) indices;
+    DIO_ARRAY(dio_bsp_fog) fogs;
     DIO_ARRAY(dio_bsp_face) faces;
     DIO_ARRAY(dio_bsp_lightmap) lightmaps;
     DIO_ARRAY(dio_bsp_light) lights;

@@ -1,14 +1,19 @@
 #include "formats/quake3/bsp_materials.h"
 
+#include "formats/common/reading.h"
+#include "formats/quake3/bsp_geometry.h"
+#include "formats/quake3/bsp_portals.h"
 #include "formats/quake3/bsp_scripts.h"
 
 #include <string.h>
 
 /* A material whose images have yet to be decoded. */
 typedef struct request {
-    size_t material;
     bool has_lightmap;
     dio_bsp_recipe recipe;
+    dio_fog_volume fog;        /* that it lies in */
+    bool is_mirror, is_portal; /* a portal is drawn as a mirror is */
+    mat4s portal;
 } request;
 
 typedef struct material_builder {
@@ -85,7 +90,8 @@ static void keep_image(dio_layers *layers, dio_texture *image) {
     layers->images[layers->image_count++] = dio_texture_retain(image);
 }
 
-static dio_layers *make_layers(const material_builder *builder, const dio_bsp_recipe *recipe) {
+static dio_layers *make_layers(const material_builder *builder, const request *wanted) {
+    const dio_bsp_recipe *recipe = &wanted->recipe;
     dio_layers *layers = dio_layers_create();
     DIO_PUSH(builder->map->layers, layers);
     layers->count = recipe->stage_count;
@@ -93,6 +99,10 @@ static dio_layers *make_layers(const material_builder *builder, const dio_bsp_re
     layers->is_decal = recipe->is_decal;
     layers->is_sky = recipe->is_sky;
     layers->cloud_height = recipe->cloud_height;
+    layers->fog = recipe->is_sky ? (dio_fog_volume){0} : wanted->fog;
+    layers->is_portal = wanted->is_portal;
+    layers->portal = wanted->portal;
+    layers->portal_range = recipe->portal_range;
     for (int i = 0; recipe->has_sky_box && i < 6; i++) {
         layers->sky_box[i] = builder->images.all.items[recipe->sky_box[i]].texture;
         keep_image(layers, layers->sky_box[i]);
@@ -118,9 +128,13 @@ static dio_bsp_material make_material(const material_builder *builder, const req
         .uv_transform = {{1, 0, 0}, {0, 1, 0}},
         .has = DIO_HAS_UVS | DIO_HAS_NORMALS,
         .is_drawn = true,
+        .deforms = recipe->deforms,
     };
     dio_surface *surface = &material.surface;
-    const dio_bsp_stage *picture = plain_picture(recipe);
+    for (int i = 0; i < recipe->deforms.count; i++)
+        if (recipe->deforms.items[i].kind >= DIO_DEFORM_SPRITE)
+            surface->winding = DIO_WINDING_AUTO;
+    const dio_bsp_stage *picture = wanted->fog.distance > 0 ? NULL : plain_picture(recipe);
     if (picture) {
         dio_layer layer;
         make_layer(builder, picture, &layer);
@@ -128,12 +142,13 @@ static dio_bsp_material make_material(const material_builder *builder, const req
         surface->image = layer.image;
         surface->given |= DIO_GIVEN(DIO_SURFACE_IMAGE);
     } else {
-        surface->layers = make_layers(builder, recipe);
+        surface->layers = make_layers(builder, wanted);
         surface->given |= DIO_GIVEN(DIO_SURFACE_LAYERS);
     }
     for (int i = 0; i < recipe->stage_count; i++) {
         const dio_layer *layer = &recipe->stages[i].layer;
-        if (layer->corner_colour || (layer->corner_alpha && !picture))
+        if (layer->corner_colour ||
+            (layer->corner_alpha && layer->corner_alpha < DIO_CORNERS_HIGHLIGHT && !picture))
             material.has |= DIO_HAS_COLOURS;
         if (layer->mapping == DIO_MAPPING_LIGHTMAP && wanted->has_lightmap) {
             surface->lightmap = builder->atlas;
@@ -141,42 +156,84 @@ static dio_bsp_material make_material(const material_builder *builder, const req
             surface->given |= DIO_GIVEN(DIO_SURFACE_LIGHTMAP) | DIO_GIVEN(DIO_SURFACE_SHADE);
         }
     }
+    if (wanted->is_mirror && dio_surface_blends(surface))
+        DIO_GIVE(surface, MIRROR, mirror, 1);
     dio_surface_retain(surface);
     return material;
 }
 
-dio_bsp_materials dio_bsp_materials_make(const dio_bsp *bsp, dio_map *map) {
-    size_t count = 2 * bsp->shaders.count;
-    dio_bsp_materials materials = {DIO_NEW(dio_bsp_material, count), count, count};
-    material_builder builder = {.atlas = dio_bsp_lightmap_atlas(bsp), .map = map};
-
-    dio_bsp_scripts scripts = dio_bsp_scripts_read(bsp->load->files, bsp->load->report);
-    DIO_ARRAY(request) requests = {0};
-    DIO_EACH (face, bsp->faces) {
-        const dio_bsp_shader *shader = &bsp->shaders.items[face->shader];
-        size_t number = dio_bsp_material_of(face);
-        if (face->type == DIO_BSP_FLARE || shader->flags & DIO_BSP_NO_DRAW ||
-            materials.items[number].is_drawn)
-            continue;
-        materials.items[number].is_drawn = true;
-        bool lit = face->lightmap >= 0;
-        DIO_PUSH(requests,
-                 (request){number, lit, dio_bsp_recipe_for(&scripts, shader->name, lit, &builder.images)});
-        drop_covered_stages(&DIO_LAST(requests).recipe);
+static dio_fog_volume fog_of(const dio_bsp *bsp, const dio_bsp_scripts *scripts, uint32_t number) {
+    const dio_bsp_fog *source = number < bsp->fogs.count ? &bsp->fogs.items[number] : NULL;
+    if (!source || source->brush >= bsp->brushes.count)
+        return (dio_fog_volume){0};
+    dio_fog_volume fog = dio_bsp_fog_for(
+        scripts, dio_arena_format(bsp->load->arena, "%.*s", (int)sizeof source->shader, source->shader));
+    dio_bsp_range sides = bsp->brushes.items[source->brush].sides;
+    fog.top = (vec4s){{0, 0, 0, 1}}; /* with no side to look in by, the eye is always inside */
+    if (source->visible_side < sides.count) {
+        dio_plane plane = dio_bsp_plane(bsp, bsp->sides.items[sides.first + source->visible_side].plane);
+        fog.top = glms_vec4(glms_vec3_negate(plane.normal), plane.distance);
     }
-    dio_bsp_scripts_free(&scripts);
+    return fog;
+}
+
+typedef struct requests {
+    const dio_bsp *bsp;
+    material_builder *builder;
+    dio_bsp_scripts scripts;
+    DIO_ARRAY(request) all;
+    dio_names numbers;
+} requests;
+
+/* `marker` may be NULL. Returns the request's place among them. */
+static uint32_t request_for(requests *r, const dio_bsp_face *face, const dio_entity *marker) {
+    const dio_bsp *bsp = r->bsp;
+    bool lit = face->lightmap >= 0;
+    uint32_t fog = face->fog < bsp->fogs.count ? face->fog : UINT32_MAX;
+    char key[64];
+    snprintf(key, sizeof key, "%u %d %u %p", face->shader, lit, fog, (const void *)marker);
+    if (dio_names_get(&r->numbers, key) != DIO_NOT_FOUND)
+        return dio_names_get(&r->numbers, key);
+    request wanted = {
+        lit, dio_bsp_recipe_for(&r->scripts, bsp->shaders.items[face->shader].name, lit, &r->builder->images),
+        fog_of(bsp, &r->scripts, fog), .is_mirror = marker != NULL};
+    wanted.is_portal = marker && dio_bsp_portal_matrix(bsp, r->builder->map, face, marker, &wanted.portal);
+    drop_covered_stages(&wanted.recipe);
+    dio_names_set(&r->numbers, key, (uint32_t)r->all.count);
+    DIO_PUSH(r->all, wanted);
+    return (uint32_t)r->all.count - 1;
+}
+
+dio_bsp_materials dio_bsp_materials_make(const dio_bsp *bsp, dio_map *map) {
+    enum { MOST_PORTAL_FACES = 1000 }; /* each looks through every entity */
+    dio_bsp_materials materials = {.of_faces = DIO_NEW(uint32_t, bsp->faces.count)};
+    material_builder builder = {.atlas = dio_bsp_lightmap_atlas(bsp), .map = map};
+    requests wanted = {bsp, &builder, .scripts = dio_bsp_scripts_read(bsp->load->files, bsp->load->report)};
+    int portal_faces = 0;
+    DIO_EACH (face, bsp->faces) {
+        if (face->type == DIO_BSP_FLARE || bsp->shaders.items[face->shader].flags & DIO_BSP_NO_DRAW)
+            continue;
+        uint32_t number = request_for(&wanted, face, NULL);
+        if (wanted.all.items[number].recipe.is_portal && portal_faces++ < MOST_PORTAL_FACES)
+            number = request_for(&wanted, face, dio_bsp_portal_marker(bsp, map, face));
+        materials.of_faces[face - bsp->faces.items] = number + 1;
+    }
+    dio_bsp_scripts_free(&wanted.scripts);
+    dio_names_free(&wanted.numbers);
 
     dio_bsp_load_images(&builder.images, bsp);
-    DIO_EACH (wanted, requests)
-        materials.items[wanted->material] = make_material(&builder, wanted);
-    DIO_FREE(requests);
+    DIO_PUSH(materials.all, (dio_bsp_material){0});
+    DIO_EACH (each, wanted.all)
+        DIO_PUSH(materials.all, make_material(&builder, each));
+    DIO_FREE(wanted.all);
     dio_bsp_images_free(&builder.images);
     dio_texture_release(builder.atlas);
     return materials;
 }
 
 void dio_bsp_materials_free(dio_bsp_materials *materials) {
-    DIO_EACH (material, *materials)
+    DIO_EACH (material, materials->all)
         dio_surface_release(&material->surface);
-    DIO_FREE(*materials);
+    DIO_FREE(materials->all);
+    free(materials->of_faces);
 }

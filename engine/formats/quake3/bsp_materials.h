@@ -11,14 +11,14 @@ typedef struct dio_bsp_material {
     float uv_transform[2][3]; /* as in dio_layer; applied to the vertices once and for all */
     uint8_t has;              /* DIO_HAS bits */
     bool is_drawn;
+    dio_deforms deforms;
 } dio_bsp_material;
 
-/* Each shader has two: one for faces with a lightmap, and one for those without. */
-typedef DIO_ARRAY(dio_bsp_material) dio_bsp_materials;
-
-static inline size_t dio_bsp_material_of(const dio_bsp_face *face) {
-    return 2 * (size_t)face->shader + (face->lightmap >= 0);
-}
+/* Faces share one if they have the same shader, kind of light, fog and portal. */
+typedef struct dio_bsp_materials {
+    DIO_ARRAY(dio_bsp_material) all; /* the first is not drawn */
+    uint32_t *of_faces;
+} dio_bsp_materials;
 
 /* Gives the map the motions of the layers that move. */
 dio_bsp_materials dio_bsp_materials_make(const dio_bsp *bsp, dio_map *map);

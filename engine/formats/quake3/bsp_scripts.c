@@ -1,8 +1,11 @@
 #include "formats/quake3/bsp_scripts.h"
 
+#include "formats/common/cursor.h"
 #include "formats/quake3/bsp_words.h"
+#include "platform/libc.h"
 
 #include <string.h>
+#include <strings.h>
 
 typedef struct parser {
     dio_bsp_words words;
@@ -145,7 +148,12 @@ static void read_alpha(parser *p) {
     else if (word_is(p, "const"))
         layer->colour = dio_pixel_from(dio_pixel_colour(layer->colour), next_number(p));
     else if (word_is(p, "lightingSpecular"))
-        layer->colour &= ~DIO_BLACK; /* as it is everywhere but in the highlight */
+        layer->corner_alpha = DIO_CORNERS_HIGHLIGHT;
+    else if (word_is(p, "portal")) {
+        float range = next_number(p);
+        layer->corner_alpha = DIO_CORNERS_DISTANCE;
+        p->recipe->portal_range = range > 0 ? range : 256;
+    }
 }
 
 static void read_alpha_test(parser *p) {
@@ -238,6 +246,49 @@ static void read_sky(parser *p) {
     recipe->cloud_height = height > 0 ? height : 512;
 }
 
+static void read_deform(parser *p) {
+    dio_deform deform = {0};
+    next_argument(p);
+    if (word_is(p, "wave")) {
+        float length = next_number(p);
+        deform.vector = glms_vec3_scale(dio_vec3(1, 1, -1), fabsf(length) > 1e-6f ? 1 / length : 100);
+        deform.wave = read_wave(p);
+    } else if (word_is(p, "move")) {
+        deform = (dio_deform){DIO_DEFORM_MOVE, .vector = dio_from_z_up(dio_bsp_next_vector(&p->words))};
+        deform.wave = read_wave(p);
+    } else if (word_is(p, "bulge")) {
+        vec3s numbers = dio_bsp_next_vector(&p->words); /* radians to a u, height, and radians a second */
+        deform =
+            (dio_deform){DIO_DEFORM_BULGE,
+                         dio_vec3(numbers.x / (2 * GLM_PIf), 0, 0),
+                         {DIO_WAVE_SINE, .amplitude = numbers.y, .frequency = numbers.z / (2 * GLM_PIf)}};
+    } else if (word_is(p, "autosprite") || word_is(p, "autosprite2")) {
+        deform.kind = word_is(p, "autosprite") ? DIO_DEFORM_SPRITE : DIO_DEFORM_AXIAL_SPRITE;
+    } else {
+        return;
+    }
+    dio_deforms *deforms = &p->recipe->deforms;
+    if (deforms->count < DIO_MAX_DEFORMS)
+        deforms->items[deforms->count++] = deform;
+}
+
+static void read_fog(parser *p) {
+    p->recipe->fog.colour = glms_vec3_clamp(dio_bsp_next_vector(&p->words), 0, 1);
+    p->recipe->fog.distance = fmaxf(next_number(p), 1);
+}
+
+static void read_portal(parser *p) {
+    p->recipe->is_portal = true;
+}
+
+static void read_sort(parser *p) {
+    p->recipe->is_portal |= next_argument(p) && (word_is(p, "portal") || word_is(p, "1"));
+}
+
+static void skip_argument(parser *p) {
+    next_argument(p);
+}
+
 /* Blocks */
 
 typedef struct directive {
@@ -269,9 +320,8 @@ static void read_block(parser *p, const directive *directives) {
             known++;
         if (known->read)
             known->read(p);
-        if (known->word && known->word[0] == '{')
-            continue;
-        while (next_argument(p)) {
+        /* Directives may share a line, but the end of an unknown one cannot be told. */
+        for (bool is_unknown = !known->read && !word_is(p, ")"); is_unknown && next_argument(p);) {
         }
     }
 }
@@ -316,8 +366,16 @@ static void read_stage(parser *p) {
 }
 
 static const directive shader_directives[] = {
-    {"{", read_stage},      {"cull", read_cull}, {"polygonOffset", read_decal},
-    {"skyParms", read_sky}, {NULL, NULL},
+    {"{", read_stage},
+    {"cull", read_cull},
+    {"polygonOffset", read_decal},
+    {"skyParms", read_sky},
+    {"deformVertexes", read_deform},
+    {"fogParms", read_fog},
+    {"portal", read_portal},
+    {"sort", read_sort},
+    {"surfaceparm", skip_argument},
+    {NULL, NULL},
 };
 
 static void light_an_image(dio_bsp_recipe *recipe, uint32_t image, bool has_lightmap) {
@@ -354,12 +412,25 @@ dio_bsp_recipe dio_bsp_recipe_for(const dio_bsp_scripts *scripts, const char *na
     return recipe;
 }
 
+dio_fog_volume dio_bsp_fog_for(const dio_bsp_scripts *scripts, const char *name) {
+    dio_bsp_images unused = {0};
+    dio_fog_volume fog = dio_bsp_recipe_for(scripts, name, false, &unused).fog;
+    dio_bsp_images_free(&unused);
+    return fog;
+}
+
+static int compare_precedence(const void *left, const void *right, void *files) {
+    const dio_file *a = *(const dio_file *const *)left, *b = *(const dio_file *const *)right;
+    size_t depth_a = dio_files_depth(files, a), depth_b = dio_files_depth(files, b);
+    return depth_a != depth_b ? (depth_a > depth_b ? -1 : 1) : strcasecmp(b->path, a->path);
+}
+
 static void index_text(dio_bsp_scripts *scripts, const char *text) {
     dio_bsp_words words = {.at = text};
     char *key = NULL;
     for (int depth = 0; dio_bsp_next_word(&words);) {
         if (dio_bsp_word_is_brace(&words, '{')) {
-            if (depth++ == 0 && key) {
+            if (depth++ == 0 && key && dio_names_get(&scripts->numbers, key) == DIO_NOT_FOUND) {
                 dio_names_set(&scripts->numbers, key, (uint32_t)scripts->bodies.count);
                 DIO_PUSH(scripts->bodies, words.at);
             }
@@ -376,6 +447,8 @@ static void index_text(dio_bsp_scripts *scripts, const char *text) {
 dio_bsp_scripts dio_bsp_scripts_read(dio_files *files, dio_report *report) {
     dio_bsp_scripts scripts = {0};
     dio_file_list list = dio_files_list(files, "scripts", "shader");
+    if (list.count)
+        dio_qsort_r((void *)list.items, list.count, sizeof(const dio_file *), compare_precedence, files);
     DIO_EACH (file, list) {
         /* Most scripts are no business of this map's, so a bad one must not stop it. */
         dio_report faults = {0};

@@ -67,7 +67,7 @@ bool dio_bsp_word_is_brace(const dio_bsp_words *words, char brace) {
 }
 
 float dio_bsp_next_number(dio_bsp_words *words) {
-    while (dio_bsp_next_argument(words) && dio_bsp_word_is(words, "(")) {
+    while (dio_bsp_next_argument(words) && (dio_bsp_word_is(words, "(") || dio_bsp_word_is(words, ")"))) {
     }
     float number = strtof(words->word + (words->word[0] == '('), NULL);
     return fabsf(number) <= DIO_BSP_MAX_COORDINATE ? number : 0;

@@ -57,9 +57,24 @@ static bool read_entities(const dio_bsp *bsp, dio_map *map) {
 
 static dio_model *make_model(const dio_bsp *bsp, const dio_bsp_model *source,
                              const dio_bsp_materials *materials, dio_map_visibility *visibility) {
-    dio_mesh *mesh = dio_bsp_mesh(bsp, source, materials, visibility);
+    dio_mesh *mesh = dio_bsp_mesh(bsp, source, materials, visibility, NULL);
     mesh->solid = dio_bsp_solid(bsp, source, false);
     return dio_model_from_mesh(mesh);
+}
+
+/* They are a piece of their own, so that moving them costs nothing for the rest of the level. */
+static void make_deformed_piece(const dio_bsp *bsp, const dio_bsp_materials *materials, dio_map *map) {
+    dio_mesh *mesh = dio_bsp_mesh(bsp, bsp->models.items, materials, NULL, &map->deformed);
+    if (!map->deformed.faces.count) {
+        dio_mesh_release(mesh);
+        return;
+    }
+    mesh->solid = DIO_NEW(dio_solid, 1); /* their brushes are the level's */
+    dio_solid_finish(mesh->solid);
+    dio_mesh_changed(mesh, DIO_CHANGED_POSITIONS); /* so that this is its rest shape */
+    map->deformed.mesh = mesh;
+    dio_model *model = dio_model_from_mesh(mesh);
+    DIO_PUSH(map->pieces, (dio_map_piece){.box = model->bounds, .model = model});
 }
 
 /* Each model but the first is shown through the entity that names it, as "*3". */
@@ -156,6 +171,7 @@ static dio_model *make_level(const dio_bsp *bsp) {
     model->map = map;
     model->destroy_map = dio_map_destroy;
     bool ok = make_pieces(bsp, &materials, map);
+    make_deformed_piece(bsp, &materials, map);
     dio_bsp_materials_free(&materials);
     if (ok)
         return model;

@@ -72,7 +72,8 @@ static void cover(dio_mirror *mirror, const dio_view *view, const polygon *seen,
 }
 
 /* `side` is 1 if only the counter-clockwise side can be seen, -1 if only the other, and 0 for both. */
-static void add_triangle(const finder *f, const vec3s corners[3], float side, const dio_surface *surface) {
+static void add_triangle(const finder *f, const vec3s corners[3], float side, const dio_surface *surface,
+                         const mat4s *world) {
     vec3s normal =
         glms_vec3_cross(glms_vec3_sub(corners[1], corners[0]), glms_vec3_sub(corners[2], corners[0]));
     float away = f->view->parallel ? normal.z : glms_vec3_dot(normal, corners[0]),
@@ -91,6 +92,10 @@ static void add_triangle(const finder *f, const vec3s corners[3], float side, co
     if (mirror) {
         mirror->extent = fmaxf(mirror->extent, extent);
         cover(mirror, f->view, &seen, surface);
+        mirror->is_portal = surface->layers && surface->layers->is_portal;
+        if (mirror->is_portal)
+            mirror->portal =
+                glms_mat4_mul(glms_mat4_mul(*world, surface->layers->portal), glms_mat4_inv(*world));
     }
 }
 
@@ -123,7 +128,7 @@ static void add_group(const finder *f, const dio_instance *instance, const dio_c
                 const float *at = cluster->positions + cluster->corners[k * row + i];
                 corners[k] = glms_mat4_mulv3(to_view, dio_vec3(at[0], at[vertex_row], at[2 * vertex_row]), 1);
             }
-            add_triangle(f, corners, side, &instance->surfaces[group->surface]);
+            add_triangle(f, corners, side, &instance->surfaces[group->surface], &instance->world);
         }
     }
 }
@@ -177,12 +182,26 @@ void dio_find_mirrors(dio_mirrors *mirrors, const dio_frame *frame, const dio_vi
     keep_largest(mirrors, view->window, DIO_MIN(most, DIO_MAX_MIRRORS));
 }
 
+/* `normal` is the portal's, toward the camera. Only what lies beyond its other end is drawn. */
+static void pass_through(const dio_mirror *mirror, vec3s normal, dio_camera *camera, vec4s *clip_plane) {
+    vec3s onward = glms_vec3_normalize(glms_mat4_mulv3(mirror->portal, glms_vec3_negate(normal), 0));
+    camera->position = glms_mat4_mulv3(mirror->portal, camera->position, 1);
+    *clip_plane = glms_vec4(onward, -glms_vec3_dot(onward, camera->position) - mirror->plane[3]);
+    vec3s *axes[] = {&camera->right, &camera->up, &camera->forward};
+    for (size_t i = 0; i < DIO_COUNT(axes); i++)
+        *axes[i] = glms_vec3_normalize(glms_mat4_mulv3(mirror->portal, *axes[i], 0));
+}
+
 void dio_reflect_camera(const dio_mirror *mirror, const dio_view *view, dio_camera *camera,
                         vec4s *clip_plane) {
     vec3s normal;
     for (int i = 0; i < 3; i++)
         normal.raw[i] = view->to_world[i][0] * mirror->plane[0] + view->to_world[i][1] * mirror->plane[1] +
                         view->to_world[i][2] * mirror->plane[2];
+    if (mirror->is_portal) {
+        pass_through(mirror, normal, camera, clip_plane);
+        return;
+    }
     /* The plane is moved forward by more than its own rounding, so that the mirror is left out. */
     float height = mirror->plane[3],
           rounding = (mirror->extent + glms_vec3_norm(camera->position)) * 0x1p-19f;

@@ -23,6 +23,8 @@ typedef struct dio_mirror {
     float pixels; /* roughly, that it covers */
     float extent; /* the distance to its farthest corner */
     bool is_rough;
+    bool is_portal; /* the camera is not reflected, but moved by this matrix of the world */
+    mat4s portal;
 } dio_mirror;
 
 typedef struct dio_mirrors {

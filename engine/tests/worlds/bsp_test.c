@@ -99,6 +99,8 @@ static void stages_blend_as_their_scripts_say(void **state) {
         {"cull back\n{\nmap textures/t/red\n}", 0, 51, 102},
         {"cull none\n{\nmap textures/t/red\n}", 255, 0, 0},
         {"surfaceparm fog", 0, 51, 102},
+        {"{ map $whiteimage rgbGen const ( 1 0 0 ) blendFunc add }", 255, 51, 102},
+        {"{ map textures/t/red }\n}\ntextures/t/wall\n{\n{ map $whiteimage }", 255, 0, 0},
     };
     for (size_t i = 0; i < DIO_COUNT(cases); i++) {
         open_map(cases[i].shader, "backcolour 0 0.2 0.4\ncamera 206 80 50  1 0 -1  0 1 0  4");
@@ -128,6 +130,67 @@ static void layers_follow_the_time(void **state) {
     assert_at(row_of(second, 0), 0, 2, -0.5f);
     assert_at(row_of(second, 1), -2, 0, 1.5f);
     assert_int_equal(second->colour >> 24, 128);
+}
+
+static void a_ripple_is_scaled_by_the_steps_after_it(void **state) {
+    const dio_layer *layer =
+        wall_of(
+            open_map("{\nmap textures/t/red\ntcMod scale 5 5\ntcMod turb 0 1 0 1\ntcMod scale 0.5 2\n}", ""))
+            ->layers->items;
+    assert_true(layer->ripple_axes[0].x == 0.5f && layer->ripple_axes[1].y == 2 &&
+                layer->ripple_axes[0].y == 0);
+}
+
+static void the_lowest_mount_wins_a_shaders_name(void **state) {
+    test_write("over/scripts/z.shader", "textures/t/wall { { map $whiteimage } }");
+    open_map("{ map textures/t/red }", "mount over\ncamera 206 80 0  1 0 0  0 1 0  4");
+    assert_middle(255, 0, 0);
+}
+
+/* The floor is (50, 100, 151). The second eye is above the fog, and looks through 200 of it. */
+static void fog_thickens_with_the_root_of_the_distance(void **state) {
+    const char *scripts = "{ map $whiteimage }\n}\ntextures/t/fog\n{\nfogParms ( 1 0 0 ) 800";
+    open_map(scripts, "camera 800 50 0  0 -1 0  0 0 -1  4");
+    assert_middle(101, 75, 113);
+    open_map(scripts, "camera 800 400 0  0 -1 0  0 0 -1  4");
+    assert_middle(153, 50, 75);
+}
+
+/* From far off along -X, the reflection runs along -X too: (1216 / |(1216, 37, 1980)|)^4 is 0.075. */
+static void a_highlight_comes_from_the_games_one_light(void **state) {
+    open_map("{ map $whiteimage rgbGen const ( 0 0 0 ) }\n{ map $whiteimage blendFunc GL_SRC_ALPHA GL_ONE\n"
+             "alphaGen lightingSpecular }",
+             "camera 0 59 0  1 0 0  0 1 0  60\northo 10");
+    assert_middle(19, 19, 19);
+}
+
+static void vertices_deform(void **state) {
+    static const struct {
+        const char *deform;
+        float x, top;
+    } cases[] = {{"wave 1e7 square 3 4 0.25 0", 249, 123},
+                 {"move 0 0 2 sawtooth 0 10 0.5 0", 256, 133},
+                 {"bulge 0 5 3.14159265", 251, 123},
+                 {"autosprite", 320, 59}};
+    for (size_t i = 0; i < DIO_COUNT(cases); i++) {
+        open_map(test_format("deformVertexes %s\n{ map $whiteimage }", cases[i].deform),
+                 "camera 256 400 0  0 -1 0  0 0 -1  60");
+        assert_true(dio_runtime_seek(opened.runtime, 0.5, 30, &opened.report));
+        test_draw();
+        dio_box box = dio_mesh_bounds(
+            dio_node_model(dio_runtime_scene(opened.runtime), test_node("map"))->map->deformed.mesh);
+        assert_float_equal(box.max.x, cases[i].x, 0.01);
+        assert_float_equal(box.max.y, cases[i].top, 0.01);
+    }
+}
+
+static void a_mirror_shows_what_is_behind_the_eye_and_a_portal_its_cameras_view(void **state) {
+    const char *lines =
+        "camera 206 60 0  1 0 0  0 1 0  4\nobject box 100 60 0  0 0 0  30 30 30\nshade 0\ncolour 0 1 0";
+    open_map("portal\n{ map textures/t/red blendFunc blend }", lines);
+    assert_middle(64, 191, 0);
+    open_map("portal // remote\n{ map $whiteimage blendFunc blend alphaGen portal 1e6 }", lines);
+    assert_middle(200, 100, 49); /* the door */
 }
 
 static void the_sky_box_is_the_right_way_round(void **state) {
@@ -235,5 +298,10 @@ DIO_SUITE(bsp, cmocka_unit_test(a_levels_clusters_span_no_gaps),
           OPENING_TEST(light_is_four_times_what_is_stored), OPENING_TEST(a_scenes_lights_and_fog_reach_a_map),
           OPENING_TEST(the_light_grid_lights_models), OPENING_TEST(common_scripts_become_plain_surfaces),
           OPENING_TEST(stages_blend_as_their_scripts_say), OPENING_TEST(layers_follow_the_time),
+          OPENING_TEST(a_ripple_is_scaled_by_the_steps_after_it),
+          OPENING_TEST(the_lowest_mount_wins_a_shaders_name),
+          OPENING_TEST(fog_thickens_with_the_root_of_the_distance),
+          OPENING_TEST(a_highlight_comes_from_the_games_one_light), OPENING_TEST(vertices_deform),
+          OPENING_TEST(a_mirror_shows_what_is_behind_the_eye_and_a_portal_its_cameras_view),
           OPENING_TEST(the_sky_box_is_the_right_way_round), OPENING_TEST(only_what_a_cell_sees_is_offered),
           OPENING_TEST(a_missing_image_is_a_warning), OPENING_TEST(damage_is_named))

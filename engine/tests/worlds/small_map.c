@@ -41,6 +41,14 @@ static const char entities[] =
     "{ \"classname\" \"trigger_hurt\" \"model\" \"*4\" \"dmg\" \"1000\" }\n"
     "{ \"classname\" \"func_plat\" \"model\" \"*5\" \"height\" \"96\" }\n";
 
+static const char *more_entities(const char *wall_shader) {
+    const char *marker = "{ classname misc_portal_surface origin \"250 0 60\" ";
+    return !strstr(wall_shader, "portal") ? ""
+           : strstr(wall_shader, "// remote")
+               ? test_format("%s target eye } { targetname eye origin \"550 0 60\" angle 0 }", marker)
+               : test_format("%s }", marker);
+}
+
 static void put(builder *map, int lump, const void *data, size_t size) {
     for (size_t i = 0; i < size; i++)
         DIO_PUSH(map->lumps[lump], ((const uint8_t *)data)[i]);
@@ -78,7 +86,8 @@ static void add_vertex(builder *map, vec3s p, float u, float v, vec3s normal) {
 
 static void add_face(builder *map, int32_t shader, int32_t lightmap, int32_t type, int32_t vertices) {
     int32_t side = type == 2 ? 3 : 0;
-    INTEGERS(FACES, shader, -1, type, count(map, VERTICES, 44), vertices, 0, side ? 0 : 6, lightmap);
+    INTEGERS(FACES, shader, lightmap == -3 ? 0 : -1, type, count(map, VERTICES, 44), vertices, 0,
+             side ? 0 : 6, lightmap);
     put(map, FACES, (int32_t[16]){0}, 64);
     INTEGERS(FACES, side, side);
 }
@@ -159,7 +168,8 @@ static void write_images(void) {
 
 dio_bytes test_write_map(const char *wall_shader) {
     builder *map = &(builder){0};
-    put(map, ENTITIES, entities, sizeof entities);
+    put(map, ENTITIES, entities, strlen(entities));
+    put(map, ENTITIES, more_entities(wall_shader), strlen(more_entities(wall_shader)) + 1);
     add_shader(map, "textures/t/plain", 0, 1);
     add_shader(map, "Textures/T/Wall", 0, 0);
     add_shader(map, "textures/t/sky", 4, 0);
@@ -167,6 +177,8 @@ dio_bytes test_write_map(const char *wall_shader) {
     add_shader(map, "textures/t/trigger", 0x80, 0x40000000);
     INTEGERS(INDICES, 0, 1, 2, 0, 2, 3);
     add_world(map);
+    put(map, FOGS, (char[64]){"textures/t/fog"}, 64);
+    INTEGERS(FOGS, 1, 5);
     add_pieces(map);
     add_tree(map);
     add_light(map);

@@ -8,6 +8,7 @@
  *     a sky at z = 512
  *     a curved ramp, a patch, from x = -256 to -128 at y = 128 to 256
  *     a pool of water at x = 1024 to 1280
+ *     fog, if a script defines textures/t/fog, over the east floor and up to z = 200
  *
  * and the entities that small_map.c lists. */
 #pragma once

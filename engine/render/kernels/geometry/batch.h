@@ -26,6 +26,10 @@ typedef enum {
     PLANE_REFLECTION_UV = PLANE_LIGHTMAP_UV + 2,
     PLANE_RIPPLE = PLANE_REFLECTION_UV + 2,
     PLANE_GLOW_UV = PLANE_RIPPLE, /* layers have no glow */
+    /* Nor have they lights. The first is from the eye, in the mesh's space. */
+    PLANE_SIGHT = PLANE_NORMAL,
+    PLANE_FOG_DEPTH = PLANE_ALBEDO,
+    PLANE_LAYER_HIGHLIGHT,
     PLANE_COUNT = PLANE_RIPPLE + 2
 } plane_name;
 

@@ -51,8 +51,10 @@ static void read_rippled(const chunk *c, const dio_layer *layer, const sampler *
     for (int i = 0; i < c->count; i++) {
         uvs[i] = transformed(
             from, clouds ? across_footprint(&clouds[i / LANES], i % LANES, c->spots[i]) : uvs[i], 1);
-        uvs[i].u += layer->ripple_amplitude * sine_of_turns(phases[i].u + layer->ripple_phase);
-        uvs[i].v += layer->ripple_amplitude * sine_of_turns(phases[i].v + layer->ripple_phase);
+        vfloat first = layer->ripple_amplitude * sine_of_turns(phases[i].u + layer->ripple_phase),
+               second = layer->ripple_amplitude * sine_of_turns(phases[i].v + layer->ripple_phase);
+        uvs[i].u += first * layer->ripple_axes[0].x + second * layer->ripple_axes[1].x;
+        uvs[i].v += first * layer->ripple_axes[0].y + second * layer->ripple_axes[1].y;
     }
     sample_chunk(c, from, uvs, texels);
 }
@@ -91,8 +93,19 @@ INLINE vfloat corner_factor(dio_corner_use use, vfloat value) {
     return use ? (use == DIO_CORNERS_INVERSE ? 255 - value : value) * (FULL / 255.0f) : splat(FULL);
 }
 
+static void find_alphas(const shader *sh, const chunk *c, dio_corner_use use, vfloat alphas[CHUNK]) {
+    if (use != DIO_CORNERS_DISTANCE) {
+        interpolate(c, use == DIO_CORNERS_HIGHLIGHT ? PLANE_LAYER_HIGHLIGHT : PLANE_ALPHA, alphas);
+        return;
+    }
+    vtriple sights[CHUNK];
+    interpolate_triples(c, PLANE_SIGHT, true, sights);
+    for (int i = 0; i < c->count; i++)
+        alphas[i] = root(dot3(sights[i], sights[i])) * (255 / sh->surface->layers->portal_range);
+}
+
 /* Turns texels into the layer's own colours. */
-static void colour_layer(const chunk *c, const dio_layer *layer, vchannels sources[CHUNK]) {
+static void colour_layer(const shader *sh, const chunk *c, const dio_layer *layer, vchannels sources[CHUNK]) {
     dio_pixel tint = layer->colour;
     for (int i = 0; i < c->count; i++)
         sources[i] = tinted(sources[i], tint);
@@ -101,7 +114,7 @@ static void colour_layer(const chunk *c, const dio_layer *layer, vchannels sourc
     vtriple colours[CHUNK];
     vfloat alphas[CHUNK];
     interpolate_triples(c, PLANE_COLOUR, true, colours);
-    interpolate(c, PLANE_ALPHA, alphas);
+    find_alphas(sh, c, layer->corner_alpha, alphas);
     for (int i = 0; i < c->count; i++) {
         vchannels factor = channels_from((vtriple){corner_factor(layer->corner_colour, colours[i].x),
                                                    corner_factor(layer->corner_colour, colours[i].y),
@@ -182,8 +195,26 @@ static void stack_up(const shader *sh, const chunk *c, stack *so_far) {
     for (int i = 0; i < layers->count; i++) {
         vchannels sources[CHUNK];
         read_layer(sh, c, &layers->items[i], so_far->clouds, sources);
-        colour_layer(c, &layers->items[i], sources);
+        colour_layer(sh, c, &layers->items[i], sources);
         blend_layer(so_far, c->count, &layers->items[i], i == 0, shows_behind, sources);
+    }
+}
+
+/* What is behind a blended surface has its own fog already, so such a surface only fades. */
+static void add_fog_volume(const shader *sh, chunk *c) {
+    const dio_fog_volume *fog = &sh->surface->layers->fog;
+    vec3s colour = glms_vec3_scale(fog->colour, sh->features & SHADE_BLEND ? 0 : 255);
+    vtriple sights[CHUNK];
+    vfloat depths[CHUNK];
+    interpolate_triples(c, PLANE_SIGHT, true, sights);
+    interpolate(c, PLANE_FOG_DEPTH, depths);
+    for (int i = 0; i < c->count; i++) {
+        vfloat depth = max(depths[i], splat(0)), descent = dot3(sights[i], splat3(fog->top.raw));
+        vfloat inside = depth / max(max(descent, depth), splat(1e-3f)); /* the share of the line of sight */
+        vfloat hidden = root(clamp(root(dot3(sights[i], sights[i])) * inside / fog->distance, 0, 1));
+        c->colour[i] = mix3(c->colour[i], splat3(colour.raw), hidden);
+        if (sh->features & SHADE_BLEND)
+            c->kept[i] = mix3(c->kept[i], same3(splat(1)), hidden);
     }
 }
 
@@ -196,6 +227,8 @@ void shade_layers(const shader *sh, chunk *c) {
         c->kept[i] = scale3(colour_from(so_far.kept[i]), splat(1.0f / KEPT_WHOLE));
     for (int i = 0; sh->features & SHADE_HOLES && i < c->count; i++)
         c->alpha[i] = pick(so_far.is_solid[i], splat(1), splat(0));
+    if (sh->surface->layers->fog.distance > 0)
+        add_fog_volume(sh, c);
 }
 
 void shade_opaque_layers(const shader *sh, const chunk *c) {

@@ -144,6 +144,16 @@ static void map_layers(const shader *sh, batch *b, const corners *c, int corner,
     }
     put2(b, PLANE_REFLECTION_UV, corner, first, 0.5f - ray.z * 0.5f, 0.5f - ray.y * 0.5f);
     put2(b, PLANE_RIPPLE, corner, first, (position.x + position.y) * 0x1p-10f, position.z * -0x1p-10f);
+    if (!(sh->features & SHADE_SIGHT))
+        return;
+    const float *eye = sh->drawn->placement->eye,
+                far_off = 10000; /* where a parallel view is taken to be from */
+    const vec4s *top = &sh->surface->layers->fog.top;
+    put3(b, PLANE_SIGHT, corner, first,
+         eye[3] != 0 ? subtract3(position, splat3(eye)) : scale3(unit3(splat3(eye)), splat(-far_off)));
+    vfloat glint = max(dot3(ray, unit3(subtract3(splat3(DIO_HIGHLIGHT_SOURCE.raw), position))), splat(0));
+    put2(b, PLANE_FOG_DEPTH, corner, first, dot3(position, splat3(top->raw)) + top->w,
+         glint * glint * glint * glint * 255);
 }
 
 INLINE void fill_corner(const shader *sh, batch *b, int corner, int first) {
@@ -179,6 +189,8 @@ INLINE uint32_t planes_needed(unsigned features) {
         planes |= 7u << PLANE_COLOUR | (features & SHADE_PIXEL_LIGHTS ? 7u << PLANE_ALBEDO : 0);
     if (features & (SHADE_PIXEL_LIGHTS | SHADE_REFLECTION))
         planes |= 7u << PLANE_NORMAL;
+    if (features & SHADE_SIGHT)
+        planes |= 7u << PLANE_SIGHT | 3u << PLANE_FOG_DEPTH;
     if (features & SHADE_CORNER_HIGHLIGHTS)
         planes |= 7u << PLANE_HIGHLIGHT;
     if (features & SHADE_GLOW_UV)

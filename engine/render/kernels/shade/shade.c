@@ -110,7 +110,10 @@ static void add_mirror(const shader *sh, chunk *c) {
         vtriple position = scale3(ray_through(sh->tile, &p, pass->view.focal), c->over_q[i]);
         position.z = distance_of(&pass->view, &p, c->over_q[i]);
         reflection seen = read_mirror(pass, position, NULL, splat(0), sh->surface->mirror);
-        c->colour[i] = mix3(clamp3(c->colour[i], 255), seen.light.colour, seen.share);
+        if (sh->features & SHADE_LAYERS && sh->features & SHADE_BLEND)
+            c->colour[i] = add_scaled3(c->colour[i], multiply3(c->kept[i], seen.light.colour), seen.share);
+        else
+            c->colour[i] = mix3(clamp3(c->colour[i], 255), seen.light.colour, seen.share);
         if (sh->features & SHADE_BLEND)
             c->kept[i] = scale3(c->kept[i], 1 - seen.share);
     }

@@ -135,6 +135,9 @@ static void choose_layers(shader *sh) {
     for (const dio_layer *layer = layers->items; layer < layers->items + layers->count; layer++)
         if (layer->corner_colour || layer->corner_alpha || layer->ripple_amplitude != 0)
             sh->features |= SHADE_GRADED;
+    for (const dio_layer *layer = layers->items; layer < layers->items + layers->count; layer++)
+        if (layer->corner_alpha >= DIO_CORNERS_HIGHLIGHT || layers->fog.distance > 0)
+            sh->features |= SHADE_GRADED | SHADE_SIGHT;
     if (layers->is_sky)
         sh->features &= ~SHADE_FOG;
     sh->colour_source = sh->drawn->cluster->colours ? FROM_CORNERS : FROM_SURFACE;

@@ -22,6 +22,7 @@ enum {
     SHADE_MIRROR = 1 << 14,
     SHADE_GLOW_UV = 1 << 15, /* the glow does not lie as an image does */
     SHADE_CORNER_ALPHA = 1 << 16,
+    SHADE_SIGHT = 1 << 17, /* layers that depend on where the eye is: fog volumes, highlights and portals */
 };
 
 typedef DIO_ARRAY(const dio_view_light *) light_list;
