@@ -269,7 +269,8 @@ const dio_file *dio_files_open(dio_files *files, const char *path, const char *r
         dio_error(report, DIO_IN_FILE(path), "this is not an ordinary file; save it to one first");
         return NULL;
     }
-    if (type == DIO_DISK_FILE && !is_archive(path))
+    if (type == DIO_DISK_FILE &&
+        ((files->is_model && files->is_model(path)) || !is_archive(path))) /* a 3MF is a zip */
         return open_loose_file(files, path, root, report);
     const dio_file *file = open_project(files, path, report);
     if (!file || !root || type != DIO_DISK_FOLDER)

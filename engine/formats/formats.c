@@ -39,7 +39,7 @@ static const dio_model_format formats[] = {
     {"gltf", .is_text = true, .read = dio_read_gltf},
     {"glb", .read = dio_read_glb, .holds_scenes = true},
     {"fbx", .read = dio_read_with_assimp},
-    {"dae", .read = dio_read_with_assimp},
+    {"dae", .is_text = true, .read = dio_read_with_assimp},
     {"stl", .read = dio_read_with_assimp},
     {"ply", .read = dio_read_with_assimp},
     {"3mf", .read = dio_read_with_assimp},

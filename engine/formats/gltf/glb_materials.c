@@ -59,6 +59,30 @@ static int add_image(dio_glb *glb, dio_texture *texture) {
                              : add_pixels(glb, description, dio_texture_image(texture), texture->has_alpha);
 }
 
+/* glTF cannot add light to what is behind. Blending by brightness comes near that over a dark ground. */
+static vec4s as_blended(vec3s light, float alpha) {
+    float brightness = glms_vec3_max(light);
+    return glms_vec4(brightness > 0 ? glms_vec3_divs(light, brightness) : light, brightness * alpha);
+}
+
+static int add_additive_image(dio_glb *glb, dio_texture *texture) {
+    const char *description = dio_arena_format(&glb->arena, "additive %s", describe_texture(glb, texture));
+    int index = dio_glb_recall(glb, description);
+    if (index != DIO_NONE)
+        return index;
+    dio_image from = dio_texture_image(texture), to = {NULL, from.width, from.height, from.width};
+    dio_pixel *texel = to.pixels = DIO_NEW(dio_pixel, (size_t)to.width * to.height);
+    for (int y = 0; y < to.height; y++)
+        for (int x = 0; x < to.width; x++) {
+            dio_pixel own = from.pixels[(size_t)y * from.stride + x];
+            vec4s blended = as_blended(dio_pixel_colour(own), (float)(own >> 24) / 255);
+            *texel++ = dio_pixel_from(glms_vec3(blended), blended.w);
+        }
+    index = add_pixels(glb, description, to, true);
+    free(to.pixels);
+    return index;
+}
+
 static int shift_of(dio_channel channel) {
     return channel == DIO_CHANNEL_ALPHA ? 24 : 16 - 8 * (int)channel;
 }
@@ -285,12 +309,15 @@ int dio_glb_add_material(dio_glb *glb, const dio_export_material *material, cons
     const dio_surface *surface = &material->surface;
     material_writer w = {glb, surface, json_object()};
     dio_glb_name(w.json, name);
+    bool adds = surface->blend == DIO_BLEND_ADD;
+    vec4s base = adds ? as_blended(material->colour, material->opacity)
+                      : glms_vec4(material->colour, material->opacity);
     put(&w, DIO_GLTF_METAL_ROUGH, "baseColorFactor",
-        glms_vec4(glms_vec3_clamp(dio_linear_colour(material->colour), 0, 1), material->opacity).raw, 4);
+        glms_vec4(glms_vec3_clamp(dio_linear_colour(glms_vec3(base)), 0, 1), base.w).raw, 4);
     if (material->image) {
         describe_texture(glb, surface->image); /* which owns any keyed copy */
-        put_texture(&w, DIO_GLTF_METAL_ROUGH, "baseColorTexture", add_image(glb, material->image),
-                    &surface->image_layout);
+        put_texture(&w, DIO_GLTF_METAL_ROUGH, "baseColorTexture",
+                    (adds ? add_additive_image : add_image)(glb, material->image), &surface->image_layout);
     }
     if (surface->blend != DIO_BLEND_OPAQUE)
         json_object_set_new(w.json, "alphaMode",

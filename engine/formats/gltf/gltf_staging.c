@@ -42,9 +42,9 @@ json_t *dio_gltf_describe_staging(dio_save *save, dio_scene *scene) {
     const dio_background *background = &around->background;
     const char *environment = dio_has_environment(around) ? around->environment_name : NULL;
     bool lacks_panorama = environment && !is_built_in(environment);
-    if (lacks_panorama || background->kind > DIO_BACKGROUND_GRADIENT)
+    if (lacks_panorama || background->kind > DIO_BACKGROUND_GRADIENT || background->star_count)
         dio_warning(save->report, DIO_IN_FILE(save->path), "glTF cannot hold the scene's %s",
-                    lacks_panorama ? "environment" : "background images");
+                    lacks_panorama ? "environment" : "background images or stars");
     json_t *json =
         json_pack("{ss sb sb sb si}", "environment",
                   lacks_panorama ? "studio"

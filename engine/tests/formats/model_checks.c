@@ -7,6 +7,7 @@
 dio_model *try_model(const char *path, const char **messages) {
     dio_report report = {0};
     dio_load load = {.files = dio_files_create(), .report = &report};
+    dio_files_recognise_models(load.files, dio_is_model_name);
     const dio_file *file = dio_files_open(load.files, path, NULL, &report);
     dio_model *model = file ? dio_model_load(&load, file) : NULL;
     dio_files_destroy(load.files);
