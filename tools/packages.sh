@@ -4,12 +4,12 @@
 font_packages="fonts-noto-core fonts-noto-cjk"
 build_packages="gcc libc6-dev make pkg-config premake4 liblua5.4-dev libcglm-dev libjansson-dev
     libsdl2-dev libpng-dev libwebp-dev libtinyexr-dev libturbojpeg0-dev libphysfs-dev libarchive-dev
-    libdeflate-dev libutf8proc-dev libmeshoptimizer-dev g++ libdraco-dev libsndfile1-dev libsoxr-dev
+    libdeflate-dev libutf8proc-dev libmeshoptimizer-dev libassimp-dev g++ libdraco-dev libsndfile1-dev libsoxr-dev
     libfreetype-dev libharfbuzz-dev libfribidi-dev libfontconfig-dev $font_packages"
 opengl_packages="libegl-dev libopengl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri"
-test_packages="libassimp-dev libcmocka-dev zip p7zip-full $opengl_packages
+test_packages="libcmocka-dev zip p7zip-full $opengl_packages
     chromium ffmpeg xvfb xauth xdotool openbox weston parallel imagemagick assimp-testmodels locales"
-bench_packages="libassimp-dev libembree-dev libstb-dev zip p7zip-full $opengl_packages"
+bench_packages="libembree-dev libstb-dev zip p7zip-full $opengl_packages"
 lint_packages="clang-format clang-tidy lua-check shellcheck"
 fuzz_packages="clang libclang-rt-dev"
 
