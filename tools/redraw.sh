@@ -12,7 +12,7 @@ trap 'rm -rf "$work"' EXIT
 textures() {
     diorama check scripts/textures.lua --run --frames 1 >"$work/list"
     grep '^[0-9]' "$work/list" | while read -r number name size; do
-        diorama render scripts/textures.lua --time "$number" --fps 0.01 --size "$size" \
+        diorama render scripts/textures.lua --time "$number" --fps 0.01 --size "$size" --script-time 120 \
             -o "$target/assets/$name.png" >/dev/null
     done
 }
