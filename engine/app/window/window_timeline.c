@@ -67,7 +67,8 @@ bool dio_timeline_handle(dio_window *window, const dio_event *event) {
         return false;
     timeline->is_dragged = !is_left || event->kind != DIO_EVENT_MOUSE_RELEASED;
     window->paused = timeline->is_dragged || timeline->was_paused;
-    double share = DIO_CLAMP(event->position.x / (window->size.width - 1.0), 0, 1), fps = window->options.fps;
+    double share = DIO_CLAMP(floorf(event->position.x) / (window->size.width - 1.0), 0, 1),
+           fps = window->options.fps;
     timeline->wanted = round(share * tour_seconds(window) * fps) / fps;
     timeline->wants_seek = true;
     return true;

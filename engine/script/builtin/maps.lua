@@ -277,7 +277,20 @@ end
 
 points.target_relay, points.trigger_relay = points.target_delay, points.target_delay
 
-core.map_doors = {} ---@type Node[] those that open for whoever comes near
+local doors = {} ---@type { node: Node, add_sensor: function? }[] the upright ones that start shut
+
+---Makes every door open for whoever comes near, and lists them.
+---@return Node[]
+function core.unlock_doors()
+    local nodes = {}
+    for _, door in ipairs(doors) do
+        if door.node.exists then
+            nodes[#nodes + 1] = door.node
+            door.add_sensor = door.add_sensor and door.add_sensor()
+        end
+    end
+    return nodes
+end
 
 function solids.func_door(level, entity)
     local starts_open = has_flag(entity, 1)
@@ -287,14 +300,21 @@ function solids.func_door(level, entity)
     level.actions[entity] = function()
         send(team, 0)
     end
-    -- One that nothing works from afar opens for whoever comes near, so that no door bars the way for good.
-    if not (starts_open or level.wanted[entity.targetname]) then
-        local size = entity.max - entity.min
-        local thinnest = size.x <= math.min(size.y, size.z) and 1 or size.z <= size.y and 3 or 2
-        size[thinnest] = size[thinnest] + 240
-        add_sensor(team, level.map, (entity.min + entity.max) / 2, size)
-        table.insert(core.map_doors, entity.node)
+    if starts_open then
+        return
     end
+    local size = entity.max - entity.min
+    local thinnest = size.x <= math.min(size.y, size.z) and 1 or size.z <= size.y and 3 or 2
+    size[thinnest] = size[thinnest] + 240
+    local door = { node = entity.node }
+    function door.add_sensor()
+        add_sensor(team, level.map, (entity.min + entity.max) / 2, size)
+    end
+    -- One that nothing works from afar opens for whoever comes near, so that no door bars the way for good.
+    if not level.wanted[entity.targetname] then
+        door.add_sensor = door.add_sensor()
+    end
+    doors[#doors + 1] = thinnest ~= 2 and door or nil
 end
 
 function solids.func_plat(level, entity)

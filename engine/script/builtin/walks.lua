@@ -22,12 +22,11 @@ end
 ---@param given any
 ---@return Node[]
 local function ignored_nodes(node, given)
-    local list = { node }
+    core.play_maps()
+    local list = node.kind == "camera" and core.unlock_doors() or {}
+    list[#list + 1] = node
     for _, each in ipairs(type(given) == "table" and given or { given }) do
         list[#list + 1] = moves.is_node(each) and each or core.mismatch(each, "ignore", "a node or a list of them")
-    end
-    for _, door in ipairs(core.map_doors) do
-        list[#list + 1] = door.exists and door or nil
     end
     return list
 end
@@ -49,7 +48,7 @@ local function refuse(node, goal, nearest, middle)
     while named and not named.name do
         named = named.parent
     end
-    local blocker = named and named ~= goal and ("; '%s' is in between"):format(named.name)
+    local blocker = named and named ~= goal and named ~= scene.map and ("; '%s' is in between"):format(named.name)
     local reached = vec3(nearest.x, max(nearest.y, min(middle.y, eye.y)), nearest.z)
     local words = "walk_to finds no way to %s: the nearest that it gets is %s, %.2f away%s"
     local name = moves.is_node(goal) and tostring(goal) or point_text(vec3(goal))
@@ -145,12 +144,36 @@ local function turner(node, heading_at, seconds, sight)
         after
 end
 
+---Where to face at the end, if straight on there is only a wall: the deepest view that is not far round.
+---@param node Node
+---@param path Path
+---@return vec3?
+local function open_view(node, path)
+    local size, eye = scene.walker.height, path:point(path.length)
+    local ahead = ((eye - path:point(path.length - size / 2)) * { 1, 0, 1 }):normalized()
+    if node.kind ~= "camera" or path.length < size or ahead:length() == 0 then
+        return nil
+    end
+    local depths = {}
+    for i = -8, 8 do
+        local hit = scene:raycast(eye, ahead:rotated({ 0, 1, 0 }, 15 * i), 2 * size, { ignore = node })
+        depths[i] = hit and hit.distance or 2 * size
+    end
+    local best, deepest = nil, 0
+    for i = -7, 7 do
+        local depth = min(depths[i - 1], depths[i], depths[i + 1]) * (1 - abs(i) / 20)
+        if depth > deepest then
+            best, deepest = i, depth
+        end
+    end
+    return depths[0] < size and deepest > 1.3 * depths[0] and ahead:rotated({ 0, 1, 0 }, 15 * best) or nil
+end
+
 ---@param node Node
 ---@param place Point
 function Node.walk_to(node, place, ...)
     local goal, inside = moves.complete(place, moves.check_node(node).world_position)
     local options = moves.gather("walk_to", OPTIONS, inside, ...)
-    core.play_maps()
     local start, height = node.world_position, node.kind == "camera" and scene.walker.eye_height or 0
     local places, has_arrived, middle, is_sight = core.find_way(node, height, goal, ignored_nodes(node, options.ignore))
     if not places then
@@ -166,7 +189,10 @@ function Node.walk_to(node, place, ...)
     seconds = options.speed and seconds + ramp or seconds
     local distance_at, turn, before, after = pacing(path.length, seconds, ramp), nil, 0, 0
     if options.look == nil or options.look == "ahead" then
-        local sight = is_sight and not options.look and middle - path:point(path.length) or nil
+        local sight = nil
+        if not options.look and moves.is_node(goal) then
+            sight = is_sight and middle - path:point(path.length) or open_view(node, path)
+        end
         turn, before, after = turner(node, headings(node, path, seconds, distance_at), seconds, sight)
         options.look = nil
     end

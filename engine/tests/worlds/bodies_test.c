@@ -253,7 +253,7 @@ static void a_recorded_walk_plays_back(void **state) {
 }
 
 static void an_extra_script_takes_the_camera_from_the_scenes_tour(void **state) {
-    test_write("main.scn", "camera 0 0 5  0 0 -1  0 1 0  60\nscript own.lua\n");
+    test_write("main.scn", "camera 0 0 5  0 0 -1  0 1 0  60\nscript own.lua\nend\n");
     test_write("own.lua", "scene.camera:move_to({1, 0, 5}, { speed = 1, look = {0, 0, 0} })\n"
                           "scene.camera:move_to({2, 0, 5}, { speed = 1 })\n"
                           "print('on time', diorama.time())\n"
@@ -263,9 +263,9 @@ static void an_extra_script_takes_the_camera_from_the_scenes_tour(void **state) 
     test_write("tour.lua", "scene.camera:control 'none'\n"
                            "function diorama.draw() print(scene.camera.position, scene.camera.forward) end\n"
                            "scene.camera:follow { {0, 9, 0, look = {9, 9, 0}, at = 0, hold = 3} }\n");
-    const char *said = test_run_ok("diorama check --run --fps 2 main.scn --script tour.lua | uniq").out;
+    const char *said = test_run_ok("diorama check --run --fps 2 --frames 7 main.scn --script tour.lua").out;
     assert_contains(said, "on time\t2.0\nvec3(0, 9, 0)\tvec3(1, 0, ");
-    assert_contains(said, "ends after 3 s");
+    assert_contains(test_run_ok("diorama check --run main.scn --script tour.lua").out, "ends after 3 s");
     assert_lacks(said, "vec3(7,");
     assert_lacks(said, ", 5)");
 }

@@ -1,7 +1,7 @@
 /* Immediate mode, in the manner of OpenGL 1.
  *
- * Vertices are moved into the world as they arrive, and gathered into one mesh for as long as the surface
- * stays the same. That mesh joins the scene for a single frame, so it is lit and sorted like any other. */
+ * Vertices are moved into the world as they arrive, and gathered into as few meshes as may be, since each is
+ * costly to make ready. A mesh joins the scene for a single frame, so it is lit and sorted like any other. */
 #include "asset/model.h"
 #include "scene/packet.h"
 #include "script/api/assets/arrays.h"
@@ -32,6 +32,7 @@ typedef struct immediate {
     gl_state now;
     DIO_ARRAY(gl_state) saved;
     dio_mesh *batch; /* or NULL */
+    size_t finished; /* of its polygons, those that have been given their surface */
     int primitive;   /* between begin and finish */
     DIO_ARRAY(dio_corner) corners;
     unsigned has;
@@ -52,12 +53,24 @@ static void reset(immediate *gl) {
                       .primitive = NOT_BEGUN};
 }
 
-static void flush(immediate *gl) {
-    if (!gl->batch)
-        return;
-    dio_mesh_add_surface(gl->batch, &gl->now.surface);
-    DIO_PUSH(gl->drawn, (gathered){.mesh = gl->batch});
+static void hand_over(immediate *gl) {
+    if (gl->batch)
+        DIO_PUSH(gl->drawn, (gathered){.mesh = gl->batch});
     gl->batch = NULL;
+    gl->finished = 0;
+}
+
+/* Call before the surface changes. */
+static void flush(immediate *gl) {
+    if (!gl->batch || gl->finished == gl->batch->polygons.count)
+        return;
+    uint32_t surface = dio_mesh_add_surface(gl->batch, &gl->now.surface);
+    while (gl->finished < gl->batch->polygons.count)
+        gl->batch->polygons.items[gl->finished++].surface = surface;
+    /* In one mesh, the next surface's polygons would be smoothed into these. */
+    dio_surface resolved = dio_surface_resolve(&gl->now.surface, NULL);
+    if (dio_surface_is_smooth(&resolved))
+        hand_over(gl);
 }
 
 static void forget_drawn(immediate *gl) {
@@ -93,6 +106,7 @@ void dio_lua_finish_immediate(lua_State *L) {
     if (gl->primitive != NOT_BEGUN)
         dio_lua_error(L, "draw ended after a gl:begin that has no gl:finish");
     flush(gl);
+    hand_over(gl);
     reset(gl);
 }
 
@@ -299,6 +313,10 @@ static int draw(lua_State *L) {
     if (gl->now.coloured) {
         over.colour = dio_pixel_colour(gl->now.vertex.colour);
         over.given |= DIO_GIVEN(DIO_SURFACE_COLOUR);
+    }
+    if (gl->finished) { /* what was drawn earlier must come earlier */
+        flush(gl);
+        hand_over(gl);
     }
     dio_surface_retain(&over);
     DIO_PUSH(gl->drawn, (gathered){NULL, dio_model_retain(model), gl->now.world, over});

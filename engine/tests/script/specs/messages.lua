@@ -21,7 +21,7 @@ expect.error("whole, not 1.5", function() diorama.mesh { positions = { 0, 0, 0 }
 expect.error("such as sort", function() table.sort({ 1, 2 }, function() wait(1) end) end)
 
 expect.error("named 'speed'", function() camera:follow { { 1, 0, 0, speed = 1 }, time = 1 } end)
-expect.error("'hold' cannot go", function() camera:follow { { x = 1, y = 0, z = 0, hold = 1 }, time = 1 } end)
+expect.error("named 'wait'", function() camera:follow { { x = 1, y = 0, z = 0, wait = 1 }, time = 1 } end)
 expect.error("'hold' cannot go", function() diorama.path { { 1, 0, 0, hold = 1 } } end)
 expect.error("'time' cannot go", function() camera:look_at { 1, 0, 0, time = 1 } end)
 expect.error("'degrees' cannot go", function() camera:orbit({ 1, 0, 0, degrees = 90 }, 1) end)
