@@ -49,15 +49,21 @@ bool dio_floor_under(const dio_terrain *terrain, vec3s point, vec3s *floor) {
     return true;
 }
 
+/* A box about the chest, above any stair ahead. */
 static dio_sweep chest_at(const dio_terrain *terrain, vec3s feet, float radii) {
-    return (dio_sweep){{.radius = radii * terrain->gait.radius},
-                       .from = dio_raised(feet, 0.58f * terrain->gait.height)};
+    float radius = terrain->gait.radius;
+    return (dio_sweep){{.reach = dio_vec3(radii * radius, 1.3f * radius, radii * radius)},
+                       .from = dio_raised(feet, 0.58f * terrain->gait.height),
+                       .gap = gap_at(terrain, feet)};
 }
 
+/* A sphere is as wide at any angle, but is slow to sweep, so the box around it goes first. */
 bool dio_is_too_narrow(const dio_terrain *terrain, vec3s from, vec3s to, dio_hit *hit) {
     dio_sweep chest = chest_at(terrain, from, 1);
     chest.path = glms_vec3_sub(to, from);
-    chest.gap = gap_at(terrain, from);
+    if (!dio_collide_any(&terrain->obstacles, &chest))
+        return false;
+    chest.collider = (dio_collider){.radius = terrain->gait.radius};
     return dio_collide_sweep(&terrain->obstacles, &chest, hit);
 }
 
@@ -67,7 +73,7 @@ bool dio_can_stand(const dio_terrain *terrain, vec3s *feet) {
 }
 
 bool dio_is_cramped(const dio_terrain *terrain, vec3s feet) {
-    dio_sweep chest = chest_at(terrain, feet, 2);
+    dio_sweep chest = chest_at(terrain, feet, 1.9f);
     return dio_collide_any(&terrain->obstacles, &chest);
 }
 

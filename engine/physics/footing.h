@@ -23,7 +23,7 @@ static inline vec3s dio_raised(vec3s point, float height) {
 bool dio_floor_under(const dio_terrain *terrain, vec3s point, vec3s *floor);
 /* Whether there is room to stand at a floor's point, which is moved to where the feet would be. */
 bool dio_can_stand(const dio_terrain *terrain, vec3s *feet);
-/* Whether something is within twice the walker's radius. */
+/* Whether something is within about twice the walker's radius. */
 bool dio_is_cramped(const dio_terrain *terrain, vec3s feet);
 /* Whether the walker's whole width is stopped between two places, and by what. */
 bool dio_is_too_narrow(const dio_terrain *terrain, vec3s from, vec3s to, dio_hit *hit);

@@ -2,7 +2,7 @@
  * either side of it. Whatever is changed is walked again, so the result can always be walked. */
 #include "physics/way.h"
 
-enum { ROUNDS = 4, RELAXATIONS = 300 };
+enum { ROUNDS = 3, RELAXATIONS = 300 };
 
 /* In radii of the walker: how far to feel to each side, and how much room to keep where there is enough. */
 static const float feeling = 5, margin = 2.5f;

@@ -7,6 +7,7 @@ local Node = core.members.Node
 local PLACES = { move_to = true, follow = true, walk_to = true, orbit = true }
 
 local taken, stand_in = nil, nil ---@type Node?, Node?
+local left_at = {} -- the camera's fields, as the scene's moves would have left them
 local taker = nil ---@type Job?
 local is_sole = false -- it has turned the controls off, as a recording does, so nothing else may interfere
 
@@ -26,8 +27,8 @@ local function take(camera)
             motion.job.background = true
         end
     end
-    taken, stand_in = camera, scene:add_camera(pose_of(camera))
-    stand_in.parent = camera.parent
+    taken, stand_in, left_at = camera, nil, pose_of(camera)
+    left_at.parent = camera.parent
     if camera.position ~= pose.position or camera.rotation ~= pose.rotation or camera.fov ~= pose.fov then
         camera:set(pose)
     end
@@ -45,6 +46,11 @@ local function subject_for(subject, places)
         return subject
     elseif job.origin == "scene" then
         job.background = job.background or subject == taken or is_sole
+        if subject == taken and not stand_in then
+            local in_use = scene.camera
+            stand_in = scene:add_camera(left_at)
+            scene.camera = in_use -- the first that is added replaces one that the scene supplied
+        end
         return subject == taken and stand_in or subject
     elseif places and subject == scene.camera then
         taker = job

@@ -268,6 +268,10 @@ static void an_extra_script_takes_the_camera_from_the_scenes_tour(void **state) 
     assert_contains(test_run_ok("diorama check --run main.scn --script tour.lua").out, "ends after 3 s");
     assert_lacks(said, "vec3(7,");
     assert_lacks(said, ", 5)");
+
+    test_write("own.lua", "wait(1) scene.camera:move_by({5, 0, 0}, 1)\n");
+    test_write("tour.lua", "scene.camera:move_to({0, 9, 0}, 3) print(scene.camera.position)\n");
+    assert_contains(test_run_ok("diorama check --run own.lua --script tour.lua").out, "vec3(0, 9, 0)");
 }
 
 static void drawing_again_does_not_run_draw_again(void **state) {
