@@ -17,7 +17,7 @@ ln -s libdiorama.so.0 "$stage/lib/libdiorama.so"
 install -D -m 644 engine/runtime/diorama.h "$stage/include/diorama.h"
 install -D -m 644 tools/completion.bash "$stage/share/bash-completion/completions/diorama"
 mkdir -p "$stage/lib/pkgconfig" "$stage/share/man/man1" "$stage/share/diorama" "$stage/share/doc/diorama"
-cp -R scenes models scripts assets "$stage/share/diorama"
+cp -R scenes models scripts assets editors "$stage/share/diorama"
 cp -R README.md CHANGELOG.md docs "$stage/share/doc/diorama"
 for folder in scenes models scripts; do # where the manual's links lead
     ln -s "../../diorama/$folder" "$stage/share/doc/diorama/$folder"

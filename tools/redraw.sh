@@ -1,6 +1,6 @@
 #!/bin/sh
 # Remakes the files that the engine generates for itself, with the diorama that is on the path.
-# usage: tools/redraw.sh textures|archive|tutorials|showcase FOLDER
+# usage: tools/redraw.sh textures|kit|archive|tutorials|showcase FOLDER
 # FOLDER is the project itself for `./dev redraw`, and an empty one for the tests, which compare the two.
 set -eu
 mkdir -p "$2/assets" "$2/docs/pictures"
@@ -14,6 +14,20 @@ textures() {
     grep '^[0-9]' "$work/list" | while read -r number name size; do
         diorama render scripts/textures.lua --time "$number" --fps 0.01 --size "$size" --script-time 120 \
             -o "$target/assets/$name.png" >/dev/null
+    done
+}
+
+# Normal maps get the quality at which JPEG keeps every pixel's colour.
+kit() {
+    kit=engine/formats/kit
+    mkdir -p "$target/$kit"
+    diorama check $kit/maps.lua --run --frames 1 | grep -v : | while read -r name size kind; do
+        case $kind in
+        cutout) set -- --transparent -o "$target/$kit/$name.png" ;;
+        normal) set -- --quality 90 -o "$target/$kit/$name.jpg" ;;
+        *) set -- --quality 85 -o "$target/$kit/$name.jpg" ;;
+        esac
+        diorama render $kit/maps.lua --set "map=$name" --size "${size}x$size" --aa 1 --script-time 600 "$@"
     done
 }
 
@@ -56,8 +70,9 @@ showcase() {
 
 case $1 in
 textures) textures ;;
+kit) kit ;;
 archive) archive ;;
 tutorials) tutorials ;;
 showcase) showcase ;;
-*) echo "usage: $0 textures|archive|tutorials|showcase FOLDER" >&2; exit 2 ;;
+*) echo "usage: $0 textures|kit|archive|tutorials|showcase FOLDER" >&2; exit 2 ;;
 esac

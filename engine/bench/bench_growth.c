@@ -18,6 +18,32 @@ static const char *make_script_and_figure(const bench_job *job) {
     return make_script(job);
 }
 
+/* A winding wall, with an arch for every ten points that spans several of them. */
+static void write_wall(const bench_job *job, const char *name, int points) {
+    FILE *file = open_file(job, name);
+    fputs("object wall\n", file);
+    for (int i = 0; i < points; i++)
+        fprintf(file, "path %g %g\n", i * 0.3, sin(i * 0.1));
+    for (int i = 0; i < points / 10; i++)
+        fprintf(file, "opening %d 0.5 1.5 1.5 arch\n", 3 * i);
+    fputs("end\n", file);
+    close_file(file);
+}
+
+static const char *make_wall(const bench_job *job) {
+    write_wall(job, "small.scn", job->settings.count);
+    write_wall(job, "large.scn", job->settings.count * GROWTH);
+    return NULL;
+}
+
+/* The same as make_script, for a scene. */
+static const char *make_scene(const bench_job *job) {
+    const bench_settings *settings = &job->settings;
+    write_file(job, "small.scn", "let N %d\n%s\nend\n", settings->count, settings->line);
+    write_file(job, "large.scn", "let N %d\n%s\nend\n", settings->count * GROWTH, settings->line);
+    return NULL;
+}
+
 /* Loads the file, runs it for the frames, and draws the last. */
 static double time_file(const bench_job *job, void *file) {
     double start = dio_clock_seconds();
@@ -114,6 +140,13 @@ const bench_row bench_growth_rows[] = {
         "    scene:add('box', { position = { x + 2, 0.5, z } })\n"
         "    scene:add_light('omni', { position = { x, 3, z }, range = 8, shadow = true })\n"
         "end")},
+
+    {"grow-wall", "A wall of 10,000 points has 1,000 arches", make_wall, &tenths, 0.6,
+        {.width = 320, .height = 200, .count = 1000, .subject = "scn"}},
+
+    {"grow-repeat", "`repeat` makes 1,000,000 boxes", make_scene, &tenths, 0.6,
+        {.width = 320, .height = 200, .count = 100, .subject = "scn", .line =
+        "object box\nrepeat 1000  2 0 0\nrepeat N  0 0 2"}},
 
     {0},
 };

@@ -145,6 +145,7 @@ const bench_group bench_groups[] = {
     {"ray-queries", .rows = bench_ray_rows},
     {"growth", .rows = bench_growth_rows},
     {"loading", .rows = loading},
+    {"house", .rows = bench_house_rows},
     {"map-loads", .rows = map_loads},
     {"corpus", .rows = corpus},
     {"output", .rows = output},

@@ -108,7 +108,7 @@ static bool take_colour(dio_3do_reader *reader, dio_pixel *colour) {
 bool dio_3do_colour(dio_3do_reader *reader) {
     dio_tokenizer *tokens = &reader->tokens;
     long number = 0;
-    if (dio_fields_left(tokens) > 3) {
+    if (dio_fields_left(tokens) > 3 || dio_is_named_colour(tokens, tokens->taken + 1)) {
         if (!dio_expect_no_decimal_comma(tokens))
             return false;
         if (!dio_take_integer(tokens, "a corner number (of four numbers, the first is one)", 0, INT_MAX,

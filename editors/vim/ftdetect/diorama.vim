@@ -1,0 +1,1 @@
+autocmd BufNewFile,BufRead *.scn,*.3do setlocal filetype=diorama commentstring=#\ %s
