@@ -31,9 +31,12 @@ void dio_scn_note_placing(dio_scn_pass *pass) {
     source->own_size.nodes += more;
     source->references.items[index].placings++;
     source->references.items[index].copies += 1 + more;
+    subject->placing = NULL;
 }
 
 void dio_scn_note(dio_scn_pass *pass, dio_scn_reference reference) {
+    if (pass->subject.placing) /* a `model` line does not change the object above it */
+        dio_scn_note_placing(pass);
     DIO_ARENA_PUSH(&pass->scn->arena, pass->source->references, reference);
     dio_names_free(&pass->placings); /* the same names may mean something else from here on */
 }

@@ -129,7 +129,7 @@ static void bevels_are_in_world_units(void **state) {
                  4 * GLM_PI * 0.008 / 3;
     assert_volume("box 0 0 0  0 0 0  4 1 2\nbevel 0.2", box, 0.001);
     assert_volume("extrude 0 0 0  0 0 0  2 1 1\noutline 0 0  2 0  2 2  0 2\nbevel 0.2", box, 0.001);
-    assert_volume("group 0 0 0  0 30 0  4 1 2\nname big\nobject box\nparent big\nbevel 0.2", box / 8, 0.001);
+    assert_volume("box 0 0 0  0 30 0  4 1 2\nname big\nobject box\nparent big\nbevel 0.2", box / 8, 0.001);
     double rim = (1 - GLM_PI_4) * 0.04 * (1 - 0.2 * (10 - 3 * GLM_PI) / (12 - 3 * GLM_PI));
     assert_volume("cylinder 0 0 0  0 0 0  2 3 2\nbevel 0.2", (3 - 4 * rim) * polygon_area(48), 0.001);
     assert_volume("box\nbevel 5", GLM_PI / 6, 0.03);

@@ -85,7 +85,7 @@ static void with_reaches_materials_and_stays_in_its_scene(void **state) {
     assert_at(test_world_position("c/it"), 12, 0, 0);
     assert_middle(0, 128, 255);
     test_open_scene("camera 0 0 3\ntarget 0 0 0\nbackground \"#102030\"\nlight spot 0 0 0  0 0 1 "
-                    "\"#ffffff\"\nobject box 9 0 0\nend");
+                    "\"#ffffff\"\nobject box 1 0 9\nend");
     assert_middle(16, 32, 48);
 }
 

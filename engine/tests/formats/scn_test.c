@@ -235,7 +235,7 @@ static void habits_from_elsewhere_get_advice(void **state) {
         {"object box\nalpha 0.5\nend", "write 'opacity 0.5'"},
         {"object box\ntexture 0\nend", "2:9: error: only a polygon in a .3do can choose a slot"},
         {"object box\ncolour 0,5 1 1\nend", "dot"},
-        {"object box\ncolour #ff8800\nend", "'#' starts a comment: a colour is three numbers"},
+        {"object box\ncolour #ff8800\nend", "'#' starts a comment: put a colour in quotes"},
         {"object box\ncolour # later\nend", "expected a number; write"},
         {"light spot 0 5 0  1 1 1\nend", "the spot has no direction"},
         {"light omni 0 5 0  255 200 0\nend", "1:19: warning: a white light is 1 1 1"},
