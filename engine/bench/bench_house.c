@@ -6,7 +6,8 @@
 #include <string.h>
 
 static const char *make_house(const bench_job *job) {
-    bench_command(job->folder, (const char *[]){bench_program("diorama"), "new", ".", "--template", "house", NULL});
+    bench_command(job->folder,
+                  (const char *[]){bench_program("diorama"), "new", ".", "--template", "house", NULL});
     return NULL;
 }
 
@@ -51,7 +52,17 @@ static const bench_contest loads = {bench_load_folder, tenth_of_a_second, "a ten
 static const bench_contest reloads = {reload, tenth_of_a_second, "a tenth of a second"};
 
 const bench_row bench_house_rows[] = {
-    {"house-load", "The furnished house loads, with the kit's maps", make_house, &loads, 1, {.width = 320, .height = 200}},
-    {"house-reload", "It reloads after an edit of one line", make_house, &reloads, 1, {.width = 320, .height = 200}},
+    {"house-load",
+     "The furnished house loads, with the kit's maps",
+     make_house,
+     &loads,
+     1,
+     {.width = 320, .height = 200}},
+    {"house-reload",
+     "It reloads after an edit of one line",
+     make_house,
+     &reloads,
+     1,
+     {.width = 320, .height = 200}},
     {0},
 };

@@ -11,15 +11,15 @@ syntax keyword dioramaCommand contained angles animation anisotropy anisotropyma
 syntax keyword dioramaCommand contained background bevel blend bloom body bounce bump cast center centre closed coat
 syntax keyword dioramaCommand contained coatmap coatnormalmap coatroughmap color colour crease cutoff emissive
 syntax keyword dioramaCommand contained environment envmap exposure filling film filmmap filter fit fixed flip focus fog
-syntax keyword dioramaCommand contained glass glassmap glow gouraud height hole image inside iridescence iridescencemap
-syntax keyword dioramaCommand contained let lighting lightmap line metal metalmap mirror model mount name norm normalmap
-syntax keyword dioramaCommand contained normals occlusionmap opacity opening ortho orthographic outline parent path
-syntax keyword dioramaCommand contained perspective phong pivot point radius range receive renderdistance repeat reverse
-syntax keyword dioramaCommand contained rough roughmap scale script scroll shade shadow sheen sheenmap sheenroughmap
-syntax keyword dioramaCommand contained sides size skin smooth solid specular specularmap speculartint speculartintmap
-syntax keyword dioramaCommand contained stand stars steps taper target texmap texture texunits texvert thickness
-syntax keyword dioramaCommand contained thicknessmap tile tint tonemap use vert visible winding wirecolor wirecolour
-syntax keyword dioramaCommand contained wireframe with wrap
+syntax keyword dioramaCommand contained font glass glassmap glow gouraud height hole image inside iridescence
+syntax keyword dioramaCommand contained iridescencemap let lighting lightmap line metal metalmap mirror model mount name
+syntax keyword dioramaCommand contained norm normalmap normals occlusionmap opacity opening ortho orthographic outline
+syntax keyword dioramaCommand contained parent path perspective phong pivot point radius range receive renderdistance
+syntax keyword dioramaCommand contained repeat reverse rough roughmap scale script scroll section shade shadow sheen
+syntax keyword dioramaCommand contained sheenmap sheenroughmap sides size skin smooth solid specular specularmap
+syntax keyword dioramaCommand contained speculartint speculartintmap stand stars steps string taper target texmap
+syntax keyword dioramaCommand contained texture texunits texvert thickness thicknessmap tile tint tonemap use vert
+syntax keyword dioramaCommand contained visible winding wirecolor wirecolour wireframe with wrap
 
 syntax keyword dioramaWord box plane sphere cylinder cone wall extrude lathe tube text stairs wedge torus
 syntax keyword dioramaWord distant omni spot diffuse ambient classic physical sky studio arch round world

@@ -2,7 +2,12 @@
 
 #include "asset/material/surface_fields.h"
 
+static dio_dvec3 stood(const dio_shape_builder *builder, dio_dvec3 v) {
+    return builder->is_upright ? dio_point(v.x, -v.z, v.y) : v;
+}
+
 uint32_t dio_add_vertex(dio_shape_builder *builder, dio_dvec3 at) {
+    at = stood(builder, at);
     dio_dvec3 size = builder->size;
     return dio_mesh_add_position(builder->mesh,
                                  dio_narrow(dio_point(at.x / size.x, at.y / size.y, at.z / size.z)));
@@ -13,8 +18,9 @@ void dio_add_corner(dio_shape_builder *builder, uint32_t vertex, dio_dvec3 norma
         return;
     dio_dvec3 size = builder->size;
     normal = dio_unit(dio_point(normal.x * size.x, normal.y * size.y, normal.z * size.z));
-    DIO_ARENA_PUSH(&builder->arena, builder->corners,
-                   (dio_corner){vertex, dio_narrow(normal), .uv = dio_vec2((float)u, (float)v)});
+    DIO_ARENA_PUSH(
+        &builder->arena, builder->corners,
+        (dio_corner){vertex, dio_narrow(stood(builder, normal)), .uv = dio_vec2((float)u, (float)v)});
 }
 
 void dio_end_face(dio_shape_builder *builder, bool is_reversed) {

@@ -55,6 +55,7 @@ typedef struct dio_shape_builder {
     dio_dvec3 size;   /* the shape is built at this scale, and stored at 1 */
     dio_dvec3 origin; /* taken from each of the shape's points */
     uint32_t surface; /* of the faces to come */
+    bool is_upright;  /* what is built is turned, so that its top faces +Z */
     DIO_ARRAY(dio_corner) corners;
     dio_arena arena; /* lasts until the shape is built */
 } dio_shape_builder;
@@ -86,3 +87,4 @@ bool dio_build_tube(dio_shape_builder *builder);
 bool dio_build_stairs(dio_shape_builder *builder);
 bool dio_build_wedge(dio_shape_builder *builder);
 bool dio_build_torus(dio_shape_builder *builder);
+bool dio_build_text(dio_shape_builder *builder);

@@ -5,8 +5,8 @@
 
 #include <strings.h>
 
-const char *const dio_shape_kind_names[] = {"box",  "cylinder", "wall",  "extrude", "lathe",
-                                            "tube", "stairs",   "wedge", "torus",   NULL};
+const char *const dio_shape_kind_names[] = {"box",    "cylinder", "wall",  "extrude", "lathe", "tube",
+                                            "stairs", "wedge",    "torus", "text",    NULL};
 const char *const dio_opening_forms[] = {"square", "arch", "round", NULL};
 
 enum {
@@ -18,13 +18,14 @@ enum {
     TUBE = 1 << DIO_SHAPE_TUBE,
     STAIRS = 1 << DIO_SHAPE_STAIRS,
     TORUS = 1 << DIO_SHAPE_TORUS,
+    TEXT = 1 << DIO_SHAPE_TEXT,
 };
 
 #define LENGTH 0, DIO_LONGEST, .excludes_low = true
 
 const dio_shape_property_spec dio_shape_properties[] = {
-    [DIO_SHAPE_HEIGHT] = {"height", "h", WALL | EXTRUDE, LENGTH},
-    [DIO_SHAPE_THICKNESS] = {"thickness", "t", WALL | TORUS, LENGTH},
+    [DIO_SHAPE_HEIGHT] = {"height", "h", WALL | EXTRUDE | TEXT, LENGTH},
+    [DIO_SHAPE_THICKNESS] = {"thickness", "t", WALL | TORUS | TEXT, LENGTH},
     [DIO_SHAPE_RADIUS] = {"radius", "r", TUBE, LENGTH},
     [DIO_SHAPE_TAPER] = {"taper", "share", TUBE, 0, 1000},
     [DIO_SHAPE_BEVEL] = {"bevel", "radius", BOX | CYLINDER | EXTRUDE, 0, DIO_LONGEST},
@@ -37,6 +38,8 @@ const dio_shape_property_spec dio_shape_properties[] = {
     [DIO_SHAPE_HOLE] = {"hole", .kinds = EXTRUDE},
     [DIO_SHAPE_OPENING] = {"opening", "along sill width height [arch/round]", .kinds = WALL},
     [DIO_SHAPE_INSIDE] = {"inside", "material", .kinds = WALL},
+    [DIO_SHAPE_STRING] = {"string", "\"words\"", .kinds = TEXT},
+    [DIO_SHAPE_FONT] = {"font", "file", .kinds = TEXT},
 };
 
 static const struct {
@@ -51,11 +54,14 @@ static const struct {
     [DIO_SHAPE_TUBE] = {dio_build_tube,
                         {[DIO_SHAPE_RADIUS] = 0.05, [DIO_SHAPE_TAPER] = 1, [DIO_SHAPE_SIDES] = 16}},
     [DIO_SHAPE_STAIRS] = {dio_build_stairs, {[DIO_SHAPE_STEPS] = 10}},
+    [DIO_SHAPE_TEXT] = {dio_build_text, {[DIO_SHAPE_HEIGHT] = 1}},
     [DIO_SHAPE_WEDGE] = {.build = dio_build_wedge},
     [DIO_SHAPE_TORUS] = {dio_build_torus, {[DIO_SHAPE_THICKNESS] = 0.25, [DIO_SHAPE_SIDES] = 48}},
 };
 
 static dio_shape_property list_of(dio_shape_kind kind) {
+    if (kind == DIO_SHAPE_TEXT)
+        return DIO_SHAPE_STRING;
     return dio_shape_kind_has(kind, DIO_SHAPE_PATH) ? DIO_SHAPE_PATH : DIO_SHAPE_OUTLINE;
 }
 
@@ -110,6 +116,7 @@ void dio_shape_free(dio_shape *shape) {
     DIO_FREE(shape->hole_points);
     DIO_FREE(shape->hole_ends);
     DIO_FREE(shape->openings);
+    dio_text_outline_free(&shape->letters);
     dio_surface_release(&shape->inside);
     shape->inside = (dio_surface){0};
 }
@@ -156,6 +163,8 @@ uint64_t dio_shape_hash(const dio_shape *shape) {
     hash = hash_points(hash_points(hash, shape->points), shape->hole_points);
     DIO_EACH (end, shape->hole_ends)
         hash = dio_hash_step(hash, *end);
+    DIO_EACH (point, shape->letters.points)
+        hash = dio_hash_floats(hash, point->raw, 2);
     DIO_EACH (each, shape->openings)
         hash =
             hash_doubles(hash, (double[]){each->along, each->sill, each->width, each->height, each->form}, 5);
@@ -196,7 +205,7 @@ dio_model *dio_shape_build(const dio_shape *shape, dio_shape_problem *problem) {
     dio_shape_builder builder = {
         shape, problem, dio_mesh_create(), size_to_build_at(shape), origin_of(shape), .surface = 0};
     add_surfaces(builder.mesh, shape);
-    bool ok = shape->points.count || !dio_shape_needs_points(shape->kind)
+    bool ok = shape->points.count || shape->kind == DIO_SHAPE_TEXT || !dio_shape_needs_points(shape->kind)
                   ? kinds[shape->kind].build(&builder)
                   : dio_refuse_shape(
                         &builder, list_of(shape->kind), 0, "this shape needs its points: give it '%s %s'",

@@ -3,6 +3,7 @@
  * Scene lines and Lua tables both fill in a dio_shape. Every mesh made from one is closed, has no
  * T-junctions, and winds counter-clockwise. */
 #pragma once
+#include "asset/font/text_outline.h"
 #include "asset/model.h"
 
 enum {
@@ -20,6 +21,7 @@ typedef enum {
     DIO_SHAPE_STAIRS,
     DIO_SHAPE_WEDGE,
     DIO_SHAPE_TORUS,
+    DIO_SHAPE_TEXT,
     DIO_SHAPE_KINDS
 } dio_shape_kind;
 
@@ -45,6 +47,8 @@ typedef enum {
     DIO_SHAPE_HOLE,
     DIO_SHAPE_OPENING,
     DIO_SHAPE_INSIDE,
+    DIO_SHAPE_STRING,
+    DIO_SHAPE_FONT,
     DIO_SHAPE_PROPERTIES
 } dio_shape_property;
 
@@ -64,7 +68,7 @@ static inline bool dio_shape_kind_has(dio_shape_kind kind, dio_shape_property pr
 /* Why a kind, or DIO_NONE for what is no shape, does not take the property. The caller frees it. */
 char *dio_shape_misplaced(int kind, dio_shape_property property);
 
-/* Whether it has a path or an outline. */
+/* Whether it has a path, an outline or letters, and is nothing without them. */
 bool dio_shape_needs_points(dio_shape_kind kind);
 /* How many numbers make a point of its path or outline, and what they are, as "x z". */
 int dio_shape_dimensions(dio_shape_kind kind);
@@ -88,7 +92,8 @@ typedef struct dio_shape {
     dio_points hole_points;
     DIO_ARRAY(uint32_t) hole_ends; /* in hole_points */
     DIO_ARRAY(dio_opening) openings;
-    dio_surface inside; /* retained */
+    dio_text_outline letters; /* made from the string and the font */
+    dio_surface inside;       /* retained */
     bool has_inside;
     vec3s scale; /* at which it will be shown, so that its bevel comes out in world units */
 } dio_shape;

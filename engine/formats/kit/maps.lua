@@ -145,8 +145,8 @@ define("brick", 1.8, { colour = 1024, normal = 768 }, function()
     local at = courses(24, bond(8, 0.015), function()
         local fired = random() ^ 2.2
         return {
-            r = 0.62 - 0.17 * fired, g = between(0.35, 0.41) - 0.09 * fired, b = between(0.275, 0.3) - 0.04 * fired,
-            light = between(0.92, 1.07), scorch = random() ^ 2, proud = between(-1, 1), tilt = between(-1, 1),
+            r = 0.6 - 0.12 * fired, g = between(0.385, 0.41) - 0.06 * fired, b = 0.305 - 0.025 * fired,
+            light = between(0.93, 1.06), scorch = random() ^ 2, proud = between(-1, 1), tilt = between(-1, 1),
         }
     end)
     local patches, mottle, creases, chips, sand = clouds(14, 22), noise(150), noise(60, 330), clouds(55), noise(640)
@@ -160,9 +160,9 @@ define("brick", 1.8, { colour = 1024, normal = 768 }, function()
         local light = brick.light * (1 + 0.07 * grit + 0.04 * spot + 0.05 * chip - 0.33 * pit) * face
         local mortar = (0.66 + 0.07 * grit + 0.04 * chip) * (1 - 0.3 * ramp(-3, 0, inset)) * (1 - face)
         local height = 4 * ramp(-2, 3.5, inset) + face * (0.7 * brick.proud + 9 * brick.tilt * x + 0.5 * chip - 1.2 * pit)
-        return (brick.r - 0.17 * scorch + 0.04 * bloom) * light + mortar,
-            (brick.g - 0.08 * scorch + 0.08 * bloom) * light + mortar * 0.955,
-            (brick.b - 0.02 * scorch + 0.08 * bloom) * light + mortar * 0.88,
+        return (brick.r - 0.13 * scorch + 0.04 * bloom) * light + mortar,
+            (brick.g - 0.06 * scorch + 0.08 * bloom) * light + mortar * 0.955,
+            (brick.b - 0.025 * scorch + 0.08 * bloom) * light + mortar * 0.88,
             (height + 0.3 * grit + 0.3 * spot) / 1000
     end
 end)
@@ -233,9 +233,9 @@ define("marble", 1.3, { colour = 512 }, function()
     local drift, folds, fade, specks = clouds(3), clouds(13), clouds(4), noise(200)
     return function(u, v)
         local bend, fold, strength = drift(u, v), folds(u, v), fade(u, v)
-        local vein = abs(sin(pi * (2 * u + 3 * v + 0.9 * bend + 0.14 * fold)))
-        local thread = abs(sin(pi * (5 * u - 2 * v + 1.6 * strength + 0.4 * fold)))
-        local dark = (0.2 * ramp(0.09, 0, vein) + 0.09 * ramp(0.5, 0, vein)) * ramp(-0.5, 0.6, strength)
+        local vein = abs(sin(pi * (2 * u + 3 * v + 0.4 * bend + 0.07 * fold)))
+        local thread = abs(sin(pi * (5 * u - 2 * v + 0.8 * strength + 0.16 * fold)))
+        local dark = (0.11 * ramp(0.08, 0, vein) + (0.08 + 0.06 * fold) * ramp(0.6, 0, vein)) * ramp(-0.5, 0.6, strength)
             + 0.09 * ramp(0.11, 0, thread) * ramp(-0.3, 0.5, bend)
         local grey = 0.9 - dark + 0.016 * fold + 0.006 * specks(u, v)
         return grey, grey * 0.995, grey * 0.98 + 0.05 * dark, 0
@@ -276,8 +276,8 @@ end
 ---@return number, number, number
 local function oak_colour(board, dark)
     local light = board.light
-    return (0.76 - 0.2 * dark) * light, (0.62 - 0.008 * board.red - 0.21 * dark) * light,
-        (0.455 - 0.015 * board.red - 0.2 * dark) * light
+    return (0.76 - 0.17 * dark) * light, (0.63 - 0.008 * board.red - 0.18 * dark) * light,
+        (0.485 - 0.015 * board.red - 0.18 * dark) * light
 end
 
 define("oak", 2.4, { colour = 1024, normal = 512, rough = 512 }, function()
@@ -331,7 +331,7 @@ define("grass", 1.3, { colour = 512, normal = 512 }, function()
             local share = step / length
             local shade = light * (0.68 + 0.4 * share)
             x, y, angle = x + cos(angle), y + sin(angle), angle + curl
-            stamp(x, y, (0.33 + 0.3 * dry) * shade, (0.46 + 0.12 * dry) * shade, (0.17 + 0.15 * dry) * shade,
+            stamp(x, y, (0.39 + 0.26 * dry) * shade, (0.485 + 0.1 * dry) * shade, (0.24 + 0.12 * dry) * shade,
                 0.002 * share * light * (1 + 0.3 * tuft))
         end
     end
@@ -367,7 +367,7 @@ define("leaves", 1, { cutout = 256 }, function()
             for across = -reach, reach, 0.5 do
                 local shade = light * (abs(across) < 0.4 and 1.15 or across < 0 and 0.92 or 1.03)
                 local px, py = x + along * cos(angle) - across * sin(angle), y + along * sin(angle) + across * cos(angle)
-                stamp(px, py, (0.31 + 0.11 * yellow) * shade, (0.47 + 0.05 * yellow) * shade, 0.18 * shade, level)
+                stamp(px, py, (0.35 + 0.11 * yellow) * shade, (0.48 + 0.05 * yellow) * shade, 0.24 * shade, level)
             end
         end
     end
@@ -411,7 +411,7 @@ define("fabric", 0.2, { colour = 256, normal = 256 }, function()
         local slub = warp_is_over and warp(floor(x) / 64, v) or weft(u, floor(y) / 64)
         local across, along = sin(pi * ((warp_is_over and x or y) % 1)), sin(pi * ((warp_is_over and y or x) % 1))
         local height = across * (0.6 + 0.4 * along) * (1 + 0.25 * slub)
-        local grey = 0.77 + 0.13 * height + 0.05 * slub + 0.035 * fluff(u, v)
+        local grey = 0.82 + 0.11 * height + 0.03 * slub + 0.03 * fluff(u, v)
         return grey, grey, grey, 0.0005 * height
     end
 end)

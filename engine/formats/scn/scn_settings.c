@@ -154,6 +154,11 @@ static bool read_exposure(dio_scn_pass *pass) {
         return dio_scn_take_setting(pass, DIO_SET_EXPOSURE);
     pass->tokens.taken++;
     dio_scene_expose_automatically(pass->scn->scene);
+    dio_field_value stops = {0};
+    if (dio_fields_left(&pass->tokens) &&
+        !dio_take_field(&pass->tokens, &dio_settings[DIO_SET_EXPOSURE], &stops))
+        return false;
+    surroundings_of(pass)->film.exposure = stops.number;
     return dio_scn_check_lighting(pass, &dio_settings[DIO_SET_EXPOSURE], (dio_field_value){0});
 }
 
@@ -233,7 +238,7 @@ const dio_scn_command dio_scn_setting_commands[] = {
     {"stars", "count [seed]", read_stars, .surrounding = true},
     {"lighting", "classic/physical", .setting = DIO_SET_LIGHTING, .declares = true, .surrounding = true},
     {"environment", "file/sky/studio [strength [degrees]]", read_environment, .surrounding = true},
-    {"exposure", "stops/auto", read_exposure, .surrounding = true},
+    {"exposure", "stops, or auto [stops]", read_exposure, .surrounding = true},
     {"tonemap", "neutral/filmic/none", .setting = DIO_SET_TONEMAP, .surrounding = true},
     {"bounce", "0/1", .setting = DIO_SET_BOUNCE, .surrounding = true},
     {"bloom", "strength", .setting = DIO_SET_BLOOM, .surrounding = true},

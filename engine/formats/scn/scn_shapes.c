@@ -9,6 +9,8 @@ struct dio_scn_shape {
     dio_shape shape;
     dio_place said[DIO_SHAPE_PROPERTIES]; /* where each was last given */
     places points, hole_points, openings;
+    char *string;
+    const dio_file *font;
     bool is_spoilt; /* one of its lines was an error */
 };
 
@@ -65,6 +67,28 @@ static bool take_number(dio_tokenizer *tokens, dio_shape *shape, dio_shape_prope
            dio_expect_no_problem(tokens, 1, dio_shape_set(shape, property, number));
 }
 
+/* Each is a line of the text. */
+static bool take_string(dio_tokenizer *tokens, struct dio_scn_shape *s) {
+    enum { MOST_BYTES = 64 * DIO_MAX_OUTLINED_GLYPHS };
+    const char *line = dio_take_word(tokens, "the text");
+    if (!line)
+        return false;
+    if (s->string && strlen(s->string) > MOST_BYTES)
+        return dio_field_error(tokens, "solid text has at most %d letters", DIO_MAX_OUTLINED_GLYPHS);
+    char *longer = s->string ? dio_format("%s\n%s", s->string, line) : dio_string_copy(line);
+    free(s->string);
+    s->string = longer;
+    return true;
+}
+
+static bool take_font(dio_scn_pass *pass, struct dio_scn_shape *s) {
+    if (!dio_take_word(&pass->tokens, "a font file"))
+        return false;
+    dio_scn_name name = dio_scn_taken(pass);
+    s->font = dio_files_require(pass->scn->files, name.user, name.text, name.place, pass->tokens.report);
+    return s->font;
+}
+
 static bool take_property(dio_scn_pass *pass, struct dio_scn_shape *s, dio_shape_property property) {
     dio_tokenizer *tokens = &pass->tokens;
     dio_shape *shape = &s->shape;
@@ -84,6 +108,10 @@ static bool take_property(dio_scn_pass *pass, struct dio_scn_shape *s, dio_shape
         if ((material = dio_scn_take_material(pass)))
             dio_shape_set_inside(shape, material);
         return material;
+    case DIO_SHAPE_STRING:
+        return take_string(tokens, s);
+    case DIO_SHAPE_FONT:
+        return take_font(pass, s);
     default:
         if (s->said[property].line)
             dio_scn_warn_of_repeat(pass);
@@ -172,6 +200,9 @@ void dio_scn_end_shape(dio_scn_pass *pass) {
     struct dio_scn_shape *s = shape_of(subject);
     float factor = subject->adjustment.scale > 0 ? subject->adjustment.scale : 1;
     s->shape.scale = glms_vec3_scale(dio_node_scale(pass->scn->scene, subject->node), factor);
+    if (s->string && !s->is_spoilt)
+        s->is_spoilt = !dio_text_outline_make(pass->scn->files, s->font, s->string, s->said[DIO_SHAPE_STRING],
+                                              pass->tokens.report, &s->shape.letters);
     dio_shape_problem problem = {0};
     if (!s->is_spoilt && !dio_scn_give_shape(pass->scn, subject->node, &s->shape, &problem))
         dio_error(pass->tokens.report, place_of(s, &problem, subject->named), "%s", problem.message);
@@ -183,6 +214,7 @@ void dio_scn_end_shape(dio_scn_pass *pass) {
     DIO_FREE(s->points);
     DIO_FREE(s->hole_points);
     DIO_FREE(s->openings);
+    free(s->string);
     free(s);
 }
 

@@ -146,11 +146,12 @@ static void report_unknown(dio_scn *scn, const dio_scn_declarations *declaration
     if (nearest.match)
         dio_error(report, name.place, "unknown model '%s'; did you mean '%s'?", name.text, nearest.match);
     else
-        dio_error(report, name.place,
-                  "unknown model '%s'; give a file with its ending, a name from a 'model' line, a part of "
-                  "the kit, or one of "
-                  "box, plane, sphere, cylinder, cone, wedge, torus, stairs, wall, extrude, lathe and tube",
-                  name.text);
+        dio_error(
+            report, name.place,
+            "unknown model '%s'; give a file with its ending, a name from a 'model' line, a part of "
+            "the kit, or one of "
+            "box, plane, sphere, cylinder, cone, wedge, torus, stairs, wall, extrude, lathe, tube and text",
+            name.text);
     free(as_3do);
 }
 
@@ -273,7 +274,7 @@ static dio_scn_resolved resolve_whole(dio_scn *scn, dio_scn_name name, dio_repor
     dio_scn_resolved resolved = resolve_for_script(scn, name, report);
     if (!resolved.is_shape || !dio_shape_needs_points(resolved.shape_kind))
         return resolved;
-    dio_error(report, name.place, "'%s' needs its points; give them in the table of scene:add", name.text);
+    dio_error(report, name.place, "'%s' must be described, in the table that scene:add takes", name.text);
     return (dio_scn_resolved){0};
 }
 

@@ -136,6 +136,18 @@ static void bevels_are_in_world_units(void **state) {
     assert_volume("box\nbevel 0", 1, EXACT);
 }
 
+static void text_stands_up_and_faces_z(void **state) {
+    double volume = volume_of("text\nstring \"B8 o\"\nthickness 0.1");
+    assert_true(volume > 0.02 && volume < 0.25);
+    assert_volume("text\nstring \"B8 o\"\nheight 2", volume * 16, EXACT);
+    const dio_mesh *mesh = build("text\nstring L\nheight 2\nthickness 0.5");
+    dio_box box = dio_mesh_bounds(mesh);
+    assert_true(fabsf(box.min.y) < 0.05f && fabsf(box.max.y - 2) < 0.05f && box.min.z == -0.25f &&
+                box.max.z == 0.25f);
+    DIO_EACH (at, mesh->positions) /* its upright is on the left */
+        assert_true(at->y < 1 || at->x < dio_box_centre(box).x);
+}
+
 /* Points at random distances round a centre, either way round. Adds its area and its length. */
 static const char *random_star(uint64_t *seed, double x, double y, double least, double most, double *area,
                                double *length) {
@@ -249,6 +261,7 @@ static void mistakes_point_at_their_place(void **state) {
          "3:6: error: this hole is outside the outline"},
         {"extrude\noutline 0 0  9 0  0 9\nhole 1 1  8 7  1 2", "this hole crosses or touches"},
         {"extrude\noutline 0 0  9 0  9 0.1  0 0.1\nbevel 0.2", "3:7: error: the bevel is too large"},
+        {"text", "1:8: error: text needs a 'string'"},
         {"lathe\noutline 1 0  -1 1", "2:14: error: a radius cannot be negative"},
         {"lathe\noutline 0 0  0 1", "the outline encloses nothing"},
         {"tube\npath 0 0 0  1 0 0  0.5 0 0", "2:13: error: the path doubles back"},
@@ -267,6 +280,7 @@ static void lua_builds_the_same_shapes(void **state) {
                         "object extrude 0 3 0\noutline 0 0 4 0 0 4\nhole 1 1 2 1 1 2\nbevel 0.1\n"
                         "object tube\npath 0 0 6  3 2 6  6 0 6\nsmooth\nradius 0.3\n"
                         "object box 7 0 0  0 0 0  1 2 1\nbevel 0.3\nrepeat 3  0 0 1.5  0 5 0\n"
+                        "object text 3 4 2\nstring 47\n"
                         "object table 2 0 7\nwith width 3\nend");
     test_write("b.scn", "camera 9 7 8\ntarget 3 1 2\nscript b.lua\nend");
     test_write("b.lua", "scene:add('wall', { path = { 0, 0, 6, 0, 6, 4, 0, 4 }, closed = true, height = 2.7, "
@@ -279,6 +293,7 @@ static void lua_builds_the_same_shapes(void **state) {
                         "true, radius = 0.3 })\n"
                         "scene:add('box', { x = 7, scale = { 1, 2, 1 }, bevel = 0.3 }):replicate(3, { 0, 0, "
                         "1.5 }, { 0, 5, 0 })\n"
+                        "scene:add('text', { position = { 3, 4, 2 }, string = '47' })\n"
                         "scene:add('table', { position = { 2, 0, 7 }, with = { width = 3 } })");
     test_run_ok(
         "diorama render a.scn --size 96x72 -o a.png && diorama render b.scn --size 96x72 --ref a.png");
@@ -291,7 +306,8 @@ static void lua_builds_the_same_shapes(void **state) {
 DIO_SUITE(shape, OPENING_TEST(walls_lose_their_openings), OPENING_TEST(extrusions_lose_their_holes),
           OPENING_TEST(turned_shapes_match_their_formulas),
           OPENING_TEST(stairs_and_wedges_rise_toward_minus_z), OPENING_TEST(bevels_are_in_world_units),
-          OPENING_TEST(random_outlines_keep_their_area), OPENING_TEST(random_walls_keep_their_area),
+          OPENING_TEST(text_stands_up_and_faces_z), OPENING_TEST(random_outlines_keep_their_area),
+          OPENING_TEST(random_walls_keep_their_area),
           OPENING_TEST(images_run_round_corners_and_into_openings),
           OPENING_TEST(curves_are_smooth_and_corners_sharp), OPENING_TEST(mistakes_point_at_their_place),
           OPENING_TEST(lua_builds_the_same_shapes))

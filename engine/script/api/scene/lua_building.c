@@ -3,7 +3,6 @@
 
 #include "scene/repeat.h"
 #include "script/api/scene/nodes.h"
-#include "script/host/limits.h"
 #include "script/host/loading.h"
 #include "script/host/sandbox.h"
 
@@ -183,10 +182,25 @@ _Noreturn static void refuse_shape(lua_State *L, const dio_shape *shape, dio_sha
                   hole + 1, message);
 }
 
+static void read_letters(lua_State *L, dio_shape *shape) {
+    dio_files *files = dio_lua_setup(L)->files;
+    const char *string = take_field(L, "string") ? dio_lua_check_string(L, -1, "string") : "";
+    bool has_font = take_field(L, "font");
+    dio_report report = {0};
+    dio_script_request request = dio_lua_begin_request(L, has_font ? -1 : NAME, &report);
+    const dio_file *font =
+        has_font ? dio_files_require(files, request.user, request.name, request.place, &report) : NULL;
+    dio_lua_finish_request(L, &request,
+                           (font || !has_font) && dio_text_outline_make(files, font, string, request.place,
+                                                                        &report, &shape->letters));
+}
+
 static int add_shape(lua_State *L, dio_shape_kind kind) {
     dio_scn *scn = dio_lua_setup(L)->scn;
     dio_shape *shape = &push_description(L)->shape;
     *shape = dio_shape_begin(kind);
+    if (kind == DIO_SHAPE_TEXT)
+        read_letters(L, shape);
     for (int property = 0; property < DIO_SHAPE_PROPERTIES; property++) {
         bool is_of_glass = property == DIO_SHAPE_THICKNESS && !dio_shape_kind_has(kind, property);
         if (!is_of_glass && take_field(L, key_of(property))) {
