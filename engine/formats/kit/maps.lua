@@ -67,7 +67,8 @@ end
 ---@return Noise
 local function clouds(across, down)
     down = down or across
-    local coarse, middle, fine = noise(across, down), noise(across * 2 + 1, down * 2 + 1), noise(across * 5, down * 5)
+    local coarse, middle, fine = noise(across, down), noise(across * 2 + 1, down * 2 + 1),
+        noise(across * 5, down * 5)
     return function(u, v)
         local detail = fine(u, v)
         local shift = middle(u + detail * 0.03 / across, v)
@@ -75,7 +76,8 @@ local function clouds(across, down)
     end
 end
 
----Rows of blocks, each with a table of its own from `make`. The function that is returned gives a point's block,
+---Rows of blocks, each with a table of its own from `make`. The function that is returned gives a
+---point's block,
 ---and its distances in the map's units from that block's left and top and from its nearest edge.
 ---@param rows integer
 ---@param joints fun(row: integer): number[] Where a row's blocks begin, in order and within one repeat
@@ -149,17 +151,20 @@ define("brick", 1.8, { colour = 1024, normal = 768 }, function()
             light = between(0.93, 1.06), scorch = random() ^ 2, proud = between(-1, 1), tilt = between(-1, 1),
         }
     end)
-    local patches, mottle, creases, chips, sand = clouds(14, 22), noise(150), noise(60, 330), clouds(55), noise(640)
+    local patches, mottle, creases, chips, sand =
+        clouds(14, 22), noise(150), noise(60, 330), clouds(55), noise(640)
     return function(u, v)
         local brick, x, _, edge = at(u, v)
-        local patch, spot, grit, chip = patches(u + brick.u, v + brick.v), mottle(u, v), sand(u, v), chips(u, v)
+        local patch, spot, grit, chip = patches(u + brick.u, v + brick.v), mottle(u, v), sand(u, v),
+            chips(u, v)
         local inset = edge * 1800 - 4.6 + 1.5 * chip - 3 * ramp(0.55, 0.9, -chip) -- millimetres
         local face = ramp(-0.8, 0.8, inset)
         local pit = ramp(0.95, 1.35, creases(u + brick.u, v) + 0.45 * grit + 0.2 * spot)
         local scorch, bloom = brick.scorch * ramp(-0.1, 0.7, patch), ramp(0.3, 0.9, 0.3 * spot - patch)
         local light = brick.light * (1 + 0.07 * grit + 0.04 * spot + 0.05 * chip - 0.33 * pit) * face
         local mortar = (0.66 + 0.07 * grit + 0.04 * chip) * (1 - 0.3 * ramp(-3, 0, inset)) * (1 - face)
-        local height = 4 * ramp(-2, 3.5, inset) + face * (0.7 * brick.proud + 9 * brick.tilt * x + 0.5 * chip - 1.2 * pit)
+        local height = 4 * ramp(-2, 3.5, inset)
+            + face * (0.7 * brick.proud + 9 * brick.tilt * x + 0.5 * chip - 1.2 * pit)
         return (brick.r - 0.13 * scorch + 0.04 * bloom) * light + mortar,
             (brick.g - 0.06 * scorch + 0.08 * bloom) * light + mortar * 0.955,
             (brick.b - 0.025 * scorch + 0.08 * bloom) * light + mortar * 0.88,
@@ -177,20 +182,23 @@ define("concrete", 2, { colour = 512, normal = 512 }, function()
     return function(u, v)
         local blotch, grit = blotches(u, v), sand(u, v)
         local pore = ramp(1.1, 1.35, pores(u, v) + 0.4 * grit + 0.3 * blotch)
-        local grey = 0.61 + 0.025 * stains(u, v) + 0.025 * blotch + 0.008 * runs(u, v) + 0.022 * grit - 0.2 * pore
+        local grey = 0.61 + 0.025 * stains(u, v) + 0.025 * blotch + 0.008 * runs(u, v) + 0.022 * grit
+            - 0.2 * pore
         return grey, grey * 0.99, grey * 0.955, 0.0005 * blotch + 0.00025 * grit - 0.002 * pore
     end
 end)
 
 define("paving", 2.4, { colour = 512, normal = 512 }, function()
-    local at = courses(5, bond(3, 0.2), function() return { light = between(0.92, 1.06), warmth = random() } end)
+    local at = courses(5, bond(3, 0.2), function() return { light = between(0.92, 1.06),
+        warmth = random() } end)
     local layers, mottle, sand = clouds(5, 9), clouds(36), noise(420)
     return function(u, v)
         local flag, _, _, edge = at(u, v)
         local layer, spot, grit = layers(u + flag.u, v + flag.v), mottle(u, v), sand(u, v)
         local face = ramp(2.5, 8, edge * 2400 + 2 * spot)
         local cleft = floor(layer * 4) + ramp(0.8, 1, layer * 4 % 1)
-        local grey = (0.66 * flag.light + 0.009 * cleft + 0.03 * spot) * face + 0.36 * (1 - face) + 0.03 * grit
+        local grey = (0.66 * flag.light + 0.009 * cleft + 0.03 * spot) * face + 0.36 * (1 - face)
+            + 0.03 * grit
         local warmth = 0.5 * flag.warmth + 0.3 * layer
         return grey, grey * (0.965 - 0.03 * warmth), grey * (0.9 - 0.08 * warmth),
             0.005 * face + 0.0008 * cleft + 0.0005 * spot + 0.0003 * grit
@@ -208,7 +216,8 @@ define("slate", 2, { colour = 512, normal = 512 }, function()
         local side, foot = min(x, slate.length - x) * 2000, (1 / 12 - y) * 2000 - 5 * slate.short + 2 * flake
         local face = ramp(0.5, 4.5, side) * ramp(3, 9, foot)
         local weathered = 0.05 * ramp(26, 8, foot) + 0.1 * ramp(1.1, 1.4, layer + 0.7 * flake)
-        local grey = (0.32 * slate.light + 0.03 * layer + 0.015 * sand(u, v) + weathered) * (0.35 + 0.65 * face)
+        local grey = (0.32 * slate.light + 0.03 * layer + 0.015 * sand(u, v) + weathered) * (0.35
+            + 0.65 * face)
         return grey * (0.96 + 0.02 * slate.hue), grey, grey * (1.08 + 0.015 * slate.hue),
             face * y * 12 * (0.005 + 0.003 * slate.lift) + 0.0008 * layer + 0.012 * slate.hue * x
     end
@@ -224,7 +233,8 @@ define("tile", 1.2, { colour = 512, normal = 512, rough = 512 }, function()
         local face, ripple = ramp(0.6, 2.6, edge * 1200), ripples(u + tile.u, v + tile.v)
         local grey = (0.92 * tile.light + 0.005 * ripple) * face + (0.64 + 0.04 * sand(u, v)) * (1 - face)
         return grey, grey * 0.995, grey * 0.975,
-            0.0014 * ramp(0, 6, edge * 1200) + face * (0.00022 * ripple + 0.006 * tile.tilt * x + 0.01 * tile.lean * y),
+            0.0014 * ramp(0, 6, edge * 1200)
+                + face * (0.00022 * ripple + 0.006 * tile.tilt * x + 0.01 * tile.lean * y),
             0.85 - 0.75 * face
     end
 end)
@@ -235,7 +245,8 @@ define("marble", 1.3, { colour = 512 }, function()
         local bend, fold, strength = drift(u, v), folds(u, v), fade(u, v)
         local vein = abs(sin(pi * (2 * u + 3 * v + 0.4 * bend + 0.07 * fold)))
         local thread = abs(sin(pi * (5 * u - 2 * v + 0.8 * strength + 0.16 * fold)))
-        local dark = (0.11 * ramp(0.08, 0, vein) + (0.08 + 0.06 * fold) * ramp(0.6, 0, vein)) * ramp(-0.5, 0.6, strength)
+        local dark = (0.11 * ramp(0.08, 0, vein) + (0.08 + 0.06 * fold) * ramp(0.6, 0, vein)) * ramp(-0.5,
+            0.6, strength)
             + 0.09 * ramp(0.11, 0, thread) * ramp(-0.3, 0.5, bend)
         local grey = 0.9 - dark + 0.016 * fold + 0.006 * specks(u, v)
         return grey, grey * 0.995, grey * 0.98 + 0.05 * dark, 0
@@ -259,7 +270,8 @@ end
 ---@return fun(board: table, x: number, y: number): number
 local function grain(metres, width)
     local wander, years = noise(floor(3 * metres), floor(14 * metres)), noise(64, 1)
-    local streaks, pores = noise(floor(2 * metres), floor(55 * metres)), noise(floor(36 * metres), floor(380 * metres))
+    local streaks, pores = noise(floor(2 * metres), floor(55 * metres)),
+        noise(floor(36 * metres), floor(380 * metres))
     return function(board, x, y)
         local u, v = x / metres + board.u, y / metres + board.v
         local across, deep = y - board.heart * width, board.depth + board.slant * x
@@ -345,10 +357,12 @@ define("gravel", 0.7, { colour = 256, normal = 256 }, function()
         local long, short, grey, warmth = between(2.6, 5.5), between(2, 3.4), between(0.48, 0.78), random()
         for j = -6, 6 do
             for i = -6, 6 do
-                local rest = 1 - ((i * cos(angle) + j * sin(angle)) / long) ^ 2 - ((j * cos(angle) - i * sin(angle)) / short) ^ 2
+                local rest = 1 - ((i * cos(angle) + j * sin(angle)) / long) ^ 2
+                    - ((j * cos(angle) - i * sin(angle)) / short) ^ 2
                 if rest > 0 then
                     local light = grey * (0.62 + 0.25 * sqrt(rest) + 40 * base)
-                    stamp(x + i, y + j, light, light * (0.98 - 0.07 * warmth), light * (0.95 - 0.2 * warmth), base + 0.004 * sqrt(rest))
+                    stamp(x + i, y + j, light, light * (0.98 - 0.07 * warmth), light * (0.95 - 0.2 * warmth),
+                        base + 0.004 * sqrt(rest))
                 end
             end
         end
@@ -366,8 +380,10 @@ define("leaves", 1, { cutout = 256 }, function()
             local reach = width * sin(pi * (along / length) ^ 0.8)
             for across = -reach, reach, 0.5 do
                 local shade = light * (abs(across) < 0.4 and 1.15 or across < 0 and 0.92 or 1.03)
-                local px, py = x + along * cos(angle) - across * sin(angle), y + along * sin(angle) + across * cos(angle)
-                stamp(px, py, (0.35 + 0.11 * yellow) * shade, (0.48 + 0.05 * yellow) * shade, 0.24 * shade, level)
+                local px, py = x + along * cos(angle) - across * sin(angle),
+                    y + along * sin(angle) + across * cos(angle)
+                stamp(px, py, (0.35 + 0.11 * yellow) * shade, (0.48 + 0.05 * yellow) * shade, 0.24 * shade,
+                    level)
             end
         end
     end
@@ -381,7 +397,8 @@ define("leaves", 1, { cutout = 256 }, function()
             stamp(x, y, 0.3, 0.25, 0.17, 0.5)
             if is_main and step % 17 == 0 and step > 30 then
                 side = -side
-                twig(x, y, angle + side * between(0.7, 1.2), floor(between(0.4, 0.6) * (length - step)) + 25, false)
+                twig(x, y, angle + side * between(0.7, 1.2), floor(between(0.4, 0.6) * (length - step)) + 25,
+                    false)
             elseif step % 6 == 0 and (not is_main or step > 150) then
                 side = -side
                 leaf(x, y, angle + side * between(0.5, 1.3))
@@ -409,7 +426,8 @@ define("fabric", 0.2, { colour = 256, normal = 256 }, function()
         local x, y = u * 64, v * 64
         local warp_is_over = (floor(x) + floor(y)) % 2 == 0
         local slub = warp_is_over and warp(floor(x) / 64, v) or weft(u, floor(y) / 64)
-        local across, along = sin(pi * ((warp_is_over and x or y) % 1)), sin(pi * ((warp_is_over and y or x) % 1))
+        local across, along = sin(pi * ((warp_is_over and x or y) % 1)),
+            sin(pi * ((warp_is_over and y or x) % 1))
         local height = across * (0.6 + 0.4 * along) * (1 + 0.25 * slub)
         local grey = 0.82 + 0.11 * height + 0.03 * slub + 0.03 * fluff(u, v)
         return grey, grey, grey, 0.0005 * height
@@ -441,7 +459,8 @@ local function pixels_of(map)
     end
     return function(x, y)
         if map.kind == "normal" then
-            local right, up = height_at(x - 1, y) - height_at(x + 1, y), height_at(x, y + 1) - height_at(x, y - 1)
+            local right, up = height_at(x - 1, y) - height_at(x + 1, y),
+                height_at(x, y + 1) - height_at(x, y - 1)
             local half = 0.5 / sqrt(right * right + up * up + 1)
             return 0.5 + right * half, 0.5 + up * half, 0.5 + half
         end
