@@ -77,8 +77,7 @@ local function clouds(across, down)
 end
 
 ---Rows of blocks, each with a table of its own from `make`. The function that is returned gives a
----point's block,
----and its distances in the map's units from that block's left and top and from its nearest edge.
+---point's block, and its distances from that block's left and top and from its nearest edge.
 ---@param rows integer
 ---@param joints fun(row: integer): number[] Where a row's blocks begin, in order and within one repeat
 ---@param make fun(): table
@@ -189,8 +188,9 @@ define("concrete", 2, { colour = 512, normal = 512 }, function()
 end)
 
 define("paving", 2.4, { colour = 512, normal = 512 }, function()
-    local at = courses(5, bond(3, 0.2), function() return { light = between(0.92, 1.06),
-        warmth = random() } end)
+    local at = courses(5, bond(3, 0.2), function()
+        return { light = between(0.92, 1.06), warmth = random() }
+    end)
     local layers, mottle, sand = clouds(5, 9), clouds(36), noise(420)
     return function(u, v)
         local flag, _, _, edge = at(u, v)
@@ -216,8 +216,8 @@ define("slate", 2, { colour = 512, normal = 512 }, function()
         local side, foot = min(x, slate.length - x) * 2000, (1 / 12 - y) * 2000 - 5 * slate.short + 2 * flake
         local face = ramp(0.5, 4.5, side) * ramp(3, 9, foot)
         local weathered = 0.05 * ramp(26, 8, foot) + 0.1 * ramp(1.1, 1.4, layer + 0.7 * flake)
-        local grey = (0.32 * slate.light + 0.03 * layer + 0.015 * sand(u, v) + weathered) * (0.35
-            + 0.65 * face)
+        local grey = (0.32 * slate.light + 0.03 * layer + 0.015 * sand(u, v) + weathered)
+            * (0.35 + 0.65 * face)
         return grey * (0.96 + 0.02 * slate.hue), grey, grey * (1.08 + 0.015 * slate.hue),
             face * y * 12 * (0.005 + 0.003 * slate.lift) + 0.0008 * layer + 0.012 * slate.hue * x
     end
@@ -245,8 +245,8 @@ define("marble", 1.3, { colour = 512 }, function()
         local bend, fold, strength = drift(u, v), folds(u, v), fade(u, v)
         local vein = abs(sin(pi * (2 * u + 3 * v + 0.4 * bend + 0.07 * fold)))
         local thread = abs(sin(pi * (5 * u - 2 * v + 0.8 * strength + 0.16 * fold)))
-        local dark = (0.11 * ramp(0.08, 0, vein) + (0.08 + 0.06 * fold) * ramp(0.6, 0, vein)) * ramp(-0.5,
-            0.6, strength)
+        local dark = (0.11 * ramp(0.08, 0, vein) + (0.08 + 0.06 * fold) * ramp(0.6, 0, vein))
+                * ramp(-0.5, 0.6, strength)
             + 0.09 * ramp(0.11, 0, thread) * ramp(-0.3, 0.5, bend)
         local grey = 0.9 - dark + 0.016 * fold + 0.006 * specks(u, v)
         return grey, grey * 0.995, grey * 0.98 + 0.05 * dark, 0
