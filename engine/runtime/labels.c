@@ -6,7 +6,9 @@
 
 enum { BAND_ROWS = 64 };
 
+static const float faintest = 0.02f;    /* opacity that is worth drawing */
 static const float fading_angle = 0.1f; /* how far behind an edge a label lasts, in halves of the view */
+static const float harmless_overlap = 0.2f, fading_overlap = 0.4f; /* of plates, in lines */
 
 typedef struct placed_sprite {
     dio_image sprite;
@@ -22,13 +24,26 @@ typedef struct labelling {
     DIO_ARRAY(placed_sprite) pins, plates;
 } labelling;
 
-/* Keeps it inside the picture. */
-static vec2s place_plate(labelling *job, dio_image plate, vec2s centre, float opacity) {
-    vec2s at = dio_vec2(
-        fmaxf(fminf(centre.x - (float)plate.width / 2, (float)(job->picture.width - plate.width)), 0),
-        fmaxf(fminf(centre.y - (float)plate.height / 2, (float)(job->picture.height - plate.height)), 0));
-    DIO_PUSH(job->plates, (placed_sprite){plate, at, opacity});
-    return at;
+/* The corner of a plate, which is kept inside the picture. */
+static vec2s corner_of(const labelling *job, dio_image plate, vec2s centre) {
+    vec2s size = dio_vec2((float)plate.width, (float)plate.height);
+    vec2s last = glms_vec2_sub(dio_vec2((float)job->picture.width, (float)job->picture.height), size);
+    return glms_vec2_maxv(glms_vec2_minv(glms_vec2_muladds(size, -0.5f, centre), last), glms_vec2_zero());
+}
+
+/* A label fades as the plates placed before it reach into its text. */
+static float share_uncovered(const labelling *job, const dio_label *label, vec2s at) {
+    float share = 1;
+    DIO_EACH (other, job->plates) {
+        float across = DIO_MIN(at.x + (float)label->plate.width - other->at.x,
+                               other->at.x + (float)other->sprite.width - at.x);
+        float down = DIO_MIN(at.y + (float)label->plate.height - other->at.y,
+                             other->at.y + (float)other->sprite.height - at.y);
+        float overlap = DIO_MIN(across, down) / label->size - harmless_overlap;
+        if (overlap > 0)
+            share *= 1 - glm_clamp_zo(2 * other->opacity) * glm_clamp_zo(overlap / fading_overlap);
+    }
+    return share;
 }
 
 /* 1 inside the picture, and 0 from `margin` outside it. */
@@ -63,17 +78,20 @@ static void place_label(labelling *job, const dio_label *label) {
     if (!find_anchor(job, label, &anchor) ||
         !dio_view_project(job->view, anchor, job->picture.width, job->picture.height, &point))
         return;
-    float opacity = label->opacity * share_in_picture(job->picture, point, 2 * label->size);
-    if (opacity > 0)
-        opacity *= dio_sight_share(&job->obstacles, job->view, anchor, label->node, fading_angle);
-    if (!(opacity > 0))
-        return;
     dio_image pin = label->pin;
     vec2s pin_at =
         dio_vec2(point.x - (float)pin.width / 2, point.y + (float)pin.width / 2 - (float)pin.height);
-    vec2s centre = dio_vec2(point.x, pin_at.y + 2 - (float)label->plate.height / 2);
+    vec2s at = corner_of(job, label->plate, dio_vec2(point.x, pin_at.y + 2 - (float)label->plate.height / 2));
+    float opacity = label->opacity * share_in_picture(job->picture, point, 2 * label->size);
+    if (opacity > faintest)
+        opacity *= share_uncovered(job, label, at);
+    if (opacity > faintest)
+        opacity *= dio_sight_share(&job->obstacles, job->view, anchor, label->node, fading_angle);
+    if (!(opacity > faintest))
+        return;
+    DIO_PUSH(job->plates, (placed_sprite){label->plate, at, opacity});
     /* At the top of the picture, the plate slides down its pin. */
-    float foot = place_plate(job, label->plate, centre, opacity).y + (float)label->plate.height - 2;
+    float foot = at.y + (float)label->plate.height - 2;
     int hidden = DIO_CLAMP((int)lroundf(foot - pin_at.y), 0, pin.height - 1);
     pin = (dio_image){dio_canvas_row(pin, hidden), pin.width, pin.height - hidden, pin.stride};
     DIO_PUSH(job->pins, (placed_sprite){pin, dio_vec2(pin_at.x, pin_at.y + (float)hidden), opacity});
@@ -96,7 +114,7 @@ static void place_dimension(labelling *job, const dio_label *label) {
     float opacity = share_in_picture(job->picture, middle, 2 * label->size);
     middle.y -= glm_clamp_zo(2 - spare) * (size.y + fabsf(along.y) + label->size) / 2;
     if (opacity > 0)
-        place_plate(job, label->plate, middle, opacity);
+        DIO_PUSH(job->plates, (placed_sprite){label->plate, corner_of(job, label->plate, middle), opacity});
 }
 
 static void draw_in_band(dio_image band, int top, const placed_sprite *placed) {
@@ -112,15 +130,15 @@ static void draw_band(void *context, size_t index, int worker) {
                       DIO_MIN(BAND_ROWS, job->picture.height - top), job->picture.stride};
     DIO_EACH (pin, job->pins)
         draw_in_band(band, top, pin);
-    DIO_EACH (plate, job->plates)
-        draw_in_band(band, top, plate);
+    for (size_t i = job->plates.count; i--;)
+        draw_in_band(band, top, &job->plates.items[i]);
 }
 
 void dio_labels_draw(dio_scene *scene, const dio_camera *view, const dio_label *labels, size_t count,
                      dio_image picture, dio_pool *pool) {
     labelling job = {scene, view, dio_indexed_obstacles_of(scene), .picture = picture};
     job.obstacles.as_drawn = scene;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = count; i--;) /* the latest comes first */
         (labels[i].is_dimension ? place_dimension : place_label)(&job, &labels[i]);
     dio_pool_run(pool, (size_t)(picture.height + BAND_ROWS - 1) / BAND_ROWS, draw_band, &job);
     DIO_FREE(job.pins);

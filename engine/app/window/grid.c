@@ -109,6 +109,14 @@ static dio_dvec3 on_axis(int axis, double distance) {
     return place;
 }
 
+/* The pixels from a point to where the axis is at that distance, if that is ahead of the camera. */
+static float room_to(const dio_camera *view, dio_image picture, vec2s point, int axis, double distance) {
+    vec2s other = dio_vec2(INFINITY, INFINITY);
+    dio_view_project(view, dio_offset_from(view->origin, on_axis(axis, distance)), picture.width,
+                     picture.height, &other);
+    return glms_vec2_distance(point, other);
+}
+
 /* Numbers thin out, from every step to every fifth and every tenth, as they crowd together. */
 static void draw_axis(dio_grid grid, const dio_camera *view, dio_image picture, int axis, int size) {
     double middle =
@@ -120,12 +128,10 @@ static void draw_axis(dio_grid grid, const dio_camera *view, dio_image picture, 
     for (int i = -NUMBERED_STEPS; i <= NUMBERED_STEPS; i++) {
         int interval = i % STEPS_PER_MAJOR == 0 ? STEPS_PER_MAJOR : i % 5 == 0 ? 5 : 1;
         double distance = (middle + i) * grid.step;
-        vec2s point, next;
+        vec2s point;
         if (distance == 0 || !dio_guide_point(picture, view, on_axis(axis, distance), &point) ||
-            !dio_view_project(view,
-                              dio_offset_from(view->origin, on_axis(axis, distance + interval * grid.step)),
-                              picture.width, picture.height, &next) ||
-            glms_vec2_distance(point, next) < 2.5f * (float)size)
+            fminf(room_to(view, picture, point, axis, distance - interval * grid.step),
+                  room_to(view, picture, point, axis, distance + interval * grid.step)) < 3 * (float)size)
             continue;
         char *text = dio_format("%c %.10g", "xyz"[axis], distance);
         dio_canvas_stroke(picture, point, point, (float)size / 3, axis_colours[axis]);

@@ -3,6 +3,7 @@
 #include "app/window/window.h"
 #include "base/terminal.h"
 #include "physics/collision.h"
+#include "platform/disk.h"
 
 static void remember(dio_clicked_line *clicked, dio_place place) {
     free(clicked->file);
@@ -42,7 +43,11 @@ void dio_window_identify(dio_window *window, vec2s point) {
 }
 
 void dio_window_edit_clicked(dio_window *window, int amount) {
-    const dio_clicked_line *clicked = &window->clicked[amount < 0 && window->clicked[1].file];
+    const dio_clicked_line *clicked = &window->clicked[0], *caller = &window->clicked[1];
+    /* A part of the kit has no file to edit. */
+    if (caller->file &&
+        (amount < 0 || (clicked->file && dio_disk_examine(clicked->file).kind != DIO_DISK_FILE)))
+        clicked = caller;
     if (!clicked->file || window->options.is_packed)
         return;
     dio_report report = {0};

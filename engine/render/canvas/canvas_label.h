@@ -6,7 +6,7 @@
 
 /* The height of a label's line that suits a picture. */
 static inline float dio_label_size(int width, int height) {
-    return fmaxf(roundf(fminf((float)height, 0.75f * (float)width) / 36), 14);
+    return fmaxf(roundf(fminf((float)height, 0.75f * (float)width) / 32), 15);
 }
 
 /* Text, laid out about its centre, on a rounded rectangle. */

@@ -240,8 +240,12 @@ function core.draw_titles(hud)
     if crossing and time() < crossing.finish and crossing.camera.exists then
         core.show_camera(crossing.camera, smooth((crossing.finish - time()) / (crossing.finish - crossing.start)))
     end
+    local uncovered = 1.0 -- labels give way to a title
+    for _, card in ipairs(cards) do
+        uncovered = uncovered * (1 - presence(card, TITLE_FADE))
+    end
     for _, entry in ipairs(labels) do
-        local opacity = presence(entry, LABEL_FADE)
+        local opacity = uncovered * presence(entry, LABEL_FADE)
         if opacity > 0 then
             core.show_label(entry.label, opacity)
         end

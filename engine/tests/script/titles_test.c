@@ -59,9 +59,9 @@ static void a_label_follows_its_place_between_pixels(void **state) {
 }
 
 static void a_label_fades_behind_a_wall_but_not_behind_glass(void **state) {
-    const char *source = FLAT_VIEW
-        "local wall = scene:add('box', { x = 60, z = 10, scale = {120, 400, 1}, colour = {0, 0, 0}, %s })\n"
-        "label({%g, 0, 0}, 'Hall', " RED_LABEL ") %s";
+    const char *source = FLAT_VIEW "local wall = scene:add('box', { x = 60, z = 50, scale = {120, 400, "
+                                   "0.01}, colour = {0, 0, 0}, %s })\n"
+                                   "label({%g, 0, 0}, 'Hall', " RED_LABEL ") %s";
     double open = ink_of(picture_of(test_format(source, "", -1.0, ""), 0)).sum;
     assert_true(open > 500);
     /* It lasts for a twentieth of the picture's height. */
@@ -72,6 +72,14 @@ static void a_label_fades_behind_a_wall_but_not_behind_glass(void **state) {
     assert_float_equal(
         ink_of(picture_of(test_format(source, "", 30.0, "scene.camera.section = {0, 0, 1, 5}"), 0)).sum, open,
         1);
+}
+
+static void a_label_gives_way_to_a_later_one(void **state) {
+    const char *source =
+        FLAT_VIEW "label({0, 0, 0}, 'Hall', " RED_LABEL
+                  ") label({%d, 0, 0}, 'Hall', { colour = '#0000ff', background = '#0000ff40' })";
+    assert_true(ink_of(picture_of(test_format(source, 60), 0)).sum > 500);
+    assert_true(ink_of(picture_of(test_format(source, 10), 0)).sum == 0);
 }
 
 static void labels_and_titles_keep_time(void **state) {
@@ -116,13 +124,13 @@ static void a_pack_carries_the_fonts_that_were_used(void **state) {
     test_run_ok("diorama render film --time 2 --size 200x200 -o here.png && diorama pack film -o film.zip");
     test_run_ok("%s render film.zip --strict --time 2 --size 200x200 -o there.png && cmp here.png there.png",
                 bare);
-    assert_contains(test_run_ok("%s check film", bare).err, "main.lua:3: warning: no font has");
+    assert_contains(test_run_ok("%s check --run film", bare).err, "main.lua:3: warning: no font has");
 }
 
 static void a_bad_font_is_an_error_at_its_line(void **state) {
     test_write("bad.ttf", "not a font");
     test_write("a.lua", "\ntitle('A', 1, { font = 'bad.ttf' })");
-    test_result result = test_run("diorama check a.lua");
+    test_result result = test_run("diorama check --run a.lua");
     assert_int_equal(result.status, 1);
     assert_contains(result.err, "a.lua:2");
     assert_contains(result.err, "bad.ttf: this is not a TrueType or OpenType font");
@@ -132,7 +140,7 @@ DIO_SUITE(titles, cmocka_unit_test(a_wide_line_covers_its_area),
           cmocka_unit_test(text_turns_about_its_corner),
           cmocka_unit_test(a_label_follows_its_place_between_pixels),
           cmocka_unit_test(a_label_fades_behind_a_wall_but_not_behind_glass),
-          cmocka_unit_test(labels_and_titles_keep_time), cmocka_unit_test(a_dimension_says_its_length),
-          cmocka_unit_test(a_cross_fade_mixes_two_cameras),
+          cmocka_unit_test(a_label_gives_way_to_a_later_one), cmocka_unit_test(labels_and_titles_keep_time),
+          cmocka_unit_test(a_dimension_says_its_length), cmocka_unit_test(a_cross_fade_mixes_two_cameras),
           cmocka_unit_test(a_pack_carries_the_fonts_that_were_used),
           cmocka_unit_test(a_bad_font_is_an_error_at_its_line))
