@@ -143,6 +143,7 @@ const bench_group bench_groups[] = {
     {"threads", .rows = threads},
     {"scripts", .rows = scripts},
     {"ray-queries", .rows = bench_ray_rows},
+    {"labels", .rows = bench_label_rows},
     {"growth", .rows = bench_growth_rows},
     {"loading", .rows = loading},
     {"house", .rows = bench_house_rows},
