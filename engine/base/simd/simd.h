@@ -163,6 +163,12 @@ INLINE vint load_spaced_quads(const int32_t *first, size_t stride) {
     return load_quads(from);
 }
 
+INLINE void store_spaced_quads(float *first, size_t stride, vfloat value) {
+#pragma GCC unroll 4
+    for (int i = 0; i < LANES / 4; i++)
+        memcpy(first + i * stride, (const float *)&value + 4 * i, 4 * sizeof *first);
+}
+
 /* Makes the compiler read a vector's lanes back from memory, which is cheaper than extracting them. */
 INLINE void spill(int32_t to[LANES], vint value) {
     store_int(to, value);

@@ -5,7 +5,7 @@
 
 static dio_worker *create_worker(void) {
     dio_worker *w = memset(dio_allocate_aligned(sizeof *w), 0, offsetof(dio_worker, rasterizer.spans.spots));
-    w->rasterizer.tile = w->shader.tile = &w->tile;
+    w->shader.tile = w->rasterizer.tile = &w->tile;
     w->rasterizer.shader = &w->shader;
     w->rasterizer.drawn.batches = w->rasterizer.batch_room;
     w->shader.drawn = &w->rasterizer.drawn;

@@ -56,8 +56,9 @@ static void clear(tile *t) {
     /* Nothing ties with an infinite depth, so then the old order can stay. */
     if (isfinite(pass->view.clear_depth))
         clear_plane(t, ORDER_PLANE, 0, t->width, t->height);
-    for (int i = 0; i < pass->tile_size / BLOCK_SIZE * TILE_BLOCKS_ACROSS; i += LANES)
-        store(t->known_depths + i, splat(pass->view.clear_depth));
+    for (int y = 0; y < pass->tile_size; y += SPAN_ROWS)
+        for (int x = 0; x < pass->tile_size; x += BLOCK_SIZE * LANES)
+            store(t->known_depths + span_index(x, y), splat(pass->view.clear_depth));
 }
 
 /* A tile visits its clusters in no order that the processor could guess, and neither a large mesh nor a

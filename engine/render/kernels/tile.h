@@ -47,7 +47,8 @@ typedef struct tile {
     int32_t *blocks;
     int32_t row_offsets[DIO_TILE_SIZE], column_offsets[DIO_TILE_SIZE];
     cleared_plane left_clear;
-    ALIGNED float known_depths[TILE_PIXELS / BLOCK_PIXELS + LANES]; /* no sample of the block is farther */
+    /* By span_index, with spare rows. No sample of the span is farther. */
+    ALIGNED float known_depths[TILE_SPANS + SPAN_ROWS * TILE_BLOCKS_ACROSS];
 } tile;
 
 /* A spot is a place in the tile and the triangle that covers it: x | y << 8 | triangle << 16. */
@@ -92,6 +93,10 @@ static inline void clear_plane(const tile *t, int plane_offset, int32_t value, i
 INLINE vint offsets_of(vint spots, int samples) {
     vint blocks = (spots >> 10 & 63) * ROW_BLOCKS + (spots >> 2 & 63);
     return blocks * (SAMPLE_WORDS * samples) + ((spots >> 6 & 12) | (spots & 3));
+}
+
+INLINE int span_index(int x, int y) {
+    return y / SPAN_ROWS * TILE_BLOCKS_ACROSS + x / BLOCK_SIZE;
 }
 
 /* Where each lane's pixel lies in a span. */

@@ -5,10 +5,10 @@
 #pragma once
 #include "render/kernels/tile.h"
 
-/* Whether every sample in a row of blocks is at least so near. A row that is stays so, and is not read
+/* Whether every sample in a row of spans is at least so near. A row that is stays so, and is not read
  * again for anything farther. */
 INLINE bool row_hides(tile *t, int left, int y, int count, vfloat nearest) {
-    float *known = &t->known_depths[y / BLOCK_SIZE * TILE_BLOCKS_ACROSS + left / BLOCK_SIZE];
+    float *known = &t->known_depths[span_index(left, y)];
     vmask is_unknown = first_lanes(0);
     for (int i = 0; i < count; i += LANES)
         is_unknown |= first_lanes(count - i) & less(load(known + i), nearest);
@@ -17,8 +17,7 @@ INLINE bool row_hides(tile *t, int left, int y, int count, vfloat nearest) {
     vfloat farthest = nearest;
     const int32_t *sample = pixel_at(t, left, y) + DEPTH_PLANE;
     for (int rest = count * t->samples; rest > 0; rest--, sample += SAMPLE_WORDS)
-        for (int i = 0; i < BLOCK_PIXELS; i += LANES)
-            farthest = min(farthest, (vfloat)load_int(sample + i));
+        farthest = min(farthest, (vfloat)load_int(sample));
     if (any(less(farthest, nearest)))
         return false;
     for (int i = 0; i < count; i += LANES)
@@ -26,19 +25,17 @@ INLINE bool row_hides(tile *t, int left, int y, int count, vfloat nearest) {
     return true;
 }
 
-/* The same for the pixels of those blocks that are inside a rectangle. */
+/* The same for the pixels of those spans that are inside a rectangle. */
 INLINE bool part_of_row_hides(const tile *t, dio_rect part, int y, vfloat nearest) {
     vmask shows = first_lanes(0);
-    for (int x = part.left & -BLOCK_SIZE; x <= part.right; x += BLOCK_SIZE)
-#pragma GCC unroll 4
-        for (int i = 0; i < BLOCK_PIXELS; i += LANES) {
-            vint column = span_columns() + x, row = span_rows() + y + i / BLOCK_SIZE;
-            vmask is_inside = ~negative((column - part.left) | (part.right - column) | (row - part.top) |
-                                        (part.bottom - row));
-            const int32_t *depths = pixel_at(t, x, y) + DEPTH_PLANE + i;
-            for (int s = 0; s < t->samples; s++, depths += SAMPLE_WORDS)
-                shows |= is_inside & less((vfloat)load_int(depths), nearest);
-        }
+    for (int x = part.left & -BLOCK_SIZE; x <= part.right; x += BLOCK_SIZE) {
+        vint column = span_columns() + x, row = span_rows() + y;
+        vmask is_inside =
+            ~negative((column - part.left) | (part.right - column) | (row - part.top) | (part.bottom - row));
+        const int32_t *depths = pixel_at(t, x, y) + DEPTH_PLANE;
+        for (int s = 0; s < t->samples; s++, depths += SAMPLE_WORDS)
+            shows |= is_inside & less((vfloat)load_int(depths), nearest);
+    }
     return !any(shows);
 }
 
@@ -49,7 +46,7 @@ INLINE bool is_hidden(tile *t, uint32_t bin) {
                      DIO_MIN(high >> 16, t->rect.bottom) - t->rect.top};
     int left = part.left & -BLOCK_SIZE;
     vfloat nearest = splat(t->pass->bins.items[bin].nearest);
-    for (int y = part.top & -BLOCK_SIZE; y <= part.bottom; y += BLOCK_SIZE)
+    for (int y = part.top & -SPAN_ROWS; y <= part.bottom; y += SPAN_ROWS)
         if (!row_hides(t, left, y, (part.right - left) / BLOCK_SIZE + 1, nearest) &&
             !part_of_row_hides(t, part, y, nearest))
             return false;

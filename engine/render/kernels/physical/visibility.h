@@ -102,7 +102,3 @@ INLINE bool is_shaded_physically(const drawn_cluster *d) {
     dio_wireframe fixed_colour = d->draws_edges ? DIO_WIRE_OVER : DIO_WIRE_HIDDEN;
     return !d->surface->layers && d->surface->wireframe != fixed_colour;
 }
-
-INLINE int span_index(int x, int y) {
-    return y / SPAN_ROWS * TILE_BLOCKS_ACROSS + x / BLOCK_SIZE;
-}

@@ -6,6 +6,7 @@ INLINE void write_colours(bool scattered, const tile *t, const chunk *c, int i, 
     if (!scattered) {
         int32_t *sample = t->blocks + c->offsets[i],
                 order = c->batches[0]->order[spot_triangle(c->spots[i]) % BATCH];
+#pragma GCC unroll 4
         for (int s = 0; s < samples; s++, sample += SAMPLE_WORDS) {
             vmask won = mask_from_bits(c->spans->won[s][c->first + i]);
             store_int_where(sample + COLOUR_PLANE, samples == 1 ? won : won & is_held_by(sample, order),

@@ -39,7 +39,7 @@ typedef struct fragment_queue {
 } fragment_queue;
 
 /* Queues the spans that the large triangles of batch `number` touch, with the pixels won in each. */
-void rasterize_large(const tile *t, const drawn_cluster *d, span_queue *queue, int number, bool writes_depth)
+void rasterize_large(tile *t, const drawn_cluster *d, span_queue *queue, int number, bool writes_depth)
     KERNEL(rasterize_large);
 /* Queues every small triangle's winning fragments, and returns a bit for each batch that has any. */
 unsigned rasterize_small(const tile *t, const drawn_cluster *d, fragment_queue *queue,

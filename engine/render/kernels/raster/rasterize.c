@@ -27,6 +27,10 @@ static int drop_empty_spans(rasterizer *r, const span_run *run) {
         for (int s = 0; s < samples; s++)
             any_won |= load_int(r->spans.won[s] + first);
         vmask shows = first_lanes(end - first) & ~equal_int(any_won, splat_int(0));
+        if (kept == first && mask_bits(shows) == (1u << LANES) - 1) {
+            kept += LANES;
+            continue;
+        }
         for (int s = 0; s < samples; s++)
             compress(r->spans.won[s] + kept, shows, load_int(r->spans.won[s] + first));
         kept += compress(r->spans.spots + kept, shows, load_int(r->spans.spots + first));
@@ -51,6 +55,7 @@ INLINE void drop_covered_pixels(rasterizer *r, const span_run *run, int samples)
         store_int(offsets, offsets_of(spots, samples));
         store_int(orders, fetch16_int(run->batches[run->number].order, triangles_of(spots)));
         for (int i = 0, count = DIO_MIN(end - first, LANES); i < count; i++)
+#pragma GCC unroll 4
             for (int s = 0; s < samples; s++)
                 r->spans.won[s][first + i] &=
                     (int32_t)mask_bits(is_held_by(blocks + offsets[i] + s * SAMPLE_WORDS, orders[i]));
@@ -77,6 +82,8 @@ static void empty_span_queue(rasterizer *r) {
         return_to(r, run, false);
         if (r->tile->samples == 1)
             drop_covered_pixels(r, run, 1);
+        else if (r->tile->samples == 4)
+            drop_covered_pixels(r, run, 4);
         else
             drop_covered_pixels(r, run, r->tile->samples);
         shade_run(r, run);
@@ -106,6 +113,10 @@ static void draw_large(rasterizer *r, int number, bool is_solid, when_shaded whe
     rasterize_large(r->tile, &r->drawn, &r->spans, number, is_solid);
     span_run run = current_run(r, number, first);
     r->spans.count = first;
+    if (cuts_holes_first(r->shader) && when != PHYSICALLY && (run.end = drop_empty_spans(r, &run)) > first) {
+        light_batches(r, 1u << number);
+        cut_spans(r->shader, &r->spans, first, run.end);
+    }
     if (when == AT_ONCE)
         shade_run(r, &run);
     if (when == PHYSICALLY && (run.end = drop_empty_spans(r, &run)) > first)
@@ -119,21 +130,14 @@ static void draw_large(rasterizer *r, int number, bool is_solid, when_shaded whe
     }
 }
 
-static bool is_costly(const rasterizer *r, const dio_surface *surface) {
-    if (surface->wireframe) /* its edges share its polygons' places in the order */
-        return false;
-    return surface->layers || surface->lightmap || surface->envmap || surface->phong ||
-           (surface->shade && r->shader->has_pixel_lights);
-}
-
 void draw_batches(rasterizer *r) {
     const dio_surface *surface = r->drawn.surface;
     /* Only a solid surface can take the z-buffer before it is shaded, as fragments must. */
     bool is_solid = !r->drawn.bin->blends && !r->drawn.bin->has_holes;
-    when_shaded when = !is_solid                ? AT_ONCE
-                       : !r->tile->pass->target ? NOT_AT_ALL
-                       : is_costly(r, surface)  ? DEFERRED
-                                                : AT_ONCE;
+    when_shaded when = !is_solid && !cuts_holes_first(r->shader) ? AT_ONCE
+                       : !r->tile->pass->target                  ? NOT_AT_ALL
+                       : is_costly(r->shader)                    ? DEFERRED
+                                                                 : AT_ONCE;
     if (r->visibility && is_shaded_physically(&r->drawn)) {
         when = PHYSICALLY;
         r->visibility->has_draw = false;

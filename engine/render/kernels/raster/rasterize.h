@@ -15,7 +15,7 @@ typedef struct span_run {
 } span_run;
 
 typedef struct rasterizer {
-    const tile *tile;
+    tile *tile;
     shader *shader;
     struct visibility *visibility; /* NULL under classic lighting */
     drawn_cluster drawn;

@@ -7,6 +7,7 @@ static sampler image_sampler(const shader *sh) {
     return (sampler){
         .texture = sh->texture,
         .wrap = {layout->wrap[0], layout->wrap[1]},
+        .is_tiled = sh->surface->tile > 0,
         .filter = sh->surface->filter,
         .uv = PLANE_UV,
         .q = sh->features & SHADE_AFFINE ? PLANE_AFFINE_Q : PLANE_Q,
@@ -121,7 +122,7 @@ static void make_see_through(const shader *sh, chunk *c, const vtexel *texels) {
 
 /* Close up, a hole has a sharp edge. Farther off, the image's alpha is the share of its texels that are
  * solid. */
-static void cut_holes(const shader *sh, chunk *c, const vtexel *texels) {
+void cut_holes(const shader *sh, chunk *c, const vtexel *texels) {
     bool is_cutout = sh->surface->blend == DIO_BLEND_CUTOUT, minified[CHUNK] = {0};
     vfloat opacities[CHUNK], cutoff = splat(is_cutout ? sh->surface->cutoff : 0.5f);
     find_opacities(sh, c, opacities);

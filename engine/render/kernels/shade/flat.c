@@ -65,6 +65,8 @@ INLINE void finish(shader *sh, chunk *c, const flat_inputs *in, unsigned feature
     if (!(sh->features & SHADE_BLEND)) {
         if (sh->tile->samples == 1)
             FOR_EITHER_KIND(c, write_opaque, sh, c, in, features, 1);
+        else if (sh->tile->samples == 4)
+            FOR_EITHER_KIND(c, write_opaque, sh, c, in, features, 4);
         else
             FOR_EITHER_KIND(c, write_opaque, sh, c, in, features, sh->tile->samples);
     } else if (blends_directly(sh)) {

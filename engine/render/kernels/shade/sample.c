@@ -222,8 +222,10 @@ INLINE vuv exact_uv(const sampler *from, const pixels *p) {
 /* Where a span's pixels are shaded. */
 INLINE vuv uv_of_span(const chunk *c, int i, const sampler *from) {
     pixels p = centres_of_span(c, i);
-    if (c->samples > 1)
-        p = inside_triangle(p, samples_covered(false, c, i), c->samples);
+    if (c->samples == 4)
+        p = inside_triangle(p, samples_covered(false, c, i, 4), 4);
+    else if (c->samples > 1)
+        p = inside_triangle(p, samples_covered(false, c, i, c->samples), c->samples);
     return exact_uv(from, &p);
 }
 
@@ -271,7 +273,7 @@ static void read_level(const chunk *c, int at, const sampler *from, const footpr
     vuv exact[LANES];
     if (!given) {
         unread = read_by_footprints(from, f, &levels, c->spots + at, chosen, texels);
-        if (c->samples > 1)
+        if (c->samples > 1 && !from->is_tiled)
             reread_edges(c, at, from, &levels, chosen & ~unread, texels);
         EACH_BIT (i, unread)
             exact[i] = uv_of_span(c, at + (int)i, from);

@@ -7,6 +7,7 @@ typedef struct sampler {
     const dio_texture *texture;
     uint8_t wrap[2]; /* a dio_wrap for each axis */
     bool has_one_level;
+    bool is_tiled; /* so no part of an atlas */
     dio_filter filter;
     plane_name uv, q;
     const float (*transform)[3]; /* of those planes' coordinates, or NULL */

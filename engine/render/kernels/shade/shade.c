@@ -19,17 +19,41 @@ INLINE pixels pixel_centres(bool scattered, const chunk *c, int i) {
     return scattered ? pixels_at(c->batches[i], load_int(c->spots + i * LANES)) : centres_of_span(c, i);
 }
 
-INLINE void locate(bool scattered, const shader *sh, chunk *c) {
-    for (int i = 0, count = c->count, samples = sh->tile->samples; i < count; i++) {
+/* Whether the triangle holds every sample of the chunk's spans. */
+INLINE bool is_all_covered(const chunk *c, int samples) {
+    vint missed = splat_int(0);
+    for (int first = 0; first < c->count; first += LANES) {
+        vint all = splat_int(-1);
+#pragma GCC unroll 4
+        for (int s = 0; s < samples; s++)
+            all &= load_int(c->spans->won[s] + c->first + first);
+        missed |= pick_int(first_lanes(c->count - first), all - ((1 << LANES) - 1), splat_int(0));
+    }
+    return !any(negative(missed));
+}
+
+INLINE void locate_with(bool scattered, chunk *c, int samples) {
+    bool has_edges = samples > 1 && (scattered || !is_all_covered(c, samples));
+    for (int i = 0, count = c->count; i < count; i++) {
         pixels p = pixel_centres(scattered, c, i);
-        if (samples > 1) {
-            c->covered[i] = samples_covered(scattered, c, i);
+        if (samples > 1)
+            c->covered[i] =
+                has_edges ? samples_covered(scattered, c, i, samples) : splat_int((1 << samples) - 1);
+        if (has_edges)
             p = inside_triangle(p, c->covered[i], samples);
-        }
         c->x[i] = p.x;
         c->y[i] = p.y;
         c->over_q[i] = 1 / plane_at(&p, &p.batch->planes[PLANE_Q]);
     }
+}
+
+INLINE void locate(bool scattered, chunk *c) {
+    if (c->samples == 1)
+        locate_with(scattered, c, 1);
+    else if (c->samples == 4)
+        locate_with(scattered, c, 4);
+    else
+        locate_with(scattered, c, c->samples);
 }
 
 /* With several samples the chunk must have been located. */
@@ -60,7 +84,9 @@ INLINE void shade_graded(bool scattered, const shader *sh, chunk *c, unsigned fe
         sample_image(sh, c, texels);
     if (features & SHADE_LIGHTMAP)
         sample_lightmap(sh, c, lights);
-    if (sh->tile->samples > 1)
+    if (sh->tile->samples == 4)
+        finish_graded(scattered, sh, c, features, 4, texels, lights);
+    else if (sh->tile->samples > 1)
         finish_graded(scattered, sh, c, features, sh->tile->samples, texels, lights);
     else if (scattered && features == SHADE_GRADED)
         finish_graded(scattered, sh, c, SHADE_GRADED, 1, texels, lights);
@@ -84,20 +110,29 @@ static void add_fog(const shader *sh, chunk *c) {
     }
 }
 
-/* A surface with holes takes the z-buffer only now, and only where it is solid. */
-static void write_around_holes(const shader *sh, const chunk *c) {
-    for (int i = 0; i < c->count; i++) {
+/* A surface with holes takes the z-buffer only now, and only where it is solid. Writes its colours there, or
+ * if given a queue, notes the samples in that. */
+INLINE void write_around_holes(const shader *sh, const chunk *c, span_queue *queue) {
+    for (int i = 0, samples = c->samples; i < c->count; i++) {
+        if (!any(less(splat(0), c->alpha[i]))) {
+            for (int s = 0; queue && s < samples; s++)
+                queue->won[s][c->first + i] = 0;
+            continue;
+        }
         pixels p = pixel_centres(false, c, i);
         vint dither = hole_dither(sh->tile, sh->drawn, c->batches[0], c->spots[i]);
-        vint colours = pack_opaque(c->colour[i]);
+        vint colours = queue ? splat_int(0) : pack_opaque(c->colour[i]);
         vfloat depth = plane_at(&p, &p.batch->depth);
-        for (int s = 0; s < sh->tile->samples; s++) {
+        for (int s = 0; s < samples; s++) {
             int32_t *sample = sh->tile->blocks + c->offsets[i] + s * SAMPLE_WORDS;
-            vmask is_solid = is_solid_at(c->alpha[i], dither, s, c->samples);
+            vmask is_solid = is_solid_at(c->alpha[i], dither, s, samples);
             vmask covered = is_solid & mask_from_bits(c->spans->won[s][c->first + i]);
-            vmask won = test_depth(sample, covered, depth_at_sample(&p, depth, sh->tile->samples, s),
-                                   order_of(&p), of_triangle(&p, p.batch->slack), true);
-            store_int_where(sample + COLOUR_PLANE, won, colours);
+            vmask won = test_depth(sample, covered, depth_at_sample(&p, depth, samples, s), order_of(&p),
+                                   of_triangle(&p, p.batch->slack), true);
+            if (queue)
+                queue->won[s][c->first + i] = (int32_t)mask_bits(won);
+            else
+                store_int_where(sample + COLOUR_PLANE, won, colours);
         }
     }
 }
@@ -151,7 +186,10 @@ INLINE void shade_in_stages(bool scattered, shader *sh, chunk *c) {
     else if (features & SHADE_TINT)
         write_tints(sh, c);
     else if (features & SHADE_HOLES)
-        write_around_holes(sh, c);
+        write_around_holes(sh, c, NULL);
+    else if (c->samples == 4)
+        for (int i = 0; i < c->count; i++)
+            write_colours(scattered, sh->tile, c, i, 4, pack_opaque(c->colour[i]));
     else
         for (int i = 0; i < c->count; i++)
             write_colours(scattered, sh->tile, c, i, sh->tile->samples, pack_opaque(c->colour[i]));
@@ -177,7 +215,7 @@ INLINE void shade_chunk(bool scattered, shader *sh, chunk *c) {
         return;
     }
     if (needs_locating(scattered, features, sh->tile->samples))
-        locate(scattered, sh, c);
+        locate(scattered, c);
     if (!(features & ~FLAT)) {
         shade_flat(sh, c);
         return;
@@ -256,6 +294,26 @@ static void shade_gouraud_spans(shader *sh, const span_queue *queue, int first, 
             store_int_where(colours + offsets[i], mask_from_bits(won[i]),
                             pack_opaque(scale3(colour, over_q)));
         }
+    }
+}
+
+void cut_spans(const shader *sh, span_queue *queue, int first, int end) {
+    chunk c;
+    c.scattered = false;
+    c.spans = queue;
+    c.samples = sh->tile->samples;
+    c.batches[0] = batch_of(sh->drawn, queue->spots[first]);
+    for (c.first = first; c.first < end; c.first += CHUNK) {
+        c.spots = queue->spots + c.first;
+        c.count = c.spot_count = DIO_MIN(end - c.first, CHUNK);
+        find_span_origins(sh, &c);
+        if (sh->features & SHADE_CORNER_ALPHA)
+            locate(false, &c);
+        vtexel texels[CHUNK];
+        if (sh->features & SHADE_TEXTURE)
+            sample_image(sh, &c, texels);
+        cut_holes(sh, &c, sh->features & SHADE_TEXTURE ? texels : NULL);
+        write_around_holes(sh, &c, queue);
     }
 }
 

@@ -49,11 +49,12 @@ INLINE pixels centres_of_span(const chunk *c, int i) {
     return span_pixels(c->batches[0], spot_triangle(c->spots[i]) % BATCH, c->span_x[i], c->span_y[i]);
 }
 
-INLINE vint samples_covered(bool scattered, const chunk *c, int i) {
+INLINE vint samples_covered(bool scattered, const chunk *c, int i, int samples) {
     if (scattered)
         return byte_of(load_int(c->spots + i * LANES), 3);
     vint covered = splat_int(0);
-    for (int s = 0; s < c->samples; s++)
+#pragma GCC unroll 4
+    for (int s = 0; s < samples; s++)
         covered = pick_int(mask_from_bits(c->spans->won[s][c->first + i]), covered | 1 << s, covered);
     return covered;
 }
@@ -61,11 +62,12 @@ INLINE vint samples_covered(bool scattered, const chunk *c, int i) {
 /* A pixel's centre can be outside a triangle that covers only some of its samples, and colours
  * carried on past an edge are wild. Such a pixel is shaded at one of those samples. */
 INLINE pixels inside_triangle(pixels centres, vint covered, int samples) {
-    vmask is_partial = ~equal_int(covered, splat_int((1 << samples) - 1));
+    vint partial = pick_int(equal_int(covered, splat_int((1 << samples) - 1)), splat_int(0), covered);
     pixels p = centres;
-    for (int s = 0; s < samples && any(is_partial); s++) {
+#pragma GCC unroll 4
+    for (int s = 0; s < samples; s++) {
         dio_sample_offset offset = dio_sample_pattern(samples)[s];
-        vmask here = is_partial & ~equal_int(covered & 1 << s, splat_int(0));
+        vmask here = negative(partial << (31 - s));
         p.x = pick(here, centres.x + (float)offset.x / DIO_SUBPIXELS, p.x);
         p.y = pick(here, centres.y + (float)offset.y / DIO_SUBPIXELS, p.y);
     }
@@ -101,6 +103,8 @@ void shade_opaque_layers(const shader *sh, const chunk *c) KERNEL(shade_opaque_l
 /* Each sets the chunk's colour, and its alpha and kept if the surface has holes or blends. */
 void shade_filling(const shader *sh, chunk *c) KERNEL(shade_filling);
 void shade_layers(const shader *sh, chunk *c) KERNEL(shade_layers);
+/* Sets only the alpha. `texels` may be NULL. */
+void cut_holes(const shader *sh, chunk *c, const vtexel *texels) KERNEL(cut_holes);
 void blend_chunk(const shader *sh, const chunk *c) KERNEL(blend_chunk);
 
 /* The surface's image or lightmap at each pixel. */

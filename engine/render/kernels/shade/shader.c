@@ -187,7 +187,7 @@ void prepare_shader(shader *sh) {
     sh->features = sh->tile->pass->frame->fog.mode && !is_map ? SHADE_FOG : 0;
     if (sh->drawn->bin->blends)
         sh->features |= is_map ? SHADE_TINT : SHADE_BLEND;
-    else if (sh->drawn->bin->has_holes)
+    else if (sh->drawn->bin->has_holes && !cuts_holes_first(sh))
         sh->features |= SHADE_HOLES;
     if (surface->mirror > 0 && !is_map)
         sh->features |= SHADE_MIRROR;

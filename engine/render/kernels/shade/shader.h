@@ -61,5 +61,21 @@ void collect_lights(shader *sh) KERNEL(collect_lights);
 void prepare_shader(shader *sh) KERNEL(prepare_shader);
 void light_batch(shader *sh, batch *b, int count) KERNEL(light_batch);
 
+INLINE bool is_costly(const shader *sh) {
+    const dio_surface *surface = sh->drawn->surface;
+    if (surface->wireframe) /* its edges share its polygons' places in the order */
+        return false;
+    return surface->layers || surface->lightmap || surface->envmap || surface->phong ||
+           (surface->shade && sh->has_pixel_lights);
+}
+
+/* Such a cut-out takes the z-buffer by cut_spans, and is then shaded as a solid would be. */
+INLINE bool cuts_holes_first(const shader *sh) {
+    return sh->drawn->bin->has_holes && !sh->drawn->bin->blends && !sh->drawn->surface->layers &&
+           (!sh->tile->pass->target || is_costly(sh));
+}
+
+/* Leaves in the queue only the samples that they took. */
+void cut_spans(const shader *sh, span_queue *queue, int first, int end) KERNEL(cut_spans);
 void shade_spans(shader *sh, const span_queue *queue, int first, int end) KERNEL(shade_spans);
 void shade_fragments(shader *sh, const fragment_queue *queue) KERNEL(shade_fragments);

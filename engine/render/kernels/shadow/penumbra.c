@@ -35,6 +35,17 @@ typedef struct level_sums {
     vfloat widest; /* penumbra, in squares */
 } level_sums;
 
+/* Squares are often so wide that all the lanes read the same ones. */
+INLINE void read_row(const float *row, vint first, bool is_shared, vint values[4]) {
+    if (!is_shared) {
+        gather_quads(row, first, values);
+        return;
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        values[i] = (vint)splat(row[first[0] + i]);
+}
+
 /* Returns false, and sets nothing, if no lane has a caster for this level. */
 INLINE bool sum_level(const dio_shadow *shadow, const map_point *p, int level, level_sums *sums) {
     const dio_shadow_level *squares = &shadow->texels.levels[level - 1];
@@ -43,8 +54,10 @@ INLINE bool sum_level(const dio_shadow *shadow, const map_point *p, int level, l
     spline x = spline_along(p->x, level, side), y = spline_along(p->y, level, side);
     vint first = (p->map * side + y.first) * side + x.first, nearest[4][4];
     vfloat zero = splat(0), blur = p->blur * (1 / width), top = splat(-INFINITY);
+    bool is_shared = !any(~equal_int(first, splat_int(first[0])));
+#pragma GCC unroll 4
     for (int row = 0; row < 4; row++) {
-        gather_quads(squares->nearest + row * side, first, nearest[row]);
+        read_row(squares->nearest + row * side, first, is_shared, nearest[row]);
         top = max(max(top, max((vfloat)nearest[row][0], (vfloat)nearest[row][1])),
                   max((vfloat)nearest[row][2], (vfloat)nearest[row][3]));
     }
@@ -54,32 +67,43 @@ INLINE bool sum_level(const dio_shadow *shadow, const map_point *p, int level, l
 
     vfloat spread = (absolute(p->slope_x) + absolute(p->slope_y)) * (width / 2),
            tolerance = spread + p->tolerance * width;
+    vfloat in_front = p->depth + IN_FRONT / blur, lit_columns[4] = {zero, zero, zero, zero};
     for (int row = 0; row < 4; row++) {
         vint farthest[4], means[4];
-        gather_quads(squares->farthest + row * side, first, farthest);
-        gather_quads(squares->mean + row * side, first, means);
-        vfloat along_row = p->depth + p->slope_y * y.offsets[row];
+        read_row(squares->farthest + row * side, first, is_shared, farthest);
+        read_row(squares->mean + row * side, first, is_shared, means);
+        vfloat along_row = p->depth + p->slope_y * y.offsets[row], lit_in_row = zero, blocked = zero,
+               own = zero;
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++) {
             vfloat near = (vfloat)nearest[row][i], far = (vfloat)farthest[i];
-            vfloat plane = along_row + p->slope_x * x.offsets[i], limit = plane + tolerance;
-            /* A square with an edge in it holds the caster and what is behind, in shares that its mean gives.
-             */
-            vfloat behind = min(plane, far + spread), mean = (vfloat)means[i];
-            vmask is_whole = less(limit, far);
-            vfloat caster = pick(is_whole, min(mean, near), near - spread * 0.5f);
-            vfloat covered = pick(is_whole, splat(1), clamp((mean - behind) / (caster - behind), 0, 1));
-            covered = pick(less(limit, near), covered, zero);
-            vfloat penumbra = min((caster - p->depth) * blur, splat(widest_allowed));
-            vfloat share = max(min(2 * penumbra - 1, 2 - penumbra), zero),
-                   weight = x.weights[i] * y.weights[row];
-            vfloat lit = pick(less(splat(IN_FRONT), (far - p->depth) * blur), zero, weight * (1 - covered));
-            s.lit += lit;
-            s.lit_x += lit * x.offsets[i];
-            s.lit_y += lit * y.offsets[row];
-            s.blocked += weight * covered * min(32 * share, splat(1));
-            s.own += weight * covered * share;
+            vfloat plane = along_row + p->slope_x * x.offsets[i], limit = plane + tolerance, covered = zero;
+            vmask has_caster = less(limit, near);
+            if (any(has_caster)) {
+                /* A square with an edge in it holds the caster and what is behind, in shares that its mean
+                 * gives. */
+                vfloat behind = min(plane, far + spread), mean = (vfloat)means[i];
+                vmask is_whole = less(limit, far);
+                vfloat caster = pick(is_whole, min(mean, near), near - spread * 0.5f);
+                covered = pick(is_whole, splat(1), clamp((mean - behind) / (caster - behind), 0, 1));
+                covered = pick(has_caster, covered * x.weights[i], zero);
+                vfloat penumbra = min((caster - p->depth) * blur, splat(widest_allowed));
+                vfloat share = max(min(2 * penumbra - 1, 2 - penumbra), zero);
+                blocked += covered * min(32 * share, splat(1));
+                own += covered * share;
+            }
+            vfloat lit = pick(less(in_front, far), zero, x.weights[i] - covered);
+            lit_in_row += lit;
+            lit_columns[i] += lit * y.weights[row];
         }
+        s.lit_y += lit_in_row * y.weights[row] * y.offsets[row];
+        s.blocked += blocked * y.weights[row];
+        s.own += own * y.weights[row];
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        s.lit += lit_columns[i];
+        s.lit_x += lit_columns[i] * x.offsets[i];
     }
     *sums = s;
     return true;
@@ -88,11 +112,11 @@ INLINE bool sum_level(const dio_shadow *shadow, const map_point *p, int level, l
 vfloat soften_shadow(const dio_shadow *shadow, map_point *p, vfloat hard, vfloat gap, unsigned levels) {
     vfloat zero = splat(0), one = splat(1), tiny = splat(0x1p-30f), x = zero, y = zero;
     vfloat shade = (1 - hard) * clamp(2 - gap * p->blur, 0, 1);
-    EACH_BIT (level, levels & ~1u) {
+    for (int level = shadow->level_count; level > 0; level--) {
         level_sums s;
         if (!any(less(shade, one)))
             return zero;
-        if (!sum_level(shadow, p, (int)level, &s))
+        if (!(levels >> level & 1) || !sum_level(shadow, p, level, &s))
             continue;
         vfloat lit = max(s.lit, tiny), own = s.own / (lit + s.blocked);
         /* Nothing is lit here, and no caster reaches on to the next level. */

@@ -13,10 +13,12 @@ typedef struct chunk_bounds {
     float left, top, right, bottom;
     float nearest, farthest; /* depths */
     float unit;              /* the greatest of its points' */
+    float behind;            /* any texel nearer than this hides them all */
     float focal;
     /* If it is flat: no point is behind this plane, and all of them slope as it does. */
     bool is_flat;
     float at_origin, slope_x, slope_y, tolerance;
+    float thickness; /* the greatest height of a point above it */
 } chunk_bounds;
 
 /* The least lane of each of four vectors. */
@@ -34,6 +36,7 @@ INLINE void least_lanes(vfloat a, vfloat b, vfloat c, vfloat d, float least[4]) 
 typedef struct point_cloud {
     float low[3], high[3];
     float normal[3], offset; /* normal . point, for the point that is farthest behind */
+    float thickness;         /* how much more that is for the foremost */
     bool has_one_normal;
 } point_cloud;
 
@@ -43,22 +46,22 @@ INLINE point_cloud measure(const dio_shadow *shadow, const vtriple points[], con
     vtriple seen = {splat(first->x[0]), splat(first->y[0]), splat(first->z[0])},
             normal = transform_direction(shadow->to_light, seen);
     vtriple low = same3(splat(INFINITY)), high = same3(splat(-INFINITY));
-    vfloat offset = low.x, alike = low.x;
+    vfloat offset = low.x, foremost = high.x, alike = low.x;
     EACH_BIT (i, chosen) {
         vtriple at = points[i];
         low = (vtriple){min(at.x, low.x), min(at.y, low.y), min(at.z, low.z)};
         high = (vtriple){max(at.x, high.x), max(at.y, high.y), max(at.z, high.z)};
         offset = min(dot3(at, normal), offset);
+        foremost = max(dot3(at, normal), foremost);
         alike = min(dot3(normals[i], seen), alike);
     }
-    float a[4], b[4];
+    float a[4], b[4], c[4];
+    least_lanes(-foremost, -foremost, -foremost, -foremost, c);
     least_lanes(low.x, low.y, low.z, offset, a);
     least_lanes(-high.x, -high.y, -high.z, alike, b);
-    return (point_cloud){{a[0], a[1], a[2]},
-                         {-b[0], -b[1], -b[2]},
-                         {normal.x[0], normal.y[0], normal.z[0]},
-                         a[3],
-                         b[3] > 0.9999f};
+    return (point_cloud){
+        {a[0], a[1], a[2]}, {-b[0], -b[1], -b[2]}, {normal.x[0], normal.y[0], normal.z[0]}, a[3],
+        -c[0] - a[3],       b[3] > 0.9999f};
 }
 
 /* Each of these returns false if the points may lie in several maps. */
@@ -93,6 +96,7 @@ INLINE bool bound_in_nested(const dio_shadow *shadow, const point_cloud *c, chun
     b->slope_y = n[1] / n[2] * b->unit;
     b->at_origin = shadow->depth_origin - (c->offset - n[0] * x - n[1] * y) / n[2];
     b->tolerance = b->unit;
+    b->thickness = c->thickness / -n[2];
     return true;
 }
 
@@ -133,6 +137,7 @@ INLINE bool bound_in_perspective(const dio_shadow *shadow, point_cloud c, chunk_
     b->slope_y = c.normal[1] / (c.offset * b->focal);
     b->at_origin = c.normal[2] / c.offset;
     b->tolerance = b->farthest / b->focal;
+    b->thickness = c.thickness / -c.offset * b->nearest;
     return true;
 }
 
@@ -156,6 +161,7 @@ INLINE int reads_in(dio_rect rect) {
 typedef struct depth_range {
     float nearest, farthest;
     float over_plane;   /* the greatest height of a depth above the chunk's plane */
+    float under_plane;  /* and the least */
     float lowest_above; /* of the casters in the squares that rise above that plane */
 } depth_range;
 
@@ -164,10 +170,11 @@ INLINE depth_range read_squares(const dio_shadow *shadow, const chunk_bounds *b,
     int side = shadow->size >> level;
     float width = (float)(1 << level), middle = (float)side / 2 - 0.5f;
     vfloat highest = splat(INFINITY), near = -highest, far = highest, over = near, lowest = highest,
-           per_row = splat(b->slope_y * width),
+           under = highest, per_row = splat(b->slope_y * width),
            allowed = splat(((fabsf(b->slope_x) + fabsf(b->slope_y)) * 0.5f + b->tolerance) * width);
     for (int x = rect.left; x <= rect.right; x += LANES) {
-        vfloat column_near = -highest, column_far = highest, column_over = -highest, column_lowest = highest;
+        vfloat column_near = -highest, column_far = highest, column_over = -highest, column_lowest = highest,
+               column_under = highest;
         vfloat plane = b->at_origin + (to_float(lane_numbers() + x) - middle) * (b->slope_x * width) +
                        ((float)rect.top - middle) * per_row;
         size_t index = ((size_t)b->map * side + rect.top) * side + x;
@@ -177,17 +184,20 @@ INLINE depth_range read_squares(const dio_shadow *shadow, const chunk_bounds *b,
             column_near = max(column_near, top);
             column_far = min(column_far, bottom);
             column_over = max(column_over, top - plane);
+            column_under = min(column_under, bottom - plane);
             column_lowest = min(column_lowest, pick(less(top - plane, allowed), highest, caster));
         }
         vmask inside = first_lanes(rect.right + 1 - x);
         near = pick(inside, max(near, column_near), near);
         far = pick(inside, min(far, column_far), far);
         over = pick(inside, max(over, column_over), over);
+        under = pick(inside, min(under, column_under), under);
         lowest = pick(inside, min(lowest, column_lowest), lowest);
     }
-    float least[4];
+    float least[4], also[4];
     least_lanes(-near, far, -over, lowest, least);
-    return (depth_range){-least[0], least[1], -least[2], least[3]};
+    least_lanes(under, under, under, under, also);
+    return (depth_range){-least[0], least[1], -least[2], also[0], least[3]};
 }
 
 /* Whether every texel of the rectangle is nearer than a depth, or else no nearer than the chunk's plane. */
@@ -237,9 +247,15 @@ static bool survey_levels(const dio_shadow *shadow, const chunk_bounds *b, int m
         bool is_last = level == shadow->level_count;
         if (widest < 0.5f || lowest > (is_last ? FLT_MAX : 2))
             survey->levels &= ~(1u << level);
-        survey->is_dark = level > 1 && narrowest > IN_FRONT && (widest < 1 || (is_last && narrowest > 0.5f));
-        if (level == 1 && narrowest > IN_FRONT && widest < 1)
-            return true;
+        /* With nothing lit, the coarsest level that has a caster for a point finds it dark. */
+        bool covers_plane = b->is_flat && range.farthest > b->behind &&
+                            range.under_plane > (2.5f * slopes + 2 * b->unit) * width + b->thickness +
+                                                    b->tolerance * 3 * width;
+        if (widest < 1 || is_last) {
+            survey->is_dark = covers_plane || (level > 1 && narrowest > IN_FRONT);
+            if (level == 1 && narrowest > IN_FRONT)
+                return true;
+        }
     }
     return !shadow->level_count || tallest * blur < 1;
 }
@@ -266,10 +282,9 @@ static bool may_be_tinted(const dio_shadow *shadow, const chunk_bounds *b, dio_r
 
 static void survey_texels(const dio_shadow *shadow, const chunk_bounds *b, dio_rect rect, bool texels_decide,
                           shadow_survey *survey) {
-    float behind = b->nearest + (FAR_BEHIND + 2) * b->unit + 4 * b->tolerance;
     size_t middle_row = (size_t)b->map * shadow->size + (rect.top + rect.bottom) / 2;
-    if (shadow->texels.depths[middle_row * shadow->size + (rect.left + rect.right) / 2] > behind)
-        survey->is_dark = texels_decide && holds_throughout(shadow, b, rect, true, behind);
+    if (shadow->texels.depths[middle_row * shadow->size + (rect.left + rect.right) / 2] > b->behind)
+        survey->is_dark = texels_decide && holds_throughout(shadow, b, rect, true, b->behind);
     else if (b->is_flat && holds_throughout(shadow, b, rect, false, 0))
         survey->levels &= ~1u;
 }
@@ -295,6 +310,7 @@ shadow_survey survey_shadow(const dio_shadow *shadow, const vtriple points[], co
                                   splat(b.farthest))[0] /
                   2;
 
+    b.behind = b.nearest + (FAR_BEHIND + 2) * b.unit + 4 * b.tolerance;
     int most_reads = MOST_READS_PER_VECTOR * __builtin_popcount(chosen);
     bool texels_decide = survey_levels(shadow, &b, 2 * most_reads, &survey);
     dio_rect rect = squares_read(shadow, &b, 0);
