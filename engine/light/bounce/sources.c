@@ -64,8 +64,12 @@ typedef struct receiver {
 
 static dio_gathered lamp_on(const dio_lamp *lamp, const receiver *r) {
     dio_gathered sum = {0};
-    for (int i = 0, blocked = 0, cast = 0; i < DIO_LAMP_POINTS; i++) {
-        int disc = i * 39 % DIO_LAMP_POINTS; /* so that the first few are far apart */
+    /* From farther off than the lamp is wide, every fourth disc can stand for its neighbours. */
+    int stride =
+        dio_distance_to_box(r->points[0], lamp->box) > glms_vec3_max(dio_box_reach(lamp->box)) ? 4 : 1;
+    for (int i = 0, blocked = 0, cast = 0; i < DIO_LAMP_POINTS / stride; i++) {
+        int disc = i * 39 * stride % DIO_LAMP_POINTS; /* so that the first few are far apart */
+        float area = lamp->areas[disc] * (float)stride;
         vec3s point = r->points[i % r->point_count], toward = glms_vec3_sub(lamp->positions[disc], point);
         float squared = glms_vec3_norm2(toward), distance = sqrtf(squared);
         toward = glms_vec3_divs(toward, distance);
@@ -74,8 +78,7 @@ static dio_gathered lamp_on(const dio_lamp *lamp, const receiver *r) {
         if (!(here > 0 && there > 0))
             continue;
         dio_rgb through = dio_trace_shadow(r->tracer, point, toward, distance * 0.998f, false);
-        dio_rgb light = lamp->emissions[disc] * through *
-                        (there * lamp->areas[disc] / (GLM_PIf * squared + lamp->areas[disc]));
+        dio_rgb light = lamp->emissions[disc] * through * (there * area / (GLM_PIf * squared + area));
         sum.irradiance += light * here;
         sum.tilt =
             dio_step_along(sum.tilt, dio_step_along(toward, r->normal, -here), dio_rgb_brightness(light));

@@ -4,7 +4,7 @@
 #pragma once
 #include "light/bounce/links.h"
 
-enum { DIO_LAMP_POINTS = 64 };
+enum { DIO_LAMP_POINTS = 256 };
 
 /* An emissive object, as discs of equal power. */
 typedef struct dio_lamp {
