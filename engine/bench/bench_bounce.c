@@ -101,7 +101,7 @@ static const char *end_interior(interior in) {
 }
 
 static const vec3s white = {{0.78f, 0.78f, 0.75f}}, oak = {{0.45f, 0.28f, 0.14f}},
-                   blue = {{0.08f, 0.14f, 0.33f}}, daylight = {{0.5f, 0.65f, 0.9f}};
+                   blue = {{0.08f, 0.14f, 0.33f}}, blue_sky = {{0.5f, 0.65f, 0.9f}};
 
 static void add_glowing_box(interior in, vec3s least, vec3s size, vec3s colour, float emission) {
     vec3s centre = glms_vec3_muladds(size, 0.5f, least), typed = dio_srgb_colour(colour);
@@ -184,7 +184,7 @@ static interior begin_in_first_room(const bench_job *job, vec3s sky) {
 }
 
 static const char *make_sunlit(const bench_job *job) {
-    interior in = begin_in_first_room(job, daylight);
+    interior in = begin_in_first_room(job, blue_sky);
     add_sun(in, dio_vec3(-1, -0.8f, -0.15f), 4);
     add_rooms(in, 1, 1, 1, WINDOW, BLANK, 0);
     return end_interior(in);
@@ -210,7 +210,7 @@ static const char *make_panel(const bench_job *job) {
 }
 
 static const char *make_house(const bench_job *job) {
-    interior in = begin_in_first_room(job, daylight);
+    interior in = begin_in_first_room(job, blue_sky);
     add_sun(in, dio_vec3(-0.6f, -0.8f, 1), 4);
     add_rooms(in, job->settings.count ? job->settings.count : 2, job->settings.count ? 4 : 2, 2, WINDOW,
               WINDOW, 0.2f);
@@ -237,7 +237,7 @@ static const char *make_sponza(const bench_job *job) {
     if (!path || !strrchr(path, '.'))
         return "$DIORAMA_SPONZA, the path of Khronos's Sponza as a .glb";
     bench_command(job->folder, (const char *[]){"cp", "--", path, "sponza.glb", NULL});
-    interior in = begin_interior(job, dio_vec3(-8, 1.7f, -0.3f), dio_vec3(1, 0.1f, 0.1f), daylight);
+    interior in = begin_interior(job, dio_vec3(-8, 1.7f, -0.3f), dio_vec3(1, 0.1f, 0.1f), blue_sky);
     add_sun(in, dio_vec3(0.3f, -1, 0.2f), 4);
     fputs("object sponza.glb\nspecular 0 0 0\nmetal 0\nnormalmap_strength 0\n", in.scene);
     fputs("bpy.ops.import_scene.gltf(filepath='sponza.glb')\n", in.script);

@@ -6,6 +6,9 @@ enum { POOLING_PASSES = 3, LEAST_RAYS = 2 };
 #define RAYS_FOR_UNIT_SPREAD 9.0f
 /* Even or dark light may not stay so: a door may open, or a lamp come on. */
 #define LEAST_SPREAD 0.4f
+/* Under the sky, the sun outshines any noise. */
+#define OPEN_SKY_SHARE 0.12f
+#define OUTDOOR_EFFORT 0.35f
 
 /* The means of the brightness, and of its square, in one ring's cells. */
 typedef struct moments {
@@ -82,6 +85,12 @@ void dio_importance_add(dio_importance *importance, const dio_surfel_cover *cove
             float spread = j.spreads[i].cells[cell] * weight / (j.irradiances[i] + 1e-20f);
             importance[i].cells[cell] = DIO_MAX(spread, importance[i].cells[cell]);
         }
+    for (size_t i = 0; i < count; i++) {
+        importance[i].sky_share = 0;
+        for (const dio_link *link = quick->items + i * DIO_CELLS; link < quick->items + (i + 1) * DIO_CELLS;
+             link++)
+            importance[i].sky_share += *link < DIO_SKY_BINS ? 1.0f / DIO_CELLS : 0; /* not through glass */
+    }
     free(j.from);
     free(j.to);
     free(j.spreads);
@@ -96,8 +105,10 @@ static size_t allot(const dio_importance *importance, const dio_surfel_cover *co
     for (size_t i = 0; i < cover->surfels.count; i++) {
         float width = DIO_MIN(dio_surfel_spacing(&cover->surfels.items[i]) / (1.5f * cover->finest), 3);
         float scale = cover->is_buried.items[i] ? 0 : RAYS_FOR_UNIT_SPREAD * effort * width;
+        bool is_open = importance[i].sky_share > OPEN_SKY_SHARE;
+        scale *= is_open ? OUTDOOR_EFFORT : 1;
         for (int cell = 0; cell < DIO_CELLS; cell++) {
-            float root = sqrtf(DIO_MAX(importance[i].cells[cell], LEAST_SPREAD)),
+            float root = sqrtf(DIO_MAX(importance[i].cells[cell], is_open ? 0 : LEAST_SPREAD)),
                   wanted = scale * root * sqrtf(root) + 0.5f;
             total += counts[i].cells[cell] =
                 wanted > LEAST_RAYS ? (uint8_t)DIO_MIN(wanted, DIO_MOST_RAYS_IN_A_CELL) : LEAST_RAYS;

@@ -22,7 +22,8 @@ static void set_passage(dio_coating *coating, const dio_surface *surface) {
                      surface->wireframe != DIO_WIRE_ONLY;
     coating->opacity = dio_surface_blends(surface) || is_cut ? surface->opacity : 1;
     coating->cutoff = is_cut ? surface->cutoff : is_keyed ? 0.5f : 0;
-    coating->uses_alpha = coating->image && surface->blend != DIO_BLEND_OPAQUE;
+    coating->uses_alpha =
+        coating->image && coating->image->mean.w < 0.999f && surface->blend != DIO_BLEND_OPAQUE;
 }
 
 static dio_coating coating_from(dio_shape_library *library, const dio_surface *surface) {
@@ -187,16 +188,20 @@ void dio_light_objects_free(dio_light_objects *objects) {
 
 /* Points */
 
-static vec4s texel_at(dio_object_point point, const dio_thumbnail *image) {
-    const dio_coating *coating = dio_coating_of(point.object, point.triangle);
-    if (!image || coating->is_tiled)
-        return image ? image->mean : glms_vec4_one();
+static vec2s uv_at(dio_object_point point, const dio_coating *coating) {
     const vec2s *uvs = point.object->shape->triangles.items[point.triangle].uvs;
     vec2s uv = glms_vec2_scale(uvs[0], 1 - point.u - point.v);
     uv = glms_vec2_add(uv, glms_vec2_add(glms_vec2_scale(uvs[1], point.u), glms_vec2_scale(uvs[2], point.v)));
     const float(*rows)[3] = coating->uv_transform;
-    return dio_thumbnail_at(image, dio_vec2(rows[0][0] * uv.x + rows[0][1] * uv.y + rows[0][2],
-                                            rows[1][0] * uv.x + rows[1][1] * uv.y + rows[1][2]));
+    return dio_vec2(rows[0][0] * uv.x + rows[0][1] * uv.y + rows[0][2],
+                    rows[1][0] * uv.x + rows[1][1] * uv.y + rows[1][2]);
+}
+
+static vec4s texel_at(dio_object_point point, const dio_thumbnail *image) {
+    const dio_coating *coating = dio_coating_of(point.object, point.triangle);
+    return !image              ? glms_vec4_one()
+           : coating->is_tiled ? image->mean
+                               : dio_thumbnail_at(image, uv_at(point, coating));
 }
 
 vec3s dio_colour_at(dio_object_point point) {
@@ -211,9 +216,12 @@ vec3s dio_colour_at(dio_object_point point) {
 
 float dio_opacity_at(dio_object_point point) {
     const dio_coating *coating = dio_coating_of(point.object, point.triangle);
-    float opacity = coating->opacity * (coating->uses_alpha ? texel_at(point, coating->image).w : 1);
+    if (!coating->uses_alpha)
+        return coating->cutoff > 0 ? (float)(coating->opacity >= coating->cutoff) : coating->opacity;
     /* A texel of the thumbnail stands for many, so its alpha is the share of them that is solid. */
-    return coating->cutoff > 0 && !coating->uses_alpha ? (float)(opacity >= coating->cutoff) : opacity;
+    return coating->opacity * (coating->is_tiled
+                                   ? coating->image->mean.w
+                                   : dio_thumbnail_alpha_at(coating->image, uv_at(point, coating)));
 }
 
 vec3s dio_albedo_at(dio_object_point point) {

@@ -104,10 +104,13 @@ static void seed_object(placing *p, uint32_t number) {
         vec3s position = dio_between_corners(corners, samples[i].u, samples[i].v),
               normal = dio_area_vector(corners);
         float length = glms_vec3_norm(normal);
+        bool is_leafy = dio_is_leafy(object, samples[i].triangle);
         for (int side = 1; side >= -1 && length > 0 && isfinite(length); side -= 2)
             if (!dio_is_buried_side(object, samples[i].triangle, side > 0))
                 DIO_PUSH(p->sites, (dio_site){position, glms_vec3_divs(normal, length * (float)side),
-                                              DIO_MAX(size_of(object) / 8, finest), number, false});
+                                              DIO_MAX(size_of(object) / 8,
+                                                      2.5f * dio_finest_at(&p->surveyor, number, is_leafy)),
+                                              number, false, is_leafy});
     }
     free(samples);
     free(weights);

@@ -57,8 +57,10 @@ static void free_entry(entry *gone) {
         DIO_FREE(gone->shape->corners);
         dio_triangle_tree_free(&gone->shape->tree);
     }
-    if (gone->thumbnail)
+    if (gone->thumbnail) {
         free(gone->thumbnail->texels);
+        free(gone->thumbnail->alphas);
+    }
     free(gone->shape);
     free(gone->thumbnail);
     dio_mesh_release(gone->mesh);
@@ -166,6 +168,7 @@ static dio_thumbnail *thumbnail_from(const dio_texture *texture) {
     small->height = DIO_MIN(level->height, side);
     size_t count = (size_t)small->width * small->height;
     small->texels = DIO_NEW(vec4s, count);
+    small->alphas = DIO_NEW(uint8_t, count);
     float *weights = DIO_NEW(float, count);
     for (int y = 0; y < level->height; y++)
         for (int x = 0; x < level->width; x++) {
@@ -177,6 +180,7 @@ static dio_thumbnail *thumbnail_from(const dio_texture *texture) {
         }
     for (size_t i = 0; i < count; i++) {
         small->texels[i] = glms_vec4_divs(small->texels[i], weights[i]);
+        small->alphas[i] = (uint8_t)(small->texels[i].w * 255 + 0.5f);
         small->mean = glms_vec4_add(small->mean, glms_vec4_divs(small->texels[i], (float)count));
     }
     free(weights);
@@ -197,11 +201,18 @@ const dio_thumbnail *dio_thumbnail_of(dio_shape_library *library, dio_texture *t
 }
 
 static int texel_along(float coordinate, int size) {
-    float place = (coordinate - floorf(coordinate)) * (float)size;
-    return place > 0 ? DIO_MIN((int)place, size - 1) : 0;
+    uint32_t fraction = fabsf(coordinate) < 1e9f ? (uint32_t)(int64_t)(coordinate * 65536) & 0xffff : 0;
+    return (int)(fraction * (uint32_t)size >> 16);
+}
+
+static int texel_at(const dio_thumbnail *thumbnail, vec2s uv) {
+    return texel_along(uv.y, thumbnail->height) * thumbnail->width + texel_along(uv.x, thumbnail->width);
 }
 
 vec4s dio_thumbnail_at(const dio_thumbnail *thumbnail, vec2s uv) {
-    return thumbnail->texels[texel_along(uv.y, thumbnail->height) * thumbnail->width +
-                             texel_along(uv.x, thumbnail->width)];
+    return thumbnail->texels[texel_at(thumbnail, uv)];
+}
+
+float dio_thumbnail_alpha_at(const dio_thumbnail *thumbnail, vec2s uv) {
+    return (float)thumbnail->alphas[texel_at(thumbnail, uv)] * (1 / 255.0f);
 }

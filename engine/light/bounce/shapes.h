@@ -27,6 +27,7 @@ typedef struct dio_light_shape {
 /* A small level of a texture, as linear light and alpha. */
 typedef struct dio_thumbnail {
     vec4s *texels, mean;
+    uint8_t *alphas; /* the same again, in a sixteenth of the cache */
     int width, height;
     uint64_t hash;
 } dio_thumbnail;
@@ -44,4 +45,5 @@ const dio_thumbnail *dio_thumbnail_of(dio_shape_library *library, dio_texture *t
 
 /* Repeats. */
 vec4s dio_thumbnail_at(const dio_thumbnail *thumbnail, vec2s uv);
+float dio_thumbnail_alpha_at(const dio_thumbnail *thumbnail, vec2s uv);
 vec3s dio_linear_pixel(dio_pixel pixel);

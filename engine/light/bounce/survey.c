@@ -7,6 +7,8 @@ enum { UPWARD_RAYS = 24, LEVEL_RAYS = 16, RING_POINTS = 8 };
 /* Light changes fastest beside other things, so the spacing grows with the distance from them. */
 #define SPACING_GROWTH 0.25f
 #define GROWTH_FROM_A_LAMP 0.12f
+/* Under the sky, direct light shows the detail, and things are seen from farther off. */
+#define OUTDOOR_COARSENESS 2.2f
 /* Level rays climb a little, to clear steps too low to hold light back. */
 #define LEVEL_SLOPE 0.06f
 
@@ -16,7 +18,7 @@ typedef struct looking {
     dio_basis basis;
     vec3s origin;
     uint64_t seed;
-    float spacing;
+    float finest, spacing;
     bool is_near_lamp; /* so that it must pass its spacing on to its neighbours */
 } looking;
 
@@ -24,25 +26,29 @@ static uint32_t number_of(const looking *l, const dio_light_object *object) {
     return (uint32_t)(object - l->surveyor->tracer->settled->list.items);
 }
 
-static float finest_on(const looking *l, uint32_t object) {
-    return l->surveyor->finest * l->surveyor->coarseness[object];
-}
-
 static void add_site(looking *l, const dio_object_hit *hit, vec3s position, float widest) {
     dio_survey *survey = l->survey;
-    uint32_t object = number_of(l, hit->point.object);
-    survey->sites[survey->site_count++] =
-        (dio_site){position, hit->normal, DIO_MAX(widest, finest_on(l, object)), object, survey->is_buried};
+    dio_site site = {position,
+                     hit->normal,
+                     0,
+                     number_of(l, hit->point.object),
+                     survey->is_buried,
+                     dio_is_leafy(hit->point.object, hit->point.triangle)};
+    site.widest = DIO_MAX(widest, dio_finest_at(l->surveyor, site.object, site.is_leafy));
+    survey->sites[survey->site_count++] = site;
 }
 
 /* Narrows the spacing for something that a ray has hit, which may need surfels too. */
-static void note_hit(looking *l, vec3s direction, const dio_object_hit *hit, float own_finest) {
+static void note_hit(looking *l, vec3s direction, const dio_object_hit *hit) {
     if (hit->is_buried)
         return;
-    float finest = DIO_MAX(own_finest, finest_on(l, number_of(l, hit->point.object)));
-    l->spacing = DIO_MIN(l->spacing, finest + SPACING_GROWTH * hit->distance);
+    dio_object_point point = hit->point;
+    float theirs =
+        dio_finest_at(l->surveyor, number_of(l, point.object), dio_is_leafy(point.object, point.triangle));
+    float spacing = DIO_MAX(l->finest, theirs) + SPACING_GROWTH * hit->distance;
+    l->spacing = DIO_MIN(l->spacing, spacing);
     add_site(l, hit, dio_short_of_hit(l->surveyor->finest, l->origin, direction, hit->distance),
-             1.6f * (finest + SPACING_GROWTH * hit->distance));
+             1.6f * spacing);
 }
 
 static bool trace(const looking *l, vec3s direction, dio_object_hit *hit) {
@@ -50,16 +56,22 @@ static bool trace(const looking *l, vec3s direction, dio_object_hit *hit) {
 }
 
 /* Returns whether most rays were shut in. */
-static bool look_up(looking *l, float own_finest) {
-    int shut_in = 0;
+static bool look_up(looking *l) {
+    vec3s directions[UPWARD_RAYS];
+    dio_object_hit hits[UPWARD_RAYS];
+    int count = 0, shut_in = 0;
     for (uint32_t i = 0; i < UPWARD_RAYS; i++) {
-        vec3s direction = dio_on_hemisphere(&l->basis, ((float)i + 0.5f) / UPWARD_RAYS,
-                                            (uint32_t)l->seed + i * DIO_GOLDEN_STEP);
-        dio_object_hit hit;
-        if (!trace(l, direction, &hit))
-            continue;
-        shut_in += dio_is_shut_in(l->surveyor->finest, &hit, direction, l->basis.normal);
-        note_hit(l, direction, &hit, own_finest);
+        directions[count] = dio_on_hemisphere(&l->basis, ((float)i + 0.5f) / UPWARD_RAYS,
+                                              (uint32_t)l->seed + i * DIO_GOLDEN_STEP);
+        count += trace(l, directions[count], &hits[count]);
+    }
+    if (UPWARD_RAYS - count >= UPWARD_RAYS / 6) {
+        l->finest = DIO_MAX(l->finest, OUTDOOR_COARSENESS * l->surveyor->finest);
+        l->spacing = DIO_MAX(l->spacing, l->finest);
+    }
+    for (int i = 0; i < count; i++) {
+        shut_in += dio_is_shut_in(l->surveyor->finest, &hits[i], directions[i], l->basis.normal);
+        note_hit(l, directions[i], &hits[i]);
     }
     return 2 * shut_in > UPWARD_RAYS;
 }
@@ -70,7 +82,7 @@ typedef struct horizon {
     float distances[LEVEL_RAYS];
 } horizon;
 
-static void look_around(looking *l, float own_finest, horizon *h) {
+static void look_around(looking *l, horizon *h) {
     for (uint32_t i = 0; i < LEVEL_RAYS; i++) {
         vec2s around = dio_on_circle((uint32_t)(l->seed >> 32) + i * (UINT32_MAX / LEVEL_RAYS));
         vec3s direction = glms_vec3_normalize(dio_from_basis(&l->basis, around.x, around.y, LEVEL_SLOPE));
@@ -78,10 +90,10 @@ static void look_around(looking *l, float own_finest, horizon *h) {
         h->distances[i] = INFINITY;
         if (!trace(l, direction, &hit))
             continue;
-        h->distances[i] = hit.distance;
+        h->distances[i] = dio_is_leafy(hit.point.object, hit.point.triangle) ? INFINITY : hit.distance;
         h->ends[i] = glms_vec3_scale(direction, hit.distance);
         h->normals[i] = hit.normal;
-        note_hit(l, direction, &hit, own_finest);
+        note_hit(l, direction, &hit);
     }
 }
 
@@ -175,12 +187,14 @@ static void add_ceiling(looking *l, float thickness) {
 bool dio_is_covered(const dio_tracer *tracer, float finest, vec3s origin, vec3s normal) {
     dio_object_hit hit;
     return dio_trace_light(tracer, origin, normal, INFINITY, 0, &hit) &&
+           !dio_is_leafy(hit.point.object, hit.point.triangle) &&
            (hit.is_buried || (hit.distance < DIO_THINNEST_GAP * finest &&
                               dio_coating_of(hit.point.object, hit.point.triangle)->glass == 0));
 }
 
 /* Surfels are all that shows of a lamp's pool of light, and rays would seldom find the lamp. */
-static void narrow_for_lamps(looking *l, float finest) {
+static void narrow_for_lamps(looking *l) {
+    float finest = l->finest;
     const dio_surveyor *surveyor = l->surveyor;
     dio_search search;
     vec3s reach = glms_vec3_fill((l->spacing - finest) / GROWTH_FROM_A_LAMP);
@@ -205,32 +219,31 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
                  .origin =
                      dio_step_along(site->position, site->normal, dio_lift(surveyor->finest, site->position)),
                  .seed = dio_seed(dio_hash_floats(1, site->position.raw, 3), 0)};
-    float finest = finest_on(&l, site->object);
-    float widest = DIO_MAX(DIO_MIN(glms_vec3_distance(box.min, box.max) / 8, site->widest), finest);
+    l.finest = dio_finest_at(surveyor, site->object, site->is_leafy);
+    float widest = DIO_MAX(DIO_MIN(glms_vec3_distance(box.min, box.max) / 8, site->widest), l.finest);
     dio_surfel *surfel = &survey->surfel;
     *surfel = (dio_surfel){.position = site->position, .normal = site->normal};
     survey->site_count = 0;
     survey->is_buried = false;
     l.spacing = widest;
     horizon h;
-    if (dio_is_covered(surveyor->tracer, surveyor->finest, l.origin, site->normal) ||
-        look_up(&l, finest)) { /* it is needed only if what covers it moves away */
-        survey->is_buried = true;
+    if (dio_is_covered(surveyor->tracer, surveyor->finest, l.origin, site->normal) || look_up(&l)) {
+        survey->is_buried = true; /* so it is needed only if what covers it moves away */
         survey->site_count = 0;
-        l.spacing = DIO_MIN(widest, 3 * finest);
+        l.spacing = DIO_MIN(widest, 3 * l.finest);
     } else {
-        look_around(&l, finest, &h);
-        narrow_for_lamps(&l, finest);
+        look_around(&l, &h);
+        narrow_for_lamps(&l);
     }
     float radius = DIO_SURFEL_REACH * l.spacing;
     if (!survey->is_buried)
         radius = add_walls(&l, &h, radius);
     l.spacing = radius / DIO_SURFEL_REACH;
-    float thickness = feel_around(&l, radius);
+    float thickness = site->is_leafy ? radius : feel_around(&l, radius);
     surfel->falloff = 1 / (radius * radius);
     surfel->thinness = 1 / thickness;
     /* Where they overlap, the finer counts for more, and so does one that lies true on its surface. */
     surfel->strength = surveyor->finest * surveyor->finest * surfel->falloff * (thickness < radius ? 4 : 1);
-    if (!survey->is_buried)
+    if (!survey->is_buried && !site->is_leafy)
         add_ceiling(&l, thickness);
 }

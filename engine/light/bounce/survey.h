@@ -10,6 +10,15 @@ typedef struct dio_surveyor {
     const dio_hierarchy *lamps; /* over the settled objects that are */
 } dio_surveyor;
 
+/* Leaves and the like are lit as a cloud: by a few round surfels, and not leaf by leaf. */
+static inline bool dio_is_leafy(const dio_light_object *object, uint32_t triangle) {
+    return !object->is_opaque && dio_coating_of(object, triangle)->uses_alpha;
+}
+
+static inline float dio_finest_at(const dio_surveyor *surveyor, uint32_t object, bool is_leafy) {
+    return surveyor->finest * DIO_MAX(surveyor->coarseness[object], is_leafy ? 6 : 1);
+}
+
 /* How far off a surface a ray starts. */
 static inline float dio_lift(float finest, vec3s position) {
     return 0.008f * finest + 2e-6f * glms_vec3_max(glms_vec3_abs(position));
@@ -38,7 +47,7 @@ typedef struct dio_site {
     vec3s position, normal;
     float widest;    /* the spacing that it needs, at most */
     uint32_t object; /* among the settled */
-    bool may_be_buried;
+    bool may_be_buried, is_leafy;
 } dio_site;
 
 enum { DIO_SITES_IN_SIGHT = 48 };
