@@ -7,8 +7,7 @@ enum { POOLING_PASSES = 3, LEAST_RAYS = 2 };
 /* Even or dark light may not stay so: a door may open, or a lamp come on. */
 #define LEAST_SPREAD 0.4f
 /* Under the sky, the sun outshines any noise. */
-#define OPEN_SKY_SHARE 0.12f
-#define OUTDOOR_EFFORT 0.35f
+#define OUTDOOR_EFFORT 0.5f
 
 /* The means of the brightness, and of its square, in one ring's cells. */
 typedef struct moments {
@@ -85,12 +84,6 @@ void dio_importance_add(dio_importance *importance, const dio_surfel_cover *cove
             float spread = j.spreads[i].cells[cell] * weight / (j.irradiances[i] + 1e-20f);
             importance[i].cells[cell] = DIO_MAX(spread, importance[i].cells[cell]);
         }
-    for (size_t i = 0; i < count; i++) {
-        importance[i].sky_share = 0;
-        for (const dio_link *link = quick->items + i * DIO_CELLS; link < quick->items + (i + 1) * DIO_CELLS;
-             link++)
-            importance[i].sky_share += *link < DIO_SKY_BINS ? 1.0f / DIO_CELLS : 0; /* not through glass */
-    }
     free(j.from);
     free(j.to);
     free(j.spreads);
@@ -103,10 +96,11 @@ static size_t allot(const dio_importance *importance, const dio_surfel_cover *co
                     dio_ray_counts *counts) {
     size_t total = 0;
     for (size_t i = 0; i < cover->surfels.count; i++) {
+        bool is_open = cover->is_outdoors.items[i];
         float width = DIO_MIN(dio_surfel_spacing(&cover->surfels.items[i]) / (1.5f * cover->finest), 3);
-        float scale = cover->is_buried.items[i] ? 0 : RAYS_FOR_UNIT_SPREAD * effort * width;
-        bool is_open = importance[i].sky_share > OPEN_SKY_SHARE;
-        scale *= is_open ? OUTDOOR_EFFORT : 1;
+        float scale = cover->is_buried.items[i]
+                          ? 0
+                          : RAYS_FOR_UNIT_SPREAD * effort * (is_open ? OUTDOOR_EFFORT : width);
         for (int cell = 0; cell < DIO_CELLS; cell++) {
             float root = sqrtf(DIO_MAX(importance[i].cells[cell], is_open ? 0 : LEAST_SPREAD)),
                   wanted = scale * root * sqrtf(root) + 0.5f;

@@ -7,7 +7,6 @@
 
 typedef struct dio_importance {
     float cells[DIO_CELLS]; /* the spread of the light in each, over the surfel's irradiance */
-    float sky_share;
 } dio_importance;
 
 /* Raises each surfel's importance to `weight` times what one ray a cell shows of this light. */

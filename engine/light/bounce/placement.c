@@ -200,6 +200,7 @@ static void accept_surveys(placing *p) {
         dio_surfel_index_set_standing(&index, i, survey->is_buried ? DIO_SURFEL_BURIED : DIO_SURFEL_EXPOSED);
         DIO_PUSH(cover->surfels, survey->surfel);
         DIO_PUSH(cover->is_buried, survey->is_buried);
+        DIO_PUSH(cover->is_outdoors, survey->is_outdoors);
         for (int k = 0; k < survey->site_count; k++)
             DIO_PUSH(p->waiting, survey->sites[k]);
     }
@@ -220,6 +221,7 @@ void dio_cover_sort(dio_surfel_cover *cover) {
         if (*item != DIO_NO_ITEM) {
             DIO_PUSH(sorted.surfels, cover->surfels.items[*item]);
             DIO_PUSH(sorted.is_buried, cover->is_buried.items[*item]);
+            DIO_PUSH(sorted.is_outdoors, cover->is_outdoors.items[*item]);
         }
     dio_cover_free(cover);
     *cover = sorted;
@@ -268,5 +270,6 @@ bool dio_cover_objects(dio_surfel_cover *cover, const dio_tracer *tracer, float 
 void dio_cover_free(dio_surfel_cover *cover) {
     DIO_FREE(cover->surfels);
     DIO_FREE(cover->is_buried);
+    DIO_FREE(cover->is_outdoors);
     dio_surfel_index_free(&cover->index);
 }

@@ -6,7 +6,7 @@
 /* All zero is empty. */
 typedef struct dio_surfel_cover {
     DIO_ARRAY(dio_surfel) surfels;
-    DIO_ARRAY(bool) is_buried;
+    DIO_ARRAY(bool) is_buried, is_outdoors;
     dio_surfel_index index;
     float finest;
 } dio_surfel_cover;

@@ -18,7 +18,7 @@ typedef struct budget {
 
 static const budget budgets[] = {
     [DIO_SOLVE_ROUGHLY] = {2500, 2500, INFINITY, 20, 0.3f, 200},
-    [DIO_SOLVE_FINALLY] = {70000, 400000, 0.14f, 160, 1, 640},
+    [DIO_SOLVE_FINALLY] = {60000, 400000, 0.15f, 160, 1, 480},
 };
 
 /* Covering */

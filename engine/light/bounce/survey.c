@@ -8,7 +8,7 @@ enum { UPWARD_RAYS = 24, LEVEL_RAYS = 16, RING_POINTS = 8 };
 #define SPACING_GROWTH 0.25f
 #define GROWTH_FROM_A_LAMP 0.12f
 /* Under the sky, direct light shows the detail, and things are seen from farther off. */
-#define OUTDOOR_COARSENESS 2.2f
+#define OUTDOOR_COARSENESS 2.5f
 /* Level rays climb a little, to clear steps too low to hold light back. */
 #define LEVEL_SLOPE 0.06f
 
@@ -59,13 +59,17 @@ static bool trace(const looking *l, vec3s direction, dio_object_hit *hit) {
 static bool look_up(looking *l) {
     vec3s directions[UPWARD_RAYS];
     dio_object_hit hits[UPWARD_RAYS];
-    int count = 0, shut_in = 0;
+    int count = 0, shut_in = 0, solid = 0;
     for (uint32_t i = 0; i < UPWARD_RAYS; i++) {
         directions[count] = dio_on_hemisphere(&l->basis, ((float)i + 0.5f) / UPWARD_RAYS,
                                               (uint32_t)l->seed + i * DIO_GOLDEN_STEP);
-        count += trace(l, directions[count], &hits[count]);
+        if (!trace(l, directions[count], &hits[count]))
+            continue;
+        solid += !dio_is_leafy(hits[count].point.object, hits[count].point.triangle);
+        count++;
     }
-    if (UPWARD_RAYS - count >= UPWARD_RAYS / 6) {
+    l->survey->is_outdoors = UPWARD_RAYS - solid >= UPWARD_RAYS / 8;
+    if (l->survey->is_outdoors) {
         l->finest = DIO_MAX(l->finest, OUTDOOR_COARSENESS * l->surveyor->finest);
         l->spacing = DIO_MAX(l->spacing, l->finest);
     }
@@ -224,7 +228,7 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
     dio_surfel *surfel = &survey->surfel;
     *surfel = (dio_surfel){.position = site->position, .normal = site->normal};
     survey->site_count = 0;
-    survey->is_buried = false;
+    survey->is_buried = survey->is_outdoors = false;
     l.spacing = widest;
     horizon h;
     if (dio_is_covered(surveyor->tracer, surveyor->finest, l.origin, site->normal) || look_up(&l)) {
