@@ -6,12 +6,12 @@
 
 #include <pthread.h>
 
-/* A solver that runs beside the window. */
+/* A solver that runs beside the window. It hands over each solution as that is ready. */
 typedef struct background {
     pthread_t thread;
-    bool is_running;
-    atomic_bool is_cancelled, has_ended;
-    dio_solution *result;
+    bool is_running, wants_rough;
+    atomic_bool is_cancelled;
+    dio_solution *_Atomic rough, *_Atomic final;
 } background;
 
 struct dio_bounce {
@@ -20,6 +20,7 @@ struct dio_bounce {
     dio_snapshot *taken, *solved; /* of equal hash: a reload that changed nothing keeps the second */
     uint64_t key;
     dio_solution *rough, *final;
+    dio_solution *outdated; /* of the scene before an edit, for a window to show meanwhile */
     background background;
 
     dio_changes changes;
@@ -70,36 +71,53 @@ static void adopt_final(dio_bounce *b, dio_solution *solution) {
 static void *solve_in_background(void *context) {
     dio_bounce *b = context;
     dio_work work = {dio_pool_create(dio_pool_workers(b->options.pool)), &b->background.is_cancelled};
-    b->background.result = solve(b, DIO_SOLVE_FINALLY, &work, NULL);
+    if (b->background.wants_rough)
+        b->background.rough = solve(b, DIO_SOLVE_ROUGHLY, &work, NULL);
+    b->background.final = solve(b, DIO_SOLVE_FINALLY, &work, NULL);
     dio_pool_destroy(work.pool);
-    b->background.has_ended = true;
     return NULL;
 }
 
 static void start_background(dio_bounce *b) {
-    b->background.is_cancelled = b->background.has_ended = false;
+    b->background.is_cancelled = false;
+    b->background.wants_rough = !b->rough;
     b->background.is_running = pthread_create(&b->background.thread, NULL, solve_in_background, b) == 0;
     if (!b->background.is_running)
-        adopt_final(b, solve(b, DIO_SOLVE_FINALLY, &b->work, NULL));
+        solve_in_background(b);
 }
 
-static dio_solution *end_background(dio_bounce *b) {
-    if (!b->background.is_running)
-        return NULL;
+static void end_background(dio_bounce *b) {
     b->background.is_cancelled = true;
-    pthread_join(b->background.thread, NULL);
+    if (b->background.is_running)
+        pthread_join(b->background.thread, NULL);
     b->background.is_running = false;
-    return b->background.result;
+}
+
+static void collect_background(dio_bounce *b) {
+    dio_solution *final = atomic_exchange(&b->background.final, NULL);
+    if (b->background.rough)
+        b->rough = atomic_exchange(&b->background.rough, NULL);
+    if (final) {
+        end_background(b);
+        adopt_final(b, final);
+    }
 }
 
 /* Choosing a solution */
 
+/* Keeps the best as the outdated one. */
 static void drop_solutions(dio_bounce *b) {
-    dio_solution_destroy(end_background(b));
+    end_background(b);
+    collect_background(b);
+    dio_solution **best = b->final ? &b->final : b->rough ? &b->rough : &b->outdated;
+    dio_solution *kept = b->options.is_live ? *best : NULL;
+    *best = kept ? NULL : *best;
+    dio_solution_destroy(b->outdated);
     dio_solution_destroy(b->rough);
     dio_solution_destroy(b->final);
     dio_snapshot_release(b->solved);
     b->rough = b->final = NULL;
+    b->outdated = kept;
 }
 
 static void turn_to(dio_bounce *b, dio_snapshot *snapshot) {
@@ -121,18 +139,15 @@ static bool serves(const dio_solution *solution, const dio_light_state *state) {
 }
 
 /* The final solution follows too slowly for a window, so the rough one stands in while the light keeps
- * changing. */
+ * changing. NULL if there is neither yet. */
 static dio_solution *choose_live(dio_bounce *b, const dio_light_state *state) {
-    if (b->background.is_running && b->background.has_ended)
-        adopt_final(b, end_background(b));
+    collect_background(b);
     if (!serves(b->final, state) && !b->background.is_running)
         start_background(b);
     bool is_changing = dio_light_state_hash(state) != b->last_state_hash;
-    b->was_rough = !serves(b->final, state) || (is_changing && b->was_changing);
+    b->was_rough = !serves(b->final, state) || (is_changing && b->was_changing && b->rough);
     b->last_state_hash = dio_light_state_hash(state);
     b->was_changing = is_changing;
-    if (b->was_rough && !b->rough)
-        b->rough = solve(b, DIO_SOLVE_ROUGHLY, &b->work, NULL);
     return b->was_rough ? b->rough : b->final;
 }
 
@@ -142,17 +157,28 @@ static dio_solution *choose_final(dio_bounce *b, const dio_light_state *state) {
     return b->final;
 }
 
-const dio_bounced_light *dio_bounce_light(dio_bounce *b, dio_snapshot *snapshot, const dio_frame *frame) {
-    if (snapshot != b->taken)
-        turn_to(b, snapshot);
-    dio_light_state state = dio_changes_find(&b->changes, b->taken, b->solved, frame, b->options.simd);
-    dio_solution *solution = (b->options.is_live ? choose_live : choose_final)(b, &state);
-    dio_solution_follow(solution, &state, &b->work);
+static const dio_bounced_light *show(dio_bounce *b, const dio_solution *solution, const dio_frame *frame) {
     b->light = (dio_bounced_light){.hierarchy = &solution->discs,
                                    .surfels = solution->cover.surfels.items,
                                    .lights = solution->lights,
                                    .lift = 1.5f * dio_lift(solution->cover.finest, frame->camera.position),
                                    .probes = solution->probes.pictures.items};
+    return &b->light;
+}
+
+const dio_bounced_light *dio_bounce_light(dio_bounce *b, dio_snapshot *snapshot, const dio_frame *frame) {
+    if (snapshot != b->taken)
+        turn_to(b, snapshot);
+    dio_light_state state = dio_changes_find(&b->changes, b->taken, b->solved, frame, b->options.simd);
+    dio_solution *solution = (b->options.is_live ? choose_live : choose_final)(b, &state);
+    if (!solution) {
+        solution = b->final ? b->final : b->outdated;
+        return solution ? show(b, solution, frame) : NULL;
+    }
+    dio_solution_destroy(b->outdated);
+    b->outdated = NULL;
+    dio_solution_follow(solution, &state, &b->work);
+    show(b, solution, frame);
     dio_light_movers(&b->movers, solution, &state, frame, &b->work, &b->light);
     return &b->light;
 }
@@ -167,13 +193,14 @@ void *dio_bounce_write(dio_bounce *b, dio_snapshot *snapshot, uint64_t *key, siz
 }
 
 bool dio_bounce_can_improve(const dio_bounce *b) {
-    return b->was_rough && (!b->background.is_running || b->background.has_ended);
+    return b->was_rough && (!b->background.is_running || b->background.rough || b->background.final);
 }
 
 void dio_bounce_destroy(dio_bounce *b) {
     if (!b)
         return;
     drop_solutions(b);
+    dio_solution_destroy(b->outdated);
     dio_snapshot_release(b->taken);
     dio_changes_free(&b->changes);
     dio_movers_light_free(&b->movers);

@@ -29,7 +29,8 @@ dio_bounce *dio_bounce_create(dio_bounce_options options);
 /* Accepts NULL. */
 void dio_bounce_destroy(dio_bounce *bounce);
 
-/* The snapshot is of the frame's scene, at this time or before. The result lasts until the next call. */
+/* The snapshot is of the frame's scene, at this time or before. The result lasts until the next call, and is
+ * NULL while a live one has nothing yet. */
 const dio_bounced_light *dio_bounce_light(dio_bounce *bounce, dio_snapshot *snapshot, const dio_frame *frame);
 
 /* The snapshot's final solution as a store would keep it, for the caller to free. */

@@ -79,7 +79,9 @@ static dio_link follow(const dio_link_world *world, ray r, vec3s normal) {
         }
         if (!carry_on(&hit, finest, &r, &tint, &turned)) {
             vec3s point = dio_short_of_hit(finest, r.origin, r.direction, hit.distance);
-            uint32_t surfel = dio_surfel_under(&world->cover->index, point, hit.normal);
+            uint32_t surfel = (dio_is_leafy(hit.point.object, hit.point.triangle)
+                                   ? dio_surfel_beside
+                                   : dio_surfel_under)(&world->cover->index, point, hit.normal);
             target = surfel == DIO_NO_ITEM ? DIO_TARGET_DARK : DIO_TARGET_SURFELS + surfel;
             break;
         }

@@ -6,6 +6,9 @@
 
 enum { TRACING_STEPS = 40 };
 
+/* A spacing that is quick to try, yet tells how many surfels a finer one would need. */
+#define FIRST_TRIAL 0.8f
+
 /* How finely to solve. Lengths suit a scene in metres; any other ends at one of the counts instead. */
 typedef struct budget {
     size_t surfels;      /* to aim for */
@@ -17,8 +20,8 @@ typedef struct budget {
 } budget;
 
 static const budget budgets[] = {
-    [DIO_SOLVE_ROUGHLY] = {2500, 2500, INFINITY, 20, 0.3f, 200},
-    [DIO_SOLVE_FINALLY] = {60000, 400000, 0.15f, 160, 1, 480},
+    [DIO_SOLVE_ROUGHLY] = {4000, 20000, INFINITY, 40, 0.3f, 150},
+    [DIO_SOLVE_FINALLY] = {60000, 400000, 0.15f, 160, 1, 420},
 };
 
 /* Covering */
@@ -48,7 +51,8 @@ static float two_thirds_power(float value) {
 static void cover_within(dio_surfel_cover *cover, const dio_tracer *tracer, const budget *b,
                          const dio_work *work) {
     float size = size_of_scene(tracer->settled);
-    float closest = DIO_MIN(size / b->shares_of_size, b->widest), finest = DIO_MAX(size / 24, closest);
+    float closest = DIO_MIN(size / b->shares_of_size, b->widest),
+          finest = DIO_MAX(DIO_MIN(size / 24, DIO_MAX(FIRST_TRIAL, size / 300)), closest);
     for (bool is_last = false; !dio_work_is_cancelled(work);) {
         if (!dio_cover_objects(cover, tracer, finest, 2 * b->most_surfels, work) && finest < size) {
             finest *= 1.6f;
@@ -62,8 +66,8 @@ static void cover_within(dio_surfel_cover *cover, const dio_tracer *tracer, cons
         wanted = DIO_MAX(wanted, closest);
         if (is_last || wanted > 0.8f * finest)
             return;
-        is_last = wanted > finest / 4;
-        finest = is_last ? wanted : DIO_MAX(finest / 4, 2.5f * wanted);
+        is_last = wanted > finest / 6;
+        finest = is_last ? wanted : DIO_MAX(finest / 4, 4 * wanted);
     }
 }
 

@@ -145,6 +145,10 @@ static uint32_t guess(const dio_surfel_index *index, vec3s point, vec3s normal) 
     return is_near && index->kernels->match(surfel, point, normal) > DIO_LEAST_MATCH ? number : DIO_NO_ITEM;
 }
 
+uint32_t dio_surfel_beside(const dio_surfel_index *index, vec3s point, vec3s normal) {
+    return index->kernels->nearest(index, point, normal, DIO_SURFEL_EXPOSED, true).surfel;
+}
+
 uint32_t dio_surfel_under(const dio_surfel_index *index, vec3s point, vec3s normal) {
     uint32_t found = guess(index, point, normal);
     if (found != DIO_NO_ITEM)
@@ -152,7 +156,5 @@ uint32_t dio_surfel_under(const dio_surfel_index *index, vec3s point, vec3s norm
     found = dio_nearest_surfel(index, point, normal, DIO_SURFEL_EXPOSED).surfel;
     if (found == DIO_NO_ITEM)
         found = dio_nearest_surfel(index, point, normal, DIO_SURFEL_BURIED).surfel;
-    return found != DIO_NO_ITEM
-               ? found
-               : index->kernels->nearest(index, point, normal, DIO_SURFEL_EXPOSED, true).surfel;
+    return found != DIO_NO_ITEM ? found : dio_surfel_beside(index, point, normal);
 }

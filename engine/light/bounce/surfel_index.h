@@ -74,3 +74,5 @@ static inline dio_surfel_found dio_nearest_surfel(const dio_surfel_index *index,
 
 /* The one whose light the point gives off, which is about the nearest; or DIO_NO_ITEM. Needs the guesses. */
 uint32_t dio_surfel_under(const dio_surfel_index *index, vec3s point, vec3s normal);
+/* The same for a point that may lie on none, such as one on a leaf. */
+uint32_t dio_surfel_beside(const dio_surfel_index *index, vec3s point, vec3s normal);

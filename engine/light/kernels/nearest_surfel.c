@@ -5,6 +5,7 @@
 
 /* A share of the radius, squared, within which no other surfel is likely to be nearer. */
 #define SURELY_NEAREST 0.075f
+#define NEAR_ENOUGH 0.3f
 
 INLINE unsigned children_around(const dio_branch *branch, vtriple point) {
     unsigned outside = 0;
@@ -72,7 +73,7 @@ static dio_surfel_found nearest(const dio_surfel_index *index, vec3s point, vec3
                 continue;
             found = (dio_surfel_found){index->hierarchy.items.items[~child * DIO_BRANCHING + lane],
                                        distances[lane]};
-            if (distances[lane] * leaf->falloff[lane] < SURELY_NEAREST)
+            if (distances[lane] * leaf->falloff[lane] < (is_loose ? NEAR_ENOUGH : SURELY_NEAREST))
                 depth = 0;
         }
     }
