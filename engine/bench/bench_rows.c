@@ -138,6 +138,7 @@ const bench_group bench_groups[] = {
     {"scenes", scenes, .mean_target = 10, .needs_avx512 = true},
     {"effects", effects, .needs_avx512 = true},
     {"physical", .rows = bench_physical_rows, .is_brief = true},
+    {"bounce", .rows = bench_bounce_rows, .is_brief = true},
     {"maps", maps, .mean_target = 6, .needs_avx512 = true},
     {"variations", variations, .is_brief = true, .needs_avx512 = true},
     {"threads", .rows = threads},
