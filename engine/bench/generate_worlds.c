@@ -28,7 +28,7 @@ static bench_figures write_map_tour(const bench_job *job) {
     FILE *script = open_file(job, "main.lua");
     fputs("local stops = {\n", script);
     dio_obstacles obstacles = dio_obstacles_of(dio_runtime_scene(runtime));
-    obstacles.as_drawn = true;
+    obstacles.as_drawn = dio_runtime_scene(runtime);
     DIO_EACH (entity, map->entities) {
         vec3s eye = glms_vec3_add(entity->position, dio_vec3(0, 35, 0));
         if (dio_entity_is_spawn_point(entity))
