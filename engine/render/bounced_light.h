@@ -32,7 +32,7 @@ typedef struct dio_surfel_light {
 
 /* A part of a moving object's surface, as it shades what is near. */
 typedef struct dio_occluder {
-    vec3s position, normal;
+    vec3s position;
     float area;
 } dio_occluder;
 

@@ -78,7 +78,7 @@ static void list_obstacles(comparison *c) {
         if (!changes->present.items[i]) {
             DIO_PUSH(changes->obstacles,
                      (dio_obstacle_change){dio_seed(i, 0), c->solved->objects.list.items[i].box, true});
-            c->state.gone_hash = dio_hash_step(c->state.gone_hash + 1, i);
+            c->state.gone_hash = dio_seed(c->state.gone_hash, i) | 1;
         }
     if (changes->obstacles.count)
         qsort(changes->obstacles.items, changes->obstacles.count, sizeof *changes->obstacles.items, by_hash);

@@ -7,7 +7,7 @@ enum { POOLING_PASSES = 3, LEAST_RAYS = 2 };
 /* Even or dark light may not stay so: a door may open, or a lamp come on. */
 #define LEAST_SPREAD 0.4f
 /* Under the sky, the sun outshines any noise. */
-#define OUTDOOR_EFFORT 0.5f
+#define OUTDOOR_EFFORT 0.7f
 
 /* The means of the brightness, and of its square, in one ring's cells. */
 typedef struct moments {
@@ -97,10 +97,11 @@ static size_t allot(const dio_importance *importance, const dio_surfel_cover *co
     size_t total = 0;
     for (size_t i = 0; i < cover->surfels.count; i++) {
         bool is_open = cover->is_outdoors.items[i];
-        float width = DIO_MIN(dio_surfel_spacing(&cover->surfels.items[i]) / (1.5f * cover->finest), 3);
+        float finest = is_open ? dio_finest_outdoors(cover->finest) : cover->finest;
+        float width = DIO_MIN(dio_surfel_spacing(&cover->surfels.items[i]) / (1.5f * finest), 3);
         float scale = cover->is_buried.items[i]
                           ? 0
-                          : RAYS_FOR_UNIT_SPREAD * effort * (is_open ? OUTDOOR_EFFORT : width);
+                          : RAYS_FOR_UNIT_SPREAD * effort * width * (is_open ? OUTDOOR_EFFORT : 1);
         for (int cell = 0; cell < DIO_CELLS; cell++) {
             float root = sqrtf(DIO_MAX(importance[i].cells[cell], is_open ? 0 : LEAST_SPREAD)),
                   wanted = scale * root * sqrtf(root) + 0.5f;

@@ -57,7 +57,7 @@ static void place_mover(job *j, const dio_light_object *object) {
         dio_object_point point = {object, anchor->at.triangle, anchor->at.u, anchor->at.v};
         float area = anchor->area * dio_opacity_at(point) * (1 - coating->glass);
         if (object->is_minor && coating->casts && area > 0) {
-            DIO_PUSH(all->occluders, (dio_occluder){surfel.position, surfel.normal, area});
+            DIO_PUSH(all->occluders, (dio_occluder){surfel.position, area});
             mover.occluder_count++;
         }
     }

@@ -65,6 +65,11 @@ void dio_light_objects_free(dio_light_objects *objects);
 
 void dio_object_triangle(const dio_light_object *object, uint32_t triangle, vec3s corners[3]);
 
+/* Of the counter-clockwise side, and twice the area long. */
+static inline vec3s dio_area_vector(const vec3s corners[3]) {
+    return glms_vec3_cross(glms_vec3_sub(corners[1], corners[0]), glms_vec3_sub(corners[2], corners[0]));
+}
+
 /* Of the side from which a triangle's corners run counter-clockwise in the world, or else of the other. */
 static inline bool dio_is_buried_side(const dio_light_object *object, uint32_t triangle,
                                       bool is_counter_clockwise) {

@@ -34,8 +34,3 @@ static inline vec3s dio_between_corners(const vec3s corners[3], float u, float v
     return glms_vec3_add(glms_vec3_scale(corners[0], 1 - u - v),
                          glms_vec3_add(glms_vec3_scale(corners[1], u), glms_vec3_scale(corners[2], v)));
 }
-
-/* Of the counter-clockwise side, and twice the area long. */
-static inline vec3s dio_area_vector(const vec3s corners[3]) {
-    return glms_vec3_cross(glms_vec3_sub(corners[1], corners[0]), glms_vec3_sub(corners[2], corners[0]));
-}

@@ -51,7 +51,7 @@ static float two_thirds_power(float value) {
 static void cover_within(dio_surfel_cover *cover, const dio_tracer *tracer, const budget *b,
                          const dio_work *work) {
     float size = size_of_scene(tracer->settled);
-    float closest = DIO_MIN(size / b->shares_of_size, b->widest),
+    float closest = DIO_MIN(size / b->shares_of_size, b->widest / 2),
           finest = DIO_MAX(DIO_MIN(size / 24, DIO_MAX(FIRST_TRIAL, size / 300)), closest);
     for (bool is_last = false; !dio_work_is_cancelled(work);) {
         if (!dio_cover_objects(cover, tracer, finest, 2 * b->most_surfels, work) && finest < size) {

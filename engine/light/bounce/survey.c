@@ -7,8 +7,6 @@ enum { UPWARD_RAYS = 24, LEVEL_RAYS = 16, RING_POINTS = 8 };
 /* Light changes fastest beside other things, so the spacing grows with the distance from them. */
 #define SPACING_GROWTH 0.25f
 #define GROWTH_FROM_A_LAMP 0.12f
-/* Under the sky, direct light shows the detail, and things are seen from farther off. */
-#define OUTDOOR_COARSENESS 2.5f
 /* Level rays climb a little, to clear steps too low to hold light back. */
 #define LEVEL_SLOPE 0.06f
 
@@ -70,7 +68,7 @@ static bool look_up(looking *l) {
     }
     l->survey->is_outdoors = UPWARD_RAYS - solid >= UPWARD_RAYS / 8;
     if (l->survey->is_outdoors) {
-        l->finest = DIO_MAX(l->finest, OUTDOOR_COARSENESS * l->surveyor->finest);
+        l->finest = DIO_MAX(l->finest, dio_finest_outdoors(l->surveyor->finest));
         l->spacing = DIO_MAX(l->spacing, l->finest);
     }
     for (int i = 0; i < count; i++) {
@@ -84,7 +82,18 @@ static bool look_up(looking *l) {
 typedef struct horizon {
     vec3s ends[LEVEL_RAYS], normals[LEVEL_RAYS];
     float distances[LEVEL_RAYS];
+    float widths[LEVEL_RAYS]; /* of the triangles hit */
 } horizon;
+
+/* Its least height. */
+static float width_of(dio_object_point point) {
+    vec3s corners[3];
+    dio_object_triangle(point.object, point.triangle, corners);
+    float longest = 0;
+    for (int k = 0; k < 3; k++)
+        longest = DIO_MAX(longest, glms_vec3_distance(corners[k], corners[(k + 1) % 3]));
+    return glms_vec3_norm(dio_area_vector(corners)) / longest;
+}
 
 static void look_around(looking *l, horizon *h) {
     for (uint32_t i = 0; i < LEVEL_RAYS; i++) {
@@ -97,6 +106,7 @@ static void look_around(looking *l, horizon *h) {
         h->distances[i] = dio_is_leafy(hit.point.object, hit.point.triangle) ? INFINITY : hit.distance;
         h->ends[i] = glms_vec3_scale(direction, hit.distance);
         h->normals[i] = hit.normal;
+        h->widths[i] = width_of(hit.point);
         note_hit(l, direction, &hit);
     }
 }
@@ -116,8 +126,10 @@ static void add_wall(looking *l, vec3s end, vec3s normal, float ramp) {
         glms_vec4_divs(glms_vec4(normal, -glms_vec3_dot(normal, offset)), ramp);
 }
 
-/* A wall is what two neighbouring rays agree on. A chair's leg or a leaf is not one. */
+/* A wall is wide, or is what two neighbouring rays agree on. A chair's leg or a leaf is not one. */
 static bool is_wall(const horizon *h, int ray, float radius) {
+    if (h->widths[ray] > radius)
+        return true;
     for (int side = -1; side <= 1; side += 2) {
         int other = (ray + side + LEVEL_RAYS) % LEVEL_RAYS;
         if (h->distances[other] < INFINITY && glms_vec3_dot(h->normals[other], h->normals[ray]) > 0.8f &&
@@ -134,13 +146,14 @@ static float add_walls(looking *l, const horizon *h, float radius) {
     for (;;) {
         int nearest = -1;
         for (int i = 0; i < LEVEL_RAYS; i++)
-            if (h->distances[i] < (nearest < 0 ? 1.05f * radius : h->distances[nearest]) &&
-                !is_cut_off(surfel, h->ends[i], 0.2f) && is_wall(h, i, radius))
+            if (h->distances[i] < (nearest < 0 ? 1.8f * radius : h->distances[nearest]) &&
+                -glms_vec3_dot(h->ends[i], h->normals[i]) < radius && !is_cut_off(surfel, h->ends[i], 0.2f) &&
+                is_wall(h, i, radius))
                 nearest = i;
         if (nearest < 0)
             return radius;
         if (surfel->wall_count == DIO_SURFEL_WALLS)
-            return DIO_MAX(DIO_MIN(h->distances[nearest], radius), 0.7f * radius);
+            return DIO_CLAMP(0.9f * h->distances[nearest], 0.5f * radius, radius);
         add_wall(l, h->ends[nearest], h->normals[nearest], 0.25f * radius);
     }
 }

@@ -15,6 +15,12 @@ static inline bool dio_is_leafy(const dio_light_object *object, uint32_t triangl
     return !object->is_opaque && dio_coating_of(object, triangle)->uses_alpha;
 }
 
+/* Under the sky, direct light shows the detail, and things are seen from farther off. A small scene can
+ * afford to be as fine there too. */
+static inline float dio_finest_outdoors(float finest) {
+    return DIO_MAX(3.5f * finest - 0.15f, finest);
+}
+
 static inline float dio_finest_at(const dio_surveyor *surveyor, uint32_t object, bool is_leafy) {
     return surveyor->finest * DIO_MAX(surveyor->coarseness[object], is_leafy ? 6 : 1);
 }

@@ -9,6 +9,8 @@
 #define POOR_FIT 0.004f
 /* A thing that shades a surface also lights it a little. */
 #define DARKEST_CONTACT 0.85f
+/* Close by, a thing hides more than the sum of its parts says. */
+#define NEARNESS_GAIN 3.0f
 
 typedef struct reading {
     const dio_bounced_light *light;
@@ -106,7 +108,7 @@ INLINE void add_surfel(reading *r, const dio_surfel *surfel, const dio_surfel_li
     }
 }
 
-/* Each occluder hides about a disc's share of the hemisphere. */
+/* Seen from any side, a convex thing hides a quarter of its surface's area, and so does each part of it. */
 static void add_occlusion(reading *r, const dio_lit_mover *mover, unsigned vectors) {
     const dio_occluder *first = r->light->occluders + mover->first_occluder;
     EACH_BIT (i, vectors) {
@@ -116,13 +118,13 @@ static void add_occlusion(reading *r, const dio_lit_mover *mover, unsigned vecto
         if (!any(less(splat(0), fade)))
             continue;
         vfloat hidden = splat(0);
-        for (const dio_occluder *disc = first; disc < first + mover->occluder_count; disc++) {
-            vtriple toward = subtract3(splat3(disc->position.raw), r->positions[i]);
-            vfloat squared = dot3(toward, toward) + 0.02f * disc->area;
-            vfloat here = max(dot3(toward, r->at->face_normals[i]), splat(0)),
-                   there = max(-dot3(toward, splat3(disc->normal.raw)), splat(0));
-            hidden += here * there * disc->area / (squared * (3.14159f * squared + 0.5f * disc->area));
+        for (const dio_occluder *part = first; part < first + mover->occluder_count; part++) {
+            vtriple toward = subtract3(splat3(part->position.raw), r->positions[i]);
+            vfloat squared = dot3(toward, toward) + 0.35f * part->area;
+            hidden += max(dot3(toward, r->at->face_normals[i]), splat(0)) *
+                      (part->area * (1 / (4 * 3.14159f))) / (squared * root(squared));
         }
+        hidden *= 1 + NEARNESS_GAIN * hidden;
         r->occlusions[i] += hidden * fade;
     }
 }

@@ -1,0 +1,212 @@
+/* Bounced light, against rooms whose light can be worked out by hand. Surfaces are pure Lambert. */
+#include "asset/texture/srgb.h"
+#include "tests/support/harness.h"
+
+#include <string.h>
+
+#define PHYSICAL "lighting physical\n"
+#define NO_SKY "light ambient 0 0 0\n"
+#define MATTE "specular 0 0 0\n"
+#define BLACK MATTE "colour 0 0 0\n"
+#define WHITE MATTE "colour 1 1 1\n"
+#define LOOKING_DOWN_FROM(x, y, z) "camera " #x " " #y " " #z "  0 -1 0  0 0 -1  20\n"
+
+static dio_float_image render(const char *options) {
+    test_run_ok("diorama render a.scn --size 33x33 --aa 1 -o a.pfm %s", options);
+    dio_bytes bytes = test_read_bytes("a.pfm");
+    dio_float_image image;
+    assert_true(dio_float_image_decode(bytes.data, bytes.size, "a.pfm", &image, &(dio_report){0}));
+    test_keep(image.values);
+    return image;
+}
+
+static const float *middle_of(dio_float_image image) {
+    return image.values + 3 * (size_t)(image.height / 2 * image.width + image.width / 2);
+}
+
+static float brightest_in(dio_float_image image) {
+    float brightest = 0;
+    for (int i = 0; i < 3 * image.width * image.height; i++)
+        brightest = fmaxf(brightest, image.values[i]);
+    return brightest;
+}
+
+#define assert_within(value, expected, share) assert_float_equal(value, expected, (expected) * (share))
+
+static void assert_even(dio_float_image image, float expected, float share) {
+    for (int i = 0; i < 3 * image.width * image.height; i++)
+        assert_within(image.values[i], expected, share);
+}
+
+/* Each bounce keeps 0.8 of the last, so they sum to 0.1 / (1 - 0.8). */
+static void a_sealed_room_sums_every_bounce(void **state) {
+    float grey = dio_srgb_from_linear(0.8f);
+    test_write("a.scn", test_format(PHYSICAL NO_SKY "camera 1 1 1  -1 -0.7 -1  0 1 0  100\n"
+                                                    "object box 0 0 0  0 0 0  4 3 5\n" MATTE
+                                                    "colour %f %f %f\nemissive 0.1 0.1 0.1\nend\n",
+                                    grey, grey, grey));
+    assert_even(render(""), 0.5f, 0.01f);
+}
+
+#define INTEGRATING_SPHERE                                                                    \
+    PHYSICAL NO_SKY "camera 0.5 0 0  0 0 -1  0 1 0  90\nlight omni 0 0 0  1 1 1\nname lamp\n" \
+                    "object sphere 0 0 0  0 0 0  4 4 4\n" MATTE "colour 0.735357 0.735357 0.735357\n"
+
+/* A lamp of 1 at a distance of 2 gives 1/4, of which a half is reflected at each bounce. */
+static void a_lamp_is_dimmed_and_switched_in_the_same_frame(void **state) {
+    test_write("a.scn", INTEGRATING_SPHERE "script a.lua\nend\n");
+    test_write("a.lua", "local lamp = scene:get 'lamp'\n"
+                        "wait(1) lamp.colour = {0.5, 0, 2} wait(1) lamp.visible = false");
+    assert_even(render(""), 0.25f, 0.03f);
+    const float *recoloured = middle_of(render("--time 1"));
+    assert_within(recoloured[0], 0.125f, 0.03f);
+    assert_true(recoloured[1] == 0);
+    assert_within(recoloured[2], 0.5f, 0.03f);
+    assert_true(brightest_in(render("--time 2")) == 0);
+}
+
+/* A long wall of height h at a distance d hides (1 - d / sqrt(d^2 + h^2)) / 2 of the sky. */
+static void a_wall_hides_its_share_of_the_sky(void **state) {
+    static const float distances[] = {0.15f, 1, 3};
+    for (size_t i = 0; i < DIO_COUNT(distances); i++) {
+        float d = distances[i];
+        test_write("a.scn", test_format(PHYSICAL "light ambient 1 1 1\ncamera 0 1 %f  0 -1 0  0 0 -1  20\n"
+                                                 "object plane 0 0 0  0 0 0  60 1 60\n" WHITE
+                                                 "object box 0 1 -0.05  0 0 0  40 2 0.1\n" BLACK "end\n",
+                                        d));
+        assert_within(middle_of(render(""))[1], 1 - (1 - d / sqrtf(d * d + 4)) / 2, 0.04f);
+    }
+}
+
+/* The form factor of a square of side 2a, at a height h straight above. */
+static float square_overhead(float a, float h) {
+    float slant = a / sqrtf(a * a + h * h);
+    return 4 / GLM_PIf * slant * atanf(slant);
+}
+
+static void an_emissive_panel_lights_the_floor_whatever_its_size(void **state) {
+    static const float sides[] = {0.1f, 1, 6};
+    for (size_t i = 0; i < DIO_COUNT(sides); i++) {
+        test_write("a.scn", test_format(PHYSICAL NO_SKY LOOKING_DOWN_FROM(
+                                            0, 1, 0) "object box 0 -0.5 0  0 0 0  8 1 8\n" WHITE
+                                                     "object plane 0 2 0  0 0 0  %f 1 %f\n" BLACK
+                                                     "emissive 3 3 3\nend\n",
+                                        sides[i], sides[i]));
+        assert_within(middle_of(render(""))[0], 3 * square_overhead(sides[i] / 2, 2), 0.06f);
+    }
+}
+
+static void the_sky_comes_through_glass_and_holes(void **state) {
+    static const char *const scene = PHYSICAL
+        "light ambient 1 1 1\n" LOOKING_DOWN_FROM(0, 1, 0) "object plane 0 0 0  0 0 0  2 1 2\n" WHITE
+                                                           "object plane 0 2 0  0 0 0  4 1 4\n%send\n";
+    float covered = square_overhead(2, 2);
+    test_write("a.scn", test_format(scene, "glass 1\ncolour 1 0 0\n"));
+    const float *tinted = middle_of(render(""));
+    assert_within(tinted[0], 1 - covered * 0.04f, 0.03f);
+    assert_within(tinted[1], 1 - covered, 0.05f);
+
+    dio_pixel stripes[] = {DIO_BLACK, 0, 0, 0};
+    test_write_png("slats.png", (dio_image){stripes, 4, 1, 4});
+    test_write("a.scn", test_format(scene, MATTE "image slats.png\nblend cutout\ntile 0.1\n"));
+    assert_within(middle_of(render(""))[1], 1 - covered / 4, 0.03f);
+}
+
+/* The floor and the roof run on outside, into a thousand times the light that would show. */
+static void nothing_passes_a_wall(void **state) {
+    static const char *const walls[] = {"box 0 1.5 2  0 0 0  4.1 3.2 0.1",
+                                        "plane 0 1.5 2  90 0 0  4.1 1 3.2"};
+    for (size_t i = 0; i < DIO_COUNT(walls); i++) {
+        const char *scene =
+            PHYSICAL "light ambient 10 10 10\ncamera 0.3 1 0  1 -0.4 1  0 1 0  110\n"
+                     "object plane 0 0 0  0 0 0  9 1 9\n" WHITE "object plane 0 3 0  0 0 0  9 1 9\n" WHITE;
+        for (int turn = 17; turn < 360; turn += 90)
+            scene =
+                test_format("%sgroup 0 0 0  0 %d 0\nname w%d\nobject %s\nparent w%d\ncolour 0.8 0.8 0.8\n",
+                            scene, turn, turn, walls[i], turn);
+        test_write("a.scn", test_format("%send\n", scene));
+        assert_true(brightest_in(render("--size 160x120 --aa 4")) < 0.001f);
+    }
+}
+
+/* A box open on one side, which a door of the same size closes. */
+#define BOOTH(door)                                                 \
+    PHYSICAL "light ambient 1 1 1\n" LOOKING_DOWN_FROM(             \
+        0, 1, 0) "object box 0 -0.05 0  0 0 0  2.2 0.1 2.2\n" WHITE \
+                 "object box -1.05 1 0  0 0 0  0.1 2 2.2\n" BLACK   \
+                 "object box 1.05 1 0  0 0 0  0.1 2 2.2\n" BLACK    \
+                 "object box 0 1 -1.05  0 0 0  2.2 2 0.1\n" BLACK   \
+                 "object box 0 1 1.05  0 0 0  2.2 2 0.1\n" BLACK    \
+                 "object box 0 2.05 0  0 0 0  2.2 0.1 2.2\n" BLACK "name door\n" door "end\n"
+
+static void an_opened_door_lets_light_in_however_the_film_is_cut(void **state) {
+    test_write("a.scn", BOOTH("script a.lua\n"));
+    test_write("a.lua",
+               "local door = scene:get 'door'\ndoor:move_to({4, 2.05, 0}, 1)\ndoor:move_to({0, 2.05, 0}, 1)");
+    test_run_ok("diorama render a.scn --size 33x33 --aa 1 --fps 4 --frames 9 -o %%d.pfm");
+    assert_within(middle_of(render("--fps 4 --time 1"))[0], square_overhead(1, 2), 0.04f);
+    assert_true(brightest_in(render("--fps 4 --time 2")) == 0);
+    render("--fps 4 --time 1.75 --threads 1 --simd base");
+    test_run_ok("cmp a.pfm 7.pfm && cmp 0.pfm 8.pfm && ! cmp -s 7.pfm 6.pfm");
+}
+
+/* A ball of radius r hides (r / d)^2 of the sky, times the cosine, from a point at a distance d. */
+static void a_moving_ball_has_a_contact_shadow_and_leaves_none_behind(void **state) {
+    test_write("a.scn", PHYSICAL "light ambient 1 1 1\ncamera 2 0.1 0  -2 -0.1 0  0 1 0  5\n"
+                                 "object box 0 -0.5 0  0 0 0  6 1 6\n" WHITE
+                                 "object box 0 0.25 0  0 0 0  0.5 0.5 0.5\n" BLACK "name crate\n"
+                                 "object sphere 0 0.2 -2  0 0 0  0.4 0.4 0.4\n" BLACK
+                                 "name ball\nscript a.lua\nend\n");
+    test_write("a.lua", "wait(1) scene:get('crate').visible = false\n"
+                        "wait(1) scene:get('ball').position = {0, 0.4, 0}");
+    assert_within(middle_of(render("--time 1"))[0], 1, 0.03f);
+    assert_within(1 - middle_of(render("--time 2"))[0], 0.25f, 0.3f);
+}
+
+static void a_moving_thing_takes_the_light_of_where_it_is(void **state) {
+    test_write("a.scn",
+               BOOTH("visible 0\nobject box 9 0 0  0 0 0  0.1 0.1 0.1\n" WHITE "name cube\nscript a.lua\n"));
+    test_write("a.lua", "wait(1) scene:get('cube').position = {0, 0.45, 0}");
+    assert_within(middle_of(render("--time 1"))[0], square_overhead(1, 1.5f), 0.08f);
+}
+
+static void a_polished_ball_mirrors_its_room(void **state) {
+    test_write("a.scn",
+               PHYSICAL "light ambient 0 0 9\ncamera 0 0 1.5  0 0 -1  0 1 0  20\n"
+                        "object box 0 0 0  0 0 0  4 3 4\n" BLACK
+                        "object plane 0 0 1.99  90 0 0  1 1 1\n" BLACK "emissive 2 0 0\n"
+                        "object sphere 0 0 0  0 0 0  0.4 0.4 0.4\nmetal 1\nrough 0\ncolour 1 1 1\nend\n");
+    const float *seen = middle_of(render(""));
+    assert_within(seen[0], 2, 0.1f);
+    assert_true(seen[2] < 0.001f);
+}
+
+static void solved_light_is_kept_and_may_be_damaged(void **state) {
+    test_write("p/main.scn", BOOTH("visible 0\n"));
+    const char *draw = "DIORAMA_CACHE=kept diorama render p --size 33x33 -o";
+    test_run_ok("%s first.pfm && cp kept/*.light whole && %s again.pfm && cmp first.pfm again.pfm", draw,
+                draw);
+    test_run_ok("for f in kept/*; do printf x | dd of=$f bs=1 seek=999 conv=notrunc 2>&-; done; %s again.pfm",
+                draw);
+    test_run_ok("cmp first.pfm again.pfm && cmp kept/*.light whole");
+    test_run_ok("for f in kept/*; do truncate -s 20 $f; done; %s again.pfm && cmp first.pfm again.pfm", draw);
+
+    test_run_ok("diorama pack p -o p.zip && diorama pack p --unsolved -o bare.zip");
+    test_run_ok(
+        "DIORAMA_CACHE=unused diorama render p.zip --size 33x33 -o packed.pfm && cmp first.pfm packed.pfm");
+    assert_false(test_exists("unused"));
+    test_run_ok(
+        "DIORAMA_CACHE=used diorama render bare.zip --size 33x33 -o packed.pfm && cmp first.pfm packed.pfm");
+    assert_true(test_exists("used"));
+}
+
+DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
+          cmocka_unit_test(a_lamp_is_dimmed_and_switched_in_the_same_frame),
+          cmocka_unit_test(a_wall_hides_its_share_of_the_sky),
+          cmocka_unit_test(an_emissive_panel_lights_the_floor_whatever_its_size),
+          cmocka_unit_test(the_sky_comes_through_glass_and_holes), cmocka_unit_test(nothing_passes_a_wall),
+          cmocka_unit_test(an_opened_door_lets_light_in_however_the_film_is_cut),
+          cmocka_unit_test(a_moving_ball_has_a_contact_shadow_and_leaves_none_behind),
+          cmocka_unit_test(a_moving_thing_takes_the_light_of_where_it_is),
+          cmocka_unit_test(a_polished_ball_mirrors_its_room),
+          cmocka_unit_test(solved_light_is_kept_and_may_be_damaged))
