@@ -21,6 +21,7 @@ static const char *setting(const char *name) {
 /* Most inputs stop here, which is many times cheaper than starting a renderer. */
 static bool is_readable(const char *path, dio_report *report) {
     dio_load load = {.files = dio_files_create(), .report = report, .by_itself = true};
+    dio_files_recognise_models(load.files, dio_is_model_name);
     const dio_file *file = dio_files_open(load.files, path, NULL, report);
     bool is_model = file && dio_is_model_name(file->path);
     dio_model *model = is_model ? dio_model_load(&load, file) : NULL;

@@ -169,13 +169,11 @@ static dio_batch make_batch(const dio_mesh *mesh, const dio_export_material *mat
         vec2s uv = mesh->uvs.items[corner];
         dio_gl_vertex vertex = {dio_vec2(uv.x, 1 - uv.y), mesh->normals.items[corner],
                                 mesh->positions.items[mesh->corners.items[corner]]};
-        DIO_PUSH(batch.vertices,
-                 (dio_batch_vertex){vertex,
-                                    material->has_corner_colours ? mesh->colours.items[corner] : DIO_WHITE});
+        DIO_PUSH(batch.vertices, vertex);
     }
     batch.indices.count = batch.indices.capacity = 3 * count;
     batch.indices.items =
-        dio_number_distinct(batch.vertices.items, 3 * count, sizeof(dio_batch_vertex), &batch.vertices.count);
+        dio_number_distinct(batch.vertices.items, 3 * count, sizeof(dio_gl_vertex), &batch.vertices.count);
     for (size_t i = 0; i < 3 * count; i++)
         batch.vertices.items[batch.indices.items[i]] = batch.vertices.items[i];
     return batch;
@@ -238,7 +236,7 @@ void dio_put_floats(FILE *stream, const float *values, size_t count) {
 
 void dio_put_gl_vertices(FILE *stream, const dio_batch *batch) {
     DIO_EACH (vertex, batch->vertices)
-        dio_put_floats(stream, (const float *)&vertex->gl, sizeof vertex->gl / sizeof(float));
+        dio_put_floats(stream, (const float *)vertex, sizeof *vertex / sizeof(float));
 }
 
 void dio_print_floats(FILE *stream, const char *label, const float *values, size_t count) {

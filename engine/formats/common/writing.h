@@ -58,15 +58,10 @@ void dio_export_free(dio_export *export);
 dio_export_material dio_export_material_of(const dio_polygon *polygon, const dio_surface *surface,
                                            unsigned holds);
 
-typedef struct dio_batch_vertex {
-    dio_gl_vertex gl;
-    dio_pixel colour;
-} dio_batch_vertex;
-
 /* Indexed triangles of one material, as a graphics card takes them. */
 typedef struct dio_batch {
     const dio_export_material *material;
-    DIO_ARRAY(dio_batch_vertex) vertices;
+    DIO_ARRAY(dio_gl_vertex) vertices;
     DIO_ARRAY(uint32_t) indices;
 } dio_batch;
 

@@ -2,59 +2,18 @@
  *
  * The scene is looked through at each frame of its tour. A node is written when it is first met, and what it
  * holds when it is first shown; where it stands is kept as keys. */
-#include "formats/gltf/glb_writer.h"
+#include "formats/gltf/glb_scene.h"
 
 #include "asset/animation/clip.h"
 #include "asset/material/surface_fields.h"
-#include "asset/split.h"
 #include "formats/gltf/gltf_staging.h"
 #include "scene/packet.h"
 
 #include <string.h>
 
-/* Values over time, with a key only where they change, or are about to. */
-typedef struct recording {
-    DIO_ARRAY(float) times, values;
-    float held_until;
-} recording;
-
-/* One of the document's nodes. */
-typedef struct entry {
-    json_t *json;
-    dio_node node; /* none if it only holds a further mesh of another */
-    int parent;
-    dio_dvec3 place; /* at first, in full */
-    recording tracks[DIO_TRACK_WEIGHT];
-    int *joints; /* of an unpacked object: each one's entry */
-    uint64_t look;
-    bool has_contents;
-} entry;
-
-/* Parts that can be one glTF mesh, and the entry that shows it. */
-typedef struct mesh_user {
-    int entry, whole; /* the second has the joints */
-    dio_node object;
-    const dio_model *model;
-    const dio_part *part; /* the first of them */
-    recording weights;
-} mesh_user;
-
-typedef struct scene_writer {
-    dio_glb glb;
-    dio_scene *scene;
-    DIO_ARRAY(entry) entries;
-    DIO_ARRAY(int) entry_numbers; /* by a node's index */
-    DIO_ARRAY(mesh_user) deformed;
-    entry view; /* follows the camera in use */
-    dio_node first_camera;
-    bool cuts, looks_change;
-    uint32_t frame;
-    float time, last_time;
-} scene_writer;
-
 /* ---- Recording ---- */
 
-static void add_key(scene_writer *w, recording *r, float time, const float *values, size_t width) {
+static void add_key(dio_glb_scene *w, dio_glb_recording *r, float time, const float *values, size_t width) {
     DIO_ARENA_PUSH(&w->glb.arena, r->times, time);
     DIO_ARENA_RESERVE(&w->glb.arena, r->values, r->values.count + width);
     memcpy(r->values.items + r->values.count, values ? values : r->values.items + r->values.count - width,
@@ -62,7 +21,7 @@ static void add_key(scene_writer *w, recording *r, float time, const float *valu
     r->values.count += width;
 }
 
-static void record(scene_writer *w, recording *r, const float *values, size_t width) {
+static void record(dio_glb_scene *w, dio_glb_recording *r, const float *values, size_t width) {
     bool is_first = !r->times.count;
     bool is_same = !is_first;
     for (size_t i = 0; is_same && i < width; i++)
@@ -95,9 +54,9 @@ static dio_joint_state state_of(const dio_transform *transform) {
 }
 
 /* glTF cannot hide a node, so what is not there is given no size. */
-static void record_place(scene_writer *w, entry *e, const dio_transform *transform, bool is_there) {
+static void record_place(dio_glb_scene *w, dio_glb_entry *e, const dio_transform *transform, bool is_there) {
     dio_joint_state state = state_of(transform);
-    const recording *turns = &e->tracks[DIO_TRACK_ROTATION];
+    const dio_glb_recording *turns = &e->tracks[DIO_TRACK_ROTATION];
     if (!turns->times.count)
         e->place = dio_transform_place(transform);
     else if (glm_vec4_dot(state.rotation.raw, turns->values.items + turns->values.count - 4) < 0)
@@ -112,208 +71,6 @@ static void record_place(scene_writer *w, entry *e, const dio_transform *transfo
         record(w, &e->tracks[kind], dio_joint_channel(&state, kind), (size_t)dio_track_width(kind));
 }
 
-/* ---- Entries ---- */
-
-static int entry_of(const scene_writer *w, dio_node node) {
-    int number =
-        node.index && node.index < w->entry_numbers.count ? w->entry_numbers.items[node.index] : DIO_NONE;
-    return number != DIO_NONE && dio_node_equals(w->entries.items[number].node, node) ? number : DIO_NONE;
-}
-
-static int add_entry(scene_writer *w, dio_node node, int parent) {
-    entry added = {json_object(), node, .parent = parent};
-    int number = dio_gltf_append(w->glb.document, "nodes", added.json);
-    DIO_ARENA_PUSH(&w->glb.arena, w->entries, added);
-    while (w->entry_numbers.count <= node.index)
-        DIO_ARENA_PUSH(&w->glb.arena, w->entry_numbers, DIO_NONE);
-    w->entry_numbers.items[node.index] = number;
-    dio_glb_name(added.json, dio_node_name(w->scene, node));
-    if (parent == DIO_NONE)
-        dio_gltf_append(json_array_get(json_object_get(w->glb.document, "scenes"), 0), "nodes",
-                        json_integer(number));
-    else
-        dio_gltf_append(w->entries.items[parent].json, "children", json_integer(number));
-    return number;
-}
-
-/* ---- Cameras and lights ---- */
-
-static void put_camera(scene_writer *w, json_t *node, const dio_lens *lens) {
-    const double near = 0.02, far = 1e5;
-    json_t *json = lens->ortho_height > 0
-                       ? json_pack("{ss s{sf sf sf sf}}", "type", "orthographic", "orthographic", "xmag",
-                                   lens->ortho_height / 2 * 16 / 9, "ymag", lens->ortho_height / 2, "znear",
-                                   0.0, "zfar", far)
-                       : json_pack("{ss s{sf sf}}", "type", "perspective", "perspective", "yfov",
-                                   glm_rad(lens->view_angle), "znear", near);
-    if (lens->far_distance > near)
-        json_object_set_new(json_object_get(json, dio_gltf_text(json, "type")), "zfar",
-                            json_real(lens->far_distance));
-    json_object_set_new(node, "camera", json_integer(dio_glb_add(&w->glb, "cameras", json)));
-}
-
-static void put_light(scene_writer *w, json_t *node, const dio_light *light) {
-    static const char *const types[] = {[DIO_LIGHT_DISTANT] = "directional",
-                                        [DIO_LIGHT_OMNI] = "point",
-                                        [DIO_LIGHT_SPOT] = "spot",
-                                        [DIO_LIGHT_DIFFUSE] = "point"};
-    float brightest = glms_vec3_max(light->colour);
-    vec3s colour = brightest > 0 ? glms_vec3_divs(light->colour, brightest) : glms_vec3_one();
-    json_t *json = json_pack(
-        "{ss so sf s{s{sf si sb}}}", "type", types[light->kind], "color", dio_glb_numbers(colour.raw, 3),
-        "intensity", brightest * GLM_PI, "extras", "diorama", "size", light->size, "shadow",
-        light->shadow_given || light->casts_shadows ? (light->casts_shadows ? 1 : -1) : 0, "diffuse",
-        light->kind == DIO_LIGHT_DIFFUSE);
-    if (light->range > 0 && light->kind != DIO_LIGHT_DISTANT)
-        json_object_set_new(json, "range", json_real(light->range));
-    double outer = fmax(light->outer_angle, 0.01) * GLM_PI / 180;
-    if (light->kind == DIO_LIGHT_SPOT)
-        json_object_set_new(json, "spot",
-                            json_pack("{sf sf}", "innerConeAngle",
-                                      fmin(glm_rad(light->inner_angle), outer * 0.999), "outerConeAngle",
-                                      fmin(outer, 1.5707)));
-    const char *extension = "KHR_lights_punctual";
-    int number = dio_gltf_append(dio_glb_extension(&w->glb, w->glb.document, extension), "lights", json);
-    json_object_set_new(dio_glb_extension(&w->glb, node, extension), "light", json_integer(number));
-}
-
-/* ---- Objects ---- */
-
-static bool can_share_mesh(const dio_part *a, const dio_part *b) {
-    bool is_alike = a->joint == b->joint && a->bindings.count == b->bindings.count &&
-                    a->mesh->morphs.count == b->mesh->morphs.count &&
-                    (!a->mesh->morphs.count || a->first_weight == b->first_weight);
-    for (size_t i = 0; is_alike && i < a->bindings.count; i++) {
-        const dio_binding *p = &a->bindings.items[i], *q = &b->bindings.items[i];
-        is_alike = p->joint == q->joint;
-        for (int k = 0; k < 4; k++)
-            is_alike &= glms_vec4_eqv(p->inverse_bind.col[k], q->inverse_bind.col[k]);
-    }
-    return is_alike;
-}
-
-static void release_model(void *model) {
-    dio_model_release(model);
-}
-
-/* As much of an object's matrix as its surfaces depend on, so that objects share their meshes if they can. */
-static mat4s matrix_that_matters(const dio_part *part, const dio_showing *showing) {
-    mat4s matrix = glms_mat4_identity();
-    for (size_t i = 0; i < part->mesh->surfaces.count; i++) {
-        dio_surface shown = dio_surface_as_shown(&showing->surfaces[i], showing->over);
-        if (shown.tile > 0 && shown.tile_space == DIO_TILE_WORLD)
-            return showing->world;
-        if (shown.tile > 0 || shown.physical.bump_map)
-            matrix = glms_scale_make(glms_decompose_scalev(showing->world));
-    }
-    return matrix;
-}
-
-/* Of the object's parts from `first` to before `end`. DIO_NONE if they show nothing. */
-static int add_mesh(scene_writer *w, dio_node object, size_t first, size_t end) {
-    dio_glb *glb = &w->glb;
-    dio_model *model = dio_node_model(w->scene, object);
-    const dio_player *player = dio_node_posed(w->scene, object);
-    dio_surface over = dio_node_surface(w->scene, object);
-    json_t *primitives = json_array();
-    for (size_t i = first; i < end; i++) {
-        const dio_part *part = &model->parts.items[i];
-        const dio_posed_part *posed = player ? &dio_player_parts(player)[i] : NULL;
-        if (posed && !posed->visible)
-            continue;
-        dio_showing showing = {posed ? posed->surfaces : part->mesh->surfaces.items, &over,
-                               dio_node_world(w->scene, object), model->winds_either_way};
-        showing.world = matrix_that_matters(part, &showing);
-        char description[400];
-        int length = snprintf(description, sizeof description, "part %p %u %p %llx", (void *)part->mesh,
-                              part->mesh->revision, (const void *)showing.surfaces,
-                              (unsigned long long)dio_surface_hash(&over));
-        for (int k = 0; k < 16; k++)
-            length += snprintf(description + length, sizeof description - length, " %.6g",
-                               showing.world.raw[k / 4][k % 4]);
-        int number = dio_glb_recall(glb, description);
-        if (number == DIO_NONE) {
-            json_t *made = json_array();
-            dio_glb_add_primitives(glb, made, model, part, &showing);
-            dio_arena_defer(&glb->arena, release_model, dio_model_retain(model));
-            number = dio_glb_remember(glb, description, dio_gltf_append(glb->made, "parts", made));
-        }
-        json_array_extend(primitives, json_array_get(json_object_get(glb->made, "parts"), (size_t)number));
-    }
-    json_t *mesh = json_pack("{so}", "primitives", primitives);
-    if (json_array_size(primitives))
-        return dio_glb_add(glb, "meshes", mesh);
-    json_decref(mesh);
-    return DIO_NONE;
-}
-
-/* A node has one mesh, so any other goes in a child. */
-static int place_mesh(scene_writer *w, int owner, int whole, const dio_model *model, const dio_part *part) {
-    bool is_carried = part->joint != DIO_NONE && w->entries.items[whole].joints &&
-                      w->entries.items[whole].joints[part->joint] != DIO_NONE;
-    bool is_shifted = !dio_dvec3_equals(model->origin, DIO_DVEC3_ZERO);
-    if (!is_carried && !is_shifted && !json_object_get(w->entries.items[owner].json, "mesh"))
-        return owner;
-    int number = add_entry(w, DIO_NO_NODE, is_carried ? w->entries.items[whole].joints[part->joint] : owner);
-    if (is_carried)
-        json_object_set_new(w->entries.items[number].json, "scale",
-                            dio_glb_numbers(glms_vec3_broadcast(dio_model_unit(model)).raw, 3));
-    else
-        w->entries.items[number].place = model->origin;
-    return number;
-}
-
-static void put_meshes(scene_writer *w, int number, dio_node object) {
-    dio_model *model = dio_node_model(w->scene, object);
-    int whole = entry_of(w, dio_node_whole(w->scene, object, NULL));
-    whole = whole == DIO_NONE ? number : whole;
-    for (size_t first = 0, end = 0; first < model->parts.count; first = end) {
-        const dio_part *part = &model->parts.items[first];
-        while (end < model->parts.count && can_share_mesh(part, &model->parts.items[end]))
-            end++;
-        int mesh = add_mesh(w, object, first, end);
-        if (mesh == DIO_NONE)
-            continue;
-        int user = place_mesh(w, number, whole, model, part);
-        json_object_set_new(w->entries.items[user].json, "mesh", json_integer(mesh));
-        if (part->bindings.count || part->mesh->morphs.count)
-            DIO_ARENA_PUSH(&w->glb.arena, w->deformed,
-                           (mesh_user){user, whole, object,
-                                       dio_arena_defer(&w->glb.arena, release_model, dio_model_retain(model)),
-                                       .part = part});
-    }
-}
-
-static void put_skin(scene_writer *w, const mesh_user *user) {
-    const int *joints = w->entries.items[user->whole].joints;
-    size_t count = user->part->bindings.count;
-    mat4s *matrices = DIO_NEW(mat4s, count),
-          unit = glms_scale_make(glms_vec3_broadcast(dio_model_unit(user->model)));
-    json_t *nodes = json_array();
-    bool *is_listed = DIO_NEW(bool, user->model->joints.count);
-    for (size_t i = 0; i < count; i++) {
-        const dio_binding *binding = &user->part->bindings.items[i];
-        matrices[i] = glms_mat4_mul(unit, binding->inverse_bind);
-        matrices[i].m33 = 1;
-        /* A skin may list a node only once. What has lost its bone stays as it is at rest. */
-        bool has_bone = joints && joints[binding->joint] != DIO_NONE;
-        int node = has_bone ? joints[binding->joint] : user->entry;
-        if (!has_bone)
-            matrices[i] = glms_mat4_mul(dio_node_rest_matrix(user->model, binding->joint), matrices[i]);
-        json_array_append_new(
-            nodes,
-            json_integer(!has_bone || is_listed[binding->joint] ? add_entry(w, DIO_NO_NODE, node) : node));
-        is_listed[binding->joint] = true;
-    }
-    int accessor =
-        dio_glb_add_accessor(&w->glb, matrices, count, (dio_glb_layout){DIO_GLTF_FLOAT, .width = 16});
-    int skin =
-        dio_glb_add(&w->glb, "skins", json_pack("{so si}", "joints", nodes, "inverseBindMatrices", accessor));
-    json_object_set_new(w->entries.items[user->entry].json, "skin", json_integer(skin));
-    free(is_listed);
-    free(matrices);
-}
-
 /* ---- Looking through the scene ---- */
 
 static uint64_t look_of(dio_scene *scene, dio_node node) {
@@ -325,20 +82,20 @@ static uint64_t look_of(dio_scene *scene, dio_node node) {
                   : dio_surface_hash(&over) + (uintptr_t)dio_node_model(scene, node);
 }
 
-static void put_contents(scene_writer *w, int number) {
-    entry *e = &w->entries.items[number];
+static void put_contents(dio_glb_scene *w, int number) {
+    dio_glb_entry *e = &w->entries.items[number];
     e->has_contents = true;
     e->look = look_of(w->scene, e->node);
     if (dio_node_lens(w->scene, e->node))
-        put_camera(w, e->json, dio_node_lens(w->scene, e->node));
+        dio_glb_put_camera(w, e->json, dio_node_lens(w->scene, e->node));
     else if (dio_node_light(w->scene, e->node))
-        put_light(w, e->json, dio_node_light(w->scene, e->node));
+        dio_glb_put_light(w, e->json, dio_node_light(w->scene, e->node));
     else if (dio_node_model(w->scene, e->node) && !dio_node_is_unpacked(w->scene, e->node))
-        put_meshes(w, number, e->node);
+        dio_glb_put_meshes(w, number, e->node);
 }
 
 /* Relative to the parent that it was written with. */
-static dio_transform transform_of(const scene_writer *w, const entry *e) {
+static dio_transform transform_of(const dio_glb_scene *w, const dio_glb_entry *e) {
     dio_node parent = e->parent == DIO_NONE ? DIO_NO_NODE : w->entries.items[e->parent].node;
     if (dio_node_equals(parent, dio_node_parent(w->scene, e->node)))
         return dio_node_local_transform(w->scene, e->node);
@@ -348,10 +105,10 @@ static dio_transform transform_of(const scene_writer *w, const entry *e) {
                                                    dio_node_world(w->scene, e->node))};
 }
 
-static void note_joint(scene_writer *w, dio_node node, int number) {
+static void note_joint(dio_glb_scene *w, dio_node node, int number) {
     int joint;
     dio_node whole = dio_node_whole(w->scene, node, &joint);
-    int owner = entry_of(w, whole);
+    int owner = dio_glb_entry_of(w, whole);
     if (owner == DIO_NONE || joint == DIO_NONE)
         return;
     size_t count = dio_node_model(w->scene, whole)->joints.count;
@@ -368,17 +125,17 @@ static bool is_shown(const dio_scene *scene, dio_node node) {
     return dio_node_is_none(node);
 }
 
-static void meet_new_nodes(scene_writer *w) {
+static void meet_new_nodes(dio_glb_scene *w) {
     for (dio_node node = DIO_NO_NODE;
          !dio_node_is_none(node = dio_node_next_under(w->scene, DIO_NO_NODE, node));) {
-        if (entry_of(w, node) != DIO_NONE)
+        if (dio_glb_entry_of(w, node) != DIO_NONE)
             continue;
         dio_node_unpack(w->scene, node);
-        note_joint(w, node, add_entry(w, node, entry_of(w, dio_node_parent(w->scene, node))));
+        note_joint(w, node, dio_glb_add_entry(w, node, dio_glb_entry_of(w, dio_node_parent(w->scene, node))));
     }
 }
 
-static void record_weights(scene_writer *w, mesh_user *user) {
+static void record_weights(dio_glb_scene *w, dio_glb_mesh_user *user) {
     if (!user->part->mesh->morphs.count || dio_node_model(w->scene, user->object) != user->model)
         return;
     const dio_player *player = dio_node_posed(w->scene, user->object);
@@ -387,13 +144,13 @@ static void record_weights(scene_writer *w, mesh_user *user) {
            user->part->mesh->morphs.count);
 }
 
-static void record_frame(scene_writer *w) {
+static void record_frame(dio_glb_scene *w) {
     enum { FRAMES_BETWEEN_LOOKS = 8 };
     w->frame++;
     meet_new_nodes(w);
     dio_scene_layout(w->scene); /* aims nodes, and has parts catch up */
     for (int number = 0; (size_t)number < w->entries.count; number++) {
-        entry *e = &w->entries.items[number];
+        dio_glb_entry *e = &w->entries.items[number];
         if (dio_node_is_none(e->node))
             continue;
         if (!dio_node_exists(w->scene, e->node)) {
@@ -413,11 +170,11 @@ static void record_frame(scene_writer *w) {
     w->last_time = w->time;
 }
 
-static void record_view(scene_writer *w) {
+static void record_view(dio_glb_scene *w) {
     dio_node camera = dio_scene_camera(w->scene);
     if (!w->view.json) {
         w->first_camera = camera;
-        put_camera(w, w->view.json = json_object(), dio_node_lens(w->scene, camera));
+        dio_glb_put_camera(w, w->view.json = json_object(), dio_node_lens(w->scene, camera));
     }
     w->cuts |= !dio_node_equals(camera, w->first_camera);
     dio_transform view = {.matrix = glms_quat_mat4(dio_node_world_orientation(w->scene, camera))};
@@ -427,16 +184,16 @@ static void record_view(scene_writer *w) {
 
 /* ---- Finishing ---- */
 
-static void put_recording(scene_writer *w, json_t *animation, int node, dio_track_kind kind,
-                          const recording *r, size_t width) {
+static void put_recording(dio_glb_scene *w, json_t *animation, int node, dio_track_kind kind,
+                          const dio_glb_recording *r, size_t width) {
     dio_track track = {kind, DIO_KEYS_LINEAR, .key_count = (uint32_t)r->times.count, .times = r->times.items,
                        .values = r->values.items};
     if (track.key_count > 1)
         dio_glb_add_channel(&w->glb, animation, node, &track, width);
 }
 
-static void put_placement(scene_writer *w, json_t *animation, int number) {
-    const entry *e = &w->entries.items[number];
+static void put_placement(dio_glb_scene *w, json_t *animation, int number) {
+    const dio_glb_entry *e = &w->entries.items[number];
     const float *rotation = e->tracks[DIO_TRACK_ROTATION].values.items,
                 *scale = e->tracks[DIO_TRACK_SCALE].values.items;
     if (!dio_dvec3_equals(e->place, DIO_DVEC3_ZERO))
@@ -449,12 +206,12 @@ static void put_placement(scene_writer *w, json_t *animation, int number) {
         put_recording(w, animation, number, kind, &e->tracks[kind], (size_t)dio_track_width(kind));
 }
 
-static void finish_nodes(scene_writer *w) {
+static void finish_nodes(dio_glb_scene *w) {
     json_t *animation = json_pack("{ss}", "name", DIO_GLTF_TOUR);
     DIO_EACH (user, w->deformed) {
         size_t count = user->part->mesh->morphs.count;
         if (user->part->bindings.count)
-            put_skin(w, user);
+            dio_glb_put_skin(w, user);
         if (count)
             json_object_set_new(w->entries.items[user->entry].json, "weights",
                                 dio_glb_numbers(user->weights.values.items, count));
@@ -469,9 +226,9 @@ static void finish_nodes(scene_writer *w) {
 
 /* glTF has no cuts, so a tour with any gets one more camera, which jumps. Returns the name of the one to use.
  */
-static const char *finish_view(scene_writer *w) {
-    int number = w->cuts ? add_entry(w, DIO_NO_NODE, DIO_NONE) : entry_of(w, w->first_camera);
-    entry *e = &w->entries.items[number];
+static const char *finish_view(dio_glb_scene *w) {
+    int number = w->cuts ? dio_glb_add_entry(w, DIO_NO_NODE, DIO_NONE) : dio_glb_entry_of(w, w->first_camera);
+    dio_glb_entry *e = &w->entries.items[number];
     if (w->cuts) {
         json_object_update(e->json, w->view.json);
         e->place = w->view.place;
@@ -487,8 +244,8 @@ static void release_json(void *json) {
     json_decref(json);
 }
 
-static void begin(scene_writer *w, dio_save *save, dio_scene *scene) {
-    *w = (scene_writer){.glb.save = save, .scene = scene};
+static void begin(dio_glb_scene *w, dio_save *save, dio_scene *scene) {
+    *w = (dio_glb_scene){.glb.save = save, .scene = scene};
     dio_glb *glb = &w->glb;
     glb->known = dio_arena_names(&glb->arena);
     glb->made = dio_arena_defer(&glb->arena, release_json, json_object());
@@ -498,7 +255,7 @@ static void begin(scene_writer *w, dio_save *save, dio_scene *scene) {
                                               DIO_GLTF_GENERATOR, "scene", 0, "scenes"));
 }
 
-static bool end(scene_writer *w, bool ok, FILE *stream) {
+static bool end(dio_glb_scene *w, bool ok, FILE *stream) {
     ok = ok && (dio_gltf_count(w->glb.document, "meshes") ||
                 dio_save_refuse(w->glb.save, "there are no polygons to write"));
     ok = ok && dio_glb_write(&w->glb, stream);
@@ -507,7 +264,7 @@ static bool end(scene_writer *w, bool ok, FILE *stream) {
 }
 
 bool dio_write_glb_scene(dio_save *save, dio_scene *scene, const dio_tour *tour, FILE *stream) {
-    scene_writer w;
+    dio_glb_scene w;
     begin(&w, save, scene);
     double start = dio_scene_time(scene);
     json_t *staging = dio_gltf_describe_staging(save, scene);
@@ -542,7 +299,7 @@ bool dio_write_glb_model(dio_save *save, dio_model *model, FILE *stream) {
     char *name = dio_save_identifier(save->path);
     dio_node_set_name(scene, object, model->joints.count ? NULL : name);
     free(name);
-    scene_writer w;
+    dio_glb_scene w;
     begin(&w, save, scene);
     put_variants(&w.glb, model);
     record_frame(&w);
