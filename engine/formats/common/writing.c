@@ -35,9 +35,9 @@ static bool shows_corner_colours(const dio_polygon *polygon, const dio_surface *
 }
 
 static unsigned needs_of(const dio_polygon *polygon, const dio_surface *s) {
-    bool effects = s->envmap || s->lightmap || s->layers || s->wireframe != DIO_WIRE_OFF ||
-                   s->blend == DIO_BLEND_ADD || s->mirror > 0;
-    bool is_physical = s->physical.metal > 0 || s->given & dio_surface_map_fields;
+    bool effects =
+        s->envmap || s->lightmap || s->layers || s->wireframe != DIO_WIRE_OFF || s->blend == DIO_BLEND_ADD;
+    bool is_physical = s->physical.metal > 0 || s->mirror > 0 || s->given & dio_surface_map_fields;
     return (polygon->colour != DIO_GREY || s->given & DIO_GIVEN(DIO_SURFACE_COLOUR) ? DIO_HOLDS_COLOURS : 0) |
            (shows_corner_colours(polygon, s) ? DIO_HOLDS_CORNER_COLOURS : 0) |
            (is_textured(s) ? DIO_HOLDS_TEXTURES : 0) |
@@ -60,7 +60,7 @@ static void warn_of_losses(dio_save *save, const dio_mesh *mesh, const dio_surfa
                                         "emissive colour",
                                         "unlit surfaces",
                                         "lines and points",
-                                        "metals and material maps",
+                                        "metals, mirrors and material maps",
                                         "reflections, lightmaps or other effects"};
     unsigned needs = 0;
     DIO_EACH (polygon, mesh->polygons)

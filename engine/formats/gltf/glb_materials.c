@@ -304,6 +304,18 @@ static void put_emission(const material_writer *w) {
                     &surface->glow_layout);
 }
 
+/* What other programs get only a likeness of. */
+static void put_extras(const material_writer *w) {
+    const dio_surface *surface = w->surface;
+    bool finds_thickness =
+        surface->physical.glass > 0 && !(surface->given & DIO_GIVEN(DIO_SURFACE_THICKNESS));
+    if (surface->mirror > 0 || !surface->cast || !surface->receive || finds_thickness)
+        json_object_set_new(w->json, "extras",
+                            json_pack("{s{sf sf sb sb sb}}", "diorama", "mirror", surface->mirror, "metal",
+                                      surface->physical.metal, "cast", surface->cast, "receive",
+                                      surface->receive, "findsThickness", finds_thickness));
+}
+
 int dio_glb_add_material(dio_glb *glb, const dio_export_material *material, const char *name,
                          dio_glb_extent extent) {
     const dio_surface *surface = &material->surface;
@@ -332,5 +344,6 @@ int dio_glb_add_material(dio_glb *glb, const dio_export_material *material, cons
         dio_glb_extension(glb, w.json, "KHR_materials_unlit");
     }
     put_emission(&w);
+    put_extras(&w);
     return dio_glb_add(glb, "materials", w.json);
 }

@@ -228,6 +228,21 @@ static dio_pixel read_base_colour(material_reader *r, unsigned kind) {
     return is_plain ? dio_pixel_from(colour, 1) : DIO_WHITE;
 }
 
+/* As glb_materials.c writes them. */
+static void read_extras(material_reader *r) {
+    const json_t *ours = json_object_get(json_object_get(r->sections[DIO_GLTF_OWN], "extras"), "diorama");
+    if (dio_gltf_number(ours, "mirror", 0) > 0) {
+        set_number(r, DIO_SURFACE_MIRROR, dio_gltf_number(ours, "mirror", 0));
+        set_number(r, DIO_SURFACE_METAL, dio_gltf_number(ours, "metal", 0));
+    }
+    if (json_is_false(json_object_get(ours, "cast")))
+        DIO_GIVE(r->surface, CAST, cast, false);
+    if (json_is_false(json_object_get(ours, "receive")))
+        DIO_GIVE(r->surface, RECEIVE, receive, false);
+    if (json_is_true(json_object_get(ours, "findsThickness")))
+        dio_surface_unset(r->surface, DIO_SURFACE_THICKNESS);
+}
+
 /* ---- Materials ---- */
 
 static dio_gltf_material *convert(dio_gltf *gltf, const json_t *json, unsigned kind) {
@@ -249,6 +264,7 @@ static dio_gltf_material *convert(dio_gltf *gltf, const json_t *json, unsigned k
         read_reflection(&r);
         read_emission(&r);
     }
+    read_extras(&r);
     material->colour = read_base_colour(&r, kind);
     /* With no normals, faces are flat, and lines and points unlit. */
     r.surface->gouraud = kind & DIO_GLTF_HAS_NORMALS;

@@ -48,7 +48,7 @@ static void a_model_keeps_its_parts_skin_clips_and_variants(void **state) {
 static void factors_are_linear_and_maps_are_packed(void **state) {
     test_write_png("grey.png", (dio_image){(dio_pixel[]){0xff404040}, 1, 1, 1});
     test_write("a.3do", "vert 0 0 0\nvert 1 0 0\nvert 0 1 0\npoly 3 1 2 3\ncolour 0.5 0.5 0.5\nmetal 0.25\n"
-                        "roughmap grey.png\ncoat 0.75 0.125\nemissive 0 0 0\nend");
+                        "roughmap grey.png\ncoat 0.75 0.125\ncast 0\nmirror 0.125\nend");
     test_run_ok("diorama convert a.3do a.glb --strict");
     json_t *document = document_of("a.glb");
     double red = 0, metal = 0, coat = 0;
@@ -60,6 +60,8 @@ static void factors_are_linear_and_maps_are_packed(void **state) {
     assert_float_equal(metal, 0.25, 0);
     assert_float_equal(coat, 0.75, 0);
     dio_model *model = load_model("a.glb");
+    assert_true(surface_at(model, 0)->mirror == 0.125f &&
+                !dio_surface_resolve(surface_at(model, 0), NULL).cast);
     assert_int_equal(surface_at(model, 0)->physical.rough_map->texture->texels[0], 0xffff40ff);
     dio_model_release(model);
 }
