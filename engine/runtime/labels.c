@@ -6,9 +6,10 @@
 
 enum { BAND_ROWS = 64 };
 
-static const float faintest = 0.02f;    /* opacity that is worth drawing */
-static const float fading_angle = 0.1f; /* how far behind an edge a label lasts, in halves of the view */
-static const float harmless_overlap = 0.2f, fading_overlap = 0.4f; /* of plates, in lines */
+static const float faintest = 0.02f;        /* opacity that is worth drawing */
+static const float covering_opacity = 0.2f; /* from which a plate hides those under it */
+static const float fading_angle = 0.1f;     /* how far behind an edge a label lasts, in halves of the view */
+static const float harmless_overlap = 0.2f, fading_overlap = 0.25f; /* of plates, in lines */
 
 typedef struct placed_sprite {
     dio_image sprite;
@@ -41,7 +42,8 @@ static float share_uncovered(const labelling *job, const dio_label *label, vec2s
                              other->at.y + (float)other->sprite.height - at.y);
         float overlap = DIO_MIN(across, down) / label->size - harmless_overlap;
         if (overlap > 0)
-            share *= 1 - glm_clamp_zo(2 * other->opacity) * glm_clamp_zo(overlap / fading_overlap);
+            share *=
+                1 - glm_clamp_zo(other->opacity / covering_opacity) * glm_clamp_zo(overlap / fading_overlap);
     }
     return share;
 }
