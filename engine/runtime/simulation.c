@@ -17,6 +17,10 @@ static dio_texture *load_texture(void *simulation, const dio_script_request *req
     return dio_scn_texture(((dio_simulation *)simulation)->scn, name_of(request), request->report);
 }
 
+static dio_sound *load_sound(void *simulation, const dio_script_request *request) {
+    return dio_scn_sound(((dio_simulation *)simulation)->scn, name_of(request), request->report);
+}
+
 static dio_model *load_model(void *simulation, const dio_script_request *request) {
     return dio_scn_model(((dio_simulation *)simulation)->scn, name_of(request), request->report);
 }
@@ -42,11 +46,13 @@ static dio_script *script_of(dio_simulation *simulation, dio_report *report) {
                 .scene = simulation->scene,
                 .files = simulation->project->files,
                 .scn = simulation->scn,
-                .loader = {simulation, load_texture, load_model, load_scene, load_environment},
+                .loader = {simulation, load_texture, load_model, load_scene, load_environment,
+                           .sound = load_sound},
                 .extra_scripts = &simulation->project->scripts,
                 .input = &simulation->input,
                 .controls = &simulation->controls,
                 .physics = simulation->physics,
+                .soundtrack = dio_scn_soundtrack(simulation->scn),
                 .output = options->print_to,
                 .time_limit = options->script_seconds,
                 .memory_limit = options->script_bytes,
@@ -245,6 +251,7 @@ bool dio_simulation_advance(dio_simulation *simulation, double time, dio_report 
     } else {
         while (dio_physics_advance(simulation->physics, time, time))
             continue;
+        dio_soundtrack_note_levels(dio_scn_soundtrack(simulation->scn), simulation->scene, time);
     }
     dio_scene_update_origin(simulation->scene);
     dio_simulation_snapshot(simulation);

@@ -21,6 +21,7 @@ DIO_EMBED(keyed_paths_source, "script/builtin/keyed_paths.lua");
 DIO_EMBED(walks_source, "script/builtin/walks.lua");
 DIO_EMBED(takeover_source, "script/builtin/takeover.lua");
 DIO_EMBED(titles_source, "script/builtin/titles.lua");
+DIO_EMBED(sounds_source, "script/builtin/sounds.lua");
 DIO_EMBED(bodies_source, "script/builtin/bodies.lua");
 DIO_EMBED(maps_source, "script/builtin/maps.lua");
 
@@ -33,7 +34,7 @@ static void (*const openers[])(lua_State *) = {
     dio_lua_open_texture, dio_lua_open_canvas,    dio_lua_open_immediate,   dio_lua_open_input,
     dio_lua_open_path,    dio_lua_open_noise,     dio_lua_open_collision,   dio_lua_open_bodies,
     dio_lua_open_walker,  dio_lua_open_map,       dio_lua_open_linear_move, dio_lua_open_aim,
-    dio_lua_open_way,     dio_lua_open_building,
+    dio_lua_open_sound,   dio_lua_open_way,       dio_lua_open_building,
 };
 
 static const struct {
@@ -49,6 +50,7 @@ static const struct {
     {"=walks", walks_source},
     {"=takeover", takeover_source},
     {"=titles", titles_source},
+    {"=sounds", sounds_source},
     {"=bodies", bodies_source},
     {"=maps", maps_source},
 };

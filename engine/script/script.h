@@ -4,6 +4,7 @@
  * stops every script for good: that call words it in its report, and it and all later ones return
  * false. Warnings go to the same reports. One thread at a time. */
 #pragma once
+#include "audio/soundtrack.h"
 #include "formats/scn/scn.h"
 #include "input/controls.h"
 #include "physics/physics.h"
@@ -30,6 +31,8 @@ typedef struct dio_script_loader {
     bool (*include)(void *context, const dio_script_request *request);
     /* Sets the scene's environment, as `environment NAME` does. */
     bool (*environment)(void *context, const dio_script_request *request);
+    /* As `texture`, for a sound. */
+    dio_sound *(*sound)(void *context, const dio_script_request *request);
 } dio_script_loader;
 
 /* All that it points to must outlive the script. */
@@ -42,9 +45,10 @@ typedef struct dio_script_setup {
     const dio_input *input;             /* what is held down */
     dio_controls *controls;             /* behind camera:control */
     dio_physics *physics;               /* stepped between the tasks */
-    FILE *output;                       /* for print; NULL: stdout */
-    double time_limit;                  /* seconds without yielding; 0: 10 */
-    size_t memory_limit;                /* bytes; 0: 1 GiB */
+    dio_soundtrack *soundtrack;
+    FILE *output;        /* for print; NULL: stdout */
+    double time_limit;   /* seconds without yielding; 0: 10 */
+    size_t memory_limit; /* bytes; 0: 1 GiB */
     /* Or NULL. Called on another thread if one call into the engine goes on well past the time limit. */
     void (*on_stuck)(const char *file, double time_limit);
 } dio_script_setup;

@@ -6,7 +6,7 @@ syntax case ignore
 
 " A word is a command only at the start of its line.
 syntax match dioramaLine /^\s*\w\+/ contains=dioramaSubject,dioramaCommand
-syntax keyword dioramaSubject contained object group light camera material include part end poly
+syntax keyword dioramaSubject contained object group light camera material sound include part end poly
 syntax keyword dioramaCommand contained angles animation anisotropy anisotropymap attenuation backcolor backcolour
 syntax keyword dioramaCommand contained background bevel blend bloom body bounce bump cast center centre closed coat
 syntax keyword dioramaCommand contained coatmap coatnormalmap coatroughmap color colour crease cutoff emissive
@@ -19,7 +19,7 @@ syntax keyword dioramaCommand contained repeat reverse rough roughmap scale scri
 syntax keyword dioramaCommand contained sheenmap sheenroughmap sides size skin smooth solid specular specularmap
 syntax keyword dioramaCommand contained speculartint speculartintmap stand stars steps string taper target texmap
 syntax keyword dioramaCommand contained texture texunits texvert thickness thicknessmap tile tint tonemap use vert
-syntax keyword dioramaCommand contained visible winding wirecolor wirecolour wireframe with wrap
+syntax keyword dioramaCommand contained visible volume winding wirecolor wirecolour wireframe with wrap
 
 syntax keyword dioramaWord box plane sphere cylinder cone wall extrude lathe tube text stairs wedge torus
 syntax keyword dioramaWord distant omni spot diffuse ambient classic physical sky studio arch round world

@@ -3,6 +3,7 @@
  * A reader lives as long as its scene, and remembers the model names and texture slots declared so
  * far, so that a script can place things just as the file would. Whatever fails has reported why. */
 #pragma once
+#include "audio/soundtrack.h"
 #include "base/nearest.h"
 #include "formats/assets.h"
 #include "formats/common/expression.h"
@@ -53,6 +54,9 @@ const dio_surface *dio_scn_material(dio_scn *scn, dio_nearest *nearest);
 /* Each gives a new reference, or NULL. */
 dio_model *dio_scn_model(dio_scn *scn, dio_scn_name name, dio_report *report);
 dio_texture *dio_scn_texture(dio_scn *scn, dio_scn_name name, dio_report *report);
+dio_sound *dio_scn_sound(dio_scn *scn, dio_scn_name name, dio_report *report);
+/* What `sound` lines have started, and whatever else is played into it. It lasts as long as the reader. */
+dio_soundtrack *dio_scn_soundtrack(dio_scn *scn);
 /* The scene's environment becomes `sky`, `studio` or a panorama's file. */
 bool dio_scn_set_environment(dio_scn *scn, dio_scn_name name, dio_report *report);
 /* The same for a file that is already found. */

@@ -36,6 +36,8 @@ static bool add_link(dio_scn_pass *pass, int kind) {
 static bool read_parent(dio_scn_pass *pass) {
     if (!add_link(pass, DIO_SCN_PARENT))
         return false;
+    if (pass->subject.voice)
+        pass->subject.voice->node = pass->subject.node;
     if (dio_fields_left(&pass->tokens))
         DIO_LAST(pass->destination->links).bone =
             dio_arena_string(&pass->destination->arena, dio_take_word(&pass->tokens, "a bone"));
@@ -93,6 +95,8 @@ static dio_light *light_of(dio_scn_pass *pass) {
 }
 
 static bool read_range(dio_scn_pass *pass) {
+    if (pass->subject.voice)
+        return dio_scn_take_positive(&pass->tokens, "the range", &pass->subject.voice->range);
     dio_light *light = light_of(pass);
     if (light && light->kind == DIO_LIGHT_DISTANT)
         return dio_field_error(&pass->tokens,
@@ -315,7 +319,7 @@ enum { SHAPED = DIO_SCN_OBJECT | DIO_SCN_GROUP };
 
 const dio_scn_command dio_scn_detail_commands[] = {
     {"name", "name", read_name, .suits = DIO_SCN_NODES},
-    {"parent", "name [bone]", read_parent, .suits = DIO_SCN_NODES},
+    {"parent", "name [bone]", read_parent, .suits = DIO_SCN_NODES | DIO_SCN_SOUND},
     {"use", "material", read_use, .suits = DIO_SCN_NODES | DIO_SCN_MATERIAL, .repeats = true},
     {"visible", "0/1", read_visible, .suits = DIO_SCN_NODES},
     {"solid", "0/1", read_solid, .suits = SHAPED},
@@ -324,7 +328,8 @@ const dio_scn_command dio_scn_detail_commands[] = {
     {"repeat", "n dx dy dz [rx ry rz]", dio_scn_read_repeat, .suits = SHAPED | DIO_SCN_LIGHT,
      .declares = true, .repeats = true},
     {"target", "x y z, or name", read_target, .suits = DIO_SCN_NODES},
-    {"range", "distance", read_range, .suits = DIO_SCN_LIGHT | DIO_SCN_CAMERA},
+    {"range", "distance", read_range, .suits = DIO_SCN_LIGHT | DIO_SCN_CAMERA | DIO_SCN_SOUND},
+    {"volume", "factor", dio_scn_read_volume, .suits = DIO_SCN_SOUND},
     {"fixed", "0/1", .setting = DIO_SET_LIGHT_FIXED, .suits = DIO_SCN_LIGHT},
     {"size", "radius, or degrees", .setting = DIO_SET_LIGHT_SIZE, .suits = DIO_SCN_LIGHT},
     {"focus", "distance/name [blur]", read_focus, .suits = DIO_SCN_CAMERA},

@@ -250,6 +250,15 @@ static bool read_camera(dio_scn_pass *pass) {
     return true;
 }
 
+static bool read_sound(dio_scn_pass *pass) {
+    dio_voice *voice = pass->subject.voice = dio_scn_take_voice(pass);
+    if (!voice || !adopt(pass, DIO_SCN_SOUND, dio_scene_add_group(pass->scn->scene), DIO_DVEC3_ZERO))
+        return false;
+    if (pass->destination->group.index)
+        voice->node = pass->subject.node;
+    return true;
+}
+
 static bool read_material(dio_scn_pass *pass) {
     const char *name = dio_take_word(&pass->tokens, "a name for the material");
     if (!name)
@@ -291,6 +300,7 @@ const dio_scn_command dio_scn_node_commands[] = {
     {"part", "object/part [x y z [rx ry rz [sx sy sz]]]", read_part, .is_subject = true},
     {"light", "distant/omni/spot/diffuse/ambient ...", read_light, .is_subject = true, .makes_node = true},
     {"camera", "x y z dx dy dz ux uy uz angle", read_camera, .is_subject = true, .makes_node = true},
+    {"sound", "file [loop]", read_sound, .is_subject = true, .makes_node = true},
     {"material", "name", read_material, .is_subject = true, .declares = true},
     {"include", "file", read_include, .is_subject = true, .declares = true},
     {0},

@@ -30,8 +30,8 @@ static void report_unknown(dio_tokenizer *tokens) {
 
 /* As "an object, a group or a camera", for the caller to free. */
 static char *list_kinds(unsigned kinds) {
-    static const char *const words[] = {"a group",  "an object",  "a light",
-                                        "a camera", "a material", "the ambient light"};
+    static const char *const words[] = {"a group",    "an object",         "a light", "a camera",
+                                        "a material", "the ambient light", "a sound"};
     char *list = dio_string_copy("");
     for (int bit = 0; kinds; bit++, kinds >>= 1) {
         if (!(kinds & 1))

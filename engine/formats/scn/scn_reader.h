@@ -111,6 +111,7 @@ struct dio_scn {
     dio_scene *scene;
     dio_files *files;
     dio_assets *assets;
+    dio_soundtrack soundtrack;
     dio_arena arena;                     /* holds the declarations and the sources */
     DIO_ARRAY(dio_scn_source *) holding; /* sources whose resolved names may hold models */
     dio_scn_pending pending;
@@ -134,8 +135,9 @@ typedef enum {
     DIO_SCN_CAMERA = 8,
     DIO_SCN_MATERIAL = 16,
     DIO_SCN_AMBIENT = 32,
+    DIO_SCN_SOUND = 64,
     DIO_SCN_NODES = DIO_SCN_GROUP | DIO_SCN_OBJECT | DIO_SCN_LIGHT | DIO_SCN_CAMERA,
-    DIO_SCN_BROKEN = 64, /* its own line was an error, so those under it are passed over */
+    DIO_SCN_BROKEN = 128, /* its own line was an error, so those under it are passed over */
 } dio_scn_kind;
 
 /* The node or material that the lines now being read belong to. */
@@ -153,6 +155,7 @@ typedef struct dio_scn_subject {
     double more_copies;
     size_t first_link;
     char *material;
+    dio_voice *voice;
     dio_surface used, own; /* from `use` lines, and from surface commands; both retained */
     dio_adjustment adjustment;
     vec3s up;
@@ -294,6 +297,11 @@ void dio_scn_make_copies(dio_scn *scn, dio_report *report);
 const dio_surface *dio_scn_take_material(dio_scn_pass *pass);
 /* The name under which the scene keeps a material declared here. The caller frees it. */
 char *dio_scn_material_key(const dio_scn_declarations *declarations, const char *name);
+
+/* scn_sounds.c */
+/* Reads the fields of a `sound` line, and starts it. NULL after an error. */
+dio_voice *dio_scn_take_voice(dio_scn_pass *pass);
+bool dio_scn_read_volume(dio_scn_pass *pass);
 
 /* scn_finish.c */
 /* Completes the subject, and leaves none. */

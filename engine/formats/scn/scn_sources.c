@@ -50,6 +50,7 @@ void dio_scn_destroy(dio_scn *scn) {
         dio_variables_free(&(*declarations)->prescanned);
         dio_variables_free(&(*declarations)->built);
     }
+    dio_soundtrack_free(&scn->soundtrack);
     dio_arena_clear(&scn->arena);
     free(scn);
 }

@@ -13,7 +13,7 @@ void dio_lua_open_values(lua_State *L), dio_lua_open_options(lua_State *L), dio_
     dio_lua_open_path(lua_State *L), dio_lua_open_linear_move(lua_State *L), dio_lua_open_aim(lua_State *L),
     dio_lua_open_collision(lua_State *L), dio_lua_open_bodies(lua_State *L),
     dio_lua_open_walker(lua_State *L), dio_lua_open_way(lua_State *L), dio_lua_open_map(lua_State *L),
-    dio_lua_open_building(lua_State *L);
+    dio_lua_open_sound(lua_State *L), dio_lua_open_building(lua_State *L);
 
 /* Pushes the name of the event's callback and its arguments, and returns how many values that is. */
 int dio_lua_push_event(lua_State *L, const dio_event *event);

@@ -119,6 +119,7 @@ function core.advance(time)
     events = {}
 
     core.run_due()
+    core.listen() -- to a scene's own sounds
     if members.update then
         call(members.update, dt, time)
     end

@@ -400,7 +400,7 @@ end
 
 ---- Handles ----
 
-local job_of = setmetatable({}, { __mode = "k" }) ---@type table<Task, Job>
+local job_of = setmetatable({}, { __mode = "k" }) ---@type table<Task|userdata, Job>
 local Task = { done = true, background = true }
 core.members.Task = Task
 
@@ -490,6 +490,19 @@ end
 ---@return Job?
 function core.current_job()
     return current
+end
+
+---The task goes on, but neither a video nor a window's drawing is kept going for it.
+---@param task Task
+function core.unlist(task)
+    job_of[task].background, alive[job_of[task]] = true, nil
+end
+
+---Waiting for the object is waiting for the task.
+---@param object userdata
+---@param task Task
+function core.stand_for(object, task)
+    job_of[object] = job_of[task]
 end
 
 ---- Waiting ----

@@ -13,9 +13,9 @@
 ---@return Task
 function spawn(body, ...) end
 
----Waits for some seconds, for tasks or a list of them to end, or, given nothing, for the next frame.
----@param what? number|Task|Task[]
----@param ... Task
+---Waits for some seconds, for tasks, voices or a list of them to end, or, given nothing, for the next frame.
+---@param what? number|Task|Voice|(Task|Voice)[]
+---@param ... Task|Voice
 function wait(what, ...) end
 
 ---Waits until a time, or until the function, asked once a frame, gives a true value, which it returns.
@@ -143,6 +143,39 @@ local Task = {}
 ---Ends the task, and leaves any move of its own where that has got to.
 function Task:cancel() end
 
+---A recording, as `diorama.sound` returns it.
+---@class Sound
+---@field duration number In seconds. Read-only.
+local Sound = {}
+
+---Starts it at the script's exact time, and does not wait.
+---@param options? PlayOptions
+---@return Voice
+function Sound:play(options) end
+
+---How a sound is played.
+---@class PlayOptions
+---@field volume? number 1 is as recorded.
+---@field loop? boolean It repeats until it is stopped.
+---@field node? Node It comes from there, and the camera hears it.
+---@field range? number The distance from its node at which it falls silent (default 20).
+---@field background? boolean A video ends without waiting for it. The default for a loop.
+
+---How the samples of a new sound are laid out.
+---@class SoundFormat
+---@field rate? integer Samples a second (default 48000).
+---@field channels? integer 1, or 2 for left and right in turn.
+
+---One playing of a sound. It can be waited for and tweened.
+---@class Voice
+---@field volume number From 0 to 100.
+---@field range number As in `PlayOptions`.
+---@field done boolean Whether it has ended. Read-only.
+local Voice = {}
+
+---Ends it now.
+function Voice:stop() end
+
 ---The engine's functions, and the callbacks that a script may define. Those for events run as tasks.
 ---@class diorama
 ---@field settings table<string, any> What `--set` gave, and the main scene's other `let`s.
@@ -162,6 +195,14 @@ diorama = {}
 ---The running task's own clock, in seconds, which may lie between two frames.
 ---@return number
 function diorama.time() end
+
+---Reads a WAV, Ogg, FLAC or MP3 file; or makes a sound from a list of samples, each from -1 to 1; or makes one
+---of so many seconds from a function that gives the sample, or the left and the right, at each time.
+---@param source string|number[]|number
+---@param samples? SoundFormat|fun(time: number): number, number?
+---@param format? SoundFormat
+---@return Sound
+function diorama.sound(source, samples, format) end
 
 ---The size of the picture in pixels.
 ---@return integer width
