@@ -8,7 +8,7 @@ enum {
     MOST_PLACES = 300000,
     DOUBTFUL_PLACES = 16000, /* after so many, it is worth asking whether the goal is shut in */
     /* How many more are explored after one that is near enough, in case there is a way right there. */
-    PATIENCE = 3000,
+    PATIENCE = 800,
     PATIENCE_FOR_EXACT = 30000,
 };
 

@@ -61,17 +61,21 @@ end
 ---@param height number
 ---@return Path
 local function carried_path(start, places, height)
-    local distances, levels = { 0 }, { places[1].y }
+    local distances, size, axes, points = { 0 }, scene.walker.height, {}, { start }
     for i = 2, #places do
-        local step = places[i] - places[i - 1]
-        distances[i], levels[i] = distances[i - 1] + vec3(step.x, 0, step.z):length(), places[i].y
+        distances[i] = distances[i - 1] + ((places[i] - places[i - 1]) * { 1, 0, 1 }):length()
     end
-    local size = scene.walker.height
-    local level_at, points = core.curve(distances, levels, false, size / 4), { start }
+    for axis, blur in ipairs { size / 10, size / 4, size / 10 } do
+        local values = {}
+        for i, place in ipairs(places) do
+            values[i] = place[axis]
+        end
+        axes[axis] = core.curve(distances, values, false, blur)
+    end
     local offset = start - places[1] - { 0, height, 0 }
     local settling = min(max(size, 3 * offset:length()), distances[#places])
     for i = min(2, #places), #places do
-        local place = vec3(places[i].x, level_at(distances[i]) + height, places[i].z)
+        local place = vec3(axes[1](distances[i]), axes[2](distances[i]) + height, axes[3](distances[i]))
         points[#points + 1] = place + offset * (settling > 0 and 1 - ease(distances[i] / settling) or 0)
     end
     return core.functions.path(points)
