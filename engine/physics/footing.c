@@ -58,18 +58,17 @@ static dio_sweep chest_at(const dio_terrain *terrain, vec3s feet, float radii) {
 }
 
 /* A sphere is as wide at any angle, but is slow to sweep, so the box around it goes first. */
-bool dio_is_too_narrow(const dio_terrain *terrain, vec3s from, vec3s to, dio_hit *hit) {
+bool dio_is_too_narrow(const dio_terrain *terrain, vec3s from, vec3s to) {
     dio_sweep chest = chest_at(terrain, from, 1);
     chest.path = glms_vec3_sub(to, from);
     if (!dio_collide_any(&terrain->obstacles, &chest))
         return false;
     chest.collider = (dio_collider){.radius = terrain->gait.radius};
-    return dio_collide_sweep(&terrain->obstacles, &chest, hit);
+    return dio_collide_any(&terrain->obstacles, &chest);
 }
 
 bool dio_can_stand(const dio_terrain *terrain, vec3s *feet) {
-    dio_hit hit;
-    return settle(terrain, feet) && !dio_is_too_narrow(terrain, *feet, *feet, &hit);
+    return settle(terrain, feet) && !dio_is_too_narrow(terrain, *feet, *feet);
 }
 
 bool dio_is_cramped(const dio_terrain *terrain, vec3s feet) {

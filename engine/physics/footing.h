@@ -25,8 +25,8 @@ bool dio_floor_under(const dio_terrain *terrain, vec3s point, vec3s *floor);
 bool dio_can_stand(const dio_terrain *terrain, vec3s *feet);
 /* Whether something is within about twice the walker's radius. */
 bool dio_is_cramped(const dio_terrain *terrain, vec3s feet);
-/* Whether the walker's whole width is stopped between two places, and by what. */
-bool dio_is_too_narrow(const dio_terrain *terrain, vec3s from, vec3s to, dio_hit *hit);
+/* Whether the walker's whole width is stopped between two places. */
+bool dio_is_too_narrow(const dio_terrain *terrain, vec3s from, vec3s to);
 
 /* Walks straight toward `to`, whose height is ignored, and returns whether the feet got there. A pace that
  * fails is halved, so many times at most. */

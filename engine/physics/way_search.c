@@ -125,15 +125,11 @@ static void add_place(search *s, place added) {
 
 /* Moves `to` aside, by under half the spacing, if that lets the walker's whole width by. */
 static bool squeeze(const dio_terrain *terrain, vec3s from, vec3s *to) {
-    dio_hit hit;
-    if (!dio_is_too_narrow(terrain, from, *to, &hit))
-        return true;
-    vec3s ahead = glms_vec3_normalize(glms_vec3_sub(*to, from)), aside = dio_vec3(ahead.z, 0, -ahead.x);
-    float slant = glms_vec3_dot(aside, hit.normal);
-    for (int i = 1; i <= 3 && fabsf(slant) > 0.2f; i++) {
-        vec3s moved =
-            glms_vec3_muladds(aside, copysignf(0.16f * (float)i * terrain->gait.radius, slant), *to);
-        if (!dio_is_too_narrow(terrain, from, moved, &hit)) {
+    static const float shares[] = {0, 0.25f, -0.25f, 0.48f, -0.48f};
+    vec3s ahead = glms_vec3_scale_as(glms_vec3_sub(*to, from), terrain->gait.radius);
+    for (size_t i = 0; i < DIO_COUNT(shares); i++) {
+        vec3s moved = glms_vec3_muladds(dio_vec3(ahead.z, 0, -ahead.x), shares[i], *to);
+        if (!dio_is_too_narrow(terrain, from, moved)) {
             *to = moved;
             return true;
         }

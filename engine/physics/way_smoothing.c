@@ -18,10 +18,9 @@ static bool add_straight(const dio_terrain *terrain, dio_way *way, vec3s to, flo
     for (int i = 1; i <= paces && is_clear; i++) {
         vec3s before = feet;
         bool is_cramped = dio_is_cramped(terrain, before);
-        dio_hit hit;
         is_clear = dio_tread(terrain, &feet,
                              i < paces ? glms_vec3_lerp(from, to, (float)i / (float)paces) : to, 1) &&
-                   !(is_cramped && dio_is_too_narrow(terrain, before, feet, &hit)) &&
+                   !(is_cramped && dio_is_too_narrow(terrain, before, feet)) &&
                    (most -= dio_pace_cost(before, feet, is_cramped)) >= 0;
         DIO_PUSH(*way, feet);
     }

@@ -315,7 +315,8 @@ function moves.follow_keys(node, keys, options)
 
     local duration = departure(keys[#keys])
     local distance_at = curve_of(keys, "distance", not (options.loop or options.ease))
-    local turn, fov_at = has_views and turner(node, keys, distance_at), has_lens and curve_of(keys, "fov", true)
+    local turn = has_views and turner(node, keys, distance_at)
+    local fov_at = has_lens and curve_of(keys, "fov", true)
     ---@param progress number
     ---@return number
     local function time_at(progress)

@@ -530,7 +530,8 @@ function globals.tween(object, goals, ...)
         end
         local value_at, length = between(object[key], goal, key)
         keys[#keys + 1], values[#keys + 1], distance = key, value_at, max(distance, length)
-        travel = not RESHAPES[key] and travel and travel + ((key == "position" or AXES[key]) and length or 0) or nil
+        local shift = (key == "position" or AXES[key]) and length or 0
+        travel = not RESHAPES[key] and travel and travel + shift or nil
     end
     local only = #keys == 1 and is_node(object) and keys[1]
     local is_linear = only == "position" or only == "rotation"

@@ -37,7 +37,7 @@ local EPSILON = 1e-7
 ---@field keys any[]|false the fields that a tween sets
 ---@field linear userdata|false poses it for each frame
 ---@field node Node|false it is posed whenever this is looked at
----@field speed number|false the most at which it moves that node's position, if nothing else changes its shape
+---@field speed number|false the most at which it moves that node, unless it reshapes it
 ---@field turns boolean
 
 local now, clock, end_time = 0.0, 0.0, 0.0 -- of the frame; of the running task; of the last task to end
@@ -170,7 +170,7 @@ function core.pose_all()
     end
 end
 
----- Queries between frames: most motions only say how far they can go, and are posed if they are in the way ----
+---- Queries between frames: motions say how far they can go, and are posed if they are in the way ----
 
 local FEW_QUERIES = 4 -- in a frame; it is cheaper to pose everything for these
 local queries, frame_seconds = 0, 0.0

@@ -1,4 +1,4 @@
--- A task that wakes between frames must see every tweened table or vec3 as it is at that moment. Updating them
+-- A task that wakes between frames must see every tweened table or vec3 as it is then. Updating them
 -- all at each wake would cost the square of their number. So between frames their tweened fields are
 -- taken out, and the first use of a table puts them back, up to date.
 ---@type table

@@ -26,7 +26,7 @@ local function ignored_nodes(node, given)
     local list = node.kind == "camera" and core.unlock_doors() or {}
     list[#list + 1] = node
     for _, each in ipairs(type(given) == "table" and given or { given }) do
-        list[#list + 1] = moves.is_node(each) and each or core.mismatch(each, "ignore", "a node or a list of them")
+        list[#list + 1] = moves.is_node(each) and each or core.mismatch(each, "ignore", "a node or nodes")
     end
     return list
 end
@@ -48,7 +48,8 @@ local function refuse(node, goal, nearest, middle)
     while named and not named.name do
         named = named.parent
     end
-    local blocker = named and named ~= goal and named ~= scene.map and ("; '%s' is in between"):format(named.name)
+    named = named ~= goal and named ~= scene.map and named or nil
+    local blocker = named and ("; '%s' is in between"):format(named.name)
     local reached = vec3(nearest.x, max(nearest.y, min(middle.y, eye.y)), nearest.z)
     local words = "walk_to finds no way to %s: the nearest that it gets is %s, %.2f away%s"
     local name = moves.is_node(goal) and tostring(goal) or point_text(vec3(goal))
@@ -94,7 +95,8 @@ local function pacing(length, seconds, ramp)
         return ramp * share ^ 3 * (1 - share / 2) + max(time - ramp, 0)
     end
     return function(time)
-        return seconds > 0 and length * (covered(time) - covered(time - seconds + ramp)) / (seconds - ramp) or length
+        local even = seconds - ramp
+        return even > 0 and length * (covered(time) - covered(time - even)) / even or length
     end
 end
 
@@ -179,9 +181,10 @@ function Node.walk_to(node, place, ...)
     local goal, inside = moves.complete(place, moves.check_node(node).world_position)
     local options = moves.gather("walk_to", OPTIONS, inside, ...)
     local start, height = node.world_position, node.kind == "camera" and scene.walker.eye_height or 0
-    local places, has_arrived, middle, is_sight = core.find_way(node, height, goal, ignored_nodes(node, options.ignore))
+    local ignored = ignored_nodes(node, options.ignore)
+    local places, has_arrived, middle, is_sight = core.find_way(node, height, goal, ignored)
     if not places then
-        core.fail(("walk_to finds no floor with room to stand on at %s, where it starts"):format(point_text(start)))
+        core.fail(("walk_to finds no floor to stand on at %s, where it starts"):format(point_text(start)))
     elseif not has_arrived then
         refuse(node, goal, places[#places], middle)
     end

@@ -4,7 +4,8 @@ return function(degrees)
     local house = scene:add_group { rotation = { 0, degrees, 0 } }
     local function block(x0, x1, y0, y1, z0, z1, name)
         local low, high = vec3(x0, y0, z0), vec3(x1, y1, z1)
-        return scene:add("box", { parent = house, position = (low + high) / 2, scale = high - low, name = name })
+        local middle = (low + high) / 2
+        return scene:add("box", { parent = house, position = middle, scale = high - low, name = name })
     end
     block(-5, 5, -0.2, 0, -5, 5)
     block(-5.2, -5, 0, 5.4, -5, 5)

@@ -1,5 +1,6 @@
 local expect = require "expect"
-local camera, door = scene:add_camera { position = { 0, 1.7, 9 } }, scene:add_group { position = { -3, 1, 0 } }
+local camera = scene:add_camera { position = { 0, 1.7, 9 } }
+local door = scene:add_group { position = { -3, 1, 0 } }
 
 local function expect_view(place, target, fov)
     expect.near(camera.position, place)
@@ -51,17 +52,19 @@ for _ = 1, 8 do
 end
 
 -- Views pasted from the window need no time, and a turn on the spot takes some.
-expect.near(play { { 0, 0, 0, look = { 0, 0, -1 }, at = 0 }, { 0, 0, 0, look = { 1, 0, 0 }, roll = 90 } }, 2.25)
+local turn = { { 0, 0, 0, look = { 0, 0, -1 }, at = 0 }, { 0, 0, 0, look = { 1, 0, 0 }, roll = 90 } }
+expect.near(play(turn), 2.25)
 expect.near(camera.up, { 0, 0, 1 })
 expect.near(play { { 6, 0, 0, look = { 9, 0, 0 }, hold = 2 } }, 7)
 expect.near(play { { 6, 0, 4, hold = 1 }, { 0, 0, 4 }, speed = 2, look = door }, 6)
 expect_view({ 0, 0, 4 }, door.position, 40)
-expect.near(play { { 4, 0, 4, look = { 9, 9, 9 }, fov = 70 }, { 4, 0, 0 }, loop = true, laps = 2, time = 3 }, 6)
+local round = { { 4, 0, 4, look = { 9, 9, 9 }, fov = 70 }, { 4, 0, 0 }, loop = true, laps = 2, time = 3 }
+expect.near(play(round), 6)
 expect_view({ 0, 0, 4 }, door.position, 40)
 
 expect.error("did you mean 'hold'", function() camera:follow { { 1, 0, 0, hodl = 1 }, time = 1 } end)
 local late = { { 1, 0, 0, at = 2, hold = 2 }, { 2, 0, 0, at = 3 } }
-expect.error("reached at 3 s, but the times and holds before it run to 4 s", function() camera:follow(late) end)
+expect.error("at 3 s, but the times and holds before it run to 4 s", function() camera:follow(late) end)
 expect.error("disagrees", function() camera:follow { { 1, 0, 0, at = 2 }, time = 3 } end)
 
 -- Looking ahead, a camera does not stare up the stairs.

@@ -1,4 +1,4 @@
--- Tasks that wake at moments of their own see everything as it is then, without all of it being posed each time.
+-- Tasks that wake at moments of their own see everything as it is then, without posing all of it each time.
 local expect = require "expect"
 local COUNT = 200
 
@@ -19,7 +19,8 @@ for i = 1, COUNT do
     local t = diorama.time()
     local place = vec3(4 * i, 3 * t, 40 * (i % 2 == 0 and t * t or t))
     expect.near(scene:raycast(place + { 0, 1, 0 }, { 0, -1, 0 }).distance, 0.95)
-    expect.equal(scene:overlap(vec3(1, 0, 0):rotated({ 0, 1, 0 }, 720 * t) + { 4 * i, 10, 0 }, { radius = 0.1 })[1], arms[i])
+    local tip = vec3(1, 0, 0):rotated({ 0, 1, 0 }, 720 * t) + { 4 * i, 10, 0 }
+    expect.equal(scene:overlap(tip, { radius = 0.1 })[1], arms[i])
     expect.near(scene:sweep({ -99, 9, 0 }, { -99, 0, 0 }).position.y, 0.5 + 5 * t, 1e-3)
     expect.equal(scene:raycast({ -9, 1, 10 * t }, { 0, -1, 0 }).node, jumper)
     jumper.x = 1000 -- its move puts it back
