@@ -119,6 +119,24 @@ const bench_row bench_growth_rows[] = {
     {"grow-tweens", "6,000 tweens of tables start at different moments", SCRIPT(600,
         "for i = 1, N do spawn(function() wait(math.random()) tween({ v = 0 }, { v = 1 }, 1) end) end")},
 
+    {"grow-lists", "3,000 tweens each of lists, vectors and balls start at different moments", SCRIPT(300,
+        "for i = 1, N do\n"
+        "    local ball = scene:add_group { x = 2 * i }:add_ball()\n"
+        "    spawn(function() wait(math.random()) tween({ 0 }, { 1 }, 1) end)\n"
+        "    spawn(function() wait(math.random()) tween(vec3(), { x = 1 }, 1) end)\n"
+        "    spawn(function() wait(math.random()) tween(ball, { bounce = 1 }, 1) end)\n"
+        "end")},
+
+    {"grow-rays", "3,000 boxes cast rays and move, each at its own moments", SCRIPT(300,
+        "scene:add('plane', { scale = 1e5 })\n"
+        "for i = 1, N do\n"
+        "    local box = scene:add('box', { x = 2 * i, y = 2 })\n"
+        "    spawn(function()\n"
+        "        wait(math.random())\n"
+        "        for _ = 1, 3 do scene:raycast(box, { 0, -1, 0 }) box:move_by({ 0, 0, 1 }, 0.3) end\n"
+        "    end)\n"
+        "end")},
+
     {"grow-fades", "6,000 boxes start to fade at different moments", SCRIPT(600,
         "for i = 1, N do\n"
         "    local box = scene:add('box', { x = i })\n"

@@ -45,12 +45,33 @@ static bench_figures reload(const bench_job *job) {
     return (bench_figures){.ms = bench_median(job, time_reload, runtime)};
 }
 
+/* The first step, which plans the walk, and makes all that is met on the way ready for collisions. */
+static double time_way(const bench_job *job, void *unused) {
+    dio_report report = {0};
+    dio_runtime *runtime =
+        dio_runtime_open(&(dio_runtime_options){.file = job->folder, .threads = 1}, &report);
+    bench_check(runtime != NULL, &report);
+    double start = dio_clock_seconds();
+    bench_check(dio_runtime_advance(runtime, 0, &report), &report);
+    double ms = bench_ms_since(start);
+    dio_runtime_close(runtime);
+    return ms;
+}
+
+static bench_figures find_way(const bench_job *job) {
+    write_file(job, "tour.lua",
+               "scene.camera.position = scene:get 'kitchen'.world_position + { 0, 1.7, 0 }\n"
+               "scene.camera:walk_to(scene:get 'bedroom')\n");
+    return (bench_figures){.ms = bench_median(job, time_way, NULL)};
+}
+
 static bench_figures tenth_of_a_second(const bench_job *job) {
     return (bench_figures){.ms = 100};
 }
 
 static const bench_contest loads = {bench_load_folder, tenth_of_a_second, "a tenth of a second"};
 static const bench_contest reloads = {reload, tenth_of_a_second, "a tenth of a second"};
+static const bench_contest ways = {find_way, tenth_of_a_second, "a tenth of a second"};
 
 const bench_row bench_house_rows[] = {
     {"house-load",
@@ -65,5 +86,6 @@ const bench_row bench_house_rows[] = {
      &reloads,
      1,
      {.width = 320, .height = 200}},
+    {"house-way", "`walk_to` finds a way from the kitchen to a bedroom upstairs", make_house, &ways, 1, {0}},
     {0},
 };
