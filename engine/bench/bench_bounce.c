@@ -65,7 +65,7 @@ static const char prelude[] =
     "    scene.world.use_nodes = True\n"
     "    scene.world.node_tree.nodes['Background'].inputs[0].default_value = (*sky, 1)\n";
 
-/* Leaves the seconds that it took, and then the picture, bottom row first. */
+/* Leaves the seconds that each thread took, and then the picture, bottom row first. */
 static const char postlude[] =
     "for material in bpy.data.materials: make_matte(material)\n"
     "scene.render.engine, cycles = 'CYCLES', scene.cycles\n"
@@ -74,9 +74,10 @@ static const char postlude[] =
     "cycles.sample_clamp_indirect, cycles.light_sampling_threshold, cycles.pixel_filter_type = 0, 0, 'BOX'\n"
     "scene.render.resolution_x, scene.render.resolution_y = SIZE\n"
     "scene.render.image_settings.file_format, scene.render.filepath = 'OPEN_EXR', FOLDER + '/cycles.exr'\n"
-    "started = time.time()\n"
+    "started = time.process_time()\n"
     "bpy.ops.render.render(write_still=True)\n"
-    "numbers = [time.time() - started, *bpy.data.images.load(scene.render.filepath).pixels]\n"
+    "numbers = [(time.process_time() - started) / scene.render.threads, "
+    "*bpy.data.images.load(scene.render.filepath).pixels]\n"
     "open(FOLDER + '/cycles.floats', 'wb').write(array.array('f', numbers).tobytes())\n";
 
 static interior begin_interior(const bench_job *job, vec3s eye, vec3s toward, vec3s sky) {

@@ -239,6 +239,17 @@ void dio_hierarchy_refit(dio_hierarchy *hierarchy, dio_box (*box_of)(const void 
     }
 }
 
+dio_branch *dio_hierarchy_leaves(const dio_hierarchy *hierarchy, const dio_box *boxes) {
+    dio_branch *leaves = DIO_NEW(dio_branch, dio_leaf_count(hierarchy));
+    for (size_t i = 0; i < hierarchy->items.count; i++) {
+        uint32_t item = hierarchy->items.items[i];
+        dio_branch *leaf = &leaves[i / DIO_BRANCHING];
+        leaf->children[i % DIO_BRANCHING] = item == DIO_NO_ITEM ? 0 : (int32_t)item;
+        set_child_box(leaf, (int)(i % DIO_BRANCHING), item == DIO_NO_ITEM ? DIO_EMPTY_BOX : boxes[item]);
+    }
+    return leaves;
+}
+
 void dio_hierarchy_free(dio_hierarchy *hierarchy) {
     DIO_FREE(hierarchy->branches);
     DIO_FREE(hierarchy->items);

@@ -34,6 +34,8 @@ void dio_hierarchy_build(dio_hierarchy *hierarchy, const dio_box *boxes, size_t 
 /* Renews the boxes of a tree whose items have moved. */
 void dio_hierarchy_refit(dio_hierarchy *hierarchy, dio_box (*box_of)(const void *context, uint32_t item),
                          const void *context);
+/* Each leaf as a branch whose children are its items, for the caller to free. */
+dio_branch *dio_hierarchy_leaves(const dio_hierarchy *hierarchy, const dio_box *boxes);
 void dio_hierarchy_free(dio_hierarchy *hierarchy);
 
 static inline size_t dio_leaf_count(const dio_hierarchy *hierarchy) {

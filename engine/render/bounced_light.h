@@ -69,6 +69,7 @@ static inline int dio_probe_level_offset(int level) {
 
 typedef struct dio_bounced_light {
     const dio_hierarchy *hierarchy; /* over the surfels' discs */
+    const dio_branch *leaves;       /* its leaves, as branches whose children are surfels */
     const dio_surfel *surfels;
     const dio_surfel_light *lights;
     float lift; /* a point is moved this far toward the eye, to be on the near side of any wall that it

@@ -76,6 +76,7 @@ static void index_discs(dio_solution *s) {
     DIO_EACH (surfel, s->cover.surfels)
         *box++ = dio_surfel_box(surfel, dio_surfel_radius(surfel));
     dio_hierarchy_build(&s->discs, boxes, s->cover.surfels.count);
+    s->disc_leaves = dio_hierarchy_leaves(&s->discs, boxes);
     free(boxes);
 }
 
@@ -322,6 +323,7 @@ void dio_solution_destroy(dio_solution *s) {
         return;
     dio_cover_free(&s->cover);
     dio_hierarchy_free(&s->discs);
+    free(s->disc_leaves);
     free(s->lights);
     free(s->irradiances);
     free(s->radiance);

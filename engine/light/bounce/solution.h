@@ -34,6 +34,7 @@ typedef struct dio_solution {
     /* What a picture needs. */
     dio_surfel_cover cover;
     dio_hierarchy discs;
+    dio_branch *disc_leaves;
     dio_surfel_light *lights;
     dio_rgb *irradiances; /* all that falls on each surfel, direct light too */
     dio_rgb *radiance;    /* by a link's target */

@@ -3,6 +3,8 @@
 #include "render/bounced_light.h"
 #include "render/kernels/simd/vmath.h"
 
+/* The cosine between two normals at which they no longer match at all. */
+#define LEAST_FACING 0.3f
 /* A surfel keeps this much of its weight right up to a wall. */
 #define WEIGHT_AT_WALL 0.03f
 
@@ -20,7 +22,7 @@ INLINE vfloat clear_of_walls(const dio_surfel *surfel, vtriple offset) {
 }
 
 INLINE vfloat surface_match(vtriple surfel_normal, vfloat thinness, vtriple offset, vtriple normal) {
-    vfloat facing = max((dot3(surfel_normal, normal) - 0.3f) * (1 / 0.7f), splat(0));
+    vfloat facing = max((dot3(surfel_normal, normal) - LEAST_FACING) * (1 / (1 - LEAST_FACING)), splat(0));
     vfloat height = dot3(offset, surfel_normal) * thinness;
     vfloat both = facing * max(1 - height * height, splat(0));
     return both * both;

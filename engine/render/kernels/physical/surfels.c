@@ -18,6 +18,8 @@ typedef struct reading {
     probe_shares *shares; /* or NULL */
     vtriple positions[CHUNK];
     ALIGNED float least[3][CHUNK], most[3][CHUNK]; /* each vector's box */
+    float box[2][3];
+    float facings[3][2]; /* the least and greatest of the normals */
 
     vfloat scales[CHUNK]; /* of the weights in this pass; 0 for points that take no part */
     vtriple sums[CHUNK];
@@ -37,8 +39,23 @@ INLINE float least_across(vfloat values) {
     return DIO_MIN(low, high);
 }
 
-/* Those of the vectors whose boxes meet this one. */
-INLINE unsigned vectors_in(const reading *r, vtriple least, vtriple most, unsigned vectors) {
+/* A bit for each child whose box meets the whole chunk's. Lanes past the eighth read the next row. */
+INLINE unsigned children_near(const reading *r, const dio_branch *branch) {
+    unsigned apart = 0;
+#pragma GCC unroll 2
+    for (int first = 0; first < DIO_BRANCHING; first += LANES) {
+        vtriple below = subtract3(load3(branch->bounds[0][0] + first, 2 * DIO_BRANCHING), splat3(r->box[1]));
+        vtriple above = subtract3(splat3(r->box[0]), load3(branch->bounds[0][1] + first, 2 * DIO_BRANCHING));
+        apart |= mask_bits(less(splat(0), max(peak_of(below), peak_of(above)))) << first;
+    }
+    return ~apart & ((1u << DIO_BRANCHING) - 1);
+}
+
+/* Those of the vectors whose boxes meet a child's. */
+INLINE unsigned vectors_in(const reading *r, const dio_branch *branch, int child, unsigned vectors) {
+    const float(*bounds)[2][DIO_BRANCHING] = branch->bounds;
+    vtriple least = {splat(bounds[0][0][child]), splat(bounds[1][0][child]), splat(bounds[2][0][child])},
+            most = {splat(bounds[0][1][child]), splat(bounds[1][1][child]), splat(bounds[2][1][child])};
     unsigned apart = 0;
 #pragma GCC unroll 4
     for (int first = 0; first < CHUNK; first += LANES) {
@@ -49,24 +66,39 @@ INLINE unsigned vectors_in(const reading *r, vtriple least, vtriple most, unsign
     return vectors & ~apart;
 }
 
-/* The same for a surfel's sphere. */
-INLINE unsigned vectors_near(const reading *r, const dio_surfel *surfel, unsigned vectors) {
-    vtriple centre = splat3(surfel->position.raw);
+/* Whether any point might face near enough the surfel's way. */
+INLINE bool may_face(const reading *r, const dio_surfel *surfel) {
+    float most = 0;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++)
+        most += surfel->normal.raw[axis] * r->facings[axis][surfel->normal.raw[axis] > 0];
+    return most > LEAST_FACING - 0.01f;
+}
+
+/* Those of the vectors whose boxes meet a surfel's sphere, up to `height` thicknesses from its plane. */
+INLINE unsigned vectors_near(const reading *r, const dio_surfel *surfel, float height, unsigned vectors) {
+    vtriple centre = splat3(surfel->position.raw), normal = splat3(surfel->normal.raw);
     unsigned near = 0;
 #pragma GCC unroll 4
     for (int first = 0; first < CHUNK; first += LANES) {
-        vtriple nearest = {max(min(centre.x, load(r->most[0] + first)), load(r->least[0] + first)),
-                           max(min(centre.y, load(r->most[1] + first)), load(r->least[1] + first)),
-                           max(min(centre.z, load(r->most[2] + first)), load(r->least[2] + first))};
-        vtriple gap = subtract3(nearest, centre);
-        near |= mask_bits(less(dot3(gap, gap) * surfel->falloff, splat(1))) << first;
+        vtriple low = subtract3(load3(r->least[0] + first, CHUNK), centre),
+                high = subtract3(load3(r->most[0] + first, CHUNK), centre);
+        vtriple gap = {max(min(splat(0), high.x), low.x), max(min(splat(0), high.y), low.y),
+                       max(min(splat(0), high.z), low.z)};
+        low = multiply3(low, normal);
+        high = multiply3(high, normal);
+        vfloat lowest = min(low.x, high.x) + min(low.y, high.y) + min(low.z, high.z),
+               highest = max(low.x, high.x) + max(low.y, high.y) + max(low.z, high.z);
+        near |= mask_bits(less(dot3(gap, gap) * surfel->falloff, splat(1)) &
+                          less(max(lowest, -highest) * surfel->thinness, splat(height)))
+                << first;
     }
     return vectors & near;
 }
 
 static vfloat *slot_for(reading *r, int32_t probe) {
     int slot = 1 + probe;
-    uint64_t *word = &r->shares->used[slot / 64], bit = (uint64_t)1 << slot % 64;
+    uint32_t *word = &r->shares->used[slot / 32], bit = 1u << slot % 32;
     if (!(*word & bit))
         memset(r->shares->slots[slot], 0, sizeof r->shares->slots[slot]);
     *word |= bit;
@@ -75,10 +107,10 @@ static vfloat *slot_for(reading *r, int32_t probe) {
 
 typedef enum { CLOSELY, LOOSELY, ON_A_MOVER } matching;
 
-INLINE void add_surfel(reading *r, const dio_surfel *surfel, const dio_surfel_light *light, unsigned vectors,
-                       matching how) {
+INLINE void add_surfel(reading *restrict r, const dio_surfel *restrict surfel,
+                       const dio_surfel_light *restrict light, unsigned vectors, matching how) {
     vtriple normal = splat3(surfel->normal.raw), centre = splat3(surfel->position.raw);
-    vfloat thinness = splat(surfel->thinness), *slot = NULL;
+    vfloat thinness = splat(surfel->thinness), *slot = r->shares ? slot_for(r, light->probe) : NULL;
     float strength = surfel->strength * light->exposure;
     EACH_BIT (i, vectors) {
         vtriple offset = subtract3(r->positions[i], centre), face = r->at->face_normals[i];
@@ -90,8 +122,6 @@ INLINE void add_surfel(reading *r, const dio_surfel *surfel, const dio_surfel_li
             fit *= (how == LOOSELY ? loose_match : surface_match)(normal, thinness, offset, face);
         }
         fit *= r->scales[i];
-        if (!any(less(splat(0), fit)))
-            continue;
         if (surfel->wall_count)
             fit *= clear_of_walls(surfel, offset);
         vfloat weight = fit * strength;
@@ -101,10 +131,8 @@ INLINE void add_surfel(reading *r, const dio_surfel *surfel, const dio_surfel_li
             add_scaled3(r->sums[i], splat3(light->irradiance.raw), weight * max(1 + change, splat(0.1f)));
         r->weights[i] += weight;
         r->fits[i] += fit * light->exposure;
-        if (r->shares) {
-            slot = slot ? slot : slot_for(r, light->probe);
+        if (slot)
             slot[i] += weight * light->openness;
-        }
     }
 }
 
@@ -141,26 +169,27 @@ INLINE void walk(reading *r, const dio_hierarchy *hierarchy, unsigned vectors, p
         top = stack[--depth];
         if (top.child >= 0) {
             const dio_branch *branch = &hierarchy->branches.items[top.child];
-            for (int i = 0; i < DIO_BRANCHING && branch->children[i]; i++) {
-                const float(*bounds)[2][DIO_BRANCHING] = branch->bounds;
+            EACH_BIT (i, children_near(r, branch)) {
                 stack[depth].child = branch->children[i];
-                stack[depth].vectors = vectors_in(
-                    r, (vtriple){splat(bounds[0][0][i]), splat(bounds[1][0][i]), splat(bounds[2][0][i])},
-                    (vtriple){splat(bounds[0][1][i]), splat(bounds[1][1][i]), splat(bounds[2][1][i])},
-                    top.vectors);
+                stack[depth].vectors = vectors_in(r, branch, (int)i, top.vectors);
                 depth += stack[depth].vectors != 0;
             }
             continue;
         }
-        DIO_EACH_ITEM (item, hierarchy, ~top.child) {
-            if (why == FOR_OCCLUDERS) {
+        if (why == FOR_OCCLUDERS) {
+            DIO_EACH_ITEM (item, hierarchy, ~top.child)
                 add_occlusion(r, &r->light->movers[*item], top.vectors);
+            continue;
+        }
+        const dio_branch *leaf = &r->light->leaves[~top.child];
+        EACH_BIT (i, children_near(r, leaf)) {
+            const dio_surfel *surfel = &r->light->surfels[leaf->children[i]];
+            const dio_surfel_light *light = &r->light->lights[leaf->children[i]];
+            if (why == FOR_SURFELS && !may_face(r, surfel))
                 continue;
-            }
-            const dio_surfel *surfel = &r->light->surfels[*item];
-            unsigned near = vectors_near(r, surfel, top.vectors);
-            if (near && r->light->lights[*item].exposure > 0)
-                add_surfel(r, surfel, &r->light->lights[*item], near, why == FOR_SURFELS ? CLOSELY : LOOSELY);
+            unsigned near = vectors_near(r, surfel, why == FOR_SURFELS ? 1 : DIO_LOOSE_HEIGHT, top.vectors);
+            if (near && light->exposure > 0)
+                add_surfel(r, surfel, light, near, why == FOR_SURFELS ? CLOSELY : LOOSELY);
         }
     }
 }
@@ -181,9 +210,29 @@ static void locate(reading *r, const dio_view *view) {
         r->sums[i] = same3(splat(0));
         r->weights[i] = r->fits[i] = r->occlusions[i] = splat(0);
     }
-    for (int i = at->count; i < CHUNK; i++)
-        for (int axis = 0; axis < 3; axis++)
-            r->least[axis][i] = r->most[axis][i] = 0;
+    vtriple least = at->face_normals[0], most = least;
+    for (int i = 1; i < at->count; i++) {
+        vtriple normal = at->face_normals[i];
+        least = (vtriple){min(least.x, normal.x), min(least.y, normal.y), min(least.z, normal.z)};
+        most = (vtriple){max(most.x, normal.x), max(most.y, normal.y), max(most.z, normal.z)};
+    }
+    const float facings[3][2] = {{least_across(least.x), -least_across(-most.x)},
+                                 {least_across(least.y), -least_across(-most.y)},
+                                 {least_across(least.z), -least_across(-most.z)}};
+    memcpy(r->facings, facings, sizeof facings);
+    for (int axis = 0; axis < 3; axis++) {
+        for (int i = at->count; i < CHUNK; i++) {
+            r->least[axis][i] = r->least[axis][0];
+            r->most[axis][i] = r->most[axis][0];
+        }
+        vfloat low = load(r->least[axis]), high = load(r->most[axis]);
+        for (int first = LANES; first < CHUNK; first += LANES) {
+            low = min(low, load(r->least[axis] + first));
+            high = max(high, load(r->most[axis] + first));
+        }
+        r->box[0][axis] = least_across(low);
+        r->box[1][axis] = -least_across(-high);
+    }
 }
 
 /* Has the next pass take the points on one mover, or with -1 those on none. Returns their vectors. */
