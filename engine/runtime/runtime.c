@@ -79,6 +79,10 @@ dio_scene *dio_runtime_scene(dio_runtime *runtime) {
     return runtime->simulation->scene;
 }
 
+dio_soundtrack *dio_runtime_soundtrack(dio_runtime *runtime) {
+    return dio_scn_soundtrack(runtime->simulation->scn);
+}
+
 dio_node dio_runtime_subject(const dio_runtime *runtime) {
     return runtime->simulation->subject;
 }
@@ -247,7 +251,7 @@ static dio_frame draw_view(dio_runtime *runtime, const dio_target *target, dio_d
     start = dio_clock_seconds();
     if (target->light && !frame.is_physical)
         dio_light_from_pixels(target);
-    if (layers->label_count)
+    if (layers->label_count && !target->is_panorama)
         draw_labels(runtime, target, &frame.camera, layers);
     stats->overlay_ms += dio_clock_lap_ms(&start);
     return frame;
@@ -257,7 +261,8 @@ static dio_frame draw_cross_fade(dio_runtime *runtime, const dio_target *target,
                                  const dio_script_layers *layers) {
     size_t values = 4 * (size_t)target->image.width * (size_t)target->image.height;
     dio_target earlier = {dio_canvas_create(target->image.width, target->image.height), target->samples,
-                          target->transparent, .light = target->light ? DIO_NEW(float, values) : NULL};
+                          target->transparent, .light = target->light ? DIO_NEW(float, values) : NULL,
+                          .is_panorama = target->is_panorama};
     dio_camera camera = dio_node_view(runtime->simulation->scene, layers->earlier_camera);
     dio_draw_options earlier_how = how;
     earlier_how.camera = &camera;
@@ -283,6 +288,8 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
     double start = dio_clock_seconds();
     dio_script_layers layers = {0};
     bool ok = dio_simulation_draw(simulation, target ? &layers : NULL, report);
+    if (how.without_overlay)
+        layers = (dio_script_layers){.under = layers.under};
     stats->overlay_ms = dio_clock_lap_ms(&start);
     if (!target)
         return ok;

@@ -2,6 +2,7 @@
  * at a time. */
 #pragma once
 #include "asset/adjust.h"
+#include "audio/soundtrack.h"
 #include "files/files.h"
 #include "input/controls.h"
 #include "render/renderer.h"
@@ -50,6 +51,8 @@ void dio_runtime_close(dio_runtime *runtime);
 
 /* A reload, or a seek backwards, replaces the scene, and with it every handle. */
 dio_scene *dio_runtime_scene(dio_runtime *runtime);
+/* What has been played so far. It is replaced along with the scene. */
+dio_soundtrack *dio_runtime_soundtrack(dio_runtime *runtime);
 /* The object, if the file is a model opened by itself; otherwise DIO_NO_NODE. */
 dio_node dio_runtime_subject(const dio_runtime *runtime);
 /* DIO_NO_NODE after reporting that no camera has the name. */
@@ -91,6 +94,7 @@ void dio_runtime_walk_paused(dio_runtime *runtime, float seconds);
 typedef struct dio_draw_options {
     const dio_camera *culling_camera; /* as in dio_frame */
     bool culling_off;
+    bool without_overlay; /* leaves out what scripts draw over the picture, with labels, fades and captions */
     const dio_camera *camera; /* or NULL; in place of the scene's */
     /* Or NULL. Has the last word on the packet, before it is drawn. */
     void (*alter)(void *context, dio_frame *frame);
