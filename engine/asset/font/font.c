@@ -11,19 +11,20 @@
 #include <hb-ft.h>
 #include <utf8proc.h>
 
-#define FREETYPE_FUNCTIONS(F)                                                         \
-    F(FT_Init_FreeType)                                                               \
-    F(FT_Done_FreeType)                                                               \
-    F(FT_New_Memory_Face) F(FT_Set_Pixel_Sizes) F(FT_Get_Char_Index) F(FT_Load_Glyph) \
-        F(FT_Outline_Get_Bitmap)
+/* clang-format off */
+#define FREETYPE_FUNCTIONS(F) \
+    F(FT_Init_FreeType) F(FT_Done_FreeType) F(FT_New_Memory_Face) F(FT_Set_Pixel_Sizes) \
+    F(FT_Get_Char_Index) F(FT_Load_Glyph) F(FT_Outline_Get_Bitmap)
+/* clang-format on */
 DIO_LIBRARY(freetype, "libfreetype.so.6", FREETYPE_FUNCTIONS);
 
-#define HARFBUZZ_FUNCTIONS(F)                                                                             \
-    F(hb_ft_font_create)                                                                                  \
-    F(hb_font_destroy)                                                                                    \
-    F(hb_buffer_create) F(hb_buffer_destroy) F(hb_buffer_add_codepoints) F(hb_buffer_set_direction)       \
-        F(hb_buffer_set_script) F(hb_shape) F(hb_buffer_get_glyph_infos) F(hb_buffer_get_glyph_positions) \
-            F(hb_unicode_funcs_get_default) F(hb_unicode_script)
+/* clang-format off */
+#define HARFBUZZ_FUNCTIONS(F) \
+    F(hb_ft_font_create) F(hb_font_destroy) F(hb_buffer_create) F(hb_buffer_destroy) \
+    F(hb_buffer_add_codepoints) F(hb_buffer_set_direction) F(hb_buffer_set_script) F(hb_shape) \
+    F(hb_buffer_get_glyph_infos) F(hb_buffer_get_glyph_positions) F(hb_unicode_funcs_get_default) \
+    F(hb_unicode_script)
+/* clang-format on */
 DIO_LIBRARY(harfbuzz, "libharfbuzz.so.0", HARFBUZZ_FUNCTIONS);
 
 /* In line heights. They give most fonts the built-in one's baseline, and about its height of letters. */

@@ -9,10 +9,11 @@
 #include <pthread.h>
 #include <string.h>
 
+/* clang-format off */
 #define FONTCONFIG_FUNCTIONS(F) \
-    F(FcConfigGetFonts)         \
-    F(FcPatternGetString)       \
-    F(FcPatternGetInteger) F(FcPatternGetBool) F(FcPatternGetCharSet) F(FcCharSetHasChar)
+    F(FcConfigGetFonts) F(FcPatternGetString) F(FcPatternGetInteger) F(FcPatternGetBool) \
+    F(FcPatternGetCharSet) F(FcCharSetHasChar)
+/* clang-format on */
 DIO_LIBRARY(fontconfig, "libfontconfig.so.1", FONTCONFIG_FUNCTIONS);
 
 /* Both belong to Fontconfig. */

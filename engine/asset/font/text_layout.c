@@ -10,9 +10,11 @@
 #include <string.h>
 #include <utf8proc.h>
 
-#define FRIBIDI_FUNCTIONS(F)  \
-    F(fribidi_get_bidi_types) \
-    F(fribidi_get_bracket_types) F(fribidi_get_par_embedding_levels_ex) F(fribidi_get_mirror_char)
+/* clang-format off */
+#define FRIBIDI_FUNCTIONS(F) \
+    F(fribidi_get_bidi_types) F(fribidi_get_bracket_types) F(fribidi_get_par_embedding_levels_ex) \
+    F(fribidi_get_mirror_char)
+/* clang-format on */
 DIO_LIBRARY(fribidi, "libfribidi.so.0", FRIBIDI_FUNCTIONS);
 
 enum { TAB_COLUMNS = 4, REPLACEMENT_CHARACTER = 0xfffd };

@@ -101,7 +101,8 @@ end
 local function draw_caption(hud, text, font)
     local size = math.max(12, hud.height // 20)
     local margin = size // 2
-    local style = { size = size, align = "centre", width = math.max(size, hud.width - 4 * margin), font = font }
+    local room = math.max(size, hud.width - 4 * margin)
+    local style = { size = size, align = "centre", width = room, font = font }
     local width, height = hud:measure(text, style)
     local middle, top = hud.width // 2, hud.height - height - 3 * margin
     local left = middle - width // 2
@@ -171,7 +172,7 @@ local function draw_card(hud, card, opacity)
     local style = { font = card.font, size = 11 * unit, align = "centre", width = hud.width * 0.84 }
     local small = math.max(4.4 * unit, 10)
     local _, height = hud:measure(card.text, style)
-    local middle, top = hud.width / 2, math.floor((hud.height - height - (card.subtitle and 2 * small or 0)) / 2)
+    local middle, top = hud.width / 2, (hud.height - height - (card.subtitle and 2 * small or 0)) // 2
     style.colour = faded(card.colour, opacity)
     hud:text(middle, top, card.text, style)
     if card.subtitle then
@@ -238,7 +239,8 @@ end
 ---@param hud Hud
 function core.draw_titles(hud)
     if crossing and time() < crossing.finish and crossing.camera.exists then
-        core.show_camera(crossing.camera, smooth((crossing.finish - time()) / (crossing.finish - crossing.start)))
+        local left = (crossing.finish - time()) / (crossing.finish - crossing.start)
+        core.show_camera(crossing.camera, smooth(left))
     end
     local uncovered = 1.0 -- labels give way to a title
     for _, card in ipairs(cards) do
