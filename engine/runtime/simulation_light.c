@@ -1,10 +1,21 @@
 /* When a simulation takes the snapshots that its bounced light is solved for. */
 #include "runtime/simulation.h"
 #include "scene/packet.h"
+#include "scene/view.h"
+
+/* A model opened by itself should show at once, and seen from outside it gains little from seconds of
+ * solving. */
+static bool is_model_seen_from_outside(const dio_simulation *simulation) {
+    if (!dio_node_exists(simulation->scene, simulation->subject))
+        return false;
+    vec3s eye = dio_node_view(simulation->scene, dio_scene_camera(simulation->scene)).position;
+    return !dio_box_holds(dio_node_bounds(simulation->scene, simulation->subject), (dio_box){eye, eye});
+}
 
 dio_snapshot *dio_simulation_snapshot(dio_simulation *simulation) {
     const dio_surroundings *around = dio_scene_surroundings(simulation->scene);
-    if (around->lighting != DIO_LIGHTING_PHYSICAL || !around->bounces)
+    if (around->lighting != DIO_LIGHTING_PHYSICAL || !around->bounces ||
+        (!simulation->snapshot && is_model_seen_from_outside(simulation)))
         return NULL;
     dio_layout layout = dio_scene_layout(simulation->scene);
     if (!simulation->snapshot ||

@@ -8,6 +8,9 @@ enum { TRACING_STEPS = 40 };
 
 /* A spacing that is quick to try, yet tells how many surfels a finer one would need. */
 #define FIRST_TRIAL 0.8f
+/* A surfel out of doors uses up this much more of the budget, so that a forest is coarsened before a palace.
+ */
+#define OUTDOOR_SURCHARGE 3
 
 /* How finely to solve. Lengths suit a scene in metres; any other ends at one of the counts instead. */
 typedef struct budget {
@@ -47,6 +50,11 @@ static float two_thirds_power(float value) {
     return root * root;
 }
 
+/* A still life needs fewer than a house. */
+static float aim_for(const budget *b, float size) {
+    return (float)b->surfels * DIO_CLAMP(size / 14, 0.2f, 1);
+}
+
 /* The count grows about as the spacing to the power -3/2, so coarse trials soon find the one to use. */
 static void cover_within(dio_surfel_cover *cover, const dio_tracer *tracer, const budget *b,
                          const dio_work *work) {
@@ -60,9 +68,13 @@ static void cover_within(dio_surfel_cover *cover, const dio_tracer *tracer, cons
             continue;
         }
         float count = (float)cover->surfels.count + 1;
-        float wanted = finest * two_thirds_power(count / (float)b->surfels);
+        float outdoors = 0;
+        DIO_EACH (is_outdoors, cover->is_outdoors)
+            outdoors += *is_outdoors;
+        float wanted = finest * two_thirds_power(count / aim_for(b, size));
         if (wanted > b->widest)
-            wanted = DIO_MAX(b->widest, finest * two_thirds_power(count / (float)b->most_surfels));
+            wanted = DIO_MAX(b->widest, finest * two_thirds_power((count + OUTDOOR_SURCHARGE * outdoors) /
+                                                                  (float)b->most_surfels));
         wanted = DIO_MAX(wanted, closest);
         if (is_last || wanted > 0.8f * finest)
             return;
@@ -163,8 +175,8 @@ static dio_ray_counts *plan_rays(dio_solution *s, const dio_light_state *state, 
     }
     end_lighting(&j);
     /* Fewer surfels can have more rays each, and a vast scene's must do with fewer. */
-    size_t most_rays =
-        b->rays_a_surfel * (count < b->surfels ? (count + b->surfels) / 2 : (count + 2 * b->surfels) / 3);
+    size_t aim = (size_t)aim_for(b, size_of_scene(state->tracer.settled));
+    size_t most_rays = b->rays_a_surfel * (count < aim ? (count + aim) / 2 : (count + 2 * aim) / 3);
     dio_ray_counts *counts = dio_allot_rays(importance, &s->cover, b->effort, most_rays);
     free(importance);
     return counts;
