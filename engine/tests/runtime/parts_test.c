@@ -96,13 +96,11 @@ static void a_models_camera_is_used_only_when_chosen(void **state) {
 
 /* The wall is 2 from a light of 1, so it is 1/4, or 137 in sRGB. A clip takes the door out of the way. */
 static void a_models_lights_shine_whether_or_not_it_is_unpacked(void **state) {
-#define LIT_HOUSE                                                                                        \
-    "lighting physical\ntonemap none\nbounce 0\nlight ambient 0 0 0\n" CAMERA HOUSE "animation slide 1 " \
-                                                                                    "once\n"
-    open_house(LIT_HOUSE, "");
+    const char *lit = "lighting physical\ntonemap none\nbounce 0\nlight ambient 0 0 0\n" CAMERA HOUSE;
+    open_house(test_format("%sanimation slide 1 once\n", lit), "");
     seek(2);
     assert_middle(137, 137, 137);
-    open_house(LIT_HOUSE "part house/Bulb\ncolour 0 1 0\n", "");
+    open_house(test_format("%sanimation slide 1 once\npart house/Bulb\ncolour 0 1 0\n", lit), "");
     seek(2);
     assert_middle(0, 137, 0);
 }
