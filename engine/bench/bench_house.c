@@ -60,6 +60,7 @@ static double time_way(const bench_job *job, void *unused) {
 
 static bench_figures find_way(const bench_job *job) {
     write_file(job, "tour.lua",
+               "scene.lighting = 'classic'\n"
                "scene.camera.position = scene:get 'kitchen'.world_position + { 0, 1.7, 0 }\n"
                "scene.camera:walk_to(scene:get 'bedroom')\n");
     return (bench_figures){.ms = bench_median(job, time_way, NULL)};

@@ -23,6 +23,7 @@ static const char *make_interior(const bench_job *job) {
         fprintf(scene, "object %s %g %g %g  0 %d 0  %g %g %g\n", shapes[i % 4], at.x, size.y / 2, at.z, i,
                 XYZ(size));
     }
+    fputs("end\n", scene);
     close_file(scene);
     return NULL;
 }
