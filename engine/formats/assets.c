@@ -2,6 +2,8 @@
 
 #include "asset/mesh/shapes.h"
 #include "base/names.h"
+#include "image/image.h"
+#include "light/environment.h"
 #include "platform/libc.h"
 
 #include <string.h>
@@ -17,6 +19,7 @@ typedef struct lookup {
 typedef struct asset {
     const char *key; /* held by the cache's `keys` */
     dio_texture *texture;
+    dio_environment_map *environment;
     dio_model *model, *adjusted_from;
     dio_sound *sound;
     uint64_t stamp; /* of its own file */
@@ -42,6 +45,7 @@ dio_assets *dio_assets_create(dio_files *files, dio_pool *pool) {
 
 static void release(asset *item) {
     dio_texture_release(item->texture);
+    dio_environment_release(item->environment);
     dio_model_release(item->model);
     dio_model_release(item->adjusted_from);
     dio_sound_release(item->sound);
@@ -158,6 +162,8 @@ static void trim(dio_assets *assets) {
         return;
     for (uint32_t i = (uint32_t)assets->items.count; i--;) {
         const asset *item = &assets->items.items[i];
+        if (item->environment)
+            continue;
         int references = item->texture ? item->texture->references
                          : item->sound ? item->sound->references
                                        : item->model->references;
@@ -169,7 +175,7 @@ static void trim(dio_assets *assets) {
 
 /* Takes over what the item holds. NULL if that is no asset, since reading it failed. */
 static const asset *keep(dio_assets *assets, const char *key, asset item) {
-    if (!item.texture && !item.model && !item.sound) {
+    if (!item.texture && !item.environment && !item.model && !item.sound) {
         release(&item);
         return NULL;
     }
@@ -216,6 +222,20 @@ dio_sound *dio_assets_sound(dio_assets *assets, const dio_file *file, dio_report
     }
     free(key);
     return item ? dio_sound_retain(item->sound) : NULL;
+}
+
+dio_environment_map *dio_assets_environment(dio_assets *assets, const dio_file *file, dio_report *report) {
+    char *key = dio_format("environment %p", (const void *)file);
+    const asset *item = recall(assets, key, file);
+    if (!item) {
+        asset read = {.stamp = stamp_of(assets, file)};
+        dio_float_image image;
+        if (dio_float_image_read(assets->files, file, &image, report))
+            read.environment = dio_environment_from_image(image.values, image.width, image.height);
+        item = keep(assets, key, read);
+    }
+    free(key);
+    return item ? dio_environment_retain(item->environment) : NULL;
 }
 
 typedef struct reading {

@@ -1,4 +1,4 @@
-/* assets.h: textures, models and sounds, each read once and shared, in a cache that outlives scenes.
+/* assets.h: textures, environments, models and sounds, each read once, in a cache that outlives scenes.
  *
  * After dio_assets_begin, an asset is checked once, when it is first asked for. It is read again if any
  * file that went into it has changed, or if it was edited in memory, as a script may do.
@@ -26,6 +26,8 @@ void dio_assets_sweep(dio_assets *assets);
 
 dio_texture *dio_assets_texture(dio_assets *assets, const dio_file *file, dio_report *report);
 dio_sound *dio_assets_sound(dio_assets *assets, const dio_file *file, dio_report *report);
+struct dio_environment_map *dio_assets_environment(dio_assets *assets, const dio_file *file,
+                                                   dio_report *report);
 /* Of `how`, only the report, the slots and `by_itself` are read, and only `used_slots` is set. */
 dio_model *dio_assets_model(dio_assets *assets, const dio_file *file, dio_load *how);
 /* NULL, with no error, if there is no such built-in shape. */

@@ -15,6 +15,8 @@ enum { FINEST_WIDTH = 256, SCALES = 4, RING_TEXELS = 4 };
 /* For each level after the sharp one, the first scale whose texels are narrower than its lobe. */
 static const int first_scales[DIO_PANORAMA_LEVELS] = {0, 0, 1, 2, 2, 3, 3, 3, 3};
 
+static const int cells_across[DIO_PANORAMA_LEVELS] = {0, 192, 96, 64, 64, 32, 32, 32, 32};
+
 typedef float weighted __attribute__((vector_size(16), aligned(4))); /* a colour times its weight, and that */
 
 typedef struct grid {
@@ -68,11 +70,16 @@ static vec3s level_at(const dio_panorama *panorama, int number, float u, float v
                           glms_vec3_lerp(lower[x.first], lower[x.second], x.share), y.share);
 }
 
+static vec2s place_of(vec3s direction) {
+    return dio_vec2(atan2f(direction.x, -direction.z) / (2 * GLM_PIf) + 0.5f,
+                    acosf(DIO_CLAMP(direction.y, -1, 1)) / GLM_PIf);
+}
+
 vec3s dio_panorama_radiance(const dio_panorama *panorama, vec3s direction, float roughness) {
     if (!panorama->texels)
         return glms_vec3_zero();
-    float u = atan2f(direction.x, -direction.z) / (2 * GLM_PIf) + 0.5f + panorama->turns;
-    float v = acosf(DIO_CLAMP(direction.y, -1, 1)) / GLM_PIf;
+    vec2s place = place_of(direction);
+    float u = place.x + panorama->turns, v = place.y;
     float level = DIO_CLAMP(roughness, 0, 1) * (DIO_PANORAMA_LEVELS - 1);
     level = DIO_MIN(level, level * level); /* a lobe's width is the square of its roughness */
     int below = (int)level;
@@ -181,6 +188,31 @@ static void enlarge(grid to, grid from) {
     }
 }
 
+static size_t texel_count(const dio_panorama *panorama) {
+    dio_panorama_level last = panorama->levels[DIO_PANORAMA_LEVELS - 1];
+    return (size_t)last.offset + (size_t)last.width * last.height;
+}
+
+/* The colours at the cells' corners follow the texels, so that two panoramas mix without sampling again. */
+static size_t first_corner(const dio_panorama *panorama, int level) {
+    size_t first = texel_count(panorama);
+    for (int i = 1; i < level; i++)
+        first += (size_t)(cells_across[i] + 1) * (cells_across[i] + 1);
+    return first;
+}
+
+static void sample_corners(const dio_panorama *panorama, int level) {
+    vec3s *corner = (vec3s *)panorama->texels + first_corner(panorama, level);
+    int half = cells_across[level] / 2;
+    for (int y = -half; y <= half; y++)
+        for (int x = -half; x <= half; x++) {
+            int z = half - abs(x) - abs(y), fold = DIO_MIN(z, 0);
+            vec2s place = place_of(glms_vec3_normalize(dio_vec3(
+                (float)(x < 0 ? x - fold : x + fold), (float)(y < 0 ? y - fold : y + fold), (float)z)));
+            *corner++ = level_at(panorama, level, place.x, place.y);
+        }
+}
+
 static void blur_level(void *context, size_t job, int worker) {
     const blurring *b = context;
     int level = (int)job + 1;
@@ -199,55 +231,59 @@ static void blur_level(void *context, size_t job, int worker) {
         to[i] = dio_vec3(mean[0], mean[1], mean[2]);
     }
     free(sum.texels);
+    sample_corners(b->panorama, level);
 }
 
-static size_t texel_count(const dio_panorama *panorama) {
-    dio_panorama_level last = panorama->levels[DIO_PANORAMA_LEVELS - 1];
-    return (size_t)last.offset + (size_t)last.width * last.height;
-}
-
-static size_t blurred_count(const dio_panorama *panorama) {
-    return texel_count(panorama) - (size_t)panorama->levels[1].offset;
-}
-
-/* Grows a block to hold the texels and the pairs. */
+/* Grows a block to hold the texels, the corners and the cells. */
 static float *make_room(dio_panorama *panorama, float *block) {
-    size_t floats = (3 * texel_count(panorama) + 3) / 4 * 4;
+    size_t floats = (3 * first_corner(panorama, DIO_PANORAMA_LEVELS) + 3) / 4 * 4, cells = 0;
+    for (int level = 1; level < DIO_PANORAMA_LEVELS; level++) {
+        panorama->grids[level] = (int32_t)cells << 8 | cells_across[level];
+        cells += (size_t)cells_across[level] * cells_across[level];
+    }
+    panorama->grids[0] = panorama->grids[1];
+    panorama->grids[DIO_PANORAMA_LEVELS] = panorama->grids[DIO_PANORAMA_LEVELS - 1];
     panorama->texels = block =
-        dio_reallocate(block, floats * sizeof *block + blurred_count(panorama) * sizeof(dio_texel_pair), 1);
-    panorama->pairs = (const dio_texel_pair *)(block + floats);
+        dio_reallocate(block, floats * sizeof *block + cells * sizeof(dio_panorama_cell), 1);
+    panorama->cells = (const dio_panorama_cell *)(block + floats);
     return block;
 }
 
-static void pack_pairs(const dio_panorama *panorama) {
-    dio_texel_pair *pair = (dio_texel_pair *)panorama->pairs;
-    const vec3s *row = (const vec3s *)panorama->texels + panorama->levels[1].offset;
-    for (const dio_panorama_level *level = panorama->levels + 1;
-         level < panorama->levels + DIO_PANORAMA_LEVELS; level++)
-        for (int y = 0; y < level->height; y++, row += level->width)
-            for (int x = 0; x < level->width; x++, pair++) {
-                vec3s left = row[x], right = row[x + 1 < level->width ? x + 1 : 0];
-                pair->scale = DIO_MAX(glms_vec3_max(glms_vec3_maxv(left, right)), 1e-20f) / INT16_MAX;
-                float steps = 1 / pair->scale;
-                for (int i = 0; i < 3; i++) {
-                    pair->channels[i][0] = (int16_t)(left.raw[i] * steps + 0.49f);
-                    pair->channels[i][1] = (int16_t)(right.raw[i] * steps + 0.49f);
-                }
-            }
+static dio_panorama_cell pack_cell(const vec3s *upper, const vec3s *lower) {
+    const vec3s corners[4] = {upper[0], upper[1], lower[0], lower[1]};
+    float peak = 1e-20f;
+    for (int i = 0; i < 4; i++)
+        peak = DIO_MAX(peak, glms_vec3_max(corners[i]));
+    dio_panorama_cell cell = {.scale = peak / UINT8_MAX};
+    float steps = UINT8_MAX / peak;
+    for (int i = 0; i < 4; i++)
+        for (int k = 0; k < 3; k++)
+            cell.channels[k][i] = (uint8_t)(corners[i].raw[k] * steps + 0.5f);
+    return cell;
+}
+
+static void pack_cells(const dio_panorama *panorama) {
+    dio_panorama_cell *cell = (dio_panorama_cell *)panorama->cells;
+    for (int level = 1; level < DIO_PANORAMA_LEVELS; level++) {
+        const vec3s *row = (const vec3s *)panorama->texels + first_corner(panorama, level);
+        for (int y = 0, side = cells_across[level]; y < side; y++, row += side + 1)
+            for (int x = 0; x < side; x++)
+                *cell++ = pack_cell(row + x, row + side + 1 + x);
+    }
 }
 
 uint64_t dio_panorama_hash(const dio_panorama *panorama) {
     return dio_hash_floats(0, panorama->texels + 3 * (size_t)panorama->levels[1].offset,
-                           3 * blurred_count(panorama));
+                           3 * (texel_count(panorama) - (size_t)panorama->levels[1].offset));
 }
 
 void dio_panorama_mix(dio_panorama *mixed, const dio_panorama *from, const dio_panorama *to, float share) {
     float *texels = (float *)mixed->texels;
     *mixed = *from;
     texels = make_room(mixed, texels);
-    for (size_t i = 0, count = 3 * texel_count(mixed); i < count; i++)
+    for (size_t i = 0, count = 3 * first_corner(mixed, DIO_PANORAMA_LEVELS); i < count; i++)
         texels[i] = from->texels[i] + (to->texels[i] - from->texels[i]) * share;
-    pack_pairs(mixed);
+    pack_cells(mixed);
 }
 
 dio_panorama dio_panorama_make(float *rgb, int width, int height, dio_pool *pool) {
@@ -269,6 +305,6 @@ dio_panorama dio_panorama_make(float *rgb, int width, int height, dio_pool *pool
     dio_pool_run(pool, DIO_PANORAMA_LEVELS - 1, blur_level, &b);
     for (int i = 0; i < SCALES; i++)
         free(b.scales[i].texels);
-    pack_pairs(&panorama);
+    pack_cells(&panorama);
     return panorama;
 }

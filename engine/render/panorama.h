@@ -13,16 +13,18 @@ typedef struct dio_panorama_level {
     int32_t offset; /* of its first texel */
 } dio_panorama_level;
 
-/* A texel and the next to its right, in a form that one load and three multiplications can mix. */
-typedef struct dio_texel_pair {
-    int16_t channels[3][2];
+/* The blurred levels are also laid on a folded octahedron whose pole is +Z, which takes no angles to read.
+ * A cell holds its four corners, top row first, in a form that one load can fetch. */
+typedef struct dio_panorama_cell {
+    uint8_t channels[3][4];
     float scale;
-} dio_texel_pair;
+} dio_panorama_cell;
 
 typedef struct dio_panorama {
     /* Linear red, green and blue for every level, top rows first. NULL: there is none. */
     const float *texels;
-    const dio_texel_pair *pairs; /* the same again from level 1 on, later in the same block */
+    const dio_panorama_cell *cells; /* later in the same block */
+    int32_t grids[16];              /* for each blurred level: its first cell << 8 | the cells along a side */
     dio_panorama_level levels[DIO_PANORAMA_LEVELS];
     float strength;
     float turns; /* added to the horizontal coordinate */

@@ -211,7 +211,7 @@ static float better_exposure(dio_runtime *runtime, const dio_frame *frame, const
         !dio_picture_is_washed_out(target->image))
         return NAN;
     float stops = dio_renderer_meter(runtime->renderer, frame, target);
-    return fabsf(stops - frame->film.exposure) > least_change ? stops : NAN;
+    return stops != 0 && fabsf(stops - frame->film.exposure) > least_change ? stops : NAN;
 }
 
 static void draw_labels(dio_runtime *runtime, const dio_target *target, const dio_camera *view,

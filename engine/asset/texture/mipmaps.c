@@ -65,17 +65,19 @@ static channels decode(dio_pixel texel, dio_texture_content content) {
     return value;
 }
 
+/* The more that unit normals differ, the shorter their mean is (Toksvig, 2005). */
+static inline dio_pixel encode_normal(channels mean) {
+    float length = sqrtf(mean[0] * mean[0] + mean[1] * mean[1] + mean[2] * mean[2] + 1e-12f);
+    float variance = mean[3] + 2 * fabsf(1 - length) / length;
+    mean = mean * (127.49f / length) + 127.5f;
+    mean[3] = 255 * (1 - sqrtf(DIO_MIN(variance, 1)));
+    return pack(mean);
+}
+
 static dio_pixel encode(channels mean, dio_texture_content content) {
     for (int i = 0; i < 3 && content == DIO_CONTENT_SRGB; i++)
         mean[i] = srgb_of[(int)(mean[i] + 0.5f)];
-    if (content != DIO_CONTENT_NORMALS)
-        return pack(mean);
-    /* The more that unit normals differ, the shorter their mean is (Toksvig, 2005). */
-    float length = fmaxf(sqrtf(mean[0] * mean[0] + mean[1] * mean[1] + mean[2] * mean[2]), 1e-6f);
-    float spread = sqrtf(fminf(mean[3] + fmaxf(2 * (1 - length) / length, 0), 1));
-    mean = mean * (127.49f / length) + 127.5f;
-    mean[3] = 255 * (1 - spread);
-    return pack(mean);
+    return content == DIO_CONTENT_NORMALS ? encode_normal(mean) : pack(mean);
 }
 
 /* The texels of the level above that one texel covers along an axis, and its share of each. */
@@ -125,6 +127,7 @@ static dio_pixel mean_of_four(dio_pixel a, dio_pixel b, dio_pixel c, dio_pixel d
 
 static dio_pixel linear_mean_of_four(dio_pixel a, dio_pixel b, dio_pixel c, dio_pixel d) {
     dio_pixel mean = ((a >> 24) + (b >> 24) + (c >> 24) + (d >> 24) + 2) / 4;
+#pragma GCC unroll 3
     for (int shift = 16; shift >= 0; shift -= 8)
         mean = mean << 8 | srgb_of[(linear_of[a >> shift & 255] + linear_of[b >> shift & 255] +
                                     linear_of[c >> shift & 255] + linear_of[d >> shift & 255] + 2) /
@@ -132,9 +135,30 @@ static dio_pixel linear_mean_of_four(dio_pixel a, dio_pixel b, dio_pixel c, dio_
     return mean;
 }
 
+/* What `decode` does and the mean of that, with a texel in each lane. */
+static dio_pixel mean_of_four_normals(dio_pixel a, dio_pixel b, dio_pixel c, dio_pixel d) {
+    typedef int32_t words __attribute__((vector_size(16)));
+    words texels = {(int32_t)a, (int32_t)b, (int32_t)c, (int32_t)d};
+    channels z = __builtin_convertvector(texels & 255, channels) - 127.5f,
+             y = __builtin_convertvector(texels >> 8 & 255, channels) - 127.5f,
+             x = __builtin_convertvector(texels >> 16 & 255, channels) - 127.5f,
+             spread = __builtin_convertvector(~texels >> 24 & 255, channels) * (1.0f / 255);
+    channels squares = x * x + y * y + z * z;
+    channels scale =
+        1 / (channels){sqrtf(squares[0]), sqrtf(squares[1]), sqrtf(squares[2]), sqrtf(squares[3])};
+    x *= scale;
+    y *= scale;
+    z *= scale;
+    spread *= spread;
+    channels sum = {0};
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        sum += (channels){z[i], y[i], x[i], spread[i]};
+    return encode_normal(sum / 4);
+}
+
 static void shrink(dio_image level, dio_image above, dio_texture_style style) {
-    bool has_short_cut =
-        above.width % 2 == 0 && above.height % 2 == 0 && style.content != DIO_CONTENT_NORMALS;
+    bool has_short_cut = above.width % 2 == 0 && above.height % 2 == 0;
     dio_pixel weights = style.alpha == DIO_ALPHA_STRAIGHT ? DIO_BLACK : 0;
     for (int y = 0; y < level.height; y++) {
         footprint down = footprint_of(y, above.height);
@@ -143,6 +167,8 @@ static void shrink(dio_image level, dio_image above, dio_texture_style style) {
         for (int x = 0; x < level.width; x++, top += 2, foot += 2)
             if (!has_short_cut || ((top[0] ^ top[1]) | (top[0] ^ foot[0]) | (top[0] ^ foot[1])) & weights)
                 row[x] = weighted_mean(above, x, y, down, style);
+            else if (style.content == DIO_CONTENT_NORMALS)
+                row[x] = mean_of_four_normals(top[0], top[1], foot[0], foot[1]);
             else if (style.content == DIO_CONTENT_SRGB)
                 row[x] = cut(linear_mean_of_four(top[0], top[1], foot[0], foot[1]), style.cutoff);
             else

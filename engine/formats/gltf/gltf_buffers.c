@@ -1,7 +1,7 @@
 /* gltf_buffers.c: the bytes behind a glTF document: buffers, and views of them, which meshopt may have
  * packed. */
 #include "formats/common/meshopt.h"
-#include "formats/gltf/gltf.h"
+#include "formats/gltf/gltf_meshopt.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -63,11 +63,15 @@ static bool read_buffer(dio_gltf *gltf, const char *uri, dio_gltf_bytes *buffer)
     return dio_gltf_count_bytes(gltf, (double)bytes.size);
 }
 
+static const json_t *packing_of(const json_t *object) {
+    const json_t *packing = dio_gltf_extension(object, "KHR_meshopt_compression");
+    return packing ? packing : dio_gltf_extension(object, "EXT_meshopt_compression");
+}
+
 bool dio_gltf_read_buffers(dio_gltf *gltf) {
     DIO_GLTF_EACH (json, gltf->document, "buffers") {
         const char *uri = dio_gltf_text(json, "uri");
-        const json_t *meshopt = dio_gltf_extension(json, "EXT_meshopt_compression");
-        if (json_is_true(json_object_get(meshopt, "fallback")) || (!*uri && json_index > 0))
+        if (json_is_true(json_object_get(packing_of(json), "fallback")) || (!*uri && json_index > 0))
             continue; /* it only stands for what packed views unpack to */
         dio_gltf_bytes *buffer = &gltf->buffers[json_index];
         if (!read_buffer(gltf, uri, buffer))
@@ -98,6 +102,8 @@ static bool undo_filter(const char *filter, void *data, size_t count, size_t str
         dio_meshopt.meshopt_decodeFilterOct(data, count, stride);
     else if (!strcmp(filter, "QUATERNION") && stride == 8)
         dio_meshopt.meshopt_decodeFilterQuat(data, count, stride);
+    else if (!strcmp(filter, "COLOR") && (stride == 4 || stride == 8))
+        dio_gltf_undo_colour_filter(data, count, stride);
     else if (!strcmp(filter, "EXPONENTIAL"))
         dio_meshopt.meshopt_decodeFilterExp(data, count, stride);
     else
@@ -110,7 +116,7 @@ static bool decode(const json_t *packing, dio_gltf_bytes packed, void *out, size
     const char *mode = dio_gltf_text(packing, "mode");
     if (!strcmp(mode, "ATTRIBUTES"))
         return stride % 4 == 0 && stride > 0 && stride <= 256 &&
-               !dio_meshopt.meshopt_decodeVertexBuffer(out, count, stride, packed.data, packed.size) &&
+               dio_gltf_unpack_attributes(packed, out, count, stride) &&
                undo_filter(dio_gltf_text(packing, "filter"), out, count, stride);
     if (stride != 2 && stride != 4)
         return false;
@@ -142,7 +148,7 @@ bool dio_gltf_view(dio_gltf *gltf, const json_t *object, dio_gltf_bytes *bytes) 
     if (!view)
         return false;
     size_t number = dio_gltf_size(object, "bufferView", 0);
-    const json_t *packing = dio_gltf_extension(view, "EXT_meshopt_compression");
+    const json_t *packing = packing_of(view);
     dio_gltf_bytes *kept = &gltf->views[number];
     bool ok = kept->data ||
               (packing ? unpack_view(gltf, packing, number, kept) : find_range(gltf, view, number, kept));

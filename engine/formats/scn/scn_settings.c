@@ -118,9 +118,8 @@ static bool use_environment(dio_scn *scn, dio_environment_map *map, const char *
 }
 
 bool dio_scn_read_environment(dio_scn *scn, const dio_file *file, const char *name, dio_report *report) {
-    dio_float_image image;
-    return file && dio_float_image_read(scn->files, file, &image, report) &&
-           use_environment(scn, dio_environment_from_image(image.values, image.width, image.height), name);
+    dio_environment_map *map = file ? dio_assets_environment(scn->assets, file, report) : NULL;
+    return map && use_environment(scn, map, name);
 }
 
 bool dio_scn_set_environment(dio_scn *scn, dio_scn_name name, dio_report *report) {

@@ -18,9 +18,9 @@ static dio_needs needs_of(const dio_mesh *mesh, const dio_surface *surface) {
         .spans = sets && surface->tile > 0,
         .colours = mesh->colours.count && (surface->filling != DIO_FILL_SOLID || surface->layers),
         .is_opaque = !dio_surface_is_see_through(surface),
-        /* Poses do not turn them, so a mesh that moves has its tangents worked out at each triangle. */
-        .tangents = surface->is_physical && smooth && sets && mesh->tangents.count &&
-                    !mesh->influences.count && !mesh->morphs.count && !mesh->rest,
+        /* Only joints turn them, so a mesh that morphs has its tangents worked out at each triangle. */
+        .tangents = surface->is_physical && smooth && sets && mesh->tangents.count && !mesh->morphs.count &&
+                    !mesh->rest,
         .islands = surface->is_physical,
         .thickness = surface->is_physical && surface->physical.glass > 0,
         .winding = (uint16_t)surface->winding,

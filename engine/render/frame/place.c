@@ -171,20 +171,21 @@ static bool reserve(cache_memory *memory, size_t bytes, const dio_mesh *mesh) {
 }
 
 /* Gives a row of a posed cluster a place of its own, or with no `room` only counts it. */
-static void lay_out_row(float **rows, int entries, float *room, size_t *used) {
+static void lay_out_row(float **rows, size_t count, int entries, float *room, size_t *used) {
     if (!*rows)
         return;
     if (room)
         *rows = room + *used;
-    *used += 3 * (size_t)dio_row_length(entries);
+    *used += count * dio_row_length(entries);
 }
 
 static size_t lay_out_rows(dio_clusters *posed, float *room) {
     size_t used = 0;
     DIO_EACH (cluster, posed->clusters) {
-        lay_out_row(&cluster->positions, cluster->vertex_count, room, &used);
-        lay_out_row(&cluster->normals, cluster->vertex_count, room, &used);
-        lay_out_row(&cluster->face_normals, cluster->triangle_count, room, &used);
+        lay_out_row(&cluster->positions, 3, cluster->vertex_count, room, &used);
+        lay_out_row(&cluster->normals, 3, cluster->vertex_count, room, &used);
+        lay_out_row(&cluster->tangents, 4, cluster->vertex_count, room, &used);
+        lay_out_row(&cluster->face_normals, 3, cluster->triangle_count, room, &used);
     }
     return used;
 }

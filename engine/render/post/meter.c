@@ -2,9 +2,9 @@
 
 #include "base/math.h"
 
-#define MIDDLE 0.2     /* the mean of light/(1 + light) that is aimed for */
-#define MOST_STOPS 16  /* either way */
-#define ADAPTATION 0.9 /* under 1, so that a cellar still looks darker than a garden */
+#define MIDDLE 0.32     /* the mean of light/(1 + light) that is aimed for: high, since most rooms are pale */
+#define MOST_STOPS 16   /* either way */
+#define ADAPTATION 0.95 /* under 1, so that a cellar still looks darker than a garden */
 #define BRIGHTEST_SUBJECT 3
 
 typedef struct reading {

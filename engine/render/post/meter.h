@@ -7,7 +7,7 @@
 /* The view is drawn for the meter with about this many pixels. */
 enum { DIO_METERED_PIXELS = 80 * 45 };
 
-/* In stops. Backdrops do not count, and the middle counts for most. */
+/* In stops. Backdrops do not count, and the middle counts for most. Exactly 0 if there is no light. */
 float dio_meter_exposure(dio_light_image view);
 
 /* Whether a finished picture is nearly all black, or nearly all white. */

@@ -1,6 +1,8 @@
 #include "tests/formats/model_checks.h"
 
+#include "formats/gltf/gltf_meshopt.h"
 #include "platform/library.h"
+#include "tests/render/linear.h"
 
 #include <meshoptimizer.h>
 
@@ -112,6 +114,35 @@ static void a_skin_needs_no_bind_matrices(void **state) {
                   ":[0,0,4]}]");
     assert_vector(model->bounds.max, 1, 1, 4, 1e-6);
     dio_model_release(model);
+}
+
+/* The tangent is +Y, across the image's own. Its joint turns it to -X, where the map then leans to the light.
+ */
+static void joints_turn_tangents(void **state) {
+    byte_builder data = {0};
+    put(&data, "fff fff fff", -9., -9., 0., 9., -9., 0., 0., 9., 0.);
+    for (int i = 0; i < 3; i++)
+        put(&data, "fff ffff ff ffff bbbb", 0., 0., 1., 0., 1., 0., 1., i % 2 * 1., i < 2 ? 1. : 0., 1., 0.,
+            0., 0., 0, 0, 0, 0);
+    save_bytes("a.bin", &data);
+    test_write_png("a.png", (dio_image){(dio_pixel[]){0xffcc80e6}, 1, 1, 1});
+    write_json(
+        "{'asset':{'version':'2.0'},'buffers':[{'uri':'a.bin'}],"
+        "'bufferViews':[{'buffer':0,'byteLength':36},{'buffer':0,'byteOffset':36,'byteLength':168,'"
+        "byteStride':56}],"
+        "'accessors':[{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
+        "{'bufferView':1,'componentType':5126,'count':3,'type':'VEC3'},"
+        "{'bufferView':1,'byteOffset':12,'componentType':5126,'count':3,'type':'VEC4'},"
+        "{'bufferView':1,'byteOffset':28,'componentType':5126,'count':3,'type':'VEC2'},"
+        "{'bufferView':1,'byteOffset':36,'componentType':5126,'count':3,'type':'VEC4'},"
+        "{'bufferView':1,'byteOffset':52,'componentType':5121,'count':3,'type':'VEC4'}],"
+        "'meshes':[{'primitives':[{'material':0,'attributes':"
+        "{'POSITION':0,'NORMAL':1,'TANGENT':2,'TEXCOORD_0':3,'WEIGHTS_0':4,'JOINTS_0':5}}]}],"
+        "'images':[{'uri':'a.png'}],'textures':[{'source':0}],'materials':[{'normalTexture':{'index':0}}],"
+        "'skins':[{'joints':[1]}],'nodes':[{'mesh':0,'skin':0},{'rotation':[0,0,0.70710678,0.70710678]}]}");
+    dio_float_image image = test_render_light(
+        "", PHYSICAL FRONT "light distant 3 0 -4  1 1 1\nshadow 0\nobject a.gltf\nmetal 0\nspecular 0 0 0\n");
+    assert_level(image, 32, 32, 1, 0.01f);
 }
 
 static void materials_keep_their_mask_and_texture_transform(void **state) {
@@ -330,6 +361,29 @@ static void meshopt_views_are_unpacked_whole_or_refused(void **state) {
     assert_contains(refusal_of("a.gltf"), "the meshopt data of buffer view 0 is damaged");
 }
 
+/* The stream is put together from the specification, with each kind of group, control and channel. */
+static void the_second_meshopt_version_is_unpacked(void **state) {
+    const uint8_t stream[] = {
+        0xa1, 0xa4, 0xaf, 0xab,                   /* controls: narrow, wide, zero, zero; literals and zeros */
+        0x01, 0x02, 0x00, 0x05,                   /* one bit each, and the second escapes to -3 */
+        0x02, 0x24, 0,    0,    0,    0, 0, 0, 0, /* four bits each: 1 and 2 */
+        0x02, 0x01, 0x02, 0x00,                   /* halves: 257 and -1 */
+        0x21, 0x00,                               /* bits to flip, rotated by four */
+        0,    0,    0,    0,    0,    0, 0, 0, 0, /* padding */
+        10,   20,   30,   40,   0xff, 0, 7, 0, 1, 0, 0, 0, 0x00, 0x01, 0x42};
+    const uint8_t wanted[] = {10, 21, 30, 40, 0,    2, 7, 0, 3, 0, 0, 0x10,
+                              7,  23, 30, 40, 0xff, 1, 7, 0, 3, 0, 0, 0x10};
+    uint8_t found[sizeof wanted];
+    assert_true(dio_gltf_unpack_attributes((dio_gltf_bytes){stream, sizeof stream}, found, 2, 12));
+    assert_memory_equal(found, wanted, sizeof wanted);
+    for (size_t size = 1; size < sizeof stream; size++)
+        assert_false(dio_gltf_unpack_attributes((dio_gltf_bytes){stream, size}, found, 2, 12));
+
+    uint8_t colour[] = {8, 3, 0xfe, 0x0f}; /* four bits each */
+    dio_gltf_undo_colour_filter(colour, 1, 4);
+    assert_memory_equal(colour, ((uint8_t[]){13 * 17, 6 * 17, 7 * 17, 255}), 4);
+}
+
 static void a_large_mesh_that_is_repeated_is_not_copied(void **state) {
     enum { VERTICES = 60000, COPIES = 20 };
     byte_builder data = {0};
@@ -408,6 +462,7 @@ static void far_nodes_keep_their_detail(void **state) {
 
 DIO_SUITE(gltf, cmocka_unit_test(gloss_is_its_factor_times_its_map),
           cmocka_unit_test(meshopt_views_are_unpacked_whole_or_refused),
+          cmocka_unit_test(the_second_meshopt_version_is_unpacked), cmocka_unit_test(joints_turn_tangents),
           cmocka_unit_test(a_large_mesh_that_is_repeated_is_not_copied),
           cmocka_unit_test(a_glow_needs_no_colour_image), cmocka_unit_test(names_cameras_and_lights_are_kept),
           cmocka_unit_test(extensions_fill_the_physical_fields), cmocka_unit_test(variants_are_skins),

@@ -1,4 +1,5 @@
 /* Environments: where they lie, what they light, and their suns. */
+#include "formats/assets.h"
 #include "light/environment.h"
 #include "tests/render/linear.h"
 
@@ -98,7 +99,27 @@ static void the_sky_follows_the_sun_from_noon_to_dusk(void **state) {
     dio_environment_release(sky);
 }
 
-DIO_SUITE(environment, cmocka_unit_test(an_image_lies_and_lights_as_described),
+static void a_file_is_read_once_for_all_reloads(void **state) {
+    write_environment(test_keep(DIO_NEW(vec3s, (size_t)WIDTH * HEIGHT)));
+    dio_report report = {0};
+    dio_files *files = dio_files_create();
+    const dio_file *file = dio_files_admit(files, "e.exr", &report);
+    dio_assets *assets = dio_assets_create(files, NULL);
+    dio_environment_map *maps[2];
+    for (size_t i = 0; i < DIO_COUNT(maps); i++) {
+        dio_assets_begin(assets);
+        maps[i] = dio_assets_environment(assets, file, &report);
+        dio_assets_sweep(assets);
+    }
+    assert_true(maps[0] && maps[0] == maps[1]);
+    for (size_t i = 0; i < DIO_COUNT(maps); i++)
+        dio_environment_release(maps[i]);
+    dio_assets_destroy(assets);
+    dio_files_destroy(files);
+}
+
+DIO_SUITE(environment, cmocka_unit_test(a_file_is_read_once_for_all_reloads),
+          cmocka_unit_test(an_image_lies_and_lights_as_described),
           cmocka_unit_test(a_sun_in_an_image_casts_shadows),
           cmocka_unit_test(blurred_levels_match_a_sum_over_the_image),
           cmocka_unit_test(the_sky_follows_the_sun_from_noon_to_dusk))

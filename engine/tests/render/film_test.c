@@ -47,15 +47,15 @@ static void edges_are_averaged_in_linear_light_and_stay_smooth(void **state) {
     assert_level(test_render_light("--aa 4", "%s 500 500 500", scene), 32, 9, 250, 0.001f);
 }
 
-static void auto_exposure_finds_a_middle_grey(void **state) {
+static void auto_exposure_finds_a_light_grey(void **state) {
     const char *scene = PHYSICAL "exposure auto\n" FRONT WALL GLOWING;
     float garden = grey_at(test_render("", "%s 20 20 20", scene), 9, 9),
           cellar = grey_at(test_render("", "%s 0.01 0.01 0.01", scene), 9, 9);
-    assert_true(0.35f < cellar && cellar < garden && garden < 0.65f);
+    assert_true(0.55f < cellar && cellar < garden && garden < 0.8f);
 }
 
 static void a_black_or_white_picture_gets_a_note(void **state) {
-    const char *cases[][2] = {{"0.002", "try `exposure 6.5`"}, {"64", "try `exposure -7`"}, {"0.3", NULL}};
+    const char *cases[][2] = {{"0.002", "try `exposure 7.5`"}, {"64", "try `exposure -6.5`"}, {"0.3", NULL}};
     for (size_t i = 0; i < DIO_COUNT(cases); i++) {
         test_write("a.scn", test_format(PHYSICAL FRONT WALL GLOWING "%s %s %s\nend\n", cases[i][0],
                                         cases[i][0], cases[i][0]));
@@ -65,6 +65,8 @@ static void a_black_or_white_picture_gets_a_note(void **state) {
         else
             assert_string_equal(said, "");
     }
+    test_write("a.scn", PHYSICAL "exposure 4\n" FRONT WALL GLOWING "0 0 0\nend\n");
+    assert_string_equal(test_run_ok("diorama render a.scn -o a.png --size 32x32").err, "");
 }
 
 static void bloom_spreads_light_and_adds_none(void **state) {
@@ -103,7 +105,7 @@ DIO_SUITE(film, cmocka_unit_test(exposure_and_tone_maps_follow_their_formulas),
           cmocka_unit_test(dither_keeps_the_mean_between_two_levels),
           cmocka_unit_test(backgrounds_show_as_typed),
           cmocka_unit_test(edges_are_averaged_in_linear_light_and_stay_smooth),
-          cmocka_unit_test(auto_exposure_finds_a_middle_grey),
+          cmocka_unit_test(auto_exposure_finds_a_light_grey),
           cmocka_unit_test(a_black_or_white_picture_gets_a_note),
           cmocka_unit_test(bloom_spreads_light_and_adds_none),
           cmocka_unit_test(only_what_is_out_of_focus_is_blurred),

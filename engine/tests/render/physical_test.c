@@ -213,8 +213,19 @@ static void a_film_colours_a_grey_metal(void **state) {
     assert_true(seen.y < 0.5f * seen.x && seen.y < 0.5f * seen.z);
 }
 
-DIO_SUITE(physical, cmocka_unit_test(lights_keep_their_units),
-          cmocka_unit_test(highlights_follow_the_microfacet_model),
+static void a_film_on_part_metal_is_a_mix_of_the_two(void **state) {
+    const char *scene =
+        WHITE_SKY "backcolour 0 0 0\n" PARALLEL WALL
+                  "colour 0.9 0.9 0.9\nglass 1\nrough 0\niridescence 1 1.67\nfilm 400 400\nmetal";
+    vec3s plain = test_light(test_render_light("", "%s 0", scene), 32, 32),
+          metal = test_light(test_render_light("", "%s 1", scene), 32, 32);
+    assert_true(plain.y > plain.x && plain.y > plain.z); /* the path is two and a half waves of green */
+    vec3s mixed = glms_vec3_lerp(plain, metal, 0.2f);
+    assert_light(test_render_light("", "%s 0.2", scene), 32, 32, mixed.x, mixed.y, mixed.z, 0.01f);
+}
+
+DIO_SUITE(physical, cmocka_unit_test(a_film_on_part_metal_is_a_mix_of_the_two),
+          cmocka_unit_test(lights_keep_their_units), cmocka_unit_test(highlights_follow_the_microfacet_model),
           cmocka_unit_test(white_things_vanish_under_an_even_sky),
           cmocka_unit_test(a_rough_metal_returns_all_of_a_direct_light),
           cmocka_unit_test(maps_tilt_darken_and_glow), cmocka_unit_test(a_bump_map_slopes_by_its_height),

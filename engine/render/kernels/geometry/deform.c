@@ -77,6 +77,17 @@ static void pose_vertices(const dio_instance *instance, const dio_cluster *rest,
     }
 }
 
+static void pose_tangents(const dio_instance *instance, const dio_cluster *rest, dio_cluster *posed) {
+    const dio_mesh *mesh = instance->clusters->mesh;
+    size_t row = dio_row_length(rest->vertex_count);
+    memcpy(posed->tangents, rest->tangents, 4 * row * sizeof *rest->tangents);
+    for (size_t i = 0; i < row && instance->pose->joints && mesh->influences.count; i += LANES) {
+        vertices v = {.normal = load3(rest->tangents + i, row)};
+        store3(posed->tangents + i, row,
+               skin(&v, mesh, instance->pose->joints, load_int(rest->sources + i)).normal);
+    }
+}
+
 static void renew_face_normals(dio_cluster *posed) {
     size_t vertex_row = dio_row_length(posed->vertex_count), row = dio_row_length(posed->triangle_count);
     for (size_t i = 0; i < row; i += LANES) {
@@ -115,7 +126,10 @@ void deform(const dio_instance *instance, dio_clusters *posed) {
     DIO_EACH (group, posed->groups)
         for (uint32_t member = 0; member < group->count; member++) {
             dio_cluster *cluster = &posed->clusters.items[group->first + member];
-            pose_vertices(instance, &instance->clusters->clusters.items[group->first + member], cluster);
+            const dio_cluster *rest = &instance->clusters->clusters.items[group->first + member];
+            pose_vertices(instance, rest, cluster);
+            if (cluster->tangents)
+                pose_tangents(instance, rest, cluster);
             if (cluster->face_normals)
                 renew_face_normals(cluster);
             renew_bounds(cluster, group, member, &posed->box);

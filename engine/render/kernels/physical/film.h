@@ -36,12 +36,17 @@ INLINE vfloat dither_at(vint x, vint y) {
     return to_float(x * (int32_t)0xc13fa9a9 + y * (int32_t)0x91e10da6) * (0.8f * 0x1p-32f);
 }
 
-/* Takes the pixels' places in the picture. */
-INLINE vint develop(const dio_pass *pass, vlight light, vint x, vint y) {
+/* Linear light that a screen can show. */
+typedef struct vtone {
+    vtriple colour;
+    vfloat alpha, dither_share;
+} vtone;
+
+INLINE vtone map_tone(const dio_pass *pass, vlight light) {
     dio_tonemap tonemap = pass->frame->film.tonemap;
     bool is_transparent = pass->target->transparent;
     vtriple colour = scale3(light.colour, splat(pass->physical.exposure));
-    vfloat alpha = splat(1), dither = dither_at(x, y);
+    vfloat alpha = splat(1), dither_share = splat(1);
     if (is_transparent) { /* added light needs some alpha to carry it */
         alpha = clamp(
             max(1 - light.backdrop, pick(less(splat(0.999f), light.backdrop), peak_of(colour), splat(0))), 0,
@@ -54,13 +59,23 @@ INLINE vint develop(const dio_pass *pass, vlight light, vint x, vint y) {
     vmask has_backdrop = less(splat(0), light.backdrop);
     if (!is_transparent && any(has_backdrop)) {
         shown = pick3(has_backdrop, mix3(shown, clamp3(colour, 1), light.backdrop), shown);
-        dither *= 1 - light.backdrop;
+        dither_share -= light.backdrop;
     }
-    shown = clamp3(shown, 1);
-    vtriple levels = {level_from_linear(shown.x) + dither, level_from_linear(shown.y) + dither,
-                      level_from_linear(shown.z) + dither};
-    if (!is_transparent)
+    return (vtone){clamp3(shown, 1), alpha, dither_share};
+}
+
+/* Takes the pixels' places in the picture. */
+INLINE vint encode_tone(const dio_pass *pass, const vtone *tone, vint x, vint y) {
+    vfloat dither = dither_at(x, y) * tone->dither_share;
+    vtriple levels = {level_from_linear(tone->colour.x) + dither, level_from_linear(tone->colour.y) + dither,
+                      level_from_linear(tone->colour.z) + dither};
+    if (!pass->target->transparent)
         return pack_opaque(levels);
-    vint cover = round_int(alpha * 255);
+    vint cover = round_int(tone->alpha * 255);
     return pack_colour(scale3(levels, to_float(cover) / 255), cover);
+}
+
+INLINE vint develop(const dio_pass *pass, vlight light, vint x, vint y) {
+    vtone tone = map_tone(pass, light);
+    return encode_tone(pass, &tone, x, y);
 }

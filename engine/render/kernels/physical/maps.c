@@ -54,43 +54,34 @@ INLINE void choose_level(const map_set *set, vfloat width_squared, taps *t) {
     t->coarser_share = pick(is_finer, share, splat(0));
 }
 
-INLINE taps plan_taps(const map_set *set, footprint f) {
+/* Returns whether one tap of the first level will do, and then sets only its place. */
+INLINE bool plan_taps(const map_set *set, footprint f, taps *t) {
     const dio_texture_level *size = set->textures[0]->levels;
     vuv x = {f.per_x.u * (float)size->width, f.per_x.v * (float)size->height},
         y = {f.per_y.u * (float)size->width, f.per_y.v * (float)size->height};
     vfloat x_squared = x.u * x.u + x.v * x.v, y_squared = y.u * y.u + y.v * y.v;
     vfloat length_squared = clamp(max(x_squared, y_squared), 1, 0x1p40f);
-    taps t = {.first = f.centre, .count = splat_int(1)};
+    t->first = f.centre;
     if (set->has_one_level || !any(less(splat(1), length_squared)))
-        return t;
+        return true;
+    t->count = splat_int(1);
+    t->step = (vuv){0};
     vfloat width_squared = length_squared;
     if (set->filter == DIO_FILTER_ANISOTROPIC) {
         vfloat ratio = min(length_squared / absolute(x.u * y.v - x.v * y.u),
                            min(root(length_squared), splat(MOST_ANISOTROPY)));
         ratio = max(ratio, splat(1));
-        t.count = round_int(ratio * 0.6f + 0.45f);
-        vfloat gaps = to_float(t.count - 1), narrowness = 1 / ratio;
+        t->count = round_int(ratio * 0.6f + 0.45f);
+        vfloat gaps = to_float(t->count - 1), narrowness = 1 / ratio;
         vfloat spacing = (1 - narrowness) / max(gaps, splat(1));
         vmask is_along_x = less(y_squared, x_squared);
-        t.step = (vuv){pick(is_along_x, f.per_x.u, f.per_y.u) * spacing,
-                       pick(is_along_x, f.per_x.v, f.per_y.v) * spacing};
-        t.first = (vuv){f.centre.u - t.step.u * (gaps / 2), f.centre.v - t.step.v * (gaps / 2)};
+        t->step = (vuv){pick(is_along_x, f.per_x.u, f.per_y.u) * spacing,
+                        pick(is_along_x, f.per_x.v, f.per_y.v) * spacing};
+        t->first = (vuv){f.centre.u - t->step.u * (gaps / 2), f.centre.v - t->step.v * (gaps / 2)};
         width_squared = max(length_squared * narrowness * narrowness, splat(1));
     }
-    choose_level(set, width_squared, &t);
-    return t;
-}
-
-/* A mip level for each lane, with its sides in 256ths of a texel. */
-typedef struct mip {
-    vint width, height, stride, offset;
-} mip;
-
-INLINE mip mip_of(const dio_texture *texture, const int32_t offsets[16], vint number) {
-    vint level = min_int(number, splat_int(texture->level_count - 1));
-    vint width = max_int(splat_int(texture->levels[0].width) >> level, splat_int(1)),
-         height = max_int(splat_int(texture->levels[0].height) >> level, splat_int(1));
-    return (mip){width << 8, height << 8, width + DIO_TEXTURE_APRON, fetch16_int(offsets, level)};
+    choose_level(set, width_squared, t);
+    return false;
 }
 
 /* From the first texel's centre, and never past the apron. */
@@ -108,98 +99,162 @@ INLINE vint wrap_coordinate(vfloat coordinate, vint size, dio_wrap wrap) {
 enum { LISTED_TAPS = 32 };
 
 typedef struct tap {
-    vint index, stride;
+    int32_t places[LANES]; /* offsets of texels, or places in a window */
     weights by;
     vshort share;
+    int32_t start, stride; /* of the level, or of the window */
+    int vector;            /* of the chunk */
 } tap;
 
 typedef struct tap_list {
     tap taps[LISTED_TAPS];
-    int vectors[LISTED_TAPS]; /* of the chunk */
     int count;
 } tap_list;
+
+/* The texel at each lane's offset, and the next. */
+INLINE texel_pair gather_pair(const dio_pixel *row, const int32_t offsets[LANES]) {
+    vint quads[4];
+#pragma GCC unroll 4
+    for (int k = 0; k < 4; k++) {
+        const int32_t *from[LANES / 4];
+#pragma GCC unroll 4
+        for (int i = 0; i < LANES / 4; i++)
+            from[i] = (const int32_t *)row + offsets[4 * i + k];
+        quads[k] = load_quads(from);
+    }
+    vint even = interleave_low(quads[0], quads[2]), odd = interleave_low(quads[1], quads[3]);
+    return pair_up(interleave_low(even, odd), interleave_high(even, odd));
+}
+
+INLINE vtexel read_tap(const dio_pixel *texels, const tap *at) {
+    return filter_rows(gather_pair(texels + at->start, at->places),
+                       gather_pair(texels + at->start + at->stride, at->places), at->by);
+}
 
 static void read_taps(const map_set *set, tap_list *list) {
     for (int k = 0; k < set->count; k++) {
         const dio_pixel *texels = set->textures[k]->texels;
         vtexel *restrict results = set->results[k];
-        for (int i = 0, count = list->count; i < count; i++) {
-            const tap *at = &list->taps[i];
-            vtexel texel = gather_and_filter(texels, at->index, at->stride, at->by);
-            results[list->vectors[i]] =
-                add_channels(results[list->vectors[i]], multiply_channels(texel, same_channels(at->share)));
-        }
+        for (const tap *at = list->taps, *end = at + list->count; at < end; at++)
+            results[at->vector] = add_channels(
+                results[at->vector], multiply_channels(read_tap(texels, at), same_channels(at->share)));
     }
     list->count = 0;
 }
 
-INLINE void list_tap(const map_set *set, const mip *level, vuv uv, vint share, int vector, tap_list *list) {
-    vint u = wrap_coordinate(uv.u, level->width, set->layout->wrap[0]),
-         v = wrap_coordinate(uv.v, level->height, set->layout->wrap[1]);
-    if (set->filter == DIO_FILTER_NEAREST) {
-        u = (u + 128) & ~255;
-        v = (v + 128) & ~255;
-    }
-    if (list->count == LISTED_TAPS)
-        read_taps(set, list);
-    list->vectors[list->count] = vector;
-    list->taps[list->count++] = (tap){
-        level->offset + (v >> 8) * level->stride + (u >> 8), level->stride,
-        weights_at((vuint)paired(u << 4, v << 4), precision_of(&(sampler){.filter = DIO_FILTER_BILINEAR})),
-        low_halves((vshort)share)};
-}
-
-/* Around the first lane's texel and the last's. */
-INLINE void prefetch_tap(const map_set *set, const tap *at) {
+static void read_windows(const map_set *set, const tap *windows, int count) {
     for (int k = 0; k < set->count; k++) {
         const dio_pixel *texels = set->textures[k]->texels;
-        __builtin_prefetch(texels + at->index[0]);
-        __builtin_prefetch(texels + at->index[0] + at->stride[0]);
-        __builtin_prefetch(texels + at->index[LANES - 1]);
-        __builtin_prefetch(texels + at->index[LANES - 1] + at->stride[LANES - 1]);
+        vtexel *restrict results = set->results[k];
+        for (const tap *at = windows; at < windows + count; at++)
+            results[at->vector] = read_small_window(texels + at->start, (size_t)at->stride,
+                                                    (vuint)load_int(at->places), at->by);
     }
 }
 
-INLINE void list_level(const map_set *set, const mip *level, const taps *t, vfloat share, int vector,
-                       tap_list *list) {
-    vint each = round_int(share * INT16_MAX / to_float(t->count));
-    vint left = pick_int(less(splat(0), share), t->count, splat_int(0));
-    vuv uv = t->first;
-    vmask is_wanted = first_lanes(LANES);
-    do {
-        list_tap(set, level, uv, pick_int(is_wanted, each, splat_int(0)), vector, list);
-        uv = (vuv){uv.u + t->step.u, uv.v + t->step.v};
-        left -= 1;
-    } while (any(is_wanted = less_int(splat_int(0), left)));
-    prefetch_tap(set, &list->taps[list->count - 1]);
+/* In 256ths of a texel. */
+typedef struct texel_place {
+    vint u, v;
+} texel_place;
+
+INLINE texel_place place_in(const map_set *set, const dio_texture_level *level, vuv uv) {
+    texel_place at = {wrap_coordinate(uv.u, splat_int(level->width << 8), set->layout->wrap[0]),
+                      wrap_coordinate(uv.v, splat_int(level->height << 8), set->layout->wrap[1])};
+    return set->filter == DIO_FILTER_NEAREST ? (texel_place){(at.u + 128) & ~255, (at.v + 128) & ~255} : at;
 }
 
-static void read_set(const map_set *set, const taps planned[CHUNK], int count) {
+INLINE weights bilinear_weights(vint places) {
+    return weights_at((vuint)places, precision_of(&(sampler){.filter = DIO_FILTER_BILINEAR}));
+}
+
+INLINE void list_tap(const map_set *set, const dio_texture_level *level, texel_place at, vint share,
+                     int vector, tap_list *list) {
+    if (list->count == LISTED_TAPS)
+        read_taps(set, list);
+    tap *added = &list->taps[list->count++];
+    spill(added->places, weigh_halves((vshort)(at.v >> 8), splat_int(level->stride)) + (at.u >> 8));
+    added->by = bilinear_weights(paired(at.u << 4, at.v << 4));
+    added->share = low_halves((vshort)share);
+    added->start = level->offset;
+    added->stride = level->stride;
+    added->vector = vector;
+    /* Above the first lane's texel and below the last's. */
+    for (int k = 0; k < set->count; k++) {
+        const dio_pixel *texels = set->textures[k]->texels + level->offset;
+        __builtin_prefetch(texels + added->places[0]);
+        __builtin_prefetch(texels + added->places[LANES - 1] + level->stride);
+    }
+}
+
+static void list_levels(const map_set *set, const taps *t, int vector, tap_list *list) {
     const dio_texture *sized = set->textures[0];
-    int32_t offsets[16] = {0};
-    for (int i = 0; i < sized->level_count; i++)
-        offsets[i] = sized->levels[i].offset;
-    for (int k = 0; k < set->count; k++)
-        memset(set->results[k], 0, sizeof(vtexel) * count);
+    vint coarsest = pick_int(less(splat(0), t->coarser_share), t->level + 1, t->level);
+    int number = t->level[0];
+    while (any(less_int(t->level, splat_int(number))))
+        number--;
+    for (; any(less_int(splat_int(number - 1), coarsest)); number++) {
+        vfloat share = pick(equal_int(t->level, splat_int(number)), 1 - t->coarser_share,
+                            pick(equal_int(t->level, splat_int(number - 1)), t->coarser_share, splat(0)));
+        const dio_texture_level *level = &sized->levels[DIO_MIN(number, sized->level_count - 1)];
+        vint each = round_int(share * INT16_MAX / to_float(t->count));
+        vint left = pick_int(less(splat(0), share), t->count, splat_int(0));
+        vuv uv = t->first;
+        for (vmask is_wanted; any(is_wanted = less_int(splat_int(0), left)); left -= 1) {
+            list_tap(set, level, place_in(set, level, uv), pick_int(is_wanted, each, splat_int(0)), vector,
+                     list);
+            uv = (vuv){uv.u + t->step.u, uv.v + t->step.v};
+        }
+    }
+}
+
+/* Where a map is magnified, a vector mostly lies within 4x4 texels. */
+INLINE bool find_window(const dio_texture_level *level, texel_place at, int vector, tap *window) {
+    int left = DIO_MAX(at.u[0] + at.u[LANES - 1] - 512, 0) >> 9,
+        top = DIO_MAX(at.v[0] + at.v[LANES - 1] - 512, 0) >> 9;
+    vint across = at.u - (left << 8), down = at.v - (top << 8);
+    vint places = (vint)((vuint)across << 4 | (vuint)down << 20);
+    store_int(window->places, places);
+    window->by = bilinear_weights(places);
+    window->start = top * level->stride + left;
+    window->stride = level->stride;
+    window->vector = vector;
+    return LANES > 4 && !any(reaches(across, down, 3 * 256));
+}
+
+/* `magnified` has a bit for each vector that takes one tap of the first level. */
+static void read_set(const map_set *set, const taps planned[CHUNK], int count, unsigned magnified) {
+    const dio_texture_level *first = set->textures[0]->levels;
+    tap windows[CHUNK];
+    texel_place places[CHUNK];
+    int window_count = 0;
+    unsigned tapped = (1u << count) - 1;
+    EACH_BIT (i, magnified)
+        places[i] = place_in(set, first, planned[i].first);
+    EACH_BIT (i, magnified) {
+        bool fits = find_window(first, places[i], (int)i, &windows[window_count]);
+        window_count += fits;
+        tapped ^= (unsigned)fits << i;
+    }
+    read_windows(set, windows, window_count);
     tap_list list;
     list.count = 0;
-    for (int i = 0; i < count; i++) {
-        const taps *t = &planned[i];
-        mip level = mip_of(sized, offsets, t->level);
-        list_level(set, &level, t, 1 - t->coarser_share, i, &list);
-        if (any(less(splat(0), t->coarser_share))) {
-            level = mip_of(sized, offsets, t->level + 1);
-            list_level(set, &level, t, t->coarser_share, i, &list);
-        }
+    EACH_BIT (i, tapped) {
+        for (int k = 0; k < set->count; k++)
+            set->results[k][i] = (vtexel){0};
+        if (magnified >> i & 1)
+            list_tap(set, first, places[i], splat_int(INT16_MAX), (int)i, &list);
+        else
+            list_levels(set, &planned[i], (int)i, &list);
     }
     read_taps(set, &list);
 }
 
 static void read_at_points(const points *p, const map_set *set) {
     taps planned[CHUNK];
+    unsigned magnified = 0;
     for (int i = 0; i < p->count; i++)
-        planned[i] = plan_taps(set, footprint_at(p, set->layout, i));
-    read_set(set, planned, p->count);
+        magnified |= (unsigned)plan_taps(set, footprint_at(p, set->layout, i), &planned[i]) << i;
+    read_set(set, planned, p->count, magnified);
 }
 
 typedef struct wanted_map {
@@ -310,9 +365,10 @@ void read_slopes(const points *p, const dio_texture_map *map, vuv slopes[CHUNK])
                    .textures = {map->drawn}};
     taps planned[CHUNK];
     vuv corners[CHUNK], reaches[CHUNK];
+    unsigned magnified = 0;
     for (int i = 0; i < p->count; i++) {
         footprint f = footprint_at(p, set.layout, i);
-        planned[i] = plan_taps(&set, f);
+        magnified |= (unsigned)plan_taps(&set, f, &planned[i]) << i;
         reaches[i] =
             (vuv){max(max(absolute(f.per_x.u), absolute(f.per_y.u)), splat(1 / (float)size->width)),
                   max(max(absolute(f.per_x.v), absolute(f.per_y.v)), splat(1 / (float)size->height))};
@@ -323,7 +379,7 @@ void read_slopes(const points *p, const dio_texture_map *map, vuv slopes[CHUNK])
             planned[i].first = (vuv){corners[i].u + reaches[i].u * (float)(place == ALONG_U),
                                      corners[i].v + reaches[i].v * (float)(place == ALONG_V)};
         set.results[0] = heights[place];
-        read_set(&set, planned, p->count);
+        read_set(&set, planned, p->count, magnified);
     }
     for (int i = 0; i < p->count; i++) {
         vfloat corner = channel_of(heights[CORNER][i], map);

@@ -128,6 +128,14 @@ static void add_draw(packer *k, const kept_draw *draw) {
     }
 }
 
+/* The rasterizer had no need of these, so they are far away. */
+static void prefetch_attributes(const dio_cluster *cluster) {
+    size_t row = sizeof(float) * dio_row_length(cluster->vertex_count);
+    prefetch(cluster->normals, cluster->normals ? 3 * row : 0);
+    prefetch(cluster->uvs, cluster->uvs ? 2 * row : 0);
+    prefetch(cluster->tangents, cluster->tangents ? 4 * row : 0);
+}
+
 void shade_patches(visibility *v) {
     const dio_pass *pass = v->tile->pass;
     v->by_surface.count = 0;
@@ -150,8 +158,11 @@ void shade_patches(visibility *v) {
     k.points.tile = v->tile;
     k.points.lights = v->lights;
     list_sample_offsets(&k, v->tile->samples);
-    DIO_EACH (item, v->by_surface)
+    DIO_EACH (item, v->by_surface) {
+        if (item != &DIO_LAST(v->by_surface))
+            prefetch_attributes(v->draws.items[item[1].value].bin->cluster);
         add_draw(&k, &v->draws.items[item->value]);
+    }
     shade_chunk(&k);
 }
 

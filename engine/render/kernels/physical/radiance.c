@@ -7,8 +7,11 @@
 
 static void locate(points *p) {
     const dio_view *view = &p->tile->pass->view;
+    vtriple rays[CHUNK];
+    for (int i = 0; i < p->count; i++)
+        rays[i] = view_ray(p->tile, input_of(p, INPUT_X, i), input_of(p, INPUT_Y, i), view->focal);
     for (int i = 0; i < p->count; i++) {
-        vtriple ray = view_ray(p->tile, input_of(p, INPUT_X, i), input_of(p, INPUT_Y, i), view->focal);
+        vtriple ray = rays[i];
         vfloat distance = input_of(p, INPUT_DISTANCE, i);
         p->positions[i] = view->parallel ? (vtriple){ray.x, ray.y, distance} : scale3(ray, distance);
         p->to_eyes[i] = view->parallel ? (vtriple){splat(0), splat(0), splat(-1)}
@@ -46,16 +49,21 @@ INLINE vtriple bent_normal(const points *p, int i) {
 }
 
 /* A rough lobe leans from the mirror's direction toward the normal (Lagarde and de Rousiers 2014). */
-static void ask_reflection(const points *p, const gloss *g, bool is_anisotropic, indirect_query *query) {
-    const dio_view *view = &p->tile->pass->view;
+INLINE void ask_reflection(const points *p, const gloss *g, bool is_anisotropic, indirect_query *query) {
+    const dio_pass *pass = p->tile->pass;
+    vtriple *reflections = query->reflections[query->reflection_count];
     for (int i = 0; i < p->count; i++) {
         vtriple normal = is_anisotropic ? bent_normal(p, i) : g->normals[i];
         vfloat cosine = is_anisotropic ? dot3(normal, p->to_eyes[i]) : absolute(g->eye_cosines[i]);
-        vtriple mirrored = subtract3(scale3(normal, cosine + cosine), p->to_eyes[i]);
         vfloat alpha = g->roughness[i] * g->roughness[i], smooth = 1 - alpha;
-        query->reflections[query->reflection_count][i] = transform_direction(
-            view->to_world, unit3(mix3(normal, mirrored, smooth * (root(smooth) + alpha))));
+        vfloat mirrored = smooth * (root(smooth) + alpha);
+        reflections[i] = subtract3(scale3(normal, 1 - mirrored + mirrored * (cosine + cosine)),
+                                   scale3(p->to_eyes[i], mirrored));
     }
+    for (int i = 0; i < p->count; i++)
+        reflections[i] = transform_direction(pass->view.to_world, reflections[i]);
+    for (int i = 0; pass->frame->bounced && i < p->count; i++)
+        reflections[i] = unit3(reflections[i]);
     query->roughness[query->reflection_count++] = g->roughness;
 }
 
@@ -64,12 +72,13 @@ static void ask_for_points(const points *p, indirect_query *query) {
     vtriple eye = {splat((float)view->eye[0]), splat((float)view->eye[1]), splat((float)view->eye[2])};
     query->count = p->count;
     query->reflection_count = 0;
-    for (int i = 0; i < p->count; i++) {
+    for (int i = 0; p->tile->pass->frame->bounced && i < p->count; i++) {
         query->instances[i] = (vint)input_of(p, INPUT_INSTANCE, i);
         query->positions[i] = add3(transform_direction(view->to_world, p->positions[i]), eye);
         query->face_normals[i] = transform_direction(view->to_world, inputs_of(p, INPUT_FACE_NORMAL, i));
-        query->normals[i] = transform_direction(view->to_world, p->base.normals[i]);
     }
+    for (int i = 0; i < p->count; i++)
+        query->normals[i] = transform_direction(view->to_world, p->base.normals[i]);
     if (p->is_glossy)
         ask_reflection(p, &p->base, p->is_anisotropic, query);
     if (p->has_coat)

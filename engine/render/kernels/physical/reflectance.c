@@ -36,17 +36,25 @@ static void share_out_base(points *p) {
     vtriple tint = scale3(splat3(s->specular_tint.raw), splat(reflectance_of(s->ior)));
     vfloat strongest = peak_of(splat3(surface->specular.raw));
     for (int i = 0; i < p->count; i++) {
-        vfloat strength = mapped(p, 1, MAP_SPECULAR, s->specular_map, i);
-        vtriple face_on = clamp3(mapped_colour(p, tint, MAP_SPECULAR_TINT, i), 1);
-        face_on = multiply3(face_on, scale3(splat3(surface->specular.raw), strength));
-        metals[i] = max(mapped(p, s->metal, MAP_METAL, s->metal_map, i), splat(chrome_share(surface)));
-        strengths[i] = strength;
-        vfloat left = 1 - peak_of(face_on) * albedos[i].u - strongest * strength * albedos[i].v;
-        p->diffuse[i] = scale3(p->colours[i], (1 - metals[i]) * left);
-        g->face_on[i] = mix3(face_on, p->colours[i], metals[i]);
+        strengths[i] = mapped(p, 1, MAP_SPECULAR, s->specular_map, i);
+        g->face_on[i] = multiply3(clamp3(mapped_colour(p, tint, MAP_SPECULAR_TINT, i), 1),
+                                  scale3(splat3(surface->specular.raw), strengths[i]));
     }
-    if (s->iridescence > 0)
+    /* A film over metal has the opposite colours, so each part takes its own before they are mixed. */
+    vtriple filmed[CHUNK];
+    const vtriple *metal_face_on = p->colours;
+    if (s->iridescence > 0) {
+        metal_face_on = memcpy(filmed, p->colours, sizeof *filmed * p->count);
         add_iridescence(p, g->face_on);
+        if (s->metal > 0)
+            add_iridescence(p, filmed);
+    }
+    for (int i = 0; i < p->count; i++) {
+        metals[i] = max(mapped(p, s->metal, MAP_METAL, s->metal_map, i), splat(chrome_share(surface)));
+        vfloat left = 1 - peak_of(g->face_on[i]) * albedos[i].u - strongest * strengths[i] * albedos[i].v;
+        p->diffuse[i] = scale3(p->colours[i], (1 - metals[i]) * left);
+        g->face_on[i] = mix3(g->face_on[i], metal_face_on[i], metals[i]);
+    }
     for (int i = 0; i < p->count; i++) {
         vtriple grazing =
             mix3(scale3(splat3(surface->specular.raw), strengths[i]), same3(splat(1)), metals[i]);

@@ -6,6 +6,9 @@
 
 #define LEAST_ALPHA_SQUARED 8e-6f /* under this, floats cannot place a highlight */
 #define MOST_WIDENING 0.2f
+/* A lamp is a point, and must be spread wider than the surroundings need be. */
+#define CURVE_BLURS_HIGHLIGHT 0.35f
+#define CURVE_BLURS_REFLECTION 0.05f
 
 /* Rightward and upward in the map. The tangent runs along the lines where v is constant. */
 typedef struct tangents {
@@ -20,14 +23,18 @@ INLINE tangents tangents_at(const points *p, vtriple normal, int i) {
     return (tangents){scale3(right, signed_by(splat(1), handedness)), cross3(right, normal)};
 }
 
+/* In three loops, so that the square roots of neighbouring vectors overlap. */
 static void apply_normal_map(const points *p, map_name name, float strength, gloss *g) {
+    tangents all[CHUNK];
+    for (int i = 0; i < p->count; i++)
+        all[i] = tangents_at(p, g->normals[i], i);
     for (int i = 0; i < p->count; i++) {
         vtriple given = subtract3(colour_from(p->texels[name][i]), same3(splat(TEXEL_ONE / 2)));
-        tangents t = tangents_at(p, g->normals[i], i);
-        vtriple lean = add_scaled3(scale3(t.right, given.x), t.up, given.y);
-        g->normals[i] =
-            unit3(add_scaled3(scale3(lean, splat(strength)), g->normals[i], max(given.z, splat(1))));
+        vtriple lean = add_scaled3(scale3(all[i].right, given.x * strength), all[i].up, given.y * strength);
+        g->normals[i] = add_scaled3(lean, g->normals[i], max(given.z, splat(1)));
     }
+    for (int i = 0; i < p->count; i++)
+        g->normals[i] = unit3(g->normals[i]);
 }
 
 static void apply_bump_map(const points *p, gloss *g) {
@@ -43,19 +50,22 @@ static void apply_bump_map(const points *p, gloss *g) {
     }
 }
 
+INLINE vfloat widened(vfloat alpha, vfloat widening) {
+    return min(alpha * alpha + min(widening, splat(MOST_WIDENING)), splat(1));
+}
+
 static void find_roughness(const points *p, float rough, map_name name, const dio_texture_map *map,
                            const vtexel *normal_texels, float strength, gloss *g) {
     for (int i = 0; i < p->count; i++) {
         vfloat roughness = mapped(p, rough, name, map, i), alpha = roughness * roughness, widening = splat(0);
-        if (p->has & HAS_NORMALS)
-            widening = input_of(p, INPUT_CURVATURE, i) * 0.35f;
+        vfloat curvature = p->has & HAS_NORMALS ? input_of(p, INPUT_CURVATURE, i) : splat(0);
         if (normal_texels) {
-            vfloat spread = (1 - texel_alpha(normal_texels[i]) / TEXEL_ONE) * strength;
-            widening += spread * spread;
+            vfloat spread = (1 - texel_alpha(normal_texels[i]) * (1 / TEXEL_ONE)) * strength;
+            widening = spread * spread;
         }
-        vfloat alpha_squared = min(alpha * alpha + min(widening, splat(MOST_WIDENING)), splat(1));
-        g->roughness[i] = root(root(alpha_squared));
-        g->alphas_squared[i] = max(alpha_squared, splat(LEAST_ALPHA_SQUARED));
+        g->roughness[i] = root(root(widened(alpha, widening + curvature * CURVE_BLURS_REFLECTION)));
+        g->alphas_squared[i] =
+            max(widened(alpha, widening + curvature * CURVE_BLURS_HIGHLIGHT), splat(LEAST_ALPHA_SQUARED));
         g->eye_cosines[i] = dot3(g->normals[i], p->to_eyes[i]);
     }
 }

@@ -257,17 +257,28 @@ static void write_light(const tile *t, vlight light, int x, int y) {
             memcpy(first + 4 * (row * stride + column), columns[column] + 4 * row, 4 * sizeof *first);
 }
 
-INLINE void write_pixels(const tile *t, vlight light, int x, int y) {
-    dio_image image = t->pass->target->image;
-    int left = t->rect.left + x, top = t->rect.top + y;
-    int32_t developed[LANES];
-    store_int(developed, develop(t->pass, light, span_columns() + left, span_rows() + top));
-    for (size_t row = 0; row < SPAN_ROWS && y + (int)row < t->height; row++) {
-        dio_pixel *to = image.pixels + (top + row) * image.stride + left;
-        if (x + BLOCK_SIZE <= t->width)
-            memcpy(to, developed + row * BLOCK_SIZE, sizeof *to * BLOCK_SIZE);
-        else
-            memcpy(to, developed + row * BLOCK_SIZE, sizeof *to * (t->width - x));
+/* A row of spans goes through each step together, so that their square roots overlap. */
+static void write_pixels(const tile *t, const vlight *light, int count, int y) {
+    const dio_pass *pass = t->pass;
+    dio_image image = pass->target->image;
+    int top = t->rect.top + y, rows = DIO_MIN(t->height - y, SPAN_ROWS);
+    dio_pixel *first = image.pixels + (size_t)top * image.stride + t->rect.left;
+    for (size_t row = 0; row < (size_t)rows; row++)
+        prefetch_to_write(first + row * image.stride, sizeof *first * t->width);
+    vtone tones[TILE_BLOCKS_ACROSS];
+    int32_t developed[TILE_BLOCKS_ACROSS][LANES];
+    for (int i = 0; i < count; i++)
+        tones[i] = map_tone(pass, light[i]);
+    vint columns = span_columns() + t->rect.left;
+    for (int i = 0; i < count; i++, columns += BLOCK_SIZE)
+        store_int(developed[i], encode_tone(pass, &tones[i], columns, span_rows() + top));
+    size_t whole = (size_t)t->width / BLOCK_SIZE, rest = (size_t)t->width % BLOCK_SIZE;
+    for (size_t row = 0; row < (size_t)rows; row++) {
+        dio_pixel *to = first + row * image.stride;
+        for (size_t i = 0; i < whole; i++, to += BLOCK_SIZE)
+            memcpy(to, developed[i] + row * BLOCK_SIZE, sizeof *to * BLOCK_SIZE);
+        if (rest)
+            memcpy(to, developed[whole] + row * BLOCK_SIZE, sizeof *to * rest);
     }
 }
 
@@ -283,10 +294,10 @@ void resolve_light(const visibility *v) {
             row[i] = is_one_patch ? light_of(v, &v->patches.items[span->first])
                                   : resolve_span(v, span, i * BLOCK_SIZE, y);
         }
-        for (int i = 0, x = 0; i < count; i++, x += BLOCK_SIZE)
-            if (pass->physical.light)
-                write_light(t, row[i], x, y);
-            else
-                write_pixels(t, row[i], x, y);
+        if (pass->physical.light)
+            for (int i = 0; i < count; i++)
+                write_light(t, row[i], i * BLOCK_SIZE, y);
+        else
+            write_pixels(t, row, count, y);
     }
 }

@@ -2,6 +2,7 @@
  * sees there. So a reflection stays put as the eye moves, and a rough one is sharper where the wall is near.
  */
 #include "render/kernels/physical/bounced.h"
+#include "render/kernels/physical/surroundings.h"
 
 /* Over this range of roughness, a reflection becomes just the light that falls on the surface. */
 #define FAIRLY_ROUGH 0.5f
@@ -17,15 +18,6 @@ INLINE vtriple along_room(const dio_room_probe *probe, vtriple v) {
 INLINE vfloat distance_to_wall(vfloat from, vfloat direction, float least, float most) {
     vfloat gap = pick(less(direction, splat(0)), from - least, most - from);
     return max(gap, splat(0.02f * (most - least))) / (absolute(direction) + 1e-6f);
-}
-
-/* From 0 to 1 across the folded octahedron. */
-INLINE vuv octahedral_place(vtriple direction) {
-    vfloat scale = 1 / (absolute(direction.x) + absolute(direction.y) + absolute(direction.z) + 1e-30f);
-    vfloat x = direction.x * scale, z = direction.z * scale;
-    vmask is_below = less(direction.y, splat(0));
-    return (vuv){pick(is_below, signed_by(1 - absolute(z), x), x) * 0.5f + 0.5f,
-                 pick(is_below, signed_by(1 - absolute(x), z), z) * 0.5f + 0.5f};
 }
 
 INLINE vlight read_level(const dio_room_probe *probe, const int32_t offsets[16], vint level, vuv place) {

@@ -1,7 +1,5 @@
 #include "render/kernels/physical/surroundings.h"
 
-#include "render/kernels/shade/shade.h"
-
 /* Both polynomials are right to a hundredth of a texel of the largest image. */
 INLINE vuv place_of(const dio_panorama *panorama, vtriple direction) {
     vfloat x = absolute(direction.x), z = absolute(direction.z);
@@ -25,7 +23,7 @@ INLINE texel_span wrapped_texels(vfloat at, vint size) {
     return (texel_span){min_uint(next - 1, size - 1), min_uint(next, next - size), past - to_float(next)};
 }
 
-static vtriple filter_sharp_level(const dio_panorama *panorama, vuv place) {
+INLINE vtriple filter_sharp_level(const dio_panorama *panorama, vuv place) {
     vint width = splat_int(panorama->levels->width), height = splat_int(panorama->levels->height);
     vlight light = filter_light(panorama->texels, 3, splat_int(0), width,
                                 wrapped_texels(place.u * to_float(width), width),
@@ -33,40 +31,73 @@ static vtriple filter_sharp_level(const dio_panorama *panorama, vuv place) {
     return scale3(light.colour, splat(panorama->strength));
 }
 
-enum { PAIR_WORDS = sizeof(dio_texel_pair) / sizeof(int32_t), WHOLE_WEIGHT = 1 << 14 };
-
-INLINE vtriple mix_pairs(const dio_panorama *panorama, vint index, vint across, vfloat share) {
-    vint words[PAIR_WORDS];
-    gather_quads(panorama->pairs, index * PAIR_WORDS, words);
-    return scale3((vtriple){to_float(weigh_halves((vshort)words[0], across)),
-                            to_float(weigh_halves((vshort)words[1], across)),
-                            to_float(weigh_halves((vshort)words[2], across))},
-                  (vfloat)words[3] * share);
+static void read_sharp_level(const dio_panorama *panorama, const vtriple *directions, unsigned vectors,
+                             vtriple *radiance) {
+    vtriple units[CHUNK];
+    vuv places[CHUNK];
+    EACH_BIT (i, vectors)
+        units[i] = unit3(directions[i]);
+    EACH_BIT (i, vectors)
+        places[i] = place_of(panorama, units[i]);
+    EACH_BIT (i, vectors)
+        radiance[i] = filter_sharp_level(panorama, places[i]);
 }
 
-/* Such a level is twice as wide as it is high. Returns `share` of it. */
-INLINE vtriple filter_blurred_level(const dio_panorama *panorama, vuv place, vint width, vint first_pair,
-                                    vfloat share) {
-    texel_span x = wrapped_texels(place.u * to_float(width), width),
-               y = clamped_texels(place.v * to_float(width >> 1), width >> 1);
-    vint right = round_int(x.share * WHOLE_WEIGHT), across = (WHOLE_WEIGHT - right) | right << 16;
-    vint column = first_pair + x.first;
-    share *= panorama->strength / WHOLE_WEIGHT;
-    return add3(
-        mix_pairs(panorama, column + weigh_halves((vshort)y.first, width), across, share - share * y.share),
-        mix_pairs(panorama, column + weigh_halves((vshort)y.second, width), across, share * y.share));
+enum { CELL_BITS = 7, CELL_STEPS = 1 << CELL_BITS };
+
+/* In steps of a grid of one cell, and always inside it. */
+INLINE void find_places(const dio_panorama *panorama, const vtriple *directions, int count, vuv *places) {
+    vfloat sine = sine_of_turns(splat(panorama->turns)),
+           cosine = sine_of_turns(splat(panorama->turns + 0.25f));
+    for (int i = 0; i < count; i++) {
+        vtriple d = directions[i];
+        if (panorama->turns != 0)
+            d = (vtriple){d.x * cosine - d.z * sine, d.y, d.z * cosine + d.x * sine};
+        vuv place = octahedral_place((vtriple){d.x, d.z, d.y});
+        places[i] = (vuv){clamp(place.u, 0, 0.99999f) * CELL_STEPS, clamp(place.v, 0, 0.99999f) * CELL_STEPS};
+    }
+}
+
+/* Both pairs of weights are negative, since a signed byte reaches a whole unit only on that side. */
+typedef struct cell_tap {
+    vint index, down;
+    vshort across;
+} cell_tap;
+
+INLINE cell_tap tap_at(vuv place, vint grid) {
+    enum { CELL_WORDS = sizeof(dio_panorama_cell) / sizeof(int32_t) };
+    vint side = grid & 255;
+    vint x = __builtin_convertvector(place.u * to_float(side), vint),
+         y = __builtin_convertvector(place.v * to_float(side), vint);
+    vint right = x & (CELL_STEPS - 1), lower = y & (CELL_STEPS - 1);
+    return (cell_tap){((grid >> 8) + weigh_halves((vshort)(y >> CELL_BITS), side) + (x >> CELL_BITS)) *
+                          CELL_WORDS,
+                      lower + (0x10000 - CELL_STEPS) - (lower << 16),
+                      low_halves((vshort)right) * (uint16_t)-255 + CELL_STEPS};
+}
+
+INLINE vtriple read_cells(const dio_panorama *panorama, const cell_tap *at, vfloat share) {
+    vint words[4];
+    gather_quads(panorama->cells, at->index, words);
+    return scale3((vtriple){to_float(weigh_halves(weigh_bytes(words[0], at->across), at->down)),
+                            to_float(weigh_halves(weigh_bytes(words[1], at->across), at->down)),
+                            to_float(weigh_halves(weigh_bytes(words[2], at->across), at->down))},
+                  (vfloat)words[3] * (share * (panorama->strength / (CELL_STEPS * CELL_STEPS))));
 }
 
 void read_panorama_level(const dio_panorama *panorama, int number, const vtriple *directions, int count,
                          vtriple *radiance) {
-    vint width = splat_int(panorama->levels[number].width),
-         first_pair = splat_int(panorama->levels[number].offset - panorama->levels[1].offset);
+    if (!number) {
+        read_sharp_level(panorama, directions, (1u << count) - 1, radiance);
+        return;
+    }
     vuv places[CHUNK];
+    cell_tap taps[CHUNK];
+    find_places(panorama, directions, count, places);
     for (int i = 0; i < count; i++)
-        places[i] = place_of(panorama, directions[i]);
+        taps[i] = tap_at(places[i], splat_int(panorama->grids[number]));
     for (int i = 0; i < count; i++)
-        radiance[i] = number ? filter_blurred_level(panorama, places[i], width, first_pair, splat(1))
-                             : filter_sharp_level(panorama, places[i]);
+        radiance[i] = read_cells(panorama, &taps[i], splat(1));
 }
 
 /* The blurriest levels are so alike that they need mixing only where they meet. */
@@ -79,18 +110,11 @@ INLINE vfloat level_for_roughness(vfloat roughness) {
 
 void read_panorama(const dio_panorama *panorama, const vtriple *directions, const vfloat *roughness,
                    int count, vtriple *radiance) {
-    int32_t widths[16], first_pairs[16];
-    for (int i = 0; i < 16; i++) {
-        dio_panorama_level level = panorama->levels[DIO_CLAMP(i, 1, DIO_PANORAMA_LEVELS - 1)];
-        widths[i] = level.width;
-        first_pairs[i] = level.offset - panorama->levels[1].offset;
-    }
     vuv places[CHUNK];
     vint levels[CHUNK];
     vfloat shares[CHUNK]; /* of the next level */
     unsigned mixed = 0, sharp = 0;
-    for (int i = 0; i < count; i++)
-        places[i] = place_of(panorama, directions[i]);
+    find_places(panorama, directions, count, places);
     for (int i = 0; i < count; i++) {
         vfloat exact = level_for_roughness(roughness[i]);
         levels[i] = __builtin_convertvector(exact, vint);
@@ -98,14 +122,20 @@ void read_panorama(const dio_panorama *panorama, const vtriple *directions, cons
         mixed |= (unsigned)any(less(splat(0), shares[i])) << i;
         sharp |= (unsigned)any(less(exact, splat(1))) << i;
     }
+    cell_tap taps[CHUNK];
     for (int i = 0; i < count; i++)
-        radiance[i] = filter_blurred_level(panorama, places[i], fetch16_int(widths, levels[i]),
-                                           fetch16_int(first_pairs, levels[i]), 1 - shares[i]);
-    EACH_BIT (i, sharp)
-        radiance[i] = pick3(equal_int(levels[i], splat_int(0)),
-                            scale3(filter_sharp_level(panorama, places[i]), 1 - shares[i]), radiance[i]);
+        taps[i] = tap_at(places[i], fetch16_int(panorama->grids, levels[i]));
+    for (int i = 0; i < count; i++)
+        radiance[i] = read_cells(panorama, &taps[i], 1 - shares[i]);
+    if (sharp) {
+        vtriple mirrored[CHUNK];
+        read_sharp_level(panorama, directions, sharp, mirrored);
+        EACH_BIT (i, sharp)
+            radiance[i] =
+                pick3(equal_int(levels[i], splat_int(0)), scale3(mirrored[i], 1 - shares[i]), radiance[i]);
+    }
     EACH_BIT (i, mixed)
-        radiance[i] =
-            add3(radiance[i], filter_blurred_level(panorama, places[i], fetch16_int(widths, levels[i] + 1),
-                                                   fetch16_int(first_pairs, levels[i] + 1), shares[i]));
+        taps[i] = tap_at(places[i], fetch16_int(panorama->grids, levels[i] + 1));
+    EACH_BIT (i, mixed)
+        radiance[i] = add3(radiance[i], read_cells(panorama, &taps[i], shares[i]));
 }
