@@ -5,6 +5,7 @@
 
 /* A share of the radius, squared, within which no other surfel is likely to be nearer. */
 #define SURELY_NEAREST 0.075f
+/* The same among round surfels, of which very many overlap. It is their spacing. */
 #define NEAR_ENOUGH 0.3f
 
 INLINE unsigned children_around(const dio_branch *branch, vtriple point) {
@@ -73,7 +74,8 @@ static dio_surfel_found nearest(const dio_surfel_index *index, vec3s point, vec3
                 continue;
             found = (dio_surfel_found){index->hierarchy.items.items[~child * DIO_BRANCHING + lane],
                                        distances[lane]};
-            if (distances[lane] * leaf->falloff[lane] < (is_loose ? NEAR_ENOUGH : SURELY_NEAREST))
+            bool is_round = leaf->thinness[lane] * leaf->thinness[lane] < 1.01f * leaf->falloff[lane];
+            if (distances[lane] * leaf->falloff[lane] < (is_loose || is_round ? NEAR_ENOUGH : SURELY_NEAREST))
                 depth = 0;
         }
     }
