@@ -6,6 +6,7 @@
 enum {
     MOST_ROUNDS = 14,
     SURVEYS_AT_ONCE = 16384,
+    SITES_AT_ONCE = 200000,
     LEAST_SEEDS = 8,
     MOST_SEEDS = 20000,
     /* Copies of one object past this many share out the surfels that so many would have. */
@@ -64,7 +65,7 @@ static float *find_coarseness(const dio_light_objects *objects, float finest) {
         while (end < count && keys[end] >> 32 == keys[first] >> 32)
             end++;
         for (size_t i = first; i < end; i++) {
-            float widest = size_of(&objects->list.items[(uint32_t)keys[i]]) / (2 * finest);
+            float widest = size_of(&objects->list.items[(uint32_t)keys[i]]) / finest;
             float wanted = DIO_MIN(sqrtf((float)(end - first) / FULLY_COVERED_COPIES), widest);
             coarseness[(uint32_t)keys[i]] = DIO_MAX(wanted, 1);
         }
@@ -154,15 +155,17 @@ static uint64_t neighbourhood_of(const dio_site *site, int round) {
 
 /* Of the sites that are not covered, chooses one in each neighbourhood. The others wait. */
 static void choose_sites(placing *p, int round) {
-    p->is_covered = DIO_NEW(bool, p->sites.count);
-    dio_work_each(p->work, p->sites.count, test_site, p);
-    size_t open = 0;
-    for (size_t i = 0; i < p->sites.count; i++)
+    size_t tested = DIO_MIN(p->sites.count, SITES_AT_ONCE), open = 0;
+    p->is_covered = DIO_NEW(bool, tested);
+    dio_work_each(p->work, tested, test_site, p);
+    for (size_t i = 0; i < tested; i++)
         if (!p->is_covered[i])
             p->sites.items[open++] = p->sites.items[i];
     size_t slot_count = dio_hash_slots(open);
     uint64_t *slots = DIO_NEW(uint64_t, slot_count);
     p->chosen.count = p->waiting.count = 0;
+    for (size_t i = tested; i < p->sites.count; i++)
+        DIO_PUSH(p->waiting, p->sites.items[i]);
     for (size_t i = 0; i < open; i++) {
         uint64_t key = neighbourhood_of(&p->sites.items[i], round);
         size_t slot = key >> 1 & (slot_count - 1);
@@ -201,7 +204,9 @@ static void accept_surveys(placing *p) {
         DIO_PUSH(cover->surfels, survey->surfel);
         DIO_PUSH(cover->is_buried, survey->is_buried);
         DIO_PUSH(cover->is_outdoors, survey->is_outdoors);
-        for (int k = 0; k < survey->site_count; k++)
+        /* Out of doors, a gap in the cover matters less than the time to look for it. */
+        int step = survey->is_outdoors && cover->surfels.count > SURVEYS_AT_ONCE ? 5 : 1;
+        for (int k = survey->site_count - 1; k >= 0; k -= step)
             DIO_PUSH(p->waiting, survey->sites[k]);
     }
     dio_surfel_index_free(&index);
@@ -254,8 +259,9 @@ bool dio_cover_objects(dio_surfel_cover *cover, const dio_tracer *tracer, float 
         site_list tested = p.sites;
         p.sites = p.waiting;
         p.waiting = tested;
-        round += p.chosen.count < SURVEYS_AT_ONCE;
-        if (round > 2 && cover->surfels.count - before < before / 50) /* what is left is crumbs */
+        bool took_all = tested.count <= SITES_AT_ONCE && p.chosen.count < SURVEYS_AT_ONCE;
+        round += took_all;
+        if (took_all && round > 2 && cover->surfels.count - before < before / 50) /* what is left is crumbs */
             break;
     }
     DIO_FREE(p.sites);
