@@ -204,8 +204,9 @@ static void accept_surveys(placing *p) {
         DIO_PUSH(cover->surfels, survey->surfel);
         DIO_PUSH(cover->is_buried, survey->is_buried);
         DIO_PUSH(cover->is_outdoors, survey->is_outdoors);
-        /* Out of doors, a gap in the cover matters less than the time to look for it. */
-        int step = survey->is_outdoors && cover->surfels.count > SURVEYS_AT_ONCE ? 5 : 1;
+        /* Among leaves and palings, a gap in the cover matters less than the time to look for it. */
+        int step =
+            survey->is_outdoors && dio_is_round(survey->surfel.thinness, survey->surfel.falloff) ? 5 : 1;
         for (int k = survey->site_count - 1; k >= 0; k -= step)
             DIO_PUSH(p->waiting, survey->sites[k]);
     }

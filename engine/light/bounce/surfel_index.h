@@ -14,6 +14,11 @@ static inline float dio_surfel_spacing(const dio_surfel *surfel) {
     return dio_surfel_radius(surfel) * (1 / DIO_SURFEL_REACH);
 }
 
+/* Whether a surfel is as thick as it is wide, as those on thin and scattered things are. */
+static inline bool dio_is_round(float thinness, float falloff) {
+    return thinness * thinness < 1.01f * falloff;
+}
+
 /* Around the part of its disc that lies within `radius`. */
 dio_box dio_surfel_box(const dio_surfel *surfel, float radius);
 
