@@ -114,13 +114,13 @@ static void info_counts_over_instances(void **state) {
     assert_string_equal(member(test_run_ok("diorama info empty.scn --json"), "bounds"), "null");
 }
 
-static void bench_draws_each_frame_after_two_warm_ups(void **state) {
+static void bench_runs_the_scripts_once_for_each_frame(void **state) {
     write_flag();
     test_write("say.lua",
                "function diorama.update() print('u') end\nfunction diorama.draw() print('d') end\n");
     test_result result =
         test_run_ok("diorama bench flag.scn --script say.lua --size 32x32 --frames 1:3 --json");
-    assert_string_equal(result.err, "u\nd\nu\nd\nd\nd\nu\nd\n");
+    assert_string_equal(result.err, "u\nd\nu\nd\nu\nd\n");
     assert_string_equal(member(result, "frames"), "2");
     assert_string_equal(member(result, "aa"), "1");
     assert_true(strtod(member(result, "ms_per_frame"), NULL) > 0);
@@ -156,4 +156,4 @@ DIO_SUITE(command_line, cmocka_unit_test(the_summary_follows_the_warnings),
           cmocka_unit_test(the_manual_has_every_option), cmocka_unit_test(check_reports_in_text_and_json),
           cmocka_unit_test(options_for_a_model_are_not_ignored_in_silence),
           cmocka_unit_test(check_runs_scripts_when_asked), cmocka_unit_test(info_counts_over_instances),
-          cmocka_unit_test(bench_draws_each_frame_after_two_warm_ups))
+          cmocka_unit_test(bench_runs_the_scripts_once_for_each_frame))

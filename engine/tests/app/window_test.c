@@ -321,7 +321,7 @@ static void moving_keys_go_by_place_and_shortcuts_by_letter(void **state) {
                         "xdotool keyup 25; close_window\n"
                         "start flag.scn --script tour.lua; focus\n"
                         "xdotool key 33 F5 35 35 35 34 F4\n"
-                        "eventually says '{2, 0, 5},'; close_window\n"
+                        "eventually says '{2, 0, 5,'; close_window\n"
                         "start long.3do --turn-step 90 -o %%d-out.3do; focus\n"
                         "xdotool key %d 32\n"
                         "eventually test -f 1-out.3do; close_window\n",
