@@ -8,6 +8,9 @@
 #include <fontconfig/fontconfig.h>
 #include <pthread.h>
 #include <string.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 /* clang-format off */
 #define FONTCONFIG_FUNCTIONS(F) \
@@ -60,8 +63,20 @@ static bool is_plain(const FcPattern *font) {
            number_of(font, FC_SLANT, FC_SLANT_ROMAN) == FC_SLANT_ROMAN && number_of(font, FC_INDEX, 0) == 0;
 }
 
+/* Fontconfig keeps offsets in place of pointers, so a leak checker takes its settings for lost. */
+static const FcFontSet *load_configuration(void) {
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_disable();
+#endif
+    const FcFontSet *all = fontconfig.FcConfigGetFonts(NULL, FcSetSystem);
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_enable();
+#endif
+    return all;
+}
+
 static void list_fonts(void) {
-    const FcFontSet *all = fontconfig_load() ? NULL : fontconfig.FcConfigGetFonts(NULL, FcSetSystem);
+    const FcFontSet *all = fontconfig_load() ? NULL : load_configuration();
     dio_budget *callers_budget = dio_budget_use(NULL);
     for (int i = 0; all && i < all->nfont; i++) {
         system_font font;
