@@ -233,11 +233,7 @@ static bool run_stages(dio_solution *s, const dio_light_state *state, const budg
     trace_links(s, &world, work, progress);
     if (dio_work_is_cancelled(work))
         return false;
-    if (b == &budgets[DIO_SOLVE_FINALLY])
-        dio_site_probes(&s->probes.sites, &world, &s->quick, s->lights, &whole);
-    else
-        for (size_t i = 0; i < s->cover.surfels.count; i++)
-            s->lights[i].probe = DIO_NO_PROBE;
+    dio_site_probes(&s->probes.sites, &world, &s->quick, s->lights, &whole);
     dio_probes_trace(&s->probes, &world, &whole);
     relight(s, state, &whole);
     tell(progress, 1);
