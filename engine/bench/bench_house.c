@@ -7,6 +7,9 @@
 #include <string.h>
 
 static const char *make_house(const bench_job *job) {
+    /* `new` will not write over what an earlier run left. */
+    bench_command(job->folder, (const char *[]){"find", ".", "-name", "*.scn", "-delete", "-o", "-name",
+                                                "*.lua", "-delete", NULL});
     bench_command(job->folder,
                   (const char *[]){bench_program("diorama"), "new", ".", "--template", "house", NULL});
     return NULL;
@@ -49,7 +52,7 @@ static bench_figures reload(const bench_job *job) {
 static double time_way(const bench_job *job, void *unused) {
     dio_report report = {0};
     dio_runtime *runtime =
-        dio_runtime_open(&(dio_runtime_options){.file = job->folder, .threads = 1}, &report);
+        dio_runtime_open(&(dio_runtime_options){.file = bench_path(job, "way.scn"), .threads = 1}, &report);
     bench_check(runtime != NULL, &report);
     double start = dio_clock_seconds();
     bench_check(dio_runtime_advance(runtime, 0, &report), &report);
@@ -59,8 +62,10 @@ static double time_way(const bench_job *job, void *unused) {
 }
 
 static bench_figures find_way(const bench_job *job) {
-    write_file(job, "tour.lua",
-               "scene.lighting = 'classic'\n"
+    write_file(job, "way.scn",
+               "let evening 0\nlet day 1\nlighting physical\nbounce 0\n"
+               "include shell.scn\ninclude rooms.scn\ninclude garden.scn\nscript way.lua\nend\n");
+    write_file(job, "way.lua",
                "scene.camera.position = scene:get 'kitchen'.world_position + { 0, 1.7, 0 }\n"
                "scene.camera:walk_to(scene:get 'bedroom')\n");
     return (bench_figures){.ms = bench_median(job, time_way, NULL)};
