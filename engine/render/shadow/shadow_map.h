@@ -41,6 +41,17 @@ typedef struct dio_shadow {
     const struct dio_shadow_map *maps;
 } dio_shadow;
 
+/* Words from one row to the next. With a power of two, all the rows of a column would share one set of the
+ * cache. */
+static inline int dio_shadow_stride(const dio_shadow *shadow, int level) {
+    int side = shadow->size >> level;
+    return side % 128 ? side : side + 16;
+}
+
+static inline size_t dio_shadow_index(const dio_shadow *shadow, int level, int map, int x, int y) {
+    return (size_t)(map * (shadow->size >> level) + y) * dio_shadow_stride(shadow, level) + x;
+}
+
 /* One of those maps. Hashes say what it, and each of its tiles, was last drawn from. */
 typedef struct dio_shadow_map {
     const dio_shadow *shadow;

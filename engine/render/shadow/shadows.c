@@ -19,8 +19,8 @@ typedef struct dio_light_maps {
 
 /* Room for as many maps as the light can have. The pages of an unused one are never touched. */
 static size_t words_at_level(const dio_shadow *shadow, int level) {
-    size_t side = (size_t)shadow->size >> level;
-    return side * (side * (shadow->kind == DIO_SHADOW_CONE ? 1 : DIO_MAX_SHADOW_MAPS) + SPARE_ROWS);
+    return dio_shadow_index(shadow, level, shadow->kind == DIO_SHADOW_CONE ? 1 : DIO_MAX_SHADOW_MAPS, 0,
+                            SPARE_ROWS);
 }
 
 static void *allocate_level(dio_light_maps *maps, int level) {

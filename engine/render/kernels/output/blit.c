@@ -8,13 +8,20 @@ typedef struct destination {
     bool streams;
 } destination;
 
-static destination place_in(const tile *t, void *pixels, int stride) {
-    size_t row_bytes = sizeof(int32_t) * stride;
+static destination place_in(const tile *t, word_image image) {
+    size_t row_bytes = sizeof(int32_t) * image.stride;
     dio_rect window = t->pass->view.window;
-    char *first = (char *)pixels + (t->rect.top - window.top) * row_bytes +
+    char *first = (char *)image.words + (t->rect.top - window.top) * row_bytes +
                   sizeof(int32_t) * (t->rect.left - window.left);
-    return (destination){first, row_bytes,
-                         t->pass->outgrows_cache && ((uintptr_t)first | row_bytes) % 64 == 0};
+    return (destination){first, row_bytes, image.streams && ((uintptr_t)first | row_bytes) % 64 == 0};
+}
+
+static word_image colours_of(const dio_pass *pass) {
+    return (word_image){pass->target->image.pixels, pass->target->image.stride, pass->outgrows_cache};
+}
+
+static word_image distances_of(const dio_pass *pass) {
+    return (word_image){pass->target->depth, pass->view.width, pass->outgrows_cache};
 }
 
 /* Stores a vector of a row, or as much of it as the row has room for. */
@@ -38,7 +45,8 @@ INLINE void fill_rows(destination to, int width, int height, vint value) {
             put(to, x, y, width, value);
 }
 
-static void fill(const tile *t, destination to, vint value) {
+void fill_tile(const tile *t, word_image image, vint value) {
+    destination to = place_in(t, image);
     if (t->width == DIO_TILE_SIZE)
         fill_rows(to, DIO_TILE_SIZE, t->height, value);
     else
@@ -60,7 +68,8 @@ INLINE void move_blocks(int32_t *from, int samples, destination to, int width, i
     }
 }
 
-static void move_plane(const tile *t, int plane_offset, destination to) {
+void blit_plane(const tile *t, int plane_offset, word_image image) {
+    destination to = place_in(t, image);
     vint cleared = splat_int(t->left_clear.value);
     for (int y = 0; y < t->height; y += BLOCK_SIZE, to.first += BLOCK_SIZE * to.row_bytes) {
         int32_t *from = pixel_at(t, 0, y) + plane_offset;
@@ -114,31 +123,23 @@ static void measure_distances(const tile *t) {
         }
 }
 
-void blit_plane(const tile *t, int plane_offset, void *words) {
-    move_plane(t, plane_offset, place_in(t, words, t->pass->view.width));
-}
-
-void fill_tile(const tile *t, void *words, vint value) {
-    fill(t, place_in(t, words, t->pass->view.width), value);
-}
-
 void blit_distances(const tile *t) {
     measure_distances(t);
-    blit_plane(t, DEPTH_PLANE, t->pass->target->depth);
+    blit_plane(t, DEPTH_PLANE, distances_of(t->pass));
 }
 
 void blit(const tile *t) {
     const dio_target *target = t->pass->target;
     if (t->samples > 1)
         resolve(t);
-    move_plane(t, COLOUR_PLANE, place_in(t, target->image.pixels, target->image.stride));
+    blit_plane(t, COLOUR_PLANE, colours_of(t->pass));
     if (target->depth)
         blit_distances(t);
 }
 
 void blit_empty(const tile *t) {
     const dio_target *target = t->pass->target;
-    fill(t, place_in(t, target->image.pixels, target->image.stride), splat_int(t->clear_colour));
+    fill_tile(t, colours_of(t->pass), splat_int(t->clear_colour));
     if (target->depth)
-        fill_tile(t, target->depth, (vint)splat(INFINITY));
+        fill_tile(t, distances_of(t->pass), (vint)splat(INFINITY));
 }

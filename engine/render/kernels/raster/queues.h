@@ -14,6 +14,9 @@ enum {
     SPAN_QUEUE_LENGTH = MOST_WAITING_BLOCKS * BLOCK_PIXELS / LANES + BATCH * TILE_SPANS + 35 * 16,
 };
 
+/* Spans are listed a patch at a time: a vector's worth, in pixels. */
+enum { PATCH_WIDTH = BLOCK_SIZE * BLOCK_SIZE, PATCH_HEIGHT = SPAN_ROWS * SPAN_ROWS };
+
 typedef struct span_queue {
     int count;
     ALIGNED int32_t spots[SPAN_QUEUE_LENGTH];

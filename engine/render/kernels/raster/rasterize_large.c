@@ -83,7 +83,6 @@ INLINE void set_up_span_depths(const tile *t, const batch *b, int first, span_de
  * and up the next, so that the pixels of a chunk are close together. */
 INLINE int list_spans(tile *t, const batch *b, int number, const edges sides[3], const span_depths *depths,
                       bool writes_depth, int32_t *list) {
-    enum { PATCH_WIDTH = BLOCK_SIZE * BLOCK_SIZE, PATCH_HEIGHT = SPAN_ROWS * SPAN_ROWS };
     int triangle = number % BATCH, left = b->left[triangle] & -BLOCK_SIZE,
         top = b->top[triangle] & -SPAN_ROWS;
     int width = b->right[triangle] - left, height = b->bottom[triangle] - top, count = 0;

@@ -51,17 +51,17 @@ INLINE footprints footprints_of(const batch *b, const sampler *from, vint spots)
 }
 
 INLINE vlevel levels_of(const dio_texture *texture, vint number) {
-    vint level = min_int(number, splat_int(texture->level_count - 1));
-    vint width = max_int(splat_int(texture->levels[0].width) >> level, splat_int(1)),
-         height = max_int(splat_int(texture->levels[0].height) >> level, splat_int(1));
-    return (vlevel){width, height, fetch64_int(texture->levels, level * 4 + 2),
-                    fetch64_int(texture->levels, level * 4 + 3)};
+    vint level[4];
+    _Static_assert(sizeof *texture->levels == sizeof(int32_t[4]), "a level is read as four words");
+    gather_quads(texture->levels, min_int(number, splat_int(texture->level_count - 1)) * 4, level);
+    return (vlevel){level[0], level[1], level[2], level[3]};
 }
 
 /* A vector of spans' windows. Pairs hold u in the low half and v in the high, and steps are of half a pixel.
  */
 typedef struct windows {
     int32_t corners[LANES], strides[LANES];
+    int32_t next_corners[LANES]; /* roughly, in the next column of patches */
     int32_t centres[LANES], per_x[LANES], per_y[LANES];
     int32_t bend_x[LANES], bend_y[LANES]; /* in 65536ths, in both halves */
     /* A bit for each that four rows would do for, each that 4x4 texels would, and each with a bend. */
@@ -107,7 +107,10 @@ INLINE unsigned find_windows(const sampler *from, const footprints *f, const vle
     window_axis v = window_along(from, 1, levels->height, f->centre.v, f->per_x.v, f->per_y.v, spots);
     vfloat bend = 1.5f * (absolute(f->bend_x) + absolute(f->bend_y));
     vmask is_bent = less(splat(SLIGHT_BEND), bend);
-    store_int(found->corners, index_of(from->texture, levels, u.first, v.first));
+    vint corners = index_of(from->texture, levels, u.first, v.first);
+    store_int(found->corners, corners);
+    store_int(found->next_corners, corners + (u.per_x * (2 * PATCH_WIDTH) >> PLACE_BITS) +
+                                       (v.per_x * (2 * PATCH_WIDTH) >> PLACE_BITS) * levels->stride);
     store_int(found->strides, levels->stride);
     store_int(found->centres, paired(u.centre, v.centre));
     store_int(found->per_x, paired(u.per_x, v.per_x));
@@ -163,6 +166,12 @@ INLINE unsigned read_by_footprints(const sampler *from, const footprints *f, con
                                    const int32_t *spots, unsigned chosen, vtexel *texels) {
     windows found;
     unsigned windowed = chosen & find_windows(from, f, levels, load_int(spots), &found);
+    EACH_BIT (i, windowed) {
+        const dio_pixel *ahead = from->texture->texels + found.next_corners[i] + 2;
+#pragma GCC unroll 3
+        for (ptrdiff_t row = 0; row < 3; row++)
+            __builtin_prefetch(ahead + row * found.strides[i]);
+    }
     if (windowed & found.bent) {
         vuint places[LANES];
         EACH_BIT (i, windowed)

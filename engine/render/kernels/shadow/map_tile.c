@@ -7,13 +7,14 @@
 enum { HALF_TILE = DIO_TILE_SIZE / 2 };
 
 static size_t first_texel(const tile *t, int level) {
-    size_t side = (size_t)t->pass->view.width >> level;
-    return (t->pass->shadow_map->number * side + (t->rect.top >> level)) * side + (t->rect.left >> level);
+    const dio_shadow_map *map = t->pass->shadow_map;
+    return dio_shadow_index(map->shadow, level, map->number, t->rect.left >> level, t->rect.top >> level);
 }
 
-static void *whole_map(const tile *t, void *words) {
-    return (int32_t *)words +
-           (size_t)t->pass->shadow_map->number * t->pass->view.width * t->pass->view.height;
+static word_image whole_map(const tile *t, void *words) {
+    const dio_shadow_map *map = t->pass->shadow_map;
+    return (word_image){(int32_t *)words + dio_shadow_index(map->shadow, 0, map->number, 0, 0),
+                        dio_shadow_stride(map->shadow, 0), false};
 }
 
 typedef enum { NEAREST, FARTHEST, MEAN } reduction;
@@ -39,14 +40,15 @@ INLINE void store_levels(const tile *t, reduction how) {
     const dio_shadow *shadow = t->pass->shadow_map->shadow;
     float squares[HALF_TILE * HALF_TILE]; /* each level overwrites the one before */
     const float *from = shadow->texels.depths + first_texel(t, 0);
-    size_t stride = (size_t)shadow->size;
+    size_t stride = (size_t)dio_shadow_stride(shadow, 0);
     for (int level = 1; level <= shadow->level_count; level++, from = squares, stride = HALF_TILE) {
         const dio_shadow_level *all = &shadow->texels.levels[level - 1];
         float *to = (how == NEAREST    ? all->nearest
                      : how == FARTHEST ? all->farthest
                                        : all->mean) +
                     first_texel(t, level);
-        for (int y = 0, width = t->width >> level; y < t->height >> level; y++, to += shadow->size >> level) {
+        for (int y = 0, width = t->width >> level; y < t->height >> level;
+             y++, to += dio_shadow_stride(shadow, level)) {
             for (int x = 0; x < width; x += LANES)
                 store(squares + y * HALF_TILE + x, halve(how, from + 2 * (y * stride + x), stride));
             memcpy(to, squares + y * HALF_TILE, sizeof *to * width);
@@ -66,7 +68,10 @@ void store_map_depths(const tile *t, bool is_empty) {
 }
 
 void store_map_slopes(const tile *t) {
-    blit_plane(t, ORDER_PLANE, whole_map(t, t->pass->shadow_map->shadow->texels.slopes));
+    word_image slopes = whole_map(t, t->pass->shadow_map->shadow->texels.slopes);
+    slopes.streams = true; /* few will be read */
+    blit_plane(t, ORDER_PLANE, slopes);
+    end_streaming();
 }
 
 void begin_map_tints(const tile *t) {

@@ -49,15 +49,15 @@ INLINE void read_row(const float *row, vint first, bool is_shared, vint values[4
 /* Returns false, and sets nothing, if no lane has a caster for this level. */
 INLINE bool sum_level(const dio_shadow *shadow, const map_point *p, int level, level_sums *sums) {
     const dio_shadow_level *squares = &shadow->texels.levels[level - 1];
-    int side = shadow->size >> level;
+    int side = shadow->size >> level, stride = dio_shadow_stride(shadow, level);
     float width = (float)(1 << level), widest_allowed = level == shadow->level_count ? 1 : INFINITY;
     spline x = spline_along(p->x, level, side), y = spline_along(p->y, level, side);
-    vint first = (p->map * side + y.first) * side + x.first, nearest[4][4];
+    vint first = (p->map * side + y.first) * stride + x.first, nearest[4][4];
     vfloat zero = splat(0), blur = p->blur * (1 / width), top = splat(-INFINITY);
     bool is_shared = !any(~equal_int(first, splat_int(first[0])));
 #pragma GCC unroll 4
     for (int row = 0; row < 4; row++) {
-        read_row(squares->nearest + row * side, first, is_shared, nearest[row]);
+        read_row(squares->nearest + row * stride, first, is_shared, nearest[row]);
         top = max(max(top, max((vfloat)nearest[row][0], (vfloat)nearest[row][1])),
                   max((vfloat)nearest[row][2], (vfloat)nearest[row][3]));
     }
@@ -70,8 +70,8 @@ INLINE bool sum_level(const dio_shadow *shadow, const map_point *p, int level, l
     vfloat in_front = p->depth + IN_FRONT / blur, lit_columns[4] = {zero, zero, zero, zero};
     for (int row = 0; row < 4; row++) {
         vint farthest[4], means[4];
-        read_row(squares->farthest + row * side, first, is_shared, farthest);
-        read_row(squares->mean + row * side, first, is_shared, means);
+        read_row(squares->farthest + row * stride, first, is_shared, farthest);
+        read_row(squares->mean + row * stride, first, is_shared, means);
         vfloat along_row = p->depth + p->slope_y * y.offsets[row], lit_in_row = zero, blocked = zero,
                own = zero;
 #pragma GCC unroll 4

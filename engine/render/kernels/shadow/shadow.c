@@ -78,7 +78,7 @@ INLINE vfloat weight_of(const filter_square *square, int i) {
     return weight_along(square->x, i % 3) * weight_along(square->y, i / 3);
 }
 
-INLINE void read_square(const void *words, int size, const filter_square *square, vint texels[3][4]) {
+INLINE void read_square(const void *words, int stride, const filter_square *square, vint texels[3][4]) {
     const float *all = words;
     vint column = load_int(square->left), row = load_int(square->top);
 #ifdef HAS_WINDOWS
@@ -86,17 +86,17 @@ INLINE void read_square(const void *words, int size, const filter_square *square
     const int32_t *x = square->left, *y = square->top;
     int left = DIO_MIN(DIO_MIN(x[0], x[3]), DIO_MIN(x[12], x[15])),
         top = DIO_MIN(DIO_MIN(y[0], y[3]), DIO_MIN(y[12], y[15]));
-    const float *corner = all + (size_t)top * size + left;
+    const float *corner = all + (size_t)top * stride + left;
     vint first = (row - top) * 8 + (column - left);
     if (!any(reaches(column - left, 3 * (row - top), 6))) {
-        vwindow window = load_window(corner, size);
+        vwindow window = load_window(corner, stride);
 #pragma GCC unroll 9
         for (int i = 0; i < 9; i++)
             texels[i / 3][i % 3] = fetch_window(window, first + (i / 3 * 8 + i % 3));
         return;
     }
     if (!any(reaches(column - left, row - top, 6))) {
-        vwindow upper = load_window(corner, size), lower = load_window(corner + (size_t)4 * size, size);
+        vwindow upper = load_window(corner, stride), lower = load_window(corner + (size_t)4 * stride, stride);
 #pragma GCC unroll 9
         for (int i = 0; i < 9; i++) {
             vint index = first + (i / 3 * 8 + i % 3);
@@ -108,17 +108,19 @@ INLINE void read_square(const void *words, int size, const filter_square *square
 #endif
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
-        gather_quads(all + (size_t)i * size, row * size + column, texels[i]);
+        gather_quads(all + (size_t)i * stride, row * stride + column, texels[i]);
 }
 
 /* A map is far larger than the cache, so its rows are asked for well before they are read. */
 INLINE void prefetch_square(const dio_shadow *shadow, const filter_square *square) {
-    int lane = LANES / 2;
-    const float *middle =
-        shadow->texels.depths + ((ptrdiff_t)square->top[lane] + 1) * shadow->size + square->left[lane];
-#pragma GCC unroll 5
-    for (ptrdiff_t row = -2; row <= 2; row++)
-        __builtin_prefetch(middle + row * shadow->size);
+    ptrdiff_t stride = dio_shadow_stride(shadow, 0);
+    const float *first = shadow->texels.depths + square->top[0] * stride + square->left[0],
+                *last = shadow->texels.depths + square->top[LANES - 1] * stride + square->left[LANES - 1];
+#pragma GCC unroll 3
+    for (ptrdiff_t row = 0; row < 3; row++) {
+        __builtin_prefetch(first + row * stride + 1);
+        __builtin_prefetch(last + row * stride + 1);
+    }
 }
 
 /* Which of a square's depths are above the receiver's plane. Returns the lanes with any. */
@@ -142,7 +144,7 @@ INLINE vmask find_above(const map_point *p, const filter_square *square, vint de
 static vfloat weigh_casters(const dio_shadow *shadow, const map_point *p, const filter_square *square,
                             vint depths[3][4], const vmask above[9]) {
     vint slopes[3][4];
-    read_square(shadow->texels.slopes, shadow->size, square, slopes);
+    read_square(shadow->texels.slopes, dio_shadow_stride(shadow, 0), square, slopes);
     vfloat zero = splat(0), lit = zero, blocked = zero, walls = zero,
            near_enough = p->depth + TALLEST_WALL * p->unit;
 #pragma GCC unroll 9
@@ -168,7 +170,7 @@ INLINE vfloat hard_shadow(const dio_shadow *shadow, const map_point *p, const fi
                           vfloat *gap) {
     vint depths[3][4];
     vmask above[9];
-    read_square(shadow->texels.depths, shadow->size, square, depths);
+    read_square(shadow->texels.depths, dio_shadow_stride(shadow, 0), square, depths);
     vmask has_caster = find_above(p, square, depths, above);
     if (!any(has_caster))
         return splat(1);
@@ -194,7 +196,7 @@ static vtriple tint_at(const dio_shadow *shadow, const map_point *p) {
     vint depths[3][4], tints[3][4];
     vmask has_glass[9], is_hidden[9];
     place_square(shadow, p, &square);
-    read_square(shadow->texels.tint_depths, shadow->size, &square, depths);
+    read_square(shadow->texels.tint_depths, dio_shadow_stride(shadow, 0), &square, depths);
     find_above(p, &square, depths, has_glass);
     vmask is_tinted = first_lanes(0);
     for (int i = 0; i < 9; i++) {
@@ -204,9 +206,9 @@ static vtriple tint_at(const dio_shadow *shadow, const map_point *p) {
     vtriple sum = same3(splat(0)), white = same3(splat(1));
     if (!any(is_tinted))
         return white;
-    read_square(shadow->texels.depths, shadow->size, &square, depths);
+    read_square(shadow->texels.depths, dio_shadow_stride(shadow, 0), &square, depths);
     find_above(p, &square, depths, is_hidden);
-    read_square(shadow->texels.tints, shadow->size, &square, tints);
+    read_square(shadow->texels.tints, dio_shadow_stride(shadow, 0), &square, tints);
     vfloat total = splat(0);
     for (int i = 0; i < 9; i++) {
         vfloat weight = pick(is_hidden[i] & ~has_glass[i], splat(0), weight_of(&square, i) + 0x1p-12f);

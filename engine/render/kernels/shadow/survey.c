@@ -167,7 +167,7 @@ typedef struct depth_range {
 
 INLINE depth_range read_squares(const dio_shadow *shadow, const chunk_bounds *b, int level, dio_rect rect) {
     const dio_shadow_level *squares = &shadow->texels.levels[level - 1];
-    int side = shadow->size >> level;
+    int side = shadow->size >> level, stride = dio_shadow_stride(shadow, level);
     float width = (float)(1 << level), middle = (float)side / 2 - 0.5f;
     vfloat highest = splat(INFINITY), near = -highest, far = highest, over = near, lowest = highest,
            under = highest, per_row = splat(b->slope_y * width),
@@ -177,8 +177,8 @@ INLINE depth_range read_squares(const dio_shadow *shadow, const chunk_bounds *b,
                column_under = highest;
         vfloat plane = b->at_origin + (to_float(lane_numbers() + x) - middle) * (b->slope_x * width) +
                        ((float)rect.top - middle) * per_row;
-        size_t index = ((size_t)b->map * side + rect.top) * side + x;
-        for (int y = rect.top; y <= rect.bottom; y++, index += side, plane += per_row) {
+        size_t index = dio_shadow_index(shadow, level, b->map, x, rect.top);
+        for (int y = rect.top; y <= rect.bottom; y++, index += stride, plane += per_row) {
             vfloat top = load(squares->nearest + index), bottom = load(squares->farthest + index);
             vfloat caster = pick(less(plane, bottom), load(squares->mean + index), top);
             column_near = max(column_near, top);
@@ -203,14 +203,14 @@ INLINE depth_range read_squares(const dio_shadow *shadow, const chunk_bounds *b,
 /* Whether every texel of the rectangle is nearer than a depth, or else no nearer than the chunk's plane. */
 INLINE bool holds_throughout(const dio_shadow *shadow, const chunk_bounds *b, dio_rect rect,
                              bool wants_nearer, float depth) {
-    size_t size = (size_t)shadow->size;
-    float middle = (float)size / 2 - 0.5f;
-    const float *row = shadow->texels.depths + (b->map * size + rect.top) * size;
+    int stride = dio_shadow_stride(shadow, 0);
+    float middle = (float)shadow->size / 2 - 0.5f;
+    const float *row = shadow->texels.depths + dio_shadow_index(shadow, 0, b->map, 0, rect.top);
     vfloat first = b->at_origin + (to_float(lane_numbers() + rect.left) - middle) * b->slope_x +
                    ((float)rect.top - middle) * b->slope_y;
     vfloat worst = splat(wants_nearer ? INFINITY : -INFINITY);
     /* Reading a few texels past the rectangle can only make it fail. */
-    for (int y = 0; y <= rect.bottom - rect.top; y++, row += size) {
+    for (int y = 0; y <= rect.bottom - rect.top; y++, row += stride) {
         vfloat rise = splat((float)y * b->slope_y);
         for (int x = rect.left; x <= rect.right; x += LANES, rise += LANES * b->slope_x)
             worst = wants_nearer ? min(worst, load(row + x)) : max(worst, load(row + x) - rise);
@@ -272,9 +272,9 @@ static bool may_be_tinted(const dio_shadow *shadow, const chunk_bounds *b, dio_r
             has_any |= map->tile_has_tints[y][x];
     if (!has_any || margin || reads_in(rect) > MOST_READS_PER_VECTOR * MAX_SHADOW_VECTORS)
         return has_any;
-    const float *row = shadow->texels.tint_depths + ((size_t)b->map * shadow->size + rect.top) * shadow->size;
+    const float *row = shadow->texels.tint_depths + dio_shadow_index(shadow, 0, b->map, 0, rect.top);
     vfloat nearest = splat(0);
-    for (int y = rect.top; y <= rect.bottom; y++, row += shadow->size)
+    for (int y = rect.top; y <= rect.bottom; y++, row += dio_shadow_stride(shadow, 0))
         for (int x = rect.left; x <= rect.right; x += LANES)
             nearest = max(nearest, load(row + x));
     return any(less(splat(0), nearest));
@@ -282,8 +282,9 @@ static bool may_be_tinted(const dio_shadow *shadow, const chunk_bounds *b, dio_r
 
 static void survey_texels(const dio_shadow *shadow, const chunk_bounds *b, dio_rect rect, bool texels_decide,
                           shadow_survey *survey) {
-    size_t middle_row = (size_t)b->map * shadow->size + (rect.top + rect.bottom) / 2;
-    if (shadow->texels.depths[middle_row * shadow->size + (rect.left + rect.right) / 2] > b->behind)
+    size_t middle =
+        dio_shadow_index(shadow, 0, b->map, (rect.left + rect.right) / 2, (rect.top + rect.bottom) / 2);
+    if (shadow->texels.depths[middle] > b->behind)
         survey->is_dark = texels_decide && holds_throughout(shadow, b, rect, true, b->behind);
     else if (b->is_flat && holds_throughout(shadow, b, rect, false, 0))
         survey->levels &= ~1u;
