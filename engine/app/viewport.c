@@ -68,7 +68,8 @@ bool dio_viewport_draw(dio_viewport *viewport, dio_runtime *runtime, dio_image p
         turned = turntable_view(viewport, runtime);
         draw.camera = &turned;
     }
-    dio_target target = {picture, viewport->samples, options->transparent, depth, .light = viewport->light};
+    dio_target target = {picture, viewport->samples,        options->transparent,
+                         depth,   .light = viewport->light, .resolution = viewport->resolution};
     if (options->rotation == 0 && options->pixel_scale == 1)
         return dio_runtime_draw(runtime, &target, &draw, report);
 

@@ -14,7 +14,7 @@
 #include "render/post/post.h"
 #include "render/shadow/shadows.h"
 
-enum { PLACEMENTS_PER_JOB = 32, MOST_CACHED_PIXELS = 4 << 20 };
+enum { PLACEMENTS_PER_JOB = 32, BAND_ROWS = 32, MOST_CACHED_PIXELS = 4 << 20 };
 
 typedef enum { PLACING, BINNING, MAP_TILES, BEHIND_TILES, PICTURE_TILES, PHASES } phase;
 
@@ -32,7 +32,7 @@ struct dio_renderer {
     dio_shadows shadows;
     dio_stars stars;
     dio_mirrors mirrors[DIO_MAX_MIRROR_DEPTH + 1]; /* of the views being drawn, by their depth */
-    DIO_ARRAY(dio_pixel) mirror_pixels;
+    DIO_ARRAY(dio_pixel) mirror_pixels, coarse_pixels;
     DIO_ARRAY(dio_view_light) lights;
     dio_albedos *albedos; /* NULL until a frame is physical */
     dio_pyramid behind, metered;
@@ -73,6 +73,7 @@ void dio_renderer_destroy(dio_renderer *r) {
     for (size_t i = 0; i < DIO_COUNT(r->mirrors); i++)
         dio_mirrors_free(&r->mirrors[i]);
     DIO_FREE(r->mirror_pixels);
+    DIO_FREE(r->coarse_pixels);
     DIO_FREE(r->lights);
     free(r->albedos);
     DIO_FREE(r->behind.floats);
@@ -425,6 +426,35 @@ static void draw_view(dio_renderer *r, const dio_frame_view *wanted, size_t numb
         dio_fill_cut_faces(&r->cut_faces, &r->pass, wanted->camera.section.colour, &wanted->target);
 }
 
+typedef struct enlargement {
+    const dio_kernels *kernels;
+    dio_image from, to;
+} enlargement;
+
+static void enlarge_job(void *context, size_t band, int worker) {
+    const enlargement *e = context;
+    for (int y = (int)band * BAND_ROWS; y < DIO_MIN(((int)band + 1) * BAND_ROWS, e->to.height); y++)
+        e->kernels->enlarge_row(e->from, e->to, y);
+}
+
+static void draw_view_coarsely(dio_renderer *r, const dio_frame_view *wanted, size_t number) {
+    dio_frame_view coarse = *wanted;
+    dio_image *small = &coarse.target.image;
+    small->width = (int)ceilf((float)small->width * wanted->target.resolution);
+    small->height = (int)ceilf((float)small->height * wanted->target.resolution);
+    small->stride = dio_row_length(small->width);
+    DIO_RESERVE(r->coarse_pixels, (size_t)small->stride * small->height);
+    small->pixels = r->coarse_pixels.items;
+    draw_view(r, &coarse, number);
+    dio_pool_run(r->pool, (size_t)(wanted->target.image.height + BAND_ROWS - 1) / BAND_ROWS, enlarge_job,
+                 &(enlargement){r->pass.kernels, *small, wanted->target.image});
+}
+
+/* An underlay has the picture's own pixels. */
+static bool is_coarse(const dio_frame *frame, const dio_target *target) {
+    return target->resolution > 0 && target->resolution < 1 && !frame->background.underlay.pixels;
+}
+
 static void begin_frame(dio_renderer *r, const dio_frame *frame) {
     r->stats = (dio_frame_stats){0};
     r->pass.frame = frame;
@@ -439,7 +469,7 @@ dio_frame_stats dio_renderer_draw_views(dio_renderer *r, const dio_frame *frame,
     double start = dio_clock_seconds(), shared_before = dio_pool_shared_ms(r->pool);
     begin_frame(r, frame);
     for (size_t i = 0; i < count; i++)
-        draw_view(r, &views[i], i);
+        (is_coarse(frame, &views[i].target) ? draw_view_coarsely : draw_view)(r, &views[i], i);
     r->stats.serial_ms = dio_clock_lap_ms(&start) - (dio_pool_shared_ms(r->pool) - shared_before);
     return r->stats;
 }

@@ -24,6 +24,8 @@ typedef struct dio_target {
     bool is_panorama;
     /* Motion blur: this many frames are drawn in turn, numbered from 0, and the last leaves their mean. */
     int moment, moment_count;
+    /* Between 0 and 1, for a plain picture alone: it is drawn at this share of its size, and stretched. */
+    float resolution;
 } dio_target;
 
 /* A frame is a list of these. Each has its own visibility, and its own shadow maps where those follow the

@@ -5,14 +5,6 @@
 #include "base/clock.h"
 
 static const double file_poll_seconds = 0.1;
-static const double most_ms_for_smoothing = 20;
-
-/* Unless told otherwise, a scene that is slow to draw goes without anti-aliasing until it is still. */
-static int samples_for(const dio_window *window, bool is_still) {
-    if (window->options.samples)
-        return window->options.samples;
-    return is_still || window->smooth_ms < most_ms_for_smoothing ? DIO_DEFAULT_SAMPLES : 1;
-}
 
 static void explain_if_empty(dio_window *window) {
     char *reason = dio_runtime_explain_empty(window->runtime);
@@ -44,7 +36,7 @@ static void idle(dio_window *window, double *last_tick) {
 }
 
 static void run(dio_window *window, double end_time) {
-    dio_window_draw(window, samples_for(window, true));
+    dio_window_draw(window, true);
     explain_if_empty(window);
     double last_tick = dio_clock_seconds(), last_poll = last_tick, last_change = last_tick;
     while (!window->closing && dio_runtime_time(window->runtime) < end_time) {
@@ -59,9 +51,9 @@ static void run(dio_window *window, double end_time) {
 
         bool is_seen = !dio_os_window_is_hidden(window->os_window), changed = window->stale && is_seen;
         last_change = changed ? last_tick : last_change;
-        int samples = samples_for(window, last_tick - last_change > file_poll_seconds);
-        if (changed || (is_seen && samples > window->viewport.samples))
-            dio_window_draw(window, samples);
+        bool is_still = last_tick - last_change > file_poll_seconds;
+        if (changed || (is_seen && is_still && window->is_rough))
+            dio_window_draw(window, is_still);
         if (changed || needs_frames(window))
             dio_os_window_pace(window->os_window);
         else

@@ -148,13 +148,16 @@ void dio_os_window_show(dio_os_window *os_window) {
         sdl.SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
 }
 
+double dio_os_window_refresh_seconds(const dio_os_window *os_window) {
+    SDL_DisplayMode mode = {0};
+    sdl.SDL_GetDesktopDisplayMode(sdl.SDL_GetWindowDisplayIndex(os_window->window), &mode);
+    return 1.0 / (mode.refresh_rate > 1 ? mode.refresh_rate : DEFAULT_REFRESH_RATE);
+}
+
 /* With vsync it is the driver that waits, and this runs a little fast so as never to miss a refresh.
  * It is still needed, since drivers do not wait for a window that is covered. */
 void dio_os_window_pace(dio_os_window *os_window) {
-    SDL_DisplayMode mode = {0};
-    sdl.SDL_GetDesktopDisplayMode(sdl.SDL_GetWindowDisplayIndex(os_window->window), &mode);
-    double period =
-        (os_window->is_synced ? 0.9 : 1) / (mode.refresh_rate > 1 ? mode.refresh_rate : DEFAULT_REFRESH_RATE);
+    double period = (os_window->is_synced ? 0.9 : 1) * dio_os_window_refresh_seconds(os_window);
     double now = dio_clock_seconds(), early = os_window->next_frame - now;
     if (early > 0)
         sdl.SDL_Delay((Uint32)(early * 1000));

@@ -13,6 +13,7 @@ void dio_os_window_close(dio_os_window *os_window);
  * It lasts until events are next asked for. */
 dio_image dio_os_window_picture(dio_os_window *os_window);
 void dio_os_window_show(dio_os_window *os_window);
+double dio_os_window_refresh_seconds(const dio_os_window *os_window);
 /* Sleeps until the display is ready for another frame. */
 void dio_os_window_pace(dio_os_window *os_window);
 /* Whether the graphics driver shows frames in step with the display. */

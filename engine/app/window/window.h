@@ -17,6 +17,7 @@
 #include "app/profile.h"
 #include "app/viewport.h"
 #include "app/window/os_window.h"
+#include "app/window/quality.h"
 #include "app/window/tracks.h"
 #include "input/recording.h"
 
@@ -68,7 +69,8 @@ typedef struct dio_window {
     dio_image upright;
     dio_size size; /* of the last picture, upright */
     bool closing, paused;
-    bool stale; /* the picture must be drawn again */
+    bool stale;    /* the picture must be drawn again */
+    bool is_rough; /* and so it must, once things are still */
 
     dio_controls orbit;    /* steers while the scene has no controls of its own */
     bool steered;          /* the view is the user's, and not as the scene left it */
@@ -90,7 +92,7 @@ typedef struct dio_window {
     dio_profile profile; /* of the frames since profile_text was written */
     char *profile_text;
     double profile_since, draw_ms;
-    double smooth_ms; /* what an anti-aliased frame has lately cost */
+    dio_quality quality; /* while things move */
 } dio_window;
 
 typedef struct dio_action {
@@ -181,7 +183,8 @@ const dio_action *dio_window_pointed_action(dio_window *window);
 
 /* window_drawing.c */
 
-void dio_window_draw(dio_window *window, int samples);
+/* A still picture is exact. Any other is as good as the refresh rate allows. */
+void dio_window_draw(dio_window *window, bool is_still);
 
 /* window_events.c */
 

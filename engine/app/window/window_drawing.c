@@ -28,24 +28,29 @@ static void count_frame(dio_window *window, double ms, bool settings_changed) {
     if (!settings_changed && seconds < profile_seconds)
         return;
     char *rows = dio_profile_text(&window->profile);
+    double resolution = window->viewport.resolution;
     free(window->profile_text);
-    window->profile_text =
-        dio_format("%dx%d, aa %d, %.0f fps%s\n%-18s%7.2f ms\n%s", window->size.width, window->size.height,
-                   window->viewport.samples, window->profile.frames / seconds,
-                   dio_os_window_is_synced(window->os_window) ? ", vsync" : "", "whole draw",
-                   window->draw_ms / window->profile.frames, rows);
+    window->profile_text = dio_format(
+        "%.0fx%.0f, aa %d, %.0f fps%s\n%-18s%7.2f ms\n%s", ceil(window->size.width * resolution),
+        ceil(window->size.height * resolution), window->viewport.samples, window->profile.frames / seconds,
+        dio_os_window_is_synced(window->os_window) ? ", vsync" : "", "whole draw",
+        window->draw_ms / window->profile.frames, rows);
     free(rows);
     forget_frames(window);
     window->profile_since = now;
 }
 
-static void paint(dio_window *window, dio_image picture, int samples) {
+static void paint(dio_window *window, dio_image picture, bool is_still) {
+    dio_quality quality = is_still ? (dio_quality){0} : window->quality;
+    int samples = window->options.samples          ? window->options.samples
+                  : dio_quality_is_smooth(quality) ? DIO_DEFAULT_SAMPLES
+                                                   : 1;
     bool is_resized = picture.width != window->size.width || picture.height != window->size.height;
     bool settings_changed = is_resized || samples != window->viewport.samples;
-    if (is_resized)
-        window->smooth_ms = 0;
     window->size = (dio_size){picture.width, picture.height};
     window->viewport.samples = samples;
+    window->viewport.resolution = dio_quality_resolution(quality);
+    window->is_rough = quality.step > 0;
     window->viewport.draw.alter = see_frame;
     window->viewport.draw.context = window;
 
@@ -55,26 +60,28 @@ static void paint(dio_window *window, dio_image picture, int samples) {
         window->guides.are_shown ? DIO_NEW(float, (size_t)picture.width *(size_t)picture.height) : NULL;
     dio_viewport_draw(&window->viewport, window->runtime, picture, depth, &report);
     double ms = (dio_clock_seconds() - started) * 1000;
-    if (samples == DIO_DEFAULT_SAMPLES)
-        window->smooth_ms += (ms - window->smooth_ms) / 8;
+    if (!is_still)
+        dio_quality_adapt(&window->quality, ms, dio_runtime_statistics(window->runtime).frame.tiles_ms,
+                          1000 * dio_os_window_refresh_seconds(window->os_window));
     dio_window_report(window, &report);
     count_frame(window, ms, settings_changed);
     if (depth)
         dio_window_draw_guides(window, picture, depth);
     free(depth);
+    window->viewport.resolution = 1; /* for a screenshot */
     dio_window_draw_overlay(window, picture);
 }
 
-void dio_window_draw(dio_window *window, int samples) {
+void dio_window_draw(dio_window *window, bool is_still) {
     dio_image picture = dio_os_window_picture(window->os_window);
     if (window->rotation) {
         dio_size size = dio_upright_size(window->rotation, (dio_size){picture.width, picture.height});
         dio_canvas_resize(&window->upright, size.width, size.height);
-        paint(window, window->upright, samples);
+        paint(window, window->upright, is_still);
         dio_transform_picture(window->upright, picture, window->rotation, 1,
                               dio_runtime_pool(window->runtime));
     } else {
-        paint(window, picture, samples);
+        paint(window, picture, is_still);
     }
     dio_os_window_show(window->os_window);
     window->stale = false;

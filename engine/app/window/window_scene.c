@@ -57,7 +57,7 @@ static void reset_for_scene(dio_window *window) {
     free(window->error);
     window->error = NULL;
     window->stale = true;
-    window->smooth_ms = 0;
+    window->quality = (dio_quality){0};
     window->scene_view = dio_playback_view(window->runtime);
     dio_viewer_attach(window);
 }

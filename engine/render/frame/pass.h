@@ -131,6 +131,8 @@ typedef struct dio_kernels {
     void (*draw_tile)(dio_worker *worker, const dio_pass *pass, dio_rect tile, dio_frame_stats *stats);
     /* Turns a row of light into that row of the target's image. */
     void (*develop_row)(const dio_pass *pass, const float *light, int y);
+    /* Fills a row of the larger picture. The smaller one's stride is a dio_row_length. */
+    void (*enlarge_row)(dio_image from, dio_image to, int y);
 } dio_kernels;
 
 DIO_KERNEL_TABLES(dio_kernels, kernels)
