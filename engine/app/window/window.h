@@ -17,9 +17,9 @@
 #include "app/profile.h"
 #include "app/viewport.h"
 #include "app/window/os_window.h"
-#include "app/window/quality.h"
 #include "app/window/tracks.h"
 #include "input/recording.h"
+#include "render/quality.h"
 
 #define DIO_LONGEST_STEP 0.25 /* seconds: so that a hitch does not skip part of a tour */
 

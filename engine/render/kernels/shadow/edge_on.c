@@ -3,7 +3,7 @@
 #include "render/kernels/shadow/edge_on.h"
 
 /* In texels. */
-#define WIDEST_UNSEEN 2.5f  /* a wall that is wider in the map needs no help... */
+#define WIDEST_UNSEEN 3.5f  /* a wall that is wider in the map needs no help... */
 #define STEEPEST_SEEN 64.0f /* ...unless it falls by this much across one */
 #define STRIP_DEPTH \
     2.0 /* strips lie this far behind their edges, so as not to shadow the faces that meet them */

@@ -7,6 +7,8 @@
 
 /* In texels of depth. A caster that is farther from the point is not part of a corner. */
 #define TALLEST_WALL 96.0f
+/* Texels from a point to where a wall is looked for. A narrower one is drawn wider; see edge_on.c. */
+#define WALL_PROBE 2.5f
 
 /* Chooses the finest map that holds each point, and measures from its centre. Returns its focal length. */
 INLINE vfloat choose_nested_map(const dio_shadow *shadow, unsigned maps, vtriple *at, vint *map) {
@@ -137,16 +139,30 @@ INLINE vmask find_above(const map_point *p, const filter_square *square, vint de
     return some;
 }
 
+/* Takes the sum of some planes: their heights over the point, and how those change along x and y. A wall goes
+ * on rising beyond the square, where the rounded edge of a rug or a cushion levels off. */
+static vmask goes_on_rising(const dio_shadow *shadow, const map_point *p, vtriple planes, vfloat count) {
+    float last = (float)shadow->size - 1;
+    vfloat scale = WALL_PROBE * inverse_root(planes.y * planes.y + planes.z * planes.z);
+    vint column = round_int(clamp(p->x + planes.y * scale, 0, last)),
+         row = round_int(clamp(p->y + planes.z * scale, 0, last));
+    vfloat x = to_float(column) - p->x, y = to_float(row) - p->y;
+    vfloat depth =
+        gather(shadow->texels.depths, (p->map * shadow->size + row) * dio_shadow_stride(shadow, 0) + column);
+    return less(0.75f * (planes.x + planes.y * x + planes.z * y),
+                (depth - p->depth - p->slope_x * x - p->slope_y * y) * count);
+}
+
 /* A texel that is above the receiver, but whose plane the point is in front of, is the lit wall of a corner:
  * it counts neither way. If half of the near casters are planes that meet the receiver within the square, the
- * lit texels lie beyond that wall, and none of them counts. The outline of a curved caster has a few such
- * planes too. */
+ * lit texels lie beyond that wall, and none of them counts. */
 static vfloat weigh_casters(const dio_shadow *shadow, const map_point *p, const filter_square *square,
                             vint depths[3][4], const vmask above[9]) {
     vint slopes[3][4];
     read_square(shadow->texels.slopes, dio_shadow_stride(shadow, 0), square, slopes);
-    vfloat zero = splat(0), lit = zero, blocked = zero, walls = zero,
+    vfloat zero = splat(0), lit = zero, blocked = zero, walls = zero, others = zero,
            near_enough = p->depth + TALLEST_WALL * p->unit;
+    vtriple planes = same3(zero);
 #pragma GCC unroll 9
     for (int i = 0; i < 9; i++) {
         int column = i % 3, row = i / 3;
@@ -160,9 +176,17 @@ static vfloat weigh_casters(const dio_shadow *shadow, const map_point *p, const 
         vfloat weight = weight_of(square, i);
         lit += pick(above[i], zero, weight);
         blocked += pick(blocks, weight, zero);
-        walls += pick(blocks & is_near, pick(less(gap, reach), splat(1.0625f), splat(-1)), zero);
+        vmask is_wall = blocks & is_near & less(gap, reach);
+        walls += pick(is_wall, splat(1), zero);
+        others += pick(blocks & is_near & ~is_wall, splat(1), zero);
+        planes =
+            pick3(is_wall, add3(planes, (vtriple){gap, slope_x - p->slope_x, slope_y - p->slope_y}), planes);
     }
-    return pick(less(zero, walls), zero, pick(less(zero, blocked), lit / (lit + blocked), splat(1)));
+    /* A wall that the point is behind holds more than a corner of the square. */
+    vmask is_walled = less(others, walls * 1.0625f) & less(splat(0.6f), blocked);
+    if (any(is_walled))
+        is_walled &= goes_on_rising(shadow, p, planes, walls);
+    return pick(is_walled, zero, pick(less(zero, blocked), lit / (lit + blocked), splat(1)));
 }
 
 /* The share of a point light that arrives. For a soft light, sets `gap` unless all of it does. */

@@ -1,6 +1,6 @@
 /* What a window gives up to keep up with the display. */
-#include "app/window/quality.h"
 #include "render/frame/pass.h"
+#include "render/quality.h"
 #include "tests/support/harness.h"
 
 static const double refresh_ms = 16;

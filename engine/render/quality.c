@@ -1,4 +1,4 @@
-#include "app/window/quality.h"
+#include "render/quality.h"
 
 #include <math.h>
 
