@@ -69,7 +69,7 @@ static const char physical_source[] =
     "    vec3 even = ambient.rgb, mirrored = even;\n"
     "    if (PANORAMA) {\n"
     "        float s = 1 - rough * rough;\n"
-    "        vec3 r = normalize(mix(n, reflect(-v, n), s * (sqrt(s) + 1 - s)));\n"
+    "        vec3 r = normalize(mix(n, 2 * abs(dot(n, v)) * n - v, s * (sqrt(s) + 1 - s)));\n"
     "        even += textureLod(maps[5], around(n), 0).rgb;\n"
     "        mirrored += textureLod(radiance, vec3(around(r), (rough * 8 + 0.5) / 9), 0).rgb;\n"
     "    }\n"
