@@ -33,7 +33,8 @@ const dio_option_spec dio_option_specs[] = {
     OPTION("output", "OUT", STRING, output, RENDER | PACK | WINDOW | CONVERT,
            "What to write. Rendering: .png, .jpg, .ppm, or linear light as .exr or .pfm, any with %04d for "
            "the frame, .y4m, .mp4, .mov, .mkv, "
-           ".webm, .gif, or - for y4m. In a window: where a model is exported",
+           ".webm, .gif, or - for y4m; the sound alone as .wav; a tour for a browser as .html. In a window: "
+           "where a model is exported",
            .letter = 'o', .heading = "Files", .resume_ignores = true),
     OPTION("mount", "PATH", WORDS, mounts, READING,
            "Also search this folder or archive; repeatable, and later wins", .resume_ignores = true),
@@ -57,7 +58,12 @@ const dio_option_spec dio_option_specs[] = {
     OPTION("rotate", "0|90|180|270", CHOICE, rotation, DRAWING,
            "Turn the picture clockwise, for a screen on its side"),
     OPTION("pixel-scale", "N", INTEGER, pixel_scale, DRAWING, "Draw pixels N times as large", 1, 256),
-    OPTION("transparent", NULL, FLAG, transparent, RENDER | BENCH, "Leave the background clear, in a PNG"),
+    OPTION("transparent", NULL, FLAG, transparent, RENDER | BENCH,
+           "Leave the background clear, in a .png, .exr or .webm"),
+    OPTION("panorama", NULL, FLAG, panorama, RENDER | BENCH,
+           "All that is round the camera, as an equirectangular picture (default size 2048x1024)"),
+    OPTION("motion-blur", "N", INTEGER, moments, RENDER,
+           "Blend N moments of the first half of each frame's time; 8 suits most films", 1, 256),
     OPTION("depth", "FILE", STRING, depth, RENDER,
            "Also write depth: distances as .pfm, or shades as .png or .ppm", .resume_ignores = true),
 

@@ -251,6 +251,8 @@ static bool check_together(const dio_options *options, const spec_list *given, d
                              *setting);
     if (options->view.is_given && options->camera)
         return dio_error(report, nowhere, "give only one of --view and --camera");
+    if (options->panorama && options->rotation)
+        return dio_error(report, nowhere, "a --panorama is always upright, so it takes no --rotate");
     if ((options->difference || options->tolerance) && !options->reference)
         return dio_error(report, nowhere, "--diff and --tolerance need --ref");
     if (options->json && options->output && dio_name_is_stdout(options->output))
@@ -272,6 +274,7 @@ bool dio_options_parse(dio_options *options, const char *program, char **words, 
                              .input = own_archive,
                              .is_packed = own_archive != NULL,
                              .pixel_scale = 1,
+                             .moments = 1,
                              .fps = 30,
                              .time = -1,
                              .quality = 70,
@@ -282,7 +285,7 @@ bool dio_options_parse(dio_options *options, const char *program, char **words, 
     DIO_FREE(given);
     options->size_given = options->size.width > 0;
     if (!options->size_given)
-        options->size = (dio_size){1280, 720};
+        options->size = options->panorama ? (dio_size){2048, 1024} : (dio_size){1280, 720};
     return is_good;
 }
 

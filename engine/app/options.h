@@ -64,7 +64,8 @@ typedef struct dio_options {
     int pixel_scale; /* default 1 */
     const char *camera;
     dio_angles view;
-    bool transparent, no_culling;
+    bool transparent, panorama, no_culling;
+    int moments; /* of a frame, for motion blur; default 1 */
     const char *depth;
     dio_lighting_options lighting;
     int threads;

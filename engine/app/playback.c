@@ -67,8 +67,15 @@ dio_runtime *dio_playback_start(const dio_options *options, const dio_runtime_op
     return NULL;
 }
 
+/* The shutter is open for half of a frame. Scripts step as finely through the rest, and through frames that
+ * are not drawn, so that a slice of a video is the same as that part of the whole. */
+static int steps_per_frame(const dio_options *options) {
+    return options->moments > 1 ? 2 * options->moments : 1;
+}
+
 bool dio_playback_seek(dio_runtime *runtime, const dio_options *options, double time, dio_report *report) {
-    return time == dio_runtime_time(runtime) || dio_runtime_seek(runtime, time, options->fps, report);
+    return time == dio_runtime_time(runtime) ||
+           dio_runtime_seek(runtime, time, options->fps * steps_per_frame(options), report);
 }
 
 dio_camera dio_playback_view(dio_runtime *runtime) {
@@ -91,8 +98,13 @@ dio_range dio_playback_range(const dio_options *options) {
     return options->frames;
 }
 
+double dio_playback_moment_of(const dio_options *options, int frame, int moment) {
+    double steps = steps_per_frame(options), rate = options->fps * steps;
+    return options->time >= 0 ? options->time + moment / rate : (frame * steps + moment) / rate;
+}
+
 double dio_playback_time_of(const dio_options *options, int frame) {
-    return options->time >= 0 ? options->time : frame / options->fps;
+    return dio_playback_moment_of(options, frame, 0);
 }
 
 bool dio_playback_seems_endless(const dio_runtime *runtime, double started) {

@@ -19,6 +19,8 @@ int dio_playback_frames_in(const dio_options *options, double seconds);
 /* What --frames, --duration, --time or --orbit ask for. Empty if none of them was given. */
 dio_range dio_playback_range(const dio_options *options);
 double dio_playback_time_of(const dio_options *options, int frame);
+/* The time of one of the moments that --motion-blur blends. */
+double dio_playback_moment_of(const dio_options *options, int frame, int moment);
 
 /* Whether a script that is still going, after playing since the clock read `started`, should be
  * taken never to end. */

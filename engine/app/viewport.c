@@ -68,8 +68,17 @@ bool dio_viewport_draw(dio_viewport *viewport, dio_runtime *runtime, dio_image p
         turned = turntable_view(viewport, runtime);
         draw.camera = &turned;
     }
-    dio_target target = {picture, viewport->samples,        options->transparent,
-                         depth,   .light = viewport->light, .resolution = viewport->resolution};
+    dio_target target = {picture,
+                         viewport->samples,
+                         options->transparent,
+                         depth,
+                         .light = viewport->light,
+                         .resolution = viewport->resolution,
+                         .is_panorama = options->panorama,
+                         .moment = viewport->moment,
+                         .moment_count = options->moments};
+    if (viewport->moment + 1 < options->moments || options->panorama)
+        draw.better_exposure = NULL;
     if (options->rotation == 0 && options->pixel_scale == 1)
         return dio_runtime_draw(runtime, &target, &draw, report);
 

@@ -10,6 +10,7 @@ enum { DIO_DEFAULT_SAMPLES = 4 };
 typedef struct dio_viewport {
     const dio_options *options;
     int samples;
+    int moment;       /* as in dio_target */
     float resolution; /* as in dio_target */
     dio_draw_options draw;
     float *light;           /* or NULL; drawn in place of the picture, as in dio_target */

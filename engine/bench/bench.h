@@ -67,7 +67,8 @@ typedef struct bench_group {
 
 /* Ends with a zero group. */
 extern const bench_group bench_groups[];
-extern const bench_row bench_physical_rows[], bench_bounce_rows[], bench_label_rows[], bench_house_rows[];
+extern const bench_row bench_physical_rows[], bench_film_rows[], bench_bounce_rows[], bench_label_rows[],
+    bench_house_rows[];
 extern const bench_row bench_growth_rows[], bench_ray_rows[], bench_release_rows[];
 extern const char *const bench_simd_names[DIO_SIMD_BASE + 1];
 

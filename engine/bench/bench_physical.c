@@ -41,7 +41,7 @@ static const char *make_close_up(const bench_job *job) {
                      "0, 0, 0");
 }
 
-static const char *make_lamp_lit_room(const bench_job *job) {
+const char *make_lamp_lit_room(const bench_job *job) {
     dice random = dice_for(job);
     write_bricks(job, "bricks.png", MAP_SIDE / 2, &random);
     write_box(job, "room.3do", "bricks.png", dio_vec2(4, 2), true);

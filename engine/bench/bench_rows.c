@@ -139,6 +139,7 @@ const bench_group bench_groups[] = {
     {"effects", effects, .needs_avx512 = true},
     {"physical", .rows = bench_physical_rows, .is_brief = true},
     {"bounce", .rows = bench_bounce_rows, .is_brief = true},
+    {"film", .rows = bench_film_rows, .is_brief = true},
     {"maps", maps, .mean_target = 6, .needs_avx512 = true},
     {"variations", variations, .is_brief = true, .needs_avx512 = true},
     {"release", .rows = bench_release_rows},

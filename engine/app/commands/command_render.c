@@ -1,6 +1,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/dry_run.h"
 #include "app/commands/result.h"
+#include "app/commands/web_tour.h"
 #include "app/output/destinations.h"
 #include "app/output/file_names.h"
 #include "app/output/picture_queue.h"
@@ -79,7 +80,8 @@ static bool frame_is_current(render *job, int frame) {
 
 static bool save_difference(const render *job, int frame, dio_image picture) {
     char *name = name_to_write(job->options->difference, frame);
-    bool saved = dio_still_save(name, picture, false, dio_runtime_pool(job->runtime), job->report);
+    bool saved =
+        dio_still_save(name, picture, (dio_still_kind){0}, dio_runtime_pool(job->runtime), job->report);
     free(name);
     return saved;
 }
@@ -145,7 +147,7 @@ static void warn_if_all_empty(render *job, int frame) {
 
 /* One frame that is well exposed settles it. */
 static void note_if_all_badly_exposed(render *job, int frame) {
-    if (isnan(job->better_exposure))
+    if (isnan(job->better_exposure) || job->options->panorama)
         job->viewport.draw.better_exposure = NULL;
     else if (frame == job->frames.end - 1)
         dio_terminal_print(stderr,
@@ -159,10 +161,21 @@ static bool go_to(const render *job, int frame) {
                              job->report);
 }
 
+static bool draw_moments(render *job, int frame) {
+    for (int moment = 0; moment < job->options->moments; moment++) {
+        job->viewport.moment = moment;
+        if (!dio_playback_seek(job->runtime, job->options,
+                               dio_playback_moment_of(job->options, frame, moment), job->report) ||
+            !dio_viewport_draw(&job->viewport, job->runtime, job->picture, job->depth, job->report))
+            return false;
+    }
+    return true;
+}
+
 static bool render_frame(render *job, int frame) {
     const dio_options *options = job->options;
     job->picture = dio_picture_queue_next(job->queue);
-    if (!dio_viewport_draw(&job->viewport, job->runtime, job->picture, job->depth, job->report))
+    if (!draw_moments(job, frame))
         return false;
     job->drawn++;
     warn_if_all_empty(job, frame);
@@ -195,6 +208,36 @@ static void render_frames(render *job) {
     dio_progress_end(&progress);
 }
 
+/* Plays on to the end of the last frame, and to the level of loudness after that. An error there is past what
+ * was asked for. */
+static dio_excerpt finish_sound(const render *job) {
+    const dio_options *options = job->options;
+    double start = dio_playback_time_of(options, job->frames.first),
+           end =
+               options->time >= 0 ? start + 1 / options->fps : dio_playback_time_of(options, job->frames.end);
+    dio_report ignored = {0};
+    if (dio_runtime_soundtrack(job->runtime)->voices.count || !dio_runtime_tasks_ended(job->runtime))
+        dio_playback_seek(job->runtime, options, end + 1.0 / DIO_LEVELS_PER_SECOND, &ignored);
+    dio_report_clear(&ignored);
+    return (dio_excerpt){dio_runtime_soundtrack(job->runtime), dio_sample_at(start), dio_sample_at(end)};
+}
+
+static dio_exit render_sound(const render *job) {
+    if (!go_to(job, job->frames.end - 1))
+        return DIO_EXIT_FAILED;
+    dio_excerpt sound = finish_sound(job);
+    if (!sound.track->voices.count)
+        dio_warning(job->report, DIO_IN_FILE(job->options->input),
+                    "no sound is played, so the file is silent");
+    if (dio_command_is_stopped(job->options, job->report) ||
+        !dio_wav_save(sound, job->options->output, job->report))
+        return DIO_EXIT_FAILED;
+    if (job->options->json)
+        dio_result_add(
+            json_pack("{sI si}", "samples", (json_int_t)(sound.end - sound.first), "rate", DIO_SAMPLE_RATE));
+    return DIO_EXIT_OK;
+}
+
 static void render_video(render *job) {
     const dio_options *options = job->options;
     dio_video_setup setup = {options->output,
@@ -204,14 +247,21 @@ static void render_video(render *job) {
                              job->frames.end - job->frames.first,
                              options->quality,
                              (dio_yuv_matrix)options->matrix,
-                             dio_runtime_pool(job->runtime)};
+                             dio_runtime_pool(job->runtime),
+                             options->transparent,
+                             options->panorama};
     job->video = dio_video_open(&setup, job->report);
     if (!job->video)
         return;
     render_frames(job);
-    if (dio_command_is_stopped(options, job->report))
+    if (dio_command_is_stopped(options, job->report)) {
         dio_video_abandon(job->video);
-    else if (dio_video_finish(job->video, job->report) && !dio_name_is_stream(options->output))
+        return;
+    }
+    dio_excerpt sound = dio_video_holds_sound(options->output) ? finish_sound(job) : (dio_excerpt){0};
+    bool has_sound = sound.track && sound.track->voices.count;
+    if (dio_video_finish(job->video, has_sound ? &sound : NULL, job->report) &&
+        !dio_name_is_stream(options->output))
         dio_resume_mark(options->output, checksum(job, DIO_RESUME_VIDEO, 0));
 }
 
@@ -226,6 +276,8 @@ static bool video_is_current(render *job) {
         if (!depth_is_current(job, frame))
             return false;
     }
+    if (dio_video_holds_sound(name))
+        finish_sound(job);
     return is_current(job, dio_string_copy(name), DIO_RESUME_VIDEO, 0);
 }
 
@@ -237,7 +289,8 @@ static dio_exit render_all(render *job) {
     if (options->output && dio_still_holds_floats(options->output))
         job->viewport.light = DIO_NEW(float, 4 * (size_t)size.width * (size_t)size.height);
     job->queue = dio_picture_queue_create(size.width, size.height, job->frames.end - job->frames.first,
-                                          options->transparent, dio_runtime_pool(job->runtime));
+                                          (dio_still_kind){options->transparent, options->panorama},
+                                          dio_runtime_pool(job->runtime));
     job->options_sum = dio_resume_options_sum(options, job->viewport.samples);
     job->depth = options->depth ? DIO_NEW(float, (size_t)size.width *(size_t)size.height) : NULL;
     if (!dio_destinations_writes_video(options))
@@ -287,7 +340,10 @@ static dio_exit open_and_render(const dio_options *options, dio_range frames, di
     render job = {options, report, dio_playback_start(options, &setup, report), .frames = frames};
     if (!job.runtime)
         return DIO_EXIT_FAILED;
-    status = dio_destinations_check_inputs(options, frames, report) ? render_all(&job) : DIO_EXIT_USAGE;
+    if (!dio_destinations_check_inputs(options, frames, report))
+        status = DIO_EXIT_USAGE;
+    else
+        status = dio_destinations_writes_sound(options) ? render_sound(&job) : render_all(&job);
     dio_runtime_close(job.runtime);
     return status;
 }
@@ -295,6 +351,8 @@ static dio_exit open_and_render(const dio_options *options, dio_range frames, di
 dio_exit dio_command_render(const dio_options *options, dio_report *report) {
     if (!dio_destinations_check_names(options, report))
         return DIO_EXIT_USAGE;
+    if (dio_destinations_writes_page(options))
+        return dio_web_tour_render(options, report);
     dio_range frames = dio_playback_range(options);
     if (!dio_destinations_has_many_frames(options) && options->frames.end == 0 && options->duration == 0)
         frames.end = frames.first + 1;

@@ -22,6 +22,8 @@ static void tick(dio_window *window, double *last_tick) {
     double now = dio_clock_seconds();
     dio_window_tick(window, fmin(now - *last_tick, DIO_LONGEST_STEP));
     *last_tick = now;
+    dio_speaker_follow(window->speaker, dio_runtime_soundtrack(window->runtime),
+                       dio_runtime_time(window->runtime), window->draw_ms / 1000, window->paused);
     if (window->notice && now > window->notice_until) {
         free(window->notice);
         window->notice = NULL;
@@ -65,6 +67,7 @@ static dio_exit close_window(dio_window *window) {
     if (window->is_recording)
         dio_window_stop_recording(window);
     dio_exit status = window->error || window->is_recording ? DIO_EXIT_FAILED : DIO_EXIT_OK;
+    dio_speaker_destroy(window->speaker);
     dio_os_window_close(window->os_window);
     dio_model_release(window->viewer.model);
     free(window->viewer.list);
@@ -94,6 +97,7 @@ dio_exit dio_command_window(const dio_options *options, dio_report *report) {
         dio_runtime_close(runtime);
         return DIO_EXIT_FAILED;
     }
+    window.speaker = dio_speaker_create();
     window.rotation = options->rotation;
     window.options.rotation = 0;
     window.options.size = dio_upright_size(options->rotation, options->size);

@@ -9,12 +9,27 @@
 
 static const dio_place nowhere = {0};
 
-bool dio_destinations_writes_video(const dio_options *options) {
+/* All that it writes goes into one file. */
+static bool writes_one_file(const dio_options *options) {
     return options->output && !dio_still_is_named(options->output);
 }
 
+bool dio_destinations_writes_sound(const dio_options *options) {
+    return options->output && dio_name_ends(options->output, ".wav");
+}
+
+bool dio_destinations_writes_page(const dio_options *options) {
+    return options->output &&
+           (dio_name_ends(options->output, ".html") || dio_name_ends(options->output, ".htm"));
+}
+
+bool dio_destinations_writes_video(const dio_options *options) {
+    return writes_one_file(options) && !dio_destinations_writes_sound(options) &&
+           !dio_destinations_writes_page(options);
+}
+
 bool dio_destinations_has_many_frames(const dio_options *options) {
-    return dio_destinations_writes_video(options) ||
+    return writes_one_file(options) ||
            dio_name_is_numbered(options->output ? options->output : options->reference);
 }
 
@@ -23,12 +38,17 @@ bool dio_destinations_check_names(const dio_options *options, dio_report *report
     if (dio_destinations_writes_video(options) && !dio_video_is_named(output))
         return dio_error(report, nowhere,
                          "cannot tell what to write as '%s': end it in .png, .jpg, .ppm, .exr, .pfm, .y4m, "
-                         ".mp4, .mov, .mkv, .webm or .gif",
+                         ".mp4, .mov, .mkv, .webm, .gif, .wav or .html",
                          output);
     if (options->matrix && !(output && dio_video_is_y4m(output)))
         return dio_error(report, nowhere, "--matrix is for y4m, the one format that cannot name its own");
-    if (options->transparent && output && !dio_name_ends(output, ".png") && !dio_name_ends(output, ".exr"))
-        return dio_error(report, nowhere, "--transparent needs a .png or an .exr: '%s' cannot hold alpha",
+    if (options->transparent && output && !dio_name_ends(output, ".png") && !dio_name_ends(output, ".exr") &&
+        !dio_name_ends(output, ".webm"))
+        return dio_error(report, nowhere,
+                         "--transparent needs a .png, an .exr or a .webm: '%s' cannot hold alpha", output);
+    if (writes_one_file(options) && !dio_destinations_writes_video(options) &&
+        (options->depth || options->reference))
+        return dio_error(report, nowhere, "--depth and --ref go with pictures or a video, and not with '%s'",
                          output);
     if (options->depth && !dio_still_is_named(options->depth))
         return dio_error(report, nowhere, "--depth writes .pfm, .exr, .png or .ppm, not '%s'",
@@ -70,7 +90,7 @@ static bool for_all_names(const char *pattern, dio_range frames, bool (*test)(co
 
 static bool for_all_pictures(const dio_options *options, dio_range frames,
                              bool (*test)(const char *, dio_report *), dio_report *report) {
-    return (dio_destinations_writes_video(options) || for_all_names(options->output, frames, test, report)) &&
+    return (writes_one_file(options) || for_all_names(options->output, frames, test, report)) &&
            for_all_names(options->depth, frames, test, report) &&
            for_all_names(options->difference, frames, test, report);
 }
@@ -91,11 +111,11 @@ static bool add_input(const char *name, dio_report *report) {
 bool dio_destinations_check_inputs(const dio_options *options, dio_range frames, dio_report *report) {
     for_all_names(options->reference, frames, add_input, report);
     return for_all_pictures(options, frames, dio_output_check, report) &&
-           (!dio_destinations_writes_video(options) || dio_output_check(options->output, report));
+           (!writes_one_file(options) || dio_output_check(options->output, report));
 }
 
 bool dio_destinations_check_numbering(const dio_options *options, dio_range frames, dio_report *report) {
-    const char *stills[] = {dio_destinations_writes_video(options) ? NULL : options->output, options->depth,
+    const char *stills[] = {writes_one_file(options) ? NULL : options->output, options->depth,
                             options->reference, options->difference};
     for (size_t i = 0; i < DIO_COUNT(stills); i++)
         if (frames.end - frames.first > 1 && stills[i] && !dio_name_is_numbered(stills[i]))

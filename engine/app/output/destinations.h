@@ -3,7 +3,9 @@
 #include "app/options.h"
 
 bool dio_destinations_writes_video(const dio_options *options);
-/* A video, or numbered pictures. */
+bool dio_destinations_writes_sound(const dio_options *options);
+bool dio_destinations_writes_page(const dio_options *options);
+/* A video, a sound, or numbered pictures. */
 bool dio_destinations_has_many_frames(const dio_options *options);
 bool dio_destinations_any_frame_exists(const dio_options *options, dio_range frames);
 

@@ -1,7 +1,6 @@
 #include "app/output/picture_queue.h"
 
 #include "app/output/resume.h"
-#include "app/output/stills.h"
 #include "base/clock.h"
 #include "render/canvas/canvas.h"
 
@@ -17,19 +16,19 @@ typedef struct entry {
 
 struct dio_picture_queue {
     int width, height;
-    bool has_alpha;
+    dio_still_kind kind;
     dio_pool *pool;
     entry *entries;
     int capacity, waiting;
     double last_written;
 };
 
-dio_picture_queue *dio_picture_queue_create(int width, int height, int count, bool has_alpha,
+dio_picture_queue *dio_picture_queue_create(int width, int height, int count, dio_still_kind kind,
                                             dio_pool *pool) {
     int capacity = DIO_CLAMP(MOST_PIXELS_WAITING / width / height, 1, DIO_MIN(count, dio_pool_workers(pool)));
     dio_picture_queue queue = {width,
                                height,
-                               has_alpha,
+                               kind,
                                pool,
                                DIO_NEW(entry, (size_t)capacity),
                                capacity,
@@ -48,7 +47,7 @@ dio_image dio_picture_queue_next(dio_picture_queue *queue) {
 static void write_entry(void *context, size_t index, int worker) {
     const dio_picture_queue *queue = context;
     entry *one = &queue->entries[index];
-    if (dio_still_save(one->name, one->picture, queue->has_alpha, queue->waiting == 1 ? queue->pool : NULL,
+    if (dio_still_save(one->name, one->picture, queue->kind, queue->waiting == 1 ? queue->pool : NULL,
                        &one->report))
         dio_resume_mark(one->name, one->checksum);
 }

@@ -1,6 +1,7 @@
 #include "app/output/stills.h"
 
 #include "app/output/file_names.h"
+#include "app/output/panorama_tags.h"
 #include "files/output.h"
 #include "image/image.h"
 #include "render/canvas/canvas.h"
@@ -29,12 +30,15 @@ static bool save(const char *path, dio_bytes bytes, dio_report *report) {
     return saved;
 }
 
-bool dio_still_save(const char *path, dio_image picture, bool has_alpha, dio_pool *pool, dio_report *report) {
-    return save(path,
-                dio_name_ends(path, ".ppm") ? dio_image_encode_ppm(picture)
-                : is_jpeg(path)             ? dio_image_encode_jpeg(picture, JPEG_QUALITY)
-                                            : dio_image_encode_png(picture, has_alpha, pool),
-                report);
+bool dio_still_save(const char *path, dio_image picture, dio_still_kind kind, dio_pool *pool,
+                    dio_report *report) {
+    if (dio_name_ends(path, ".ppm"))
+        return save(path, dio_image_encode_ppm(picture), report);
+    dio_bytes bytes = is_jpeg(path) ? dio_image_encode_jpeg(picture, JPEG_QUALITY)
+                                    : dio_image_encode_png(picture, kind.has_alpha, pool);
+    if (kind.is_panorama)
+        (is_jpeg(path) ? dio_tag_panorama_jpeg : dio_tag_panorama_png)(&bytes, picture.width, picture.height);
+    return save(path, bytes, report);
 }
 
 static bool save_floats(const char *path, dio_float_image image, dio_report *report) {
@@ -72,7 +76,7 @@ bool dio_still_save_depth(const char *path, const float *depth, int width, int h
         float shade = isfinite(depth[i]) ? 255.5f - (depth[i] - nearest) / span * (255 - FARTHEST_SHADE) : 0;
         shades.pixels[i] = DIO_BLACK | (uint32_t)shade * 0x010101;
     }
-    bool saved = dio_still_save(path, shades, false, pool, report);
+    bool saved = dio_still_save(path, shades, (dio_still_kind){0}, pool, report);
     free(shades.pixels);
     return saved;
 }

@@ -7,8 +7,14 @@
 /* Whether the name ends as a picture's does, and whether that is one of floats. */
 bool dio_still_is_named(const char *path);
 bool dio_still_holds_floats(const char *path);
-/* With `has_alpha`, the picture must be straight and the name a PNG's. */
-bool dio_still_save(const char *path, dio_image picture, bool has_alpha, dio_pool *pool, dio_report *report);
+
+typedef struct dio_still_kind {
+    bool has_alpha; /* the picture must then be straight, and the name a PNG's */
+    bool is_panorama;
+} dio_still_kind;
+
+bool dio_still_save(const char *path, dio_image picture, dio_still_kind kind, dio_pool *pool,
+                    dio_report *report);
 /* Takes a dio_target's light, and spoils it. */
 bool dio_still_save_light(const char *path, float *light, int width, int height, bool has_alpha,
                           dio_report *report);

@@ -2,6 +2,7 @@
 
 #include "app/output/file_names.h"
 #include "app/output/frame_writer.h"
+#include "app/output/panorama_tags.h"
 #include "files/output.h"
 #include "platform/disk.h"
 #include "platform/libc.h"
@@ -16,15 +17,18 @@ typedef struct container {
     const char *ending;
     codec codec;
     const char *arguments;
+    const char *sound_arguments; /* NULL if it holds none */
 } container;
 
+static const char aac[] = "-c:a aac -b:a 256k", opus[] = "-c:a libopus -b:a 192k";
+
 static const container containers[] = {
-    {".y4m", Y4M, NULL},
-    {".mp4", H264, "-movflags +faststart -f mp4"},
-    {".mov", H264, "-movflags +faststart -f mov"},
-    {".mkv", H264, "-f matroska"},
-    {".webm", VP9, "-f webm"},
-    {".gif", GIF, "-f gif"},
+    {".y4m", Y4M, NULL, NULL},
+    {".mp4", H264, "-movflags +faststart -f mp4", aac},
+    {".mov", H264, "-movflags +faststart -f mov", aac},
+    {".mkv", H264, "-f matroska", "-c:a flac"},
+    {".webm", VP9, "-f webm", opus},
+    {".gif", GIF, "-f gif", NULL},
 };
 
 static const char frame_mark[] = "FRAME\n";
@@ -55,6 +59,16 @@ bool dio_video_is_y4m(const char *path) {
     return container_for(path) == &containers[0];
 }
 
+bool dio_video_holds_sound(const char *path) {
+    return container_for(path)->sound_arguments != NULL;
+}
+
+/* Such a video is first written as an MP4, which cannot hold alpha. */
+static bool gets_panorama_tags(const dio_video_setup *setup) {
+    return setup->is_panorama && !setup->has_alpha && dio_video_holds_sound(setup->path) &&
+           !dio_name_is_stream(setup->path);
+}
+
 typedef struct fraction {
     long top, bottom;
 } fraction;
@@ -69,9 +83,11 @@ static fraction rate_of(double fps) {
 }
 
 static size_t frame_bytes(const dio_video *video) {
+    size_t pixels = (size_t)video->setup.width * (size_t)video->setup.height;
     if (video->codec == GIF)
-        return (size_t)video->setup.width * (size_t)video->setup.height * sizeof(dio_pixel);
-    return dio_yuv_bytes(video->yuv) + (video->codec == Y4M ? strlen(frame_mark) : 0);
+        return pixels * sizeof(dio_pixel);
+    return dio_yuv_bytes(video->yuv) + (video->setup.has_alpha ? pixels : 0) +
+           (video->codec == Y4M ? strlen(frame_mark) : 0);
 }
 
 /* ffmpeg 7 converts the colours unless its input has the same tags as its output. */
@@ -93,24 +109,30 @@ static char *codec_arguments(const dio_video *video) {
         one_palette ? "full" : "single", !one_palette);
 }
 
-/* The line names no file: ffmpeg is handed its output already open, so no text of the user's reaches it. */
-static char *ffmpeg_line(const dio_video *video, const container *kind) {
+static char *encoding_line(const dio_video *video, const container *kind) {
     fraction rate = rate_of(video->setup.fps);
     char *encoding = codec_arguments(video);
     char *line =
         dio_format("ffmpeg -loglevel error -xerror -y -f rawvideo -pixel_format %s%s -video_size %dx%d "
                    "-framerate %ld/%ld -i pipe:0 %s -bitexact %s " DIO_PROCESS_OUTPUT,
-                   video->codec == GIF ? "bgra" : "yuv420p ", video->codec == GIF ? "" : colour_tags,
-                   video->yuv.width, video->yuv.height, rate.top, rate.bottom, encoding, kind->arguments);
+                   video->codec == GIF      ? "bgra"
+                   : video->setup.has_alpha ? "yuva420p "
+                                            : "yuv420p ",
+                   video->codec == GIF ? "" : colour_tags, video->yuv.width, video->yuv.height, rate.top,
+                   rate.bottom, encoding, gets_panorama_tags(&video->setup) ? "-f mp4" : kind->arguments);
     free(encoding);
     return line;
 }
 
-static bool start_ffmpeg(dio_video *video, const container *kind, dio_report *report) {
-    char *line = ffmpeg_line(video, kind);
+/* Frees the line. That names no file: ffmpeg is handed its output already open, and the word INPUT stands for
+ * `input`, which is not split. */
+static bool start_ffmpeg(dio_video *video, char *line, char *input, dio_report *report) {
     DIO_ARRAY(char *) words = {0};
-    for (char *rest = line; rest;)
-        DIO_PUSH(words, dio_strsep(&rest, " "));
+    for (char *rest = line; rest;) {
+        char *word = dio_strsep(&rest, " ");
+        if (*word)
+            DIO_PUSH(words, strcmp(word, "INPUT") == 0 ? input : word);
+    }
     DIO_PUSH(words, NULL);
     int failure = dio_process_start(&video->ffmpeg, words.items, dio_output_working_path(video->output));
     DIO_FREE(words);
@@ -153,7 +175,8 @@ dio_video *dio_video_open(const dio_video_setup *setup, dio_report *report) {
     const container *kind = container_for(setup->path);
     dio_video video = {*setup, kind->codec, yuv_format_for(kind->codec, setup),
                        .output = dio_output_open(setup->path, report)};
-    if (!video.output || (video.codec != Y4M && !start_ffmpeg(&video, kind, report))) {
+    if (!video.output ||
+        (video.codec != Y4M && !start_ffmpeg(&video, encoding_line(&video, kind), NULL, report))) {
         dio_output_abandon(video.output);
         return NULL;
     }
@@ -173,6 +196,12 @@ dio_video *dio_video_open(const dio_video_setup *setup, dio_report *report) {
     return dio_duplicate(&video, sizeof video);
 }
 
+static void copy_alpha(dio_image picture, uint8_t *plane) {
+    for (int y = 0; y < picture.height; y++)
+        for (int x = 0; x < picture.width; x++)
+            *plane++ = (uint8_t)(dio_canvas_row(picture, y)[x] >> 24);
+}
+
 bool dio_video_add(dio_video *video, dio_image picture) {
     uint8_t *frame = dio_frame_writer_take(video->writer);
     if (!frame)
@@ -184,16 +213,50 @@ bool dio_video_add(dio_video *video, dio_image picture) {
             frame = dio_mempcpy(frame, dio_canvas_row(picture, y), (size_t)picture.width * sizeof(dio_pixel));
     else
         dio_yuv_convert(picture, video->yuv, frame, video->setup.pool);
+    if (video->setup.has_alpha)
+        copy_alpha(picture, frame + dio_yuv_bytes(video->yuv));
     dio_frame_writer_send(video->writer);
     return true;
 }
 
-bool dio_video_finish(dio_video *video, dio_report *report) {
+/* Whether there is sound is known only at the end, so the encoded frames are then copied into a second file.
+ */
+static bool add_sound_and_tags(dio_video *video, const dio_excerpt *sound, dio_report *report) {
+    const char *path = video->setup.path;
+    const container *kind = container_for(path);
+    dio_output *frames = video->output;
+    if (gets_panorama_tags(&video->setup) && !dio_tag_panorama_mp4(dio_output_working_path(frames)))
+        return dio_error(report, DIO_IN_FILE(path), "cannot mark the video as a panorama");
+    video->output = dio_output_open(path, report);
+    char *input = dio_format("file:%s", dio_output_working_path(frames));
+    bool is_whole =
+        video->output &&
+        start_ffmpeg(
+            video,
+            dio_format(
+                "ffmpeg -loglevel error -xerror -nostdin -y -i INPUT %s %s -c:v copy -strict unofficial "
+                "-avoid_negative_ts disabled -bitexact %s " DIO_PROCESS_OUTPUT,
+                sound ? "-f wav -i pipe:0" : "", sound ? kind->sound_arguments : "", kind->arguments),
+            input, report);
+    if (is_whole && sound)
+        dio_wav_write(*sound, video->ffmpeg.input, path);
+    is_whole = is_whole && finish_ffmpeg(video, report);
+    free(input);
+    dio_output_abandon(frames);
+    return is_whole;
+}
+
+bool dio_video_finish(dio_video *video, const dio_excerpt *sound, dio_report *report) {
     const char *path = video->setup.path;
     int failure = dio_frame_writer_finish(video->writer);
     bool is_whole = video->codec == Y4M || finish_ffmpeg(video, report);
     if (is_whole && failure && video->codec != Y4M) /* for y4m, committing reports it */
         is_whole = dio_error(report, DIO_IN_FILE(path), "ffmpeg stopped reading: %s", strerror(failure));
+    if (sound && dio_name_is_stream(path))
+        dio_warning(report, DIO_IN_FILE(path),
+                    "a video that goes to a pipe has no sound: write that as a .wav");
+    else if (is_whole && (sound || gets_panorama_tags(&video->setup)))
+        is_whole = add_sound_and_tags(video, sound, report);
     if (is_whole)
         is_whole = dio_output_commit(video->output, report);
     else

@@ -17,6 +17,7 @@
 #include "app/profile.h"
 #include "app/viewport.h"
 #include "app/window/os_window.h"
+#include "app/window/speaker.h"
 #include "app/window/tracks.h"
 #include "input/recording.h"
 #include "render/quality.h"
@@ -62,6 +63,7 @@ typedef struct dio_window {
     dio_options options; /* a dropped file changes the input */
     char *dropped_path;
     dio_os_window *os_window;
+    dio_speaker *speaker;
     dio_runtime *runtime;
     dio_viewport viewport;
     /* --rotate is applied last, to the picture with its overlay, so `options.rotation` is 0. */

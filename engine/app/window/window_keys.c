@@ -137,7 +137,7 @@ static void take_screenshot(dio_window *window, int amount) {
     char *name = dio_name_unused("screenshot-%d.png");
     window->viewport.samples = window->options.samples ? window->options.samples : DIO_DEFAULT_SAMPLES;
     dio_viewport_draw(&window->viewport, window->runtime, picture, NULL, &report);
-    if (dio_still_save(name, picture, false, dio_runtime_pool(window->runtime), &report))
+    if (dio_still_save(name, picture, (dio_still_kind){0}, dio_runtime_pool(window->runtime), &report))
         dio_window_notify(window, "Saved %s", name);
     dio_window_report_briefly(window, &report);
     free(name);
