@@ -272,7 +272,8 @@ static void keep_cells(const bench_job *job, dio_runtime *runtime) {
     free(target.light);
 }
 
-/* The first frame waits for the solution. The others are sampled along the whole move. */
+/* A frame's share of the film's time. The first waits for the solution; the others are sampled along the
+ * move. */
 static bench_figures draw_film(const bench_job *job) {
     dio_target target = bench_target(job);
     double start = dio_clock_seconds();
@@ -287,7 +288,7 @@ static bench_figures draw_film(const bench_job *job) {
         draw(runtime, &target);
     }
     double frame_ms = bench_ms_since(start) / job->settings.frames;
-    bench_figures figures = {.ms = solving_ms + FILM_FRAMES * frame_ms, .mib = bench_memory("VmHWM")};
+    bench_figures figures = {.ms = solving_ms / FILM_FRAMES + frame_ms, .mib = bench_memory("VmHWM")};
     snprintf(figures.note, sizeof figures.note, "solved in %.1f s, then %.0f ms a frame", solving_ms / 1000,
              frame_ms);
     dio_runtime_close(runtime);
@@ -314,8 +315,8 @@ static int by_size(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-/* A converged picture takes minutes, so it is kept until the script changes. Its time is scaled to the
- * film's. */
+/* A converged picture takes minutes, so it is kept until the script changes. Its time is scaled to a frame of
+ * the film. */
 static bench_figures draw_film_with_cycles(const bench_job *job) {
     bench_command(job->folder,
                   (const char *[]){"sh", "-c",
@@ -333,7 +334,7 @@ static bench_figures draw_film_with_cycles(const bench_job *job) {
         mean += errors[i] / (ROWS * COLUMNS);
     }
     qsort(errors, DIO_COUNT(errors), sizeof *errors, by_size);
-    double samples = (double)job->settings.width * job->settings.height * CYCLES_SAMPLES * FILM_FRAMES;
+    double samples = (double)job->settings.width * job->settings.height * CYCLES_SAMPLES;
     bench_figures figures = {.ms = 1000 * theirs[0] * samples / ((double)ROWS * COLUMNS * CONVERGED_SAMPLES)};
     snprintf(figures.note, sizeof figures.note, "%.1f%% away in the mean, %.1f%% at the 95th percentile",
              mean, errors[DIO_COUNT(errors) * 95 / 100]);
