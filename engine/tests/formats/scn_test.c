@@ -209,7 +209,7 @@ static void mistakes_are_named_with_their_place(void **state) {
         {"object box\ncolour 255 0 0\nend", "255"},
         {"name a\nend", "1:1: error: 'name' belongs under a group, an object, a light or a camera"},
         {"object box\nrange 3\nend",
-         "2:1: error: 'range' belongs under a light or a camera, and here it follows an object"},
+         "2:1: error: 'range' belongs under a light, a camera or a sound, and here it follows an object"},
         {"group\nname a\ngroup\nname a\nend", "4:6: error: the name 'a' is already taken by main.scn:1"},
         {"group\nname house\ngroup\nparent hose\nend",
          "4:8: error: no node is named 'hose'; did you mean 'house'?"},

@@ -99,7 +99,7 @@ static void files_that_cannot_be_read_say_what_to_open(void **state) {
     assert_contains(refusal_of_text("a.gl", "x"), "open the .h");
     assert_contains(refusal_of_text("a.mdl", "MDL7"), "neither IDST nor IDPO");
     assert_contains(refusal_of_text("a.h", "int x;"), "not a VIEW3DS export");
-    assert_contains(refusal_of_text("a.fbx", "x"), "one of .3do, .obj");
+    assert_contains(refusal_of_text("a.doc", "x"), "one of .3do, .obj");
 }
 
 DIO_SUITE(small_formats, cmocka_unit_test(vo_polygons_end_at_a_spare_slot),
