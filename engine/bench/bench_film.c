@@ -12,7 +12,7 @@ static const char *make_sounds(const bench_job *job) {
                "for i = 1, %d do\n"
                "  local hum = diorama.sound(0.5, function(t) return math.sin(t * 400 * i) / 50 end, {rate = "
                "44100})\n"
-               "  local source = scene:add('group', {position = {i / 4 - 4, 0, -6}})\n"
+               "  local source = scene:add_group({position = {i / 4 - 4, 0, -6}})\n"
                "  spawn(function() source:move_by({0, 0, 12}, 100) end)\n"
                "  spawn(tween, hum:play {loop = true, node = source}, {volume = 0.1}, 100)\n"
                "end\n",

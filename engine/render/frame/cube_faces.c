@@ -90,7 +90,9 @@ static void paste_row(const pasting *job, int row) {
     if (is_side ? steepness > 1 : steepness < 0.7f || (slope > 0) != (p.face == TOP))
         return;
     float focal = focal_of(side), middle = (float)side / 2 - 0.5f, run = is_side ? 0 : 1 / slope;
-    for (int column = 0; column < width; column++) {
+    /* A side lies within a quarter of the columns, which may run on past the right edge. */
+    int first = is_side ? width * (3 + 2 * p.face) / 8 % width : 0, count = is_side ? width / 4 + 3 : width;
+    for (int column = first; count--; column = column + 1 < width ? column + 1 : 0) {
         const dio_longitude *at = &p.columns[column];
         if ((is_side && at->side != p.face) || (steepness * at->secant <= 1) != is_side)
             continue;

@@ -33,22 +33,26 @@ dio_camera dio_cube_face_camera(const dio_camera *camera, int face, int side);
 void dio_cube_face_paste(const dio_cube_faces *cube, int face, const dio_target *drawn,
                          const dio_target *whole, dio_pool *pool);
 
+#define DIO_SPREAD_MASK 0x00ff00ff00ff00ffu
+
+/* Sixteen bits to a channel, so that one product scales all four. */
+static inline uint64_t dio_pixel_spread(uint64_t pixel) {
+    return (pixel | pixel << 24) & DIO_SPREAD_MASK;
+}
+
+/* The share is out of 256. */
+static inline uint64_t dio_spread_mix(uint64_t a, uint64_t b, unsigned share) {
+    return ((a << 8) + (b - a) * share + 0x0080008000800080u) >> 8 & DIO_SPREAD_MASK;
+}
+
 /* Blends the four pixels round a point, which is in pixels from the centre of the first, and lies short of
  * the centres of the last row and column. */
 static inline dio_pixel dio_pixel_between(dio_image image, float x, float y) {
-    typedef uint16_t channels __attribute__((vector_size(16)));
-    typedef uint8_t two_pixels __attribute__((vector_size(8), aligned(4), may_alias));
     int fine_x = (int)(x * 256), fine_y = (int)(y * 256);
-    uint16_t across = fine_x & 255, down = fine_y & 255, up = 256 - down, back = 256 - across;
-    const dio_pixel *first = image.pixels + (size_t)(fine_y >> 8) * image.stride + (fine_x >> 8);
-    channels left =
-        (__builtin_convertvector(*(const two_pixels *)first, channels) * up +
-         __builtin_convertvector(*(const two_pixels *)(first + image.stride), channels) * down + 128) >>
-        8;
-    channels right = {left[4], left[5], left[6], left[7], left[4], left[5], left[6], left[7]};
-    union {
-        two_pixels bytes;
-        dio_pixel pixel;
-    } blend = {__builtin_convertvector((left * back + right * across + 128) >> 8, two_pixels)};
-    return blend.pixel;
+    const dio_pixel *upper = image.pixels + (size_t)(fine_y >> 8) * image.stride + (fine_x >> 8),
+                    *lower = upper + image.stride;
+    uint64_t blend = dio_spread_mix(
+        dio_spread_mix(dio_pixel_spread(upper[0]), dio_pixel_spread(upper[1]), fine_x & 255),
+        dio_spread_mix(dio_pixel_spread(lower[0]), dio_pixel_spread(lower[1]), fine_x & 255), fine_y & 255);
+    return (dio_pixel)(blend | blend >> 24);
 }

@@ -196,8 +196,8 @@ diorama = {}
 ---@return number
 function diorama.time() end
 
----Reads a WAV, Ogg, FLAC or MP3 file; or makes a sound from a list of samples, each from -1 to 1; or makes one
----of so many seconds from a function that gives the sample, or the left and the right, at each time.
+---Reads a WAV, Ogg, FLAC or MP3 file; or makes a sound from a list of samples, each from -1 to 1; or makes
+---one of so many seconds from a function that gives the sample, or the left and the right, at each time.
 ---@param source string|number[]|number
 ---@param samples? SoundFormat|fun(time: number): number, number?
 ---@param format? SoundFormat
