@@ -1,6 +1,7 @@
 #include "asset/model.h"
 
 #include "asset/animation/animation.h"
+#include "asset/shape/shape.h"
 #include "base/nearest.h"
 #include "rays/solid.h"
 
@@ -55,6 +56,9 @@ static void free_all_but_parts(dio_model *model) {
     DIO_EACH (light, model->lights)
         free(light->name);
     free(model->staging);
+    if (model->bevelled)
+        dio_shape_free(model->bevelled);
+    free(model->bevelled);
     DIO_FREE(model->material_names);
     DIO_FREE(model->cameras);
     DIO_FREE(model->lights);

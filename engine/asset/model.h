@@ -146,6 +146,9 @@ typedef struct dio_model {
     dio_box bounds;        /* derived: at rest, with the first choice of each body group */
     size_t triangle_count; /* derived: of those same parts */
 
+    struct dio_shape *bevelled; /* or NULL: its description, to build it again for another scale */
+    uint32_t built_revision;    /* of its mesh */
+
     struct dio_map *map; /* a level's visibility, brushes and entities, or NULL */
     void (*destroy_map)(struct dio_map *map);
 

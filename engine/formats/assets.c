@@ -30,11 +30,18 @@ typedef struct asset {
     size_t bytes;        /* roughly */
 } asset;
 
+typedef struct blank_image {
+    const dio_file *file;
+    dio_texture *texture; /* retained */
+} blank_image;
+
 struct dio_assets {
     dio_files *files;
     dio_pool *pool;
     dio_names keys;
     DIO_ARRAY(asset) items;
+    bool postpones_images;
+    DIO_ARRAY(blank_image) blanks;
     unsigned round;
     size_t bytes, bytes_after_trim;
 };
@@ -191,13 +198,44 @@ static const asset *keep(dio_assets *assets, const char *key, asset item) {
 
 /* The assets */
 
+void dio_assets_postpone_images(dio_assets *assets) {
+    assets->postpones_images = true;
+}
+
+static dio_texture *blank_texture(dio_assets *assets, const dio_file *file) {
+    dio_texture *texture = dio_texture_create((dio_image){(dio_pixel[]){DIO_WHITE}, 1, 1, 1}, file->path);
+    DIO_PUSH(assets->blanks, (blank_image){file, dio_texture_retain(texture)});
+    return texture;
+}
+
+static void decode_blank(void *blanks, size_t index, int worker) {
+    blank_image blank = ((const blank_image *)blanks)[index];
+    dio_report report = {0};
+    dio_image image;
+    if (dio_image_decode(blank.file->contents, (size_t)(blank.file->end - blank.file->contents),
+                         blank.file->name, &image, &report)) {
+        dio_texture_replace(blank.texture, image);
+        free(image.pixels);
+    }
+    dio_report_clear(&report);
+}
+
+void dio_assets_decode_images(dio_assets *assets) {
+    dio_pool_run(assets->pool, assets->blanks.count, decode_blank, assets->blanks.items);
+    DIO_EACH (blank, assets->blanks)
+        dio_texture_release(blank->texture);
+    DIO_FREE(assets->blanks);
+    assets->postpones_images = false;
+}
+
 static const asset *get_texture(dio_assets *assets, const dio_file *file, bool is_raw, dio_report *report) {
     char *key = dio_format("texture %p %d", (const void *)file, is_raw);
     const asset *item = recall(assets, key, file);
     if (!item) {
         asset read = {.stamp = stamp_of(assets, file)};
-        read.texture = dio_load_texture(
-            &(dio_load){.files = assets->files, .report = report, .wants_raw_images = is_raw}, file);
+        dio_load load = {.files = assets->files, .report = report, .wants_raw_images = is_raw};
+        read.texture = assets->postpones_images && file->contents ? blank_texture(assets, file)
+                                                                  : dio_load_texture(&load, file);
         item = keep(assets, key, read);
     }
     free(key);

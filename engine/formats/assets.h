@@ -24,6 +24,11 @@ void dio_assets_begin(dio_assets *assets);
 /* Call once the old scene has gone: lets go of what the new one did not ask for. */
 void dio_assets_sweep(dio_assets *assets);
 
+/* Between these two, the program's own images, which cannot be faulty, are given out blank. The second
+ * decodes them all at once, on the pool. */
+void dio_assets_postpone_images(dio_assets *assets);
+void dio_assets_decode_images(dio_assets *assets);
+
 dio_texture *dio_assets_texture(dio_assets *assets, const dio_file *file, dio_report *report);
 dio_sound *dio_assets_sound(dio_assets *assets, const dio_file *file, dio_report *report);
 struct dio_environment_map *dio_assets_environment(dio_assets *assets, const dio_file *file,

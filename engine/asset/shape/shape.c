@@ -3,6 +3,7 @@
 #include "asset/material/surface_fields.h"
 #include "base/hash.h"
 
+#include <string.h>
 #include <strings.h>
 
 const char *const dio_shape_kind_names[] = {"box",    "cylinder", "wall",  "extrude", "lathe", "tube",
@@ -201,6 +202,21 @@ static dio_dvec3 origin_of(const dio_shape *shape) {
                : dio_origin_among(shape->points.items, shape->points.count);
 }
 
+/* Of a kind that takes a bevel, and so has no letters, openings or inside. */
+static dio_shape *copy_bevelled(const dio_shape *shape) {
+    dio_shape *copy = DIO_NEW(dio_shape, 1);
+    copy->kind = shape->kind;
+    copy->scale = shape->scale;
+    memcpy(copy->numbers, shape->numbers, sizeof copy->numbers);
+    DIO_EACH (point, shape->points)
+        DIO_PUSH(copy->points, *point);
+    DIO_EACH (point, shape->hole_points)
+        DIO_PUSH(copy->hole_points, *point);
+    DIO_EACH (end, shape->hole_ends)
+        DIO_PUSH(copy->hole_ends, *end);
+    return copy;
+}
+
 dio_model *dio_shape_build(const dio_shape *shape, dio_shape_problem *problem) {
     dio_shape_builder builder = {
         shape, problem, dio_mesh_create(), size_to_build_at(shape), origin_of(shape), .surface = 0};
@@ -218,5 +234,7 @@ dio_model *dio_shape_build(const dio_shape *shape, dio_shape_problem *problem) {
     dio_model *model = dio_model_from_mesh(builder.mesh);
     bool is_plan = dio_shape_dimensions(shape->kind) == 2;
     model->origin = is_plan ? dio_point(builder.origin.x, 0, builder.origin.y) : builder.origin;
+    model->bevelled = shape->numbers[DIO_SHAPE_BEVEL] > 0 ? copy_bevelled(shape) : NULL;
+    model->built_revision = builder.mesh->revision;
     return model;
 }

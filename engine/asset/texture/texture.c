@@ -15,8 +15,8 @@ static void fill_texture(dio_texture *texture, dio_image from) {
     dio_texture_make_levels(texture);
 }
 
-static dio_texture *allocate_texture(int width, int height, const char *name) {
-    dio_texture *texture = DIO_NEW(dio_texture, 1);
+static void allocate_levels(dio_texture *texture, int width, int height) {
+    texture->level_count = 0;
     int32_t offset = 0;
     for (int i = 0; (width | height) >> i; i++) {
         dio_texture_level level = {DIO_MAX(width >> i, 1), DIO_MAX(height >> i, 1), .offset = offset};
@@ -26,6 +26,11 @@ static dio_texture *allocate_texture(int width, int height, const char *name) {
     }
     texture->texels = dio_allocate_aligned(((size_t)offset + TAIL_TEXELS) * sizeof(dio_pixel));
     memset(texture->texels + offset, 0, TAIL_TEXELS * sizeof(dio_pixel));
+}
+
+static dio_texture *allocate_texture(int width, int height, const char *name) {
+    dio_texture *texture = DIO_NEW(dio_texture, 1);
+    allocate_levels(texture, width, height);
     texture->name = name ? dio_string_copy(name) : NULL;
     texture->references = 1;
     return texture;
@@ -35,6 +40,12 @@ dio_texture *dio_texture_create(dio_image image, const char *name) {
     dio_texture *texture = allocate_texture(image.width, image.height, name);
     fill_texture(texture, image);
     return texture;
+}
+
+void dio_texture_replace(dio_texture *texture, dio_image image) {
+    free(texture->texels);
+    allocate_levels(texture, image.width, image.height);
+    fill_texture(texture, image);
 }
 
 dio_texture *dio_texture_retain(dio_texture *texture) {

@@ -62,6 +62,8 @@ typedef struct dio_texture {
 
 /* Copies the image. */
 dio_texture *dio_texture_create(dio_image image, const char *name);
+/* Takes the place of its image, at any size. Only before it is drawn; workers may call it. */
+void dio_texture_replace(dio_texture *texture, dio_image image);
 /* Both accept NULL. */
 dio_texture *dio_texture_retain(dio_texture *texture);
 void dio_texture_release(dio_texture *texture);

@@ -46,6 +46,8 @@ int dio_scn_shape_kind(dio_scn *scn, dio_scn_name name);
 /* An object to give a shape to. DIO_NO_NODE if the scene is full. */
 dio_node dio_scn_add_shape(dio_scn *scn);
 bool dio_scn_give_shape(dio_scn *scn, dio_node node, const dio_shape *shape, dio_shape_problem *problem);
+/* Keeps the bevels of a node, and of all under it, at their size. One that no longer fits is scaled along. */
+void dio_scn_rescaled(dio_scn *scn, dio_node top);
 /* For a shape's `scale`. */
 vec3s dio_scn_world_scale(dio_scene *scene, dio_node node);
 /* The scene's material that `nearest->word` names, or else the kit's. If there is neither, gives NULL and a

@@ -108,6 +108,5 @@ void dio_scn_settle(dio_scn *scn, bool succeeded, dio_report *report) {
         dio_scn_make_copies(scn, report);
     }
     dio_arena_clear(&scn->pending.arena);
-    dio_names_free(&scn->pending.bevelled_shapes);
     scn->pending = (dio_scn_pending){0};
 }

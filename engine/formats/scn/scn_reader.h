@@ -87,7 +87,6 @@ typedef struct dio_scn_destination {
 
 typedef struct dio_scn_bevelled {
     dio_node node;
-    dio_shape *shape;
     dio_place place;
 } dio_scn_bevelled;
 
@@ -103,7 +102,6 @@ typedef struct dio_scn_repeat {
 typedef struct dio_scn_pending {
     dio_arena arena;
     DIO_ARRAY(dio_scn_bevelled) bevelled;
-    dio_names bevelled_shapes; /* from a hash to the first of those that has the shape */
     DIO_ARRAY(dio_scn_repeat) repeats;
 } dio_scn_pending;
 
@@ -122,6 +120,7 @@ struct dio_scn {
     int depth;
     dio_place stray_shadow; /* a `shadow 1` on a surface */
     bool light_says_shadow;
+    bool has_bevels;
     bool lost_names;   /* of nodes that could not be made, so a link that finds nothing may be right */
     double lines_read; /* since the outermost file was opened */
 };

@@ -169,28 +169,9 @@ bool dio_scn_give_shape(dio_scn *scn, dio_node node, const dio_shape *shape, dio
     dio_model *model = dio_assets_built(scn->assets, shape, problem);
     if (model)
         dio_node_set_model(scn->scene, node, model);
+    scn->has_bevels |= shape->numbers[DIO_SHAPE_BEVEL] > 0;
     dio_model_release(model);
     return model;
-}
-
-static void free_shape(void *shape) {
-    dio_shape_free(shape);
-}
-
-/* A parent that is named later may scale it, so it is looked at again once the whole scene is there. */
-static void keep_bevelled(dio_scn *scn, dio_node node, dio_shape *shape, dio_place place) {
-    dio_scn_pending *pending = &scn->pending;
-    char key[32];
-    snprintf(key, sizeof key, "%llx", (unsigned long long)dio_shape_hash(shape));
-    uint32_t same = dio_names_get(&pending->bevelled_shapes, key);
-    dio_shape *kept = same == DIO_NOT_FOUND ? NULL : pending->bevelled.items[same].shape;
-    if (!kept) {
-        dio_names_set(&pending->bevelled_shapes, key, (uint32_t)pending->bevelled.count);
-        kept = dio_arena_defer(&pending->arena, free_shape, DIO_ARENA_NEW(&pending->arena, dio_shape, 1));
-        *kept = *shape;
-        *shape = (dio_shape){0};
-    }
-    DIO_ARENA_PUSH(&pending->arena, pending->bevelled, (dio_scn_bevelled){node, kept, place});
 }
 
 void dio_scn_end_shape(dio_scn_pass *pass) {
@@ -206,9 +187,9 @@ void dio_scn_end_shape(dio_scn_pass *pass) {
     dio_shape_problem problem = {0};
     if (!s->is_spoilt && !dio_scn_give_shape(pass->scn, subject->node, &s->shape, &problem))
         dio_error(pass->tokens.report, place_of(s, &problem, subject->named), "%s", problem.message);
-    else if (s->shape.numbers[DIO_SHAPE_BEVEL] > 0 && !s->is_spoilt &&
-             dio_adjustment_is_empty(&subject->adjustment))
-        keep_bevelled(pass->scn, subject->node, &s->shape, s->said[DIO_SHAPE_BEVEL]);
+    else if (s->shape.numbers[DIO_SHAPE_BEVEL] > 0 && !s->is_spoilt) /* a later parent may scale it */
+        DIO_ARENA_PUSH(&pass->scn->pending.arena, pass->scn->pending.bevelled,
+                       (dio_scn_bevelled){subject->node, s->said[DIO_SHAPE_BEVEL]});
     free(problem.message);
     dio_shape_free(&s->shape);
     DIO_FREE(s->points);
@@ -230,16 +211,32 @@ vec3s dio_scn_world_scale(dio_scene *scene, dio_node node) {
     return scale;
 }
 
+/* Builds a bevelled shape again if its scale has changed, unless its mesh has been adjusted or edited.
+ * Returns NULL, or what is wrong, for the caller to free. */
+static char *refit_bevel(dio_scn *scn, dio_node node) {
+    const dio_model *model = dio_node_model(scn->scene, node);
+    if (!model || !model->bevelled || model->original ||
+        model->parts.items[0].mesh->revision != model->built_revision)
+        return NULL;
+    dio_shape shape = *model->bevelled;
+    shape.scale = dio_scn_world_scale(scn->scene, node);
+    dio_shape_problem problem = {0};
+    if (!glms_vec3_eqv(shape.scale, glms_vec3_abs(model->bevelled->scale)))
+        dio_scn_give_shape(scn, node, &shape, &problem);
+    return problem.message;
+}
+
 void dio_scn_refit_bevels(dio_scn *scn, dio_report *report) {
     DIO_EACH (each, scn->pending.bevelled) {
-        dio_shape shape = *each->shape;
-        shape.scale = dio_scn_world_scale(scn->scene, each->node);
-        dio_shape_problem problem;
-        if (!dio_node_exists(scn->scene, each->node) ||
-            glms_vec3_eqv(shape.scale, glms_vec3_abs(each->shape->scale)) ||
-            dio_scn_give_shape(scn, each->node, &shape, &problem))
-            continue;
-        dio_error(report, each->place, "%s", problem.message);
-        free(problem.message);
+        char *problem = refit_bevel(scn, each->node);
+        if (problem)
+            dio_error(report, each->place, "%s", problem);
+        free(problem);
     }
+}
+
+void dio_scn_rescaled(dio_scn *scn, dio_node top) {
+    for (dio_node node = top; scn->has_bevels && !dio_node_is_none(node);
+         node = dio_node_next_under(scn->scene, top, node))
+        free(refit_bevel(scn, node));
 }

@@ -254,8 +254,10 @@ bool dio_scn_read(dio_scn *scn, const dio_file *file, dio_file_list *scripts, di
     size_t errors = report->errors;
     dio_scn_source *source = dio_scn_source_of(scn, scn->declaration_sets.items[0], file);
     dio_scn_destination destination = {.scripts = scripts};
+    dio_assets_postpone_images(scn->assets);
     bool ok = start(scn, source, report) &&
               dio_scn_build(scn, source, &destination, false, DIO_IN_FILE(file->name), report);
+    dio_assets_decode_images(scn->assets);
     dio_scn_join(scn, &destination, report);
     dio_scn_settle(scn, ok && report->errors == errors, report);
     release_models(scn);

@@ -181,6 +181,18 @@ static void the_kit_copies_out_and_every_part_loads(void **state) {
                 "&& cmp bark.jpg kit/bark.jpg");
 }
 
+/* A ray down at 0.05 from the side meets a round of 0.1 at 0.1 - sqrt(0.1^2 - 0.05^2) under the top. */
+static void a_bevel_keeps_its_size_when_a_script_scales_it(void **state) {
+    test_write("main.scn", "group\nname all\nobject box\nname it\nparent all\nbevel 0.1\nscript s.lua\nend");
+    test_write("s.lua", "local function check(side, top)\n"
+                        "  local y = scene:raycast({side - 0.05, 9, 0}, {0, -1, 0}).point.y\n"
+                        "  assert(math.abs(top - y - 0.0134) < 0.005, y)\n"
+                        "end\n"
+                        "scene:get('it').scale = {6, 1, 1} check(3, 0.5)\n"
+                        "scene:get('all').scale = 2 check(6, 1)\n");
+    test_run_ok("diorama check main.scn --run");
+}
+
 static void the_house_is_sound_and_its_shell_short(void **state) {
     test_run_ok("diorama new house --template house && diorama check house --strict --run && "
                 "diorama check house --strict --set evening=1 && test $(wc -l <house/shell.scn) -lt 100");
@@ -193,4 +205,5 @@ DIO_SUITE(scn_building, OPENING_TEST(expressions_follow_arithmetic),
           OPENING_TEST(repeat_turns_and_then_moves_all_that_hangs_from_it),
           OPENING_TEST(world_tiling_ignores_the_object), OPENING_TEST(a_wall_has_two_materials),
           OPENING_TEST(a_projects_own_names_win), OPENING_TEST(the_kit_copies_out_and_every_part_loads),
+          OPENING_TEST(a_bevel_keeps_its_size_when_a_script_scales_it),
           OPENING_TEST(the_house_is_sound_and_its_shell_short))

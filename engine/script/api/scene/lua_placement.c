@@ -30,6 +30,8 @@ static void set_vector(lua_State *L, const dio_lua_field *field) {
                                         : dio_lua_check_vec3(L, DIO_LUA_VALUE, field->name);
     dio_node node = dio_lua_check_node(L, 1);
     (field->which == SCALE ? dio_node_set_scale : dio_node_set_rotation)(dio_lua_scene(L), node, value);
+    if (field->which == SCALE)
+        dio_scn_rescaled(dio_lua_setup(L)->scn, node);
 }
 
 static void get_coordinate(lua_State *L, const dio_lua_field *field) {
