@@ -1,29 +1,34 @@
--- Up the path, in at the door, and through the rooms by their names. Each walk finds its own way.
-local camera = scene.camera
+-- A film in four shots. A point with `at = 0` is a cut. Rooms are shot level, so that walls stay upright.
+local camera, door = scene.camera, scene:get "front_door/leaf"
 
----@param room string
----@param title string
----@param sight number[] Where to look on arriving
-local function visit(room, title, sight)
-    camera:walk_to(scene:get(room), { speed = 1.3 })
-    caption(title, 2.5)
-    camera:turn_to({ point = sight }, 1.5, "in_out")
-    wait(1)
-end
+title("Linden House", 3, { subtitle = "Two bedrooms · 150 m²", background = { 0, 0, 0, 0.2 } })
+spawn(function()
+    wait(4.6)
+    door:turn({ y = 95 }, 1.2, "in_out")
+end)
+camera:follow {
+    { -0.9, 1.5, 11.5, look = { 0, 2.2, 4 }, at = 3.2 },
+    { 0, 1.45, 6, look = { 0, 1.45, 0 }, at = 6 },
+    { 0, 1.45, 3.3, look = { 0.1, 1.45, -2 }, fov = 58, at = 8 },
+}
+
+caption("Living room", 3)
+camera:follow {
+    { -2.2, 1.25, 3.4, look = { -3.6, 1.15, -2 }, fov = 54, at = 0 },
+    { -3.9, 1.25, 2.9, look = { -2.3, 1.15, -2 }, at = 4.5 },
+}
+
+caption("Kitchen", 3)
+camera:follow {
+    { 2.3, 1.35, 3.6, look = { 4, 1.3, -2 }, at = 0 },
+    { 2.1, 1.35, 2.2, look = { 4.6, 1.3, -2 }, at = 4 },
+}
 
 camera:follow {
-    { -2.5, 1.5, 14, look = { 0, 2.6, 4 }, at = 3.5 },
-    { 0, 1.48, 10.5, look = { 0, 1.8, 4 }, at = 6 },
-    { 0, 1.48, 7, look = { 0, 1.4, 4 }, fov = 58, at = 9 },
+    { 0.55, 1.45, 2.9, look = { 0.5, 2.2, -2 }, fov = 60, at = 0 },
+    { 0.55, 4.15, -1.9, look = { 1, 4.2, -4 }, at = 4.2 },
+    { 1.1, 4.25, -2.85, look = { 4, 4.15, -2.4 }, at = 6 },
+    { 2.3, 4.15, -3.1, look = { 3.7, 4, -1 }, at = 8.5, hold = 1 },
 }
-local door = scene:get "front_door/leaf"
-door:turn({ 0, 100, 0 }, 1.5, "in_out")
-camera:walk_to(scene:get "hall", { speed = 1.3 })
-door:turn({ 0, -100, 0 }, 1, "in_out")
-
-visit("living_room", "Living room", { -3.1, 1, -2 })
-visit("kitchen", "Kitchen", { 4.4, 1.2, -2.4 })
-visit("bathroom", "Bathroom", { 3.4, 4.1, -1 })
-visit("bedroom", "Bedroom", { -3, 3.7, -0.5 })
 
 camera:control "walk"
