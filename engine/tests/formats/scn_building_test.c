@@ -181,12 +181,13 @@ static void the_kit_copies_out_and_every_part_loads(void **state) {
                 "&& cmp bark.jpg kit/bark.jpg");
 }
 
-/* A ray down at 0.05 from the side meets a round of 0.1 at 0.1 - sqrt(0.1^2 - 0.05^2) under the top. */
+/* A ray down at 0.05 from the side meets a round of 0.1 at 0.1 - sqrt(0.1^2 - 0.05^2) under the top, or a
+ * little lower on its facets. */
 static void a_bevel_keeps_its_size_when_a_script_scales_it(void **state) {
     test_write("main.scn", "group\nname all\nobject box\nname it\nparent all\nbevel 0.1\nscript s.lua\nend");
     test_write("s.lua", "local function check(side, top)\n"
-                        "  local y = scene:raycast({side - 0.05, 9, 0}, {0, -1, 0}).point.y\n"
-                        "  assert(math.abs(top - y - 0.0134) < 0.005, y)\n"
+                        "  local y = scene:raycast({side - 0.05, 9, 0}, {0, -1, 0}).position.y\n"
+                        "  assert(math.abs(top - y - 0.0134) < 0.01, y)\n"
                         "end\n"
                         "scene:get('it').scale = {6, 1, 1} check(3, 0.5)\n"
                         "scene:get('all').scale = 2 check(6, 1)\n");
