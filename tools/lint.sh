@@ -19,7 +19,7 @@ each() {
 flags="-std=c11 -Iengine -D_GNU_SOURCE -DCGLM_ALL_UNALIGNED
     $(pkg-config --cflags lua5.4 sdl2 libpng freetype2 harfbuzz fribidi | sed 's/-I/-isystem /g')"
 if [ "$(uname -m)" = x86_64 ]; then
-    flags="$flags -march=skylake-avx512 -U__FMA__ -DDIO_KERNEL_SET=avx512"
+    flags="$flags -march=skylake-avx512 -DDIO_KERNEL_SET=avx512"
 else
     flags="$flags -DDIO_KERNEL_SET=base"
 fi

@@ -3,10 +3,13 @@
  * Matrices are column-major and act on column vectors. */
 #pragma once
 /* With AVX, cglm would align its matrices to 32 bytes, and a struct that holds one would be laid out
- * differently in the kernels. */
+ * differently in the kernels. With FMA, it would round differently. */
 #pragma push_macro("__AVX__")
+#pragma push_macro("__FMA__")
 #undef __AVX__
+#undef __FMA__
 #include <cglm/struct.h>
+#pragma pop_macro("__FMA__")
 #pragma pop_macro("__AVX__")
 
 #include <stdbool.h>
