@@ -240,7 +240,8 @@ static const char *make_sponza(const bench_job *job) {
     bench_command(job->folder, (const char *[]){"cp", "--", path, "sponza.glb", NULL});
     interior in = begin_interior(job, dio_vec3(-8, 1.7f, -0.3f), dio_vec3(1, 0.1f, 0.1f), blue_sky);
     add_sun(in, dio_vec3(0.3f, -1, 0.2f), 4);
-    fputs("object sponza.glb\nspecular 0 0 0\nmetal 0\nnormalmap_strength 0\n", in.scene);
+    bench_save_picture((dio_image){&(dio_pixel){0xff8080ff}, 1, 1, 1}, bench_path(job, "flat.png"), NULL);
+    fputs("object sponza.glb\nspecular 0 0 0\nmetal 0\nnormalmap flat.png 0\n", in.scene);
     fputs("bpy.ops.import_scene.gltf(filepath='sponza.glb')\n", in.script);
     return end_interior(in);
 }
@@ -352,9 +353,9 @@ const bench_row bench_bounce_rows[] = {
     {"overcast", "The same with no sun", make_overcast, &cycles, 1000, {FILM}},
     {"flat", "Four rooms with a lamp in each", make_flat, &cycles, 1000, {FILM}},
     {"panel", "A room lit by an emissive panel", make_panel, &cycles, 1000, {FILM}},
-    {"house", "Eight rooms on two floors, with the sun, the sky and lamps", make_house, &cycles, 1000, {FILM}},
+    {"eight-rooms", "Eight rooms on two floors, with the sun, the sky and lamps", make_house, &cycles, 1000, {FILM}},
     {"sponza", "Sponza, with the sun and the sky", make_sponza, &cycles, 1000, {FILM}},
-    {"ten-houses", "Eighty rooms", make_ten_houses, &tenths, 1, {FILM, .count = 10}},
+    {"eighty-rooms", "Eighty rooms", make_ten_houses, &tenths, 1, {FILM, .count = 10}},
     {0},
 };
 /* clang-format on */
