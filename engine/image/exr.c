@@ -5,11 +5,10 @@
 #include <string.h>
 #include <tinyexr.h>
 
-#define EXR_FUNCTIONS(F)                                                               \
-    F(ParseEXRVersionFromMemory)                                                       \
-    F(ParseEXRHeaderFromMemory)                                                        \
-    F(FreeEXRHeader) F(LoadEXRImageFromMemory) F(FreeEXRImage) F(SaveEXRImageToMemory) \
-        F(FreeEXRErrorMessage)
+#define EXR_FUNCTIONS(F)         \
+    F(ParseEXRVersionFromMemory) \
+    F(ParseEXRHeaderFromMemory)  \
+    F(FreeEXRHeader) F(LoadEXRImageFromMemory) F(FreeEXRImage) F(SaveEXRImageToMemory) F(FreeEXRErrorMessage)
 DIO_LIBRARY(tinyexr, DIO_SONAME(tinyexr), EXR_FUNCTIONS);
 
 static bool fail(const dio_decoder *in, const char *detail) {

@@ -17,6 +17,6 @@ typedef struct dio_movers_light {
 } dio_movers_light;
 
 /* Fills in the movers' part of `light`. The solution must have followed the state. */
-void dio_light_movers(dio_movers_light *movers, const dio_solution *solution, const dio_light_state *state,
+void dio_light_movers(dio_movers_light *all, const dio_solution *solution, const dio_light_state *state,
                       const dio_frame *frame, const dio_work *work, dio_bounced_light *light);
-void dio_movers_light_free(dio_movers_light *movers);
+void dio_movers_light_free(dio_movers_light *all);

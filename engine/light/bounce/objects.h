@@ -58,7 +58,7 @@ typedef struct dio_light_objects {
  * set.
  */
 dio_light_object dio_light_object_of(dio_light_objects *objects, dio_shape_library *library,
-                                     const dio_frame *frame, uint32_t instance);
+                                     const dio_frame *frame, uint32_t number);
 /* Makes the trees, so that rays can be cast. Without `merges`, every object is instanced. */
 void dio_light_objects_build(dio_light_objects *objects, bool merges);
 void dio_light_objects_free(dio_light_objects *objects);

@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-void dio_suite_enlist(const char *name, const struct CMUnitTest *tests, size_t count);
+void dio_suite_enlist(const char *name, const struct CMUnitTest *units, size_t count);
 
 #define DIO_SUITE(name, ...)                                          \
     __attribute__((constructor)) static void enlist_##name(void) {    \
