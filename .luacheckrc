@@ -14,6 +14,6 @@ files["premake5.lua"] = {
     read_globals = {
         "workspace", "solution", "project", "filter", "configuration", "configurations", "location",
         "language", "kind", "files", "includedirs", "defines", "flags", "buildoptions", "linkoptions",
-        "links", "targetdir", "targetname", "objdir", "symbols", "linkgroups",
+        "links", "targetdir", "targetname", "objdir", "symbols", "linkgroups", "excludes",
     },
 }

@@ -6,15 +6,15 @@
 local abs, floor, min, max = math.abs, math.floor, math.min, math.max
 local sin, cos, pi = math.sin, math.cos, math.pi
 
----@alias Painter fun(u: number, v: number): vec3 The colour at a point, from (0, 0) at the top left to (1, 1)
+---@alias Pattern fun(u: number, v: number): vec3 The colour at a point, from (0, 0) at the top left to (1, 1)
 
----@type { name: string, width: integer, height: integer, paint: Painter }[]
+---@type { name: string, width: integer, height: integer, paint: Pattern }[]
 local textures = {}
 
 ---@param name string
 ---@param width integer
 ---@param height integer
----@param paint Painter
+---@param paint Pattern
 local function define(name, width, height, paint)
     textures[#textures + 1] = { name = name, width = width, height = height, paint = paint }
     print(#textures, name, width .. "x" .. height)
@@ -66,7 +66,7 @@ end
 ---@param dark vec3
 ---@param light vec3
 ---@param mortar vec3
----@return Painter
+---@return Pattern
 local function masonry(columns, rows, dark, light, mortar)
     return function(u, v)
         local row = floor(v * rows)
@@ -85,7 +85,7 @@ define("paving", 256, 256, masonry(3, 4, vec3(0.55, 0.5, 0.45), vec3(0.84, 0.78,
 define("brick", 256, 256, masonry(4, 12, vec3(0.48, 0.3, 0.22), vec3(0.78, 0.56, 0.4), MORTAR))
 
 ---@param colour vec3
----@return Painter
+---@return Pattern
 local function plaster(colour)
     return function(u, v) return colour * (0.8 + 0.14 * grain(u, v, 4) + 0.14 * grain(u, v, 16)) end
 end
@@ -126,7 +126,7 @@ end)
 ---A scatter of oval leaves on black, which `blend key` turns to holes.
 ---@param palette vec3[]
 ---@param radius number Leaves thin out and end this far from the middle
----@return Painter
+---@return Pattern
 local function foliage(palette, radius)
     local cells = 12
     return function(u, v)

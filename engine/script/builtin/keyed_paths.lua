@@ -267,6 +267,7 @@ local function lay_path(node, keys, options)
     end
     if options.loop then
         local first = keys[1]
+        ---@diagnostic disable-next-line: missing-fields
         keys[#keys + 1] = { name = "the loop's end", look = first.look, fov = first.fov }
         numbers[#keys] = #points + 1
     end

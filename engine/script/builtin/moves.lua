@@ -229,7 +229,8 @@ local function sight_during(node, look, move, lap_time)
         end
     end
     return sight_line(look, function(progress)
-        return move.position_at and to_world(node, move.position_at(progress)) or node.world_position
+        return move.position_at and to_world(node, move.position_at(progress))
+            or node.world_position --[[@as vec3]]
     end, min(0.4 / lap_time, 0.1), move.levels)
 end
 

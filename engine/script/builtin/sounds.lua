@@ -30,7 +30,7 @@ end
 local tasks = setmetatable({}, { __mode = "k" }) ---@type table<Voice, Task>
 
 ---@param sound Sound
----@param options? PlayOptions
+---@param options? SoundOptions
 ---@return Voice
 function Sound.play(sound, options)
     if core.drawing then

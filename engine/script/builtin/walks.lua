@@ -180,7 +180,8 @@ end
 function Node.walk_to(node, place, ...)
     local goal, inside = moves.complete(place, moves.check_node(node).world_position)
     local options = moves.gather("walk_to", OPTIONS, inside, ...)
-    local start, height = node.world_position, node.kind == "camera" and scene.walker.eye_height or 0
+    local start = node.world_position --[[@as vec3]]
+    local height = node.kind == "camera" and scene.walker.eye_height or 0
     local ignored = ignored_nodes(node, options.ignore)
     local places, has_arrived, middle, is_sight = core.find_way(node, height, goal, ignored)
     if not places then

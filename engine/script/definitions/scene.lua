@@ -9,9 +9,9 @@
 ---@field ambient vec3|Colour The light that reaches everything.
 ---@field render_distance number Nothing farther is drawn; 0 for no limit.
 ---@field fog Fog|table|false Assign a table of its fields, or `false` for no fog.
----@field background Background|table|Colour|Image Assign a table of its fields, a colour, an image or `"environment"`.
+---@field background Background|table|Colour|Image Assign its fields, a colour, an image or `"environment"`.
 ---@field lighting "classic"|"physical" The fields below need `"physical"`.
----@field environment string? `"sky"`, `"studio"`, or a panorama's file: it lights the scene, and shows behind it.
+---@field environment string? `"sky"`, `"studio"`, or a panorama's file: the scene's light and backdrop.
 ---@field environment_strength number Multiplies its light.
 ---@field environment_degrees number Turns it about +Y.
 ---@field exposure number|"auto" In stops.
@@ -206,8 +206,8 @@ function Background:set_sky(images) end
 ---@field fov number A camera's vertical view angle.
 ---@field ortho number Above 0, a camera shows a parallel view this many units tall.
 ---@field far number A camera draws nothing farther; 0 leaves it to the scene.
----@field section table|nil `{nx, ny, nz, d, colour = c}`: a camera leaves out all where n . p > d, and fills the cut faces.
----@field focus number|Node|nil The distance or node that a camera keeps sharp, in physical lighting; 0 for all.
+---@field section table|nil `{nx, ny, nz, d, colour = c}`: a camera hides n . p > d, and fills cut faces.
+---@field focus number|Node|nil The distance or node kept sharp, in physical lighting; 0 for all.
 ---@field blur number How far the distance is then spread, in hundredths of the picture's height.
 local Node = {}
 
@@ -276,7 +276,8 @@ function Node:children() end
 ---@return Node
 function Node:clone(fields) end
 
----As `repeat` in a scene: copy i, from 0, is turned by i × `turn` about the parent's origin, then moved by i × `step`.
+---As `repeat` in a scene: copy i, from 0, is turned by i × `turn` about the parent's origin, then moved by
+---i × `step`.
 ---@param count integer
 ---@param step vec3|number[]
 ---@param turn? vec3|number[]
@@ -294,7 +295,8 @@ function Node:use(material) end
 ---@param tools MeshTools
 function Node:adjust(tools) end
 
----Plays one of the model's animations, by name or by number from 1. `nil` is the rest pose, and "all" plays them all.
+---Plays one of the model's animations, by name or by number from 1. `nil` is the rest pose, and "all" plays
+---them all.
 ---@param animation string|integer|nil
 ---@param options? PlayOptions
 function Node:play(animation, options) end

@@ -149,12 +149,12 @@ function Task:cancel() end
 local Sound = {}
 
 ---Starts it at the script's exact time, and does not wait.
----@param options? PlayOptions
+---@param options? SoundOptions
 ---@return Voice
 function Sound:play(options) end
 
 ---How a sound is played.
----@class PlayOptions
+---@class SoundOptions
 ---@field volume? number 1 is as recorded.
 ---@field loop? boolean It repeats until it is stopped.
 ---@field node? Node It comes from there, and the camera hears it.
@@ -169,7 +169,7 @@ function Sound:play(options) end
 ---One playing of a sound. It can be waited for and tweened.
 ---@class Voice
 ---@field volume number From 0 to 100.
----@field range number As in `PlayOptions`.
+---@field range number As in `SoundOptions`.
 ---@field done boolean Whether it has ended. Read-only.
 local Voice = {}
 

@@ -20,7 +20,7 @@ static void every_way_of_typing_gives_the_same_triangle(void **state) {
         "v 0 0 0 # 1 thing\nv 2,0 0 0\nv 0 0,5 0\nf -3 -2 -1 # last\n",
         "\xef\xbb\xbfv 0 0 0\r\nv +2. 0 0\r\nv 0 5E-1 0\r\nf 1/ 2// \\\r\n 3\r\n",
         "v 0 0 0 1\nv 2 0 0 1\nv 0 0.5 0 1\nvn nan nan nan\nvt 0\ng\no\nusemtl\nf 1/1/1 2/1/1 3/1/1\n",
-        TRIANGLE "v 9 9 9\nvt -1.#IND00 -1.#IND00\nf 1/1 2/1 3/1\n",
+        (TRIANGLE "v 9 9 9\nvt -1.#IND00 -1.#IND00\nf 1/1 2/1 3/1\n"),
     };
     for (size_t i = 0; i < DIO_COUNT(texts); i++) {
         dio_model *model = model_from("a.obj", texts[i]);

@@ -43,8 +43,8 @@ static void a_classic_scene_refuses_physical_lines(void **state) {
                                  "bounce 0",
                                  "bloom 1",
                                  "light omni 0 0 0 1 1 1\n size 1",
-                                 CAMERA " focus 3",
-                                 CAMERA " name c\n focus c",
+                                 (CAMERA " focus 3"),
+                                 (CAMERA " name c\n focus c"),
                                  "object box\n metal 1",
                                  "material m\n glass 1",
                                  "object box\n emissive 2 2 2"};

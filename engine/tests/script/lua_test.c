@@ -113,10 +113,10 @@ static void a_script_that_hangs_is_stopped(void **state) {
         "\nwhile true do xpcall(function() while true do end end, function() while true do end end) end",
         "\nwhile true do coroutine.resume(coroutine.create(function() while true do end end)) end",
         "function diorama.update()\nwhile true do end\nend",
-        "\nlocal _ <close> = setmetatable({}, {__close = function() while true do end end}) while true do "
-        "end",
-        "\ncoroutine.wrap(function() local _ <close> = setmetatable({}, {__close = function() while true do "
-        "end end}) error 'x' end)()",
+        ("\nlocal _ <close> = setmetatable({}, {__close = function() while true do end end}) while true do "
+         "end"),
+        ("\ncoroutine.wrap(function() local _ <close> = setmetatable({}, {__close = function() while true do "
+         "end end}) error 'x' end)()"),
         "\nstring.find(('a'):rep(40), ('a*'):rep(20) .. 'b')",
         "\nstring.gsub(('('):rep(1e6), '%b()', '')",
         "\nfor _ in (' '):rep(1e6):gmatch '.-x' do end",
