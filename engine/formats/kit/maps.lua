@@ -171,6 +171,58 @@ define("brick", 1.8, { colour = 1024, normal = 768 }, function()
     end
 end)
 
+---Limestone that has stood out of doors. The function that is returned takes a point and the stone that it
+---is on, and gives its colour and its height in metres.
+---@param metres number
+---@return fun(u: number, v: number, stone: table): number, number, number, number
+local function limestone(metres)
+    local function per_metre(across, down) return floor(across * metres), floor((down or across) * metres) end
+    local damp, runs, patches = clouds(per_metre(0.8)), clouds(per_metre(7, 0.7)), clouds(per_metre(3.5))
+    local beds, mottle, pores = clouds(per_metre(3, 16)), clouds(per_metre(15)), noise(per_metre(48, 75))
+    local crust, sand = clouds(per_metre(32)), noise(per_metre(140))
+    return function(u, v, stone)
+        local x, y = u + stone.u, v + stone.v
+        local patch, bed, spot, grit = patches(x, y), beds(x, y), mottle(x, y), sand(u, v)
+        local flake = crust(x, y)
+        local worn = ramp(0.15, 0.35, patch + 0.5 * spot + 0.3 * flake + 0.5 * stone.soft - 0.2)
+        local pit = ramp(0.95, 1.4, pores(x, y) + 0.3 * bed + 0.3 * worn + 0.2 * grit)
+        local grime = ramp(-0.15, 1, damp(u, v) + 0.35 * runs(u, v) + 0.35 * spot + 0.4 * flake)
+        local warmth = (stone.warmth + 0.45 * patch + 0.2 * bed) * (1 - 0.6 * grime)
+        local grey = 0.79 * stone.light * (1 - 0.2 * grime - 0.3 * pit - 0.04 * worn)
+            + 0.025 * bed + 0.025 * spot + 0.035 * flake + 0.03 * grit
+        return grey, grey * (0.945 - 0.04 * warmth), grey * (0.845 - 0.095 * warmth),
+            0.0015 * patch + 0.0006 * bed + (0.0006 + 0.0018 * worn) * spot - 0.002 * worn - 0.003 * pit
+                + 0.0007 * flake + 0.0003 * grit
+    end
+end
+
+---@return table
+local function block()
+    return {
+        light = 1.05 - 0.17 * random() ^ 2, warmth = random() ^ 1.5, soft = random(), proud = random(),
+        tilt = between(-1, 1),
+    }
+end
+
+define("stone", 4.8, { colour = 1280, normal = 1024 }, function()
+    local at, face_at, chips = courses(17, bond(9, 0.3), block), limestone(4.8), clouds(60)
+    return function(u, v)
+        local stone, x, _, edge = at(u, v + 0.008 * sin(6 * pi * v) + 0.006 * sin(14 * pi * v))
+        local r, g, b, height = face_at(u, v, stone)
+        local chip = chips(u, v)
+        local inset = edge * 4800 - 4 + 3 * chip - 12 * ramp(0.35, 0.9, -chip) -- millimetres
+        local face = ramp(-2, 3, inset)
+        local mortar = (0.58 + 0.08 * chip) * (1 - face)
+        return r * face + mortar, g * face + mortar * 0.93, b * face + mortar * 0.8,
+            0.006 * ramp(-3, 14, inset) + face * (height + 0.003 * stone.proud + 0.03 * stone.tilt * x)
+    end
+end)
+
+define("limestone", 2, { colour = 512, normal = 512 }, function()
+    local face_at, stone = limestone(2), { u = 0, v = 0, light = 1.04, warmth = 0.3, soft = 0.2 }
+    return function(u, v) return face_at(u, v, stone) end
+end)
+
 define("plaster", 0.7, { normal = 256 }, function()
     local trowel, stipple = clouds(5), clouds(36)
     return function(u, v) return 1, 1, 1, 0.0005 * trowel(u, v) + 0.00009 * stipple(u, v) end
