@@ -81,6 +81,20 @@ static void report_hit(const dio_ball_contact *contact, float speed, dio_body_ev
                                            glms_vec3_negate(contact->normal), speed});
 }
 
+/* What `update` moves jumps once a frame, and then lags. So the ball was in truth struck earlier, by the time
+ * that it takes to get as deep as it would now be in a surface that moved smoothly. */
+static void make_up_for_frame(const dio_ball_contact *contact, const dio_ball_step *step, float speed,
+                              float share) {
+    dio_body *body = contact->body;
+    float frame = dio_movers_frame_seconds(step->movers, contact->other_node);
+    float lag = DIO_CLAMP((float)(step->start - step->movers->updated_at), 0, frame);
+    float pushed = glms_vec3_dot(body->pushed, contact->normal);
+    float depth = pushed - contact->clearance + glms_vec3_dot(contact->other_velocity, contact->normal) * lag;
+    float distance = (1 + share) * DIO_MIN(depth, speed * (frame + lag)) - pushed;
+    if (frame > 0 && distance > 0)
+        body->overdue = glms_vec3_scale(contact->normal, distance);
+}
+
 /* One impact at a time, each of which keeps momentum and can only lose energy. */
 static bool bounce(dio_ball_contact *contact, const dio_ball_step *step, float gentlest) {
     float speed = -parting_speed(contact);
@@ -89,6 +103,8 @@ static bool bounce(dio_ball_contact *contact, const dio_ball_step *step, float g
     float share = contact->body->ball.bounce;
     if (contact->other)
         share = (share + contact->other->ball.bounce) / 2;
+    else
+        make_up_for_frame(contact, step, speed, share);
     float impulse = (1 + share) * speed * contact->mass;
     push(contact, glms_vec3_scale(contact->normal, impulse));
     contact->friction_impulse = glms_vec3_zero();
@@ -167,9 +183,10 @@ void dio_ball_contacts_solve(dio_balls *balls, const dio_ball_step *step) {
     solve_resting(balls);
 
     /* In free flight, the velocity in the middle of the step makes the arc an exact parabola. */
-    DIO_EACH (body, balls->bodies)
-        body->path = glms_vec3_scale(glms_vec3_muladds(fall, body->is_held ? 0 : -0.5f, body->ball.velocity),
-                                     step->seconds);
+    DIO_EACH (body, balls->bodies) {
+        vec3s velocity = glms_vec3_muladds(fall, body->is_held ? 0 : -0.5f, body->ball.velocity);
+        body->path = glms_vec3_add(glms_vec3_scale(velocity, step->seconds), body->overdue);
+    }
     for (int round = 0; round < PARTING_ROUNDS; round++)
         DIO_EACH (contact, balls->contacts)
             separate(contact);

@@ -212,20 +212,26 @@ static void find_contacts(dio_balls *balls, const dio_ball_step *step) {
 
 /* Moving */
 
-static dio_sweep core_sweep(const dio_body *body) {
+static dio_sweep core_sweep(const dio_body *body, dio_dvec3 position) {
     float radius = body->ball.radius;
     return (dio_sweep){{.radius = radius * core},
-                       dio_narrow(body->position),
+                       dio_narrow(position),
                        body->path,
                        radius * (stop - core),
-                       dio_residue(body->position)};
+                       dio_residue(position)};
+}
+
+dio_dvec3 dio_ball_pushed(const dio_body *body, dio_dvec3 position, const dio_movers *movers,
+                          const dio_obstacles *obstacles) {
+    dio_sweep rest = core_sweep(body, position);
+    return dio_offset_by(dio_widen(dio_movers_push(movers, obstacles, rest, DIO_NO_NODE)), rest.residue);
 }
 
 void dio_balls_yield(dio_balls *balls, const dio_movers *movers, const dio_obstacles *obstacles) {
     DIO_EACH (body, balls->bodies) {
-        dio_sweep rest = core_sweep(body);
-        vec3s pushed = dio_movers_push(movers, obstacles, rest, DIO_NO_NODE);
-        body->position = dio_offset_by(dio_widen(pushed), rest.residue);
+        dio_dvec3 pushed = dio_ball_pushed(body, body->position, movers, obstacles);
+        body->pushed = glms_vec3_add(body->pushed, dio_offset_from(body->position, pushed));
+        body->position = pushed;
     }
 }
 
@@ -234,7 +240,7 @@ static void stop_at_world(dio_body *body, const dio_obstacles *obstacles) {
     body->travelled = 1;
     if (body->is_held && glms_vec3_norm(body->path) + body->depth < radius * (1 - leeway))
         return; /* too short a way to matter: the next step's contacts will do */
-    dio_sweep sweep = core_sweep(body);
+    dio_sweep sweep = core_sweep(body, body->position);
     dio_hit hit;
     if (dio_collide_sweep(obstacles, &sweep, &hit) && hit.starts_inside) {
         /* It was put in something, or crushed. Its centre, at least, crosses no surface. */
@@ -290,6 +296,7 @@ static void stop_at_partners(dio_balls *balls) {
 
 static void move(dio_body *body, const dio_ball_step *step) {
     dio_ball *ball = &body->ball;
+    body->pushed = body->overdue = glms_vec3_zero();
     body->position = dio_dvec3_stored(dio_offset_by(body->position, clear_path(body)));
     if (!body->is_held) { /* it did not fall for the part of the step that it lost */
         vec3s unfallen = glms_vec3_scale(step->gravity, (1 - body->travelled) * step->seconds);

@@ -28,6 +28,8 @@ typedef struct dio_body {
 
     /* The rest belongs to the step. */
     vec3s path;
+    vec3s pushed;     /* by what has just moved into it */
+    vec3s overdue;    /* how far it would have gone, had it been struck on time */
     float travelled;  /* the share of the path that is clear */
     float depth;      /* of its deepest contact with the world */
     bool is_held;     /* some contact pushed on it */
@@ -64,11 +66,15 @@ typedef struct dio_ball_step {
     const dio_movers *movers;
     dio_kinematic_box walker;
     vec3s gravity;
+    double start;
     float seconds;
     dio_body_events *events;
 } dio_ball_step;
 
 void dio_balls_step(dio_balls *balls, const dio_ball_step *step);
+/* Where a ball at `position`, from the floating origin, would be pushed to by what has moved into it. */
+dio_dvec3 dio_ball_pushed(const dio_body *body, dio_dvec3 position, const dio_movers *movers,
+                          const dio_obstacles *obstacles);
 /* Gives way to what has moved into them. */
 void dio_balls_yield(dio_balls *balls, const dio_movers *movers, const dio_obstacles *obstacles);
 void dio_balls_free(dio_balls *balls);

@@ -13,12 +13,14 @@ typedef struct dio_move {
     uint32_t slot;
     mat4s change;  /* takes a point of it from where it was to where it is */
     float seconds; /* that this took, or 0 if it has only now set off */
+    bool by_update;
     dio_box swept; /* empty if the move is an old one, kept for its speed */
 } dio_move;
 
 typedef struct dio_last_place {
     dio_node node;
     double time, moved_at;
+    double updated_at; /* when `update` last changed it */
     mat4s world;
     vec3s way; /* that its middle went in its last move */
     dio_move move;
@@ -46,36 +48,45 @@ static bool find_move(dio_last_place *last, const dio_instance *instance, bool w
     return carries_on || glms_vec3_norm(way) <= 4 * glms_vec3_norm(dio_box_reach(instance->box));
 }
 
+static dio_last_place *last_place(dio_movers *movers, uint32_t slot) {
+    while (movers->places.count <= slot)
+        DIO_PUSH(movers->places, (dio_last_place){0});
+    return &movers->places.items[slot];
+}
+
 /* There may be several updates to a frame, so what moves once a frame is timed from its own last move,
  * and keeps its speed until the next is due. */
 static void note_move(dio_movers *movers, const dio_layout *layout, uint32_t slot, double time) {
     const dio_instance *instance = &layout->instances[slot];
     dio_node node = layout->owners[slot].node;
-    while (movers->places.count <= slot)
-        DIO_PUSH(movers->places, (dio_last_place){0});
-    dio_last_place *last = &movers->places.items[slot];
+    dio_last_place *last = last_place(movers, slot);
     if (!dio_node_equals(last->node, node) || last->time != movers->time) {
         const mat4s *last_still = layout->owners[slot].last_still;
         bool has_left_hierarchy = last_still && !instance->still && movers->has_run;
-        *last = (dio_last_place){
-            .node = node, .moved_at = -INFINITY, .world = has_left_hierarchy ? *last_still : instance->world};
+        *last = (dio_last_place){.node = node,
+                                 .moved_at = -INFINITY,
+                                 .updated_at = last->updated_at,
+                                 .world = has_left_hierarchy ? *last_still : instance->world};
     }
     last->time = time;
-    double since = time - last->moved_at;
     if (is_same_matrix(&last->world, &instance->world)) {
         last->move.swept = DIO_EMPTY_BOX;
-        if (since < last->move.seconds - 1e-4)
+        if (last->move.by_update ? last->moved_at == movers->updated_at
+                                 : time - last->moved_at < last->move.seconds - 1e-4)
             DIO_PUSH(movers->moves, last->move);
         return;
     }
-    last->move = (dio_move){.node = node, .slot = slot};
-    bool was_moving = since <= fmax(longest_pause, time - movers->time);
+    /* A move by `update` is met some time after its frame, and is timed by the frames. */
+    bool by_update = last->updated_at > last->moved_at && (last->move.by_update || !last->move.seconds);
+    double moment = by_update ? last->updated_at : time, since = moment - last->moved_at;
+    last->move = (dio_move){.node = node, .slot = slot, .by_update = by_update};
+    bool was_moving = since <= fmax(longest_pause, time - movers->time) + 1e-6;
     if (find_move(last, instance, was_moving)) {
         last->move.seconds = was_moving ? (float)since : 0;
         DIO_PUSH(movers->moves, last->move);
     }
     last->world = instance->world;
-    last->moved_at = time;
+    last->moved_at = moment;
 }
 
 static int by_node(const void *a, const void *b) {
@@ -102,29 +113,55 @@ static void build_swept_hierarchy(dio_movers *movers, size_t count) {
     free(boxes);
 }
 
-void dio_movers_update(dio_movers *movers, dio_obstacles *obstacles, double time, size_t queries) {
+/* Starts the lists afresh, and leaves the obstacles only the loose instances that count. */
+static void narrow(dio_movers *movers, dio_obstacles *obstacles) {
     dio_layout *layout = &obstacles->layout;
     movers->slots.count = movers->moves.count = 0;
     for (size_t i = 0; i < layout->loose_count; i++) {
         const dio_instance_owner *owner = &layout->owners[layout->loose[i]];
-        if (owner->mesh && owner->solid && !obstacles->ignores(obstacles->context, owner->node)) {
+        if (owner->mesh && owner->solid && !obstacles->ignores(obstacles->context, owner->node))
             DIO_PUSH(movers->slots, layout->loose[i]);
-            note_move(movers, layout, layout->loose[i], time);
-        }
     }
-    if (movers->moves.count > 1)
-        qsort(movers->moves.items, movers->moves.count, sizeof(dio_move), by_node);
-    movers->time = time;
-    movers->has_run = true;
-
     layout->loose = movers->slots.items;
     layout->loose_count = movers->slots.count;
+}
+
+static void index_moves(dio_movers *movers, dio_obstacles *obstacles, size_t queries) {
+    if (movers->moves.count > 1)
+        qsort(movers->moves.items, movers->moves.count, sizeof(dio_move), by_node);
     build_swept_hierarchy(movers, DIO_MIN(movers->moves.count, queries) > FEW ? movers->moves.count : 0);
     if (DIO_MIN(movers->slots.count, queries) > FEW) {
-        build_hierarchy(movers, layout);
+        build_hierarchy(movers, &obstacles->layout);
         obstacles->loose_trees = &movers->hierarchy;
         obstacles->loose_tree_count = 1;
     }
+}
+
+void dio_movers_update(dio_movers *movers, dio_obstacles *obstacles, double time, size_t queries) {
+    narrow(movers, obstacles);
+    DIO_EACH (slot, movers->slots)
+        note_move(movers, &obstacles->layout, *slot, time);
+    movers->time = time;
+    movers->has_run = true;
+    index_moves(movers, obstacles, queries);
+}
+
+void dio_movers_note_update(dio_movers *movers, dio_obstacles *obstacles, double time, uint64_t stamp,
+                            dio_movers *ahead, size_t queries) {
+    movers->updated_at = time;
+    narrow(ahead, obstacles);
+    DIO_EACH (slot, ahead->slots) {
+        const dio_instance *instance = &obstacles->layout.instances[*slot];
+        if (instance->stamp <= stamp)
+            continue;
+        last_place(movers, *slot)->updated_at = time;
+        dio_last_place next = *last_place(movers, *slot);
+        next.move = (dio_move){.node = obstacles->layout.owners[*slot].node, .slot = *slot};
+        if (dio_node_equals(next.node, next.move.node) && next.time == movers->time &&
+            find_move(&next, instance, time - next.moved_at <= longest_pause))
+            DIO_PUSH(ahead->moves, next.move);
+    }
+    index_moves(ahead, obstacles, ahead->moves.count ? queries : 0);
 }
 
 void dio_movers_shift(dio_movers *movers, vec3s shift) {
@@ -142,10 +179,19 @@ void dio_movers_free(dio_movers *movers) {
     dio_hierarchy_free(&movers->swept);
 }
 
+static const dio_move *move_of(const dio_movers *movers, dio_node node) {
+    const dio_move key = {.node = node};
+    return movers->moves.count ? bsearch(&key, movers->moves.items, movers->moves.count, sizeof key, by_node)
+                               : NULL;
+}
+
+float dio_movers_frame_seconds(const dio_movers *movers, dio_node node) {
+    const dio_move *move = move_of(movers, node);
+    return move && move->by_update ? move->seconds : 0;
+}
+
 vec3s dio_movers_velocity(const dio_movers *movers, dio_node node, vec3s point) {
-    const dio_move key = {.node = node}, *move = NULL;
-    if (movers->moves.count > 0)
-        move = bsearch(&key, movers->moves.items, movers->moves.count, sizeof key, by_node);
+    const dio_move *move = move_of(movers, node);
     if (!move || move->seconds <= 0)
         return glms_vec3_zero();
     return glms_vec3_divs(glms_vec3_sub(glms_mat4_mulv3(move->change, point, 1), point), move->seconds);

@@ -2,6 +2,7 @@
 
 #include "physics/character.h"
 #include "rays/touch.h"
+#include "scene/loose_index.h"
 
 static const float step_seconds = 1.0f / DIO_STEPS_PER_SECOND;
 
@@ -28,6 +29,9 @@ struct dio_physics {
     dio_body_paths paths;
     dio_body_events events;
     dio_movers movers;
+    dio_movers ahead;      /* the moves of the last `update` */
+    uint64_t stamp;        /* the latest of any obstacle, before that */
+    bool has_added_drifts; /* since the last advance */
 };
 
 dio_physics *dio_physics_create(dio_scene *scene, const dio_controls *controls, const dio_input *input) {
@@ -42,6 +46,7 @@ void dio_physics_destroy(dio_physics *physics) {
     dio_balls_free(&physics->balls);
     dio_triggers_free(&physics->triggers);
     dio_movers_free(&physics->movers);
+    dio_movers_free(&physics->ahead);
     DIO_FREE(physics->ball_by_node);
     DIO_FREE(physics->paths);
     DIO_FREE(physics->events);
@@ -254,6 +259,7 @@ static void step(dio_physics *physics, const dio_obstacles *obstacles) {
     dio_ball_step ball_step = {.obstacles = obstacles,
                                .movers = &physics->movers,
                                .gravity = dio_physics_gravity(physics),
+                               .start = (double)physics->steps / DIO_STEPS_PER_SECOND,
                                .seconds = step_seconds,
                                .events = &physics->events};
     if (!dio_node_is_none(character->camera)) {
@@ -304,7 +310,11 @@ static void write_nodes(dio_physics *physics, float share) {
         place_camera(physics, share);
     DIO_EACH (body, physics->balls.bodies)
         write_ball(physics, body, share);
-    physics->is_deferred = false;
+    physics->is_deferred = physics->has_added_drifts = false;
+}
+
+static bool has_bodies(const dio_physics *physics) {
+    return dio_physics_is_walking(physics) || physics->balls.bodies.count > 0;
 }
 
 static int64_t steps_to_reach(double time) {
@@ -313,8 +323,7 @@ static int64_t steps_to_reach(double time) {
 
 bool dio_physics_next_step(const dio_physics *physics, double time, double *start) {
     *start = (double)physics->steps / DIO_STEPS_PER_SECOND;
-    return (dio_physics_is_walking(physics) || physics->balls.bodies.count > 0) &&
-           physics->steps < steps_to_reach(time);
+    return has_bodies(physics) && physics->steps < steps_to_reach(time);
 }
 
 bool dio_physics_defer(dio_physics *physics, double time) {
@@ -336,17 +345,33 @@ bool dio_physics_is_deferred(const dio_physics *physics) {
     return physics->is_deferred;
 }
 
-static void show_ball(dio_physics *physics, dio_body *body) {
+static bool show_ball(dio_physics *physics, dio_body *body) {
     if (!body || body->shown_time == physics->shown_time || !dio_node_exists(physics->scene, body->node))
-        return;
+        return false;
     if (!dio_dvec3_equals(dio_node_world_place(physics->scene, body->node), body->shown_at))
         place_body(physics, body);
     write_ball(physics, body, shown_share(physics));
+    return true;
 }
 
-void dio_physics_show(dio_physics *physics, dio_node node) {
+bool dio_physics_show(dio_physics *physics, dio_node node) {
+    bool any = false;
     for (; physics->is_deferred && !dio_node_is_none(node); node = dio_node_parent(physics->scene, node))
-        show_ball(physics, body_of(physics, node));
+        any |= show_ball(physics, body_of(physics, node));
+    return any;
+}
+
+void dio_physics_add_drifts(dio_physics *physics) {
+    if (!physics->is_deferred || physics->has_added_drifts)
+        return;
+    physics->has_added_drifts = true;
+    DIO_EACH (body, physics->balls.bodies) {
+        if (dio_node_is_none(body->node) || !dio_node_exists(physics->scene, body->node))
+            continue;
+        float distance = glms_vec3_norm(dio_offset_from(body->previous_position, body->position));
+        dio_node_add_drift(physics->scene, body->node,
+                           distance * dio_node_stretch(physics->scene, body->node), true);
+    }
 }
 
 void dio_physics_show_all(dio_physics *physics) {
@@ -366,17 +391,16 @@ bool dio_physics_advance(dio_physics *physics, double time, double posed_at) {
     read_balls(physics);
     dio_triggers_place(&physics->triggers, physics->scene);
 
-    bool has_bodies = !dio_node_is_none(physics->character.camera) || physics->balls.bodies.count > 0;
-    if (!has_bodies) /* only the camera can set a trigger off, and it stays put between steps */
+    if (!has_bodies(physics)) /* only the camera can set a trigger off, and it stays put between steps */
         physics->steps = DIO_MAX(physics->steps, last - 1);
     dio_obstacles obstacles = {0};
     for (int64_t first = physics->steps; physics->steps < last && physics->events.count == 0;) {
         double start = (double)physics->steps / DIO_STEPS_PER_SECOND;
         /* A step after a clip's end, its last move has yet to be met. */
-        if (has_bodies && dio_scene_plays_clips(physics->scene, start - step_seconds)) {
+        if (has_bodies(physics) && dio_scene_plays_clips(physics->scene, start - step_seconds)) {
             dio_scene_pose_at(physics->scene, start);
             obstacles = meet_obstacles(physics, start);
-        } else if (has_bodies && physics->steps == first) {
+        } else if (has_bodies(physics) && physics->steps == first) {
             obstacles = meet_obstacles(physics, posed_at);
         }
         step(physics, &obstacles);
@@ -385,6 +409,33 @@ bool dio_physics_advance(dio_physics *physics, double time, double posed_at) {
     interrupted = physics->events.count > 0;
     write_nodes(physics, interrupted ? 1 : shown_share(physics));
     return interrupted;
+}
+
+void dio_physics_begin_update(dio_physics *physics) {
+    if (!has_bodies(physics))
+        return;
+    dio_layout layout = obstacles_of(physics).layout;
+    for (size_t i = 0; i < layout.loose_count; i++)
+        physics->stamp = DIO_MAX(physics->stamp, layout.instances[layout.loose[i]].stamp);
+}
+
+void dio_physics_end_update(dio_physics *physics) {
+    if (!has_bodies(physics))
+        return;
+    follow_origin(physics);
+    dio_obstacles obstacles = obstacles_of(physics);
+    dio_movers_note_update(&physics->movers, &obstacles, dio_scene_time(physics->scene), physics->stamp,
+                           &physics->ahead, physics->balls.bodies.count);
+    for (size_t i = 0; physics->ahead.moves.count && i < physics->balls.bodies.count; i++) {
+        dio_body *body = &physics->balls.bodies.items[i];
+        if (dio_node_is_none(body->node) || !dio_node_exists(physics->scene, body->node) ||
+            !dio_dvec3_equals(dio_node_world_place(physics->scene, body->node), body->shown_at))
+            continue; /* `update` has removed it, or put it elsewhere */
+        dio_dvec3 shown = dio_dvec3_sub(body->shown_at, physics->origin);
+        dio_dvec3 pushed = dio_ball_pushed(body, shown, &physics->ahead, &obstacles);
+        if (!glms_vec3_eqv(dio_narrow(pushed), dio_narrow(shown)))
+            body->shown_at = place_between(physics, body->node, pushed, pushed, 0);
+    }
 }
 
 void dio_physics_walk_paused(dio_physics *physics, float seconds) {
@@ -406,8 +457,7 @@ void dio_physics_walk_paused(dio_physics *physics, float seconds) {
 }
 
 bool dio_physics_is_at_rest(const dio_physics *physics) {
-    bool has_bodies = dio_physics_is_walking(physics) || physics->balls.bodies.count > 0;
-    return !has_bodies || physics->quiet_steps > DIO_STEPS_PER_SECOND / 4;
+    return !has_bodies(physics) || physics->quiet_steps > DIO_STEPS_PER_SECOND / 4;
 }
 
 const dio_body_events *dio_physics_events(const dio_physics *physics) {

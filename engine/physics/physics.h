@@ -30,9 +30,14 @@ bool dio_physics_next_step(const dio_physics *physics, double time, double *star
  * due. Their nodes then stay where they are until they are shown, or the next advance. */
 bool dio_physics_defer(dio_physics *physics, double time);
 bool dio_physics_is_deferred(const dio_physics *physics);
-/* The node, and those that it hangs from. */
-void dio_physics_show(dio_physics *physics, dio_node node);
+/* The node, and those that it hangs from. Returns whether any had yet to be shown. */
+bool dio_physics_show(dio_physics *physics, dio_node node);
 void dio_physics_show_all(dio_physics *physics);
+/* In place of showing them all before a query: tells the scene how far each may be from its node. */
+void dio_physics_add_drifts(dio_physics *physics);
+/* Around the scripts' `update`. Balls are then shown out of the way of what it has moved into them. */
+void dio_physics_begin_update(dio_physics *physics);
+void dio_physics_end_update(dio_physics *physics);
 /* In place of steering and advancing, while the time stands still: only the walker moves, and sets nothing
  * off. */
 void dio_physics_walk_paused(dio_physics *physics, float seconds);

@@ -248,6 +248,9 @@ bool dio_simulation_advance(dio_simulation *simulation, double time, dio_report 
         simulation->awaits_draw = ok;
         if (ok && is_first) /* a script may set up the lighting */
             warn_if_dark(simulation, report);
+        if (ok && is_first && dio_script_has_ended(simulation->script) &&
+            dio_physics_is_at_rest(simulation->physics))
+            dio_scene_set_fit(simulation->scene, simulation->project->options.framing.fit);
     } else {
         while (dio_physics_advance(simulation->physics, time, time))
             continue;

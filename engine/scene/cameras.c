@@ -142,7 +142,9 @@ static void frame_box(dio_scene *scene, dio_node camera, dio_box box) {
     dio_node_frame(scene, camera, box, direction_of(cameras->framing), aspect);
     if (cameras->framing.fit == DIO_FIT_SPHERE || dio_box_is_empty(box) || glms_vec3_eqv(box.min, box.max))
         return;
-    dio_node_lens(scene, camera)->view_angle = CLOSE_VIEW_ANGLE;
+    dio_lens *lens = dio_node_lens(scene, camera);
+    if (lens->view_angle == DIO_VIEW_ANGLE) /* or else a script has chosen it */
+        lens->view_angle = CLOSE_VIEW_ANGLE;
     dio_camera view = dio_node_view(scene, camera);
     vec3s position = dio_framing_position(scene, &view, aspect, box, cameras->framing.fit);
     if (glms_vec3_isvalid(position))
@@ -193,6 +195,14 @@ void dio_scene_set_framing(dio_scene *scene, dio_framing framing) {
     scene->cameras->framing = framing;
     if (framing.has_direction)
         scene->cameras->in_use = DIO_NO_NODE;
+    dio_scene_reframe(scene);
+}
+
+void dio_scene_set_fit(dio_scene *scene, dio_fit fit) {
+    const dio_lens *lens = dio_node_lens(scene, scene->cameras->supplied);
+    if (lens && lens->ortho_height > 0)
+        return;
+    scene->cameras->framing.fit = fit;
     dio_scene_reframe(scene);
 }
 

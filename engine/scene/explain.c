@@ -143,8 +143,8 @@ char *dio_scene_explain_empty(dio_scene *scene, const dio_camera *view) {
 }
 
 static bool takes_light(const dio_drawable *drawable) {
-    DIO_EACH (own, drawable->mesh->surfaces)
-        if (dio_surface_resolve(own, drawable->override ? &drawable->override->surface : NULL).shade)
+    DIO_EACH (own, drawable->key.mesh->surfaces)
+        if (dio_surface_resolve(own, drawable->key.override ? &drawable->key.override->surface : NULL).shade)
             return true;
     return false;
 }

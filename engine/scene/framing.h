@@ -19,6 +19,8 @@ typedef struct dio_framing {
 
 /* A scene starts with DIO_FIT_SPHERE and no direction. */
 void dio_scene_set_framing(dio_scene *scene, dio_framing framing);
+/* Once the scripts have ended. A parallel view that they have chosen keeps its place. */
+void dio_scene_set_fit(dio_scene *scene, dio_fit fit);
 /* After a change of animation. Does nothing to a camera that has been moved. */
 void dio_scene_reframe(dio_scene *scene);
 /* A point on the axis that the framing allows for. Fails unless the scene placed the camera in use. */

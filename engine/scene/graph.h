@@ -50,6 +50,7 @@ typedef struct dio_record {
     bool auto_placed;    /* a camera that the scene placed, and that nothing has moved since */
     bool unpacked;       /* an object whose parts are drawn in its place */
     bool needs_physical; /* a model's light, whose brightness means nothing in classic lighting */
+    bool is_scripted;    /* a script gave it its model, and pays for what drawing it takes */
     struct dio_override *override;
     dio_extras *extras;
     union {
@@ -78,6 +79,7 @@ struct dio_scene {
     dio_names names;       /* of the top scope */
     dio_names namesakes;   /* for each name, one of the nodes that have it */
     dio_surroundings environment;
+    struct dio_budget *budget; /* the scripts' */
 
     /* Each of these is defined by the file of its name. */
     struct dio_slots *slots;

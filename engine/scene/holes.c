@@ -38,7 +38,7 @@ static spot find_spot(const dio_drawable *drawable, const dio_pose *pose, uint32
     spot best = {.weights = glms_vec3_broadcast(-1)};
     DIO_EACH (group, drawable->clusters->groups) {
         vec3s reach = glms_vec3_broadcast(1e-2f * glms_vec3_max(dio_box_reach(group->box)));
-        if (group->surface != drawable->mesh->polygons.items[polygon].surface ||
+        if (group->surface != drawable->key.mesh->polygons.items[polygon].surface ||
             !(pose || dio_box_overlaps(group->box,
                                        (dio_box){glms_vec3_sub(point, reach), glms_vec3_add(point, reach)})))
             continue;
@@ -47,7 +47,7 @@ static spot find_spot(const dio_drawable *drawable, const dio_pose *pose, uint32
             for (int triangle = 0; triangle < cluster->triangle_count; triangle++) {
                 if (cluster->polygons[triangle] != polygon)
                     continue;
-                spot at = spot_in(cluster, triangle, drawable->mesh, pose, point);
+                spot at = spot_in(cluster, triangle, drawable->key.mesh, pose, point);
                 best = glms_vec3_min(at.weights) > glms_vec3_min(best.weights) ? at : best;
             }
         }
@@ -130,9 +130,10 @@ static bool is_cut_from_image(const spot *at, const dio_surface *surface, mat4s 
 bool dio_scene_has_hole(dio_scene *scene, uint32_t slot, uint32_t polygon, vec3s point) {
     dio_drawable *drawable = scene->slots->states.items[slot].drawable;
     const dio_instance *instance = &scene->slots->instances.items[slot];
-    const dio_surface *own = drawable->skin ? drawable->skin : drawable->mesh->surfaces.items;
-    dio_surface surface = dio_surface_resolve(&own[drawable->mesh->polygons.items[polygon].surface],
-                                              drawable->override ? &drawable->override->surface : NULL);
+    const dio_surface *own = drawable->key.skin ? drawable->key.skin : drawable->key.mesh->surfaces.items;
+    dio_surface surface =
+        dio_surface_resolve(&own[drawable->key.mesh->polygons.items[polygon].surface],
+                            drawable->key.override ? &drawable->key.override->surface : NULL);
     if (!dio_surface_has_holes(&surface) && (surface.layers || surface.blend != DIO_BLEND_ALPHA))
         return false;
     if (!surface.layers && !(surface.image && surface.filling == DIO_FILL_TEXTURE))

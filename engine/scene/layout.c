@@ -91,9 +91,11 @@ static void fill_slot(dio_scene *scene, uint32_t slot, const placed_part *conten
     dio_instance_owner *owner = &slots->owners.items[slot];
 
     bool same_surfaces = owner->visible == !from->hidden && !dio_maps_any(scene); /* a map lights by place */
-    if (!dio_drawable_is(state->drawable, content->mesh, content->skin, from->override)) {
+    dio_drawable_key key = {content->mesh, content->skin, from->override,
+                            scene->records.items[node.index].is_scripted ? scene->budget : NULL};
+    if (!dio_drawable_is(state->drawable, key)) {
         dio_drawable *old = state->drawable;
-        state->drawable = dio_drawable_get(scene->overrides, content->mesh, content->skin, from->override);
+        state->drawable = dio_drawable_get(scene->overrides, key);
         dio_drawable_release(scene->overrides, old);
         same_surfaces = false;
     }

@@ -75,6 +75,11 @@ void dio_node_add_drift(dio_scene *scene, dio_node node, float distance, bool tu
     dio_graph_list_dirty(scene, node.index);
 }
 
+float dio_node_stretch(dio_scene *scene, dio_node node) {
+    vec3s scale = glms_decompose_scalev(dio_node_world(scene, dio_node_parent(scene, node)));
+    return 1 / fmaxf(glms_vec3_min(scale), 1e-9f);
+}
+
 /* Around wherever the instance may be. */
 static dio_box range_of(dio_scene *scene, uint32_t slot) {
     dio_box box = scene->slots->instances.items[slot].box;

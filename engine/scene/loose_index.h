@@ -10,6 +10,8 @@
 /* Until the scene's time moves on, the node may be this much further from its place, as its parent measures,
  * and perhaps turned any way. */
 void dio_node_add_drift(dio_scene *scene, dio_node node, float distance, bool turns);
+/* The most that a unit of the world measures, as the node's parent does. */
+float dio_node_stretch(dio_scene *scene, dio_node node);
 
 /* Call just after dio_scene_layout. NULL until there have been enough queries to pay for it, unless some
  * node drifts. */

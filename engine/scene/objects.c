@@ -1,6 +1,7 @@
 #include "scene/objects.h"
 
 #include "asset/map/map.h"
+#include "base/budget.h"
 #include "scene/maps.h"
 #include "scene/parts.h"
 #include "scene/slots.h"
@@ -62,6 +63,9 @@ static void free_usage(dio_scene *scene, dio_usage *usage) {
 void dio_graph_use_model(dio_scene *scene, uint32_t index, dio_model *model) {
     dio_record *record = &scene->records.items[index];
     dio_usage *usage = record->usage = usage_of(scene, model);
+    record->is_scripted = dio_budget_in_use() != NULL;
+    if (record->is_scripted)
+        scene->budget = dio_budget_in_use();
     record->previous_user = 0;
     record->next_user = usage->first_user;
     scene->records.items[usage->first_user].previous_user = index;

@@ -29,7 +29,11 @@ dio_override *dio_override_combine(dio_overrides *cache, dio_override *under, di
         return dio_override_retain(under ? under : over);
     dio_surface both = under->surface;
     dio_surface_overlay(&both, &over->surface);
-    return dio_override_get(cache, &both);
+    dio_budget *payer = dio_budget_of(over);
+    dio_budget *before = dio_budget_use(payer ? payer : dio_budget_of(under));
+    dio_override *combined = dio_override_get(cache, &both);
+    dio_budget_use(before);
+    return combined;
 }
 
 dio_override *dio_override_retain(dio_override *override) {
@@ -46,18 +50,18 @@ void dio_override_release(dio_overrides *cache, dio_override *override) {
     free(override);
 }
 
-dio_drawable *dio_drawable_get(dio_overrides *cache, dio_mesh *mesh, const dio_surface *skin,
-                               dio_override *override) {
-    uint64_t hash = ((uintptr_t)mesh * 31 + (uintptr_t)skin) * 31 + (uintptr_t) override;
+dio_drawable *dio_drawable_get(dio_overrides *cache, dio_drawable_key key) {
+    uint64_t hash = ((uintptr_t)key.mesh * 31 + (uintptr_t)key.skin) * 31 + (uintptr_t)key.override;
     dio_link *link = dio_table_chain(&cache->drawables, hash);
-    while (link && !dio_drawable_is((dio_drawable *)link, mesh, skin, override))
+    while (link && !dio_drawable_is((dio_drawable *)link, key))
         link = link->next;
 
     dio_drawable *drawable = (dio_drawable *)link;
     if (!drawable) {
         drawable = DIO_NEW(dio_drawable, 1);
-        *drawable = (dio_drawable){
-            .mesh = dio_mesh_retain(mesh), .skin = skin, .override = dio_override_retain(override)};
+        drawable->key = key;
+        dio_mesh_retain(key.mesh);
+        dio_override_retain(key.override);
         dio_table_add(&cache->drawables, &drawable->link, hash);
     }
     drawable->references++;
@@ -68,8 +72,8 @@ void dio_drawable_release(dio_overrides *cache, dio_drawable *drawable) {
     if (!drawable || --drawable->references)
         return;
     dio_table_remove(&cache->drawables, &drawable->link);
-    dio_override_release(cache, drawable->override);
-    dio_mesh_release(drawable->mesh);
+    dio_override_release(cache, drawable->key.override);
+    dio_mesh_release(drawable->key.mesh);
     free(drawable->surfaces);
     free(drawable);
 }
@@ -77,19 +81,21 @@ void dio_drawable_release(dio_overrides *cache, dio_drawable *drawable) {
 void dio_drawable_prepare(dio_drawable *drawable, dio_pool *pool) {
     if (dio_drawable_is_ready(drawable))
         return;
-    dio_mesh *mesh = drawable->mesh;
-    const dio_surface *own = drawable->skin ? drawable->skin : mesh->surfaces.items;
-    const dio_surface *over = drawable->override ? &drawable->override->surface : NULL;
+    dio_mesh *mesh = drawable->key.mesh;
+    const dio_surface *own = drawable->key.skin ? drawable->key.skin : mesh->surfaces.items;
+    const dio_surface *over = drawable->key.override ? &drawable->key.override->surface : NULL;
 
+    /* A script pays for what its node, mesh or override needs. If it cannot, the frame fails. The renderer
+     * charges its copies for an instance to whoever paid for the surfaces. */
+    dio_budget *payer = drawable->key.payer ? drawable->key.payer : dio_budget_of(mesh);
+    dio_budget *before = dio_budget_use(payer);
     free(drawable->surfaces);
     drawable->surfaces = DIO_NEW(dio_surface, mesh->surfaces.count);
     for (size_t i = 0; i < mesh->surfaces.count; i++)
         drawable->surfaces[i] = dio_surface_resolve(&own[i], over);
 
-    /* A script pays for the clusters that its mesh or its override needs. If it cannot, the frame fails. */
-    dio_budget *payer = dio_budget_of(mesh);
-    payer = payer ? payer : dio_budget_of(drawable->override);
-    dio_budget *before = dio_budget_use(payer);
+    payer = payer ? payer : dio_budget_of(drawable->key.override);
+    dio_budget_use(payer);
     drawable->clusters = dio_budget_allows(payer, 0) ? dio_mesh_clusters(mesh, over, pool) : NULL;
     dio_budget_use(before);
     drawable->revision = mesh->revision;

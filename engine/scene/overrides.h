@@ -12,11 +12,16 @@ typedef struct dio_override {
     size_t references;
 } dio_override;
 
-typedef struct dio_drawable {
-    dio_link link;
+typedef struct dio_drawable_key {
     dio_mesh *mesh;
     const dio_surface *skin; /* in place of the mesh's own surfaces, or NULL */
     dio_override *override;
+    struct dio_budget *payer; /* of the script that shows it, or NULL */
+} dio_drawable_key;
+
+typedef struct dio_drawable {
+    dio_link link;
+    dio_drawable_key key;
     size_t references;
 
     /* What an instance needs, as of that revision of the mesh. */
@@ -39,17 +44,16 @@ dio_override *dio_override_combine(dio_overrides *cache, dio_override *under, di
 dio_override *dio_override_retain(dio_override *override);
 void dio_override_release(dio_overrides *cache, dio_override *override);
 
-dio_drawable *dio_drawable_get(dio_overrides *cache, dio_mesh *mesh, const dio_surface *skin,
-                               dio_override *override);
+dio_drawable *dio_drawable_get(dio_overrides *cache, dio_drawable_key key);
 void dio_drawable_release(dio_overrides *cache, dio_drawable *drawable);
 /* Makes its clusters and surfaces, unless they are up to date. */
 void dio_drawable_prepare(dio_drawable *drawable, dio_pool *pool);
 
-static inline bool dio_drawable_is(const dio_drawable *drawable, const dio_mesh *mesh,
-                                   const dio_surface *skin, const dio_override *override) {
-    return drawable && drawable->mesh == mesh && drawable->skin == skin && drawable->override == override;
+static inline bool dio_drawable_is(const dio_drawable *drawable, dio_drawable_key key) {
+    return drawable && drawable->key.mesh == key.mesh && drawable->key.skin == key.skin &&
+           drawable->key.override == key.override && drawable->key.payer == key.payer;
 }
 
 static inline bool dio_drawable_is_ready(const dio_drawable *drawable) {
-    return drawable->surfaces && drawable->revision == drawable->mesh->revision;
+    return drawable->surfaces && drawable->revision == drawable->key.mesh->revision;
 }

@@ -60,6 +60,7 @@ static dio_node add_part(const unpacker *u, dio_node_kind kind, dio_node parent)
 static dio_node add_model(const unpacker *u, dio_model *model, dio_node parent) {
     dio_node node = add_part(u, DIO_NODE_OBJECT, parent);
     dio_graph_use_model(u->scene, node.index, model);
+    u->scene->records.items[node.index].is_scripted = u->scene->records.items[u->object.index].is_scripted;
     return node;
 }
 

@@ -12,6 +12,7 @@
 #include <string.h>
 
 DIO_EMBED(sandbox_source, "script/builtin/sandbox.lua");
+DIO_EMBED(motions_source, "script/builtin/motions.lua");
 DIO_EMBED(tasks_source, "script/builtin/tasks.lua");
 DIO_EMBED(tweened_tables_source, "script/builtin/tweened_tables.lua");
 DIO_EMBED(callbacks_source, "script/builtin/callbacks.lua");
@@ -40,19 +41,13 @@ static void (*const openers[])(lua_State *) = {
 static const struct {
     const char *name, *source;
 } builtins[] = {
-    {"=sandbox", sandbox_source},
-    {"=tasks", tasks_source},
-    {"=tweened_tables", tweened_tables_source},
-    {"=callbacks", callbacks_source},
-    {"=easings", easings_source},
-    {"=moves", moves_source},
-    {"=keyed_paths", keyed_paths_source},
-    {"=walks", walks_source},
-    {"=takeover", takeover_source},
-    {"=titles", titles_source},
-    {"=sounds", sounds_source},
-    {"=bodies", bodies_source},
-    {"=maps", maps_source},
+    {"=sandbox", sandbox_source},     {"=motions", motions_source},
+    {"=tasks", tasks_source},         {"=tweened_tables", tweened_tables_source},
+    {"=callbacks", callbacks_source}, {"=easings", easings_source},
+    {"=moves", moves_source},         {"=keyed_paths", keyed_paths_source},
+    {"=walks", walks_source},         {"=takeover", takeover_source},
+    {"=titles", titles_source},       {"=sounds", sounds_source},
+    {"=bodies", bodies_source},       {"=maps", maps_source},
 };
 
 static const char core_key;
@@ -249,10 +244,11 @@ static int advance(lua_State *L) {
     dio_lua_pace_collector(L);
 
     lua_pushnumber(L, *(double *)lua_touserdata(L, 1));
-    call_core(L, "advance", 1, 3);
-    script->busy = lua_toboolean(L, -3);
-    script->active = lua_toboolean(L, -2);
-    script->end_time = lua_tonumber(L, -1);
+    call_core(L, "advance", 1, 4);
+    script->busy = lua_toboolean(L, -4);
+    script->active = lua_toboolean(L, -3);
+    script->end_time = lua_tonumber(L, -2);
+    script->has_ended = lua_toboolean(L, -1);
     return 0;
 }
 
@@ -270,6 +266,10 @@ double dio_script_end_time(const dio_script *script) {
 
 bool dio_script_is_active(const dio_script *script) {
     return script->active && !script->failed;
+}
+
+bool dio_script_has_ended(const dio_script *script) {
+    return script->has_ended;
 }
 
 static dio_script_picture picture_of(dio_scene *scene) {

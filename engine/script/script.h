@@ -76,6 +76,8 @@ bool dio_script_is_busy(const dio_script *script);
 double dio_script_end_time(const dio_script *script);
 /* Whether advancing could change the picture with no event: there is a task, or a callback for each frame. */
 bool dio_script_is_active(const dio_script *script);
+/* Whether no task or callback was left after the last advance, but for those of balls and triggers. */
+bool dio_script_has_ended(const dio_script *script);
 
 /* What scripts drew in 2D: premultiplied, of the scene's picture size, and theirs until the next draw.
  * A layer that was not drawn on has no pixels. */

@@ -156,12 +156,12 @@ void dio_place_in_view(dio_placement *placement, const dio_view *view) {
     placement->eye[3] = view->parallel ? 0 : 1;
 }
 
-/* Makes room in an instance's cache, at the cost of any script that made the mesh. If the script cannot pay,
+/* Makes room in an instance's cache, at the cost of any script that shows it. If the script cannot pay,
  * the frame fails. */
-static bool reserve(cache_memory *memory, size_t bytes, const dio_mesh *mesh) {
+static bool reserve(cache_memory *memory, size_t bytes, const dio_instance *instance) {
     if (bytes <= memory->capacity)
         return true;
-    dio_budget *payer = dio_budget_of(mesh);
+    dio_budget *payer = dio_budget_of(instance->surfaces);
     if (!dio_budget_allows(payer, bytes))
         return false;
     dio_budget *before = dio_budget_use(payer);
@@ -204,7 +204,7 @@ static const dio_clusters *posed_clusters(const dio_pass *pass, dio_instance_cac
     memcpy(posed->clusters.items, rest->clusters.items, rest->clusters.count * sizeof *rest->clusters.items);
     memcpy(posed->groups.items, rest->groups.items, rest->groups.count * sizeof *rest->groups.items);
     size_t floats = lay_out_rows(posed, NULL) + DIO_CLUSTER_VERTICES; /* a look-up reads a whole table */
-    if (!reserve(&cache->posed_rows, floats * sizeof(float), rest->mesh))
+    if (!reserve(&cache->posed_rows, floats * sizeof(float), instance))
         return rest;
     cache->posed_hash = hash;
     lay_out_rows(posed, (float *)cache->posed_rows.items);
@@ -218,7 +218,7 @@ static const int32_t *baked_light(const dio_pass *pass, const dio_instance_cache
                                   (uintptr_t)instance->clusters);
     if (cache->baked_hash != hash) {
         size_t values = instance->clusters->clusters.count * DIO_BAKED_PER_CLUSTER;
-        if (!reserve(&cache->baked, values * sizeof(int32_t), instance->clusters->mesh))
+        if (!reserve(&cache->baked, values * sizeof(int32_t), instance))
             return NULL;
         cache->baked_hash = hash;
         dio_placement in_world = {.instance = instance, .clusters = instance->clusters};

@@ -109,6 +109,7 @@ end
 ---@return boolean busy
 ---@return boolean active
 ---@return number end_time
+---@return boolean ended no task or callback is left that could change anything
 function core.advance(time)
     local is_first, dt = not last_time, time - (last_time or time)
     last_time = time
@@ -121,7 +122,9 @@ function core.advance(time)
     core.run_due()
     core.listen() -- to a scene's own sounds
     if members.update then
+        core.begin_update()
         call(members.update, dt, time)
+        core.end_update()
     end
     core.run_due() -- what those have just spawned
     core.keep_camera()
@@ -130,7 +133,8 @@ function core.advance(time)
     if is_first and not (any_task or has_callbacks) then
         warn_of_lost_callbacks()
     end
-    return busy, any_task or (members.update or members.draw) and true, end_time
+    local active = any_task or (members.update or members.draw) and true
+    return busy, active, end_time, not (any_task or has_callbacks)
 end
 
 local randomseed = math.randomseed

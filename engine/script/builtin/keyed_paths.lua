@@ -278,6 +278,18 @@ local function lay_path(node, keys, options)
     return path
 end
 
+---A monotone cubic is at most three times as steep as its chord.
+---@param keys Key[]
+---@return number
+local function top_speed(keys)
+    local speed = 0
+    for i = 2, #keys do
+        local length = keys[i].distance - keys[i - 1].distance
+        speed = max(speed, 3 * length / max(keys[i].time - departure(keys[i - 1]), 1e-9))
+    end
+    return speed
+end
+
 ---@param keys Key[]
 ---@param field string
 ---@return boolean
@@ -326,6 +338,8 @@ function moves.follow_keys(node, keys, options)
     options.time, options.speed = duration, nil
     moves.perform(node, options, {
         distance = path.length,
+        travel = top_speed(keys) * duration,
+        turns = has_views,
         path = path,
         distance_at = function(progress)
             return distance_at(time_at(progress))

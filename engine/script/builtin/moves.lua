@@ -132,7 +132,7 @@ local function track(target, what)
     local point = node and node.world_position or core.vec3(target, what)
     return function()
         if node and node.exists then
-            core.pose_node(node)
+            core.catch_up(node)
             point = node.world_position
         end
         return point --[[@as vec3]]
@@ -169,8 +169,9 @@ end
 ---@field apply? fun(progress: number)
 ---@field linear? userdata
 ---@field keys? any[] the fields that it sets
----@field travel? number how far it takes the node's position, if it changes its shape in no other way
+---@field travel? number how far its position would go at its top speed, if its shape changes in no other way
 ---@field turns? boolean but for turning it
+---@field centre? Node that it is also carried along with
 ---@field path? Path
 ---@field distance_at? fun(progress: number): number along that, if its speed is uneven
 ---@field levels? boolean looking ahead, a camera keeps nearly level
@@ -277,7 +278,7 @@ local function perform(subject, options, move)
             subject.position = position_at(progress)
         end
         if aim then
-            core.pose_node(subject)
+            core.catch_up(subject)
             aim(elapsed)
         end
     end, {
@@ -285,6 +286,7 @@ local function perform(subject, options, move)
         keys = move.keys,
         speed = move.travel and top_speed(options.ease, move.travel, lap_time),
         turns = move.turns or aim ~= nil,
+        centre = move.centre,
     })
 end
 
@@ -457,6 +459,8 @@ function Node.orbit(node, centre, ...)
     local arc = abs(turn) * (radius + last_radius) / 2
     perform(node, options, {
         distance = vec3(arc, last_radius - radius, last_height - height):length(),
+        travel = (2 * arc + abs(last_radius - radius) + abs(last_height - height)) * core.stretch_of(node),
+        centre = is_node(centre) and centre --[[@as Node]] or nil,
         position_at = function(progress)
             local share, angle = min(progress, 1), bearing + turn * progress
             local out, up = radius + (last_radius - radius) * share, height + (last_height - height) * share

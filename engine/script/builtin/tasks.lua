@@ -6,7 +6,7 @@ local core, globals = ...
 local create, resume, yield = coroutine.create, coroutine.resume, coroutine.yield
 local running, status, isyieldable = coroutine.running, coroutine.status, coroutine.isyieldable
 local close_thread = coroutine.close
-local min, max, any_next = math.min, math.max, core.any_next
+local min, max, any_next, motions = math.min, math.max, core.any_next, core.motions
 
 -- Sums of short waits miss a frame's time by rounding.
 local EPSILON = 1e-7
@@ -25,20 +25,6 @@ local EPSILON = 1e-7
 ---@field last_motion Motion|false
 ---@field origin "scene"|"extra"|false the kind of script that it comes from, unless a callback began it
 ---@field waited_zero boolean its last wait was for no time
-
----@class (private) Motion
----@field job Job
----@field subject any
----@field start number
----@field duration number
----@field pose fun(elapsed: number)
----@field posed_at number|false
----@field over boolean
----@field keys any[]|false the fields that a tween sets
----@field linear userdata|false poses it for each frame
----@field node Node|false it is posed whenever this is looked at
----@field speed number|false the most at which it moves that node, unless it reshapes it
----@field turns boolean
 
 local now, clock, end_time = 0.0, 0.0, 0.0 -- of the frame; of the running task; of the last task to end
 local current = nil ---@type Job?
@@ -85,194 +71,13 @@ local function take_first()
     return first
 end
 
----- Motions: all are posed for each frame, but between frames a node's only when it is looked at ----
-
-local NONE = {}
-local motions = {} ---@type Motion[] all but those of the next two lists
-local table_motions = {} ---@type Motion[] see tweened_tables.lua
-local linear_moves = {} ---@type userdata[]
-local eager = {} ---@type Motion[] those of `motions` that have no node, and are posed at every wake
-local motions_of = setmetatable({}, { __mode = "k" }) ---@type table<Node, Motion[]>
-
----@param motion Motion
----@param elapsed number
-local function apply(motion, elapsed)
-    motion.posed_at = clock
-    local succeeded, problem = pcall(motion.pose, elapsed)
-    if succeeded then
-        return
-    elseif core.class_of(motion.subject) == "Node" and not motion.subject.exists then
-        motion.over = true
-    else
-        core.abort(motion.job.thread, problem)
-    end
-end
-
----@param list Motion[]
----@return boolean any_was_behind
-local function pose(list)
-    local any = false
-    for i = 1, #list do
-        local motion = list[i]
-        if not motion.over and motion.posed_at ~= clock then
-            any = true
-            apply(motion, max(0, min(clock - motion.start, motion.duration)))
-        end
-    end
-    return any
-end
-
----@param list Motion[]
-local function drop_finished(list)
-    local kept = 0
-    for i = 1, #list do
-        local motion = list[i]
-        list[i] = nil
-        if not motion.over then
-            kept = kept + 1
-            list[kept] = motion
-        end
-    end
-end
-
-core.pose, core.drop_finished = pose, drop_finished
-
----@param motion Motion
-local function stop(motion)
-    motion.over, motion.job.motion = true, false
-    if motion.linear then
-        core.stop_linear(motion.linear)
-    end
-end
-
----It goes on taking its time, but moves nothing.
----@param motion Motion
-function core.mute(motion)
-    motion.pose = function() end
-    if motion.linear then
-        core.stop_linear(motion.linear)
-    end
-end
-
----@param node Node
----@return Motion[]
-function core.motions_of(node)
-    return motions_of[node] or NONE
-end
-
-local all_posed_at = nil ---@type number?
-
-function core.pose_all()
-    if all_posed_at ~= clock then
-        all_posed_at = clock
-        core.pose_linear_moves(linear_moves)
-        pose(motions)
-    end
-end
-
----- Queries between frames: motions say how far they can go, and are posed if they are in the way ----
-
-local FEW_QUERIES = 4 -- in a frame; it is cheaper to pose everything for these
-local queries, frame_seconds = 0, 0.0
-local unbounded = nil ---@type Motion[]? once the others have been bounded in this frame
-local touched = {} ---@type Node[] a script may have put them elsewhere since they were posed
-
----@param motion Motion
-local function bound(motion)
-    if motion.speed then
-        core.add_drift(motion.node, motion.speed * frame_seconds, motion.turns)
-    else
-        table.insert(unbounded --[[@as Motion[] ]], motion)
-    end
-end
-
----@param node Node?
----@param is_touched boolean
----@return boolean moved
-local function pose_chain(node, is_touched)
-    if not node then
-        return false
-    end
-    local moved, own = pose_chain(core.parent_of(node), is_touched), motions_of[node]
-    if own and is_touched and unbounded then
-        touched[#touched + 1] = node
-    end
-    return own and pose(own) or moved
-end
-
----@param node Node
-function core.pose_node(node)
-    pose_chain(node, true)
-end
-
----@param nodes Node[]
----@return boolean moved
-function core.pose_nodes(nodes)
-    local moved = false
-    for _, node in ipairs(nodes) do
-        moved = pose_chain(node, false) or moved
-    end
-    return moved
-end
-
-local touched_at = nil ---@type number?
-
----@return boolean bounded or else the caller should pose them all
-function core.bound_motions()
-    queries = queries + 1
-    if queries <= FEW_QUERIES then
-        return false
-    elseif not unbounded then
-        core.pose_all()
-        unbounded = {}
-        for _, own in pairs(motions_of) do
-            for _, motion in ipairs(own) do
-                if not motion.over and motion.speed then
-                    bound(motion)
-                end
-            end
-        end
-        for _, motion in ipairs(motions) do
-            unbounded[#unbounded + 1] = motion.node and not motion.speed and motion or nil
-        end
-        touched_at = clock
-    end
-    if touched_at ~= clock then
-        local nodes = touched
-        touched, touched_at = {}, clock
-        core.pose_nodes(nodes)
-    end
-    pose(unbounded)
-    return true
-end
-
-local FEW_TABLES = 16 -- cheaper to pose than to hide
-local tables_posed_at = nil ---@type number?
+---- Running ----
 
 ---@param time number
 local function set_clock(time)
     clock = time
-    core.set_clock(clock, false)
-    if time >= now - EPSILON then
-        core.pose_all()
-        if tables_posed_at ~= clock then
-            tables_posed_at = clock
-            core.reveal_tweened_tables()
-            pose(table_motions)
-        end
-        return
-    elseif table_motions[FEW_TABLES] then
-        core.hide_tweened_tables()
-    else
-        pose(table_motions)
-    end
-    if motions[1] or linear_moves[1] then
-        pose(eager)
-        core.set_clock(clock, true)
-    end
+    motions.set_clock(time, time >= now - EPSILON)
 end
-
----- Running ----
 
 ---@param job Job
 local function finish(job)
@@ -336,7 +141,7 @@ local steps_to_pose = 0 -- it outlasts the motions, so that their ends are met i
 ---@return number? contact_time when something happened on the way
 local function simulate(time)
     while true do
-        steps_to_pose = (motions[1] or linear_moves[1]) and 2 or steps_to_pose
+        steps_to_pose = motions.any() and 2 or steps_to_pose
         local start, stop_time = core.next_step(time)
         if not start or steps_to_pose == 0 then
             break
@@ -374,16 +179,12 @@ end
 
 ---@param time number
 function core.begin_frame(time)
-    now, frame_seconds = time, time - now
-    queries, unbounded, touched = 0, nil, {}
+    motions.begin_frame(time - now)
+    now = time
     for _, job in ipairs(pollers) do
         schedule(job, min(job.wake, now))
     end
     pollers = {}
-    drop_finished(motions)
-    drop_finished(eager)
-    drop_finished(table_motions)
-    core.drop_tweened_tables()
 end
 
 ---@return boolean busy some task that counts is left
@@ -410,8 +211,8 @@ function Task.cancel(task)
     if job.ended then
         return
     elseif job.motion then
-        pose { job.motion }
-        stop(job.motion)
+        core.pose { job.motion }
+        motions.stop(job.motion)
     end
     finish(job)
     if job.thread == running() then
@@ -608,48 +409,13 @@ end
 ---@param subject any
 ---@param duration number
 ---@param pose_at fun(elapsed: number)
----@param known? { linear: userdata?, keys: any[]?, speed: number?, turns: boolean? } as in a Motion
+---@param known? MotionFacts
 function core.animate(subject, duration, pose_at, known)
-    local job, class = current, core.class_of(subject) ---@cast job Job
-    known = known or NONE
-    local linear, node = known.linear, class == "Node" and subject or class == "Ball" and subject.node
-    ---@type Motion
-    local motion = {
-        job = job,
-        subject = subject,
-        start = clock,
-        duration = duration,
-        pose = pose_at,
-        posed_at = clock,
-        over = false,
-        linear = linear or false,
-        keys = known.keys or false,
-        node = node,
-        speed = class == "Ball" and 0 or known.speed or false,
-        turns = known.turns or false,
-    }
-    pose_at(0)
-    if node then
-        local peers = motions_of[node] or {}
-        drop_finished(peers)
-        motions_of[node], peers[#peers + 1] = peers, motion
-        if unbounded then
-            bound(motion)
-        end
-        local list = linear and linear_moves or motions
-        list[#list + 1] = linear or motion
-    elseif core.add_tweened_table(motion) then
-        table_motions[#table_motions + 1] = motion
-    else
-        motions[#motions + 1], eager[#eager + 1] = motion, motion
-    end
+    local job = current --[[@as Job]]
+    local motion = motions.start(job, subject, duration, pose_at, known)
     job.motion, job.last_motion, job.waited_zero = motion, motion, false
     sleep_until(job, clock + duration)
-    if not motion.over then
-        apply(motion, duration)
-    end
-    stop(motion)
-    touched[#touched + 1] = unbounded and node or nil
+    motions.finish(motion)
 end
 
 globals.spawn = core.spawn

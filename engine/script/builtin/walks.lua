@@ -213,6 +213,8 @@ function Node.walk_to(node, place, ...)
     options.time, options.speed = options.time or whole, nil
     moves.perform(node, options, {
         distance = path.length,
+        travel = seconds > 0 and path.length / (seconds - ramp) * whole * core.stretch_of(node) or nil,
+        turns = true,
         position_at = position_at,
         apply = function(progress)
             node.position = position_at(progress)

@@ -37,7 +37,7 @@ struct dio_script {
     dio_script_picture drawn_for;
 
     bool failed;
-    bool busy, active;
+    bool busy, active, has_ended;
     double end_time;
 };
 

@@ -70,11 +70,13 @@ static void write_jumper(void) {
 static void an_animation_stays_in_the_picture(void **state) {
     write_jumper();
     test_write("play.lua", "scene:add('a.gltf'):play 'jump'\n");
+    test_write("spin.lua", "scene:add('sphere', {scale = {3, 1, 1}}):turn({0, 0, 180}, 1)\n");
     for (size_t k = 0; k < DIO_COUNT(sizes); k++) {
         assert_held_and_filled(test_format("a.gltf --animation jump --fps 40 --size %s", sizes[k]), 40);
         extent turning =
             drawn_extent(test_format("a.gltf --animation jump --fps 4 --orbit 7 --size %s", sizes[k]), 28);
-        extent scripted = drawn_extent(test_format("play.lua --fps 8 --size %s", sizes[k]), 8);
+        assert_held_and_filled(test_format("play.lua --fps 40 --size %s", sizes[k]), 40);
+        extent scripted = drawn_extent(test_format("spin.lua --fps 8 --size %s", sizes[k]), 8);
         assert_true(turning.left && turning.top && turning.right && turning.bottom);
         assert_true(scripted.left && scripted.top && scripted.right && scripted.bottom);
     }

@@ -169,6 +169,18 @@ static void a_script_that_eats_memory_is_stopped(void **state) {
                         "a.lua:2: error: the script needs more than its 8 MB");
 }
 
+/* Each copy has its own baked light, though the mesh is the scene's. */
+static void drawing_a_script_s_copies_counts_against_the_limit(void **state) {
+    test_write("a.scn",
+               "light omni 0 9 0 1 1 1\nfixed 1\nobject torus\nsides 256\ngouraud 1\nname ring\nend");
+    test_write("copies.lua", "for i = 1, 100 do scene:get('ring'):clone { y = i / 100 } end");
+    test_write("move.lua", "scene:get('ring').y = 1");
+    test_run_ok("diorama render a.scn --script move.lua --script-memory 1 --size 64x64 -o a.png");
+    assert_contains(
+        test_run("diorama render a.scn --script copies.lua --script-memory 4 --size 64x64 -o a.png").err,
+        "more than its 4 MB");
+}
+
 static void garbage_does_not_count_against_the_limit(void **state) {
     test_write("a.lua", "local kept, box = {}, scene:add 'box'\n"
                         "for i = 1, 50000 do kept[i] = {i} end\n"
@@ -213,6 +225,7 @@ DIO_SUITE(lua, cmocka_unit_test(vectors_spec), cmocka_unit_test(sandbox_spec),
           cmocka_unit_test(a_long_path_keeps_its_name), cmocka_unit_test(text_is_read_as_people_save_it),
           cmocka_unit_test(a_script_that_hangs_is_stopped),
           cmocka_unit_test(a_script_that_eats_memory_is_stopped),
+          cmocka_unit_test(drawing_a_script_s_copies_counts_against_the_limit),
           cmocka_unit_test(garbage_does_not_count_against_the_limit),
           cmocka_unit_test(the_reference_matches_the_bindings),
           cmocka_unit_test(new_writes_a_project_that_runs))

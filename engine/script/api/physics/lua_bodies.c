@@ -57,6 +57,20 @@ static int next_step(lua_State *L) {
     return 2;
 }
 
+/* core.begin_update() */
+static int begin_update(lua_State *L) {
+    dio_physics_begin_update(dio_lua_physics(L));
+    return 0;
+}
+
+/* core.end_update() */
+static int end_update(lua_State *L) {
+    dio_lua_suspend_limits(L);
+    dio_physics_end_update(dio_lua_physics(L));
+    dio_lua_resume_limits(L);
+    return 0;
+}
+
 /* core.deliver_contacts() */
 static int deliver_contacts(lua_State *L) {
     DIO_EACH (notice, *dio_physics_events(dio_lua_physics(L))) {
@@ -260,6 +274,8 @@ void dio_lua_open_bodies(lua_State *L) {
     dio_lua_extend(L, &dio_lua_scene_class, NULL, scene_fields);
     dio_lua_extend_core(L, (const luaL_Reg[]){{"simulate", simulate},
                                               {"next_step", next_step},
+                                              {"begin_update", begin_update},
+                                              {"end_update", end_update},
                                               {"defer_bodies", defer_bodies},
                                               {"deliver_contacts", deliver_contacts},
                                               {0}});

@@ -79,7 +79,7 @@ static bool call_posing(lua_State *L, const char *name, int argument_count) {
 /* Poses every move; or else returns true, and leaves most to pose_along. */
 static bool poses_lazily(lua_State *L) {
     if (dio_lua_context_of(L)->poses_stale && call_posing(L, "bound_motions", 0)) {
-        dio_physics_show_all(dio_lua_physics(L));
+        dio_physics_add_drifts(dio_lua_physics(L));
         return true;
     }
     dio_lua_pose_all(L);
@@ -98,7 +98,12 @@ static bool pose_along(lua_State *L, const dio_sweep *sweep, float limit) {
     lua_newtable(L);
     dio_scene_visit_drifting(dio_lua_scene(L), dio_beam_of(sweep->from, sweep->path, reach), limit, list_node,
                              L);
-    return call_posing(L, "pose_nodes", 1);
+    bool moved = false;
+    for (int i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++, lua_pop(L, 1))
+        moved |= dio_physics_show(dio_lua_physics(L),
+                                  *(const dio_node *)dio_lua_check(L, -1, &dio_lua_node_class));
+    lua_pop(L, 1);
+    return call_posing(L, "pose_nodes", 1) || moved;
 }
 
 /* For a query that stays where it is. */
@@ -275,8 +280,24 @@ static int add_drift(lua_State *L) {
     return 0;
 }
 
+/* core.stretch_of(node): the most that a unit of the world measures, in the space of the node's position. */
+static int stretch_of(lua_State *L) {
+    dio_scene *scene = dio_lua_scene(L);
+    dio_node node = *(const dio_node *)dio_lua_check(L, 1, &dio_lua_node_class);
+    lua_pushnumber(L, dio_node_exists(scene, node) ? dio_node_stretch(scene, node) : 0);
+    return 1;
+}
+
+/* core.show_body(node) */
+static int show_body(lua_State *L) {
+    dio_physics_show(dio_lua_physics(L), *(const dio_node *)dio_lua_check(L, 1, &dio_lua_node_class));
+    return 0;
+}
+
 void dio_lua_open_collision(lua_State *L) {
-    dio_lua_extend_core(L, (const luaL_Reg[]){{"add_drift", add_drift}, {0}});
+    dio_lua_extend_core(
+        L, (const luaL_Reg[]){
+               {"add_drift", add_drift}, {"stretch_of", stretch_of}, {"show_body", show_body}, {0}});
     static const luaL_Reg methods[] = {{"pick", pick},       {"raycast", raycast},   {"sweep", sweep},
                                        {"overlap", overlap}, {"contents", contents}, {0}};
     dio_lua_extend(L, &overlaps_class, NULL, NULL);

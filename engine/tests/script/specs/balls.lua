@@ -133,3 +133,23 @@ expect.near(node.x, 71, 0.01)
 expect.equal(node.ball, nil)
 expect.error("has been removed", function() ball.mass = 2 end)
 expect.error("did you mean 'bounce'", function() node:add_ball { bonce = 1 } end)
+
+-- A bat that `update` moves strikes on time, and is never shown deep in the ball.
+for _, case in ipairs { { 0.5, 0 }, { 0, 0 }, { 1, -4 } } do
+    local bounce, speed = table.unpack(case)
+    start_afresh(0)
+    local started = diorama.time()
+    bat = scene:add("box", { x = -6.3, scale = { 1, 9, 9 } })
+    node = ball_at({ 0, 0, 0 }, { bounce = bounce, velocity = { speed, 0, 0 } })
+    function diorama.update(_, time)
+        bat.x = -6.3 + 8 * (time - started)
+    end
+    function diorama.draw()
+        assert(node.x - bat.x > 0.85)
+    end
+    wait(2)
+    diorama.update, diorama.draw = nil, nil
+    local struck, leaving = 5.3 / (8 - speed), 8 + bounce * (8 - speed)
+    expect.near(node.ball.velocity.x, leaving, 1e-3)
+    assert(math.abs(node.x - (speed * struck + leaving * (2 - struck))) < 0.1, node.x)
+end

@@ -55,6 +55,38 @@ for i = 1, COUNT do
 end
 assert(calls < COUNT * 50, "a ball's tween is posed for each step, and the rest for each frame")
 
+-- Rays find balls, satellites and nodes on keyed paths where they are, and leave the others unposed.
+scene:clear()
+local sun, post = scene:add_group { y = 200 }, scene:add_group { y = 300 }
+local rolling, planets, moons, keyed = {}, {}, {}, {}
+started = diorama.time()
+spawn(sun.move_by, sun, { 0, 0, 50 }, 1)
+for i = 1, COUNT do
+    rolling[i] = scene:add("sphere", { position = { i, 100, 0 }, scale = 0.02 })
+    rolling[i]:add_ball { velocity = { 0, 0, 30 } }
+    planets[i] = scene:add("box", { position = { i, 200, 0 }, scale = 0.05 })
+    spawn(planets[i].orbit, planets[i], sun, { time = 1, degrees = 90 })
+    moons[i] = scene:add("box", { position = { i, 300, 0 }, scale = 0.05 })
+    spawn(moons[i].orbit, moons[i], post, { time = 1, degrees = 0 })
+    keyed[i] = scene:add("box", { position = { i, 400, 0 }, scale = 0.05 })
+    spawn(keyed[i].follow, keyed[i], { { i, 400, 40, at = 1 } })
+end
+wait(0.1)
+head_start = rolling[1].z - 3
+for i = 1, COUNT do
+    wait(0.0041)
+    local t = diorama.time() - started
+    local function found_at(x, y, z)
+        return assert(scene:raycast({ x, y + 1, z }, { 0, -1, 0 }, 2), y).node
+    end
+    expect.equal(found_at(i, 100, head_start + 30 * t), rolling[i])
+    local arm = vec3(i, 0, 0):rotated({ 0, 1, 0 }, 90 * t)
+    expect.equal(found_at(arm.x, 200, 50 * t + arm.z), planets[i])
+    expect.equal(found_at(i, 300, post.z), moons[i])
+    expect.equal(found_at(i, 400, 40 * t * t * (3 - 2 * t)), keyed[i])
+    post.z = i
+end
+
 -- A pick passes through the holes in an image.
 scene.camera = scene:add_camera { position = { 0, -50, 3 } }
 local stripes = diorama.texture(4, 1, function(x) return 1, 1, 1, x % 2 end)
