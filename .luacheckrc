@@ -14,6 +14,7 @@ files["premake5.lua"] = {
     read_globals = {
         "workspace", "solution", "project", "filter", "configuration", "configurations", "location",
         "language", "kind", "files", "includedirs", "defines", "flags", "buildoptions", "linkoptions",
-        "links", "targetdir", "targetname", "objdir", "symbols", "linkgroups", "excludes",
+        "links", "targetdir", "targetname", "objdir", "symbols", "linkgroups", "excludes", "newoption",
+        "_OPTIONS", "excludes",
     },
 }

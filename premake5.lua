@@ -11,14 +11,34 @@ local function output_of(command)
     return line or ""
 end
 
-local packages = "lua5.4 cglm jansson sdl2 libpng libturbojpeg"
-    .. " physfs libarchive libdeflate libutf8proc"
+-- For another kind of machine, dev names a folder, and sets CC and pkg-config's variables.
+newoption { trigger = "out", value = "FOLDER", description = "Where everything goes; by default, build" }
+local out = _OPTIONS.out or "build"
+local compiler = os.getenv("CC") or "cc"
+local machine = output_of(compiler .. " -dumpmachine")
+local on_x86 = machine:match("^x86_64")
+local other_system = machine:match("mingw") and "posix" or "windows"
+
+---@param file string
+---@return string? path
+local function find_library(file)
+    return output_of(compiler .. " -print-file-name=" .. file):match("^/.*")
+end
+
+---@param packages string
+---@return string
+local function header_flags(packages)
+    return (output_of("pkg-config --cflags " .. packages):gsub("%-I", "-isystem "))
+end
+
+local linked_packages = "lua5.4 jansson libpng libturbojpeg libdeflate libutf8proc zlib"
 -- A library for each, because Premake 4 names an object after its source's base name.
 local folders = {
     "platform", "base", "files", "image", "rays", "asset", "render", "light",
     "scene", "input", "physics", "audio", "formats", "script", "runtime",
 }
-local on_x86 = output_of("uname -m") == "x86_64"
+-- base/elementary defines these, and the compiler must not put its own results in their place.
+local own_maths = "sin cos tan asin acos atan atan2 sinh cosh tanh exp exp2 log log2 log10 pow cbrt hypot"
 
 -- The kernels are one source, compiled once for each instruction set.
 local instruction_sets = { { name = "base", flags = "" } }
@@ -32,14 +52,15 @@ end
 
 local configuration_flags = {
     release = "-O2",
-    asan = "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer",
+    asan = "-O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+        .. " -fno-omit-frame-pointer",
     tsan = "-O1 -fsanitize=thread",
     fuzz = "-O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all", -- clang only
 }
 
 workspace "diorama"
 configurations { "release", "asan", "tsan", "fuzz" }
-location "build/make"
+location(out .. "/make")
 language "C"
 includedirs { "engine" }
 defines { "_GNU_SOURCE", "CGLM_ALL_UNALIGNED" }
@@ -49,7 +70,9 @@ buildoptions {
     "-fPIC -fvisibility=hidden", -- the same objects go into libdiorama
     -- A fused multiply-add rounds differently, and would make the picture depend on the processor.
     "-ffp-contract=off -fno-math-errno",
-    (output_of("pkg-config --cflags " .. packages):gsub("%-I", "-isystem ")),
+    "-fsigned-char", -- on Arm too
+    (own_maths:gsub("%S+", "-fno-builtin-%0 -fno-builtin-%0f")),
+    header_flags(linked_packages .. " cglm sdl2 libarchive"),
 }
 linkoptions { "-pthread -Wl,--as-needed" }
 if filter then
@@ -61,15 +84,15 @@ for name, options in pairs(configuration_flags) do
     when(name)
     buildoptions { options }
     linkoptions { options }
-    targetdir(name == "release" and "build" or "build/" .. name)
-    objdir("build/objects/" .. name)
+    targetdir(name == "release" and out or out .. "/" .. name)
+    objdir(out .. "/objects/" .. name)
 end
 
 -- The libraries that are loaded only when needed are asked for by the names that this system gives them.
 local sonames = {}
-for _, name in ipairs { "SDL2", "archive", "assimp", "meshoptimizer", "sndfile", "soxr", "tinyexr", "webp" } do
-    local headers = "readelf -d $(${CC:-cc} -print-file-name=lib" .. name .. ".so) 2>/dev/null"
-    local soname = output_of(headers .. " | grep SONAME"):match("%[(.+)%]")
+for name in ("SDL2 archive assimp meshoptimizer physfs sndfile soxr tinyexr webp"):gmatch("%S+") do
+    local library = find_library("lib" .. name .. ".so")
+    local soname = library and output_of("readelf -d '" .. library .. "' | grep SONAME"):match("%[(.+)%]")
     table.insert(sonames, "DIO_SONAME_" .. name .. "=" .. (soname or "lib" .. name .. ".so"))
 end
 local loads_libraries = { files = true, image = true, audio = true, formats = true }
@@ -110,11 +133,16 @@ local function program(name, sources, target_kind)
     else
         linkoptions { "-Wl,--start-group -l" .. table.concat(group, " -l") .. " -Wl,--end-group" }
     end
-    links { "diorama-draco", "m" } -- the first only to have it built: nothing refers to it
+    links { "diorama-draco" } -- only to have it built: nothing refers to it
     linkoptions { "-Wl,--disable-new-dtags,-rpath,'$$ORIGIN:$$ORIGIN/../lib/diorama'" }
-    for library in output_of("pkg-config --libs-only-l " .. packages):gmatch("%-l(%S+)") do
-        links { library }
+    -- A program holds these libraries, so that a packed copy starts anywhere and Lua calls our maths.
+    -- Debian's static libraries cannot go into a shared one.
+    for library in output_of("pkg-config --libs-only-l " .. linked_packages):gmatch("%-l(%S+)") do
+        local archive = "lib" .. library .. ".a"
+        local holds = target_kind ~= "SharedLib" and library ~= "m" and find_library(archive)
+        links { holds and ":" .. archive or library }
     end
+    links { "m" }
 end
 
 for _, set in ipairs(instruction_sets) do
@@ -129,18 +157,18 @@ for _, folder in ipairs(folders) do
     c_project("engine-" .. folder)
     kind "StaticLib"
     files { "engine/" .. folder .. "/**.c" }
-    excludes { "engine/" .. folder .. "/kernels/**.c" }
+    excludes { "engine/" .. folder .. "/kernels/**.c", "engine/platform/" .. other_system .. "/**.c" }
     defines(loads_libraries[folder] and sonames or {})
 end
 
 -- These libraries are loaded only for text that needs them, so none is linked.
 project "engine-asset"
-buildoptions { (output_of("pkg-config --cflags freetype2 harfbuzz fribidi"):gsub("%-I", "-isystem ")) }
+buildoptions { header_flags("freetype2 harfbuzz fribidi") }
 
 program("diorama", { "engine/app/**.c" })
 
 program("diorama-tests", { "engine/tests/**.c" })
-links { "cmocka", "assimp" }
+links { "cmocka", "assimp", "SDL2" }
 
 program("diorama-bench", { "engine/bench/**.c" })
 links { "EGL", "OpenGL", "stb", "assimp", "meshoptimizer", "embree3" }

@@ -11,6 +11,7 @@ test_packages="libcmocka-dev zip p7zip-full $opengl_packages
     chromium ffmpeg xvfb xauth xdotool openbox weston parallel imagemagick assimp-testmodels locales"
 bench_packages="libembree-dev libstb-dev zip p7zip-full $opengl_packages"
 lint_packages="clang-format clang-tidy lua-check shellcheck"
+arm_packages="gcc-aarch64-linux-gnu g++-aarch64-linux-gnu qemu-user"
 fuzz_packages="clang libclang-rt-dev"
 
 as_root() {
@@ -32,5 +33,6 @@ need() {
     echo "Installing Debian packages:$missing" >&2
     as_root apt-get -qq update
     # shellcheck disable=SC2086 # one word for each package
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends $missing >/dev/null
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends --no-remove \
+        $missing >/dev/null
 }

@@ -1,6 +1,7 @@
 #include "asset/split.h"
 
 #include "asset/mesh/mesh_tools.h"
+#include "base/sort.h"
 
 float dio_model_unit(const dio_model *model) {
     float unit = glms_vec4_norm(model->root.col[0]);
@@ -194,7 +195,7 @@ static void give_pieces(splitter *s, const dio_part *part) {
         next = piece.first_polygon + piece.polygon_count;
     }
     if (pieces.items)
-        qsort(pieces.items, pieces.count, sizeof *pieces.items, compare_pieces);
+        dio_stable_sort(pieces.items, pieces.count, sizeof *pieces.items, compare_pieces);
 
     cutter c = {whole, .positions.numbers = DIO_NEW(size_t, whole->positions.count),
                 .surfaces.numbers = DIO_NEW(size_t, whole->surfaces.count)};

@@ -2,15 +2,22 @@
  *
  * Matrices are column-major and act on column vectors. */
 #pragma once
-/* With AVX, cglm would align its matrices to 32 bytes, and a struct that holds one would be laid out
- * differently in the kernels. With FMA, it would round differently. */
+/* cglm's plain C is used everywhere. Its code for each instruction set rounds in a way of its own, and
+ * with AVX it would lay out a struct that holds a matrix differently in the kernels. */
+#define cglm_intrin_h /* as if its choice of set had been made */
+#pragma push_macro("__SSE__")
+#pragma push_macro("__SSE2__")
 #pragma push_macro("__AVX__")
-#pragma push_macro("__FMA__")
+#pragma push_macro("__ARM_NEON_FP")
+#undef __SSE__
+#undef __SSE2__
 #undef __AVX__
-#undef __FMA__
+#undef __ARM_NEON_FP
 #include <cglm/struct.h>
-#pragma pop_macro("__FMA__")
+#pragma pop_macro("__ARM_NEON_FP")
 #pragma pop_macro("__AVX__")
+#pragma pop_macro("__SSE2__")
+#pragma pop_macro("__SSE__")
 
 #include <stdbool.h>
 #include <stdint.h>

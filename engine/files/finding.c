@@ -1,5 +1,6 @@
 /* From a name in somebody's file to a file in the mounts. */
 #include "base/nearest.h"
+#include "base/sort.h"
 #include "files/mounts.h"
 #include "files/path.h"
 
@@ -158,7 +159,7 @@ static int by_path(const void *a, const void *b) {
 
 void dio_file_list_sort(dio_file_list *list) {
     if (list->count)
-        qsort(list->items, list->count, sizeof(const dio_file *), by_path);
+        dio_stable_sort(list->items, list->count, sizeof(const dio_file *), by_path);
 }
 
 size_t dio_files_depth(const dio_files *files, const dio_file *file) {

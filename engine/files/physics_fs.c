@@ -4,19 +4,33 @@
 #include "files/path.h"
 #include "files/volume.h"
 #include "platform/disk.h"
+#include "platform/library.h"
 
 #include <physfs.h>
 #include <pthread.h>
 #include <string.h>
 
+/* It is not linked, because Debian has no usable static form and a packed program must start without it. */
+// clang-format off
+#define PHYSFS_FUNCTIONS(F) \
+    F(PHYSFS_close) F(PHYSFS_enumerateFiles) F(PHYSFS_fileLength) F(PHYSFS_freeList) \
+    F(PHYSFS_getLastErrorCode) F(PHYSFS_init) F(PHYSFS_isInit) F(PHYSFS_mount) \
+    F(PHYSFS_mountIo) F(PHYSFS_openRead) F(PHYSFS_readBytes) F(PHYSFS_stat) \
+    F(PHYSFS_unmount)
+// clang-format on
+DIO_LIBRARY(physfs, DIO_SONAME(physfs), PHYSFS_FUNCTIONS);
+
 static void start(void) {
-    if (!PHYSFS_isInit())
-        PHYSFS_init(NULL);
+    if (!physfs.PHYSFS_isInit())
+        physfs.PHYSFS_init(NULL);
 }
 
-static void start_once(void) {
+const char *dio_physfs_start(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start);
+    const char *missing = physfs_load();
+    if (!missing)
+        pthread_once(&once, start);
+    return missing;
 }
 
 /* An archive as PhysicsFS reads it. Left to itself, it would ask the system for a zip's directory
@@ -87,12 +101,13 @@ static PHYSFS_Io *create_reader(int descriptor) {
 
 /* The point also names the mount. Its ending says which of PhysicsFS's readers to try first. */
 char *dio_physfs_mount(int descriptor, const char *extension) {
-    start_once();
+    if (dio_physfs_start())
+        return NULL;
     char *point = dio_format("diorama-%d.%s", descriptor, extension);
     PHYSFS_Io *io = create_reader(descriptor);
     if (!io)
         dio_out_of_memory();
-    if (PHYSFS_mountIo(io, point, point, 1))
+    if (physfs.PHYSFS_mountIo(io, point, point, 1))
         return point;
     destroy_reader(io);
     free(point);
@@ -100,16 +115,16 @@ char *dio_physfs_mount(int descriptor, const char *extension) {
 }
 
 void dio_physfs_unmount(const char *point) {
-    PHYSFS_unmount(point);
+    physfs.PHYSFS_unmount(point);
 }
 
 static void walk(const char *point, const char *folder, void (*visit)(void *context, const char *path),
                  void *context) {
-    char **leaves = PHYSFS_enumerateFiles(folder);
+    char **leaves = physfs.PHYSFS_enumerateFiles(folder);
     for (char **leaf = leaves; leaf && *leaf; leaf++) {
         char *path = dio_path_join(folder, *leaf);
         PHYSFS_Stat status;
-        if (**leaf && PHYSFS_stat(path, &status)) {
+        if (**leaf && physfs.PHYSFS_stat(path, &status)) {
             if (status.filetype == PHYSFS_FILETYPE_DIRECTORY)
                 walk(point, path, visit, context);
             else
@@ -117,7 +132,7 @@ static void walk(const char *point, const char *folder, void (*visit)(void *cont
         }
         free(path);
     }
-    PHYSFS_freeList(leaves);
+    physfs.PHYSFS_freeList(leaves);
 }
 
 void dio_physfs_walk(const char *point, void (*visit)(void *context, const char *path), void *context) {
@@ -127,7 +142,7 @@ void dio_physfs_walk(const char *point, void (*visit)(void *context, const char 
 static const char damaged[] = "the file is damaged or cut short";
 
 static const char *why_unopened(void) {
-    switch (PHYSFS_getLastErrorCode()) {
+    switch (physfs.PHYSFS_getLastErrorCode()) {
     case PHYSFS_ERR_CORRUPT:
     case PHYSFS_ERR_IO:
         return damaged;
@@ -142,16 +157,16 @@ static const char *why_unopened(void) {
 
 /* Reads a file of the size expected, and allocates nothing. Returns NULL, or why not. */
 static const char *fill(const char *mounted, dio_bytes bytes) {
-    PHYSFS_File *file = PHYSFS_openRead(mounted);
+    PHYSFS_File *file = physfs.PHYSFS_openRead(mounted);
     if (!file)
         return why_unopened();
     PHYSFS_sint64 size = (PHYSFS_sint64)bytes.size;
     /* A failed read can still return a full count, so the code is cleared before and checked after. */
-    PHYSFS_getLastErrorCode();
-    bool is_whole = PHYSFS_fileLength(file) == size &&
-                    PHYSFS_readBytes(file, bytes.data, bytes.size) == size &&
-                    PHYSFS_getLastErrorCode() == PHYSFS_ERR_OK;
-    PHYSFS_close(file);
+    physfs.PHYSFS_getLastErrorCode();
+    bool is_whole = physfs.PHYSFS_fileLength(file) == size &&
+                    physfs.PHYSFS_readBytes(file, bytes.data, bytes.size) == size &&
+                    physfs.PHYSFS_getLastErrorCode() == PHYSFS_ERR_OK;
+    physfs.PHYSFS_close(file);
     return is_whole ? NULL : damaged;
 }
 
@@ -174,7 +189,7 @@ bool dio_physfs_read(const char *point, const char *path, dio_bytes *bytes, dio_
                      dio_report *report) {
     char *mounted = dio_path_join(point, path);
     PHYSFS_Stat status;
-    bool ok = PHYSFS_stat(mounted, &status) ? make_room((uint64_t)status.filesize, bytes, place, report) &&
+    bool ok = physfs.PHYSFS_stat(mounted, &status) ? make_room((uint64_t)status.filesize, bytes, place, report) &&
                                                   conclude(fill(mounted, *bytes), bytes, place, report)
                                             : dio_error(report, place, "%s", why_unopened());
     free(mounted);
@@ -184,15 +199,17 @@ bool dio_physfs_read(const char *point, const char *path, dio_bytes *bytes, dio_
 /* The folder is mounted only for the read, since one path cannot be mounted twice. */
 bool dio_physfs_read_from_disk(const char *real_path, dio_bytes *bytes, dio_place place, dio_report *report) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    const char *missing = dio_physfs_start();
+    if (missing)
+        return dio_error(report, place, "%s", missing);
     if (!make_room(dio_disk_examine(real_path).size, bytes, place, report))
         return false;
     const char *point = "diorama-folder", *leaf = dio_path_leaf(real_path);
     char *folder = dio_format("%.*s.", (int)(leaf - real_path), real_path),
          *mounted = dio_path_join(point, leaf);
-    start_once();
     pthread_mutex_lock(&lock);
-    const char *fault = PHYSFS_mount(folder, point, 1) ? fill(mounted, *bytes) : why_unopened();
-    PHYSFS_unmount(folder);
+    const char *fault = physfs.PHYSFS_mount(folder, point, 1) ? fill(mounted, *bytes) : why_unopened();
+    physfs.PHYSFS_unmount(folder);
     pthread_mutex_unlock(&lock);
     free(mounted);
     free(folder);

@@ -7,6 +7,8 @@
 /* Its index of an archive has a fixed size, so the work grows with the square of the entries. */
 enum { DIO_MAX_PHYSFS_ENTRIES = 32768 };
 
+/* NULL, or why PhysicsFS cannot be used. The calls below make this one themselves. */
+const char *dio_physfs_start(void);
 /* Mounts an open archive and returns its point, to free; NULL if it cannot. */
 char *dio_physfs_mount(int descriptor, const char *extension);
 void dio_physfs_unmount(const char *point);

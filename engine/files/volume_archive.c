@@ -74,7 +74,7 @@ static char *index_pak(archive *store) {
         return dio_format("a pak may hold at most %d files", DIO_MAX_PHYSFS_ENTRIES);
     store->pak_point = dio_physfs_mount(store->descriptor, "pak");
     if (!store->pak_point)
-        return dio_string_copy("it is damaged or cut short");
+        return dio_string_copy(dio_physfs_start() ? dio_physfs_start() : "it is damaged or cut short");
     dio_physfs_walk(store->pak_point, index_name, &store->volume);
     return NULL;
 }

@@ -1,5 +1,6 @@
 #include "physics/movers.h"
 
+#include "base/sort.h"
 #include "rays/search.h"
 #include "rays/touch.h"
 
@@ -128,7 +129,7 @@ static void narrow(dio_movers *movers, dio_obstacles *obstacles) {
 
 static void index_moves(dio_movers *movers, dio_obstacles *obstacles, size_t queries) {
     if (movers->moves.count > 1)
-        qsort(movers->moves.items, movers->moves.count, sizeof(dio_move), by_node);
+        dio_stable_sort(movers->moves.items, movers->moves.count, sizeof(dio_move), by_node);
     build_swept_hierarchy(movers, DIO_MIN(movers->moves.count, queries) > FEW ? movers->moves.count : 0);
     if (DIO_MIN(movers->slots.count, queries) > FEW) {
         build_hierarchy(movers, &obstacles->layout);

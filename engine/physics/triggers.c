@@ -1,6 +1,7 @@
 #include "physics/triggers.h"
 
 #include "asset/model.h"
+#include "base/sort.h"
 #include "rays/search.h"
 #include "rays/touch.h"
 
@@ -157,7 +158,8 @@ static void find_pairs(dio_triggers *triggers, const dio_body_paths *paths) {
                 DIO_PUSH(triggers->pairs, (dio_trigger_pair){trigger, (uint32_t)(body - paths->items)});
         }
     if (triggers->pairs.count > 1)
-        qsort(triggers->pairs.items, triggers->pairs.count, sizeof(dio_trigger_pair), by_trigger_and_body);
+        dio_stable_sort(triggers->pairs.items, triggers->pairs.count, sizeof(dio_trigger_pair),
+                        by_trigger_and_body);
 }
 
 /* Returns whether the body ends the step inside. */

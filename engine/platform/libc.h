@@ -36,9 +36,6 @@ static inline void *dio_aligned_alloc(size_t alignment, size_t size) {
     return aligned_alloc(alignment, size);
 }
 
-void dio_qsort_r(void *items, size_t count, size_t size,
-                 int (*compare)(const void *, const void *, void *context), void *context);
-
 /* strtod, with a decimal point whatever the locale. */
 double dio_strtod(const char *text, char **end);
 

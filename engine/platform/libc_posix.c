@@ -2,11 +2,6 @@
 
 #include <locale.h>
 
-void dio_qsort_r(void *items, size_t count, size_t size,
-                 int (*compare)(const void *, const void *, void *context), void *context) {
-    qsort_r(items, count, size, compare, context);
-}
-
 double dio_strtod(const char *text, char **end) {
     void *previous = dio_locale_enter();
     double number = strtod(text, end);

@@ -1,5 +1,6 @@
 #include "runtime/light_store.h"
 
+#include "base/sort.h"
 #include "files/output.h"
 #include "files/path.h"
 #include "platform/disk.h"
@@ -81,7 +82,7 @@ static void make_room(const char *folder, uint64_t wanted) {
     listing list = {.folder = folder};
     dio_disk_list(folder, note_file, &list);
     if (list.files.count)
-        qsort(list.files.items, list.files.count, sizeof *list.files.items, newest_first);
+        dio_stable_sort(list.files.items, list.files.count, sizeof *list.files.items, newest_first);
     DIO_EACH (file, list.files) {
         if ((wanted += file->status.size) > most_bytes)
             dio_disk_remove(file->path);

@@ -1,6 +1,7 @@
 #include "app/web/stops.h"
 
 #include "app/playback.h"
+#include "base/sort.h"
 #include "physics/collision.h"
 #include "render/frame/cube_faces.h"
 #include "scene/view.h"
@@ -86,7 +87,7 @@ static dio_stops spaced_out(const dio_stops *way, float spacing) {
         if (!is_near_any(&stops, step, spacing))
             DIO_PUSH(stops, *step);
     if (stops.count)
-        qsort(stops.items, stops.count, sizeof *stops.items, by_time);
+        dio_stable_sort(stops.items, stops.count, sizeof *stops.items, by_time);
     return stops;
 }
 

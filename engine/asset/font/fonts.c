@@ -3,6 +3,7 @@
 #include "asset/font/system_fonts.h"
 #include "base/hash.h"
 #include "base/names.h"
+#include "base/sort.h"
 
 #include <utf8proc.h>
 
@@ -78,7 +79,8 @@ static void list_carried(dio_fonts *fonts) {
             DIO_PUSH(fonts->carried, *file);
     DIO_FREE(all);
     if (fonts->carried.count)
-        qsort((void *)fonts->carried.items, fonts->carried.count, sizeof(const dio_file *), compare_files);
+        dio_stable_sort((void *)fonts->carried.items, fonts->carried.count, sizeof(const dio_file *),
+                        compare_files);
     fonts->has_listed = true;
 }
 

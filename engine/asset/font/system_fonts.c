@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/budget.h"
+#include "base/sort.h"
 #include "files/path.h"
 #include "platform/library.h"
 
@@ -87,7 +88,7 @@ static void list_fonts(void) {
     }
     dio_budget_use(callers_budget);
     if (fonts.count)
-        qsort(fonts.items, fonts.count, sizeof *fonts.items, compare_fonts);
+        dio_stable_sort(fonts.items, fonts.count, sizeof *fonts.items, compare_fonts);
 }
 
 size_t dio_system_font_count(void) {

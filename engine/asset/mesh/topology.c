@@ -1,6 +1,7 @@
 #include "asset/mesh/topology.h"
 
 #include "base/hash.h"
+#include "base/sort.h"
 
 enum {
     PLACES_PER_JOB = 16384,
@@ -85,7 +86,7 @@ static int compare_entries(const void *a, const void *b) {
 
 static void sort_entries(uint64_t *entries, size_t count) {
     if (count > LONGEST_INSERTION_SORT) {
-        qsort(entries, count, sizeof *entries, compare_entries);
+        dio_stable_sort(entries, count, sizeof *entries, compare_entries);
         return;
     }
     for (size_t i = 1; i < count; i++) {

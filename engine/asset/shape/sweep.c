@@ -1,6 +1,7 @@
 /* One sweep across a plan, from left to right. Edges are tested for crossing as they become neighbours
  * (Shamos and Hoey 1976), and diagonals cut the solid into monotone polygons (de Berg et al., chapter 3). */
 #include "asset/shape/outline.h"
+#include "base/sort.h"
 
 #include <string.h>
 
@@ -175,7 +176,7 @@ static void trace_faces(sweep *s, dio_faces *faces) {
     for (uint32_t i = 0; i < s->vertices.count; i++)
         add_half_edge(s, i, s->vertices.items[i].next);
     half_edge *edges = s->half_edges.items;
-    qsort(edges, s->half_edges.count, sizeof *edges, by_start_and_angle);
+    dio_stable_sort(edges, s->half_edges.count, sizeof *edges, by_start_and_angle);
     size_t *firsts = DIO_ARENA_NEW(s->arena, size_t, s->vertices.count + 1);
     for (size_t i = 0; i < s->half_edges.count; i++)
         firsts[edges[i].from + 1] = i + 1;
@@ -214,7 +215,7 @@ dio_soundness dio_sweep(dio_shape_builder *builder, const dio_polyline *lines, s
     const vertex **order = DIO_ARENA_NEW(s.arena, const vertex *, s.vertices.count);
     for (size_t i = 0; i < s.vertices.count; i++)
         order[i] = &s.vertices.items[i];
-    qsort(order, s.vertices.count, sizeof(const vertex *), by_place);
+    dio_stable_sort(order, s.vertices.count, sizeof(const vertex *), by_place);
     s.crossed.items = DIO_ARENA_NEW(s.arena, uint32_t, s.vertices.count);
 
     /* Crossings are looked for first, since inside and outside mean nothing where there is one. */

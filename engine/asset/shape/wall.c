@@ -2,6 +2,8 @@
  */
 #include "asset/shape/wall.h"
 
+#include "base/sort.h"
+
 typedef struct level {
     double y;
     int step; /* up to the next level: 1 if only the slice before the cut is solid, -1 if only the one after
@@ -34,7 +36,7 @@ static void add_levels(meshing *m, dio_wall_cut *cut, const dio_wall_cut *before
         gather_levels(m, before, 1);
     gather_levels(m, cut, 0);
     if (m->levels.count > first)
-        qsort(m->levels.items + first, m->levels.count - first, sizeof(level), by_height);
+        dio_stable_sort(m->levels.items + first, m->levels.count - first, sizeof(level), by_height);
     level *levels = m->levels.items;
     int step = 0;
     for (size_t i = first; i < m->levels.count; i++) {

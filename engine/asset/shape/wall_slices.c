@@ -1,5 +1,6 @@
 /* Where a wall is cut, and what is solid between the cuts. */
 #include "asset/shape/wall.h"
+#include "base/sort.h"
 
 enum { ARCH_FACES = 24 };
 
@@ -37,7 +38,7 @@ static bool place_cuts(dio_shape_builder *builder, dio_wall *wall, double length
             DIO_ARENA_PUSH(&builder->arena, wanted, o->along + o->width * (1 - cos(GLM_PI * k / faces)) / 2);
     }
     if (wanted.count)
-        qsort(wanted.items, wanted.count, sizeof(double), by_along);
+        dio_stable_sort(wanted.items, wanted.count, sizeof(double), by_along);
     double along = 0;
     for (size_t i = 0, next = 0; i <= dio_segment_count(&wall->path); i++) {
         for (; i && next < wanted.count && wanted.items[next] < along - wall->tolerance; next++)
@@ -156,7 +157,7 @@ static bool stack_gaps(dio_shape_builder *builder, dio_wall *wall) {
     }
     if (!dio_expect_vertices(builder, 2 * total * wall->rails))
         return false;
-    qsort(gaps, count, sizeof *gaps, by_waist);
+    dio_stable_sort(gaps, count, sizeof *gaps, by_waist);
     for (size_t i = 0; i < count; i++)
         for (size_t cut = gaps[i].first_cut; cut < gaps[i].last_cut; cut++)
             wall->cuts.items[cut].piece_count++;

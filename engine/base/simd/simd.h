@@ -90,6 +90,8 @@ INLINE void store(float *to, vfloat value) {
 #include "base/simd/simd_avx512.h"
 #elif LANES == 8
 #include "base/simd/simd_avx2.h"
+#elif defined(__aarch64__)
+#include "base/simd/simd_neon.h"
 #else
 #include "base/simd/simd_base.h"
 #endif

@@ -1,4 +1,5 @@
 /* glb_clips.c: tracks become glTF's animations. */
+#include "base/sort.h"
 #include "formats/gltf/glb_writer.h"
 
 #include "asset/animation/clip.h"
@@ -84,7 +85,7 @@ static dio_track merge_keys(const dio_clip *clip, const dio_track *const *tracks
         }
     if (!first || !times.items)
         return merged;
-    qsort(merged.times = times.items, times.count, sizeof(float), compare_times);
+    dio_stable_sort(merged.times = times.items, times.count, sizeof(float), compare_times);
     DIO_EACH (time, times)
         if (!merged.key_count || *time > merged.times[merged.key_count - 1])
             merged.times[merged.key_count++] = *time;

@@ -1,4 +1,5 @@
 /* import_smoothing.c: normals from smoothing groups. */
+#include "base/sort.h"
 #include "formats/import/import.h"
 
 #include "asset/mesh/normals.h"
@@ -44,7 +45,7 @@ static void smooth_position(dio_mesh *mesh, fan *fans, size_t count, bool by_mas
     for (size_t i = 1; i < count; i++)
         in_order &= fans[i - 1].groups <= fans[i].groups;
     if (!in_order)
-        qsort(fans, count, sizeof *fans, compare_fans);
+        dio_stable_sort(fans, count, sizeof *fans, compare_fans);
 
     enum { MOST_MASKS = 64 }; /* past this many at one position, only equal masks are smoothed together */
     fan sums[MOST_MASKS];

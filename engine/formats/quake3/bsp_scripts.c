@@ -1,5 +1,6 @@
 #include "formats/quake3/bsp_scripts.h"
 
+#include "base/sort.h"
 #include "formats/common/cursor.h"
 #include "formats/quake3/bsp_words.h"
 #include "platform/libc.h"
@@ -448,7 +449,8 @@ dio_bsp_scripts dio_bsp_scripts_read(dio_files *files, dio_report *report) {
     dio_bsp_scripts scripts = {0};
     dio_file_list list = dio_files_list(files, "scripts", "shader");
     if (list.count)
-        dio_qsort_r((void *)list.items, list.count, sizeof(const dio_file *), compare_precedence, files);
+        dio_stable_sort_with((void *)list.items, list.count, sizeof(const dio_file *), compare_precedence,
+                             files);
     DIO_EACH (file, list) {
         /* Most scripts are no business of this map's, so a bad one must not stop it. */
         dio_report faults = {0};

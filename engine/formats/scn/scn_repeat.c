@@ -1,5 +1,6 @@
 /* `repeat`. The copies are made once the whole scene is there, so that they have all that hangs from the
  * first. */
+#include "base/sort.h"
 #include "formats/scn/scn_reader.h"
 
 static bool take_repetition(dio_scn_pass *pass, dio_repetition *how) {
@@ -62,7 +63,7 @@ void dio_scn_make_copies(dio_scn *scn, dio_report *report) {
     DIO_EACH (each, pending->repeats)
         for (dio_node above = each->holder; above.index; above = dio_node_parent(scn->scene, above))
             each->depth++;
-    qsort(pending->repeats.items, pending->repeats.count, sizeof(dio_scn_repeat), deepest_first);
+    dio_stable_sort(pending->repeats.items, pending->repeats.count, sizeof(dio_scn_repeat), deepest_first);
     DIO_EACH (each, pending->repeats) {
         pass_on_name(scn->scene, each);
         if (!dio_node_repeat_children(scn->scene, each->holder, each->how)) {

@@ -1,5 +1,7 @@
 #include "light/bounce/changes.h"
 
+#include "base/sort.h"
+
 /* With more large things on the move than this, following them all would cost as much as solving afresh. */
 enum { MOST_MAJOR_MOVERS = 16, MOST_MOVING_LAMPS = 16 };
 
@@ -81,7 +83,8 @@ static void list_obstacles(comparison *c) {
             c->state.gone_hash = dio_seed(c->state.gone_hash, i) | 1;
         }
     if (changes->obstacles.count)
-        qsort(changes->obstacles.items, changes->obstacles.count, sizeof *changes->obstacles.items, by_hash);
+        dio_stable_sort(changes->obstacles.items, changes->obstacles.count, sizeof *changes->obstacles.items,
+                        by_hash);
     DIO_EACH (change, changes->obstacles)
         c->state.obstacles_hash = dio_hash_step(c->state.obstacles_hash + 1, change->hash);
     c->state.changes = changes->obstacles.items;

@@ -2,6 +2,7 @@
 
 #include "asset/texture/srgb.h"
 #include "base/hash.h"
+#include "base/sort.h"
 
 /* A shape whose copies come to more triangles than this is instanced. */
 enum { MOST_MERGED_COPIES = 100000 };
@@ -134,7 +135,7 @@ static bool *find_repeated(const dio_light_objects *objects) {
     const dio_light_object **sorted = DIO_NEW(const dio_light_object *, count);
     for (size_t i = 0; i < count; i++)
         sorted[i] = &objects->list.items[i];
-    qsort(sorted, count, sizeof *sorted, by_shape);
+    dio_stable_sort(sorted, count, sizeof *sorted, by_shape);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && sorted[end]->shape == sorted[first]->shape)
             end++;

@@ -3,6 +3,8 @@
  * however many triangles they have, and needs no texture coordinates. */
 #include "light/bounce/placement.h"
 
+#include "base/sort.h"
+
 enum {
     MOST_ROUNDS = 14,
     SURVEYS_AT_ONCE = 16384,
@@ -59,7 +61,7 @@ static float *find_coarseness(const dio_light_objects *objects, float finest) {
         frexpf(size_of(&objects->list.items[i]), &size_class);
         keys[i] = dio_hash_step(objects->list.items[i].shape->hash, (uint64_t)size_class) << 32 | i;
     }
-    qsort(keys, count, sizeof *keys, by_key);
+    dio_stable_sort(keys, count, sizeof *keys, by_key);
     float *coarseness = DIO_NEW(float, count);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && keys[end] >> 32 == keys[first] >> 32)

@@ -1,5 +1,7 @@
 #include "light/bounce/probe_sites.h"
 
+#include "base/sort.h"
+
 enum {
     TRIALS = 256,
     SURFELS_TO_A_TRIAL = 200,
@@ -166,7 +168,7 @@ static size_t choose_trials(job *j) {
 static void site_rooms(job *j, dio_probe_sites *sites, const dio_work *work) {
     size_t count = choose_trials(j);
     dio_work_each(work, count, try_site, j);
-    qsort(j->trials, count, sizeof *j->trials, roomiest_first);
+    dio_stable_sort(j->trials, count, sizeof *j->trials, roomiest_first);
     for (const trial *t = j->trials; t < j->trials + count && t->radius > 0 && sites->count < MOST_ROOMS;
          t++) {
         bool is_served = false;

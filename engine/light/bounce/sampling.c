@@ -1,5 +1,7 @@
 #include "light/bounce/sampling.h"
 
+#include "base/sort.h"
+
 #include <stdlib.h>
 
 static int by_size(const void *a, const void *b) {
@@ -8,6 +10,6 @@ static int by_size(const void *a, const void *b) {
 }
 
 float dio_quantile(float *values, size_t count, float share) {
-    qsort(values, count, sizeof *values, by_size);
+    dio_stable_sort(values, count, sizeof *values, by_size);
     return values[(size_t)(share * (float)(count - 1))];
 }

@@ -1,6 +1,6 @@
 #include "light/bounce/snapshot.h"
 
-#include "platform/libc.h"
+#include "base/sort.h"
 
 /* With more emissive objects than this, rays find plenty of them by themselves. */
 enum { MOST_LAMPS = 200 };
@@ -17,7 +17,7 @@ static int by_order(const void *a, const void *b, void *context) {
 
 void dio_sort_instances(const dio_frame *frame, uint32_t *numbers, size_t count) {
     if (count)
-        dio_qsort_r(numbers, count, sizeof *numbers, by_order, (void *)frame->instances);
+        dio_stable_sort_with(numbers, count, sizeof *numbers, by_order, (void *)frame->instances);
 }
 
 static float area_of(dio_box box) {

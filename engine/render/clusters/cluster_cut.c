@@ -1,3 +1,4 @@
+#include "base/sort.h"
 #include "render/clusters/cluster_layout.h"
 
 #include "base/hash.h"
@@ -55,7 +56,7 @@ static void sort_into_groups(dio_spot *spots, uint32_t count) {
     if (count <= DIO_GROUP_CLUSTERS)
         return;
     int axis = dio_box_longest_axis(bounds_of(spots, count));
-    dio_qsort_r(spots, count, sizeof *spots, compare_along, &axis);
+    dio_stable_sort_with(spots, count, sizeof *spots, compare_along, &axis);
     uint32_t front = (count + DIO_GROUP_CLUSTERS - 1) / DIO_GROUP_CLUSTERS / 2 * DIO_GROUP_CLUSTERS;
     sort_into_groups(spots, front);
     sort_into_groups(spots + front, count - front);

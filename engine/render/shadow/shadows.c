@@ -1,6 +1,7 @@
 #include "render/shadow/shadows.h"
 
 #include "base/hash.h"
+#include "base/sort.h"
 #include "render/frame/filter.h"
 
 enum {
@@ -82,7 +83,7 @@ static int latest_first(const void *left, const void *right) {
 }
 
 static void sort_store(dio_shadows *shadows, int (*order)(const void *, const void *)) {
-    qsort((void *)shadows->store.items, shadows->store.count, sizeof(dio_light_maps *), order);
+    dio_stable_sort((void *)shadows->store.items, shadows->store.count, sizeof(dio_light_maps *), order);
 }
 
 /* Drops the maps that were used longest ago. */

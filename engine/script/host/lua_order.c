@@ -2,6 +2,7 @@
  *
  * Stock Lua's order follows hashes of addresses, and its sort picks pivots by the clock. Here keys come
  * as 1, 2, 3 and on; other numbers; strings; booleans; then everything else, oldest first. */
+#include "base/sort.h"
 #include "script/host/class.h"
 #include "script/host/heap.h"
 #include "script/host/limits.h"
@@ -72,7 +73,7 @@ static void sort_keys(lua_State *L, int count) {
         keys[i].slot = i + 1;
         lua_pop(L, 1);
     }
-    qsort(keys, (size_t)count, sizeof *keys, compare_keys);
+    dio_stable_sort(keys, (size_t)count, sizeof *keys, compare_keys);
     lua_createtable(L, count, 0);
     for (int i = 0; i < count; i++) {
         lua_rawgeti(L, -3, keys[i].slot);
