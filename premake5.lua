@@ -17,7 +17,8 @@ local out = _OPTIONS.out or "build"
 local compiler = os.getenv("CC") or "cc"
 local machine = output_of(compiler .. " -dumpmachine")
 local on_x86 = machine:match("^x86_64")
-local other_system = machine:match("mingw") and "posix" or "windows"
+local on_windows = machine:match("mingw")
+local other_system = on_windows and "posix" or "windows"
 
 ---@param file string
 ---@return string? path
@@ -28,6 +29,9 @@ end
 ---@param packages string
 ---@return string
 local function header_flags(packages)
+    if on_windows then
+        return "" -- all are in one folder
+    end
     return (output_of("pkg-config --cflags " .. packages):gsub("%-I", "-isystem "))
 end
 
@@ -67,7 +71,6 @@ defines { "_GNU_SOURCE", "CGLM_ALL_UNALIGNED" }
 buildoptions {
     "-g1 -pthread -Wall -Wextra -Wshadow -Werror",
     "-Wno-unused-parameter",
-    "-fPIC -fvisibility=hidden", -- the same objects go into libdiorama
     -- A fused multiply-add rounds differently, and would make the picture depend on the processor.
     "-ffp-contract=off -fno-math-errno",
     "-fsigned-char", -- on Arm too
@@ -75,6 +78,18 @@ buildoptions {
     header_flags(linked_packages .. " cglm sdl2 libarchive"),
 }
 linkoptions { "-pthread -Wl,--as-needed" }
+if on_windows then
+    -- One file holds everything: tools/windows/libraries.mk makes ../libraries.
+    defines { "DIO_LINKED_LIBRARIES", "DIO_WITHOUT_ASSIMP", "_FILE_OFFSET_BITS=64", "_WIN32_WINNT=0x0a00" }
+    defines { "LIBARCHIVE_STATIC", "UTF8PROC_STATIC", "SDL_MAIN_HANDLED", "DECLSPEC=" }
+    buildoptions {
+        "-isystem ../libraries/include",
+        "-Wa,-muse-unaligned-vector-move", -- GCC takes the stack for aligned to 32 bytes, and it is not
+    }
+    linkoptions { "-static -L../libraries/lib -Wl,--stack,8388608" }
+else
+    buildoptions { "-fPIC -fvisibility=hidden" } -- the same objects go into libdiorama
+end
 if filter then
     symbols "On" -- or the programs are stripped
 else
@@ -105,11 +120,32 @@ end
 
 -- Loaded only for a model that needs it, from beside the program or from lib/diorama.
 project "diorama-draco"
-kind "SharedLib"
+kind(on_windows and "StaticLib" or "SharedLib")
 language "C++"
 files { "engine/formats/gltf/draco_shim.cpp" }
 buildoptions { "-std=c++17 -fno-sanitize=all" }
 links { "draco" }
+
+---@param target_kind string?
+local function link_for_posix(target_kind)
+    links { "diorama-draco" } -- only to have it built: nothing refers to it
+    linkoptions { "-Wl,--disable-new-dtags,-rpath,'$$ORIGIN:$$ORIGIN/../lib/diorama'" }
+    -- A program holds these libraries, so that a packed copy starts anywhere and Lua calls our maths.
+    -- Debian's static libraries cannot go into a shared one.
+    for library in output_of("pkg-config --libs-only-l " .. linked_packages):gmatch("%-l(%S+)") do
+        local archive = "lib" .. library .. ".a"
+        local holds = target_kind ~= "SharedLib" and library ~= "m" and find_library(archive)
+        links { holds and ":" .. archive or library }
+    end
+    links { "m" }
+end
+
+local function link_for_windows()
+    targetextension ".exe"
+    linkoptions { "../manifest.o" }
+    links { "diorama-draco", "libraries", "z", "stdc++" }
+    links { "gdi32", "imm32", "ole32", "oleaut32", "setupapi", "shlwapi", "uuid", "version", "winmm" }
+end
 
 ---@param name string
 ---@param sources string[]
@@ -118,6 +154,7 @@ local function program(name, sources, target_kind)
     c_project(name)
     kind(target_kind or "ConsoleApp")
     files(sources)
+    excludes { "engine/**/" .. other_system .. "/*.c" }
     defines(sonames)
     -- The renderer and the kernels call each other, so the libraries are linked as a group.
     local group = {}
@@ -133,16 +170,11 @@ local function program(name, sources, target_kind)
     else
         linkoptions { "-Wl,--start-group -l" .. table.concat(group, " -l") .. " -Wl,--end-group" }
     end
-    links { "diorama-draco" } -- only to have it built: nothing refers to it
-    linkoptions { "-Wl,--disable-new-dtags,-rpath,'$$ORIGIN:$$ORIGIN/../lib/diorama'" }
-    -- A program holds these libraries, so that a packed copy starts anywhere and Lua calls our maths.
-    -- Debian's static libraries cannot go into a shared one.
-    for library in output_of("pkg-config --libs-only-l " .. linked_packages):gmatch("%-l(%S+)") do
-        local archive = "lib" .. library .. ".a"
-        local holds = target_kind ~= "SharedLib" and library ~= "m" and find_library(archive)
-        links { holds and ":" .. archive or library }
+    if on_windows then
+        link_for_windows()
+    else
+        link_for_posix(target_kind)
     end
-    links { "m" }
 end
 
 for _, set in ipairs(instruction_sets) do
@@ -168,6 +200,16 @@ buildoptions { header_flags("freetype2 harfbuzz fribidi") }
 program("diorama", { "engine/app/**.c" })
 
 program("diorama-tests", { "engine/tests/**.c" })
+if on_windows then
+    -- These need assimp, libdiorama, glob or fork, or are built by themselves.
+    local left_out = "assimp_test oracle_test library_test manual_test output_test hands ffmpeg_relay"
+    for name in left_out:gmatch("%S+") do
+        excludes { "engine/tests/**/" .. name .. ".c" }
+    end
+    project "engine-formats"
+    excludes { "engine/formats/assimp/*.c" }
+    return
+end
 links { "cmocka", "assimp", "SDL2" }
 
 program("diorama-bench", { "engine/bench/**.c" })

@@ -23,12 +23,16 @@ if [ "$(uname -m)" = x86_64 ]; then
 else
     flags="$flags -DDIO_KERNEL_SET=base"
 fi
-export flags
+# Pointers and handles are interchangeable there. The libraries' headers are the same as Linux's.
+windows_flags="--checks=-performance-no-int-to-ptr -- $flags --target=x86_64-w64-mingw32 -idirafter /usr/include"
 
 tools/layers.sh || status=1
 each '\.[ch]$' clang-format --dry-run --Werror
 # shellcheck disable=SC2016 # the inner shell expands these
-each '\.c$' -P "$(nproc)" -n 4 sh -c 'found=$(clang-tidy --quiet "$@" -- $flags 2>&1) || { echo "$found"; exit 1; }' tidy
+tidy='found=$(clang-tidy --quiet "$@" $0 2>&1) || { echo "$found"; exit 1; }'
+each '/windows/.*\.c$' -P "$(nproc)" -n 4 sh -c "$tidy" "$windows_flags"
+files=$(echo "$files" | grep -v '/windows/.*\.c$')
+each '\.c$' -P "$(nproc)" -n 4 sh -c "$tidy" "-- $flags"
 each '\.lua$' luacheck --quiet --formatter plain
 each '^dev$|^\.ci/run$|\.(sh|bash)$' shellcheck --external-sources
 

@@ -10,8 +10,10 @@ opengl_packages="libegl-dev libopengl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri
 test_packages="libcmocka-dev zip p7zip-full $opengl_packages
     chromium ffmpeg xvfb xauth xdotool openbox weston parallel imagemagick assimp-testmodels locales"
 bench_packages="libembree-dev libstb-dev zip p7zip-full $opengl_packages"
-lint_packages="clang-format clang-tidy lua-check shellcheck"
+lint_packages="clang-format clang-tidy lua-check shellcheck mingw-w64-x86-64-dev"
 arm_packages="gcc-aarch64-linux-gnu g++-aarch64-linux-gnu qemu-user"
+windows_packages="gcc-mingw-w64-x86-64-posix g++-mingw-w64-x86-64-posix libz-mingw-w64-dev dpkg-dev zip"
+wine_packages="wine wine64"
 fuzz_packages="clang libclang-rt-dev"
 
 as_root() {

@@ -5,6 +5,8 @@
 #include "files/files.h"
 #include "files/inputs.h"
 #include "files/output.h"
+#include "platform/console.h"
+#include "platform/process.h"
 
 #include <errno.h>
 #include <string.h>
@@ -31,6 +33,7 @@ static dio_exit run(const char *program, char **words, const char *own_archive, 
     dio_options options;
     dio_exit status = DIO_EXIT_OK;
     if (!*words && !own_archive) {
+        dio_console_leave();
         dio_options_print_help(&(dio_options){.program = program}, stderr);
         return DIO_EXIT_USAGE;
     }
@@ -53,11 +56,13 @@ static void print_report(dio_report *report) {
 
 static void end_for_lack_of_memory(void) {
     fputs("diorama: error: out of memory; try a smaller --size, --aa or scene\n", stderr);
-    quick_exit(DIO_EXIT_FAILED);
+    dio_exit_at_once(DIO_EXIT_FAILED);
 }
 
 int main(int argc, char **argv) {
-    setenv("TZ", ":/etc/localtime", 0); /* or glibc looks at that file again for each entry of a zip */
+    if (!getenv("TZ"))
+        putenv((char *)"TZ=:/etc/localtime"); /* or glibc looks at that file again for each entry of a zip */
+    dio_console_begin();
     dio_output_handle_signals();
     dio_on_out_of_memory(end_for_lack_of_memory);
     dio_inputs_start_recording();
@@ -75,5 +80,6 @@ int main(int argc, char **argv) {
     if (status == DIO_EXIT_USAGE)
         dio_terminal_print(stderr, "See %s --help.\n", program);
     free(own_archive);
+    dio_console_end(status != DIO_EXIT_OK);
     return (int)status;
 }

@@ -2,6 +2,7 @@
 #include "app/output/file_names.h"
 #include "base/nearest.h"
 #include "formats/common/expression.h"
+#include "platform/disk.h"
 #include "platform/libc.h"
 #include "platform/machine.h"
 
@@ -107,8 +108,17 @@ static char *describe_value(const dio_option_spec *spec) {
     }
 }
 
-static bool set_option(dio_options *options, const dio_option_spec *spec, const char *text,
-                       dio_report *report) {
+static bool takes_path(const dio_option_spec *spec) {
+    static const char *const values[] = {"OUT", "PATH", "FOLDER", "FILE", "PICTURE"};
+    for (size_t i = 0; spec->value && i < DIO_COUNT(values); i++)
+        if (strcmp(spec->value, values[i]) == 0)
+            return true;
+    return false;
+}
+
+static bool set_option(dio_options *options, const dio_option_spec *spec, char *text, dio_report *report) {
+    if (text && takes_path(spec))
+        dio_disk_tidy_path(text);
     if (text && read_value(spec, text, (char *)options + spec->offset))
         return true;
     char *wanted = describe_value(spec);
@@ -141,7 +151,7 @@ typedef DIO_ARRAY(const dio_option_spec *) spec_list;
 
 /* Reads the option at the start of the words, which end with NULL, and returns how many it took, or 0. */
 static int read_option(dio_options *options, char **words, spec_list *given, dio_report *report) {
-    const char *equals = dio_strchrnul(words[0], '=');
+    char *equals = dio_strchrnul(words[0], '=');
     char *word = dio_format("%.*s", (int)(equals - words[0]), words[0]);
     const dio_option_spec *spec = find_option(word, report);
     free(word);
@@ -187,7 +197,8 @@ static bool refuse_operand(const dio_options *options, const char *word, dio_rep
     return false;
 }
 
-static bool read_operand(dio_options *options, const char *word, dio_report *report) {
+static bool read_operand(dio_options *options, char *word, dio_report *report) {
+    dio_disk_tidy_path(word);
     if (!options->input)
         options->input = word;
     else if (options->command == DIO_COMMAND_CONVERT && !options->output)

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/terminal.h"
 #include "platform/machine.h"
+#include "platform/process.h"
 #include "scene/view.h"
 
 /* A script is taken to be endless after an hour of scene time, or ten minutes if it is slow to play. */
@@ -14,7 +15,7 @@ static const double longest_tour = 3600, longest_slow_tour = 600, most_wall_seco
 static void end_stuck_script(const char *file, double seconds) {
     dio_terminal_print(stderr, "%s: error: the script ran for %g s without waiting, and would not stop\n",
                        file, seconds);
-    quick_exit(1);
+    dio_exit_at_once(1);
 }
 
 static const char *light_cache(void) {

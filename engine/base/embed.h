@@ -6,6 +6,12 @@
  * file that is not text. */
 #pragma once
 
-#define DIO_EMBED(name, path)                                                                                \
-    __asm__(".pushsection .rodata\n" #name ":\n.incbin \"" path "\"\n" #name "_end:\n.byte 0\n.popsection"); \
+#ifdef _WIN32 /* whose assembler keeps no stack of sections */
+#define DIO_READ_ONLY(lines) ".section .rdata,\"dr\"\n" lines "\n.text"
+#else
+#define DIO_READ_ONLY(lines) ".pushsection .rodata\n" lines "\n.popsection"
+#endif
+
+#define DIO_EMBED(name, path)                                                         \
+    __asm__(DIO_READ_ONLY(#name ":\n.incbin \"" path "\"\n" #name "_end:\n.byte 0")); \
     extern __attribute__((visibility("hidden"))) const char name[], name##_end[]

@@ -8,8 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#undef free
-
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
 static _Thread_local jmp_buf *innermost_attempt;
@@ -55,7 +53,7 @@ static void *counted(void *block, size_t bytes, dio_budget *budget) {
 
 void dio_free(void *block) {
     dio_budget_forget(block);
-    free(block);
+    dio_aligned_free(block);
 }
 
 void *dio_allocate(size_t count, size_t size) {

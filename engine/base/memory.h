@@ -8,13 +8,17 @@
 #include <stddef.h>
 #include <stdlib.h>
 
+#ifdef __MINGW32__ /* where plain "printf" means Microsoft's */
+#define DIO_PRINTF(format_at, arguments_at) __attribute__((format(gnu_printf, format_at, arguments_at)))
+#else
 #define DIO_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
+#endif
 #define DIO_COUNT(array) (sizeof(array) / sizeof *(array))
 #define DIO_NEW(type, count) ((type *)dio_allocate(count, sizeof(type)))
 
 /* Zeroed, and never NULL even for a count of 0. */
 void *dio_allocate(size_t count, size_t size) __attribute__((returns_nonnull));
-/* Starts on a cache line, and is not zeroed. Large blocks ask for huge pages. */
+/* Starts on a cache line, is not zeroed, and cannot be reallocated. Large blocks ask for huge pages. */
 void *dio_allocate_aligned(size_t bytes) __attribute__((returns_nonnull));
 void *dio_reallocate(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 void *dio_duplicate(const void *block, size_t bytes) __attribute__((returns_nonnull));

@@ -26,7 +26,8 @@ static bool is_archive(const char *path) {
         return false;
     bool has_start = dio_disk_read_at(descriptor, start, 4, 0) == 4;
     dio_disk_close(descriptor);
-    return has_start && (strcmp(start, "PK\3\4") == 0 || strcmp(start, "\177ELF") == 0);
+    return has_start && (strcmp(start, "PK\3\4") == 0 || strcmp(start, "\177ELF") == 0 ||
+                         strncmp(start, "MZ\x90", 3) == 0);
 }
 
 static char *resolve(const char *path, dio_report *report) {

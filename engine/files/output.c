@@ -121,7 +121,7 @@ void dio_output_make_executable(dio_output *output) {
 }
 
 static void close_stream(dio_output *output) {
-    fclose(output->stream);
+    dio_disk_writer_close_stream(&output->writer, output->stream);
     if (!dio_disk_close(output->writer.file) && !output->writer.failure)
         output->writer.failure = errno;
 }

@@ -29,6 +29,13 @@ static bool is_link(const folder *top, const char *path) {
     return found;
 }
 
+static bool is_exact(const folder *top, const char *path) {
+    char *on_disk = dio_path_join(top->real_path, path);
+    bool found = dio_disk_is_exact(on_disk, strlen(top->real_path));
+    free(on_disk);
+    return found;
+}
+
 /* Where the path really leads, or NULL with errno set: EXDEV if a link takes it outside. */
 static char *follow(const folder *top, const char *path) {
     char *on_disk = dio_path_join(top->real_path, path);
@@ -103,7 +110,7 @@ static char *search(folder *top, const char *path, bool is_folder) {
     if (dio_volume_refuses(&top->volume, path))
         return NULL;
     dio_disk_kind type = kind_of(top, path);
-    if (type && (type == DIO_DISK_FOLDER) == is_folder)
+    if (type && (type == DIO_DISK_FOLDER) == is_folder && is_exact(top, path))
         return dio_string_copy(path);
     index_towards(top, path);
     return dio_index_find(&top->volume, path, is_folder);

@@ -10,6 +10,16 @@
 #include <string.h>
 #include <strings.h>
 
+#ifdef DIO_WITHOUT_ASSIMP
+dio_model *dio_read_with_assimp(dio_load *load, const dio_source *source) {
+    dio_refuse(load, source,
+               "Diorama for Windows does not read .%s files: convert the model to .glb, with Blender or with "
+               "'diorama convert' on Linux",
+               source->file->extension);
+    return NULL;
+}
+#endif
+
 /* Two games share the extension. */
 static dio_model *read_mdl(dio_load *load, const dio_source *source) {
     if (strncmp(source->data, "IDST", 4) == 0)

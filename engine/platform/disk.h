@@ -6,7 +6,14 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#ifdef _WIN32
+#define DIO_NULL_DEVICE "NUL"
+#else
 #define DIO_NULL_DEVICE "/dev/null"
+#endif
+
+/* Gives / to a path that came from the user or the desktop, on a system that has another separator. */
+void dio_disk_tidy_path(char *path);
 
 typedef enum {
     DIO_DISK_MISSING,
@@ -26,6 +33,9 @@ typedef struct dio_disk_status {
 /* Follows links. All zero if there is nothing there. */
 dio_disk_status dio_disk_examine(const char *path);
 bool dio_disk_is_link(const char *path);
+/* Is this full path, which exists, spelt as it is on disk after its first `known` bytes? Windows also finds a
+ * file by other cases, and by a short name. */
+bool dio_disk_is_exact(const char *path, size_t known);
 /* Do both names lead to one thing that exists? */
 bool dio_disk_is_same(const char *path, const char *other);
 bool dio_disk_is_standard_output(const char *path);
@@ -54,7 +64,7 @@ int dio_disk_open(const char *path);
 uint64_t dio_disk_length(int file);
 /* Returns the count, which is short only at the end of the file; or -1. */
 int64_t dio_disk_read_at(int file, void *to, size_t size, uint64_t offset);
-/* For a library that reads from the file's own position. */
+/* For a library that reads from the file's own position, which dio_disk_read_at may move. */
 void dio_disk_rewind(int file);
 /* For reading: a file with no name that holds a copy of the bytes. */
 int dio_disk_open_bytes(const void *data, size_t size);
@@ -76,5 +86,6 @@ typedef struct dio_disk_writer {
 void dio_disk_write(dio_disk_writer *writer, const void *data, size_t size);
 /* A stream that goes through the writer. Closing it leaves the file open. */
 FILE *dio_disk_writer_stream(dio_disk_writer *writer);
+void dio_disk_writer_close_stream(dio_disk_writer *writer, FILE *stream);
 /* If it is a pipe, makes it hold more, for fewer turns with its reader. */
 void dio_disk_widen_pipe(FILE *stream);

@@ -8,7 +8,8 @@
  *         webp.WebPGetInfo(...);
  *
  * The functions keep the types that the library's own header gives them. Loading again is cheap, and
- * safe on any thread. tools/package.sh finds the files' names in the program, and depends on them. */
+ * safe on any thread. tools/package.sh finds the files' names in the program, and depends on them.
+ * With DIO_LINKED_LIBRARIES, as on Windows, every library is part of the program and always loaded. */
 #pragma once
 #include <stdbool.h>
 
@@ -36,6 +37,14 @@ const char *dio_library_load(dio_library *library);
     extern struct name##_functions { FUNCTIONS(DIO_LIBRARY_POINTER) } name; \
     const char *name##_load(void)
 
+#ifdef DIO_LINKED_LIBRARIES
+#define DIO_LIBRARY_ADDRESS(function) function,
+#define DIO_LIBRARY_DEFINE(name, file_name, FUNCTIONS) \
+    const char *name##_load(void) {                    \
+        return 0;                                      \
+    }                                                  \
+    struct name##_functions name = {FUNCTIONS(DIO_LIBRARY_ADDRESS)}
+#else
 #define DIO_LIBRARY_DEFINE(name, file_name, FUNCTIONS)                                          \
     const char *name##_load(void) {                                                             \
         static const char *const names[] = {FUNCTIONS(DIO_LIBRARY_NAME) 0};                     \
@@ -43,6 +52,7 @@ const char *dio_library_load(dio_library *library);
         return dio_library_load(&library);                                                      \
     }                                                                                           \
     struct name##_functions name
+#endif
 
 #define DIO_LIBRARY(name, file_name, FUNCTIONS) \
     DIO_LIBRARY_DECLARE(name, FUNCTIONS);       \

@@ -11,7 +11,7 @@ typedef struct dio_process {
     FILE *messages; /* its standard error */
 } dio_process;
 
-/* Stands among the words for the output file, which a child can open by this name and seek in. */
+/* Stands among ffmpeg's words for the output file, which it can then open and seek in. */
 #define DIO_PROCESS_OUTPUT "/dev/stdout"
 
 /* `words` ends in NULL, and no shell sees them; the first is looked for on the PATH. The file at
@@ -38,3 +38,5 @@ long dio_own_process_id(void);
  * "interrupted" and end the process; so does an exit, without the message. `clean_up` may run in a
  * signal handler. A closed pipe and a file size limit become ordinary write errors. */
 void dio_on_interrupt(void (*clean_up)(void));
+/* From any thread. Only that `clean_up` is run. */
+_Noreturn void dio_exit_at_once(int status);

@@ -102,7 +102,7 @@ static json_t *describe(dio_scene *scene) {
 
 static void print_value(json_t *value) {
     if (json_is_integer(value))
-        printf(" %" JSON_INTEGER_FORMAT, json_integer_value(value));
+        printf(" %lld", json_integer_value(value));
     else if (json_is_real(value))
         printf(" %.*g", fabs(json_real_value(value)) > DIO_NEAR ? 10 : 6, json_real_value(value));
     else if (json_is_string(value))

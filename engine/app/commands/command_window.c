@@ -3,6 +3,8 @@
 #include "app/playback.h"
 #include "app/window/window.h"
 #include "base/clock.h"
+#include "platform/console.h"
+#include "platform/libc.h"
 
 static const double file_poll_seconds = 0.1;
 
@@ -86,7 +88,8 @@ static dio_exit close_window(dio_window *window) {
 }
 
 dio_exit dio_command_window(const dio_options *options, dio_report *report) {
-    setvbuf(stdout, NULL, _IOLBF, 0);
+    dio_console_leave();
+    dio_flush_every_line(stdout);
     dio_range frames = dio_playback_range(options);
     dio_runtime_options setup = dio_playback_options(options);
     dio_runtime *runtime = dio_playback_start(options, &setup, report);

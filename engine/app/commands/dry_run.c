@@ -43,7 +43,7 @@ static tour_length measure_quietly(const dio_options *options, dio_report *repor
     FILE *real_stream = setup.print_to;
     setup.print_to = dio_buffer_stream_open(printed, MOST_BYTES_PRINTED);
     tour_length result = measure(options, &setup, report);
-    fclose(setup.print_to);
+    dio_buffer_stream_close(setup.print_to, printed, MOST_BYTES_PRINTED);
     if (result.failed)
         dio_terminal_write(real_stream, printed, strlen(printed));
     else

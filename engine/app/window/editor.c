@@ -10,7 +10,7 @@
 
 enum { MOST_WORDS = 32 };
 
-typedef enum { PLUS_LINE, FILE_COLON_LINE, FLAG_AND_LINE } line_form;
+typedef enum { PLUS_LINE, FILE_COLON_LINE, FLAG_AND_LINE, N_LINE, NO_LINE } line_form;
 
 /* Those that are tried, in order, when none is set. Any other is taken to understand +LINE. */
 static const struct known_editor {
@@ -30,7 +30,20 @@ static const struct known_editor {
     {"geany", .form = PLUS_LINE},
     {"gvim", .form = PLUS_LINE},
     {"mousepad", FLAG_AND_LINE, .flag = "--line"},
+    {"notepad++", .form = N_LINE},
+    {"notepad", .form = NO_LINE},
 };
+
+static struct known_editor editor_named(const char *program) {
+    const char *name = dio_path_leaf(program);
+    for (size_t i = 0; i < DIO_COUNT(known_editors); i++) {
+        size_t length = strlen(known_editors[i].name);
+        if (strncasecmp(name, known_editors[i].name, length) == 0 &&
+            (!name[length] || strcasecmp(name + length, ".exe") == 0))
+            return known_editors[i];
+    }
+    return (struct known_editor){.form = PLUS_LINE};
+}
 
 /* Splits in place at spaces, but not at those between quotes. A program's own path needs no quotes. */
 static size_t split_words(char *command, char **words) {
@@ -50,17 +63,17 @@ static size_t split_words(char *command, char **words) {
 /* Returns 0 or an errno. */
 static int launch(const char *command, char *path, int line) {
     char *copy = dio_string_copy(command), *words[MOST_WORDS + 4] = {0};
+    dio_disk_tidy_path(copy);
     size_t count = split_words(copy, words);
-    struct known_editor editor = {.form = PLUS_LINE};
-    for (size_t i = 0; count && i < DIO_COUNT(known_editors); i++)
-        if (strcmp(dio_path_leaf(words[0]), known_editors[i].name) == 0)
-            editor = known_editors[i];
+    struct known_editor editor = editor_named(count ? words[0] : "");
+    const char *before_line = editor.form == PLUS_LINE ? "+" : editor.form == N_LINE ? "-n" : "";
     char *place = editor.form == FILE_COLON_LINE ? dio_format("%s:%d", path, line)
-                                                 : dio_format(editor.form == PLUS_LINE ? "+%d" : "%d", line);
+                                                 : dio_format("%s%d", before_line, line);
     bool has_program = count > 0;
     if (editor.flag)
         words[count++] = editor.flag;
-    words[count++] = place;
+    if (editor.form != NO_LINE)
+        words[count++] = place;
     if (editor.form != FILE_COLON_LINE)
         words[count] = path;
     int failure = has_program ? dio_process_launch(words) : ENOENT;

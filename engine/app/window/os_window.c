@@ -18,14 +18,16 @@ static bool start_video(void) {
     sdl.SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     sdl.SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     sdl.SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0"); /* the compositor prevents tearing */
+#ifdef __linux__
     /* Where no Wayland display can be, libwayland would print a complaint of its own. */
     if (!sdl.SDL_getenv("XDG_RUNTIME_DIR") && !sdl.SDL_getenv("WAYLAND_DISPLAY") &&
         !sdl.SDL_getenv("WAYLAND_SOCKET"))
         sdl.SDL_SetHint("SDL_VIDEODRIVER", "x11,kmsdrm,offscreen");
+#endif
     if (sdl.SDL_Init(SDL_INIT_VIDEO) != 0)
         return false;
-    /* X11 can show memory that it shares with us, with no graphics driver to load and no copy. */
-    if (uses_driver("x11"))
+    /* These can show memory that they share with us, with no graphics driver to load and no copy. */
+    if (uses_driver("x11") || uses_driver("windows"))
         sdl.SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     if ((uses_driver("offscreen") || uses_driver("dummy")) && !sdl.SDL_getenv("SDL_VIDEODRIVER"))
         return sdl.SDL_SetError("there is no display") == 0;

@@ -1,4 +1,5 @@
 #include "app/window/os_window_sdl.h"
+#include "platform/disk.h"
 
 enum { POLL_MS = 16 };
 static const float dead_zone = 0.15f;
@@ -116,6 +117,7 @@ static bool translate(dio_os_window *os_window, const SDL_Event *from, dio_os_wi
         return from->window.event == SDL_WINDOWEVENT_EXPOSED ||
                from->window.event == SDL_WINDOWEVENT_SIZE_CHANGED;
     case SDL_DROPFILE:
+        dio_disk_tidy_path(from->drop.file);
         *to = (dio_os_window_event){DIO_OS_WINDOW_FILE_DROPPED, .path = dio_string_copy(from->drop.file)};
         sdl.SDL_free(from->drop.file);
         return true;

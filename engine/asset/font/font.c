@@ -156,7 +156,7 @@ static FT_Outline *load_outline(dio_font *font, uint32_t glyph) {
 }
 
 static bool check_glyph(dio_font *font, uint32_t glyph, dio_report *report) {
-    if (glyph >= font->face->num_glyphs || !(font->is_sound[glyph] || load_outline(font, glyph)))
+    if (glyph >= (size_t)font->face->num_glyphs || !(font->is_sound[glyph] || load_outline(font, glyph)))
         return dio_error(report, DIO_IN_FILE(font->file->name), "glyph %u of the font is damaged", glyph);
     font->is_sound[glyph] = true;
     return true;

@@ -4,34 +4,19 @@
 #include "base/budget.h"
 #include "base/sort.h"
 #include "files/path.h"
-#include "platform/library.h"
+#include "platform/fonts.h"
 
-#include <fontconfig/fontconfig.h>
 #include <pthread.h>
 #include <string.h>
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/lsan_interface.h>
-#endif
 
-/* clang-format off */
-#define FONTCONFIG_FUNCTIONS(F) \
-    F(FcConfigGetFonts) F(FcPatternGetString) F(FcPatternGetInteger) F(FcPatternGetBool) \
-    F(FcPatternGetCharSet) F(FcCharSetHasChar)
-/* clang-format on */
-DIO_LIBRARY(fontconfig, "libfontconfig.so.1", FONTCONFIG_FUNCTIONS);
+static DIO_ARRAY(dio_installed_font) fonts;
 
-/* Both belong to Fontconfig. */
-typedef struct system_font {
-    FcChar8 *path;
-    FcCharSet *characters;
-} system_font;
-
-static DIO_ARRAY(system_font) fonts;
-
-/* Noto Sans is one design for nearly every script. */
+/* Noto Sans is one design for nearly every script. The rest of the list comes with Windows. */
 static size_t preference(const char *name) {
-    static const char *const beginnings[] = {"NotoSans-",   "NotoSansArabic-", "NotoSansHebrew-",
-                                             "NotoSansCJK", "NotoSans",        "DejaVuSans."};
+    static const char *const beginnings[] = {"NotoSans-", "NotoSansArabic-", "NotoSansHebrew-", "NotoSansCJK",
+                                             "NotoSans",  "DejaVuSans.",     "segoeui.",        "msyh.",
+                                             "YuGothR.",  "malgun.",         "Nirmala.",        "LeelawUI.",
+                                             "seguisym."};
     size_t rank = 0;
     while (rank < DIO_COUNT(beginnings) && strncmp(name, beginnings[rank], strlen(beginnings[rank])) != 0)
         rank++;
@@ -46,46 +31,16 @@ int dio_font_order(const char *path, const char *other) {
 }
 
 static int compare_fonts(const void *a, const void *b) {
-    return dio_font_order((const char *)((const system_font *)a)->path,
-                          (const char *)((const system_font *)b)->path);
+    return dio_font_order(((const dio_installed_font *)a)->path, ((const dio_installed_font *)b)->path);
 }
 
-static int number_of(const FcPattern *font, const char *property, int otherwise) {
-    fontconfig.FcPatternGetInteger(font, property, 0, &otherwise);
-    return otherwise;
-}
-
-static bool is_plain(const FcPattern *font) {
-    FcBool has_outlines = FcFalse, has_colour = FcFalse;
-    fontconfig.FcPatternGetBool(font, FC_OUTLINE, 0, &has_outlines);
-    fontconfig.FcPatternGetBool(font, FC_COLOR, 0, &has_colour);
-    int weight = number_of(font, FC_WEIGHT, FC_WEIGHT_REGULAR);
-    return has_outlines && !has_colour && weight >= FC_WEIGHT_BOOK && weight <= FC_WEIGHT_MEDIUM &&
-           number_of(font, FC_SLANT, FC_SLANT_ROMAN) == FC_SLANT_ROMAN && number_of(font, FC_INDEX, 0) == 0;
-}
-
-/* Fontconfig keeps offsets in place of pointers, so a leak checker takes its settings for lost. */
-static const FcFontSet *load_configuration(void) {
-#ifdef __SANITIZE_ADDRESS__
-    __lsan_disable();
-#endif
-    const FcFontSet *all = fontconfig.FcConfigGetFonts(NULL, FcSetSystem);
-#ifdef __SANITIZE_ADDRESS__
-    __lsan_enable();
-#endif
-    return all;
+static void add_font(dio_installed_font font) {
+    DIO_PUSH(fonts, font);
 }
 
 static void list_fonts(void) {
-    const FcFontSet *all = fontconfig_load() ? NULL : load_configuration();
     dio_budget *callers_budget = dio_budget_use(NULL);
-    for (int i = 0; all && i < all->nfont; i++) {
-        system_font font;
-        if (is_plain(all->fonts[i]) &&
-            fontconfig.FcPatternGetString(all->fonts[i], FC_FILE, 0, &font.path) == FcResultMatch &&
-            fontconfig.FcPatternGetCharSet(all->fonts[i], FC_CHARSET, 0, &font.characters) == FcResultMatch)
-            DIO_PUSH(fonts, font);
-    }
+    dio_installed_fonts(add_font);
     dio_budget_use(callers_budget);
     if (fonts.count)
         dio_stable_sort(fonts.items, fonts.count, sizeof *fonts.items, compare_fonts);
@@ -98,9 +53,9 @@ size_t dio_system_font_count(void) {
 }
 
 const char *dio_system_font_path(size_t index) {
-    return (const char *)fonts.items[index].path;
+    return fonts.items[index].path;
 }
 
 bool dio_system_font_has(size_t index, uint32_t character) {
-    return fontconfig.FcCharSetHasChar(fonts.items[index].characters, character);
+    return dio_installed_font_has(fonts.items[index], character);
 }

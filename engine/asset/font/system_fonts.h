@@ -1,4 +1,4 @@
-/* system_fonts.h: the regular, upright fonts that are installed, as Fontconfig lists them. Any thread. */
+/* system_fonts.h: the regular, upright fonts that are installed. Any thread. */
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>

@@ -84,12 +84,12 @@ static dio_3do_corner *corner_numbered(dio_3do_reader *reader, long number) {
         dio_field_error(&reader->tokens,
                         "there is no polygon yet to have a corner %ld; this line goes below its 'poly'",
                         number);
-    else if (count && number > count)
+    else if (count && number > (int64_t)count)
         dio_field_error(
             &reader->tokens,
             "corner %ld does not exist (the polygon on line %d has %u); n counts corners, not vertices",
             number, reader->place.line, count);
-    if (!count || number > count)
+    if (!count || number > (int64_t)count)
         return NULL;
     while (reader->corners.count <= count)
         DIO_ARENA_PUSH(reader->load->arena, reader->corners, (dio_3do_corner){0});

@@ -77,7 +77,7 @@ FILE *dio_save_companion(dio_save *save, const char *extension, const char **nam
 /* The user named only the model, so an image never replaces a file that differs from it. */
 static bool is_free_for(const dio_save *save, const char *name, dio_bytes png) {
     char *path = path_beside(save, name);
-    FILE *file = fopen(path, "rbe");
+    FILE *file = fopen(path, "rb");
     bool is_free = file || errno != EACCES;
     free(path);
     for (size_t i = 0; file && is_free && i <= png.size; i++)

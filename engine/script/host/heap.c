@@ -67,7 +67,7 @@ __attribute__((noinline)) static bool add_page(dio_heap *heap, size_t size_class
 
 static void remove_page(dio_heap *heap, page *empty) {
     unlink_page(empty);
-    free(empty);
+    dio_aligned_free(empty);
     heap->bytes -= PAGE_BYTES;
 }
 

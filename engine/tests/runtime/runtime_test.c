@@ -1,8 +1,7 @@
 #include "asset/model.h"
 #include "scene/view.h"
 #include "tests/runtime/opened.h"
-
-#include <malloc.h>
+#include "tests/support/test_system.h"
 
 #define CAMERA "camera 0 0 5  0 0 -1  0 1 0  40\n"
 #define SQUARE "vert -1 -1 0\nvert 1 -1 0\nvert 1 1 0\nvert -1 1 0\npoly 4 1 2 3 4"
@@ -181,12 +180,6 @@ static void edits_to_shared_assets_do_not_outlast_a_reload(void **state) {
     assert_at(dio_node_bounds(dio_runtime_scene(opened.runtime), test_node("b")).max, 9.5f, 0.5f, 0.5f);
 }
 
-/* Under a sanitizer the allocator is another, and reports nothing; its leak check stands in. */
-static size_t heap_in_use(void) {
-    struct mallinfo2 heap = mallinfo2();
-    return heap.uordblks + heap.hblkhd;
-}
-
 static void an_hour_of_touring_and_reloading_does_not_grow(void **state) {
     test_write("a.3do", SQUARE " skin.png\nend");
     save_image("skin.png", DIO_WHITE);
@@ -208,9 +201,10 @@ static void an_hour_of_touring_and_reloading_does_not_grow(void **state) {
             assert_true(dio_runtime_reload(opened.runtime, 2, &opened.report));
         }
         if (minute == 10)
-            early = heap_in_use();
+            early = test_system_heap_in_use();
     }
-    assert_in_range(heap_in_use(), 0, early + 262144); /* the most that the allocator's own cache may hold */
+    assert_in_range(test_system_heap_in_use(), 0,
+                    early + 262144); /* the most that the allocator's own cache may hold */
 }
 
 DIO_SUITE(runtime, OPENING_TEST(a_model_by_itself_is_framed_and_lit),

@@ -1,10 +1,9 @@
 #include "tests/support/harness.h"
 
-#include <ftw.h>
-#include <libgen.h>
+#include "platform/disk.h"
+#include "tests/support/test_system.h"
+
 #include <string.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 static DIO_ARRAY(void *) kept;
@@ -25,19 +24,15 @@ const char *test_format(const char *format, ...) {
 }
 
 int test_enter(void **state) {
-    const char *base = getenv("TMPDIR");
-    scratch = mkdtemp(test_keep(dio_format("%s/diorama-test-XXXXXX", base ? base : "/tmp")));
+    scratch = test_system_make_scratch();
     return !scratch || setenv("DIORAMA_CACHE", test_format("%s/cache", scratch), 1) || chdir(scratch) ||
-           mkdir("work", 0777) || chdir("work");
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    return remove(path);
+           !dio_disk_make_folder("work") || chdir("work");
 }
 
 int test_leave(void **state) {
     bool is_wanted = getenv("DIORAMA_KEEP_SCRATCH");
-    int failed = chdir("/") || (!is_wanted && nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS));
+    int failed =
+        chdir("/") || (!is_wanted && test_system_run((const char *[]){"/bin/rm", "-rf", scratch, NULL}));
     DIO_EACH (block, kept)
         free(*block);
     DIO_FREE(kept);
@@ -46,7 +41,7 @@ int test_leave(void **state) {
 
 void test_write_bytes(const char *path, const void *data, size_t size) {
     for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/'))
-        mkdir(test_format("%.*s", (int)(slash - path), path), 0777);
+        dio_disk_make_folder(test_format("%.*s", (int)(slash - path), path));
     FILE *stream = fopen(path, "wb");
     assert_non_null(stream);
     size_t written = size ? fwrite(data, 1, size, stream) : 0;
@@ -64,13 +59,13 @@ void test_write_png(const char *path, dio_image image) {
 }
 
 dio_bytes test_read_bytes(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0)
+    dio_disk_status status = dio_disk_examine(path);
+    if (!status.kind)
         fail_msg("there is no file '%s'", path);
-    dio_bytes bytes = {test_keep(DIO_NEW(uint8_t, status.st_size + 1)), 0};
+    dio_bytes bytes = {test_keep(DIO_NEW(uint8_t, status.size + 1)), 0};
     FILE *stream = fopen(path, "rb");
     assert_non_null(stream);
-    bytes.size = fread(bytes.data, 1, status.st_size, stream);
+    bytes.size = fread(bytes.data, 1, status.size, stream);
     fclose(stream);
     return bytes;
 }
@@ -90,28 +85,21 @@ dio_image test_read_picture(const char *path) {
 }
 
 bool test_exists(const char *path) {
-    return access(path, F_OK) == 0;
+    return dio_disk_examine(path).kind;
 }
 
-static const char *build_folder(void) {
-    return dirname(test_keep(realpath("/proc/self/exe", NULL)));
-}
-
+/* Under Wine, sh does not share our current folder or the variables that we set. */
 static test_result run_line(const char *line) {
     const char *out = test_format("%s/stdout", scratch), *err = test_format("%s/stderr", scratch);
-    const char *script = "PATH=$1:$PATH; exec </dev/null >\"$2\" 2>\"$3\"; eval \"$4\"";
-    const char *programs = build_folder();
+    const char *script = "cd \"$1\" && export PATH=\"$2:$PATH\" DIORAMA_CACHE=\"$3\" && "
+                         "exec </dev/null >\"$4\" 2>\"$5\" && eval \"$6\"";
+    const char *cache = getenv("DIORAMA_CACHE");
     fflush(NULL);
-    pid_t child = fork();
-    if (child == 0) {
-        execl("/bin/sh", "sh", "-c", script, "sh", programs, out, err, line, NULL);
-        _exit(127);
-    }
-    int status = 0;
-    assert_int_equal(waitpid(child, &status, 0), child);
+    int status = test_system_run((const char *[]){"/bin/sh", "-c", script, "sh", test_system_current_folder(),
+                                                  test_system_program_folder(), cache ? cache : "", out, err,
+                                                  line, NULL});
     dio_bytes printed = test_read_bytes(out);
-    return (test_result){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-                         (const char *)printed.data, test_read(err), printed.size};
+    return (test_result){status, (const char *)printed.data, test_read(err), printed.size};
 }
 
 test_result test_run(const char *format, ...) {
@@ -139,7 +127,7 @@ void test_need_program(const char *name) {
 }
 
 const char *test_project_path(const char *path) {
-    const char *folder = build_folder();
+    const char *folder = test_system_program_folder();
     while (*folder && !test_exists(test_format("%s/premake5.lua", folder)))
         folder = test_format("%.*s", (int)(strrchr(folder, '/') - folder), folder);
     return test_format("%s/%s", folder, path);

@@ -5,6 +5,9 @@
 #pragma once
 #include "image/image.h"
 #include "tests/support/suite.h"
+#ifdef _WIN32
+#include "tests/support/windows/posix_names.h"
+#endif
 
 /* Has a block from malloc freed when the test ends, and returns it. */
 void *test_keep(void *block);

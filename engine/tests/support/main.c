@@ -1,20 +1,19 @@
 /* Runs every suite, or those whose names match the shell patterns given. Each test has a process of its
  * own, and as many run at once as there are cores. */
+#include "platform/console.h"
+#include "platform/disk.h"
 #include "platform/machine.h"
 #include "tests/support/harness.h"
+#include "tests/support/test_system.h"
 
-#include <err.h>
-#include <fnmatch.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 typedef enum { PASSED, FAILED, SKIPPED, OUTCOMES } outcome;
 
 typedef struct test {
     const char *suite;
     struct CMUnitTest unit;
-    pid_t process; /* while it runs */
+    intptr_t process; /* while it runs */
     FILE *log;
 } test;
 
@@ -27,59 +26,52 @@ void dio_suite_enlist(const char *name, const struct CMUnitTest *units, size_t c
 
 static bool is_chosen(const char *name, int argc, char **argv) {
     for (int i = 1; i < argc; i++)
-        if (fnmatch(argv[i], name, 0) == 0)
+        if (test_system_matches(argv[i], name))
             return true;
     return argc == 1;
 }
 
-static void start(test *chosen) {
-    fflush(stdout);
-    chosen->log = tmpfile();
-    if (!chosen->log || (chosen->process = fork()) < 0)
-        err(1, "cannot start a test");
-    if (chosen->process)
-        return;
-    dup2(fileno(chosen->log), STDOUT_FILENO);
-    dup2(fileno(chosen->log), STDERR_FILENO);
+static int run(size_t number) {
+    test *chosen = &tests.items[number];
     if (!chosen->unit.setup_func && !chosen->unit.teardown_func) {
         chosen->unit.setup_func = test_enter;
         chosen->unit.teardown_func = test_leave;
     }
-    exit(_cmocka_run_group_tests(chosen->suite, &chosen->unit, 1, NULL, NULL) != 0);
+    return _cmocka_run_group_tests(chosen->suite, &chosen->unit, 1, NULL, NULL) != 0;
 }
 
 /* Only cmocka's own words tell a skipped test, or one that left early, from one that passed. */
-static outcome judge(test *ended, int status) {
-    size_t size = (size_t)lseek(fileno(ended->log), 0, SEEK_END);
+static outcome judge(test *ended, const char *failure) {
+    size_t size = dio_disk_length(fileno(ended->log));
     char *log = DIO_NEW(char, size + 1);
-    rewind(ended->log);
-    size = fread(log, 1, size, ended->log);
+    dio_disk_read_at(fileno(ended->log), log, size, 0);
     fclose(ended->log);
     ended->process = 0;
-    outcome result = status                                  ? FAILED
+    outcome result = failure                                 ? FAILED
                      : memmem(log, size, "[  SKIPPED ]", 12) ? SKIPPED
                      : memmem(log, size, "[       OK ]", 12) ? PASSED
                                                              : FAILED;
     if (result != PASSED)
         printf("%s %s: %s\n", result == FAILED ? "FAILED " : "skipped", ended->suite, ended->unit.name);
     if (result == FAILED)
-        printf("%s%s\n", log, WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "");
+        printf("%s%s\n", log, failure ? failure : "");
     free(log);
     return result;
 }
 
 static outcome finish_one(void) {
-    for (int status = 0;;) {
-        pid_t ended = wait(&status);
-        if (ended < 0)
-            err(1, "cannot wait for a test");
+    for (const char *failure;;) {
+        intptr_t ended = test_system_wait(&failure);
         DIO_EACH (each, tests)
             if (each->process == ended)
-                return judge(each, status);
+                return judge(each, failure);
     }
 }
 
 int main(int argc, char **argv) {
+    dio_console_begin();
+    if (argc == 3 && strcmp(argv[1], TEST_ONLY) == 0)
+        return run(strtoul(argv[2], NULL, 10));
     int counts[OUTCOMES] = {0}, running = 0, cores = dio_usable_cores();
     const char *suite = NULL;
     DIO_EACH (each, tests) {
@@ -89,7 +81,14 @@ int main(int argc, char **argv) {
             counts[finish_one()]++;
         if (each->suite != suite)
             printf("testing %s\n", suite = each->suite);
-        start(each);
+        const char *reason = test_system_lacks(suite, each->unit.name);
+        if (reason) {
+            printf("skipped %s: %s, since %s\n", suite, each->unit.name, reason);
+            counts[SKIPPED]++;
+            continue;
+        }
+        fflush(stdout);
+        each->process = test_system_start(run, (size_t)(each - tests.items), &each->log);
         running++;
     }
     for (; running; running--)

@@ -12,6 +12,9 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+void dio_disk_tidy_path(char *path) { // NOLINT(readability-non-const-parameter)
+}
+
 static int64_t nanoseconds(struct timespec time) {
     return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
 }
@@ -35,6 +38,10 @@ dio_disk_status dio_disk_examine(const char *path) {
 bool dio_disk_is_link(const char *path) {
     struct stat status;
     return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+bool dio_disk_is_exact(const char *path, size_t known) {
+    return true;
 }
 
 static bool leads_to(const char *path, const struct stat *file) {
@@ -198,6 +205,10 @@ static ssize_t write_from_stream(void *cookie, const char *data, size_t size) {
 
 FILE *dio_disk_writer_stream(dio_disk_writer *writer) {
     return fopencookie(writer, "w", (cookie_io_functions_t){.write = write_from_stream});
+}
+
+void dio_disk_writer_close_stream(dio_disk_writer *writer, FILE *stream) {
+    fclose(stream);
 }
 
 void dio_disk_widen_pipe(FILE *stream) {

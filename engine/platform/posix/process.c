@@ -104,5 +104,10 @@ void dio_on_interrupt(void (*clean_up)(void)) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     atexit(clean_up);
-    at_quick_exit(clean_up);
+}
+
+void dio_exit_at_once(int status) {
+    if (interrupt_clean_up)
+        interrupt_clean_up();
+    _exit(status);
 }
