@@ -21,9 +21,9 @@ fetch_sysroot() {
     : >"$out/apt/status"
     arm_apt update
     arm_apt install --download-only --no-install-recommends "$@"
-    # Only libraries and headers are wanted, and no driver for a GPU.
+    # Only libraries and headers are wanted. C's own headers come with the compiler, and a GPU's driver is large.
     find "$out/apt/archives" -regex '.*/\(lib\|zlib\|[^/]*-dev_\)[^/]*deb' |
-        grep -vE '/lib(llvm|z3|gl1-mesa-dri|perl|python|boost|icu-dev|stdc..-.*-dev|gcc-.*-dev|[a-z]*san[0-9])' |
+        grep -vE '/linux-|/lib(c6-dev|llvm|z3|gl1-mesa-dri|perl|python|boost|icu-dev|stdc..-.*-dev|gcc-.*-dev|[a-z]*san[0-9])' |
         xargs -P "$(nproc)" -I{} dpkg-deb -x {} "$sysroot"
     find "$sysroot" -lname '/*' | while read -r link; do ln -sfnr "$sysroot$(readlink "$link")" "$link"; done
     rm -rf "$out/apt"
