@@ -7,7 +7,7 @@
 #include "asset/material/surface.h"
 #include "base/array.h"
 
-enum { DIO_MAX_POSITIONS = 50000000, DIO_MAX_CORNERS = 200000000, DIO_JOINTS_PER_POSITION = 4 };
+enum { DIO_MAX_POSITIONS = 50000000, DIO_MAX_CORNERS = 200000000, DIO_JOINTS_PER_POSITION = 8 };
 
 /* Which of the mesh's per-corner arrays hold something for a polygon. What is missing is calculated
  * when needed: normals from the crease angle, texture coordinates by laying the image flat. */

@@ -48,7 +48,7 @@ static vertex corner_of(const dio_mesh *mesh, const dio_cluster *cluster, int tr
 
 static void note_corner(peer_part *part, const vertex *corner) {
     part->box = dio_box_add(part->box, corner->position);
-    for (int i = 0; i < DIO_JOINTS_PER_POSITION && corner->influence.weights[i] > 0; i++) {
+    for (int i = 0; i < 4 && corner->influence.weights[i] > 0; i++) {
         part->influence_count = DIO_MAX(part->influence_count, i + 1);
         part->joint_count = DIO_MAX(part->joint_count, corner->influence.joints[i] + 1);
     }

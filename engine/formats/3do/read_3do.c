@@ -3,6 +3,7 @@
 
 #include "asset/mesh/normals.h"
 #include "formats/common/reading.h"
+#include "formats/common/uncross.h"
 
 /* A faulty line still counts, so that the numbers of the later ones mean what their author meant. */
 static bool read_vert(dio_3do_reader *reader) {
@@ -182,34 +183,13 @@ static void apply_norms(const dio_3do_reader *reader) {
     }
 }
 
-/* A flat bow tie: two corners turn one way, and the other two the opposite way. */
-static bool crosses_itself(const dio_mesh *mesh, const dio_polygon *quad) {
-    vec3s turns[4];
-    int alike = 0, opposed = 0;
-    for (uint32_t i = 0; i < 4; i++) {
-        uint32_t corner = quad->first_corner + i;
-        double area[3] = {0};
-        dio_add_triangle_area(dio_corner_position(mesh, dio_corner_before(quad, corner)),
-                              dio_corner_position(mesh, corner),
-                              dio_corner_position(mesh, dio_corner_after(quad, corner)), area);
-        turns[i] = dio_direction_of(area);
-        alike += glms_vec3_dot(turns[i], turns[0]) > 0.99f;
-        opposed += glms_vec3_dot(turns[i], turns[0]) < -0.99f;
-        if (i == 2 && !opposed)
-            return false;
-    }
-    return alike == 2 && opposed == 2;
-}
-
-/* Corners listed row by row are the commonest slip in a model written by hand. */
-static void warn_of_crossed_quad(const dio_3do_reader *reader) {
-    DIO_EACH (polygon, reader->mesh->polygons)
-        if (polygon->corner_count == 4 && crosses_itself(reader->mesh, polygon)) {
-            dio_warning(reader->load->report, DIO_IN_FILE(reader->source->file->name),
-                        "the edges of polygon %td cross: list its corners in order round the outline",
-                        polygon - reader->mesh->polygons.items + 1);
-            return;
-        }
+/* Corners listed row by row are the commonest slip in a model written by hand, and make a bow tie. */
+static void uncross_polygons(const dio_3do_reader *reader) {
+    enum { BOW_TIE_CORNERS = 4 + 2 };
+    ptrdiff_t first = dio_mesh_uncross(reader->mesh);
+    if (first != DIO_NONE && reader->mesh->polygons.items[first].corner_count == BOW_TIE_CORNERS)
+        dio_warning(reader->load->report, DIO_IN_FILE(reader->source->file->name),
+                    "the edges of polygon %td cross: list its corners in order round the outline", first + 1);
 }
 
 static void finish_mesh(const dio_3do_reader *reader) {
@@ -220,7 +200,7 @@ static void finish_mesh(const dio_3do_reader *reader) {
     if (reader->load->by_itself && !reader->has_shade_line)
         DIO_EACH (surface, mesh->surfaces)
             dio_give_shade(surface, true);
-    warn_of_crossed_quad(reader);
+    uncross_polygons(reader);
     if (!mesh->polygons.count)
         dio_warning(reader->load->report, DIO_IN_FILE(reader->source->file->name),
                     "the model has no 'poly' lines, so there is nothing to draw");

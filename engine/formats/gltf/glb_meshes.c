@@ -143,6 +143,14 @@ static json_t *make_attributes(const primitive_writer *w) {
         PUT_ATTRIBUTE(w, json, "JOINTS_0", uint16_t, 4, tidy(&mesh->influences.items[v->position]).joints);
         PUT_ATTRIBUTE(w, json, "WEIGHTS_0", float, 4, tidy(&mesh->influences.items[v->position]).weights);
     }
+    bool has_more = false;
+    for (size_t i = 0; mesh->influences.count && i < w->vertex_count; i++)
+        has_more |= mesh->influences.items[w->vertices[i].position].weights[4] > 0;
+    if (has_more) {
+        PUT_ATTRIBUTE(w, json, "JOINTS_1", uint16_t, 4,
+                      tidy(&mesh->influences.items[v->position]).joints + 4);
+        PUT_ATTRIBUTE(w, json, "WEIGHTS_1", float, 4, tidy(&mesh->influences.items[v->position]).weights + 4);
+    }
     return json;
 }
 

@@ -3,6 +3,7 @@
 #include "asset/material/surface_fields.h"
 #include "asset/mesh/normals.h"
 #include "asset/mesh/shapes.h"
+#include "asset/mesh/triangulate.h"
 #include "tests/asset/samples.h"
 
 #include <string.h>
@@ -120,6 +121,49 @@ static void corners_in_the_wrong_order_get_a_warning(void **state) {
     assert_contains(messages, "did you mean 'specular'");
     assert_null(read_with(QUAD "poly 3 1 2 3 // the roof\nend", (dio_load){0}));
     assert_contains(messages, "a comment starts with");
+}
+
+static double filled_area(const char *text) {
+    dio_mesh *mesh = read_with(text, (dio_load){0});
+    dio_triangle *triangles = dio_mesh_triangulate(mesh);
+    double area = 0;
+    for (size_t i = 0; i < dio_mesh_triangle_count(mesh); i++) {
+        vec3s at[3];
+        for (int k = 0; k < 3; k++)
+            at[k] = dio_corner_position(mesh, triangles[i].corners[k]);
+        area += glms_vec3_norm(glms_vec3_cross(glms_vec3_sub(at[1], at[0]), glms_vec3_sub(at[2], at[0]))) / 2;
+    }
+    free(triangles);
+    dio_mesh_release(mesh);
+    return area;
+}
+
+/* Against a count of the points of a grid that a ray leaves by an odd number of edges. */
+static void a_polygon_that_crosses_itself_is_filled_by_the_even_odd_rule(void **state) {
+    enum { GRID = 200 };
+    assert_float_equal(filled_area(SQUARE "poly 3 1 2 3\npoly 4 1 2 4 3\npoly 4 1 2 3 4\nend"), 2, 1e-3);
+    uint32_t seed = 7;
+    for (int trial = 0; trial < 60; trial++) {
+        int count = 4 + trial % 6, inside = 0;
+        double x[10], y[10];
+        const char *text = "", *corners = "";
+        for (int i = 0; i < count; i++) {
+            x[i] = (double)((seed = seed * 1664525 + 1013904223) >> 16) / 65536;
+            y[i] = (double)((seed = seed * 1664525 + 1013904223) >> 16) / 65536;
+            text = test_format("%svert %.6f 1 %.6f\n", text, x[i], y[i]);
+            corners = test_format("%s %d", corners, i + 1);
+        }
+        for (int cell = 0; cell < GRID * GRID; cell++) {
+            int row = cell / GRID, crossings = 0;
+            double px = (cell % GRID + 0.5) / GRID, py = (row + 0.5) / GRID;
+            for (int i = 0, k = count - 1; i < count; k = i++)
+                crossings +=
+                    (y[i] > py) != (y[k] > py) && px < x[i] + (py - y[i]) / (y[k] - y[i]) * (x[k] - x[i]);
+            inside += crossings % 2;
+        }
+        assert_float_equal(filled_area(test_format("%spoly %d%s\nend", text, count, corners)),
+                           (double)inside / GRID / GRID, 0.002);
+    }
 }
 
 static void vertices_count_from_one_unless_zero_is_used(void **state) {
@@ -298,6 +342,7 @@ static void real_files_have_their_known_counts(void **state) {
 DIO_SUITE(3do, cmocka_unit_test(faults_are_named_with_their_place),
           cmocka_unit_test(one_run_reports_every_fault), cmocka_unit_test(likely_slips_are_warnings),
           cmocka_unit_test(corners_in_the_wrong_order_get_a_warning),
+          cmocka_unit_test(a_polygon_that_crosses_itself_is_filled_by_the_even_odd_rule),
           cmocka_unit_test(vertices_count_from_one_unless_zero_is_used),
           cmocka_unit_test(commands_go_to_the_polygon_above_or_to_all),
           cmocka_unit_test(texverts_count_either_way_in_either_unit),

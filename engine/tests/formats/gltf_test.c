@@ -107,6 +107,26 @@ static void morphs_apply_first_and_then_weighted_joints(void **state) {
     dio_model_release(model);
 }
 
+/* The same set three times over means the same, but four of its six joints would not. */
+static void a_vertex_follows_more_than_four_joints(void **state) {
+    static const char *const more[] = {"", ",'JOINTS_1':4,'WEIGHTS_1':5,'JOINTS_2':4,'WEIGHTS_2':5"};
+    for (int i = 0; i < 2; i++) {
+        dio_model *model = gltf_with(test_format(
+            "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':4,'WEIGHTS_0':5%s}}]}],"
+            "'skins':[{'joints':[2,3]}],'nodes':[{'children':[1,2,3]},{'mesh':0,'skin':0},"
+            "{'translation':[4,0,0]},{}]",
+            more[i]));
+        dio_player *player = dio_player_create(model);
+        dio_mesh *posed = dio_player_bake(player);
+        assert_vector(posed->positions.items[1], 2, 0, 0, 1e-6);
+        dio_mesh_release(posed);
+        dio_player_destroy(player);
+        dio_model_release(model);
+        test_write("a.scn", "camera 2 0.5 4  0 0 -1  0 1 0  60\nobject a.gltf\nwinding auto\nend");
+        test_run_ok("diorama render a.scn --size 64x64 %s a.png", i ? "--tolerance 8 --ref" : "-o");
+    }
+}
+
 static void a_skin_needs_no_bind_matrices(void **state) {
     dio_model *model =
         gltf_with("'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':4,'WEIGHTS_0':5}}]}],"
@@ -472,6 +492,7 @@ DIO_SUITE(gltf, cmocka_unit_test(gloss_is_its_factor_times_its_map),
           cmocka_unit_test(packed_and_sparse_attributes_are_unpacked),
           cmocka_unit_test(one_mesh_may_have_two_skins),
           cmocka_unit_test(samplers_and_emissive_images_are_kept),
+          cmocka_unit_test(a_vertex_follows_more_than_four_joints),
           cmocka_unit_test(a_skin_needs_no_bind_matrices),
           cmocka_unit_test(a_still_hierarchy_is_one_mesh_and_a_mirror_keeps_its_front),
           cmocka_unit_test(tracks_move_the_right_node_though_names_repeat),

@@ -24,25 +24,24 @@ INLINE void morph(vertices *v, const dio_mesh *mesh, const float *weights, vint 
 
 /* A vector of neighbouring vertices follows only a few joints, so each of those is applied to all
  * the lanes, by weight. They go in order of number, which makes every lane's sum its own affair. */
-INLINE vertices skin(const vertices *v, const dio_mesh *mesh, const mat4s *matrices, vint sources) {
-    enum { DONE = INT32_MAX, WORDS = sizeof(dio_influence) / sizeof(int32_t) };
-
-    vint words[WORDS], joints[DIO_JOINTS_PER_POSITION];
-    gather_quads(mesh->influences.items, sources * WORDS, words);
-    gather_quads(mesh->influences.items, sources * WORDS + (WORDS - 4), words + (WORDS - 4));
+INLINE vertices follow_joints(const vertices *v, const mat4s *matrices, const vint *words, int count) {
+    enum { DONE = INT32_MAX };
     const vint *weights = words + DIO_JOINTS_PER_POSITION / 2;
-    for (int k = 0; k < DIO_JOINTS_PER_POSITION; k++)
+    vint joints[DIO_JOINTS_PER_POSITION];
+    for (int k = 0; k < count; k++)
         joints[k] = pick_int(less(splat(0), (vfloat)weights[k]), words[k / 2] >> k % 2 * 16 & 0xffff,
                              splat_int(DONE));
 
     vertices sum = {0};
     for (;;) {
-        vint lowest = min_int(min_int(joints[0], joints[1]), min_int(joints[2], joints[3]));
+        vint lowest = joints[0];
+        for (int k = 1; k < count; k++)
+            lowest = min_int(lowest, joints[k]);
         int joint = -greatest_lane(-lowest);
         if (joint == DONE)
             return sum;
         vfloat weight = splat(0);
-        for (int k = 0; k < DIO_JOINTS_PER_POSITION; k++) {
+        for (int k = 0; k < count; k++) {
             vmask follows = equal_int(joints[k], splat_int(joint));
             weight = pick(follows, weight + (vfloat)weights[k], weight);
             joints[k] = pick_int(follows, splat_int(DONE), joints[k]);
@@ -57,6 +56,20 @@ INLINE vertices skin(const vertices *v, const dio_mesh *mesh, const mat4s *matri
         sum = (vertices){add3(sum.position, scale3(position, weight)),
                          add3(sum.normal, scale3(normal, weight))};
     }
+}
+
+/* The heaviest joints come first, and few vertices have even four. */
+INLINE vertices skin(const vertices *v, const dio_mesh *mesh, const mat4s *matrices, vint sources) {
+    enum { WORDS = sizeof(dio_influence) / sizeof(int32_t), FOURTH_WEIGHT = 7 };
+    vint words[WORDS];
+    gather_quads(mesh->influences.items, sources * WORDS, words);
+    gather_quads(mesh->influences.items, sources * WORDS + 4, words + 4);
+    if (greatest_lane(words[FOURTH_WEIGHT]) > 0) {
+        gather_quads(mesh->influences.items, sources * WORDS + 8, words + 8);
+        if (greatest_lane(words[FOURTH_WEIGHT + 1]) > 0)
+            return follow_joints(v, matrices, words, DIO_JOINTS_PER_POSITION);
+    }
+    return follow_joints(v, matrices, words, 4);
 }
 
 static void pose_vertices(const dio_instance *instance, const dio_cluster *rest, dio_cluster *posed) {
