@@ -99,9 +99,12 @@ static size_t allot(const dio_importance *importance, const dio_surfel_cover *co
         bool is_open = cover->is_outdoors.items[i];
         float finest = is_open ? dio_finest_outdoors(cover->finest) : cover->finest;
         float width = DIO_MIN(dio_surfel_spacing(&cover->surfels.items[i]) / (1.5f * finest), 3);
-        float scale = cover->is_buried.items[i]
-                          ? 0
-                          : RAYS_FOR_UNIT_SPREAD * effort * width * (is_open ? OUTDOOR_EFFORT : 1);
+        float scale = RAYS_FOR_UNIT_SPREAD * effort * width * (is_open ? OUTDOOR_EFFORT : 1);
+        if (cover->is_buried.items[i] || dio_is_in_thicket(&cover->surfels.items[i], is_open)) {
+            memset(counts[i].cells, 1, DIO_CELLS);
+            total += DIO_CELLS;
+            continue;
+        }
         for (int cell = 0; cell < DIO_CELLS; cell++) {
             float root = sqrtf(DIO_MAX(importance[i].cells[cell], is_open ? 0 : LEAST_SPREAD)),
                   wanted = scale * root * sqrtf(root) + 0.5f;

@@ -135,8 +135,8 @@ typedef struct job {
     dio_links *links;
     const dio_link_world *world;
     size_t first;
-    const dio_box *boxes;
-    size_t box_count;
+    const dio_boxes *changed;
+    const vec4s *spheres; /* round each surfel, and more of them fit in the cache */
 } job;
 
 static dio_ray_source source_of(const job *j, size_t surfel) {
@@ -159,16 +159,12 @@ static void trace_surfel(void *context, size_t index) {
 
 void dio_links_trace(dio_links *links, const dio_link_world *world, size_t first, size_t end,
                      const dio_work *work) {
-    dio_work_each(work, end - first, trace_surfel, &(job){links, world, first, NULL, 0});
+    dio_work_each(work, end - first, trace_surfel, &(job){links, world, first, NULL, NULL});
 }
 
 /* Renewing */
 
-/* The middle of each cell, and the cosine and sine of an angle from it that holds the whole cell. */
-static vec3s cell_axis(const dio_basis *basis, int cell) {
-    int ring = cell / DIO_SECTORS, sector = cell % DIO_SECTORS;
-    return dio_on_hemisphere(basis, ((float)ring + 0.5f) / DIO_RINGS, (2 * (uint32_t)sector + 1) << 28);
-}
+/* Of an angle from a cell's middle that holds the whole cell. */
 #define CELL_COSINE 0.88f
 #define CELL_SINE 0.475f
 
@@ -186,25 +182,31 @@ static uint64_t cells_toward(const dio_surfel *surfel, const dio_basis *basis, d
         return UINT64_MAX;
     float least = (sqrtf(1 - sine * sine) * CELL_COSINE - sine * CELL_SINE) * distance;
     uint64_t cells = 0;
-    for (int cell = 0; cell < DIO_CELLS; cell++)
-        cells |= (uint64_t)(glms_vec3_dot(cell_axis(basis, cell), toward) > least) << cell;
+    float up = glms_vec3_dot(basis->normal, toward), outward[DIO_SECTORS];
+    for (uint32_t sector = 0; sector < DIO_SECTORS; sector++)
+        outward[sector] = glms_vec3_dot(dio_on_disc(basis, 1, (2 * sector + 1) << 28), toward);
+    for (int ring = 0; ring < DIO_RINGS; ring++) {
+        float share = ((float)ring + 0.5f) / DIO_RINGS, across = sqrtf(share), along = sqrtf(1 - share) * up;
+        for (int sector = 0; sector < DIO_SECTORS; sector++)
+            cells |= (uint64_t)(outward[sector] * across + along > least) << (ring * DIO_SECTORS + sector);
+    }
     return cells;
 }
 
 /* No less than the length of a link's ray. */
-static float length_of(const job *j, const dio_surfel *from, dio_link link) {
+static float length_of(const job *j, vec4s from, dio_link link) {
     uint32_t target = dio_link_target(link);
     if (target < DIO_TARGET_SURFELS)
         return 1e18f;
-    const dio_surfel *to = &j->world->cover->surfels.items[target - DIO_TARGET_SURFELS];
-    return glms_vec3_distance(from->position, to->position) + dio_surfel_radius(from) + dio_surfel_radius(to);
+    vec4s to = j->spheres[target - DIO_TARGET_SURFELS];
+    return glms_vec3_distance(glms_vec3(from), glms_vec3(to)) + from.w + to.w;
 }
 
 static bool meets_a_box(const job *j, const ray *r, float length) {
     dio_beam beam =
         dio_beam_of(r->origin, r->direction, glms_vec3_fill(dio_lift(j->world->cover->finest, r->origin)));
-    for (size_t i = 0; i < j->box_count; i++)
-        if (dio_beam_meets(&beam, &j->boxes[i], length) < INFINITY)
+    DIO_EACH (box, *j->changed)
+        if (dio_beam_meets(&beam, box, length) < INFINITY)
             return true;
     return false;
 }
@@ -215,8 +217,8 @@ static void renew_surfel(void *context, size_t number) {
     dio_ray_source source = source_of(j, number);
     uint64_t cells = 0;
     float nearest = INFINITY;
-    for (size_t i = 0; i < j->box_count; i++)
-        cells |= cells_toward(surfel, &source.basis, j->boxes[i], &nearest);
+    DIO_EACH (box, *j->changed)
+        cells |= cells_toward(surfel, &source.basis, *box, &nearest);
     dio_link *link = j->links->items + j->links->firsts[number];
     for (int cell = 0; cell < DIO_CELLS; cell++)
         for (int i = 0, count = rays_in(j->links->counts ? &j->links->counts[number] : NULL, cell); i < count;
@@ -224,7 +226,7 @@ static void renew_surfel(void *context, size_t number) {
             bool has_turned = *link & DIO_LINK_TURNED;
             if (!has_turned && !(cells >> cell & 1))
                 continue;
-            float length = length_of(j, surfel, *link);
+            float length = length_of(j, j->spheres[number], *link);
             if (!has_turned && length < nearest)
                 continue;
             ray r = ray_of(&source, cell, i, count);
@@ -233,11 +235,18 @@ static void renew_surfel(void *context, size_t number) {
         }
 }
 
-void dio_links_renew(dio_links *links, const dio_link_world *world, const dio_box *boxes, size_t box_count,
+void dio_links_renew(dio_links *links, const dio_link_world *world, const dio_boxes *changed,
                      const dio_work *work) {
-    dio_work_each(work, world->cover->surfels.count,
-                  box_count > MOST_BOXES_TO_TEST ? trace_surfel : renew_surfel,
-                  &(job){links, world, 0, boxes, box_count});
+    size_t count = world->cover->surfels.count;
+    if (!changed->count)
+        return;
+    vec4s *spheres = DIO_NEW(vec4s, count);
+    for (size_t i = 0; i < count; i++)
+        spheres[i] = glms_vec4(world->cover->surfels.items[i].position,
+                               dio_surfel_radius(&world->cover->surfels.items[i]));
+    dio_work_each(work, count, changed->count > MOST_BOXES_TO_TEST ? trace_surfel : renew_surfel,
+                  &(job){links, world, 0, changed, spheres});
+    free(spheres);
 }
 
 /* Gathering */
@@ -259,8 +268,9 @@ dio_gathered dio_gather(const dio_link *links, const dio_ray_counts *counts, con
         float share = 1 / (float)count, slope = slopes[cell / DIO_SECTORS];
         dio_rgb mean = sum * share;
         total += mean;
-        /* A lattice converges faster than chance would, by about the root of its size. */
-        variance += (squares * share - mean * mean) * (share * sqrtf(share));
+        /* A lattice converges faster than chance would, by about the root of its size. A lone ray's spread is
+         * a guess. */
+        variance += (count > 1 ? squares * share - mean * mean : squares * 0.25f) * (share * sqrtf(share));
         lean_x += mean * (slope * sector_x[cell % DIO_SECTORS]);
         lean_y += mean * (slope * sector_x[(cell + 6) % DIO_SECTORS]);
     }

@@ -206,9 +206,12 @@ static void accept_surveys(placing *p) {
         DIO_PUSH(cover->surfels, survey->surfel);
         DIO_PUSH(cover->is_buried, survey->is_buried);
         DIO_PUSH(cover->is_outdoors, survey->is_outdoors);
-        /* Among leaves and palings, a gap in the cover matters less than the time to look for it. */
-        int step =
-            survey->is_outdoors && dio_is_round(survey->surfel.thinness, survey->surfel.falloff) ? 5 : 1;
+        if (!survey->is_buried && !survey->is_outdoors) {
+            cover->indoor_area += 1 / survey->surfel.falloff;
+            cover->indoor_volume += survey->room / survey->surfel.falloff;
+        }
+        /* There a gap in the cover matters less than the time to look for it. */
+        int step = dio_is_in_thicket(&survey->surfel, survey->is_outdoors) ? 5 : 1;
         for (int k = survey->site_count - 1; k >= 0; k -= step)
             DIO_PUSH(p->waiting, survey->sites[k]);
     }
@@ -246,7 +249,7 @@ bool dio_cover_objects(dio_surfel_cover *cover, const dio_tracer *tracer, float 
     dio_hierarchy lamps = index_lamps(tracer->settled);
     placing p = {.cover = cover, .surveyor = {tracer, finest, coarseness, &lamps}, .work = work};
     dio_cover_free(cover);
-    cover->finest = finest;
+    *cover = (dio_surfel_cover){.finest = finest};
     index_cover(cover, tracer->simd);
     for (uint32_t i = 0; i < tracer->settled->list.count; i++)
         seed_object(&p, i);

@@ -9,7 +9,15 @@ typedef struct dio_surfel_cover {
     DIO_ARRAY(bool) is_buried, is_outdoors;
     dio_surfel_index index;
     float finest;
+    /* Of the surfels indoors, as they were placed: their area, and the sum of that times the room before
+     * each. */
+    double indoor_area, indoor_volume;
 } dio_surfel_cover;
+
+/* Whether a surfel is among leaves, twigs or palings, where no blotch would show. */
+static inline bool dio_is_in_thicket(const dio_surfel *surfel, bool is_outdoors) {
+    return is_outdoors && dio_is_round(surfel->thinness, surfel->falloff);
+}
 
 /* Replaces the cover with one whose spacing in corners is `finest`. Gives up, and returns false, if that
  * takes more than `most` surfels. */

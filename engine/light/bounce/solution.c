@@ -8,6 +8,8 @@ enum { TRACING_STEPS = 40 };
 
 /* A spacing that is quick to try, yet tells how many surfels a finer one would need. */
 #define FIRST_TRIAL 0.8f
+/* A hall needs no more detail for its size than a bedroom does. This is a share of how far one sees in it. */
+#define WIDEST_IN_A_ROOM 0.08f
 /* A surfel out of doors uses up this much more of the budget, so that a forest is coarsened before a palace.
  */
 #define OUTDOOR_SURCHARGE 3
@@ -72,9 +74,11 @@ static void cover_within(dio_surfel_cover *cover, const dio_tracer *tracer, cons
         DIO_EACH (is_outdoors, cover->is_outdoors)
             outdoors += *is_outdoors;
         float wanted = finest * two_thirds_power(count / aim_for(b, size));
-        if (wanted > b->widest)
-            wanted = DIO_MAX(b->widest, finest * two_thirds_power((count + OUTDOOR_SURCHARGE * outdoors) /
-                                                                  (float)b->most_surfels));
+        float room = (float)(cover->indoor_volume / (cover->indoor_area + 1e-30)),
+              widest = DIO_MAX(b->widest, WIDEST_IN_A_ROOM * room);
+        if (wanted > widest)
+            wanted = DIO_MAX(widest, finest * two_thirds_power((count + OUTDOOR_SURCHARGE * outdoors) /
+                                                               (float)b->most_surfels));
         wanted = DIO_MAX(wanted, closest);
         if (is_last || wanted > 0.8f * finest)
             return;
@@ -102,7 +106,8 @@ typedef struct lighting_job {
     dio_gathered *from_lamps, *gathered;
 } lighting_job;
 
-static lighting_job begin_lighting(dio_solution *s, const dio_light_state *state, const dio_work *work) {
+static lighting_job begin_lighting(dio_solution *s, const dio_light_state *state, const dio_boxes *changed,
+                                   const dio_work *work) {
     size_t count = s->cover.surfels.count;
     lighting_job j = {s,
                       {&s->cover, s->patches, &state->tracer},
@@ -110,8 +115,7 @@ static lighting_job begin_lighting(dio_solution *s, const dio_light_state *state
                       DIO_NEW(dio_rgb, count),
                       DIO_NEW(dio_gathered, count),
                       DIO_NEW(dio_gathered, count)};
-    dio_sources_shine(&s->sources, &j.world, state->obstacles_hash, state->lighting, j.from_lights,
-                      j.from_lamps, work);
+    dio_sources_shine(&s->sources, &j.world, changed, state->lighting, j.from_lights, j.from_lamps, work);
     memcpy(s->radiance, state->lighting->sky, sizeof state->lighting->sky);
     for (size_t i = 0; i < count; i++)
         s->radiance[DIO_TARGET_SURFELS + i] =
@@ -138,9 +142,10 @@ static void gather_surfel(void *context, size_t i) {
 }
 
 /* The first bounce and the last use every ray, since one is of small bright things and the other is seen. */
-static void relight(dio_solution *s, const dio_light_state *state, const dio_work *work) {
+static void relight(dio_solution *s, const dio_light_state *state, const dio_boxes *changed,
+                    const dio_work *work) {
     size_t count = s->cover.surfels.count;
-    lighting_job j = begin_lighting(s, state, work);
+    lighting_job j = begin_lighting(s, state, changed, work);
     dio_work_each(work, count, gather_surfel, &j);
     dio_add_bounces(&j.transport, s->irradiances, s->radiance);
     dio_work_each(work, count, gather_surfel, &j);
@@ -164,7 +169,7 @@ static dio_ray_counts *plan_rays(dio_solution *s, const dio_light_state *state, 
                                  const dio_work *work) {
     size_t count = s->cover.surfels.count;
     dio_importance *importance = DIO_NEW(dio_importance, count);
-    lighting_job j = begin_lighting(s, state, work);
+    lighting_job j = begin_lighting(s, state, &(dio_boxes){0}, work);
     for (int pass = 0; pass < 2; pass++) {
         dio_gather_quickly(&j.transport, s->radiance, s->irradiances);
         dio_add_bounces(&j.transport, s->irradiances, s->radiance);
@@ -235,7 +240,7 @@ static bool run_stages(dio_solution *s, const dio_light_state *state, const budg
         return false;
     dio_site_probes(&s->probes.sites, &world, &s->quick, s->lights, &whole);
     dio_probes_trace(&s->probes, &world, &whole);
-    relight(s, state, &whole);
+    relight(s, state, &(dio_boxes){0}, &whole);
     tell(progress, 1);
     return true;
 }
@@ -271,23 +276,19 @@ static bool is_among(uint64_t hash, const dio_obstacle_change *changes, size_t c
     return low < count && changes[low].hash == hash;
 }
 
-static void renew_links(dio_solution *s, const dio_light_state *state, const dio_link_world *world,
-                        const dio_work *work) {
-    DIO_ARRAY(dio_box) boxes = {0};
+/* Returns where they differ from those that were followed last. */
+static dio_boxes take_changes(dio_solution *s, const dio_light_state *state) {
+    dio_boxes boxes = {0};
     DIO_EACH (old, s->changes)
         if (!is_among(old->hash, state->changes, state->change_count))
             DIO_PUSH(boxes, old->box);
     for (size_t i = 0; i < state->change_count; i++)
         if (!is_among(state->changes[i].hash, s->changes.items, s->changes.count))
             DIO_PUSH(boxes, state->changes[i].box);
-    if (boxes.count) {
-        dio_links_renew(&s->quick, world, boxes.items, boxes.count, work);
-        dio_links_renew(&s->links, world, boxes.items, boxes.count, work);
-    }
-    DIO_FREE(boxes);
     s->changes.count = 0;
     for (size_t i = 0; i < state->change_count; i++)
         DIO_PUSH(s->changes, state->changes[i]);
+    return boxes;
 }
 
 /* A buried surfel counts once what covered it has gone, by the share of its rays that get out. */
@@ -315,7 +316,9 @@ void dio_solution_follow(dio_solution *s, const dio_light_state *state, const di
     if (s->state_hash == dio_light_state_hash(state))
         return;
     dio_link_world world = {&s->cover, s->patches, &state->tracer};
-    renew_links(s, state, &world, work);
+    dio_boxes changed = take_changes(s, state);
+    dio_links_renew(&s->quick, &world, &changed, work);
+    dio_links_renew(&s->links, &world, &changed, work);
     expose(s, state);
     if (s->gone_hash != state->gone_hash || s->colours_hash != state->colours_hash) {
         dio_colour_patches(&s->cover, s->patches, &state->tracer, s->albedos, s->emissions, work);
@@ -323,7 +326,8 @@ void dio_solution_follow(dio_solution *s, const dio_light_state *state, const di
     }
     s->gone_hash = state->gone_hash;
     s->colours_hash = state->colours_hash;
-    relight(s, state, work);
+    relight(s, state, &changed, work);
+    DIO_FREE(changed);
 }
 
 void dio_solution_destroy(dio_solution *s) {

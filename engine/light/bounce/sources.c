@@ -1,5 +1,7 @@
 #include "light/bounce/sources.h"
 
+#include "rays/search.h"
+
 enum {
     SCOUTING_RAYS = 256,
     /* A patch far from a lamp is taken to be hidden from it if this many rays are all blocked. */
@@ -64,9 +66,9 @@ typedef struct receiver {
 
 static dio_gathered lamp_on(const dio_lamp *lamp, const receiver *r) {
     dio_gathered sum = {0};
-    /* From farther off than the lamp is wide, every fourth disc can stand for its neighbours. */
-    int stride =
-        dio_distance_to_box(r->points[0], lamp->box) > glms_vec3_max(dio_box_reach(lamp->box)) ? 4 : 1;
+    /* The smaller the lamp looks, the more neighbours each disc can stand for. */
+    float radii = dio_distance_to_box(r->points[0], lamp->box) / glms_vec3_max(dio_box_reach(lamp->box));
+    int stride = radii > 12 ? 8 : radii > 1 ? 4 : 1;
     for (int i = 0, blocked = 0, cast = 0; i < DIO_LAMP_POINTS / stride; i++) {
         int disc = i * 39 * stride % DIO_LAMP_POINTS; /* so that the first few are far apart */
         float area = lamp->areas[disc] * (float)stride;
@@ -132,104 +134,128 @@ static dio_rgb light_on(const dio_light *light, const receiver *r) {
 
 /* Shining on every patch */
 
-typedef struct job {
-    const dio_link_world *world;
-    const dio_light *light;
-    const dio_lamp *lamp;
-    dio_box box;
-    float near, reach;
-    dio_lit_patch *lit;
-} job;
-
-/* Finds how far a source's light goes, so that a house of many lamps costs each only its own rooms. */
-static void scout(job *j, const dio_light_object *own) {
-    float lengths[SCOUTING_RAYS];
-    vec3s centre = dio_box_centre(j->box);
+/* Finds how far a source's light goes, so that a house of many lamps costs each only its own rooms. It goes
+ * by the scene as that was solved, and so need not be done again when a door opens. */
+static void scout(dio_light_source *source, const dio_link_world *world) {
+    const dio_tracer tracer = {.settled = world->tracer->settled, .simd = world->tracer->simd};
+    float lengths[SCOUTING_RAYS], finest = world->cover->finest, least = 20 * finest;
     for (uint32_t i = 0; i < SCOUTING_RAYS; i++) {
         vec3s direction = dio_on_sphere(i, SCOUTING_RAYS);
-        vec3s origin = j->lamp ? j->lamp->positions[i % DIO_LAMP_POINTS] : centre;
+        vec3s origin = source->lamp ? source->lamp->positions[i % DIO_LAMP_POINTS] : source->box.min;
         dio_object_hit hit;
         lengths[i] = 0;
         do { /* through its own object, and any shade that lets light out */
-            origin = dio_step_along(origin, direction, dio_lift(j->world->cover->finest, origin));
-            if (!dio_trace_light(j->world->tracer, origin, direction, INFINITY, i, &hit))
+            origin = dio_step_along(origin, direction, dio_lift(finest, origin));
+            if (!dio_trace_light(&tracer, origin, direction, INFINITY, i, &hit))
                 hit = (dio_object_hit){.distance = INFINITY};
             lengths[i] += hit.distance;
             origin = dio_step_along(origin, direction, hit.distance);
-        } while (hit.point.object && lengths[i] < 20 * j->world->cover->finest &&
-                 (hit.point.object == own || hit.point.object->emits ||
+        } while (hit.point.object && lengths[i] < least &&
+                 (dio_box_holds(source->box, hit.point.object->box) || hit.point.object->emits ||
                   dio_coating_of(hit.point.object, hit.point.triangle)->glass > 0));
     }
-    float least = 20 * j->world->cover->finest;
     float short_way = DIO_MAX(dio_quantile(lengths, SCOUTING_RAYS, 0.33f), least / 2),
           usual_way = dio_quantile(lengths, SCOUTING_RAYS, 0.75f),
           long_way = dio_quantile(lengths, SCOUTING_RAYS, 0.95f);
-    j->near = DIO_CLAMP(1.5f * usual_way, least, 4 * least);
-    j->reach = DIO_CLAMP(3 * long_way, 3 * least, 40 * short_way);
+    source->near = DIO_CLAMP(1.5f * usual_way, least, 4 * least);
+    source->reach = DIO_CLAMP(3 * long_way, 3 * least, 40 * short_way);
+}
+
+/* Takes a light or an object. */
+static dio_light_source source_from(const dio_link_world *world, uint64_t key, const dio_light *light,
+                                    const dio_light_object *object) {
+    dio_light_source source = {key, object ? lamp_from(object) : NULL,
+                               object ? object->box : (dio_box){light->position, light->position},
+                               .near = INFINITY, .reach = INFINITY};
+    if (object || (light->kind != DIO_LIGHT_DISTANT && light->casts_shadows))
+        scout(&source, world);
+    if (!object && light->kind != DIO_LIGHT_DISTANT && light->range > 0)
+        source.reach = DIO_MIN(source.reach, light->range);
+    return source;
+}
+
+typedef struct shining {
+    const dio_link_world *world;
+    const dio_boxes *changed;
+    const dio_work *work;
+    dio_sources *sources, old;
+
+    /* The source in hand. */
+    dio_light_source *source;
+    const dio_light *light;
+    bool is_new;
+    dio_lit_patch *lit; /* for every surfel */
+} shining;
+
+static bool may_have_changed(const shining *s, const dio_surfel *surfel) {
+    bool is_distant = s->light && s->light->kind == DIO_LIGHT_DISTANT;
+    vec3s path = is_distant ? glms_vec3_negate(s->light->direction)
+                            : glms_vec3_sub(dio_box_centre(s->source->box), surfel->position);
+    vec3s reach =
+        glms_vec3_maxv(dio_box_reach(s->source->box), glms_vec3_fill(1.2f * dio_surfel_spacing(surfel)));
+    dio_beam beam = dio_beam_of(surfel->position, path, reach);
+    DIO_EACH (box, *s->changed)
+        if (dio_beam_meets(&beam, box, is_distant ? 1e18f : 1) < INFINITY)
+            return true;
+    return false;
 }
 
 static void shine_on_patch(void *context, size_t number) {
-    job *j = context;
-    const dio_surfel *surfel = &j->world->cover->surfels.items[number];
-    const dio_patch *patch = &j->world->patches[number];
+    const shining *s = context;
+    const dio_light_source *source = s->source;
+    const dio_surfel *surfel = &s->world->cover->surfels.items[number];
+    const dio_patch *patch = &s->world->patches[number];
     float spacing = dio_surfel_spacing(surfel),
-          distance = dio_distance_to_box(surfel->position, j->box) - spacing;
-    if (distance > j->reach)
+          distance = dio_distance_to_box(surfel->position, source->box) - spacing;
+    if (distance > source->reach || !(s->is_new || may_have_changed(s, surfel)))
         return;
-    receiver r = {j->world->tracer,
+    receiver r = {s->world->tracer,
                   patch->points,
                   patch->point_count,
                   surfel->normal,
                   spacing * spacing / (float)patch->point_count,
-                  distance > j->near};
+                  distance > source->near};
     dio_gathered light =
-        j->lamp ? lamp_on(j->lamp, &r) : (dio_gathered){.irradiance = light_on(j->light, &r)};
-    j->lit[number] = (dio_lit_patch){dio_rgb_colour(light.irradiance), (uint32_t)number, light.tilt};
+        source->lamp ? lamp_on(source->lamp, &r) : (dio_gathered){.irradiance = light_on(s->light, &r)};
+    s->lit[number] = (dio_lit_patch){dio_rgb_colour(light.irradiance), (uint32_t)number, light.tilt};
 }
 
-static void trace_source(dio_light_source *source, job *j, const dio_light_object *object,
-                         const dio_work *work) {
-    size_t count = j->world->cover->surfels.count;
-    j->lamp = source->lamp = object ? lamp_from(object) : NULL;
-    j->box = object ? object->box : (dio_box){j->light->position, j->light->position};
-    j->near = j->reach = INFINITY;
-    if (object || (j->light->kind != DIO_LIGHT_DISTANT && j->light->casts_shadows))
-        scout(j, object);
-    if (!object && j->light->kind != DIO_LIGHT_DISTANT && j->light->range > 0)
-        j->reach = DIO_MIN(j->reach, j->light->range);
-    source->reach = j->reach;
-    j->lit = DIO_NEW(dio_lit_patch, count);
-    dio_work_each(work, count, shine_on_patch, j);
+static void shine_on_patches(shining *s) {
+    size_t count = s->world->cover->surfels.count;
+    s->lit = DIO_NEW(dio_lit_patch, count);
+    DIO_EACH (lit, s->source->lit)
+        s->lit[lit->surfel] = *lit;
+    dio_work_each(s->work, count, shine_on_patch, s);
+    s->source->lit.count = 0;
     for (size_t i = 0; i < count; i++)
-        if (glms_vec3_max(j->lit[i].irradiance) > 0)
-            DIO_PUSH(source->lit, j->lit[i]);
-    free(j->lit);
+        if (glms_vec3_max(s->lit[i].irradiance) > 0)
+            DIO_PUSH(s->source->lit, s->lit[i]);
+    free(s->lit);
 }
 
-/* The source with that key, from among `old` or made now, added to the list. */
-static const dio_light_source *switch_on(dio_sources *sources, dio_sources *old, uint64_t key, job j,
-                                         const dio_light_object *object, const dio_work *work) {
-    dio_light_source source = {.key = key};
+/* Adds the source of a light or an object to the list, from among the old ones if it is there. */
+static const dio_light_source *switch_on(shining *s, const dio_light *light, const dio_light_object *object) {
+    uint64_t key =
+        object ? dio_hash_step(object->form_hash, object->colour_hash) : dio_light_form_hash(light);
     size_t found = 0;
-    while (found < old->list.count && old->list.items[found].key != key)
+    while (found < s->old.count && s->old.items[found].key != key)
         found++;
-    if (found < old->list.count) {
-        source = old->list.items[found];
-        old->list.items[found] = (dio_light_source){0};
-    } else {
-        trace_source(&source, &j, object, work);
-    }
-    source.is_on = true;
-    DIO_PUSH(sources->list, source);
-    return &DIO_LAST(sources->list);
+    s->is_new = found == s->old.count;
+    DIO_PUSH(*s->sources, s->is_new ? source_from(s->world, key, light, object) : s->old.items[found]);
+    if (!s->is_new)
+        s->old.items[found] = (dio_light_source){0};
+    s->source = &DIO_LAST(*s->sources);
+    s->source->is_on = true;
+    s->light = light;
+    if (s->is_new || s->changed->count)
+        shine_on_patches(s);
+    return s->source;
 }
 
-static void shine_lamp(dio_sources *sources, dio_sources *old, const dio_link_world *world,
-                       const dio_light_object *object, dio_gathered *from_lamps, const dio_work *work) {
+static void shine_lamp(shining *s, const dio_light_object *object, dio_gathered *from_lamps) {
     if (!object || !object->is_lamp)
         return;
-    uint64_t key = dio_hash_step(object->form_hash, object->colour_hash);
-    const dio_light_source *source = switch_on(sources, old, key, (job){.world = world}, object, work);
+    const dio_light_source *source = switch_on(s, NULL, object);
     DIO_EACH (lit, source->lit) {
         from_lamps[lit->surfel].irradiance += dio_rgb_of(lit->irradiance);
         from_lamps[lit->surfel].tilt = glms_vec3_add(from_lamps[lit->surfel].tilt, lit->tilt);
@@ -237,47 +263,42 @@ static void shine_lamp(dio_sources *sources, dio_sources *old, const dio_link_wo
 }
 
 /* A lamp that is switched off may well be switched on again. */
-static void keep_some(dio_sources *sources, dio_sources *old) {
+static void keep_some(shining *s) {
     size_t kept = 0;
-    DIO_EACH (source, old->list)
-        if (source->key && source->reach < INFINITY && kept++ < MOST_KEPT_WHILE_OFF) {
+    DIO_EACH (source, s->old)
+        if (!s->changed->count && source->key && source->reach < INFINITY && kept++ < MOST_KEPT_WHILE_OFF) {
             source->is_on = false;
-            DIO_PUSH(sources->list, *source);
+            DIO_PUSH(*s->sources, *source);
             *source = (dio_light_source){0};
         }
-    dio_sources_free(old);
+    dio_sources_free(&s->old);
 }
 
-void dio_sources_shine(dio_sources *sources, const dio_link_world *world, uint64_t obstacles_hash,
+void dio_sources_shine(dio_sources *sources, const dio_link_world *world, const dio_boxes *changed,
                        const dio_illumination *lighting, dio_rgb *from_lights, dio_gathered *from_lamps,
                        const dio_work *work) {
-    if (sources->obstacles_hash != obstacles_hash)
-        dio_sources_free(sources);
-    dio_sources old = *sources;
-    *sources = (dio_sources){.obstacles_hash = obstacles_hash};
-    memset(from_lights, 0, world->cover->surfels.count * sizeof *from_lights);
-    memset(from_lamps, 0, world->cover->surfels.count * sizeof *from_lamps);
+    shining s = {world, changed, work, sources, .old = *sources};
+    *sources = (dio_sources){0};
     DIO_EACH (light, lighting->lights) {
         if (glms_vec3_max(light->colour) <= 0)
             continue;
-        const dio_light_source *source = switch_on(sources, &old, dio_light_form_hash(light),
-                                                   (job){.world = world, .light = light}, NULL, work);
+        const dio_light_source *source = switch_on(&s, light, NULL);
         DIO_EACH (lit, source->lit)
             from_lights[lit->surfel] += dio_rgb_of(lit->irradiance) * dio_rgb_of(light->colour);
     }
     const dio_tracer *tracer = world->tracer;
     for (size_t i = 0; i < tracer->settled->list.count; i++)
-        shine_lamp(sources, &old, world, dio_settled_object(tracer, i), from_lamps, work);
+        shine_lamp(&s, dio_settled_object(tracer, i), from_lamps);
     for (size_t i = 0; tracer->moving && i < tracer->moving->list.count; i++)
-        shine_lamp(sources, &old, world, &tracer->moving->list.items[i], from_lamps, work);
-    keep_some(sources, &old);
+        shine_lamp(&s, &tracer->moving->list.items[i], from_lamps);
+    keep_some(&s);
 }
 
 dio_gathered dio_lamps_at(const dio_sources *sources, const dio_tracer *tracer, const vec3s *point,
                           vec3s normal) {
     dio_gathered sum = {0};
-    DIO_EACH (source, sources->list) {
-        if (!source->is_on || !source->lamp || dio_distance_to_box(*point, source->lamp->box) > source->reach)
+    DIO_EACH (source, *sources) {
+        if (!source->is_on || !source->lamp || dio_distance_to_box(*point, source->box) > source->reach)
             continue;
         dio_gathered light = lamp_on(source->lamp, &(receiver){tracer, point, 1, normal, 0, false});
         sum.irradiance += light.irradiance;
@@ -287,9 +308,9 @@ dio_gathered dio_lamps_at(const dio_sources *sources, const dio_tracer *tracer, 
 }
 
 void dio_sources_free(dio_sources *sources) {
-    DIO_EACH (source, sources->list) {
+    DIO_EACH (source, *sources) {
         free(source->lamp);
         DIO_FREE(source->lit);
     }
-    DIO_FREE(sources->list);
+    DIO_FREE(*sources);
 }

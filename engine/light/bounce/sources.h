@@ -24,20 +24,18 @@ typedef struct dio_lit_patch {
 typedef struct dio_light_source {
     uint64_t key;
     dio_lamp *lamp; /* NULL for a light */
-    float reach;
+    dio_box box;
+    float near, reach; /* past the first, a patch is soon taken to be hidden; past the second, it is dark */
     DIO_ARRAY(dio_lit_patch) lit;
     bool is_on;
 } dio_light_source;
 
 /* All zero is empty. */
-typedef struct dio_sources {
-    DIO_ARRAY(dio_light_source) list;
-    uint64_t obstacles_hash;
-} dio_sources;
+typedef DIO_ARRAY(dio_light_source) dio_sources;
 
-/* Sets the irradiance of the lights, which a picture works out for itself, and that of the lamps, which it
- * does not. `obstacles_hash` changes whenever the tracer's shadows might. */
-void dio_sources_shine(dio_sources *sources, const dio_link_world *world, uint64_t obstacles_hash,
+/* Adds the irradiance of the lights, which a picture works out for itself, and that of the lamps, which it
+ * does not. Since the last call, nothing that casts a shadow may have changed outside the boxes. */
+void dio_sources_shine(dio_sources *sources, const dio_link_world *world, const dio_boxes *changed,
                        const dio_illumination *lighting, dio_rgb *from_lights, dio_gathered *from_lamps,
                        const dio_work *work);
 /* What the lamps last shone would give at a point. */

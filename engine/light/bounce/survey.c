@@ -71,10 +71,13 @@ static bool look_up(looking *l) {
         l->finest = DIO_MAX(l->finest, dio_finest_outdoors(l->surveyor->finest));
         l->spacing = DIO_MAX(l->spacing, l->finest);
     }
+    float roots = 0;
     for (int i = 0; i < count; i++) {
+        roots += sqrtf(hits[i].distance) / (float)count;
         shut_in += dio_is_shut_in(l->surveyor->finest, &hits[i], directions[i], l->basis.normal);
         note_hit(l, directions[i], &hits[i]);
     }
+    l->survey->room = roots * roots;
     return 2 * shut_in > UPWARD_RAYS;
 }
 

@@ -62,6 +62,7 @@ typedef struct dio_survey {
     dio_surfel surfel;
     bool is_buried;
     bool is_outdoors; /* it sees the sky, or leaves, and not through glass */
+    float room;       /* how far off the things that it sees mostly are */
     int site_count;
     dio_site sites[DIO_SITES_IN_SIGHT]; /* that it saw, and that lie around it */
 } dio_survey;
