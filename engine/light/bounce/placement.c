@@ -122,11 +122,12 @@ static void seed_object(placing *p, uint32_t number) {
 /* Rounds */
 
 static bool covers(const dio_surfel_index *index, const dio_surfel *surfels, const dio_site *site) {
-    dio_surfel_found found = dio_nearest_surfel(index, site->position, site->normal,
-                                                site->may_be_buried ? DIO_SURFEL_BURIED : DIO_SURFEL_EXPOSED);
+    dio_surfel_found found =
+        index->kernels->nearest(index, site->position, site->normal, site->widest,
+                                site->may_be_buried ? DIO_SURFEL_BURIED : DIO_SURFEL_EXPOSED, false);
     if (found.surfel == DIO_NO_ITEM)
         return false;
-    float reach = DIO_MIN(dio_surfel_spacing(&surfels[found.surfel]), site->widest);
+    float reach = dio_surfel_spacing(&surfels[found.surfel]);
     return found.squared_distance < reach * reach;
 }
 
@@ -206,10 +207,9 @@ static void accept_surveys(placing *p) {
         DIO_PUSH(cover->surfels, survey->surfel);
         DIO_PUSH(cover->is_buried, survey->is_buried);
         DIO_PUSH(cover->is_outdoors, survey->is_outdoors);
-        if (!survey->is_buried && !survey->is_outdoors) {
-            cover->indoor_area += 1 / survey->surfel.falloff;
-            cover->indoor_volume += survey->room / survey->surfel.falloff;
-        }
+        if (!survey->is_buried && !survey->is_outdoors &&
+            !dio_is_round(survey->surfel.thinness, survey->surfel.falloff))
+            DIO_PUSH(cover->rooms, survey->room);
         /* There a gap in the cover matters less than the time to look for it. */
         int step = dio_is_in_thicket(&survey->surfel, survey->is_outdoors) ? 5 : 1;
         for (int k = survey->site_count - 1; k >= 0; k -= step)
@@ -249,7 +249,7 @@ bool dio_cover_objects(dio_surfel_cover *cover, const dio_tracer *tracer, float 
     dio_hierarchy lamps = index_lamps(tracer->settled);
     placing p = {.cover = cover, .surveyor = {tracer, finest, coarseness, &lamps}, .work = work};
     dio_cover_free(cover);
-    *cover = (dio_surfel_cover){.finest = finest};
+    cover->finest = finest;
     index_cover(cover, tracer->simd);
     for (uint32_t i = 0; i < tracer->settled->list.count; i++)
         seed_object(&p, i);
@@ -283,5 +283,6 @@ void dio_cover_free(dio_surfel_cover *cover) {
     DIO_FREE(cover->surfels);
     DIO_FREE(cover->is_buried);
     DIO_FREE(cover->is_outdoors);
+    DIO_FREE(cover->rooms);
     dio_surfel_index_free(&cover->index);
 }

@@ -9,9 +9,7 @@ typedef struct dio_surfel_cover {
     DIO_ARRAY(bool) is_buried, is_outdoors;
     dio_surfel_index index;
     float finest;
-    /* Of the surfels indoors, as they were placed: their area, and the sum of that times the room before
-     * each. */
-    double indoor_area, indoor_volume;
+    DIO_ARRAY(float) rooms; /* as surveyed, in no order, for the flat surfels indoors */
 } dio_surfel_cover;
 
 /* Whether a surfel is among leaves, twigs or palings, where no blotch would show. */

@@ -13,7 +13,7 @@ enum {
 /* For a surfel that no probe sees, and that therefore has no vote. */
 enum { UNDECIDED = DIO_NO_PROBE - 1 };
 
-/* A place that sees more of the sky than this is out of doors. */
+/* A place that sees more of the sky, or of leaves, than this is out of doors. */
 #define MOST_SKY 0.3f
 
 /* What rays in every direction find from a point. */
@@ -29,7 +29,8 @@ static void look(const dio_link_world *world, vec3s position, const dio_light_ob
     for (uint32_t i = 0; i < SIGHT_RAYS; i++) {
         vec3s direction = dio_on_sphere(i, SIGHT_RAYS);
         dio_object_hit hit;
-        if (!dio_trace_past(world->tracer, position, direction, ignored, &hit)) {
+        if (!dio_trace_past(world->tracer, position, direction, ignored, &hit) ||
+            (!ignored && dio_is_leafy(hit.point.object, hit.point.triangle))) {
             s->ends[i] = direction;
             s->sky += 1.0f / SIGHT_RAYS;
             continue;
@@ -135,7 +136,7 @@ static void try_site(void *context, size_t number) {
     dio_trace_surface(j->world->tracer, origin, surfel->normal, hit.distance, &hit);
     sight s;
     find_middle(j->world, dio_step_along(origin, surfel->normal, hit.distance / 2), &s);
-    if (s.sky < MOST_SKY && s.radius > 5 * finest && s.nearest > 0.1f * s.radius)
+    if (s.sky < MOST_SKY && s.radius > 5 * finest && s.nearest > 0.2f * s.radius)
         *t = (trial){site_from(&s, DIO_NO_ITEM), s.radius, t->surfel};
 }
 

@@ -2,6 +2,7 @@
 
 #include "asset/texture/srgb.h"
 #include "base/hash.h"
+#include "light/bounce/foliage.h"
 
 /* Colour is averaged over a surfel anyway, but a leaf's outline has to survive. */
 enum { COLOUR_SIDE = 32, ALPHA_SIDE = 128 };
@@ -106,8 +107,8 @@ static void add_cluster(dio_light_shape *shape, const dio_cluster_group *group, 
     for (int i = 0; i < cluster->triangle_count; i++) {
         dio_shape_triangle triangle = {.face_colour = cluster->face_colours[i],
                                        .surface = group->surface,
-                                       .outside = (group->sides == DIO_SIDES_CLOSED_CCW) -
-                                                  (group->sides == DIO_SIDES_CLOSED_CW)};
+                                       .outside = (int16_t)((group->sides == DIO_SIDES_CLOSED_CCW) -
+                                                            (group->sides == DIO_SIDES_CLOSED_CW))};
         dio_pixel colours[3] = {DIO_WHITE, DIO_WHITE, DIO_WHITE};
         for (int k = 0; k < 3; k++) {
             size_t vertex = cluster->corners[k * row + i];
@@ -132,6 +133,7 @@ static dio_light_shape *shape_from(const dio_clusters *clusters) {
                 add_cluster(shape, group, &clusters->clusters.items[i]);
     size_t count = shape->triangles.count;
     shape->box = clusters->box;
+    dio_mark_leaves(shape, clusters->mesh);
     shape->hash = dio_hash_floats(count, (const float *)shape->corners.items, 9 * count);
     shape->hash = dio_hash_floats(shape->hash, (const float *)shape->triangles.items,
                                   count * sizeof(dio_shape_triangle) / sizeof(float));

@@ -12,7 +12,8 @@ typedef struct dio_shape_triangle {
     uint32_t sources[3]; /* the mesh's positions, for posing */
     dio_pixel face_colour, corner_colour;
     uint32_t surface;
-    int32_t outside; /* of a closed shell: 1 for its counter-clockwise side, -1 for the other; else 0 */
+    int16_t outside; /* of a closed shell: 1 for its counter-clockwise side, -1 for the other; else 0 */
+    uint16_t is_leaf;
 } dio_shape_triangle;
 
 /* In the mesh's space. */

@@ -9,7 +9,7 @@ enum { TRACING_STEPS = 40 };
 /* A spacing that is quick to try, yet tells how many surfels a finer one would need. */
 #define FIRST_TRIAL 0.8f
 /* A hall needs no more detail for its size than a bedroom does. This is a share of how far one sees in it. */
-#define WIDEST_IN_A_ROOM 0.08f
+#define WIDEST_IN_A_ROOM 0.07f
 /* A surfel out of doors uses up this much more of the budget, so that a forest is coarsened before a palace.
  */
 #define OUTDOOR_SURCHARGE 3
@@ -74,7 +74,7 @@ static void cover_within(dio_surfel_cover *cover, const dio_tracer *tracer, cons
         DIO_EACH (is_outdoors, cover->is_outdoors)
             outdoors += *is_outdoors;
         float wanted = finest * two_thirds_power(count / aim_for(b, size));
-        float room = (float)(cover->indoor_volume / (cover->indoor_area + 1e-30)),
+        float room = cover->rooms.count ? dio_quantile(cover->rooms.items, cover->rooms.count, 0.85f) : 0,
               widest = DIO_MAX(b->widest, WIDEST_IN_A_ROOM * room);
         if (wanted > widest)
             wanted = DIO_MAX(widest, finest * two_thirds_power((count + OUTDOOR_SURCHARGE * outdoors) /

@@ -146,7 +146,7 @@ static uint32_t guess(const dio_surfel_index *index, vec3s point, vec3s normal) 
 }
 
 uint32_t dio_surfel_beside(const dio_surfel_index *index, vec3s point, vec3s normal) {
-    return index->kernels->nearest(index, point, normal, DIO_SURFEL_EXPOSED, true).surfel;
+    return index->kernels->nearest(index, point, normal, INFINITY, DIO_SURFEL_EXPOSED, true).surfel;
 }
 
 uint32_t dio_surfel_under(const dio_surfel_index *index, vec3s point, vec3s normal) {

@@ -63,8 +63,9 @@ typedef struct dio_surfel_found {
 } dio_surfel_found;
 
 typedef struct dio_surfel_kernels {
-    /* With `is_loose`, any surfel will do that the point is not behind. */
-    dio_surfel_found (*nearest)(const dio_surfel_index *index, vec3s point, vec3s normal,
+    /* Of those within a distance, or one that is near for its size. With `is_loose`, any surfel will do that
+     * the point is not behind. */
+    dio_surfel_found (*nearest)(const dio_surfel_index *index, vec3s point, vec3s normal, float within,
                                 dio_surfel_standing least, bool is_loose);
     /* From 0 to 1, however far apart they are. */
     float (*match)(const dio_surfel *surfel, vec3s point, vec3s normal);
@@ -74,7 +75,7 @@ DIO_KERNEL_TABLES(dio_surfel_kernels, surfel_kernels)
 
 static inline dio_surfel_found dio_nearest_surfel(const dio_surfel_index *index, vec3s point, vec3s normal,
                                                   dio_surfel_standing least) {
-    return index->kernels->nearest(index, point, normal, least, false);
+    return index->kernels->nearest(index, point, normal, INFINITY, least, false);
 }
 
 /* The one whose light the point gives off, which is about the nearest; or DIO_NO_ITEM. Needs the guesses. */

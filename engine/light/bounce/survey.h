@@ -12,7 +12,8 @@ typedef struct dio_surveyor {
 
 /* Leaves and the like are lit as a cloud: by a few round surfels, and not leaf by leaf. */
 static inline bool dio_is_leafy(const dio_light_object *object, uint32_t triangle) {
-    return !object->is_opaque && dio_coating_of(object, triangle)->uses_alpha;
+    return object->shape->triangles.items[triangle].is_leaf ||
+           (!object->is_opaque && dio_coating_of(object, triangle)->uses_alpha);
 }
 
 /* Under the sky, direct light shows the detail, and things are seen from farther off. A small scene can

@@ -53,10 +53,10 @@ INLINE unsigned surfels_under(const dio_surfel_leaf *leaf, const search *s, floa
     return matched;
 }
 
-static dio_surfel_found nearest(const dio_surfel_index *index, vec3s point, vec3s normal,
+static dio_surfel_found nearest(const dio_surfel_index *index, vec3s point, vec3s normal, float within,
                                 dio_surfel_standing least, bool is_loose) {
     const search s = {splat3(point.raw), splat3(normal.raw), splat_int((int32_t)least - 1), is_loose};
-    dio_surfel_found found = {DIO_NO_ITEM, INFINITY};
+    dio_surfel_found found = {DIO_NO_ITEM, within * within};
     int32_t stack[DIO_HIERARCHY_STACK];
     stack[0] = 0;
     for (int depth = index->hierarchy.count > 0; depth > 0;) {
