@@ -176,10 +176,25 @@ static void draw_pass(dio_renderer *r, dio_frame_stats *times) {
     times->tiles_ms += run_phase(r, pass->target ? PICTURE_TILES : MAP_TILES, tiles, tile_job);
 }
 
+static void silhouette_job(void *context, size_t row, int worker) {
+    const dio_pass *pass = context;
+    pass->kernels->find_silhouettes(pass->shadow_map, (int)row);
+}
+
+static void penumbra_job(void *context, size_t row, int worker) {
+    const dio_pass *pass = context;
+    pass->kernels->spread_penumbras(pass->shadow_map, (int)row);
+}
+
 static void draw_shadow_map(void *context) {
     dio_renderer *r = context;
     draw_pass(r, &(dio_frame_stats){0});
     r->pass.shadow_map->tile_bits = __builtin_ctz((unsigned)r->pass.tile_size);
+    if (r->pass.shadow_map->shadow->level_count) {
+        size_t rows = (size_t)tiles_along(&r->pass, r->pass.view.height);
+        dio_pool_run(r->pool, rows, silhouette_job, &r->pass);
+        dio_pool_run(r->pool, rows, penumbra_job, &r->pass);
+    }
     r->stats.shadow_maps_drawn++;
 }
 

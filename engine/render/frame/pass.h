@@ -129,6 +129,10 @@ typedef struct dio_kernels {
     void (*bin)(dio_pass *pass, dio_run *run);
     /* Adds to the counts in stats. */
     void (*draw_tile)(dio_worker *worker, const dio_pass *pass, dio_rect tile, dio_frame_stats *stats);
+    /* For a soft light's map that has been drawn. Each takes a row of tiles, and the second needs all of the
+     * first. */
+    void (*find_silhouettes)(const dio_shadow_map *map, int row);
+    void (*spread_penumbras)(const dio_shadow_map *map, int row);
     /* Turns a row of light into that row of the target's image. */
     void (*develop_row)(const dio_pass *pass, const float *light, int y);
     /* Fills a row of the larger picture. The smaller one's stride is a dio_row_length. */

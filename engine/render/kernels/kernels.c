@@ -38,5 +38,6 @@ static void draw_and_publish(dio_worker *w, const dio_pass *pass, dio_rect rect,
         end_streaming();
 }
 
-const dio_kernels DIO_KERNEL_TABLE(kernels) = {create_worker, destroy_worker,   deform,      bake,
-                                               bin_run,       draw_and_publish, develop_row, enlarge_row};
+const dio_kernels DIO_KERNEL_TABLE(kernels) = {
+    create_worker,    destroy_worker,   deform,           bake,        bin_run,
+    draw_and_publish, find_silhouettes, spread_penumbras, develop_row, enlarge_row};

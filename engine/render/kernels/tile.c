@@ -120,16 +120,16 @@ static bool has_plain_background(const dio_pass *pass) {
 
 static bool map_tile_has_changed(const dio_worker *w) {
     const dio_pass *pass = w->tile.pass;
-    uint64_t *kept =
-        &pass->shadow_map
-             ->tile_hashes[w->tile.rect.top / pass->tile_size][w->tile.rect.left / pass->tile_size];
-    uint64_t old = *kept, hash = pass->shadow_map->view_hash;
+    dio_shadow_map *map = pass->shadow_map;
+    int row = w->tile.rect.top / pass->tile_size, column = w->tile.rect.left / pass->tile_size;
+    uint64_t hash = map->view_hash;
     DIO_EACH (item, w->bins)
         hash = dio_hash_step(
             hash + 1,
             dio_caster_stamp(pass, pass->placements.items[pass->bins.items[item->value].placement].instance));
-    *kept = hash;
-    return hash != old;
+    map->tile_is_new[row][column] = hash != map->tile_hashes[row][column];
+    map->tile_hashes[row][column] = hash;
+    return map->tile_is_new[row][column];
 }
 
 static void drop_refracting_bins(dio_worker *w) {

@@ -10,16 +10,25 @@ typedef enum {
     DIO_SHADOW_CUBE,   /* maps toward +x, -x, +y, -y, +z and -z */
 } dio_shadow_kind;
 
+enum { DIO_FACE_ALONG_Z = 4 }; /* of a cube; its axes are the light's own */
+
 /* The depths within squares of texels, which are twice as wide at each level as at the one before. */
 typedef struct dio_shadow_level {
     float *nearest, *farthest, *mean;
 } dio_shadow_level;
 
+typedef struct dio_depth_ranges {
+    float *nearest, *farthest;
+} dio_depth_ranges;
+
 /* Each array holds all the maps, one below another. */
 typedef struct dio_shadow_texels {
     float *depths;
-    int32_t *slopes; /* of the depth along x and y: the upper halves of two floats, x in the high half */
+    int32_t *slopes;                                /* of the depth; see kernels/shadow/slopes.h */
     dio_shadow_level levels[DIO_MAX_SHADOW_LEVELS]; /* from squares of 2x2 on */
+    /* For each cell of a soft light's map: the two sides of any jumps in its depth, and the depths between
+     * which a point may lie in a penumbra. */
+    dio_depth_ranges silhouettes, penumbras;
     /* Or NULL. What the glass in front of `depths` lets through, as linear bytes, and the depth of the
      * nearest pane: 0 where there is none. */
     int32_t *tints;
@@ -37,6 +46,7 @@ typedef struct dio_shadow {
     /* Times the focal length and the depth from a caster to a point, the penumbra's radius in texels. */
     float softness;
     int level_count; /* 0 unless it is soft */
+    int cell_level;  /* cells are the squares of this level */
     dio_shadow_texels texels;
     const struct dio_shadow_map *maps;
 } dio_shadow;
@@ -52,6 +62,15 @@ static inline size_t dio_shadow_index(const dio_shadow *shadow, int level, int m
     return (size_t)(map * (shadow->size >> level) + y) * dio_shadow_stride(shadow, level) + x;
 }
 
+/* Rows are a vector apart, so that writing one leaves the next alone. */
+static inline int dio_cell_stride(const dio_shadow *shadow) {
+    return (shadow->size >> shadow->cell_level) + 16;
+}
+
+static inline size_t dio_cell_index(const dio_shadow *shadow, int map, int x, int y) {
+    return (size_t)(map * (shadow->size >> shadow->cell_level) + y) * dio_cell_stride(shadow) + x;
+}
+
 /* One of those maps. Hashes say what it, and each of its tiles, was last drawn from. */
 typedef struct dio_shadow_map {
     const dio_shadow *shadow;
@@ -60,7 +79,8 @@ typedef struct dio_shadow_map {
     uint64_t hash, view_hash;
     uint64_t scene_hash; /* of the view and every instance, when `hash` was last checked */
     uint64_t tile_hashes[DIO_MAP_TILES][DIO_MAP_TILES];
-    bool tile_has_tints[DIO_MAP_TILES][DIO_MAP_TILES];
+    bool tile_is_new[DIO_MAP_TILES][DIO_MAP_TILES];       /* as of the last pass over the map */
+    float tile_tint_depths[DIO_MAP_TILES][DIO_MAP_TILES]; /* the nearest in each */
 } dio_shadow_map;
 
 typedef enum { DIO_CASTS_NOTHING, DIO_CASTS_SOLID, DIO_CASTS_CUT_OUT, DIO_CASTS_TINT } dio_casting;

@@ -215,12 +215,11 @@ static void plan_softness(dio_shadow *shadow, const dio_light *light) {
     /* The widest filter reads two squares each way. */
     while (shadow->level_count < DIO_MAX_SHADOW_LEVELS && 4 << shadow->level_count <= shadow->border)
         shadow->level_count++;
+    shadow->cell_level = DIO_MAX(shadow->level_count - 3, 1);
 }
 
 void dio_plan_shadow(dio_shadow_plan *plan, const dio_shadow_need *need, const dio_casters *casters,
                      const dio_view *view) {
-    enum { FACE_ALONG_Z = 4 }; /* whose axes are the world's */
-
     const dio_light *light = &casters->frame->lights[need->light];
     plan->shadow =
         (dio_shadow){.kind = need->kind, .size = need->size, .border = DIO_MIN(HARD_BORDER, need->size / 8)};
@@ -234,5 +233,5 @@ void dio_plan_shadow(dio_shadow_plan *plan, const dio_shadow_need *need, const d
     else
         for (int face = 0; face < 6; face++)
             add_pyramid(plan, cube_face(light->position, face), 45, light, casters, view);
-    relate_to_camera(&plan->shadow, &plan->views[need->kind == DIO_SHADOW_CUBE ? FACE_ALONG_Z : 0], view);
+    relate_to_camera(&plan->shadow, &plan->views[need->kind == DIO_SHADOW_CUBE ? DIO_FACE_ALONG_Z : 0], view);
 }

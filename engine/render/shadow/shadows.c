@@ -18,30 +18,47 @@ typedef struct dio_light_maps {
     dio_shadow_map maps[DIO_MAX_SHADOW_MAPS];
 } dio_light_maps;
 
-/* Room for as many maps as the light can have. The pages of an unused one are never touched. */
-static size_t words_at_level(const dio_shadow *shadow, int level) {
-    return dio_shadow_index(shadow, level, shadow->kind == DIO_SHADOW_CONE ? 1 : DIO_MAX_SHADOW_MAPS, 0,
-                            SPARE_ROWS);
+/* There is room for as many as the light can have. The pages of an unused one are never touched. */
+static int most_maps(const dio_shadow *shadow) {
+    return shadow->kind == DIO_SHADOW_CONE ? 1 : DIO_MAX_SHADOW_MAPS;
 }
 
-static void *allocate_level(dio_light_maps *maps, int level) {
-    size_t bytes = sizeof(float) * words_at_level(&maps->plan.shadow, level);
-    maps->bytes += bytes;
-    return dio_allocate_aligned(bytes);
+static size_t words_at_level(const dio_shadow *shadow, int level) {
+    return dio_shadow_index(shadow, level, most_maps(shadow), 0, SPARE_ROWS);
+}
+
+static void *take_words(float *block, size_t *taken, size_t count) {
+    size_t first = *taken;
+    *taken += (count + 15) / 16 * 16;
+    return block ? block + first : NULL;
+}
+
+/* Returns the words that it takes; `block` may be NULL. Sharing one keeps the small levels in large pages. */
+static size_t lay_out_texels(const dio_shadow *shadow, float *block, dio_shadow_texels *texels) {
+    size_t taken = 0;
+    texels->depths = take_words(block, &taken, words_at_level(shadow, 0));
+    texels->slopes = take_words(block, &taken, words_at_level(shadow, 0));
+    for (int i = 0; i < shadow->level_count; i++) {
+        float **arrays[] = {&texels->levels[i].nearest, &texels->levels[i].farthest, &texels->levels[i].mean};
+        for (size_t k = 0; k < DIO_COUNT(arrays); k++)
+            *arrays[k] = take_words(block, &taken, words_at_level(shadow, i + 1));
+    }
+    float **cells[] = {&texels->silhouettes.nearest, &texels->silhouettes.farthest,
+                       &texels->penumbras.nearest, &texels->penumbras.farthest};
+    for (size_t k = 0; shadow->level_count && k < DIO_COUNT(cells); k++)
+        *cells[k] = take_words(block, &taken, dio_cell_index(shadow, most_maps(shadow), 0, 0));
+    return taken;
 }
 
 static void allocate_texels(dio_light_maps *maps, bool has_tints) {
     const dio_shadow *shadow = &maps->plan.shadow;
     dio_shadow_texels *texels = &maps->texels;
-    texels->depths = allocate_level(maps, 0);
-    texels->slopes = allocate_level(maps, 0);
-    for (int i = 0; i < shadow->level_count; i++)
-        texels->levels[i] = (dio_shadow_level){allocate_level(maps, i + 1), allocate_level(maps, i + 1),
-                                               allocate_level(maps, i + 1)};
-    if (has_tints) {
-        texels->tints = allocate_level(maps, 0);
+    maps->bytes = sizeof(float) * lay_out_texels(shadow, NULL, texels);
+    lay_out_texels(shadow, dio_allocate_aligned(maps->bytes), texels);
+    if (has_tints) { /* in small pages, since few are touched */
+        texels->tints = DIO_NEW(int32_t, words_at_level(shadow, 0));
         texels->tint_depths = DIO_NEW(float, words_at_level(shadow, 0));
-        maps->bytes += sizeof(float) * words_at_level(shadow, 0);
+        maps->bytes += 2 * sizeof(float) * words_at_level(shadow, 0);
     }
     for (int i = 0; i < DIO_MAX_SHADOW_MAPS; i++)
         maps->maps[i] =
@@ -49,16 +66,9 @@ static void allocate_texels(dio_light_maps *maps, bool has_tints) {
 }
 
 static void free_maps(dio_light_maps *maps) {
-    dio_shadow_texels *texels = &maps->texels;
-    free(texels->depths);
-    free(texels->slopes);
-    for (int i = 0; i < DIO_MAX_SHADOW_LEVELS; i++) {
-        free(texels->levels[i].nearest);
-        free(texels->levels[i].farthest);
-        free(texels->levels[i].mean);
-    }
-    free(texels->tints);
-    free(texels->tint_depths);
+    free(maps->texels.depths);
+    free(maps->texels.tints);
+    free(maps->texels.tint_depths);
     free(maps);
 }
 

@@ -2,6 +2,7 @@
  * batch that may then win a pixel is given its depth planes and its places in the drawing order. */
 #include "render/kernels/geometry/triangle.h"
 #include "render/kernels/raster/depth.h"
+#include "render/kernels/shadow/slopes.h"
 
 enum { SMALL_SUBPIXELS = 7 * DIO_SUBPIXELS }; /* a triangle narrower and shorter than this is small */
 
@@ -88,13 +89,6 @@ void measure_batches(const tile *t, drawn_cluster *d, bool allows_small) {
     d->small_rows = greatest_lane(rows);
 }
 
-/* What a shadow map keeps in place of an order; see dio_shadow_texels. */
-INLINE vint packed_slopes(const batch *b, int first) {
-    vuint x = (vuint)load_int(b->depth.rows[PER_X] + first),
-          y = (vuint)load_int(b->depth.rows[PER_Y] + first);
-    return (vint)(((x + 0x8000) & 0xffff0000) | (y + 0x8000) >> 16);
-}
-
 void set_up(const tile *t, const drawn_cluster *d, unsigned numbers) {
     const dio_cluster *cluster = d->cluster;
     vint first_order = splat_int((int32_t)d->placement->first_order);
@@ -107,8 +101,9 @@ void set_up(const tile *t, const drawn_cluster *d, unsigned numbers) {
             load_corners(b->y, i, y);
             set_up_slopes(b, i, x, y, load(b->area + i));
             set_up_depth(b, i, lifts);
-            if (!t->pass->target) {
-                store_int(b->order + i, d->bin->blends ? splat_int(0) : packed_slopes(b, i));
+            if (!t->pass->target) { /* a shadow map keeps slopes in place of an order */
+                vint slopes = packed_slopes(load(b->depth.rows[PER_X] + i), load(b->depth.rows[PER_Y] + i));
+                store_int(b->order + i, d->bin->blends ? splat_int(0) : slopes);
                 continue;
             }
             vint polygon = fetch128_int(cluster->polygons, cluster->triangle_count,

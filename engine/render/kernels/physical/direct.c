@@ -163,35 +163,24 @@ static void add_light(points *p, const dio_view_light *light, const vtriple face
         add_gloss(p, &p->coat, &in, false, false);
 }
 
-/* A box for each lane. */
-typedef struct boxes {
-    vtriple low, high;
-} boxes;
-
-static boxes bound_points(const points *p) {
-    boxes b = {p->positions[0], p->positions[0]};
-    for (int i = 1; i < p->count; i++) {
-        vtriple at = p->positions[i];
-        b = (boxes){{min(b.low.x, at.x), min(b.low.y, at.y), min(b.low.z, at.z)},
-                    {max(b.high.x, at.x), max(b.high.y, at.y), max(b.high.z, at.z)}};
+INLINE bool may_reach(const points *p, const dio_view_light *light, const dio_box *box) {
+    float squared = 0;
+    for (int i = 0; i < 3; i++) {
+        float gap =
+            DIO_MAX(DIO_MAX(box->min.raw[i] - light->position[i], light->position[i] - box->max.raw[i]), 0);
+        squared += gap * gap;
     }
-    return b;
-}
-
-INLINE bool may_reach(const dio_view_light *light, const boxes *b) {
-    vtriple at = splat3(light->position), under = subtract3(b->low, at), over = subtract3(at, b->high);
-    vtriple gap = {max(max(under.x, over.x), splat(0)), max(max(under.y, over.y), splat(0)),
-                   max(max(under.z, over.z), splat(0))};
-    return any(less(dot3(gap, gap) * light->inverse_range_squared, splat(1)));
+    return squared * light->inverse_range_squared < 1 &&
+           !(light->shadow && p->surface->receive && is_in_umbra(light->shadow, *box));
 }
 
 void add_direct_light(points *p) {
-    boxes bounds = bound_points(p);
+    dio_box bounds = box_round(p->positions, p->count);
     vtriple face_normals[CHUNK];
     for (int i = 0; i < p->count; i++)
         face_normals[i] = inputs_of(p, INPUT_FACE_NORMAL, i);
     DIO_EACH (light, *p->lights)
-        if (may_reach(*light, &bounds))
+        if (may_reach(p, *light, &bounds))
             add_light(p, *light, face_normals);
     if (p->probe && !p->texels[MAP_LIGHT]) {
         dio_view_light light = dio_light_in_view(

@@ -1,15 +1,16 @@
 /* map_point.h: points of a surface in a light's shadow maps, and the filters that read around them. */
 #pragma once
 #include "render/kernels/shadow/shadow.h"
+#include "render/kernels/shadow/slopes.h"
 
 /* In texels of depth: a caster is ignored unless it is this far off the receiver's plane... */
 #define PLANE_TOLERANCE 0.2f
 /* ...and a point this far behind every texel around it is in shadow, whatever their slopes. */
 #define FAR_BEHIND 6.0f
 
-/* Lit ground that would have a penumbra of this many squares is in front of the casters, and does not count.
- */
-#define IN_FRONT 0.25f
+/* The soft filter's faint tail reaches past the true penumbra, and could cross a wall. So this much shade is
+ * complete. */
+#define DARKEST_SHADE 0.97f
 
 typedef struct map_point {
     vfloat x, y; /* texels' centres are at whole numbers */
@@ -26,19 +27,19 @@ INLINE vfloat plane_tolerance(const dio_shadow *shadow, vfloat unit, vfloat slop
 
 /* What is known of a whole chunk of points before any is looked up. */
 typedef struct shadow_survey {
-    bool is_dark, may_be_tinted;
-    unsigned levels; /* a bit for each that may hold a caster of theirs; bit 0 is the texels themselves */
-    unsigned maps;   /* a bit for each that they may lie in */
+    bool is_dark;
+    bool may_be_shaded, may_be_soft, may_be_tinted; /* by the hard filter, by the soft one, and by glass */
+    unsigned maps;                                  /* a bit for each that they may lie in */
 } shadow_survey;
 
 /* Takes points in the light's space. It saves time, and never changes a result. */
 shadow_survey survey_shadow(const dio_shadow *shadow, const vtriple points[], const vtriple normals[],
                             unsigned chosen) KERNEL(survey_shadow);
 
-/* Widens a point's hard shadow into a penumbra. `gap` is the depth to the closest of the casters round it.
- * Moves `x` and `y` toward where the light comes through. */
-vfloat soften_shadow(const dio_shadow *shadow, map_point *point, vfloat hard, vfloat gap, unsigned levels)
-    KERNEL(soften_shadow);
+/* Adds the shade of casters whose penumbras are wider than a texel. If it `follows_light`, it moves the
+ * points toward where the light comes through. */
+void soften_shadows(const dio_shadow *shadow, map_point points[], unsigned chosen, bool follows_light,
+                    vfloat shades[]) KERNEL(soften_shadows);
 
 /* Turns a point and a direction so that the face of the cube which the point lies in is along +z. */
 INLINE vint face_forward(vtriple *at, vtriple *with) {

@@ -79,16 +79,25 @@ void begin_map_tints(const tile *t) {
     clear_plane(t, COLOUR_PLANE, -1, t->width, t->height);
 }
 
+static float nearest_tint(const tile *t) {
+    vint nearest = splat_int(0);
+    for (int y = 0; y < t->height; y += SPAN_ROWS)
+        for (int x = 0; x < t->width; x += BLOCK_SIZE)
+            nearest = max_int(nearest, load_int(pixel_at(t, x, y) + ORDER_PLANE));
+    return ((vfloat)splat_int(greatest_lane(nearest)))[0];
+}
+
 /* Memory that glass never reached is left untouched. */
-void store_map_tints(const tile *t, bool has_any) {
+void store_map_tints(const tile *t, bool may_have_any) {
     dio_shadow_map *map = t->pass->shadow_map;
     const dio_shadow_texels *texels = &map->shadow->texels;
-    bool *had_any = &map->tile_has_tints[t->rect.top / t->pass->tile_size][t->rect.left / t->pass->tile_size];
-    if (has_any) {
+    float *kept = &map->tile_tint_depths[t->rect.top / t->pass->tile_size][t->rect.left / t->pass->tile_size],
+          nearest = may_have_any ? nearest_tint(t) : 0;
+    if (nearest > 0) {
         blit_plane(t, ORDER_PLANE, whole_map(t, texels->tint_depths));
         blit_plane(t, COLOUR_PLANE, whole_map(t, texels->tints));
-    } else if (*had_any) {
+    } else if (*kept > 0) {
         fill_tile(t, whole_map(t, texels->tint_depths), splat_int(0));
     }
-    *had_any = has_any;
+    *kept = nearest;
 }

@@ -56,6 +56,17 @@ INLINE map_point locate(dio_shadow_kind kind, const dio_shadow *shadow, unsigned
     return p;
 }
 
+INLINE vmask may_be_in_penumbra(const dio_shadow *shadow, const map_point *p) {
+    float last = (float)shadow->size - 1;
+    vint column = round_int(clamp(p->x, 0, last)) >> shadow->cell_level,
+         row = (round_int(clamp(p->y, 0, last)) + p->map * shadow->size) >> shadow->cell_level;
+    vint cell = row * dio_cell_stride(shadow) + column;
+    const dio_depth_ranges *ranges = &shadow->texels.penumbras;
+    bool is_shared = !any(~equal_int(cell, splat_int(cell[0])));
+    return less(is_shared ? splat(ranges->farthest[cell[0]]) : gather(ranges->farthest, cell), p->depth) &
+           less(p->depth, is_shared ? splat(ranges->nearest[cell[0]]) : gather(ranges->nearest, cell));
+}
+
 /* A square two texels wide, which lies over 3x3 of them. */
 typedef struct filter_square {
     int32_t left[LANES], top[LANES];
@@ -166,8 +177,7 @@ static vfloat weigh_casters(const dio_shadow *shadow, const map_point *p, const 
 #pragma GCC unroll 9
     for (int i = 0; i < 9; i++) {
         int column = i % 3, row = i / 3;
-        vfloat slope_x = (vfloat)(slopes[row][column] & ~0xffff),
-               slope_y = (vfloat)(slopes[row][column] << 16);
+        vfloat slope_x = slope_x_of(slopes[row][column]), slope_y = slope_y_of(slopes[row][column]);
         vfloat gap = (vfloat)depths[row][column] - p->depth - slope_x * (square->x + (float)(column - 1)) -
                      slope_y * (square->y + (float)(row - 1));
         vfloat reach = 1.5f * (absolute(slope_x - p->slope_x) + absolute(slope_y - p->slope_y));
@@ -215,7 +225,7 @@ INLINE vfloat hard_shadow(const dio_shadow *shadow, const map_point *p, const fi
 }
 
 /* Texels in which something solid hides the receiver do not count, so a window's frame has no pale fringe. */
-static vtriple tint_at(const dio_shadow *shadow, const map_point *p) {
+static vtriple tint_at(const dio_shadow *shadow, const map_point *p, vfloat own_depth) {
     filter_square square;
     vint depths[3][4], tints[3][4];
     vmask has_glass[9], is_hidden[9];
@@ -224,7 +234,7 @@ static vtriple tint_at(const dio_shadow *shadow, const map_point *p) {
     find_above(p, &square, depths, has_glass);
     vmask is_tinted = first_lanes(0);
     for (int i = 0; i < 9; i++) {
-        has_glass[i] &= less(splat(0), (vfloat)depths[i / 3][i % 3]);
+        has_glass[i] &= less(max(own_depth, splat(0)), (vfloat)depths[i / 3][i % 3]);
         is_tinted |= has_glass[i];
     }
     vtriple sum = same3(splat(0)), white = same3(splat(1));
@@ -243,30 +253,52 @@ static vtriple tint_at(const dio_shadow *shadow, const map_point *p) {
     return pick3(is_tinted, scale3(sum, 1 / (255 * total)), white);
 }
 
+/* Leaves only the casters that are too close for a penumbra to the hard filter. */
+static void soften(const dio_shadow *shadow, map_point points[], const vfloat gaps[], unsigned chosen,
+                   shadow_survey survey, vfloat shares[]) {
+    unsigned soft = 0;
+    vfloat shades[MAX_SHADOW_VECTORS];
+    EACH_BIT (i, chosen) {
+        vmask is_soft = survey.may_be_soft ? may_be_in_penumbra(shadow, &points[i]) : first_lanes(0);
+        points[i].blur = pick(is_soft, points[i].blur, splat(0));
+        shades[i] = (1 - shares[i]) * clamp(2 - gaps[i] * points[i].blur, 0, 1);
+        soft |= (unsigned)any(is_soft) << i;
+    }
+    if (soft)
+        soften_shadows(shadow, points, soft, survey.may_be_tinted, shades);
+    EACH_BIT (i, chosen)
+        shares[i] =
+            pick(less(shades[i], splat(DARKEST_SHADE)), 1 - shades[i] * (1 / DARKEST_SHADE), splat(0));
+}
+
 INLINE unsigned look_up(dio_shadow_kind kind, const dio_shadow *shadow, const vtriple *restrict at,
                         const vtriple *restrict normals, unsigned chosen, shadow_survey survey,
                         vtriple *restrict transmitted) {
-    unsigned levels = survey.levels;
     map_point points[MAX_SHADOW_VECTORS];
     filter_square squares[MAX_SHADOW_VECTORS];
-    EACH_BIT (i, chosen)
+    vfloat depths[MAX_SHADOW_VECTORS], gaps[MAX_SHADOW_VECTORS], shares[MAX_SHADOW_VECTORS];
+    EACH_BIT (i, chosen) {
         points[i] =
             locate(kind, shadow, survey.maps, at[i], transform_direction(shadow->to_light, normals[i]));
-    EACH_BIT (i, levels & 1 ? chosen : 0) {
+        depths[i] = points[i].depth;
+        gaps[i] = splat(0);
+        shares[i] = splat(1);
+    }
+    unsigned shaded = survey.may_be_shaded ? chosen : 0, lit = 0;
+    EACH_BIT (i, shaded) {
         place_square(shadow, &points[i], &squares[i]);
         prefetch_square(shadow, &squares[i]);
     }
-    unsigned lit = 0;
+    EACH_BIT (i, shaded)
+        shares[i] = hard_shadow(shadow, &points[i], &squares[i], &gaps[i]);
+    if (shadow->level_count)
+        soften(shadow, points, gaps, chosen, survey, shares);
     EACH_BIT (i, chosen) {
-        vfloat gap = splat(0),
-               share = levels & 1 ? hard_shadow(shadow, &points[i], &squares[i], &gap) : splat(1);
-        if (shadow->level_count)
-            share = soften_shadow(shadow, &points[i], share, gap, levels);
-        if (!any(less(splat(0), share)))
-            continue;
-        lit |= 1u << i;
-        transmitted[i] = survey.may_be_tinted ? scale3(tint_at(shadow, &points[i]), share) : same3(share);
+        lit |= (unsigned)any(less(splat(0), shares[i])) << i;
+        transmitted[i] = same3(shares[i]);
     }
+    EACH_BIT (i, survey.may_be_tinted ? lit : 0)
+        transmitted[i] = scale3(tint_at(shadow, &points[i], depths[i]), shares[i]);
     return lit;
 }
 
@@ -283,7 +315,7 @@ unsigned transmit_light(const dio_view_light *light, const vtriple positions[], 
     shadow_survey survey = survey_shadow(shadow, at, normals, chosen);
     if (survey.is_dark)
         return 0;
-    if (!survey.levels && !survey.may_be_tinted) {
+    if (!survey.may_be_shaded && !survey.may_be_soft && !survey.may_be_tinted) {
         EACH_BIT (i, chosen)
             transmitted[i] = same3(splat(1));
         return chosen;
