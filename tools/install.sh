@@ -13,6 +13,7 @@ umask 022
 install -Ds build/diorama "$stage/bin/diorama"
 install -Ds -m 644 build/libdiorama.so "$stage/lib/libdiorama.so.0"
 install -Ds -m 644 build/libdiorama-draco.so "$stage/lib/diorama/libdiorama-draco.so"
+[ ! -f build/windows/diorama.exe ] || install -m 644 build/windows/diorama.exe "$stage/lib/diorama" # for pack
 ln -s libdiorama.so.0 "$stage/lib/libdiorama.so"
 install -D -m 644 engine/runtime/diorama.h "$stage/include/diorama.h"
 install -D -m 644 tools/completion.bash "$stage/share/bash-completion/completions/diorama"

@@ -2,6 +2,7 @@
 #include "app/commands/result.h"
 #include "app/version.h"
 #include "base/terminal.h"
+#include "files/carried_libraries.h"
 #include "files/files.h"
 #include "files/inputs.h"
 #include "files/output.h"
@@ -68,6 +69,8 @@ int main(int argc, char **argv) {
     dio_inputs_start_recording();
     dio_report report = {0};
     char *own_archive = dio_own_archive();
+    if (own_archive)
+        dio_carried_libraries_use(own_archive);
     const char *program = own_archive && argc > 0 ? argv[0] : "diorama";
     dio_exit status = run(program, argv + (argc > 0), own_archive, &report);
     print_report(&report);

@@ -40,6 +40,8 @@ const dio_option_spec dio_option_specs[] = {
            "Also search this folder or archive; repeatable, and later wins", .resume_ignores = true),
     OPTION("root", "FOLDER", STRING, root, READING & ~PACK, "The project's root, above which nothing is read",
            .resume_ignores = true),
+    OPTION("scene", "NAME", STRING, scene, PLAYING | CONVERT,
+           "Open this scene of the project, in place of its main one"),
     OPTION("script", "FILE", WORDS, scripts, PLAYING | CONVERT, "Run one more Lua script; repeatable",
            .resume_ignores = true),
     OPTION("set", "NAME=VALUE", WORDS, settings, PLAYING,
@@ -123,6 +125,8 @@ const dio_option_spec dio_option_specs[] = {
     OPTION("strips", NULL, FLAG, strips, CONVERT, "Write triangle strips, in BMF and C code"),
 
     OPTION("exe", NULL, FLAG, exe, PACK, "Make one program that runs its own archive", .heading = "Packing"),
+    OPTION("for", "this|windows", CHOICE, system, PACK, "The system on which that program is to run"),
+    OPTION("runtime", "FILE", STRING, runtime, PACK, "The diorama.exe from which to make one for Windows"),
     OPTION("unsolved", NULL, FLAG, unsolved, PACK, "Leave out the solved light, to be solved on opening"),
 
     OPTION("threads", "N", INTEGER, threads, READING, "Workers (default: one a core)", 1, DIO_MAX_WORKERS,

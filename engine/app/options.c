@@ -201,6 +201,8 @@ static bool read_operand(dio_options *options, char *word, dio_report *report) {
     dio_disk_tidy_path(word);
     if (!options->input)
         options->input = word;
+    else if (options->is_packed && !options->scene && strchr(word, '.'))
+        options->scene = word;
     else if (options->command == DIO_COMMAND_CONVERT && !options->output)
         options->output = word;
     else

@@ -42,6 +42,8 @@ typedef struct dio_angles {
 
 typedef DIO_ARRAY(const char *) dio_words;
 
+typedef enum { DIO_FOR_THIS_SYSTEM, DIO_FOR_WINDOWS } dio_system;
+
 /* Strings point into argv. What was not given is zero, unless a default is noted. */
 typedef struct dio_options {
     const char *program; /* "diorama", or whatever a packed program was called by */
@@ -53,7 +55,7 @@ typedef struct dio_options {
     const char *output; /* -o, or convert's OUT */
 
     dio_words mounts, scripts, settings;
-    const char *root;
+    const char *root, *scene;
     bool json, strict;
     double script_seconds, script_megabytes;
 
@@ -94,7 +96,9 @@ typedef struct dio_options {
 
     bool strips;        /* convert */
     bool exe, unsolved; /* pack */
-    int template;       /* new: a dio_template */
+    int system;         /* a dio_system */
+    const char *runtime;
+    int template; /* new: a dio_template */
 } dio_options;
 
 /* Reads the words after the program's name, up to a NULL. Returns false, with the reason in the

@@ -33,6 +33,7 @@ dio_runtime_options dio_playback_options(const dio_options *options) {
     return (dio_runtime_options){
         .file = options->input,
         .root = options->root,
+        .scene = options->scene,
         .mounts = options->mounts.items,
         .mount_count = options->mounts.count,
         .scripts = options->scripts.items,

@@ -3,6 +3,9 @@
 #include "app/options.h"
 #include "runtime/runtime.h"
 
+/* In a packed program: the path of each scene that it can open, one a line. The main one is first. */
+#define DIO_SCENE_LIST ".diorama/scenes"
+
 /* They point into `options`. Scripts print to standard error if standard output carries data. */
 dio_runtime_options dio_playback_options(const dio_options *options);
 

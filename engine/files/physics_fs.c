@@ -20,17 +20,22 @@
 // clang-format on
 DIO_LIBRARY(physfs, DIO_SONAME(physfs), PHYSFS_FUNCTIONS);
 
+/* PhysicsFS insists on the program's folder and a home folder. We use neither, and a bare system has neither.
+ */
 static void start(void) {
-    if (!physfs.PHYSFS_isInit())
-        physfs.PHYSFS_init(NULL);
+    if (physfs.PHYSFS_isInit() || physfs.PHYSFS_init("/diorama"))
+        return;
+    putenv((char *)"HOME=/");
+    physfs.PHYSFS_init("/diorama");
 }
 
 const char *dio_physfs_start(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     const char *missing = physfs_load();
-    if (!missing)
-        pthread_once(&once, start);
-    return missing;
+    if (missing)
+        return missing;
+    pthread_once(&once, start);
+    return physfs.PHYSFS_isInit() ? NULL : "PhysicsFS could not start";
 }
 
 /* An archive as PhysicsFS reads it. Left to itself, it would ask the system for a zip's directory
@@ -189,9 +194,10 @@ bool dio_physfs_read(const char *point, const char *path, dio_bytes *bytes, dio_
                      dio_report *report) {
     char *mounted = dio_path_join(point, path);
     PHYSFS_Stat status;
-    bool ok = physfs.PHYSFS_stat(mounted, &status) ? make_room((uint64_t)status.filesize, bytes, place, report) &&
-                                                  conclude(fill(mounted, *bytes), bytes, place, report)
-                                            : dio_error(report, place, "%s", why_unopened());
+    bool ok = physfs.PHYSFS_stat(mounted, &status)
+                  ? make_room((uint64_t)status.filesize, bytes, place, report) &&
+                        conclude(fill(mounted, *bytes), bytes, place, report)
+                  : dio_error(report, place, "%s", why_unopened());
     free(mounted);
     return ok;
 }

@@ -155,3 +155,24 @@ dio_bytes dio_zip_entry_extract(int descriptor, const dio_zip_entry *entry) {
     put_little_endian(header + 26, 4, 1);
     return (dio_bytes){memcpy(data, header, sizeof header), size};
 }
+
+dio_bytes dio_zip_entry_inflate(int descriptor, const dio_zip_entry *entry) {
+    dio_bytes packed =
+        entry->size <= DIO_MAX_FILE_BYTES ? dio_zip_entry_extract(descriptor, entry) : (dio_bytes){0};
+    if (!packed.data)
+        return packed;
+    dio_bytes bytes = {DIO_NEW(uint8_t, entry->size + 1), entry->size};
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    if (!inflater)
+        dio_out_of_memory();
+    bool ok = libdeflate_deflate_decompress(inflater, packed.data + packed.size - entry->packed_size,
+                                            entry->packed_size, bytes.data, bytes.size,
+                                            NULL) == LIBDEFLATE_SUCCESS &&
+              libdeflate_crc32(0, bytes.data, bytes.size) == entry->crc;
+    libdeflate_free_decompressor(inflater);
+    free(packed.data);
+    if (ok)
+        return bytes;
+    free(bytes.data);
+    return (dio_bytes){0};
+}

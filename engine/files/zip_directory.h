@@ -24,3 +24,5 @@ void dio_zip_directory_free(dio_zip_directory *directory);
 /* The entry, still packed, behind a header that states its sizes: a zip of its own, to be read from the
  * front. The data is NULL if the file is damaged. */
 dio_bytes dio_zip_entry_extract(int descriptor, const dio_zip_entry *entry);
+/* A deflated entry's contents, with a zero byte after them. The data is NULL if they are damaged. */
+dio_bytes dio_zip_entry_inflate(int descriptor, const dio_zip_entry *entry);

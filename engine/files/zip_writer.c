@@ -1,7 +1,13 @@
 #include "files/zip_writer.h"
 
+#include "files/inputs.h"
 #include "files/libarchive.h"
+#include "files/physics_fs.h"
+#include "files/volume.h"
+#include "platform/disk.h"
 #include "platform/libc.h"
+
+#include <errno.h>
 
 static la_ssize_t write_to_stream(struct archive *zip, void *stream, const void *data, size_t size) {
     fwrite(data, 1, size, stream);
@@ -40,6 +46,29 @@ static bool add_file(struct archive *zip, dio_files *files, const dio_file *file
     bool ok = add_bytes(zip, file, bytes, report);
     free(bytes.data);
     return ok;
+}
+
+bool dio_zip_extra_read(dio_zip_extra *extra, const char *path, dio_report *report) {
+    dio_disk_status status = dio_disk_examine(path);
+    if (status.kind && !dio_inputs_add(path))
+        return dio_error(report, DIO_IN_FILE(path), "this is not an ordinary file");
+    if (!dio_check_file_size(status.size, DIO_IN_FILE(path), report))
+        return false;
+    dio_bytes bytes = {DIO_NEW(uint8_t, status.size), status.size};
+    int file = dio_disk_open(path);
+    bool ok = (file >= 0 && dio_disk_read_at(file, bytes.data, bytes.size, 0) == (int64_t)bytes.size) ||
+              dio_error(report, DIO_IN_FILE(path), "cannot read it: %s", strerror(errno));
+    if (file >= 0)
+        dio_disk_close(file);
+    if (ok)
+        extra->bytes = bytes;
+    else
+        free(bytes.data);
+    return ok;
+}
+
+bool dio_zip_may_need_libarchive(size_t files) {
+    return files > DIO_MAX_PHYSFS_ENTRIES / 2;
 }
 
 bool dio_zip_extras_hold(dio_zip_extras extras, const char *path) {

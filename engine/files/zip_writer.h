@@ -10,7 +10,12 @@ typedef struct dio_zip_extra {
 
 typedef DIO_ARRAY(dio_zip_extra) dio_zip_extras;
 
+/* Takes its bytes from a file anywhere on disk. */
+bool dio_zip_extra_read(dio_zip_extra *extra, const char *path, dio_report *report);
 bool dio_zip_extras_hold(dio_zip_extras extras, const char *path);
+
+/* Whether a zip of so many files, and some extras, could be too long for PhysicsFS to read. */
+bool dio_zip_may_need_libarchive(size_t files);
 
 /* The bytes depend only on the files' paths, order and contents: never on dates, owners or
  * permissions. Failures of the stream itself are left for its owner to report. */

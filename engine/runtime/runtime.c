@@ -30,6 +30,9 @@ static bool find_files(dio_project *project, dio_report *report) {
             return false;
     dio_files_recognise_models(project->files, dio_is_model_name);
     project->file = dio_files_open(project->files, options->file, options->root, report);
+    if (project->file && options->scene)
+        project->file =
+            dio_files_require(project->files, NULL, options->scene, DIO_IN_FILE(options->file), report);
     for (size_t i = 0; project->file && i < options->script_count; i++) {
         const dio_file *script = dio_files_admit(project->files, options->scripts[i], report);
         if (!script)
@@ -170,6 +173,11 @@ bool dio_runtime_tasks_ended(const dio_runtime *runtime) {
 
 double dio_runtime_end_time(const dio_runtime *runtime) {
     return runtime->simulation->script ? dio_script_end_time(runtime->simulation->script) : 0;
+}
+
+bool dio_runtime_end_tour(dio_runtime *runtime, dio_report *report) {
+    return dio_simulation_is_scripted(runtime->simulation) &&
+           dio_script_end_tour(runtime->simulation->script, report);
 }
 
 bool dio_runtime_is_idle(const dio_runtime *runtime) {

@@ -15,6 +15,7 @@ enum { DIO_MAX_SECONDS = 100000, DIO_MAX_FPS = 10000 };
 typedef struct dio_runtime_options {
     const char *file; /* a scene, model, script, folder or archive */
     const char *root;
+    const char *scene; /* or NULL; one in the same project, to open in its place */
     const char *const *mounts;
     size_t mount_count;
     const char *const *scripts; /* run after the scene's own */
@@ -74,6 +75,9 @@ double dio_runtime_time(const dio_runtime *runtime);
 bool dio_runtime_tasks_ended(const dio_runtime *runtime);
 /* When the last task ended, which may lie between two frames. */
 double dio_runtime_end_time(const dio_runtime *runtime);
+/* At the next advance, ends the scripts' main tasks and any that move the camera, and starts walking.
+ * False if no script is running. */
+bool dio_runtime_end_tour(dio_runtime *runtime, dio_report *report);
 /* Until there is input or a reload, advancing would not change the picture. */
 bool dio_runtime_is_idle(const dio_runtime *runtime);
 

@@ -210,6 +210,16 @@ static int start_file(lua_State *L) {
     return 0;
 }
 
+static int end_tour(lua_State *L) {
+    call_core(L, "end_tour", 0, 0);
+    return 0;
+}
+
+bool dio_script_end_tour(dio_script *script, dio_report *report) {
+    script->active = true;
+    return protect(script, end_tour, NULL, report);
+}
+
 bool dio_script_run(dio_script *script, const dio_file *file, dio_report *report) {
     dio_script_source source = {file, dio_files_read_text(script->context.setup.files, file, NULL, report)};
     bool started = source.text && protect(script, start_file, &source, report);

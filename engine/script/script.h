@@ -64,6 +64,9 @@ bool dio_script_run(dio_script *script, const dio_file *file, dio_report *report
 /* Sets the doors, jump pads and the like of the scene's maps going, at the next advance. */
 bool dio_script_play_maps(dio_script *script, dio_report *report);
 
+/* Hands the camera over to walking, at the next advance. */
+bool dio_script_end_tour(dio_script *script, dio_report *report);
+
 /* Queues an event. Its callback starts as a task at the next advance. */
 void dio_script_send(dio_script *script, const dio_event *event);
 

@@ -1,5 +1,6 @@
 /* diorama pack: a project, checked, as one zip or as one program with the zip on its end. */
 #include "app/commands/commands.h"
+#include "app/commands/pack_program.h"
 #include "app/commands/result.h"
 #include "app/output/file_names.h"
 #include "app/output/video.h"
@@ -7,16 +8,13 @@
 #include "asset/font/fonts.h"
 #include "base/names.h"
 #include "base/terminal.h"
-#include "files/inputs.h"
 #include "files/output.h"
 #include "files/path.h"
 #include "files/zip_directory.h"
 #include "files/zip_writer.h"
 #include "platform/disk.h"
 #include "platform/libc.h"
-#include "platform/machine.h"
 
-#include <errno.h>
 #include <string.h>
 
 typedef struct packing {
@@ -25,16 +23,20 @@ typedef struct packing {
     const dio_file *entry; /* the file to run, or NULL */
     dio_file_list contents;
     dio_names used;        /* the paths that checking has read */
-    dio_zip_extras extras; /* solved light, and the system's fonts */
+    dio_file_list shown;   /* the scenes that load by themselves, and hold something to see */
+    dio_zip_extras extras; /* solved light, the system's fonts, and what a program needs */
+    dio_bytes program;     /* to stand before the zip, if there is any data */
 } packing;
 
 static void carry_light(packing *pack, dio_runtime *runtime) {
     dio_zip_extra light;
     light.bytes = dio_runtime_solve_light(runtime, &light.path);
-    if (light.bytes.data)
+    if (light.bytes.data && !dio_zip_extras_hold(pack->extras, light.path)) {
         DIO_PUSH(pack->extras, light);
-    else
+    } else {
         free(light.path);
+        free(light.bytes.data);
+    }
 }
 
 /* A font that was read, though its name does not find it, is one of the system's. */
@@ -50,7 +52,7 @@ static void carry_if_system_font(packing *pack, dio_files *files, const dio_file
     }
 }
 
-static void check(packing *pack, const dio_file *file, dio_report *report) {
+static void check(packing *pack, const dio_file *file, bool wants_light, dio_report *report) {
     const dio_options *options = pack->options;
     char *on_disk = dio_path_join(options->input, file->path);
     char unread[1];
@@ -62,8 +64,11 @@ static void check(packing *pack, const dio_file *file, dio_report *report) {
     dio_runtime *runtime = dio_runtime_open(&setup, report);
     if (runtime) {
         bool has_started = dio_runtime_advance(runtime, 0, report);
-        if (has_started && file == pack->entry && !options->unsolved)
+        if (has_started && wants_light)
             carry_light(pack, runtime);
+        if (has_started && !wants_light && strcmp(file->extension, "scn") == 0 &&
+            dio_scene_census(dio_runtime_scene(runtime)).objects)
+            DIO_PUSH(pack->shown, file);
         if (has_started) /* a script names its files as it goes */
             dio_playback_dry_run(runtime, options, (dio_range){0}, report);
         dio_file_list read = dio_files_list_read(dio_runtime_files(runtime));
@@ -91,14 +96,14 @@ static void check_unused(packing *pack, const char *extension, dio_report *repor
         if (*file == pack->entry || strcmp((*file)->extension, extension) != 0 || is_used(pack, *file))
             continue;
         dio_report alone = {0};
-        check(pack, *file, &alone);
+        check(pack, *file, false, &alone);
         if (alone.errors)
             DIO_PUSH(doubtful, *file);
         dio_report_clear(&alone);
     }
     DIO_EACH (file, doubtful)
         if (!is_used(pack, *file))
-            check(pack, *file, report);
+            check(pack, *file, false, report);
     DIO_FREE(doubtful);
 }
 
@@ -164,18 +169,28 @@ static bool choose_contents(packing *pack, dio_report *report) {
            dio_error(report, DIO_IN_FILE(pack->options->input), "there is nothing to pack");
 }
 
-static bool copy_own_program(FILE *stream, dio_report *report) {
-    char *path = dio_own_program_path();
-    FILE *program = path && dio_inputs_add(path) ? fopen(path, "rb") : NULL;
-    char block[1 << 16];
-    for (size_t size; program && (size = fread(block, 1, sizeof block, program));)
-        fwrite(block, 1, size, stream);
-    bool ok = (program && !ferror(program)) ||
-              dio_error(report, DIO_IN_FILE(path), "cannot read this program: %s", strerror(errno));
-    if (program)
-        fclose(program);
-    free(path);
-    return ok;
+/* The other scenes are those that stand by themselves. Each gets its light, as the first did. */
+static void add_scenes(packing *pack) {
+    dio_memory_stream list;
+    fprintf(dio_memory_stream_open(&list), "%s\n", pack->entry->path);
+    DIO_EACH (file, pack->shown) {
+        if (*file == pack->entry || is_used(pack, *file))
+            continue;
+        fprintf(list.stream, "%s\n", (*file)->path);
+        dio_report known = {0};
+        if (!pack->options->unsolved)
+            check(pack, *file, true, &known);
+        dio_report_clear(&known);
+    }
+    dio_memory_stream_close(&list);
+    DIO_PUSH(pack->extras,
+             (dio_zip_extra){dio_string_copy(DIO_SCENE_LIST), {(uint8_t *)list.data, list.size}});
+}
+
+static bool add_program(packing *pack, dio_report *report) {
+    add_scenes(pack);
+    return dio_pack_libraries(pack->options, pack->contents, &pack->extras, report) &&
+           !dio_command_is_stopped(pack->options, report);
 }
 
 static bool write_pack(const packing *pack, dio_report *report) {
@@ -183,10 +198,11 @@ static bool write_pack(const packing *pack, dio_report *report) {
     if (!output)
         return false;
     FILE *stream = dio_output_stream(output);
-    if (pack->options->exe)
+    if (pack->program.data) {
         dio_output_make_executable(output);
-    if ((!pack->options->exe || copy_own_program(stream, report)) &&
-        dio_zip_write(pack->files, pack->contents, pack->extras, stream, report))
+        fwrite(pack->program.data, 1, pack->program.size, stream);
+    }
+    if (dio_zip_write(pack->files, pack->contents, pack->extras, stream, report))
         return dio_output_commit(output, report);
     dio_output_abandon(output);
     return false;
@@ -207,6 +223,14 @@ static const dio_file *open_folder(packing *pack, dio_report *report) {
 
 static bool check_usage(const dio_options *options, dio_report *report) {
     const char *ending = dio_path_extension(options->output);
+    bool is_for_windows = dio_pack_is_for_windows(options);
+    if (is_for_windows && !options->exe)
+        return dio_error(report, (dio_place){0}, "--for needs --exe; a zip is the same for every system");
+    if (options->runtime && !is_for_windows)
+        return dio_error(report, (dio_place){0}, "--runtime needs --exe --for windows");
+    if (is_for_windows && strcasecmp(ending, "exe") != 0)
+        return dio_error(report, DIO_IN_FILE(options->output),
+                         "Windows runs a program only if its name ends in .exe");
     if (!options->exe && *ending && strcasecmp(ending, "zip") != 0 && strcasecmp(ending, "pk3") != 0)
         return dio_error(report, DIO_IN_FILE(options->output), "pack writes a .zip or a .pk3");
     return true;
@@ -232,16 +256,19 @@ dio_exit dio_command_pack(const dio_options *options, dio_report *report) {
         dio_error(report, DIO_IN_FILE(options->input), "this is not a folder");
         return DIO_EXIT_FAILED;
     }
-    packing pack = {.options = options, .files = dio_files_create()};
+    dio_bytes program = options->exe ? dio_pack_runtime(options, report) : (dio_bytes){0};
+    if (options->exe && !program.data)
+        return DIO_EXIT_FAILED;
+    packing pack = {.options = options, .files = dio_files_create(), .program = program};
     pack.entry = open_folder(&pack, report);
     pack.contents = dio_files_list(pack.files, "", NULL);
     if (pack.entry)
-        check(&pack, pack.entry, report);
+        check(&pack, pack.entry, !options->unsolved, report);
     static const char *const checked[] = {"scn", "3do", "lua"};
     for (size_t i = 0; i < DIO_COUNT(checked) && !report->errors; i++)
         check_unused(&pack, checked[i], report);
     bool ok = !dio_command_is_stopped(options, report) && choose_contents(&pack, report) &&
-              write_pack(&pack, report);
+              (!options->exe || add_program(&pack, report)) && write_pack(&pack, report);
     replace_root_advice(report);
     if (ok)
         dio_result_conclude(stderr, "Packed %zu file%s into %s", pack.contents.count,
@@ -251,6 +278,8 @@ dio_exit dio_command_pack(const dio_options *options, dio_report *report) {
         free(extra->bytes.data);
     }
     DIO_FREE(pack.extras);
+    DIO_FREE(pack.shown);
+    free(program.data);
     dio_names_free(&pack.used);
     DIO_FREE(pack.contents);
     dio_files_destroy(pack.files);

@@ -81,6 +81,7 @@ static dio_exit close_window(dio_window *window) {
     free(window->clicked[1].file);
     free(window->upright.pixels);
     free(window->dropped_path);
+    free(window->scene_name);
     free(window->error);
     free(window->notice);
     free(window->profile_text);

@@ -61,7 +61,7 @@ typedef struct dio_clicked_line {
 
 typedef struct dio_window {
     dio_options options; /* a dropped file changes the input */
-    char *dropped_path;
+    char *dropped_path, *scene_name;
     dio_os_window *os_window;
     dio_speaker *speaker;
     dio_runtime *runtime;
@@ -141,6 +141,10 @@ void dio_viewer_attach(dio_window *window);
 void dio_window_set_runtime(dio_window *window, dio_runtime *runtime);
 /* Takes over the path. */
 void dio_window_open(dio_window *window, char *path);
+/* Opens the scene that is so many places on, among those of a packed program. */
+void dio_window_next_scene(dio_window *window, int places);
+/* Leaves the tour, to walk from where the camera is. */
+void dio_window_walk(dio_window *window, int amount);
 void dio_window_reload(dio_window *window);
 void dio_window_seek(dio_window *window, double time);
 /* Steers the camera and, unless paused, lets the time pass. */

@@ -5,6 +5,7 @@ enum { CLICK_SLACK = 4 }; /* pixels that the pointer may move during a click */
 
 static const dio_action *action_of(const dio_window *window, int key) {
     key = key == DIO_KEY_KEYPAD_PLUS || key == '+' ? '=' : key == DIO_KEY_KEYPAD_MINUS ? '-' : key;
+    key = key == DIO_KEY_KEYPAD_ENTER ? DIO_KEY_RETURN : key;
     const dio_action *action;
     for (int index = 0; (action = dio_window_action(window, index)); index++)
         if (action->key == key)

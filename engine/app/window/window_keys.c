@@ -192,7 +192,16 @@ static const dio_action common_actions[] = {
     {DIO_KEY_ESCAPE, "Free the mouse, close this, quit", .run = leave},
 };
 
+static const dio_action packed_actions[] = {
+    {DIO_KEY_RETURN, "Leave the tour, and walk", .run = dio_window_walk},
+    {DIO_KEY_PAGE_DOWN, "Next scene (Shift: back)", dio_window_next_scene, .amount = 1},
+};
+
 const dio_action *dio_window_action(const dio_window *window, int index) {
+    int packed = window->options.is_packed ? (int)DIO_COUNT(packed_actions) : 0;
+    if (index < packed)
+        return &packed_actions[index];
+    index -= packed;
     int common = (int)DIO_COUNT(common_actions);
     if (index < common)
         return &common_actions[index];

@@ -8,7 +8,7 @@ static const dio_pixel panel_colour = 0xdc14181f, error_colour = 0xf0581414, poi
 static const dio_pixel text_colour = 0xfff0f0f0, key_colour = 0xffffd068, hint_colour = 0xffa8c0dc;
 
 /* The menu's grid, in characters and lines. */
-enum { KEY_COLUMNS = 5, MENU_COLUMNS = 39, MENU_ROWS = 20, HINT_ROWS = 4 };
+enum { KEY_COLUMNS = 6, MENU_COLUMNS = 39, MENU_ROWS = 20, PACKED_MENU_ROWS = 22, HINT_ROWS = 4 };
 
 /* $w stands for the key at that place. */
 static const char *const control_hints[] = {
@@ -39,24 +39,26 @@ static void draw_panel(dio_image picture, corner where, dio_pixel colour, const 
 
 typedef struct menu {
     dio_area box;
-    int size, character_width;
+    int size, character_width, rows;
 } menu;
 
 static menu lay_out_menu(const dio_window *window) {
-    int columns = (window->viewer.model ? 2 : 1) * MENU_COLUMNS + 2, rows = HINT_ROWS + MENU_ROWS + 1;
+    int lines = window->options.is_packed ? PACKED_MENU_ROWS : MENU_ROWS;
+    int columns = (window->viewer.model ? 2 : 1) * MENU_COLUMNS + 2, rows = HINT_ROWS + lines + 1;
     int size = DIO_MIN(dio_window_text_size(window->size) * 9 / 8,
                        DIO_MIN(window->size.height / rows, window->size.width / columns * 2));
     dio_area character = dio_text_measure("x", size);
     int width = columns * character.width, height = rows * character.height;
     return (menu){{(window->size.width - width) / 2, (window->size.height - height) / 2, width, height},
                   character.height,
-                  character.width};
+                  character.width,
+                  lines};
 }
 
 static dio_area menu_line(menu layout, int index) {
     int width = MENU_COLUMNS * layout.character_width;
-    return (dio_area){layout.box.x + layout.character_width + index / MENU_ROWS * width,
-                      layout.box.y + layout.size / 2 + (HINT_ROWS + index % MENU_ROWS) * layout.size, width,
+    return (dio_area){layout.box.x + layout.character_width + index / layout.rows * width,
+                      layout.box.y + layout.size / 2 + (HINT_ROWS + index % layout.rows) * layout.size, width,
                       layout.size};
 }
 
@@ -81,6 +83,16 @@ static char *hint_for(dio_control_mode mode) {
     return hint;
 }
 
+static char *key_label(int key) {
+    const char *special = key == '='                 ? "+"
+                          : key == DIO_KEY_RETURN    ? "Enter"
+                          : key == DIO_KEY_PAGE_DOWN ? "PgDn"
+                                                     : NULL;
+    char *label = special ? dio_string_copy(special) : dio_format("%.3s", dio_key_name((dio_key)key));
+    label[0] = (char)toupper(label[0]);
+    return label;
+}
+
 static void draw_menu(dio_window *window, dio_image picture) {
     menu layout = lay_out_menu(window);
     int indent = layout.character_width;
@@ -92,8 +104,7 @@ static void draw_menu(dio_window *window, dio_image picture) {
     const dio_action *action, *pointed = dio_window_pointed_action(window);
     for (int index = 0; (action = dio_window_action(window, index)); index++) {
         dio_area line = menu_line(layout, index);
-        char *key = dio_format("%.3s", action->key == '=' ? "+" : dio_key_name((dio_key)action->key));
-        key[0] = (char)toupper(key[0]);
+        char *key = key_label(action->key);
         if (action == pointed)
             dio_canvas_fill(picture, line, pointed_colour);
         dio_canvas_text(picture, line.x + indent, line.y, layout.size, key_colour, key);

@@ -2,9 +2,12 @@
 #include "app/window/window.h"
 #include "base/clock.h"
 #include "base/terminal.h"
+#include "files/path.h"
 #include "platform/libc.h"
 
-enum { MOST_STEPS_REPLAYED = 2000 };
+#include <ctype.h>
+
+enum { MOST_STEPS_REPLAYED = 2000, GREETING_SECONDS = 4 };
 
 static bool is_walking(dio_window *window) {
     return dio_window_controls(window)->mode == DIO_CONTROL_WALK;
@@ -53,6 +56,50 @@ void dio_window_tick(dio_window *window, double seconds) {
 
 /* New scenes */
 
+typedef struct scene_list {
+    char *text;
+    dio_words paths;
+    int shown;
+} scene_list;
+
+static scene_list read_scene_list(dio_window *window) {
+    dio_files *files = dio_runtime_files(window->runtime);
+    const dio_file *file = window->options.is_packed ? dio_files_find(files, NULL, DIO_SCENE_LIST) : NULL;
+    const dio_file *shown =
+        file && window->options.scene ? dio_files_find(files, NULL, window->options.scene) : NULL;
+    dio_report ignored = {0};
+    scene_list scenes = {.text = file ? dio_files_read_text(files, file, NULL, &ignored) : NULL};
+    dio_report_clear(&ignored);
+    for (char *rest = scenes.text; rest && *rest;) {
+        const char *path = dio_strsep(&rest, "\n");
+        scenes.shown = shown && strcmp(path, shown->path) == 0 ? (int)scenes.paths.count : scenes.shown;
+        DIO_PUSH(scenes.paths, path);
+    }
+    return scenes;
+}
+
+static void free_scene_list(scene_list *scenes) {
+    free(scenes->text);
+    DIO_FREE(scenes->paths);
+}
+
+/* A script that has turned the controls off wants the keys for itself. */
+static bool may_offer_walk(dio_window *window) {
+    return !is_walking(window) && dio_window_controls(window)->mode != DIO_CONTROL_NONE;
+}
+
+/* Whoever is given a packed program has no manual. */
+static void greet(dio_window *window) {
+    scene_list scenes = read_scene_list(window);
+    char *others = scenes.paths.count > 1 ? dio_format("Page Down: next scene (%d of %zu)\n",
+                                                       scenes.shown + 1, scenes.paths.count)
+                                          : dio_string_copy("");
+    dio_window_notify(window, "%s%sF1: keys", may_offer_walk(window) ? "Enter: walk about\n" : "", others);
+    window->notice_until += GREETING_SECONDS;
+    free(others);
+    free_scene_list(&scenes);
+}
+
 static void reset_for_scene(dio_window *window) {
     free(window->error);
     window->error = NULL;
@@ -79,15 +126,20 @@ void dio_window_set_runtime(dio_window *window, dio_runtime *runtime) {
                                      dio_node_bounds(dio_runtime_scene(runtime), DIO_NO_NODE));
 
     dio_memory_stream title;
-    dio_terminal_print(dio_memory_stream_open(&title), "%s - Diorama (F1 for keys)", window->options.input);
+    const dio_options *options = &window->options;
+    dio_terminal_print(dio_memory_stream_open(&title), "%s - Diorama (F1 for keys)",
+                       options->scene       ? options->scene
+                       : options->is_packed ? dio_path_leaf(options->input)
+                                            : options->input);
     dio_os_window_set_title(window->os_window, dio_memory_stream_close(&title));
     free(title.data);
+    if (window->options.is_packed)
+        greet(window);
 }
 
-void dio_window_open(dio_window *window, char *path) {
-    dio_options options = window->options;
-    options.input = path;
-    options.root = options.camera = options.animation = NULL; /* those were about the first file */
+/* `name` is one that the options point to. It takes the place of `*owned`, or else is freed. */
+static void open_with(dio_window *window, dio_options options, char *name, char **owned) {
+    options.camera = options.animation = NULL; /* those were about the first file */
     options.scripts.count = 0;
     dio_report report = {0};
     dio_runtime_options setup = dio_playback_options(&options);
@@ -95,12 +147,49 @@ void dio_window_open(dio_window *window, char *path) {
     if (runtime) {
         window->options = options;
         dio_window_set_runtime(window, runtime);
-        free(window->dropped_path);
-        window->dropped_path = path;
+        free(*owned);
+        *owned = name;
     } else {
-        free(path);
+        free(name);
     }
     dio_window_report_briefly(window, &report);
+}
+
+void dio_window_open(dio_window *window, char *path) {
+    dio_options options = window->options;
+    options.input = path;
+    options.root = options.scene = NULL;
+    open_with(window, options, path, &window->dropped_path);
+}
+
+void dio_window_next_scene(dio_window *window, int places) {
+    scene_list scenes = read_scene_list(window);
+    int count = (int)scenes.paths.count;
+    if (count > 1) {
+        dio_options options = window->options;
+        char *path = dio_string_copy(scenes.paths.items[(scenes.shown + places + count) % count]);
+        options.scene = path;
+        open_with(window, options, path, &window->scene_name);
+    } else {
+        dio_window_notify(window, "There is no other scene to open");
+    }
+    free_scene_list(&scenes);
+}
+
+static int letter_at(dio_key place) {
+    return toupper((int)dio_os_window_key_at(place));
+}
+
+void dio_window_walk(dio_window *window, int amount) {
+    if (!may_offer_walk(window))
+        return;
+    dio_report report = {0};
+    if (dio_window_controls(window) != &window->orbit || !dio_runtime_end_tour(window->runtime, &report))
+        *dio_runtime_controls(window->runtime) = dio_window_controls_for(window, DIO_CONTROL_WALK);
+    window->paused = false;
+    dio_window_notify(window, "Walk with %c%c%c%c and the mouse. F5: start again", letter_at('w'),
+                      letter_at('a'), letter_at('s'), letter_at('d'));
+    dio_window_report(window, &report);
 }
 
 /* The user's view outlasts an edit, unless it was the camera that was edited. */

@@ -1,12 +1,14 @@
 #include "platform/library.h"
 
+#include "platform/shared_object.h"
+
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
 static bool load(const dio_library *library) {
-    void *handle = dlopen(library->file, RTLD_LAZY | RTLD_LOCAL);
+    void *handle = dio_shared_object_open(library->file);
     for (size_t i = 0; handle && library->names[i]; i++) {
         void *function = dlsym(handle, library->names[i]);
         if (!function)

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -38,8 +39,10 @@ size_t dio_peak_memory_bytes(void) {
     return (size_t)usage.ru_maxrss * 1024;
 }
 
+/* A bare system may have no /proc. The name that started the program holds while it stays in its folder. */
 char *dio_own_program_path(void) {
-    return realpath("/proc/self/exe", NULL);
+    char *path = realpath("/proc/self/exe", NULL);
+    return path ? path : realpath((const char *)getauxval(AT_EXECFN), NULL);
 }
 
 char *dio_user_cache_folder(const char *program) {

@@ -98,7 +98,25 @@ function core.start_file(body, is_extra)
         is_watching = true
         watch_moves()
     end
-    core.job_of(core.spawn(body)).origin = is_extra and "extra" or "scene"
+    local job = core.job_of(core.spawn(body))
+    job.origin, job.is_main = is_extra and "extra" or "scene", true
+end
+
+---@param job Job
+---@return boolean
+local function is_of_tour(job)
+    local moved = job.last_motion and job.last_motion.subject
+    return job.is_main or core.class_of(moved) == "Node" and moved.exists and moved.kind == "camera"
+end
+
+---The viewer takes the camera, where it is. Callbacks, and tasks that move other things, go on.
+function core.end_tour()
+    core.spawn(function()
+        core.cancel_where(is_of_tour)
+        core.clear_titles()
+        taker = nil
+        scene.camera:control "walk"
+    end)
 end
 
 ---At the end of a frame: undoes what assignments and cuts have done to the camera during a recording.

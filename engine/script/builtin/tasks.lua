@@ -24,6 +24,7 @@ local EPSILON = 1e-7
 ---@field motion Motion|false
 ---@field last_motion Motion|false
 ---@field origin "scene"|"extra"|false the kind of script that it comes from, unless a callback began it
+---@field is_main boolean? it is the top level of a script
 ---@field waited_zero boolean its last wait was for no time
 
 local now, clock, end_time = 0.0, 0.0, 0.0 -- of the frame; of the running task; of the last task to end
@@ -205,9 +206,8 @@ local job_of = setmetatable({}, { __mode = "k" }) ---@type table<Task|userdata, 
 local Task = { done = true, background = true }
 core.members.Task = Task
 
----@param task Task
-function Task.cancel(task)
-    local job = job_of[task] or core.fail("this is a method of a Task: call it as task:cancel()")
+---@param job Job
+local function cancel(job)
     if job.ended then
         return
     elseif job.motion then
@@ -219,6 +219,23 @@ function Task.cancel(task)
         yield()
     elseif status(job.thread) == "suspended" then
         close(job)
+    end
+end
+
+---@param task Task
+function Task.cancel(task)
+    cancel(job_of[task] or core.fail("this is a method of a Task: call it as task:cancel()"))
+end
+
+---@param is_chosen fun(job: Job): any
+function core.cancel_where(is_chosen)
+    local chosen = {}
+    for job in any_next, alive do
+        chosen[#chosen + 1] = is_chosen(job) and job or nil
+    end
+    table.sort(chosen, function(a, b) return a.turn < b.turn end)
+    for _, job in ipairs(chosen) do
+        cancel(job)
     end
 end
 

@@ -236,6 +236,10 @@ function globals.label(place, text, seconds, style)
     return duration and task
 end
 
+function core.clear_titles()
+    overlay.opacity, crossing, shown, cards = 0, nil, nil, {}
+end
+
 ---@param hud Hud
 function core.draw_titles(hud)
     if crossing and time() < crossing.finish and crossing.camera.exists then

@@ -346,7 +346,30 @@ static void the_window_spares_what_it_shows_and_names_it_as_text(void **state) {
     assert_string_equal(test_read("title"), "a?b.obj - Diorama (F1 for keys)\n");
 }
 
-DIO_SUITE(window, cmocka_unit_test(guides_mark_lights_and_measure_between_clicks),
+static void a_packed_program_hands_over_to_walking_and_opens_its_other_scenes(void **state) {
+    test_write("demo/floor.scn", "object plane 0 0 0  0 0 0  4000 1 4000\ncolour 0 1 0\nshade 0\nend\n");
+    test_write("demo/main.scn", "include floor.scn\ncamera 0 3 0  0 0 -1  0 1 0  60\nscript tour.lua\nend\n");
+    test_write("demo/tour.lua", "function diorama.keypressed(key) print('heard ' .. key) end\n"
+                                "fade_out(0)\n"
+                                "scene.camera:move_to({0, 1003, 0}, 1000)\n");
+    test_write("demo/upstairs.scn", "object box\ncamera 7 8 9  0 0 -1  0 1 0  60\nend\n");
+    test_run_ok("diorama pack demo --exe -o packed");
+    drive("packed=./packed; open_window\n"
+          "eventually shows 300 130 000000\n"
+          "xdotool key Return\n"
+          "eventually eval 'xdotool key F2; says \"camera 0 1.\"'\n" /* it has come down to the floor */
+          "eventually shows 300 130 00FF00\n"
+          "eventually says 'heard f2'\n"
+          "xdotool key Next F2\n"
+          "eventually says 'camera 7 8 9 '\n"
+          "xdotool key Next\n"
+          "eventually shows 300 130 000000\n"
+          "eventually xdotool search --name main.scn\n"
+          "close_window\n");
+}
+
+DIO_SUITE(window, cmocka_unit_test(a_packed_program_hands_over_to_walking_and_opens_its_other_scenes),
+          cmocka_unit_test(guides_mark_lights_and_measure_between_clicks),
           cmocka_unit_test(the_clicked_line_and_its_caller_open_in_the_editor),
           cmocka_unit_test(the_window_spares_what_it_shows_and_names_it_as_text),
           cmocka_unit_test(moving_keys_go_by_place_and_shortcuts_by_letter),

@@ -1,3 +1,4 @@
+#include "app/version.h"
 #include "tests/support/harness.h"
 
 static const char triangle[] = "vert -1 -1 0\nvert 1 -1 0\nvert 0 1 0\npoly 3 1 2 3\nend\n";
@@ -116,7 +117,46 @@ static void the_program_speaks_of_itself(void **state) {
         "For a picture instead, try: ./game render -o picture.png\n");
 }
 
-DIO_SUITE(pack, cmocka_unit_test(earlier_packs_and_videos_are_left_out),
+static void another_scene_is_opened_by_name(void **state) {
+    test_write("demo/main.scn", "backcolour 1 0 0\nend\n");
+    test_write("demo/scenes/blue.scn", "backcolour 0 0 1\nend\n");
+    test_write("blue.scn", "backcolour 0 1 0\nend\n");
+    test_run_ok("diorama pack demo --exe -o game.exe && ./game.exe render blue.scn --size 1x1 -o a.ppm &&"
+                "diorama render demo --scene blue.scn --size 1x1 -o b.ppm && cmp a.ppm b.ppm");
+    assert_int_equal(test_pixel(test_read_picture("a.ppm"), 0, 0), 0xff0000ff);
+    test_result result = test_run("./game.exe check --scene lost.scn");
+    assert_int_equal(result.status, 1);
+    assert_contains(result.err, "lost.scn");
+}
+
+static void a_program_for_windows_is_its_runtime_and_the_zip(void **state) {
+    static const char runtime[] = "MZ, and somewhere: diorama " DIO_VERSION;
+    write_project();
+    test_write_bytes("good.exe", runtime, sizeof runtime);
+    test_write("old.exe", "MZ, and somewhere: diorama 0.1");
+    test_run_ok("diorama pack demo --exe --for windows --runtime good.exe -o game.exe");
+    assert_memory_equal(test_read_bytes("game.exe").data, runtime, sizeof runtime);
+    assert_string_equal(contents_of("game.exe"), "main.scn models/Été.3do scripts/tour.lua ");
+
+    const char *cases[][2] = {
+        {"--runtime old.exe -o a.exe", "not the diorama.exe of version"},
+        {"--runtime demo/main.scn -o a.exe", "not a program for Windows"},
+        {"--runtime game.exe -o a.exe", "holds a project already"},
+        {"--runtime lost.exe -o a.exe", "lost.exe: error: cannot read it"},
+        {"--runtime good.exe -o a", "ends in .exe"},
+        {"--runtime good.exe -o good.exe", "good.exe: error"},
+    };
+    for (size_t i = 0; i < DIO_COUNT(cases); i++) {
+        test_result result = test_run("diorama pack demo --exe --for windows %s", cases[i][0]);
+        assert_int_not_equal(result.status, 0);
+        assert_contains(result.err, cases[i][1]);
+        assert_false(test_exists("a.exe"));
+    }
+}
+
+DIO_SUITE(pack, cmocka_unit_test(another_scene_is_opened_by_name),
+          cmocka_unit_test(a_program_for_windows_is_its_runtime_and_the_zip),
+          cmocka_unit_test(earlier_packs_and_videos_are_left_out),
           cmocka_unit_test(the_program_speaks_of_itself),
           cmocka_unit_test(the_zip_and_the_program_draw_what_the_folder_draws),
           cmocka_unit_test(the_bytes_depend_on_nothing_but_the_contents),

@@ -1,0 +1,42 @@
+#!/bin/sh
+# Checks that a port draws, sounds and calculates exactly as build/diorama does. See `./dev compare`.
+# The argument is a command that runs the port.
+set -eu
+port=$1
+work=build/same-bytes
+rm -rf "$work"
+mkdir -p "$work/native" "$work/port"
+export DIORAMA_CACHE= # or the port would take the light that was solved for it
+status=0
+
+# compare FILE ARGUMENTS...: the file is what the arguments print.
+compare() {
+    file=$1
+    shift
+    build/diorama "$@" >"$work/native/$file"
+    "$port" "$@" >"$work/port/$file"
+    [ -s "$work/native/$file" ] && cmp "$work/native/$file" "$work/port/$file" || status=1
+}
+
+# render FILE ARGUMENTS...
+render() {
+    file=$1
+    shift
+    build/diorama render "$@" -o "$work/native/$file"
+    "$port" render "$@" -o "$work/port/$file"
+    cmp "$work/native/$file" "$work/port/$file" || status=1
+}
+
+compare numbers.txt check --run engine/tests/ports/numbers.lua
+render room.pfm engine/tests/ports/room.scn --size 160x90
+for scene in scenes/*.scn; do
+    render "$(basename "$scene" .scn).ppm" "$scene" --size 192x108 --time 2.5
+done
+render showcase.y4m scenes/showcase.scn --size 160x90 --fps 0.25
+
+if [ $status = 0 ]; then
+    echo "The port gave the same bytes in $(find "$work/port" -type f | wc -l) files."
+else
+    echo "The port's results differ. Both are in $work." >&2
+fi
+exit $status
