@@ -108,9 +108,20 @@ static int blocks_in_boxes(const batch *b) {
     return blocks;
 }
 
+/* How far a span hangs below the picture depends on LANES, so it must win nothing there. */
+static void drop_rows_past_picture(rasterizer *r, int first) {
+    for (int i = first; i < r->spans.count; i++) {
+        int rows = r->tile->height - spot_y(r->spans.spots[i]);
+        for (int s = 0; rows < SPAN_ROWS && s < r->tile->samples; s++)
+            r->spans.won[s][i] &= (1 << rows * BLOCK_SIZE) - 1;
+    }
+}
+
 static void draw_large(rasterizer *r, int number, bool is_solid, when_shaded when) {
     int first = r->spans.count;
     rasterize_large(r->tile, &r->drawn, &r->spans, number, is_solid);
+    if (r->tile->height % SPAN_ROWS)
+        drop_rows_past_picture(r, first);
     span_run run = current_run(r, number, first);
     r->spans.count = first;
     if (cuts_holes_first(r->shader) && when != PHYSICALLY && (run.end = drop_empty_spans(r, &run)) > first) {

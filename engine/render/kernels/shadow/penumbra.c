@@ -39,7 +39,7 @@ static void fill_window(const dio_shadow *shadow, int level, float blur, window 
     vfloat slope_x = slope_x_of(splat_int(w->key[KEY_SLOPES])) * width,
            slope_y = slope_y_of(splat_int(w->key[KEY_SLOPES])) * width;
     vfloat spread = (absolute(slope_x) + absolute(slope_y)) * 0.5f,
-           tolerance = spread + as_floats(w->key[KEY_TOLERANCE]) * width, widest = zero;
+           tolerance = spread + as_floats(w->key[KEY_TOLERANCE]) * width, widest = zero, finer = zero;
     vmask has_own = first_lanes(0), has_lit = has_own;
 #pragma GCC unroll 4
     for (int row = 0; row < SIDE; row += SPAN_ROWS) {
@@ -65,9 +65,10 @@ static void fill_window(const dio_shadow *shadow, int level, float blur, window 
         has_own |= less(zero, covered * share);
         has_lit |= less(zero, lit);
         widest = max((near - plane) * blur, widest);
+        finer = max(pick(less(one, (far - plane - spread) * blur), zero, (near - plane + spread) * blur), finer);
     }
     float most = as_floats(greatest_lane((vint)widest))[0];
-    w->widest = most + spread[0] * blur;
+    w->widest = as_floats(greatest_lane((vint)finer))[0];
     w->has_own = any(has_own);
     /* Nothing is lit here, and no caster reaches on to the next level. */
     w->is_umbra = !any(has_lit) && most > 0.5f && DIO_MIN(most, widest_allowed[0]) <= 1;
