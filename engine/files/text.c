@@ -9,11 +9,11 @@
 static size_t valid_length(const uint8_t *text, size_t size) {
     size_t at = 0;
     while (at < size) {
-        uint64_t word;
-        if (size - at >= sizeof word) {
-            memcpy(&word, text + at, sizeof word);
-            if (!(word & 0x8080808080808080u)) {
-                at += sizeof word;
+        uint64_t words[4];
+        if (size - at >= sizeof words) {
+            memcpy(words, text + at, sizeof words);
+            if (!((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080u)) {
+                at += sizeof words;
                 continue;
             }
         }
@@ -71,11 +71,13 @@ static void tidy_line_ends(dio_bytes *text) {
     if (!out)
         return;
     const uint8_t *end = text->data + text->size;
-    for (const uint8_t *in = out; in < end; in++) {
-        if (*in != '\r')
-            *out++ = *in;
-        else if (in + 1 == end || in[1] != '\n')
+    for (const uint8_t *in = out, *next; in < end; in = next) {
+        if (++in == end || *in != '\n')
             *out++ = '\n';
+        next = memchr(in, '\r', (size_t)(end - in));
+        next = next ? next : end;
+        memmove(out, in, (size_t)(next - in));
+        out += next - in;
     }
     text->size = (size_t)(out - text->data);
 }

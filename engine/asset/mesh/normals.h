@@ -39,8 +39,8 @@ static inline vec3s dio_unit_normal(vec3s normal) {
 }
 
 vec3s dio_polygon_normal(const dio_mesh *mesh, const dio_polygon *polygon);
-/* Radians, up to pi, between the edges at the polygon's k-th corner, from 0. */
-float dio_corner_angle(const dio_mesh *mesh, const dio_polygon *polygon, uint32_t k);
+/* Radians, up to pi, between the edges at the polygon's k-th corner, from 0, and at the next three. */
+vec4s dio_corner_angles(const dio_mesh *mesh, const dio_polygon *polygon, uint32_t k);
 
 /* Whether the mesh gives a normal of some length at each of the polygon's corners. */
 bool dio_polygon_has_normals(const dio_mesh *mesh, const dio_polygon *polygon);

@@ -151,8 +151,9 @@ static inline lanes corner_angles(const dio_mesh *mesh, const dio_polygon *polyg
     return pick(turn < 0, 2 * GLM_PIf - angles, angles);
 }
 
-float dio_corner_angle(const dio_mesh *mesh, const dio_polygon *polygon, uint32_t k) {
-    return corner_angles(mesh, polygon, polygon->first_corner + k, glms_vec3_zero())[0];
+vec4s dio_corner_angles(const dio_mesh *mesh, const dio_polygon *polygon, uint32_t k) {
+    lanes angles = corner_angles(mesh, polygon, polygon->first_corner + k, glms_vec3_zero());
+    return (vec4s){{angles[0], angles[1], angles[2], angles[3]}};
 }
 
 /* One worker's share of the normals. */

@@ -7,6 +7,8 @@
 #include "asset/mesh/topology.h"
 #include "formats/common/reading.h"
 
+#include <string.h>
+
 /* Cosines. The two sides of a bent quad that are cut on different diagonals are not quite opposite. */
 #define OPPOSITE (-0.9f)
 #define PARALLEL 0.9999f
@@ -77,10 +79,14 @@ static wedge wedge_at(const dio_mesh *mesh, face_corner at) {
             glms_vec3_sub(dio_corner_position(mesh, dio_corner_before(polygon, at.corner)), apex))};
 }
 
-/* From 0 to a whole turn. */
+/* From 0 to a whole turn, within a quarter of a degree. */
 static float angle_about(vec3s normal, vec3s from, vec3s to) {
-    float angle = atan2f(glms_vec3_dot(glms_vec3_cross(from, to), normal), glms_vec3_dot(from, to));
-    return angle < 0 ? angle + 2 * GLM_PIf : angle;
+    float y = glms_vec3_dot(glms_vec3_cross(from, to), normal), x = glms_vec3_dot(from, to);
+    float slope = DIO_MIN(fabsf(x), fabsf(y)) / (DIO_MAX(fabsf(x), fabsf(y)) + 1e-30f);
+    float angle = slope * (GLM_PI_4f + 0.273f * (1 - slope));
+    angle = fabsf(y) > fabsf(x) ? GLM_PI_2f - angle : angle;
+    angle = x < 0 ? GLM_PIf - angle : angle;
+    return y < 0 ? 2 * GLM_PIf - angle : angle;
 }
 
 /* The other faces the opposite way, so about this normal it runs from its end to its start. */
@@ -88,64 +94,66 @@ static bool wedges_overlap(vec3s normal, wedge own, wedge other) {
     float size = angle_about(normal, own.start, own.end),
           other_size = angle_about(normal, other.end, other.start);
     float from = angle_about(normal, own.start, other.end), to = from + other_size;
-    float overlap = fmaxf(fminf(size, to) - from, 0) + fmaxf(fminf(size, to - 2 * GLM_PIf), 0);
-    return overlap > 0.1f * fminf(size, other_size);
+    float overlap = DIO_MAX(DIO_MIN(size, to) - from, 0) + DIO_CLAMP(to - 2 * GLM_PIf, 0, size);
+    return overlap > 0.1f * DIO_MIN(size, other_size);
 }
 
-static void compare_corners(pair_search *s, const face_corner *corners, size_t count) {
+static void join_regions(pair_search *s, const face_corner *corners, size_t count) {
+    for (size_t i = 1; i < count && count <= MOST_COMPARED; i++)
+        for (size_t k = 0; k < i; k++)
+            if (fabsf(glms_vec3_dot(s->faces[corners[i].polygon].normal,
+                                    s->faces[corners[k].polygon].normal)) > PARALLEL)
+                s->faces[region_of(s->faces, corners[i].polygon)].region =
+                    region_of(s->faces, corners[k].polygon);
+}
+
+static void count_backed(pair_search *s, const face_corner *corners, size_t count) {
     for (size_t i = 0; i < count; i++) {
         face *own = &s->faces[corners[i].polygon];
         bool is_backed = count > MOST_COMPARED;
-        for (size_t k = 0; k < count && count <= MOST_COMPARED; k++) {
-            float cosine = glms_vec3_dot(own->normal, s->faces[corners[k].polygon].normal);
-            if (k < i && fabsf(cosine) > PARALLEL)
-                s->faces[region_of(s->faces, corners[i].polygon)].region =
-                    region_of(s->faces, corners[k].polygon);
+        for (size_t k = 0; k < count && !is_backed; k++)
             is_backed =
-                is_backed || (cosine < OPPOSITE && wedges_overlap(own->normal, wedge_at(s->mesh, corners[i]),
-                                                                  wedge_at(s->mesh, corners[k])));
-        }
+                glms_vec3_dot(own->normal, s->faces[corners[k].polygon].normal) < OPPOSITE &&
+                wedges_overlap(own->normal, wedge_at(s->mesh, corners[i]), wedge_at(s->mesh, corners[k]));
         own->backed_corners += is_backed;
     }
 }
 
-/* Visits the places where faces point both ways along some axis, or else all the others. Returns whether
- * there are any. */
-static bool compare_places(pair_search *s, const uint8_t *directions, bool two_ways) {
+/* Visits the corners at each place whose `wanted` is not 0. */
+static void visit_places(pair_search *s, const uint8_t *wanted,
+                         void (*visit)(pair_search *s, const face_corner *corners, size_t count)) {
     const dio_mesh *mesh = s->mesh;
     uint32_t *ends = DIO_ARENA_NEW(&s->arena, uint32_t, mesh->positions.count + 1);
-    DIO_EACH (position, mesh->corners) {
-        uint32_t place = s->places[*position];
-        ends[place + 1] += ((directions[place] & directions[place] >> 3) != 0) == two_ways;
-    }
+    DIO_EACH (position, mesh->corners)
+        ends[s->places[*position] + 1] += wanted[s->places[*position]] != 0;
     for (size_t place = 0; place < mesh->positions.count; place++)
         ends[place + 1] += ends[place];
-    if (!ends[mesh->positions.count])
-        return false;
     face_corner *corners = DIO_ARENA_NEW(&s->arena, face_corner, ends[mesh->positions.count]);
-    for (uint32_t i = 0; i < mesh->polygons.count; i++)
+    for (uint32_t i = 0; ends[mesh->positions.count] && i < mesh->polygons.count; i++)
         DIO_EACH_CORNER (corner, &mesh->polygons.items[i]) {
             uint32_t place = s->places[mesh->corners.items[corner]];
-            if (((directions[place] & directions[place] >> 3) != 0) == two_ways)
+            if (wanted[place])
                 corners[ends[place]++] = (face_corner){i, corner};
         }
     for (uint32_t place = 0, start = 0; place < mesh->positions.count; start = ends[place++])
-        if (two_ways || ends[place] - start <= MOST_COMPARED)
-            compare_corners(s, corners + start, ends[place] - start);
-    return true;
+        if (wanted[place])
+            visit(s, corners + start, ends[place] - start);
 }
 
 /* For each polygon, whether it is paired; NULL if none is. */
 static const bool *find_paired(pair_search *s) {
     size_t count = s->mesh->polygons.count;
-    const uint8_t *directions = measure_faces(s);
+    uint8_t *wanted = measure_faces(s);
+    for (size_t place = 0; place < s->mesh->positions.count; place++)
+        wanted[place] &= wanted[place] >> 3; /* faces point both ways along some axis */
+    visit_places(s, wanted, count_backed);
     bool any = false;
-    if (compare_places(s, directions, true))
-        for (size_t i = 0; i < count; i++)
-            any |= s->faces[i].backed_corners > 0;
+    for (size_t i = 0; i < count; i++)
+        any |= s->faces[i].backed_corners > 0;
     if (!any)
         return NULL;
-    compare_places(s, directions, false); /* completes the regions */
+    memset(wanted, 1, s->mesh->positions.count);
+    visit_places(s, wanted, join_regions);
 
     struct region {
         double area, balance;

@@ -29,18 +29,6 @@ typedef struct assembly {
     } * uses;
 } assembly;
 
-bool dio_import_check_count(dio_import *import, size_t count, const char *what) {
-    return count <= DIO_MAX_IMPORT_OBJECTS ||
-           DIO_IMPORT_REFUSE(import, "it has more %s than the limit of %d", what, DIO_MAX_IMPORT_OBJECTS);
-}
-
-bool dio_import_check_finite(dio_import *import, const float *numbers, size_t count, const char *what) {
-    bool are_finite = true;
-    for (size_t i = 0; i < count; i++)
-        are_finite &= isfinite(numbers[i]) != 0;
-    return are_finite || DIO_IMPORT_REFUSE(import, "%s is not a finite number", what);
-}
-
 static void release_mesh(void *mesh) {
     dio_mesh_release(mesh);
 }

@@ -1,5 +1,17 @@
-/* import_nodes.c: the hierarchy and the tracks that readers build. */
+/* import_nodes.c: the hierarchy and the tracks that readers build, and the checks on them. */
 #include "formats/import/import.h"
+
+bool dio_import_check_count(dio_import *import, size_t count, const char *what) {
+    return count <= DIO_MAX_IMPORT_OBJECTS ||
+           DIO_IMPORT_REFUSE(import, "it has more %s than the limit of %d", what, DIO_MAX_IMPORT_OBJECTS);
+}
+
+bool dio_import_check_finite(dio_import *import, const float *numbers, size_t count, const char *what) {
+    bool are_finite = true;
+    for (size_t i = 0; i < count; i++)
+        are_finite &= isfinite(numbers[i]) != 0;
+    return are_finite || DIO_IMPORT_REFUSE(import, "%s is not a finite number", what);
+}
 
 dio_import_node *dio_import_add_node(dio_import *import, const char *name) {
     dio_joint joint = {(char *)name, DIO_NONE, {.rotation = glms_quat_identity(), .scale = glms_vec3_one()}};

@@ -64,8 +64,11 @@ static void smooth_position(dio_mesh *mesh, fan *fans, size_t count, bool by_mas
             if (sums[k].groups != fans[first].groups && sums[k].groups & fans[first].groups)
                 normal = glms_vec3_add(normal, sums[k].normal);
         /* Where faces back to back cancel out, each keeps its own. */
-        for (size_t i = first; glms_vec3_norm(normal) > 1e-3f && i < end; i++)
-            mesh->normals.items[fans[i].corner] = glms_vec3_normalize(normal);
+        if (glms_vec3_norm(normal) <= 1e-3f)
+            continue;
+        normal = glms_vec3_normalize(normal);
+        for (size_t i = first; i < end; i++)
+            mesh->normals.items[fans[i].corner] = normal;
     }
 }
 
@@ -95,14 +98,20 @@ void dio_import_smooth(dio_mesh *mesh, const dio_smoothing_group *groups) {
             continue;
         by_mask = groups[i].rule == DIO_SMOOTH_BY_MASK;
         polygon->has |= DIO_HAS_NORMALS;
-        dio_mesh_extend_corners(mesh, DIO_HAS_NORMALS);
+        if (!mesh->normals.count)
+            dio_mesh_extend_corners(mesh, DIO_HAS_NORMALS);
         vec3s normal = dio_polygon_normal(mesh, polygon);
+        vec4s angles = {0};
         for (uint32_t k = 0; k < polygon->corner_count; k++) {
             uint32_t corner = polygon->first_corner + k;
             mesh->normals.items[corner] = normal;
-            if (groups[i].value)
-                DIO_PUSH(fans, (fan){mesh->corners.items[corner], groups[i].value,
-                                     glms_vec3_scale(normal, dio_corner_angle(mesh, polygon, k)), corner});
+            if (!groups[i].value)
+                continue;
+            if (k % 4 == 0)
+                angles = dio_corner_angles(mesh, polygon, k);
+            DIO_RESERVE(fans, mesh->corners.count);
+            fans.items[fans.count++] = (fan){mesh->corners.items[corner], groups[i].value,
+                                             glms_vec3_scale(normal, angles.raw[k % 4]), corner};
         }
     }
     if (fans.count)

@@ -1,6 +1,6 @@
 #include "formats/obj/obj_lines.h"
 
-#include "formats/common/tokenizer.h"
+#include "formats/common/words.h"
 #include "platform/libc.h"
 
 dio_obj_lines dio_obj_lines_open(dio_arena *arena, const char *file, const char *text) {

@@ -1,6 +1,6 @@
 #include "formats/studio/ase_items.h"
 
-#include "formats/common/tokenizer.h"
+#include "formats/common/words.h"
 
 #include <string.h>
 
@@ -8,9 +8,10 @@ static bool is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\n';
 }
 
-static bool is_mark(char c) {
-    static const bool marks[256] = {[0] = true, ['*'] = true, ['{'] = true, ['}'] = true, ['"'] = true};
-    return marks[(uint8_t)c];
+static bool ends_keyword(char c) {
+    static const bool ends[256] = {[0] = true,   ['*'] = true, ['{'] = true,  ['}'] = true,
+                                   ['"'] = true, [' '] = true, ['\t'] = true, ['\n'] = true};
+    return ends[(uint8_t)c];
 }
 
 /* Stops at the next keyword or brace, or at a quote that is not closed on its line. */
@@ -24,11 +25,11 @@ static const char *skip_arguments(const char *at) {
     return at;
 }
 
-static const char *read_item(const char *star, dio_ase_item *item) {
-    *item = (dio_ase_item){.keyword = star + 1, .keyword_length = 0, .span = 1};
-    while (!is_blank(item->keyword[item->keyword_length]) && !is_mark(item->keyword[item->keyword_length]))
-        item->keyword_length++;
-    item->arguments = item->keyword + item->keyword_length;
+const char *dio_ase_read_item(const char *star, dio_ase_item *item) {
+    const char *arguments = star + 1;
+    while (!ends_keyword(*arguments))
+        arguments++;
+    *item = (dio_ase_item){star + 1, arguments, (uint32_t)(arguments - star - 1), .span = 1};
     const char *next = skip_arguments(item->arguments), *end = next;
     while (end > item->arguments && is_blank(end[-1]))
         end--;
@@ -43,10 +44,16 @@ dio_ase_item *dio_ase_parse(dio_load *load, const dio_source *source) {
     DIO_ARENA_PUSH(load->arena, items, (dio_ase_item){.keyword = source->data});
     size_t open[DEEPEST] = {0}, depth = 0;
     const char *at = source->data, *fault = NULL;
-    while (!fault && *(at = skip_arguments(at))) {
+    while (!fault && (*at == '*' || *(at = skip_arguments(at)))) {
         if (*at == '*') {
             dio_ase_item item;
-            at = read_item(at, &item);
+            at = dio_ase_read_item(at, &item);
+            const char *close = item.has_block && dio_ase_is(&item, "MESH_NORMALS") ? strchr(at, '}') : NULL;
+            if (close) {
+                item.arguments_length = (uint32_t)(close - item.arguments);
+                item.has_block = false;
+                at = close + 1;
+            }
             DIO_ARENA_PUSH(load->arena, items, item);
             if (item.has_block && depth + 1 == DEEPEST)
                 fault = "blocks are nested more than 64 deep";
@@ -71,10 +78,6 @@ dio_ase_item *dio_ase_parse(dio_load *load, const dio_source *source) {
     return fault ? NULL : items.items;
 }
 
-bool dio_ase_is(const dio_ase_item *item, const char *keyword) {
-    return strncmp(item->keyword, keyword, item->keyword_length) == 0 && !keyword[item->keyword_length];
-}
-
 const dio_ase_item *dio_ase_find(const dio_ase_item *parent, const char *keyword) {
     if (parent)
         DIO_ASE_EACH (child, parent)
@@ -97,10 +100,11 @@ int dio_ase_numbers(const dio_ase_item *item, double *numbers, int most) {
         return 0;
     const char *end = item->arguments + item->arguments_length;
     for (const char *at = item->arguments; count < most && at < end; at++) {
-        double number;
-        const char *after =
-            is_blank(*at) ? at : dio_scan_number(at, true, &number); /* a comma in some locales */
-        if (after && after != at && (after >= end || is_blank(*after) || *after == ':'))
+        if (is_blank(*at))
+            continue;
+        double number; /* it has a comma in some locales */
+        const char *after = *at < 'A' ? dio_scan_number(at, true, &number) : NULL;
+        if (after && (after >= end || is_blank(*after) || *after == ':'))
             numbers[count++] = number;
         for (at = after ? after : at; at < end && !is_blank(*at) && *at != ':';)
             at++;

@@ -199,12 +199,16 @@ static bool is_smooth_by_normals(const ase_reader *r, const dio_ase_item *mesh) 
         return false;
     double face[4], vertex[4];
     bool has_face = false;
-    DIO_ASE_EACH (item, list)
-        if (dio_ase_is(item, "MESH_FACENORMAL"))
-            has_face = dio_ase_numbers(item, face, 4) == 4;
-        else if (has_face && dio_ase_numbers(item, vertex, 4) == 4 &&
+    const char *at = list->arguments, *end = at + list->arguments_length;
+    while (at < end && (at = memchr(at, '*', (size_t)(end - at)))) {
+        dio_ase_item item;
+        at = dio_ase_read_item(at, &item);
+        if (dio_ase_is(&item, "MESH_FACENORMAL"))
+            has_face = dio_ase_numbers(&item, face, 4) == 4;
+        else if (has_face && dio_ase_numbers(&item, vertex, 4) == 4 &&
                  face[1] * vertex[1] + face[2] * vertex[2] + face[3] * vertex[3] < 0.999)
             return true;
+    }
     return false;
 }
 
