@@ -31,10 +31,13 @@ static bool is_readable(const char *path, dio_report *report) {
     return ok;
 }
 
-static bool play(const char *path, dio_report *report) {
+/* A model's studio light takes far longer to make than all the rest, so most inputs go without. */
+static bool play(const char *path, bool is_classic, dio_report *report) {
     dio_pixel pixels[SIDE * SIDE];
     dio_target target = {.image = {pixels, SIDE, SIDE, SIDE}, .samples = 1};
     dio_runtime_options options = {.file = path, .threads = 1, .compile_only = true};
+    if (is_classic && dio_is_model_name(path))
+        options.lighting.lighting = 1 + DIO_LIGHTING_CLASSIC;
     dio_runtime *runtime = dio_runtime_open(&options, report);
     bool ok = runtime && dio_runtime_advance(runtime, 0, report) &&
               dio_runtime_advance(runtime, 0.4, report) && dio_runtime_draw(runtime, &target, NULL, report);
@@ -48,7 +51,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         abort();
     const char *path = setting("DIORAMA_FUZZ_OPEN");
     dio_report report = {0};
-    if (!(is_readable(path, &report) && play(path, &report)) && !report.errors)
+    if (!(is_readable(path, &report) && play(path, size % 32 != 0, &report)) && !report.errors)
         abort(); /* a refusal must say why */
     dio_report_clear(&report);
     return 0;

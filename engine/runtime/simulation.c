@@ -127,8 +127,11 @@ static bool show_model(dio_simulation *simulation, dio_report *report) {
         return script_of(simulation, report) && dio_script_play_maps(simulation->script, report);
     }
     simulation->subject = node;
-    if (dio_node_model(simulation->scene, node)->staging)
-        dio_gltf_restore_staging(simulation->scene, simulation->scn, node);
+    const char *environment = dio_node_model(simulation->scene, node)->staging
+                                  ? dio_gltf_restore_staging(simulation->scene, node)
+                                  : NULL;
+    if (environment)
+        dio_scn_set_environment(simulation->scn, (dio_scn_name){.text = environment}, &(dio_report){0});
     return !project->options.animation || play_clip(simulation, project->options.animation, report);
 }
 

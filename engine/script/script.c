@@ -50,48 +50,6 @@ static const struct {
     {"=bodies", bodies_source},       {"=maps", maps_source},
 };
 
-static const char core_key;
-
-void dio_lua_extend_core(lua_State *L, const luaL_Reg *functions) {
-    lua_rawgetp(L, LUA_REGISTRYINDEX, &core_key);
-    luaL_setfuncs(L, functions, 0);
-    lua_pop(L, 1);
-}
-
-void dio_lua_push_core(lua_State *L, const char *name) {
-    lua_rawgetp(L, LUA_REGISTRYINDEX, &core_key);
-    lua_getfield(L, -1, name);
-    lua_remove(L, -2);
-}
-
-void dio_lua_extend_diorama(lua_State *L, const luaL_Reg *functions) {
-    dio_lua_push_core(L, "functions");
-    luaL_setfuncs(L, functions, 0);
-    lua_pop(L, 1);
-}
-
-/* Calls a hook of the built-in Lua with the values on top of the stack. */
-static void call_core(lua_State *L, const char *name, int argument_count, int result_count) {
-    dio_lua_push_core(L, name);
-    lua_insert(L, -argument_count - 1);
-    lua_call(L, argument_count, result_count);
-}
-
-void dio_lua_update_origin(lua_State *L) {
-    if (!dio_lua_context_of(L)->drawing)
-        dio_scene_update_origin(dio_lua_scene(L));
-}
-
-void dio_lua_pose_all(lua_State *L) {
-    dio_script *script = dio_lua_script(L);
-    if (!script->context.poses_stale)
-        return;
-    script->context.poses_stale = false;
-    dio_physics_show_all(script->context.setup.physics);
-    call_core(L, "pose_all", 0, 0);
-    script->context.poses_stale = true; /* so that nodes which are then changed are noticed */
-}
-
 static int set_clock(lua_State *L) {
     dio_script *script = dio_lua_script(L);
     script->context.clock = lua_tonumber(L, 1);
@@ -113,9 +71,7 @@ static void push_copy_of_globals(lua_State *L) {
 }
 
 static int build_state(lua_State *L) {
-    lua_newtable(L);
-    lua_pushvalue(L, -1);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &core_key);
+    dio_lua_create_core(L);
     luaL_getsubtable(L, DIO_LUA_CORE, "functions");
     luaL_getsubtable(L, DIO_LUA_CORE, "members");
     dio_lua_extend_core(L, (const luaL_Reg[]){{"set_clock", set_clock}, {0}});
@@ -206,12 +162,12 @@ static int start_file(lua_State *L) {
     for (size_t i = 0; extras && i < extras->count; i++)
         is_extra |= extras->items[i] == source->file;
     lua_pushboolean(L, is_extra);
-    call_core(L, "start_file", 2, 0);
+    dio_lua_call_core(L, "start_file", 2, 0);
     return 0;
 }
 
 static int end_tour(lua_State *L) {
-    call_core(L, "end_tour", 0, 0);
+    dio_lua_call_core(L, "end_tour", 0, 0);
     return 0;
 }
 
@@ -231,7 +187,7 @@ bool dio_script_run(dio_script *script, const dio_file *file, dio_report *report
 
 static int play_maps(lua_State *L) {
     dio_lua_push_core(L, "play_maps");
-    call_core(L, "start_callback", 1, 0);
+    dio_lua_call_core(L, "start_callback", 1, 0);
     return 0;
 }
 
@@ -248,13 +204,13 @@ void dio_script_send(dio_script *script, const dio_event *event) {
 static int advance(lua_State *L) {
     dio_script *script = dio_lua_script(L);
     DIO_EACH (event, script->events)
-        call_core(L, "send", dio_lua_push_event(L, event), 0);
+        dio_lua_call_core(L, "send", dio_lua_push_event(L, event), 0);
     script->events.count = 0;
     script->has_drawn = false;
     dio_lua_pace_collector(L);
 
     lua_pushnumber(L, *(double *)lua_touserdata(L, 1));
-    call_core(L, "advance", 1, 4);
+    dio_lua_call_core(L, "advance", 1, 4);
     script->busy = lua_toboolean(L, -4);
     script->active = lua_toboolean(L, -3);
     script->end_time = lua_tonumber(L, -2);
@@ -303,7 +259,7 @@ static int draw(lua_State *L) {
         dio_lua_clear_layers(L);
         dio_lua_clear_immediate(L);
         lua_pushboolean(L, layers != NULL);
-        call_core(L, "draw", 1, 0);
+        dio_lua_call_core(L, "draw", 1, 0);
         dio_lua_finish_immediate(L);
         script->has_drawn = true;
         script->drawn_for = layers ? picture_of(dio_lua_scene(L)) : (dio_script_picture){0};

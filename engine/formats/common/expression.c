@@ -1,6 +1,8 @@
 #include "formats/common/expression.h"
 
-#include "formats/common/tokenizer.h"
+#include "base/math.h"
+#include "base/nearest.h"
+#include "formats/common/words.h"
 
 #include <string.h>
 

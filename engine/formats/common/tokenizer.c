@@ -17,10 +17,6 @@ static character_kind kind_of(char c) {
     return KINDS[(unsigned char)c];
 }
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 dio_tokenizer dio_tokenizer_open(const char *file, const char *text, dio_report *report) {
     return (dio_tokenizer){
         .place = {.file = file}, .rest = text, .report = report, .earlier_errors = report->errors};
@@ -130,74 +126,6 @@ bool dio_next_command(dio_tokenizer *tokens) {
     return false;
 }
 
-bool dio_is_keyword(const char *word, const char *keyword) {
-    for (const char *start = keyword;; word++, keyword++) {
-        int letter = *word >= 'A' && *word <= 'Z' ? *word - 'A' + 'a' : *word;
-        if (letter == 'r' && *keyword == 'u' && keyword - start >= 4 &&
-            strncmp(keyword - 4, "colour", 6) == 0)
-            keyword++;
-        if (letter != *keyword)
-            return false;
-        if (!letter)
-            return true;
-    }
-}
-
-static const char *read_digits(const char *at, uint64_t *value) {
-    for (; is_digit(*at); at++)
-        *value = *value * 10 + (uint64_t)(*at - '0');
-    return at;
-}
-
-static double parse_slowly(const char *start, const char *end) {
-    char *copy = dio_format("%.*s", (int)DIO_MIN(end - start, INT32_MAX), start), *comma = strchr(copy, ',');
-    if (comma)
-        *comma = '.';
-    double number = dio_strtod(copy, NULL);
-    free(copy);
-    return number;
-}
-
-/* Up to 15 digits and a power of ten up to 22 are both exact in a double, so one division or
- * multiplication rounds correctly. Nearly every number in a model is of that kind. */
-const char *dio_scan_number(const char *word, bool allows_comma, double *number) {
-    static const double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-                                    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    uint64_t mantissa = 0, exponent = 0;
-    const char *start = word + (*word == '-' || *word == '+'), *point = read_digits(start, &mantissa);
-    const char *at = *point == '.' || (allows_comma && *point == ',' && is_digit(point[1]))
-                         ? read_digits(point + 1, &mantissa)
-                         : point;
-    ptrdiff_t decimals = at > point ? at - point - 1 : 0, digits = point - start + decimals,
-              power = -decimals;
-    bool is_short = digits <= 15;
-    if (*at == 'e' || *at == 'E') {
-        const char *sign = at + 1, *first = sign + (*sign == '-' || *sign == '+');
-        at = read_digits(first, &exponent);
-        if (at == first)
-            return NULL;
-        is_short &= at - first <= 3;
-        power += (*sign == '-' ? -1 : 1) * (ptrdiff_t)(exponent % 1000);
-    }
-    if (digits == 0)
-        return NULL;
-    if (!is_short || power < -22 || power > 22) {
-        *number = parse_slowly(word, at);
-        return isfinite(*number) ? at : NULL;
-    }
-    double size = power < 0 ? (double)mantissa / POWERS[-power] : (double)mantissa * POWERS[power];
-    *number = *word == '-' ? -size : size;
-    return at;
-}
-
-bool dio_parse_number(const char *word, double *number) {
-    double value;
-    const char *end = dio_scan_number(word, false, &value);
-    if (end && !*end)
-        *number = value;
-    return end && !*end;
-}
-
 const char *dio_peek_word(const dio_tokenizer *tokens) {
     return dio_fields_left(tokens) ? tokens->fields.items[tokens->taken].text : NULL;
 }
@@ -262,7 +190,7 @@ static bool starts_decimal_comma(const dio_tokenizer *tokens, size_t index) {
         return false;
     const dio_token *field = &tokens->fields.items[index];
     const char *line = tokens->place.excerpt, *comma = line + end_of(tokens, field);
-    if (comma[0] != ',' || !is_digit(comma[1]) || !is_digit(comma[-1]))
+    if (comma[0] != ',' || !dio_is_digit(comma[1]) || !dio_is_digit(comma[-1]))
         return false;
     const char *end = line + end_of(tokens, field + 1);
     bool is_in_a_list = (field->column > 1 && line[field->column - 2] == ',') ||
@@ -404,8 +332,7 @@ bool dio_take_integer(dio_tokenizer *tokens, const char *what, long low, long hi
         return dio_field_error(tokens, "expected %s from %ld to %ld, not " SHOWN, what, low, high,
                                last_taken(tokens));
     if ((double)(long)value != value)
-        return dio_field_error(tokens, "expected %s, which is a whole number, not " SHOWN, what,
-                               last_taken(tokens));
+        return dio_field_error(tokens, "expected %s, which is a whole number, not %.10g", what, value);
     *integer = (long)value;
     return true;
 }
@@ -500,7 +427,7 @@ void dio_field_warning(dio_tokenizer *tokens, const char *format, ...) {
 }
 
 bool dio_unknown_word(dio_tokenizer *tokens, const char *kind, dio_nearest nearest) {
-    if (nearest.match)
+    if (nearest.match && !*hint_for(nearest.word))
         return dio_field_error(tokens, "unknown %s '" SHOWN "'; did you mean '%s'?", kind, nearest.word,
                                nearest.match);
     return dio_field_error(tokens, "unknown %s '" SHOWN "'%s", kind, nearest.word, hint_for(nearest.word));

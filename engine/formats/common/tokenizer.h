@@ -13,6 +13,7 @@
 #include "base/dvec3.h"
 #include "base/nearest.h"
 #include "formats/common/expression.h"
+#include "formats/common/words.h"
 
 typedef struct dio_token {
     const char *text; /* without its quotes; lasts until the next line is read */
@@ -48,9 +49,6 @@ bool dio_next_line(dio_tokenizer *tokens);
 /* The same, with the keyword already taken. Also false at `end`: it is an error to run out before
  * that, and a command after it gets a warning. */
 bool dio_next_command(dio_tokenizer *tokens);
-
-/* Keywords ignore case, and "color" within one is "colour". `keyword` is in lower case. */
-bool dio_is_keyword(const char *word, const char *keyword);
 
 static inline bool dio_command_is(const dio_tokenizer *tokens, const char *keyword) {
     return dio_is_keyword(tokens->fields.items[0].text, keyword);
@@ -94,9 +92,3 @@ void dio_field_warning(dio_tokenizer *tokens, const char *format, ...) DIO_PRINT
 /* "unknown command 'colur'; did you mean 'colour'?", at the field last taken, for `kind` "command"
  * and a search that has been offered every known word. Returns false. */
 bool dio_unknown_word(dio_tokenizer *tokens, const char *kind, dio_nearest nearest);
-
-/* The whole word as a finite decimal number, whatever the locale. Reports nothing. */
-bool dio_parse_number(const char *word, double *number);
-/* The same at the start of a text, whose decimal point may be a comma if that is allowed. Returns where the
- * number ends, or NULL. */
-const char *dio_scan_number(const char *word, bool allows_comma, double *number);

@@ -94,3 +94,8 @@ void dio_print_place(FILE *stream, const char *label, dio_dvec3 origin, vec3s po
 dio_writer dio_write_obj, dio_write_plg, dio_write_vo, dio_write_bmf, dio_write_gl_header;
 bool dio_write_glb_model(dio_save *save, dio_model *model, FILE *stream);
 bool dio_write_glb_scene(dio_save *save, dio_scene *scene, const dio_tour *tour, FILE *stream);
+
+/* Opens the model's own file, or returns NULL. Either way, end with whether all has gone well. */
+FILE *dio_save_begin(dio_save *save);
+/* Gives every file its name, or else discards them all. Returns which. */
+bool dio_save_end(dio_save *save, bool ok);

@@ -81,7 +81,7 @@ static void restore_setting(dio_scene *scene, const json_t *json, const char *ke
     free(problem);
 }
 
-void dio_gltf_restore_staging(dio_scene *scene, dio_scn *scn, dio_node object) {
+const char *dio_gltf_restore_staging(dio_scene *scene, dio_node object) {
     const dio_model *model = dio_node_model(scene, object);
     json_t *json = json_loads(model->staging, JSON_DECODE_INT_AS_REAL, NULL);
     for (size_t i = 0; i < DIO_COUNT(settings); i++)
@@ -90,10 +90,9 @@ void dio_gltf_restore_staging(dio_scene *scene, dio_scn *scn, dio_node object) {
     if (json_is_true(json_object_get(json, "autoExposure")))
         dio_scene_expose_automatically(scene);
     const char *environment = dio_gltf_text(json, "environment");
+    environment = !strcmp(environment, "sky") ? "sky" : is_built_in(environment) ? "studio" : "none";
+    bool is_physical = !strcmp(dio_gltf_text(json, "lighting"), "physical");
     dio_surroundings *around = dio_scene_surroundings(scene);
-    if (!strcmp(dio_gltf_text(json, "lighting"), "physical"))
-        dio_scn_set_environment(scn, (dio_scn_name){.text = is_built_in(environment) ? environment : "none"},
-                                &(dio_report){0});
     around->background_given = json_is_true(json_object_get(json, "background"));
     if (json_is_true(json_object_get(json, "gradient")))
         around->background.kind = DIO_BACKGROUND_GRADIENT;
@@ -107,4 +106,5 @@ void dio_gltf_restore_staging(dio_scene *scene, dio_scn *scn, dio_node object) {
     if (tour != DIO_NONE)
         dio_player_play(dio_node_player(scene, object), (dio_playback){.clip = tour, .speed = 1}, 0);
     json_decref(json);
+    return is_physical ? environment : NULL;
 }

@@ -3,7 +3,7 @@
 #pragma once
 #include "formats/formats.h"
 #include "formats/gltf/gltf_json.h"
-#include "formats/scn/scn.h"
+#include "scene/scene.h"
 
 #define DIO_GLTF_GENERATOR "Diorama 3D engine"
 /* Version 1.0.0 signed its files so, and wrote sRGB numbers where glTF has linear ones. */
@@ -12,5 +12,6 @@
 
 /* Warns of what even this cannot hold. */
 json_t *dio_gltf_describe_staging(dio_save *save, dio_scene *scene);
-/* For an object whose model has `staging`: also chooses its camera, and plays its tour. */
-void dio_gltf_restore_staging(dio_scene *scene, dio_scn *scn, dio_node object);
+/* For an object whose model has `staging`: also chooses its camera, and plays its tour. Returns the name of
+ * the environment for the caller to set, or NULL. */
+const char *dio_gltf_restore_staging(dio_scene *scene, dio_node object);

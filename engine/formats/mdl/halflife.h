@@ -13,7 +13,9 @@ typedef struct dio_studio {
     size_t bone_count;
 } dio_studio;
 
-/* The records that a count and an offset in the header describe. */
+bool dio_studio_check_header(dio_load *load, const dio_file *file, dio_cursor header);
+/* The records that a count and an offset describe: those at the cursor, which moves on, or in the header. */
+dio_cursor dio_studio_table(dio_cursor *file, dio_cursor *at, size_t record_size);
 dio_cursor dio_studio_header_table(dio_cursor *file, int64_t header_offset, size_t record_size);
 
 /* Reads the file that is named like the model with `suffix` added. A missing one is a warning that ends

@@ -1,4 +1,4 @@
-/* read_halflife.c: a studio model's header, textures, skins and body groups. */
+/* read_halflife.c: a studio model's textures, skins and body groups. */
 #include "formats/mdl/halflife.h"
 
 #include "asset/animation/animation.h"
@@ -6,12 +6,9 @@
 #include <string.h>
 
 enum {
-    VERSION = 10,
-    LENGTH_AT = 72,
     TEXTURES_AT = 180,
     SKINS_AT = 192,
     BODY_GROUPS_AT = 204,
-    HEADER_BYTES = 244,
     TEXTURE_BYTES = 80,
     BODY_GROUP_BYTES = 76,
     SUBMODEL_BYTES = 112,
@@ -46,44 +43,6 @@ typedef struct mesh_reader {
     DIO_ARRAY(vec3s) normals;
     DIO_ARRAY(dio_corner) corners;
 } mesh_reader;
-
-/* The records that a count and an offset describe. Those are at the cursor, which moves past them. */
-static dio_cursor table_at(dio_cursor *file, dio_cursor *at, size_t record_size) {
-    int32_t count = dio_cursor_i32(at);
-    return dio_cursor_slice(file, dio_cursor_i32(at), count, record_size);
-}
-
-dio_cursor dio_studio_header_table(dio_cursor *file, int64_t header_offset, size_t record_size) {
-    dio_cursor at = dio_cursor_slice(file, header_offset, 2, sizeof(int32_t));
-    return table_at(file, &at, record_size);
-}
-
-static bool check_header(dio_load *load, const dio_file *file, dio_cursor header) {
-    dio_cursor_seek(&header, 4);
-    int32_t version = dio_cursor_i32(&header);
-    if (!header.overrun && version != VERSION)
-        return dio_error(load->report, DIO_IN_FILE(file->name),
-                         "a studio model of version %d: only Half-Life's version %d is read", version,
-                         VERSION);
-    dio_cursor_seek(&header, LENGTH_AT);
-    uint32_t length = dio_cursor_u32(&header);
-    return (!header.overrun && length <= header.size) ||
-           dio_error(load->report, DIO_IN_FILE(file->name), "cut short: it declares %u bytes, but has %zu",
-                     header.overrun ? HEADER_BYTES : length, header.size);
-}
-
-bool dio_studio_companion(dio_studio *studio, const char *suffix, const char *outcome, dio_bytes *bytes) {
-    dio_load *load = studio->load;
-    const dio_file *user = studio->source->file;
-    const char *slash = strrchr(user->path, '/'), *base = slash ? slash + 1 : user->path;
-    char *name =
-        dio_arena_format(load->arena, "%.*s%s.mdl", (int)(strlen(base) - strlen(".mdl")), base, suffix);
-    const dio_file *file = dio_files_find(load->files, user, name);
-    if (!file)
-        dio_warning(load->report, DIO_IN_FILE(user->name), "'%s' was not found; %s", name, outcome);
-    return !file || (dio_load_bytes(load, file, bytes) &&
-                     check_header(load, file, dio_cursor_over(bytes->data, bytes->size)));
-}
 
 static dio_surface surface_of(dio_texture *texture, int32_t flags) {
     dio_surface surface = dio_imported_surface();
@@ -158,7 +117,7 @@ static dio_part *part_of(const mesh_reader *r, const studio_part *building) {
 /* The file has each vector in its bone's space. They are kept as they lie at rest, so that the mesh makes
  * sense by itself, to the mesh tools for one. */
 static bool read_vectors(mesh_reader *r, dio_cursor *submodel, studio_part *building, bool are_positions) {
-    dio_cursor *file = &r->studio.file, bones = table_at(file, submodel, 1);
+    dio_cursor *file = &r->studio.file, bones = dio_studio_table(file, submodel, 1);
     dio_cursor vectors = dio_cursor_slice(file, dio_cursor_i32(submodel), (int64_t)bones.size, sizeof(vec3s));
     dio_part *part = part_of(r, building);
     if ((r->allowance -= (int64_t)bones.size) < 0)
@@ -232,7 +191,7 @@ static bool read_mesh(mesh_reader *r, dio_cursor record, studio_part *building) 
 
 static bool read_submodel(mesh_reader *r, dio_cursor submodel, studio_part *building) {
     dio_cursor_seek(&submodel, 72);
-    dio_cursor meshes = table_at(&r->studio.file, &submodel, MESH_BYTES);
+    dio_cursor meshes = dio_studio_table(&r->studio.file, &submodel, MESH_BYTES);
     r->first_position = (uint32_t)part_of(r, building)->mesh->positions.count;
     r->normals.count = 0;
     bool ok = read_vectors(r, &submodel, building, true) && read_vectors(r, &submodel, building, false);
@@ -301,7 +260,7 @@ static bool read_parts(mesh_reader *r, dio_cursor groups) {
 
 static bool read_model(mesh_reader *r) {
     dio_studio *studio = &r->studio;
-    if (!check_header(studio->load, studio->source->file, studio->file))
+    if (!dio_studio_check_header(studio->load, studio->source->file, studio->file))
         return false;
     dio_cursor groups = dio_studio_header_table(&studio->file, BODY_GROUPS_AT, BODY_GROUP_BYTES);
     if (!groups.size && !groups.overrun)

@@ -1,5 +1,6 @@
 /* write_vo.c: VO and GVO: 16-bit whole-number positions, and triangles, since how a VO pads a smaller
  * polygon is not known. */
+#include "files/path.h"
 #include "formats/common/writing.h"
 
 #include "asset/mesh/triangulate.h"
@@ -28,7 +29,7 @@ static double choose_scale(dio_save *save, const dio_mesh *mesh) {
 
 static void write_sections(dio_save *save, const dio_mesh *mesh, size_t triangle_count, FILE *stream) {
     enum { VERTICES_AND_POLYGONS = 3 };
-    bool is_gvo = strcasecmp(dio_model_format_of(save->path)->extension, "gvo") == 0;
+    bool is_gvo = strcasecmp(dio_path_extension(save->path), "gvo") == 0;
     double scale = choose_scale(save, mesh);
     if (is_gvo)
         fputs("GVO", stream);

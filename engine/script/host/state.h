@@ -52,3 +52,8 @@ void dio_script_open_state(dio_script *script);
 void dio_script_close_state(dio_script *script);
 bool dio_script_is_over_limit(const dio_script *script);
 void dio_lua_pace_collector(lua_State *L);
+
+/* Pushes the core, which is new. */
+void dio_lua_create_core(lua_State *L);
+/* Calls a hook of the built-in Lua with the values on top of the stack. */
+void dio_lua_call_core(lua_State *L, const char *name, int argument_count, int result_count);
