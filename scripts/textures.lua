@@ -1,6 +1,6 @@
 -- Paints every texture in assets/. Run by itself, it lists them, and shows the n-th at second n.
 -- The low rate spares painting all the frames before it:
---     diorama render scripts/textures.lua --time 1 --fps 0.01 --size 256x256 -o stone.png
+--     diorama render scripts/textures.lua --time 1 --fps 0.01 --size 256x256 -o paving.png
 -- `./dev redraw` does that for them all.
 
 local abs, floor, min, max = math.abs, math.floor, math.min, math.max
@@ -80,7 +80,6 @@ local function masonry(columns, rows, dark, light, mortar)
 end
 
 local MORTAR = vec3(0.33, 0.3, 0.25)
-define("stone", 256, 256, masonry(3, 6, vec3(0.72, 0.62, 0.47), vec3(0.92, 0.85, 0.7), MORTAR * 1.5))
 define("paving", 256, 256, masonry(3, 4, vec3(0.55, 0.5, 0.45), vec3(0.84, 0.78, 0.66), MORTAR))
 define("brick", 256, 256, masonry(4, 12, vec3(0.48, 0.3, 0.22), vec3(0.78, 0.56, 0.4), MORTAR))
 
@@ -91,15 +90,6 @@ local function plaster(colour)
 end
 
 define("plaster", 128, 128, plaster(vec3(0.95, 0.92, 0.84)))
-define("clay", 128, 128, plaster(vec3(0.86, 0.45, 0.3)))
-
-define("roof", 128, 128, function(u, v)
-    local x, y = u * 6, v * 4
-    local barrel = sin(x % 1 * pi)
-    y = y - barrel * 0.15
-    local clay = vec3(0.62, 0.27, 0.16):lerp(vec3(0.85, 0.5, 0.3), chance(floor(x), floor(y) % 4))
-    return clay * (0.4 + 0.6 * barrel) * (0.6 + 0.4 * ramp(0, 0.3, y % 1))
-end)
 
 define("marble", 256, 256, function(u, v)
     local a, b = (u + v) * 2, (u - v) * 2
@@ -115,12 +105,6 @@ define("door", 128, 128, function(u, v)
     local stud = ramp(0.14, 0.08, vec3(x - 0.5, v * 5 - 2.5, 0):length())
     local strap = vec3(0.14, 0.12, 0.11):lerp(vec3(0.95, 0.7, 0.3), stud)
     return wood:lerp(strap, ramp(0.05, 0.04, abs(v - 0.5)))
-end)
-
-define("stars", 128, 128, function(u, v)
-    local x, y = abs((u + floor(v * 2) / 2) % 1 - 0.5), abs(v % 0.5 - 0.25)
-    local star = ramp(0.38, 0.32, x ^ 0.5 + y ^ 0.5)
-    return (vec3(0.13, 0.24, 0.62) * (0.8 + 0.4 * grain(u, v, 4))):lerp(vec3(1, 0.85, 0.4), star)
 end)
 
 ---A scatter of oval leaves on black, which `blend key` turns to holes.
@@ -145,7 +129,6 @@ end
 
 local LEAF, SHOOT = vec3(0.16, 0.33, 0.14), vec3(0.34, 0.5, 0.18)
 local PETALS = { vec3(0.92, 0.18, 0.5), vec3(1, 0.45, 0.66), vec3(0.76, 0.12, 0.46), SHOOT, LEAF }
-define("leaves", 128, 128, foliage({ LEAF, LEAF, SHOOT }, math.huge))
 define("blossom", 128, 128, foliage(PETALS, 1))
 
 define("moon", 128, 128, function(u, v)
@@ -160,16 +143,28 @@ end)
 
 -- Glass and light ------------------------------------------------------------------------------------
 
-local RUBY, AMBER, GOLD = vec3(0.92, 0.12, 0.2), vec3(1, 0.55, 0.1), vec3(1, 0.88, 0.45)
-local COBALT, AZURE, JADE = vec3(0.12, 0.22, 0.88), vec3(0.25, 0.66, 1), vec3(0.1, 0.75, 0.5)
+local RUBY, AMBER, GOLD = vec3(0.92, 0.17, 0.18), vec3(1, 0.62, 0.18), vec3(1, 0.92, 0.6)
+local COBALT, AZURE, JADE = vec3(0.2, 0.36, 0.92), vec3(0.42, 0.72, 1), vec3(0.25, 0.75, 0.48)
 
----Leaded glass. The lead is black, which `blend key` and `blend add` both leave out.
+---Leaded glass, cut into small pieces that each have a shade of their own. The lead is black, which
+---`blend key` and `blend add` both leave out.
 ---@param colour vec3
----@param lead number The distance to the nearest strip of lead, in widths of a strip
----@param ripple number From 0 to 1
+---@param lead number The distance to the nearest strip of lead in the design, in widths of a strip
+---@param x number In pieces
+---@param y number
 ---@return vec3
-local function leaded(colour, lead, ripple)
-    return colour * (ramp(0.3, 0.9, lead) * (0.62 + 0.2 * ramp(0, 4, lead) + 0.3 * ripple))
+local function leaded(colour, lead, x, y)
+    local nearest, second, piece = math.huge, math.huge, 0
+    for i = floor(x) - 1, floor(x) + 1 do
+        for j = floor(y) - 1, floor(y) + 1 do
+            local distance = ((i + chance(i, j) - x) ^ 2 + (j + chance(j, i) - y) ^ 2) ^ 0.5
+            second = min(second, max(nearest, distance))
+            if distance < nearest then nearest, piece = distance, chance(i + j, i + colour.r) end
+        end
+    end
+    lead = min(lead, (second - nearest) * 11)
+    local shade = 0.58 + 0.14 * ramp(0, 3, lead) + 0.2 * (piece * 7 % 1) + 0.08 * diorama.noise(x * 3, y * 9)
+    return colour:lerp(vec3(0.95, 0.95, 0.85), 0.55 * piece ^ 3) * (ramp(0.3, 0.9, lead) * shade)
 end
 
 ---Circles of glass laid one over another, the first on top.
@@ -200,7 +195,7 @@ define("rose", 384, 384, function(u, v)
     local radius, angle = from_middle(u, v), abs(math.atan(v - 0.5, u - 0.5) % (pi / 6) - pi / 12)
     local colour, edge = roundels(ROSE, radius * cos(angle), radius * sin(angle))
     local spoke = colour == COBALT and (pi / 12 - angle) * radius or 1
-    return leaded(colour or vec3(), min(edge, spoke) / 0.012, diorama.noise(u * 24, v * 24))
+    return leaded(colour or vec3(), min(edge, spoke) / 0.012, u * 20, v * 20)
 end)
 
 local LANCET = {
@@ -208,13 +203,13 @@ local LANCET = {
     { 0, 0, 0.34, AMBER }, { 0, 0.5, 0.11, JADE },
 }
 
-define("lancet", 128, 320, function(u, v)
+define("lancet", 256, 640, function(u, v)
     local x, y = abs(u - 0.5), v * 2.5
     local rim = 0.5 - vec3(x, max(0.5 - y, y - 2.5, 0), 0):length()
-    local border, ripple = min(rim, 2.5 - y), diorama.noise(u * 10, v * 25)
+    local border = min(rim, 2.5 - y)
     if border < 0.09 then
         local lead = min(border, 0.09 - border, (0.5 - abs(y * 4 % 1 - 0.5)) / 4)
-        return leaded(y * 2 % 1 < 0.5 and RUBY or GOLD, lead / 0.014, ripple)
+        return leaded(y * 2 % 1 < 0.5 and RUBY or GOLD, lead / 0.011, u * 11, y * 11)
     end
     local colour, edge = roundels(LANCET, x, abs((y - 0.1) % 0.78 - 0.39) * 1.1)
     if not colour then
@@ -222,16 +217,11 @@ define("lancet", 128, 320, function(u, v)
         colour = chance(floor(a), floor(b)) < 0.4 and AZURE or COBALT
         edge = min(edge, (0.5 - max(abs(a % 1 - 0.5), abs(b % 1 - 0.5))) / 5)
     end
-    return leaded(colour, min(edge, border - 0.09) / 0.014, ripple)
+    return leaded(colour, min(edge, border - 0.09) / 0.011, u * 11, y * 11)
 end)
 
 define("glow", 64, 64, function(u, v)
     return vec3(max(0, 1 - from_middle(u, v)) ^ 2.5)
-end)
-
-define("ripples", 128, 128, function(u, v)
-    local crest = (1 - ramp(0, 0.14, abs(grain(u, v, 4) - 0.5))) ^ 2
-    return vec3(0.02, 0.26, 0.36):lerp(vec3(0.45, 0.75, 0.8), crest * 0.5)
 end)
 
 -- The evening sky ------------------------------------------------------------------------------------
@@ -253,13 +243,6 @@ local function sky(direction)
     return colour + vec3(0.5, 0.35, 0.15) * max(0, ray:dot(SUN)) ^ 12 * ramp(0.57, 0.3, ray.y)
 end
 
-for turn, side in ipairs { "north", "west", "south", "east" } do
-    define("sky_" .. side, 256, 256, function(u, v)
-        return sky(vec3(2 * u - 1, 1 - 2 * v, -1):rotated({ 0, 1, 0 }, 90 * (turn - 1)))
-    end)
-end
-define("sky_top", 64, 64, function(u, v) return sky(vec3(2 * u - 1, 1, 2 * v - 1)) end)
-
 -- What a mirror ball in the court would show: sky, a band of arches, and the ground.
 define("mirror_ball", 128, 128, function(u, v)
     local normal = vec3(2 * u - 1, 1 - 2 * v, max(0, 1 - from_middle(u, v) ^ 2) ^ 0.5)
@@ -274,7 +257,7 @@ function diorama.draw(hud)
     local chosen = textures[max(1, floor(diorama.time() + 0.5))] or textures[1]
     local width, height = chosen.width, chosen.height
     -- Fewer shades make a smaller file, and only smooth gradients miss them.
-    local levels = (chosen.name:find "^sky" or chosen.name == "glow") and 255 or 51
+    local levels = chosen.name == "glow" and 255 or 51
     hud:image(diorama.texture(width, height, function(x, y)
         local colour = chosen.paint((x + 0.5) / width, (y + 0.5) / height) * levels
         return floor(colour.r + 0.5) / levels, floor(colour.g + 0.5) / levels, floor(colour.b + 0.5) / levels

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Remakes the files that the engine generates for itself, with the diorama that is on the path.
-# usage: tools/redraw.sh textures|kit|archive|tutorials|showcase FOLDER
+# usage: tools/redraw.sh textures|kit|archive|classic|house|tutorials|showcase FOLDER
 # FOLDER is the project itself for `./dev redraw`, and an empty one for the tests, which compare the two.
 set -eu
 mkdir -p "$2/assets" "$2/docs/pictures"
@@ -36,43 +36,68 @@ archive() {
     cp -R scenes models scripts assets "$work"
     (
         cd "$work"
-        rm -f scenes/[0-9]* scripts/[0-9]* scripts/textures.lua models/lander* ./*/moon.* assets/showcase.zip
+        rm -f scenes/[0-9]* scripts/[0-9]* scripts/textures.lua assets/showcase.zip ./*/moon.* models/lander*
+        rm models/keeper.scn models/limb.scn models/lantern.scn models/materials.scn scripts/gait.lua
+        for image in assets/*; do grep -rqF "${image#*/}" scenes models scripts || rm "$image"; done
         mv scenes/showcase.scn main.scn
     )
-    diorama pack "$work" --strict -o "$target/assets/showcase.zip"
+    diorama pack "$work" --strict --unsolved -o "$target/assets/showcase.zip"
+    7z d "$target/assets/showcase.zip" fonts >/dev/null # the system's, which are not ours to keep
 }
 
-tutorials() {
+# Writes the named blocks of some pages as files.
+examples() {
+    mkdir -p "$work/lighthouse" "$work/cottage"
+    awk -v work="$work" '/^```/ { file = $2 ~ /[.]/ ? work "/" $2 : ""; next } file { print >file }' "$@"
+}
+
+classic() {
     for scene in scenes/[0-9]*.scn; do
         name=$(basename "$scene" .scn)
         diorama render "$scene" --strict --time 2.5 --size 480x270 -o "$target/docs/pictures/$name.png"
     done
     diorama render scenes/05-planets.scn --time 2.5 --size 152x270 --rotate 90 -o "$target/docs/pictures/05-rotated.png"
 
-    # The lighthouse's files are the named blocks of its page.
-    mkdir "$work/lighthouse"
-    awk -v work="$work" '/^```/ { file = $2 ~ /^lighthouse/ ? work "/" $2 : ""; next } file { print >file }' \
-        docs/getting-started.md
+    examples docs/getting-started.md
     diorama render "$work/lighthouse" --time 1.5 --size 480x270 -o "$target/docs/pictures/lighthouse.png"
 }
 
-# view NAME SECONDS SIZE. These are photographic, and a sixth of the size as JPEG.
-view() {
-    diorama render scenes/showcase.scn --strict --time "$2" --size "$3" --aa 8 -o "$work/view.png"
-    ffmpeg -v error -y -i "$work/view.png" -pix_fmt yuvj444p -q:v 4 -bitexact "$target/docs/pictures/$1.jpg"
+# photo NAME FILE [OPTIONS]
+photo() {
+    name=$1
+    shift
+    diorama render --size 480x270 --aa 8 --quality 85 --strict -o "$target/docs/pictures/$name.jpg" "$@"
 }
 
+house() {
+    examples README.md docs/house.md
+    cd "$work"
+    photo room room.scn --size 560x560
+    photo daylight daylight.scn
+    photo materials materials.scn
+    photo cottage cottage/house.scn
+    photo plan cottage/house.scn --camera plan --script cottage/plan.lua --size 420x270
+    diorama new kit --template kit >/dev/null
+    diorama convert kit/sofa.scn cottage/sofa.glb
+    photo furnished cottage/furnished.scn --camera inside
+    photo film cottage --time 8.3
+}
+
+# Dusk is first: it cannot use the cache, but fills it for the others.
 showcase() {
-    view court 3 1280x720
-    view chapel 15.5 640x360
-    view cistern 38 640x360
+    photo dusk scenes/showcase.scn --time 28 --size 640x360
+    photo court scenes/showcase.scn --time 3.5 --size 1280x720
+    photo walk scenes/showcase.scn --time 11 --size 640x360
+    photo chapel scenes/showcase.scn --time 17.5 --size 640x360
 }
 
 case $1 in
 textures) textures ;;
 kit) kit ;;
 archive) archive ;;
-tutorials) tutorials ;;
+classic) classic ;;
+house) house ;;
+tutorials) classic; house ;;
 showcase) showcase ;;
-*) echo "usage: $0 textures|kit|archive|tutorials|showcase FOLDER" >&2; exit 2 ;;
+*) echo "usage: $0 textures|kit|archive|classic|house|tutorials|showcase FOLDER" >&2; exit 2 ;;
 esac

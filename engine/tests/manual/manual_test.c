@@ -13,13 +13,13 @@ typedef struct example {
     const char *place; /* page:line */
 } example;
 
-/* Stands in for the program in shell examples: pictures are small, and a window is one frame. */
+/* Stands in for the program in shell examples: pictures are small and few, and a window is one frame. */
 static const char headless[] =
     "set -e\n"
     "diorama() {\n"
     "    case $1 in\n"
     "    check | info | bench | convert | pack | new | --help | --version) command diorama \"$@\" ;;\n"
-    "    render) command diorama \"$@\" --size 64x36 ;;\n"
+    "    render) command diorama \"$@\" --size 64x36 --fps 2 ;;\n"
     "    *) command diorama render \"$@\" -o window.png --size 64x36 ;;\n"
     "    esac\n"
     "}\n";
@@ -58,10 +58,12 @@ static void must_pass(const example *block, test_result result) {
         fail_msg("the example at %s failed:\n%s", block->place, result.err);
 }
 
+/* Without bounced light, which is slow, and which the test of the manual's pictures covers. */
 static bool write_named_file(const example *block) {
     bool named = is_file(block) && block->argument[0];
+    bool physical = is(block, "scn") && strstr(block->text, "lighting physical\n");
     if (named)
-        test_write(block->argument, block->text);
+        test_write(block->argument, test_format("%s%s", physical ? "bounce 0\n" : "", block->text));
     return named;
 }
 
@@ -114,13 +116,14 @@ static int each_page(bool (*act)(const example *)) {
     return count;
 }
 
-static void scenes_models_and_scripts_pass_the_check(void **state) {
-    assert_true(each_page(check_file) >= 15);
+static bool check_or_run(const example *block) {
+    return check_file(block) || run_commands(block);
 }
 
-static void shell_examples_run(void **state) {
+/* In a page's order, as a command may make a file that a later scene needs. */
+static void files_pass_the_check_and_commands_run(void **state) {
     test_need_program("ffmpeg");
-    assert_true(each_page(run_commands) >= 10);
+    assert_true(each_page(check_or_run) >= 40);
 }
 
 static void links_lead_to_files(void **state) {
@@ -131,5 +134,5 @@ static void links_lead_to_files(void **state) {
     assert_string_equal(missing.out, "");
 }
 
-DIO_SUITE(manual, cmocka_unit_test(scenes_models_and_scripts_pass_the_check),
-          cmocka_unit_test(shell_examples_run), cmocka_unit_test(links_lead_to_files))
+DIO_SUITE(manual, cmocka_unit_test(files_pass_the_check_and_commands_run),
+          cmocka_unit_test(links_lead_to_files))

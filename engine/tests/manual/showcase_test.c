@@ -40,14 +40,26 @@ static void textures_are_what_their_script_paints(void **state) {
 }
 
 static void tutorials_draw_their_pictures(void **state) {
-    redraw("tutorials");
+    redraw("classic");
     assert_true(compare_pictures("docs", 0.5) >= 12);
 }
 
+/* Solving the light takes half a minute, and ten times that under a sanitizer or an emulator. The tolerance
+ * passes a solver that samples differently, but not a changed view, material or exposure. */
+static void check_photographs(const char *part, int count) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(_WIN32) || !defined(__x86_64__)
+    skip();
+#endif
+    redraw(part);
+    assert_int_equal(compare_pictures("docs", 4), count);
+}
+
 static void showcase_draws_its_pictures(void **state) {
-    test_need_program("ffmpeg");
-    redraw("showcase");
-    assert_int_equal(compare_pictures("docs", 2), 3); /* JPEG encoders differ */
+    check_photographs("showcase", 4);
+}
+
+static void house_tutorials_draw_their_pictures(void **state) {
+    check_photographs("house", 7);
 }
 
 /* The names and checksums in a zip, which do not depend on the version of the compressor. */
@@ -62,47 +74,47 @@ static void archive_holds_the_present_files(void **state) {
 }
 
 static void archive_draws_as_the_loose_files_do(void **state) {
-    for (int seconds = 3; seconds < 40; seconds += 14) {
-        test_run_ok("diorama render '%s' --time %d --size 320x180 -o loose.png",
-                    test_project_path("scenes/showcase.scn"), seconds);
-        test_run_ok("diorama render '%s' --time %d --ref loose.png", test_project_path("assets/showcase.zip"),
-                    seconds);
-    }
+    const char *draw = "diorama render --set bounced=0 --size 160x90 --fps 0.125 --frames 4";
+    test_run_ok("%s '%s' -o loose.y4m", draw, test_project_path("scenes/showcase.scn"));
+    test_run_ok("%s '%s' -o packed.y4m", draw, test_project_path("assets/showcase.zip"));
+    test_run_ok("cmp loose.y4m packed.y4m");
 }
 
 static void play_showcase_with(const char *script) {
     test_write("extra.lua", script);
-    test_run_ok("diorama check '%s' --run --strict --script extra.lua",
+    test_run_ok("diorama check '%s' --run --strict --script extra.lua --script-time 600",
                 test_project_path("assets/showcase.zip"));
 }
 
-static void tour_keeps_clear_of_the_walls_and_of_the_keeper(void **state) {
-    play_showcase_with("while diorama.time() < 42 do\n"
-                       "  local eye = scene.camera.position\n"
-                       "  assert(#scene:overlap(eye, { radius = 0.25 }) == 0, 'hit at ' .. eye)\n"
-                       "  assert(eye:distance(scene:get('keeper').position + vec3(0, 1, 0)) > 1.5)\n"
+static void tour_keeps_clear_of_the_walls_and_changes_the_light_once(void **state) {
+    play_showcase_with("local sun, changes = scene:get 'sun', 0\n"
+                       "while diorama.time() < 30 do\n"
+                       "  local eye, before = scene.camera.position, sun.forward\n"
+                       "  assert(#scene:overlap(eye, { radius = 0.2 }) == 0, 'hit at ' .. eye)\n"
                        "  wait(0.1)\n"
+                       "  if sun.forward:distance(before) > 0 then changes = changes + 1 end\n"
                        "end\n"
-                       "assert(scene.camera.z < -30)\n");
+                       "assert(changes == 1, changes .. ' changes')\n");
 }
 
-static void enter_hands_over_to_a_walker_who_can_reach_the_cistern(void **state) {
+static void enter_hands_over_to_a_walker_who_can_reach_the_altar(void **state) {
     play_showcase_with(
-        "wait(10)\n"
+        "wait(6)\n"
         "diorama.keypressed 'return'\n"
         "local start = scene.camera.position\n"
         "wait(1)\n"
         "assert(scene.walker.active and math.abs(scene.camera.z - start.z) < 0.1)\n"
         "scene.walker:go(vec3(0, start.y, 0) - start)\n"
-        "wait_until(function() return scene.camera.z < 0 end)\n"
+        "wait_until(function() return scene.camera.z < 1.5 or diorama.time() > 30 end)\n"
         "scene.walker:go { 0, 0, -1 }\n"
         "wait(9)\n"
-        "assert(scene.camera.z < -25 and scene.camera.y > 1.6, scene.camera.position .. '')\n");
+        "assert(scene.camera.z < -8.5 and scene.camera.y > 1.6, scene.camera.position .. '')\n");
 }
 
 DIO_SUITE(showcase, cmocka_unit_test(textures_are_what_their_script_paints),
           cmocka_unit_test(tutorials_draw_their_pictures), cmocka_unit_test(showcase_draws_its_pictures),
+          cmocka_unit_test(house_tutorials_draw_their_pictures),
           cmocka_unit_test(archive_holds_the_present_files),
           cmocka_unit_test(archive_draws_as_the_loose_files_do),
-          cmocka_unit_test(tour_keeps_clear_of_the_walls_and_of_the_keeper),
-          cmocka_unit_test(enter_hands_over_to_a_walker_who_can_reach_the_cistern))
+          cmocka_unit_test(tour_keeps_clear_of_the_walls_and_changes_the_light_once),
+          cmocka_unit_test(enter_hands_over_to_a_walker_who_can_reach_the_altar))
