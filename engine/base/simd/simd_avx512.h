@@ -20,7 +20,9 @@ INLINE vmask negative(vint value) {
     return less_int(value, splat_int(0));
 }
 
+/* GCC 12 can spill a comparison as 16 bits and load it back as 32, unless the widening is kept apart. */
 INLINE unsigned mask_bits(vmask mask) {
+    __asm__("" : "+kr"(mask));
     return mask;
 }
 
