@@ -15,6 +15,6 @@ files["premake5.lua"] = {
         "workspace", "solution", "project", "filter", "configuration", "configurations", "location",
         "language", "kind", "files", "includedirs", "defines", "flags", "buildoptions", "linkoptions",
         "links", "targetdir", "targetname", "objdir", "symbols", "linkgroups", "excludes", "newoption",
-        "_OPTIONS", "excludes",
+        "_OPTIONS", "targetextension",
     },
 }

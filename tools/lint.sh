@@ -24,7 +24,8 @@ else
     flags="$flags -DDIO_KERNEL_SET=base"
 fi
 # Pointers and handles are interchangeable there. The libraries' headers are the same as Linux's.
-windows_flags="--checks=-performance-no-int-to-ptr -- $flags --target=x86_64-w64-mingw32 -idirafter /usr/include"
+windows_flags="--checks=-performance-no-int-to-ptr -- $flags --target=x86_64-w64-mingw32
+    --sysroot=/usr/x86_64-w64-mingw32 -idirafter /usr/include"
 
 tools/layers.sh || status=1
 each '\.[ch]$' clang-format --dry-run --Werror

@@ -11,8 +11,10 @@ typedef uint32_t dio_pixel;
 static inline dio_pixel dio_pixel_from(vec3s colour, float alpha) {
     const float channels[] = {alpha, colour.x, colour.y, colour.z};
     dio_pixel pixel = 0;
-    for (int i = 0; i < 4; i++)
-        pixel = pixel << 8 | (uint32_t)(DIO_CLAMP(channels[i], 0.0f, 1.0f) * 255 + 0.5f);
+    for (int i = 0; i < 4; i++) {
+        float channel = channels[i];
+        pixel = pixel << 8 | (uint32_t)(DIO_CLAMP(channel, 0.0f, 1.0f) * 255 + 0.5f);
+    }
     return pixel;
 }
 

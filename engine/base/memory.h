@@ -24,6 +24,7 @@ void *dio_reallocate(void *block, size_t count, size_t size) __attribute__((retu
 void *dio_duplicate(const void *block, size_t bytes) __attribute__((returns_nonnull));
 
 /* free() must tell budget.h, which counts some blocks. It takes any block that free() does. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the macro renames malloc.h's too */
 void dio_free(void *block);
 #define free dio_free
 

@@ -65,7 +65,8 @@ static void fill_window(const dio_shadow *shadow, int level, float blur, window 
         has_own |= less(zero, covered * share);
         has_lit |= less(zero, lit);
         widest = max((near - plane) * blur, widest);
-        finer = max(pick(less(one, (far - plane - spread) * blur), zero, (near - plane + spread) * blur), finer);
+        finer =
+            max(pick(less(one, (far - plane - spread) * blur), zero, (near - plane + spread) * blur), finer);
     }
     float most = as_floats(greatest_lane((vint)widest))[0];
     w->widest = as_floats(greatest_lane((vint)finer))[0];
