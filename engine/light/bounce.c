@@ -20,6 +20,7 @@ struct dio_bounce {
     dio_snapshot *taken, *solved; /* of equal hash: a reload that changed nothing keeps the second */
     uint64_t key;
     dio_solution *rough, *final;
+    bool has_shared_links;  /* the final one's have been saved, or looked for */
     dio_solution *outdated; /* of the scene before an edit, for a window to show meanwhile */
     background background;
 
@@ -50,6 +51,7 @@ static void load_final(dio_bounce *b) {
     void *bytes = store->load ? store->load(store->context, b->key, &size) : NULL;
     dio_light_state state = dio_snapshot_state(b->solved, b->options.simd);
     b->final = bytes ? dio_solution_read(bytes, size, b->key, &state, &b->work) : NULL;
+    b->has_shared_links = false;
     free(bytes);
 }
 
@@ -64,6 +66,31 @@ static void adopt_final(dio_bounce *b, dio_solution *solution) {
     }
     dio_solution_destroy(b->final);
     b->final = solution;
+    b->has_shared_links = false;
+}
+
+static bool is_as_solved(const dio_solution *solution, const dio_light_state *state) {
+    return solution->state_hash == dio_light_state_hash(state) && !state->tracer.moving;
+}
+
+/* Links are large, so they are saved and loaded only once a scene is seen to change. */
+static void share_links(dio_bounce *b, const dio_light_state *state) {
+    if (!b->final || b->has_shared_links || is_as_solved(b->final, state))
+        return;
+    const dio_solution_store *store = &b->options.store;
+    uint64_t key = dio_seed(b->key, 1);
+    size_t size;
+    void *bytes = NULL;
+    if (dio_solution_can_follow(b->final) && store->save) {
+        bytes = dio_solution_write_links(b->final, key, &size);
+        store->save(store->context, key, bytes, size);
+    } else if (!dio_solution_can_follow(b->final) && store->load) {
+        bytes = store->load(store->context, key, &size);
+        if (bytes)
+            dio_solution_read_links(b->final, bytes, size, key);
+    }
+    free(bytes);
+    b->has_shared_links = true;
 }
 
 /* In the background */
@@ -134,14 +161,14 @@ static void turn_to(dio_bounce *b, dio_snapshot *snapshot) {
 }
 
 static bool serves(const dio_solution *solution, const dio_light_state *state) {
-    return solution && (dio_solution_can_follow(solution) ||
-                        (solution->state_hash == dio_light_state_hash(state) && !state->tracer.moving));
+    return solution && (dio_solution_can_follow(solution) || is_as_solved(solution, state));
 }
 
 /* The final solution follows too slowly for a window, so the rough one stands in while the light keeps
  * changing. NULL if there is neither yet. */
 static dio_solution *choose_live(dio_bounce *b, const dio_light_state *state) {
     collect_background(b);
+    share_links(b, state);
     if (!serves(b->final, state) && !b->background.is_running)
         start_background(b);
     bool is_changing = dio_light_state_hash(state) != b->last_state_hash;
@@ -152,8 +179,11 @@ static dio_solution *choose_live(dio_bounce *b, const dio_light_state *state) {
 }
 
 static dio_solution *choose_final(dio_bounce *b, const dio_light_state *state) {
-    if (!serves(b->final, state))
+    share_links(b, state);
+    if (!serves(b->final, state)) {
         adopt_final(b, solve(b, DIO_SOLVE_FINALLY, &b->work, b->options.progress));
+        share_links(b, state);
+    }
     return b->final;
 }
 

@@ -10,7 +10,7 @@
 
 #define EXTENSION "light"
 
-static const uint64_t most_bytes = (uint64_t)512 << 20;
+static const uint64_t most_bytes = (uint64_t)1 << 30;
 
 char *dio_packed_light_path(uint64_t key) {
     return dio_format("solved/%016" PRIx64 "." EXTENSION, key);
@@ -103,6 +103,8 @@ static void make_folders(const char *folder) {
 
 static void save(void *context, uint64_t key, const void *bytes, size_t size) {
     const dio_light_store *store = context;
+    if (size > most_bytes / 2)
+        return;
     char *path = cached_path(store, key);
     dio_report ignored = {0};
     make_folders(store->folder);

@@ -112,15 +112,19 @@ static int rays_in(const dio_ray_counts *counts, int cell) {
     return counts ? counts->cells[cell] : 1;
 }
 
-void dio_links_allocate(dio_links *links, dio_ray_counts *counts, size_t surfel_count) {
-    dio_links_free(links);
-    links->counts = counts;
+void dio_links_count(dio_links *links, size_t surfel_count) {
     links->firsts = DIO_NEW(size_t, surfel_count + 1);
     for (size_t i = 0; i < surfel_count; i++) {
         links->firsts[i + 1] = links->firsts[i];
         for (int cell = 0; cell < DIO_CELLS; cell++)
-            links->firsts[i + 1] += (size_t)rays_in(counts ? &counts[i] : NULL, cell);
+            links->firsts[i + 1] += (size_t)rays_in(links->counts ? &links->counts[i] : NULL, cell);
     }
+}
+
+void dio_links_allocate(dio_links *links, dio_ray_counts *counts, size_t surfel_count) {
+    dio_links_free(links);
+    links->counts = counts;
+    dio_links_count(links, surfel_count);
     links->items = dio_allocate_aligned(links->firsts[surfel_count] * sizeof *links->items);
 }
 

@@ -61,6 +61,8 @@ typedef struct dio_links {
     dio_link *items;
 } dio_links;
 
+/* Makes `firsts` from the counts. */
+void dio_links_count(dio_links *links, size_t surfel_count);
 /* Makes room for the rays, and takes over the counts. */
 void dio_links_allocate(dio_links *links, dio_ray_counts *counts, size_t surfel_count);
 void dio_links_trace(dio_links *links, const dio_link_world *world, size_t first, size_t end,

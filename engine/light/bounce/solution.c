@@ -330,6 +330,18 @@ void dio_solution_follow(dio_solution *s, const dio_light_state *state, const di
     DIO_FREE(changed);
 }
 
+void dio_solution_drop_links(dio_solution *s) {
+    free(s->patches);
+    free(s->neighbourhoods);
+    free(s->albedos);
+    free(s->emissions);
+    s->patches = NULL;
+    s->neighbourhoods = NULL;
+    s->albedos = s->emissions = NULL;
+    dio_links_free(&s->quick);
+    dio_links_free(&s->links);
+}
+
 void dio_solution_destroy(dio_solution *s) {
     if (!s)
         return;
@@ -341,12 +353,7 @@ void dio_solution_destroy(dio_solution *s) {
     free(s->radiance);
     dio_probes_free(&s->probes);
     dio_sources_free(&s->sources);
-    free(s->patches);
-    free(s->neighbourhoods);
-    free(s->albedos);
-    free(s->emissions);
-    dio_links_free(&s->quick);
-    dio_links_free(&s->links);
+    dio_solution_drop_links(s);
     DIO_FREE(s->changes);
     free(s);
 }

@@ -42,7 +42,7 @@ typedef struct dio_solution {
     dio_sources sources;
     uint64_t state_hash;
 
-    /* What following needs. A solution that was read from a file has none of it. */
+    /* What following needs. A solution that was read from a file has none of it at first. */
     dio_patch *patches;
     dio_neighbourhood *neighbourhoods;
     dio_rgb *albedos, *emissions;
@@ -63,6 +63,7 @@ dio_solution *dio_solve(const dio_light_state *state, dio_solve_quality quality,
 void dio_solution_follow(dio_solution *solution, const dio_light_state *state, const dio_work *work);
 /* Makes what a picture needs from the surfels, lights, irradiances, radiance and probes' sites alone. */
 void dio_solution_restore(dio_solution *solution, const dio_light_state *state, const dio_work *work);
+void dio_solution_drop_links(dio_solution *solution);
 /* Accepts NULL. */
 void dio_solution_destroy(dio_solution *solution);
 

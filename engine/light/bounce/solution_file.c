@@ -13,26 +13,24 @@ typedef struct header {
     uint64_t key, checksum; /* of all that follows */
     uint32_t surfel_count, probe_count;
     float finest;
-    uint32_t unused;
+    uint32_t link_count;
 } header;
 
-enum { ARRAYS = 6 };
+enum { MOST_ARRAYS = 7 };
 
 typedef struct array {
     void *items;
     size_t size;
 } array;
 
-static size_t list_arrays(const dio_solution *s, size_t surfels, size_t probes, array arrays[ARRAYS]) {
-    arrays[0] = (array){s->cover.surfels.items, surfels * sizeof(dio_surfel)};
-    arrays[1] = (array){s->lights, surfels * sizeof(dio_surfel_light)};
-    arrays[2] = (array){s->irradiances, surfels * sizeof(dio_rgb)};
-    arrays[3] = (array){s->radiance, (DIO_TARGET_SURFELS + surfels) * sizeof(dio_rgb)};
-    arrays[4] = (array){s->probes.sites.items, probes * sizeof(dio_probe_site)};
-    arrays[5] = (array){s->cover.is_buried.items, surfels * sizeof(bool)};
+typedef struct contents {
+    array arrays[MOST_ARRAYS];
+} contents;
+
+static size_t size_of(const contents *c) {
     size_t size = sizeof(header);
-    for (int i = 0; i < ARRAYS; i++)
-        size += arrays[i].size;
+    for (int i = 0; i < MOST_ARRAYS; i++)
+        size += c->arrays[i].size;
     return size;
 }
 
@@ -45,16 +43,36 @@ uint64_t dio_solution_key(uint64_t snapshot_hash) {
     return dio_seed(snapshot_hash, METHOD);
 }
 
-void *dio_solution_write(const dio_solution *s, uint64_t key, size_t *size) {
-    header head = {key, 0, (uint32_t)s->cover.surfels.count, (uint32_t)s->probes.sites.count, s->cover.finest,
-                   0};
-    array arrays[ARRAYS];
-    *size = list_arrays(s, head.surfel_count, head.probe_count, arrays);
+static header header_of(const dio_solution *s, uint64_t key) {
+    return (header){
+        key, 0, (uint32_t)s->cover.surfels.count, (uint32_t)s->probes.sites.count, s->cover.finest, 0};
+}
+
+static void *join(header head, contents c, size_t *size) {
+    *size = size_of(&c);
     uint8_t *bytes = DIO_NEW(uint8_t, *size), *next = dio_mempcpy(bytes, &head, sizeof head);
-    for (int i = 0; i < ARRAYS; i++)
-        next = arrays[i].size ? dio_mempcpy(next, arrays[i].items, arrays[i].size) : next;
+    for (int i = 0; i < MOST_ARRAYS; i++)
+        next = c.arrays[i].size ? dio_mempcpy(next, c.arrays[i].items, c.arrays[i].size) : next;
     head.checksum = checksum_of(bytes, *size);
     return memcpy(bytes, &head, sizeof head);
+}
+
+static bool is_whole(const void *bytes, size_t size, uint64_t key,
+                     contents (*list)(const dio_solution *s, const header *head), header *head) {
+    if (size < sizeof *head)
+        return false;
+    memcpy(head, bytes, sizeof *head);
+    contents c = list(&(dio_solution){0}, head);
+    return head->key == key && head->probe_count <= DIO_MOST_PROBES &&
+           head->surfel_count <= DIO_MOST_SURFELS && size == size_of(&c) &&
+           head->checksum == checksum_of(bytes, size);
+}
+
+static void split(const uint8_t *bytes, contents c) {
+    bytes += sizeof(header);
+    for (int i = 0; i < MOST_ARRAYS; bytes += c.arrays[i++].size)
+        if (c.arrays[i].size)
+            memcpy(c.arrays[i].items, bytes, c.arrays[i].size);
 }
 
 static bool are_finite(const void *numbers, size_t size) {
@@ -62,6 +80,23 @@ static bool are_finite(const void *numbers, size_t size) {
     for (size_t i = 0; i < size / sizeof(float); i++)
         all &= fabsf(((const float *)numbers)[i]) < 1e30f;
     return all;
+}
+
+/* What a picture needs */
+
+static contents list_lights(const dio_solution *s, const header *head) {
+    size_t count = head->surfel_count;
+    return (contents){{{s->cover.surfels.items, count * sizeof(dio_surfel)},
+                       {s->lights, count * sizeof(dio_surfel_light)},
+                       {s->irradiances, count * sizeof(dio_rgb)},
+                       {s->radiance, (DIO_TARGET_SURFELS + count) * sizeof(dio_rgb)},
+                       {s->probes.sites.items, head->probe_count * sizeof(dio_probe_site)},
+                       {s->cover.is_buried.items, count * sizeof(bool)}}};
+}
+
+void *dio_solution_write(const dio_solution *s, uint64_t key, size_t *size) {
+    header head = header_of(s, key);
+    return join(head, list_lights(s, &head), size);
 }
 
 /* A pack can come from anyone, so a right checksum is no proof. */
@@ -86,12 +121,8 @@ static bool is_sound(dio_solution *s, size_t object_count) {
 
 dio_solution *dio_solution_read(const void *bytes, size_t size, uint64_t key, const dio_light_state *state,
                                 const dio_work *work) {
-    header head = {0};
-    array arrays[ARRAYS];
-    memcpy(&head, bytes, size < sizeof head ? 0 : sizeof head);
-    if (head.key != key || head.probe_count > DIO_MOST_PROBES || head.surfel_count > DIO_MOST_SURFELS ||
-        size != list_arrays(&(dio_solution){0}, head.surfel_count, head.probe_count, arrays) ||
-        head.checksum != checksum_of(bytes, size))
+    header head;
+    if (!is_whole(bytes, size, key, list_lights, &head))
         return NULL;
     dio_solution *s = DIO_NEW(dio_solution, 1);
     s->cover.finest = head.finest;
@@ -101,15 +132,76 @@ dio_solution *dio_solution_read(const void *bytes, size_t size, uint64_t key, co
     s->lights = DIO_NEW(dio_surfel_light, head.surfel_count);
     s->irradiances = DIO_NEW(dio_rgb, head.surfel_count);
     s->radiance = DIO_NEW(dio_rgb, DIO_TARGET_SURFELS + (size_t)head.surfel_count);
-    list_arrays(s, head.surfel_count, head.probe_count, arrays);
-    const uint8_t *next = (const uint8_t *)bytes + sizeof head;
-    for (int i = 0; i < ARRAYS; next += arrays[i++].size)
-        if (arrays[i].size)
-            memcpy(arrays[i].items, next, arrays[i].size);
+    split(bytes, list_lights(s, &head));
     if (!is_sound(s, state->tracer.settled->list.count)) {
         dio_solution_destroy(s);
         return NULL;
     }
     dio_solution_restore(s, state, work);
     return s;
+}
+
+/* What following needs */
+
+static contents list_links(const dio_solution *s, const header *head) {
+    size_t count = head->surfel_count;
+    return (contents){{{s->patches, count * sizeof(dio_patch)},
+                       {s->neighbourhoods, count * sizeof(dio_neighbourhood)},
+                       {s->albedos, count * sizeof(dio_rgb)},
+                       {s->emissions, count * sizeof(dio_rgb)},
+                       {s->quick.items, count * DIO_CELLS * sizeof(dio_link)},
+                       {s->links.counts, count * sizeof(dio_ray_counts)},
+                       {s->links.items, head->link_count * sizeof(dio_link)}}};
+}
+
+void *dio_solution_write_links(const dio_solution *s, uint64_t key, size_t *size) {
+    header head = header_of(s, key);
+    head.link_count = (uint32_t)s->links.firsts[head.surfel_count];
+    return join(head, list_links(s, &head), size);
+}
+
+static bool end_on_targets(const dio_links *links, size_t surfel_count) {
+    uint32_t last = 0;
+    for (size_t i = 0; i < links->firsts[surfel_count]; i++)
+        last = DIO_MAX(last, dio_link_target(links->items[i]));
+    return last < DIO_TARGET_SURFELS + surfel_count;
+}
+
+static bool are_links_sound(const dio_solution *s, const header *head) {
+    size_t count = head->surfel_count;
+    bool ok = s->links.firsts[count] == head->link_count && end_on_targets(&s->quick, count) &&
+              end_on_targets(&s->links, count) && are_finite(s->albedos, count * sizeof(dio_rgb)) &&
+              are_finite(s->emissions, count * sizeof(dio_rgb)) &&
+              !memchr(s->links.counts, 0, count * sizeof(dio_ray_counts));
+    for (size_t i = 0; ok && i < count; i++) {
+        const dio_neighbourhood *hood = &s->neighbourhoods[i];
+        ok = (uint32_t)s->patches[i].point_count - 1 < DIO_PATCH_POINTS &&
+             are_finite(s->patches[i].points, sizeof s->patches[i].points) &&
+             (uint32_t)hood->count <= DIO_COUNT(hood->members);
+        for (size_t k = 0; ok && k < DIO_COUNT(hood->members); k++)
+            ok = hood->members[k].surfel < count;
+    }
+    return ok;
+}
+
+bool dio_solution_read_links(dio_solution *s, const void *bytes, size_t size, uint64_t key) {
+    size_t count = s->cover.surfels.count;
+    header head;
+    if (!is_whole(bytes, size, key, list_links, &head) || head.surfel_count != count)
+        return false;
+    s->patches = DIO_NEW(dio_patch, count);
+    s->neighbourhoods = DIO_NEW(dio_neighbourhood, count);
+    s->albedos = DIO_NEW(dio_rgb, count);
+    s->emissions = DIO_NEW(dio_rgb, count);
+    dio_links_allocate(&s->quick, NULL, count);
+    s->links.counts = DIO_NEW(dio_ray_counts, count);
+    s->links.items = dio_allocate_aligned(head.link_count * sizeof(dio_link));
+    split(bytes, list_links(s, &head));
+    dio_links_count(&s->links, count);
+    if (!are_links_sound(s, &head)) {
+        dio_solution_drop_links(s);
+        return false;
+    }
+    s->state_hash = 0; /* so that the next frame finds its sources */
+    return true;
 }

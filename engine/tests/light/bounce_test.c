@@ -200,6 +200,19 @@ static void solved_light_is_kept_and_may_be_damaged(void **state) {
     assert_true(test_exists("used"));
 }
 
+static void a_change_is_followed_from_the_cache(void **state) {
+    test_write("a.scn",
+               BOOTH("visible 0\nobject box 9 0 0  0 0 0  1 0.1 1\n" WHITE "name lid\nscript a.lua\n"));
+    test_write("a.lua", "wait(1) scene:get('lid').position = {0.5, 1, 0}");
+    const char *draw = "DIORAMA_CACHE=kept diorama render a.scn --size 33x33 --time 1 -o";
+    test_run_ok("%s first.pfm && test $(ls kept | wc -l) = 2 && ls -i kept >files", draw);
+    test_run_ok("%s again.pfm && cmp first.pfm again.pfm && ls -i kept | cmp - files", draw);
+    test_run_ok(
+        "f=kept/$(ls -S kept | head -1) && cp $f whole && printf x | dd of=$f bs=1 seek=999 conv=notrunc "
+        "status=none && %s again.pfm && cmp first.pfm again.pfm && cmp $f whole",
+        draw);
+}
+
 DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
           cmocka_unit_test(a_lamp_is_dimmed_and_switched_in_the_same_frame),
           cmocka_unit_test(a_wall_hides_its_share_of_the_sky),
@@ -209,4 +222,5 @@ DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
           cmocka_unit_test(a_moving_ball_has_a_contact_shadow_and_leaves_none_behind),
           cmocka_unit_test(a_moving_thing_takes_the_light_of_where_it_is),
           cmocka_unit_test(a_polished_ball_mirrors_its_room),
-          cmocka_unit_test(solved_light_is_kept_and_may_be_damaged))
+          cmocka_unit_test(solved_light_is_kept_and_may_be_damaged),
+          cmocka_unit_test(a_change_is_followed_from_the_cache))
