@@ -12,6 +12,8 @@
 /* Close by, a thing hides more than the sum of its parts says. */
 #define NEARNESS_GAIN 3.0f
 
+enum { MOST_CANDIDATES = 128 };
+
 typedef struct reading {
     const dio_bounced_light *light;
     const indirect_query *at;
@@ -159,12 +161,44 @@ static void add_occlusion(reading *r, const dio_lit_mover *mover, unsigned vecto
 
 typedef enum { FOR_SURFELS, FOR_LOOSE_SURFELS, FOR_OCCLUDERS } purpose;
 
+/* Surfels wait here while they come into the cache, and are then sifted without a branch. */
+typedef struct candidates {
+    int count;
+    int32_t surfels[MOST_CANDIDATES];
+    unsigned vectors[MOST_CANDIDATES];
+} candidates;
+
+INLINE void add_candidates(reading *r, candidates *c, purpose why) {
+    int kept = 0;
+    for (int i = 0; i < c->count; i++) {
+        int32_t number = c->surfels[kept] = c->surfels[i];
+        c->vectors[kept] = c->vectors[i];
+        kept += why != FOR_SURFELS || may_face(r, &r->light->surfels[number]);
+    }
+    c->count = 0;
+    for (int i = 0; i < kept; i++) {
+        int32_t number = c->surfels[c->count] = c->surfels[i];
+        c->vectors[c->count] = vectors_near(r, &r->light->surfels[number],
+                                            why == FOR_SURFELS ? 1 : DIO_LOOSE_HEIGHT, c->vectors[i]);
+        __builtin_prefetch(&r->light->lights[number]);
+        __builtin_prefetch(&r->light->surfels[number].walls[1]);
+        c->count += c->vectors[c->count] != 0;
+    }
+    for (int i = 0; i < c->count; i++)
+        if (r->light->lights[c->surfels[i]].exposure > 0)
+            add_surfel(r, &r->light->surfels[c->surfels[i]], &r->light->lights[c->surfels[i]], c->vectors[i],
+                       why == FOR_SURFELS ? CLOSELY : LOOSELY);
+    c->count = 0;
+}
+
 INLINE void walk(reading *r, const dio_hierarchy *hierarchy, unsigned vectors, purpose why) {
     struct {
         int32_t child;
         unsigned vectors;
     } stack[DIO_HIERARCHY_STACK], top = {0, vectors};
     stack[0] = top;
+    candidates found;
+    found.count = 0;
     for (int depth = vectors && hierarchy->count; depth > 0;) {
         top = stack[--depth];
         if (top.child >= 0) {
@@ -183,15 +217,14 @@ INLINE void walk(reading *r, const dio_hierarchy *hierarchy, unsigned vectors, p
         }
         const dio_branch *leaf = &r->light->leaves[~top.child];
         EACH_BIT (i, children_near(r, leaf)) {
-            const dio_surfel *surfel = &r->light->surfels[leaf->children[i]];
-            const dio_surfel_light *light = &r->light->lights[leaf->children[i]];
-            if (why == FOR_SURFELS && !may_face(r, surfel))
-                continue;
-            unsigned near = vectors_near(r, surfel, why == FOR_SURFELS ? 1 : DIO_LOOSE_HEIGHT, top.vectors);
-            if (near && light->exposure > 0)
-                add_surfel(r, surfel, light, near, why == FOR_SURFELS ? CLOSELY : LOOSELY);
+            __builtin_prefetch(&r->light->surfels[leaf->children[i]].normal);
+            found.surfels[found.count] = leaf->children[i];
+            found.vectors[found.count++] = top.vectors;
         }
+        if (found.count > MOST_CANDIDATES - DIO_BRANCHING)
+            add_candidates(r, &found, why);
     }
+    add_candidates(r, &found, why);
 }
 
 static void locate(reading *r, const dio_view *view) {
