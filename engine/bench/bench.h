@@ -133,7 +133,7 @@ bench_side bench_encode, bench_encode_with_stb, bench_cast_rays, bench_search_tr
 /* bench_commands.c */
 
 bench_side bench_start, bench_start_nothing, bench_render, bench_render_with_llvmpipe, bench_render_video;
-bench_side bench_window, bench_one_second;
+bench_side bench_render_with_f3d, bench_window, bench_one_second;
 void bench_save_picture(dio_image picture, const char *path, dio_pool *pool);
 /* What `diorama render` does, with llvmpipe drawing. Writes llvmpipe.png. */
 void bench_be_llvmpipe_program(bench_settings settings, const char *file);

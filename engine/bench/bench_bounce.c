@@ -234,10 +234,11 @@ static const char *make_ten_houses(const bench_job *job) {
 }
 
 static const char *make_sponza(const bench_job *job) {
-    const char *path = getenv("DIORAMA_SPONZA");
-    if (!path || !strrchr(path, '.'))
-        return "$DIORAMA_SPONZA, the path of Khronos's Sponza as a .glb";
-    bench_command(job->folder, (const char *[]){"cp", "--", path, "sponza.glb", NULL});
+    if (need_corpus(job))
+        return need_corpus(job);
+    /* Debian's Blender cannot read Draco. */
+    bench_command(job->folder, (const char *[]){bench_program("diorama"), "convert", bench_subject_path(job),
+                                                "sponza.glb", NULL});
     interior in = begin_interior(job, dio_vec3(-8, 1.7f, -0.3f), dio_vec3(1, 0.1f, 0.1f), blue_sky);
     add_sun(in, dio_vec3(0.3f, -1, 0.2f), 4);
     bench_save_picture((dio_image){&(dio_pixel){0xff8080ff}, 1, 1, 1}, bench_path(job, "flat.png"), NULL);
@@ -354,7 +355,7 @@ const bench_row bench_bounce_rows[] = {
     {"flat", "Four rooms with a lamp in each", make_flat, &cycles, 1000, {FILM}},
     {"panel", "A room lit by an emissive panel", make_panel, &cycles, 1000, {FILM}},
     {"eight-rooms", "Eight rooms on two floors, with the sun, the sky and lamps", make_house, &cycles, 1000, {FILM}},
-    {"sponza", "Sponza, with the sun and the sky", make_sponza, &cycles, 1000, {FILM}},
+    {"sponza", "Sponza, with the sun and the sky", make_sponza, &cycles, 1000, {FILM, .subject = "gltf/sponza.glb"}},
     {"eighty-rooms", "Eighty rooms", make_ten_houses, &tenths, 1, {FILM, .count = 10}},
     {0},
 };

@@ -98,6 +98,16 @@ static bool stop(pid_t program) {
            waitpid(program, NULL, 0) > 0;
 }
 
+/* The display is running already. */
+bench_figures bench_render_with_f3d(const bench_job *job) {
+    pid_t server = start_display(job);
+    bench_figures figures =
+        timing(job, (const char *[]){"f3d", bench_subject_path(job), "--output", "f3d.png", "--resolution",
+                                     bench_text("%d,%d", job->settings.width, job->settings.height), NULL});
+    stop(server);
+    return figures;
+}
+
 /* The processor time that a window uses in its second second. */
 bench_figures bench_window(const bench_job *job) {
     pid_t server = start_display(job);

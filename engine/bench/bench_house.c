@@ -6,7 +6,7 @@
 #include <err.h>
 #include <string.h>
 
-static const char *make_house(const bench_job *job) {
+const char *make_house_template(const bench_job *job) {
     /* `new` will not write over what an earlier run left. */
     bench_command(job->folder, (const char *[]){"find", ".", "-name", "*.scn", "-delete", "-o", "-name",
                                                 "*.lua", "-delete", NULL});
@@ -82,16 +82,21 @@ static const bench_contest ways = {find_way, tenth_of_a_second, "a tenth of a se
 const bench_row bench_house_rows[] = {
     {"house-load",
      "The furnished house loads, with the kit's maps",
-     make_house,
+     make_house_template,
      &loads,
      1,
      {.width = 320, .height = 200}},
     {"house-reload",
      "It reloads after an edit of one line",
-     make_house,
+     make_house_template,
      &reloads,
      1,
      {.width = 320, .height = 200}},
-    {"house-way", "`walk_to` finds a way from the kitchen to a bedroom upstairs", make_house, &ways, 1, {0}},
+    {"house-way",
+     "`walk_to` finds a way from the kitchen to a bedroom upstairs",
+     make_house_template,
+     &ways,
+     1,
+     {0}},
     {0},
 };

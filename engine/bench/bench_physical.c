@@ -1,6 +1,6 @@
 /* Physical lighting, beside llvmpipe running the same shading, and beside Cycles.
  *
- * The peer has no bounced light, no lamps' shadows and no anisotropic filter, so these scenes use none. */
+ * The peer has no bounced light, no shadows and no anisotropic filter, so these scenes use none. */
 #include "bench/generate.h"
 #include "image/image.h"
 #include "light/environment_paint.h"
@@ -141,10 +141,30 @@ static bench_figures draw_with_cycles(const bench_job *job) {
     return (bench_figures){.ms = ms - start_ms, .drew = true};
 }
 
+static const char *make_close_up_as_gltf(const bench_job *job) {
+    make_close_up(job);
+    bench_command(job->folder, (const char *[]){bench_program("diorama"), "convert", "main.scn",
+                                                job->settings.subject, NULL});
+    return dio_disk_examine("/usr/bin/f3d").kind == DIO_DISK_MISSING ? "F3D" : NULL;
+}
+
+static const char *make_sponza(const bench_job *job) {
+    if (need_corpus(job))
+        return need_corpus(job);
+    bench_command(job->folder, (const char *[]){"cp", "-f", bench_subject_path(job), "sponza.glb", NULL});
+    FILE *scene = begin_scene(
+        job, "lighting physical\nbounce 0\nenvironment studio\nlight distant 0.3 -1 0.2  2 2 2\nshadow 0\n");
+    fputs("object sponza.glb\nfilter bilinear\n", scene);
+    return end_scene(job, scene, 0, "2 * t - 9, 1.7, 0", "9, 3, 0");
+}
+
+static const bench_contest f3d = {bench_render, bench_render_with_f3d, "F3D"};
 static const bench_contest llvmpipe = {bench_draw, bench_draw_with_llvmpipe, "llvmpipe"};
 static const bench_contest cycles = {bench_draw, draw_with_cycles, "Cycles"};
 
 #define FILM .width = 1280, .height = 720, .samples = 4
+/* The sides differ in the tangents of normal maps, and in how far-off leaves keep their coverage. */
+#define SPONZA .subject = "gltf/sponza.glb", .least_psnr = 27
 
 /* clang-format off */
 const bench_row bench_physical_rows[] = {
@@ -152,6 +172,10 @@ const bench_row bench_physical_rows[] = {
     {"lamp-lit", "A room with 16 lamps and 40 rings", make_lamp_lit_room, &llvmpipe, 6, {FILM}},
     {"close-up-avx2", "The close-up with AVX2", make_close_up, &llvmpipe, 4, {FILM, .simd = DIO_SIMD_AVX2}},
     {"lamp-lit-avx2", "The room with AVX2", make_lamp_lit_room, &llvmpipe, 4, {FILM, .simd = DIO_SIMD_AVX2}},
+    {"sponza-direct", "Sponza under `studio` and a sun", make_sponza, &llvmpipe, 6, {FILM, SPONZA}},
+    {"sponza-direct-avx2", "The same with AVX2", make_sponza, &llvmpipe, 4, {FILM, SPONZA, .simd = DIO_SIMD_AVX2}},
+    {"gltf-picture", "From the command to a 512x512 picture of the five-map model, as a 6 MB glTF", make_close_up_as_gltf, &f3d, 5,
+     {.width = 512, .height = 512, .samples = 4, .subject = "model.glb"}},
     {"cycles-balls", "Metal and plastic balls, smooth to rough; Cycles at 64 samples", make_balls_for_cycles, &cycles, 0,
      {.width = 400, .height = 160, .samples = 4, .least_psnr = 26}},
     {0},

@@ -142,7 +142,7 @@ const bench_group bench_groups[] = {
     {"film", .rows = bench_film_rows, .is_brief = true},
     {"maps", maps, .mean_target = 6, .needs_avx512 = true},
     {"variations", variations, .is_brief = true, .needs_avx512 = true},
-    {"release", .rows = bench_release_rows},
+    {"release", .rows = bench_release_rows, .is_brief = true},
     {"threads", .rows = threads},
     {"scripts", .rows = scripts},
     {"ray-queries", .rows = bench_ray_rows},

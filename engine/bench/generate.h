@@ -20,7 +20,7 @@ bench_maker make_crowd, make_map, make_balls, make_plain;
 bench_maker make_moves, make_waves, make_formats, make_archive, make_window, make_nothing, need_corpus;
 
 /* bench_physical.c */
-bench_maker make_lamp_lit_room;
+bench_maker make_lamp_lit_room, make_house_template;
 
 /* Writes figure.gltf, which has a clip called "walk". */
 void write_walking_figure(const bench_job *job);

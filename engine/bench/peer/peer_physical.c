@@ -52,7 +52,10 @@ static const char physical_source[] =
     "void main() {\n"
     "    n = normalize(TWO_SIDED && !gl_FrontFacing ? -world_normal : world_normal);\n"
     "    v = normalize(eye.xyz - world_place);\n"
-    "    float rough = ROUGH * (ROUGH_MAP ? texture(maps[2], at).g : 1);\n"
+    "    vec4 texel = IMAGE ? texture(image, at) : vec4(1), finish = ROUGH_MAP ? texture(maps[2], at) : "
+    "vec4(1);\n"
+    "    if (HOLES && texel.a < 0.5) discard;\n"
+    "    float rough = ROUGH * finish.g, metal = METAL * (METAL_MAP ? finish.b : 1);\n"
     "    a2 = rough * rough * rough * rough + 0.35 * (dot(dFdx(n), dFdx(n)) + dot(dFdy(n), dFdy(n)));\n"
     "    if (NORMAL_MAP) {\n"
     "        vec3 right = normalize(dFdx(world_place) * dFdy(at.y) - dFdy(world_place) * dFdx(at.y));\n"
@@ -60,11 +63,11 @@ static const char physical_source[] =
     "        n = normalize(mat3(right, cross(n, right), n) * (texture(maps[1], at).rgb - 0.5));\n"
     "    }\n"
     "    nv = max(dot(n, v), 1e-4);\n"
-    "    vec3 colour = IMAGE ? paint * decoded(texture(image, at).rgb) : paint;\n"
+    "    vec3 colour = paint * decoded(HOLES ? texel.rgb / texel.a : texel.rgb);\n"
     "    vec2 albedo = textureLod(maps[4], vec2(nv + 1. / 32, rough), 0).rg;\n"
-    "    diffuse = colour * ((1 - METAL) * (1 - 0.04 * albedo.x - albedo.y));\n"
-    "    face_on = mix(vec3(0.04), colour, METAL);\n"
-    "    grazing = 1 + face_on * (METAL * (1 / (albedo.x + albedo.y) - 1));\n"
+    "    diffuse = colour * ((1 - metal) * (1 - 0.04 * albedo.x - albedo.y));\n"
+    "    face_on = mix(vec3(0.04), colour, metal);\n"
+    "    grazing = 1 + face_on * (metal * (1 / (albedo.x + albedo.y) - 1));\n"
     "    face_on *= grazing;\n"
     "    vec3 even = ambient.rgb, mirrored = even;\n"
     "    if (PANORAMA) {\n"
@@ -90,6 +93,8 @@ void peer_write_physical(FILE *source, const dio_frame *frame, const peer_item *
     peer_define_flag(source, "GLOW", surface->glow);
     peer_define_flag(source, "NORMAL_MAP", physical->normal_map);
     peer_define_flag(source, "ROUGH_MAP", physical->rough_map);
+    peer_define_flag(source, "METAL_MAP", physical->metal_map);
+    peer_define_flag(source, "HOLES", dio_surface_has_holes(surface));
     peer_define_flag(source, "OCCLUSION_MAP", physical->occlusion_map);
     fprintf(source,
             "#define ROUGH %f\n#define METAL %f\n#define EMISSIVE vec3(%f, %f, %f)\n#define ADD_LIGHTS",
