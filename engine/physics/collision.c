@@ -123,13 +123,17 @@ static void place(query *q, const mat4s *world) {
 }
 
 /* The sweep in the solid's space. False for one that is scaled flat, which has none. */
-static bool local_beam(query *q, dio_beam *beam) {
+static bool local_beam(query *q, dio_box bounds, dio_beam *beam) {
     vec3s from = glms_vec3_negate(q->offset), path = q->sweep.path, reach = q->reach;
     if (q->is_turned) {
         if (!(fabsf(glms_mat3_det(q->linear)) > 1e-30f))
             return false;
         q->inverse = glms_mat3_inv(q->linear);
-        reach = transform_reach(q->inverse, glms_vec3_muladds(glms_vec3_abs(from), 1e-6f, reach));
+        /* Rounding grows with the way to the solid, and across it. */
+        vec3s farthest =
+            glms_vec3_maxv(glms_vec3_maxv(glms_vec3_negate(bounds.min), bounds.max), glms_vec3_zero());
+        vec3s way = glms_vec3_add(glms_vec3_abs(from), transform_reach(q->linear, farthest));
+        reach = transform_reach(q->inverse, glms_vec3_muladds(way, 1e-6f, reach));
         from = glms_mat3_mulv(q->inverse, from);
         path = glms_mat3_mulv(q->inverse, path);
     }
@@ -152,7 +156,7 @@ static void test_item(query *q, const dio_solid *solid, const dio_beam *beam, si
 
 static void test_solid(query *q, const dio_solid *solid) {
     dio_beam beam;
-    if (!local_beam(q, &beam)) {
+    if (!local_beam(q, dio_solid_bounds(solid), &beam)) {
         DIO_EACH (facet, solid->facets)
             if (facet->contents & q->contents)
                 test_facet(q, facet);
