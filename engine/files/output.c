@@ -73,6 +73,7 @@ static int open_descriptor(dio_output *output) {
 static bool report_failure(const dio_output *output, int code, dio_report *report) {
     const char *name = strcmp(output->name, "-") == 0 ? "standard output" : output->name;
     const char *cause = code == ENOENT  ? "its folder does not exist"
+                        : code == EBUSY ? "another program is using it"
                         : code == EPIPE ? "the program reading it has closed the pipe"
                                         : strerror(code);
     return dio_error(report, DIO_IN_FILE(name), "cannot write: %s", cause);

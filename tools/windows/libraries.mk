@@ -222,6 +222,7 @@ sources/%:
 	dpkg-source -q --no-check --no-copy -x $(downloads)/$*_*.dsc $@ >/dev/null
 	cp -r $(addprefix $@/,$($*.headers) ) include
 	cp $@/debian/copyright licences/$*.txt
+	sed -n 's/^Version: /$*=/p' $(downloads)/$*_*.dsc | head -1 >>versions
 
 found = $(filter-out $(wildcard $(addprefix sources/$1/,$($1.except))),$(wildcard $(addprefix sources/$1/,$($1.$2))))
 compile = $(tools)-gcc-posix $(flags) -Isources/$1 $(addprefix -Isources/$1/,$($1.folders)) $(addprefix -D,$($1.defines)) \

@@ -142,7 +142,7 @@ static bool start_ffmpeg(dio_video *video, char *line, char *input, dio_report *
         return dio_error(
             report, place,
             "this kind of video needs the program ffmpeg, which is not installed (on Debian or Ubuntu: "
-            "sudo apt install ffmpeg); .y4m and numbered pictures do not");
+            "sudo apt install ffmpeg; on Windows: winget install ffmpeg); .y4m and numbered pictures do not");
     return !failure || dio_error(report, place, "cannot start ffmpeg: %s", strerror(failure));
 }
 

@@ -2,10 +2,25 @@
 #include "tests/support/harness.h"
 #include "tests/support/test_system.h"
 
+static const char links[] = "Wine hides Linux's links", names[] = "Windows cannot have such names",
+                  limits[] = "it needs Linux's limits or devices", scripts[] = "it stands a script in for a program",
+                  programs[] = "it runs a program for Linux";
+
 static const struct {
     const char *suite, *test, *reason;
 } lacking[] = {
-    {"", "", ""},
+    {"text", "a_hosts_decimal_comma_changes_nothing", "there is no library for a host to load"},
+    {"finding", "a_guessed_root_holds_no_hidden_file_and_is_no_home", links},
+    {"finding", "case_slashes_and_accents_are_forgiven_but_an_exact_match_wins", names},
+    {"safety", "names_reach_the_terminal_as_text", names},
+    {"safety", "a_failed_new_can_be_run_again", limits},
+    {"stills", "a_failure_leaves_the_old_picture", limits},
+    {"video", "failed_writes_stop_the_render", limits},
+    {"video", "a_missing_or_failing_ffmpeg_is_reported", scripts},
+    {"video", "an_interrupted_video_leaves_nothing", "Ctrl-C gives another status"},
+    {"video", "a_terminal_gets_a_progress_bar", "Wine's console rewrites what it is sent"},
+    {"pack", "the_program_speaks_of_itself", programs},
+    {"pack", "the_zip_and_the_program_draw_what_the_folder_draws", programs},
 };
 
 const char *test_system_lacks(const char *suite, const char *test) {
