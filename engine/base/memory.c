@@ -71,7 +71,8 @@ void *dio_allocate_aligned(size_t bytes) {
 void *dio_reallocate(void *block, size_t count, size_t size) {
     size_t bytes;
     dio_budget *owner = dio_budget_forget(block);
-    block = required(__builtin_mul_overflow(count ? count : 1, size, &bytes) ? NULL : realloc(block, bytes));
+    block = required(
+        __builtin_mul_overflow(count ? count : 1, size, &bytes) ? NULL : dio_aligned_realloc(block, bytes));
     return counted(block, bytes, owner ? owner : dio_budget_in_use());
 }
 

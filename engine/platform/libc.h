@@ -24,7 +24,8 @@ char *dio_strsep(char **rest, const char *separators);
 
 /* The size is a multiple of the alignment. */
 void *dio_aligned_alloc(size_t alignment, size_t size);
-/* Also takes any block that free() does. */
+/* These two also take any block that free() does. One that is resized may lose its alignment. */
+void *dio_aligned_realloc(void *block, size_t size);
 void dio_aligned_free(void *block);
 
 /* strtod, with a decimal point whatever the locale. */

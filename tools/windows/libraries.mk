@@ -18,6 +18,8 @@ tools := x86_64-w64-mingw32
 flags := -O2 -w -pipe -ffp-contract=off -DNDEBUG -D__USE_MINGW_ANSI_STDIO -Iinclude -Iconfiguration
 # For code that is not worth the compiler's time.
 quick := -O1
+# For code that includes windows.h, which takes longer to read than most files take to compile.
+lean := -DWIN32_LEAN_AND_MEAN -D_X86INTRIN_H_INCLUDED
 have = $(1:%=HAVE_%)
 
 # ---- Scripts, text and archives
@@ -55,7 +57,7 @@ fribidi.defines := STDC_HEADERS $(call have,STDLIB_H STRING_H STRINGIZE)
 libphysfs.sources := $(addprefix src/physfs,.c _byteorder.c _unicode.c _platform_windows.c _archiver_*.c)
 libphysfs.headers := src/physfs.h
 libphysfs.defines := PHYSFS_SUPPORTS_7Z=0
-libphysfs.flags := $(quick)
+libphysfs.flags := $(quick) $(lean)
 
 libarchive.sources := $(addprefix libarchive/archive_,$(addsuffix .c,acl check_magic cryptor entry entry_sparse \
     entry_xattr hmac ppmd7 ppmd8 random rb read read_add_passphrase read_open_fd read_open_memory \
@@ -63,11 +65,12 @@ libarchive.sources := $(addprefix libarchive/archive_,$(addsuffix .c,acl check_m
     write_set_format write_set_format_zip write_set_passphrase))
 libarchive.headers := libarchive/archive.h libarchive/archive_entry.h
 libarchive.defines := LIBARCHIVE_STATIC HAVE_CONFIG_H __LIBARCHIVE_CONFIG_H_INCLUDED SIZEOF_WCHAR_T=2 uid_t=short gid_t=short id_t=short \
-    $(call have,ZLIB_H BZLIB_H LZMA_H LIBLZMA WINCRYPT_H CTYPE_H ERRNO_H FCNTL_H IO_H LIMITS_H LOCALE_H STDARG_H \
+    $(call have,ZLIB_H BZLIB_H LZMA_H LIBLZMA WINCRYPT_H CTYPE_H ERRNO_H FCNTL_H IO_H LIMITS_H NL_LANGINFO STDARG_H \
     INTTYPES_H STDINT_H STDLIB_H STRING_H SYS_STAT_H SYS_TYPES_H TIME_H UNISTD_H WCHAR_H WCSCPY WCSLEN WMEMCMP WMEMCPY \
-    WMEMMOVE SETLOCALE $(addprefix DECL_,SIZE_MAX SSIZE_MAX UINT32_MAX INT32_MAX INT32_MIN UINT64_MAX INT64_MAX \
+    WMEMMOVE $(addprefix DECL_,SIZE_MAX SSIZE_MAX UINT32_MAX INT32_MAX INT32_MIN UINT64_MAX INT64_MAX \
     INT64_MIN UINTMAX_MAX INTMAX_MAX INTMAX_MIN))
-libarchive.flags := $(quick)
+# Names are UTF-8, which is code page 65001, whatever C's locale says.
+libarchive.flags := $(quick) $(lean) -D_INC_LOCALE -D'setlocale(...)=".65001"' -D'nl_langinfo(...)="UTF-8"'
 
 xz-utils.sources := $(addprefix src/liblzma/,$(addprefix common/,common.c filter_common.c filter_decoder.c \
     alone_decoder.c stream_decoder.c block_decoder.c block_header_decoder.c block_util.c filter_flags_decoder.c \
@@ -81,7 +84,7 @@ xz-utils.defines := $(call have,SMALL STDBOOL_H STDINT_H INTTYPES_H STRING_H LIM
 
 bzip2.sources := bzlib.c decompress.c compress.c blocksort.c huffman.c crctable.c randtable.c
 bzip2.headers := bzlib.h
-bzip2.flags := $(quick)
+bzip2.flags := $(quick) $(lean)
 
 libdeflate.sources := lib/*.c lib/x86/*.c
 libdeflate.headers := libdeflate.h
@@ -91,6 +94,7 @@ libdeflate.headers := libdeflate.h
 libpng1.6.sources := png*.c
 libpng1.6.except := pngtest.c
 libpng1.6.headers := png.h pngconf.h
+libpng1.6.flags := $(lean)
 
 libjpeg-turbo.sources := j[acdefimqsu]*.c turbojpeg.c transupp.c rdbmp.c rdppm.c wrbmp.c wrppm.c
 libjpeg-turbo.except := jccolext.c jcstest.c jdcol565.c jdcolext.c jdmrg565.c jdmrgext.c jstdhuff.c
@@ -134,7 +138,7 @@ libsndfile.defines := FLAC__NO_DLL COMPILER_IS_GCC CPU_IS_LITTLE_ENDIAN OS_IS_WI
     $(addsuffix =0,CPU_IS_BIG_ENDIAN CPU_CLIPS_POSITIVE CPU_CLIPS_NEGATIVE ENABLE_EXPERIMENTAL_CODE) \
     $(call have,EXTERNAL_XIPH_LIBS MPEG LRINT LRINTF STDINT_H INTTYPES_H SYS_TYPES_H UNISTD_H STDBOOL_H GMTIME) \
     SIZEOF_INT64_T=8 SIZEOF_LONG=4 SIZEOF_WCHAR_T=2 PACKAGE_NAME='"libsndfile"' PACKAGE_VERSION='"1"'
-libsndfile.flags := $(quick)
+libsndfile.flags := $(quick) $(lean) -D_IMMINTRIN_H_INCLUDED -include emmintrin.h
 # Its MP3 encoder would need one more library. Built without, it refuses to write.
 objects/libsndfile/src/mpeg_l3_encode.c.o objects/libsndfile/src/id3.c.o: libsndfile.defines += HAVE_MPEG=0
 
@@ -160,7 +164,7 @@ flac.headers := include/FLAC
 flac.folders := include src/libFLAC/include
 flac.defines := FLAC__NO_DLL FLAC__NO_ASM FLAC__HAS_OGG CPU_IS_BIG_ENDIAN=0 $(call have,LROUND STDINT_H FSEEKO) \
     PACKAGE_VERSION='"1"'
-flac.flags := $(quick)
+flac.flags := $(quick) $(lean)
 
 mpg123.sources := src/compat/compat.c src/compat/compat_str.c $(addprefix src/libmpg123/,$(addsuffix .c,libmpg123 \
     parse frame format dct64 equalizer id3 optimize readers tabinit index layer? synth_real stringbuf))
@@ -168,7 +172,7 @@ mpg123.headers := src/libmpg123/fmt123.h
 mpg123.folders := src src/compat src/libmpg123
 mpg123.defines := OPT_GENERIC REAL_IS_FLOAT IEEE_FLOAT GAPLESS FRAME_INDEX INDEX_SIZE=1000 lfs_alias_t=long \
     SIZEOF_OFF_T=4 SIZEOF_LONG=4 PACKAGE_VERSION='"1"' \
-    $(addprefix NO_,ICY NTOM DOWNSAMPLE 8BIT 16BIT 32BIT SYNTH32) \
+    $(addprefix NO_,ICY NTOM DOWNSAMPLE 8BIT 16BIT 32BIT) \
     $(call have,STDIO_H STDLIB_H STRING_H STRINGS_H STDINT_H INTTYPES_H LIMITS_H SYS_TYPES_H SYS_STAT_H DIRENT_H UNISTD_H STRERROR)
 
 # ---- The window, and the tests
@@ -178,7 +182,7 @@ libsdl2.sources := $(addprefix src/,*.c $(addsuffix /*.c,atomic audio audio/wasa
     render/software render/direct3d sensor sensor/dummy haptic/dummy stdlib thread thread/windows timer \
     timer/windows video video/dummy video/windows video/yuv2rgb) thread/generic/SDL_syscond.c)
 libsdl2.headers := include/*.h
-libsdl2.flags := $(quick)
+libsdl2.flags := $(quick) -D_X86INTRIN_H_INCLUDED -DSDL_DISABLE_IMMINTRIN_H
 # Left out of its ready-made configuration.
 sdl_unused := AUDIO_DRIVER_(DSOUND|WINMM)|JOYSTICK_(HIDAPI|RAWINPUT|VIRTUAL|WGI)|HAPTIC_.INPUT|SENSOR_WINDOWS
 sdl_unused := $(sdl_unused)|VIDEO_(RENDER_(D3D1.|OGL.*)|OPENGL.*|VULKAN)
@@ -216,6 +220,8 @@ unpack: $(packages:%=sources/%)
 	grep -E '(tt|t1|cff)_driver|(psaux|psnames|sfnt)_module|smooth' \
 	    sources/freetype/include/freetype/config/ftmodule.h >configuration/freetype_modules.h
 	sed -i -E '/define SDL_($(sdl_unused))\b/d' include/SDL_config_windows.h
+	@# soxr's queue grows by small steps, and here each step copies it.
+	sed -i 's/f->allocation + n,/2 * f->allocation + n,/; s/f->allocation += n/& + f->allocation/' sources/libsoxr/src/fifo.h
 
 sources/%:
 	mkdir -p sources include licences

@@ -3,6 +3,7 @@
 #include "app/commands/dry_run.h"
 #include "app/commands/result.h"
 #include "app/output/progress.h"
+#include "app/output/resume.h"
 #include "app/playback.h"
 #include "app/viewport.h"
 #include "app/web/stops.h"
@@ -158,6 +159,7 @@ static dio_bytes take_file(const char *path, dio_report *report) {
         dio_files_read(files, file, &bytes, report);
     dio_files_destroy(files);
     dio_disk_remove(path);
+    dio_resume_forget(path);
     return bytes;
 }
 

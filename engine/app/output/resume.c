@@ -91,6 +91,12 @@ void dio_resume_mark(const char *path, uint64_t sum) {
     free(sidecar);
 }
 
+void dio_resume_forget(const char *path) {
+    char *sidecar = sidecar_of(path);
+    dio_disk_remove(sidecar);
+    free(sidecar);
+}
+
 static uint64_t sidecar_mark(const char *path) {
     char *sidecar = sidecar_of(path);
     int file = dio_disk_open(sidecar);

@@ -15,6 +15,8 @@ uint64_t dio_resume_sum(uint64_t options_sum, uint64_t files_sum, dio_resume_con
 
 /* Does nothing if the sum is 0. */
 void dio_resume_mark(const char *path, uint64_t sum);
+/* For a file that has been removed. */
+void dio_resume_forget(const char *path);
 
 typedef enum { DIO_RESUME_MISSING, DIO_RESUME_UNPROVEN, DIO_RESUME_CURRENT } dio_resume_state;
 

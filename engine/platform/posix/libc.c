@@ -22,6 +22,10 @@ void *dio_aligned_alloc(size_t alignment, size_t size) {
     return aligned_alloc(alignment, size);
 }
 
+void *dio_aligned_realloc(void *block, size_t size) {
+    return realloc(block, size);
+}
+
 void dio_aligned_free(void *block) {
     free(block);
 }

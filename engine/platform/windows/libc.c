@@ -36,6 +36,7 @@ char *dio_strsep(char **rest, const char *separators) {
 typedef struct aligned_record {
     struct aligned_record *next;
     void *whole;
+    size_t size;
 } aligned_record;
 
 enum { LEAST_ALIGNMENT = 64, BUCKETS = 4093 };
@@ -55,25 +56,42 @@ void *dio_aligned_alloc(size_t alignment, size_t size) {
     block += -(uintptr_t)block % unit;
     aligned_record *record = (aligned_record *)block - 1;
     AcquireSRWLockExclusive(&aligned_lock);
-    *record = (aligned_record){*bucket_of(block), whole};
+    *record = (aligned_record){*bucket_of(block), whole, size};
     *bucket_of(block) = record;
     ReleaseSRWLockExclusive(&aligned_lock);
     return block;
 }
 
-void dio_aligned_free(void *block) {
-    if (block && (uintptr_t)block % LEAST_ALIGNMENT == 0) {
-        AcquireSRWLockExclusive(&aligned_lock);
-        aligned_record **link = bucket_of(block);
-        while (*link && *link + 1 != block)
-            link = &(*link)->next;
-        if (*link) {
-            block = (*link)->whole;
-            *link = (*link)->next;
-        }
-        ReleaseSRWLockExclusive(&aligned_lock);
+/* NULL for an ordinary block. */
+static aligned_record *find_record(void *block, bool removes) {
+    if (!block || (uintptr_t)block % LEAST_ALIGNMENT)
+        return NULL;
+    AcquireSRWLockExclusive(&aligned_lock);
+    aligned_record **link = bucket_of(block);
+    while (*link && *link + 1 != block)
+        link = &(*link)->next;
+    aligned_record *record = *link;
+    if (record && removes)
+        *link = record->next;
+    ReleaseSRWLockExclusive(&aligned_lock);
+    return record;
+}
+
+void *dio_aligned_realloc(void *block, size_t size) {
+    const aligned_record *record = find_record(block, false);
+    if (!record)
+        return realloc(block, size);
+    void *moved = malloc(size);
+    if (moved) {
+        memcpy(moved, block, size < record->size ? size : record->size);
+        dio_aligned_free(block);
     }
-    free(block);
+    return moved;
+}
+
+void dio_aligned_free(void *block) {
+    const aligned_record *record = find_record(block, true);
+    free(record ? record->whole : block);
 }
 
 /* Nothing in the program leaves the C locale. */
@@ -118,7 +136,7 @@ void *dio_locale_enter(void) {
     return NULL;
 }
 
-/* libarchive goes by the process's code page. */
+/* libarchive is built to use UTF-8. */
 void *dio_locale_enter_utf8(void) {
     return NULL;
 }

@@ -31,13 +31,14 @@ open_display() {
     export DISPLAY SDL_VIDEODRIVER
 }
 
-# start ARGUMENTS...: what it prints goes to the file `said`. It is diorama, unless $packed names a program.
+# start ARGUMENTS...: what it prints goes to the file `said`. It is diorama, unless $packed is a command.
 start() {
     # SDL never shuts D-Bus down, and unloads a graphics driver before its leaks can be given names.
     echo leak:libdbus-1 >known-leaks
+    # shellcheck disable=SC2086 # the command may be several words
     in_background env LSAN_OPTIONS=suppressions=known-leaks:print_suppressions=0 \
         ASAN_OPTIONS="verify_asan_link_order=0:detect_leaks=${find_leaks:-1}" \
-        ${hands:+LD_PRELOAD=./hands.so HANDS=$hands} "${packed:-diorama}" --size 320x240 "$@" >>said 2>&1
+        ${hands:+LD_PRELOAD=./hands.so HANDS=$hands} ${packed:-diorama} --size 320x240 "$@" >>said 2>&1
     program=$!
 }
 

@@ -1,4 +1,5 @@
 #include "tests/app/samples.h"
+#include "tests/support/test_system.h"
 
 /* Runs lines of sh, with the steps of drive.sh, under a new X server. Returns what the window printed. */
 static const char *drive(const char *steps) {
@@ -353,8 +354,8 @@ static void a_packed_program_hands_over_to_walking_and_opens_its_other_scenes(vo
                                 "fade_out(0)\n"
                                 "scene.camera:move_to({0, 1003, 0}, 1000)\n");
     test_write("demo/upstairs.scn", "object box\ncamera 7 8 9  0 0 -1  0 1 0  60\nend\n");
-    test_run_ok("diorama pack demo --exe -o packed");
-    drive("packed=./packed; open_window\n"
+    test_run_ok("diorama pack demo --exe -o packed.exe");
+    drive("packed='" TEST_RUNNER "./packed.exe'; open_window\n"
           "eventually shows 300 130 000000\n"
           "xdotool key Return\n"
           "eventually eval 'xdotool key F2; says \"camera 0 1.\"'\n" /* it has come down to the floor */

@@ -1,5 +1,6 @@
 #include "app/version.h"
 #include "tests/support/harness.h"
+#include "tests/support/test_system.h"
 
 static const char triangle[] = "vert -1 -1 0\nvert 1 -1 0\nvert 0 1 0\npoly 3 1 2 3\nend\n";
 
@@ -93,8 +94,8 @@ static void a_packed_patch_overrides_the_original(void **state) {
 static void earlier_packs_and_videos_are_left_out(void **state) {
     write_project();
     test_run_ok("cd demo; zip spare.zip scripts/tour.lua; diorama render . --size 8x8 -o tour.y4m;"
-                "diorama pack . -o one.zip && diorama pack . --exe -o game");
-    assert_contains(test_run_ok("diorama pack demo -o two.zip").err, "demo/game: note: left out");
+                "diorama pack . -o one.zip && diorama pack . --exe -o game.exe");
+    assert_contains(test_run_ok("diorama pack demo -o two.zip").err, "demo/game.exe: note: left out");
     assert_string_equal(contents_of("two.zip"), "main.scn models/Été.3do scripts/tour.lua spare.zip ");
     test_write("demo/main.scn", "mount one.zip\nend\n");
     test_run_ok("diorama pack demo -o three.zip");
@@ -121,10 +122,11 @@ static void another_scene_is_opened_by_name(void **state) {
     test_write("demo/main.scn", "backcolour 1 0 0\nend\n");
     test_write("demo/scenes/blue.scn", "backcolour 0 0 1\nend\n");
     test_write("blue.scn", "backcolour 0 1 0\nend\n");
-    test_run_ok("diorama pack demo --exe -o game.exe && ./game.exe render blue.scn --size 1x1 -o a.ppm &&"
+    test_run_ok("diorama pack demo --exe -o game.exe && " TEST_RUNNER
+                "./game.exe render blue.scn --size 1x1 -o a.ppm &&"
                 "diorama render demo --scene blue.scn --size 1x1 -o b.ppm && cmp a.ppm b.ppm");
     assert_int_equal(test_pixel(test_read_picture("a.ppm"), 0, 0), 0xff0000ff);
-    test_result result = test_run("./game.exe check --scene lost.scn");
+    test_result result = test_run(TEST_RUNNER "./game.exe check --scene lost.scn");
     assert_int_equal(result.status, 1);
     assert_contains(result.err, "lost.scn");
 }

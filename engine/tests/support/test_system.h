@@ -4,6 +4,13 @@
 #include <stdint.h>
 #include <stdio.h>
 
+/* Goes before a packed program in a line of sh. */
+#ifdef _WIN32
+#define TEST_RUNNER "exe "
+#else
+#define TEST_RUNNER ""
+#endif
+
 /* Makes a new, empty folder, and returns its name. */
 const char *test_system_make_scratch(void);
 /* `words` ends in NULL, and starts with a full path. Returns the status, or 128 plus the signal. */

@@ -3,13 +3,17 @@
 #include "tests/support/test_system.h"
 
 static const char links[] = "Wine hides Linux's links", names[] = "Windows cannot have such names",
-                  limits[] = "it needs Linux's limits or devices", scripts[] = "it stands a script in for a program",
+                  limits[] = "it needs Linux's limits or devices",
+                  scripts[] = "it stands a script in for a program",
                   programs[] = "it runs a program for Linux";
 
 static const struct {
     const char *suite, *test, *reason;
 } lacking[] = {
     {"text", "a_hosts_decimal_comma_changes_nothing", "there is no library for a host to load"},
+    {"elementary", "functions_of_one_number_are_right_to_the_last_place",
+     "MinGW's sinl is too coarse to judge by"},
+    {"safety", "packing_spares_the_project_and_checks_all_of_it", links},
     {"finding", "a_guessed_root_holds_no_hidden_file_and_is_no_home", links},
     {"finding", "case_slashes_and_accents_are_forgiven_but_an_exact_match_wins", names},
     {"safety", "names_reach_the_terminal_as_text", names},
