@@ -70,7 +70,7 @@ libarchive.defines := LIBARCHIVE_STATIC HAVE_CONFIG_H __LIBARCHIVE_CONFIG_H_INCL
     WMEMMOVE $(addprefix DECL_,SIZE_MAX SSIZE_MAX UINT32_MAX INT32_MAX INT32_MIN UINT64_MAX INT64_MAX \
     INT64_MIN UINTMAX_MAX INTMAX_MAX INTMAX_MIN))
 # Names are UTF-8, which is code page 65001, whatever C's locale says.
-libarchive.flags := $(quick) $(lean) -D_INC_LOCALE -D'setlocale(...)=".65001"' -D'nl_langinfo(...)="UTF-8"'
+libarchive.flags := $(quick) $(lean) -D_INC_LOCALE -D'setlocale(...)="any.65001"' -D'nl_langinfo(...)="UTF-8"'
 
 xz-utils.sources := $(addprefix src/liblzma/,$(addprefix common/,common.c filter_common.c filter_decoder.c \
     alone_decoder.c stream_decoder.c block_decoder.c block_header_decoder.c block_util.c filter_flags_decoder.c \

@@ -1,14 +1,19 @@
 #!/bin/sh
 # wine.sh PROGRAM.exe [ARGUMENTS]: runs it in a Wine that lives in build/windows, which is set up on first use.
 set -eu
+linux_ffmpeg=$(command -v ffmpeg || :)
+PATH=$PATH:/usr/bin # a test may have emptied it, to hide ffmpeg
 out=$(realpath "$(dirname "$(realpath "$0")")/../../build/windows")
 # Wine is to offer no downloads, and to leave the user's menus alone.
 export WINEPREFIX="$out/wine" WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=
-export WINEPATH="Z:$out/emulated" LC_ALL=C.UTF-8
+export WINEPATH="${linux_ffmpeg:+Z:$out/emulated}" LC_ALL=C.UTF-8
 unset WAYLAND_DISPLAY
+# Debian's Wine fails to start now and then, when its heap is put at random where Windows keeps a page.
+wine=wine
+if setarch -R true 2>/dev/null; then wine="setarch -R wine"; fi
 
 if [ ! -f "$WINEPREFIX/ready" ]; then
-    DISPLAY='' wineboot </dev/null >"$out/wine.log" 2>&1
+    DISPLAY='' $wine wineboot </dev/null >"$out/wine.log" 2>&1
     wineserver --wait
     for font in Sans-Regular.ttf SansArabic-Regular.ttf SansHebrew-Regular.ttf SansDevanagari-Regular.ttf \
         SansThai-Regular.ttf SansCJK-Regular.ttc; do
@@ -26,4 +31,4 @@ if [ "${SDL_VIDEODRIVER:-}" = x11 ] && [ -n "${DISPLAY:-}" ] && [ -n "${DIORAMA_
         ln -s "$out/wine/drive_c" "$out/wine/dosdevices" "$WINEPREFIX"
     fi
 fi
-exec wine "$@"
+exec $wine "$@"

@@ -205,10 +205,10 @@ static void a_window_plays_in_step_after_a_seek_a_pause_and_a_reload(void **stat
                    "eventually plays -0.4 -0.001\n"
                    "close_window\n"
                    "export SDL_AUDIODRIVER=none; : >said; start flag.scn --script a.lua --duration 0.3\n"
-                   "wait $program\n",
+                   "wait $program; cp said said-at-exit\n",
                    test_read(test_project_path("engine/tests/app/drive.sh"))));
     test_run_ok("sh steps.sh");
-    assert_string_equal(test_read("said"), "");
+    assert_string_equal(test_read("said-at-exit"), "");
 }
 
 DIO_SUITE(app_sound, cmocka_unit_test(a_sound_starts_at_its_exact_sample_and_can_be_waited_for),

@@ -5,7 +5,7 @@
 static const char links[] = "Wine hides Linux's links", names[] = "Windows cannot have such names",
                   limits[] = "it needs Linux's limits or devices",
                   scripts[] = "it stands a script in for a program",
-                  programs[] = "it runs a program for Linux";
+                  programs[] = "it runs a program for Linux", preloads[] = "it preloads a library for Linux";
 
 static const struct {
     const char *suite, *test, *reason;
@@ -23,6 +23,12 @@ static const struct {
     {"video", "a_missing_or_failing_ffmpeg_is_reported", scripts},
     {"video", "an_interrupted_video_leaves_nothing", "Ctrl-C gives another status"},
     {"video", "a_terminal_gets_a_progress_bar", "Wine's console rewrites what it is sent"},
+    {"window", "the_window_spares_what_it_shows_and_names_it_as_text", names},
+    {"window", "the_clicked_line_and_its_caller_open_in_the_editor", scripts},
+    {"window", "moving_keys_go_by_place_and_shortcuts_by_letter", "Wine swallows dead keys"},
+    {"window", "a_dense_display_gets_every_pixel", "it needs Wayland"},
+    {"window", "a_dropped_file_is_opened_and_watched", preloads},
+    {"window", "a_gamepad_steers_until_it_is_unplugged", preloads},
     {"pack", "the_program_speaks_of_itself", programs},
     {"pack", "the_zip_and_the_program_draw_what_the_folder_draws", programs},
 };
