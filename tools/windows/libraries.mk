@@ -220,6 +220,8 @@ unpack: $(packages:%=sources/%)
 	grep -E '(tt|t1|cff)_driver|(psaux|psnames|sfnt)_module|smooth' \
 	    sources/freetype/include/freetype/config/ftmodule.h >configuration/freetype_modules.h
 	sed -i -E '/define SDL_($(sdl_unused))\b/d' include/SDL_config_windows.h
+	@# Held to C89, Lua would work out math.log(x, 2) in another way.
+	sed -i '/^#define LUA_USE_C89/d' include/luaconf.h sources/lua5.4/src/luaconf.h
 	@# soxr's queue grows by small steps, and here each step copies it.
 	sed -i 's/f->allocation + n,/2 * f->allocation + n,/; s/f->allocation += n/& + f->allocation/' sources/libsoxr/src/fifo.h
 

@@ -1,8 +1,8 @@
 /* Input past a limit is refused before the time or the memory is spent. */
 #include "tests/app/samples.h"
 
-/* A sanitizer reserves far more address space than any cap worth setting. */
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+/* A sanitizer, like Wine, reserves far more address space than any cap worth setting. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(_WIN32)
 #define CAPS "ulimit -t 20"
 #else
 #define CAPS "ulimit -t 5; ulimit -v 400000"

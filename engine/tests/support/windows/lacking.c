@@ -14,6 +14,7 @@ static const struct {
     {"elementary", "functions_of_one_number_are_right_to_the_last_place",
      "MinGW's sinl is too coarse to judge by"},
     {"safety", "packing_spares_the_project_and_checks_all_of_it", links},
+    {"titles", "a_pack_carries_the_fonts_that_were_used", "it hides the fonts through Fontconfig"},
     {"finding", "a_guessed_root_holds_no_hidden_file_and_is_no_home", links},
     {"finding", "case_slashes_and_accents_are_forgiven_but_an_exact_match_wins", names},
     {"safety", "names_reach_the_terminal_as_text", names},
