@@ -14,6 +14,7 @@ lint_packages="clang-format clang-tidy lua-check shellcheck mingw-w64-x86-64-dev
 arm_packages="gcc-aarch64-linux-gnu g++-aarch64-linux-gnu qemu-user"
 windows_packages="gcc-mingw-w64-x86-64-posix g++-mingw-w64-x86-64-posix libz-mingw-w64-dev dpkg-dev zip"
 wine_packages="wine wine64"
+port_packages="$arm_packages $windows_packages $wine_packages"
 fuzz_packages="clang libclang-rt-dev"
 
 as_root() {
@@ -36,5 +37,5 @@ need() {
     as_root apt-get -qq update
     # shellcheck disable=SC2086 # one word for each package
     as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends --no-remove \
-        $missing >/dev/null
+        -o DPkg::Lock::Timeout=600 $missing >/dev/null
 }

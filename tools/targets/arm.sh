@@ -47,6 +47,6 @@ END
 }
 
 run_tests() {
-    cp "$out/diorama-tests" "$out/emulated"
+    cp "$out/diorama-tests" "$out/libdiorama-draco.so" "$out/emulated"
     qemu-aarch64 -cpu neoverse-n1 -L "$sysroot" "$out/emulated/diorama-tests" "$@"
 }

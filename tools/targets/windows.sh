@@ -19,8 +19,13 @@ END
     chmod +x "$out/emulated/diorama"
 }
 
+start_emulator() {
+    need "$wine_packages $font_packages"
+    "$out/emulated/diorama" --version >/dev/null # sets Wine up
+}
+
 run_tests() {
-    need "$wine_packages"
+    start_emulator
     $CC -O1 -municode engine/tests/support/windows/ffmpeg_relay.c -o "$out/emulated/ffmpeg.exe"
     DISPLAY='' tools/windows/wine.sh "$out/diorama-tests.exe" "$@"
 }
