@@ -205,6 +205,15 @@ static vec4s texel_at(dio_object_point point, const dio_thumbnail *image) {
                                : dio_thumbnail_at(image, uv_at(point, coating));
 }
 
+float dio_width_at(dio_object_point point) {
+    vec3s corners[3];
+    dio_object_triangle(point.object, point.triangle, corners);
+    float longest = 0;
+    for (int k = 0; k < 3; k++)
+        longest = DIO_MAX(longest, glms_vec3_distance(corners[k], corners[(k + 1) % 3]));
+    return glms_vec3_norm(dio_area_vector(corners)) / longest;
+}
+
 vec3s dio_colour_at(dio_object_point point) {
     const dio_shape_triangle *triangle = &point.object->shape->triangles.items[point.triangle];
     const dio_coating *coating = dio_coating_of(point.object, point.triangle);

@@ -88,6 +88,8 @@ typedef struct dio_object_point {
     float u, v;
 } dio_object_point;
 
+/* The least height of its triangle. */
+float dio_width_at(dio_object_point point);
 /* The surface's colour there, and how much of the light that arrives it stops. */
 vec3s dio_colour_at(dio_object_point point);
 float dio_opacity_at(dio_object_point point);

@@ -2,7 +2,7 @@
 
 #include "rays/search.h"
 
-enum { UPWARD_RAYS = 24, LEVEL_RAYS = 16, RING_POINTS = 8 };
+enum { UPWARD_RAYS = 24, LEVEL_RAYS = 16, RING_POINTS = 8, ENCLOSING_RAYS = 12 };
 
 /* Light changes fastest beside other things, so the spacing grows with the distance from them. */
 #define SPACING_GROWTH 0.25f
@@ -88,16 +88,6 @@ typedef struct horizon {
     float widths[LEVEL_RAYS]; /* of the triangles hit */
 } horizon;
 
-/* Its least height. */
-static float width_of(dio_object_point point) {
-    vec3s corners[3];
-    dio_object_triangle(point.object, point.triangle, corners);
-    float longest = 0;
-    for (int k = 0; k < 3; k++)
-        longest = DIO_MAX(longest, glms_vec3_distance(corners[k], corners[(k + 1) % 3]));
-    return glms_vec3_norm(dio_area_vector(corners)) / longest;
-}
-
 static void look_around(looking *l, horizon *h) {
     for (uint32_t i = 0; i < LEVEL_RAYS; i++) {
         vec2s around = dio_on_circle((uint32_t)(l->seed >> 32) + i * (UINT32_MAX / LEVEL_RAYS));
@@ -109,7 +99,7 @@ static void look_around(looking *l, horizon *h) {
         h->distances[i] = dio_is_leafy(hit.point.object, hit.point.triangle) ? INFINITY : hit.distance;
         h->ends[i] = glms_vec3_scale(direction, hit.distance);
         h->normals[i] = hit.normal;
-        h->widths[i] = width_of(hit.point);
+        h->widths[i] = dio_width_at(hit.point);
         note_hit(l, direction, &hit);
     }
 }
@@ -204,6 +194,30 @@ static void add_ceiling(looking *l, float thickness) {
         surfel->thinness = 1 / DIO_MAX(hit.distance, 0.1f * thickness);
 }
 
+/* A thick surfel on a roof's tile, or among ivy, would reach through what that lies on. So it looks every
+ * way, past all small things, for sheets to be cut off at. Returns its radius, which is less if there are too
+ * many. */
+static float add_sheets(looking *l, const horizon *h, float radius) {
+    dio_surfel *surfel = &l->survey->surfel;
+    surfel->wall_count = 0; /* sheets come first */
+    float least_gap = 4 * dio_lift(l->surveyor->finest, l->origin), kept = radius;
+    for (uint32_t i = 0; i < ENCLOSING_RAYS; i++) {
+        vec3s direction = dio_on_sphere(i, ENCLOSING_RAYS);
+        dio_object_hit hit;
+        if (!dio_trace_sheet(l->surveyor->tracer, l->origin, direction, 1.3f * radius, 0.5f * radius, &hit))
+            continue;
+        vec3s end = glms_vec3_scale(direction, hit.distance);
+        float gap = -glms_vec3_dot(end, hit.normal);
+        if (gap < least_gap || gap > kept || is_cut_off(surfel, end, 0.2f))
+            continue;
+        if (surfel->wall_count < DIO_SURFEL_WALLS)
+            add_wall(l, end, hit.normal, DIO_MIN(0.25f * radius, gap));
+        else
+            kept = DIO_MAX(gap, 0.5f * radius);
+    }
+    return add_walls(l, h, kept);
+}
+
 bool dio_is_covered(const dio_tracer *tracer, float finest, vec3s origin, vec3s normal) {
     dio_object_hit hit;
     return dio_trace_light(tracer, origin, normal, INFINITY, 0, &hit) &&
@@ -260,6 +274,11 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
         radius = add_walls(&l, &h, radius);
     l.spacing = radius / DIO_SURFEL_REACH;
     float thickness = site->is_leafy ? radius : feel_around(&l, radius);
+    if (!survey->is_buried && thickness > 0.25f * radius) {
+        float kept = add_sheets(&l, &h, radius);
+        thickness = thickness == radius ? kept : DIO_MIN(thickness, kept);
+        radius = kept;
+    }
     surfel->falloff = 1 / (radius * radius);
     surfel->thinness = 1 / thickness;
     /* Where they overlap, the finer counts for more, and so does one that lies true on its surface. */

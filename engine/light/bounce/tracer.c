@@ -20,6 +20,7 @@ typedef struct trace {
     dio_rgb transmitted;
     const vec3s *lamp;
     const dio_light_object *ignored;
+    float least_width;
     int *crossings;
 } trace;
 
@@ -115,6 +116,17 @@ bool dio_trace_past(const dio_tracer *tracer, vec3s origin, vec3s direction, con
                     dio_object_hit *hit) {
     return run(&(trace){.tracer = tracer, .stops_at = is_not_ignored, .ignored = ignored}, origin, direction,
                INFINITY, hit);
+}
+
+static bool is_sheet(trace *t, const dio_object_hit *hit) {
+    const dio_coating *coating = dio_coating_of(hit->point.object, hit->point.triangle);
+    return coating->casts && !coating->uses_alpha && dio_width_at(hit->point) > t->least_width;
+}
+
+bool dio_trace_sheet(const dio_tracer *tracer, vec3s origin, vec3s direction, float far, float least_width,
+                     dio_object_hit *hit) {
+    return run(&(trace){.tracer = tracer, .stops_at = is_sheet, .least_width = least_width}, origin,
+               direction, far, hit);
 }
 
 static bool stops_light(trace *t, const dio_object_hit *hit) {

@@ -35,6 +35,10 @@ bool dio_trace_surface(const dio_tracer *tracer, vec3s origin, vec3s direction, 
 bool dio_trace_past(const dio_tracer *tracer, vec3s origin, vec3s direction, const dio_light_object *ignored,
                     dio_object_hit *hit);
 
+/* The first triangle, buried too, that is wider than `least_width`. */
+bool dio_trace_sheet(const dio_tracer *tracer, vec3s origin, vec3s direction, float far, float least_width,
+                     dio_object_hit *hit);
+
 /* The first surface that stops light, or is glass. Whether one that is partly clear does depends on the seed.
  */
 bool dio_trace_light(const dio_tracer *tracer, vec3s origin, vec3s direction, float far, uint64_t seed,

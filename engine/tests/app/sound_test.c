@@ -197,14 +197,15 @@ static void a_window_plays_in_step_after_a_seek_a_pause_and_a_reload(void **stat
                    "export SDL_AUDIODRIVER=disk SDL_DISKAUDIOFILE=played\n"
                    "plays() { tail -c 4 played | od -An -f | awk \"{ exit !(\\$1 >= $1 && \\$1 <= $2) }\" && "
                    "[ -s played ]; }\n"
-                   ": >played; open_window flag.scn --script a.lua --time 100\n"
+                   ": >played; open_window flag.scn --script a.lua --script-time 100 --time 100\n"
                    "eventually plays 0.5 0.7\n"
                    "xdotool key p; eventually plays 0 0\n"
                    "xdotool key F5 p; eventually plays 0.001 0.2\n"
                    "save 'diorama.sound(200, function(t) return -t / 200 end, {rate = 1000}):play()' a.lua\n"
                    "eventually plays -0.4 -0.001\n"
                    "close_window\n"
-                   "export SDL_AUDIODRIVER=none; : >said; start flag.scn --script a.lua --duration 0.3\n"
+                   "export SDL_AUDIODRIVER=none; : >said; start flag.scn --script a.lua --script-time 100 "
+                   "--duration 0.3\n"
                    "wait $program; cp said said-at-exit\n",
                    test_read(test_project_path("engine/tests/app/drive.sh"))));
     test_run_ok("sh steps.sh");

@@ -129,6 +129,17 @@ static void nothing_passes_a_wall(void **state) {
     }
 }
 
+/* Small things have surfels that are wider than they are. The far box makes all surfels coarse. */
+static void nothing_passes_from_a_roofs_tiles_to_its_rafters(void **state) {
+    test_write("a.scn", PHYSICAL "light ambient 1 1 1\ncamera 0 1 0  0.3 1 0.2  0 0 -1  90\n"
+                                 "object box 0 1.5 0  0 0 0  4 3 4\nobject box 0 3.05 0  0 0 0  4.2 0.1 4.2\n"
+                                 "object box -1.9 3.15 -1.9  0 0 0  0.1 0.1 0.3\n"
+                                 "repeat 20  0.2 0 0\nrepeat 10  0 0 0.4\n"
+                                 "object box -1.5 2.95 0  0 0 0  0.06 0.1 3.9\nrepeat 7  0.5 0 0\n"
+                                 "object box 60 0 60\nend\n");
+    assert_true(brightest_in(render("")) < 0.0002f);
+}
+
 /* A box open on one side, which a door of the same size closes. */
 #define BOOTH(door)                                                 \
     PHYSICAL "light ambient 1 1 1\n" LOOKING_DOWN_FROM(             \
@@ -218,6 +229,7 @@ DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
           cmocka_unit_test(a_wall_hides_its_share_of_the_sky),
           cmocka_unit_test(an_emissive_panel_lights_the_floor_whatever_its_size),
           cmocka_unit_test(the_sky_comes_through_glass_and_holes), cmocka_unit_test(nothing_passes_a_wall),
+          cmocka_unit_test(nothing_passes_from_a_roofs_tiles_to_its_rafters),
           cmocka_unit_test(an_opened_door_lets_light_in_however_the_film_is_cut),
           cmocka_unit_test(a_moving_ball_has_a_contact_shadow_and_leaves_none_behind),
           cmocka_unit_test(a_moving_thing_takes_the_light_of_where_it_is),
