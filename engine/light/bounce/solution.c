@@ -25,7 +25,7 @@ typedef struct budget {
 } budget;
 
 static const budget budgets[] = {
-    [DIO_SOLVE_ROUGHLY] = {4000, 20000, INFINITY, 40, 0.3f, 150},
+    [DIO_SOLVE_ROUGHLY] = {11000, 24000, INFINITY, 90, 0.3f, 120},
     [DIO_SOLVE_FINALLY] = {60000, 400000, 0.15f, 160, 1, 420},
 };
 
