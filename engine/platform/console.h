@@ -8,3 +8,6 @@ void dio_console_begin(void);
 void dio_console_leave(void);
 /* After a failure with no console, shows the last of standard error in a dialog. */
 void dio_console_end(bool has_failed);
+/* Drops what is written to standard error until it is unmuted. For libraries that cannot be told to be quiet.
+ */
+void dio_console_mute(bool is_muted);

@@ -1,6 +1,7 @@
 #include "app/window/speaker.h"
 
 #include "app/window/os_window_sdl.h"
+#include "platform/console.h"
 
 #define SDL_AUDIO_FUNCTIONS(F) \
     F(SDL_OpenAudioDevice)     \
@@ -42,8 +43,10 @@ static void open_device(dio_speaker *speaker) {
                             .samples = DEVICE_SAMPLES,
                             .callback = fill,
                             .userdata = speaker};
+    dio_console_mute(true); /* ALSA prints eight lines if there is no device */
     if (!sdl_audio_load() && sdl.SDL_InitSubSystem(SDL_INIT_AUDIO) == 0)
         speaker->device = sdl_audio.SDL_OpenAudioDevice(NULL, false, &format, NULL, 0);
+    dio_console_mute(false);
     if (speaker->device)
         sdl_audio.SDL_PauseAudioDevice(speaker->device, false);
 }

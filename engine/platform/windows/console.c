@@ -61,3 +61,6 @@ void dio_console_end(bool has_failed) {
     if (old_mode)
         SetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), old_mode);
 }
+
+/* No library here prints by itself. */
+void dio_console_mute(bool is_muted) {}

@@ -204,7 +204,8 @@ static void a_window_plays_in_step_after_a_seek_a_pause_and_a_reload(void **stat
                    "save 'diorama.sound(200, function(t) return -t / 200 end, {rate = 1000}):play()' a.lua\n"
                    "eventually plays -0.4 -0.001\n"
                    "close_window\n"
-                   "export SDL_AUDIODRIVER=none; : >said; start flag.scn --script a.lua --script-time 100 "
+                   "export SDL_AUDIODRIVER=alsa AUDIODEV=missing; : >said; start flag.scn --script a.lua "
+                   "--script-time 100 "
                    "--duration 0.3\n"
                    "wait $program; cp said said-at-exit\n",
                    test_read(test_project_path("engine/tests/app/drive.sh"))));
