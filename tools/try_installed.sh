@@ -8,7 +8,7 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 [ "$(command -v diorama)" = "$1/bin/diorama" ]
-diorama render "$1/share/diorama/scenes/showcase.scn" --size 160x90 -o showcase.png
+diorama render "$1/share/diorama/scenes/showcase.scn" --set bounced=0 --size 160x90 -o showcase.png
 diorama new demo >/dev/null
 diorama pack demo --exe -o packed
 diorama render demo --size 160x90 -o loose.png
