@@ -49,7 +49,7 @@ local film = spawn(function()
         { 6.8, 1.45, 13, look = { 5, 1.6, 0 }, at = 6 },
     }
 
-    scene.exposure = 3.4
+    scene.exposure = "auto -1.3"
     label({ 0.4, 0.05, -7.7 }, "Sunlight through glass", 2.5)
     camera:follow {
         { 0.2, 1.6, -1, look = { -0.4, 2, -11 }, fov = 58, at = 0 },
@@ -58,6 +58,7 @@ local film = spawn(function()
 
     fade_out(0.7)
     nightfall()
+    wait(1.3)
     spawn(fade_in, 2)
     camera:follow { { 0, 0.8, 13.6, look = { 0, 2.4, 0 }, fov = 54, at = 0 }, { 0, 0.9, 15.3, at = 9 } }
     caption "Press Enter to walk about"
@@ -68,7 +69,7 @@ function diorama.keypressed(key)
     if key ~= "return" then return end
     film:cancel()
     spawn(fade_in, 0)
-    scene.exposure = "auto"
+    scene.exposure = sun.colour.x > 0 and "auto -0.7" or 1.6
     camera:control "walk"
     caption("W, A, S and D walk, and the mouse looks around", 5)
 end

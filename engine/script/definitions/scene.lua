@@ -14,7 +14,7 @@
 ---@field environment string? `"sky"`, `"studio"`, or a panorama's file: the scene's light and backdrop.
 ---@field environment_strength number Multiplies its light.
 ---@field environment_degrees number Turns it about +Y.
----@field exposure number|"auto" In stops.
+---@field exposure number|string In stops; or `"auto"`; or `"auto -1"`, a stop under the meter.
 ---@field tonemap "neutral"|"filmic"|"none" How light becomes a picture.
 ---@field bounce boolean Whether light goes on from the surfaces that it meets.
 ---@field bloom number How much bright things glow.

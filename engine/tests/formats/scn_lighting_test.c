@@ -73,7 +73,11 @@ static void scripts_follow_the_same_rules(void **state) {
         "scene.lighting = 'physical'\n"
         "box.metal, scene.environment, scene.exposure, scene.camera.focus = 1, 'sky', 'auto', box\n"
         "assert(spot.shadow and box.filter == 'anisotropic' and box.metal == 1 and scene.ambient.x == 0)\n"
-        "assert(scene.environment == 'sky' and scene.exposure == 'auto' and scene.camera.focus == box)\n");
+        "assert(scene.environment == 'sky' and scene.exposure == 'auto' and scene.camera.focus == box)\n"
+        "scene.exposure = 'auto -1.5'\n"
+        "assert(scene.exposure == 'auto -1.5')\n"
+        "fails(function() scene.exposure = 'auto dark' end, 'auto -1')\n"
+        "fails(function() scene.exposure = 'auto 99' end, '30')\n");
     test_run_ok("diorama check --run main.lua");
     assert_contains(test_try_scene("light spot 0 0 0  0 -1 0  1 1 1  91\nend"), "from 0 to 90");
     test_open_scene("light spot 0 0 0  0 -1 0  1 1 1  90\nend");

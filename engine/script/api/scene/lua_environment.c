@@ -37,10 +37,9 @@ static void set_environment(lua_State *L, const dio_lua_field *field) {
 }
 
 static void get_exposure(lua_State *L, const dio_lua_field *field) {
+    dio_lua_get_setting(L, field);
     if (surroundings(L)->film.auto_exposure)
-        lua_pushliteral(L, "auto");
-    else
-        dio_lua_get_setting(L, field);
+        lua_pushfstring(L, lua_tonumber(L, -1) == 0 ? "auto" : "auto %f", lua_tonumber(L, -1));
 }
 
 static void set_exposure(lua_State *L, const dio_lua_field *field) {
@@ -48,10 +47,15 @@ static void set_exposure(lua_State *L, const dio_lua_field *field) {
         dio_lua_set_setting(L, field);
         return;
     }
-    if (strcmp(lua_tostring(L, DIO_LUA_VALUE), "auto") != 0)
-        dio_lua_mismatch(L, DIO_LUA_VALUE, field->name, "a number of stops or \"auto\"");
-    dio_lua_require_physical(L, field->name);
-    dio_scene_expose_automatically(dio_lua_scene(L));
+    const char *text = lua_tostring(L, DIO_LUA_VALUE);
+    if (strcmp(text, "auto") == 0)
+        lua_pushnumber(L, 0);
+    else if (strncmp(text, "auto ", 5) != 0 || !lua_stringtonumber(L, text + 5))
+        dio_lua_mismatch(L, DIO_LUA_VALUE, field->name,
+                         "a number of stops, \"auto\", or both, as in \"auto -1\"");
+    lua_replace(L, DIO_LUA_VALUE);
+    dio_lua_set_setting(L, field);
+    surroundings(L)->film.auto_exposure = true;
 }
 
 /* ---- Fog. Giving it a colour or a distance turns it on. ---- */
