@@ -44,6 +44,8 @@ const dio_option_spec dio_option_specs[] = {
            "Open this scene of the project, in place of its main one"),
     OPTION("script", "FILE", WORDS, scripts, PLAYING | CONVERT, "Run one more Lua script; repeatable",
            .resume_ignores = true),
+    OPTION("no-tour", NULL, FLAG, no_tour, PLAYING | CONVERT,
+           "End the scene's own scripts where they first wait, and show none of their titles"),
     OPTION("set", "NAME=VALUE", WORDS, settings, PLAYING,
            "Replace a 'let' of the scene, which scripts can read too; repeatable"),
     OPTION("template", "basic|house|kit", CHOICE, template, 1 << DIO_COMMAND_NEW,

@@ -66,7 +66,7 @@ typedef struct dio_options {
     int pixel_scale; /* default 1 */
     const char *camera;
     dio_angles view;
-    bool transparent, panorama, no_culling;
+    bool transparent, panorama, no_culling, no_tour;
     int moments; /* of a frame, for motion blur; default 1 */
     const char *depth;
     dio_lighting_options lighting;

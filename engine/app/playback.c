@@ -46,6 +46,7 @@ dio_runtime_options dio_playback_options(const dio_options *options) {
         .adjustment = dio_options_adjustment(options),
         .animation = options->animation,
         .camera = options->camera,
+        .no_tour = options->no_tour,
         .framing = {options->orbit > 0 ? DIO_FIT_TURNTABLE : DIO_FIT_VIEW, options->view.is_given,
                     options->view.azimuth, options->view.elevation},
         .lighting = options->lighting,

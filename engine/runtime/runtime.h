@@ -35,6 +35,7 @@ typedef struct dio_runtime_options {
     int threads;       /* 0 for one a core */
     dio_simd simd;     /* must be supported */
     bool compile_only; /* scripts are checked for syntax, and never run */
+    bool no_tour;      /* the scene's own scripts end where they first wait */
     bool interactive;  /* a window: a map opened by itself starts with the walk controls */
     const char
         *light_cache; /* or NULL; a folder in which to keep solved light, which must outlast the runtime */

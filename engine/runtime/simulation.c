@@ -192,8 +192,10 @@ dio_simulation *dio_simulation_create(const dio_project *project, dio_report *re
         !dio_scn_check_settings(simulation->scn, simulation->script || project->scripts.count, report) ||
         !dio_lighting_options_apply(&options->lighting, simulation->scene, simulation->scn, project->files,
                                     project->assets, report) ||
-        !run_scripts(simulation, &project->scripts, report) ||
-        (options->camera && !choose_camera(simulation, options->camera, report))) {
+        (options->camera && !choose_camera(simulation, options->camera, report)) ||
+        (options->no_tour && simulation->script &&
+         !dio_script_skip_tour(simulation->script, options->camera != NULL, report)) ||
+        !run_scripts(simulation, &project->scripts, report)) {
         dio_simulation_destroy(simulation);
         return NULL;
     }

@@ -72,6 +72,16 @@ bool dio_lights_casts(const dio_scene *scene, const dio_light *light) {
            (!light->shadow_given && scene->environment.lighting == DIO_LIGHTING_PHYSICAL);
 }
 
+/* Furniture often comes with the sun of the studio that it was made in, which would light the whole scene. */
+static bool has_own_sun(const dio_scene *scene) {
+    DIO_EACH (node, scene->lights->nodes) {
+        const dio_record *record = &scene->records.items[node->index];
+        if (record->light->kind == DIO_LIGHT_DISTANT && !record->needs_physical)
+            return true;
+    }
+    return false;
+}
+
 static void shine(dio_scene *scene, dio_light light, vec3s position, versors orientation) {
     light.casts_shadows = dio_lights_casts(scene, &light);
     light.position = position;
@@ -81,11 +91,13 @@ static void shine(dio_scene *scene, dio_light light, vec3s position, versors ori
 }
 
 /* Until an object is unpacked, its model's lights have no nodes. */
-static void shine_from_model(dio_scene *scene, uint32_t index) {
+static void shine_from_model(dio_scene *scene, uint32_t index, bool has_sun) {
     const dio_model *model = scene->records.items[index].usage->model;
     const dio_player *player = dio_graph_posed(scene, index);
     dio_transform placed = dio_transform_for_model(dio_graph_world(scene, index), model);
     DIO_EACH (light, model->lights) {
+        if (has_sun && light->kind == DIO_MODEL_LIGHT_DISTANT && !model->is_classic)
+            continue;
         mat4s world = glms_mat4_mul(dio_transform_matrix(&placed, scene->origin),
                                     player ? dio_player_joint(player, light->joint)
                                            : dio_node_rest_matrix(model, light->joint));
@@ -96,14 +108,18 @@ static void shine_from_model(dio_scene *scene, uint32_t index) {
 dio_light_list *dio_lights_gather(dio_scene *scene) {
     dio_lights_prune(scene);
     scene->lights->shining.count = 0;
-    DIO_EACH (node, scene->lights->nodes)
-        if (node_counts(scene, *node) && dio_graph_is_shown(scene, node->index))
-            shine(scene, *dio_node_light(scene, *node), dio_node_world_position(scene, *node),
+    bool has_sun = has_own_sun(scene);
+    DIO_EACH (node, scene->lights->nodes) {
+        const dio_record *record = &scene->records.items[node->index];
+        bool gives_way = has_sun && record->needs_physical && record->light->kind == DIO_LIGHT_DISTANT;
+        if (!gives_way && node_counts(scene, *node) && dio_graph_is_shown(scene, node->index))
+            shine(scene, *record->light, dio_node_world_position(scene, *node),
                   dio_node_world_orientation(scene, *node));
+    }
     DIO_EACH (usage, *dio_graph_usages(scene))
         for (uint32_t user = model_counts(scene, (*usage)->model) ? (*usage)->first_user : 0; user;
              user = scene->records.items[user].next_user)
             if (!scene->records.items[user].unpacked && dio_graph_is_shown(scene, user))
-                shine_from_model(scene, user);
+                shine_from_model(scene, user, has_sun);
     return &scene->lights->shining;
 }

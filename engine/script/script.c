@@ -176,6 +176,16 @@ bool dio_script_end_tour(dio_script *script, dio_report *report) {
     return protect(script, end_tour, NULL, report);
 }
 
+static int skip_tour(lua_State *L) {
+    lua_pushboolean(L, *(const bool *)lua_touserdata(L, 1));
+    dio_lua_call_core(L, "skip_tour", 1, 0);
+    return 0;
+}
+
+bool dio_script_skip_tour(dio_script *script, bool keeps_view, dio_report *report) {
+    return protect(script, skip_tour, &keeps_view, report);
+}
+
 bool dio_script_run(dio_script *script, const dio_file *file, dio_report *report) {
     dio_script_source source = {file, dio_files_read_text(script->context.setup.files, file, NULL, report)};
     bool started = source.text && protect(script, start_file, &source, report);

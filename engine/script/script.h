@@ -67,6 +67,9 @@ bool dio_script_play_maps(dio_script *script, dio_report *report);
 /* Hands the camera over to walking, at the next advance. */
 bool dio_script_end_tour(dio_script *script, dio_report *report);
 
+/* The scripts that were given so far end where they first wait, and show no titles. */
+bool dio_script_skip_tour(dio_script *script, bool keeps_view, dio_report *report);
+
 /* Queues an event. Its callback starts as a task at the next advance. */
 void dio_script_send(dio_script *script, const dio_event *event);
 

@@ -17,6 +17,15 @@ local function pose_of(camera)
     return { position = camera.position, rotation = camera.rotation, fov = camera.fov }
 end
 
+---A camera that has not moved is left alone, so that it keeps its target.
+---@param camera Node
+---@param pose table
+local function put_back(camera, pose)
+    if camera.position ~= pose.position or camera.rotation ~= pose.rotation or camera.fov ~= pose.fov then
+        camera:set(pose)
+    end
+end
+
 ---@param camera Node
 local function take(camera)
     local pose = pose_of(camera)
@@ -29,9 +38,7 @@ local function take(camera)
     end
     taken, stand_in, left_at = camera, nil, pose_of(camera)
     left_at.parent = camera.parent
-    if camera.position ~= pose.position or camera.rotation ~= pose.rotation or camera.fov ~= pose.fov then
-        camera:set(pose)
-    end
+    put_back(camera, pose)
 end
 
 ---What a move should act on.
@@ -116,6 +123,22 @@ function core.end_tour()
         core.clear_titles()
         taker = nil
         scene.camera:control "walk"
+    end)
+end
+
+---For --no-tour. The scripts that have been started run until they first wait, and so build their scene.
+---@param keeps_view boolean a camera was asked for, so they may neither move it nor cut to another
+function core.skip_tour(keeps_view)
+    local camera = keeps_view and scene.camera or nil
+    local pose = camera and pose_of(camera)
+    core.spawn(function()
+        core.cancel_where(function(job) return job.origin == "scene" end)
+        core.clear_titles()
+        core.clear_labels()
+        if camera and pose and camera.exists then
+            scene.camera = camera
+            put_back(camera, pose)
+        end
     end)
 end
 

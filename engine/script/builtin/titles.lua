@@ -236,6 +236,10 @@ function globals.label(place, text, seconds, style)
     return duration and task
 end
 
+function core.clear_labels()
+    labels, label_at = {}, {}
+end
+
 function core.clear_titles()
     overlay.opacity, crossing, shown, cards = 0, nil, nil, {}
 end

@@ -105,6 +105,27 @@ static void a_models_lights_shine_whether_or_not_it_is_unpacked(void **state) {
     assert_middle(0, 137, 0);
 }
 
+static void a_models_sun_gives_way_to_the_scenes(void **state) {
+    test_write("lit.scn", "lighting physical\nobject box 0 0 -9\nlight distant 0 0 -1  0.25 0.25 0.25\n"
+                          "name key\nend\n");
+    test_run_ok("diorama convert lit.scn lit.glb");
+    const char *wall = "lighting physical\nbounce 0\ntonemap none\nlight ambient 0 0 0\n"
+                       "camera 0 0 5  0 0 -1  0 1 0  30\nobject box\ncolour 1 1 1\nspecular 0 0 0\n"
+                       "object lit.glb\nname model\n";
+    const char *sun = "light distant 0 0 -1  0.5 0.5 0.5\n";
+    const struct {
+        const char *sun, *part;
+        int level; /* 0.25 or 0.5, in sRGB */
+    } cases[] = {
+        {"", "", 137}, {sun, "", 188}, {"", "part model/key\n", 137}, {sun, "part model/key\n", 188}};
+    for (size_t i = 0; i < DIO_COUNT(cases); i++) {
+        test_write("a.scn", test_format("%s%s%send\n", wall, cases[i].part, cases[i].sun));
+        test_run_ok("diorama render a.scn --size 9x9 -o a.png");
+        assert_in_range(test_pixel(test_read_picture("a.png"), 4, 4) & 255, cases[i].level - 1,
+                        cases[i].level + 1);
+    }
+}
+
 static void info_lists_parts_and_materials(void **state) {
     write_small_house();
     const char *out = test_run_ok("diorama info house.gltf").out;
@@ -119,4 +140,5 @@ DIO_SUITE(parts, OPENING_TEST(a_model_stays_whole_until_a_part_is_asked_for),
           OPENING_TEST(a_scene_plays_several_clips), OPENING_TEST(a_variant_is_chosen_by_name),
           OPENING_TEST(a_models_camera_is_used_only_when_chosen),
           OPENING_TEST(a_models_lights_shine_whether_or_not_it_is_unpacked),
+          cmocka_unit_test(a_models_sun_gives_way_to_the_scenes),
           OPENING_TEST(info_lists_parts_and_materials))

@@ -274,6 +274,22 @@ static void an_extra_script_takes_the_camera_from_the_scenes_tour(void **state) 
     assert_contains(test_run_ok("diorama check --run own.lua --script tour.lua").out, "vec3(0, 9, 0)");
 }
 
+static void no_tour_keeps_what_scripts_build_and_the_chosen_view(void **state) {
+    const char *cameras = "camera 0 0 9  0 0 -1  0 1 0  60\ncamera 2 0 5  0 0 -1  0 1 0  60\nname near\n";
+    test_write("plain.scn", test_format("%sobject box\nend\n", cameras));
+    test_write("toured.scn", test_format("%sscript own.lua\nend\n", cameras));
+    test_write("own.lua", "local box = scene:add 'box'\n"
+                          "title('Title', 9) caption 'Caption' label(box, 'Label') spawn(fade_out, 1)\n"
+                          "scene.camera.y = 3\n"
+                          "scene.camera = scene:add_camera { z = 20 }\n"
+                          "box:move_by({ 5, 0, 0 }, 2)\n");
+    test_write("extra.lua", "wait(0.5) caption 'Mine'\n");
+    const char *draw = "diorama render --size 96x96 --time 1 --camera near --script extra.lua";
+    test_run_ok("%s plain.scn -o plain.png", draw);
+    test_run_ok("%s toured.scn --no-tour --ref plain.png", draw);
+    assert_int_equal(test_run("%s toured.scn --ref plain.png", draw).status, 3);
+}
+
 static void drawing_again_does_not_run_draw_again(void **state) {
     open_room(
         "local red = 0\n"
@@ -287,6 +303,7 @@ static void drawing_again_does_not_run_draw_again(void **state) {
 }
 
 DIO_SUITE(bodies, cmocka_unit_test(an_extra_script_takes_the_camera_from_the_scenes_tour),
+          cmocka_unit_test(no_tour_keeps_what_scripts_build_and_the_chosen_view),
           OPENING_TEST(drawing_again_does_not_run_draw_again),
           cmocka_unit_test(thousands_of_moves_do_not_change_a_strike),
           cmocka_unit_test(clips_strike_bodies_alike_at_any_frame_rate),
