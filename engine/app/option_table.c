@@ -92,7 +92,7 @@ const dio_option_spec dio_option_specs[] = {
            1e-6, DIO_MAX_SECONDS),
     OPTION("run", NULL, FLAG, run, CHECK, "Also play the scripts"),
 
-    OPTION("quality", "1..100", INTEGER, quality, RENDER, "Of a compressed video (default 70)", 1, 100,
+    OPTION("quality", "1..100", INTEGER, quality, RENDER, "Of a video or JPEG (default 70)", 1, 100,
            .heading = "Rendering", .resume_ignores = true),
     OPTION("matrix", "auto|bt601|bt709", CHOICE, matrix, RENDER,
            "The colours of y4m (default: bt709 at HD sizes and bt601 below, as players assume)"),
