@@ -1,5 +1,6 @@
 /* Runs every suite, or those whose names match the shell patterns given. Each test has a process of its
  * own, and as many run at once as there are cores. */
+#include "base/clock.h"
 #include "platform/console.h"
 #include "platform/disk.h"
 #include "platform/machine.h"
@@ -10,10 +11,13 @@
 
 typedef enum { PASSED, FAILED, SKIPPED, OUTCOMES } outcome;
 
+enum { SLOW_SECONDS = 10 };
+
 typedef struct test {
     const char *suite;
     struct CMUnitTest unit;
     intptr_t process; /* while it runs */
+    double start;
     FILE *log;
 } test;
 
@@ -53,6 +57,9 @@ static outcome judge(test *ended, const char *failure) {
                                                              : FAILED;
     if (result != PASSED)
         printf("%s %s: %s\n", result == FAILED ? "FAILED " : "skipped", ended->suite, ended->unit.name);
+    if (dio_clock_seconds() - ended->start > SLOW_SECONDS)
+        printf("slow    %s: %s, %.0f s\n", ended->suite, ended->unit.name,
+               dio_clock_seconds() - ended->start);
     if (result == FAILED)
         printf("%s%s\n", log, failure ? failure : "");
     free(log);
@@ -88,6 +95,7 @@ int main(int argc, char **argv) {
             continue;
         }
         fflush(stdout);
+        each->start = dio_clock_seconds();
         each->process = test_system_start(run, (size_t)(each - tests.items), &each->log);
         running++;
     }
