@@ -7,7 +7,7 @@
 #include "base/terminal.h"
 #include "platform/machine.h"
 #include "platform/process.h"
-#include "scene/view.h"
+#include "scene/camera/view.h"
 
 /* A script is taken to be endless after an hour of scene time, or ten minutes if it is slow to play. */
 static const double longest_tour = 3600, longest_slow_tour = 600, most_wall_seconds = 5;

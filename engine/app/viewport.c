@@ -3,7 +3,7 @@
 #include "app/picture_transform.h"
 #include "app/playback.h"
 #include "render/canvas/canvas.h"
-#include "scene/framing.h"
+#include "scene/camera/framing.h"
 #include "scene/rotation.h"
 
 /* The middle of what the scene framed, or else what its own camera looks at. */

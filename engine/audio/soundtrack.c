@@ -1,6 +1,6 @@
 #include "audio/soundtrack.h"
 
-#include "scene/view.h"
+#include "scene/camera/view.h"
 
 #include <string.h>
 

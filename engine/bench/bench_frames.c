@@ -2,7 +2,7 @@
 #include "base/clock.h"
 #include "bench/bench.h"
 #include "bench/peer/peer.h"
-#include "scene/packet.h"
+#include "scene/instances/packet.h"
 
 #include <err.h>
 #include <malloc.h>

@@ -1,7 +1,7 @@
 /* The house of `diorama new`, made ready to draw but not lit. A ratio of 1 is a tenth of a second. */
 #include "base/clock.h"
 #include "bench/generate.h"
-#include "scene/packet.h"
+#include "scene/instances/packet.h"
 
 #include <err.h>
 #include <string.h>

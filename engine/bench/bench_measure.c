@@ -1,7 +1,7 @@
 /* What every side needs: opening its scene, and reading the clock and the memory in use. */
 #include "base/clock.h"
 #include "bench/bench.h"
-#include "scene/packet.h"
+#include "scene/instances/packet.h"
 
 #include <err.h>
 #include <fcntl.h>

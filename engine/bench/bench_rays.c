@@ -3,7 +3,7 @@
 #include "bench/generate.h"
 #include "physics/collision.h"
 #include "rays/triangle_tree.h"
-#include "scene/view.h"
+#include "scene/camera/view.h"
 
 #include <embree3/rtcore.h>
 #include <string.h>

@@ -3,9 +3,9 @@
 #include "input/recording.h"
 
 #include "platform/libc.h"
-#include "scene/curve.h"
+#include "scene/camera/curve.h"
+#include "scene/camera/spline.h"
 #include "scene/rotation.h"
-#include "scene/spline.h"
 
 #include <stdio.h>
 

@@ -3,9 +3,9 @@
 #include "asset/animation/posed_solid.h"
 #include "rays/search.h"
 #include "rays/touch.h"
-#include "scene/holes.h"
-#include "scene/loose_index.h"
-#include "scene/view.h"
+#include "scene/camera/view.h"
+#include "scene/instances/holes.h"
+#include "scene/instances/loose_index.h"
 
 /* One sweep, as it goes from solid to solid. */
 typedef struct query {

@@ -5,7 +5,7 @@
 #pragma once
 #include "asset/mesh/facets.h"
 #include "rays/sweep.h"
-#include "scene/packet.h"
+#include "scene/instances/packet.h"
 
 /* What can be run into. */
 typedef struct dio_obstacles {

@@ -2,7 +2,7 @@
 
 #include "physics/character.h"
 #include "rays/touch.h"
-#include "scene/loose_index.h"
+#include "scene/instances/loose_index.h"
 
 static const float step_seconds = 1.0f / DIO_STEPS_PER_SECOND;
 

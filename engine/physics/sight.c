@@ -3,7 +3,7 @@
 #include "physics/sight.h"
 
 #include "asset/mesh/mesh.h"
-#include "scene/view.h"
+#include "scene/camera/view.h"
 
 enum { MOST_PANES = 16, HALVINGS = 6 };
 

@@ -2,8 +2,8 @@
 
 #include "platform/libc.h"
 #include "runtime/runtime.h"
+#include "scene/camera/view.h"
 #include "scene/rotation.h"
-#include "scene/view.h"
 
 struct diorama {
     dio_runtime *runtime; /* NULL once memory has run out in it */

@@ -2,7 +2,7 @@
 
 #include "physics/sight.h"
 #include "render/canvas/canvas_label.h"
-#include "scene/view.h"
+#include "scene/camera/view.h"
 
 enum { BAND_ROWS = 64 };
 

@@ -8,9 +8,9 @@
 #include "runtime/labels.h"
 #include "runtime/light_store.h"
 #include "runtime/simulation.h"
+#include "scene/camera/view.h"
 #include "scene/explain.h"
-#include "scene/packet.h"
-#include "scene/view.h"
+#include "scene/instances/packet.h"
 
 struct dio_runtime {
     dio_project project;

@@ -7,7 +7,7 @@
 #include "input/controls.h"
 #include "render/renderer.h"
 #include "runtime/lighting_options.h"
-#include "scene/framing.h"
+#include "scene/camera/framing.h"
 
 enum { DIO_MAX_SECONDS = 100000, DIO_MAX_FPS = 10000 };
 

@@ -2,8 +2,8 @@
 
 #include "asset/animation/animation.h"
 #include "formats/gltf/gltf_staging.h"
+#include "scene/camera/view.h"
 #include "scene/explain.h"
-#include "scene/view.h"
 
 #include <string.h>
 

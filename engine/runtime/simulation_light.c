@@ -1,7 +1,7 @@
 /* When a simulation takes the snapshots that its bounced light is solved for. */
 #include "runtime/simulation.h"
-#include "scene/packet.h"
-#include "scene/view.h"
+#include "scene/camera/view.h"
+#include "scene/instances/packet.h"
 
 /* A model opened by itself should show at once, and seen from outside it gains little from seconds of
  * solving. */

@@ -1,6 +1,6 @@
 /* What a node hands down to all under it: visibility, solidity and surface overrides. */
 #include "scene/graph.h"
-#include "scene/overrides.h"
+#include "scene/instances/overrides.h"
 
 bool dio_node_visible(const dio_scene *scene, dio_node node) {
     const dio_record *record = dio_graph_record(scene, node);

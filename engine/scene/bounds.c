@@ -1,5 +1,5 @@
 /* The box around a branch of the tree. */
-#include "scene/objects.h"
+#include "scene/instances/objects.h"
 #include "scene/parts.h"
 
 static void add_bounds(dio_scene *scene, uint32_t index, const dio_transform *world, dio_dvec3 origin,

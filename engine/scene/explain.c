@@ -1,8 +1,8 @@
 #include "scene/explain.h"
 
+#include "scene/camera/view.h"
+#include "scene/instances/slots.h"
 #include "scene/lights.h"
-#include "scene/slots.h"
-#include "scene/view.h"
 
 /* Beyond the view's own reasons. */
 enum { HIDDEN = DIO_BESIDE_VIEW + 1, SHAPELESS, MINUTE, TINY, AROUND, FOGGED, REASONS };

@@ -1,6 +1,6 @@
 #include "scene/lights.h"
 
-#include "scene/objects.h"
+#include "scene/instances/objects.h"
 #include "scene/parts.h"
 #include "scene/rotation.h"
 

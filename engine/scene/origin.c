@@ -3,8 +3,8 @@
  * Moving it renews every instance, and outdates whatever has been worked out in its space. So once the
  * clock is running it lets the camera go further, and it stands on a grid, which a small edit to the
  * camera's starting place seldom crosses. */
-#include "scene/cameras.h"
-#include "scene/slots.h"
+#include "scene/camera/cameras.h"
+#include "scene/instances/slots.h"
 
 enum { GRID = 256, LATER_REACH = 4 * DIO_NEAR };
 

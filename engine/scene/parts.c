@@ -1,8 +1,8 @@
 #include "scene/parts.h"
 
+#include "scene/camera/view.h"
+#include "scene/instances/objects.h"
 #include "scene/lights.h"
-#include "scene/objects.h"
-#include "scene/view.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Where nodes are: their own numbers, and the matrices that lead from those to the world. */
-#include "scene/objects.h"
+#include "scene/instances/objects.h"
 #include "scene/parts.h"
 #include "scene/rotation.h"
 

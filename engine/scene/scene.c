@@ -1,11 +1,11 @@
 /* The scene as a whole: its life, clock, surroundings and materials. */
-#include "scene/cameras.h"
+#include "scene/camera/cameras.h"
+#include "scene/instances/maps.h"
+#include "scene/instances/objects.h"
+#include "scene/instances/slots.h"
 #include "scene/lights.h"
-#include "scene/maps.h"
-#include "scene/objects.h"
 #include "scene/parts.h"
 #include "scene/settings.h"
-#include "scene/slots.h"
 
 struct dio_named_materials {
     dio_names indices;

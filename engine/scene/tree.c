@@ -1,9 +1,9 @@
 /* Making, linking, copying and removing nodes. */
-#include "scene/cameras.h"
+#include "scene/camera/cameras.h"
+#include "scene/instances/maps.h"
+#include "scene/instances/objects.h"
+#include "scene/instances/overrides.h"
 #include "scene/lights.h"
-#include "scene/maps.h"
-#include "scene/objects.h"
-#include "scene/overrides.h"
 #include "scene/parts.h"
 
 static dio_record *at(const dio_scene *scene, uint32_t index) {

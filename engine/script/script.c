@@ -1,6 +1,6 @@
 /* The host: builds the Lua state, and makes every call into it under protection. */
 #include "base/embed.h"
-#include "scene/view.h"
+#include "scene/camera/view.h"
 #include "script/api/api.h"
 #include "script/host/class.h"
 #include "script/host/errors.h"

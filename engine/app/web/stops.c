@@ -4,7 +4,7 @@
 #include "base/sort.h"
 #include "physics/collision.h"
 #include "render/frame/cube_faces.h"
-#include "scene/view.h"
+#include "scene/camera/view.h"
 
 enum { MOST_ALONG_TOUR = 12, MOST_MARKERS = 6, SURVEY_RAYS = 64 };
 

@@ -2,7 +2,7 @@
  * hides it. It lies on the ground, unless a parallel view would see that edge on. */
 #pragma once
 #include "base/pool.h"
-#include "scene/view.h"
+#include "scene/camera/view.h"
 
 typedef struct dio_grid {
     int normal;  /* the axis that it stands across */

@@ -1,7 +1,7 @@
 #include "app/playback.h"
 #include "app/window/window.h"
 #include "physics/collision.h"
-#include "scene/view.h"
+#include "scene/camera/view.h"
 
 void dio_window_set_view(dio_window *window, const dio_camera *view) {
     dio_scene *scene = dio_runtime_scene(window->runtime);

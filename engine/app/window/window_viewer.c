@@ -6,8 +6,8 @@
 #include "asset/mesh/normals.h"
 #include "asset/mesh/shapes.h"
 #include "formats/formats.h"
-#include "scene/framing.h"
-#include "scene/view.h"
+#include "scene/camera/framing.h"
+#include "scene/camera/view.h"
 
 enum { OWN_SHADING, FLAT, GOURAUD, PHONG, CHROME, SHADINGS };
 enum { WIREFRAMES = DIO_WIRE_HIDDEN + 1, MOST_SCALE_STEPS = 100 };

@@ -14,7 +14,7 @@ void dio_map_forget_masks(dio_map_visibility *visibility) {
     }
 }
 
-void dio_map_visibility_free(dio_map_visibility *visibility) {
+static void free_visibility(dio_map_visibility *visibility) {
     dio_map_forget_masks(visibility);
     DIO_FREE(visibility->nodes);
     DIO_FREE(visibility->leaves);
@@ -36,7 +36,7 @@ int dio_map_cell_at(const dio_map *map, vec3s point) {
 }
 
 void dio_map_destroy(dio_map *map) {
-    dio_map_visibility_free(&map->visibility);
+    free_visibility(&map->visibility);
     DIO_FREE(map->light_grid.samples);
     DIO_EACH (entity, map->entities) {
         DIO_EACH (field, entity->fields) {

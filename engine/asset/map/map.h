@@ -83,7 +83,6 @@ typedef struct dio_map {
 } dio_map;
 
 void dio_map_destroy(dio_map *map);
-void dio_map_visibility_free(dio_map_visibility *visibility);
 void dio_map_forget_masks(dio_map_visibility *visibility);
 
 /* The value of a key, or NULL. */

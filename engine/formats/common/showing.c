@@ -7,7 +7,7 @@
 #include "asset/mesh/normals.h"
 #include "asset/mesh/uvs.h"
 #include "formats/common/reading.h"
-#include "scene/packet.h"
+#include "scene/instances/packet.h"
 
 #include <string.h>
 

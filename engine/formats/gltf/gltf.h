@@ -73,7 +73,6 @@ char *dio_gltf_file_name(dio_gltf *gltf, const char *uri);
  */
 
 bool dio_gltf_numbers(dio_gltf *gltf, const json_t *object, const char *key, dio_gltf_array *array);
-bool dio_gltf_indices(dio_gltf *gltf, const json_t *object, const char *key, dio_gltf_array *array);
 
 /* A primitive's data, which may be compressed by Draco. */
 typedef struct dio_gltf_primitive {

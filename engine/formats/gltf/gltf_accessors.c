@@ -167,7 +167,7 @@ bool dio_gltf_numbers(dio_gltf *gltf, const json_t *object, const char *key, dio
     return read_member(gltf, object, key, false, array);
 }
 
-bool dio_gltf_indices(dio_gltf *gltf, const json_t *object, const char *key, dio_gltf_array *array) {
+static bool read_indices(dio_gltf *gltf, const json_t *object, const char *key, dio_gltf_array *array) {
     return read_member(gltf, object, key, true, array);
 }
 
@@ -177,7 +177,7 @@ bool dio_gltf_open_primitive(dio_gltf *gltf, const json_t *json, dio_gltf_primit
     const json_t *draco = dio_gltf_extension(json, "KHR_draco_mesh_compression");
     *primitive = (dio_gltf_primitive){.json = json, .draco_ids = json_object_get(draco, "attributes")};
     if (!draco)
-        return dio_gltf_indices(gltf, json, "indices", &primitive->indices);
+        return read_indices(gltf, json, "indices", &primitive->indices);
     const char *failure = dio_draco_load();
     if (failure)
         return DIO_GLTF_REFUSE(gltf, "it is compressed, so %s", failure);

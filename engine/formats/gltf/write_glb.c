@@ -7,7 +7,7 @@
 #include "asset/animation/clip.h"
 #include "asset/material/surface_fields.h"
 #include "formats/gltf/gltf_staging.h"
-#include "scene/packet.h"
+#include "scene/instances/packet.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* anchors.h: a few points spread over a moving object, which carry its surfels with it. */
 #pragma once
-#include "light/bounce/placement.h"
+#include "light/bounce/cover/placement.h"
 
 enum { DIO_MOST_ANCHORS = 96, DIO_MOST_OCCLUDERS = 20 };
 

@@ -1,6 +1,6 @@
 /* illumination.h: a copy of a frame's lights and sky. */
 #pragma once
-#include "light/bounce/sampling.h"
+#include "light/bounce/geometry/sampling.h"
 #include "render/frame.h"
 
 /* The sky is an octahedral map this many bins square. */

@@ -3,7 +3,7 @@
  * Nearly all the noise in a room comes from the few cells that hold a window or a patch of sun. One ray a
  * cell, pooled over a few dozen neighbours, is enough to find those. */
 #pragma once
-#include "light/bounce/neighbours.h"
+#include "light/bounce/cover/neighbours.h"
 
 typedef struct dio_importance {
     float cells[DIO_CELLS]; /* the spread of the light in each, over the surfel's irradiance */

@@ -3,8 +3,8 @@
  * A surfel's hemisphere is cut into cells that count alike toward its irradiance: rings from the normal
  * outward, and sectors within each. A cell may have any number of rays. */
 #pragma once
+#include "light/bounce/cover/patches.h"
 #include "light/bounce/illumination.h"
-#include "light/bounce/patches.h"
 
 enum { DIO_RINGS = 8, DIO_SECTORS = 8, DIO_CELLS = DIO_RINGS * DIO_SECTORS, DIO_MOST_RAYS_IN_A_CELL = 255 };
 

@@ -3,7 +3,7 @@
  * What it holds depends only on the objects and lighting that it was solved for and on the state last
  * followed, never on the states between. One thread at a time. */
 #pragma once
-#include "light/bounce/neighbours.h"
+#include "light/bounce/cover/neighbours.h"
 #include "light/bounce/probes.h"
 #include "light/bounce/sources.h"
 

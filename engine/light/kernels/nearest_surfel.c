@@ -1,6 +1,6 @@
 /* Finding a point's surfel, with a branch's children or a leaf's surfels in the lanes. */
 #define AT_MOST_EIGHT_LANES
-#include "light/bounce/surfel_index.h"
+#include "light/bounce/cover/surfel_index.h"
 #include "render/kernels/physical/surfel_match.h"
 
 /* A share of the radius, squared, within which no other surfel is likely to be nearer. */

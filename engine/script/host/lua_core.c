@@ -1,5 +1,5 @@
 /* The table that the bindings share with the built-in Lua, and the calls that go through it. */
-#include "scene/view.h"
+#include "scene/camera/view.h"
 #include "script/host/state.h"
 
 static const char core_key;

@@ -1,5 +1,5 @@
 /* The lines, fields and options of physical lighting, as far as the frame packet. */
-#include "scene/packet.h"
+#include "scene/instances/packet.h"
 #include "tests/runtime/opened.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
-#include "scene/packet.h"
-#include "scene/view.h"
+#include "scene/camera/view.h"
+#include "scene/instances/packet.h"
 #include "tests/runtime/opened.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "asset/model.h"
-#include "scene/view.h"
+#include "scene/camera/view.h"
 #include "tests/runtime/opened.h"
 #include "tests/support/test_system.h"
 

@@ -1,9 +1,9 @@
 #include "asset/mesh/shapes.h"
 #include "asset/model.h"
 #include "render/frame/filter.h"
-#include "scene/packet.h"
+#include "scene/camera/view.h"
+#include "scene/instances/packet.h"
 #include "scene/rotation.h"
-#include "scene/view.h"
 #include "tests/scene/vectors.h"
 #include "tests/support/harness.h"
 

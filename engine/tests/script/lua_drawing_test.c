@@ -1,6 +1,6 @@
 /* What scripts put in the picture, and how they hear of input. */
 #include "runtime/runtime.h"
-#include "scene/view.h"
+#include "scene/camera/view.h"
 #include "tests/support/harness.h"
 
 /* One unit is one pixel, with the origin in the middle and Y up. */

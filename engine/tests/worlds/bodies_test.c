@@ -1,7 +1,7 @@
 /* Queries, balls, triggers, walking and maps through Lua, and walking by hand. */
 #include "input/input.h"
 #include "input/recording.h"
-#include "scene/view.h"
+#include "scene/camera/view.h"
 #include "tests/runtime/opened.h"
 #include "tests/worlds/small_map.h"
 

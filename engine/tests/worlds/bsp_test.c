@@ -1,7 +1,7 @@
 /* Reading and drawing maps, against values worked out from the format. */
 #include "asset/map/map.h"
 #include "render/clusters/map_visibility.h"
-#include "scene/packet.h"
+#include "scene/instances/packet.h"
 #include "tests/runtime/opened.h"
 #include "tests/worlds/small_map.h"
 

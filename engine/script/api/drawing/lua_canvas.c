@@ -1,5 +1,5 @@
 /* Drawing in 2D: on the layers over and under the scene, and on textures. */
-#include "scene/view.h"
+#include "scene/camera/view.h"
 #include "script/api/assets/assets.h"
 #include "script/api/drawing/drawing.h"
 

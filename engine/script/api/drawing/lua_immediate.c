@@ -3,7 +3,7 @@
  * Vertices are moved into the world as they arrive, and gathered into as few meshes as may be, since each is
  * costly to make ready. A mesh joins the scene for a single frame, so it is lit and sorted like any other. */
 #include "asset/model.h"
-#include "scene/packet.h"
+#include "scene/instances/packet.h"
 #include "script/api/assets/arrays.h"
 #include "script/api/assets/assets.h"
 #include "script/api/scene/nodes.h"

@@ -1,6 +1,6 @@
 /* What a script asks to have drawn with each view: labels, dimensions, and the camera that it fades from. */
 #include "render/canvas/canvas_label.h"
-#include "scene/view.h"
+#include "scene/camera/view.h"
 #include "script/api/drawing/drawing.h"
 #include "script/api/scene/nodes.h"
 #include "script/host/limits.h"

@@ -1,6 +1,6 @@
 /* Paths and curves, for the moves and for scripts that place things along one themselves. */
-#include "scene/curve.h"
-#include "scene/spline.h"
+#include "scene/camera/curve.h"
+#include "scene/camera/spline.h"
 #include "script/api/physics/bodies.h"
 
 static const dio_lua_class path_class = {.name = "Path"};

@@ -1,6 +1,6 @@
 /* Asking the scene what is in the way: picks, rays, sweeps and overlaps. */
-#include "scene/loose_index.h"
-#include "scene/view.h"
+#include "scene/camera/view.h"
+#include "scene/instances/loose_index.h"
 #include "script/api/physics/bodies.h"
 #include "script/api/scene/nodes.h"
 

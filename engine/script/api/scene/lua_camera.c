@@ -1,5 +1,5 @@
 /* Cameras: their lenses, the one in use, steering by hand, and the way between picture and world. */
-#include "scene/view.h"
+#include "scene/camera/view.h"
 #include "script/api/physics/bodies.h"
 #include "script/api/scene/fields.h"
 #include "script/api/scene/nodes.h"

@@ -1,6 +1,6 @@
 /* Where a node is and which way it faces, relative to its parent and in the world. */
+#include "scene/camera/view.h"
 #include "scene/rotation.h"
-#include "scene/view.h"
 #include "script/api/scene/nodes.h"
 
 enum { POSITION, PIVOT };

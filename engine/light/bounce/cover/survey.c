@@ -1,0 +1,288 @@
+#include "light/bounce/cover/survey.h"
+
+#include "rays/search.h"
+
+enum { UPWARD_RAYS = 24, LEVEL_RAYS = 16, RING_POINTS = 8, ENCLOSING_RAYS = 12 };
+
+/* Light changes fastest beside other things, so the spacing grows with the distance from them. */
+#define SPACING_GROWTH 0.25f
+#define GROWTH_FROM_A_LAMP 0.12f
+/* Level rays climb a little, to clear steps too low to hold light back. */
+#define LEVEL_SLOPE 0.06f
+
+typedef struct looking {
+    const dio_surveyor *surveyor;
+    dio_survey *survey;
+    dio_basis basis;
+    vec3s origin;
+    uint64_t seed;
+    float finest, spacing;
+    bool is_near_lamp; /* so that it must pass its spacing on to its neighbours */
+} looking;
+
+static uint32_t number_of(const looking *l, const dio_light_object *object) {
+    return (uint32_t)(object - l->surveyor->tracer->settled->list.items);
+}
+
+static void add_site(looking *l, const dio_object_hit *hit, vec3s position, float widest) {
+    dio_survey *survey = l->survey;
+    dio_site site = {position,
+                     hit->normal,
+                     0,
+                     number_of(l, hit->point.object),
+                     survey->is_buried,
+                     dio_is_leafy(hit->point.object, hit->point.triangle)};
+    site.widest = DIO_MAX(widest, dio_finest_at(l->surveyor, site.object, site.is_leafy));
+    survey->sites[survey->site_count++] = site;
+}
+
+/* Narrows the spacing for something that a ray has hit, which may need surfels too. */
+static void note_hit(looking *l, vec3s direction, const dio_object_hit *hit) {
+    if (hit->is_buried)
+        return;
+    dio_object_point point = hit->point;
+    float theirs =
+        dio_finest_at(l->surveyor, number_of(l, point.object), dio_is_leafy(point.object, point.triangle));
+    float spacing = DIO_MAX(l->finest, theirs) + SPACING_GROWTH * hit->distance;
+    l->spacing = DIO_MIN(l->spacing, spacing);
+    add_site(l, hit, dio_short_of_hit(l->surveyor->finest, l->origin, direction, hit->distance),
+             1.6f * spacing);
+}
+
+static bool trace(const looking *l, vec3s direction, dio_object_hit *hit) {
+    return dio_trace_light(l->surveyor->tracer, l->origin, direction, INFINITY, l->seed, hit);
+}
+
+/* Returns whether most rays were shut in. */
+static bool look_up(looking *l) {
+    vec3s directions[UPWARD_RAYS];
+    dio_object_hit hits[UPWARD_RAYS];
+    int count = 0, shut_in = 0, solid = 0;
+    for (uint32_t i = 0; i < UPWARD_RAYS; i++) {
+        directions[count] = dio_on_hemisphere(&l->basis, ((float)i + 0.5f) / UPWARD_RAYS,
+                                              (uint32_t)l->seed + i * DIO_GOLDEN_STEP);
+        if (!trace(l, directions[count], &hits[count]))
+            continue;
+        solid += !dio_is_leafy(hits[count].point.object, hits[count].point.triangle);
+        count++;
+    }
+    l->survey->is_outdoors = UPWARD_RAYS - solid >= UPWARD_RAYS / 8;
+    if (l->survey->is_outdoors) {
+        l->finest = DIO_MAX(l->finest, dio_finest_outdoors(l->surveyor->finest));
+        l->spacing = DIO_MAX(l->spacing, l->finest);
+    }
+    float roots = 0;
+    for (int i = 0; i < count; i++) {
+        roots += sqrtf(hits[i].distance) / (float)count;
+        shut_in += dio_is_shut_in(l->surveyor->finest, &hits[i], directions[i], l->basis.normal);
+        note_hit(l, directions[i], &hits[i]);
+    }
+    l->survey->room = roots * roots;
+    return 2 * shut_in > UPWARD_RAYS;
+}
+
+/* Where the level rays ended, from the origin. */
+typedef struct horizon {
+    vec3s ends[LEVEL_RAYS], normals[LEVEL_RAYS];
+    float distances[LEVEL_RAYS];
+    float widths[LEVEL_RAYS]; /* of the triangles hit */
+} horizon;
+
+static void look_around(looking *l, horizon *h) {
+    for (uint32_t i = 0; i < LEVEL_RAYS; i++) {
+        vec2s around = dio_on_circle((uint32_t)(l->seed >> 32) + i * (UINT32_MAX / LEVEL_RAYS));
+        vec3s direction = glms_vec3_normalize(dio_from_basis(&l->basis, around.x, around.y, LEVEL_SLOPE));
+        dio_object_hit hit;
+        h->distances[i] = INFINITY;
+        if (!trace(l, direction, &hit))
+            continue;
+        h->distances[i] = dio_is_leafy(hit.point.object, hit.point.triangle) ? INFINITY : hit.distance;
+        h->ends[i] = glms_vec3_scale(direction, hit.distance);
+        h->normals[i] = hit.normal;
+        h->widths[i] = dio_width_at(hit.point);
+        note_hit(l, direction, &hit);
+    }
+}
+
+static bool is_cut_off(const dio_surfel *surfel, vec3s offset, float margin) {
+    for (int i = 0; i < surfel->wall_count; i++)
+        if (glms_vec4_dot(surfel->walls[i], glms_vec4(offset, 1)) < margin)
+            return true;
+    return false;
+}
+
+/* `end` is measured from the rays' origin. The surfel's weight is whole again `ramp` from the wall. */
+static void add_wall(looking *l, vec3s end, vec3s normal, float ramp) {
+    dio_surfel *surfel = &l->survey->surfel;
+    vec3s offset = glms_vec3_add(end, glms_vec3_sub(l->origin, surfel->position));
+    surfel->walls[surfel->wall_count++] =
+        glms_vec4_divs(glms_vec4(normal, -glms_vec3_dot(normal, offset)), ramp);
+}
+
+/* A wall is wide, or is what two neighbouring rays agree on. A chair's leg or a leaf is not one. */
+static bool is_wall(const horizon *h, int ray, float radius) {
+    if (h->widths[ray] > radius)
+        return true;
+    for (int side = -1; side <= 1; side += 2) {
+        int other = (ray + side + LEVEL_RAYS) % LEVEL_RAYS;
+        if (h->distances[other] < INFINITY && glms_vec3_dot(h->normals[other], h->normals[ray]) > 0.8f &&
+            fabsf(glms_vec3_dot(glms_vec3_sub(h->ends[other], h->ends[ray]), h->normals[ray])) <
+                0.15f * radius)
+            return true;
+    }
+    return false;
+}
+
+/* Cuts the surfel off at the nearest walls. Returns its radius, which is less if there are too many. */
+static float add_walls(looking *l, const horizon *h, float radius) {
+    const dio_surfel *surfel = &l->survey->surfel;
+    for (;;) {
+        int nearest = -1;
+        for (int i = 0; i < LEVEL_RAYS; i++)
+            if (h->distances[i] < (nearest < 0 ? 1.8f * radius : h->distances[nearest]) &&
+                -glms_vec3_dot(h->ends[i], h->normals[i]) < radius && !is_cut_off(surfel, h->ends[i], 0.2f) &&
+                is_wall(h, i, radius))
+                nearest = i;
+        if (nearest < 0)
+            return radius;
+        if (surfel->wall_count == DIO_SURFEL_WALLS)
+            return DIO_CLAMP(0.9f * h->distances[nearest], 0.5f * radius, radius);
+        add_wall(l, h->ends[nearest], h->normals[nearest], 0.25f * radius);
+    }
+}
+
+/* Feels for the surface in a ring around the surfel. Returns how thick the surfel must be to hold it, which
+ * is its whole radius on a thin or scattered thing. */
+static float feel_around(looking *l, float radius) {
+    const dio_surfel *surfel = &l->survey->surfel;
+    float heights[RING_POINTS], drop = 0.35f * l->spacing;
+    int found = 0, open = 0;
+    for (uint32_t i = 0; i < RING_POINTS; i++) {
+        vec3s offset = glms_vec3_scale(
+            dio_on_disc(&l->basis, 1, (uint32_t)(l->seed >> 16) + i * (UINT32_MAX / RING_POINTS)),
+            1.1f * l->spacing);
+        vec3s above = dio_step_along(glms_vec3_add(surfel->position, offset), surfel->normal, drop);
+        vec3s down = glms_vec3_negate(surfel->normal);
+        dio_object_hit hit;
+        bool is_open = !is_cut_off(surfel, offset, 0);
+        open += is_open;
+        if (!dio_trace_surface(l->surveyor->tracer, above, down, 2.5f * drop, &hit))
+            continue;
+        vec3s position = dio_step_along(above, down, hit.distance);
+        add_site(l, &hit, position, (l->is_near_lamp ? 1.3f : 4) * l->spacing);
+        if (is_open && glms_vec3_dot(hit.normal, surfel->normal) > 0.6f)
+            heights[found++] =
+                fabsf(glms_vec3_dot(glms_vec3_sub(position, surfel->position), surfel->normal));
+    }
+    if (3 * found <= open)
+        return radius;
+    return DIO_MAX(DIO_MIN(0.1f * radius, 0.5f * l->surveyor->finest),
+                   3 * dio_quantile(heights, (size_t)found, 0.65f));
+}
+
+/* Something close overhead is a wall too, or the floor under a low shelf would darken its top. */
+static void add_ceiling(looking *l, float thickness) {
+    dio_surfel *surfel = &l->survey->surfel;
+    dio_object_hit hit;
+    if (!dio_trace_light(l->surveyor->tracer, l->origin, surfel->normal, thickness, l->seed, &hit) ||
+        glms_vec3_dot(hit.normal, surfel->normal) > -0.7f)
+        return;
+    if (surfel->wall_count < DIO_SURFEL_WALLS)
+        add_wall(l, glms_vec3_scale(surfel->normal, hit.distance), hit.normal,
+                 hit.distance + 0.02f * thickness);
+    else
+        surfel->thinness = 1 / DIO_MAX(hit.distance, 0.1f * thickness);
+}
+
+/* A thick surfel on a roof's tile, or among ivy, would reach through what that lies on. So it looks every
+ * way, past all small things, for sheets to be cut off at. Returns its radius, which is less if there are too
+ * many. */
+static float add_sheets(looking *l, const horizon *h, float radius) {
+    dio_surfel *surfel = &l->survey->surfel;
+    surfel->wall_count = 0; /* sheets come first */
+    float least_gap = 4 * dio_lift(l->surveyor->finest, l->origin), kept = radius;
+    for (uint32_t i = 0; i < ENCLOSING_RAYS; i++) {
+        vec3s direction = dio_on_sphere(i, ENCLOSING_RAYS);
+        dio_object_hit hit;
+        if (!dio_trace_sheet(l->surveyor->tracer, l->origin, direction, 1.3f * radius, 0.5f * radius, &hit))
+            continue;
+        vec3s end = glms_vec3_scale(direction, hit.distance);
+        float gap = -glms_vec3_dot(end, hit.normal);
+        if (gap < least_gap || gap > kept || is_cut_off(surfel, end, 0.2f))
+            continue;
+        if (surfel->wall_count < DIO_SURFEL_WALLS)
+            add_wall(l, end, hit.normal, DIO_MIN(0.25f * radius, gap));
+        else
+            kept = DIO_MAX(gap, 0.5f * radius);
+    }
+    return add_walls(l, h, kept);
+}
+
+bool dio_is_covered(const dio_tracer *tracer, float finest, vec3s origin, vec3s normal) {
+    dio_object_hit hit;
+    return dio_trace_light(tracer, origin, normal, INFINITY, 0, &hit) &&
+           !dio_is_leafy(hit.point.object, hit.point.triangle) &&
+           (hit.is_buried || (hit.distance < DIO_THINNEST_GAP * finest &&
+                              dio_coating_of(hit.point.object, hit.point.triangle)->glass == 0));
+}
+
+/* Surfels are all that shows of a lamp's pool of light, and rays would seldom find the lamp. */
+static void narrow_for_lamps(looking *l) {
+    float finest = l->finest;
+    const dio_surveyor *surveyor = l->surveyor;
+    dio_search search;
+    vec3s reach = glms_vec3_fill((l->spacing - finest) / GROWTH_FROM_A_LAMP);
+    dio_search_begin(&search, surveyor->lamps, dio_beam_of(l->origin, glms_vec3_zero(), reach));
+    for (int32_t leaf; (leaf = dio_search_next(&search, 1)) >= 0;)
+        DIO_EACH_ITEM (lamp, surveyor->lamps, leaf) {
+            dio_box box = surveyor->tracer->settled->list.items[*lamp].box;
+            float wanted = finest + GROWTH_FROM_A_LAMP * dio_distance_to_box(l->origin, box);
+            if (wanted < l->spacing &&
+                glms_vec3_dot(glms_vec3_sub(dio_box_centre(box), l->origin), l->basis.normal) > 0) {
+                l->spacing = wanted;
+                l->is_near_lamp = true;
+            }
+        }
+}
+
+void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_survey *survey) {
+    dio_box box = surveyor->tracer->settled->list.items[site->object].box;
+    looking l = {.surveyor = surveyor,
+                 .survey = survey,
+                 .basis = dio_basis_of(site->normal),
+                 .origin =
+                     dio_step_along(site->position, site->normal, dio_lift(surveyor->finest, site->position)),
+                 .seed = dio_seed(dio_hash_floats(1, site->position.raw, 3), 0)};
+    l.finest = dio_finest_at(surveyor, site->object, site->is_leafy);
+    float widest = DIO_MAX(DIO_MIN(glms_vec3_distance(box.min, box.max) / 8, site->widest), l.finest);
+    dio_surfel *surfel = &survey->surfel;
+    *surfel = (dio_surfel){.position = site->position, .normal = site->normal};
+    survey->site_count = 0;
+    survey->is_buried = survey->is_outdoors = false;
+    l.spacing = widest;
+    horizon h;
+    if (dio_is_covered(surveyor->tracer, surveyor->finest, l.origin, site->normal) || look_up(&l)) {
+        survey->is_buried = true; /* so it is needed only if what covers it moves away */
+        survey->site_count = 0;
+        l.spacing = DIO_MIN(widest, 3 * l.finest);
+    } else {
+        look_around(&l, &h);
+        narrow_for_lamps(&l);
+    }
+    float radius = DIO_SURFEL_REACH * l.spacing;
+    if (!survey->is_buried)
+        radius = add_walls(&l, &h, radius);
+    l.spacing = radius / DIO_SURFEL_REACH;
+    float thickness = site->is_leafy ? radius : feel_around(&l, radius);
+    if (!survey->is_buried && thickness > 0.25f * radius) {
+        float kept = add_sheets(&l, &h, radius);
+        thickness = thickness == radius ? kept : DIO_MIN(thickness, kept);
+        radius = kept;
+    }
+    surfel->falloff = 1 / (radius * radius);
+    surfel->thinness = 1 / thickness;
+    /* Where they overlap, the finer counts for more, and so does one that lies true on its surface. */
+    surfel->strength = surveyor->finest * surveyor->finest * surfel->falloff * (thickness < radius ? 4 : 1);
+    if (!survey->is_buried && !site->is_leafy)
+        add_ceiling(&l, thickness);
+}
