@@ -31,10 +31,10 @@ try_packed_for_windows() (
 )
 
 # The suites are those that lean on the system, on the libraries, or on the vector layer.
-./dev test windows windows base archive image font gltf app_panorama
+./dev test windows windows base archive image font gltf app_panorama pack
 ./dev compare windows
 ./dev package windows
 try_packed_for_windows
 
-./dev test arm base elementary rays collision clusters canvas texture image gltf sampling
+./dev test arm base elementary rays collision clusters canvas texture image gltf sampling render_coverage
 ./dev compare arm

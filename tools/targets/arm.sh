@@ -48,5 +48,5 @@ END
 
 run_tests() {
     cp "$out/diorama-tests" "$out/libdiorama-draco.so" "$out/emulated"
-    qemu-aarch64 -cpu neoverse-n1 -L "$sysroot" "$out/emulated/diorama-tests" "$@"
+    qemu-aarch64 -cpu neoverse-n1 -L "$sysroot" "$PWD/$out/emulated/diorama-tests" "$@"
 }
