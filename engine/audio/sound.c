@@ -7,10 +7,10 @@
 #include <soxr.h>
 #include <string.h>
 
-#define SOXR_FUNCTIONS(F) F(soxr_oneshot)
+#define SOXR_FUNCTIONS(F) F(soxr_create) F(soxr_process) F(soxr_delete)
 DIO_LIBRARY(resampler, DIO_SONAME(soxr), SOXR_FUNCTIONS);
 
-enum { MARGIN = 512 };
+enum { MARGIN = 512, BLOCK = 16384 };
 
 static double seconds_of(dio_pcm pcm) {
     return (double)pcm.count / pcm.rate;
@@ -52,8 +52,20 @@ static const char *resample(dio_pcm pcm, dio_sound *sound) {
     sound->memory = DIO_NEW(float, new_count *channels);
     sound->values = sound->memory + new_padding * channels;
     sound->margin = MARGIN;
-    failure = resampler.soxr_oneshot(pcm.rate, DIO_SAMPLE_RATE, (unsigned)channels, padded, count, NULL,
-                                     sound->memory, new_count, NULL, NULL, NULL, NULL);
+    soxr_t stream =
+        resampler.soxr_create(pcm.rate, DIO_SAMPLE_RATE, (unsigned)channels, &failure, NULL, NULL, NULL);
+    /* In blocks: soxr grows its buffers in small steps, which is slow wherever realloc copies. */
+    for (size_t read = 0, written = 0; !failure && written < new_count;) {
+        size_t taken = 0, made = 0;
+        failure = resampler.soxr_process(stream, read < count ? padded + read * channels : NULL, count - read,
+                                         &taken, sound->memory + written * channels,
+                                         DIO_MIN(new_count - written, (size_t)BLOCK), &made);
+        if (!taken && !made)
+            break;
+        read += taken;
+        written += made;
+    }
+    resampler.soxr_delete(stream);
     free(padded);
     return failure;
 }
