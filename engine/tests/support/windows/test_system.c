@@ -7,6 +7,7 @@
 #include "tests/support/harness.h"
 
 #include <direct.h>
+#include <errno.h>
 #include <malloc.h>
 #include <shlwapi.h>
 
