@@ -63,7 +63,7 @@ static double time_way(const bench_job *job, void *unused) {
 
 static bench_figures find_way(const bench_job *job) {
     write_file(job, "way.scn",
-               "let evening 0\nlet day 1\nlighting physical\nbounce 0\n"
+               "let evening 0\nlet lamps 0\nlighting physical\nbounce 0\n"
                "include shell.scn\ninclude rooms.scn\ninclude garden.scn\nscript way.lua\nend\n");
     write_file(job, "way.lua",
                "scene.camera.position = scene:get 'kitchen'.world_position + { 0, 1.7, 0 }\n"
