@@ -130,6 +130,7 @@ static const char layers_source[] =
     "VARYING vec2 uv0, uv1, uv2, uv3, uv4, uv5, uv6, uv7, turns;\n"
     "VARYING vec4 corner;\n"
     "VARYING vec3 ray;\n"
+    "VARYING float glint;\n"
     "vec2 moved(int i, vec2 at) {\n"
     "    return vec3(at, 1) * mat2x3(layers[3 * i].xyz, layers[3 * i + 1].xyz);\n"
     "}\n"
@@ -141,6 +142,7 @@ static const char layers_source[] =
     "    place();\n"
     "    corner = COLOURS ? corner_colour : placement[6], ray = P - eye.xyz;\n"
     "    turns = vec2(position.x + position.y, -position.z) / 1024;\n"
+    "    glint = pow(max(0, dot(reflect(normalize(ray), N), normalize(HIGHLIGHT_SOURCE - P))), 4);\n"
     "    MAP_LAYERS\n"
     "}\n"
     "#else\n"
@@ -191,7 +193,8 @@ static void write_layer_mapping(FILE *source, const dio_layer *layer, int i) {
 /* Leaves the layer's colour in s, and the result so far in d. */
 static void write_layer_mix(FILE *source, const dio_surface *surface, int i, bool is_first) {
     static const char *const factors[] = {"0", "1", "s", "(1 - s)", "s.a", "(1 - s.a)", "d", "(1 - d)"};
-    static const char *const corner_uses[] = {"vec4(1)", "corner", "(1 - corner)"};
+    static const char *const corner_uses[] = {"vec4(1)", "corner", "(1 - corner)", "vec4(glint)",
+                                              "vec4(min(length(ray) / PORTAL_RANGE, 1))"};
     const dio_layer *layer = &surface->layers->items[i];
     fprintf(source, " s = layers[%d] * vec4(%s.rgb, %s.a);", 3 * i + 2, corner_uses[layer->corner_colour],
             corner_uses[layer->corner_alpha]);
@@ -213,6 +216,9 @@ static void write_layers(FILE *source, const dio_surface *surface, int first) {
     const dio_layers *layers = surface->layers;
     int end = peer_layers_are_fused(layers) ? layers->count : first + 1;
     peer_define_flag(source, "SKY_BOX", layers->sky_box[0]);
+    vec3s highlight = DIO_HIGHLIGHT_SOURCE;
+    fprintf(source, "#define HIGHLIGHT_SOURCE vec3(%f, %f, %f)\n#define PORTAL_RANGE %f\n", highlight.x,
+            highlight.y, highlight.z, layers->portal_range);
     fprintf(source, "#define CLOUD_HEIGHT %f\n#define MAP_LAYERS", layers->cloud_height);
     for (int i = first; i < end; i++)
         write_layer_mapping(source, &layers->items[i], i);
