@@ -15,7 +15,7 @@ static double wave_shape(dio_wave_shape shape, double cycles) {
     double part = fraction(cycles);
     switch (shape) {
     case DIO_WAVE_SINE:
-        return sin(2 * M_PI * part);
+        return sinf((float)(2 * M_PI * part));
     case DIO_WAVE_TRIANGLE:
         return 1 - 4 * fabs(fraction(part + 0.25) - 0.5);
     case DIO_WAVE_SQUARE:

@@ -67,19 +67,21 @@ double tan(double x) {
     return dd_divide(sine(quarters, rest), sine(quarters + 1, rest)).high;
 }
 
+/* The angles whose tangents are 0 to 8 eighths. */
+static const dd of_eighths[] = {
+    {0, 0},
+    {0x1.fd5ba9aac2f6ep-4, -0x1.cd37686760c17p-59},
+    {0x1.f5b75f92c80ddp-3, 0x1.8ab6e3cf7afbdp-57},
+    {0x1.6f61941e4def1p-2, -0x1.c63aae6f6e918p-56},
+    {0x1.dac670561bb4fp-2, 0x1.a2b7f222f65e2p-56},
+    {0x1.1e00babdefeb4p-1, -0x1.928df287a668fp-58},
+    {0x1.4978fa3269ee1p-1, 0x1.2419a87f2a458p-56},
+    {0x1.700a7c5784634p-1, -0x1.8c34d25aadef6p-56},
+    {0x1.921fb54442d18p-1, 0x1.1a62633145c07p-55},
+};
+
 /* For a tangent from 0 to 1: the angle of the nearest eighth, and a series for what is left. */
 static dd small_arctangent(dd tangent) {
-    static const dd of_eighths[] = {
-        {0, 0},
-        {0x1.fd5ba9aac2f6ep-4, -0x1.cd37686760c17p-59},
-        {0x1.f5b75f92c80ddp-3, 0x1.8ab6e3cf7afbdp-57},
-        {0x1.6f61941e4def1p-2, -0x1.c63aae6f6e918p-56},
-        {0x1.dac670561bb4fp-2, 0x1.a2b7f222f65e2p-56},
-        {0x1.1e00babdefeb4p-1, -0x1.928df287a668fp-58},
-        {0x1.4978fa3269ee1p-1, 0x1.2419a87f2a458p-56},
-        {0x1.700a7c5784634p-1, -0x1.8c34d25aadef6p-56},
-        {0x1.921fb54442d18p-1, 0x1.1a62633145c07p-55},
-    };
     int eighths = (int)(tangent.high * 8 + 0.5);
     dd known = dd_of(eighths / 8.0);
     dd x = dd_divide(dd_subtract(tangent, known), dd_add(dd_of(1), dd_multiply(tangent, known)));
@@ -138,13 +140,55 @@ float hypotf(float x, float y) {
     return isinf(x) || isinf(y) ? INFINITY : (float)sqrt((double)x * x + (double)y * y);
 }
 
-float atan2f(float y, float x) {
-    return (float)atan2(y, x);
+/* For a float's result, plain doubles have bits to spare, and are several times as quick. */
+
+static float float_sine(double angle, int more_quarters) {
+    /* The first part of a quarter turn has 33 bits, so that its product is exact. */
+    double quarters = nearest_whole(angle * (1 / quarter_turn.high)),
+           x = (angle - quarters * 0x1.921fb544p+0) - quarters * 0x1.0b4611a626331p-34, square = x * x;
+    int quarter = (int)quarters + more_quarters;
+    double value = quarter & 1 ? POLYNOMIAL(square, 1, -1.0 / 2, 1.0 / 24, -1.0 / 720, 1.0 / 40320,
+                                            -1.0 / 3628800, 1.0 / 479001600)
+                               : x * POLYNOMIAL(square, 1, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880,
+                                                -1.0 / 39916800);
+    return (float)(quarter & 2 ? -value : value);
 }
 
-FLOAT_FORM(sin)
-FLOAT_FORM(cos)
+float sinf(float x) {
+    return fabsf(x) < 0x1p20f ? float_sine(x, 0) : (float)sin(x);
+}
+
+float cosf(float x) {
+    return fabsf(x) < 0x1p20f ? float_sine(x, 1) : (float)cos(x);
+}
+
+static float float_direction(double y, double x) {
+    double up = fabs(y), across = fabs(x);
+    if (!(up + across > 0 && up + across < INFINITY))
+        return (float)atan2(y, x);
+    bool is_steep = up > across;
+    double tangent = is_steep ? across / up : up / across;
+    int eighths = (int)(tangent * 8 + 0.5);
+    double known = eighths / 8.0, rest = (tangent - known) / (1 + tangent * known);
+    double angle = of_eighths[eighths].high + rest * POLYNOMIAL(rest * rest, 1, -1.0 / 3, 1.0 / 5, -1.0 / 7);
+    angle = is_steep ? quarter_turn.high - angle : angle;
+    return (float)copysign(x < 0 ? 2 * quarter_turn.high - angle : angle, y);
+}
+
+float atan2f(float y, float x) {
+    return float_direction(y, x);
+}
+
+float atanf(float x) {
+    return float_direction(x, 1);
+}
+
+float asinf(float x) {
+    return fabsf(x) <= 1 ? float_direction(x, sqrt(1 - (double)x * x)) : NAN;
+}
+
+float acosf(float x) {
+    return fabsf(x) <= 1 ? float_direction(sqrt(1 - (double)x * x), x) : NAN;
+}
+
 FLOAT_FORM(tan)
-FLOAT_FORM(asin)
-FLOAT_FORM(acos)
-FLOAT_FORM(atan)

@@ -82,11 +82,12 @@ static inline dio_light_pixel light_between(const dio_target *drawn, float x, fl
     return first + (second - first) * (x - (float)left);
 }
 
-static void paste_row(const pasting *job, int row) {
+/* Inlined for each kind of face and target, so that its loop does not ask. */
+__attribute__((always_inline)) static inline void paste_row(const pasting *job, int row, bool is_side,
+                                                            bool has_only_pixels) {
     const pasting p = *job;
     int width = p.whole.image.width, side = p.drawn.image.width;
     float slope = (float)tan(M_PI * (0.5 - (row + 0.5) / p.whole.image.height)), steepness = fabsf(slope);
-    bool is_side = p.face < SIDES;
     if (is_side ? steepness > 1 : steepness < 0.7f || (slope > 0) != (p.face == TOP))
         return;
     float focal = focal_of(side), middle = (float)side / 2 - 0.5f, run = is_side ? 0 : 1 / slope;
@@ -100,12 +101,12 @@ static void paste_row(const pasting *job, int row) {
               down = is_side ? -slope * at->secant : at->cosine * run;
         float x = middle + focal * across, y = middle + focal * down;
         size_t index = (size_t)row * width + column;
-        if (p.whole.light)
+        if (!has_only_pixels && p.whole.light)
             ((dio_light_pixel *)p.whole.light)[index] = light_between(&p.drawn, x, y);
         else
             p.whole.image.pixels[(size_t)row * p.whole.image.stride + column] =
                 dio_pixel_between(p.drawn.image, x, y);
-        if (p.whole.depth)
+        if (!has_only_pixels && p.whole.depth)
             p.whole.depth[index] =
                 p.drawn.depth[lrintf(y) * side + lrintf(x)] * sqrtf(1 + across * across + down * down);
     }
@@ -115,7 +116,12 @@ static void paste_rows(void *context, size_t number, int worker) {
     const pasting *job = context;
     int first = (int)number * ROWS_PER_JOB;
     for (int row = first; row < DIO_MIN(first + ROWS_PER_JOB, job->whole.image.height); row++)
-        paste_row(job, row);
+        if (job->whole.light || job->whole.depth)
+            paste_row(job, row, job->face < SIDES, false);
+        else if (job->face < SIDES)
+            paste_row(job, row, true, true);
+        else
+            paste_row(job, row, false, true);
 }
 
 void dio_cube_face_paste(const dio_cube_faces *cube, int face, const dio_target *drawn,

@@ -33,26 +33,29 @@ dio_camera dio_cube_face_camera(const dio_camera *camera, int face, int side);
 void dio_cube_face_paste(const dio_cube_faces *cube, int face, const dio_target *drawn,
                          const dio_target *whole, dio_pool *pool);
 
-#define DIO_SPREAD_MASK 0x00ff00ff00ff00ffu
-
-/* Sixteen bits to a channel, so that one product scales all four. */
-static inline uint64_t dio_pixel_spread(uint64_t pixel) {
-    return (pixel | pixel << 24) & DIO_SPREAD_MASK;
-}
+typedef uint16_t dio_channel_words __attribute__((vector_size(16)));
+typedef uint64_t dio_channel_halves __attribute__((vector_size(16)));
 
 /* The share is out of 256. */
-static inline uint64_t dio_spread_mix(uint64_t a, uint64_t b, unsigned share) {
-    return ((a << 8) + (b - a) * share + 0x0080008000800080u) >> 8 & DIO_SPREAD_MASK;
+static inline dio_channel_words dio_channels_mix(dio_channel_words a, dio_channel_words b, uint16_t share) {
+    return ((a << 8) + (b - a) * share + 128) >> 8;
+}
+
+/* Two neighbouring pixels: the first's even and odd bytes, and then the second's. */
+static inline dio_channel_words dio_channels_of_pair(const dio_pixel *pair) {
+    dio_channel_halves both = {pair[0], pair[1]};
+    return (dio_channel_words)(both | both << 24) & 255;
 }
 
 /* Blends the four pixels round a point, which is in pixels from the centre of the first, and lies short of
  * the centres of the last row and column. */
 static inline dio_pixel dio_pixel_between(dio_image image, float x, float y) {
     int fine_x = (int)(x * 256), fine_y = (int)(y * 256);
-    const dio_pixel *upper = image.pixels + (size_t)(fine_y >> 8) * image.stride + (fine_x >> 8),
-                    *lower = upper + image.stride;
-    uint64_t blend = dio_spread_mix(
-        dio_spread_mix(dio_pixel_spread(upper[0]), dio_pixel_spread(upper[1]), fine_x & 255),
-        dio_spread_mix(dio_pixel_spread(lower[0]), dio_pixel_spread(lower[1]), fine_x & 255), fine_y & 255);
-    return (dio_pixel)(blend | blend >> 24);
+    const dio_pixel *upper = image.pixels + (size_t)(fine_y >> 8) * image.stride + (fine_x >> 8);
+    dio_channel_halves columns = (dio_channel_halves)dio_channels_mix(
+        dio_channels_of_pair(upper), dio_channels_of_pair(upper + image.stride), fine_y & 255);
+    dio_channel_halves blend = (dio_channel_halves)dio_channels_mix(
+        (dio_channel_words)columns, (dio_channel_words)(dio_channel_halves){columns[1], columns[0]},
+        fine_x & 255);
+    return (dio_pixel)(blend[0] | blend[0] >> 24);
 }
