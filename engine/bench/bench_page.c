@@ -18,7 +18,7 @@ static void write_ratio(FILE *page, double ratio, double target) {
     fputs(" | **", page);
     write_figure(page, ratio, "** | ");
     if (target > 0)
-        fprintf(page, "%.3g%s", target, ratio < target ? " (short)" : "");
+        fprintf(page, target < 1000 ? "%.3g%s" : "%.0f%s", target, ratio < target ? " (short)" : "");
     fputs(" | ", page);
 }
 
