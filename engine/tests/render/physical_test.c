@@ -86,6 +86,14 @@ static void maps_tilt_darken_and_glow(void **state) {
     assert_level(mapped, 20, 20, highlight(dio_vec3(0, 0, 1), dio_vec3(0, 0, 1), 128 / 255.0f, 0.04f), 0.02f);
 }
 
+static void wide_texels_mix_in_linear_light(void **state) {
+    test_write_texture("ramp.png", 2, 1, (dio_pixel[]){0xff000000, 0xffffffff});
+    dio_float_image image = test_render_light("", PHYSICAL PARALLEL HEAD_ON
+                                              "object plane 0 0 0  90 0 0  8 1 8\n" LAMBERT "image ramp.png");
+    for (int x = 20; x < 48; x += 3) /* the texels' centres are at pixels 16 and 48 */
+        assert_level(image, x, 30, ((float)x + 0.5f - 16) / 32, 0.02f);
+}
+
 static void a_bump_map_slopes_by_its_height(void **state) {
     dio_pixel ramp[16];
     for (dio_pixel i = 0; i < 16; i++)
@@ -228,7 +236,8 @@ DIO_SUITE(physical, cmocka_unit_test(a_film_on_part_metal_is_a_mix_of_the_two),
           cmocka_unit_test(lights_keep_their_units), cmocka_unit_test(highlights_follow_the_microfacet_model),
           cmocka_unit_test(white_things_vanish_under_an_even_sky),
           cmocka_unit_test(a_rough_metal_returns_all_of_a_direct_light),
-          cmocka_unit_test(maps_tilt_darken_and_glow), cmocka_unit_test(a_bump_map_slopes_by_its_height),
+          cmocka_unit_test(maps_tilt_darken_and_glow), cmocka_unit_test(wide_texels_mix_in_linear_light),
+          cmocka_unit_test(a_bump_map_slopes_by_its_height),
           cmocka_unit_test(a_pane_tints_once_and_blends_in_linear_light),
           cmocka_unit_test(thick_glass_refracts_and_absorbs),
           cmocka_unit_test(rough_glass_blurs_and_a_ball_inverts), cmocka_unit_test(fog_goes_by_distance),

@@ -6,6 +6,8 @@
 #include "render/kernels/shade/texels.h"
 
 #define MOST_ANISOTROPY 16.0f
+/* Texels are mixed as they are stored. For sRGB ones that shows once they are this many pixels wide. */
+#define WIDE_TEXEL 6.0f
 
 typedef struct map_set {
     const dio_uv_layout *layout;
@@ -38,6 +40,7 @@ typedef struct taps {
     vuv first, step;
     vint count, level;
     vfloat coarser_share;
+    vfloat texels_squared; /* of a pixel's length */
 } taps;
 
 INLINE void choose_level(const map_set *set, vfloat width_squared, taps *t) {
@@ -60,7 +63,8 @@ INLINE bool plan_taps(const map_set *set, footprint f, taps *t) {
     vuv x = {f.per_x.u * (float)size->width, f.per_x.v * (float)size->height},
         y = {f.per_y.u * (float)size->width, f.per_y.v * (float)size->height};
     vfloat x_squared = x.u * x.u + x.v * x.v, y_squared = y.u * y.u + y.v * y.v;
-    vfloat length_squared = clamp(max(x_squared, y_squared), 1, 0x1p40f);
+    t->texels_squared = max(x_squared, y_squared);
+    vfloat length_squared = clamp(t->texels_squared, 1, 0x1p40f);
     t->first = f.centre;
     if (set->has_one_level || !any(less(splat(1), length_squared)))
         return true;
@@ -249,12 +253,48 @@ static void read_set(const map_set *set, const taps planned[CHUNK], int count, u
     read_taps(set, &list);
 }
 
+static vtriple mix_in_linear_light(const dio_texture *texture, texel_place at) {
+    int stride = texture->levels->stride;
+    vint index = (at.v >> 8) * stride + (at.u >> 8);
+    vtriple rows[2];
+    for (int row = 0; row < 2; row++) {
+        vint texels[4];
+        gather_quads(texture->texels, index + row * stride, texels);
+        rows[row] = mix3(linear_colour(unpack_colour(texels[0]), 255),
+                         linear_colour(unpack_colour(texels[1]), 255), to_float(at.u & 255) / 256);
+    }
+    return mix3(rows[0], rows[1], to_float(at.v & 255) / 256);
+}
+
+static void reread_wide_texels(const map_set *set, const taps *t, int vector) {
+    vfloat share = clamp(2 - t->texels_squared * (2 * WIDE_TEXEL * WIDE_TEXEL), 0, 1);
+    vmask is_wide = less(splat(0), share);
+    if (!any(is_wide))
+        return;
+    for (int k = 0; k < set->count; k++) {
+        if (set->textures[k]->style.content != DIO_CONTENT_SRGB)
+            continue;
+        vtexel *texel = &set->results[k][vector];
+        vtriple light =
+            mix_in_linear_light(set->textures[k], place_in(set, set->textures[k]->levels, t->first));
+        vtriple levels = {level_from_linear(light.x), level_from_linear(light.y), level_from_linear(light.z)};
+        vtexel mixed = channels_from(
+            clamp3(mix3(colour_from(*texel), scale3(levels, splat(TEXEL_ONE / 255)), share), TEXEL_ONE));
+        *texel = (vtexel){mixed.red_blue,
+                          (vshort)((vint)mixed.alpha_green | ((vint)texel->alpha_green & ~0xffff))};
+    }
+}
+
 static void read_at_points(const points *p, const map_set *set) {
     taps planned[CHUNK];
     unsigned magnified = 0;
+    if (p->count <= 0)
+        return;
     for (int i = 0; i < p->count; i++)
         magnified |= (unsigned)plan_taps(set, footprint_at(p, set->layout, i), &planned[i]) << i;
     read_set(set, planned, p->count, magnified);
+    for (int i = 0; i < p->count && set->filter != DIO_FILTER_NEAREST; i++)
+        reread_wide_texels(set, &planned[i], i);
 }
 
 typedef struct wanted_map {
