@@ -86,6 +86,20 @@ static void a_penumbra_widens_with_size_and_distance(void **state) {
     }
 }
 
+/* A column of twelve smoothed sides, two units across, is lit as a round one is, right up to its dark side.
+ */
+static void facets_do_not_shadow_their_own_curve(void **state) {
+    for (int turn = 0; turn < 30; turn += 5) {
+        dio_image image =
+            test_render("",
+                        PHYSICAL "camera 0 0 4\ntarget 0 0 0\northo 2\nlight distant -1 0 0  1 1 1\n"
+                                 "object lathe 0 0 0  0 %d 0\noutline 1 -2  1 2\nsides 12\n" MATTE,
+                        turn);
+        for (int x = 34; x < 48; x++)
+            assert_float_equal(linear_at(image, x, 32, 0), ((float)x + 0.5f) / 32 - 1, 0.03);
+    }
+}
+
 static void glass_tints_the_sun(void **state) {
     const char *scene =
         PHYSICAL PARALLEL SUN WALL MATTE BLIND "glass 1\ncolour 1 0.7354 0\n"; /* half the green */
@@ -115,5 +129,6 @@ DIO_SUITE(render_shadows, cmocka_unit_test(cast_and_receive_are_the_halves_of_sh
           cmocka_unit_test(only_an_emissive_shell_lets_its_lamp_out),
           cmocka_unit_test(blended_cut_outs_cast_their_shapes), cmocka_unit_test(a_sealed_room_stays_dark),
           cmocka_unit_test(lit_corners_are_as_clean_as_without_shadows),
-          cmocka_unit_test(a_penumbra_widens_with_size_and_distance), cmocka_unit_test(glass_tints_the_sun),
+          cmocka_unit_test(a_penumbra_widens_with_size_and_distance),
+          cmocka_unit_test(facets_do_not_shadow_their_own_curve), cmocka_unit_test(glass_tints_the_sun),
           cmocka_unit_test(dropped_maps_come_back_the_same))

@@ -139,6 +139,7 @@ static void fit_normals(const triangles *t, vint clockwise, vtriple normals[3]) 
 /* The second and third corners' shares change over the surface by these. */
 typedef struct shape {
     vtriple normal, second, third;
+    vtriple sides[2]; /* from the first corner to those */
 } shape;
 
 static shape shape_of(const triangles *t) {
@@ -150,7 +151,23 @@ static shape shape_of(const triangles *t) {
     vfloat inverse = inverse_root(dot3(area, area));
     vtriple normal = scale3(area, inverse);
     return (shape){scale3(normal, signed_by(splat(-1), load(t->batch->area + t->first))),
-                   scale3(cross3(sides[1], normal), inverse), scale3(cross3(normal, sides[0]), inverse)};
+                   scale3(cross3(sides[1], normal), inverse),
+                   scale3(cross3(normal, sides[0]), inverse),
+                   {sides[0], sides[1]}};
+}
+
+/* After Hanika's "Hacking the Shadow Terminator". Normals over 60 degrees apart describe no real curve. */
+static void fit_bulges(const triangles *t, const shape *s, const vtriple normals[3]) {
+    vfloat zero = splat(0), one = splat(1);
+    const vtriple at[3] = {same3(zero), s->sides[0], s->sides[1]};
+    for (int k = 0; k < 3; k++) {
+        int next = (k + 1) % 3;
+        vfloat bulge = dot3(subtract3(at[next], at[k]), subtract3(normals[next], normals[k]));
+        store(t->planes->bulges[k] + t->first,
+              pick(less(splat(0.5f), dot3(normals[k], normals[next])), max(bulge, zero), zero));
+    }
+    fit(t, &t->planes->shares[0], multiply3(of_pieces(t, (vtriple){zero, one, zero}), t->q));
+    fit(t, &t->planes->shares[1], multiply3(of_pieces(t, (vtriple){zero, zero, one}), t->q));
 }
 
 static void set_gradients(const triangles *t, const shape *s, const vtriple uvs[2],
@@ -187,10 +204,12 @@ static void fit_orientation(const triangles *t, unsigned has, vtriple uvs[2][2])
     bool is_flat = !(has & HAS_NORMALS);
     if (!is_flat || has & HAS_GRADIENTS)
         s = shape_of(t);
-    if (is_flat)
+    if (is_flat) {
         s.normal = normal_in_view(normal_in_mesh(t->corners), t->placement, clockwise);
-    else
+    } else {
         fit_normals(t, clockwise, normals);
+        fit_bulges(t, &s, normals);
+    }
     set_constants(t, INPUT_FACE_NORMAL, s.normal);
     if (!(has & HAS_GRADIENTS))
         return;
@@ -287,6 +306,16 @@ INLINE void put_uvs(const interpolation *at, int name) {
     }
 }
 
+/* With a little more, since the facets round a corner would still shadow it. */
+INLINE vfloat bulge_at(const interpolation *at) {
+    float a = at->planes->bulges[0][at->triangle], b = at->planes->bulges[1][at->triangle],
+          c = at->planes->bulges[2][at->triangle];
+    vfloat second = clamp(value_at(at, &at->planes->shares[0]) * at->over_q, 0, 1),
+           third = clamp(value_at(at, &at->planes->shares[1]) * at->over_q, 0, 1),
+           first = max(1 - second - third, splat(0));
+    return first * (second * a + third * c) + second * third * b + (a + b + c) / 16;
+}
+
 void interpolate_inputs(points *p, const kept_batch *b, const input_planes *planes, int triangle, int first,
                         int end) {
     const dio_view *view = &p->tile->pass->view;
@@ -303,6 +332,7 @@ void interpolate_inputs(points *p, const kept_batch *b, const input_planes *plan
         if (has & HAS_NORMALS) {
             put_graded(&at, INPUT_NORMAL, 3, true);
             put_constants(&at, INPUT_CURVATURE, 1);
+            put(&at, INPUT_BULGE, bulge_at(&at));
         }
         if (has & HAS_COLOURS && planes->has_graded_colours) {
             put_graded(&at, INPUT_COLOUR, 4, false);

@@ -7,6 +7,8 @@
 typedef struct input_planes {
     ALIGNED plane q;
     plane inputs[INPUTS];
+    plane shares[2];        /* of the second and third corners */
+    float bulges[3][BATCH]; /* of the edge from each corner to the next */
     float least_q[BATCH];
     unsigned thin; /* a bit to each whose planes are wild just outside it */
     bool has_graded_colours, has_tangents;

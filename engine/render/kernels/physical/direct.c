@@ -56,6 +56,22 @@ static void arrive_from_lamp(const points *p, const dio_view_light *light, arriv
     }
 }
 
+/* A facet that the light grazes or misses is shadowed by its neighbours, where the curve that it stands for
+ * would be lit. So its points are looked up on that curve. */
+static unsigned transmit_to_curves(const points *p, const dio_view_light *light,
+                                   const vtriple face_normals[CHUNK], arrival *in) {
+    if (!(p->has & HAS_NORMALS))
+        return transmit_light(light, p->positions, face_normals, in->lit, in->colours);
+    vtriple lifted[CHUNK], normals[CHUNK];
+    EACH_BIT (i, in->lit) {
+        vfloat height =
+            input_of(p, INPUT_BULGE, i) * clamp(2 - 8 * dot3(face_normals[i], in->directions[i]), 0, 1);
+        lifted[i] = add_scaled3(p->positions[i], face_normals[i], height);
+        normals[i] = pick3(less(splat(0), height), p->smooth_normals[i], face_normals[i]);
+    }
+    return transmit_light(light, lifted, normals, in->lit, in->colours);
+}
+
 static void arrive(const points *p, const dio_view_light *light, const vtriple face_normals[CHUNK],
                    arrival *in) {
     vfloat strengths[CHUNK];
@@ -63,7 +79,7 @@ static void arrive(const points *p, const dio_view_light *light, const vtriple f
     (light->kind == DIO_LIGHT_DISTANT ? arrive_from_afar : arrive_from_lamp)(p, light, in, strengths);
     bool is_shadowed = in->lit && light->shadow && p->surface->receive;
     if (is_shadowed)
-        in->lit = transmit_light(light, p->positions, face_normals, in->lit, in->colours);
+        in->lit = transmit_to_curves(p, light, face_normals, in);
     EACH_BIT (i, in->lit) {
         vtriple colour = scale3(splat3(light->colour), strengths[i]);
         in->colours[i] = is_shadowed ? multiply3(colour, in->colours[i]) : colour;
@@ -174,11 +190,22 @@ INLINE bool may_reach(const points *p, const dio_view_light *light, const dio_bo
            !(light->shadow && p->surface->receive && is_in_umbra(light->shadow, *box));
 }
 
-void add_direct_light(points *p) {
+/* Round the points, and wherever their shadows may be looked up. */
+static dio_box bounds_of(const points *p, const vtriple face_normals[CHUNK]) {
     dio_box bounds = box_round(p->positions, p->count);
+    if (!(p->has & HAS_NORMALS))
+        return bounds;
+    vtriple lifted[CHUNK];
+    for (int i = 0; i < p->count; i++)
+        lifted[i] = add_scaled3(p->positions[i], face_normals[i], input_of(p, INPUT_BULGE, i));
+    return dio_box_join(bounds, box_round(lifted, p->count));
+}
+
+void add_direct_light(points *p) {
     vtriple face_normals[CHUNK];
     for (int i = 0; i < p->count; i++)
         face_normals[i] = inputs_of(p, INPUT_FACE_NORMAL, i);
+    dio_box bounds = bounds_of(p, face_normals);
     DIO_EACH (light, *p->lights)
         if (may_reach(p, *light, &bounds))
             add_light(p, *light, face_normals);

@@ -18,8 +18,9 @@ enum {
     INPUT_FACE_NORMAL,
     INPUT_NORMAL = INPUT_FACE_NORMAL + 3, /* of any length */
     INPUT_CURVATURE = INPUT_NORMAL + 3,   /* the squared change in the normal from pixel to pixel */
-    INPUT_COLOUR,                         /* linear, and then alpha */
-    INPUT_UVS = INPUT_COLOUR + 4,         /* for each set: u, v, their steps along x, and those along y */
+    INPUT_BULGE,                  /* how far the curved surface that the normals imply is above the facet */
+    INPUT_COLOUR,                 /* linear, and then alpha */
+    INPUT_UVS = INPUT_COLOUR + 4, /* for each set: u, v, their steps along x, and those along y */
     UV_INPUTS = 6,
     INPUT_U_GRADIENT = INPUT_UVS + 2 * UV_INPUTS, /* of the normal map's coordinates, over the surface */
     INPUT_V_GRADIENT = INPUT_U_GRADIENT + 3,
