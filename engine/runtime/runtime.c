@@ -304,6 +304,7 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
 
     if (!simulation->snapshot) /* `draw` may be what turns physical lighting on */
         dio_simulation_snapshot(simulation);
+    ok &= dio_simulation_check_light(simulation, report);
     dio_frame frame = layers.earlier_share > 0 ? draw_cross_fade(runtime, target, how, &layers)
                                                : draw_view(runtime, target, how, &layers);
     dio_scene_end_frame(simulation->scene);
@@ -330,11 +331,11 @@ bool dio_runtime_can_improve(const dio_runtime *runtime) {
     return runtime->simulation->snapshot && dio_bounce_can_improve(runtime->bounce);
 }
 
-dio_bytes dio_runtime_solve_light(dio_runtime *runtime, char **path) {
+dio_bytes dio_runtime_solve_light(dio_runtime *runtime, char **path, dio_report *report) {
     dio_snapshot *snapshot = dio_simulation_snapshot(runtime->simulation);
     dio_bytes bytes = {0};
     uint64_t key = 0;
-    if (snapshot)
+    if (snapshot && dio_simulation_check_light(runtime->simulation, report))
         bytes.data = dio_bounce_write(runtime->bounce, snapshot, &key, &bytes.size);
     *path = dio_packed_light_path(key);
     return bytes;

@@ -118,7 +118,7 @@ bool dio_runtime_draw(dio_runtime *runtime, const dio_target *target, const dio_
 bool dio_runtime_can_improve(const dio_runtime *runtime);
 /* The solved light of the scene as it is, and the path at which a pack should hold it, both for the caller to
  * free. No data if no light bounces. */
-dio_bytes dio_runtime_solve_light(dio_runtime *runtime, char **path);
+dio_bytes dio_runtime_solve_light(dio_runtime *runtime, char **path, dio_report *report);
 
 typedef struct dio_runtime_stats {
     double load_ms;   /* the last open or reload */

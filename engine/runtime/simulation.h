@@ -29,8 +29,9 @@ typedef struct dio_simulation {
     dio_input input;
     dio_node subject;
     dio_snapshot *snapshot; /* that its bounced light is solved for; NULL until it has any */
-    bool started, stopped;  /* stopped: by a script's error */
-    bool awaits_draw;       /* `draw` has yet to run for the last step */
+    bool is_past_light_limit;
+    bool started, stopped; /* stopped: by a script's error */
+    bool awaits_draw;      /* `draw` has yet to run for the last step */
 } dio_simulation;
 
 /* NULL after reporting errors. */
@@ -51,6 +52,8 @@ bool dio_simulation_draw(dio_simulation *simulation, dio_script_layers *layers, 
 /* Takes a snapshot if light bounces and there is none that will do. Every step does this, drawn or not, so
  * that a frame's light does not depend on which others were drawn. Returns NULL if no light bounces. */
 dio_snapshot *dio_simulation_snapshot(dio_simulation *simulation);
+/* Call before solving. After it has failed, no more light bounces. */
+bool dio_simulation_check_light(dio_simulation *simulation, dio_report *report);
 
 static inline bool dio_simulation_is_scripted(const dio_simulation *simulation) {
     return simulation->script && !simulation->stopped && !simulation->project->options.compile_only;

@@ -28,9 +28,9 @@ typedef struct packing {
     dio_bytes program;     /* to stand before the zip, if there is any data */
 } packing;
 
-static void carry_light(packing *pack, dio_runtime *runtime) {
+static void carry_light(packing *pack, dio_runtime *runtime, dio_report *report) {
     dio_zip_extra light;
-    light.bytes = dio_runtime_solve_light(runtime, &light.path);
+    light.bytes = dio_runtime_solve_light(runtime, &light.path, report);
     if (light.bytes.data && !dio_zip_extras_hold(pack->extras, light.path)) {
         DIO_PUSH(pack->extras, light);
     } else {
@@ -65,7 +65,7 @@ static void check(packing *pack, const dio_file *file, bool wants_light, dio_rep
     if (runtime) {
         bool has_started = dio_runtime_advance(runtime, 0, report);
         if (has_started && wants_light)
-            carry_light(pack, runtime);
+            carry_light(pack, runtime, report);
         if (has_started && !wants_light && strcmp(file->extension, "scn") == 0 &&
             dio_scene_census(dio_runtime_scene(runtime)).objects)
             DIO_PUSH(pack->shown, file);

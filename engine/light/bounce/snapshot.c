@@ -33,7 +33,8 @@ bool dio_counts_as_lamp(const dio_snapshot *snapshot, const dio_light_object *ob
     if (!object->emits || !snapshot->has_lamps || object->is_untraced)
         return false;
     float area = dio_emitting_area(object);
-    return area < 0.05f * snapshot->area && area < DIO_MAX(LARGEST_LAMP_AREA, 1e-5f * snapshot->area);
+    return area < 0.05f * snapshot->area &&
+           area < DIO_MAX(LARGEST_LAMP_AREA, 1e-5f * snapshot->detailed_area);
 }
 
 dio_snapshot *dio_snapshot_take(const dio_frame *frame) {
@@ -59,6 +60,7 @@ dio_snapshot *dio_snapshot_take(const dio_frame *frame) {
         DIO_PUSH(s->objects.list, object);
         s->hash = dio_hash_step(dio_hash_step(s->hash, object.form_hash), object.colour_hash);
         s->area += area_of(object.box);
+        s->detailed_area += dio_is_plain_sheet(&object) ? 0 : area_of(object.box);
         emitting += object.emits;
     }
     DIO_FREE(settled);

@@ -5,12 +5,15 @@
 #pragma once
 #include "light/bounce/solution.h"
 
+/* No object may reach farther from the origin, or the squares of areas would overflow. */
+#define DIO_FARTHEST_BOUNCE 1e9f
+
 typedef struct dio_snapshot {
     dio_shape_library *library;
     dio_light_objects objects; /* the instances that were still, in the order of drawing */
     dio_illumination lighting;
     vec3s eye;
-    float area;                             /* of the objects' boxes */
+    float area, detailed_area;              /* of the objects' boxes: all, and all but plain sheets */
     uint64_t hash;                          /* of the objects and the lighting */
     DIO_ARRAY(uint32_t) object_of_instance; /* or DIO_NO_ITEM */
     DIO_ARRAY(dio_box) boxes;               /* of every instance, hidden ones too */

@@ -36,8 +36,7 @@ static float size_of_scene(const dio_light_objects *objects) {
     dio_box whole = DIO_EMPTY_BOX, detailed = DIO_EMPTY_BOX;
     DIO_EACH (object, objects->list) {
         whole = dio_box_join(whole, object->box);
-        if (object->shape->triangles.count > 12 ||
-            glms_vec3_min(dio_box_reach(object->box)) > 0.005f * glms_vec3_max(dio_box_reach(object->box)))
+        if (!dio_is_plain_sheet(object))
             detailed = dio_box_join(detailed, object->box);
     }
     dio_box box = dio_box_is_empty(detailed) ? whole : detailed;

@@ -85,6 +85,7 @@ static int32_t next_leaf(dio_search *search, float limit) {
 
 typedef struct crossings {
     float distances[DIO_BRANCHING], us[DIO_BRANCHING], vs[DIO_BRANCHING], sizes[DIO_BRANCHING];
+    float errors[DIO_BRANCHING]; /* that rounding may have left in the distances */
 } crossings;
 
 /* Takes the ray to the third axis: the one that it runs most along. */
@@ -108,7 +109,7 @@ INLINE shear shear_for(const dio_ray_query *query, const float slowness[3]) {
 }
 
 /* The test of Woop, Benthin and Wald (2013): two triangles get exactly opposite values for the edge that they
- * share. Returns a bit for each triangle hit; `us` and `vs` are times `sizes`. */
+ * share. Returns a bit for each triangle that may be hit; `us` and `vs` are times `sizes`. */
 INLINE unsigned cross_triangles(const dio_triangle_leaf *leaf, const shear *s, float near, float far,
                                 crossings *found) {
     unsigned crossed = 0;
@@ -126,13 +127,31 @@ INLINE unsigned cross_triangles(const dio_triangle_leaf *leaf, const shear *s, f
         if (!any(is_inside))
             continue;
         vfloat size = w + u + v, distance = (w * z[0] + u * z[1] + v * z[2]) * s->slowness / size;
+        vfloat error = (absolute(z[0]) + absolute(z[1]) + absolute(z[2])) * absolute(s->slowness) * 4e-6f;
         store(found->distances + first, distance);
+        store(found->errors + first, error);
         store(found->us + first, u);
         store(found->vs + first, v);
         store(found->sizes + first, size);
-        crossed |= mask_bits(is_inside & less(splat(near), distance) & less(distance, splat(far))) << first;
+        vmask is_in_range = less(splat(near), distance + error) & less(distance - error, splat(far));
+        crossed |= mask_bits(is_inside & is_in_range) << first;
     }
     return crossed;
+}
+
+/* In doubles, or a ray that leaves a ground which runs to the horizon would often meet it again. */
+static float distance_to_plane(const dio_triangle_leaf *leaf, unsigned lane, const dio_ray_query *query) {
+    double a[3], b[3], height = 0, descent = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        a[axis] = (double)leaf->corners[1][axis][lane] - leaf->corners[0][axis][lane];
+        b[axis] = (double)leaf->corners[2][axis][lane] - leaf->corners[0][axis][lane];
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        double normal = a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3];
+        height += normal * ((double)leaf->corners[0][axis][lane] - query->origin.raw[axis]);
+        descent += normal * query->direction.raw[axis];
+    }
+    return (float)(height / descent);
 }
 
 INLINE dio_ray_hit hit_from(const dio_triangle_tree *tree, int32_t number, unsigned lane,
@@ -166,7 +185,9 @@ static bool cast(const dio_triangle_tree *tree, const dio_ray_query *query, dio_
          (leaf = descend(tree->hierarchy.branches.items, &beam, query->near, far, stack, &depth)) >= 0;) {
         crossings found;
         EACH_BIT (lane, cross_triangles(&tree->leaves[leaf], &sheared, query->near, far, &found)) {
-            if (!(found.distances[lane] < far))
+            if (found.errors[lane] > 0.01f * found.distances[lane])
+                found.distances[lane] = distance_to_plane(&tree->leaves[leaf], lane, query);
+            if (!(query->near < found.distances[lane] && found.distances[lane] < far))
                 continue;
             dio_ray_hit offered = hit_from(tree, leaf, lane, &found);
             if (query->accepts && !query->accepts(query->context, &offered))

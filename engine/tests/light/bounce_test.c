@@ -38,14 +38,32 @@ static void assert_even(dio_float_image image, float expected, float share) {
         assert_within(image.values[i], expected, share);
 }
 
-/* Each bounce keeps 0.8 of the last, so they sum to 0.1 / (1 - 0.8). */
-static void a_sealed_room_sums_every_bounce(void **state) {
+static void write_glowing_room(const char *outside) {
     float grey = dio_srgb_from_linear(0.8f);
     test_write("a.scn", test_format(PHYSICAL NO_SKY "camera 1 1 1  -1 -0.7 -1  0 1 0  100\n"
                                                     "object box 0 0 0  0 0 0  4 3 5\n" MATTE
-                                                    "colour %f %f %f\nemissive 0.1 0.1 0.1\nend\n",
-                                    grey, grey, grey));
+                                                    "colour %f %f %f\nemissive 0.1 0.1 0.1\n%s\nend\n",
+                                    grey, grey, grey, outside));
+}
+
+/* Each bounce keeps 0.8 of the last, so they sum to 0.1 / (1 - 0.8). */
+static void a_sealed_room_sums_every_bounce(void **state) {
+    write_glowing_room("");
     assert_even(render(""), 0.5f, 0.01f);
+    write_glowing_room("object plane 0 -2 0  0 0 0  1e6 1 1e6");
+    assert_even(render(""), 0.5f, 0.01f);
+}
+
+static void an_object_too_far_off_to_solve_is_refused(void **state) {
+    write_glowing_room("object sphere 1e20 0 0");
+    static const char *const commands[] = {"render a.scn -o a.png", "pack . -o ../a.zip"};
+    for (size_t i = 0; i < DIO_COUNT(commands); i++) {
+        test_result result = test_run("mkdir -p p && cp a.scn p && cd p && diorama %s", commands[i]);
+        assert_int_equal(result.status, 1);
+        assert_contains(result.err, "a.scn:8: error: this object reaches more than 1e+09 units");
+    }
+    write_glowing_room("object sphere 1e20 0 0\nbounce 0");
+    assert_even(render(""), 0.1f, 0.01f);
 }
 
 #define INTEGRATING_SPHERE                                                                    \
@@ -225,6 +243,7 @@ static void a_change_is_followed_from_the_cache(void **state) {
 }
 
 DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
+          cmocka_unit_test(an_object_too_far_off_to_solve_is_refused),
           cmocka_unit_test(a_lamp_is_dimmed_and_switched_in_the_same_frame),
           cmocka_unit_test(a_wall_hides_its_share_of_the_sky),
           cmocka_unit_test(an_emissive_panel_lights_the_floor_whatever_its_size),

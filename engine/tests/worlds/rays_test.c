@@ -182,7 +182,27 @@ static void no_ray_slips_between_triangles_that_share_an_edge(void **state) {
     assert_int_equal(slipped, 0);
 }
 
+/* The ground is the plane y = x / 4, and the rays start a millimetre above it. */
+static void a_ray_is_exact_beside_a_vast_ground(void **state) {
+    const vec3s ground[] = {{{-4e6f, -1e6f, -3e6f}}, {{4e6f, 1e6f, -3e6f}}, {{0, 0, 5e6f}}};
+    dio_triangle_tree tree = {0};
+    dio_triangle_tree_build(&tree, ground, 1);
+    uint64_t seed = 9;
+    for (int i = 0; i < 1000; i++) {
+        dio_ray_query query = {{{0, 0.001f, 7}}, glms_vec3_normalize(random_point(&seed, 1)), .far = 1e9f};
+        float descent = query.direction.x / 4 - query.direction.y;
+        dio_ray_hit hit;
+        if (fabsf(descent) < 0.1f)
+            continue;
+        assert_int_equal(dio_triangle_tree_cast(&tree, &query, DIO_SIMD_AUTO, &hit), descent > 0);
+        if (descent > 0)
+            assert_float_equal(hit.distance, 0.001f / descent, 1e-6f);
+    }
+    dio_triangle_tree_free(&tree);
+}
+
 DIO_SUITE(rays, cmocka_unit_test(no_ray_slips_between_triangles_that_share_an_edge),
           cmocka_unit_test(every_box_is_held_once_however_they_lie_or_move),
           cmocka_unit_test(a_search_finds_every_box_that_the_path_passes_through),
-          cmocka_unit_test(a_ray_finds_the_nearest_triangle_with_any_instructions))
+          cmocka_unit_test(a_ray_finds_the_nearest_triangle_with_any_instructions),
+          cmocka_unit_test(a_ray_is_exact_beside_a_vast_ground))

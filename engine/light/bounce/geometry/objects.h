@@ -37,6 +37,12 @@ typedef struct dio_light_object {
     bool is_minor;    /* too small, or too restless, to change the light that bounces about a room */
 } dio_light_object;
 
+/* Such as a ground, whose size says nothing of the scene's. */
+static inline bool dio_is_plain_sheet(const dio_light_object *object) {
+    vec3s reach = dio_box_reach(object->box);
+    return object->shape->triangles.count <= 12 && glms_vec3_min(reach) <= 0.005f * glms_vec3_max(reach);
+}
+
 typedef struct dio_merged_triangle {
     uint32_t object, triangle;
 } dio_merged_triangle;
