@@ -51,6 +51,10 @@ static inline dio_box dio_box_join(dio_box a, dio_box b) {
     return (dio_box){glms_vec3_minv(a.min, b.min), glms_vec3_maxv(a.max, b.max)};
 }
 
+static inline dio_box dio_box_within(dio_box box, dio_box limits) {
+    return (dio_box){glms_vec3_maxv(box.min, limits.min), glms_vec3_minv(box.max, limits.max)};
+}
+
 static inline dio_box dio_box_add(dio_box box, vec3s point) {
     return dio_box_join(box, (dio_box){point, point});
 }

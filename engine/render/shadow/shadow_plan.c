@@ -10,6 +10,9 @@ enum {
 #define LONG_LENS 25.0f  /* a view angle under this looks at one place, and not at all that is near */
 #define WIDTHS_AWAY 7.0f /* a map this many times as wide as it is far has texels of about two pixels */
 
+#define GROUND_FLATNESS 1e-3f /* its height over the scene's size, at most */
+#define LONGEST_SHADOW 200.0f /* times the size of all that stands */
+
 static float diameter_of(dio_box box) {
     return glms_vec3_distance(box.min, box.max);
 }
@@ -154,6 +157,24 @@ static float snapped(float value, float step) {
     return roundf(value / step) * step;
 }
 
+/* Depths are floats, so a ground that runs to the horizon would leave them too coarse for what stands on it.
+ * No shadow falls that far out. */
+static dio_box bounds_of_shadows(const dio_casters *casters) {
+    dio_box standing = DIO_EMPTY_BOX, ground = DIO_EMPTY_BOX;
+    float whole = diameter_of(casters->bounds);
+    DIO_EACH (caster, casters->list) {
+        dio_box box = box_of(casters, caster);
+        dio_box *group = diameter_of(box) > whole / 8 ? &ground : &standing;
+        *group = dio_box_join(*group, box);
+    }
+    if (dio_box_is_empty(standing) || ground.max.y > standing.max.y ||
+        ground.max.y - ground.min.y > GROUND_FLATNESS * whole)
+        return casters->bounds;
+    float margin = LONGEST_SHADOW * diameter_of(standing);
+    return dio_box_within(casters->bounds, (dio_box){glms_vec3_subs(standing.min, margin),
+                                                     glms_vec3_adds(standing.max, margin)});
+}
+
 /* The first map holds everything, and finer ones follow the camera. Widths take only a few values
  * and maps move by whole texels, in long strides, so shadows neither shimmer nor need redrawing. */
 static void plan_nested(dio_shadow_plan *plan, const dio_light *light, const dio_casters *casters) {
@@ -165,9 +186,12 @@ static void plan_nested(dio_shadow_plan *plan, const dio_light *light, const dio
     to_world.col[2] = glms_vec4(from.forward, 0);
     mat4s to_light = glms_mat4_transpose(to_world);
 
-    dio_box all = DIO_EMPTY_BOX;
-    DIO_EACH (caster, casters->list)
-        all = dio_box_join(all, dio_box_transform(box_of(casters, caster), to_light));
+    dio_box bounds = bounds_of_shadows(casters), all = DIO_EMPTY_BOX;
+    DIO_EACH (caster, casters->list) {
+        dio_box box = box_of(casters, caster);
+        if (dio_box_overlaps(box, bounds))
+            all = dio_box_join(all, dio_box_transform(dio_box_within(box, bounds), to_light));
+    }
     float needed = fmaxf(fmaxf(all.max.x - all.min.x, all.max.y - all.min.y), 1e-9f) *
                    (plan->shadow.level_count ? 1.2f : 1.05f),
           ahead;
@@ -185,7 +209,7 @@ static void plan_nested(dio_shadow_plan *plan, const dio_light *light, const dio
         glm_vec2_sub(centre.raw, first.raw, plan->shadow.centre[plan->shadow.map_count]);
         from.position = glms_mat4_mulv3(to_world, centre, 1);
         from.ortho_height = width;
-        add_map(plan, &from, casters->bounds, true);
+        add_map(plan, &from, bounds, true);
         /* The sun shines in where a section has taken the roof off. */
         dio_view_clip(&plan->views[plan->shadow.map_count - 1], dio_section_plane(eye));
     }

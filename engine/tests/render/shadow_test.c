@@ -100,6 +100,18 @@ static void facets_do_not_shadow_their_own_curve(void **state) {
     }
 }
 
+/* The ground is a thousand kilometres across. Only the box's shadow, on its far side, is dark. */
+static void a_vast_ground_keeps_its_shadows_and_gains_none(void **state) {
+    const char *scene = PHYSICAL "light distant -1 -1 0  1 1 1\nobject box 0 0.5 0\n"
+                                 "object plane 0 0 0  0 0 0  1e6 1 1e6\n" MATTE;
+    dio_image near = test_render("", "camera 0 3 0  0 -1 0  0 0 -1  90\n%s", scene),
+              far = test_render("", "camera 3000 2500 4000  -1 -2 -1  0 1 0  90\n%s", scene);
+    assert_float_equal(linear_at(near, 21, 32, 0), 0, 0.01);
+    assert_float_equal(linear_at(near, 43, 32, 0), 0.7071f, 0.01);
+    for (int i = 0; i < 64 * 64; i++)
+        assert_float_equal(linear_at(far, i % 64, i / 64, 0), 0.7071f, 0.01);
+}
+
 static void glass_tints_the_sun(void **state) {
     const char *scene =
         PHYSICAL PARALLEL SUN WALL MATTE BLIND "glass 1\ncolour 1 0.7354 0\n"; /* half the green */
@@ -126,6 +138,7 @@ static void dropped_maps_come_back_the_same(void **state) {
 }
 
 DIO_SUITE(render_shadows, cmocka_unit_test(cast_and_receive_are_the_halves_of_shadow),
+          cmocka_unit_test(a_vast_ground_keeps_its_shadows_and_gains_none),
           cmocka_unit_test(only_an_emissive_shell_lets_its_lamp_out),
           cmocka_unit_test(blended_cut_outs_cast_their_shapes), cmocka_unit_test(a_sealed_room_stays_dark),
           cmocka_unit_test(lit_corners_are_as_clean_as_without_shadows),

@@ -30,7 +30,10 @@ INLINE map_point locate(dio_shadow_kind kind, const dio_shadow *shadow, unsigned
     vfloat focal = splat(shadow->focal[0]), facing = normal.z, across = normal.x, down = normal.y;
     if (kind == DIO_SHADOW_NESTED) {
         focal = choose_nested_map(shadow, maps, &at, &p.map);
-        p.depth = shadow->depth_origin - at.z;
+        /* A ground may run on past all the maps, and there nothing is nearer the light than it is. */
+        vmask is_mapped =
+            less(max(absolute(at.x), absolute(at.y)) * focal, splat((float)shadow->size / 2 - 2));
+        p.depth = pick(is_mapped, shadow->depth_origin - at.z, splat(1e30f));
         p.unit = 1 / focal;
     } else {
         p.depth = 1 / at.z;
