@@ -183,9 +183,6 @@ for _, set in ipairs(instruction_sets) do
     files { "engine/rays/kernels/*.c", "engine/render/kernels/**.c", "engine/light/kernels/*.c" }
     defines { "DIO_KERNEL_SET=" .. set.name }
     buildoptions { set.flags, "-fwrapv" } -- unused lanes may overflow
-    -- AddressSanitizer stops the same bad accesses, and these checks double the time to compile.
-    when "asan"
-    buildoptions { "-fno-sanitize=null,pointer-overflow,object-size" }
 end
 
 for _, folder in ipairs(folders) do
