@@ -279,19 +279,31 @@ static bool stop_at_each_other(dio_body *a, dio_body *b) {
     return true;
 }
 
-static bool is_quick(const dio_body *body) {
-    return glms_vec3_norm(body->path) > body->ball.radius * (1 - leeway) / 2;
-}
+/* What the search for meetings reads of each ball, packed so that a crowd stays in the cache. */
+typedef struct sweep_summary {
+    dio_box bounds;
+    bool is_quick;
+    int due_round; /* the last in which its pairs need a look */
+} sweep_summary;
 
 static void stop_at_partners(dio_balls *balls) {
-    bool changed = true;
-    for (int round = 0; changed && round < 4; round++) {
-        changed = false;
-        DIO_EACH (body, balls->bodies)
-            for (uint32_t i = 0; i < body->pair_count; i++)
-                if (is_quick(body) || is_quick(partner(balls, body, i)))
-                    changed |= stop_at_each_other(body, partner(balls, body, i));
+    enum { ROUNDS = 4 };
+    dio_body *bodies = balls->bodies.items;
+    sweep_summary *sweeps = DIO_NEW(sweep_summary, balls->bodies.count);
+    for (size_t i = 0; i < balls->bodies.count; i++) {
+        sweeps[i].bounds = reach_of(&bodies[i], 1, clear_path(&bodies[i]));
+        sweeps[i].is_quick = glms_vec3_norm(bodies[i].path) > bodies[i].ball.radius * (1 - leeway) / 2;
     }
+    for (int round = 0, last_due = 0; round <= last_due && round < ROUNDS; round++)
+        for (size_t i = 0; i < balls->bodies.count; i++)
+            for (uint32_t pair = 0; pair < bodies[i].pair_count; pair++) {
+                uint32_t other = balls->partners.items[bodies[i].first_pair + pair];
+                sweep_summary *a = &sweeps[i], *b = &sweeps[other];
+                if (DIO_MAX(a->due_round, b->due_round) >= round && (a->is_quick || b->is_quick) &&
+                    dio_box_overlaps(a->bounds, b->bounds) && stop_at_each_other(&bodies[i], &bodies[other]))
+                    a->due_round = b->due_round = last_due = round + 1;
+            }
+    free(sweeps);
 }
 
 static void move(dio_body *body, const dio_ball_step *step) {
