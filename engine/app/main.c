@@ -1,6 +1,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/result.h"
 #include "app/version.h"
+#include "base/budget.h"
 #include "base/terminal.h"
 #include "files/carried_libraries.h"
 #include "files/files.h"
@@ -56,7 +57,11 @@ static void print_report(dio_report *report) {
 }
 
 static void end_for_lack_of_memory(void) {
-    fputs("diorama: error: out of memory; try a smaller --size, --aa or scene\n", stderr);
+    fputs(dio_budget_is_overrun(dio_budget_in_use())
+              ? "diorama: error: a script needs far more memory than it may use; --script-memory raises the "
+                "limit\n"
+              : "diorama: error: out of memory; try a smaller --size, --aa or scene\n",
+          stderr);
     dio_exit_at_once(DIO_EXIT_FAILED);
 }
 

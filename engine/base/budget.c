@@ -140,6 +140,11 @@ bool dio_budget_allows(dio_budget *budget, size_t bytes) {
     return false;
 }
 
+bool dio_budget_is_overrun(const dio_budget *budget) {
+    enum { SLACK = 32 << 20 }; /* so that under a tiny limit, a small job still ends in an ordinary error */
+    return budget && budget->used / 4 > budget->limit + SLACK;
+}
+
 bool dio_budget_check(size_t bytes, dio_place place, dio_report *report) {
     return dio_budget_allows(in_use, bytes) ||
            dio_error(report, place, "this needs more memory than the script may use");

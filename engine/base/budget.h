@@ -31,6 +31,9 @@ bool dio_budget_allows(dio_budget *budget, size_t bytes);
 /* The same for this thread's budget, as an error. For a loader, before it takes much memory. */
 bool dio_budget_check(size_t bytes, dio_place place, dio_report *report);
 
+/* So far past its limit that the work in hand cannot be left to finish, and is abandoned. Accepts NULL. */
+bool dio_budget_is_overrun(const dio_budget *budget);
+
 /* For memory.c. Forgetting returns the budget that counted the block, or NULL. */
 void dio_budget_count(dio_budget *budget, const void *block, size_t bytes);
 dio_budget *dio_budget_forget(const void *block);

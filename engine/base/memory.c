@@ -48,6 +48,8 @@ static void *required(void *block) {
 static void *counted(void *block, size_t bytes, dio_budget *budget) {
     if (budget)
         dio_budget_count(budget, block, bytes);
+    if (dio_budget_is_overrun(budget))
+        dio_out_of_memory();
     return block;
 }
 

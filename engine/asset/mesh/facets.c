@@ -1,5 +1,7 @@
 #include "asset/mesh/facets.h"
 
+#include "base/budget.h"
+
 void dio_solid_set_facets(dio_solid *solid, const dio_mesh *mesh, const vec3s *positions,
                           const dio_triangle *triangles, size_t count) {
     DIO_RESIZE(solid->facets, count);
@@ -14,6 +16,7 @@ void dio_solid_set_facets(dio_solid *solid, const dio_mesh *mesh, const vec3s *p
 const dio_solid *dio_mesh_facets(dio_mesh *mesh) {
     if (mesh->facets && mesh->facets->revision == mesh->revision)
         return mesh->facets;
+    dio_budget *before = dio_budget_use(dio_budget_of(mesh));
     if (!mesh->facets)
         mesh->facets = DIO_NEW(dio_solid, 1);
     dio_solid *solid = mesh->facets;
@@ -23,6 +26,7 @@ const dio_solid *dio_mesh_facets(dio_mesh *mesh) {
     dio_solid_set_facets(solid, mesh, mesh->positions.items, triangles, dio_mesh_triangle_count(mesh));
     free(triangles);
     dio_solid_finish(solid);
+    dio_budget_use(before);
     return solid;
 }
 

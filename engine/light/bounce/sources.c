@@ -7,6 +7,7 @@ enum {
     /* A patch far from a lamp is taken to be hidden from it if this many rays are all blocked. */
     TRIAL_RAYS = 3,
     MOST_KEPT_WHILE_OFF = 64,
+    MOST_KEPT_PATCHES = 1 << 22, /* of all the lights; the rest are shone again whenever they are needed */
 };
 
 /* Lamps */
@@ -234,7 +235,7 @@ static void shine_on_patches(shining *s) {
 }
 
 /* Adds the source of a light or an object to the list, from among the old ones if it is there. */
-static const dio_light_source *switch_on(shining *s, const dio_light *light, const dio_light_object *object) {
+static dio_light_source *switch_on(shining *s, const dio_light *light, const dio_light_object *object) {
     uint64_t key =
         object ? dio_hash_step(object->form_hash, object->colour_hash) : dio_light_form_hash(light);
     size_t found = 0;
@@ -279,12 +280,18 @@ void dio_sources_shine(dio_sources *sources, const dio_link_world *world, const 
                        const dio_work *work) {
     shining s = {world, changed, work, sources, .old = *sources};
     *sources = (dio_sources){0};
+    size_t patches = 0;
     DIO_EACH (light, lighting->lights) {
         if (glms_vec3_max(light->colour) <= 0)
             continue;
-        const dio_light_source *source = switch_on(&s, light, NULL);
+        dio_light_source *source = switch_on(&s, light, NULL);
         DIO_EACH (lit, source->lit)
             from_lights[lit->surfel] += dio_rgb_of(lit->irradiance) * dio_rgb_of(light->colour);
+        patches += source->lit.count;
+        if (patches > MOST_KEPT_PATCHES) {
+            DIO_FREE(source->lit);
+            sources->count--;
+        }
     }
     const dio_tracer *tracer = world->tracer;
     for (size_t i = 0; i < tracer->settled->list.count; i++)

@@ -91,12 +91,40 @@ const uint16_t *dio_potentially_visible(const dio_instance *instance, vec3s eye)
                                   : NULL;
 }
 
+/* The bins are one block, which a script pays for if its instances take most of it. If it cannot, nothing is
+ * drawn and the frame fails. */
+static void reserve_bins(dio_pass *pass, size_t count) {
+    if (count + DIO_ROW_PADDING <= pass->top_lefts.capacity && count <= pass->bins.capacity)
+        return;
+    dio_budget *payer = NULL;
+    size_t paid_for = 0;
+    DIO_EACH (seen, pass->seen) {
+        const dio_instance *instance = &pass->frame->instances[seen->value];
+        dio_budget *owner = dio_budget_of(instance->surfaces);
+        payer = owner ? owner : payer;
+        paid_for += owner ? instance->clusters->clusters.count : 0;
+    }
+    payer = paid_for > count / 2 ? payer : NULL;
+    if (!dio_budget_allows(payer, count * sizeof *pass->bins.items)) {
+        pass->seen.count = pass->placements.count = pass->runs.count = pass->placed_early.count = 0;
+        return;
+    }
+    if (count > UINT32_MAX)
+        dio_out_of_memory();
+    dio_budget *before = dio_budget_use(payer);
+    DIO_RESERVE(pass->bins, count);
+    DIO_RESERVE(pass->top_lefts, count + DIO_ROW_PADDING);
+    DIO_RESERVE(pass->bottom_rights, count + DIO_ROW_PADDING);
+    dio_budget_use(before);
+}
+
 void dio_list_placements(dio_pass *pass, dio_instance_caches *caches) {
     DIO_RESIZE(pass->placements, pass->seen.count);
     DIO_RESIZE(pass->first_orders, pass->seen.count);
     pass->runs.count = pass->placed_early.count = 0;
     const dio_surface *readied = NULL;
-    uint32_t order = 1, bins = 0; /* order 0 is the background's */
+    uint32_t order = 1; /* 0 is the background's */
+    size_t bins = 0;
     for (uint32_t i = 0; i < pass->seen.count; i++) {
         const dio_instance *instance = &pass->frame->instances[pass->seen.items[i].value];
         const dio_clusters *clusters = instance->clusters;
@@ -112,13 +140,11 @@ void dio_list_placements(dio_pass *pass, dio_instance_caches *caches) {
             ready_textures(instance);
         readied = instance->surfaces;
 
-        add_to_runs(pass, i, clusters, bins);
+        add_to_runs(pass, i, clusters, (uint32_t)bins);
         order += (uint32_t)clusters->mesh->polygons.count;
-        bins += (uint32_t)clusters->clusters.count;
+        bins += clusters->clusters.count;
     }
-    DIO_RESERVE(pass->bins, bins);
-    DIO_RESERVE(pass->top_lefts, bins + DIO_ROW_PADDING);
-    DIO_RESERVE(pass->bottom_rights, bins + DIO_ROW_PADDING);
+    reserve_bins(pass, bins);
 }
 
 /* The cofactors of a matrix are its inverse transpose times its determinant, and still make sense
@@ -199,8 +225,10 @@ static const dio_clusters *posed_clusters(const dio_pass *pass, dio_instance_cac
         return posed;
     cache->posed_hash = 0;
     posed->mesh = rest->mesh;
+    dio_budget *before = dio_budget_use(dio_budget_of(instance->surfaces));
     DIO_RESIZE(posed->clusters, rest->clusters.count);
     DIO_RESIZE(posed->groups, rest->groups.count);
+    dio_budget_use(before);
     memcpy(posed->clusters.items, rest->clusters.items, rest->clusters.count * sizeof *rest->clusters.items);
     memcpy(posed->groups.items, rest->groups.items, rest->groups.count * sizeof *rest->groups.items);
     size_t floats = lay_out_rows(posed, NULL) + DIO_CLUSTER_VERTICES; /* a look-up reads a whole table */

@@ -17,6 +17,6 @@ static inline void dio_lua_check_time(lua_State *L) {
 /* Stops the scripts unless there is room for about this much more. */
 void dio_lua_check_room(lua_State *L, size_t bytes);
 
-/* Bracket work that is not the script's, and that raises no error: neither its time nor its memory counts. */
-void dio_lua_suspend_limits(lua_State *L);
-void dio_lua_resume_limits(lua_State *L);
+/* Bracket work that is not the script's, and that raises no error: its time does not count. */
+void dio_lua_stop_clock(lua_State *L);
+void dio_lua_start_clock(lua_State *L);

@@ -30,14 +30,12 @@ static void interrupt(void *context, const char *name, double seconds_over) {
         setup->on_stuck(name, setup->time_limit);
 }
 
-void dio_lua_suspend_limits(lua_State *L) {
+void dio_lua_stop_clock(lua_State *L) {
     dio_watchdog_set_rate(dio_lua_script(L)->watchdog, 0);
-    dio_budget_use(NULL);
 }
 
-void dio_lua_resume_limits(lua_State *L) {
+void dio_lua_start_clock(lua_State *L) {
     dio_watchdog_set_rate(dio_lua_script(L)->watchdog, 1);
-    dio_budget_use(&dio_lua_script(L)->memory.budget);
 }
 
 /* ---- Memory ---- */

@@ -52,7 +52,8 @@ static void greedy_scripts_are_stopped(void **state) {
 static void what_is_derived_for_drawing_counts_too(void **state) {
     const char *hoarders[] = {
         "for i = 1, 170 do scene:add(mesh, {phong = true, crease = i}) end",
-        "scene:add_light('distant', {fixed = true}) for i = 1, 2000 do scene:add(mesh) end"};
+        "scene:add_light('distant', {fixed = true}) for i = 1, 2000 do scene:add(mesh) end",
+        "mesh = diorama.grid(150, 150) for i = 1, 2000 do scene:add(mesh) end"};
     for (size_t i = 0; i < DIO_COUNT(hoarders); i++) {
         test_write("a.lua", test_format("local mesh = diorama.grid(60, 60) %s", hoarders[i]));
         test_run_ok("diorama check --run a.lua --script-memory 8");
@@ -60,6 +61,16 @@ static void what_is_derived_for_drawing_counts_too(void **state) {
     }
 }
 
-DIO_SUITE(limits, cmocka_unit_test(what_is_derived_for_drawing_counts_too),
+/* Every ball is in every trigger, and the pairs of one step would take gigabytes. */
+static void what_bodies_need_counts_too(void **state) {
+    test_write("a.lua",
+               "for i = 1, 9000 do scene:add_trigger { radius = 1000, on_enter = print } end\n"
+               "for i = 1, 9000 do scene:add_group { x = i % 100 * 2, z = i // 100 * 2 }:add_ball() end");
+    assert_fails(render_under_caps("a.lua --time 0.1 --script-memory 32"), 1,
+                 "--script-memory raises the limit");
+}
+
+DIO_SUITE(limits, cmocka_unit_test(what_bodies_need_counts_too),
+          cmocka_unit_test(what_is_derived_for_drawing_counts_too),
           cmocka_unit_test(deep_and_multiplying_scenes_are_refused),
           cmocka_unit_test(large_claims_are_refused_unread), cmocka_unit_test(greedy_scripts_are_stopped))

@@ -31,9 +31,9 @@ static void set_callback(lua_State *L, dio_body_event_kind kind, dio_node node) 
 
 /* core.simulate(time, posed_at): the time at which something happened on the way, if anything did. */
 static int simulate(lua_State *L) {
-    dio_lua_suspend_limits(L);
+    dio_lua_stop_clock(L);
     bool has_events = dio_physics_advance(dio_lua_physics(L), lua_tonumber(L, 1), lua_tonumber(L, 2));
-    dio_lua_resume_limits(L);
+    dio_lua_start_clock(L);
     if (!has_events)
         return 0;
     lua_pushnumber(L, fmax(dio_physics_time(dio_lua_physics(L)), dio_lua_time(L)));
@@ -65,9 +65,9 @@ static int begin_update(lua_State *L) {
 
 /* core.end_update() */
 static int end_update(lua_State *L) {
-    dio_lua_suspend_limits(L);
+    dio_lua_stop_clock(L);
     dio_physics_end_update(dio_lua_physics(L));
-    dio_lua_resume_limits(L);
+    dio_lua_start_clock(L);
     return 0;
 }
 

@@ -80,11 +80,11 @@ static int find_way(lua_State *L) {
                         (float)lua_tonumber(L, 2), &start))
         return 0;
     dio_way *way = dio_lua_new(L, &way_class, sizeof *way);
-    dio_lua_suspend_limits(L); /* the search has a limit of its own */
+    dio_lua_stop_clock(L); /* the search has a limit of its own */
     bool found = dio_way_search(&terrain, start, &goal, way);
     if (found)
         dio_way_smooth(&terrain, way);
-    dio_lua_resume_limits(L);
+    dio_lua_start_clock(L);
     push_places(L, way);
     lua_pushboolean(L, found);
     dio_lua_push_offset(L, dio_box_centre(goal.box), NULL);
