@@ -1,8 +1,8 @@
 /* double_double.h: numbers of about 106 bits, each the sum of two doubles, for the elementary functions.
  *
  * Each system's sin or pow rounds in its own way, so this folder defines them, from operations that IEEE 754
- * makes exact. They keep C's names, and the linker gives them to cglm and Lua too. Each is within one unit in
- * the last place, and exact where the result is a double. None sets errno. */
+ * makes exact. They keep C's names, and the linker gives them to cglm and Lua too. Each is within about a
+ * unit in the last place, and exact where the result is a double. None sets errno. */
 #pragma once
 #include <math.h>
 

@@ -7,11 +7,12 @@
 static const dd quarter_turn = {0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54};
 static const double quarter_turn_rest = -0x1.f1976b7ed8fbcp-110;
 
-/* Leaves in `rest` what is over a whole number of quarter turns, and returns that number's last two bits. */
-static int reduce(double angle, dd *rest) {
-    *rest = dd_of(angle);
-    if (fabs(angle) <= quarter_turn.high / 2)
-        return 0;
+/* A quarter turn in three parts, of which the first two have 33 bits, so that their small multiples are
+ * exact.
+ */
+static const double quarter_parts[] = {0x1.921fb544p+0, 0x1.0b4611a6p-34, 0x1.3198a2e037073p-69};
+
+static int reduce_large(double angle, dd *rest) {
     /* Out here, the error of this is less than half of the step to the next angle. */
     if (fabs(angle) > 0x1p45)
         angle = fmod(angle, 4 * quarter_turn.high);
@@ -22,23 +23,32 @@ static int reduce(double angle, dd *rest) {
     return (int)((int64_t)quarters & 3);
 }
 
+/* Leaves in `rest` what is over a whole number of quarter turns, and returns that number's last two bits. */
+static inline int reduce(double angle, dd *rest) {
+    double quarters = nearest_whole(angle * (1 / quarter_turn.high));
+    dd left = dd_sum(angle - quarters * quarter_parts[0], -quarters * quarter_parts[1]);
+    *rest = dd_ordered_sum(left.high, left.low - quarters * quarter_parts[2]);
+    bool is_precise = fabs(angle) < 0x1p20 && fabs(rest->high) >= fabs(quarters) * 0x1p-30;
+    return is_precise ? (int)quarters & 3 : reduce_large(angle, rest);
+}
+
 /* These two are Taylor's series, for an eighth of a turn either way. */
-static dd small_sine(dd x) {
-    dd square = dd_multiply(x, x), cube = dd_multiply(square, x);
-    double rest = POLYNOMIAL(square.high, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800,
+static inline dd small_sine(dd x) {
+    double square = x.high * x.high;
+    double rest = POLYNOMIAL(square, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800,
                              1.0 / 6227020800, -1.0 / 1307674368000, 1.0 / 355687428096000);
-    dd sum = dd_add(x, dd_multiply(cube, dd_scale(DD_THIRD, -0.5)));
-    return dd_ordered_sum(sum.high, sum.low + cube.high * square.high * rest);
+    return dd_ordered_sum(x.high, x.high * square * rest + x.low * (1 - square / 2));
 }
 
-static dd small_cosine(dd x) {
-    dd square = dd_multiply(x, x), sum = dd_add(dd_of(1), dd_scale(square, -0.5));
-    double rest = POLYNOMIAL(square.high, 1.0 / 24, -1.0 / 720, 1.0 / 40320, -1.0 / 3628800, 1.0 / 479001600,
+static inline dd small_cosine(dd x) {
+    double square = x.high * x.high;
+    double rest = POLYNOMIAL(square, 1.0 / 24, -1.0 / 720, 1.0 / 40320, -1.0 / 3628800, 1.0 / 479001600,
                              -1.0 / 87178291200, 1.0 / 20922789888000, -1.0 / 6402373705728000);
-    return dd_ordered_sum(sum.high, sum.low + square.high * square.high * rest);
+    dd sum = dd_ordered_sum(1, -square / 2);
+    return dd_ordered_sum(sum.high, sum.low + (square * square * rest - x.high * x.low));
 }
 
-static dd sine(int quarters, dd rest) {
+static inline dd sine(int quarters, dd rest) {
     dd value = quarters & 1 ? small_cosine(rest) : small_sine(rest);
     return quarters & 2 ? dd_negate(value) : value;
 }
@@ -143,9 +153,9 @@ float hypotf(float x, float y) {
 /* For a float's result, plain doubles have bits to spare, and are several times as quick. */
 
 static float float_sine(double angle, int more_quarters) {
-    /* The first part of a quarter turn has 33 bits, so that its product is exact. */
     double quarters = nearest_whole(angle * (1 / quarter_turn.high)),
-           x = (angle - quarters * 0x1.921fb544p+0) - quarters * 0x1.0b4611a626331p-34, square = x * x;
+           x = (angle - quarters * quarter_parts[0]) - quarters * (quarter_parts[1] + quarter_parts[2]),
+           square = x * x;
     int quarter = (int)quarters + more_quarters;
     double value = quarter & 1 ? POLYNOMIAL(square, 1, -1.0 / 2, 1.0 / 24, -1.0 / 720, 1.0 / 40320,
                                             -1.0 / 3628800, 1.0 / 479001600)
