@@ -202,7 +202,18 @@ static vfloat weigh_casters(const dio_shadow *shadow, const map_point *p, const 
     return pick(is_walled, zero, pick(less(zero, blocked), lit / (lit + blocked), splat(1)));
 }
 
-/* The share of a point light that arrives. For a soft light, sets `gap` unless all of it does. */
+/* What weigh_casters comes to where none is near, which needs no slopes. */
+INLINE vfloat weigh_far_casters(const filter_square *square, const vmask above[9]) {
+    vfloat zero = splat(0), lit = zero, blocked = zero;
+#pragma GCC unroll 9
+    for (int i = 0; i < 9; i++) {
+        lit += pick(above[i], zero, weight_of(square, i));
+        blocked += pick(above[i], weight_of(square, i), zero);
+    }
+    return pick(less(zero, blocked), lit / (lit + blocked), splat(1));
+}
+
+/* The share of a point light that arrives. Sets `gap` unless all of it does. */
 INLINE vfloat hard_shadow(const dio_shadow *shadow, const map_point *p, const filter_square *square,
                           vfloat *gap) {
     vint depths[3][4];
@@ -215,16 +226,18 @@ INLINE vfloat hard_shadow(const dio_shadow *shadow, const map_point *p, const fi
 #pragma GCC unroll 8
     for (int i = 1; i < 9; i++)
         farthest = min(farthest, (vfloat)depths[i / 3][i % 3]);
-    if (shadow->level_count) {
-        vfloat lowest = splat(INFINITY);
-        for (int i = 0; i < 9; i++)
-            lowest = min(lowest, pick(above[i], (vfloat)depths[i / 3][i % 3], lowest));
-        *gap = lowest - p->depth;
-    }
+    vfloat lowest = splat(INFINITY);
+#pragma GCC unroll 9
+    for (int i = 0; i < 9; i++)
+        lowest = min(lowest, pick(above[i], (vfloat)depths[i / 3][i % 3], lowest));
+    *gap = lowest - p->depth;
     vmask is_dark = has_caster & less(p->depth + FAR_BEHIND * p->unit, farthest);
     if (!any(~is_dark))
         return splat(0);
-    return pick(is_dark, splat(0), weigh_casters(shadow, p, square, depths, above));
+    bool has_near = any(~is_dark & less(lowest, p->depth + TALLEST_WALL * p->unit));
+    return pick(is_dark, splat(0),
+                has_near ? weigh_casters(shadow, p, square, depths, above)
+                         : weigh_far_casters(square, above));
 }
 
 /* Texels in which something solid hides the receiver do not count, so a window's frame has no pale fringe. */
