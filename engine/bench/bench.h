@@ -126,7 +126,8 @@ bench_side bench_draw_with_llvmpipe, bench_name_llvmpipe;
 /* bench_tasks.c */
 
 bench_side bench_step, bench_step_other, bench_real_time;
-bench_side bench_load, bench_load_folder, bench_import, bench_import_obj, bench_first_frame, bench_reload;
+bench_side bench_load, bench_read, bench_load_folder, bench_import, bench_import_obj, bench_first_frame,
+    bench_reload;
 bench_side bench_decode_map_images;
 bench_side bench_encode, bench_encode_with_stb, bench_cast_rays, bench_search_triangles;
 

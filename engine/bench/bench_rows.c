@@ -12,6 +12,7 @@ static const bench_contest drawing = {bench_render_video, bench_draw_plainly, "d
 static const bench_contest stb = {bench_encode, bench_encode_with_stb, "stb_image_write"};
 static const bench_contest first_load = {bench_reload, bench_first_frame, "the first load"};
 static const bench_contest assimp = {bench_load, bench_import, "assimp"};
+static const bench_contest readers = {bench_read, bench_import, "assimp"};
 static const bench_contest assimp_obj = {bench_load, bench_import_obj, "assimp from OBJ"};
 static const bench_contest folder = {bench_load, bench_load_folder, "the folder"};
 static const bench_contest unzipping = {bench_load_folder, bench_decode_map_images, "decoding its images"};
@@ -100,6 +101,8 @@ static const bench_row scripts[] = {
 
 static const bench_row loading[] = {
     {"load-3do", "1,000,000 triangles from .3do", make_formats, &assimp_obj, 2, {DENSE, .subject = "knot.3do"}},
+    {"read-obj", "60,000 triangles from OBJ, only read", make_formats, &readers, 2, KNOT("knot.obj")},
+    {"read-glb", "The same from GLB", make_formats, &readers, 2, KNOT("knot.glb")},
     {"load-obj", "60,000 triangles from OBJ", make_formats, &assimp, 0, KNOT("knot.obj")},
     {"load-glb", "60,000 triangles from GLB", make_formats, &assimp, 0, KNOT("knot.glb")},
     {"load-plg", "60,000 triangles from PLG", make_formats, &assimp_obj, 0, KNOT("knot.plg")},
@@ -118,6 +121,8 @@ static const bench_row loading[] = {
 static const bench_row corpus[] = {
     {"load-3ds", "A 390 KiB 3DS file", need_corpus, &assimp, 0, {.subject = "3ds/cassini.3ds"}},
     {"load-ase", "A 120 KiB ASE file", need_corpus, &assimp, 0, {.subject = "ase/panzer3.ase"}},
+    {"read-3ds", "That 3DS file, only read", need_corpus, &readers, 2, {.subject = "3ds/cassini.3ds"}},
+    {"read-ase", "That ASE file, only read", need_corpus, &readers, 2, {.subject = "ase/panzer3.ase"}},
     {"load-halflife", "A 410 KiB Half-Life MDL file", need_corpus, &assimp, 0, {.subject = "mdl/hl_player.mdl"}},
     {"load-quake", "A 710 KiB Quake MDL file", need_corpus, &assimp, 0, {.subject = "mdl/q1_dog.mdl"}},
     {"render-3ds", "From the command to a 640x480 PNG of that 3DS file", need_corpus, &program, 2, PICTURE("3ds/cassini.3ds")},

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "bench/bench.h"
 #include "bench/generate.h"
+#include "formats/formats.h"
 #include "image/image.h"
 #include "physics/collision.h"
 
@@ -63,6 +64,25 @@ static double time_load(const bench_job *job, void *file) {
     return ms;
 }
 
+/* assimp leaves images to its caller. */
+static dio_texture *blank_texture(void *cache, const dio_file *file, bool is_raw, dio_report *report) {
+    return dio_texture_create((dio_image){DIO_NEW(dio_pixel, 1), 1, 1, 1}, file->name);
+}
+
+static double time_read(const bench_job *job, void *path) {
+    dio_report report = {0};
+    dio_load load = {dio_files_create(), &report, .cached_texture = blank_texture};
+    double start = dio_clock_seconds();
+    const dio_file *file = dio_files_open(load.files, path, NULL, &report);
+    dio_model *model = file ? dio_model_load(&load, file) : NULL;
+    double ms = bench_ms_since(start);
+    bench_check(model, &report);
+    dio_model_release(model);
+    dio_files_destroy(load.files);
+    dio_report_clear(&report);
+    return ms;
+}
+
 static double time_import(const bench_job *job, void *file) {
     double start = dio_clock_seconds();
     const struct aiScene *scene = aiImportFile(file, aiProcess_Triangulate | aiProcess_JoinIdenticalVertices);
@@ -96,6 +116,10 @@ static bench_figures loading(const bench_job *job, bench_timer *run, const char 
 
 bench_figures bench_load(const bench_job *job) {
     return loading(job, time_load, bench_subject_path(job));
+}
+
+bench_figures bench_read(const bench_job *job) {
+    return loading(job, time_read, bench_subject_path(job));
 }
 
 bench_figures bench_load_folder(const bench_job *job) {

@@ -56,10 +56,13 @@ void dio_mesh_changed(dio_mesh *mesh, dio_mesh_change change) {
 }
 
 dio_box dio_mesh_bounds(const dio_mesh *mesh) {
-    dio_box box = DIO_EMPTY_BOX;
-    DIO_EACH (position, mesh->positions)
-        box = dio_box_add(box, *position);
-    return box;
+    vec4s least = glms_vec4_fill(INFINITY), most = glms_vec4_fill(-INFINITY);
+    DIO_EACH (position, mesh->positions) {
+        vec4s wide = {{position->x, position->y, position->z, 0}}; /* one instruction compares all of it */
+        least = glms_vec4_minv(least, wide);
+        most = glms_vec4_maxv(most, wide);
+    }
+    return (dio_box){glms_vec3(least), glms_vec3(most)};
 }
 
 size_t dio_mesh_triangle_count(const dio_mesh *mesh) {

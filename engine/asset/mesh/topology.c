@@ -26,10 +26,17 @@ uint32_t *dio_mesh_weld(const dio_mesh *mesh) {
     double scale = furthest > 0 ? 0x1p30 / furthest : 0;
     size_t mask = dio_hash_slots(mesh->positions.count) - 1;
     uint32_t *slots = DIO_NEW(uint32_t, mask + 1); /* a position's index plus 1 */
-    uint32_t *welds = DIO_NEW(uint32_t, mesh->positions.count);
+    /* Each weld starts as its first slot, so that a table too large for the cache can be fetched ahead. */
+    enum { AHEAD = 24 };
+    uint32_t *welds = DIO_NEW(uint32_t, mesh->positions.count + AHEAD);
     for (uint32_t i = 0; i < mesh->positions.count; i++) {
         cell own = cell_of(positions[i], scale);
-        size_t slot = dio_hash_step(dio_hash_step(dio_hash_step(0, own.x), own.y), own.z) & mask;
+        welds[i] = (uint32_t)(dio_hash_step(dio_hash_step(dio_hash_step(0, own.x), own.y), own.z) & mask);
+    }
+    for (uint32_t i = 0; i < mesh->positions.count; i++) {
+        __builtin_prefetch(&slots[welds[i + AHEAD]]);
+        cell own = cell_of(positions[i], scale);
+        size_t slot = welds[i];
         for (; slots[slot]; slot = (slot + 1) & mask) {
             cell other = cell_of(positions[slots[slot] - 1], scale);
             if (own.x == other.x && own.y == other.y && own.z == other.z)

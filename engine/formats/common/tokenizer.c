@@ -89,6 +89,7 @@ bool dio_next_line(dio_tokenizer *tokens) {
         DIO_RESERVE(tokens->spellings, length + 1);
         memcpy(tokens->spellings.items, start, length);
         tokens->spellings.items[length] = '\0';
+        tokens->has_comma = memchr(start, ',', length);
         tokens->fields.count = 0;
         if (split_line(tokens) && tokens->fields.count)
             return true;
@@ -280,7 +281,7 @@ static bool take_double(dio_tokenizer *tokens, const char *what, bool is_real, d
     if (!word)
         return false;
     /* Optional fields would take in the digits after a decimal comma, and hide the mistake. */
-    if (is_real && starts_decimal_comma(tokens, tokens->taken - 1) && tokens->usage &&
+    if (is_real && tokens->has_comma && starts_decimal_comma(tokens, tokens->taken - 1) && tokens->usage &&
         strchr(tokens->usage, '['))
         return refuse_decimal_comma(tokens, tokens->taken - 1);
     if (dio_parse_number(word, number))
@@ -324,7 +325,22 @@ bool dio_take_vec3(dio_tokenizer *tokens, vec3s *vector) {
            dio_take_number(tokens, &vector->z);
 }
 
+/* Most of a large model is indices, which are just a few digits. Returns -1 for anything else. */
+static long plain_index(const char *word) {
+    long value = 0;
+    int length = 0;
+    for (; word && length < 9 && dio_is_digit(word[length]); length++)
+        value = value * 10 + (word[length] - '0');
+    return length && !word[length] ? value : -1;
+}
+
 bool dio_take_integer(dio_tokenizer *tokens, const char *what, long low, long high, long *integer) {
+    long index = plain_index(dio_peek_word(tokens));
+    if (index >= DIO_MAX(low, 0) && index <= high) {
+        tokens->taken++;
+        *integer = index;
+        return true;
+    }
     double value;
     if (!take_double(tokens, what, false, &value))
         return false;

@@ -22,6 +22,7 @@ typedef struct dio_token {
 
 typedef struct dio_tokenizer {
     DIO_ARRAY(dio_token) fields; /* of the current line; a command's keyword is the first */
+    bool has_comma;              /* somewhere in this line */
     size_t taken;                /* index of the next field to take */
     /* What the line should hold after its keyword, such as "x y z", for errors to quote.
      * Each line starts with NULL. */
