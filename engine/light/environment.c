@@ -9,6 +9,7 @@ enum { SKY_WIDTH = 256, STUDIO_WIDTH = 512 };
 /* Skies are made with the sun at whole steps of height, and mixed between. */
 #define SKY_STEP 2.0f
 #define LOWEST_SUN (-18.0f)
+#define SUN_DEGREES 0.53f
 #define SUN_DISC_RADIANCE 60.0f
 #define BRIGHTEST_TEXEL 1e7f
 
@@ -171,6 +172,7 @@ static dio_light sun_from(vec3s toward, vec3s colour) {
     return (dio_light){.kind = DIO_LIGHT_DISTANT,
                        .direction = glms_vec3_negate(toward),
                        .colour = colour,
+                       .size = SUN_DEGREES,
                        .casts_shadows = true};
 }
 

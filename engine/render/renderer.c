@@ -14,6 +14,8 @@
 #include "render/post/post.h"
 #include "render/shadow/shadows.h"
 
+#include <string.h>
+
 enum { PLACEMENTS_PER_JOB = 32, BAND_ROWS = 32, MOST_CACHED_PIXELS = 4 << 20 };
 
 typedef enum { PLACING, BINNING, MAP_TILES, BEHIND_TILES, PICTURE_TILES, PHASES } phase;
@@ -35,7 +37,7 @@ struct dio_renderer {
     DIO_ARRAY(dio_pixel) mirror_pixels, coarse_pixels;
     DIO_ARRAY(dio_view_light) lights;
     dio_albedos *albedos; /* NULL until a frame is physical */
-    dio_pyramid behind, metered;
+    dio_pyramid behind[DIO_GLASS_RANKS], metered;
     dio_post post;
     dio_cube_faces cube;
     dio_cut_faces cut_faces;
@@ -76,7 +78,8 @@ void dio_renderer_destroy(dio_renderer *r) {
     DIO_FREE(r->coarse_pixels);
     DIO_FREE(r->lights);
     free(r->albedos);
-    DIO_FREE(r->behind.floats);
+    for (int i = 0; i < DIO_GLASS_RANKS; i++)
+        DIO_FREE(r->behind[i].floats);
     DIO_FREE(r->metered.floats);
     dio_post_free(&r->post);
     dio_cube_faces_free(&r->cube);
@@ -146,18 +149,18 @@ static int tile_size_for(const dio_pass *pass) {
 
 /* Draws what lies behind any glass that refracts, from the same bins. */
 static void draw_behind_glass(dio_renderer *r, size_t tiles, dio_frame_stats *times) {
-    dio_physical_pass *physical = &r->pass.physical, wanted = *physical;
-    dio_rect rect;
-    if (!dio_find_refracted_rect(&r->pass, &rect))
-        return;
-    dio_pyramid_resize(&r->behind, rect.right - rect.left + 1, rect.bottom - rect.top + 1);
-    physical->light = r->behind.floats.items;
-    physical->light_rect = rect;
-    times->tiles_ms += run_phase(r, BEHIND_TILES, tiles, tile_job);
-    dio_pyramid_reduce(&r->behind, r->pool);
-    *physical = wanted;
-    physical->behind = &r->behind;
-    physical->behind_rect = rect;
+    dio_physical_pass *physical = &r->pass.physical;
+    memset((void *)physical->behind, 0, sizeof physical->behind);
+    for (int rank = dio_rank_glass(&r->pass, physical->behind_rects) - 1; rank >= 0; rank--) {
+        dio_physical_pass wanted = *physical;
+        dio_rect rect = physical->light_rect = physical->behind_rects[rank];
+        dio_pyramid_resize(&r->behind[rank], rect.right - rect.left + 1, rect.bottom - rect.top + 1);
+        physical->light = r->behind[rank].floats.items;
+        times->tiles_ms += run_phase(r, BEHIND_TILES, tiles, tile_job);
+        dio_pyramid_reduce(&r->behind[rank], r->pool);
+        *physical = wanted;
+        physical->behind[rank] = &r->behind[rank];
+    }
 }
 
 /* Draws the instances in `seen`. */

@@ -46,6 +46,7 @@ typedef struct dio_bin {
     int8_t facing;     /* draw only triangles whose area on the screen has this sign; 0 for all */
     uint8_t wireframe; /* a dio_wireframe */
     bool may_clip, blends, refracts, has_holes;
+    uint8_t glass_rank;    /* if it refracts; see glass.h */
     bool thickens;         /* see kernels/shadow/edge_on.h */
     bool is_of_large_mesh; /* which will not be in the cache */
 } dio_bin;
@@ -55,10 +56,12 @@ typedef struct dio_run {
     uint32_t placement, group; /* the first */
     uint32_t last_placement, group_count;
     uint32_t first_bin, bin_count;
-    dio_rect rect;            /* around all its bins */
-    int64_t blended_pixels;   /* in the rectangles of those that blend */
-    dio_rect refracting_rect; /* see glass.h */
+    dio_rect rect;          /* around all its bins */
+    int64_t blended_pixels; /* in the rectangles of those that blend */
+    bool refracts;          /* some bin does; see glass.h */
 } dio_run;
+
+enum { DIO_GLASS_RANKS = 4 };
 
 /* What a picture under physical lighting needs besides. */
 typedef struct dio_physical_pass {
@@ -68,9 +71,9 @@ typedef struct dio_physical_pass {
     /* Or NULL to develop the picture. Tiles outside the rectangle, which it fills, are not drawn. */
     float *light;
     dio_rect light_rect;
-    /* What refracting glass shows. While this is NULL, such glass is left out. */
-    const dio_pyramid *behind;
-    dio_rect behind_rect;
+    /* What each rank of refracting glass shows. While one is NULL, that rank is left out. */
+    const dio_pyramid *behind[DIO_GLASS_RANKS];
+    dio_rect behind_rects[DIO_GLASS_RANKS];
 } dio_physical_pass;
 
 typedef struct dio_pass {

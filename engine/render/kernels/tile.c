@@ -132,11 +132,14 @@ static bool map_tile_has_changed(const dio_worker *w) {
     return map->tile_is_new[row][column];
 }
 
-static void drop_refracting_bins(dio_worker *w) {
+static void drop_glass_in_front(dio_worker *w) {
+    const dio_pass *pass = w->tile.pass;
     size_t left = 0;
-    DIO_EACH (item, w->bins)
-        if (!w->tile.pass->bins.items[item->value].refracts)
+    DIO_EACH (item, w->bins) {
+        const dio_bin *bin = &pass->bins.items[item->value];
+        if (!bin->refracts || pass->physical.behind[bin->glass_rank])
             w->bins.items[left++] = *item;
+    }
     w->bins.count = left;
 }
 
@@ -186,8 +189,8 @@ static void draw_physical_tile(dio_worker *w) {
         return;
     }
     t->clear_colour = 0;
-    if (!pass->physical.behind)
-        drop_refracting_bins(w);
+    if (!pass->physical.behind[0])
+        drop_glass_in_front(w);
     draw_solids(w);
     find_patches(&w->visibility);
     if (!is_plain && !is_panorama)

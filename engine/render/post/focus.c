@@ -40,7 +40,7 @@ static void shrink_row(void *context, size_t y, int worker) {
             for (int column = x * f->factor; column < DIO_MIN((x + 1) * f->factor, f->picture.width);
                  column++) {
                 size_t i = row * f->picture.width + column;
-                float radius = radius_at(f, f->distances[i]), weight = DIO_MIN(fabsf(radius), 1) + 0.02f;
+                float radius = radius_at(f, f->distances[i]), weight = DIO_MIN(radius * radius, 4) + 0.002f;
                 sum += f->picture.pixels[i] * weight;
                 radii += radius * weight;
                 weights += weight;
@@ -72,7 +72,9 @@ static void gather_pixel(const focusing *f, int x, int y, int reach, const float
             float cover = fabsf(disc->radius) + 0.75f - lengths[abs(row - y)][abs(column - x)];
             if (cover <= 0)
                 continue;
-            float weight = DIO_MIN(cover, 1) * disc->density;
+            /* A sharp thing's own outline is taken from the picture, so it must not reach its neighbours. */
+            float weight = DIO_MIN(cover, 1) * disc->density *
+                           (i == own ? 1 : DIO_CLAMP(2 * fabsf(disc->radius) - 0.5f, 0, 1));
             sum += f->copy.pixels[i] * weight;
             weights += weight;
             spill += disc->radius < DIO_MIN(radius, 0) - 0.5f ? weight : 0;
@@ -97,16 +99,39 @@ static void gather_row(void *context, size_t y, int worker) {
     }
 }
 
+/* Mixes the four pixels of the copy around a place, preferring those that are as sharp as it is, or an
+ * outline would show their steps. Under a spill there is no outline. */
+static dio_light_pixel enlarge_alike(const focusing *f, const dio_enlarged_row *row, int x, float radius,
+                                     float spill) {
+    float at = DIO_MAX(((float)x + 0.5f) * row->step - 0.5f, 0);
+    int left = (int)at, right = DIO_MIN(left + 1, row->last);
+    float across = at - (float)left;
+    const dio_light_pixel *cells[] = {row->upper + left, row->upper + right, row->lower + left,
+                                      row->lower + right};
+    dio_light_pixel radii, sum = {0};
+    for (int i = 0; i < 4; i++)
+        radii[i] = DIO_MIN(fabsf(f->discs[cells[i] - f->blurred.pixels].radius), 1.2f);
+    radius = DIO_MIN(fabsf(radius), 1.2f);
+    dio_light_pixel weights = (dio_light_pixel){1 - across, across, 1 - across, across} *
+                              (dio_light_pixel){1 - row->down, 1 - row->down, row->down, row->down};
+    dio_light_pixel unlikeness = (radii - radius) * (radii - radius) * (1 - spill);
+    weights = (weights + 1e-3f) / (0.01f + unlikeness * unlikeness);
+    for (int i = 0; i < 4; i++)
+        sum += *cells[i] * weights[i];
+    return sum / (weights[0] + weights[1] + weights[2] + weights[3]);
+}
+
 static void merge_row(void *context, size_t y, int worker) {
     const focusing *f = context;
     dio_enlarged_row blurred = dio_enlarge_row(f->blurred, f->factor, (int)y),
                      spills = dio_enlarge_row(f->spills, f->factor, (int)y);
     dio_light_pixel *row = dio_light_row(f->picture, (int)y);
     for (int x = 0; x < f->picture.width; x++) {
-        float own = fabsf(radius_at(f, f->distances[y * f->picture.width + x])) * 1.25f - 0.2f;
-        float spill = 3 * dio_enlarged_pixel(&spills, x)[0], share = DIO_MAX(own, spill);
+        float radius = radius_at(f, f->distances[y * f->picture.width + x]);
+        float spill = DIO_MIN(3 * dio_enlarged_pixel(&spills, x)[0], 1),
+              share = DIO_MAX(fabsf(radius) * 1.25f - 0.2f, spill);
         if (share > 0)
-            row[x] += (dio_enlarged_pixel(&blurred, x) - row[x]) * DIO_MIN(share, 1);
+            row[x] += (enlarge_alike(f, &blurred, x, radius, spill) - row[x]) * DIO_MIN(share, 1);
     }
 }
 

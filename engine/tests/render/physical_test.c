@@ -133,6 +133,21 @@ static void thick_glass_refracts_and_absorbs(void **state) {
     assert_light(image, 44, 32, 1, green, 1, 0.01f);
 }
 
+/* The last is inside the first, as a drink is in a tumbler. */
+static void solid_glass_shows_other_solid_glass(void **state) {
+    const char *rest = "specular 0 0 0\nglass 1";
+    dio_float_image image =
+        test_render_light("",
+                          PHYSICAL PARALLEL LIT_WALL "object box 0 0 1.5  0 0 0  2 2 1\ncolour 1 0.5 1\n%s\n"
+                                                     "object box 0 0 3  0 0 0  3 3 1\ncolour 0.5 1 1\n%s\n"
+                                                     "object box 0 0 3  0 0 0  1 1 0.5\ncolour 1 1 0.5\n%s",
+                          rest, rest, rest);
+    float half = 2 * test_decoded(0.5f);
+    assert_light(image, 42, 32, half, 2, 2, 0.01f);
+    assert_light(image, 38, 32, half, half, 2, 0.01f);
+    assert_light(image, 32, 32, half, half, half, 0.01f);
+}
+
 static void rough_glass_blurs_and_a_ball_inverts(void **state) {
     dio_float_image frosted =
         test_render_light("", PHYSICAL PARALLEL HALF_LIT WALL LAMBERT "glass 1\nrough 0.6");
@@ -240,6 +255,7 @@ DIO_SUITE(physical, cmocka_unit_test(a_film_on_part_metal_is_a_mix_of_the_two),
           cmocka_unit_test(a_bump_map_slopes_by_its_height),
           cmocka_unit_test(a_pane_tints_once_and_blends_in_linear_light),
           cmocka_unit_test(thick_glass_refracts_and_absorbs),
+          cmocka_unit_test(solid_glass_shows_other_solid_glass),
           cmocka_unit_test(rough_glass_blurs_and_a_ball_inverts), cmocka_unit_test(fog_goes_by_distance),
           cmocka_unit_test(a_small_highlight_holds_steady),
           cmocka_unit_test(boards_keep_their_lines_into_the_distance),

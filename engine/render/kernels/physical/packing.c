@@ -107,6 +107,7 @@ static void turn_to_draw(points *p, const dio_bin *bin, unsigned has) {
     p->has = has;
     p->blends = bin->blends;
     p->refracts = bin->refracts;
+    p->glass_rank = bin->glass_rank;
 }
 
 static void add_draw(packer *k, const kept_draw *draw) {
@@ -116,7 +117,7 @@ static void add_draw(packer *k, const kept_draw *draw) {
     const dio_placement *placement = &pass->placements.items[bin->placement];
     unsigned has = inputs_needed(pass, bin);
     if (k->filled && (p->surface != &placement->surfaces[bin->surface] || p->probe != placement->probe ||
-                      p->has != has || p->blends != bin->blends))
+                      p->has != has || p->blends != bin->blends || p->glass_rank != bin->glass_rank))
         shade_chunk(k);
     turn_to_draw(p, bin, has);
     input_planes planes;

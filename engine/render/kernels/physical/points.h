@@ -80,6 +80,7 @@ typedef struct points {
     const dio_probe *probe;
     unsigned has;
     bool blends, refracts;
+    int glass_rank;
     int count; /* of vectors */
     ALIGNED float inputs[INPUTS][INPUT_LENGTH];
 

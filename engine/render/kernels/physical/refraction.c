@@ -43,8 +43,9 @@ void add_refracted_light(points *p) {
             seen = pick3(less(splat(1e-10f), input_of(p, INPUT_CURVATURE, i)),
                          through_ball(p, ray, thickness, i), seen);
         vfloat roughness = mapped(p, s->rough, MAP_ROUGH, s->rough_map, i);
-        vlight behind = read_pyramid(&pass->view, pass->physical.behind, pass->physical.behind_rect, seen,
-                                     roughness * roughness * blur);
+        vlight behind =
+            read_pyramid(&pass->view, pass->physical.behind[p->glass_rank],
+                         pass->physical.behind_rects[p->glass_rank], seen, roughness * roughness * blur);
         vtriple passed = p->transmitted[i];
         if (s->attenuation_distance > 0)
             passed = multiply3(passed, attenuation_over(s, thickness));
