@@ -25,6 +25,11 @@ static float radius_at(const focusing *f, float distance) {
     return f->far_radius * (share > -MOST_NEAR_BLUR ? DIO_MIN(share, 1) : -MOST_NEAR_BLUR);
 }
 
+/* How much of a pixel is taken from the copy, which is too coarse for a small disc. */
+static float share_blurred(float radius) {
+    return DIO_CLAMP(radius * 1.25f - 0.2f, 0, 1);
+}
+
 static float density_of(float radius) {
     return 1 / DIO_MAX(GLM_PIf * (radius * radius + 0.1f), 1);
 }
@@ -35,7 +40,7 @@ static void shrink_row(void *context, size_t y, int worker) {
     int top = (int)y * f->factor, bottom = DIO_MIN(top + f->factor, f->picture.height);
     for (int x = 0; x < f->copy.width; x++) {
         dio_light_pixel sum = {0};
-        float radii = 0, weights = 0;
+        float radii = 0, sizes = 0, weights = 0;
         for (size_t row = top; row < (size_t)bottom; row++)
             for (int column = x * f->factor; column < DIO_MIN((x + 1) * f->factor, f->picture.width);
                  column++) {
@@ -43,10 +48,12 @@ static void shrink_row(void *context, size_t y, int worker) {
                 float radius = radius_at(f, f->distances[i]), weight = DIO_MIN(radius * radius, 4) + 0.002f;
                 sum += f->picture.pixels[i] * weight;
                 radii += radius * weight;
+                sizes += fabsf(radius) * weight;
                 weights += weight;
             }
         dio_light_row(f->copy, (int)y)[x] = sum / weights;
-        f->discs[y * f->copy.width + x] = (dio_disc){radii / weights, density_of(radii / weights)};
+        f->discs[y * f->copy.width + x] =
+            (dio_disc){copysignf(sizes / weights, radii), density_of(sizes / weights)};
     }
 }
 
@@ -80,7 +87,8 @@ static void gather_pixel(const focusing *f, int x, int y, int reach, const float
             spill += disc->radius < DIO_MIN(radius, 0) - 0.5f ? weight : 0;
         }
     f->blurred.pixels[own] = sum / weights;
-    f->spills.pixels[own] = (dio_light_pixel){spill / weights};
+    f->spills.pixels[own] =
+        (dio_light_pixel){DIO_MAX(DIO_MIN(3 * spill / weights, 1), share_blurred(-radius))};
 }
 
 static void gather_row(void *context, size_t y, int worker) {
@@ -128,10 +136,9 @@ static void merge_row(void *context, size_t y, int worker) {
     dio_light_pixel *row = dio_light_row(f->picture, (int)y);
     for (int x = 0; x < f->picture.width; x++) {
         float radius = radius_at(f, f->distances[y * f->picture.width + x]);
-        float spill = DIO_MIN(3 * dio_enlarged_pixel(&spills, x)[0], 1),
-              share = DIO_MAX(fabsf(radius) * 1.25f - 0.2f, spill);
+        float spill = dio_enlarged_pixel(&spills, x)[0], share = DIO_MAX(share_blurred(fabsf(radius)), spill);
         if (share > 0)
-            row[x] += (enlarge_alike(f, &blurred, x, radius, spill) - row[x]) * DIO_MIN(share, 1);
+            row[x] += (enlarge_alike(f, &blurred, x, radius, spill) - row[x]) * share;
     }
 }
 

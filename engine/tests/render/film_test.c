@@ -89,6 +89,20 @@ static void only_what_is_out_of_focus_is_blurred(void **state) {
     assert_grey(soft, 25, 30, 0);
 }
 
+/* A bright edge in front of a sharp black wall fades outward, however it lies among the pixels. */
+static void a_near_blur_has_no_gaps(void **state) {
+    dio_image image = test_render("--size 256x256",
+                                  PHYSICAL "tonemap none\n" FRONT "focus 4 4\n" WALL GLOWING
+                                           "0 0 0\nobject plane 1 0 2.5  90 0 0  2 1 8\n" GLOWING "1 1 1");
+    dio_image slanted = test_render("--size 256x256", PHYSICAL
+                                    "tonemap none\n" FRONT "focus 4 4\n" WALL GLOWING
+                                    "0 0 0\nobject cylinder 2 0.3 2.5  90 0 0  4 0.01 4\n" GLOWING "1 1 1");
+    assert_in_range(100 * test_decoded(grey_at(image, 126, 128)), 15, 50);
+    for (int y = 80; y < 176; y++)
+        for (int x = 100; x < 180; x++)
+            assert_true(grey_at(slanted, x + 1, y) > grey_at(slanted, x, y) - 0.02f);
+}
+
 static void either_lighting_writes_each_kind_of_file(void **state) {
     test_write("classic.scn", "backcolour 0.5 0.2 1\nend\n");
     test_write("physical.scn", PHYSICAL "exposure 3\n" PARALLEL RIGHT_HALF GLOWING "7 0 1\nend\n");
@@ -108,5 +122,5 @@ DIO_SUITE(film, cmocka_unit_test(exposure_and_tone_maps_follow_their_formulas),
           cmocka_unit_test(auto_exposure_finds_a_light_grey),
           cmocka_unit_test(a_black_or_white_picture_gets_a_note),
           cmocka_unit_test(bloom_spreads_light_and_adds_none),
-          cmocka_unit_test(only_what_is_out_of_focus_is_blurred),
+          cmocka_unit_test(only_what_is_out_of_focus_is_blurred), cmocka_unit_test(a_near_blur_has_no_gaps),
           cmocka_unit_test(either_lighting_writes_each_kind_of_file))
