@@ -174,6 +174,9 @@ static void draw_pass(dio_renderer *r, dio_frame_stats *times) {
     pass->tile_size = tile_size_for(pass);
     pass->outgrows_cache = pass->target && (int64_t)pass->view.width * pass->view.height > MOST_CACHED_PIXELS;
     size_t tiles = (size_t)tiles_along(pass, pass->view.width) * tiles_along(pass, pass->view.height);
+    pass->physical.has_shadows = false;
+    for (size_t i = 0; i < pass->light_count; i++)
+        pass->physical.has_shadows |= pass->lights[i].shadow != NULL;
     if (dio_pass_is_physical(pass))
         draw_behind_glass(r, tiles, times);
     times->tiles_ms += run_phase(r, pass->target ? PICTURE_TILES : MAP_TILES, tiles, tile_job);

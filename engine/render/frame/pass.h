@@ -66,7 +66,8 @@ enum { DIO_GLASS_RANKS = 4 };
 /* What a picture under physical lighting needs besides. */
 typedef struct dio_physical_pass {
     const dio_albedos *albedos;
-    float exposure;            /* as a factor */
+    float exposure; /* as a factor */
+    bool has_shadows;
     bool smooths_bright_edges; /* at the cost of some of their energy */
     /* Or NULL to develop the picture. Tiles outside the rectangle, which it fills, are not drawn. */
     float *light;

@@ -25,7 +25,8 @@ unsigned inputs_needed(const dio_pass *pass, const dio_bin *bin) {
         return has;
     bool is_oriented = oriented_map(&surface->physical) || surface->physical.anisotropy > 0;
     return has | HAS_FACE_NORMALS | (cluster->normals ? HAS_NORMALS : 0) |
-           (is_oriented && cluster->uvs ? HAS_GRADIENTS : 0) | (bin->refracts ? HAS_THICKNESS : 0);
+           (is_oriented && cluster->uvs ? HAS_GRADIENTS : 0) | (bin->refracts ? HAS_THICKNESS : 0) |
+           (cluster->normals && surface->receive && pass->physical.has_shadows ? HAS_BULGES : 0);
 }
 
 /* A vector of a batch's triangles. A value at their three corners is held as a vtriple. */
@@ -208,7 +209,8 @@ static void fit_orientation(const triangles *t, unsigned has, vtriple uvs[2][2])
         s.normal = normal_in_view(normal_in_mesh(t->corners), t->placement, clockwise);
     } else {
         fit_normals(t, clockwise, normals);
-        fit_bulges(t, &s, normals);
+        if (has & HAS_BULGES)
+            fit_bulges(t, &s, normals);
     }
     set_constants(t, INPUT_FACE_NORMAL, s.normal);
     if (!(has & HAS_GRADIENTS))
@@ -332,8 +334,9 @@ void interpolate_inputs(points *p, const kept_batch *b, const input_planes *plan
         if (has & HAS_NORMALS) {
             put_graded(&at, INPUT_NORMAL, 3, true);
             put_constants(&at, INPUT_CURVATURE, 1);
-            put(&at, INPUT_BULGE, bulge_at(&at));
         }
+        if (has & HAS_BULGES)
+            put(&at, INPUT_BULGE, bulge_at(&at));
         if (has & HAS_COLOURS && planes->has_graded_colours) {
             put_graded(&at, INPUT_COLOUR, 4, false);
         } else if (has & HAS_COLOURS) {

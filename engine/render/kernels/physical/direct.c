@@ -60,7 +60,7 @@ static void arrive_from_lamp(const points *p, const dio_view_light *light, arriv
  * would be lit. So its points are looked up on that curve. */
 static unsigned transmit_to_curves(const points *p, const dio_view_light *light,
                                    const vtriple face_normals[CHUNK], arrival *in) {
-    if (!(p->has & HAS_NORMALS))
+    if (!(p->has & HAS_BULGES))
         return transmit_light(light, p->positions, face_normals, in->lit, in->colours);
     vtriple lifted[CHUNK], normals[CHUNK];
     EACH_BIT (i, in->lit) {
@@ -193,7 +193,7 @@ INLINE bool may_reach(const points *p, const dio_view_light *light, const dio_bo
 /* Round the points, and wherever their shadows may be looked up. */
 static dio_box bounds_of(const points *p, const vtriple face_normals[CHUNK]) {
     dio_box bounds = box_round(p->positions, p->count);
-    if (!(p->has & HAS_NORMALS))
+    if (!(p->has & HAS_BULGES))
         return bounds;
     vtriple lifted[CHUNK];
     for (int i = 0; i < p->count; i++)
@@ -203,12 +203,19 @@ static dio_box bounds_of(const points *p, const vtriple face_normals[CHUNK]) {
 
 void add_direct_light(points *p) {
     vtriple face_normals[CHUNK];
-    for (int i = 0; i < p->count; i++)
+    for (int i = 0; p->tile->pass->physical.has_shadows && i < p->count; i++)
         face_normals[i] = inputs_of(p, INPUT_FACE_NORMAL, i);
-    dio_box bounds = bounds_of(p, face_normals);
-    DIO_EACH (light, *p->lights)
-        if (may_reach(p, *light, &bounds))
+    dio_box bounds = {0};
+    bool is_bounded = false;
+    DIO_EACH (light, *p->lights) {
+        bool reaches_all = (*light)->inverse_range_squared == 0 && !(*light)->shadow;
+        if (!reaches_all && !is_bounded) {
+            bounds = bounds_of(p, face_normals);
+            is_bounded = true;
+        }
+        if (reaches_all || may_reach(p, *light, &bounds))
             add_light(p, *light, face_normals);
+    }
     if (p->probe && !p->texels[MAP_LIGHT]) {
         dio_view_light light = dio_light_in_view(
             &(dio_light){.direction = p->probe->direction, .colour = p->probe->colour}, &p->tile->pass->view);

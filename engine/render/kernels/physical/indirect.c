@@ -4,6 +4,8 @@
 #include "render/kernels/physical/surroundings.h"
 
 static void add_ambient(const dio_frame *frame, int count, vtriple light[CHUNK]) {
+    if (frame->panorama.texels && frame->ambient.x == 0 && frame->ambient.y == 0 && frame->ambient.z == 0)
+        return;
     for (int i = 0; i < count; i++)
         light[i] =
             frame->panorama.texels ? add3(light[i], splat3(frame->ambient.raw)) : splat3(frame->ambient.raw);

@@ -24,11 +24,14 @@ INLINE vfloat signed_by(vfloat value, vfloat sign) {
     return (vfloat)((vint)value ^ ((vint)sign & INT32_MIN));
 }
 
-/* Within 0.17%, and exact at 0 and 1. Takes `value` in units of 1/`one`. */
+/* Within 0.17%, and right at 0 and 1. Takes `value` in units of 1/`one`. */
 INLINE vfloat linear_from_srgb(vfloat value, float one) {
-    vfloat x = value * (1 / one), fall = 1 - x;
-    vfloat curve = x * x + fall * (0.00096378f + x * (0.03176172f + x * (-0.42450829f + x * 0.13549769f)));
-    return pick(less(x, splat(0.04045f)), x * (1 / 12.92f), curve);
+    float unit = 1 / one, unit2 = unit * unit;
+    vfloat square = value * value;
+    vfloat curve = 0.00096378f + value * (0.03079794f * unit) +
+                   square * (0.54372999f * unit2 + value * (0.56000598f * unit * unit2) -
+                             square * (0.13549769f * unit2 * unit2));
+    return pick(less(value, splat(0.04045f * one)), value * (unit / 12.92f), curve);
 }
 
 INLINE vtriple linear_colour(vtriple srgb, float one) {
@@ -38,9 +41,9 @@ INLINE vtriple linear_colour(vtriple srgb, float one) {
 
 /* From 0..1 to 0..255, within a tenth of a level. */
 INLINE vfloat level_from_linear(vfloat light) {
-    vfloat half = root(light), quarter = root(half);
-    return pick(less(light, splat(0.0031308f)), light * (12.92f * 255),
-                quarter * 76.01221f + half * 212.61433f - light * 14.10919f - 19.60935f);
+    vfloat even = -10.22838f + light * (-357.72853f - light * 414.08882f),
+           odd = 387.08389f + light * (518.11388f + light * 131.93042f);
+    return pick(less(light, splat(0.0031308f)), light * (12.92f * 255), even + root(light) * odd);
 }
 
 /* Light, and the share of it that is backdrop: a background or fog, which the tone map leaves as typed. On a

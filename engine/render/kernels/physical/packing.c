@@ -26,7 +26,7 @@ static uint64_t rows_in_use(unsigned has) {
     const uint64_t rows[] = {0x3full << INPUT_UVS,      0x3full << (INPUT_UVS + UV_INPUTS),
                              7ull << INPUT_FACE_NORMAL, 0xfull << INPUT_NORMAL,
                              0xfull << INPUT_COLOUR,    0x3full << INPUT_U_GRADIENT,
-                             1ull << INPUT_THICKNESS};
+                             1ull << INPUT_THICKNESS,   1ull << INPUT_BULGE};
     uint64_t used = (1 << INPUT_FACE_NORMAL) - 1;
     EACH_BIT (i, has)
         used |= rows[i];

@@ -37,6 +37,7 @@ enum {
     HAS_COLOURS = 1 << 4,
     HAS_GRADIENTS = 1 << 5,
     HAS_THICKNESS = 1 << 6,
+    HAS_BULGES = 1 << 7,
 };
 
 typedef enum {

@@ -26,46 +26,51 @@ static float reflectance_of(float ior) {
     return (ior - 1) * (ior - 1) / ((ior + 1) * (ior + 1));
 }
 
+/* Takes the reflectances of the surface's non-metal, face on and grazing, and that of its metal. */
+INLINE void mix_in_metal(points *restrict p, int i, vuv albedo, vtriple face_on, vtriple grazing,
+                         vtriple metal_face_on) {
+    const dio_physical_surface *s = &p->surface->physical;
+    vfloat metal = max(mapped(p, s->metal, MAP_METAL, s->metal_map, i), splat(chrome_share(p->surface)));
+    vfloat other = 1 - metal, left = 1 - peak_of(face_on) * albedo.u - peak_of(grazing) * albedo.v;
+    vtriple colour = p->colours[i];
+    p->diffuse[i] = scale3(colour, other * left);
+    face_on = scale3(face_on, other);
+    grazing = scale3(grazing, other);
+    if (any(less(splat(0), metal))) {
+        vtriple restored = scale3(colour, (1 / (albedo.u + albedo.v) - 1) * metal);
+        face_on = add3(add_scaled3(face_on, metal_face_on, metal), multiply3(restored, colour));
+        grazing = add3(add3(grazing, same3(metal)), restored);
+    }
+    p->base.albedos[i] = add_scaled3(scale3(face_on, albedo.u), grazing, albedo.v);
+    p->base.face_on[i] = face_on;
+    p->base.grazing[i] = subtract3(grazing, face_on);
+}
+
 static void share_out_base(points *p) {
-    const dio_surface *surface = p->surface;
-    const dio_physical_surface *s = &surface->physical;
-    gloss *g = &p->base;
+    const dio_physical_surface *s = &p->surface->physical;
     vuv albedos[CHUNK];
-    vfloat metals[CHUNK], strengths[CHUNK];
-    find_albedos(p, g, albedos);
-    vtriple tint = scale3(splat3(s->specular_tint.raw), splat(reflectance_of(s->ior)));
-    vfloat strongest = peak_of(splat3(surface->specular.raw));
+    find_albedos(p, &p->base, albedos);
+    vtriple tint = scale3(splat3(s->specular_tint.raw), splat(reflectance_of(s->ior))),
+            specular = splat3(p->surface->specular.raw);
+    if (!p->texels[MAP_SPECULAR] && !p->texels[MAP_SPECULAR_TINT] && !(s->iridescence > 0)) {
+        vtriple face_on = multiply3(clamp3(tint, 1), specular);
+        for (int i = 0; i < p->count; i++)
+            mix_in_metal(p, i, albedos[i], face_on, specular, p->colours[i]);
+        return;
+    }
+    vtriple face_on[CHUNK], grazing[CHUNK], metal_face_on[CHUNK];
     for (int i = 0; i < p->count; i++) {
-        strengths[i] = mapped(p, 1, MAP_SPECULAR, s->specular_map, i);
-        g->face_on[i] = multiply3(clamp3(mapped_colour(p, tint, MAP_SPECULAR_TINT, i), 1),
-                                  scale3(splat3(surface->specular.raw), strengths[i]));
+        grazing[i] = scale3(specular, mapped(p, 1, MAP_SPECULAR, s->specular_map, i));
+        face_on[i] = multiply3(clamp3(mapped_colour(p, tint, MAP_SPECULAR_TINT, i), 1), grazing[i]);
+        metal_face_on[i] = p->colours[i];
     }
     /* A film over metal has the opposite colours, so each part takes its own before they are mixed. */
-    vtriple filmed[CHUNK];
-    const vtriple *metal_face_on = p->colours;
-    if (s->iridescence > 0) {
-        metal_face_on = memcpy(filmed, p->colours, sizeof *filmed * p->count);
-        add_iridescence(p, g->face_on);
-        if (s->metal > 0)
-            add_iridescence(p, filmed);
-    }
-    for (int i = 0; i < p->count; i++) {
-        metals[i] = max(mapped(p, s->metal, MAP_METAL, s->metal_map, i), splat(chrome_share(surface)));
-        vfloat left = 1 - peak_of(g->face_on[i]) * albedos[i].u - strongest * strengths[i] * albedos[i].v;
-        p->diffuse[i] = scale3(p->colours[i], (1 - metals[i]) * left);
-        g->face_on[i] = mix3(g->face_on[i], metal_face_on[i], metals[i]);
-    }
-    for (int i = 0; i < p->count; i++) {
-        vtriple grazing =
-            mix3(scale3(splat3(surface->specular.raw), strengths[i]), same3(splat(1)), metals[i]);
-        vfloat lost = 1 / (albedos[i].u + albedos[i].v) - 1;
-        vtriple restored = scale3(p->colours[i], lost * metals[i]);
-        vtriple face_on = add3(g->face_on[i], multiply3(restored, p->colours[i]));
-        grazing = add3(grazing, restored);
-        g->albedos[i] = add_scaled3(scale3(face_on, albedos[i].u), grazing, albedos[i].v);
-        g->face_on[i] = face_on;
-        g->grazing[i] = subtract3(grazing, face_on);
-    }
+    if (s->iridescence > 0)
+        add_iridescence(p, face_on);
+    if (s->iridescence > 0 && s->metal > 0)
+        add_iridescence(p, metal_face_on);
+    for (int i = 0; i < p->count; i++)
+        mix_in_metal(p, i, albedos[i], face_on[i], grazing[i], metal_face_on[i]);
 }
 
 static void share_out_glass(points *p) {

@@ -41,7 +41,7 @@ INLINE vlight read_probe(const dio_room_probe *probe, const int32_t offsets[16],
               DIO_PROBE_LEVELS - 1.001f);
     vint sharper = __builtin_convertvector(level, vint);
     vfloat share = level - to_float(sharper);
-    vuv place = octahedral_place(seen);
+    vuv place = octahedral_place(seen, 1);
     vlight light = read_level(probe, offsets, sharper, place);
     return any(less(splat(0), share))
                ? mix_light(light, read_level(probe, offsets, sharper + 1, place), share)

@@ -47,14 +47,20 @@ enum { CELL_BITS = 7, CELL_STEPS = 1 << CELL_BITS };
 
 /* In steps of a grid of one cell, and always inside it. */
 INLINE void find_places(const dio_panorama *panorama, const vtriple *directions, int count, vuv *places) {
-    vfloat sine = sine_of_turns(splat(panorama->turns)),
-           cosine = sine_of_turns(splat(panorama->turns + 0.25f));
+    vtriple turned[CHUNK];
+    if (panorama->turns != 0) {
+        vfloat sine = sine_of_turns(splat(panorama->turns)),
+               cosine = sine_of_turns(splat(panorama->turns + 0.25f));
+        for (int i = 0; i < count; i++) {
+            vtriple d = directions[i];
+            turned[i] = (vtriple){d.x * cosine - d.z * sine, d.y, d.z * cosine + d.x * sine};
+        }
+        directions = turned;
+    }
     for (int i = 0; i < count; i++) {
-        vtriple d = directions[i];
-        if (panorama->turns != 0)
-            d = (vtriple){d.x * cosine - d.z * sine, d.y, d.z * cosine + d.x * sine};
-        vuv place = octahedral_place((vtriple){d.x, d.z, d.y});
-        places[i] = (vuv){clamp(place.u, 0, 0.99999f) * CELL_STEPS, clamp(place.v, 0, 0.99999f) * CELL_STEPS};
+        vuv place =
+            octahedral_place((vtriple){directions[i].x, directions[i].z, directions[i].y}, CELL_STEPS);
+        places[i] = (vuv){clamp(place.u, 0, 0.99999f * CELL_STEPS), clamp(place.v, 0, 0.99999f * CELL_STEPS)};
     }
 }
 
@@ -114,14 +120,17 @@ void read_panorama(const dio_panorama *panorama, const vtriple *directions, cons
     vint levels[CHUNK];
     vfloat shares[CHUNK]; /* of the next level */
     unsigned mixed = 0, sharp = 0;
+    vfloat least = splat(1);
     find_places(panorama, directions, count, places);
     for (int i = 0; i < count; i++) {
         vfloat exact = level_for_roughness(roughness[i]);
         levels[i] = __builtin_convertvector(exact, vint);
         shares[i] = exact - to_float(levels[i]);
         mixed |= (unsigned)any(less(splat(0), shares[i])) << i;
-        sharp |= (unsigned)any(less(exact, splat(1))) << i;
+        least = min(least, exact);
     }
+    for (int i = 0; any(less(least, splat(1))) && i < count; i++)
+        sharp |= (unsigned)any(equal_int(levels[i], splat_int(0))) << i;
     cell_tap taps[CHUNK];
     for (int i = 0; i < count; i++)
         taps[i] = tap_at(places[i], fetch16_int(panorama->grids, levels[i]));

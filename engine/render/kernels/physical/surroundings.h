@@ -4,13 +4,14 @@
 #include "render/kernels/shade/shade.h"
 #include "render/panorama.h"
 
-/* From 0 to 1 across the folded octahedron. */
-INLINE vuv octahedral_place(vtriple direction) {
-    vfloat scale = 1 / (absolute(direction.x) + absolute(direction.y) + absolute(direction.z) + 1e-30f);
+/* From 0 to `size` across the folded octahedron. */
+INLINE vuv octahedral_place(vtriple direction, float size) {
+    float half = size / 2;
+    vfloat scale = half / (absolute(direction.x) + absolute(direction.y) + absolute(direction.z) + 1e-30f);
     vfloat x = direction.x * scale, z = direction.z * scale;
     vmask is_below = less(direction.y, splat(0));
-    return (vuv){pick(is_below, signed_by(1 - absolute(z), x), x) * 0.5f + 0.5f,
-                 pick(is_below, signed_by(1 - absolute(x), z), z) * 0.5f + 0.5f};
+    return (vuv){pick(is_below, signed_by(half - absolute(z), x), x) + half,
+                 pick(is_below, signed_by(half - absolute(x), z), z) + half};
 }
 
 void read_panorama_level(const dio_panorama *panorama, int number, const vtriple *directions, int count,
