@@ -6,6 +6,9 @@ enum { POOLING_PASSES = 3, LEAST_RAYS = 2 };
 #define RAYS_FOR_UNIT_SPREAD 9.0f
 /* Even or dark light may not stay so: a door may open, or a lamp come on. */
 #define LEAST_SPREAD 0.4f
+/* Of the light in the brighter parts. Noise in what is darker still would need a far longer exposure to show.
+ */
+#define DARKEST_SEEN 0.02f
 /* Under the sky, the sun outshines any noise. */
 #define OUTDOOR_EFFORT 0.7f
 
@@ -79,9 +82,12 @@ void dio_importance_add(dio_importance *importance, const dio_surfel_cover *cove
         }
         dio_work_each(work, count, note_ring, &j);
     }
+    float *sorted = dio_duplicate(j.irradiances, count * sizeof *sorted);
+    float unseen = count ? DARKEST_SEEN * dio_quantile(sorted, count, 0.8f) : 0;
+    free(sorted);
     for (size_t i = 0; i < count; i++)
         for (int cell = 0; cell < DIO_CELLS; cell++) {
-            float spread = j.spreads[i].cells[cell] * weight / (j.irradiances[i] + 1e-20f);
+            float spread = j.spreads[i].cells[cell] * weight / (j.irradiances[i] + unseen + 1e-20f);
             importance[i].cells[cell] = DIO_MAX(spread, importance[i].cells[cell]);
         }
     free(j.from);
@@ -100,7 +106,8 @@ static size_t allot(const dio_importance *importance, const dio_surfel_cover *co
         float finest = is_open ? dio_finest_outdoors(cover->finest) : cover->finest;
         float width = DIO_MIN(dio_surfel_spacing(&cover->surfels.items[i]) / (1.5f * finest), 3);
         float scale = RAYS_FOR_UNIT_SPREAD * effort * width * (is_open ? OUTDOOR_EFFORT : 1);
-        if (cover->is_buried.items[i] || dio_is_in_thicket(&cover->surfels.items[i], is_open)) {
+        if (cover->standings.items[i] & (DIO_SURFEL_BURIED | DIO_SURFEL_IN_CAVITY) ||
+            dio_is_in_thicket(&cover->surfels.items[i], is_open)) {
             memset(counts[i].cells, 1, DIO_CELLS);
             total += DIO_CELLS;
             continue;

@@ -11,8 +11,10 @@ enum { MOST_SEGMENTS = 12, TINT_LEVELS = 8, MOST_BOXES_TO_TEST = 24 };
 #define TINTS_4(n) TINT(4 * (n)), TINT(4 * (n) + 1), TINT(4 * (n) + 2), TINT(4 * (n) + 3)
 #define TINTS_16(n) FOUR(TINTS_4, n)
 #define TINTS_64(n) TINTS_16(4 * (n)), TINTS_16(4 * (n) + 1), TINTS_16(4 * (n) + 2), TINTS_16(4 * (n) + 3)
-const dio_rgb dio_link_tints[512] = {TINTS_64(0), TINTS_64(1), TINTS_64(2), TINTS_64(3),
-                                     TINTS_64(4), TINTS_64(5), TINTS_64(6), TINTS_64(7)};
+#define WHITES_4(n) TINT(0), TINT(0), TINT(0), TINT(0)
+const dio_rgb dio_link_tints[] = {TINTS_64(0),       TINTS_64(1),      TINTS_64(2), TINTS_64(3),
+                                  TINTS_64(4),       TINTS_64(5),      TINTS_64(6), TINTS_64(7),
+                                  FOUR(WHITES_4, 0), FOUR(WHITES_4, 0)};
 
 /* Rounded up or down by chance, so that many rays give the true tint. */
 static dio_link tint_bits(dio_rgb tint, float chance) {
@@ -21,7 +23,19 @@ static dio_link tint_bits(dio_rgb tint, float chance) {
         int level = (int)((1 - tint[i]) * (TINT_LEVELS - 1) + chance);
         bits |= (dio_link)DIO_CLAMP(level, 0, TINT_LEVELS - 1) << 3 * i;
     }
-    return bits << DIO_TINT_SHIFT;
+    return bits << DIO_DETAIL_SHIFT;
+}
+
+static dio_link point_bits(const dio_patch *patch, vec3s point) {
+    /* A distance sorts as its bits do, and has low ones to spare. */
+    uint32_t least = UINT32_MAX;
+    for (int i = 0; i < patch->point_count; i++) {
+        float distance = glms_vec3_distance2(patch->points[i], point);
+        uint32_t bits;
+        memcpy(&bits, &distance, sizeof bits);
+        least = DIO_MIN(least, (bits & ~31u) | (uint32_t)i);
+    }
+    return (DIO_TINTS + (least & 31)) << DIO_DETAIL_SHIFT;
 }
 
 typedef struct ray {
@@ -79,10 +93,10 @@ static dio_link follow(const dio_link_world *world, ray r, vec3s normal) {
         }
         if (!carry_on(&hit, finest, &r, &tint, &turned)) {
             vec3s point = dio_short_of_hit(finest, r.origin, r.direction, hit.distance);
-            uint32_t surfel = (dio_is_leafy(hit.point.object, hit.point.triangle)
-                                   ? dio_surfel_beside
-                                   : dio_surfel_under)(&world->cover->index, point, hit.normal);
+            uint32_t surfel = dio_surfel_under(&world->cover->index, point, hit.normal, dio_kind_at(&hit));
             target = surfel == DIO_NO_ITEM ? DIO_TARGET_DARK : DIO_TARGET_SURFELS + surfel;
+            if (!segment && surfel != DIO_NO_ITEM && world->patches)
+                return target | point_bits(&world->patches[surfel], point);
             break;
         }
     }
@@ -256,7 +270,7 @@ void dio_links_renew(dio_links *links, const dio_link_world *world, const dio_bo
 /* Gathering */
 
 dio_gathered dio_gather(const dio_link *links, const dio_ray_counts *counts, const dio_rgb *radiance,
-                        vec3s normal) {
+                        const dio_shadow_edge *edges, vec3s normal) {
     /* The mean tangent of each ring's angle from the normal, and the way that each sector lies. */
     static const float slopes[DIO_RINGS] = {0.24f, 0.47f, 0.66f, 0.86f, 1.11f, 1.45f, 2.06f, 4.2f};
     static const float sector_x[DIO_SECTORS] = {0.92f, 0.38f, -0.38f, -0.92f, -0.92f, -0.38f, 0.38f, 0.92f};
@@ -266,6 +280,12 @@ dio_gathered dio_gather(const dio_link *links, const dio_ray_counts *counts, con
         dio_rgb sum = {0}, squares = {0};
         for (const dio_link *end = links + count; links < end; links++) {
             dio_rgb light = dio_link_radiance(*links, radiance);
+            float edge_number = radiance[dio_link_target(*links)][3];
+            uint32_t point = (*links >> DIO_DETAIL_SHIFT) - DIO_TINTS;
+            if (edge_number > 0 && edges && point < DIO_PATCH_POINTS) {
+                const dio_shadow_edge *edge = &edges[(uint32_t)edge_number - 1];
+                light += edge->additions[edge->lit_points >> point & 1];
+            }
             sum += light;
             squares += light * light;
         }

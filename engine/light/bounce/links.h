@@ -15,9 +15,15 @@ enum {
     DIO_TARGET_SURFELS, /* plus the surfel's number */
 };
 
-/* A target, whether the ray changed direction on its way, and a tint of three bits a channel. */
+/* A target, whether the ray changed direction on its way, and a detail. That is a tint of three bits a
+ * channel, or for a ray that went straight to a patch, DIO_TINTS plus the nearest of the patch's points. */
 typedef uint32_t dio_link;
-enum { DIO_TARGET_BITS = 22, DIO_LINK_TURNED = 1 << DIO_TARGET_BITS, DIO_TINT_SHIFT = DIO_TARGET_BITS + 1 };
+enum {
+    DIO_TARGET_BITS = 21,
+    DIO_LINK_TURNED = 1 << DIO_TARGET_BITS,
+    DIO_DETAIL_SHIFT = DIO_TARGET_BITS + 1,
+    DIO_TINTS = 512
+};
 
 enum { DIO_MOST_SURFELS = (1 << DIO_TARGET_BITS) - DIO_TARGET_SURFELS };
 
@@ -25,10 +31,10 @@ static inline uint32_t dio_link_target(dio_link link) {
     return link & ((1u << DIO_TARGET_BITS) - 1);
 }
 
-extern const dio_rgb dio_link_tints[512];
+extern const dio_rgb dio_link_tints[1 << (32 - DIO_DETAIL_SHIFT)];
 
 static inline dio_rgb dio_link_radiance(dio_link link, const dio_rgb *radiance) {
-    return radiance[dio_link_target(link)] * dio_link_tints[link >> DIO_TINT_SHIFT];
+    return radiance[dio_link_target(link)] * dio_link_tints[link >> DIO_DETAIL_SHIFT];
 }
 
 /* What rays run among. */
@@ -80,7 +86,16 @@ typedef struct dio_gathered {
     float variance; /* of that brightness */
 } dio_gathered;
 
+/* A patch that the edge of a sun's shadow crosses. Its mean radiance would leak under a door or a curtain, to
+ * where only the shaded part can be seen. */
+typedef struct dio_shadow_edge {
+    dio_rgb additions[2]; /* to the mean, in the shade and in the sun */
+    uint32_t lit_points;  /* a bit for each */
+} dio_shadow_edge;
+
+/* The fourth number of a target's radiance is 0, or one more than its place among `edges`, which may be NULL.
+ */
 dio_gathered dio_gather(const dio_link *links, const dio_ray_counts *counts, const dio_rgb *radiance,
-                        vec3s normal);
+                        const dio_shadow_edge *edges, vec3s normal);
 /* The share of the hemisphere in which rays were not shut in. */
 float dio_share_let_out(const dio_link *links, const dio_ray_counts *counts);

@@ -79,7 +79,7 @@ static void light_surfel(void *context, size_t number) {
     for (int cell = 0; cell < DIO_CELLS; cell++)
         dio_trace_cell(&world, &source, cell, j->rays_in_a_cell, links + (ptrdiff_t)cell * j->rays_in_a_cell);
 
-    dio_gathered gathered = dio_gather(links, &counts, solution->radiance, surfel->normal);
+    dio_gathered gathered = dio_gather(links, &counts, solution->radiance, NULL, surfel->normal);
     dio_gathered from_lamps = dio_lamps_at(&solution->sources, &j->tracer, &origin, surfel->normal);
     gathered.irradiance += from_lamps.irradiance;
     gathered.tilt = glms_vec3_add(gathered.tilt, from_lamps.tilt);

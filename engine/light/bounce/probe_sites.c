@@ -154,7 +154,7 @@ static size_t choose_trials(job *j) {
         DIO_MIN(DIO_MAX(TRIALS, cover->surfels.count / SURFELS_TO_A_TRIAL), cover->surfels.count / 8 + 1);
     float *weights = DIO_NEW(float, cover->surfels.count);
     for (size_t i = 0; i < cover->surfels.count; i++)
-        if (!cover->is_buried.items[i] && sky_share(j->quick->items + i * DIO_CELLS) < MOST_SKY)
+        if (!dio_is_buried(cover, i) && sky_share(j->quick->items + i * DIO_CELLS) < MOST_SKY)
             weights[i] = dio_surfel_spacing(&cover->surfels.items[i]);
     dio_area_sample *samples = DIO_NEW(dio_area_sample, count);
     count = dio_spread_over(weights, cover->surfels.count, samples, count) > 0 ? count : 0;
@@ -245,7 +245,7 @@ static void site_objects(const dio_link_world *world, dio_probe_sites *sites, di
     int32_t *outdoors = DIO_NEW(int32_t, objects->list.count + 1),
             *own = DIO_NEW(int32_t, objects->list.count);
     for (size_t i = 0; i < count; i++)
-        if (world->patches[i].object != DIO_NO_ITEM && !world->cover->is_buried.items[i])
+        if (world->patches[i].object != DIO_NO_ITEM && !dio_is_buried(world->cover, i))
             outdoors[world->patches[i].object] += lights[i].probe == DIO_NO_PROBE ? 1 : -1;
     for (size_t i = 0; i < objects->list.count; i++)
         outdoors[i] *= wants_own_probe(&objects->list.items[i]);

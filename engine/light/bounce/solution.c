@@ -9,7 +9,7 @@ enum { TRACING_STEPS = 40 };
 /* A spacing that is quick to try, yet tells how many surfels a finer one would need. */
 #define FIRST_TRIAL 0.8f
 /* A hall needs no more detail for its size than a bedroom does. This is a share of how far one sees in it. */
-#define WIDEST_IN_A_ROOM 0.07f
+#define WIDEST_IN_A_ROOM 0.052f
 /* A surfel out of doors uses up this much more of the budget, so that a forest is coarsened before a palace.
  */
 #define OUTDOOR_SURCHARGE 3
@@ -101,9 +101,22 @@ typedef struct lighting_job {
     dio_solution *solution;
     dio_link_world world;
     dio_transport transport;
-    dio_rgb *from_lights;
+    dio_direct_light *from_lights;
     dio_gathered *from_lamps, *gathered;
+    DIO_ARRAY(dio_shadow_edge) edges;
 } lighting_job;
+
+/* Returns how many there now are, or 0 if the patch has none. */
+static size_t add_shadow_edge(lighting_job *j, size_t surfel) {
+    const dio_direct_light *direct = &j->from_lights[surfel];
+    int lit = __builtin_popcount(direct->lit_points), all = j->solution->patches[surfel].point_count;
+    if (!lit || lit == all)
+        return 0;
+    dio_rgb mean = direct->from_sun * j->solution->albedos[surfel];
+    DIO_PUSH(j->edges,
+             (dio_shadow_edge){{-mean, mean * ((float)(all - lit) / (float)lit)}, direct->lit_points});
+    return j->edges.count;
+}
 
 static lighting_job begin_lighting(dio_solution *s, const dio_light_state *state, const dio_boxes *changed,
                                    const dio_work *work) {
@@ -111,14 +124,18 @@ static lighting_job begin_lighting(dio_solution *s, const dio_light_state *state
     lighting_job j = {s,
                       {&s->cover, s->patches, &state->tracer},
                       {count, s->albedos, &s->quick, work},
-                      DIO_NEW(dio_rgb, count),
+                      DIO_NEW(dio_direct_light, count),
                       DIO_NEW(dio_gathered, count),
-                      DIO_NEW(dio_gathered, count)};
+                      DIO_NEW(dio_gathered, count),
+                      {0}};
     dio_sources_shine(&s->sources, &j.world, changed, state->lighting, j.from_lights, j.from_lamps, work);
     memcpy(s->radiance, state->lighting->sky, sizeof state->lighting->sky);
-    for (size_t i = 0; i < count; i++)
-        s->radiance[DIO_TARGET_SURFELS + i] =
-            s->emissions[i] + s->albedos[i] * (j.from_lights[i] + j.from_lamps[i].irradiance);
+    for (size_t i = 0; i < count; i++) {
+        dio_rgb *radiance = &s->radiance[DIO_TARGET_SURFELS + i];
+        *radiance =
+            s->emissions[i] + s->albedos[i] * (j.from_lights[i].irradiance + j.from_lamps[i].irradiance);
+        (*radiance)[3] = (float)add_shadow_edge(&j, i);
+    }
     return j;
 }
 
@@ -126,6 +143,7 @@ static void end_lighting(lighting_job *j) {
     free(j->from_lights);
     free(j->from_lamps);
     free(j->gathered);
+    DIO_FREE(j->edges);
 }
 
 static void gather_surfel(void *context, size_t i) {
@@ -133,7 +151,7 @@ static void gather_surfel(void *context, size_t i) {
     const dio_solution *s = j->solution;
     const dio_link *links = s->links.items + s->links.firsts[i];
     dio_gathered gathered =
-        dio_gather(links, &s->links.counts[i], s->radiance, s->cover.surfels.items[i].normal);
+        dio_gather(links, &s->links.counts[i], s->radiance, j->edges.items, s->cover.surfels.items[i].normal);
     j->solution->irradiances[i] = gathered.irradiance;
     gathered.irradiance += j->from_lamps[i].irradiance;
     gathered.tilt = glms_vec3_add(gathered.tilt, j->from_lamps[i].tilt);
@@ -151,7 +169,8 @@ static void relight(dio_solution *s, const dio_light_state *state, const dio_box
     dio_denoise(&s->cover, s->patches, s->neighbourhoods, j.gathered, s->lights, work);
     for (size_t i = 0; i < count; i++) {
         dio_rgb albedo = s->albedos[i] + 1e-3f;
-        s->irradiances[i] = j.from_lights[i] + dio_rgb_of(s->lights[i].irradiance) + s->emissions[i] / albedo;
+        s->irradiances[i] =
+            j.from_lights[i].irradiance + dio_rgb_of(s->lights[i].irradiance) + s->emissions[i] / albedo;
         s->irradiances[i][3] = 0;
     }
     end_lighting(&j);
@@ -199,7 +218,7 @@ static void prepare(dio_solution *s, const dio_link_world *world, const dio_work
     s->albedos = DIO_NEW(dio_rgb, count);
     s->emissions = DIO_NEW(dio_rgb, count);
     for (size_t i = 0; i < count; i++)
-        s->lights[i].exposure = s->cover.is_buried.items[i] ? 0 : 1;
+        s->lights[i].exposure = dio_is_buried(&s->cover, i) ? 0 : 1;
     index_discs(s);
     s->neighbourhoods = dio_neighbourhoods_of(&s->cover, s->patches, &s->discs, work);
     dio_colour_patches(&s->cover, s->patches, world->tracer, s->albedos, s->emissions, work);
@@ -293,7 +312,7 @@ static dio_boxes take_changes(dio_solution *s, const dio_light_state *state) {
 /* A buried surfel counts once what covered it has gone, by the share of its rays that get out. */
 static void expose(dio_solution *s, const dio_light_state *state) {
     for (size_t i = 0; i < s->cover.surfels.count; i++)
-        s->lights[i].exposure = s->cover.is_buried.items[i] ? 0 : 1;
+        s->lights[i].exposure = dio_is_buried(&s->cover, i) ? 0 : 1;
     for (const dio_obstacle_change *change = state->changes; change < state->changes + state->change_count;
          change++) {
         float margin = 0.3f * s->cover.finest;
@@ -303,7 +322,7 @@ static void expose(dio_solution *s, const dio_light_state *state) {
         for (int32_t leaf; (leaf = dio_search_next(&search, 1)) >= 0;)
             DIO_EACH_ITEM (i, &s->discs, leaf) {
                 vec3s position = s->cover.surfels.items[*i].position;
-                if (!s->cover.is_buried.items[*i] || !dio_box_holds(box, (dio_box){position, position}))
+                if (!dio_is_buried(&s->cover, *i) || !dio_box_holds(box, (dio_box){position, position}))
                     continue;
                 float share = dio_share_let_out(s->links.items + s->links.firsts[*i], &s->links.counts[*i]);
                 s->lights[*i].exposure = share * share;

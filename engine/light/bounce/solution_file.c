@@ -7,7 +7,7 @@
 #include <libdeflate.h>
 
 /* Raise this with any change to what the solver makes. */
-enum { METHOD = 5 };
+enum { METHOD = 6 };
 
 typedef struct header {
     uint64_t key, checksum; /* of all that follows */
@@ -91,7 +91,7 @@ static contents list_lights(const dio_solution *s, const header *head) {
                        {s->irradiances, count * sizeof(dio_rgb)},
                        {s->radiance, (DIO_TARGET_SURFELS + count) * sizeof(dio_rgb)},
                        {s->probes.sites.items, head->probe_count * sizeof(dio_probe_site)},
-                       {s->cover.is_buried.items, count * sizeof(bool)}}};
+                       {s->cover.standings.items, count}}};
 }
 
 void *dio_solution_write(const dio_solution *s, uint64_t key, size_t *size) {
@@ -110,7 +110,6 @@ static bool is_sound(dio_solution *s, size_t object_count) {
         const dio_surfel *surfel = &s->cover.surfels.items[i];
         ok &= (uint32_t)surfel->wall_count <= DIO_SURFEL_WALLS && surfel->falloff > 0 &&
               surfel->thinness > 0 && (uint32_t)s->lights[i].probe + 1 <= probes &&
-              ((const uint8_t *)s->cover.is_buried.items)[i] <= 1 &&
               are_finite(&s->lights[i], offsetof(dio_surfel_light, probe));
     }
     DIO_EACH (site, s->probes.sites)
@@ -127,7 +126,7 @@ dio_solution *dio_solution_read(const void *bytes, size_t size, uint64_t key, co
     dio_solution *s = DIO_NEW(dio_solution, 1);
     s->cover.finest = head.finest;
     DIO_RESIZE(s->cover.surfels, head.surfel_count);
-    DIO_RESIZE(s->cover.is_buried, head.surfel_count);
+    DIO_RESIZE(s->cover.standings, head.surfel_count);
     DIO_RESIZE(s->probes.sites, head.probe_count);
     s->lights = DIO_NEW(dio_surfel_light, head.surfel_count);
     s->irradiances = DIO_NEW(dio_rgb, head.surfel_count);

@@ -102,7 +102,7 @@ static float within_cone(const dio_light *light, vec3s toward) {
 }
 
 /* For a light of 1. */
-static dio_rgb light_on(const dio_light *light, const receiver *r) {
+static dio_rgb light_on(const dio_light *light, const receiver *r, uint32_t *lit_points) {
     dio_rgb sum = {0};
     for (int i = 0, blocked = 0; i < r->point_count; i++) {
         vec3s toward = glms_vec3_negate(light->direction);
@@ -126,6 +126,7 @@ static dio_rgb light_on(const dio_light *light, const receiver *r) {
             through =
                 dio_trace_shadow(r->tracer, r->points[i], toward, distance, light->kind != DIO_LIGHT_DISTANT);
         sum += through * share;
+        *lit_points |= (uint32_t)(light->kind == DIO_LIGHT_DISTANT && dio_rgb_brightness(through) > 0) << i;
         blocked += dio_rgb_brightness(through) == 0;
         if (i + 1 == TRIAL_RAYS && blocked == TRIAL_RAYS && r->is_far)
             break;
@@ -216,9 +217,11 @@ static void shine_on_patch(void *context, size_t number) {
                   surfel->normal,
                   spacing * spacing / (float)patch->point_count,
                   distance > source->near};
-    dio_gathered light =
-        source->lamp ? lamp_on(source->lamp, &r) : (dio_gathered){.irradiance = light_on(s->light, &r)};
-    s->lit[number] = (dio_lit_patch){dio_rgb_colour(light.irradiance), (uint32_t)number, light.tilt};
+    uint32_t lit_points = 0;
+    dio_gathered light = source->lamp ? lamp_on(source->lamp, &r)
+                                      : (dio_gathered){.irradiance = light_on(s->light, &r, &lit_points)};
+    s->lit[number] =
+        (dio_lit_patch){dio_rgb_colour(light.irradiance), (uint32_t)number, light.tilt, lit_points};
 }
 
 static void shine_on_patches(shining *s) {
@@ -275,9 +278,18 @@ static void keep_some(shining *s) {
     dio_sources_free(&s->old);
 }
 
+static void add_light(dio_direct_light *sum, const dio_lit_patch *lit, const dio_light *light) {
+    dio_rgb irradiance = dio_rgb_of(lit->irradiance) * dio_rgb_of(light->colour);
+    sum->irradiance += irradiance;
+    if (lit->lit_points && dio_rgb_brightness(irradiance) > dio_rgb_brightness(sum->from_sun)) {
+        sum->from_sun = irradiance;
+        sum->lit_points = lit->lit_points;
+    }
+}
+
 void dio_sources_shine(dio_sources *sources, const dio_link_world *world, const dio_boxes *changed,
-                       const dio_illumination *lighting, dio_rgb *from_lights, dio_gathered *from_lamps,
-                       const dio_work *work) {
+                       const dio_illumination *lighting, dio_direct_light *from_lights,
+                       dio_gathered *from_lamps, const dio_work *work) {
     shining s = {world, changed, work, sources, .old = *sources};
     *sources = (dio_sources){0};
     size_t patches = 0;
@@ -286,7 +298,7 @@ void dio_sources_shine(dio_sources *sources, const dio_link_world *world, const 
             continue;
         dio_light_source *source = switch_on(&s, light, NULL);
         DIO_EACH (lit, source->lit)
-            from_lights[lit->surfel] += dio_rgb_of(lit->irradiance) * dio_rgb_of(light->colour);
+            add_light(&from_lights[lit->surfel], lit, light);
         patches += source->lit.count;
         if (patches > MOST_KEPT_PATCHES) {
             DIO_FREE(source->lit);

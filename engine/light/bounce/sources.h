@@ -19,6 +19,7 @@ typedef struct dio_lit_patch {
     vec3s irradiance;
     uint32_t surfel;
     vec3s tilt;
+    uint32_t lit_points; /* by a sun: a bit for each of the patch's */
 } dio_lit_patch;
 
 typedef struct dio_light_source {
@@ -33,11 +34,17 @@ typedef struct dio_light_source {
 /* All zero is empty. */
 typedef DIO_ARRAY(dio_light_source) dio_sources;
 
+typedef struct dio_direct_light {
+    dio_rgb irradiance;
+    dio_rgb from_sun; /* the part that the brightest distant light gives, and the points on which it falls */
+    uint32_t lit_points;
+} dio_direct_light;
+
 /* Adds the irradiance of the lights, which a picture works out for itself, and that of the lamps, which it
  * does not. Since the last call, nothing that casts a shadow may have changed outside the boxes. */
 void dio_sources_shine(dio_sources *sources, const dio_link_world *world, const dio_boxes *changed,
-                       const dio_illumination *lighting, dio_rgb *from_lights, dio_gathered *from_lamps,
-                       const dio_work *work);
+                       const dio_illumination *lighting, dio_direct_light *from_lights,
+                       dio_gathered *from_lamps, const dio_work *work);
 /* What the lamps last shone would give at a point. */
 dio_gathered dio_lamps_at(const dio_sources *sources, const dio_tracer *tracer, const vec3s *point,
                           vec3s normal);

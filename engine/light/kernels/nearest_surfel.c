@@ -22,7 +22,7 @@ INLINE unsigned children_around(const dio_branch *branch, vtriple point) {
 
 typedef struct search {
     vtriple point, normal;
-    vint below_least;
+    vint standings;
     bool is_loose;
 } search;
 
@@ -36,7 +36,7 @@ INLINE unsigned surfels_under(const dio_surfel_leaf *leaf, const search *s, floa
         vfloat distance = dot3(offset, offset);
         vmask is_near = less(distance * load(leaf->falloff + first), splat(1)) &
                         less(distance, splat(least_so_far)) &
-                        less_int(s->below_least, load_int(leaf->standing + first));
+                        less_int(splat_int(0), s->standings & load_int(leaf->standing + first));
         if (!any(is_near))
             continue;
         vtriple normal = load3(leaf->normal[0] + first, DIO_BRANCHING);
@@ -54,8 +54,8 @@ INLINE unsigned surfels_under(const dio_surfel_leaf *leaf, const search *s, floa
 }
 
 static dio_surfel_found nearest(const dio_surfel_index *index, vec3s point, vec3s normal, float within,
-                                dio_surfel_standing least, bool is_loose) {
-    const search s = {splat3(point.raw), splat3(normal.raw), splat_int((int32_t)least - 1), is_loose};
+                                int standings, bool is_loose) {
+    const search s = {splat3(point.raw), splat3(normal.raw), splat_int(standings), is_loose};
     dio_surfel_found found = {DIO_NO_ITEM, within * within};
     int32_t stack[DIO_HIERARCHY_STACK];
     stack[0] = 0;

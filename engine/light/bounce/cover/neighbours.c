@@ -2,7 +2,7 @@
 
 #include "rays/search.h"
 
-enum { MOST_PASSES = 16 };
+enum { MOST_PASSES = 6 };
 
 /* In spacings. */
 #define NEIGHBOURHOOD_RADIUS 2.4f
@@ -22,7 +22,7 @@ typedef struct finding {
 static float closeness(const finding *f, size_t own, size_t other, float radius) {
     const dio_surfel *a = &f->cover->surfels.items[own], *b = &f->cover->surfels.items[other];
     float inside = 1 - glms_vec3_distance2(a->position, b->position) / (radius * radius);
-    if (inside <= 0 || own == other || f->cover->is_buried.items[other] > f->cover->is_buried.items[own])
+    if (inside <= 0 || own == other || dio_is_buried(f->cover, other) > dio_is_buried(f->cover, own))
         return 0;
     float (*match)(const dio_surfel *, vec3s, vec3s) = f->cover->index.kernels->match;
     float there = match(a, b->position, b->normal);
@@ -99,7 +99,7 @@ dio_neighbourhood *dio_neighbourhoods_of(const dio_surfel_cover *cover, const di
 
 typedef struct smoothing {
     float passes;
-    float leeway; /* how far its brightness may move from what was gathered */
+    float noise; /* the standard deviation of the brightness that was gathered */
     /* Each neighbour's weight in the fit, with what it would read if it faced this surfel's way. */
     float factors[DIO_MOST_NEIGHBOURS + 1];
 } smoothing;
@@ -149,7 +149,7 @@ static void pool_noise(void *context, size_t own) {
     float visible = INVISIBLE_NOISE * dio_rgb_brightness(mean.irradiance);
     d->lights[own].tilt = dio_light_gathered(&mean, 1).tilt;
     d->plans[own].passes = mean.variance / (visible * visible * GAIN_OF_A_PASS + 1e-30f);
-    d->plans[own].leeway = 3 * sqrtf(DIO_MAX(mean.variance, d->gathered[own].variance));
+    d->plans[own].noise = sqrtf(DIO_MAX(mean.variance, d->gathered[own].variance));
     d->from[own] = d->gathered[own].irradiance;
 }
 
@@ -171,16 +171,16 @@ static void smooth(void *context, size_t own) {
     const dio_neighbourhood *hood = &d->hoods[own];
     const smoothing *plan = &d->plans[own];
     float share = DIO_MIN(plan->passes - (float)d->pass, 1);
-    dio_rgb value = d->from[own], fit = {0}, gathered = d->gathered[own].irradiance;
+    dio_rgb value = d->from[own], fit = {0};
     if (share > 0) {
         for (int i = 0; i < hood->count; i++)
             fit += d->from[speaker(d, hood, i)] * (hood->members[i].in_fit * plan->factors[i]);
+        /* Noise makes ever smaller steps, so one that stands out from those is a real shadow. */
+        float pass = (float)d->pass + 1, by_chance = 2 * plan->noise / (pass * sqrtf(pass));
+        float step = DIO_MIN(fabsf(dio_rgb_brightness(fit - value)) / (by_chance + 1e-20f), 1e6f);
+        share /= 1 + step * step;
         for (int k = 0; k < 3; k++)
             value[k] += (DIO_MAX(fit[k], 0.5f * value[k]) - value[k]) * share;
-        /* What stands out from the noise is a real shadow. */
-        float moved = fabsf(dio_rgb_brightness(value - gathered));
-        if (moved > plan->leeway)
-            value = gathered + (value - gathered) * (plan->leeway / moved);
     }
     d->to[own] = value;
 }

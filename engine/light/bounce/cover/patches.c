@@ -25,14 +25,15 @@ static bool is_in_sight(const job *j, vec3s origin, vec3s offset) {
 
 static uint32_t owner_of(const job *j, vec3s point, vec3s normal, dio_surfel_standing standing) {
     return standing == DIO_SURFEL_BURIED
-               ? dio_nearest_surfel(&j->cover->index, point, normal, standing).surfel
-               : dio_surfel_under(&j->cover->index, point, normal);
+               ? dio_nearest_surfel(&j->cover->index, point, normal, DIO_SURFEL_BURIED | DIO_SURFEL_SOLID)
+                     .surfel
+               : dio_surfel_under(&j->cover->index, point, normal, standing);
 }
 
 static void make_patch(void *context, size_t number) {
     const job *j = context;
     const dio_surfel *surfel = &j->cover->surfels.items[number];
-    dio_surfel_standing standing = j->cover->is_buried.items[number] ? DIO_SURFEL_BURIED : DIO_SURFEL_EXPOSED;
+    dio_surfel_standing standing = j->cover->standings.items[number];
     dio_basis basis = dio_basis_of(surfel->normal);
     vec3s origin =
         dio_step_along(surfel->position, surfel->normal, dio_lift(j->cover->finest, surfel->position));

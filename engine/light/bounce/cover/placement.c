@@ -113,7 +113,9 @@ static void seed_object(placing *p, uint32_t number) {
                 DIO_PUSH(p->sites, (dio_site){position, glms_vec3_divs(normal, length * (float)side),
                                               DIO_MAX(size_of(object) / 8,
                                                       2.5f * dio_finest_at(&p->surveyor, number, is_leafy)),
-                                              number, false, is_leafy});
+                                              number, false,
+                                              (uint8_t)dio_kind_of(object, samples[i].triangle,
+                                                                   (side > 0) == object->is_mirrored)});
     }
     free(samples);
     free(weights);
@@ -122,9 +124,9 @@ static void seed_object(placing *p, uint32_t number) {
 /* Rounds */
 
 static bool covers(const dio_surfel_index *index, const dio_surfel *surfels, const dio_site *site) {
+    int standings = dio_standings_for(site->kind) | (site->may_be_buried ? DIO_SURFEL_BURIED : 0);
     dio_surfel_found found =
-        index->kernels->nearest(index, site->position, site->normal, site->widest,
-                                site->may_be_buried ? DIO_SURFEL_BURIED : DIO_SURFEL_EXPOSED, false);
+        index->kernels->nearest(index, site->position, site->normal, site->widest, standings, false);
     if (found.surfel == DIO_NO_ITEM)
         return false;
     float reach = dio_surfel_spacing(&surfels[found.surfel]);
@@ -198,16 +200,16 @@ static void accept_surveys(placing *p) {
     for (uint32_t i = 0; i < p->chosen.count; i++) {
         const dio_survey *survey = &p->surveys[i];
         dio_site site = p->chosen.items[i];
-        site.may_be_buried = survey->is_buried;
-        site.widest = survey->is_buried ? INFINITY : site.widest;
+        site.may_be_buried = survey->standing == DIO_SURFEL_BURIED;
+        site.widest = site.may_be_buried ? INFINITY : site.widest;
         if (covers(&index, proposed, &site) ||
-            (survey->is_buried && covers(&cover->index, cover->surfels.items, &site)))
+            (site.may_be_buried && covers(&cover->index, cover->surfels.items, &site)))
             continue;
-        dio_surfel_index_set_standing(&index, i, survey->is_buried ? DIO_SURFEL_BURIED : DIO_SURFEL_EXPOSED);
+        dio_surfel_index_set_standing(&index, i, survey->standing);
         DIO_PUSH(cover->surfels, survey->surfel);
-        DIO_PUSH(cover->is_buried, survey->is_buried);
+        DIO_PUSH(cover->standings, (uint8_t)survey->standing);
         DIO_PUSH(cover->is_outdoors, survey->is_outdoors);
-        if (!survey->is_buried && !survey->is_outdoors &&
+        if (survey->standing == DIO_SURFEL_SOLID && !survey->is_outdoors &&
             !dio_is_round(survey->surfel.thinness, survey->surfel.falloff))
             DIO_PUSH(cover->rooms, survey->room);
         /* There a gap in the cover matters less than the time to look for it. */
@@ -222,8 +224,7 @@ static void accept_surveys(placing *p) {
 static void index_cover(dio_surfel_cover *cover, dio_simd simd) {
     dio_surfel_index_build(&cover->index, cover->surfels.items, cover->surfels.count, simd);
     for (uint32_t i = 0; i < cover->surfels.count; i++)
-        dio_surfel_index_set_standing(&cover->index, i,
-                                      cover->is_buried.items[i] ? DIO_SURFEL_BURIED : DIO_SURFEL_EXPOSED);
+        dio_surfel_index_set_standing(&cover->index, i, cover->standings.items[i]);
 }
 
 void dio_cover_sort(dio_surfel_cover *cover) {
@@ -231,7 +232,7 @@ void dio_cover_sort(dio_surfel_cover *cover) {
     DIO_EACH (item, cover->index.hierarchy.items)
         if (*item != DIO_NO_ITEM) {
             DIO_PUSH(sorted.surfels, cover->surfels.items[*item]);
-            DIO_PUSH(sorted.is_buried, cover->is_buried.items[*item]);
+            DIO_PUSH(sorted.standings, cover->standings.items[*item]);
             DIO_PUSH(sorted.is_outdoors, cover->is_outdoors.items[*item]);
         }
     dio_cover_free(cover);
@@ -281,7 +282,7 @@ bool dio_cover_objects(dio_surfel_cover *cover, const dio_tracer *tracer, float 
 
 void dio_cover_free(dio_surfel_cover *cover) {
     DIO_FREE(cover->surfels);
-    DIO_FREE(cover->is_buried);
+    DIO_FREE(cover->standings);
     DIO_FREE(cover->is_outdoors);
     DIO_FREE(cover->rooms);
     dio_surfel_index_free(&cover->index);

@@ -6,11 +6,16 @@
 /* All zero is empty. */
 typedef struct dio_surfel_cover {
     DIO_ARRAY(dio_surfel) surfels;
-    DIO_ARRAY(bool) is_buried, is_outdoors;
+    DIO_ARRAY(uint8_t) standings;
+    DIO_ARRAY(bool) is_outdoors;
     dio_surfel_index index;
     float finest;
     DIO_ARRAY(float) rooms; /* as surveyed, in no order, for the flat surfels indoors */
 } dio_surfel_cover;
+
+static inline bool dio_is_buried(const dio_surfel_cover *cover, size_t surfel) {
+    return cover->standings.items[surfel] == DIO_SURFEL_BURIED;
+}
 
 /* Whether a surfel is among leaves, twigs or palings, where no blotch would show. */
 static inline bool dio_is_in_thicket(const dio_surfel *surfel, bool is_outdoors) {

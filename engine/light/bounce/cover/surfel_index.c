@@ -111,9 +111,8 @@ static void offer_guess(dio_surfel_index *index, uint32_t number, float *distanc
 static float cells_wanted(const dio_surfel_index *index, uint32_t number) {
     uint32_t place = index->places.items[number];
     float width = dio_surfel_spacing(&index->surfels[number]) * index->cells_to_a_unit;
-    bool is_exposed =
-        index->leaves[place / DIO_BRANCHING].standing[place % DIO_BRANCHING] == DIO_SURFEL_EXPOSED;
-    return is_exposed && width < WIDEST_GUESSED / CELL_SIDE ? width * width : 0;
+    bool is_solid = index->leaves[place / DIO_BRANCHING].standing[place % DIO_BRANCHING] == DIO_SURFEL_SOLID;
+    return is_solid && width < WIDEST_GUESSED / CELL_SIDE ? width * width : 0;
 }
 
 void dio_surfel_index_add_guesses(dio_surfel_index *index, const dio_surfel *surfels, float finest) {
@@ -145,16 +144,18 @@ static uint32_t guess(const dio_surfel_index *index, vec3s point, vec3s normal) 
     return is_near && index->kernels->match(surfel, point, normal) > DIO_LEAST_MATCH ? number : DIO_NO_ITEM;
 }
 
-uint32_t dio_surfel_beside(const dio_surfel_index *index, vec3s point, vec3s normal) {
-    return index->kernels->nearest(index, point, normal, INFINITY, DIO_SURFEL_EXPOSED, true).surfel;
-}
-
-uint32_t dio_surfel_under(const dio_surfel_index *index, vec3s point, vec3s normal) {
-    uint32_t found = guess(index, point, normal);
-    if (found != DIO_NO_ITEM)
-        return found;
-    found = dio_nearest_surfel(index, point, normal, DIO_SURFEL_EXPOSED).surfel;
+uint32_t dio_surfel_under(const dio_surfel_index *index, vec3s point, vec3s normal,
+                          dio_surfel_standing kind) {
+    const dio_surfel_kernels *k = index->kernels;
+    bool is_leafy = kind == DIO_SURFEL_LEAFY;
+    uint32_t found = is_leafy ? DIO_NO_ITEM : guess(index, point, normal);
     if (found == DIO_NO_ITEM)
-        found = dio_nearest_surfel(index, point, normal, DIO_SURFEL_BURIED).surfel;
-    return found != DIO_NO_ITEM ? found : dio_surfel_beside(index, point, normal);
+        found = k->nearest(index, point, normal, INFINITY, dio_standings_for(kind), is_leafy).surfel;
+    if (found == DIO_NO_ITEM && !is_leafy)
+        found = k->nearest(index, point, normal, INFINITY, DIO_SURFEL_BURIED, false).surfel;
+    if (found == DIO_NO_ITEM)
+        found = k->nearest(index, point, normal, INFINITY, kind | DIO_SURFEL_SOLID, true).surfel;
+    if (found == DIO_NO_ITEM && !is_leafy)
+        found = k->nearest(index, point, normal, INFINITY, DIO_SURFEL_LEAFY, true).surfel;
+    return found;
 }

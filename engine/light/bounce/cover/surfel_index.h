@@ -25,8 +25,20 @@ dio_box dio_surfel_box(const dio_surfel *surfel, float radius);
 /* A point lies on a surfel that it matches better than this. */
 #define DIO_LEAST_MATCH 0.45f
 
-/* A search finds only surfels of some least standing. */
-typedef enum { DIO_SURFEL_PROPOSED, DIO_SURFEL_BURIED, DIO_SURFEL_EXPOSED } dio_surfel_standing;
+/* A search names the standings that it will take. */
+typedef enum {
+    DIO_SURFEL_PROPOSED = 0,
+    DIO_SURFEL_BURIED = 1,
+    DIO_SURFEL_LEAFY = 2,
+    DIO_SURFEL_IN_CAVITY = 4,
+    DIO_SURFEL_SOLID = 8,
+} dio_surfel_standing;
+
+/* Those that can serve a point of one kind. The coarse kinds serve only their own, since their light is far
+ * from that of a wall beside them. */
+static inline int dio_standings_for(dio_surfel_standing kind) {
+    return kind == DIO_SURFEL_LEAFY ? DIO_SURFEL_LEAFY : (int)kind | DIO_SURFEL_SOLID;
+}
 
 typedef struct dio_surfel_leaf {
     float position[3][DIO_BRANCHING], normal[3][DIO_BRANCHING];
@@ -66,7 +78,7 @@ typedef struct dio_surfel_kernels {
     /* Of those within a distance, or one that is near for its size. With `is_loose`, any surfel will do that
      * the point is not behind. */
     dio_surfel_found (*nearest)(const dio_surfel_index *index, vec3s point, vec3s normal, float within,
-                                dio_surfel_standing least, bool is_loose);
+                                int standings, bool is_loose);
     /* From 0 to 1, however far apart they are. */
     float (*match)(const dio_surfel *surfel, vec3s point, vec3s normal);
 } dio_surfel_kernels;
@@ -74,11 +86,9 @@ typedef struct dio_surfel_kernels {
 DIO_KERNEL_TABLES(dio_surfel_kernels, surfel_kernels)
 
 static inline dio_surfel_found dio_nearest_surfel(const dio_surfel_index *index, vec3s point, vec3s normal,
-                                                  dio_surfel_standing least) {
-    return index->kernels->nearest(index, point, normal, INFINITY, least, false);
+                                                  int standings) {
+    return index->kernels->nearest(index, point, normal, INFINITY, standings, false);
 }
 
 /* The one whose light the point gives off, which is about the nearest; or DIO_NO_ITEM. Needs the guesses. */
-uint32_t dio_surfel_under(const dio_surfel_index *index, vec3s point, vec3s normal);
-/* The same for a point that may lie on none, such as one on a leaf. */
-uint32_t dio_surfel_beside(const dio_surfel_index *index, vec3s point, vec3s normal);
+uint32_t dio_surfel_under(const dio_surfel_index *index, vec3s point, vec3s normal, dio_surfel_standing kind);

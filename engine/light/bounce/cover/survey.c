@@ -9,6 +9,9 @@ enum { UPWARD_RAYS = 24, LEVEL_RAYS = 16, RING_POINTS = 8, ENCLOSING_RAYS = 12 }
 #define GROWTH_FROM_A_LAMP 0.12f
 /* Level rays climb a little, to clear steps too low to hold light back. */
 #define LEVEL_SLOPE 0.06f
+/* Both in the finest spacings. */
+#define WIDEST_CAVITY 4
+#define CAVITY_COARSENESS 3
 
 typedef struct looking {
     const dio_surveyor *surveyor;
@@ -30,9 +33,9 @@ static void add_site(looking *l, const dio_object_hit *hit, vec3s position, floa
                      hit->normal,
                      0,
                      number_of(l, hit->point.object),
-                     survey->is_buried,
-                     dio_is_leafy(hit->point.object, hit->point.triangle)};
-    site.widest = DIO_MAX(widest, dio_finest_at(l->surveyor, site.object, site.is_leafy));
+                     survey->standing == DIO_SURFEL_BURIED,
+                     (uint8_t)dio_kind_at(hit)};
+    site.widest = DIO_MAX(widest, dio_finest_at(l->surveyor, site.object, site.kind == DIO_SURFEL_LEAFY));
     survey->sites[survey->site_count++] = site;
 }
 
@@ -53,6 +56,21 @@ static bool trace(const looking *l, vec3s direction, dio_object_hit *hit) {
     return dio_trace_light(l->surveyor->tracer, l->origin, direction, INFINITY, l->seed, hit);
 }
 
+static void coarsen(looking *l, float finest) {
+    l->finest = DIO_MAX(l->finest, finest);
+    l->spacing = DIO_MAX(l->spacing, l->finest);
+}
+
+/* A narrow space among back faces is the inside of a wall or a slab. A wide one may be a room. */
+static bool show_a_cavity(const looking *l, const dio_object_hit *hits, int count) {
+    int backs = 0, near = 0;
+    for (int i = 0; i < count; i++) {
+        backs += hits[i].is_back;
+        near += hits[i].is_back && hits[i].distance < WIDEST_CAVITY * l->surveyor->finest;
+    }
+    return 4 * backs >= 3 * UPWARD_RAYS && 5 * near >= 2 * UPWARD_RAYS;
+}
+
 /* Returns whether most rays were shut in. */
 static bool look_up(looking *l) {
     vec3s directions[UPWARD_RAYS];
@@ -67,10 +85,12 @@ static bool look_up(looking *l) {
         count++;
     }
     l->survey->is_outdoors = UPWARD_RAYS - solid >= UPWARD_RAYS / 8;
-    if (l->survey->is_outdoors) {
-        l->finest = DIO_MAX(l->finest, dio_finest_outdoors(l->surveyor->finest));
-        l->spacing = DIO_MAX(l->spacing, l->finest);
-    }
+    if (l->survey->is_outdoors)
+        coarsen(l, dio_finest_outdoors(l->surveyor->finest));
+    if (l->survey->standing == DIO_SURFEL_IN_CAVITY && !show_a_cavity(l, hits, count))
+        l->survey->standing = DIO_SURFEL_SOLID;
+    if (l->survey->standing == DIO_SURFEL_IN_CAVITY)
+        coarsen(l, CAVITY_COARSENESS * l->surveyor->finest);
     float roots = 0;
     for (int i = 0; i < count; i++) {
         roots += sqrtf(hits[i].distance) / (float)count;
@@ -253,16 +273,20 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
                  .origin =
                      dio_step_along(site->position, site->normal, dio_lift(surveyor->finest, site->position)),
                  .seed = dio_seed(dio_hash_floats(1, site->position.raw, 3), 0)};
-    l.finest = dio_finest_at(surveyor, site->object, site->is_leafy);
+    bool is_leafy = site->kind == DIO_SURFEL_LEAFY;
+    l.finest = dio_finest_at(surveyor, site->object, is_leafy);
     float widest = DIO_MAX(DIO_MIN(glms_vec3_distance(box.min, box.max) / 8, site->widest), l.finest);
     dio_surfel *surfel = &survey->surfel;
     *surfel = (dio_surfel){.position = site->position, .normal = site->normal};
     survey->site_count = 0;
-    survey->is_buried = survey->is_outdoors = false;
+    survey->standing = site->kind;
+    survey->is_outdoors = false;
     l.spacing = widest;
     horizon h;
-    if (dio_is_covered(surveyor->tracer, surveyor->finest, l.origin, site->normal) || look_up(&l)) {
-        survey->is_buried = true; /* so it is needed only if what covers it moves away */
+    bool is_buried =
+        dio_is_covered(surveyor->tracer, surveyor->finest, l.origin, site->normal) || look_up(&l);
+    if (is_buried) {
+        survey->standing = DIO_SURFEL_BURIED; /* so it is needed only if what covers it moves away */
         survey->site_count = 0;
         l.spacing = DIO_MIN(widest, 3 * l.finest);
     } else {
@@ -270,11 +294,11 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
         narrow_for_lamps(&l);
     }
     float radius = DIO_SURFEL_REACH * l.spacing;
-    if (!survey->is_buried)
+    if (!is_buried)
         radius = add_walls(&l, &h, radius);
     l.spacing = radius / DIO_SURFEL_REACH;
-    float thickness = site->is_leafy ? radius : feel_around(&l, radius);
-    if (!survey->is_buried && thickness > 0.25f * radius) {
+    float thickness = is_leafy ? radius : feel_around(&l, radius);
+    if (!is_buried && thickness > 0.25f * radius) {
         float kept = add_sheets(&l, &h, radius);
         thickness = thickness == radius ? kept : DIO_MIN(thickness, kept);
         radius = kept;
@@ -282,7 +306,10 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
     surfel->falloff = 1 / (radius * radius);
     surfel->thinness = 1 / thickness;
     /* Where they overlap, the finer counts for more, and so does one that lies true on its surface. */
-    surfel->strength = surveyor->finest * surveyor->finest * surfel->falloff * (thickness < radius ? 4 : 1);
-    if (!survey->is_buried && !site->is_leafy)
+    float trust = survey->standing & (DIO_SURFEL_LEAFY | DIO_SURFEL_IN_CAVITY) ? 0.1f
+                  : thickness < radius                                         ? 4
+                                                                               : 1;
+    surfel->strength = surveyor->finest * surveyor->finest * surfel->falloff * trust;
+    if (!is_buried && !is_leafy)
         add_ceiling(&l, thickness);
 }

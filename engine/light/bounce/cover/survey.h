@@ -16,6 +16,18 @@ static inline bool dio_is_leafy(const dio_light_object *object, uint32_t triangl
            (!object->is_opaque && dio_coating_of(object, triangle)->uses_alpha);
 }
 
+/* The standing that a surfel on one side of a triangle may prove to have. */
+static inline dio_surfel_standing dio_kind_of(const dio_light_object *object, uint32_t triangle,
+                                              bool is_back) {
+    return dio_is_leafy(object, triangle) ? DIO_SURFEL_LEAFY
+           : is_back                      ? DIO_SURFEL_IN_CAVITY
+                                          : DIO_SURFEL_SOLID;
+}
+
+static inline dio_surfel_standing dio_kind_at(const dio_object_hit *hit) {
+    return dio_kind_of(hit->point.object, hit->point.triangle, hit->is_back);
+}
+
 /* Under the sky, direct light shows the detail, and things are seen from farther off. A small scene can
  * afford to be as fine there too. */
 static inline float dio_finest_outdoors(float finest) {
@@ -54,14 +66,15 @@ typedef struct dio_site {
     vec3s position, normal;
     float widest;    /* the spacing that it needs, at most */
     uint32_t object; /* among the settled */
-    bool may_be_buried, is_leafy;
+    bool may_be_buried;
+    uint8_t kind; /* as dio_kind_of gives it */
 } dio_site;
 
 enum { DIO_SITES_IN_SIGHT = 48 };
 
 typedef struct dio_survey {
     dio_surfel surfel;
-    bool is_buried;
+    dio_surfel_standing standing;
     bool is_outdoors; /* it sees the sky, or leaves, and not through glass */
     float room;       /* how far off the things that it sees mostly are */
     int site_count;

@@ -45,7 +45,8 @@ static bool accepts(void *context, const dio_ray_hit *found) {
                           found->distance,
                           is_counter_clockwise ? normal : glms_vec3_negate(normal),
                           dio_is_buried_side(object, met.triangle, is_counter_clockwise),
-                          is_moving};
+                          is_moving,
+                          is_counter_clockwise == object->is_mirrored};
     if (!t->stops_at(t, &hit))
         return false;
     t->hit = hit;

@@ -25,6 +25,7 @@ typedef struct dio_object_hit {
     vec3s normal;   /* unit, on the ray's side */
     bool is_buried; /* the ray was inside a closed shell */
     bool is_moving;
+    bool is_back; /* its corners run clockwise */
 } dio_object_hit;
 
 /* The first surface that can be seen, whatever light it lets through. */
