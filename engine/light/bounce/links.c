@@ -308,10 +308,10 @@ dio_gathered dio_gather(const dio_link *links, const dio_ray_counts *counts, con
 float dio_share_let_out(const dio_link *links, const dio_ray_counts *counts) {
     float share = 0;
     for (int cell = 0; cell < DIO_CELLS; cell++) {
-        int let_out = 0;
-        for (int i = 0; i < counts->cells[cell]; i++)
+        int let_out = 0, count = rays_in(counts, cell);
+        for (int i = 0; i < count; i++)
             let_out += dio_link_target(*links++) != DIO_TARGET_SHUT_IN;
-        share += (float)let_out / (float)counts->cells[cell];
+        share += (float)let_out / (float)count;
     }
     return share / DIO_CELLS;
 }

@@ -210,6 +210,14 @@ static void tell(dio_solve_progress progress, float share) {
         progress(share);
 }
 
+/* One that is partly in a gap, as behind a door's lining, is darker than what can be seen around it. */
+static void expose_surfel(void *context, size_t i) {
+    dio_solution *s = context;
+    float share = dio_share_let_out(s->quick.items + i * DIO_CELLS, NULL);
+    share *= share;
+    s->lights[i].exposure = dio_is_buried(&s->cover, i) ? 0 : DIO_MAX(share * share * (share * share), 0.01f);
+}
+
 static void prepare(dio_solution *s, const dio_link_world *world, const dio_work *work) {
     size_t count = s->cover.surfels.count;
     s->lights = DIO_NEW(dio_surfel_light, count);
@@ -217,13 +225,12 @@ static void prepare(dio_solution *s, const dio_link_world *world, const dio_work
     s->radiance = DIO_NEW(dio_rgb, DIO_TARGET_SURFELS + count);
     s->albedos = DIO_NEW(dio_rgb, count);
     s->emissions = DIO_NEW(dio_rgb, count);
-    for (size_t i = 0; i < count; i++)
-        s->lights[i].exposure = dio_is_buried(&s->cover, i) ? 0 : 1;
     index_discs(s);
     s->neighbourhoods = dio_neighbourhoods_of(&s->cover, s->patches, &s->discs, work);
     dio_colour_patches(&s->cover, s->patches, world->tracer, s->albedos, s->emissions, work);
     dio_links_allocate(&s->quick, NULL, count);
     dio_links_trace(&s->quick, world, 0, count, work);
+    dio_work_each(work, count, expose_surfel, s);
 }
 
 static void trace_links(dio_solution *s, const dio_link_world *world, const dio_work *work,
@@ -310,9 +317,8 @@ static dio_boxes take_changes(dio_solution *s, const dio_light_state *state) {
 }
 
 /* A buried surfel counts once what covered it has gone, by the share of its rays that get out. */
-static void expose(dio_solution *s, const dio_light_state *state) {
-    for (size_t i = 0; i < s->cover.surfels.count; i++)
-        s->lights[i].exposure = dio_is_buried(&s->cover, i) ? 0 : 1;
+static void expose(dio_solution *s, const dio_light_state *state, const dio_work *work) {
+    dio_work_each(work, s->cover.surfels.count, expose_surfel, s);
     for (const dio_obstacle_change *change = state->changes; change < state->changes + state->change_count;
          change++) {
         float margin = 0.3f * s->cover.finest;
@@ -337,7 +343,8 @@ void dio_solution_follow(dio_solution *s, const dio_light_state *state, const di
     dio_boxes changed = take_changes(s, state);
     dio_links_renew(&s->quick, &world, &changed, work);
     dio_links_renew(&s->links, &world, &changed, work);
-    expose(s, state);
+    if (changed.count)
+        expose(s, state, work);
     if (s->gone_hash != state->gone_hash || s->colours_hash != state->colours_hash) {
         dio_colour_patches(&s->cover, s->patches, &state->tracer, s->albedos, s->emissions, work);
         dio_probes_trace(&s->probes, &world, work);
