@@ -8,7 +8,12 @@
 
 #include <string.h>
 
-enum { FILM_FRAMES = 750, CYCLES_SAMPLES = 64, COLUMNS = 64, ROWS = 36, CONVERGED_SAMPLES = 8192 };
+enum { FILM_FRAMES = 750, CYCLES_SAMPLES = 64, COLUMNS = 64, ROWS = 36 };
+
+/* A model's dim corners, lit from afar, are the slowest to settle. */
+static int converged_samples(const bench_job *job) {
+    return job->settings.subject ? 65536 : 8192;
+}
 
 /* One interior, written at once as a scene and as a script for Blender. */
 typedef struct interior {
@@ -92,13 +97,13 @@ static interior begin_interior(const bench_job *job, vec3s eye, vec3s toward, ve
     return in;
 }
 
-static const char *end_interior(interior in) {
+static const char *end_interior(const bench_job *job, interior in) {
     fputs("end\n", in.scene);
     fprintf(in.script, "import os\nFOLDER, SIZE, SAMPLES = os.getcwd(), (%d, %d), %d\n%s", COLUMNS, ROWS,
-            CONVERGED_SAMPLES, postlude);
+            converged_samples(job), postlude);
     close_file(in.scene);
     close_file(in.script);
-    return dio_disk_examine("/usr/bin/blender").kind == DIO_DISK_MISSING ? "Blender" : NULL;
+    return need_blender(job);
 }
 
 static const vec3s white = {{0.78f, 0.78f, 0.75f}}, oak = {{0.45f, 0.28f, 0.14f}},
@@ -188,26 +193,26 @@ static const char *make_sunlit(const bench_job *job) {
     interior in = begin_in_first_room(job, blue_sky);
     add_sun(in, dio_vec3(-1, -0.8f, -0.15f), 4);
     add_rooms(in, 1, 1, 1, WINDOW, BLANK, 0);
-    return end_interior(in);
+    return end_interior(job, in);
 }
 
 static const char *make_overcast(const bench_job *job) {
     interior in = begin_in_first_room(job, glms_vec3_one());
     add_rooms(in, 1, 1, 1, WINDOW, BLANK, 0);
-    return end_interior(in);
+    return end_interior(job, in);
 }
 
 static const char *make_flat(const bench_job *job) {
     interior in = begin_in_first_room(job, glms_vec3_zero());
     add_rooms(in, 2, 2, 1, BLANK, BLANK, 1);
-    return end_interior(in);
+    return end_interior(job, in);
 }
 
 static const char *make_panel(const bench_job *job) {
     interior in = begin_in_first_room(job, glms_vec3_zero());
     add_rooms(in, 1, 1, 1, BLANK, BLANK, 0);
     add_glowing_box(in, dio_vec3(2, 2.56f, 1.5f), dio_vec3(0.8f, 0.04f, 0.8f), white, 12);
-    return end_interior(in);
+    return end_interior(job, in);
 }
 
 static const char *make_house(const bench_job *job) {
@@ -215,7 +220,7 @@ static const char *make_house(const bench_job *job) {
     add_sun(in, dio_vec3(-0.6f, -0.8f, 1), 4);
     add_rooms(in, job->settings.count ? job->settings.count : 2, job->settings.count ? 4 : 2, 2, WINDOW,
               WINDOW, 0.2f);
-    return end_interior(in);
+    return end_interior(job, in);
 }
 
 static bench_job tenth_of(const bench_job *job) {
@@ -244,7 +249,7 @@ static const char *make_sponza(const bench_job *job) {
     bench_save_picture((dio_image){&(dio_pixel){0xff8080ff}, 1, 1, 1}, bench_path(job, "flat.png"), NULL);
     fputs("object sponza.glb\nspecular 0 0 0\nmetal 0\nnormalmap flat.png 0\n", in.scene);
     fputs("bpy.ops.import_scene.gltf(filepath='sponza.glb')\n", in.script);
-    return end_interior(in);
+    return end_interior(job, in);
 }
 
 /* The sides */
@@ -337,7 +342,8 @@ static bench_figures draw_film_with_cycles(const bench_job *job) {
     }
     qsort(errors, DIO_COUNT(errors), sizeof *errors, by_size);
     double samples = (double)job->settings.width * job->settings.height * CYCLES_SAMPLES;
-    bench_figures figures = {.ms = 1000 * theirs[0] * samples / ((double)ROWS * COLUMNS * CONVERGED_SAMPLES)};
+    bench_figures figures = {.ms = 1000 * theirs[0] * samples /
+                                   ((double)ROWS * COLUMNS * converged_samples(job))};
     snprintf(figures.note, sizeof figures.note, "%.1f%% away in the mean, %.1f%% at the 95th percentile",
              mean, errors[DIO_COUNT(errors) * 95 / 100]);
     return figures;

@@ -121,7 +121,7 @@ static const char *make_balls_for_cycles(const bench_job *job) {
     close_file(scene);
     write_file(job, "cycles.py", "BALLS, SIZE = %d, (%d, %d)\n%s", BALLS, job->settings.width,
                job->settings.height, cycles_script);
-    return dio_disk_examine("/usr/bin/blender").kind == DIO_DISK_MISSING ? "Blender" : NULL;
+    return need_blender(job);
 }
 
 static bench_figures draw_with_cycles(const bench_job *job) {

@@ -17,7 +17,8 @@ const char *end_scene(const bench_job *job, FILE *scene, int movers, const char 
 
 /* generate_crowd.c, generate_worlds.c, generate_files.c */
 bench_maker make_crowd, make_map, make_balls, make_plain;
-bench_maker make_moves, make_waves, make_formats, make_archive, make_window, make_nothing, need_corpus;
+bench_maker make_moves, make_waves, make_formats, make_archive, make_window, make_nothing, need_corpus,
+    need_blender;
 
 /* bench_physical.c */
 bench_maker make_lamp_lit_room, make_house_template;

@@ -76,6 +76,13 @@ const char *need_corpus(const bench_job *job) {
     return access(bench_subject_path(job), R_OK) ? "DIORAMA_CORPUS" : NULL;
 }
 
+/* Debian's Blender only recommends NumPy, but cannot import a glTF without it. */
+const char *need_blender(const bench_job *job) {
+    return access("/usr/bin/blender", X_OK) || access("/usr/lib/python3/dist-packages/numpy", R_OK)
+               ? "blender and python3-numpy"
+               : NULL;
+}
+
 const char *make_window(const bench_job *job) {
     return access("/usr/bin/Xvfb", X_OK) ? "Xvfb" : make_model(job);
 }

@@ -130,6 +130,17 @@ static void the_sky_comes_through_glass_and_holes(void **state) {
     assert_within(middle_of(render(""))[1], 1 - covered / 4, 0.03f);
 }
 
+/* Through the gap under a curtain, a ceiling sees only a narrow strip of the sunlit floor outside. */
+static void sunlight_stays_on_its_side_of_a_curtain(void **state) {
+    test_write("a.scn", PHYSICAL NO_SKY "light distant 0 -1 0  1 1 1\ncamera -1 1 0  0 1 0  0 0 -1  20\n"
+                                        "object box 0 -0.5 0  0 0 0  12 1 30\n" WHITE
+                                        "object box -3 2.05 0  0 0 0  6 0.1 30\n" BLACK
+                                        "object plane -1 1.99 0  0 0 0  0.6 1 3\n" WHITE
+                                        "object plane 0 1.05 0  0 0 90  2 1 30\n" BLACK "end\n");
+    float strip = (1 / hypotf(1, 1.99f - 0.05f) - 1 / hypotf(1, 1.99f)) / 2;
+    assert_within(middle_of(render(""))[1], strip, 0.3f);
+}
+
 /* The floor and the roof run on outside, into a thousand times the light that would show. */
 static void nothing_passes_a_wall(void **state) {
     static const char *const walls[] = {"box 0 1.5 2  0 0 0  4.1 3.2 0.1",
@@ -247,6 +258,7 @@ DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
           cmocka_unit_test(a_lamp_is_dimmed_and_switched_in_the_same_frame),
           cmocka_unit_test(a_wall_hides_its_share_of_the_sky),
           cmocka_unit_test(an_emissive_panel_lights_the_floor_whatever_its_size),
+          cmocka_unit_test(sunlight_stays_on_its_side_of_a_curtain),
           cmocka_unit_test(the_sky_comes_through_glass_and_holes), cmocka_unit_test(nothing_passes_a_wall),
           cmocka_unit_test(nothing_passes_from_a_roofs_tiles_to_its_rafters),
           cmocka_unit_test(an_opened_door_lets_light_in_however_the_film_is_cut),
