@@ -166,7 +166,7 @@ static void nothing_passes_from_a_roofs_tiles_to_its_rafters(void **state) {
                                  "repeat 20  0.2 0 0\nrepeat 10  0 0 0.4\n"
                                  "object box -1.5 2.95 0  0 0 0  0.06 0.1 3.9\nrepeat 7  0.5 0 0\n"
                                  "object box 60 0 60\nend\n");
-    assert_true(brightest_in(render("")) < 0.0002f);
+    assert_true(brightest_in(render("")) < 0.00001f);
 }
 
 /* A box open on one side, which a door of the same size closes. */

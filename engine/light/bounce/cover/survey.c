@@ -298,7 +298,7 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
         radius = add_walls(&l, &h, radius);
     l.spacing = radius / DIO_SURFEL_REACH;
     float thickness = is_leafy ? radius : feel_around(&l, radius);
-    if (!is_buried && thickness > 0.25f * radius) {
+    if (!is_buried && thickness > 0.1f * radius) {
         float kept = add_sheets(&l, &h, radius);
         thickness = thickness == radius ? kept : DIO_MIN(thickness, kept);
         radius = kept;
