@@ -61,14 +61,16 @@ static void coarsen(looking *l, float finest) {
     l->spacing = DIO_MAX(l->spacing, l->finest);
 }
 
-/* A narrow space among back faces is the inside of a wall or a slab. A wide one may be a room. */
+/* A narrow space among back faces is the inside of a wall or a slab. A wide one may be a room, and so may a
+ * corner. */
 static bool show_a_cavity(const looking *l, const dio_object_hit *hits, int count) {
-    int backs = 0, near = 0;
+    int backs = 0, across = 0;
     for (int i = 0; i < count; i++) {
         backs += hits[i].is_back;
-        near += hits[i].is_back && hits[i].distance < WIDEST_CAVITY * l->surveyor->finest;
+        across += hits[i].is_back && hits[i].distance < WIDEST_CAVITY * l->surveyor->finest &&
+                  glms_vec3_dot(hits[i].normal, l->basis.normal) < -0.5f;
     }
-    return 4 * backs >= 3 * UPWARD_RAYS && 5 * near >= 2 * UPWARD_RAYS;
+    return 4 * backs >= 3 * UPWARD_RAYS && 4 * across >= UPWARD_RAYS;
 }
 
 /* Returns whether most rays were shut in. */

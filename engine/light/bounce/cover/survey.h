@@ -19,9 +19,9 @@ static inline bool dio_is_leafy(const dio_light_object *object, uint32_t triangl
 /* The standing that a surfel on one side of a triangle may prove to have. */
 static inline dio_surfel_standing dio_kind_of(const dio_light_object *object, uint32_t triangle,
                                               bool is_back) {
-    return dio_is_leafy(object, triangle) ? DIO_SURFEL_LEAFY
-           : is_back                      ? DIO_SURFEL_IN_CAVITY
-                                          : DIO_SURFEL_SOLID;
+    return dio_is_leafy(object, triangle)  ? DIO_SURFEL_LEAFY
+           : is_back && !object->is_hollow ? DIO_SURFEL_IN_CAVITY
+                                           : DIO_SURFEL_SOLID;
 }
 
 static inline dio_surfel_standing dio_kind_at(const dio_object_hit *hit) {
