@@ -47,6 +47,13 @@ static void edges_are_averaged_in_linear_light_and_stay_smooth(void **state) {
     assert_level(test_render_light("--aa 4", "%s 500 500 500", scene), 32, 9, 250, 0.001f);
 }
 
+static void an_overexposed_colour_has_no_vivid_rim(void **state) {
+    dio_image image = test_render("--aa 4", PHYSICAL PARALLEL "object plane 0 0 -1  90 0 0  9 1 9\n" GLOWING
+                                                              "0.9 0.4 0.4\n" RIGHT_HALF GLOWING "6 0.3 0.1");
+    float left = grey_at(image, 30, 9), right = grey_at(image, 34, 9);
+    assert_float_equal(grey_at(image, 32, 9), (left + right) / 2, 0.03f);
+}
+
 static void auto_exposure_finds_a_light_grey(void **state) {
     const char *scene = PHYSICAL "exposure auto\n" FRONT WALL GLOWING;
     float garden = grey_at(test_render("", "%s 20 20 20", scene), 9, 9),
@@ -119,6 +126,7 @@ DIO_SUITE(film, cmocka_unit_test(exposure_and_tone_maps_follow_their_formulas),
           cmocka_unit_test(dither_keeps_the_mean_between_two_levels),
           cmocka_unit_test(backgrounds_show_as_typed),
           cmocka_unit_test(edges_are_averaged_in_linear_light_and_stay_smooth),
+          cmocka_unit_test(an_overexposed_colour_has_no_vivid_rim),
           cmocka_unit_test(auto_exposure_finds_a_light_grey),
           cmocka_unit_test(a_black_or_white_picture_gets_a_note),
           cmocka_unit_test(bloom_spreads_light_and_adds_none),

@@ -156,14 +156,25 @@ static void blend_layers(const visibility *v, int32_t first, int samples, vlight
  * under this ceiling while the samples are averaged, and let out again afterwards. */
 #define HEADROOM 0.1f
 
-INLINE vfloat held_share(vfloat peak) {
-    return pick(less(splat(1), peak), (1 + HEADROOM - HEADROOM * HEADROOM / (peak - (1 - HEADROOM))) / peak,
-                splat(1));
+/* The tone map fades bright colours toward white, which leaves this share of their saturation. Held light is
+ * faded alike, or an edge would be more vivid than either side. */
+INLINE vfloat saturation_at(vfloat peak) {
+    return 1 / (0.85f + 0.15f * peak);
 }
 
-INLINE vfloat released_share(vfloat peak) {
-    vfloat released = 1 - HEADROOM + HEADROOM * HEADROOM / max(1 + HEADROOM - peak, splat(1e-6f));
-    return pick(less(splat(1), peak), released / peak, splat(1));
+INLINE vtriple with_peak(vtriple colour, vfloat share, vfloat saturation) {
+    return scale3(mix3(same3(peak_of(colour)), colour, saturation), share);
+}
+
+INLINE vtriple hold(vtriple colour, vfloat peak) {
+    vfloat held = 1 + HEADROOM - HEADROOM * HEADROOM / (peak - (1 - HEADROOM));
+    return pick3(less(splat(1), peak), with_peak(colour, held / peak, saturation_at(peak)), colour);
+}
+
+INLINE vtriple release(vtriple colour, vfloat held) {
+    vfloat peak = 1 - HEADROOM + HEADROOM * HEADROOM / max(1 + HEADROOM - held, splat(1e-6f));
+    return pick3(less(splat(1), held),
+                 clamp3(with_peak(colour, peak / held, 1 / saturation_at(peak)), INFINITY), colour);
 }
 
 INLINE vlight mean_of_samples(const dio_pass *pass, const vlight light[DIO_MAX_SAMPLES], int samples) {
@@ -184,13 +195,11 @@ INLINE vlight mean_of_samples(const dio_pass *pass, const vlight light[DIO_MAX_S
     vlight sum = {0};
 #pragma GCC unroll 4
     for (int s = 0; s < samples; s++)
-        sum = (vlight){
-            add3(sum.colour, holds ? scale3(light[s].colour, held_share(peaks[s])) : light[s].colour),
-            sum.backdrop + light[s].backdrop};
+        sum = (vlight){add3(sum.colour, holds ? hold(light[s].colour, peaks[s]) : light[s].colour),
+                       sum.backdrop + light[s].backdrop};
     vlight mean = {scale3(sum.colour, splat(1 / (float)samples)), sum.backdrop * (1 / (float)samples)};
     if (holds)
-        mean.colour = pick3(is_bright, scale3(mean.colour, released_share(peak_of(mean.colour) * exposure)),
-                            mean.colour);
+        mean.colour = pick3(is_bright, release(mean.colour, peak_of(mean.colour) * exposure), mean.colour);
     return pick_light(is_even, light[0], mean);
 }
 
