@@ -73,6 +73,10 @@ static inline int dio_box_longest_axis(dio_box box) {
     return size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
 }
 
+static inline vec3s dio_box_nearest(dio_box box, vec3s point) {
+    return glms_vec3_minv(glms_vec3_maxv(point, box.min), box.max);
+}
+
 static inline bool dio_box_holds(dio_box outer, dio_box inner) {
     dio_box both = dio_box_join(outer, inner);
     return glms_vec3_eqv(both.min, outer.min) && glms_vec3_eqv(both.max, outer.max);

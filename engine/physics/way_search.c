@@ -96,12 +96,8 @@ static vec3s middle_of(const search *s, cell c, float y) {
     return dio_vec3(s->start.x + (float)c.x * spacing, y, s->start.z + (float)c.z * spacing);
 }
 
-static vec3s nearest_in(dio_box box, vec3s point) {
-    return glms_vec3_minv(glms_vec3_maxv(point, box.min), box.max);
-}
-
 static float least_cost_from(const search *s, vec3s feet) {
-    vec3s nearest = nearest_in(s->goal->box, feet);
+    vec3s nearest = dio_box_nearest(s->goal->box, feet);
     nearest.y = s->goal->feet.y;
     return dio_pace_cost(feet, nearest, false);
 }
@@ -163,7 +159,7 @@ static float distance_to_goal(const search *s, vec3s feet) {
         fmaxf(fmaxf(box.min.y - feet.y - 2 * height, feet.y - box.max.y - s->terrain->gait.step_height), 0);
     if (s->goal->is_exact)
         rise = fabsf(feet.y - s->goal->feet.y);
-    return hypotf(dio_level_distance(feet, nearest_in(box, feet)), 2 * rise);
+    return hypotf(dio_level_distance(feet, dio_box_nearest(box, feet)), 2 * rise);
 }
 
 static bool sees_goal(const search *s, vec3s feet) {
@@ -171,7 +167,7 @@ static bool sees_goal(const search *s, vec3s feet) {
     dio_sweep sight = {.from = eye, .path = glms_vec3_sub(dio_box_centre(s->goal->box), eye)};
     dio_hit hit;
     dio_collide_sweep(&s->terrain->obstacles, &sight, &hit);
-    return glms_vec3_distance(hit.position, nearest_in(s->goal->box, hit.position)) <
+    return glms_vec3_distance(hit.position, dio_box_nearest(s->goal->box, hit.position)) <
            s->terrain->gait.radius / 16;
 }
 

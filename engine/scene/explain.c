@@ -153,7 +153,7 @@ static bool takes_light(const dio_drawable *drawable) {
 static bool reaches(const dio_light *light, dio_box box) {
     if (light->kind == DIO_LIGHT_DISTANT)
         return true;
-    vec3s nearest = glms_vec3_minv(glms_vec3_maxv(light->position, box.min), box.max);
+    vec3s nearest = dio_box_nearest(box, light->position);
     if (light->range > 0 && glms_vec3_distance(nearest, light->position) >= light->range)
         return false;
     vec3s way = glms_vec3_sub(dio_box_centre(box), light->position);

@@ -24,7 +24,7 @@ static bool sees(const frustum *view, dio_box box) {
 }
 
 static float distance_to(vec3s eye, dio_box box) {
-    return glms_vec3_distance2(eye, glms_vec3_minv(glms_vec3_maxv(eye, box.min), box.max));
+    return glms_vec3_distance2(eye, dio_box_nearest(box, eye));
 }
 
 static peer_stage stage_of(const dio_surface *surface) {

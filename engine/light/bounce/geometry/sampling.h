@@ -100,7 +100,7 @@ static inline vec3s dio_octahedral_direction(float column, float row, int side) 
 float dio_quantile(float *values, size_t count, float share);
 
 static inline float dio_distance_to_box(vec3s point, dio_box box) {
-    return glms_vec3_distance(point, glms_vec3_minv(glms_vec3_maxv(point, box.min), box.max));
+    return glms_vec3_distance(point, dio_box_nearest(box, point));
 }
 
 static inline vec3s dio_step_along(vec3s from, vec3s direction, float distance) {
