@@ -6,9 +6,6 @@ enum { POOLING_PASSES = 3, LEAST_RAYS = 2 };
 #define RAYS_FOR_UNIT_SPREAD 9.0f
 /* Even or dark light may not stay so: a door may open, or a lamp come on. */
 #define LEAST_SPREAD 0.4f
-/* Of the light in the brighter parts. Noise in what is darker still would need a far longer exposure to show.
- */
-#define DARKEST_SEEN 0.02f
 /* Under the sky, the sun outshines any noise. */
 #define OUTDOOR_EFFORT 0.7f
 
@@ -82,12 +79,9 @@ void dio_importance_add(dio_importance *importance, const dio_surfel_cover *cove
         }
         dio_work_each(work, count, note_ring, &j);
     }
-    float *sorted = dio_duplicate(j.irradiances, count * sizeof *sorted);
-    float unseen = count ? DARKEST_SEEN * dio_quantile(sorted, count, 0.8f) : 0;
-    free(sorted);
     for (size_t i = 0; i < count; i++)
         for (int cell = 0; cell < DIO_CELLS; cell++) {
-            float spread = j.spreads[i].cells[cell] * weight / (j.irradiances[i] + unseen + 1e-20f);
+            float spread = j.spreads[i].cells[cell] * weight / (j.irradiances[i] + 1e-20f);
             importance[i].cells[cell] = DIO_MAX(spread, importance[i].cells[cell]);
         }
     free(j.from);

@@ -93,8 +93,7 @@ typedef struct dio_shadow_edge {
     uint32_t lit_points;  /* a bit for each */
 } dio_shadow_edge;
 
-/* The fourth number of a target's radiance is 0, or one more than its place among `edges`, which may be NULL.
- */
+/* The fourth number of a radiance is 0, or one more than its place among `edges`. Those may be NULL. */
 dio_gathered dio_gather(const dio_link *links, const dio_ray_counts *counts, const dio_rgb *radiance,
                         const dio_shadow_edge *edges, vec3s normal);
 /* The share of the hemisphere in which rays were not shut in. */

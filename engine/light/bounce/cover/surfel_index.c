@@ -144,6 +144,7 @@ static uint32_t guess(const dio_surfel_index *index, vec3s point, vec3s normal) 
     return is_near && index->kernels->match(surfel, point, normal) > DIO_LEAST_MATCH ? number : DIO_NO_ITEM;
 }
 
+/* Tries ever worse matches. A leaf lies on no surfel, so it starts with loose ones. */
 uint32_t dio_surfel_under(const dio_surfel_index *index, vec3s point, vec3s normal,
                           dio_surfel_standing kind) {
     const dio_surfel_kernels *k = index->kernels;
