@@ -12,9 +12,10 @@ enum { DIO_LOOSE_HEIGHT = 2 };
 
 typedef struct dio_surfel {
     vec3s position, normal;
-    float falloff;  /* 1 / radius^2 */
-    float thinness; /* 1 / the height above or below it at which it ends */
-    float strength; /* its weight beside others */
+    float falloff;          /* 1 / radius^2 */
+    float thinness;         /* 1 / the height above or below it at which it ends */
+    float strength;         /* its weight beside others */
+    int32_t is_last_resort; /* it serves only points that lie on no other */
     /* Planes that cut the disc off, so that light never passes a wall. Dotted with (offset, 1), each is
      * negative beyond the wall, and 1 where the surfel has its whole weight again. */
     int32_t wall_count;

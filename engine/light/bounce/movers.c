@@ -38,6 +38,7 @@ static dio_surfel surfel_at(const dio_anchor *anchor, float spacing, const dio_l
                         1 / (radius * radius),
                         1 / radius,
                         1,
+                        false,
                         0,
                         {{{0}}}};
 }

@@ -244,6 +244,17 @@ void dio_cover_index(dio_surfel_cover *cover, dio_simd simd) {
     dio_surfel_index_add_guesses(&cover->index, cover->surfels.items, cover->finest);
 }
 
+/* Coarse surfels reach over many points that have better ones. A point that does need one pays for a second
+ * search, which in a garden would be most points. */
+static void mark_last_resorts(dio_surfel_cover *cover) {
+    size_t leafy = 0;
+    DIO_EACH (standing, cover->standings)
+        leafy += *standing == DIO_SURFEL_LEAFY;
+    int marked = DIO_SURFEL_IN_CAVITY | (leafy < cover->surfels.count / 100 ? DIO_SURFEL_LEAFY : 0);
+    for (size_t i = 0; i < cover->surfels.count; i++)
+        cover->surfels.items[i].is_last_resort = (cover->standings.items[i] & marked) != 0;
+}
+
 bool dio_cover_objects(dio_surfel_cover *cover, const dio_tracer *tracer, float finest, size_t most,
                        const dio_work *work) {
     float *coarseness = find_coarseness(tracer->settled, finest);
@@ -271,6 +282,7 @@ bool dio_cover_objects(dio_surfel_cover *cover, const dio_tracer *tracer, float 
         if (took_all && round > 2 && cover->surfels.count - before < before / 50) /* what is left is crumbs */
             break;
     }
+    mark_last_resorts(cover);
     DIO_FREE(p.sites);
     DIO_FREE(p.chosen);
     DIO_FREE(p.waiting);

@@ -173,7 +173,8 @@ INLINE void add_candidates(reading *r, candidates *c, purpose why) {
     for (int i = 0; i < c->count; i++) {
         int32_t number = c->surfels[kept] = c->surfels[i];
         c->vectors[kept] = c->vectors[i];
-        kept += why != FOR_SURFELS || may_face(r, &r->light->surfels[number]);
+        kept += why != FOR_SURFELS ||
+                (may_face(r, &r->light->surfels[number]) & !r->light->surfels[number].is_last_resort);
     }
     c->count = 0;
     for (int i = 0; i < kept; i++) {
