@@ -99,6 +99,11 @@ void *dio_solution_write(const dio_solution *s, uint64_t key, size_t *size) {
     return join(head, list_lights(s, &head), size);
 }
 
+static bool is_standing(uint8_t byte) {
+    return byte == DIO_SURFEL_BURIED || byte == DIO_SURFEL_LEAFY || byte == DIO_SURFEL_IN_CAVITY ||
+           byte == DIO_SURFEL_SOLID;
+}
+
 /* A pack can come from anyone, so a right checksum is no proof. */
 static bool is_sound(dio_solution *s, size_t object_count) {
     size_t count = s->cover.surfels.count, probes = s->probes.sites.count;
@@ -110,6 +115,7 @@ static bool is_sound(dio_solution *s, size_t object_count) {
         const dio_surfel *surfel = &s->cover.surfels.items[i];
         ok &= (uint32_t)surfel->wall_count <= DIO_SURFEL_WALLS && surfel->falloff > 0 &&
               surfel->thinness > 0 && (uint32_t)s->lights[i].probe + 1 <= probes &&
+              is_standing(s->cover.standings.items[i]) &&
               are_finite(&s->lights[i], offsetof(dio_surfel_light, probe));
     }
     DIO_EACH (site, s->probes.sites)
