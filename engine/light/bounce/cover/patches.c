@@ -24,10 +24,9 @@ static bool is_in_sight(const job *j, vec3s origin, vec3s offset) {
 }
 
 static uint32_t owner_of(const job *j, vec3s point, vec3s normal, dio_surfel_standing standing) {
-    return standing == DIO_SURFEL_BURIED
-               ? dio_nearest_surfel(&j->cover->index, point, normal, DIO_SURFEL_BURIED | DIO_SURFEL_SOLID)
-                     .surfel
-               : dio_surfel_under(&j->cover->index, point, normal, standing);
+    return standing == DIO_SURFEL_BURIED ? dio_nearest_surfel(&j->cover->index, point, normal,
+                                                              DIO_SURFEL_BURIED | DIO_SURFEL_SOLID, false)
+                                         : dio_surfel_under(&j->cover->index, point, normal, standing);
 }
 
 static void make_patch(void *context, size_t number) {

@@ -147,16 +147,15 @@ static uint32_t guess(const dio_surfel_index *index, vec3s point, vec3s normal) 
 /* Tries ever worse matches. A leaf lies on no surfel, so it starts with loose ones. */
 uint32_t dio_surfel_under(const dio_surfel_index *index, vec3s point, vec3s normal,
                           dio_surfel_standing kind) {
-    const dio_surfel_kernels *k = index->kernels;
     bool is_leafy = kind == DIO_SURFEL_LEAFY;
     uint32_t found = is_leafy ? DIO_NO_ITEM : guess(index, point, normal);
     if (found == DIO_NO_ITEM)
-        found = k->nearest(index, point, normal, INFINITY, dio_standings_for(kind), is_leafy).surfel;
+        found = dio_nearest_surfel(index, point, normal, dio_standings_for(kind), is_leafy);
     if (found == DIO_NO_ITEM && !is_leafy)
-        found = k->nearest(index, point, normal, INFINITY, DIO_SURFEL_BURIED, false).surfel;
+        found = dio_nearest_surfel(index, point, normal, DIO_SURFEL_BURIED, false);
     if (found == DIO_NO_ITEM)
-        found = k->nearest(index, point, normal, INFINITY, kind | DIO_SURFEL_SOLID, true).surfel;
+        found = dio_nearest_surfel(index, point, normal, kind | DIO_SURFEL_SOLID, true);
     if (found == DIO_NO_ITEM && !is_leafy)
-        found = k->nearest(index, point, normal, INFINITY, DIO_SURFEL_LEAFY, true).surfel;
+        found = dio_nearest_surfel(index, point, normal, DIO_SURFEL_LEAFY, true);
     return found;
 }

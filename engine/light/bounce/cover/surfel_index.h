@@ -85,9 +85,9 @@ typedef struct dio_surfel_kernels {
 
 DIO_KERNEL_TABLES(dio_surfel_kernels, surfel_kernels)
 
-static inline dio_surfel_found dio_nearest_surfel(const dio_surfel_index *index, vec3s point, vec3s normal,
-                                                  int standings) {
-    return index->kernels->nearest(index, point, normal, INFINITY, standings, false);
+static inline uint32_t dio_nearest_surfel(const dio_surfel_index *index, vec3s point, vec3s normal,
+                                          int standings, bool is_loose) {
+    return index->kernels->nearest(index, point, normal, INFINITY, standings, is_loose).surfel;
 }
 
 /* The one whose light the point gives off, which is about the nearest; or DIO_NO_ITEM. Needs the guesses. */
