@@ -14,54 +14,57 @@ typedef struct arrival {
 } arrival;
 
 /* Faces turned away are dark whatever their maps say, and fade out just before. */
-INLINE vfloat facing_share(const points *p, vtriple direction, int i) {
-    return clamp(dot3(p->smooth_normals[i], direction) * 50, 0, 1);
+INLINE vfloat facing_share(vfloat smooth_cosine) {
+    return clamp(smooth_cosine * 50, 0, 1);
 }
 
-static void arrive_from_afar(const points *p, const dio_view_light *light, arrival *in,
-                             vfloat strengths[CHUNK]) {
-    vtriple direction = splat3(light->backward);
+static void arrive_from_afar(const points *p, const dio_view_light *light, arrival *in) {
+    vtriple direction = splat3(light->backward), colour = splat3(light->colour);
     vfloat spread = splat(light->size * light->size / 4);
     for (int i = 0; i < p->count; i++) {
+        vfloat strength = facing_share(dot3(p->smooth_normals[i], direction));
         in->directions[i] = direction;
         in->spreads[i] = spread;
-        strengths[i] = facing_share(p, direction, i);
-        in->lit |= (unsigned)any(less(splat(0), strengths[i])) << i;
+        in->colours[i] = scale3(colour, strength);
+        in->lit |= (unsigned)any(less(splat(0), strength)) << i;
     }
 }
 
-static void arrive_from_lamp(const points *p, const dio_view_light *light, arrival *in,
-                             vfloat strengths[CHUNK]) {
-    bool has_no_direction = light->kind == DIO_LIGHT_DIFFUSE;
+INLINE void arrive_from_lamp(const points *p, const dio_view_light *light, dio_light_kind kind,
+                             arrival *restrict in) {
     float size_squared = light->size * light->size;
     for (int i = 0; i < p->count; i++) {
         vtriple offset = subtract3(splat3(light->position), p->positions[i]);
         vfloat squared = dot3(offset, offset), fade = 1 - squared * light->inverse_range_squared;
-        if (!any(less(splat(0), has_no_direction ? fade : min(fade, dot3(offset, p->smooth_normals[i])))))
+        vfloat height = kind == DIO_LIGHT_DIFFUSE ? splat(INFINITY) : dot3(offset, p->smooth_normals[i]);
+        if (!any(less(splat(0), min(fade, height))))
             continue;
         vfloat inverse = inverse_root(squared),
                falloff = min(inverse * inverse, splat(1 / DIO_MAX(size_squared, 1e-12f)));
-        vtriple direction = has_no_direction ? p->smooth_normals[i] : scale3(offset, inverse);
+        vtriple direction = kind == DIO_LIGHT_DIFFUSE ? p->smooth_normals[i] : scale3(offset, inverse);
         fade = max(fade, splat(0));
-        vfloat strength = falloff * fade * fade * facing_share(p, direction, i);
-        if (light->kind == DIO_LIGHT_SPOT) {
+        vfloat strength = falloff * (fade * fade) * facing_share(height * inverse);
+        if (kind == DIO_LIGHT_SPOT) {
             vfloat t = clamp(
                 (dot3(direction, splat3(light->backward)) - light->outer_cosine) * light->cone_scale, 0, 1);
+            if (!any(less(splat(0), t)))
+                continue;
             strength *= t * t * (3 - 2 * t);
         }
         in->directions[i] = direction;
         in->spreads[i] = falloff * (size_squared / 4);
-        strengths[i] = strength;
-        in->lit |= (unsigned)any(less(splat(0), strength)) << i;
+        in->colours[i] = scale3(splat3(light->colour), strength);
+        in->lit |= 1u << i;
     }
 }
 
 /* A facet that the light grazes or misses is shadowed by its neighbours, where the curve that it stands for
  * would be lit. So its points are looked up on that curve. */
 static unsigned transmit_to_curves(const points *p, const dio_view_light *light,
-                                   const vtriple face_normals[CHUNK], arrival *in) {
+                                   const vtriple face_normals[CHUNK], const arrival *in,
+                                   vtriple passed[CHUNK]) {
     if (!(p->has & HAS_BULGES))
-        return transmit_light(light, p->positions, face_normals, in->lit, in->colours);
+        return transmit_light(light, p->positions, face_normals, in->lit, passed);
     vtriple lifted[CHUNK], normals[CHUNK];
     EACH_BIT (i, in->lit) {
         vfloat height =
@@ -69,45 +72,47 @@ static unsigned transmit_to_curves(const points *p, const dio_view_light *light,
         lifted[i] = add_scaled3(p->positions[i], face_normals[i], height);
         normals[i] = pick3(less(splat(0), height), p->smooth_normals[i], face_normals[i]);
     }
-    return transmit_light(light, lifted, normals, in->lit, in->colours);
+    return transmit_light(light, lifted, normals, in->lit, passed);
 }
 
 static void arrive(const points *p, const dio_view_light *light, const vtriple face_normals[CHUNK],
                    arrival *in) {
-    vfloat strengths[CHUNK];
     in->lit = 0;
-    (light->kind == DIO_LIGHT_DISTANT ? arrive_from_afar : arrive_from_lamp)(p, light, in, strengths);
-    bool is_shadowed = in->lit && light->shadow && p->surface->receive;
-    if (is_shadowed)
-        in->lit = transmit_to_curves(p, light, face_normals, in);
-    EACH_BIT (i, in->lit) {
-        vtriple colour = scale3(splat3(light->colour), strengths[i]);
-        in->colours[i] = is_shadowed ? multiply3(colour, in->colours[i]) : colour;
-    }
+    if (light->kind == DIO_LIGHT_DISTANT)
+        arrive_from_afar(p, light, in);
+    else if (light->kind == DIO_LIGHT_OMNI)
+        arrive_from_lamp(p, light, DIO_LIGHT_OMNI, in);
+    else
+        arrive_from_lamp(p, light, light->kind, in);
+    if (!in->lit || !light->shadow || !p->surface->receive)
+        return;
+    vtriple passed[CHUNK];
+    in->lit = transmit_to_curves(p, light, face_normals, in, passed);
+    EACH_BIT (i, in->lit)
+        in->colours[i] = multiply3(in->colours[i], passed[i]);
 }
 
-/* The half vector is the sum of two unit vectors, so it need not be formed. */
+/* The half vector is the sum of two unit vectors, so it need be neither formed nor made unit. */
 typedef struct angles {
     vfloat light, eye;   /* cosines with the normal */
-    vfloat half_length;  /* 1 over the length of that sum */
-    vfloat half_squared; /* its cosine with the normal, squared */
-    vfloat grazing;      /* Schlick's weight */
+    vfloat sum_squared;  /* the length of that sum, squared */
+    vfloat rise_squared; /* its part along the normal, squared */
 } angles;
 
 INLINE angles angles_at(const points *p, const gloss *g, const arrival *in, unsigned i) {
-    vfloat light = dot3(g->normals[i], in->directions[i]);
-    vfloat length_squared = max(2 + 2 * dot3(in->directions[i], p->to_eyes[i]), splat(1e-8f));
-    vfloat inverse = 1 / root(length_squared), half = (light + g->eye_cosines[i]) * inverse;
-    return (angles){max(light, splat(0)), max(g->eye_cosines[i], splat(LEAST_COSINE)), inverse,
-                    min(half * half, splat(1)), fifth_power(1 - 0.5f * length_squared * inverse)};
+    vfloat light = dot3(g->normals[i], in->directions[i]), rise = light + g->eye_cosines[i];
+    vfloat sum_squared = max(2 + 2 * dot3(in->directions[i], p->to_eyes[i]), splat(1e-8f));
+    return (angles){max(light, splat(0)), max(g->eye_cosines[i], splat(LEAST_COSINE)), sum_squared,
+                    min(rise * rise, sum_squared)};
 }
 
 /* Pi x GGX's distribution x Smith's height-correlated visibility. */
 INLINE vfloat even_lobe(const angles *a, vfloat alpha_squared) {
-    vfloat smooth = 1 - alpha_squared, spread = 1 - a->half_squared + a->half_squared * alpha_squared;
+    vfloat smooth = 1 - alpha_squared,
+           spread = a->sum_squared - a->rise_squared + a->rise_squared * alpha_squared;
     vfloat masking = a->light * root(a->eye * a->eye * smooth + alpha_squared) +
                      a->eye * root(a->light * a->light * smooth + alpha_squared);
-    return alpha_squared / (2 * spread * spread * masking);
+    return alpha_squared * a->sum_squared * a->sum_squared / (2 * spread * spread * masking);
 }
 
 /* The same with a grain, as in KHR_materials_anisotropy. */
@@ -118,8 +123,9 @@ INLINE vfloat grained_lobe(const points *p, const arrival *in, const angles *a, 
     vtriple grain = p->grains[i], across = cross3(p->base.normals[i], grain);
     vuv light = {dot3(grain, in->directions[i]), dot3(across, in->directions[i])},
         eye = {dot3(grain, p->to_eyes[i]), dot3(across, p->to_eyes[i])};
-    vuv half = {(light.u + eye.u) * a->half_length, (light.v + eye.v) * a->half_length};
-    vfloat spread = max(half.u * half.u / along_squared + half.v * half.v / across_squared + a->half_squared,
+    vuv sum = {light.u + eye.u, light.v + eye.v};
+    vfloat spread = max((sum.u * sum.u / along_squared + sum.v * sum.v / across_squared + a->rise_squared) /
+                            a->sum_squared,
                         splat(1e-3f));
     vfloat masking =
         a->light * root(along_squared * eye.u * eye.u + across_squared * eye.v * eye.v + a->eye * a->eye) +
@@ -130,17 +136,16 @@ INLINE vfloat grained_lobe(const points *p, const arrival *in, const angles *a, 
 
 INLINE void add_gloss(points *restrict p, const gloss *g, const arrival *in, bool has_diffuse,
                       bool is_anisotropic) {
-    angles all[CHUNK];
-    EACH_BIT (i, in->lit)
-        all[i] = angles_at(p, g, in, i);
     EACH_BIT (i, in->lit) {
-        const angles *a = &all[i];
+        angles a = angles_at(p, g, in, i);
         vfloat alpha_squared = min(g->alphas_squared[i] + in->spreads[i], splat(1));
-        vfloat lobe = is_anisotropic ? grained_lobe(p, in, a, alpha_squared, i) : even_lobe(a, alpha_squared);
-        vtriple share = scale3(add_scaled3(g->face_on[i], g->grazing[i], a->grazing), lobe);
+        vfloat lobe =
+            is_anisotropic ? grained_lobe(p, in, &a, alpha_squared, i) : even_lobe(&a, alpha_squared);
+        vfloat schlick = fifth_power(1 - 0.5f * root(a.sum_squared));
+        vtriple share = scale3(add_scaled3(g->face_on[i], g->grazing[i], schlick), lobe);
         if (has_diffuse)
             share = add3(share, p->diffuse[i]);
-        p->light[i] = add_scaled3(p->light[i], multiply3(share, in->colours[i]), a->light);
+        p->light[i] = add_scaled3(p->light[i], multiply3(share, in->colours[i]), a.light);
     }
 }
 
@@ -155,7 +160,8 @@ static void add_sheen(points *p, const arrival *in) {
     EACH_BIT (i, in->lit) {
         angles a = angles_at(p, &p->base, in, i);
         vfloat power = 1 / p->sheen_alphas[i];
-        vfloat exponent = logarithm2(max(1 - a.half_squared, splat(1e-6f)), splat(1)) * power * 0.5f;
+        vfloat exponent =
+            logarithm2(max(1 - a.rise_squared / a.sum_squared, splat(1e-6f)), splat(1)) * power * 0.5f;
         vfloat lobe =
             (2 + power) * power_of_2(clamp(exponent, -100, 0)) / (8 * (a.light + a.eye - a.light * a.eye));
         p->light[i] = add_scaled3(p->light[i], multiply3(p->sheens[i], in->colours[i]), lobe * a.light);
@@ -181,9 +187,9 @@ static void add_light(points *p, const dio_view_light *light, const vtriple face
 
 INLINE bool may_reach(const points *p, const dio_view_light *light, const dio_box *box) {
     float squared = 0;
+#pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        float gap =
-            DIO_MAX(DIO_MAX(box->min.raw[i] - light->position[i], light->position[i] - box->max.raw[i]), 0);
+        float at = light->position[i], gap = at - DIO_MIN(DIO_MAX(at, box->min.raw[i]), box->max.raw[i]);
         squared += gap * gap;
     }
     return squared * light->inverse_range_squared < 1 &&

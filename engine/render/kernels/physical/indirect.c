@@ -4,11 +4,13 @@
 #include "render/kernels/physical/surroundings.h"
 
 static void add_ambient(const dio_frame *frame, int count, vtriple light[CHUNK]) {
-    if (frame->panorama.texels && frame->ambient.x == 0 && frame->ambient.y == 0 && frame->ambient.z == 0)
-        return;
-    for (int i = 0; i < count; i++)
-        light[i] =
-            frame->panorama.texels ? add3(light[i], splat3(frame->ambient.raw)) : splat3(frame->ambient.raw);
+    vtriple ambient = splat3(frame->ambient.raw);
+    if (!frame->panorama.texels)
+        for (int i = 0; i < count; i++)
+            light[i] = ambient;
+    else if (!glms_vec3_eq(frame->ambient, 0))
+        for (int i = 0; i < count; i++)
+            light[i] = add3(light[i], ambient);
 }
 
 static void reflect_surroundings(const dio_frame *frame, const indirect_query *at, int k,

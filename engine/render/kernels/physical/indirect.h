@@ -7,7 +7,7 @@ enum { MAX_REFLECTIONS = 2 };
 
 /* A chunk's points in world space. Directions are unit, and normals are on the side that is seen. Lanes come
  * in no fixed order, so none may depend on another; idle ones repeat the last. Without bounced light there
- * are only normals, and reflections of any length. */
+ * are only normals, and reflections of any length; with no panorama either, only the counts. */
 typedef struct indirect_query {
     int count;             /* of vectors */
     int reflection_count;  /* 0 for a matte surface, 2 with a coat */

@@ -1,4 +1,4 @@
-/* Reading a surface's maps. Those of one size that lie alike are read with one set of coordinates.
+/* Reading a surface's maps.
  *
  * A pixel's footprint is an ellipse. Its width chooses the mip level, and taps are spread along its length.
  * Two levels are mixed only where they meet, so most pixels of a surface seen face on take one tap. */
@@ -8,15 +8,6 @@
 #define MOST_ANISOTROPY 16.0f
 /* Texels are mixed as they are stored. For sRGB ones that shows once they are this many pixels wide. */
 #define WIDE_TEXEL 6.0f
-
-typedef struct map_set {
-    const dio_uv_layout *layout;
-    dio_filter filter;
-    bool has_one_level;
-    int count;
-    const dio_texture *textures[MAPS];
-    vtexel *results[MAPS];
-} map_set;
 
 typedef struct footprint {
     vuv centre, per_x, per_y;
@@ -36,11 +27,14 @@ INLINE footprint footprint_at(const points *p, const dio_uv_layout *layout, int 
                        laid_out(layout, (vuv){input_of(p, first + 4, i), input_of(p, first + 5, i)}, 0)};
 }
 
+enum { SEVERAL_TAPS = -1 };
+
 typedef struct taps {
     vuv first, step;
     vint count, level;
     vfloat coarser_share;
     vfloat texels_squared; /* of a pixel's length */
+    int only_level;        /* where one tap of it serves every lane; otherwise SEVERAL_TAPS */
 } taps;
 
 INLINE void choose_level(const map_set *set, vfloat width_squared, taps *t) {
@@ -57,8 +51,7 @@ INLINE void choose_level(const map_set *set, vfloat width_squared, taps *t) {
     t->coarser_share = pick(is_finer, share, splat(0));
 }
 
-/* Returns whether one tap of the first level will do, and then sets only its place. */
-INLINE bool plan_taps(const map_set *set, footprint f, taps *t) {
+INLINE void plan_taps(const map_set *set, footprint f, taps *t) {
     const dio_texture_level *size = set->textures[0]->levels;
     vuv x = {f.per_x.u * (float)size->width, f.per_x.v * (float)size->height},
         y = {f.per_y.u * (float)size->width, f.per_y.v * (float)size->height};
@@ -66,8 +59,9 @@ INLINE bool plan_taps(const map_set *set, footprint f, taps *t) {
     t->texels_squared = max(x_squared, y_squared);
     vfloat length_squared = clamp(t->texels_squared, 1, 0x1p40f);
     t->first = f.centre;
+    t->only_level = 0;
     if (set->has_one_level || !any(less(splat(1), length_squared)))
-        return true;
+        return;
     t->count = splat_int(1);
     t->step = (vuv){0};
     vfloat width_squared = length_squared;
@@ -85,7 +79,11 @@ INLINE bool plan_taps(const map_set *set, footprint f, taps *t) {
         width_squared = max(length_squared * narrowness * narrowness, splat(1));
     }
     choose_level(set, width_squared, t);
-    return false;
+    int level = t->level[0];
+    t->only_level =
+        any(~equal_int((t->level ^ level) | (t->count - 1) | (vint)t->coarser_share, splat_int(0)))
+            ? SEVERAL_TAPS
+            : DIO_MIN(level, set->textures[0]->level_count - 1);
 }
 
 /* From the first texel's centre, and never past the apron. */
@@ -103,10 +101,10 @@ INLINE vint wrap_coordinate(vfloat coordinate, vint size, dio_wrap wrap) {
 enum { LISTED_TAPS = 32 };
 
 typedef struct tap {
-    int32_t places[LANES]; /* offsets of texels, or places in a window */
+    int32_t places[LANES]; /* offsets of texels */
     weights by;
     vshort share;
-    int32_t start, stride; /* of the level, or of the window */
+    int32_t start, stride; /* of the level */
     int vector;            /* of the chunk */
 } tap;
 
@@ -144,16 +142,6 @@ static void read_taps(const map_set *set, tap_list *list) {
                 results[at->vector], multiply_channels(read_tap(texels, at), same_channels(at->share)));
     }
     list->count = 0;
-}
-
-static void read_windows(const map_set *set, const tap *windows, int count) {
-    for (int k = 0; k < set->count; k++) {
-        const dio_pixel *texels = set->textures[k]->texels;
-        vtexel *restrict results = set->results[k];
-        for (const tap *at = windows; at < windows + count; at++)
-            results[at->vector] = read_small_window(texels + at->start, (size_t)at->stride,
-                                                    (vuint)load_int(at->places), at->by);
-    }
 }
 
 /* In 256ths of a texel. */
@@ -211,44 +199,40 @@ static void list_levels(const map_set *set, const taps *t, int vector, tap_list 
     }
 }
 
-/* Where a map is magnified, a vector mostly lies within 4x4 texels. */
-INLINE bool find_window(const dio_texture_level *level, texel_place at, int vector, tap *window) {
+/* Where a map is magnified, a vector mostly lies within 4x4 texels. Returns whether it does. */
+INLINE bool read_in_window(const map_set *set, const dio_texture_level *level, texel_place at, int vector) {
     int left = DIO_MAX(at.u[0] + at.u[LANES - 1] - 512, 0) >> 9,
         top = DIO_MAX(at.v[0] + at.v[LANES - 1] - 512, 0) >> 9;
     vint across = at.u - (left << 8), down = at.v - (top << 8);
-    vint places = (vint)((vuint)across << 4 | (vuint)down << 20);
-    store_int(window->places, places);
-    window->by = bilinear_weights(places);
-    window->start = top * level->stride + left;
-    window->stride = level->stride;
-    window->vector = vector;
-    return LANES > 4 && !any(reaches(across, down, 3 * 256));
+    if (LANES == 4 || any(reaches(across, down, 3 * 256)))
+        return false;
+    vint places = across << 4 | (vint)((vuint)down << 20);
+    weights by = bilinear_weights(places);
+    size_t stride = (size_t)level->stride, corner = level->offset + top * stride + left;
+    for (int k = 0, count = set->count; k < count; k++)
+        set->results[k][vector] =
+            read_small_window(set->textures[k]->texels + corner, stride, (vuint)places, by);
+    return true;
 }
 
-/* `magnified` has a bit for each vector that takes one tap of the first level. */
-static void read_set(const map_set *set, const taps planned[CHUNK], int count, unsigned magnified) {
-    const dio_texture_level *first = set->textures[0]->levels;
-    tap windows[CHUNK];
+static void read_set(const map_set *set, const taps planned[CHUNK], int count) {
+    const dio_texture_level *levels = set->textures[0]->levels;
     texel_place places[CHUNK];
-    int window_count = 0;
-    unsigned tapped = (1u << count) - 1;
-    EACH_BIT (i, magnified)
-        places[i] = place_in(set, first, planned[i].first);
-    EACH_BIT (i, magnified) {
-        bool fits = find_window(first, places[i], (int)i, &windows[window_count]);
-        window_count += fits;
-        tapped ^= (unsigned)fits << i;
-    }
-    read_windows(set, windows, window_count);
+    for (int i = 0; i < count; i++)
+        if (planned[i].only_level != SEVERAL_TAPS)
+            places[i] = place_in(set, levels + planned[i].only_level, planned[i].first);
     tap_list list;
     list.count = 0;
-    EACH_BIT (i, tapped) {
+    for (int i = 0; i < count; i++) {
+        int level = planned[i].only_level;
+        if (level == 0 && read_in_window(set, levels, places[i], i))
+            continue;
         for (int k = 0; k < set->count; k++)
             set->results[k][i] = (vtexel){0};
-        if (magnified >> i & 1)
-            list_tap(set, first, places[i], splat_int(INT16_MAX), (int)i, &list);
+        if (level == SEVERAL_TAPS)
+            list_levels(set, &planned[i], i, &list);
         else
-            list_levels(set, &planned[i], (int)i, &list);
+            list_tap(set, levels + level, places[i], splat_int(INT16_MAX), i, &list);
     }
     read_taps(set, &list);
 }
@@ -266,10 +250,13 @@ static vtriple mix_in_linear_light(const dio_texture *texture, texel_place at) {
     return mix3(rows[0], rows[1], to_float(at.v & 255) / 256);
 }
 
+INLINE vfloat wide_share(vfloat texels_squared) {
+    return clamp(2 - texels_squared * (2 * WIDE_TEXEL * WIDE_TEXEL), 0, 1);
+}
+
 static void reread_wide_texels(const map_set *set, const taps *t, int vector) {
-    vfloat share = clamp(2 - t->texels_squared * (2 * WIDE_TEXEL * WIDE_TEXEL), 0, 1);
-    vmask is_wide = less(splat(0), share);
-    if (!any(is_wide))
+    vfloat share = wide_share(t->texels_squared);
+    if (!any(less(splat(0), share)))
         return;
     for (int k = 0; k < set->count; k++) {
         if (set->textures[k]->style.content != DIO_CONTENT_SRGB)
@@ -287,14 +274,17 @@ static void reread_wide_texels(const map_set *set, const taps *t, int vector) {
 
 static void read_at_points(const points *p, const map_set *set) {
     taps planned[CHUNK];
-    unsigned magnified = 0;
+    vfloat least = splat(INFINITY);
     if (p->count <= 0)
         return;
-    for (int i = 0; i < p->count; i++)
-        magnified |= (unsigned)plan_taps(set, footprint_at(p, set->layout, i), &planned[i]) << i;
-    read_set(set, planned, p->count, magnified);
-    for (int i = 0; i < p->count && set->filter != DIO_FILTER_NEAREST; i++)
-        reread_wide_texels(set, &planned[i], i);
+    for (int i = 0; i < p->count; i++) {
+        plan_taps(set, footprint_at(p, set->layout, i), &planned[i]);
+        least = min(planned[i].texels_squared, least);
+    }
+    read_set(set, planned, p->count);
+    if (set->filter != DIO_FILTER_NEAREST && any(less(splat(0), wide_share(least))))
+        for (int i = 0; i < p->count; i++)
+            reread_wide_texels(set, &planned[i], i);
 }
 
 typedef struct wanted_map {
@@ -356,34 +346,38 @@ static vtexel *add_to_set(map_set *set, const dio_texture *texture, vtexel *room
     return set->results[set->count++] = room;
 }
 
-static void read_wanted(points *p, const wanted_map *wanted, int count) {
+static void group_maps(points *p, const wanted_map *wanted, int count) {
     memset(p->texels, 0, sizeof p->texels);
+    p->map_set_count = 0;
     for (int i = 0; i < count && p->has & HAS_FIRST_UVS; i++) {
         if (!wanted[i].texture || p->texels[i])
             continue;
-        map_set set;
-        set.layout = wanted[i].layout;
-        set.has_one_level = i == MAP_LIGHT;
-        set.filter = set.has_one_level ? DIO_FILTER_BILINEAR : p->surface->filter;
-        set.textures[0] = wanted[i].texture;
-        set.count = 0;
+        map_set *set = &p->map_sets[p->map_set_count++];
+        set->layout = wanted[i].layout;
+        set->has_one_level = i == MAP_LIGHT;
+        set->filter = set->has_one_level ? DIO_FILTER_BILINEAR : p->surface->filter;
+        set->textures[0] = wanted[i].texture;
+        set->count = 0;
         for (int k = i; k < count; k++)
-            if ((k == MAP_LIGHT) == set.has_one_level && joins(&set, wanted[k]))
-                p->texels[k] = add_to_set(&set, wanted[k].texture, p->texel_room[k]);
-        read_at_points(p, &set);
+            if ((k == MAP_LIGHT) == set->has_one_level && joins(set, wanted[k]))
+                p->texels[k] = add_to_set(set, wanted[k].texture, p->texel_room[k]);
     }
 }
 
-void read_maps(points *p) {
+void choose_maps(points *p) {
     wanted_map wanted[MAPS];
-    if (p->has & HAS_FIRST_UVS)
-        list_maps(p, wanted);
-    read_wanted(p, wanted, p->has & HAS_FIRST_UVS ? MAPS : 0);
+    list_maps(p, wanted);
+    group_maps(p, wanted, MAPS);
 }
 
-void read_colour_map(points *p) {
+void choose_colour_map(points *p) {
     wanted_map wanted = colour_map_of(p->surface);
-    read_wanted(p, &wanted, MAP_COLOUR + 1);
+    group_maps(p, &wanted, MAP_COLOUR + 1);
+}
+
+void read_maps(points *p) {
+    for (int i = 0; i < p->map_set_count; i++)
+        read_at_points(p, &p->map_sets[i]);
 }
 
 vmask is_colour_minified(const points *p, int i) {
@@ -405,10 +399,9 @@ void read_slopes(const points *p, const dio_texture_map *map, vuv slopes[CHUNK])
                    .textures = {map->drawn}};
     taps planned[CHUNK];
     vuv corners[CHUNK], reaches[CHUNK];
-    unsigned magnified = 0;
     for (int i = 0; i < p->count; i++) {
         footprint f = footprint_at(p, set.layout, i);
-        magnified |= (unsigned)plan_taps(&set, f, &planned[i]) << i;
+        plan_taps(&set, f, &planned[i]);
         reaches[i] =
             (vuv){max(max(absolute(f.per_x.u), absolute(f.per_y.u)), splat(1 / (float)size->width)),
                   max(max(absolute(f.per_x.v), absolute(f.per_y.v)), splat(1 / (float)size->height))};
@@ -419,7 +412,7 @@ void read_slopes(const points *p, const dio_texture_map *map, vuv slopes[CHUNK])
             planned[i].first = (vuv){corners[i].u + reaches[i].u * (float)(place == ALONG_U),
                                      corners[i].v + reaches[i].v * (float)(place == ALONG_V)};
         set.results[0] = heights[place];
-        read_set(&set, planned, p->count, magnified);
+        read_set(&set, planned, p->count);
     }
     for (int i = 0; i < p->count; i++) {
         vfloat corner = channel_of(heights[CORNER][i], map);

@@ -116,10 +116,12 @@ static void add_draw(packer *k, const kept_draw *draw) {
     const dio_bin *bin = draw->bin;
     const dio_placement *placement = &pass->placements.items[bin->placement];
     unsigned has = inputs_needed(pass, bin);
-    if (k->filled && (p->surface != &placement->surfaces[bin->surface] || p->probe != placement->probe ||
-                      p->has != has || p->blends != bin->blends || p->glass_rank != bin->glass_rank))
+    if (p->surface != &placement->surfaces[bin->surface] || p->probe != placement->probe || p->has != has ||
+        p->blends != bin->blends || p->refracts != bin->refracts || p->glass_rank != bin->glass_rank) {
         shade_chunk(k);
-    turn_to_draw(p, bin, has);
+        turn_to_draw(p, bin, has);
+        choose_maps(p);
+    }
     input_planes planes;
     EACH_BIT (number, draw->shown) {
         const kept_batch *b = &k->visibility->batches.items[draw->batches[number]];
@@ -156,6 +158,7 @@ void shade_patches(visibility *v) {
     k.visibility = v;
     k.filled = 0;
     k.done = 0;
+    k.points.surface = NULL;
     k.points.tile = v->tile;
     k.points.lights = v->lights;
     list_sample_offsets(&k, v->tile->samples);
@@ -184,7 +187,8 @@ void find_alpha(const visibility *v, const kept_draw *draw, const kept_batch *b,
         store(p.inputs[INPUT_Y] + i * LANES, to_float(span_rows() + spot_y(spots[i])));
         interpolate_inputs(&p, b, &planes, spot_triangle(spots[i]) % BATCH, i * LANES, (i + 1) * LANES);
     }
-    read_colour_map(&p);
+    choose_colour_map(&p);
+    read_maps(&p);
     for (int i = 0; i < count; i++) {
         alpha[i] = alpha_of(&p, i);
         minified[i] = is_colour_minified(&p, i);

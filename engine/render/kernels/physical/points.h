@@ -63,6 +63,16 @@ typedef enum {
     MAPS
 } map_name;
 
+/* Maps of one size that lie alike, and are read with one set of coordinates. */
+typedef struct map_set {
+    const dio_uv_layout *layout;
+    dio_filter filter;
+    bool has_one_level;
+    int count;
+    const dio_texture *textures[MAPS];
+    vtexel *results[MAPS];
+} map_set;
+
 /* A layer that reflects by GGX's distribution. */
 typedef struct gloss {
     vtriple normals[CHUNK];
@@ -102,6 +112,8 @@ typedef struct points {
     vfloat backdrops[CHUNK];
 
     const vtexel *texels[MAPS]; /* NULL for a map that the surface lacks */
+    int map_set_count;
+    map_set map_sets[MAPS];
     vtexel texel_room[MAPS][CHUNK];
 } points;
 
@@ -113,6 +125,10 @@ INLINE vtriple inputs_of(const points *p, int name, int i) {
     return load3(p->inputs[name] + i * LANES, INPUT_LENGTH);
 }
 
+/* Either comes first, whenever the surface or `has` changes. */
+void choose_maps(points *p) KERNEL(choose_maps);
+void choose_colour_map(points *p) KERNEL(choose_colour_map);
+
 /* Sets light and backdrops, and kept if the points blend. */
 void shade_points(points *p) KERNEL(shade_points);
 
@@ -123,9 +139,7 @@ void find_reflectance(points *p) KERNEL(find_reflectance);
 void add_direct_light(points *p) KERNEL(add_direct_light);
 void add_refracted_light(points *p) KERNEL(add_refracted_light);
 
-/* Reads no map but the colour's. */
-void read_colour_map(points *p) KERNEL(read_colour_map);
-/* Where a pixel of vector `i` covers more than about one texel of that. */
+/* Where a pixel of vector `i` covers more than about one texel of the colour's map. */
 vmask is_colour_minified(const points *p, int i) KERNEL(is_colour_minified);
 /* The bump map's change for a unit of u and of v. */
 void read_slopes(const points *p, const dio_texture_map *map, vuv slopes[CHUNK]) KERNEL(read_slopes);

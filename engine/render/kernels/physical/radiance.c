@@ -5,17 +5,18 @@
 
 #define BRIGHTEST 1e9f
 
-static void locate(points *p) {
+static void locate(points *restrict p) {
     const dio_view *view = &p->tile->pass->view;
-    vtriple rays[CHUNK];
-    for (int i = 0; i < p->count; i++)
-        rays[i] = view_ray(p->tile, input_of(p, INPUT_X, i), input_of(p, INPUT_Y, i), view->focal);
     for (int i = 0; i < p->count; i++) {
-        vtriple ray = rays[i];
+        vtriple ray = view_ray(p->tile, input_of(p, INPUT_X, i), input_of(p, INPUT_Y, i), view->focal);
         vfloat distance = input_of(p, INPUT_DISTANCE, i);
-        p->positions[i] = view->parallel ? (vtriple){ray.x, ray.y, distance} : scale3(ray, distance);
-        p->to_eyes[i] = view->parallel ? (vtriple){splat(0), splat(0), splat(-1)}
-                                       : scale3(ray, -1 / root(dot3(ray, ray)));
+        if (view->parallel) {
+            p->positions[i] = (vtriple){ray.x, ray.y, distance};
+            p->to_eyes[i] = (vtriple){splat(0), splat(0), splat(-1)};
+        } else {
+            p->positions[i] = scale3(ray, distance);
+            p->to_eyes[i] = scale3(ray, -1 / root(dot3(ray, ray)));
+        }
     }
 }
 
@@ -49,7 +50,8 @@ INLINE vtriple bent_normal(const points *p, int i) {
 }
 
 /* A rough lobe leans from the mirror's direction toward the normal (Lagarde and de Rousiers 2014). */
-INLINE void ask_reflection(const points *p, const gloss *g, bool is_anisotropic, indirect_query *query) {
+INLINE void ask_reflection(const points *p, const gloss *g, bool is_anisotropic,
+                           indirect_query *restrict query) {
     const dio_pass *pass = p->tile->pass;
     vtriple *reflections = query->reflections[query->reflection_count];
     for (int i = 0; i < p->count; i++) {
@@ -57,58 +59,68 @@ INLINE void ask_reflection(const points *p, const gloss *g, bool is_anisotropic,
         vfloat cosine = is_anisotropic ? dot3(normal, p->to_eyes[i]) : absolute(g->eye_cosines[i]);
         vfloat alpha = g->roughness[i] * g->roughness[i], smooth = 1 - alpha;
         vfloat mirrored = smooth * (root(smooth) + alpha);
-        reflections[i] = subtract3(scale3(normal, 1 - mirrored + mirrored * (cosine + cosine)),
-                                   scale3(p->to_eyes[i], mirrored));
+        reflections[i] = transform_direction(
+            pass->view.to_world, subtract3(scale3(normal, 1 - mirrored + mirrored * (cosine + cosine)),
+                                           scale3(p->to_eyes[i], mirrored)));
     }
-    for (int i = 0; i < p->count; i++)
-        reflections[i] = transform_direction(pass->view.to_world, reflections[i]);
     for (int i = 0; pass->frame->bounced && i < p->count; i++)
         reflections[i] = unit3(reflections[i]);
     query->roughness[query->reflection_count++] = g->roughness;
 }
 
-static void ask_for_points(const points *p, indirect_query *query) {
+static void ask_for_points(const points *p, indirect_query *restrict query) {
     const dio_view *view = &p->tile->pass->view;
+    const dio_frame *frame = p->tile->pass->frame;
     vtriple eye = {splat((float)view->eye[0]), splat((float)view->eye[1]), splat((float)view->eye[2])};
     query->count = p->count;
     query->reflection_count = 0;
-    for (int i = 0; p->tile->pass->frame->bounced && i < p->count; i++) {
+    if (!frame->bounced && !frame->panorama.texels) {
+        query->reflection_count = p->is_glossy + p->has_coat;
+        return;
+    }
+    for (int i = 0; frame->bounced && i < p->count; i++) {
         query->instances[i] = (vint)input_of(p, INPUT_INSTANCE, i);
         query->positions[i] = add3(transform_direction(view->to_world, p->positions[i]), eye);
         query->face_normals[i] = transform_direction(view->to_world, inputs_of(p, INPUT_FACE_NORMAL, i));
     }
     for (int i = 0; i < p->count; i++)
         query->normals[i] = transform_direction(view->to_world, p->base.normals[i]);
-    if (p->is_glossy)
-        ask_reflection(p, &p->base, p->is_anisotropic, query);
+    if (p->is_glossy && p->is_anisotropic)
+        ask_reflection(p, &p->base, true, query);
+    else if (p->is_glossy)
+        ask_reflection(p, &p->base, false, query);
     if (p->has_coat)
         ask_reflection(p, &p->coat, false, query);
 }
 
-static void add_indirect_light(points *p) {
+INLINE void add_unless_occluded(points *restrict p, int i, vtriple light) {
     const dio_physical_surface *s = &p->surface->physical;
+    if (p->texels[MAP_OCCLUSION])
+        light = scale3(light, 1 - s->occlusion_strength +
+                                  mapped(p, s->occlusion_strength, MAP_OCCLUSION, s->occlusion_map, i));
+    p->light[i] = add3(p->light[i], light);
+}
+
+static void add_indirect_light(points *restrict p) {
     indirect_query query;
     indirect_light found;
     ask_for_points(p, &query);
     find_indirect_light(p->tile->pass, &query, &found);
+    for (int i = 0; p->probe && i < p->count; i++)
+        found.diffuse[i] = add3(found.diffuse[i], splat3(p->probe->ambient.raw));
+    for (int i = 0; p->texels[MAP_LIGHT] && i < p->count; i++)
+        found.diffuse[i] = mapped_colour(p, same3(splat(1)), MAP_LIGHT, i);
+    bool reflects = p->is_glossy && (p->surface->mirror == 0 || p->surface->physical.metal > 0);
     for (int i = 0; i < p->count; i++) {
-        vtriple even = found.diffuse[i];
-        if (p->texels[MAP_LIGHT])
-            even = mapped_colour(p, same3(splat(1)), MAP_LIGHT, i);
-        else if (p->probe)
-            even = add3(even, splat3(p->probe->ambient.raw));
-        vtriple sum =
-            multiply3(even, p->has_sheen ? add_scaled3(p->diffuse[i], p->sheens[i], p->sheen_albedos[i])
-                                         : p->diffuse[i]);
-        if (p->is_glossy && (p->surface->mirror == 0 || s->metal > 0))
-            sum = add3(sum, multiply3(found.reflected[0][i], p->base.albedos[i]));
-        if (p->has_coat)
-            sum = add3(sum, multiply3(found.reflected[query.reflection_count - 1][i], p->coat.albedos[i]));
-        if (p->texels[MAP_OCCLUSION])
-            sum = scale3(sum, 1 - s->occlusion_strength +
-                                  mapped(p, s->occlusion_strength, MAP_OCCLUSION, s->occlusion_map, i));
-        p->light[i] = add3(p->light[i], sum);
+        vtriple sum = multiply3(found.diffuse[i], p->diffuse[i]);
+        add_unless_occluded(p, i,
+                            reflects ? add3(sum, multiply3(found.reflected[0][i], p->base.albedos[i])) : sum);
     }
+    for (int i = 0; p->has_sheen && i < p->count; i++)
+        add_unless_occluded(p, i, multiply3(found.diffuse[i], scale3(p->sheens[i], p->sheen_albedos[i])));
+    for (int i = 0; p->has_coat && i < p->count; i++)
+        add_unless_occluded(p, i,
+                            multiply3(found.reflected[query.reflection_count - 1][i], p->coat.albedos[i]));
 }
 
 static void make_see_through(points *p) {
