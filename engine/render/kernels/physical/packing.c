@@ -2,6 +2,8 @@
 #include "base/hash.h"
 #include "render/kernels/physical/attributes.h"
 
+#define BRIGHTEST 1e9f
+
 typedef struct packer {
     visibility *visibility;
     int filled;  /* points in the chunk */
@@ -48,7 +50,7 @@ static void shade_chunk(packer *k) {
     size_t length = k->visibility->row_length;
     float *to = k->visibility->light.items + k->done;
     for (int i = 0; i < p->count; i++, to += LANES) {
-        store3(to + ROW_LIGHT * length, length, p->light[i]);
+        store3(to + ROW_LIGHT * length, length, clamp3(p->light[i], BRIGHTEST));
         store(to + ROW_BACKDROP * length, p->backdrops[i]);
         if (p->blends)
             store3(to + ROW_KEPT * length, length, p->kept[i]);
@@ -67,18 +69,18 @@ INLINE vfloat sample_offset(const packer *k, vint samples, int axis) {
 /* A pixel that is wholly covered is shaded at its centre. Any other is shaded at a sample, which is sure to
  * be inside the triangle. */
 INLINE void add_points(packer *k, patch *from, bool is_thin) {
-    vint samples = load_int(from->samples);
-    vfloat x = to_float(span_columns() + spot_x(from->spot)), y = to_float(span_rows() + spot_y(from->spot));
-    vmask is_whole =
-        is_thin ? first_lanes(0) : equal_int(samples, splat_int((1 << k->points.tile->samples) - 1));
+    vfloat x = to_float(span_columns()) + from->x, y = to_float(span_rows()) + from->y;
     float *xs = k->points.inputs[INPUT_X] + k->filled, *ys = k->points.inputs[INPUT_Y] + k->filled;
     from->first_point = (int32_t)k->done + k->filled;
-    if (mask_bits(is_whole) == (1u << LANES) - 1) {
+    if (from->is_whole && !is_thin) {
         store(xs, x);
         store(ys, y);
         k->filled += LANES;
         return;
     }
+    vint samples = load_int(from->samples);
+    vmask is_whole =
+        is_thin ? first_lanes(0) : equal_int(samples, splat_int((1 << k->points.tile->samples) - 1));
     int32_t packed[2][LANES];
     vmask is_present = mask_from_bits(from->pixels);
     compress(packed[0], is_present, (vint)pick(is_whole, x, x + sample_offset(k, samples, 0)));

@@ -3,8 +3,6 @@
 #include "render/kernels/physical/points.h"
 #include "render/kernels/shade/mirror.h"
 
-#define BRIGHTEST 1e9f
-
 static void locate(points *restrict p) {
     const dio_view *view = &p->tile->pass->view;
     for (int i = 0; i < p->count; i++) {
@@ -191,8 +189,6 @@ void shade_points(points *p) {
         for (int i = 0; i < p->count; i++)
             p->light[i] = add3(p->light[i], mapped_colour(p, p->colours[i], MAP_LIGHT, i));
     }
-    for (int i = 0; i < p->count; i++)
-        p->light[i] = clamp3(p->light[i], BRIGHTEST);
     if (p->blends)
         make_see_through(p);
     if (p->tile->pass->frame->fog.mode)

@@ -89,9 +89,12 @@ void find_normals(points *p) {
     const dio_surface *surface = p->surface;
     const dio_physical_surface *s = &surface->physical;
     bool is_oriented = p->has & HAS_GRADIENTS;
-    for (int i = 0; i < p->count; i++)
-        p->base.normals[i] = p->smooth_normals[i] =
+    for (int i = 0; i < p->count; i++) {
+        vtriple normal =
             p->has & HAS_NORMALS ? unit3(inputs_of(p, INPUT_NORMAL, i)) : inputs_of(p, INPUT_FACE_NORMAL, i);
+        p->smooth_normals[i] = normal;
+        p->base.normals[i] = normal;
+    }
     if (is_oriented && p->texels[MAP_NORMAL])
         apply_normal_map(p, MAP_NORMAL, s->normal_strength, &p->base);
     if (is_oriented && s->bump_map)

@@ -224,11 +224,16 @@ INLINE bool is_even(const visibility *v, const span_patches *span, int x, int y,
 
 INLINE vlight compose(const visibility *v, const span_patches *span, int x, int y, int samples) {
     vlight light[DIO_MAX_SAMPLES];
-    if (span->has_bare_samples)
+    const patch *each = v->patches.items + span->first, *end = each + span->count;
+    if (span->has_bare_samples) {
         fill_bare_samples(v->tile, x, y, samples, light);
-    else
-        memset(light, 0, sizeof *light * samples);
-    for (const patch *each = v->patches.items + span->first, *end = each + span->count; each < end; each++) {
+    } else {
+        vlight own = light_of(v, each++);
+#pragma GCC unroll 4
+        for (int s = 0; s < samples; s++)
+            light[s] = own;
+    }
+    for (; each < end; each++) {
         vlight own = light_of(v, each);
 #pragma GCC unroll 4
         for (int s = 0; s < samples; s++)
@@ -239,11 +244,20 @@ INLINE vlight compose(const visibility *v, const span_patches *span, int x, int 
     return samples == 1 ? light[0] : mean_of_samples(v->tile->pass, light, samples);
 }
 
-static vlight resolve_span(const visibility *v, const span_patches *span, int x, int y) {
+static __attribute__((noinline)) vlight compose_span(const visibility *v, const span_patches *span, int x,
+                                                     int y) {
     int samples = v->tile->samples;
     if (samples == 1 || is_even(v, span, x, y, samples))
         return compose(v, span, x, y, 1);
     return samples == 4 ? compose(v, span, x, y, 4) : compose(v, span, x, y, samples);
+}
+
+INLINE vlight resolve_span(const visibility *v, const span_patches *span, int x, int y) {
+    bool is_one_patch = span->count == 1 && !span->has_bare_samples && span->first_blended == NONE;
+    if (!is_one_patch)
+        return compose_span(v, span, x, y);
+    const float *first = v->light.items + v->patches.items[span->first].first_point;
+    return (vlight){load3(first, v->row_length), load(first + ROW_BACKDROP * v->row_length)};
 }
 
 static void write_light(const tile *t, vlight light, int x, int y) {
@@ -267,46 +281,40 @@ static void write_light(const tile *t, vlight light, int x, int y) {
 }
 
 /* A row of spans goes through each step together, so that their square roots overlap. */
-static void write_pixels(const tile *t, const vlight *light, int count, int y) {
+static void develop_row_of_spans(const visibility *v, int y) {
+    const tile *t = v->tile;
     const dio_pass *pass = t->pass;
-    dio_image image = pass->target->image;
-    int top = t->rect.top + y, rows = DIO_MIN(t->height - y, SPAN_ROWS);
-    dio_pixel *first = image.pixels + (size_t)top * image.stride + t->rect.left;
+    size_t stride = (size_t)pass->target->image.stride;
+    int top = t->rect.top + y, rows = DIO_MIN(t->height - y, SPAN_ROWS), width = t->width;
+    dio_pixel *to = pass->target->image.pixels + top * stride + t->rect.left;
     for (size_t row = 0; row < (size_t)rows; row++)
-        prefetch_to_write(first + row * image.stride, sizeof *first * t->width);
-    vtone tones[TILE_BLOCKS_ACROSS];
-    int32_t developed[TILE_BLOCKS_ACROSS][LANES];
-    for (int i = 0; i < count; i++)
-        tones[i] = map_tone(pass, light[i]);
+        prefetch_to_write(to + row * stride, sizeof *to * width);
+    vtone tones[TILE_BLOCKS_ACROSS], *tone = tones;
+    const span_patches *span = &v->spans[span_index(0, y)];
+    for (int x = 0; x < width; x += BLOCK_SIZE)
+        *tone++ = map_tone(pass, resolve_span(v, span++, x, y));
     vint columns = span_columns() + t->rect.left;
-    for (int i = 0; i < count; i++, columns += BLOCK_SIZE)
-        store_int(developed[i], encode_tone(pass, &tones[i], columns, span_rows() + top));
-    size_t whole = (size_t)t->width / BLOCK_SIZE, rest = (size_t)t->width % BLOCK_SIZE;
-    for (size_t row = 0; row < (size_t)rows; row++) {
-        dio_pixel *to = first + row * image.stride;
-        for (size_t i = 0; i < whole; i++, to += BLOCK_SIZE)
-            memcpy(to, developed[i] + row * BLOCK_SIZE, sizeof *to * BLOCK_SIZE);
-        if (rest)
-            memcpy(to, developed[whole] + row * BLOCK_SIZE, sizeof *to * rest);
+    tone = tones;
+    for (int x = 0; x < width; x += BLOCK_SIZE, columns += BLOCK_SIZE) {
+        vint developed = encode_tone(pass, tone++, columns, span_rows() + top);
+        if (rows == SPAN_ROWS && x + BLOCK_SIZE <= width) {
+            store_spaced_quads((float *)to + x, stride, (vfloat)developed);
+            continue;
+        }
+        int32_t part[LANES];
+        store_int(part, developed);
+        for (int row = 0; row < rows; row++)
+            memcpy(to + row * stride + x, part + row * BLOCK_SIZE,
+                   sizeof *to * DIO_MIN(width - x, BLOCK_SIZE));
     }
 }
 
 void resolve_light(const visibility *v) {
     const tile *t = v->tile;
-    const dio_pass *pass = t->pass;
-    vlight row[TILE_BLOCKS_ACROSS];
-    int count = (t->width + BLOCK_SIZE - 1) / BLOCK_SIZE;
-    for (int y = 0; y < t->height; y += SPAN_ROWS) {
-        const span_patches *span = &v->spans[span_index(0, y)];
-        for (int i = 0; i < count; i++, span++) {
-            bool is_one_patch = span->count == 1 && !span->has_bare_samples && span->first_blended == NONE;
-            row[i] = is_one_patch ? light_of(v, &v->patches.items[span->first])
-                                  : resolve_span(v, span, i * BLOCK_SIZE, y);
-        }
-        if (pass->physical.light)
-            for (int i = 0; i < count; i++)
-                write_light(t, row[i], i * BLOCK_SIZE, y);
+    for (int y = 0; y < t->height; y += SPAN_ROWS)
+        if (t->pass->physical.light)
+            for (int x = 0; x < t->width; x += BLOCK_SIZE)
+                write_light(t, resolve_span(v, &v->spans[span_index(x, y)], x, y), x, y);
         else
-            write_pixels(t, row, count, y);
-    }
+            develop_row_of_spans(v, y);
 }

@@ -59,22 +59,32 @@ static kept_batch *keep_batch(visibility *v, const drawn_cluster *d, int number)
     return kept;
 }
 
-INLINE patch *add_patch(visibility *v, int32_t spot, vint samples) {
+INLINE patch *add_patch(visibility *v, int x, int y, vint samples) {
     DIO_RESERVE(v->patches, v->patches.count + 1);
     patch *added = &v->patches.items[v->patches.count++];
     store_int(added->samples, samples);
-    added->spot = spot;
+    added->x = (float)x;
+    added->y = (float)y;
     added->pixels = mask_bits(less_int(splat_int(0), samples));
+    added->is_whole = false;
     v->point_count += (size_t)__builtin_popcount(added->pixels);
     return added;
 }
 
-INLINE void add_patch_of(visibility *v, kept_draw *draw, unsigned place, int32_t spot, vint samples) {
+/* Marks a triangle as shown, and returns the head of its list of patches. */
+INLINE int32_t *show_triangle(visibility *v, kept_draw *draw, unsigned place) {
     kept_batch *b = &v->batches.items[draw->batches[place / BATCH]];
-    add_patch(v, spot, samples)->next = b->first_patches[place % BATCH];
-    b->first_patches[place % BATCH] = (int32_t)v->patches.count - 1;
     b->shown |= 1u << place % BATCH;
     draw->shown |= 1u << place / BATCH;
+    return &b->first_patches[place % BATCH];
+}
+
+INLINE patch *add_patch_to(visibility *v, int32_t *list, int x, int y, vint samples) {
+    int32_t index = (int32_t)v->patches.count;
+    patch *added = add_patch(v, x, y, samples);
+    added->next = *list;
+    *list = index;
+    return added;
 }
 
 INLINE vint samples_won(const span_queue *queue, int index, int samples) {
@@ -111,7 +121,8 @@ static blended_patch *add_blended(visibility *v, const batch *b, int32_t spot) {
 
 void keep_classic_chunk(visibility *v, const chunk *c) {
     for (int i = 0; i < c->count; i++) {
-        add_patch(v, c->spots[i], samples_won(c->spans, c->first + i, v->tile->samples));
+        add_patch(v, spot_x(c->spots[i]), spot_y(c->spots[i]),
+                  samples_won(c->spans, c->first + i, v->tile->samples));
         blended_patch *added = add_blended(v, c->batches[0], c->spots[i]);
         added->is_classic = true;
         store_int(added->added, c->packed_colour[i]);
@@ -170,8 +181,8 @@ void keep_spans(visibility *v, const drawn_cluster *d, int number, const span_qu
     if (d->bin->blends)
         for (int i = first; i < end; i++) {
             int32_t spot = queue->spots[i];
-            add_patch_of(v, &DIO_LAST(v->draws), spot_triangle(spot), spot,
-                         samples_won(queue, i, t->samples));
+            add_patch_to(v, show_triangle(v, &DIO_LAST(v->draws), spot_triangle(spot)), spot_x(spot),
+                         spot_y(spot), samples_won(queue, i, t->samples));
             add_blended(v, &d->batches[number], spot);
         }
     else if (dio_surface_has_holes(d->surface))
@@ -198,13 +209,12 @@ void keep_fragments(visibility *v, const drawn_cluster *d, unsigned numbers, con
     }
 }
 
-INLINE void add_patch_by_id(visibility *v, int32_t id, int32_t spot, vint samples) {
-    add_patch_of(v, &v->draws.items[(id >> DRAW_SHIFT) - 1], id & ((1 << PLACE_IN_DRAW_BITS) - 1), spot,
-                 samples);
+INLINE int32_t *show_by_id(visibility *v, int32_t id) {
+    return show_triangle(v, &v->draws.items[(id >> DRAW_SHIFT) - 1], id & ((1 << PLACE_IN_DRAW_BITS) - 1));
 }
 
 /* Within a pixel, an island's first sample stands for all of them. */
-INLINE void cut_span(visibility *v, int32_t spot, vint ids[DIO_MAX_SAMPLES], int samples) {
+INLINE void cut_span(visibility *v, int x, int y, vint ids[DIO_MAX_SAMPLES], int samples) {
     vint stands_for[DIO_MAX_SAMPLES], none = splat_int(0);
 #pragma GCC unroll 4
     for (int first = 0; first < samples; first++) {
@@ -227,36 +237,59 @@ INLINE void cut_span(visibility *v, int32_t spot, vint ids[DIO_MAX_SAMPLES], int
                 covered = pick_int(is_its, stands_for[s], covered);
                 ids[s] = pick_int(is_its, none, ids[s]);
             }
-            add_patch_by_id(v, id, spot, covered);
+            add_patch_to(v, show_by_id(v, id), x, y, covered);
         }
 }
 
-INLINE void find_patches_of_span(visibility *v, int x, int y, int samples) {
-    const int32_t *first = pixel_at(v->tile, x, y) + COLOUR_PLANE;
-    vint ids[DIO_MAX_SAMPLES], differences = splat_int(0), least = splat_int(INT32_MAX);
-#pragma GCC unroll 4
+static __attribute__((noinline)) void cut_mixed_span(visibility *v, const int32_t *first, int x, int y) {
+    int samples = v->tile->samples;
+    vint ids[DIO_MAX_SAMPLES], least = splat_int(INT32_MAX);
     for (int s = 0; s < samples; s++) {
         ids[s] = load_int(first + s * SAMPLE_WORDS);
-        differences |= ids[s] ^ *first;
         least = min_int(least, ids[s]);
     }
     int32_t start = (int32_t)v->patches.count;
-    if (any(~equal_int(differences, splat_int(0))))
-        cut_span(v, x | y << 8, ids, samples);
-    else if (*first > 0)
-        add_patch_by_id(v, *first, x | y << 8, splat_int((1 << samples) - 1));
+    if (samples == 4)
+        cut_span(v, x, y, ids, 4);
+    else
+        cut_span(v, x, y, ids, samples);
     v->spans[span_index(x, y)] = (span_patches){start, (int32_t)v->patches.count - start, NONE, NONE,
                                                 any(less_int(least, splat_int(1)))};
 }
 
+INLINE bool has_one_id(const int32_t *first, int samples) {
+    vmask is_same = first_lanes(LANES);
+#pragma GCC unroll 4
+    for (int s = 0; s < samples; s++)
+        is_same &= equal_int(load_int(first + s * SAMPLE_WORDS), splat_int(*first));
+    return mask_bits(is_same) == (1u << LANES) - 1;
+}
+
 /* Down one column of the tile and up the next, so that a chunk's points are close together. */
-INLINE void find_patches_with(visibility *v, int samples) {
+INLINE void find_patches_with(visibility *restrict v, int samples) {
     enum { COLUMN = 4 * BLOCK_SIZE };
     int width = v->tile->width, last_row = (v->tile->height - 1) & -SPAN_ROWS;
+    int32_t last_id = 0, *list = NULL;
     for (int left = 0; left < width; left += COLUMN)
-        for (int row = 0; row <= last_row; row += SPAN_ROWS)
-            for (int x = left; x < DIO_MIN(left + COLUMN, width); x += BLOCK_SIZE)
-                find_patches_of_span(v, x, left & COLUMN ? last_row - row : row, samples);
+        for (int row = 0; row <= last_row; row += SPAN_ROWS) {
+            int y = left & COLUMN ? last_row - row : row;
+            const int32_t *first = pixel_at(v->tile, left, y) + COLOUR_PLANE;
+            span_patches *span = &v->spans[span_index(left, y)];
+            for (int x = left; x < DIO_MIN(left + COLUMN, width);
+                 x += BLOCK_SIZE, first += samples * SAMPLE_WORDS, span++) {
+                int32_t id = *first;
+                if (!has_one_id(first, samples)) {
+                    cut_mixed_span(v, first, x, y);
+                    continue;
+                }
+                *span = (span_patches){(int32_t)v->patches.count, id > 0, NONE, NONE, id <= 0};
+                if (id <= 0)
+                    continue;
+                if (id != last_id)
+                    list = show_by_id(v, last_id = id);
+                add_patch_to(v, list, x, y, splat_int((1 << samples) - 1))->is_whole = true;
+            }
+        }
 }
 
 void find_patches(visibility *v) {

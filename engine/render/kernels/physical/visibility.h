@@ -37,10 +37,11 @@ typedef struct kept_draw {
 /* The part of a span that is shaded as one triangle. */
 typedef struct patch {
     int32_t samples[LANES]; /* a bit to each, for each pixel */
-    int32_t spot;
-    unsigned pixels;     /* a bit to each that has any */
-    int32_t next;        /* of the same triangle */
-    int32_t first_point; /* in the tile's light */
+    float x, y;             /* of the span, in the tile */
+    int32_t next;           /* of the same triangle */
+    int32_t first_point;    /* in the tile's light */
+    unsigned pixels;        /* a bit to each that has any samples */
+    bool is_whole;          /* it has every sample of the span */
 } patch;
 
 /* A span of a blended triangle. */
