@@ -134,16 +134,19 @@ INLINE vfloat grained_lobe(const points *p, const arrival *in, const angles *a, 
     return 1 / (2 * along * root(across_squared) * spread * spread * max(masking, splat(1e-9f)));
 }
 
-INLINE void add_gloss(points *restrict p, const gloss *g, const arrival *in, bool has_diffuse,
-                      bool is_anisotropic) {
+typedef enum { GREY_GLOSS, TINTED_GLOSS, GRAINED_GLOSS } gloss_kind;
+
+INLINE void add_gloss(points *restrict p, const gloss *g, const arrival *in, gloss_kind kind) {
     EACH_BIT (i, in->lit) {
         angles a = angles_at(p, g, in, i);
         vfloat alpha_squared = min(g->alphas_squared[i] + in->spreads[i], splat(1));
         vfloat lobe =
-            is_anisotropic ? grained_lobe(p, in, &a, alpha_squared, i) : even_lobe(&a, alpha_squared);
+            kind == GRAINED_GLOSS ? grained_lobe(p, in, &a, alpha_squared, i) : even_lobe(&a, alpha_squared);
         vfloat schlick = fifth_power(1 - 0.5f * root(a.sum_squared));
         vtriple share = scale3(add_scaled3(g->face_on[i], g->grazing[i], schlick), lobe);
-        if (has_diffuse)
+        if (kind == GREY_GLOSS)
+            share = same3(share.x);
+        if (g == &p->base)
             share = add3(share, p->diffuse[i]);
         p->light[i] = add_scaled3(p->light[i], multiply3(share, in->colours[i]), a.light);
     }
@@ -176,13 +179,15 @@ static void add_light(points *p, const dio_view_light *light, const vtriple face
     if (!p->is_glossy || light->kind == DIO_LIGHT_DIFFUSE)
         add_matte(p, &in);
     else if (p->is_anisotropic)
-        add_gloss(p, &p->base, &in, true, true);
+        add_gloss(p, &p->base, &in, GRAINED_GLOSS);
+    else if (p->base.is_grey)
+        add_gloss(p, &p->base, &in, GREY_GLOSS);
     else
-        add_gloss(p, &p->base, &in, true, false);
+        add_gloss(p, &p->base, &in, TINTED_GLOSS);
     if (p->has_sheen && light->kind != DIO_LIGHT_DIFFUSE)
         add_sheen(p, &in);
     if (p->has_coat && light->kind != DIO_LIGHT_DIFFUSE)
-        add_gloss(p, &p->coat, &in, false, false);
+        add_gloss(p, &p->coat, &in, GREY_GLOSS);
 }
 
 INLINE bool may_reach(const points *p, const dio_view_light *light, const dio_box *box) {

@@ -3,7 +3,7 @@
 #include "render/frame/pass.h"
 #include "render/kernels/physical/light_math.h"
 
-/* Khronos PBR Neutral. */
+/* Khronos PBR Neutral, which gives 0 to 1. */
 INLINE vtriple neutral_curve(vtriple colour) {
     const float knee = 0.76f, room = 1 - knee;
     vfloat least = min(min(min(colour.x, colour.y), colour.z), splat(0.08f));
@@ -53,15 +53,15 @@ INLINE vtone map_tone(const dio_pass *pass, vlight light) {
             1);
         colour = scale3(colour, 1 / max(alpha, splat(1e-6f)));
     }
-    vtriple shown = tonemap == DIO_TONEMAP_NEUTRAL  ? neutral_curve(colour)
-                    : tonemap == DIO_TONEMAP_FILMIC ? filmic_curve(colour)
-                                                    : colour;
+    vtriple shown = tonemap == DIO_TONEMAP_NEUTRAL
+                        ? neutral_curve(colour)
+                        : clamp3(tonemap == DIO_TONEMAP_FILMIC ? filmic_curve(colour) : colour, 1);
     vmask has_backdrop = less(splat(0), light.backdrop);
     if (!is_transparent && any(has_backdrop)) {
         shown = pick3(has_backdrop, mix3(shown, clamp3(colour, 1), light.backdrop), shown);
         dither_share -= light.backdrop;
     }
-    return (vtone){clamp3(shown, 1), alpha, dither_share};
+    return (vtone){shown, alpha, dither_share};
 }
 
 /* Takes the pixels' places in the picture. */

@@ -81,6 +81,7 @@ typedef struct gloss {
     /* Its reflectance face on, and what is added at a grazing angle, both raised to make up for light that
      * meets several facets. */
     vtriple face_on[CHUNK], grazing[CHUNK];
+    bool is_grey;           /* in both */
     vtriple albedos[CHUNK]; /* the share of even light that it reflects */
 } gloss;
 

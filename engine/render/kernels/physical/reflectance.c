@@ -5,12 +5,19 @@
 #include "render/kernels/physical/points.h"
 
 /* A row of one of the pass's tables, at the eye's cosine. */
-INLINE vuv look_up_albedo(const dio_albedo_table table, vfloat roughness, vfloat eye_cosine) {
+INLINE vuv look_up_albedo(const points *p, const dio_albedo_table table, vfloat roughness,
+                          vfloat eye_cosine) {
     vfloat across = clamp(eye_cosine, 0, 0.9999f) * DIO_ALBEDO_COSINES;
     vint column = __builtin_convertvector(across, vint), values[4];
-    gather_quads(
-        table, (round_int(clamp(roughness, 0, 1) * (DIO_ALBEDO_ROWS - 1)) * DIO_ALBEDO_COSINES + column) * 4,
-        values);
+    vint index =
+        (round_int(clamp(roughness, 0, 1) * (DIO_ALBEDO_ROWS - 1)) * DIO_ALBEDO_COSINES + column) * 4;
+    /* With maps, testing for one entry would fail too often to pay. */
+    if (p->texels[MAP_NORMAL] || p->texels[MAP_ROUGH] || !is_uniform(index))
+        gather_quads(table, index, values);
+    else
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++)
+            values[i] = (vint)splat(((const float *)table)[index[0] + i]);
     across -= to_float(column);
     return (vuv){(vfloat)values[0] + (vfloat)values[2] * across,
                  (vfloat)values[1] + (vfloat)values[3] * across};
@@ -19,7 +26,7 @@ INLINE vuv look_up_albedo(const dio_albedo_table table, vfloat roughness, vfloat
 static void find_albedos(const points *p, const gloss *g, vuv albedos[CHUNK]) {
     for (int i = 0; i < p->count; i++)
         albedos[i] =
-            look_up_albedo(p->tile->pass->physical.albedos->gloss, g->roughness[i], g->eye_cosines[i]);
+            look_up_albedo(p, p->tile->pass->physical.albedos->gloss, g->roughness[i], g->eye_cosines[i]);
 }
 
 static float reflectance_of(float ior) {
@@ -52,7 +59,10 @@ static void share_out_base(points *p) {
     find_albedos(p, &p->base, albedos);
     vtriple tint = scale3(splat3(s->specular_tint.raw), splat(reflectance_of(s->ior))),
             specular = splat3(p->surface->specular.raw);
-    if (!p->texels[MAP_SPECULAR] && !p->texels[MAP_SPECULAR_TINT] && !(s->iridescence > 0)) {
+    bool is_even = !p->texels[MAP_SPECULAR] && !p->texels[MAP_SPECULAR_TINT] && !(s->iridescence > 0);
+    p->base.is_grey = is_even && s->metal == 0 && !p->surface->envmap && glms_vec3_eq_all(s->specular_tint) &&
+                      glms_vec3_eq_all(p->surface->specular);
+    if (is_even) {
         vtriple face_on = multiply3(clamp3(tint, 1), specular);
         for (int i = 0; i < p->count; i++)
             mix_in_metal(p, i, albedos[i], face_on, specular, p->colours[i]);
@@ -102,7 +112,7 @@ static void add_sheen(points *p) {
         p->sheens[i] = mapped_colour(p, colour, MAP_SHEEN, i);
         p->sheen_alphas[i] = roughness * roughness;
         p->sheen_albedos[i] =
-            look_up_albedo(p->tile->pass->physical.albedos->sheen, roughness, p->base.eye_cosines[i]).u;
+            look_up_albedo(p, p->tile->pass->physical.albedos->sheen, roughness, p->base.eye_cosines[i]).u;
         cover(p, i, 1 - peak_of(p->sheens[i]) * p->sheen_albedos[i]);
     }
 }

@@ -58,9 +58,9 @@ INLINE void find_places(const dio_panorama *panorama, const vtriple *directions,
         directions = turned;
     }
     for (int i = 0; i < count; i++) {
-        vuv place =
-            octahedral_place((vtriple){directions[i].x, directions[i].z, directions[i].y}, CELL_STEPS);
-        places[i] = (vuv){clamp(place.u, 0, 0.99999f * CELL_STEPS), clamp(place.v, 0, 0.99999f * CELL_STEPS)};
+        vuv place = octahedral_place((vtriple){directions[i].x, directions[i].z, directions[i].y},
+                                     0.99999f * CELL_STEPS);
+        places[i] = (vuv){max(place.u, splat(0)), max(place.v, splat(0))};
     }
 }
 
@@ -73,13 +73,13 @@ typedef struct cell_tap {
 INLINE cell_tap tap_at(vuv place, vint grid) {
     enum { CELL_WORDS = sizeof(dio_panorama_cell) / sizeof(int32_t) };
     vint side = grid & 255;
-    vint x = __builtin_convertvector(place.u * to_float(side), vint),
-         y = __builtin_convertvector(place.v * to_float(side), vint);
-    vint right = x & (CELL_STEPS - 1), lower = y & (CELL_STEPS - 1);
-    return (cell_tap){((grid >> 8) + weigh_halves((vshort)(y >> CELL_BITS), side) + (x >> CELL_BITS)) *
-                          CELL_WORDS,
-                      lower + (0x10000 - CELL_STEPS) - (lower << 16),
-                      low_halves((vshort)right) * (uint16_t)-255 + CELL_STEPS};
+    vshort at = (vshort)(__builtin_convertvector(place.u * to_float(side), vint) |
+                         __builtin_convertvector(place.v * to_float(side), vint) << 16);
+    vshort within = at & (CELL_STEPS - 1);
+    return (cell_tap){
+        ((grid >> 8) + weigh_halves(at >> CELL_BITS, side << 16 | 1)) * CELL_WORDS,
+        (vint)(high_halves(within) * (vshort)splat_int(-0xffff) + (vshort)splat_int(0x10000 - CELL_STEPS)),
+        low_halves(within) * (uint16_t)-255 + CELL_STEPS};
 }
 
 INLINE vtriple read_cells(const dio_panorama *panorama, const cell_tap *at, vfloat share) {

@@ -8,10 +8,9 @@
 INLINE vuv octahedral_place(vtriple direction, float size) {
     float half = size / 2;
     vfloat scale = half / (absolute(direction.x) + absolute(direction.y) + absolute(direction.z) + 1e-30f);
-    vfloat x = direction.x * scale, z = direction.z * scale;
-    vmask is_below = less(direction.y, splat(0));
-    return (vuv){pick(is_below, signed_by(half - absolute(z), x), x) + half,
-                 pick(is_below, signed_by(half - absolute(x), z), z) + half};
+    vfloat fold = min(direction.y, splat(0));
+    return (vuv){half + (direction.x - signed_by(fold, direction.x)) * scale,
+                 half + (direction.z - signed_by(fold, direction.z)) * scale};
 }
 
 void read_panorama_level(const dio_panorama *panorama, int number, const vtriple *directions, int count,
