@@ -33,14 +33,15 @@ static void arrive_from_afar(const points *p, const dio_view_light *light, arriv
 INLINE void arrive_from_lamp(const points *p, const dio_view_light *light, dio_light_kind kind,
                              arrival *restrict in) {
     float size_squared = light->size * light->size;
+    vfloat most_falloff = splat(1 / DIO_MAX(size_squared, 1e-12f)), spread = splat(size_squared / 4);
+    vtriple colour = splat3(light->colour);
     for (int i = 0; i < p->count; i++) {
         vtriple offset = subtract3(splat3(light->position), p->positions[i]);
         vfloat squared = dot3(offset, offset), fade = 1 - squared * light->inverse_range_squared;
         vfloat height = kind == DIO_LIGHT_DIFFUSE ? splat(INFINITY) : dot3(offset, p->smooth_normals[i]);
         if (!any(less(splat(0), min(fade, height))))
             continue;
-        vfloat inverse = inverse_root(squared),
-               falloff = min(inverse * inverse, splat(1 / DIO_MAX(size_squared, 1e-12f)));
+        vfloat inverse = inverse_root(squared), falloff = min(inverse * inverse, most_falloff);
         vtriple direction = kind == DIO_LIGHT_DIFFUSE ? p->smooth_normals[i] : scale3(offset, inverse);
         fade = max(fade, splat(0));
         vfloat strength = falloff * (fade * fade) * facing_share(height * inverse);
@@ -52,8 +53,8 @@ INLINE void arrive_from_lamp(const points *p, const dio_view_light *light, dio_l
             strength *= t * t * (3 - 2 * t);
         }
         in->directions[i] = direction;
-        in->spreads[i] = falloff * (size_squared / 4);
-        in->colours[i] = scale3(splat3(light->colour), strength);
+        in->spreads[i] = falloff * spread;
+        in->colours[i] = scale3(colour, strength);
         in->lit |= 1u << i;
     }
 }

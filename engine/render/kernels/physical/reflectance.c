@@ -37,7 +37,9 @@ static float reflectance_of(float ior) {
 INLINE void mix_in_metal(points *restrict p, int i, vuv albedo, vtriple face_on, vtriple grazing,
                          vtriple metal_face_on) {
     const dio_physical_surface *s = &p->surface->physical;
-    vfloat metal = max(mapped(p, s->metal, MAP_METAL, s->metal_map, i), splat(chrome_share(p->surface)));
+    vfloat metal = mapped(p, s->metal, MAP_METAL, s->metal_map, i);
+    if (p->surface->envmap)
+        metal = max(metal, splat(chrome_share(p->surface)));
     vfloat other = 1 - metal, left = 1 - peak_of(face_on) * albedo.u - peak_of(grazing) * albedo.v;
     vtriple colour = p->colours[i];
     p->diffuse[i] = scale3(colour, other * left);

@@ -23,15 +23,14 @@ INLINE tangents tangents_at(const points *p, vtriple normal, int i) {
     return (tangents){scale3(right, signed_by(splat(1), handedness)), cross3(right, normal)};
 }
 
-/* In three loops, so that the square roots of neighbouring vectors overlap. */
+/* In two loops, so that the square roots of neighbouring vectors overlap. */
 static void apply_normal_map(const points *p, map_name name, float strength, gloss *g) {
-    tangents all[CHUNK];
-    for (int i = 0; i < p->count; i++)
-        all[i] = tangents_at(p, g->normals[i], i);
     for (int i = 0; i < p->count; i++) {
+        vtriple normal = g->normals[i];
+        tangents t = tangents_at(p, normal, i);
         vtriple given = subtract3(colour_from(p->texels[name][i]), same3(splat(TEXEL_ONE / 2)));
-        vtriple lean = add_scaled3(scale3(all[i].right, given.x * strength), all[i].up, given.y * strength);
-        g->normals[i] = add_scaled3(lean, g->normals[i], max(given.z, splat(1)));
+        vtriple lean = add_scaled3(scale3(t.right, given.x * strength), t.up, given.y * strength);
+        g->normals[i] = add_scaled3(lean, normal, max(given.z, splat(1)));
     }
     for (int i = 0; i < p->count; i++)
         g->normals[i] = unit3(g->normals[i]);
@@ -55,7 +54,7 @@ INLINE vfloat widened(vfloat alpha, vfloat widening) {
 }
 
 static void find_roughness(const points *p, float rough, map_name name, const dio_texture_map *map,
-                           const vtexel *normal_texels, float strength, gloss *g) {
+                           const vtexel *normal_texels, float strength, gloss *restrict g) {
     for (int i = 0; i < p->count; i++) {
         vfloat roughness = mapped(p, rough, name, map, i), alpha = roughness * roughness, widening = splat(0);
         vfloat curvature = p->has & HAS_NORMALS ? input_of(p, INPUT_CURVATURE, i) : splat(0);

@@ -82,13 +82,13 @@ INLINE cell_tap tap_at(vuv place, vint grid) {
         low_halves(within) * (uint16_t)-255 + CELL_STEPS};
 }
 
-INLINE vtriple read_cells(const dio_panorama *panorama, const cell_tap *at, vfloat share) {
+INLINE vtriple read_cells(const dio_panorama *panorama, const cell_tap *at, vfloat scale) {
     vint words[4];
     gather_quads(panorama->cells, at->index, words);
     return scale3((vtriple){to_float(weigh_halves(weigh_bytes(words[0], at->across), at->down)),
                             to_float(weigh_halves(weigh_bytes(words[1], at->across), at->down)),
                             to_float(weigh_halves(weigh_bytes(words[2], at->across), at->down))},
-                  (vfloat)words[3] * (share * (panorama->strength / (CELL_STEPS * CELL_STEPS))));
+                  (vfloat)words[3] * scale);
 }
 
 void read_panorama_level(const dio_panorama *panorama, int number, const vtriple *directions, int count,
@@ -99,11 +99,12 @@ void read_panorama_level(const dio_panorama *panorama, int number, const vtriple
     }
     vuv places[CHUNK];
     cell_tap taps[CHUNK];
+    vfloat unit = splat(panorama->strength / (CELL_STEPS * CELL_STEPS));
     find_places(panorama, directions, count, places);
     for (int i = 0; i < count; i++)
         taps[i] = tap_at(places[i], splat_int(panorama->grids[number]));
     for (int i = 0; i < count; i++)
-        radiance[i] = read_cells(panorama, &taps[i], splat(1));
+        radiance[i] = read_cells(panorama, &taps[i], unit);
 }
 
 /* The blurriest levels are so alike that they need mixing only where they meet. */
@@ -120,7 +121,7 @@ void read_panorama(const dio_panorama *panorama, const vtriple *directions, cons
     vint levels[CHUNK];
     vfloat shares[CHUNK]; /* of the next level */
     unsigned mixed = 0, sharp = 0;
-    vfloat least = splat(1);
+    vfloat least = splat(1), unit = splat(panorama->strength / (CELL_STEPS * CELL_STEPS));
     find_places(panorama, directions, count, places);
     for (int i = 0; i < count; i++) {
         vfloat exact = level_for_roughness(roughness[i]);
@@ -135,7 +136,7 @@ void read_panorama(const dio_panorama *panorama, const vtriple *directions, cons
     for (int i = 0; i < count; i++)
         taps[i] = tap_at(places[i], fetch16_int(panorama->grids, levels[i]));
     for (int i = 0; i < count; i++)
-        radiance[i] = read_cells(panorama, &taps[i], 1 - shares[i]);
+        radiance[i] = read_cells(panorama, &taps[i], (1 - shares[i]) * unit);
     if (sharp) {
         vtriple mirrored[CHUNK];
         read_sharp_level(panorama, directions, sharp, mirrored);
@@ -146,5 +147,5 @@ void read_panorama(const dio_panorama *panorama, const vtriple *directions, cons
     EACH_BIT (i, mixed)
         taps[i] = tap_at(places[i], fetch16_int(panorama->grids, levels[i] + 1));
     EACH_BIT (i, mixed)
-        radiance[i] = add3(radiance[i], read_cells(panorama, &taps[i], shares[i]));
+        radiance[i] = add3(radiance[i], read_cells(panorama, &taps[i], shares[i] * unit));
 }
