@@ -103,6 +103,7 @@ static const bench_row loading[] = {
     {"load-3do", "1,000,000 triangles from .3do", make_formats, &assimp_obj, 2, {DENSE, .subject = "knot.3do"}},
     {"read-obj", "60,000 triangles from OBJ, only read", make_formats, &readers, 2, KNOT("knot.obj")},
     {"read-glb", "The same from GLB", make_formats, &readers, 2, KNOT("knot.glb")},
+    {"read-large-ase", "The same from ASE", make_formats, &readers, 2, KNOT("knot.ase")},
     {"load-obj", "60,000 triangles from OBJ", make_formats, &assimp, 0, KNOT("knot.obj")},
     {"load-glb", "60,000 triangles from GLB", make_formats, &assimp, 0, KNOT("knot.glb")},
     {"load-plg", "60,000 triangles from PLG", make_formats, &assimp_obj, 0, KNOT("knot.plg")},

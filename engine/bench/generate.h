@@ -57,6 +57,7 @@ tube knot_of(const bench_job *job, int triangles);
 tube ring_of(const bench_job *job);
 /* As a smooth .3do, or as OBJ if the name ends so. */
 void write_tube(const bench_job *job, const char *name, tube shape);
+void write_tube_as_ase(const bench_job *job, const char *name, tube shape);
 /* A unit cube of six quads, which show `image` so many times across and up. */
 void write_box(const bench_job *job, const char *name, const char *image, vec2s repeats, bool inward);
 /* Mottled, grainy brickwork. */

@@ -62,7 +62,9 @@ const char *make_formats(const bench_job *job) {
     write_tube(job, "knot.3do", knot_of(job, job->settings.count));
     write_tube(job, "knot.obj", knot_of(job, job->settings.count));
     const char *name = job->settings.subject;
-    if (strcmp(name, "knot.3do") != 0 && strcmp(name, "knot.obj") != 0)
+    if (strcmp(name, "knot.ase") == 0)
+        write_tube_as_ase(job, name, knot_of(job, job->settings.count));
+    else if (strcmp(name, "knot.3do") != 0 && strcmp(name, "knot.obj") != 0)
         bench_command(job->folder,
                       (const char *[]){bench_program("diorama"), "convert", "knot.3do", name, NULL});
     return NULL;

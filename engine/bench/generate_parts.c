@@ -76,30 +76,62 @@ static vec3s tube_point(const tube *shape, int segment, int side, vec3s *normal)
     return glms_vec3_add(centre, glms_vec3_scale(*normal, shape->thickness));
 }
 
+static int points_around(const tube *shape) {
+    return shape->sides + shape->is_slit;
+}
+
+/* Counts from 0. */
+static ivec3s tube_triangle(const tube *shape, int number) {
+    int around = points_around(shape), segment = number / 2 / shape->sides, side = number / 2 % shape->sides;
+    int here = segment * around, next = (segment + 1) % shape->segments * around,
+        beside = (side + 1) % around;
+    return number % 2 ? (ivec3s){{here + side, next + beside, next + side}}
+                      : (ivec3s){{here + side, here + beside, next + beside}};
+}
+
 void write_tube(const bench_job *job, const char *name, tube shape) {
     bool is_obj = strstr(name, ".obj");
     FILE *file = open_file(job, name);
     fputs(is_obj ? "" : "gouraud 1\n", file);
-    int around = shape.sides + shape.is_slit;
+    int around = points_around(&shape);
     for (int i = 0; i < shape.segments * around; i++) {
         vec3s normal, point = tube_point(&shape, i / around, i % around, &normal);
         fprintf(file, "%s %.6f %.6f %.6f\n%s %.4f %.4f %.4f\n", is_obj ? "v" : "vert", XYZ(point),
                 is_obj ? "vn" : "norm", XYZ(normal));
     }
-    for (int i = 0; i < shape.segments * shape.sides; i++) {
-        int here = i / shape.sides * around + 1, next = (i / shape.sides + 1) % shape.segments * around + 1;
-        int side = i % shape.sides, beside = (side + 1) % around;
-        const int triangles[2][3] = {{here + side, here + beside, next + beside},
-                                     {here + side, next + beside, next + side}};
-        for (const int(*at)[3] = triangles; at < triangles + 2; at++) {
-            int a = (*at)[0], b = (*at)[1], c = (*at)[2];
-            if (is_obj)
-                fprintf(file, "f %d//%d %d//%d %d//%d\n", a, a, b, b, c, c);
-            else
-                fprintf(file, "poly 3 %d %d %d\n", a, b, c);
-        }
+    for (int i = 0; i < 2 * shape.segments * shape.sides; i++) {
+        ivec3s at = tube_triangle(&shape, i);
+        int a = at.x + 1, b = at.y + 1, c = at.z + 1;
+        if (is_obj)
+            fprintf(file, "f %d//%d %d//%d %d//%d\n", a, a, b, b, c, c);
+        else
+            fprintf(file, "poly 3 %d %d %d\n", a, b, c);
     }
     fputs(is_obj ? "" : "end\n", file);
+    close_file(file);
+}
+
+void write_tube_as_ase(const bench_job *job, const char *name, tube shape) {
+    FILE *file = open_file(job, name);
+    int around = points_around(&shape), points = shape.segments * around,
+        faces = 2 * shape.segments * shape.sides;
+    fprintf(file,
+            "*3DSMAX_ASCIIEXPORT 200\r\n*GEOMOBJECT {\r\n*NODE_NAME \"tube\"\r\n*MESH {\r\n"
+            "*MESH_NUMVERTEX %d\r\n*MESH_NUMFACES %d\r\n*MESH_VERTEX_LIST {\r\n",
+            points, faces);
+    for (int i = 0; i < points; i++) {
+        vec3s normal, point = tube_point(&shape, i / around, i % around, &normal);
+        fprintf(file, "\t\t\t*MESH_VERTEX %4d\t%.4f\t%.4f\t%.4f\r\n", i, XYZ(point));
+    }
+    fputs("}\r\n*MESH_FACE_LIST {\r\n", file);
+    for (int i = 0; i < faces; i++) {
+        ivec3s at = tube_triangle(&shape, i);
+        fprintf(file,
+                "\t\t\t*MESH_FACE %4d: A: %4d B: %4d C: %4d AB: 1 BC: 1 CA: 0\t*MESH_SMOOTHING "
+                "1\t*MESH_MTLID 0\r\n",
+                i, XYZ(at));
+    }
+    fputs("}\r\n}\r\n}\r\n", file);
     close_file(file);
 }
 

@@ -178,7 +178,8 @@ static const char *fill(const char *mounted, dio_bytes bytes) {
 static bool make_room(uint64_t size, dio_bytes *bytes, dio_place place, dio_report *report) {
     if (!dio_check_file_size(size, place, report))
         return false;
-    *bytes = (dio_bytes){DIO_NEW(uint8_t, (size_t)size + 1), (size_t)size};
+    *bytes = (dio_bytes){dio_reallocate(NULL, (size_t)size + 1, 1), (size_t)size};
+    bytes->data[size] = 0;
     return true;
 }
 

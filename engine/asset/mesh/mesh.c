@@ -84,9 +84,13 @@ uint32_t dio_mesh_add_surface(dio_mesh *mesh, const dio_surface *surface) {
     return (uint32_t)mesh->surfaces.count - 1;
 }
 
-#define EXTEND(array, wanted, filler)                              \
-    while (((wanted) || (array).count) && (array).count < corners) \
-    DIO_PUSH(array, filler)
+#define EXTEND(array, wanted, filler)                             \
+    if (((wanted) || (array).count) && (array).count < corners) { \
+        DIO_RESERVE(array, corners);                              \
+        for (size_t i = (array).count; i < corners; i++)          \
+            (array).items[i] = filler;                            \
+        (array).count = corners;                                  \
+    }
 
 void dio_mesh_extend_corners(dio_mesh *mesh, unsigned has) {
     size_t corners = mesh->corners.count;
@@ -100,10 +104,10 @@ void dio_mesh_extend_corners(dio_mesh *mesh, unsigned has) {
 void dio_mesh_add_polygon(dio_mesh *mesh, dio_polygon polygon, const dio_corner *corners) {
     polygon.first_corner = (uint32_t)mesh->corners.count;
     DIO_PUSH(mesh->polygons, polygon);
-    for (uint32_t i = 0; i < polygon.corner_count; i++)
-        DIO_PUSH(mesh->corners, corners[i].position);
+    DIO_RESIZE(mesh->corners, mesh->corners.count + polygon.corner_count);
     dio_mesh_extend_corners(mesh, polygon.has);
     DIO_EACH_CORNER (corner, &polygon) {
+        mesh->corners.items[corner] = corners->position;
         if (polygon.has & DIO_HAS_NORMALS)
             mesh->normals.items[corner] = corners->normal;
         if (polygon.has & DIO_HAS_UVS)

@@ -25,7 +25,18 @@ static const char *skip_arguments(const char *at) {
     return at;
 }
 
-const char *dio_ase_read_item(const char *star, dio_ase_item *item) {
+static bool is_mesh_list(const dio_ase_item *item) {
+    static const char *const lists[] = {"MESH_VERTEX_LIST", "MESH_FACE_LIST", "MESH_TVERTLIST",
+                                        "MESH_TFACELIST",   "MESH_CVERTLIST", "MESH_CFACELIST",
+                                        "MESH_NORMALS"};
+    for (size_t i = 0; item->has_block && i < DIO_COUNT(lists); i++)
+        if (dio_ase_is(item, lists[i]))
+            return true;
+    return false;
+}
+
+/* Reads an item, but not its block. Returns where it ends. */
+static const char *read_item(const char *star, dio_ase_item *item) {
     const char *arguments = star + 1;
     while (!ends_keyword(*arguments))
         arguments++;
@@ -47,16 +58,16 @@ dio_ase_item *dio_ase_parse(dio_load *load, const dio_source *source) {
     while (!fault && (*at == '*' || *(at = skip_arguments(at)))) {
         if (*at == '*') {
             dio_ase_item item;
-            at = dio_ase_read_item(at, &item);
-            const char *close = item.has_block && dio_ase_is(&item, "MESH_NORMALS") ? strchr(at, '}') : NULL;
-            if (close) {
+            at = read_item(at, &item);
+            const char *close = is_mesh_list(&item) ? strchr(at, '}') : NULL;
+            if (close && !memchr(at, '{', (size_t)(close - at))) {
                 item.arguments_length = (uint32_t)(close - item.arguments);
                 item.has_block = false;
                 at = close + 1;
             }
             DIO_ARENA_PUSH(load->arena, items, item);
-            if (item.has_block && depth + 1 == DEEPEST)
-                fault = "blocks are nested more than 64 deep";
+            if (item.has_block && (close || depth + 1 == DEEPEST))
+                fault = close ? "this list is not closed" : "blocks are nested more than 64 deep";
             else if (item.has_block)
                 open[++depth] = items.count - 1;
         } else if (*at == '}' && depth) {
@@ -84,14 +95,6 @@ const dio_ase_item *dio_ase_find(const dio_ase_item *parent, const char *keyword
             if (dio_ase_is(child, keyword))
                 return child;
     return NULL;
-}
-
-size_t dio_ase_count(const dio_ase_item *parent, const char *keyword) {
-    size_t count = 0;
-    if (parent)
-        DIO_ASE_EACH (child, parent)
-            count += dio_ase_is(child, keyword);
-    return count;
 }
 
 int dio_ase_numbers(const dio_ase_item *item, double *numbers, int most) {

@@ -24,6 +24,12 @@ typedef struct material_range {
     uint32_t first, count;
 } material_range;
 
+struct ase_point {
+    const char *keyword;
+    double number;
+    vec3s value;
+};
+
 typedef struct ase_reader {
     dio_import *import;
     dio_arena *arena;
@@ -36,6 +42,7 @@ typedef struct ase_reader {
         DIO_ARRAY(vec3s) points;
         DIO_ARRAY(uint32_t) corners;
     } lists[CHANNELS];
+    DIO_ARRAY(struct ase_point) numbered;
     DIO_ARRAY(uint32_t) material_ids;
     DIO_ARRAY(dio_smoothing_group) groups;
 } ase_reader;
@@ -103,22 +110,30 @@ static bool check_count(ase_reader *r, const dio_ase_item *mesh, const char *key
            FAIL_AT(r, declared, "%.0f are declared, but %zu are listed", dio_ase_number(declared, 0), count);
 }
 
-static bool read_points(ase_reader *r, const dio_ase_item *list, int channel, size_t count) {
+static bool read_points(ase_reader *r, const dio_ase_item *list, int channel) {
     struct ase_lists *lists = &r->lists[channel];
-    DIO_ARENA_RESIZE(r->arena, lists->points, count);
-    memset(lists->points.items, 0, count * sizeof(vec3s));
-    DIO_ASE_EACH (point, list) {
-        if (!dio_ase_is(point, channels[channel].point))
+    const char *keyword = channels[channel].point;
+    uint32_t length = (uint32_t)strlen(keyword);
+    r->numbered.count = 0;
+    DIO_ASE_EACH_ENTRY (entry, list) {
+        if (!dio_ase_take(&entry, keyword, length))
             continue;
         double n[4] = {0}; /* texture coordinates that are not numbers do occur, and become 0 */
-        if (dio_ase_numbers(point, n, 4) < (channel == POSITIONS ? 4 : 1))
-            return FAIL_AT(r, point, "expected the point's number, then x y z");
-        if (n[0] < 0 || n[0] >= (double)count)
-            return FAIL_AT(r, point, "number %.0f in a list of %zu, which counts from 0", n[0], count);
+        if (dio_ase_numbers(&entry, n, 4) < (channel == POSITIONS ? 4 : 1))
+            return FAIL_AT(r, &entry, "expected the point's number, then x y z");
         vec3s value = dio_vec3((float)n[1], (float)n[2], (float)n[3]);
         if (channel == POSITIONS && !glms_vec3_isvalid(value))
-            return FAIL_AT(r, point, "this position is too large");
-        lists->points.items[(size_t)n[0]] = value;
+            return FAIL_AT(r, &entry, "this position is too large");
+        DIO_ARENA_PUSH(r->arena, r->numbered, (struct ase_point){entry.keyword, n[0], value});
+    }
+    size_t count = r->numbered.count;
+    for (lists->points.count = 0; lists->points.count < count;)
+        DIO_ARENA_PUSH(r->arena, lists->points, glms_vec3_zero());
+    DIO_EACH (point, r->numbered) {
+        if (point->number < 0 || point->number >= (double)count)
+            return FAIL_AT(r, point, "number %.0f in a list of %zu, which counts from 0", point->number,
+                           count);
+        lists->points.items[(size_t)point->number] = point->value;
     }
     return true;
 }
@@ -154,61 +169,58 @@ static bool read_face(ase_reader *r, const dio_ase_item *face, int channel) {
 
 /* A face's smoothing groups and sub-material follow it. */
 static bool read_faces(ase_reader *r, const dio_ase_item *list, int channel) {
-    DIO_ASE_EACH (item, list)
-        if (dio_ase_is(item, channels[channel].face)) {
-            if (!read_face(r, item, channel))
+    const char *keyword = channels[channel].face;
+    uint32_t length = (uint32_t)strlen(keyword);
+    DIO_ASE_EACH_ENTRY (entry, list)
+        if (dio_ase_take(&entry, keyword, length)) {
+            if (!read_face(r, &entry, channel))
                 return false;
-        } else if (r->groups.count && dio_ase_is(item, "MESH_SMOOTHING")) {
-            DIO_LAST(r->groups) = (dio_smoothing_group){DIO_SMOOTH_BY_MASK, smoothing_mask(item)};
-        } else if (r->groups.count && dio_ase_is(item, "MESH_MTLID")) {
-            DIO_LAST(r->material_ids) = (uint32_t)fmin(fabs(dio_ase_number(item, 0)), UINT32_MAX);
+        } else if (r->groups.count && DIO_ASE_TAKE(&entry, "MESH_SMOOTHING")) {
+            DIO_LAST(r->groups) = (dio_smoothing_group){DIO_SMOOTH_BY_MASK, smoothing_mask(&entry)};
+        } else if (r->groups.count && DIO_ASE_TAKE(&entry, "MESH_MTLID")) {
+            DIO_LAST(r->material_ids) = (uint32_t)DIO_MIN(fabs(dio_ase_number(&entry, 0)), UINT32_MAX);
         }
     return true;
 }
 
-static bool read_lists(ase_reader *r, const dio_ase_item *mesh) {
-    r->groups.count = r->material_ids.count = 0;
-    for (int i = 0; i < CHANNELS; i++) {
-        const ase_channel *channel = &channels[i];
-        const dio_ase_item *point_list = dio_ase_find(mesh, channel->point_list),
-                           *face_list = dio_ase_find(mesh, channel->face_list);
-        size_t points = dio_ase_count(point_list, channel->point),
-               faces = dio_ase_count(face_list, channel->face);
-        r->lists[i].corners.count = 0;
-        if (i == POSITIONS && (!points || !faces))
-            return (!faces && dio_ase_number(dio_ase_find(mesh, channel->face_count), 0) <= 0) ||
-                   FAIL_AT(r, mesh, "this mesh lacks its list of %s", faces ? "vertices" : "faces");
-        if (!points || !faces)
-            continue;
-        if (i != POSITIONS && faces != r->groups.count)
-            return FAIL_AT(r, face_list, "%zu faces here, but the mesh has %zu", faces, r->groups.count);
-        if (!check_count(r, mesh, channel->point_count, points) || !read_points(r, point_list, i, points) ||
-            !check_count(r, mesh, channel->face_count, faces) || !read_faces(r, face_list, i))
-            return false;
-    }
-    return true;
+static bool has_entries(const dio_ase_item *list) {
+    return dio_ase_next_entry(list, &(dio_ase_item){0});
+}
+
+static bool read_channel(ase_reader *r, const dio_ase_item *mesh, int number) {
+    const ase_channel *channel = &channels[number];
+    const dio_ase_item *points = dio_ase_find(mesh, channel->point_list),
+                       *faces = dio_ase_find(mesh, channel->face_list);
+    struct ase_lists *lists = &r->lists[number];
+    lists->corners.count = 0;
+    if (!has_entries(points) || !has_entries(faces))
+        return number != POSITIONS ||
+               (!has_entries(faces) && dio_ase_number(dio_ase_find(mesh, channel->face_count), 0) <= 0) ||
+               FAIL_AT(r, mesh, "this mesh lacks its list of %s", has_entries(faces) ? "vertices" : "faces");
+    if (!read_points(r, points, number) || !check_count(r, mesh, channel->point_count, lists->points.count) ||
+        !read_faces(r, faces, number))
+        return false;
+    size_t face_count = lists->corners.count / 3;
+    if (face_count != r->groups.count)
+        return FAIL_AT(r, faces, "%zu faces here, but the mesh has %zu", face_count, r->groups.count);
+    return check_count(r, mesh, channel->face_count, face_count);
 }
 
 /* Some exporters write no smoothing groups, and show a surface to be curved only by its normals. */
 static bool is_smooth_by_normals(const ase_reader *r, const dio_ase_item *mesh) {
-    const dio_ase_item *list = dio_ase_find(mesh, "MESH_NORMALS");
     DIO_EACH (group, r->groups)
         if (group->value)
             return false;
-    if (!list)
-        return false;
+    const dio_ase_item *list = dio_ase_find(mesh, "MESH_NORMALS");
     double face[4], vertex[4];
     bool has_face = false;
-    const char *at = list->arguments, *end = at + list->arguments_length;
-    while (at < end && (at = memchr(at, '*', (size_t)(end - at)))) {
-        dio_ase_item item;
-        at = dio_ase_read_item(at, &item);
-        if (dio_ase_is(&item, "MESH_FACENORMAL"))
-            has_face = dio_ase_numbers(&item, face, 4) == 4;
-        else if (has_face && dio_ase_numbers(&item, vertex, 4) == 4 &&
+    DIO_ASE_EACH_ENTRY (entry, list)
+        if (DIO_ASE_TAKE(&entry, "MESH_FACENORMAL"))
+            has_face = dio_ase_numbers(&entry, face, 4) == 4;
+        else if (has_face && DIO_ASE_TAKE(&entry, "MESH_VERTEXNORMAL") &&
+                 dio_ase_numbers(&entry, vertex, 4) == 4 &&
                  face[1] * vertex[1] + face[2] * vertex[2] + face[3] * vertex[3] < 0.999)
             return true;
-    }
     return false;
 }
 
@@ -237,10 +249,13 @@ static dio_mesh *build_mesh(ase_reader *r, material_range range) {
 static bool read_object(ase_reader *r, dio_ase_object *object) {
     const dio_ase_item *mesh =
         dio_ase_is(object->item, "GEOMOBJECT") ? dio_ase_find(object->item, "MESH") : NULL;
-    if (!read_lists(r, mesh))
-        return false;
-    if (!r->groups.count)
-        return true;
+    r->groups.count = r->material_ids.count = 0;
+    for (int channel = 0; channel < CHANNELS; channel++) {
+        if (!read_channel(r, mesh, channel))
+            return false;
+        if (!r->groups.count)
+            return true;
+    }
     double reference = dio_ase_number(dio_ase_find(object->item, "MATERIAL_REF"), -1);
     bool has_material = reference >= 0 && reference < (double)r->ranges.count;
     object->mesh = build_mesh(r, has_material ? r->ranges.items[(size_t)reference] : (material_range){0, 1});

@@ -89,6 +89,14 @@ static void an_ase_is_read_by_its_lists_and_not_its_counts(void **state) {
                     "b.ase:7:1: error: 2000000000 are declared, but 2 are listed");
     assert_contains(refusal_of_text("b.ase", ase_with("", "", "*MESH_FACE 0: A: 0 B: 1 C: 4", "")),
                     "b.ase:15:1: error: vertex 4 does not exist");
+    assert_contains(refusal_of_text("b.ase", ase_with("", "*MESH_TVERTLIST {", FACES("", ""), "")),
+                    "b.ase:7:18: error: this list is not closed");
+
+    model =
+        model_from("c.ase", ase_with("", "*MESH_FACEMAPLIST { *MESH_FACEMAP 0 { *MESH_FACEMAPVERT 0 0 0 } }",
+                                     FACES("", ""), ""));
+    assert_int_equal(model->triangle_count, 2);
+    dio_model_release(model);
 }
 
 static void ase_faces_choose_submaterials_and_share_groups(void **state) {
