@@ -107,15 +107,16 @@ static void seed_object(placing *p, uint32_t number) {
         vec3s position = dio_between_corners(corners, samples[i].u, samples[i].v),
               normal = dio_area_vector(corners);
         float length = glms_vec3_norm(normal);
-        bool is_leafy = dio_is_leafy(object, samples[i].triangle);
-        for (int side = 1; side >= -1 && length > 0 && isfinite(length); side -= 2)
-            if (!dio_is_buried_side(object, samples[i].triangle, side > 0))
-                DIO_PUSH(p->sites, (dio_site){position, glms_vec3_divs(normal, length * (float)side),
-                                              DIO_MAX(size_of(object) / 8,
-                                                      2.5f * dio_finest_at(&p->surveyor, number, is_leafy)),
-                                              number, false,
-                                              (uint8_t)dio_kind_of(object, samples[i].triangle,
-                                                                   (side > 0) == object->is_mirrored)});
+        uint32_t triangle = samples[i].triangle;
+        float widest = DIO_MAX(size_of(object) / 8,
+                               2.5f * dio_finest_at(&p->surveyor, number, dio_is_leafy(object, triangle)));
+        for (int side = 1; side >= -1 && length > 0 && isfinite(length); side -= 2) {
+            bool is_back = (side > 0) == object->is_mirrored;
+            if (!dio_is_buried_side(object, triangle, side > 0))
+                DIO_PUSH(p->sites, (dio_site){position, glms_vec3_divs(normal, length * (float)side), widest,
+                                              number, false, (uint8_t)dio_kind_of(object, triangle, is_back),
+                                              dio_is_never_drawn(object, triangle, is_back)});
+        }
     }
     free(samples);
     free(weights);

@@ -111,8 +111,10 @@ static void offer_guess(dio_surfel_index *index, uint32_t number, float *distanc
 static float cells_wanted(const dio_surfel_index *index, uint32_t number) {
     uint32_t place = index->places.items[number];
     float width = dio_surfel_spacing(&index->surfels[number]) * index->cells_to_a_unit;
-    bool is_solid = index->leaves[place / DIO_BRANCHING].standing[place % DIO_BRANCHING] == DIO_SURFEL_SOLID;
-    return is_solid && width < WIDEST_GUESSED / CELL_SIDE ? width * width : 0;
+    int standing = index->leaves[place / DIO_BRANCHING].standing[place % DIO_BRANCHING];
+    return standing & (DIO_SURFEL_SOLID | DIO_SURFEL_IN_CAVITY) && width < WIDEST_GUESSED / CELL_SIDE
+               ? width * width
+               : 0;
 }
 
 void dio_surfel_index_add_guesses(dio_surfel_index *index, const dio_surfel *surfels, float finest) {
@@ -132,13 +134,13 @@ void dio_surfel_index_add_guesses(dio_surfel_index *index, const dio_surfel *sur
     free(distances);
 }
 
-static uint32_t guess(const dio_surfel_index *index, vec3s point, vec3s normal) {
+static uint32_t guess(const dio_surfel_index *index, vec3s point, vec3s normal, dio_surfel_standing kind) {
     int facing = facing_of(normal), up = facing / 2;
     uint32_t number = index->guesses[slot_of(index, facing, cell_along(index, point.raw[up]),
                                              cell_along(index, point.raw[(up + 1) % 3]),
                                              cell_along(index, point.raw[(up + 2) % 3]))];
-    if (number == DIO_NO_ITEM)
-        return number;
+    if (number == DIO_NO_ITEM || (index->surfels[number].is_last_resort && kind != DIO_SURFEL_IN_CAVITY))
+        return DIO_NO_ITEM;
     const dio_surfel *surfel = &index->surfels[number];
     bool is_near = glms_vec3_distance2(point, surfel->position) * surfel->falloff < 0.5f;
     return is_near && index->kernels->match(surfel, point, normal) > DIO_LEAST_MATCH ? number : DIO_NO_ITEM;
@@ -148,7 +150,7 @@ static uint32_t guess(const dio_surfel_index *index, vec3s point, vec3s normal) 
 uint32_t dio_surfel_under(const dio_surfel_index *index, vec3s point, vec3s normal,
                           dio_surfel_standing kind) {
     bool is_leafy = kind == DIO_SURFEL_LEAFY;
-    uint32_t found = is_leafy ? DIO_NO_ITEM : guess(index, point, normal);
+    uint32_t found = is_leafy ? DIO_NO_ITEM : guess(index, point, normal, kind);
     if (found == DIO_NO_ITEM)
         found = dio_nearest_surfel(index, point, normal, dio_standings_for(kind), is_leafy);
     if (found == DIO_NO_ITEM && !is_leafy)

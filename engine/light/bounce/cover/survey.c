@@ -34,7 +34,8 @@ static void add_site(looking *l, const dio_object_hit *hit, vec3s position, floa
                      0,
                      number_of(l, hit->point.object),
                      survey->standing == DIO_SURFEL_BURIED,
-                     (uint8_t)dio_kind_at(hit)};
+                     (uint8_t)dio_kind_at(hit),
+                     dio_is_never_drawn(hit->point.object, hit->point.triangle, hit->is_back)};
     site.widest = DIO_MAX(widest, dio_finest_at(l->surveyor, site.object, site.kind == DIO_SURFEL_LEAFY));
     survey->sites[survey->site_count++] = site;
 }
@@ -74,7 +75,7 @@ static bool show_a_cavity(const looking *l, const dio_object_hit *hits, int coun
 }
 
 /* Returns whether most rays were shut in. */
-static bool look_up(looking *l) {
+static bool look_up(looking *l, bool is_never_drawn) {
     vec3s directions[UPWARD_RAYS];
     dio_object_hit hits[UPWARD_RAYS];
     int count = 0, shut_in = 0, solid = 0;
@@ -89,7 +90,7 @@ static bool look_up(looking *l) {
     l->survey->is_outdoors = UPWARD_RAYS - solid >= UPWARD_RAYS / 8;
     if (l->survey->is_outdoors)
         coarsen(l, dio_finest_outdoors(l->surveyor->finest));
-    if (l->survey->standing == DIO_SURFEL_IN_CAVITY && !show_a_cavity(l, hits, count))
+    if (l->survey->standing == DIO_SURFEL_IN_CAVITY && !is_never_drawn && !show_a_cavity(l, hits, count))
         l->survey->standing = DIO_SURFEL_SOLID;
     if (l->survey->standing == DIO_SURFEL_IN_CAVITY)
         coarsen(l, CAVITY_COARSENESS * l->surveyor->finest);
@@ -285,8 +286,8 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
     survey->is_outdoors = false;
     l.spacing = widest;
     horizon h;
-    bool is_buried =
-        dio_is_covered(surveyor->tracer, surveyor->finest, l.origin, site->normal) || look_up(&l);
+    bool is_buried = dio_is_covered(surveyor->tracer, surveyor->finest, l.origin, site->normal) ||
+                     look_up(&l, site->is_never_drawn);
     if (is_buried) {
         survey->standing = DIO_SURFEL_BURIED; /* so it is needed only if what covers it moves away */
         survey->site_count = 0;

@@ -16,12 +16,20 @@ static inline bool dio_is_leafy(const dio_light_object *object, uint32_t triangl
            (!object->is_opaque && dio_coating_of(object, triangle)->uses_alpha);
 }
 
+/* The far side of a one-sided surface still bounces light. */
+static inline bool dio_is_never_drawn(const dio_light_object *object, uint32_t triangle, bool is_back) {
+    return dio_coating_of(object, triangle)->winding == (is_back ? DIO_WINDING_CCW : DIO_WINDING_CW);
+}
+
 /* The standing that a surfel on one side of a triangle may prove to have. */
 static inline dio_surfel_standing dio_kind_of(const dio_light_object *object, uint32_t triangle,
                                               bool is_back) {
-    return dio_is_leafy(object, triangle)  ? DIO_SURFEL_LEAFY
-           : is_back && !object->is_hollow ? DIO_SURFEL_IN_CAVITY
-                                           : DIO_SURFEL_SOLID;
+    if (dio_is_leafy(object, triangle))
+        return DIO_SURFEL_LEAFY;
+    bool is_inner = dio_coating_of(object, triangle)->winding == DIO_WINDING_AUTO
+                        ? is_back && !object->is_hollow
+                        : dio_is_never_drawn(object, triangle, is_back);
+    return is_inner ? DIO_SURFEL_IN_CAVITY : DIO_SURFEL_SOLID;
 }
 
 static inline dio_surfel_standing dio_kind_at(const dio_object_hit *hit) {
@@ -68,6 +76,7 @@ typedef struct dio_site {
     uint32_t object; /* among the settled */
     bool may_be_buried;
     uint8_t kind; /* as dio_kind_of gives it */
+    bool is_never_drawn;
 } dio_site;
 
 enum { DIO_SITES_IN_SIGHT = 48 };

@@ -21,6 +21,7 @@ static void set_passage(dio_coating *coating, const dio_surface *surface) {
     bool is_cut = surface->blend == DIO_BLEND_CUTOUT, is_keyed = surface->blend == DIO_BLEND_KEY;
     coating->casts = surface->cast && !dio_surface_is_sky(surface) && surface->blend != DIO_BLEND_ADD &&
                      surface->wireframe != DIO_WIRE_ONLY;
+    coating->winding = surface->winding;
     coating->opacity = dio_surface_blends(surface) || is_cut ? surface->opacity : 1;
     coating->cutoff = is_cut ? surface->cutoff : is_keyed ? 0.5f : 0;
     coating->uses_alpha =
@@ -73,7 +74,7 @@ static uint64_t hash_colours(uint64_t hash, const dio_coating *c) {
 
 /* Rays are tinted by glass and mirrors, so there the colours count too. */
 static uint64_t hash_passage(uint64_t hash, const dio_coating *c) {
-    const float numbers[] = {c->casts, c->opacity, c->cutoff, c->glass, c->mirror, c->is_metal};
+    const float numbers[] = {c->casts, c->opacity, c->cutoff, c->glass, c->mirror, c->is_metal, c->winding};
     hash = dio_hash_floats(hash, numbers, DIO_COUNT(numbers));
     return c->uses_alpha || c->glass > 0 || c->mirror > 0 ? hash_colours(hash, c) : hash;
 }

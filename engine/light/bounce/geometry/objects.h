@@ -13,6 +13,7 @@ typedef struct dio_coating {
     bool is_tiled; /* its images count as their means */
     float gloss;   /* what it reflects of any colour */
 
+    dio_winding winding;
     bool casts;
     float opacity, cutoff; /* with a cutoff, it is either solid or a hole */
     bool uses_alpha;       /* of the image */
