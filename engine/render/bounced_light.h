@@ -68,9 +68,13 @@ static inline int dio_probe_level_offset(int level) {
     return offset;
 }
 
+typedef struct dio_disc_tree {
+    dio_hierarchy hierarchy;
+    dio_branch *leaves; /* as branches whose children are surfels */
+} dio_disc_tree;
+
 typedef struct dio_bounced_light {
-    const dio_hierarchy *hierarchy; /* over the surfels' discs */
-    const dio_branch *leaves;       /* its leaves, as branches whose children are surfels */
+    const dio_disc_tree *discs, *first_discs; /* of all the surfels, and of those that are no last resort */
     const dio_surfel *surfels;
     const dio_surfel_light *lights;
     float lift; /* a point is moved this far toward the eye, to be on the near side of any wall that it

@@ -86,13 +86,25 @@ static void cover_within(dio_surfel_cover *cover, const dio_tracer *tracer, cons
     }
 }
 
-static void index_discs(dio_solution *s) {
+static void index_some_discs(void *context, size_t is_first) {
+    dio_solution *s = context;
+    dio_disc_tree *tree = is_first ? &s->first_discs : &s->discs;
     dio_box *boxes = DIO_NEW(dio_box, s->cover.surfels.count), *box = boxes;
     DIO_EACH (surfel, s->cover.surfels)
-        *box++ = dio_surfel_box(surfel, dio_surfel_radius(surfel));
-    dio_hierarchy_build(&s->discs, boxes, s->cover.surfels.count);
-    s->disc_leaves = dio_hierarchy_leaves(&s->discs, boxes);
+        *box++ = is_first && surfel->is_last_resort ? DIO_EMPTY_BOX
+                                                    : dio_surfel_box(surfel, dio_surfel_radius(surfel));
+    dio_hierarchy_build(&tree->hierarchy, boxes, s->cover.surfels.count);
+    tree->leaves = dio_hierarchy_leaves(&tree->hierarchy, boxes);
     free(boxes);
+}
+
+static void index_discs(dio_solution *s, const dio_work *work) {
+    dio_work_each(work, 2, index_some_discs, s);
+}
+
+static void free_discs(dio_disc_tree *tree) {
+    dio_hierarchy_free(&tree->hierarchy);
+    free(tree->leaves);
 }
 
 /* Lighting */
@@ -225,8 +237,8 @@ static void prepare(dio_solution *s, const dio_link_world *world, const dio_work
     s->radiance = DIO_NEW(dio_rgb, DIO_TARGET_SURFELS + count);
     s->albedos = DIO_NEW(dio_rgb, count);
     s->emissions = DIO_NEW(dio_rgb, count);
-    index_discs(s);
-    s->neighbourhoods = dio_neighbourhoods_of(&s->cover, s->patches, &s->discs, work);
+    index_discs(s, work);
+    s->neighbourhoods = dio_neighbourhoods_of(&s->cover, s->patches, &s->discs.hierarchy, work);
     dio_colour_patches(&s->cover, s->patches, world->tracer, s->albedos, s->emissions, work);
     dio_links_allocate(&s->quick, NULL, count);
     dio_links_trace(&s->quick, world, 0, count, work);
@@ -281,7 +293,7 @@ dio_solution *dio_solve(const dio_light_state *state, dio_solve_quality quality,
 
 void dio_solution_restore(dio_solution *s, const dio_light_state *state, const dio_work *work) {
     dio_cover_index(&s->cover, state->tracer.simd);
-    index_discs(s);
+    index_discs(s, work);
     dio_probes_trace(&s->probes, &(dio_link_world){&s->cover, NULL, &state->tracer}, work);
     dio_probes_paint(&s->probes, s->irradiances, work);
     s->state_hash = dio_light_state_hash(state);
@@ -324,9 +336,9 @@ static void expose(dio_solution *s, const dio_light_state *state, const dio_work
         float margin = 0.3f * s->cover.finest;
         dio_box box = {glms_vec3_subs(change->box.min, margin), glms_vec3_adds(change->box.max, margin)};
         dio_search search;
-        dio_search_begin(&search, change->is_gone ? &s->discs : NULL, dio_beam_at(box));
+        dio_search_begin(&search, change->is_gone ? &s->discs.hierarchy : NULL, dio_beam_at(box));
         for (int32_t leaf; (leaf = dio_search_next(&search, 1)) >= 0;)
-            DIO_EACH_ITEM (i, &s->discs, leaf) {
+            DIO_EACH_ITEM (i, &s->discs.hierarchy, leaf) {
                 vec3s position = s->cover.surfels.items[*i].position;
                 if (!dio_is_buried(&s->cover, *i) || !dio_box_holds(box, (dio_box){position, position}))
                     continue;
@@ -371,8 +383,8 @@ void dio_solution_destroy(dio_solution *s) {
     if (!s)
         return;
     dio_cover_free(&s->cover);
-    dio_hierarchy_free(&s->discs);
-    free(s->disc_leaves);
+    free_discs(&s->discs);
+    free_discs(&s->first_discs);
     free(s->lights);
     free(s->irradiances);
     free(s->radiance);

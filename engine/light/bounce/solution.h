@@ -33,8 +33,7 @@ static inline uint64_t dio_light_state_hash(const dio_light_state *state) {
 typedef struct dio_solution {
     /* What a picture needs. */
     dio_surfel_cover cover;
-    dio_hierarchy discs;
-    dio_branch *disc_leaves;
+    dio_disc_tree discs, first_discs;
     dio_surfel_light *lights;
     dio_rgb *irradiances; /* all that falls on each surfel, direct light too */
     dio_rgb *radiance;    /* by a link's target */

@@ -173,8 +173,7 @@ INLINE void add_candidates(reading *r, candidates *c, purpose why) {
     for (int i = 0; i < c->count; i++) {
         int32_t number = c->surfels[kept] = c->surfels[i];
         c->vectors[kept] = c->vectors[i];
-        kept += why != FOR_SURFELS ||
-                (may_face(r, &r->light->surfels[number]) & !r->light->surfels[number].is_last_resort);
+        kept += why != FOR_SURFELS || may_face(r, &r->light->surfels[number]);
     }
     c->count = 0;
     for (int i = 0; i < kept; i++) {
@@ -192,7 +191,9 @@ INLINE void add_candidates(reading *r, candidates *c, purpose why) {
     c->count = 0;
 }
 
-INLINE void walk(reading *r, const dio_hierarchy *hierarchy, unsigned vectors, purpose why) {
+INLINE void walk(reading *r, unsigned vectors, purpose why) {
+    const dio_disc_tree *discs = why == FOR_SURFELS ? r->light->first_discs : r->light->discs;
+    const dio_hierarchy *hierarchy = why == FOR_OCCLUDERS ? r->light->mover_hierarchy : &discs->hierarchy;
     struct {
         int32_t child;
         unsigned vectors;
@@ -216,7 +217,7 @@ INLINE void walk(reading *r, const dio_hierarchy *hierarchy, unsigned vectors, p
                 add_occlusion(r, &r->light->movers[*item], top.vectors);
             continue;
         }
-        const dio_branch *leaf = &r->light->leaves[~top.child];
+        const dio_branch *leaf = &discs->leaves[~top.child];
         EACH_BIT (i, children_near(r, leaf)) {
             __builtin_prefetch(&r->light->surfels[leaf->children[i]].normal);
             found.surfels[found.count] = leaf->children[i];
@@ -294,15 +295,15 @@ static void read_movers(reading *r, vint movers[CHUNK]) {
 
 static void read_settled(reading *r, unsigned vectors) {
     if (r->light->mover_of_instance)
-        walk(r, r->light->mover_hierarchy, vectors, FOR_OCCLUDERS);
-    walk(r, r->light->hierarchy, vectors, FOR_SURFELS);
+        walk(r, vectors, FOR_OCCLUDERS);
+    walk(r, vectors, FOR_SURFELS);
     unsigned wanting = 0;
     EACH_BIT (i, vectors) {
         r->scales[i] *= max(POOR_FIT - r->fits[i], splat(0));
         wanting |= (unsigned)any(less(splat(0), r->scales[i])) << i;
     }
     if (wanting)
-        walk(r, r->light->hierarchy, wanting, FOR_LOOSE_SURFELS);
+        walk(r, wanting, FOR_LOOSE_SURFELS);
 }
 
 void read_surfels(const dio_pass *pass, const indirect_query *at, vtriple irradiance[CHUNK],
