@@ -96,6 +96,19 @@ static void a_wall_hides_its_share_of_the_sky(void **state) {
     }
 }
 
+/* Its other side is covered too coarsely to show this shadow. */
+static void a_one_sided_floor_is_finely_lit_on_the_side_that_shows(void **state) {
+    static const char *const floors[] = {"0 0 0  60 1 60\nwinding ccw", "180 0 0  60 1 60\nwinding cw",
+                                         "0 0 0  -60 1 60\nwinding ccw"};
+    for (size_t i = 0; i < DIO_COUNT(floors); i++) {
+        test_write("a.scn", test_format(PHYSICAL "light ambient 1 1 1\ncamera 0 1 0.15  0 -1 0  0 0 -1  20\n"
+                                                 "object plane 0 0 0  %s\n" WHITE
+                                                 "object box 0 0.1 -0.05  0 0 0  4 0.2 0.1\n" BLACK "end\n",
+                                        floors[i]));
+        assert_within(middle_of(render(""))[1], 1 - (1 - 0.15f / 0.25f) / 2, 0.04f);
+    }
+}
+
 /* The form factor of a square of side 2a, at a height h straight above. */
 static float square_overhead(float a, float h) {
     float slant = a / sqrtf(a * a + h * h);
@@ -257,6 +270,7 @@ DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
           cmocka_unit_test(an_object_too_far_off_to_solve_is_refused),
           cmocka_unit_test(a_lamp_is_dimmed_and_switched_in_the_same_frame),
           cmocka_unit_test(a_wall_hides_its_share_of_the_sky),
+          cmocka_unit_test(a_one_sided_floor_is_finely_lit_on_the_side_that_shows),
           cmocka_unit_test(an_emissive_panel_lights_the_floor_whatever_its_size),
           cmocka_unit_test(sunlight_stays_on_its_side_of_a_curtain),
           cmocka_unit_test(the_sky_comes_through_glass_and_holes), cmocka_unit_test(nothing_passes_a_wall),
