@@ -19,6 +19,10 @@ enum {
     TILE_SPANS = TILE_PIXELS / LANES,
 };
 
+/* The most vectors that are shaded together. Narrower ones need more to repay what each stage costs to start.
+ */
+enum { CHUNK = LANES == 8 ? 32 : 16 };
+
 /* A block is three planes of sixteen words, and is followed by the same for each further sample.
  * The order plane says which polygon holds a pixel, to settle ties in depth. */
 enum {

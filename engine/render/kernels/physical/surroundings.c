@@ -94,7 +94,7 @@ INLINE vtriple read_cells(const dio_panorama *panorama, const cell_tap *at, vflo
 void read_panorama_level(const dio_panorama *panorama, int number, const vtriple *directions, int count,
                          vtriple *radiance) {
     if (!number) {
-        read_sharp_level(panorama, directions, (1u << count) - 1, radiance);
+        read_sharp_level(panorama, directions, (unsigned)((1ull << count) - 1), radiance);
         return;
     }
     vuv places[CHUNK];

@@ -7,8 +7,6 @@
 #include "render/kernels/raster/depth.h"
 #include "render/kernels/shade/shader.h"
 
-enum { CHUNK = 16 };
-
 /* The value of a texel's channel at full brightness: 255, with six bits of fraction. */
 #define TEXEL_ONE 16320.0f
 

@@ -185,7 +185,7 @@ INLINE void blur_at_level(const dio_shadow *shadow, const map_point *p, int leve
 
 void soften_shadows(const dio_shadow *shadow, map_point points[], unsigned chosen, bool follows_light,
                     vfloat shades[]) {
-    blurred all[MAX_SHADOW_VECTORS];
+    blurred all[CHUNK];
     EACH_BIT (i, chosen) {
         const map_point *p = &points[i];
         vint slopes = packed_slopes(p->slope_x, p->slope_y);
@@ -193,8 +193,8 @@ void soften_shadows(const dio_shadow *shadow, map_point points[], unsigned chose
                            splat(0), splat(0)};
     }
     for (int level = shadow->level_count; level > 0; level--) {
-        window_keys keys[MAX_SHADOW_VECTORS];
-        unsigned lanes[MAX_SHADOW_VECTORS], wanted = 0;
+        window_keys keys[CHUNK];
+        unsigned lanes[CHUNK], wanted = 0;
         EACH_BIT (i, chosen) {
             lanes[i] = mask_bits(less(all[i].shade, splat(DARKEST_SHADE)) &
                                  less(splat((float)(1 << level) / 2), all[i].widest));

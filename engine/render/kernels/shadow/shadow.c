@@ -273,7 +273,7 @@ static vtriple tint_at(const dio_shadow *shadow, const map_point *p, vfloat own_
 static void soften(const dio_shadow *shadow, map_point points[], const vfloat gaps[], unsigned chosen,
                    shadow_survey survey, vfloat shares[]) {
     unsigned soft = 0;
-    vfloat shades[MAX_SHADOW_VECTORS];
+    vfloat shades[CHUNK];
     EACH_BIT (i, chosen) {
         vmask is_soft = survey.may_be_soft ? may_be_in_penumbra(shadow, &points[i]) : first_lanes(0);
         points[i].blur = pick(is_soft, points[i].blur, splat(0));
@@ -290,9 +290,9 @@ static void soften(const dio_shadow *shadow, map_point points[], const vfloat ga
 INLINE unsigned look_up(dio_shadow_kind kind, const dio_shadow *shadow, const vtriple *restrict at,
                         const vtriple *restrict normals, unsigned chosen, shadow_survey survey,
                         vtriple *restrict transmitted) {
-    map_point points[MAX_SHADOW_VECTORS];
-    filter_square squares[MAX_SHADOW_VECTORS];
-    vfloat depths[MAX_SHADOW_VECTORS], gaps[MAX_SHADOW_VECTORS], shares[MAX_SHADOW_VECTORS];
+    map_point points[CHUNK];
+    filter_square squares[CHUNK];
+    vfloat depths[CHUNK], gaps[CHUNK], shares[CHUNK];
     EACH_BIT (i, chosen) {
         points[i] =
             locate(kind, shadow, survey.maps, at[i], transform_direction(shadow->to_light, normals[i]));
@@ -323,7 +323,7 @@ unsigned transmit_light(const dio_view_light *light, const vtriple positions[], 
     if (!chosen)
         return 0;
     const dio_shadow *shadow = light->shadow;
-    vtriple at[MAX_SHADOW_VECTORS];
+    vtriple at[CHUNK];
     float to_light[3][4];
     memcpy(to_light, shadow->to_light, sizeof to_light);
     EACH_BIT (i, chosen)

@@ -2,8 +2,6 @@
 #pragma once
 #include "render/kernels/tile.h"
 
-enum { MAX_SHADOW_VECTORS = 16 };
-
 /* Whether no light gets into a box in view space. It saves time, and never changes a result. */
 bool is_in_umbra(const dio_shadow *shadow, dio_box box) KERNEL(is_in_umbra);
 /* Of one or more vectors of points. */

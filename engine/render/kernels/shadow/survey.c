@@ -217,7 +217,7 @@ static bool may_be_tinted(const dio_shadow *shadow, const chunk_bounds *b, dio_r
         for (int x = DIO_MAX(rect.left - margin, 0) >> map->tile_bits;
              x <= DIO_MIN(rect.right + margin, last) >> map->tile_bits; x++)
             has_any |= map->tile_tint_depths[y][x] > depth;
-    if (!has_any || margin || reads_in(rect) > MOST_READS_PER_VECTOR * MAX_SHADOW_VECTORS)
+    if (!has_any || margin || reads_in(rect) > MOST_READS_PER_VECTOR * CHUNK)
         return has_any;
     const float *row = shadow->texels.tint_depths + dio_shadow_index(shadow, 0, b->map, 0, rect.top);
     vfloat nearest = splat(0);
