@@ -163,15 +163,17 @@ static const bench_contest llvmpipe = {bench_draw, bench_draw_with_llvmpipe, "ll
 static const bench_contest cycles = {bench_draw, draw_with_cycles, "Cycles"};
 
 #define FILM .width = 1280, .height = 720, .samples = 4
+/* A run of ours is over in a sixth of a second, so three could all fall in one busy moment. */
+#define SHORT_FILM FILM, .runs = 15
 /* The sides differ in the tangents of normal maps, and in how far-off leaves keep their coverage. */
 #define SPONZA .subject = "gltf/sponza.glb", .least_psnr = 27
 
 /* clang-format off */
 const bench_row bench_physical_rows[] = {
-    {"close-up", "A model with five maps fills the picture, under `studio` and a sun", make_close_up, &llvmpipe, 6, {FILM}},
-    {"lamp-lit", "A room with 16 lamps and 40 rings", make_lamp_lit_room, &llvmpipe, 6, {FILM}},
-    {"close-up-avx2", "The close-up with AVX2", make_close_up, &llvmpipe, 4, {FILM, .simd = DIO_SIMD_AVX2}},
-    {"lamp-lit-avx2", "The room with AVX2", make_lamp_lit_room, &llvmpipe, 4, {FILM, .simd = DIO_SIMD_AVX2}},
+    {"close-up", "A model with five maps fills the picture, under `studio` and a sun", make_close_up, &llvmpipe, 6, {SHORT_FILM}},
+    {"lamp-lit", "A room with 16 lamps and 40 rings", make_lamp_lit_room, &llvmpipe, 6, {SHORT_FILM}},
+    {"close-up-avx2", "The close-up with AVX2", make_close_up, &llvmpipe, 4, {SHORT_FILM, .simd = DIO_SIMD_AVX2}},
+    {"lamp-lit-avx2", "The room with AVX2", make_lamp_lit_room, &llvmpipe, 4, {SHORT_FILM, .simd = DIO_SIMD_AVX2}},
     {"sponza-direct", "Sponza under `studio` and a sun", make_sponza, &llvmpipe, 6, {FILM, SPONZA}},
     {"sponza-direct-avx2", "The same with AVX2", make_sponza, &llvmpipe, 4, {FILM, SPONZA, .simd = DIO_SIMD_AVX2}},
     {"gltf-picture", "From the command to a 512x512 picture of the five-map model, as a 6 MB glTF", make_close_up_as_gltf, &f3d, 5,

@@ -60,7 +60,7 @@ static bench_settings settings_for(const bench_row *row, bench_settings given) {
     own.threads = own.threads ? own.threads : given.threads;
     own.simd = own.simd ? own.simd : given.simd;
     own.frames = given.frames;
-    own.runs = given.runs;
+    own.runs = DIO_MAX(own.runs, given.runs);
     own.other_mesa = given.other_mesa;
     return own;
 }
