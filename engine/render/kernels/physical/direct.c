@@ -3,14 +3,11 @@
 #include "render/kernels/physical/points.h"
 #include "render/kernels/shadow/shadow.h"
 
-#define LEAST_COSINE 1e-4f
-
 /* One light as it meets a chunk. */
 typedef struct arrival {
     unsigned lit;              /* a bit to each vector */
     vtriple directions[CHUNK]; /* toward the light */
     vtriple colours[CHUNK];    /* on a surface that faces it */
-    vfloat spreads[CHUNK];     /* what its size adds to a lobe's squared alpha */
 } arrival;
 
 /* Faces turned away are dark whatever their maps say, and fade out just before. */
@@ -20,11 +17,9 @@ INLINE vfloat facing_share(vfloat smooth_cosine) {
 
 static void arrive_from_afar(const points *p, const dio_view_light *light, arrival *in) {
     vtriple direction = splat3(light->backward), colour = splat3(light->colour);
-    vfloat spread = splat(light->size * light->size / 4);
     for (int i = 0; i < p->count; i++) {
         vfloat strength = facing_share(dot3(p->smooth_normals[i], direction));
         in->directions[i] = direction;
-        in->spreads[i] = spread;
         in->colours[i] = scale3(colour, strength);
         in->lit |= (unsigned)any(less(splat(0), strength)) << i;
     }
@@ -32,8 +27,7 @@ static void arrive_from_afar(const points *p, const dio_view_light *light, arriv
 
 INLINE void arrive_from_lamp(const points *p, const dio_view_light *light, dio_light_kind kind,
                              arrival *restrict in) {
-    float size_squared = light->size * light->size;
-    vfloat most_falloff = splat(1 / DIO_MAX(size_squared, 1e-12f)), spread = splat(size_squared / 4);
+    vfloat most_falloff = splat(1 / DIO_MAX(light->size * light->size, 1e-12f));
     vtriple colour = splat3(light->colour);
     for (int i = 0; i < p->count; i++) {
         vtriple offset = subtract3(splat3(light->position), p->positions[i]);
@@ -53,7 +47,6 @@ INLINE void arrive_from_lamp(const points *p, const dio_view_light *light, dio_l
             strength *= t * t * (3 - 2 * t);
         }
         in->directions[i] = direction;
-        in->spreads[i] = falloff * spread;
         in->colours[i] = scale3(colour, strength);
         in->lit |= 1u << i;
     }
@@ -108,11 +101,11 @@ INLINE angles angles_at(const points *p, const gloss *g, const arrival *in, unsi
 }
 
 /* Pi x GGX's distribution x Smith's height-correlated visibility. */
-INLINE vfloat even_lobe(const angles *a, vfloat alpha_squared) {
-    vfloat smooth = 1 - alpha_squared,
+INLINE vfloat even_lobe(const angles *a, lobe shape) {
+    vfloat alpha_squared = shape.alpha_squared,
            spread = a->sum_squared - a->rise_squared + a->rise_squared * alpha_squared;
-    vfloat masking = a->light * root(a->eye * a->eye * smooth + alpha_squared) +
-                     a->eye * root(a->light * a->light * smooth + alpha_squared);
+    vfloat masking = a->light * shape.eye_masking +
+                     a->eye * root(a->light * a->light * (1 - alpha_squared) + alpha_squared);
     return alpha_squared * a->sum_squared * a->sum_squared / (2 * spread * spread * masking);
 }
 
@@ -137,19 +130,42 @@ INLINE vfloat grained_lobe(const points *p, const arrival *in, const angles *a, 
 
 typedef enum { GREY_GLOSS, TINTED_GLOSS, GRAINED_GLOSS } gloss_kind;
 
-INLINE void add_gloss(points *restrict p, const gloss *g, const arrival *in, gloss_kind kind) {
+/* A light's size widens its highlights. */
+static void widen_lobes(const points *p, const gloss *g, const dio_view_light *light, unsigned lit,
+                        lobe wide[CHUNK]) {
+    float size_squared = light->size * light->size;
+    EACH_BIT (i, lit) {
+        vtriple offset = subtract3(splat3(light->position), p->positions[i]);
+        vfloat angle_squared = light->kind == DIO_LIGHT_DISTANT
+                                   ? splat(size_squared)
+                                   : min(size_squared / dot3(offset, offset), splat(1));
+        wide[i] = lobe_of(min(g->lobes[i].alpha_squared + angle_squared / 4, splat(1)), g->eye_cosines[i]);
+    }
+}
+
+/* In two loops, so that the square roots of neighbouring vectors overlap. */
+INLINE void add_gloss(points *restrict p, const gloss *g, const dio_view_light *light, const arrival *in,
+                      gloss_kind kind) {
+    lobe wide[CHUNK];
+    if (light->size > 0)
+        widen_lobes(p, g, light, in->lit, wide);
+    const lobe *lobes = light->size > 0 ? wide : g->lobes;
+    vfloat heights[CHUNK], cosines[CHUNK], sums_squared[CHUNK];
     EACH_BIT (i, in->lit) {
         angles a = angles_at(p, g, in, i);
-        vfloat alpha_squared = min(g->alphas_squared[i] + in->spreads[i], splat(1));
-        vfloat lobe =
-            kind == GRAINED_GLOSS ? grained_lobe(p, in, &a, alpha_squared, i) : even_lobe(&a, alpha_squared);
-        vfloat schlick = fifth_power(1 - 0.5f * root(a.sum_squared));
-        vtriple share = scale3(add_scaled3(g->face_on[i], g->grazing[i], schlick), lobe);
+        cosines[i] = a.light;
+        sums_squared[i] = a.sum_squared;
+        heights[i] = kind == GRAINED_GLOSS ? grained_lobe(p, in, &a, lobes[i].alpha_squared, i)
+                                           : even_lobe(&a, lobes[i]);
+    }
+    EACH_BIT (i, in->lit) {
+        vfloat schlick = fifth_power(1 - 0.5f * root(sums_squared[i]));
+        vtriple share = scale3(add_scaled3(g->face_on[i], g->grazing[i], schlick), heights[i]);
         if (kind == GREY_GLOSS)
             share = same3(share.x);
         if (g == &p->base)
             share = add3(share, p->diffuse[i]);
-        p->light[i] = add_scaled3(p->light[i], multiply3(share, in->colours[i]), a.light);
+        p->light[i] = add_scaled3(p->light[i], multiply3(share, in->colours[i]), cosines[i]);
     }
 }
 
@@ -166,9 +182,9 @@ static void add_sheen(points *p, const arrival *in) {
         vfloat power = 1 / p->sheen_alphas[i];
         vfloat exponent =
             logarithm2(max(1 - a.rise_squared / a.sum_squared, splat(1e-6f)), splat(1)) * power * 0.5f;
-        vfloat lobe =
+        vfloat height =
             (2 + power) * power_of_2(clamp(exponent, -100, 0)) / (8 * (a.light + a.eye - a.light * a.eye));
-        p->light[i] = add_scaled3(p->light[i], multiply3(p->sheens[i], in->colours[i]), lobe * a.light);
+        p->light[i] = add_scaled3(p->light[i], multiply3(p->sheens[i], in->colours[i]), height * a.light);
     }
 }
 
@@ -180,15 +196,15 @@ static void add_light(points *p, const dio_view_light *light, const vtriple face
     if (!p->is_glossy || light->kind == DIO_LIGHT_DIFFUSE)
         add_matte(p, &in);
     else if (p->is_anisotropic)
-        add_gloss(p, &p->base, &in, GRAINED_GLOSS);
+        add_gloss(p, &p->base, light, &in, GRAINED_GLOSS);
     else if (p->base.is_grey)
-        add_gloss(p, &p->base, &in, GREY_GLOSS);
+        add_gloss(p, &p->base, light, &in, GREY_GLOSS);
     else
-        add_gloss(p, &p->base, &in, TINTED_GLOSS);
+        add_gloss(p, &p->base, light, &in, TINTED_GLOSS);
     if (p->has_sheen && light->kind != DIO_LIGHT_DIFFUSE)
         add_sheen(p, &in);
     if (p->has_coat && light->kind != DIO_LIGHT_DIFFUSE)
-        add_gloss(p, &p->coat, &in, GREY_GLOSS);
+        add_gloss(p, &p->coat, light, &in, GREY_GLOSS);
 }
 
 INLINE bool may_reach(const points *p, const dio_view_light *light, const dio_box *box) {

@@ -73,11 +73,25 @@ typedef struct map_set {
     vtexel *results[MAPS];
 } map_set;
 
+/* What a highlight needs that is the same for every light. */
+typedef struct lobe {
+    vfloat alpha_squared;
+    vfloat eye_masking; /* the eye's root in Smith's visibility */
+} lobe;
+
+#define LEAST_COSINE 1e-4f
+
+INLINE lobe lobe_of(vfloat alpha_squared, vfloat eye_cosine) {
+    vfloat eye = max(eye_cosine, splat(LEAST_COSINE));
+    return (lobe){alpha_squared, root(eye * eye * (1 - alpha_squared) + alpha_squared)};
+}
+
 /* A layer that reflects by GGX's distribution. */
 typedef struct gloss {
     vtriple normals[CHUNK];
     vfloat eye_cosines[CHUNK];
-    vfloat roughness[CHUNK], alphas_squared[CHUNK];
+    vfloat roughness[CHUNK];
+    lobe lobes[CHUNK];
     /* Its reflectance face on, and what is added at a grazing angle, both raised to make up for light that
      * meets several facets. */
     vtriple face_on[CHUNK], grazing[CHUNK];

@@ -18,7 +18,7 @@ static void locate(points *restrict p) {
     }
 }
 
-static void find_colours(points *p) {
+static void find_colours(points *restrict p) {
     const dio_surface *surface = p->surface;
     vtriple factor = linear_of(surface->tint);
     if (!(p->has & HAS_COLOURS) && surface->filling != DIO_FILL_TEXTURE)
@@ -32,7 +32,7 @@ static void find_colours(points *p) {
         p->colours[i] = mix3(p->colours[i], same3(splat(0.9f)), splat(chrome_share(surface)));
 }
 
-static void emit(points *p) {
+static void emit(points *restrict p) {
     for (int i = 0; i < p->count; i++) {
         p->light[i] = mapped_colour(p, splat3(p->surface->emissive.raw), MAP_GLOW, i);
         p->backdrops[i] = splat(0);

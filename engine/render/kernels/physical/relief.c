@@ -55,17 +55,24 @@ INLINE vfloat widened(vfloat alpha, vfloat widening) {
 
 static void find_roughness(const points *p, float rough, map_name name, const dio_texture_map *map,
                            const vtexel *normal_texels, float strength, gloss *restrict g) {
+    bool varies = p->texels[name] || normal_texels || p->has & HAS_NORMALS;
+    vfloat for_reflections = splat(0), for_highlights = splat(0);
     for (int i = 0; i < p->count; i++) {
-        vfloat roughness = mapped(p, rough, name, map, i), alpha = roughness * roughness, widening = splat(0);
-        vfloat curvature = p->has & HAS_NORMALS ? input_of(p, INPUT_CURVATURE, i) : splat(0);
-        if (normal_texels) {
-            vfloat spread = (1 - texel_alpha(normal_texels[i]) * (1 / TEXEL_ONE)) * strength;
-            widening = spread * spread;
+        if (varies || i == 0) {
+            vfloat roughness = mapped(p, rough, name, map, i), alpha = roughness * roughness,
+                   widening = splat(0);
+            vfloat curvature = p->has & HAS_NORMALS ? input_of(p, INPUT_CURVATURE, i) : splat(0);
+            if (normal_texels) {
+                vfloat spread = (1 - texel_alpha(normal_texels[i]) * (1 / TEXEL_ONE)) * strength;
+                widening = spread * spread;
+            }
+            for_reflections = root(root(widened(alpha, widening + curvature * CURVE_BLURS_REFLECTION)));
+            for_highlights =
+                max(widened(alpha, widening + curvature * CURVE_BLURS_HIGHLIGHT), splat(LEAST_ALPHA_SQUARED));
         }
-        g->roughness[i] = root(root(widened(alpha, widening + curvature * CURVE_BLURS_REFLECTION)));
-        g->alphas_squared[i] =
-            max(widened(alpha, widening + curvature * CURVE_BLURS_HIGHLIGHT), splat(LEAST_ALPHA_SQUARED));
+        g->roughness[i] = for_reflections;
         g->eye_cosines[i] = dot3(g->normals[i], p->to_eyes[i]);
+        g->lobes[i] = lobe_of(for_highlights, g->eye_cosines[i]);
     }
 }
 
