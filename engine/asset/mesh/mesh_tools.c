@@ -84,12 +84,6 @@ static mat3s normal_matrix(mat3s linear, bool *mirrors) {
     return glms_mat3_scale(cofactors, (*mirrors ? -1.0f : 1.0f) / (length > 0 ? length : 1));
 }
 
-static bool keeps_lengths(mat3s matrix) {
-    mat3s square = glms_mat3_mul(glms_mat3_transpose(matrix), matrix), identity = glms_mat3_identity();
-    return glms_vec3_eqv(square.col[0], identity.col[0]) && glms_vec3_eqv(square.col[1], identity.col[1]) &&
-           glms_vec3_eqv(square.col[2], identity.col[2]);
-}
-
 static void transform_vectors(vec3s *vectors, size_t count, mat3s matrix) {
     for (size_t i = 0; vectors && i < count; i++)
         vectors[i] = glms_mat3_mulv(matrix, vectors[i]);
@@ -102,10 +96,10 @@ void dio_mesh_transform(dio_mesh *mesh, mat4s matrix) {
     mat3s linear = glms_mat4_pick3(matrix), for_normals = normal_matrix(linear, &mirrors);
     DIO_EACH (position, mesh->positions)
         *position = glms_mat4_mulv3(matrix, *position, 1);
-    transform_vectors(mesh->normals.items, mesh->normals.count, for_normals);
-    if (!keeps_lengths(for_normals))
-        DIO_EACH (normal, mesh->normals)
-            *normal = dio_direction_of((const double[]){normal->x, normal->y, normal->z});
+    DIO_EACH (normal, mesh->normals) {
+        vec3s turned = glms_mat3_mulv(for_normals, *normal);
+        *normal = dio_direction_of((const double[]){turned.x, turned.y, turned.z});
+    }
     DIO_EACH (tangent, mesh->tangents) {
         vec3s turned = glms_mat3_mulv(linear, glms_vec3(*tangent));
         *tangent = glms_vec4(dio_direction_of((const double[]){turned.x, turned.y, turned.z}),
