@@ -114,8 +114,8 @@ INLINE bool any(vmask mask) {
     return mask_bits(mask) != 0;
 }
 
-INLINE bool is_uniform(vint value) {
-    return mask_bits(equal_int(value, splat_int(value[0]))) == (1u << LANES) - 1;
+INLINE bool every(vmask mask) {
+    return mask_bits(mask) == (1u << LANES) - 1;
 }
 
 /* Where either value is negative, or the limit or more. */

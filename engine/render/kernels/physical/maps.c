@@ -81,9 +81,9 @@ INLINE void plan_taps(const map_set *set, footprint f, taps *t) {
     choose_level(set, width_squared, t);
     int level = t->level[0];
     t->only_level =
-        any(~equal_int((t->level ^ level) | (t->count - 1) | (vint)t->coarser_share, splat_int(0)))
-            ? SEVERAL_TAPS
-            : DIO_MIN(level, set->textures[0]->level_count - 1);
+        every(equal_int((t->level ^ level) | (t->count - 1) | (vint)t->coarser_share, splat_int(0)))
+            ? DIO_MIN(level, set->textures[0]->level_count - 1)
+            : SEVERAL_TAPS;
 }
 
 /* From the first texel's centre, and never past the apron. */

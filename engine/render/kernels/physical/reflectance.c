@@ -12,7 +12,7 @@ INLINE vuv look_up_albedo(const points *p, const dio_albedo_table table, vfloat 
     vint index =
         (round_int(clamp(roughness, 0, 1) * (DIO_ALBEDO_ROWS - 1)) * DIO_ALBEDO_COSINES + column) * 4;
     /* With maps, testing for one entry would fail too often to pay. */
-    if (p->texels[MAP_NORMAL] || p->texels[MAP_ROUGH] || !is_uniform(index))
+    if (p->texels[MAP_NORMAL] || p->texels[MAP_ROUGH] || !every(equal_int(index, splat_int(index[0]))))
         gather_quads(table, index, values);
     else
 #pragma GCC unroll 4

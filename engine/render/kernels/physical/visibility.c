@@ -262,7 +262,7 @@ INLINE bool has_one_id(const int32_t *first, int samples) {
 #pragma GCC unroll 4
     for (int s = 0; s < samples; s++)
         is_same &= equal_int(load_int(first + s * SAMPLE_WORDS), splat_int(*first));
-    return mask_bits(is_same) == (1u << LANES) - 1;
+    return every(is_same);
 }
 
 /* Down one column of the tile and up the next, so that a chunk's points are close together. */

@@ -27,7 +27,7 @@ static int drop_empty_spans(rasterizer *r, const span_run *run) {
         for (int s = 0; s < samples; s++)
             any_won |= load_int(r->spans.won[s] + first);
         vmask shows = first_lanes(end - first) & ~equal_int(any_won, splat_int(0));
-        if (kept == first && mask_bits(shows) == (1u << LANES) - 1) {
+        if (kept == first && every(shows)) {
             kept += LANES;
             continue;
         }
