@@ -91,7 +91,7 @@ static char *read_whole(dio_load *load, const dio_model_format *format, dio_sour
     if (!format->is_text)
         return (char *)bytes.data;
     /* Some exporters write out a string's terminator too. */
-    if (bytes.size && strlen((char *)bytes.data) == bytes.size - 1)
+    if (bytes.size && !bytes.data[bytes.size - 1] && strlen((char *)bytes.data) == bytes.size - 1)
         bytes.size--;
     return dio_text_decode(bytes, source->file->name, &source->size, load->report);
 }

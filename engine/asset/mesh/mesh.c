@@ -101,6 +101,14 @@ void dio_mesh_extend_corners(dio_mesh *mesh, unsigned has) {
     EXTEND(mesh->colours, has & DIO_HAS_COLOURS, DIO_WHITE);
 }
 
+void dio_mesh_reserve(dio_mesh *mesh, size_t polygons, size_t corners, unsigned has) {
+    DIO_RESERVE(mesh->polygons, polygons);
+    DIO_RESERVE(mesh->corners, corners);
+    DIO_RESERVE(mesh->normals, has & DIO_HAS_NORMALS ? corners : 0);
+    DIO_RESERVE(mesh->uvs, has & DIO_HAS_UVS ? corners : 0);
+    DIO_RESERVE(mesh->colours, has & DIO_HAS_COLOURS ? corners : 0);
+}
+
 void dio_mesh_add_polygon(dio_mesh *mesh, dio_polygon polygon, const dio_corner *corners) {
     polygon.first_corner = (uint32_t)mesh->corners.count;
     DIO_PUSH(mesh->polygons, polygon);

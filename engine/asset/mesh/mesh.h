@@ -108,6 +108,8 @@ typedef struct dio_corner {
     dio_pixel colour;
 } dio_corner;
 
+/* Makes room for so many in all, in the per-corner arrays named by `has` too. */
+void dio_mesh_reserve(dio_mesh *mesh, size_t polygons, size_t corners, unsigned has);
 /* Adds a polygon whose first_corner is filled in here, keeping the per-corner arrays in step. */
 void dio_mesh_add_polygon(dio_mesh *mesh, dio_polygon polygon, const dio_corner *corners);
 

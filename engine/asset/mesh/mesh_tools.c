@@ -29,16 +29,17 @@ static void append_corners(dio_mesh *mesh, const dio_mesh *part) {
     APPEND_ALL(mesh->uvs, part->uvs);
     APPEND_ALL(mesh->lightmap_uvs, part->lightmap_uvs);
     APPEND_ALL(mesh->colours, part->colours);
-    DIO_EACH (position, part->corners)
-        DIO_PUSH(mesh->corners, *position + (uint32_t)mesh->positions.count);
+    APPEND_ALL(mesh->corners, part->corners);
+    for (size_t i = mesh->corners.count - part->corners.count; i < mesh->corners.count; i++)
+        mesh->corners.items[i] += (uint32_t)mesh->positions.count;
     dio_mesh_extend_corners(mesh, 0);
 }
 
 static void append_geometry(dio_mesh *mesh, const dio_mesh *part) {
-    DIO_EACH (polygon, part->polygons) {
-        DIO_PUSH(mesh->polygons, *polygon);
-        DIO_LAST(mesh->polygons).first_corner += mesh->corners.count;
-        DIO_LAST(mesh->polygons).surface += mesh->surfaces.count;
+    APPEND_ALL(mesh->polygons, part->polygons);
+    for (size_t i = mesh->polygons.count - part->polygons.count; i < mesh->polygons.count; i++) {
+        mesh->polygons.items[i].first_corner += mesh->corners.count;
+        mesh->polygons.items[i].surface += mesh->surfaces.count;
     }
     append_corners(mesh, part);
     APPEND_ALL(mesh->positions, part->positions);

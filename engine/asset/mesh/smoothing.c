@@ -133,6 +133,15 @@ static inline vectors ways_between(vectors from, vectors to) {
     return (vectors){way.x * scale, way.y * scale, way.z * scale};
 }
 
+/* Both are for lanes that go round a triangle. */
+static inline lanes next_of_three(lanes x) {
+    return (lanes){x[1], x[2], x[0], x[1]};
+}
+
+static inline lanes last_of_three(lanes x) {
+    return (lanes){x[2], x[0], x[1], x[2]};
+}
+
 /* The inside angles at a corner and the three after it: past pi where the outline turns against
  * `face`, and a right angle beside an edge of no length. */
 static inline lanes corner_angles(const dio_mesh *mesh, const dio_polygon *polygon, uint32_t corner,
@@ -140,10 +149,15 @@ static inline lanes corner_angles(const dio_mesh *mesh, const dio_polygon *polyg
     uint32_t second = dio_corner_after(polygon, corner), third = dio_corner_after(polygon, second);
     uint32_t fourth = dio_corner_after(polygon, third);
     vectors own = positions_at(mesh, corner, second, third, fourth);
-    vectors back =
-        ways_between(own, positions_at(mesh, dio_corner_before(polygon, corner), corner, second, third));
-    vectors on =
-        ways_between(own, positions_at(mesh, second, third, fourth, dio_corner_after(polygon, fourth)));
+    vectors back, on;
+    if (polygon->corner_count == 3) { /* each edge serves two corners */
+        on = ways_between(own, (vectors){next_of_three(own.x), next_of_three(own.y), next_of_three(own.z)});
+        back = (vectors){-last_of_three(on.x), -last_of_three(on.y), -last_of_three(on.z)};
+    } else {
+        back =
+            ways_between(own, positions_at(mesh, dio_corner_before(polygon, corner), corner, second, third));
+        on = ways_between(own, positions_at(mesh, second, third, fourth, dio_corner_after(polygon, fourth)));
+    }
     lanes lengths = square_roots(dot(back, back) * dot(on, on));
     lanes angles = arc_cosines(pick(lengths > 0, dot(back, on) / lengths, (lanes){0}));
     lanes turn = (on.y * back.z - on.z * back.y) * face.x + (on.z * back.x - on.x * back.z) * face.y +

@@ -99,24 +99,29 @@ static bool wedges_overlap(vec3s normal, wedge own, wedge other) {
 }
 
 static void join_regions(pair_search *s, const face_corner *corners, size_t count) {
-    for (size_t i = 1; i < count && count <= MOST_COMPARED; i++)
-        for (size_t k = 0; k < i; k++)
-            if (fabsf(glms_vec3_dot(s->faces[corners[i].polygon].normal,
-                                    s->faces[corners[k].polygon].normal)) > PARALLEL)
-                s->faces[region_of(s->faces, corners[i].polygon)].region =
-                    region_of(s->faces, corners[k].polygon);
+    for (size_t i = 1; i < count && count <= MOST_COMPARED; i++) {
+        vec3s normal = s->faces[corners[i].polygon].normal;
+        size_t k = 0;
+        while (k < i && fabsf(glms_vec3_dot(normal, s->faces[corners[k].polygon].normal)) <= PARALLEL)
+            k++;
+        if (k < i)
+            s->faces[region_of(s->faces, corners[i].polygon)].region =
+                region_of(s->faces, corners[k].polygon);
+    }
 }
 
 static void count_backed(pair_search *s, const face_corner *corners, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        face *own = &s->faces[corners[i].polygon];
-        bool is_backed = count > MOST_COMPARED;
-        for (size_t k = 0; k < count && !is_backed; k++)
-            is_backed =
-                glms_vec3_dot(own->normal, s->faces[corners[k].polygon].normal) < OPPOSITE &&
-                wedges_overlap(own->normal, wedge_at(s->mesh, corners[i]), wedge_at(s->mesh, corners[k]));
-        own->backed_corners += is_backed;
-    }
+    uint64_t backed = 0; /* a bit for each */
+    for (size_t i = 1; i < count && count <= MOST_COMPARED; i++)
+        for (size_t k = 0; k < i; k++) {
+            vec3s normal = s->faces[corners[i].polygon].normal;
+            uint64_t both = 1ull << i | 1ull << k;
+            if (glms_vec3_dot(normal, s->faces[corners[k].polygon].normal) < OPPOSITE && ~backed & both &&
+                wedges_overlap(normal, wedge_at(s->mesh, corners[i]), wedge_at(s->mesh, corners[k])))
+                backed |= both;
+        }
+    for (size_t i = 0; i < count; i++)
+        s->faces[corners[i].polygon].backed_corners += count > MOST_COMPARED || backed >> i & 1;
 }
 
 /* Visits the corners at each place whose `wanted` is not 0. */

@@ -97,20 +97,37 @@ const dio_ase_item *dio_ase_find(const dio_ase_item *parent, const char *keyword
     return NULL;
 }
 
+/* Most of a mesh's numbers are whole, and need less work than the rest. Those have a comma in some locales.
+ */
+static const char *scan_number(const char *start, double *number) {
+    const char *at = start;
+    uint32_t whole = 0;
+    for (; dio_is_digit(*at); at++)
+        whole = 10 * whole + (uint32_t)(*at - '0');
+    *number = whole;
+    return at > start && at - start < 10 && (is_blank(*at) || *at == ':')
+               ? at
+               : dio_scan_number(start, true, number);
+}
+
 int dio_ase_numbers(const dio_ase_item *item, double *numbers, int most) {
     int count = 0;
     if (!item)
         return 0;
     const char *end = item->arguments + item->arguments_length;
-    for (const char *at = item->arguments; count < most && at < end; at++) {
-        if (is_blank(*at))
-            continue;
-        double number; /* it has a comma in some locales */
-        const char *after = *at < 'A' ? dio_scan_number(at, true, &number) : NULL;
+    for (const char *at = item->arguments; count < most; at++) {
+        while (is_blank(*at))
+            at++;
+        if (at >= end)
+            break;
+        double number;
+        const char *after = *at < 'A' ? scan_number(at, &number) : NULL;
         if (after && (after >= end || is_blank(*after) || *after == ':'))
             numbers[count++] = number;
         for (at = after ? after : at; at < end && !is_blank(*at) && *at != ':';)
             at++;
+        if (at >= end)
+            break;
     }
     return count;
 }

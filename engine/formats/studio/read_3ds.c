@@ -181,6 +181,7 @@ static bool read_mesh(studio_reader *r, dio_3ds_chunk *chunk) {
     if (!dio_3ds_chunk_visit(r->import, chunk, visit_mesh, r))
         return false;
     unsigned has = r->uvs.size >= mesh->positions.count * sizeof(vec2s) ? DIO_HAS_UVS : 0;
+    dio_mesh_reserve(mesh, r->groups.count, 3 * r->groups.count, has);
     DIO_EACH (material, r->face_materials) {
         dio_corner corners[3] = {0};
         for (dio_corner *corner = corners; corner < corners + 3; corner++) {

@@ -230,6 +230,7 @@ static dio_mesh *build_mesh(ase_reader *r, material_range range) {
     dio_mesh *mesh = dio_import_mesh(r->import);
     DIO_EACH (point, r->lists[POSITIONS].points)
         dio_mesh_add_position(mesh, *point);
+    dio_mesh_reserve(mesh, r->groups.count, 3 * r->groups.count, has);
     for (size_t face = 0; face < r->groups.count; face++) {
         dio_corner corners[3] = {0};
         for (size_t k = 0, at = 3 * face; k < 3; k++, at++) {
