@@ -33,6 +33,10 @@ bool dio_counts_as_lamp(const dio_snapshot *snapshot, const dio_light_object *ob
     if (!object->emits || !snapshot->has_lamps || object->is_untraced)
         return false;
     float area = dio_emitting_area(object);
+    /* Beside a landscape a glowing room is as small as a bulb, but the eye is inside it. */
+    if (area > area_of(object->box) / 2 &&
+        dio_box_holds(object->box, (dio_box){snapshot->eye, snapshot->eye}))
+        return false;
     return area < 0.05f * snapshot->area &&
            area < DIO_MAX(LARGEST_LAMP_AREA, 1e-5f * snapshot->detailed_area);
 }
@@ -118,7 +122,7 @@ uint64_t dio_snapshot_build(dio_snapshot *s) {
     }
     uint64_t hash = s->hash;
     DIO_EACH (object, s->objects.list)
-        hash = dio_hash_step(hash, 1 + object->is_hollow);
+        hash = dio_hash_step(hash, 1 + object->is_hollow + 2 * object->is_lamp);
     return hash;
 }
 

@@ -75,7 +75,9 @@ static dio_surfel_found nearest(const dio_surfel_index *index, vec3s point, vec3
             found = (dio_surfel_found){index->hierarchy.items.items[~child * DIO_BRANCHING + lane],
                                        distances[lane]};
             bool is_round = dio_is_round(leaf->thinness[lane], leaf->falloff[lane]);
-            if (distances[lane] * leaf->falloff[lane] < (is_loose || is_round ? NEAR_ENOUGH : SURELY_NEAREST))
+            if (distances[lane] * leaf->falloff[lane] <
+                    (is_loose || is_round ? NEAR_ENOUGH : SURELY_NEAREST) &&
+                (standings == DIO_SURFEL_LEAFY || distances[lane] < index->near * index->near))
                 depth = 0;
         }
     }

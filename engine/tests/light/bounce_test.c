@@ -52,6 +52,15 @@ static void a_sealed_room_sums_every_bounce(void **state) {
     assert_even(render(""), 0.5f, 0.01f);
     write_glowing_room("object plane 0 -2 0  0 0 0  1e6 1 1e6");
     assert_even(render(""), 0.5f, 0.01f);
+    write_glowing_room("object plane 0 -5 0  5 0 3  4000 1 4000");
+    assert_even(render(""), 0.5f, 0.01f);
+}
+
+static void a_ground_has_its_skylight_out_to_the_horizon(void **state) {
+    test_write("a.scn", PHYSICAL
+               "light ambient 1 1 1\ncamera 0 3000 0  0 -0.2 -1  0 1 0  18\n"
+               "object box 0 1.5 0  0 0 0  4 3 5\nobject plane 0 0 0  0 0 0  1e6 1 1e6\n" WHITE "end\n");
+    assert_even(render(""), 1, 0.01f);
 }
 
 static void an_object_too_far_off_to_solve_is_refused(void **state) {
@@ -171,6 +180,20 @@ static void nothing_passes_a_wall(void **state) {
     }
 }
 
+/* Far out on the ground are surfels so wide that they reach under the hut. */
+static void nothing_passes_under_a_hut_on_a_wide_ground(void **state) {
+    static const char *const grounds[] = {"plane 0 0 0  0 0 0  1000 1 1000", "box 0 -1 0  0 0 0  1e4 2 1e4",
+                                          "sphere 0 -100 0  0 0 0  4000 200 4000"};
+    for (size_t i = 0; i < DIO_COUNT(grounds); i++) {
+        test_write("a.scn",
+                   test_format(PHYSICAL "light ambient 1 1 1\ncamera 0.3 1 0  1 -0.8 1  0 1 0  110\n"
+                                        "object wall 0 -0.5 0\npath -1 -1  1 -1  1 1  -1 1\nclosed\n" WHITE
+                                        "object box 0 2 0  0 0 0  2.4 0.2 2.4\nobject %s\n" WHITE "end\n",
+                               grounds[i]));
+        assert_true(brightest_in(render("")) < 0.001f);
+    }
+}
+
 /* Small things have surfels that are wider than they are. The far box makes all surfels coarse. */
 static void nothing_passes_from_a_roofs_tiles_to_its_rafters(void **state) {
     test_write("a.scn", PHYSICAL "light ambient 1 1 1\ncamera 0 1 0  0.3 1 0.2  0 0 -1  90\n"
@@ -267,6 +290,7 @@ static void a_change_is_followed_from_the_cache(void **state) {
 }
 
 DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
+          cmocka_unit_test(a_ground_has_its_skylight_out_to_the_horizon),
           cmocka_unit_test(an_object_too_far_off_to_solve_is_refused),
           cmocka_unit_test(a_lamp_is_dimmed_and_switched_in_the_same_frame),
           cmocka_unit_test(a_wall_hides_its_share_of_the_sky),
@@ -274,6 +298,7 @@ DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
           cmocka_unit_test(an_emissive_panel_lights_the_floor_whatever_its_size),
           cmocka_unit_test(sunlight_stays_on_its_side_of_a_curtain),
           cmocka_unit_test(the_sky_comes_through_glass_and_holes), cmocka_unit_test(nothing_passes_a_wall),
+          cmocka_unit_test(nothing_passes_under_a_hut_on_a_wide_ground),
           cmocka_unit_test(nothing_passes_from_a_roofs_tiles_to_its_rafters),
           cmocka_unit_test(an_opened_door_lets_light_in_however_the_film_is_cut),
           cmocka_unit_test(a_moving_ball_has_a_contact_shadow_and_leaves_none_behind),

@@ -197,7 +197,7 @@ static void accept_surveys(placing *p) {
     for (size_t i = 0; i < p->chosen.count; i++)
         proposed[i] = p->surveys[i].surfel;
     dio_surfel_index index = {0};
-    dio_surfel_index_build(&index, proposed, p->chosen.count, p->surveyor.tracer->simd);
+    dio_surfel_index_build(&index, proposed, p->chosen.count, cover->finest, p->surveyor.tracer->simd);
     for (uint32_t i = 0; i < p->chosen.count; i++) {
         const dio_survey *survey = &p->surveys[i];
         dio_site site = p->chosen.items[i];
@@ -223,7 +223,7 @@ static void accept_surveys(placing *p) {
 }
 
 static void index_cover(dio_surfel_cover *cover, dio_simd simd) {
-    dio_surfel_index_build(&cover->index, cover->surfels.items, cover->surfels.count, simd);
+    dio_surfel_index_build(&cover->index, cover->surfels.items, cover->surfels.count, cover->finest, simd);
     for (uint32_t i = 0; i < cover->surfels.count; i++)
         dio_surfel_index_set_standing(&cover->index, i, cover->standings.items[i]);
 }

@@ -4,6 +4,8 @@
 
 /* In spacings. No point that is covered lies farther from its nearest surfel. */
 #define SEARCHED_REACH 1.2f
+/* Times an index's `near`. */
+#define FAR_OFF 6
 
 dio_box dio_surfel_box(const dio_surfel *surfel, float radius) {
     float height = DIO_LOOSE_HEIGHT / surfel->thinness;
@@ -29,7 +31,8 @@ static void store_surfel(dio_surfel_leaf *leaf, size_t lane, const dio_surfel *s
             leaf->walls[i][k][lane] = i < surfel->wall_count ? surfel->walls[i].raw[k] : (float)(k == 3);
 }
 
-void dio_surfel_index_build(dio_surfel_index *index, const dio_surfel *surfels, size_t count, dio_simd simd) {
+void dio_surfel_index_build(dio_surfel_index *index, const dio_surfel *surfels, size_t count, float finest,
+                            dio_simd simd) {
     dio_box *boxes = DIO_NEW(dio_box, count);
     for (size_t i = 0; i < count; i++)
         boxes[i] = dio_surfel_box(&surfels[i], SEARCHED_REACH * dio_surfel_spacing(&surfels[i]));
@@ -40,6 +43,7 @@ void dio_surfel_index_build(dio_surfel_index *index, const dio_surfel *surfels, 
     free(index->leaves);
     index->leaves = memset(dio_allocate_aligned(bytes), 0, bytes);
     index->kernels = dio_surfel_kernels_for(simd);
+    index->near = 2 * finest;
     DIO_RESIZE(index->places, count);
     for (uint32_t place = 0; place < index->hierarchy.items.count; place++) {
         uint32_t surfel = index->hierarchy.items.items[place];
@@ -146,13 +150,25 @@ static uint32_t guess(const dio_surfel_index *index, vec3s point, vec3s normal, 
     return is_near && index->kernels->match(surfel, point, normal) > DIO_LEAST_MATCH ? number : DIO_NO_ITEM;
 }
 
+/* A poor match close by is better than a good one far off, which may be outside the house. */
+static uint32_t best_match(const dio_surfel_index *index, vec3s point, vec3s normal, int standings) {
+    dio_surfel_found good = index->kernels->nearest(index, point, normal, INFINITY, standings, false);
+    if (good.surfel == DIO_NO_ITEM || sqrtf(good.squared_distance) < FAR_OFF * index->near)
+        return good.surfel;
+    uint32_t poor =
+        index->kernels->nearest(index, point, normal, 2 * index->near, standings | DIO_SURFEL_BURIED, true)
+            .surfel;
+    return poor == DIO_NO_ITEM ? good.surfel : poor;
+}
+
 /* Tries ever worse matches. A leaf lies on no surfel, so it starts with loose ones. */
 uint32_t dio_surfel_under(const dio_surfel_index *index, vec3s point, vec3s normal,
                           dio_surfel_standing kind) {
     bool is_leafy = kind == DIO_SURFEL_LEAFY;
-    uint32_t found = is_leafy ? DIO_NO_ITEM : guess(index, point, normal, kind);
-    if (found == DIO_NO_ITEM)
-        found = dio_nearest_surfel(index, point, normal, dio_standings_for(kind), is_leafy);
+    uint32_t found = is_leafy ? dio_nearest_surfel(index, point, normal, DIO_SURFEL_LEAFY, true)
+                              : guess(index, point, normal, kind);
+    if (found == DIO_NO_ITEM && !is_leafy)
+        found = best_match(index, point, normal, dio_standings_for(kind));
     if (found == DIO_NO_ITEM && !is_leafy)
         found = dio_nearest_surfel(index, point, normal, DIO_SURFEL_BURIED, false);
     if (found == DIO_NO_ITEM)

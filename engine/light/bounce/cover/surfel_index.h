@@ -54,6 +54,9 @@ typedef struct dio_surfel_index {
     dio_surfel_leaf *leaves;
     DIO_ARRAY(uint32_t) places; /* of each surfel, among the hierarchy's items */
     const struct dio_surfel_kernels *kernels;
+    /* Only so close a match ends a search early. A wide surfel may reach right under a house that it never
+     * saw. */
+    float near;
 
     /* A hashed grid of guesses, which spares most searches. */
     const dio_surfel *surfels;
@@ -63,7 +66,8 @@ typedef struct dio_surfel_index {
 } dio_surfel_index;
 
 /* Every surfel starts as merely proposed. */
-void dio_surfel_index_build(dio_surfel_index *index, const dio_surfel *surfels, size_t count, dio_simd simd);
+void dio_surfel_index_build(dio_surfel_index *index, const dio_surfel *surfels, size_t count, float finest,
+                            dio_simd simd);
 void dio_surfel_index_set_standing(dio_surfel_index *index, uint32_t surfel, dio_surfel_standing standing);
 /* Once the standings are final. Borrows the surfels. */
 void dio_surfel_index_add_guesses(dio_surfel_index *index, const dio_surfel *surfels, float finest);

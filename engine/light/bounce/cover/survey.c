@@ -12,6 +12,8 @@ enum { UPWARD_RAYS = 24, LEVEL_RAYS = 16, RING_POINTS = 8, ENCLOSING_RAYS = 12 }
 /* Both in the finest spacings. */
 #define WIDEST_CAVITY 4
 #define CAVITY_COARSENESS 3
+/* In the same. A surfel of this radius may reach under a house that it never saw, so it gives way faster. */
+#define VERY_WIDE 12
 
 typedef struct looking {
     const dio_surveyor *surveyor;
@@ -199,8 +201,9 @@ static float feel_around(looking *l, float radius) {
     }
     if (3 * found <= open)
         return radius;
-    return DIO_MAX(DIO_MIN(0.1f * radius, 0.5f * l->surveyor->finest),
-                   3 * dio_quantile(heights, (size_t)found, 0.65f));
+    /* On a ground that runs to the horizon, pixels' positions are rounded by more than a fine spacing. */
+    float least = DIO_MAX(DIO_MIN(0.1f * radius, 0.5f * l->surveyor->finest), 1e-3f * radius);
+    return DIO_MAX(least, 3 * dio_quantile(heights, (size_t)found, 0.65f));
 }
 
 /* Something close overhead is a wall too, or the floor under a low shelf would darken its top. */
@@ -312,7 +315,8 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
     float trust = survey->standing & (DIO_SURFEL_LEAFY | DIO_SURFEL_IN_CAVITY) ? 0.1f
                   : thickness < radius                                         ? 4
                                                                                : 1;
-    surfel->strength = surveyor->finest * surveyor->finest * surfel->falloff * trust;
+    float fineness = surveyor->finest * surveyor->finest * surfel->falloff;
+    surfel->strength = fineness * DIO_MIN(VERY_WIDE * VERY_WIDE * fineness, 1) * trust;
     if (!is_buried && !is_leafy)
         add_ceiling(&l, thickness);
 }
