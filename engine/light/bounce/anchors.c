@@ -3,6 +3,9 @@
 
 enum { TRIALS_TO_AN_ANCHOR = 8, LEAST_TRIALS = 96 };
 
+/* A slab, such as a door, is thinner than this share of its width. */
+#define THICKEST_SLAB 0.2f
+
 typedef struct trial {
     dio_anchor anchor;
     vec3s position, facing;
@@ -57,6 +60,21 @@ static float make_trials(const dio_light_shape *shape, vec3s scale, size_t ancho
     return area * (float)trials->count / (float)count;
 }
 
+/* A slab's two sides may be lit quite differently, and an anchor on an edge would serve both. So this keeps
+ * only the trials on its faces. Returns its thickness, or INFINITY for any other shape. */
+static float keep_to_faces(vec3s size, trial_list *trials) {
+    int thin = dio_box_longest_axis((dio_box){size, glms_vec3_zero()});
+    float thickness = size.raw[thin];
+    size_t kept = 0;
+    if (thickness > THICKEST_SLAB * DIO_MIN(size.raw[(thin + 1) % 3], size.raw[(thin + 2) % 3]))
+        return INFINITY;
+    DIO_EACH (t, *trials)
+        if (glm_pow2(t->facing.raw[thin]) > 0.8f * glms_vec3_norm2(t->facing))
+            trials->items[kept++] = *t;
+    trials->count = kept ? kept : trials->count;
+    return kept ? thickness : INFINITY;
+}
+
 void dio_anchors_fit(dio_anchors *anchors, const dio_light_object *object, size_t count) {
     vec3s scale = scale_of(object);
     uint64_t key = dio_hash_floats(dio_hash_step(object->shape->hash, count), scale.raw, 3);
@@ -65,6 +83,8 @@ void dio_anchors_fit(dio_anchors *anchors, const dio_light_object *object, size_
     trial_list trials = {0};
     anchors->key = key;
     anchors->area = make_trials(object->shape, scale, count, &trials);
+    anchors->thickness = keep_to_faces(
+        glms_vec3_mul(glms_vec3_sub(object->shape->box.max, object->shape->box.min), scale), &trials);
     anchors->list.count = 0;
     const trial *farthest = trials.items;
     for (uint32_t number = 0; number < count && farthest; number++) {
@@ -83,4 +103,11 @@ void dio_anchors_fit(dio_anchors *anchors, const dio_light_object *object, size_
     DIO_EACH (t, trials)
         anchors->list.items[t->occluder].area += anchors->area / (float)trials.count;
     DIO_FREE(trials);
+}
+
+vec3s dio_anchor_normal(const dio_anchor *anchor, const dio_light_object *object, const vec3s corners[3]) {
+    vec3s normal = dio_area_vector(corners);
+    float length = glms_vec3_norm(normal);
+    return length > 0 ? glms_vec3_divs(normal, anchor->is_on_back != object->is_mirrored ? -length : length)
+                      : dio_vec3(0, 1, 0);
 }

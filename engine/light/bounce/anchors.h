@@ -14,8 +14,12 @@ typedef struct dio_anchor {
 typedef struct dio_anchors {
     DIO_ARRAY(dio_anchor) list;
     float spacing, area; /* in the world */
+    float thickness;     /* of a slab, whose anchors are all on its two faces; else INFINITY */
     uint64_t key;
 } dio_anchors;
 
 /* Chooses them again only if the object's shape or scale, or the count, is not as before. */
 void dio_anchors_fit(dio_anchors *anchors, const dio_light_object *object, size_t count);
+
+/* Unit, from where the corners of its triangle now are. */
+vec3s dio_anchor_normal(const dio_anchor *anchor, const dio_light_object *object, const vec3s corners[3]);

@@ -2,8 +2,7 @@
 
 #include "base/sort.h"
 
-/* With more large things on the move than this, following them all would cost as much as solving afresh. */
-enum { MOST_MAJOR_MOVERS = 16, MOST_MOVING_LAMPS = 16 };
+enum { MOST_MOVING_LAMPS = 16 };
 
 /* The area of an object's broadest side, from which it can shut light out of a room, as a door does. */
 #define LEAST_MAJOR_AREA 0.9f
@@ -61,7 +60,7 @@ static void classify_movers(comparison *c) {
     }
     DIO_EACH (object, c->changes->moving.list) {
         uint64_t hash = dio_hash_step(object->form_hash, object->colour_hash);
-        object->is_minor |= majors > MOST_MAJOR_MOVERS;
+        object->is_minor |= majors > DIO_MOST_MAJOR_MOVERS;
         if (!object->is_minor)
             DIO_PUSH(c->changes->obstacles, (dio_obstacle_change){hash, object->box, false});
         if (object->is_lamp)

@@ -1,5 +1,6 @@
 #include "light/bounce/links.h"
 
+#include "light/bounce/major_movers.h"
 #include "rays/search.h"
 
 enum { MOST_SEGMENTS = 12, TINT_LEVELS = 8, MOST_BOXES_TO_TEST = 24 };
@@ -43,36 +44,32 @@ typedef struct ray {
     uint64_t seed;
 } ray;
 
-/* Returns false if the ray ends at the hit. Otherwise sends it on. */
+/* Sends the ray on if it passes glass or is mirrored. */
 static bool carry_on(const dio_object_hit *hit, float finest, ray *r, dio_rgb *tint, dio_link *turned) {
     const dio_coating *coating = dio_coating_of(hit->point.object, hit->point.triangle);
-    if (coating->glass == 0 && coating->mirror == 0 && !hit->is_moving)
+    if (coating->glass == 0 && coating->mirror == 0)
         return false;
     r->seed = dio_seed(r->seed, 1);
     float chance = dio_fraction((uint32_t)r->seed);
-    vec3s point = dio_step_along(r->origin, r->direction, hit->distance);
-    float lift = dio_lift(finest, point);
     if (chance < coating->glass) {
+        vec3s point = dio_step_along(r->origin, r->direction, hit->distance);
         *tint *= dio_glass_tint(hit->point);
-        r->origin = dio_step_along(point, r->direction, lift);
-        return true;
-    }
-    if (chance < coating->glass + coating->mirror) {
+        r->origin = dio_step_along(point, r->direction, dio_lift(finest, point));
+    } else if (chance < coating->glass + coating->mirror) {
         *tint *= coating->is_metal ? dio_rgb_of(dio_colour_at(hit->point)) : (dio_rgb){1, 1, 1};
         r->origin = dio_short_of_hit(finest, r->origin, r->direction, hit->distance);
         r->direction =
             dio_step_along(r->direction, hit->normal, -2 * glms_vec3_dot(r->direction, hit->normal));
-    } else if (hit->is_moving) { /* it has no surfels to end on */
-        dio_basis basis = dio_basis_of(hit->normal);
-        *tint *= dio_rgb_of(dio_albedo_at(hit->point));
-        r->origin = dio_short_of_hit(finest, r->origin, r->direction, hit->distance);
-        r->direction =
-            dio_on_hemisphere(&basis, dio_fraction((uint32_t)(r->seed >> 20)), (uint32_t)(r->seed >> 32));
-    } else {
-        return false;
+        *turned = DIO_LINK_TURNED;
     }
-    *turned = DIO_LINK_TURNED;
-    return true;
+    return chance < coating->glass + coating->mirror;
+}
+
+static ray scatter(ray r, vec3s point, vec3s normal) {
+    dio_basis basis = dio_basis_of(normal);
+    uint64_t seed = dio_seed(r.seed, 1);
+    return (ray){point, dio_on_hemisphere(&basis, dio_fraction((uint32_t)seed), (uint32_t)(seed >> 32)),
+                 seed};
 }
 
 static dio_link follow(const dio_link_world *world, ray r, vec3s normal) {
@@ -91,14 +88,24 @@ static dio_link follow(const dio_link_world *world, ray r, vec3s normal) {
             target = segment ? DIO_TARGET_DARK : DIO_TARGET_SHUT_IN;
             break;
         }
-        if (!carry_on(&hit, finest, &r, &tint, &turned)) {
-            vec3s point = dio_short_of_hit(finest, r.origin, r.direction, hit.distance);
+        if (carry_on(&hit, finest, &r, &tint, &turned))
+            continue;
+        vec3s point = dio_short_of_hit(finest, r.origin, r.direction, hit.distance);
+        if (!hit.is_moving) {
             uint32_t surfel = dio_surfel_under(&world->cover->index, point, hit.normal, dio_kind_at(&hit));
             target = surfel == DIO_NO_ITEM ? DIO_TARGET_DARK : DIO_TARGET_SURFELS + surfel;
             if (!segment && surfel != DIO_NO_ITEM && world->patches)
                 return target | point_bits(&world->patches[surfel], point);
             break;
         }
+        turned = DIO_LINK_TURNED;
+        uint32_t anchor = dio_anchor_under(world, &hit, point);
+        if (anchor != DIO_NO_ITEM) {
+            target = anchor;
+            break;
+        }
+        tint *= dio_rgb_of(dio_albedo_at(hit.point));
+        r = scatter(r, point, hit.normal);
     }
     return target | turned | (segment ? tint_bits(tint, dio_fraction((uint32_t)(r.seed >> 12))) : 0);
 }

@@ -20,8 +20,8 @@ static void fit_anchors(void *context, size_t number) {
     dio_anchors_fit(&j->all->anchors.items[object->instance], object, j->surfels_each);
 }
 
-static dio_surfel surfel_at(const dio_anchor *anchor, float spacing, const dio_light_object *object,
-                            const dio_instance *instance) {
+static dio_surfel surfel_at(const dio_anchor *anchor, const dio_anchors *anchors,
+                            const dio_light_object *object, const dio_instance *instance) {
     vec3s corners[3];
     dio_object_triangle(object, anchor->at.triangle, corners);
     for (int k = 0; k < 3 && instance->pose; k++) {
@@ -29,18 +29,12 @@ static dio_surfel surfel_at(const dio_anchor *anchor, float spacing, const dio_l
         corners[k] = glms_mat4_mulv3(object->world,
                                      dio_posed_position(instance->clusters->mesh, instance->pose, source), 1);
     }
-    vec3s normal = dio_area_vector(corners);
-    float length = glms_vec3_norm(normal), radius = 2.2f * spacing + 1e-12f;
-    normal = length > 0 ? glms_vec3_divs(normal, anchor->is_on_back != object->is_mirrored ? -length : length)
-                        : dio_vec3(0, 1, 0);
-    return (dio_surfel){dio_between_corners(corners, anchor->at.u, anchor->at.v),
-                        normal,
-                        1 / (radius * radius),
-                        1 / radius,
-                        1,
-                        false,
-                        0,
-                        {{{0}}}};
+    float radius = 2.2f * anchors->spacing + 1e-12f;
+    return (dio_surfel){.position = dio_between_corners(corners, anchor->at.u, anchor->at.v),
+                        .normal = dio_anchor_normal(anchor, object, corners),
+                        .falloff = 1 / (radius * radius),
+                        .thinness = 1 / DIO_CLAMP(0.65f * anchors->thickness, 0.005f * radius, radius),
+                        .strength = 1};
 }
 
 static void place_mover(job *j, const dio_light_object *object) {
@@ -51,8 +45,7 @@ static void place_mover(job *j, const dio_light_object *object) {
         (uint32_t)all->occluders.count, 0,
         dio_box_centre(object->box),    glms_vec3_norm(dio_box_reach(object->box)) + sqrtf(anchors->area)};
     DIO_EACH (anchor, anchors->list) {
-        dio_surfel surfel =
-            surfel_at(anchor, anchors->spacing, object, &j->frame->instances[object->instance]);
+        dio_surfel surfel = surfel_at(anchor, anchors, object, &j->frame->instances[object->instance]);
         DIO_PUSH(all->surfels, surfel);
         const dio_coating *coating = dio_coating_of(object, anchor->at.triangle);
         dio_object_point point = {object, anchor->at.triangle, anchor->at.u, anchor->at.v};
@@ -73,7 +66,7 @@ static void light_surfel(void *context, size_t number) {
     vec3s origin =
         dio_step_along(surfel->position, surfel->normal, dio_lift(solution->cover.finest, surfel->position));
     dio_ray_source source = {dio_basis_of(surfel->normal), &origin, 1, number % j->surfels_each};
-    dio_link_world world = {&solution->cover, NULL, &j->tracer};
+    dio_link_world world = {&solution->cover, NULL, &j->tracer, &solution->majors};
     dio_link links[DIO_CELLS * MOST_RAYS_IN_A_CELL];
     dio_ray_counts counts;
     memset(counts.cells, j->rays_in_a_cell, sizeof counts.cells);

@@ -109,6 +109,10 @@ static void free_discs(dio_disc_tree *tree) {
 
 /* Lighting */
 
+static dio_link_world world_of(const dio_solution *s, const dio_light_state *state) {
+    return (dio_link_world){&s->cover, s->patches, &state->tracer, &s->majors};
+}
+
 typedef struct lighting_job {
     dio_solution *solution;
     dio_link_world world;
@@ -134,13 +138,14 @@ static lighting_job begin_lighting(dio_solution *s, const dio_light_state *state
                                    const dio_work *work) {
     size_t count = s->cover.surfels.count;
     lighting_job j = {s,
-                      {&s->cover, s->patches, &state->tracer},
-                      {count, s->albedos, &s->quick, work},
+                      world_of(s, state),
+                      {count, s->albedos, &s->quick, &s->majors, work},
                       DIO_NEW(dio_direct_light, count),
                       DIO_NEW(dio_gathered, count),
                       DIO_NEW(dio_gathered, count),
                       {0}};
     dio_sources_shine(&s->sources, &j.world, changed, state->lighting, j.from_lights, j.from_lamps, work);
+    dio_major_movers_shine(&j.world, &s->sources, state->lighting, s->radiance, work);
     memcpy(s->radiance, state->lighting->sky, sizeof state->lighting->sky);
     for (size_t i = 0; i < count; i++) {
         dio_rgb *radiance = &s->radiance[DIO_TARGET_SURFELS + i];
@@ -264,7 +269,7 @@ static bool run_stages(dio_solution *s, const dio_light_state *state, const budg
     dio_cover_sort(&s->cover);
     dio_cover_index(&s->cover, state->tracer.simd);
     s->patches = dio_patches_of(&s->cover, &state->tracer, work);
-    dio_link_world world = {&s->cover, s->patches, &state->tracer};
+    dio_link_world world = world_of(s, state);
     tell(progress, 0.15f);
     if (dio_work_is_cancelled(work))
         return false;
@@ -294,7 +299,8 @@ dio_solution *dio_solve(const dio_light_state *state, dio_solve_quality quality,
 void dio_solution_restore(dio_solution *s, const dio_light_state *state, const dio_work *work) {
     dio_cover_index(&s->cover, state->tracer.simd);
     index_discs(s, work);
-    dio_probes_trace(&s->probes, &(dio_link_world){&s->cover, NULL, &state->tracer}, work);
+    dio_link_world world = world_of(s, state);
+    dio_probes_trace(&s->probes, &world, work);
     dio_probes_paint(&s->probes, s->irradiances, work);
     s->state_hash = dio_light_state_hash(state);
 }
@@ -351,8 +357,10 @@ static void expose(dio_solution *s, const dio_light_state *state, const dio_work
 void dio_solution_follow(dio_solution *s, const dio_light_state *state, const dio_work *work) {
     if (s->state_hash == dio_light_state_hash(state))
         return;
-    dio_link_world world = {&s->cover, s->patches, &state->tracer};
+    dio_link_world world = world_of(s, state);
     dio_boxes changed = take_changes(s, state);
+    if (changed.count)
+        dio_major_movers_place(&s->majors, &world, work);
     dio_links_renew(&s->quick, &world, &changed, work);
     dio_links_renew(&s->links, &world, &changed, work);
     if (changed.count)
@@ -391,6 +399,7 @@ void dio_solution_destroy(dio_solution *s) {
     dio_probes_free(&s->probes);
     dio_sources_free(&s->sources);
     dio_solution_drop_links(s);
+    dio_major_movers_free(&s->majors);
     DIO_FREE(s->changes);
     free(s);
 }

@@ -4,8 +4,8 @@
  * followed, never on the states between. One thread at a time. */
 #pragma once
 #include "light/bounce/cover/neighbours.h"
+#include "light/bounce/major_movers.h"
 #include "light/bounce/probes.h"
-#include "light/bounce/sources.h"
 
 /* A settled object that has gone, or a moving one that is not minor. */
 typedef struct dio_obstacle_change {
@@ -46,6 +46,7 @@ typedef struct dio_solution {
     dio_neighbourhood *neighbourhoods;
     dio_rgb *albedos, *emissions;
     dio_links quick, links;
+    dio_major_movers majors;
     DIO_ARRAY(dio_obstacle_change) changes;
     uint64_t gone_hash, colours_hash;
 } dio_solution;

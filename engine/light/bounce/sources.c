@@ -326,6 +326,15 @@ dio_gathered dio_lamps_at(const dio_sources *sources, const dio_tracer *tracer, 
     return sum;
 }
 
+dio_rgb dio_lights_at(const dio_illumination *lighting, const dio_tracer *tracer, const vec3s *point,
+                      vec3s normal, float area) {
+    dio_rgb sum = {0};
+    DIO_EACH (light, lighting->lights)
+        sum += dio_rgb_of(light->colour) *
+               light_on(light, &(receiver){tracer, point, 1, normal, area, false}, &(uint32_t){0});
+    return sum;
+}
+
 void dio_sources_free(dio_sources *sources) {
     DIO_EACH (source, *sources) {
         free(source->lamp);

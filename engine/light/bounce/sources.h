@@ -48,6 +48,9 @@ void dio_sources_shine(dio_sources *sources, const dio_link_world *world, const 
 /* What the lamps last shone would give at a point. */
 dio_gathered dio_lamps_at(const dio_sources *sources, const dio_tracer *tracer, const vec3s *point,
                           vec3s normal);
+/* The irradiance from the lights, at a point that stands for so much area. */
+dio_rgb dio_lights_at(const dio_illumination *lighting, const dio_tracer *tracer, const vec3s *point,
+                      vec3s normal, float area);
 void dio_sources_free(dio_sources *sources);
 
 /* Of the part of an object that emits. */

@@ -11,16 +11,27 @@ typedef struct job {
     bool reflects;
 } job;
 
+static dio_rgb mean_of(const dio_link *links, int count, const dio_rgb *radiance) {
+    dio_rgb even = {0}, odd = {0};
+    for (int i = 0; i < count; i += 2) {
+        even += dio_link_radiance(links[i], radiance);
+        odd += dio_link_radiance(links[i + 1], radiance);
+    }
+    return (even + odd) / (float)count;
+}
+
 static void gather_one(void *context, size_t surfel) {
     const job *j = context;
-    const dio_link *links = j->transport->quick->items + surfel * DIO_CELLS;
-    dio_rgb even = {0}, odd = {0};
-    for (int i = 0; i < DIO_CELLS; i += 2) {
-        even += dio_link_radiance(links[i], j->from);
-        odd += dio_link_radiance(links[i + 1], j->from);
-    }
-    dio_rgb irradiance = (even + odd) / DIO_CELLS;
+    dio_rgb irradiance = mean_of(j->transport->quick->items + surfel * DIO_CELLS, DIO_CELLS, j->from);
     j->to[surfel] = j->reflects ? irradiance * j->transport->albedos[surfel] : irradiance;
+}
+
+static void reflect_at_anchors(const dio_major_movers *majors, const dio_rgb *from, dio_rgb *to) {
+    for (size_t number = 0; number < majors->count * DIO_MOST_ANCHORS; number++) {
+        const dio_major_mover *mover = &majors->list[number / DIO_MOST_ANCHORS];
+        size_t i = number % DIO_MOST_ANCHORS;
+        to[DIO_TARGET_ANCHORS + number] = mover->albedos[i] * mean_of(mover->links[i], DIO_ANCHOR_RAYS, from);
+    }
 }
 
 void dio_gather_quickly(const dio_transport *transport, const dio_rgb *radiance, dio_rgb *irradiance) {
@@ -41,20 +52,22 @@ static dio_rgb remainder_after(dio_rgb last_two, dio_rgb two_before) {
 void dio_add_bounces(const dio_transport *transport, const dio_rgb *first, dio_rgb *radiance) {
     enum { KEPT = 4 };
     size_t count = transport->count, length = DIO_TARGET_SURFELS + count;
-    dio_rgb *tables = DIO_NEW(dio_rgb, KEPT * length), *bounces[KEPT], *total = radiance + DIO_TARGET_SURFELS;
+    dio_rgb *tables = DIO_NEW(dio_rgb, KEPT * length), *bounces[KEPT];
     for (size_t i = 0; i < KEPT; i++)
-        bounces[i] = tables + i * length + DIO_TARGET_SURFELS;
+        bounces[i] = tables + i * length;
     for (size_t i = 0; i < count; i++)
-        total[i] += bounces[0][i] = first[i] * transport->albedos[i];
-    for (int bounce = 1; bounce < BOUNCES; bounce++) {
-        dio_rgb *to = bounces[bounce % KEPT];
-        dio_work_each(transport->work, count, gather_one,
-                      &(job){transport, bounces[(bounce - 1) % KEPT] - DIO_TARGET_SURFELS, to, true});
-        for (size_t i = 0; i < count; i++)
-            total[i] += to[i];
+        bounces[0][DIO_TARGET_SURFELS + i] = first[i] * transport->albedos[i];
+    for (int bounce = 0; bounce < BOUNCES; bounce++) {
+        dio_rgb *from = bounce ? bounces[(bounce - 1) % KEPT] : radiance, *to = bounces[bounce % KEPT];
+        if (bounce)
+            dio_work_each(transport->work, count, gather_one,
+                          &(job){transport, from, to + DIO_TARGET_SURFELS, true});
+        reflect_at_anchors(transport->majors, from, to);
+        for (size_t i = DIO_TARGET_ANCHORS; i < length; i++)
+            radiance[i] += to[i];
     }
     _Static_assert(BOUNCES % KEPT == 0, "the last bounces are in order");
-    for (size_t i = 0; i < count; i++)
-        total[i] += remainder_after(bounces[2][i] + bounces[3][i], bounces[0][i] + bounces[1][i]);
+    for (size_t i = DIO_TARGET_ANCHORS; i < length; i++)
+        radiance[i] += remainder_after(bounces[2][i] + bounces[3][i], bounces[0][i] + bounces[1][i]);
     free(tables);
 }

@@ -75,6 +75,51 @@ static void an_object_too_far_off_to_solve_is_refused(void **state) {
     assert_even(render(""), 0.1f, 0.01f);
 }
 
+/* A small white ceiling, low over a wide floor under a sky of 1, shows the floor's albedo. */
+#define OVER_A_FLOOR "camera 0 0.9 0  0 1 0  0 0 1  20\nobject plane 0 1 0  0 0 0  0.2 1 0.2\n" WHITE
+#define SQUARE "vert -1 0 -1\nvert -1 0 1\nvert 1 0 1\nvert 1 0 -1\npoly 4 0 1 2 3\n"
+
+static void a_surface_bounces_the_colour_that_it_shows(void **state) {
+    static const struct {
+        const char *object, *lines;
+        float colour[3];
+    } floors[] = {
+        {"plane", "", {0.5f, 0.5f, 0.5f}},
+        {"plane", "colour 0.8 0.4 0.6\nfilling corners", {0.8f, 0.4f, 0.6f}},
+        {"polygon.3do", "", {0.8f, 0.4f, 0.6f}},
+        {"corners.3do", "", {0.6f, 0.8f, 0.4f}},
+        {"corners.3do", "colour 0.8 0.4 0.6", {0.8f, 0.4f, 0.6f}},
+        {"a.obj", "", {0.4f, 0.6f, 0.8f}},
+    };
+    test_write("polygon.3do", SQUARE "colour 0.8 0.4 0.6\nend\n");
+    test_write(
+        "corners.3do", SQUARE
+        "colour 1 0.6 0.8 0.4\ncolour 2 0.6 0.8 0.4\ncolour 3 0.6 0.8 0.4\ncolour 4 0.6 0.8 0.4\nend\n");
+    test_write("a.obj", "mtllib a.mtl\nusemtl a\nv -1 0 -1\nv -1 0 1\nv 1 0 1\nv 1 0 -1\nf 1 2 3 4\n");
+    test_write("a.mtl", "newmtl a\nKd 0.4 0.6 0.8\n");
+    for (size_t i = 0; i < DIO_COUNT(floors); i++) {
+        test_write("a.scn", test_format(PHYSICAL "light ambient 1 1 1\n" OVER_A_FLOOR
+                                                 "object %s 0 0 0  0 0 0  50 1 50\n" MATTE "%s\nend\n",
+                                        floors[i].object, floors[i].lines));
+        const float *shown = middle_of(render(""));
+        for (int k = 0; k < 3; k++)
+            assert_within(shown[k], dio_linear_from_srgb(floors[i].colour[k]), 0.03f);
+    }
+}
+
+/* The sun is 60 degrees from overhead, so the floor takes half of it. */
+static void a_floor_that_has_moved_still_bounces_the_sun_and_its_own_glow(void **state) {
+    test_write("a.scn", PHYSICAL NO_SKY "light distant 1.732 -1 0  2 2 0\n" OVER_A_FLOOR
+                                        "object plane 0 -5 0  0 0 0  40 1 40\n" MATTE
+                                        "colour 0.735357 0.735357 0.735357\n"
+                                        "emissive 0 0.2 0.2\nname floor\nscript a.lua\nend\n");
+    test_write("a.lua", "wait(0.5) scene:get('floor'):move_to({0, 0, 0}, 0.2)");
+    const float *shown = middle_of(render("--time 1"));
+    assert_within(shown[0], 0.5f, 0.03f);
+    assert_within(shown[1], 0.7f, 0.03f);
+    assert_within(shown[2], 0.2f, 0.03f);
+}
+
 #define INTEGRATING_SPHERE                                                                    \
     PHYSICAL NO_SKY "camera 0.5 0 0  0 0 -1  0 1 0  90\nlight omni 0 0 0  1 1 1\nname lamp\n" \
                     "object sphere 0 0 0  0 0 0  4 4 4\n" MATTE "colour 0.735357 0.735357 0.735357\n"
@@ -291,6 +336,8 @@ static void a_change_is_followed_from_the_cache(void **state) {
 
 DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
           cmocka_unit_test(a_ground_has_its_skylight_out_to_the_horizon),
+          cmocka_unit_test(a_surface_bounces_the_colour_that_it_shows),
+          cmocka_unit_test(a_floor_that_has_moved_still_bounces_the_sun_and_its_own_glow),
           cmocka_unit_test(an_object_too_far_off_to_solve_is_refused),
           cmocka_unit_test(a_lamp_is_dimmed_and_switched_in_the_same_frame),
           cmocka_unit_test(a_wall_hides_its_share_of_the_sky),

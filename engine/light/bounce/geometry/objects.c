@@ -30,8 +30,6 @@ static void set_passage(dio_coating *coating, const dio_surface *surface) {
 
 static dio_coating coating_from(dio_shape_library *library, const dio_surface *surface) {
     const dio_physical_surface *physical = &surface->physical;
-    bool is_solid = surface->filling == DIO_FILL_SOLID,
-         has_colour = surface->given & DIO_GIVEN(DIO_SURFACE_COLOUR);
     dio_texture *image = surface->filling == DIO_FILL_TEXTURE ? surface->image : NULL;
     if (image && (surface->blend == DIO_BLEND_KEY || surface->blend == DIO_BLEND_MIXED))
         image = dio_texture_keyed(image);
@@ -43,8 +41,8 @@ static dio_coating coating_from(dio_shape_library *library, const dio_surface *s
         .image = dio_thumbnail_of(library, image),
         .glow = dio_thumbnail_of(library, surface->glow),
         .uv_transform = {{1, 0, 0}, {0, 1, 0}},
-        .uses_face_colour = is_solid && !has_colour,
-        .uses_corner_colour = !is_solid,
+        .colour = image ? glms_vec3_one() : dio_linear_colour(surface->colour),
+        .uses_polygon_colour = !image && !(surface->given & DIO_GIVEN(DIO_SURFACE_COLOUR)),
         .is_tiled = surface->tile > 0 || surface->image_layout.set,
         .gloss = 0.05f * (1 - metal) * glms_vec3_max(surface->specular),
         .glass = physical->glass * mean_of_map(library, physical->glass_map) * (1 - metal),
@@ -52,8 +50,6 @@ static dio_coating coating_from(dio_shape_library *library, const dio_surface *s
         .is_glossy = rough < (metal > 0.5f ? 0.6f : 0.3f) || physical->coat > 0,
     };
     coating.mirror = DIO_MAX(surface->mirror, rough < 0.25f && coating.is_metal ? 1 : 0);
-    if (is_solid && has_colour)
-        coating.tint = glms_vec3_mul(coating.tint, dio_linear_colour(surface->colour));
     if (surface->image_layout.has_transform)
         memcpy(coating.uv_transform, surface->image_layout.transform, sizeof coating.uv_transform);
     set_passage(&coating, surface);
@@ -65,8 +61,8 @@ static uint64_t hash_of(const dio_thumbnail *image) {
 }
 
 static uint64_t hash_colours(uint64_t hash, const dio_coating *c) {
-    const float numbers[] = {c->gloss, c->uses_face_colour, c->uses_corner_colour, c->is_tiled, c->is_glossy};
-    hash = dio_hash_floats(hash, numbers, DIO_COUNT(numbers));
+    const float numbers[] = {c->gloss, c->uses_polygon_colour, c->is_tiled, c->is_glossy};
+    hash = dio_hash_floats(dio_hash_floats(hash, numbers, DIO_COUNT(numbers)), c->colour.raw, 3);
     hash = dio_hash_floats(dio_hash_floats(hash, c->tint.raw, 3), c->emission.raw, 3);
     hash = dio_hash_floats(dio_hash_floats(hash, c->uv_transform[0], 3), c->uv_transform[1], 3);
     return dio_hash_step(dio_hash_step(hash, hash_of(c->image)), hash_of(c->glow));
@@ -219,10 +215,8 @@ vec3s dio_colour_at(dio_object_point point) {
     const dio_shape_triangle *triangle = &point.object->shape->triangles.items[point.triangle];
     const dio_coating *coating = dio_coating_of(point.object, point.triangle);
     vec3s colour = glms_vec3_mul(coating->tint, glms_vec3(texel_at(point, coating->image)));
-    if (coating->uses_face_colour)
-        return glms_vec3_mul(colour, dio_linear_pixel(triangle->face_colour));
-    return coating->uses_corner_colour ? glms_vec3_mul(colour, dio_linear_pixel(triangle->corner_colour))
-                                       : colour;
+    bool has_own = triangle->has_corner_colours || coating->uses_polygon_colour;
+    return glms_vec3_mul(colour, has_own ? dio_linear_pixel(triangle->colour) : coating->colour);
 }
 
 float dio_opacity_at(dio_object_point point) {

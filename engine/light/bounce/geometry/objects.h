@@ -9,7 +9,8 @@ typedef struct dio_coating {
     vec3s tint, emission;
     const dio_thumbnail *image, *glow;
     float uv_transform[2][3];
-    bool uses_face_colour, uses_corner_colour;
+    vec3s colour; /* where no corner has one, unless it uses its polygons' */
+    bool uses_polygon_colour;
     bool is_tiled; /* its images count as their means */
     float gloss;   /* what it reflects of any colour */
 

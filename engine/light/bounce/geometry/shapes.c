@@ -105,7 +105,7 @@ static dio_pixel mean_of_three(const dio_pixel pixels[3]) {
 static void add_cluster(dio_light_shape *shape, const dio_cluster_group *group, const dio_cluster *cluster) {
     size_t vertices = dio_row_length(cluster->vertex_count), row = dio_row_length(cluster->triangle_count);
     for (int i = 0; i < cluster->triangle_count; i++) {
-        dio_shape_triangle triangle = {.face_colour = cluster->face_colours[i],
+        dio_shape_triangle triangle = {.has_corner_colours = cluster->colours != NULL,
                                        .surface = group->surface,
                                        .outside = (int16_t)((group->sides == DIO_SIDES_CLOSED_CCW) -
                                                             (group->sides == DIO_SIDES_CLOSED_CW))};
@@ -120,7 +120,7 @@ static void add_cluster(dio_light_shape *shape, const dio_cluster_group *group, 
             if (cluster->colours)
                 colours[k] = cluster->colours[vertex];
         }
-        triangle.corner_colour = mean_of_three(colours);
+        triangle.colour = cluster->colours ? mean_of_three(colours) : cluster->face_colours[i];
         DIO_PUSH(shape->triangles, triangle);
     }
 }

@@ -10,10 +10,10 @@
 typedef struct dio_shape_triangle {
     vec2s uvs[3];
     uint32_t sources[3]; /* the mesh's positions, for posing */
-    dio_pixel face_colour, corner_colour;
+    dio_pixel colour;    /* the mean of its corners, or if they have none its polygon's */
     uint32_t surface;
     int16_t outside; /* of a closed shell: 1 for its counter-clockwise side, -1 for the other; else 0 */
-    uint16_t is_leaf;
+    bool is_leaf, has_corner_colours;
 } dio_shape_triangle;
 
 /* In the mesh's space. */

@@ -118,8 +118,10 @@ INLINE void add_surfel(reading *restrict r, const dio_surfel *restrict surfel,
         vtriple offset = subtract3(r->positions[i], centre), face = r->at->face_normals[i];
         vfloat fit = radial_weight(splat(surfel->falloff), offset);
         if (how == ON_A_MOVER) { /* which has few, so every one has some say */
-            vfloat facing = dot3(normal, face) + 1.1f;
-            fit = (fit + 1e-4f) * (surface_match(normal, thinness, offset, face) + 2e-4f * facing * facing);
+            vfloat facing = dot3(normal, face) + 1.1f, height = dot3(offset, normal) * thinness;
+            vfloat nearness = max(1 - height * height, splat(0)) + 1e-4f;
+            fit = (fit + 1e-4f) *
+                  (surface_match(normal, thinness, offset, face) + 2e-4f * facing * facing * nearness);
         } else {
             fit *= (how == LOOSELY ? loose_match : surface_match)(normal, thinness, offset, face);
         }

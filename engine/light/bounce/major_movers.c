@@ -1,0 +1,110 @@
+#include "light/bounce/major_movers.h"
+
+/* In the anchors' spacings: how much farther off one seems for facing at a right angle. */
+#define TURN_AS_DISTANCE 3.0f
+
+typedef struct job {
+    const dio_link_world *world;
+    dio_major_mover *list;
+    const dio_sources *sources;
+    const dio_illumination *lighting;
+    dio_rgb *radiance;
+} job;
+
+static void place(dio_major_mover *mover, const dio_light_object *object, float finest) {
+    mover->form_hash = object->form_hash;
+    dio_anchors_fit(&mover->anchors, object, DIO_MOST_ANCHORS);
+    memset(mover->albedos, 0, sizeof mover->albedos);
+    for (size_t i = 0; i < mover->anchors.list.count; i++) {
+        const dio_anchor *anchor = &mover->anchors.list.items[i];
+        dio_object_point point = {object, anchor->at.triangle, anchor->at.u, anchor->at.v};
+        vec3s corners[3];
+        dio_object_triangle(object, point.triangle, corners);
+        vec3s position = dio_between_corners(corners, point.u, point.v);
+        mover->normals[i] = dio_anchor_normal(anchor, object, corners);
+        mover->points[i] = dio_step_along(position, mover->normals[i], dio_lift(finest, position));
+        mover->albedos[i] = dio_rgb_of(dio_albedo_at(point));
+        mover->emissions[i] = object->is_lamp ? (dio_rgb){0} : dio_rgb_of(dio_emission_at(point));
+    }
+}
+
+static void trace_anchor(void *context, size_t number) {
+    const job *j = context;
+    dio_major_mover *mover = &j->list[number / DIO_MOST_ANCHORS];
+    size_t i = number % DIO_MOST_ANCHORS;
+    dio_ray_source source = {dio_basis_of(mover->normals[i]), &mover->points[i], 1, i};
+    for (int cell = 0; cell < DIO_CELLS && i < mover->anchors.list.count; cell++)
+        dio_trace_cell(j->world, &source, cell, DIO_ANCHOR_RAYS_IN_A_CELL,
+                       mover->links[i] + (ptrdiff_t)cell * DIO_ANCHOR_RAYS_IN_A_CELL);
+}
+
+void dio_major_movers_place(dio_major_movers *majors, const dio_link_world *world, const dio_work *work) {
+    majors->count = 0;
+    if (!world->tracer->moving)
+        return;
+    if (!majors->list)
+        majors->list = DIO_NEW(dio_major_mover, DIO_MOST_MAJOR_MOVERS);
+    DIO_EACH (object, world->tracer->moving->list)
+        if (!object->is_minor)
+            place(&majors->list[majors->count++], object, world->cover->finest);
+    dio_work_each(work, majors->count * DIO_MOST_ANCHORS, trace_anchor, &(job){world, .list = majors->list});
+}
+
+static void shine_on_anchor(void *context, size_t number) {
+    const job *j = context;
+    const dio_major_mover *mover = &j->list[number / DIO_MOST_ANCHORS];
+    size_t i = number % DIO_MOST_ANCHORS;
+    if (i >= mover->anchors.list.count)
+        return;
+    const dio_tracer *tracer = j->world->tracer;
+    dio_rgb irradiance = dio_lamps_at(j->sources, tracer, &mover->points[i], mover->normals[i]).irradiance +
+                         dio_lights_at(j->lighting, tracer, &mover->points[i], mover->normals[i],
+                                       mover->anchors.area / DIO_MOST_ANCHORS);
+    j->radiance[DIO_TARGET_ANCHORS + number] = mover->emissions[i] + mover->albedos[i] * irradiance;
+}
+
+void dio_major_movers_shine(const dio_link_world *world, const dio_sources *sources,
+                            const dio_illumination *lighting, dio_rgb *radiance, const dio_work *work) {
+    memset(radiance + DIO_TARGET_ANCHORS, 0, (DIO_TARGET_SURFELS - DIO_TARGET_ANCHORS) * sizeof *radiance);
+    dio_work_each(work, world->majors->count * DIO_MOST_ANCHORS, shine_on_anchor,
+                  &(job){world, world->majors->list, sources, lighting, radiance});
+}
+
+static uint32_t nearest_anchor(const dio_major_mover *mover, vec3s point, vec3s normal) {
+    float turn = glm_pow2(TURN_AS_DISTANCE * mover->anchors.spacing), least = INFINITY;
+    uint32_t nearest = DIO_NO_ITEM;
+    for (uint32_t i = 0; i < mover->anchors.list.count; i++) {
+        float distance =
+            glms_vec3_distance2(point, mover->points[i]) - turn * glms_vec3_dot(normal, mover->normals[i]);
+        nearest = distance < least ? i : nearest;
+        least = DIO_MIN(distance, least);
+    }
+    return nearest != DIO_NO_ITEM && glms_vec3_dot(normal, mover->normals[nearest]) > 0.5f ? nearest
+                                                                                           : DIO_NO_ITEM;
+}
+
+uint32_t dio_anchor_under(const dio_link_world *world, const dio_object_hit *hit, vec3s point) {
+    const dio_major_movers *majors = world->majors;
+    uint32_t number = 0;
+    while (number < majors->count && majors->list[number].form_hash != hit->point.object->form_hash)
+        number++;
+    uint32_t anchor =
+        number < majors->count ? nearest_anchor(&majors->list[number], point, hit->normal) : DIO_NO_ITEM;
+    if (anchor == DIO_NO_ITEM)
+        return DIO_NO_ITEM;
+    /* A roof reaches over its walls, and a gate may slide through one. */
+    dio_tracer settled = *world->tracer;
+    settled.moving = NULL;
+    vec3s way = glms_vec3_sub(majors->list[number].points[anchor], point);
+    float distance = glms_vec3_norm(way) + 1e-20f;
+    bool is_in_sight = dio_rgb_brightness(dio_trace_shadow(&settled, point, glms_vec3_divs(way, distance),
+                                                           distance, false)) > 0;
+    return is_in_sight ? DIO_TARGET_ANCHORS + number * DIO_MOST_ANCHORS + anchor : DIO_NO_ITEM;
+}
+
+void dio_major_movers_free(dio_major_movers *majors) {
+    for (size_t i = 0; majors->list && i < DIO_MOST_MAJOR_MOVERS; i++)
+        DIO_FREE(majors->list[i].anchors.list);
+    free(majors->list);
+    *majors = (dio_major_movers){0};
+}
