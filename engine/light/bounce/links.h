@@ -79,7 +79,6 @@ void dio_links_count(dio_links *links, size_t surfel_count);
 void dio_links_allocate(dio_links *links, dio_ray_counts *counts, size_t surfel_count);
 void dio_links_trace(dio_links *links, const dio_link_world *world, size_t first, size_t end,
                      const dio_work *work);
-typedef DIO_ARRAY(dio_box) dio_boxes;
 
 /* After a change that lay within the boxes, leaves the links as tracing them all again would. */
 void dio_links_renew(dio_links *links, const dio_link_world *world, const dio_boxes *changed,

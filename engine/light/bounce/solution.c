@@ -57,13 +57,14 @@ static float aim_for(const budget *b, float size) {
 }
 
 /* The count grows about as the spacing to the power -3/2, so coarse trials soon find the one to use. */
-static void cover_within(dio_surfel_cover *cover, const dio_tracer *tracer, const budget *b,
+static void cover_within(dio_surfel_cover *cover, const dio_light_state *state, const budget *b,
                          const dio_work *work) {
-    float size = size_of_scene(tracer->settled);
+    float size = size_of_scene(state->tracer.settled);
     float closest = DIO_MIN(size / b->shares_of_size, b->widest / 2),
           finest = DIO_MAX(DIO_MIN(size / 24, DIO_MAX(FIRST_TRIAL, size / 300)), closest);
     for (bool is_last = false; !dio_work_is_cancelled(work);) {
-        if (!dio_cover_objects(cover, tracer, finest, 2 * b->most_surfels, work) && finest < size) {
+        if (!dio_cover_objects(cover, &state->tracer, state->lighting, finest, 2 * b->most_surfels, work) &&
+            finest < size) {
             finest *= 1.6f;
             is_last = true;
             continue;
@@ -265,7 +266,7 @@ static bool run_stages(dio_solution *s, const dio_light_state *state, const budg
                        dio_solve_progress progress) {
     const dio_work whole = {work->pool, NULL};
     tell(progress, 0);
-    cover_within(&s->cover, &state->tracer, b, work);
+    cover_within(&s->cover, state, b, work);
     dio_cover_sort(&s->cover);
     dio_cover_index(&s->cover, state->tracer.simd);
     s->patches = dio_patches_of(&s->cover, &state->tracer, work);

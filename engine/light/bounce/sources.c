@@ -4,6 +4,7 @@
 
 enum {
     SCOUTING_RAYS = 256,
+    MOST_SHADES = 16,
     /* A patch far from a lamp is taken to be hidden from it if this many rays are all blocked. */
     TRIAL_RAYS = 3,
     MOST_KEPT_WHILE_OFF = 64,
@@ -116,7 +117,7 @@ static dio_rgb light_on(const dio_light *light, const receiver *r, uint32_t *lit
             share = fade * fade / (squared + r->point_area / GLM_PIf);
         }
         float facing = glms_vec3_dot(toward, r->normal);
-        share *= light->kind == DIO_LIGHT_DIFFUSE ? (float)(facing > 0) : facing;
+        share *= light->kind == DIO_LIGHT_DIFFUSE ? 1 : facing;
         if (share > 0 && light->kind == DIO_LIGHT_SPOT)
             share *= within_cone(light, toward);
         if (!(share > 0))
@@ -136,6 +137,14 @@ static dio_rgb light_on(const dio_light *light, const receiver *r, uint32_t *lit
 
 /* Shining on every patch */
 
+/* Whether a hit is on the source's own object, or on a shade that its light passes. */
+static bool lets_out(const dio_light_source *source, const dio_object_hit *hit, bool is_near) {
+    const dio_light_object *object = hit->point.object;
+    return (object->emits && dio_box_holds(object->box, source->box)) ||
+           (is_near && (dio_box_holds(source->box, object->box) || object->emits ||
+                        dio_coating_of(object, hit->point.triangle)->glass > 0));
+}
+
 /* Finds how far a source's light goes, so that a house of many lamps costs each only its own rooms. It goes
  * by the scene as that was solved, and so need not be done again when a door opens. */
 static void scout(dio_light_source *source, const dio_link_world *world) {
@@ -146,15 +155,14 @@ static void scout(dio_light_source *source, const dio_link_world *world) {
         vec3s origin = source->lamp ? source->lamp->positions[i % DIO_LAMP_POINTS] : source->box.min;
         dio_object_hit hit;
         lengths[i] = 0;
-        do { /* through its own object, and any shade that lets light out */
+        int passed = 0;
+        do {
             origin = dio_step_along(origin, direction, dio_lift(finest, origin));
             if (!dio_trace_light(&tracer, origin, direction, INFINITY, i, &hit))
                 hit = (dio_object_hit){.distance = INFINITY};
             lengths[i] += hit.distance;
             origin = dio_step_along(origin, direction, hit.distance);
-        } while (hit.point.object && lengths[i] < least &&
-                 (dio_box_holds(source->box, hit.point.object->box) || hit.point.object->emits ||
-                  dio_coating_of(hit.point.object, hit.point.triangle)->glass > 0));
+        } while (hit.point.object && lets_out(source, &hit, lengths[i] < least) && ++passed < MOST_SHADES);
     }
     float short_way = DIO_MAX(dio_quantile(lengths, SCOUTING_RAYS, 0.33f), least / 2),
           usual_way = dio_quantile(lengths, SCOUTING_RAYS, 0.75f),

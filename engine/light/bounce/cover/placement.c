@@ -76,14 +76,16 @@ static float *find_coarseness(const dio_light_objects *objects, float finest) {
     return coarseness;
 }
 
-static dio_hierarchy index_lamps(const dio_light_objects *objects) {
-    dio_box *boxes = DIO_NEW(dio_box, objects->list.count), *box = boxes;
+/* Round each object that is a lamp, and each light that has a place. */
+static dio_boxes boxes_of_lamps(const dio_light_objects *objects, const dio_illumination *lighting) {
+    dio_boxes boxes = {0};
     DIO_EACH (object, objects->list)
-        *box++ = object->is_lamp ? object->box : DIO_EMPTY_BOX;
-    dio_hierarchy lamps = {0};
-    dio_hierarchy_build(&lamps, boxes, objects->list.count);
-    free(boxes);
-    return lamps;
+        if (object->is_lamp)
+            DIO_PUSH(boxes, object->box);
+    DIO_EACH (light, lighting->lights)
+        if (light->kind != DIO_LIGHT_DISTANT)
+            DIO_PUSH(boxes, (dio_box){light->position, light->position});
+    return boxes;
 }
 
 static void seed_object(placing *p, uint32_t number) {
@@ -256,11 +258,14 @@ static void mark_last_resorts(dio_surfel_cover *cover) {
         cover->surfels.items[i].is_last_resort = (cover->standings.items[i] & marked) != 0;
 }
 
-bool dio_cover_objects(dio_surfel_cover *cover, const dio_tracer *tracer, float finest, size_t most,
-                       const dio_work *work) {
+bool dio_cover_objects(dio_surfel_cover *cover, const dio_tracer *tracer, const dio_illumination *lighting,
+                       float finest, size_t most, const dio_work *work) {
     float *coarseness = find_coarseness(tracer->settled, finest);
-    dio_hierarchy lamps = index_lamps(tracer->settled);
-    placing p = {.cover = cover, .surveyor = {tracer, finest, coarseness, &lamps}, .work = work};
+    dio_boxes lamp_boxes = boxes_of_lamps(tracer->settled, lighting);
+    dio_hierarchy lamps = {0};
+    dio_hierarchy_build(&lamps, lamp_boxes.items, lamp_boxes.count);
+    placing p = {
+        .cover = cover, .surveyor = {tracer, finest, coarseness, lamp_boxes.items, &lamps}, .work = work};
     dio_cover_free(cover);
     cover->finest = finest;
     index_cover(cover, tracer->simd);
@@ -290,6 +295,7 @@ bool dio_cover_objects(dio_surfel_cover *cover, const dio_tracer *tracer, float 
     free(p.surveys);
     free(coarseness);
     dio_hierarchy_free(&lamps);
+    DIO_FREE(lamp_boxes);
     return cover->surfels.count <= most;
 }
 

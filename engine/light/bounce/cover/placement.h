@@ -1,7 +1,10 @@
 /* placement.h: covering the settled objects with surfels, closely in corners and sparsely in the open. */
 #pragma once
 #include "light/bounce/cover/survey.h"
+#include "light/bounce/illumination.h"
 #include "light/bounce/work.h"
+
+typedef DIO_ARRAY(dio_box) dio_boxes;
 
 /* All zero is empty. */
 typedef struct dio_surfel_cover {
@@ -24,8 +27,8 @@ static inline bool dio_is_in_thicket(const dio_surfel *surfel, bool is_outdoors)
 
 /* Replaces the cover with one whose spacing in corners is `finest`. Gives up, and returns false, if that
  * takes more than `most` surfels. */
-bool dio_cover_objects(dio_surfel_cover *cover, const dio_tracer *tracer, float finest, size_t most,
-                       const dio_work *work);
+bool dio_cover_objects(dio_surfel_cover *cover, const dio_tracer *tracer, const dio_illumination *lighting,
+                       float finest, size_t most, const dio_work *work);
 /* Makes neighbours in space mostly neighbours in the list, and drops the index. */
 void dio_cover_sort(dio_surfel_cover *cover);
 /* Makes it ready for dio_surfel_under. */

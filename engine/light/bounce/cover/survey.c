@@ -7,6 +7,7 @@ enum { UPWARD_RAYS = 24, LEVEL_RAYS = 16, RING_POINTS = 8, ENCLOSING_RAYS = 12 }
 /* Light changes fastest beside other things, so the spacing grows with the distance from them. */
 #define SPACING_GROWTH 0.25f
 #define GROWTH_FROM_A_LAMP 0.12f
+#define GROWTH_FROM_A_LIGHT 0.25f
 /* Level rays climb a little, to clear steps too low to hold light back. */
 #define LEVEL_SLOPE 0.06f
 /* Both in the finest spacings. */
@@ -261,8 +262,10 @@ static void narrow_for_lamps(looking *l) {
     dio_search_begin(&search, surveyor->lamps, dio_beam_of(l->origin, glms_vec3_zero(), reach));
     for (int32_t leaf; (leaf = dio_search_next(&search, 1)) >= 0;)
         DIO_EACH_ITEM (lamp, surveyor->lamps, leaf) {
-            dio_box box = surveyor->tracer->settled->list.items[*lamp].box;
-            float wanted = finest + GROWTH_FROM_A_LAMP * dio_distance_to_box(l->origin, box);
+            dio_box box = surveyor->lamp_boxes[*lamp];
+            /* A picture works out a light's own pool, so only its bounce needs the surfels. */
+            float growth = glms_vec3_eqv(box.min, box.max) ? GROWTH_FROM_A_LIGHT : GROWTH_FROM_A_LAMP;
+            float wanted = finest + growth * dio_distance_to_box(l->origin, box);
             if (wanted < l->spacing &&
                 glms_vec3_dot(glms_vec3_sub(dio_box_centre(box), l->origin), l->basis.normal) > 0) {
                 l->spacing = wanted;

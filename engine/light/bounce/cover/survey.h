@@ -5,9 +5,10 @@
 
 typedef struct dio_surveyor {
     const dio_tracer *tracer;
-    float finest;               /* the spacing of surfels in a corner */
-    const float *coarseness;    /* for each settled object, how many times wider it is there */
-    const dio_hierarchy *lamps; /* over the settled objects that are */
+    float finest;              /* the spacing of surfels in a corner */
+    const float *coarseness;   /* for each settled object, how many times wider it is there */
+    const dio_box *lamp_boxes; /* a light's is a point */
+    const dio_hierarchy *lamps;
 } dio_surveyor;
 
 /* Leaves and the like are lit as a cloud: by a few round surfels, and not leaf by leaf. */
