@@ -3,7 +3,7 @@
 #include "base/sort.h"
 
 /* With more emissive objects than this, rays find plenty of them by themselves. */
-enum { MOST_LAMPS = 200 };
+enum { MOST_LAMPS = 2000 };
 
 #define LARGEST_LAMP_AREA 8.0f
 

@@ -5,93 +5,14 @@
 enum {
     SCOUTING_RAYS = 256,
     MOST_SHADES = 16,
-    /* A patch far from a lamp is taken to be hidden from it if this many rays are all blocked. */
+    /* A patch far from a light is taken to be hidden from it if this many rays are all blocked. */
     TRIAL_RAYS = 3,
+    /* More shine as one source, whose cost grows more slowly but is paid again whenever any of them changes.
+     */
+    MOST_SEPARATE_LAMPS = 200,
     MOST_KEPT_WHILE_OFF = 64,
     MOST_KEPT_PATCHES = 1 << 22, /* of all the lights; the rest are shone again whenever they are needed */
 };
-
-/* Lamps */
-
-static float emitting_weight(const dio_light_object *object, uint32_t triangle, bool by_power) {
-    float brightest = glms_vec3_max(dio_coating_of(object, triangle)->emission);
-    if (brightest <= 0)
-        return 0;
-    vec3s corners[3];
-    dio_object_triangle(object, triangle, corners);
-    return glms_vec3_norm(dio_area_vector(corners)) / 2 * (by_power ? brightest : 1);
-}
-
-float dio_emitting_area(const dio_light_object *object) {
-    float area = 0;
-    for (uint32_t i = 0; i < object->shape->triangles.count; i++)
-        area += emitting_weight(object, i, false);
-    return area;
-}
-
-static dio_lamp *lamp_from(const dio_light_object *object) {
-    size_t triangles = object->shape->triangles.count;
-    float *weights = DIO_NEW(float, triangles);
-    for (uint32_t i = 0; i < triangles; i++)
-        weights[i] = emitting_weight(object, i, true);
-    dio_area_sample samples[DIO_LAMP_POINTS];
-    float power = dio_spread_over(weights, triangles, samples, DIO_LAMP_POINTS);
-    free(weights);
-    dio_lamp *lamp = DIO_NEW(dio_lamp, 1);
-    lamp->box = object->box;
-    for (int i = 0; i < DIO_LAMP_POINTS && power > 0; i++) {
-        dio_object_point point = {object, samples[i].triangle, samples[i].u, samples[i].v};
-        vec3s corners[3];
-        dio_object_triangle(object, point.triangle, corners);
-        vec3s normal = glms_vec3_normalize(dio_area_vector(corners));
-        lamp->positions[i] = dio_between_corners(corners, point.u, point.v);
-        lamp->normals[i] =
-            dio_is_buried_side(object, point.triangle, true) ? glms_vec3_negate(normal) : normal;
-        lamp->is_two_sided[i] = !dio_is_buried_side(object, point.triangle, true) &&
-                                !dio_is_buried_side(object, point.triangle, false);
-        lamp->emissions[i] = dio_rgb_of(dio_emission_at(point)) * dio_opacity_at(point);
-        lamp->areas[i] =
-            power / glms_vec3_max(dio_coating_of(object, point.triangle)->emission) / DIO_LAMP_POINTS;
-    }
-    return lamp;
-}
-
-/* One patch, or one point, as it is lit. */
-typedef struct receiver {
-    const dio_tracer *tracer;
-    const vec3s *points;
-    int point_count;
-    vec3s normal;
-    float point_area;
-    bool is_far;
-} receiver;
-
-static dio_gathered lamp_on(const dio_lamp *lamp, const receiver *r) {
-    dio_gathered sum = {0};
-    /* The smaller the lamp looks, the more neighbours each disc can stand for. */
-    float radii = dio_distance_to_box(r->points[0], lamp->box) / glms_vec3_max(dio_box_reach(lamp->box));
-    int stride = radii > 12 ? 8 : radii > 1 ? 4 : 1;
-    for (int i = 0, blocked = 0, cast = 0; i < DIO_LAMP_POINTS / stride; i++) {
-        int disc = i * 39 * stride % DIO_LAMP_POINTS; /* so that the first few are far apart */
-        float area = lamp->areas[disc] * (float)stride;
-        vec3s point = r->points[i % r->point_count], toward = glms_vec3_sub(lamp->positions[disc], point);
-        float squared = glms_vec3_norm2(toward), distance = sqrtf(squared);
-        toward = glms_vec3_divs(toward, distance);
-        float here = glms_vec3_dot(toward, r->normal), there = -glms_vec3_dot(toward, lamp->normals[disc]);
-        there = lamp->is_two_sided[disc] ? fabsf(there) : there;
-        if (!(here > 0 && there > 0))
-            continue;
-        dio_rgb through = dio_trace_shadow(r->tracer, point, toward, distance * 0.998f, false);
-        dio_rgb light = lamp->emissions[disc] * through * (there * area / (GLM_PIf * squared + area));
-        sum.irradiance += light * here;
-        sum.tilt =
-            dio_step_along(sum.tilt, dio_step_along(toward, r->normal, -here), dio_rgb_brightness(light));
-        blocked += dio_rgb_brightness(through) == 0;
-        if (++cast == 2 * TRIAL_RAYS && blocked == cast && r->is_far)
-            break;
-    }
-    return sum;
-}
 
 /* Lights */
 
@@ -103,7 +24,7 @@ static float within_cone(const dio_light *light, vec3s toward) {
 }
 
 /* For a light of 1. */
-static dio_rgb light_on(const dio_light *light, const receiver *r, uint32_t *lit_points) {
+static dio_rgb light_on(const dio_light *light, const dio_receiver *r, uint32_t *lit_points) {
     dio_rgb sum = {0};
     for (int i = 0, blocked = 0; i < r->point_count; i++) {
         vec3s toward = glms_vec3_negate(light->direction);
@@ -152,7 +73,9 @@ static void scout(dio_light_source *source, const dio_link_world *world) {
     float lengths[SCOUTING_RAYS], finest = world->cover->finest, least = 20 * finest;
     for (uint32_t i = 0; i < SCOUTING_RAYS; i++) {
         vec3s direction = dio_on_sphere(i, SCOUTING_RAYS);
-        vec3s origin = source->lamp ? source->lamp->positions[i % DIO_LAMP_POINTS] : source->box.min;
+        vec3s origin = source->lamp
+                           ? source->lamp->discs.items[i * source->lamp->discs.count / SCOUTING_RAYS].position
+                           : source->box.min;
         dio_object_hit hit;
         lengths[i] = 0;
         int passed = 0;
@@ -171,16 +94,20 @@ static void scout(dio_light_source *source, const dio_link_world *world) {
     source->reach = DIO_CLAMP(3 * long_way, 3 * least, 40 * short_way);
 }
 
-/* Takes a light or an object. */
-static dio_light_source source_from(const dio_link_world *world, uint64_t key, const dio_light *light,
-                                    const dio_light_object *object) {
-    dio_light_source source = {key, object ? lamp_from(object) : NULL,
-                               object ? object->box : (dio_box){light->position, light->position},
-                               .near = INFINITY, .reach = INFINITY};
-    if (object || (light->kind != DIO_LIGHT_DISTANT && light->casts_shadows))
+static dio_light_source source_of_light(const dio_link_world *world, const dio_light *light) {
+    dio_light_source source = {
+        .box = {light->position, light->position}, .near = INFINITY, .reach = INFINITY};
+    if (light->kind != DIO_LIGHT_DISTANT && light->casts_shadows)
         scout(&source, world);
-    if (!object && light->kind != DIO_LIGHT_DISTANT && light->range > 0)
+    if (light->kind != DIO_LIGHT_DISTANT && light->range > 0)
         source.reach = DIO_MIN(source.reach, light->range);
+    return source;
+}
+
+static dio_light_source source_of_lamp(const dio_link_world *world, dio_lamp *lamp) {
+    dio_light_source source = {.lamp = lamp, .box = lamp->box};
+    if (lamp->discs.count)
+        scout(&source, world);
     return source;
 }
 
@@ -219,14 +146,11 @@ static void shine_on_patch(void *context, size_t number) {
           distance = dio_distance_to_box(surfel->position, source->box) - spacing;
     if (distance > source->reach || !(s->is_new || may_have_changed(s, surfel)))
         return;
-    receiver r = {s->world->tracer,
-                  patch->points,
-                  patch->point_count,
-                  surfel->normal,
-                  spacing * spacing / (float)patch->point_count,
-                  distance > source->near};
+    dio_receiver r = {s->world->tracer,       patch->points,  patch->point_count,
+                      patch->centroid,        surfel->normal, spacing * spacing / (float)patch->point_count,
+                      distance > source->near};
     uint32_t lit_points = 0;
-    dio_gathered light = source->lamp ? lamp_on(source->lamp, &r)
+    dio_gathered light = source->lamp ? dio_lamp_on(source->lamp, &r)
                                       : (dio_gathered){.irradiance = light_on(s->light, &r, &lit_points)};
     s->lit[number] =
         (dio_lit_patch){dio_rgb_colour(light.irradiance), (uint32_t)number, light.tilt, lit_points};
@@ -245,18 +169,24 @@ static void shine_on_patches(shining *s) {
     free(s->lit);
 }
 
-/* Adds the source of a light or an object to the list, from among the old ones if it is there. */
-static dio_light_source *switch_on(shining *s, const dio_light *light, const dio_light_object *object) {
-    uint64_t key =
-        object ? dio_hash_step(object->form_hash, object->colour_hash) : dio_light_form_hash(light);
+/* Adds the source of a light, or else of some objects, to the list: from among the old ones if it is there.
+ */
+static dio_light_source *switch_on(shining *s, const dio_light *light, const dio_light_object *const *objects,
+                                   size_t count) {
+    uint64_t key = light ? dio_light_form_hash(light) : 0;
+    for (size_t i = 0; i < count; i++)
+        key = dio_hash_step(dio_hash_step(key + 1, objects[i]->form_hash), objects[i]->colour_hash);
     size_t found = 0;
     while (found < s->old.count && s->old.items[found].key != key)
         found++;
     s->is_new = found == s->old.count;
-    DIO_PUSH(*s->sources, s->is_new ? source_from(s->world, key, light, object) : s->old.items[found]);
+    DIO_PUSH(*s->sources, !s->is_new ? s->old.items[found]
+                          : light    ? source_of_light(s->world, light)
+                                     : source_of_lamp(s->world, dio_lamp_create(objects, count)));
     if (!s->is_new)
         s->old.items[found] = (dio_light_source){0};
     s->source = &DIO_LAST(*s->sources);
+    s->source->key = key;
     s->source->is_on = true;
     s->light = light;
     if (s->is_new || s->changed->count)
@@ -264,14 +194,28 @@ static dio_light_source *switch_on(shining *s, const dio_light *light, const dio
     return s->source;
 }
 
-static void shine_lamp(shining *s, const dio_light_object *object, dio_gathered *from_lamps) {
-    if (!object || !object->is_lamp)
-        return;
-    const dio_light_source *source = switch_on(s, NULL, object);
+static void shine_lamp(shining *s, const dio_light_object *const *objects, size_t count,
+                       dio_gathered *from_lamps) {
+    const dio_light_source *source = switch_on(s, NULL, objects, count);
     DIO_EACH (lit, source->lit) {
         from_lamps[lit->surfel].irradiance += dio_rgb_of(lit->irradiance);
         from_lamps[lit->surfel].tilt = glms_vec3_add(from_lamps[lit->surfel].tilt, lit->tilt);
     }
+}
+
+static void shine_lamps(shining *s, dio_gathered *from_lamps) {
+    const dio_tracer *tracer = s->world->tracer;
+    DIO_ARRAY(const dio_light_object *) lamps = {0};
+    for (size_t i = 0; i < tracer->settled->list.count; i++)
+        if (dio_settled_object(tracer, i) && dio_settled_object(tracer, i)->is_lamp)
+            DIO_PUSH(lamps, dio_settled_object(tracer, i));
+    size_t together = lamps.count > MOST_SEPARATE_LAMPS ? lamps.count : 1;
+    for (size_t i = 0; i < lamps.count; i += together)
+        shine_lamp(s, lamps.items + i, together, from_lamps);
+    DIO_FREE(lamps);
+    for (size_t i = 0; tracer->moving && i < tracer->moving->list.count; i++)
+        if (tracer->moving->list.items[i].is_lamp)
+            shine_lamp(s, &(const dio_light_object *){&tracer->moving->list.items[i]}, 1, from_lamps);
 }
 
 /* A lamp that is switched off may well be switched on again. */
@@ -304,7 +248,7 @@ void dio_sources_shine(dio_sources *sources, const dio_link_world *world, const 
     DIO_EACH (light, lighting->lights) {
         if (glms_vec3_max(light->colour) <= 0)
             continue;
-        dio_light_source *source = switch_on(&s, light, NULL);
+        dio_light_source *source = switch_on(&s, light, NULL, 0);
         DIO_EACH (lit, source->lit)
             add_light(&from_lights[lit->surfel], lit, light);
         patches += source->lit.count;
@@ -313,11 +257,7 @@ void dio_sources_shine(dio_sources *sources, const dio_link_world *world, const 
             sources->count--;
         }
     }
-    const dio_tracer *tracer = world->tracer;
-    for (size_t i = 0; i < tracer->settled->list.count; i++)
-        shine_lamp(&s, dio_settled_object(tracer, i), from_lamps);
-    for (size_t i = 0; tracer->moving && i < tracer->moving->list.count; i++)
-        shine_lamp(&s, &tracer->moving->list.items[i], from_lamps);
+    shine_lamps(&s, from_lamps);
     keep_some(&s);
 }
 
@@ -327,7 +267,8 @@ dio_gathered dio_lamps_at(const dio_sources *sources, const dio_tracer *tracer, 
     DIO_EACH (source, *sources) {
         if (!source->is_on || !source->lamp || dio_distance_to_box(*point, source->box) > source->reach)
             continue;
-        dio_gathered light = lamp_on(source->lamp, &(receiver){tracer, point, 1, normal, 0, false});
+        dio_gathered light =
+            dio_lamp_on(source->lamp, &(dio_receiver){tracer, point, 1, *point, normal, 0, false});
         sum.irradiance += light.irradiance;
         sum.tilt = glms_vec3_add(sum.tilt, light.tilt);
     }
@@ -338,14 +279,15 @@ dio_rgb dio_lights_at(const dio_illumination *lighting, const dio_tracer *tracer
                       vec3s normal, float area) {
     dio_rgb sum = {0};
     DIO_EACH (light, lighting->lights)
-        sum += dio_rgb_of(light->colour) *
-               light_on(light, &(receiver){tracer, point, 1, normal, area, false}, &(uint32_t){0});
+        sum +=
+            dio_rgb_of(light->colour) *
+            light_on(light, &(dio_receiver){tracer, point, 1, *point, normal, area, false}, &(uint32_t){0});
     return sum;
 }
 
 void dio_sources_free(dio_sources *sources) {
     DIO_EACH (source, *sources) {
-        free(source->lamp);
+        dio_lamp_destroy(source->lamp);
         DIO_FREE(source->lit);
     }
     DIO_FREE(*sources);

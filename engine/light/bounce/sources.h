@@ -2,18 +2,7 @@
  *
  * What each source gives is kept apart from its colour, so that dimming or switching one casts no rays. */
 #pragma once
-#include "light/bounce/links.h"
-
-enum { DIO_LAMP_POINTS = 256 };
-
-/* An emissive object, as discs of equal power. */
-typedef struct dio_lamp {
-    vec3s positions[DIO_LAMP_POINTS], normals[DIO_LAMP_POINTS];
-    dio_rgb emissions[DIO_LAMP_POINTS];
-    float areas[DIO_LAMP_POINTS];
-    bool is_two_sided[DIO_LAMP_POINTS];
-    dio_box box;
-} dio_lamp;
+#include "light/bounce/lamp.h"
 
 typedef struct dio_lit_patch {
     vec3s irradiance;
@@ -52,6 +41,3 @@ dio_gathered dio_lamps_at(const dio_sources *sources, const dio_tracer *tracer, 
 dio_rgb dio_lights_at(const dio_illumination *lighting, const dio_tracer *tracer, const vec3s *point,
                       vec3s normal, float area);
 void dio_sources_free(dio_sources *sources);
-
-/* Of the part of an object that emits. */
-float dio_emitting_area(const dio_light_object *object);

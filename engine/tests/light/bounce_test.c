@@ -181,6 +181,41 @@ static void an_emissive_panel_lights_the_floor_whatever_its_size(void **state) {
     }
 }
 
+/* A rod of radius r, at a height h over a floor, hides r / h of its sky. A ball at a distance d hides (r /
+ * d)^2, times the cosine. */
+static void a_long_strip_or_many_bulbs_light_evenly(void **state) {
+    const char *start =
+        PHYSICAL NO_SKY "camera 0 0.05 0  0 -1 0  0 0 -1  20\nobject plane 0 0 0  0 0 0  20 1 20\n" WHITE;
+    for (int i = 0; i < 3; i++) {
+        test_write("a.scn", test_format("%sobject cylinder %g 0.3 0  0 0 90  0.02 10 0.02\n" BLACK
+                                        "emissive 10 10 10\nend\n",
+                                        start, 0.7 * i));
+        assert_even(render(""), 10 * 0.01f / 0.3f, 0.05f);
+    }
+    test_write("a.scn", test_format("%sobject sphere -2 1 -2  0 0 0  0.02 0.02 0.02\n" BLACK
+                                    "emissive 100 100 100\nrepeat 17 0.25 0 0\nrepeat 17 0 0 0.25\nend\n",
+                                    start));
+    float expected = 0;
+    for (int i = 0; i < 17 * 17; i++) {
+        int row = i / 17;
+        expected +=
+            100 * 1e-4f * powf(1 + glm_pow2((float)(i % 17) / 4 - 2) + glm_pow2((float)row / 4 - 2), -1.5f);
+    }
+    assert_even(render(""), expected, 0.05f);
+}
+
+static void a_light_shines_out_of_a_glowing_globe(void **state) {
+    test_write("a.scn", PHYSICAL NO_SKY
+               "light omni 0 2 0  1 1 1\nobject sphere 0 2 0  0 0 0  0.3 0.3 0.3\n" BLACK
+               "emissive 0.01 0.01 0.01\n" OVER_A_FLOOR "object plane 0 0 0  0 0 0  40 1 40\n" WHITE "end\n");
+    float expected = 0; /* ring by ring of the floor */
+    for (int i = 0; i < 2000; i++) {
+        float r = ((float)i + 0.5f) / 100;
+        expected += 2 * powf(4 + r * r, -1.5f) * 2 * r / glm_pow2(1 + r * r) / 100;
+    }
+    assert_within(middle_of(render(""))[0], expected, 0.1f);
+}
+
 static void the_sky_comes_through_glass_and_holes(void **state) {
     static const char *const scene = PHYSICAL
         "light ambient 1 1 1\n" LOOKING_DOWN_FROM(0, 1, 0) "object plane 0 0 0  0 0 0  2 1 2\n" WHITE
@@ -338,6 +373,8 @@ DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
           cmocka_unit_test(a_ground_has_its_skylight_out_to_the_horizon),
           cmocka_unit_test(a_surface_bounces_the_colour_that_it_shows),
           cmocka_unit_test(a_floor_that_has_moved_still_bounces_the_sun_and_its_own_glow),
+          cmocka_unit_test(a_long_strip_or_many_bulbs_light_evenly),
+          cmocka_unit_test(a_light_shines_out_of_a_glowing_globe),
           cmocka_unit_test(an_object_too_far_off_to_solve_is_refused),
           cmocka_unit_test(a_lamp_is_dimmed_and_switched_in_the_same_frame),
           cmocka_unit_test(a_wall_hides_its_share_of_the_sky),
