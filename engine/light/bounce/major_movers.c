@@ -1,7 +1,7 @@
 #include "light/bounce/major_movers.h"
 
-/* In the anchors' spacings: how much farther off one seems for facing at a right angle. */
-#define TURN_AS_DISTANCE 3.0f
+/* In the anchors' spacings: the length of a normal, when places and facings are compared together. */
+#define TURN_AS_DISTANCE 2.0f
 
 typedef struct job {
     const dio_link_world *world;
@@ -10,6 +10,10 @@ typedef struct job {
     const dio_illumination *lighting;
     dio_rgb *radiance;
 } job;
+
+static vec3s facing_of(const dio_major_mover *mover, vec3s normal) {
+    return glms_vec3_scale(normal, TURN_AS_DISTANCE * mover->anchors.spacing);
+}
 
 static void place(dio_major_mover *mover, const dio_light_object *object, float finest) {
     mover->form_hash = object->form_hash;
@@ -23,6 +27,10 @@ static void place(dio_major_mover *mover, const dio_light_object *object, float 
         vec3s position = dio_between_corners(corners, point.u, point.v);
         mover->normals[i] = dio_anchor_normal(anchor, object, corners);
         mover->points[i] = dio_step_along(position, mover->normals[i], dio_lift(finest, position));
+        for (int axis = 0; axis < 3; axis++) {
+            mover->rows[axis][i] = mover->points[i].raw[axis];
+            mover->rows[3 + axis][i] = facing_of(mover, mover->normals[i]).raw[axis];
+        }
         mover->albedos[i] = dio_rgb_of(dio_albedo_at(point));
         mover->emissions[i] = object->is_lamp ? (dio_rgb){0} : dio_rgb_of(dio_emission_at(point));
     }
@@ -70,17 +78,24 @@ void dio_major_movers_shine(const dio_link_world *world, const dio_sources *sour
                   &(job){world, world->majors->list, sources, lighting, radiance});
 }
 
+/* DIO_NO_ITEM if that one faces another way. */
 static uint32_t nearest_anchor(const dio_major_mover *mover, vec3s point, vec3s normal) {
-    float turn = glm_pow2(TURN_AS_DISTANCE * mover->anchors.spacing), least = INFINITY;
-    uint32_t nearest = DIO_NO_ITEM;
-    for (uint32_t i = 0; i < mover->anchors.list.count; i++) {
-        float distance =
-            glms_vec3_distance2(point, mover->points[i]) - turn * glms_vec3_dot(normal, mover->normals[i]);
-        nearest = distance < least ? i : nearest;
-        least = DIO_MIN(distance, least);
+    enum { NUMBER_BITS = 127 }; /* a distance sorts as its bits do, and has low ones to spare */
+    const float(*rows)[DIO_MOST_ANCHORS] = mover->rows;
+    vec3s facing = facing_of(mover, normal);
+    int32_t least = INT32_MAX;
+    for (int32_t i = 0; i < DIO_MOST_ANCHORS; i++) {
+        float x = rows[0][i] - point.x, y = rows[1][i] - point.y, z = rows[2][i] - point.z;
+        float u = rows[3][i] - facing.x, v = rows[4][i] - facing.y, w = rows[5][i] - facing.z;
+        float distance = x * x + y * y + z * z + u * u + v * v + w * w;
+        int32_t bits;
+        memcpy(&bits, &distance, sizeof bits);
+        least = DIO_MIN(least, (bits & ~NUMBER_BITS) | i);
     }
-    return nearest != DIO_NO_ITEM && glms_vec3_dot(normal, mover->normals[nearest]) > 0.5f ? nearest
-                                                                                           : DIO_NO_ITEM;
+    uint32_t nearest = least & NUMBER_BITS;
+    return nearest < mover->anchors.list.count && glms_vec3_dot(normal, mover->normals[nearest]) > 0.5f
+               ? nearest
+               : DIO_NO_ITEM;
 }
 
 uint32_t dio_anchor_under(const dio_link_world *world, const dio_object_hit *hit, vec3s point) {

@@ -9,6 +9,7 @@ typedef struct dio_major_mover {
     uint64_t form_hash;
     dio_anchors anchors;
     vec3s points[DIO_MOST_ANCHORS], normals[DIO_MOST_ANCHORS]; /* just above the surface */
+    float rows[6][DIO_MOST_ANCHORS];                           /* the same, to search in vectors */
     dio_rgb albedos[DIO_MOST_ANCHORS], emissions[DIO_MOST_ANCHORS];
     dio_link links[DIO_MOST_ANCHORS][DIO_ANCHOR_RAYS];
 } dio_major_mover;
