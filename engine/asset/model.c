@@ -131,7 +131,21 @@ static dio_box bounds_at_rest(dio_model *model) {
     return bounds;
 }
 
+static void mark_animated_parts(dio_model *model) {
+    bool *moves = DIO_NEW(bool, model->joints.count);
+    DIO_EACH (clip, model->clips)
+        DIO_EACH (track, clip->tracks)
+            if (track->kind != DIO_TRACK_WEIGHT)
+                moves[track->target] = true;
+    for (size_t i = 0; i < model->joints.count; i++)
+        moves[i] |= model->joints.items[i].parent != DIO_NONE && moves[model->joints.items[i].parent];
+    DIO_EACH (part, model->parts)
+        part->is_animated = part->joint != DIO_NONE && moves[part->joint];
+    free(moves);
+}
+
 void dio_model_measure(dio_model *model) {
+    mark_animated_parts(model);
     model->bounds = DIO_EMPTY_BOX;
     model->triangle_count = 0;
     DIO_EACH (part, model->parts) {

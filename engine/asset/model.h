@@ -55,6 +55,7 @@ typedef struct dio_part {
 
     DIO_ARRAY(dio_part_piece) pieces; /* in order; empty if the format has no nodes */
 
+    bool is_animated;               /* derived: some clip moves its joint, or one above that */
     dio_box box;                    /* derived: around the mesh and its solid */
     DIO_ARRAY(dio_box) morph_boxes; /* derived: the bounds of each morph's offsets */
 } dio_part;

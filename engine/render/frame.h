@@ -75,7 +75,8 @@ typedef struct dio_instance {
     /* Differs from that of every other instance, and from its own earlier values, whenever the place,
      * pose, mesh or surfaces do. Shadow maps and baked light are kept until it changes. */
     uint64_t stamp;
-    bool still; /* not expected to move: fixed lights are baked into it */
+    bool still;      /* not expected to move: fixed lights are baked into it */
+    bool is_settled; /* still, or a part of a still model that no clip moves: light is solved on it */
 } dio_instance;
 
 typedef enum { DIO_FOG_NONE, DIO_FOG_LINEAR, DIO_FOG_SQUARED } dio_fog_mode;

@@ -26,7 +26,7 @@ static float area_of(dio_box box) {
 }
 
 static bool is_settled(const dio_instance *instance) {
-    return instance->still && !instance->pose && !dio_box_is_empty(instance->box);
+    return instance->is_settled && !dio_box_is_empty(instance->box);
 }
 
 bool dio_counts_as_lamp(const dio_snapshot *snapshot, const dio_light_object *object) {

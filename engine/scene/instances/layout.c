@@ -12,6 +12,7 @@ typedef struct inherited {
     dio_override *override; /* a reference */
     bool hidden, not_solid, moved;
     bool has_player; /* the node itself, whatever its parent has */
+    bool is_carried; /* it has moved for some other reason than that */
 } inherited;
 
 /* One mesh, ready to be put in a slot. */
@@ -19,6 +20,7 @@ typedef struct placed_part {
     dio_mesh *mesh;
     const dio_surface *skin;
     const dio_pose *pose;
+    bool is_animated;
     mat4s world;
     vec3s residue;
     dio_box box;
@@ -33,13 +35,15 @@ static inherited inherit(dio_scene *scene, const inherited *from, uint32_t index
     bool has_player = record->extras && record->extras->player && !record->unpacked &&
                       (record->usage->model->clips.count || record->usage->model->body_groups.count ||
                        (record->usage->model->joints.count && !record->usage->model->joints_are_fixed));
+    bool is_carried =
+        from->moved || record->moved || (record->extras && dio_part_follows_player(scene, record));
     return (inherited){.world = dio_graph_descend(scene, index, &from->world),
                        .override = dio_override_combine(scene->overrides, from->override, record->override),
                        .hidden = from->hidden || record->hidden,
                        .not_solid = from->not_solid || record->not_solid,
-                       .moved = from->moved || record->moved || has_player ||
-                                (record->extras && dio_part_follows_player(scene, record)),
-                       .has_player = has_player};
+                       .moved = is_carried || has_player,
+                       .has_player = has_player,
+                       .is_carried = is_carried};
 }
 
 static inherited inherited_by(dio_scene *scene, uint32_t index) {
@@ -78,6 +82,7 @@ static bool place_part(const dio_model *model, const dio_player *player, size_t 
     result->mesh = part->mesh;
     result->skin = posed && posed->surfaces != part->mesh->surfaces.items ? posed->surfaces : NULL;
     result->pose = posed ? posed->pose : NULL;
+    result->is_animated = posed && (posed->pose || part->is_animated);
     result->world = posed ? glms_mat4_mul(*world, posed->matrix) : *world;
     result->box = dio_box_transform(posed ? posed->box : part->box, *world);
     return dio_box_is_finite(result->box);
@@ -112,6 +117,7 @@ static void fill_slot(dio_scene *scene, uint32_t slot, const placed_part *conten
     instance->order = order;
     instance->stamp = ++last_stamp;
     instance->still = !from->moved;
+    instance->is_settled = !from->is_carried && !content->is_animated;
     if (owner->mesh != content->mesh)
         dio_owner_drop_shape(owner);
     if (!owner->shape && content->pose && from->has_player)

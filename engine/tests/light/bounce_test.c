@@ -306,6 +306,16 @@ static void an_opened_door_lets_light_in_however_the_film_is_cut(void **state) {
     test_run_ok("cmp a.pfm 7.pfm && cmp 0.pfm 8.pfm && ! cmp -s 7.pfm 6.pfm");
 }
 
+static void a_model_with_a_clip_is_solved_but_for_what_that_moves(void **state) {
+    test_write("b.scn", BOOTH("script a.lua\n"));
+    test_write("a.lua", "scene:get('door'):move_to({4, 2.05, 0}, 1) wait(1)");
+    test_run_ok("diorama convert b.scn b.glb");
+    test_write("a.scn", PHYSICAL
+               "light ambient 1 1 1\n" LOOKING_DOWN_FROM(0, 1, 0) "object b.glb\nanimation tour\nend\n");
+    assert_true(brightest_in(render("")) < 0.001f);
+    assert_within(middle_of(render("--time 0.95"))[0], square_overhead(1, 2), 0.04f);
+}
+
 /* A ball of radius r hides (r / d)^2 of the sky, times the cosine, from a point at a distance d. */
 static void a_moving_ball_has_a_contact_shadow_and_leaves_none_behind(void **state) {
     test_write("a.scn", PHYSICAL "light ambient 1 1 1\ncamera 2 0.1 0  -2 -0.1 0  0 1 0  5\n"
@@ -375,6 +385,7 @@ DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
           cmocka_unit_test(a_floor_that_has_moved_still_bounces_the_sun_and_its_own_glow),
           cmocka_unit_test(a_long_strip_or_many_bulbs_light_evenly),
           cmocka_unit_test(a_light_shines_out_of_a_glowing_globe),
+          cmocka_unit_test(a_model_with_a_clip_is_solved_but_for_what_that_moves),
           cmocka_unit_test(an_object_too_far_off_to_solve_is_refused),
           cmocka_unit_test(a_lamp_is_dimmed_and_switched_in_the_same_frame),
           cmocka_unit_test(a_wall_hides_its_share_of_the_sky),
