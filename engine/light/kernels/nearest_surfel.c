@@ -77,7 +77,7 @@ static dio_surfel_found nearest(const dio_surfel_index *index, vec3s point, vec3
             bool is_round = dio_is_round(leaf->thinness[lane], leaf->falloff[lane]);
             if (distances[lane] * leaf->falloff[lane] <
                     (is_loose || is_round ? NEAR_ENOUGH : SURELY_NEAREST) &&
-                (standings == DIO_SURFEL_LEAFY || distances[lane] < index->near * index->near))
+                (standings == DIO_SURFEL_LEAFY || leaf->falloff[lane] * index->wide * index->wide > 4))
                 depth = 0;
         }
     }

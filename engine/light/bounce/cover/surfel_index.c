@@ -4,8 +4,6 @@
 
 /* In spacings. No point that is covered lies farther from its nearest surfel. */
 #define SEARCHED_REACH 1.2f
-/* Times an index's `near`. */
-#define FAR_OFF 6
 
 dio_box dio_surfel_box(const dio_surfel *surfel, float radius) {
     float height = DIO_LOOSE_HEIGHT / surfel->thinness;
@@ -43,7 +41,7 @@ void dio_surfel_index_build(dio_surfel_index *index, const dio_surfel *surfels, 
     free(index->leaves);
     index->leaves = memset(dio_allocate_aligned(bytes), 0, bytes);
     index->kernels = dio_surfel_kernels_for(simd);
-    index->near = 2 * finest;
+    index->wide = DIO_WIDE_SURFEL * finest;
     DIO_RESIZE(index->places, count);
     for (uint32_t place = 0; place < index->hierarchy.items.count; place++) {
         uint32_t surfel = index->hierarchy.items.items[place];
@@ -129,8 +127,8 @@ void dio_surfel_index_add_guesses(dio_surfel_index *index, const dio_surfel *sur
         cells += cells_wanted(index, i);
     size_t slots = dio_hash_slots((size_t)DIO_MIN(5 * cells, 2e7));
     index->guess_mask = (uint32_t)slots - 1;
-    index->guesses =
-        memset(dio_reallocate(index->guesses, slots, sizeof(uint32_t)), 0xff, slots * sizeof(uint32_t));
+    free(index->guesses);
+    index->guesses = memset(dio_allocate_aligned(slots * sizeof(uint32_t)), 0xff, slots * sizeof(uint32_t));
     float *distances = DIO_NEW(float, slots);
     for (uint32_t i = 0; i < index->places.count; i++)
         if (cells_wanted(index, i) > 0)
@@ -153,10 +151,10 @@ static uint32_t guess(const dio_surfel_index *index, vec3s point, vec3s normal, 
 /* A poor match close by is better than a good one far off, which may be outside the house. */
 static uint32_t best_match(const dio_surfel_index *index, vec3s point, vec3s normal, int standings) {
     dio_surfel_found good = index->kernels->nearest(index, point, normal, INFINITY, standings, false);
-    if (good.surfel == DIO_NO_ITEM || sqrtf(good.squared_distance) < FAR_OFF * index->near)
+    if (good.surfel == DIO_NO_ITEM || sqrtf(good.squared_distance) < index->wide)
         return good.surfel;
     uint32_t poor =
-        index->kernels->nearest(index, point, normal, 2 * index->near, standings | DIO_SURFEL_BURIED, true)
+        index->kernels->nearest(index, point, normal, index->wide / 3, standings | DIO_SURFEL_BURIED, true)
             .surfel;
     return poor == DIO_NO_ITEM ? good.surfel : poor;
 }

@@ -22,6 +22,9 @@ static inline bool dio_is_round(float thinness, float falloff) {
 /* Around the part of its disc that lies within `radius`. */
 dio_box dio_surfel_box(const dio_surfel *surfel, float radius);
 
+/* A radius, in the finest spacings. A wider surfel may reach right under a house that it never saw. */
+#define DIO_WIDE_SURFEL 12
+
 /* A point lies on a surfel that it matches better than this. */
 #define DIO_LEAST_MATCH 0.45f
 
@@ -54,9 +57,7 @@ typedef struct dio_surfel_index {
     dio_surfel_leaf *leaves;
     DIO_ARRAY(uint32_t) places; /* of each surfel, among the hierarchy's items */
     const struct dio_surfel_kernels *kernels;
-    /* Only so close a match ends a search early. A wide surfel may reach right under a house that it never
-     * saw. */
-    float near;
+    float wide; /* DIO_WIDE_SURFEL, as a length. Only one under half that ends a search early */
 
     /* A hashed grid of guesses, which spares most searches. */
     const dio_surfel *surfels;

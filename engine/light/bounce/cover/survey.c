@@ -13,8 +13,6 @@ enum { UPWARD_RAYS = 24, LEVEL_RAYS = 16, RING_POINTS = 8, ENCLOSING_RAYS = 12 }
 /* Both in the finest spacings. */
 #define WIDEST_CAVITY 4
 #define CAVITY_COARSENESS 3
-/* In the same. A surfel of this radius may reach under a house that it never saw, so it gives way faster. */
-#define VERY_WIDE 12
 
 typedef struct looking {
     const dio_surveyor *surveyor;
@@ -314,12 +312,13 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
     }
     surfel->falloff = 1 / (radius * radius);
     surfel->thinness = 1 / thickness;
-    /* Where they overlap, the finer counts for more, and so does one that lies true on its surface. */
+    /* Where they overlap, the finer counts for more, and so does one that lies true on its surface. A wide
+     * one gives way faster still. */
     float trust = survey->standing & (DIO_SURFEL_LEAFY | DIO_SURFEL_IN_CAVITY) ? 0.1f
                   : thickness < radius                                         ? 4
                                                                                : 1;
     float fineness = surveyor->finest * surveyor->finest * surfel->falloff;
-    surfel->strength = fineness * DIO_MIN(VERY_WIDE * VERY_WIDE * fineness, 1) * trust;
+    surfel->strength = fineness * DIO_MIN(DIO_WIDE_SURFEL * DIO_WIDE_SURFEL * fineness, 1) * trust;
     if (!is_buried && !is_leafy)
         add_ceiling(&l, thickness);
 }
