@@ -76,7 +76,7 @@ typedef struct dio_instance {
      * pose, mesh or surfaces do. Shadow maps and baked light are kept until it changes. */
     uint64_t stamp;
     bool still;      /* not expected to move: fixed lights are baked into it */
-    bool is_settled; /* still, or a part of a still model that no clip moves: light is solved on it */
+    bool is_settled; /* still, or a part that none of its model's clips moves: light is solved on it */
 } dio_instance;
 
 typedef enum { DIO_FOG_NONE, DIO_FOG_LINEAR, DIO_FOG_SQUARED } dio_fog_mode;

@@ -77,14 +77,16 @@ static float keep_to_faces(vec3s size, trial_list *trials) {
 
 void dio_anchors_fit(dio_anchors *anchors, const dio_light_object *object, size_t count) {
     vec3s scale = scale_of(object);
-    uint64_t key = dio_hash_floats(dio_hash_step(object->shape->hash, count), scale.raw, 3);
+    uint64_t key =
+        dio_hash_floats(dio_hash_step(object->shape->hash + object->is_untraced, count), scale.raw, 3);
     if (key == anchors->key)
         return;
     trial_list trials = {0};
     anchors->key = key;
     anchors->area = make_trials(object->shape, scale, count, &trials);
-    anchors->thickness = keep_to_faces(
-        glms_vec3_mul(glms_vec3_sub(object->shape->box.max, object->shape->box.min), scale), &trials);
+    vec3s size = glms_vec3_mul(glms_vec3_sub(object->shape->box.max, object->shape->box.min), scale);
+    /* A figure is often modelled flat, with its arms out. */
+    anchors->thickness = object->is_untraced ? INFINITY : keep_to_faces(size, &trials);
     anchors->list.count = 0;
     const trial *farthest = trials.items;
     for (uint32_t number = 0; number < count && farthest; number++) {

@@ -169,8 +169,7 @@ static void shine_on_patches(shining *s) {
     free(s->lit);
 }
 
-/* Adds the source of a light, or else of some objects, to the list: from among the old ones if it is there.
- */
+/* Adds the source of a light, or else of some objects, to the list. An old one is used again. */
 static dio_light_source *switch_on(shining *s, const dio_light *light, const dio_light_object *const *objects,
                                    size_t count) {
     uint64_t key = light ? dio_light_form_hash(light) : 0;
