@@ -131,12 +131,17 @@ static dio_box bounds_at_rest(dio_model *model) {
     return bounds;
 }
 
-static void mark_animated_parts(dio_model *model) {
-    bool *moves = DIO_NEW(bool, model->joints.count);
+bool *dio_model_keyed_joints(const dio_model *model, size_t joint_count) {
+    bool *is_keyed = DIO_NEW(bool, joint_count);
     DIO_EACH (clip, model->clips)
         DIO_EACH (track, clip->tracks)
             if (track->kind != DIO_TRACK_WEIGHT)
-                moves[track->target] = true;
+                is_keyed[track->target] = true;
+    return is_keyed;
+}
+
+static void mark_animated_parts(dio_model *model) {
+    bool *moves = dio_model_keyed_joints(model, model->joints.count);
     for (size_t i = 0; i < model->joints.count; i++)
         moves[i] |= model->joints.items[i].parent != DIO_NONE && moves[model->joints.items[i].parent];
     DIO_EACH (part, model->parts)

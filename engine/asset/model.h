@@ -170,6 +170,8 @@ dio_part *dio_model_add_part(dio_model *model, dio_mesh *mesh);
 void dio_model_drop_empty_parts(dio_model *model);
 /* Works out everything marked "derived". Call once it is built, and again if its meshes are edited. */
 void dio_model_measure(dio_model *model);
+/* For each joint, whether some clip has a track for it. For the caller to free. */
+bool *dio_model_keyed_joints(const dio_model *model, size_t joint_count);
 /* For readers: replaces the mesh's positions by these, as measured from an origin, which it returns for
  * the model. For several meshes, use dio_origin_among and dio_offset_from. */
 dio_dvec3 dio_mesh_take_places(dio_mesh *mesh, const dio_dvec3 *places, size_t count);

@@ -228,12 +228,10 @@ static void list_contents(dio_split *split, const dio_model *model) {
             for (int joint = binding->joint; joint != DIO_NONE && !split->nodes[joint].is_in_skeleton;
                  joint = model->joints.items[joint].parent)
                 split->nodes[joint].is_in_skeleton = true;
-    DIO_EACH (clip, model->clips)
-        DIO_EACH (track, clip->tracks)
-            if (track->kind != DIO_TRACK_WEIGHT)
-                split->nodes[track->target].is_animated = true;
+    bool *is_keyed = dio_model_keyed_joints(model, split->count);
     for (size_t i = 0; model->clips.count && i < split->count; i++)
-        split->nodes[i].is_animated |= is_flat(model->joints.items[i].rest.scale);
+        split->nodes[i].is_animated = is_keyed[i] || is_flat(model->joints.items[i].rest.scale);
+    free(is_keyed);
     DIO_EACH (camera, model->cameras)
         split->nodes[camera->joint].camera = (int)(camera - model->cameras.items);
     DIO_EACH (light, model->lights)

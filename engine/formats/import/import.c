@@ -11,7 +11,6 @@ enum { MOST_COPIED_CORNERS = 1000000 };
 
 /* How a node gets to where it is. */
 typedef struct placement {
-    bool is_animated;
     int joint;
     int carrier;        /* the joint of the nearest animated node at or above it, or DIO_NONE */
     mat4s to_carrier;   /* or into the model's space, if there is none */
@@ -76,10 +75,10 @@ static bool is_deformed(const dio_import_instance *instance) {
 
 /* ---- Joints ---- */
 
-static void place_below(placement *own, const placement *above, const dio_import_node *node) {
-    own->carrier = own->is_animated ? own->joint : above->carrier;
-    own->to_carrier =
-        own->is_animated ? glms_mat4_identity() : glms_mat4_mul(above->to_carrier, node->matrix);
+static void place_below(placement *own, const placement *above, const dio_import_node *node,
+                        bool is_animated) {
+    own->carrier = is_animated ? own->joint : above->carrier;
+    own->to_carrier = is_animated ? glms_mat4_identity() : glms_mat4_mul(above->to_carrier, node->matrix);
     dio_dvec3 step = dio_offset_by(dio_widen(glms_vec3(node->matrix.col[3])), node->residue);
     own->position = dio_dvec3_add(above->position, dio_dvec3_turn(glms_mat4_pick3(above->to_carrier), step));
 }
@@ -105,10 +104,8 @@ static int name_joint(assembly *a, int node, const char *name, const char *kind,
 
 static bool add_joints(assembly *a) {
     dio_import *import = a->import;
-    DIO_EACH (clip, a->model->clips)
-        DIO_EACH (track, clip->tracks)
-            if (track->kind != DIO_TRACK_WEIGHT)
-                a->placements[track->target].is_animated = true;
+    const bool *is_keyed =
+        dio_arena_adopt(import->arena, dio_model_keyed_joints(a->model, import->nodes.count));
     a->placements[DIO_NONE] =
         (placement){.joint = DIO_NONE, .carrier = DIO_NONE, .to_carrier = a->model->root};
     const uint32_t *order = dio_import_order_nodes(import);
@@ -119,7 +116,7 @@ static bool add_joints(assembly *a) {
             !dio_import_check_finite(import, node->joint.rest.rotation.raw, 4, "a node's rotation"))
             return false;
         a->placements[order[i]].joint = (int)i;
-        place_below(&a->placements[order[i]], above, node);
+        place_below(&a->placements[order[i]], above, node, is_keyed[order[i]]);
         DIO_PUSH(a->model->joints, (dio_joint){part_name(node->joint.name), above->joint, node->joint.rest});
     }
     DIO_EACH (clip, a->model->clips)

@@ -97,8 +97,7 @@ const dio_ase_item *dio_ase_find(const dio_ase_item *parent, const char *keyword
     return NULL;
 }
 
-/* Most of a mesh's numbers are whole, and need less work than the rest. Those have a comma in some locales.
- */
+/* Most of a mesh's numbers are whole, and quick to read. The rest have a comma in some locales. */
 static const char *scan_number(const char *start, double *number) {
     const char *at = start;
     uint32_t whole = 0;
@@ -115,7 +114,7 @@ int dio_ase_numbers(const dio_ase_item *item, double *numbers, int most) {
     if (!item)
         return 0;
     const char *end = item->arguments + item->arguments_length;
-    for (const char *at = item->arguments; count < most; at++) {
+    for (const char *at = item->arguments; count < most && at < end; at++) {
         while (is_blank(*at))
             at++;
         if (at >= end)
@@ -126,8 +125,6 @@ int dio_ase_numbers(const dio_ase_item *item, double *numbers, int most) {
             numbers[count++] = number;
         for (at = after ? after : at; at < end && !is_blank(*at) && *at != ':';)
             at++;
-        if (at >= end)
-            break;
     }
     return count;
 }

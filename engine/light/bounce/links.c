@@ -123,10 +123,15 @@ static ray ray_of(const dio_ray_source *source, int cell, int number, int count)
         shift + (uint64_t)number};
 }
 
-void dio_trace_cell(const dio_link_world *world, const dio_ray_source *source, int cell, int count,
-                    dio_link *links) {
+static void trace_cell(const dio_link_world *world, const dio_ray_source *source, int cell, int count,
+                       dio_link *links) {
     for (int i = 0; i < count; i++)
         links[i] = follow(world, ray_of(source, cell, i, count), source->basis.normal);
+}
+
+void dio_trace_evenly(const dio_link_world *world, const dio_ray_source *source, int count, dio_link *links) {
+    for (int cell = 0; cell < DIO_CELLS; cell++, links += count)
+        trace_cell(world, source, cell, count, links);
 }
 
 static int rays_in(const dio_ray_counts *counts, int cell) {
@@ -177,7 +182,7 @@ static void trace_surfel(void *context, size_t index) {
     dio_link *links = j->links->items + j->links->firsts[surfel];
     for (int cell = 0; cell < DIO_CELLS; cell++) {
         int count = rays_in(j->links->counts ? &j->links->counts[surfel] : NULL, cell);
-        dio_trace_cell(j->world, &source, cell, count, links);
+        trace_cell(j->world, &source, cell, count, links);
         links += count;
     }
 }

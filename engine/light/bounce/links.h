@@ -58,9 +58,8 @@ typedef struct dio_ray_source {
     uint64_t seed;
 } dio_ray_source;
 
-/* Follows one cell's rays through glass, and off mirrors and moving things. */
-void dio_trace_cell(const dio_link_world *world, const dio_ray_source *source, int cell, int count,
-                    dio_link *links);
+/* Follows so many rays in each cell, through glass, and off mirrors and small moving things. */
+void dio_trace_evenly(const dio_link_world *world, const dio_ray_source *source, int count, dio_link *links);
 
 typedef struct dio_ray_counts {
     uint8_t cells[DIO_CELLS];

@@ -41,9 +41,8 @@ static void trace_anchor(void *context, size_t number) {
     dio_major_mover *mover = &j->list[number / DIO_MOST_ANCHORS];
     size_t i = number % DIO_MOST_ANCHORS;
     dio_ray_source source = {dio_basis_of(mover->normals[i]), &mover->points[i], 1, i};
-    for (int cell = 0; cell < DIO_CELLS && i < mover->anchors.list.count; cell++)
-        dio_trace_cell(j->world, &source, cell, DIO_ANCHOR_RAYS_IN_A_CELL,
-                       mover->links[i] + (ptrdiff_t)cell * DIO_ANCHOR_RAYS_IN_A_CELL);
+    if (i < mover->anchors.list.count)
+        dio_trace_evenly(j->world, &source, DIO_ANCHOR_RAYS_IN_A_CELL, mover->links[i]);
 }
 
 void dio_major_movers_place(dio_major_movers *majors, const dio_link_world *world, const dio_work *work) {
@@ -108,13 +107,10 @@ uint32_t dio_anchor_under(const dio_link_world *world, const dio_object_hit *hit
     if (anchor == DIO_NO_ITEM)
         return DIO_NO_ITEM;
     /* A roof reaches over its walls, and a gate may slide through one. */
-    dio_tracer settled = *world->tracer;
-    settled.moving = NULL;
+    dio_tracer settled = dio_without_movers(world->tracer);
     vec3s way = glms_vec3_sub(majors->list[number].points[anchor], point);
-    float distance = glms_vec3_norm(way) + 1e-20f;
-    bool is_in_sight = dio_rgb_brightness(dio_trace_shadow(&settled, point, glms_vec3_divs(way, distance),
-                                                           distance, false)) > 0;
-    return is_in_sight ? DIO_TARGET_ANCHORS + number * DIO_MOST_ANCHORS + anchor : DIO_NO_ITEM;
+    return dio_is_in_sight(&settled, point, way, 1) ? DIO_TARGET_ANCHORS + number * DIO_MOST_ANCHORS + anchor
+                                                    : DIO_NO_ITEM;
 }
 
 void dio_major_movers_free(dio_major_movers *majors) {

@@ -70,8 +70,7 @@ static void light_surfel(void *context, size_t number) {
     dio_link links[DIO_CELLS * MOST_RAYS_IN_A_CELL];
     dio_ray_counts counts;
     memset(counts.cells, j->rays_in_a_cell, sizeof counts.cells);
-    for (int cell = 0; cell < DIO_CELLS; cell++)
-        dio_trace_cell(&world, &source, cell, j->rays_in_a_cell, links + (ptrdiff_t)cell * j->rays_in_a_cell);
+    dio_trace_evenly(&world, &source, j->rays_in_a_cell, links);
 
     dio_gathered gathered = dio_gather(links, &counts, solution->radiance, NULL, surfel->normal);
     dio_gathered from_lamps = dio_lamps_at(&solution->sources, &j->tracer, &origin, surfel->normal);

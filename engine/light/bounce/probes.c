@@ -57,8 +57,7 @@ void dio_probes_trace(dio_probes *probes, const dio_link_world *world, const dio
                                                         (const float *)(probes->texels + i * length)});
         }
     }
-    dio_tracer settled = *world->tracer;
-    settled.moving = NULL;
+    dio_tracer settled = dio_without_movers(world->tracer);
     dio_link_world still = {world->cover, world->patches, &settled, NULL};
     dio_work_each(work, count * SIDE, trace_row, &(job){probes, &still, NULL});
 }

@@ -278,9 +278,10 @@ dio_rgb dio_lights_at(const dio_illumination *lighting, const dio_tracer *tracer
                       vec3s normal, float area) {
     dio_rgb sum = {0};
     DIO_EACH (light, lighting->lights)
-        sum +=
-            dio_rgb_of(light->colour) *
-            light_on(light, &(dio_receiver){tracer, point, 1, *point, normal, area, false}, &(uint32_t){0});
+        if (glms_vec3_max(light->colour) > 0)
+            sum += dio_rgb_of(light->colour) *
+                   light_on(light, &(dio_receiver){tracer, point, 1, *point, normal, area, false},
+                            &(uint32_t){0});
     return sum;
 }
 

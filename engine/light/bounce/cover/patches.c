@@ -16,13 +16,6 @@ static bool find_surface_below(const job *j, const dio_surfel *surfel, vec3s poi
     return dio_trace_surface(j->tracer, point, glms_vec3_negate(surfel->normal), depth, hit);
 }
 
-/* A point inside a chair's leg would darken the floor all round it. */
-static bool is_in_sight(const job *j, vec3s origin, vec3s offset) {
-    float distance = glms_vec3_norm(offset);
-    return dio_rgb_brightness(dio_trace_shadow(j->tracer, origin, glms_vec3_divs(offset, distance),
-                                               distance * 1.02f, false)) > 0;
-}
-
 static uint32_t owner_of(const job *j, vec3s point, vec3s normal, dio_surfel_standing standing) {
     return standing == DIO_SURFEL_BURIED ? dio_nearest_surfel(&j->cover->index, point, normal,
                                                               DIO_SURFEL_BURIED | DIO_SURFEL_SOLID, false)
@@ -48,7 +41,9 @@ static void make_patch(void *context, size_t number) {
                                                    ((uint32_t)number + turn) * DIO_GOLDEN_STEP),
                                        radius);
         vec3s point = glms_vec3_add(origin, offset);
-        if (owner_of(j, point, surfel->normal, standing) == number && is_in_sight(j, origin, offset) &&
+        /* One inside a chair's leg would darken the floor all round it. */
+        if (owner_of(j, point, surfel->normal, standing) == number &&
+            dio_is_in_sight(j->tracer, origin, offset, 1.02f) &&
             (standing == DIO_SURFEL_BURIED ||
              !dio_is_covered(j->tracer, j->cover->finest, point, surfel->normal)) &&
             find_surface_below(j, surfel, point, &hit)) {
@@ -86,8 +81,7 @@ static void colour_patch(void *context, size_t number) {
 
 void dio_colour_patches(const dio_surfel_cover *cover, const dio_patch *patches, const dio_tracer *tracer,
                         dio_rgb *albedos, dio_rgb *emissions, const dio_work *work) {
-    dio_tracer settled = *tracer;
-    settled.moving = NULL;
+    dio_tracer settled = dio_without_movers(tracer);
     dio_work_each(work, cover->surfels.count, colour_patch,
                   &(job){cover, &settled, .patches = patches, .albedos = albedos, .emissions = emissions});
 }

@@ -174,6 +174,12 @@ dio_rgb dio_trace_shadow(const dio_tracer *tracer, vec3s origin, vec3s direction
     return run(&t, origin, direction, far, NULL) ? (dio_rgb){0} : t.transmitted;
 }
 
+bool dio_is_in_sight(const dio_tracer *tracer, vec3s origin, vec3s offset, float share) {
+    float distance = glms_vec3_norm(offset) + 1e-20f;
+    return dio_rgb_brightness(dio_trace_shadow(tracer, origin, glms_vec3_divs(offset, distance),
+                                               distance * share, false)) > 0;
+}
+
 static bool count_crossing(trace *t, const dio_object_hit *hit) {
     dio_object_point point = hit->point;
     if (point.object->shape->triangles.items[point.triangle].outside)

@@ -19,6 +19,12 @@ static inline const dio_light_object *dio_settled_object(const dio_tracer *trace
     return tracer->present ? tracer->present[number] : &tracer->settled->list.items[number];
 }
 
+static inline dio_tracer dio_without_movers(const dio_tracer *tracer) {
+    dio_tracer settled = *tracer;
+    settled.moving = NULL;
+    return settled;
+}
+
 typedef struct dio_object_hit {
     dio_object_point point;
     float distance;
@@ -51,6 +57,9 @@ dio_rgb dio_glass_tint(dio_object_point point);
  * that end lets it all out. */
 dio_rgb dio_trace_shadow(const dio_tracer *tracer, vec3s origin, vec3s direction, float far,
                          bool ends_at_lamp);
+
+/* Whether any light gets along that share of the offset. */
+bool dio_is_in_sight(const dio_tracer *tracer, vec3s origin, vec3s offset, float share);
 
 /* Marks as hollow each object that has the point inside a closed shell, but for `except`. */
 void dio_mark_hollow_around(dio_light_objects *objects, vec3s point, const dio_light_object *except);
