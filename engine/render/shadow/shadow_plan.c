@@ -95,16 +95,40 @@ static float typical_diameter(const dio_casters *casters) {
     return ldexpf(1, bucket - LARGEST_EXPONENT);
 }
 
-/* From the eye to the nearest side of any caster's box, inside or out. It changes smoothly as the
- * camera moves, and not at all as it turns. */
+/* To its nearest side: negative from inside. */
+static float distance_to_side(vec3s point, vec3s centre, vec3s reach) {
+    vec3s beyond = glms_vec3_sub(glms_vec3_abs(glms_vec3_sub(point, centre)), reach);
+    float most = glms_vec3_max(beyond);
+    return most < 0 ? most : glms_vec3_norm(glms_vec3_maxv(beyond, glms_vec3_zero()));
+}
+
+static float distance_to_clusters(vec3s point, const dio_instance *instance) {
+    float nearest = INFINITY;
+    DIO_EACH (group, instance->clusters->groups)
+        for (uint32_t i = 0; i < group->count; i++) {
+            dio_box box;
+            for (int axis = 0; axis < 3; axis++) {
+                box.min.raw[axis] = group->centres[axis][i] - group->reaches[axis][i];
+                box.max.raw[axis] = group->centres[axis][i] + group->reaches[axis][i];
+            }
+            box = dio_box_transform(box, instance->world);
+            nearest = fminf(nearest, fabsf(distance_to_side(point, dio_box_centre(box), dio_box_reach(box))));
+        }
+    return nearest;
+}
+
+/* From the eye to the nearest side of any caster's box, inside or out. It changes smoothly as the camera
+ * moves, and not at all as it turns. A whole building may be one caster, so physical light goes by its
+ * clusters too. */
 static float clearance(const dio_casters *casters) {
     float nearest = INFINITY;
+    vec3s eye = casters->camera->position;
     DIO_EACH (caster, casters->list) {
-        dio_box box = box_of(casters, caster);
-        vec3s beyond = glms_vec3_sub(
-            glms_vec3_abs(glms_vec3_sub(casters->camera->position, dio_box_centre(box))), dio_box_reach(box));
-        nearest = fminf(
-            nearest, fmaxf(glms_vec3_norm(glms_vec3_maxv(beyond, glms_vec3_zero())), -glms_vec3_max(beyond)));
+        const dio_instance *instance = &casters->frame->instances[caster->value];
+        float distance = distance_to_side(eye, dio_box_centre(instance->box), dio_box_reach(instance->box));
+        nearest = fminf(nearest, fabsf(distance));
+        if (distance < 0 && casters->frame->is_physical)
+            nearest = fminf(nearest, distance_to_clusters(eye, instance));
     }
     return nearest;
 }

@@ -112,6 +112,20 @@ static void a_vast_ground_keeps_its_shadows_and_gains_none(void **state) {
         assert_float_equal(linear_at(far, i % 64, i / 64, 0), 0.7071f, 0.01);
 }
 
+/* The eye is in the middle of one mesh, 40 units across. A blind behind it shades the left half of a wall. */
+static void shadows_are_sharp_deep_inside_one_mesh(void **state) {
+    test_write("a.mtl", "newmtl near\nKd 1 1 1\nnewmtl left\nKd 1 0 0\nnewmtl right\nKd 0 1 0\n");
+    test_write("a.obj", "mtllib a.mtl\nusemtl near\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n"
+                        "v 0 -1 0.2\nv 0 1 0.2\nv -1 0 0.2\nf 4 5 6\n"
+                        "usemtl left\nv -20 -20 -20\nv -20 20 20\nv -20 0 20\nf 7 8 9\n"
+                        "usemtl right\nv 20 -20 -20\nv 20 20 20\nv 20 0 20\nf 10 11 12\n");
+    dio_image image =
+        test_render("", PHYSICAL "camera 0 0 0.1  0 0 -1  0 1 0  90\nlight distant 0 0 -1  1 1 1\n"
+                                 "object a.obj\n" MATTE);
+    assert_float_equal(linear_at(image, 28, 32, 0), 0, 0.01);
+    assert_float_equal(linear_at(image, 35, 32, 0), 1, 0.01);
+}
+
 static void glass_tints_the_sun(void **state) {
     const char *scene =
         PHYSICAL PARALLEL SUN WALL MATTE BLIND "glass 1\ncolour 1 0.7354 0\n"; /* half the green */
@@ -139,6 +153,7 @@ static void dropped_maps_come_back_the_same(void **state) {
 
 DIO_SUITE(render_shadows, cmocka_unit_test(cast_and_receive_are_the_halves_of_shadow),
           cmocka_unit_test(a_vast_ground_keeps_its_shadows_and_gains_none),
+          cmocka_unit_test(shadows_are_sharp_deep_inside_one_mesh),
           cmocka_unit_test(only_an_emissive_shell_lets_its_lamp_out),
           cmocka_unit_test(blended_cut_outs_cast_their_shapes), cmocka_unit_test(a_sealed_room_stays_dark),
           cmocka_unit_test(lit_corners_are_as_clean_as_without_shadows),
