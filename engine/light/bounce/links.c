@@ -3,7 +3,7 @@
 #include "light/bounce/major_movers.h"
 #include "rays/search.h"
 
-enum { MOST_SEGMENTS = 12, TINT_LEVELS = 8, MOST_BOXES_TO_TEST = 24 };
+enum { MOST_SEGMENTS = 12, TINT_LEVELS = 8, MOST_BOXES_TO_TEST = 24, LANDINGS_AT_ONCE = 32 };
 
 #define LEVEL(n) (1 - (float)((n)&7) / (TINT_LEVELS - 1))
 #define TINT(n) \
@@ -72,7 +72,34 @@ static ray scatter(ray r, vec3s point, vec3s normal) {
                  seed};
 }
 
-static dio_link follow(const dio_link_world *world, ray r, vec3s normal) {
+/* Rays that have ended on settled objects, and whose links still lack their targets. */
+typedef struct tracing {
+    const dio_link_world *world;
+    size_t count;
+    dio_landing landings[LANDINGS_AT_ONCE];
+    dio_link *links[LANDINGS_AT_ONCE];
+    bool went_straight[LANDINGS_AT_ONCE];
+} tracing;
+
+static void finish_links(tracing *t) {
+    uint32_t surfels[LANDINGS_AT_ONCE];
+    const dio_patch *patches = t->world->patches;
+    dio_surfels_under(&t->world->cover->index, t->landings, t->count, surfels);
+    for (size_t i = 0; i < t->count; i++) {
+        t->went_straight[i] &= patches && surfels[i] != DIO_NO_ITEM;
+        for (size_t byte = 0; t->went_straight[i] && byte < sizeof *patches; byte += 64)
+            __builtin_prefetch((const char *)&patches[surfels[i]] + byte);
+    }
+    for (size_t i = 0; i < t->count; i++) {
+        *t->links[i] |= surfels[i] == DIO_NO_ITEM ? DIO_TARGET_DARK : DIO_TARGET_SURFELS + surfels[i];
+        if (t->went_straight[i])
+            *t->links[i] |= point_bits(&patches[surfels[i]], t->landings[i].point);
+    }
+    t->count = 0;
+}
+
+static void follow(tracing *t, const dio_ray_source *source, ray r, dio_link *link) {
+    const dio_link_world *world = t->world;
     float finest = world->cover->finest;
     dio_rgb tint = {1, 1, 1};
     dio_link turned = 0, target = DIO_TARGET_DARK;
@@ -84,7 +111,8 @@ static dio_link follow(const dio_link_world *world, ray r, vec3s normal) {
             break;
         }
         bool is_glass = dio_coating_of(hit.point.object, hit.point.triangle)->glass > 0;
-        if (hit.is_buried || (!segment && !is_glass && dio_is_shut_in(finest, &hit, r.direction, normal))) {
+        if (hit.is_buried ||
+            (!segment && !is_glass && dio_is_shut_in(finest, &hit, r.direction, source->basis.normal))) {
             target = segment ? DIO_TARGET_DARK : DIO_TARGET_SHUT_IN;
             break;
         }
@@ -92,10 +120,10 @@ static dio_link follow(const dio_link_world *world, ray r, vec3s normal) {
             continue;
         vec3s point = dio_short_of_hit(finest, r.origin, r.direction, hit.distance);
         if (!hit.is_moving) {
-            uint32_t surfel = dio_surfel_under(&world->cover->index, point, hit.normal, dio_kind_at(&hit));
-            target = surfel == DIO_NO_ITEM ? DIO_TARGET_DARK : DIO_TARGET_SURFELS + surfel;
-            if (!segment && surfel != DIO_NO_ITEM && world->patches)
-                return target | point_bits(&world->patches[surfel], point);
+            t->landings[t->count] = (dio_landing){point, hit.normal, dio_kind_at(&hit, source->is_in_cavity)};
+            t->links[t->count] = link;
+            t->went_straight[t->count++] = !segment;
+            target = 0;
             break;
         }
         turned = DIO_LINK_TURNED;
@@ -107,7 +135,9 @@ static dio_link follow(const dio_link_world *world, ray r, vec3s normal) {
         tint *= dio_rgb_of(dio_albedo_at(hit.point));
         r = scatter(r, point, hit.normal);
     }
-    return target | turned | (segment ? tint_bits(tint, dio_fraction((uint32_t)(r.seed >> 12))) : 0);
+    *link = target | turned | (segment ? tint_bits(tint, dio_fraction((uint32_t)(r.seed >> 12))) : 0);
+    if (t->count == LANDINGS_AT_ONCE)
+        finish_links(t);
 }
 
 /* A cell's rays form a lattice, shifted by chance. */
@@ -123,19 +153,30 @@ static ray ray_of(const dio_ray_source *source, int cell, int number, int count)
         shift + (uint64_t)number};
 }
 
-static void trace_cell(const dio_link_world *world, const dio_ray_source *source, int cell, int count,
-                       dio_link *links) {
-    for (int i = 0; i < count; i++)
-        links[i] = follow(world, ray_of(source, cell, i, count), source->basis.normal);
+static int rays_in(const dio_ray_counts *counts, int cell) {
+    return counts ? counts->cells[cell] : 1;
+}
+
+static void trace_cells(const dio_link_world *world, const dio_ray_source *source,
+                        const dio_ray_counts *counts, dio_link *links) {
+    tracing t;
+    t.world = world;
+    t.count = 0;
+    for (int cell = 0; cell < DIO_CELLS; cell++) {
+        ray rays[DIO_MOST_RAYS_IN_A_CELL];
+        int count = rays_in(counts, cell);
+        for (int i = 0; i < count; i++)
+            rays[i] = ray_of(source, cell, i, count);
+        for (int i = 0; i < count; i++)
+            follow(&t, source, rays[i], links++);
+    }
+    finish_links(&t);
 }
 
 void dio_trace_evenly(const dio_link_world *world, const dio_ray_source *source, int count, dio_link *links) {
-    for (int cell = 0; cell < DIO_CELLS; cell++, links += count)
-        trace_cell(world, source, cell, count, links);
-}
-
-static int rays_in(const dio_ray_counts *counts, int cell) {
-    return counts ? counts->cells[cell] : 1;
+    dio_ray_counts counts;
+    memset(counts.cells, count, DIO_CELLS);
+    trace_cells(world, source, &counts, links);
 }
 
 void dio_links_count(dio_links *links, size_t surfel_count) {
@@ -172,19 +213,16 @@ typedef struct job {
 static dio_ray_source source_of(const job *j, size_t surfel) {
     const dio_patch *patch = &j->world->patches[surfel];
     return (dio_ray_source){dio_basis_of(j->world->cover->surfels.items[surfel].normal), patch->points,
-                            patch->point_count, dio_seed(surfel, j->links->counts != NULL)};
+                            patch->point_count, dio_seed(surfel, j->links->counts != NULL),
+                            j->world->cover->standings.items[surfel] == DIO_SURFEL_IN_CAVITY};
 }
 
 static void trace_surfel(void *context, size_t index) {
     const job *j = context;
     size_t surfel = j->first + index;
     dio_ray_source source = source_of(j, surfel);
-    dio_link *links = j->links->items + j->links->firsts[surfel];
-    for (int cell = 0; cell < DIO_CELLS; cell++) {
-        int count = rays_in(j->links->counts ? &j->links->counts[surfel] : NULL, cell);
-        trace_cell(j->world, &source, cell, count, links);
-        links += count;
-    }
+    trace_cells(j->world, &source, j->links->counts ? &j->links->counts[surfel] : NULL,
+                j->links->items + j->links->firsts[surfel]);
 }
 
 void dio_links_trace(dio_links *links, const dio_link_world *world, size_t first, size_t end,
@@ -249,6 +287,9 @@ static void renew_surfel(void *context, size_t number) {
     float nearest = INFINITY;
     DIO_EACH (box, *j->changed)
         cells |= cells_toward(surfel, &source.basis, *box, &nearest);
+    tracing t;
+    t.world = j->world;
+    t.count = 0;
     dio_link *link = j->links->items + j->links->firsts[number];
     for (int cell = 0; cell < DIO_CELLS; cell++)
         for (int i = 0, count = rays_in(j->links->counts ? &j->links->counts[number] : NULL, cell); i < count;
@@ -261,8 +302,9 @@ static void renew_surfel(void *context, size_t number) {
                 continue;
             ray r = ray_of(&source, cell, i, count);
             if (has_turned || meets_a_box(j, &r, length))
-                *link = follow(j->world, r, surfel->normal);
+                follow(&t, &source, r, link);
         }
+    finish_links(&t);
 }
 
 void dio_links_renew(dio_links *links, const dio_link_world *world, const dio_boxes *changed,

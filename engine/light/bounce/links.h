@@ -56,6 +56,7 @@ typedef struct dio_ray_source {
     const vec3s *points;
     int point_count;
     uint64_t seed;
+    bool is_in_cavity;
 } dio_ray_source;
 
 /* Follows so many rays in each cell, through glass, and off mirrors and small moving things. */

@@ -40,7 +40,7 @@ static void trace_anchor(void *context, size_t number) {
     const job *j = context;
     dio_major_mover *mover = &j->list[number / DIO_MOST_ANCHORS];
     size_t i = number % DIO_MOST_ANCHORS;
-    dio_ray_source source = {dio_basis_of(mover->normals[i]), &mover->points[i], 1, i};
+    dio_ray_source source = {dio_basis_of(mover->normals[i]), &mover->points[i], 1, i, false};
     if (i < mover->anchors.list.count)
         dio_trace_evenly(j->world, &source, DIO_ANCHOR_RAYS_IN_A_CELL, mover->links[i]);
 }

@@ -65,7 +65,7 @@ static void light_surfel(void *context, size_t number) {
     const dio_surfel *surfel = &j->all->surfels.items[number];
     vec3s origin =
         dio_step_along(surfel->position, surfel->normal, dio_lift(solution->cover.finest, surfel->position));
-    dio_ray_source source = {dio_basis_of(surfel->normal), &origin, 1, number % j->surfels_each};
+    dio_ray_source source = {dio_basis_of(surfel->normal), &origin, 1, number % j->surfels_each, false};
     dio_link_world world = {&solution->cover, NULL, &j->tracer, &solution->majors};
     dio_link links[DIO_CELLS * MOST_RAYS_IN_A_CELL];
     dio_ray_counts counts;

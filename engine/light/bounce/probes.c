@@ -27,7 +27,7 @@ static dio_probe_texel see(const dio_link_world *world, const dio_light_object *
                 albedo = dio_rgb_of(dio_albedo_at(hit.point));
         uint32_t surfel =
             dio_surfel_under(&world->cover->index, dio_short_of_hit(finest, origin, direction, hit.distance),
-                             hit.normal, dio_kind_at(&hit));
+                             hit.normal, dio_kind_at(&hit, false));
         if (dio_rgb_brightness(emission) > 0.5f || surfel == DIO_NO_ITEM)
             return (dio_probe_texel){dio_rgb_colour(emission * tint), DIO_TARGET_DARK};
         return (dio_probe_texel){dio_rgb_colour(albedo * tint), DIO_TARGET_SURFELS + surfel};

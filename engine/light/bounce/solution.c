@@ -9,7 +9,7 @@ enum { TRACING_STEPS = 40 };
 /* A spacing that is quick to try, yet tells how many surfels a finer one would need. */
 #define FIRST_TRIAL 0.8f
 /* A hall needs no more detail for its size than a bedroom does. This is a share of how far one sees in it. */
-#define WIDEST_IN_A_ROOM 0.052f
+#define WIDEST_IN_A_ROOM 0.036f
 /* A surfel out of doors uses up this much more of the budget, so that a forest is coarsened before a palace.
  */
 #define OUTDOOR_SURCHARGE 3

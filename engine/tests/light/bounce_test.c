@@ -56,6 +56,18 @@ static void a_sealed_room_sums_every_bounce(void **state) {
     assert_even(render(""), 0.5f, 0.01f);
 }
 
+/* What lies under or behind a one-sided sheet looks, from there, much like the inside of a wall. */
+static void surfaces_among_undrawn_backs_are_lit(void **state) {
+    float grey = dio_srgb_from_linear(0.8f);
+    const char *sheet =
+        test_format("winding ccw\n" MATTE "colour %f %f %f\nemissive 0.1 0.1 0.1\n", grey, grey, grey);
+    write_glowing_room(
+        test_format("object plane 0 1.2 0  0 0 0  4 1 5\n%sobject plane -1 -1.3 -1  0 0 0  1 1 1\n%s"
+                    "object plane 0 0 -2.3  -90 0 0  3 1 2\n%s",
+                    sheet, sheet, sheet));
+    assert_even(render(""), 0.5f, 0.03f);
+}
+
 static void a_ground_has_its_skylight_out_to_the_horizon(void **state) {
     test_write("a.scn", PHYSICAL
                "light ambient 1 1 1\ncamera 0 3000 0  0 -0.2 -1  0 1 0  18\n"
@@ -380,6 +392,7 @@ static void a_change_is_followed_from_the_cache(void **state) {
 }
 
 DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
+          cmocka_unit_test(surfaces_among_undrawn_backs_are_lit),
           cmocka_unit_test(a_ground_has_its_skylight_out_to_the_horizon),
           cmocka_unit_test(a_surface_bounces_the_colour_that_it_shows),
           cmocka_unit_test(a_floor_that_has_moved_still_bounces_the_sun_and_its_own_glow),

@@ -47,6 +47,8 @@ static void make_patch(void *context, size_t number) {
             (standing == DIO_SURFEL_BURIED ||
              !dio_is_covered(j->tracer, j->cover->finest, point, surfel->normal)) &&
             find_surface_below(j, surfel, point, &hit)) {
+            /* One that hovered over a curve would see more than the surface does. */
+            point = dio_short_of_hit(j->cover->finest, point, glms_vec3_negate(surfel->normal), hit.distance);
             patch.points[patch.point_count++] = point;
             patch.centroid = glms_vec3_lerp(patch.centroid, point, 1 / (float)patch.point_count);
         }

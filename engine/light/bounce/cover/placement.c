@@ -13,6 +13,9 @@ enum {
     MOST_SEEDS = 20000,
     /* Copies of one object past this many share out the surfels that so many would have. */
     FULLY_COVERED_COPIES = 200,
+    /* Leaves past this area, in squares of the finest spacing, are covered more coarsely, up to a limit. */
+    FINE_LEAVES = 2000,
+    COARSEST_LEAVES = 6,
 };
 
 typedef DIO_ARRAY(dio_site) site_list;
@@ -76,6 +79,19 @@ static float *find_coarseness(const dio_light_objects *objects, float finest) {
     return coarseness;
 }
 
+/* A few pot plants are lit nearly leaf by leaf, and a wood as a cloud. */
+static float find_leaf_coarseness(const dio_light_objects *objects, float finest) {
+    float area = 0, most = FINE_LEAVES * COARSEST_LEAVES * COARSEST_LEAVES * finest * finest;
+    DIO_EACH (object, objects->list)
+        for (uint32_t i = 0; i < object->shape->triangles.count && area < most; i++)
+            if (dio_is_leafy(object, i)) {
+                vec3s corners[3];
+                dio_object_triangle(object, i, corners);
+                area += glms_vec3_norm(dio_area_vector(corners)) / 2;
+            }
+    return COARSEST_LEAVES * sqrtf(DIO_MIN(area / most, 1));
+}
+
 /* Round each object that is a lamp, and each light that has a place. */
 static dio_boxes boxes_of_lamps(const dio_light_objects *objects, const dio_illumination *lighting) {
     dio_boxes boxes = {0};
@@ -115,9 +131,12 @@ static void seed_object(placing *p, uint32_t number) {
         for (int side = 1; side >= -1 && length > 0 && isfinite(length); side -= 2) {
             bool is_back = (side > 0) == object->is_mirrored;
             if (!dio_is_buried_side(object, triangle, side > 0))
-                DIO_PUSH(p->sites, (dio_site){position, glms_vec3_divs(normal, length * (float)side), widest,
-                                              number, false, (uint8_t)dio_kind_of(object, triangle, is_back),
-                                              dio_is_never_drawn(object, triangle, is_back)});
+                /* Until it has looked around, any may be in a cavity. */
+                DIO_PUSH(p->sites,
+                         (dio_site){position, glms_vec3_divs(normal, length * (float)side), widest, number,
+                                    false,
+                                    dio_is_leafy(object, triangle) ? DIO_SURFEL_LEAFY : DIO_SURFEL_IN_CAVITY,
+                                    dio_is_never_drawn(object, triangle, is_back)});
         }
     }
     free(samples);
@@ -247,25 +266,16 @@ void dio_cover_index(dio_surfel_cover *cover, dio_simd simd) {
     dio_surfel_index_add_guesses(&cover->index, cover->surfels.items, cover->finest);
 }
 
-/* Coarse surfels reach over many points that have better ones. A point that does need one pays for a second
- * search, which in a garden would be most points. */
-static void mark_last_resorts(dio_surfel_cover *cover) {
-    size_t leafy = 0;
-    DIO_EACH (standing, cover->standings)
-        leafy += *standing == DIO_SURFEL_LEAFY;
-    int marked = DIO_SURFEL_IN_CAVITY | (leafy < cover->surfels.count / 100 ? DIO_SURFEL_LEAFY : 0);
-    for (size_t i = 0; i < cover->surfels.count; i++)
-        cover->surfels.items[i].is_last_resort = (cover->standings.items[i] & marked) != 0;
-}
-
 bool dio_cover_objects(dio_surfel_cover *cover, const dio_tracer *tracer, const dio_illumination *lighting,
                        float finest, size_t most, const dio_work *work) {
     float *coarseness = find_coarseness(tracer->settled, finest);
     dio_boxes lamp_boxes = boxes_of_lamps(tracer->settled, lighting);
     dio_hierarchy lamps = {0};
     dio_hierarchy_build(&lamps, lamp_boxes.items, lamp_boxes.count);
-    placing p = {
-        .cover = cover, .surveyor = {tracer, finest, coarseness, lamp_boxes.items, &lamps}, .work = work};
+    placing p = {.cover = cover,
+                 .surveyor = {tracer, finest, coarseness, find_leaf_coarseness(tracer->settled, finest),
+                              lamp_boxes.items, &lamps},
+                 .work = work};
     dio_cover_free(cover);
     cover->finest = finest;
     index_cover(cover, tracer->simd);
@@ -288,7 +298,6 @@ bool dio_cover_objects(dio_surfel_cover *cover, const dio_tracer *tracer, const 
         if (took_all && round > 2 && cover->surfels.count - before < before / 50) /* what is left is crumbs */
             break;
     }
-    mark_last_resorts(cover);
     DIO_FREE(p.sites);
     DIO_FREE(p.chosen);
     DIO_FREE(p.waiting);

@@ -73,7 +73,8 @@ void dio_surfel_index_free(dio_surfel_index *index) {
 
 /* Which of six ways a normal mostly faces: twice the axis, plus one if it points back. */
 static int facing_of(vec3s normal) {
-    int axis = dio_box_longest_axis((dio_box){glms_vec3_zero(), glms_vec3_abs(normal)});
+    vec3s size = glms_vec3_abs(normal);
+    int is_z = size.z > DIO_MAX(size.x, size.y), axis = 2 * is_z + (!is_z & (size.y > size.x));
     return 2 * axis + (normal.raw[axis] < 0);
 }
 
@@ -136,16 +137,20 @@ void dio_surfel_index_add_guesses(dio_surfel_index *index, const dio_surfel *sur
     free(distances);
 }
 
-static uint32_t guess(const dio_surfel_index *index, vec3s point, vec3s normal, dio_surfel_standing kind) {
-    int facing = facing_of(normal), up = facing / 2;
-    uint32_t number = index->guesses[slot_of(index, facing, cell_along(index, point.raw[up]),
-                                             cell_along(index, point.raw[(up + 1) % 3]),
-                                             cell_along(index, point.raw[(up + 2) % 3]))];
-    if (number == DIO_NO_ITEM || (index->surfels[number].is_last_resort && kind != DIO_SURFEL_IN_CAVITY))
-        return DIO_NO_ITEM;
+static const uint32_t *guess_for(const dio_surfel_index *index, const dio_landing *at) {
+    int facing = facing_of(at->normal), up = facing / 2;
+    return &index->guesses[slot_of(index, facing, cell_along(index, at->point.raw[up]),
+                                   cell_along(index, at->point.raw[(up + 1) % 3]),
+                                   cell_along(index, at->point.raw[(up + 2) % 3]))];
+}
+
+static bool is_good_guess(const dio_surfel_index *index, uint32_t number, const dio_landing *at) {
+    if (number == DIO_NO_ITEM || at->kind == DIO_SURFEL_LEAFY)
+        return false;
     const dio_surfel *surfel = &index->surfels[number];
-    bool is_near = glms_vec3_distance2(point, surfel->position) * surfel->falloff < 0.5f;
-    return is_near && index->kernels->match(surfel, point, normal) > DIO_LEAST_MATCH ? number : DIO_NO_ITEM;
+    return (!surfel->is_last_resort || at->kind == DIO_SURFEL_IN_CAVITY) &&
+           glms_vec3_distance2(at->point, surfel->position) * surfel->falloff < 0.5f &&
+           index->kernels->match(surfel, at->point, at->normal) > DIO_LEAST_MATCH;
 }
 
 /* A poor match close by is better than a good one far off, which may be outside the house. */
@@ -160,18 +165,31 @@ static uint32_t best_match(const dio_surfel_index *index, vec3s point, vec3s nor
 }
 
 /* Tries ever worse matches. A leaf lies on no surfel, so it starts with loose ones. */
-uint32_t dio_surfel_under(const dio_surfel_index *index, vec3s point, vec3s normal,
-                          dio_surfel_standing kind) {
+static uint32_t search_for(const dio_surfel_index *index, vec3s point, vec3s normal,
+                           dio_surfel_standing kind) {
     bool is_leafy = kind == DIO_SURFEL_LEAFY;
     uint32_t found = is_leafy ? dio_nearest_surfel(index, point, normal, DIO_SURFEL_LEAFY, true)
-                              : guess(index, point, normal, kind);
+                              : best_match(index, point, normal, dio_standings_for(kind));
     if (found == DIO_NO_ITEM && !is_leafy)
-        found = best_match(index, point, normal, dio_standings_for(kind));
-    if (found == DIO_NO_ITEM && !is_leafy)
-        found = dio_nearest_surfel(index, point, normal, DIO_SURFEL_BURIED, false);
+        found = dio_nearest_surfel(index, point, normal, DIO_SURFEL_BURIED | DIO_SURFEL_IN_CAVITY, false);
     if (found == DIO_NO_ITEM)
         found = dio_nearest_surfel(index, point, normal, kind | DIO_SURFEL_SOLID, true);
     if (found == DIO_NO_ITEM && !is_leafy)
         found = dio_nearest_surfel(index, point, normal, DIO_SURFEL_LEAFY, true);
     return found;
+}
+
+/* In stages, so that all the landings wait for memory together. */
+void dio_surfels_under(const dio_surfel_index *index, const dio_landing *landings, size_t count,
+                       uint32_t *surfels) {
+    for (size_t i = 0; i < count; i++)
+        surfels[i] = *guess_for(index, &landings[i]);
+    for (size_t i = 0; i < count; i++)
+        if (surfels[i] != DIO_NO_ITEM) {
+            __builtin_prefetch(&index->surfels[surfels[i]]);
+            __builtin_prefetch(&index->surfels[surfels[i]].walls[1]);
+        }
+    for (size_t i = 0; i < count; i++)
+        if (!is_good_guess(index, surfels[i], &landings[i]))
+            surfels[i] = search_for(index, landings[i].point, landings[i].normal, landings[i].kind);
 }

@@ -95,5 +95,20 @@ static inline uint32_t dio_nearest_surfel(const dio_surfel_index *index, vec3s p
     return index->kernels->nearest(index, point, normal, INFINITY, standings, is_loose).surfel;
 }
 
-/* The one whose light the point gives off, which is about the nearest; or DIO_NO_ITEM. Needs the guesses. */
-uint32_t dio_surfel_under(const dio_surfel_index *index, vec3s point, vec3s normal, dio_surfel_standing kind);
+/* Where a ray ended: just short of a surface that faces it. */
+typedef struct dio_landing {
+    vec3s point, normal;
+    dio_surfel_standing kind;
+} dio_landing;
+
+/* For each, the one whose light the point gives off, which is about the nearest; or DIO_NO_ITEM. Needs the
+ * guesses. */
+void dio_surfels_under(const dio_surfel_index *index, const dio_landing *landings, size_t count,
+                       uint32_t *surfels);
+
+static inline uint32_t dio_surfel_under(const dio_surfel_index *index, vec3s point, vec3s normal,
+                                        dio_surfel_standing kind) {
+    uint32_t surfel;
+    dio_surfels_under(index, &(dio_landing){point, normal, kind}, 1, &surfel);
+    return surfel;
+}

@@ -10,8 +10,9 @@ enum { UPWARD_RAYS = 24, LEVEL_RAYS = 16, RING_POINTS = 8, ENCLOSING_RAYS = 12 }
 #define GROWTH_FROM_A_LIGHT 0.25f
 /* Level rays climb a little, to clear steps too low to hold light back. */
 #define LEVEL_SLOPE 0.06f
-/* Both in the finest spacings. */
+/* All in the finest spacings. */
 #define WIDEST_CAVITY 4
+#define FARTHEST_UNDRAWN_BACK 10
 #define CAVITY_COARSENESS 3
 
 typedef struct looking {
@@ -21,21 +22,22 @@ typedef struct looking {
     vec3s origin;
     uint64_t seed;
     float finest, spacing;
-    bool is_near_lamp; /* so that it must pass its spacing on to its neighbours */
+    bool is_among_backs; /* that are never drawn, so what it sees may be hidden too */
+    bool is_near_lamp;   /* so that it must pass its spacing on to its neighbours */
 } looking;
 
 static uint32_t number_of(const looking *l, const dio_light_object *object) {
     return (uint32_t)(object - l->surveyor->tracer->settled->list.items);
 }
 
-static void add_site(looking *l, const dio_object_hit *hit, vec3s position, float widest) {
+static void add_site(looking *l, const dio_object_hit *hit, vec3s position, float widest, bool is_in_sight) {
     dio_survey *survey = l->survey;
     dio_site site = {position,
                      hit->normal,
                      0,
                      number_of(l, hit->point.object),
                      survey->standing == DIO_SURFEL_BURIED,
-                     (uint8_t)dio_kind_at(hit),
+                     (uint8_t)dio_kind_at(hit, l->is_among_backs || !is_in_sight),
                      dio_is_never_drawn(hit->point.object, hit->point.triangle, hit->is_back)};
     site.widest = DIO_MAX(widest, dio_finest_at(l->surveyor, site.object, site.kind == DIO_SURFEL_LEAFY));
     survey->sites[survey->site_count++] = site;
@@ -51,7 +53,7 @@ static void note_hit(looking *l, vec3s direction, const dio_object_hit *hit) {
     float spacing = DIO_MAX(l->finest, theirs) + SPACING_GROWTH * hit->distance;
     l->spacing = DIO_MIN(l->spacing, spacing);
     add_site(l, hit, dio_short_of_hit(l->surveyor->finest, l->origin, direction, hit->distance),
-             1.6f * spacing);
+             1.6f * spacing, true);
 }
 
 static bool trace(const looking *l, vec3s direction, dio_object_hit *hit) {
@@ -75,6 +77,15 @@ static bool show_a_cavity(const looking *l, const dio_object_hit *hits, int coun
     return 4 * backs >= 3 * UPWARD_RAYS && 4 * across >= UPWARD_RAYS;
 }
 
+/* Models run their parts into one another, and much of their surface lies inside. */
+static bool show_undrawn_backs(const looking *l, const dio_object_hit *hits, int count) {
+    int backs = 0;
+    for (const dio_object_hit *hit = hits; hit < hits + count; hit++)
+        backs += hit->distance < FARTHEST_UNDRAWN_BACK * l->surveyor->finest &&
+                 dio_is_never_drawn(hit->point.object, hit->point.triangle, hit->is_back);
+    return 6 * backs >= UPWARD_RAYS;
+}
+
 /* Returns whether most rays were shut in. */
 static bool look_up(looking *l, bool is_never_drawn) {
     vec3s directions[UPWARD_RAYS];
@@ -88,10 +99,12 @@ static bool look_up(looking *l, bool is_never_drawn) {
         solid += !dio_is_leafy(hits[count].point.object, hits[count].point.triangle);
         count++;
     }
-    l->survey->is_outdoors = UPWARD_RAYS - solid >= UPWARD_RAYS / 8;
+    l->survey->is_outdoors = UPWARD_RAYS - solid >= UPWARD_RAYS / 4;
     if (l->survey->is_outdoors)
         coarsen(l, dio_finest_outdoors(l->surveyor->finest));
-    if (l->survey->standing == DIO_SURFEL_IN_CAVITY && !is_never_drawn && !show_a_cavity(l, hits, count))
+    l->is_among_backs = !l->survey->is_outdoors && show_undrawn_backs(l, hits, count);
+    if (l->survey->standing == DIO_SURFEL_IN_CAVITY && !is_never_drawn && !l->is_among_backs &&
+        !show_a_cavity(l, hits, count))
         l->survey->standing = DIO_SURFEL_SOLID;
     if (l->survey->standing == DIO_SURFEL_IN_CAVITY)
         coarsen(l, CAVITY_COARSENESS * l->surveyor->finest);
@@ -193,7 +206,7 @@ static float feel_around(looking *l, float radius) {
         if (!dio_trace_surface(l->surveyor->tracer, above, down, 2.5f * drop, &hit))
             continue;
         vec3s position = dio_step_along(above, down, hit.distance);
-        add_site(l, &hit, position, (l->is_near_lamp ? 1.3f : 4) * l->spacing);
+        add_site(l, &hit, position, (l->is_near_lamp ? 1.3f : 4) * l->spacing, is_open);
         if (is_open && glms_vec3_dot(hit.normal, surfel->normal) > 0.6f)
             heights[found++] =
                 fabsf(glms_vec3_dot(glms_vec3_sub(position, surfel->position), surfel->normal));
@@ -310,6 +323,7 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
         thickness = thickness == radius ? kept : DIO_MIN(thickness, kept);
         radius = kept;
     }
+    surfel->is_last_resort = survey->standing == DIO_SURFEL_IN_CAVITY;
     surfel->falloff = 1 / (radius * radius);
     surfel->thinness = 1 / thickness;
     /* Where they overlap, the finer counts for more, and so does one that lies true on its surface. A wide
@@ -321,4 +335,7 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
     surfel->strength = fineness * DIO_MIN(DIO_WIDE_SURFEL * DIO_WIDE_SURFEL * fineness, 1) * trust;
     if (!is_buried && !is_leafy)
         add_ceiling(&l, thickness);
+    /* The cover spreads through what can be seen, and only reaches into the rest. */
+    if (survey->standing == DIO_SURFEL_IN_CAVITY && !survey->is_outdoors)
+        survey->site_count = 0;
 }

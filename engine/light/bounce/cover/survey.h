@@ -7,6 +7,7 @@ typedef struct dio_surveyor {
     const dio_tracer *tracer;
     float finest;              /* the spacing of surfels in a corner */
     const float *coarseness;   /* for each settled object, how many times wider it is there */
+    float leaf_coarseness;     /* the same for all leaves */
     const dio_box *lamp_boxes; /* a light's is a point */
     const dio_hierarchy *lamps;
 } dio_surveyor;
@@ -22,19 +23,17 @@ static inline bool dio_is_never_drawn(const dio_light_object *object, uint32_t t
     return dio_coating_of(object, triangle)->winding == (is_back ? DIO_WINDING_CCW : DIO_WINDING_CW);
 }
 
-/* The standing that a surfel on one side of a triangle may prove to have. */
-static inline dio_surfel_standing dio_kind_of(const dio_light_object *object, uint32_t triangle,
-                                              bool is_back) {
+/* The standing that a surfel at a hit may prove to have. Whatever is seen from a cavity may be in it too, as
+ * the end of a beam is that runs into a wall. */
+static inline dio_surfel_standing dio_kind_at(const dio_object_hit *hit, bool is_seen_from_cavity) {
+    const dio_light_object *object = hit->point.object;
+    uint32_t triangle = hit->point.triangle;
     if (dio_is_leafy(object, triangle))
         return DIO_SURFEL_LEAFY;
     bool is_inner = dio_coating_of(object, triangle)->winding == DIO_WINDING_AUTO
-                        ? is_back && !object->is_hollow
-                        : dio_is_never_drawn(object, triangle, is_back);
-    return is_inner ? DIO_SURFEL_IN_CAVITY : DIO_SURFEL_SOLID;
-}
-
-static inline dio_surfel_standing dio_kind_at(const dio_object_hit *hit) {
-    return dio_kind_of(hit->point.object, hit->point.triangle, hit->is_back);
+                        ? hit->is_back && !object->is_hollow
+                        : dio_is_never_drawn(object, triangle, hit->is_back);
+    return is_inner || is_seen_from_cavity ? DIO_SURFEL_IN_CAVITY : DIO_SURFEL_SOLID;
 }
 
 /* Under the sky, direct light shows the detail, and things are seen from farther off. A small scene can
@@ -44,7 +43,7 @@ static inline float dio_finest_outdoors(float finest) {
 }
 
 static inline float dio_finest_at(const dio_surveyor *surveyor, uint32_t object, bool is_leafy) {
-    return surveyor->finest * DIO_MAX(surveyor->coarseness[object], is_leafy ? 6 : 1);
+    return surveyor->finest * DIO_MAX(surveyor->coarseness[object], is_leafy ? surveyor->leaf_coarseness : 1);
 }
 
 /* How far off a surface a ray starts. */
@@ -76,7 +75,7 @@ typedef struct dio_site {
     float widest;    /* the spacing that it needs, at most */
     uint32_t object; /* among the settled */
     bool may_be_buried;
-    uint8_t kind; /* as dio_kind_of gives it */
+    uint8_t kind; /* as dio_kind_at gives it */
     bool is_never_drawn;
 } dio_site;
 
