@@ -1,8 +1,9 @@
 #include "light/bounce/lamp.h"
 
 enum {
-    DISCS_FOR_ONE = 2048,
-    DISCS_FOR_MANY = 16384,
+    LEAST_DISCS = 2048,
+    MOST_DISCS = 16384,
+    DISCS_TO_A_SPACING = 256, /* of its length */
     /* However small a lamp looks, it is cut into this many, for its shape and its penumbras. */
     LEAST_CLUSTERS = 24,
     /* So many cuts part the sides of a box, which one disc could not stand for. */
@@ -116,28 +117,45 @@ static void add_cluster(dio_lamp *lamp, uint32_t first, uint32_t count, int dept
     cluster->end = (uint32_t)lamp->clusters.count;
 }
 
-dio_lamp *dio_lamp_create(const dio_light_object *const *objects, size_t count) {
+dio_lamp *dio_lamp_create(const dio_light_object *const *objects, size_t count, float finest) {
     dio_lamp *lamp = DIO_NEW(dio_lamp, 1);
-    *lamp = (dio_lamp){.box = DIO_EMPTY_BOX, .widest = count > 1 ? 0.25f : 0.12f};
+    *lamp = (dio_lamp){.box = DIO_EMPTY_BOX, .widest = count > 1 ? 0.25f : 0.12f, .least_height = 2 * finest};
     for (size_t i = 0; i < count; i++)
         lamp->box = dio_box_join(lamp->box, objects[i]->box);
-    add_discs(lamp, objects, count, count > 1 ? DISCS_FOR_MANY : DISCS_FOR_ONE);
+    vec3s size = glms_vec3_sub(lamp->box.max, lamp->box.min);
+    lamp->width = dio_quantile(size.raw, 3, 0.5f) + 1e-20f;
+    float discs = count > 1 ? MOST_DISCS : glms_vec3_norm(size) / finest * DISCS_TO_A_SPACING;
+    add_discs(lamp, objects, count, (size_t)DIO_CLAMP(discs, LEAST_DISCS, MOST_DISCS));
     if (lamp->discs.count)
         add_cluster(lamp, 0, (uint32_t)lamp->discs.count, 0);
     return lamp;
 }
 
+/* The side of a ceiling panel throws a glow that is narrower than the patches, and would come out in blots.
+ * So it is taken to stand farther off, which spreads the same light wider. A wide lamp hides the glow of its
+ * own back. */
+static float lift_of(const dio_lamp *lamp, const dio_lamp_disc *disc, float height, vec3s normal) {
+    float facing = glms_vec3_dot(disc->normal, normal);
+    float share = DIO_CLAMP(height / lamp->width, 1 - facing * facing, 1);
+    return DIO_MAX(lamp->least_height * share - height, 0);
+}
+
 /* Returns the share of the disc's light that arrives, or -1 if it faces away. Shadows are tested from points
  * all over a patch, but the rest from its middle: one disc to each point would be noisy close by. */
-static float add_disc(dio_gathered *sum, const dio_lamp_disc *disc, float area, const dio_receiver *r,
-                      uint32_t turn) {
+static float add_disc(dio_gathered *sum, const dio_lamp *lamp, size_t number, float count,
+                      const dio_receiver *r, uint32_t turn) {
+    const dio_lamp_disc *disc = &lamp->discs.items[number];
     vec3s toward = glms_vec3_sub(disc->position, r->middle);
+    float height = glms_vec3_dot(toward, r->normal), side = -glms_vec3_dot(toward, disc->normal);
+    if (!(height > 0 && (disc->is_two_sided ? fabsf(side) : side) > 0))
+        return -1;
+    float lift = lift_of(lamp, disc, height, r->normal), area = disc->area * count;
+    /* Lifted, it would be seen more nearly edge on: by pi / 4 in the mean. */
+    float there = fabsf(side) / glms_vec3_norm(toward) * glm_lerp(1, GLM_PI_4f, lift / (height + lift));
+    toward = dio_step_along(toward, r->normal, lift);
     float squared = glms_vec3_norm2(toward);
     toward = glms_vec3_divs(toward, sqrtf(squared));
-    float here = glms_vec3_dot(toward, r->normal), side = -glms_vec3_dot(toward, disc->normal);
-    float there = disc->is_two_sided ? fabsf(side) : side;
-    if (!(here > 0 && there > 0))
-        return -1;
+    float here = glms_vec3_dot(toward, r->normal);
     vec3s point = r->points[turn % (uint32_t)r->point_count];
     if (glms_vec3_dot(glms_vec3_sub(point, disc->position), disc->normal) * side <= 0)
         point = r->middle; /* or the lamp would hide its own outline */
@@ -156,12 +174,22 @@ static bool is_hidden(const dio_lamp *lamp, const dio_receiver *r) {
     int blocked = 0;
     for (uint32_t i = 0; i < 4 * TRIAL_RAYS && blocked < TRIAL_RAYS; i++) {
         size_t disc = (size_t)(dio_fraction(i * DIO_GOLDEN_STEP) * (float)lamp->discs.count);
-        float share = add_disc(&(dio_gathered){0}, &lamp->discs.items[disc], 1, r, i);
+        float share = add_disc(&(dio_gathered){0}, lamp, disc, 1, r, i);
         if (share > 0)
             return false;
         blocked += share == 0;
     }
     return true;
+}
+
+/* Close by, it matters too how much of it is sunk into the surface. */
+static bool may_stand_as_one(const dio_lamp *lamp, const dio_lamp_cluster *cluster, const dio_receiver *r) {
+    vec3s way = glms_vec3_sub(cluster->centre, r->middle);
+    float distance = glms_vec3_norm(way);
+    bool may_be_sunk =
+        distance < 4 * lamp->least_height && fabsf(glms_vec3_dot(way, r->normal)) < cluster->radius;
+    return (size_t)cluster->count * LEAST_CLUSTERS <= lamp->discs.count &&
+           cluster->radius <= lamp->widest * distance && !may_be_sunk;
 }
 
 dio_gathered dio_lamp_on(const dio_lamp *lamp, const dio_receiver *r) {
@@ -170,14 +198,11 @@ dio_gathered dio_lamp_on(const dio_lamp *lamp, const dio_receiver *r) {
         return sum;
     for (uint32_t i = 0, taken = 0; i < lamp->clusters.count;) {
         const dio_lamp_cluster *cluster = &lamp->clusters.items[i];
-        if (cluster->count > 1 &&
-            ((size_t)cluster->count * LEAST_CLUSTERS > lamp->discs.count ||
-             cluster->radius > lamp->widest * glms_vec3_distance(cluster->centre, r->middle))) {
+        if (cluster->count > 1 && !may_stand_as_one(lamp, cluster, r)) {
             i++;
             continue;
         }
-        const dio_lamp_disc *disc = &lamp->discs.items[cluster->typical];
-        add_disc(&sum, disc, disc->area * (float)cluster->count, r, taken++);
+        add_disc(&sum, lamp, cluster->typical, (float)cluster->count, r, taken++);
         i = cluster->end;
     }
     return sum;

@@ -24,7 +24,9 @@ typedef struct dio_lamp {
     DIO_ARRAY(dio_lamp_disc) discs;
     DIO_ARRAY(dio_lamp_cluster) clusters;
     dio_box box;
-    float widest; /* a cluster's radius over its distance, for one disc to do */
+    float width;        /* the middle one of the box's three sizes */
+    float widest;       /* a cluster's radius over its distance, for one disc to do */
+    float least_height; /* above a surface, for its light to change no faster than surfels can show */
 } dio_lamp;
 
 /* One patch, or one point, as it is lit. */
@@ -40,7 +42,7 @@ typedef struct dio_receiver {
 /* Of the part of an object that emits. */
 float dio_emitting_area(const dio_light_object *object);
 
-dio_lamp *dio_lamp_create(const dio_light_object *const *objects, size_t count);
+dio_lamp *dio_lamp_create(const dio_light_object *const *objects, size_t count, float finest);
 dio_gathered dio_lamp_on(const dio_lamp *lamp, const dio_receiver *receiver);
 /* Accepts NULL. */
 void dio_lamp_destroy(dio_lamp *lamp);

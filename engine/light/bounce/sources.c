@@ -179,9 +179,10 @@ static dio_light_source *switch_on(shining *s, const dio_light *light, const dio
     while (found < s->old.count && s->old.items[found].key != key)
         found++;
     s->is_new = found == s->old.count;
-    DIO_PUSH(*s->sources, !s->is_new ? s->old.items[found]
-                          : light    ? source_of_light(s->world, light)
-                                     : source_of_lamp(s->world, dio_lamp_create(objects, count)));
+    DIO_PUSH(*s->sources,
+             !s->is_new ? s->old.items[found]
+             : light    ? source_of_light(s->world, light)
+                        : source_of_lamp(s->world, dio_lamp_create(objects, count, s->world->cover->finest)));
     if (!s->is_new)
         s->old.items[found] = (dio_light_source){0};
     s->source = &DIO_LAST(*s->sources);

@@ -68,6 +68,24 @@ static void surfaces_among_undrawn_backs_are_lit(void **state) {
     assert_even(render(""), 0.5f, 0.03f);
 }
 
+/* Half of what its 1 cm side gives off falls on the floor. So across the floor, the light sums to 100 x 0.01
+ * / 2. */
+static void a_thin_panel_has_an_even_glow_beside_it(void **state) {
+    test_write("a.scn",
+               PHYSICAL NO_SKY LOOKING_DOWN_FROM(0.8, 2, 0) "ortho 1\n"
+                                                            "object box 0 1.5 0  0 0 0  4 3 5\n" BLACK
+                                                            "object box 0 0.05 0  0 0 0  3.9 0.1 4.9\n" WHITE
+                                                            "object box 0 0.1 0  0 0 0  0.6 0.02 3\n" BLACK
+                                                            "emissive 100 100 100\nend\n");
+    dio_float_image image = render("");
+    for (int row = 0; row < image.height; row++) {
+        float sum = 0;
+        for (int column = 0; column < image.width; column++)
+            sum += image.values[3 * (row * image.width + column)] / (float)image.width;
+        assert_within(sum, 0.5f, 0.2f);
+    }
+}
+
 static void a_ground_has_its_skylight_out_to_the_horizon(void **state) {
     test_write("a.scn", PHYSICAL
                "light ambient 1 1 1\ncamera 0 3000 0  0 -0.2 -1  0 1 0  18\n"
@@ -393,6 +411,7 @@ static void a_change_is_followed_from_the_cache(void **state) {
 
 DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
           cmocka_unit_test(surfaces_among_undrawn_backs_are_lit),
+          cmocka_unit_test(a_thin_panel_has_an_even_glow_beside_it),
           cmocka_unit_test(a_ground_has_its_skylight_out_to_the_horizon),
           cmocka_unit_test(a_surface_bounces_the_colour_that_it_shows),
           cmocka_unit_test(a_floor_that_has_moved_still_bounces_the_sun_and_its_own_glow),

@@ -190,14 +190,18 @@ static void finish(void *context, size_t own) {
     const dio_neighbourhood *hood = &d->hoods[own];
     const dio_surfel *surfel = &d->cover->surfels.items[own];
     vec2s slope = glms_vec2_zero();
+    float darkest = INFINITY, own_brightness = dio_rgb_brightness(d->from[own]) + 1e-20f;
     for (int i = 0; i < hood->count; i++) {
         float brightness = dio_rgb_brightness(d->from[speaker(d, hood, i)]) * d->plans[own].factors[i];
+        darkest = DIO_MIN(darkest, brightness);
         slope = glms_vec2_add(slope, glms_vec2_scale(hood->members[i].in_slope, brightness));
     }
     dio_basis basis = dio_basis_of(surfel->normal);
-    slope = glms_vec2_divs(slope, dio_rgb_brightness(d->from[own]) + 1e-20f);
+    slope = glms_vec2_divs(slope, own_brightness);
+    /* A slope up toward something bright must not dig a dark ring on the other side. */
+    float steepest = DIO_MIN(1.5f * (1 - darkest / own_brightness), 0.8f);
     vec3s gradient =
-        no_longer_than(dio_from_basis(&basis, slope.x, slope.y, 0), 0.8f / dio_surfel_spacing(surfel));
+        no_longer_than(dio_from_basis(&basis, slope.x, slope.y, 0), steepest / dio_surfel_spacing(surfel));
     float at_surfel = 1 + glms_vec3_dot(gradient, glms_vec3_sub(surfel->position, d->patches[own].centroid));
     d->lights[own].irradiance = dio_rgb_colour(d->from[own] * at_surfel);
     d->lights[own].gradient = glms_vec3_divs(gradient, at_surfel);
