@@ -71,8 +71,7 @@ static void read_image(report_reader *r) {
     if (image.pixels)
         read.texture = dio_import_keep_texture(r->import, dio_texture_create(image, NULL));
     else
-        DIO_IMPORT_WARN(r->import, "embedded texture '%s': %s; its material is drawn in plain colour",
-                        read.name,
+        DIO_IMPORT_WARN(r->import, "embedded texture '%s': %s; its material is drawn without it", read.name,
                         problems.errors ? DIO_LAST(problems.diagnostics).message : "it is not an image file");
     free(image.pixels);
     dio_report_clear(&problems);

@@ -69,7 +69,7 @@ static const dio_file *find_by_prefix(dio_files *files, const dio_file *user, co
 
 /* Many materials may name one image. */
 static void warn_once(dio_report *report, const dio_file *model, const char *name, const char *cause) {
-    char *message = dio_format("texture '%s': %s; its material is drawn in plain colour", name, cause);
+    char *message = dio_format("texture '%s': %s; its material is drawn without it", name, cause);
     bool said = false;
     DIO_EACH (earlier, report->diagnostics)
         said |= earlier->file && !strcmp(earlier->file, model->name) && !strcmp(earlier->message, message);

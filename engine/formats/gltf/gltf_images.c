@@ -50,8 +50,8 @@ bool dio_gltf_read_images(dio_gltf *gltf) {
         image_record *record = &gltf->images[i];
         dio_import_keep_texture(gltf->import, record->texture);
         if (record->problems.errors)
-            DIO_IMPORT_WARN(gltf->import, "embedded texture %zu: %s; its material is drawn in plain colour",
-                            i, DIO_LAST(record->problems.diagnostics).message);
+            DIO_IMPORT_WARN(gltf->import, "embedded texture %zu: %s; its material is drawn without it", i,
+                            DIO_LAST(record->problems.diagnostics).message);
         dio_report_clear(&record->problems);
     }
     return true;

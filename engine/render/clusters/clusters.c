@@ -72,6 +72,17 @@ static void write_chunk(void *context, size_t index, int worker) {
         dio_chunk_write_colours(layout, chunk);
 }
 
+static float usual_reach(const dio_clusters *clusters) {
+    int64_t exponents = 0;
+    DIO_EACH (group, clusters->groups)
+        for (uint32_t i = 0; i < group->count; i++) {
+            float reach =
+                glms_vec3_max(dio_vec3(group->reaches[0][i], group->reaches[1][i], group->reaches[2][i]));
+            exponents += ilogbf(DIO_CLAMP(reach, 1e-6f, 1e12f));
+        }
+    return ldexpf(1, (int)(exponents / (int64_t)DIO_MAX(clusters->clusters.count, 1)));
+}
+
 static void write_chunks(dio_cluster_layout *layout, dio_pool *pool) {
     dio_pool_run(pool, layout->chunks.count, write_chunk, layout);
     layout->ready.box = DIO_EMPTY_BOX;
@@ -80,6 +91,7 @@ static void write_chunks(dio_cluster_layout *layout, dio_pool *pool) {
     layout->ready.longest_edge = 0;
     DIO_EACH (cluster, layout->ready.clusters)
         layout->ready.longest_edge = DIO_MAX(layout->ready.longest_edge, cluster->longest_edge);
+    layout->ready.usual_reach = usual_reach(&layout->ready);
     layout->changes = 0;
 }
 

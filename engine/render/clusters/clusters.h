@@ -66,6 +66,7 @@ typedef struct dio_clusters {
     DIO_ARRAY(dio_cluster_group) groups;
     dio_box box;
     float longest_edge;
+    float usual_reach; /* of a cluster: the geometric mean, to a power of two */
     struct dio_clusters *next;
 } dio_clusters;
 

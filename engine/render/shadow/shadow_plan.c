@@ -10,6 +10,8 @@ enum {
 #define LONG_LENS 25.0f  /* a view angle under this looks at one place, and not at all that is near */
 #define WIDTHS_AWAY 7.0f /* a map this many times as wide as it is far has texels of about two pixels */
 
+#define CLUSTERS_ACROSS 64.0f /* reaches of one, in an ordinary object */
+
 #define GROUND_FLATNESS 1e-3f /* its height over the scene's size, at most */
 #define LONGEST_SHADOW 200.0f /* times the size of all that stands */
 
@@ -80,13 +82,23 @@ static dio_camera cube_face(vec3s centre, int face) {
     return from;
 }
 
+/* A whole town may be one caster, so in physical lighting none counts as far larger than its clusters. */
+static float size_of(const dio_casters *casters, const dio_keyed *caster) {
+    const dio_instance *instance = &casters->frame->instances[caster->value];
+    float diameter = diameter_of(instance->box);
+    if (!casters->frame->is_physical)
+        return diameter;
+    return diameter *
+           fminf(CLUSTERS_ACROSS * instance->clusters->usual_reach / diameter_of(instance->clusters->box), 1);
+}
+
 /* The median, to a power of two. */
 static float typical_diameter(const dio_casters *casters) {
     enum { LARGEST_EXPONENT = 40 };
 
     size_t counts[2 * LARGEST_EXPONENT + 1] = {0};
     DIO_EACH (caster, casters->list) {
-        int exponent = ilogbf(diameter_of(box_of(casters, caster)));
+        int exponent = ilogbf(size_of(casters, caster));
         counts[DIO_CLAMP(exponent, -LARGEST_EXPONENT, LARGEST_EXPONENT) + LARGEST_EXPONENT]++;
     }
     int bucket = 0;

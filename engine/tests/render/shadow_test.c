@@ -112,13 +112,14 @@ static void a_vast_ground_keeps_its_shadows_and_gains_none(void **state) {
         assert_float_equal(linear_at(far, i % 64, i / 64, 0), 0.7071f, 0.01);
 }
 
-/* The eye is in the middle of one mesh, 40 units across. A blind behind it shades the left half of a wall. */
+/* The eye is in the middle of one mesh, 400 units across. A blind behind it shades the left half of a wall.
+ */
 static void shadows_are_sharp_deep_inside_one_mesh(void **state) {
     test_write("a.mtl", "newmtl near\nKd 1 1 1\nnewmtl left\nKd 1 0 0\nnewmtl right\nKd 0 1 0\n");
     test_write("a.obj", "mtllib a.mtl\nusemtl near\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n"
                         "v 0 -1 0.2\nv 0 1 0.2\nv -1 0 0.2\nf 4 5 6\n"
-                        "usemtl left\nv -20 -20 -20\nv -20 20 20\nv -20 0 20\nf 7 8 9\n"
-                        "usemtl right\nv 20 -20 -20\nv 20 20 20\nv 20 0 20\nf 10 11 12\n");
+                        "usemtl left\nv -200 -200 -200\nv -200 -200 -199\nv -199 -200 -200\nf 7 8 9\n"
+                        "usemtl right\nv 200 200 200\nv 200 200 199\nv 199 200 200\nf 10 11 12\n");
     dio_image image =
         test_render("", PHYSICAL "camera 0 0 0.1  0 0 -1  0 1 0  90\nlight distant 0 0 -1  1 1 1\n"
                                  "object a.obj\n" MATTE);
