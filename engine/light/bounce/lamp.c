@@ -124,6 +124,7 @@ dio_lamp *dio_lamp_create(const dio_light_object *const *objects, size_t count, 
         lamp->box = dio_box_join(lamp->box, objects[i]->box);
     vec3s size = glms_vec3_sub(lamp->box.max, lamp->box.min);
     lamp->width = dio_quantile(size.raw, 3, 0.5f) + 1e-20f;
+    lamp->shut_in_height = DIO_MIN(0.015f * lamp->width, DIO_THINNEST_GAP * finest);
     float discs = count > 1 ? MOST_DISCS : glms_vec3_norm(size) / finest * DISCS_TO_A_SPACING;
     add_discs(lamp, objects, count, (size_t)DIO_CLAMP(discs, LEAST_DISCS, MOST_DISCS));
     if (lamp->discs.count)
@@ -134,8 +135,7 @@ dio_lamp *dio_lamp_create(const dio_light_object *const *objects, size_t count, 
 /* The side of a ceiling panel throws a glow that is narrower than the patches, and would come out in blots.
  * So it is taken to stand farther off, which spreads the same light wider. A wide lamp hides the glow of its
  * own back. */
-static float lift_of(const dio_lamp *lamp, const dio_lamp_disc *disc, float height, vec3s normal) {
-    float facing = glms_vec3_dot(disc->normal, normal);
+static float lift_of(const dio_lamp *lamp, float height, float facing) {
     float share = DIO_CLAMP(height / lamp->width, 1 - facing * facing, 1);
     return DIO_MAX(lamp->least_height * share - height, 0);
 }
@@ -149,7 +149,10 @@ static float add_disc(dio_gathered *sum, const dio_lamp *lamp, size_t number, fl
     float height = glms_vec3_dot(toward, r->normal), side = -glms_vec3_dot(toward, disc->normal);
     if (!(height > 0 && (disc->is_two_sided ? fabsf(side) : side) > 0))
         return -1;
-    float lift = lift_of(lamp, disc, height, r->normal), area = disc->area * count;
+    float facing = fabsf(glms_vec3_dot(disc->normal, r->normal));
+    if (facing > 0.9f && height < lamp->shut_in_height)
+        return 0;
+    float lift = lift_of(lamp, height, facing), area = disc->area * count;
     /* Lifted, it would be seen more nearly edge on: by pi / 4 in the mean. */
     float there = fabsf(side) / glms_vec3_norm(toward) * glm_lerp(1, GLM_PI_4f, lift / (height + lift));
     toward = dio_step_along(toward, r->normal, lift);

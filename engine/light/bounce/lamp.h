@@ -24,9 +24,10 @@ typedef struct dio_lamp {
     DIO_ARRAY(dio_lamp_disc) discs;
     DIO_ARRAY(dio_lamp_cluster) clusters;
     dio_box box;
-    float width;        /* the middle one of the box's three sizes */
-    float widest;       /* a cluster's radius over its distance, for one disc to do */
-    float least_height; /* above a surface, for its light to change no faster than surfels can show */
+    float width;          /* the middle one of the box's three sizes */
+    float widest;         /* a cluster's radius over its distance, for one disc to do */
+    float least_height;   /* above a surface, for its light to change no faster than surfels can show */
+    float shut_in_height; /* under which light is trapped, as between a screen and its case */
 } dio_lamp;
 
 /* One patch, or one point, as it is lit. */

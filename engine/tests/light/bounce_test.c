@@ -86,6 +86,20 @@ static void a_thin_panel_has_an_even_glow_beside_it(void **state) {
     }
 }
 
+static void a_screen_throws_no_light_behind_its_case(void **state) {
+    for (int i = 0; i < 4; i++) {
+        test_write("a.scn", test_format(PHYSICAL NO_SKY LOOKING_DOWN_FROM(
+                                            0, 0.11, 0) "ortho 2\n"
+                                                        "object box 0 1.5 0  0 0 0  4 3 5\n" BLACK
+                                                        "object box 0 0.05 0  0 0 0  3.9 0.1 4.9\n" WHITE
+                                                        "object box 0 0.15 0  0 %d 0  1.2 0.05 0.7\n" BLACK
+                                                        "object plane 0 0.18 0  0 %d 0  1.15 1 0.65\n" BLACK
+                                                        "emissive 1 1 1\nend\n",
+                                        25 * i, 25 * i));
+        assert_true(brightest_in(render("--size 128x128")) < 0.002f);
+    }
+}
+
 static void a_ground_has_its_skylight_out_to_the_horizon(void **state) {
     test_write("a.scn", PHYSICAL
                "light ambient 1 1 1\ncamera 0 3000 0  0 -0.2 -1  0 1 0  18\n"
@@ -412,6 +426,7 @@ static void a_change_is_followed_from_the_cache(void **state) {
 DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
           cmocka_unit_test(surfaces_among_undrawn_backs_are_lit),
           cmocka_unit_test(a_thin_panel_has_an_even_glow_beside_it),
+          cmocka_unit_test(a_screen_throws_no_light_behind_its_case),
           cmocka_unit_test(a_ground_has_its_skylight_out_to_the_horizon),
           cmocka_unit_test(a_surface_bounces_the_colour_that_it_shows),
           cmocka_unit_test(a_floor_that_has_moved_still_bounces_the_sun_and_its_own_glow),
