@@ -21,13 +21,14 @@ typedef struct budget {
     float widest;
     float shares_of_size; /* surfels need never be closer than the scene's size over this, */
     float closest;        /* unless that is more than this: a house is no coarser for a barn far off */
+    float first_shares;   /* the first trial is no closer than the size over this */
     float effort;
     size_t rays_a_surfel;
 } budget;
 
 static const budget budgets[] = {
-    [DIO_SOLVE_ROUGHLY] = {11000, 24000, INFINITY, 90, 0.2f, 0.3f, 120},
-    [DIO_SOLVE_FINALLY] = {60000, 400000, 0.15f, 160, 0.075f, 1, 420},
+    [DIO_SOLVE_ROUGHLY] = {11000, 24000, INFINITY, 90, 0.2f, 90, 0.3f, 120},
+    [DIO_SOLVE_FINALLY] = {60000, 400000, 0.15f, 160, 0.075f, 300, 1, 420},
 };
 
 /* Covering */
@@ -62,7 +63,7 @@ static void cover_within(dio_surfel_cover *cover, const dio_light_state *state, 
                          const dio_work *work) {
     float size = size_of_scene(state->tracer.settled);
     float closest = DIO_MIN(size / b->shares_of_size, b->closest),
-          finest = DIO_MAX(DIO_MIN(size / 24, DIO_MAX(FIRST_TRIAL, size / 300)), closest);
+          finest = DIO_CLAMP(FIRST_TRIAL, size / b->first_shares, size / 24);
     for (bool is_last = false; !dio_work_is_cancelled(work);) {
         if (!dio_cover_objects(cover, &state->tracer, state->lighting, finest, 2 * b->most_surfels, work) &&
             finest < size) {
