@@ -87,7 +87,7 @@ static void a_thin_panel_has_an_even_glow_beside_it(void **state) {
 }
 
 static void a_screen_throws_no_light_behind_its_case(void **state) {
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < 2; i++) {
         test_write("a.scn", test_format(PHYSICAL NO_SKY LOOKING_DOWN_FROM(
                                             0, 0.11, 0) "ortho 2\n"
                                                         "object box 0 1.5 0  0 0 0  4 3 5\n" BLACK

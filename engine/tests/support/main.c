@@ -28,9 +28,11 @@ void dio_suite_enlist(const char *name, const struct CMUnitTest *units, size_t c
         DIO_PUSH(tests, (test){name, .unit = units[i]});
 }
 
-static bool is_chosen(const char *name, int argc, char **argv) {
+static bool is_chosen(const test *each, int argc, char **argv) {
+    char name[256];
+    snprintf(name, sizeof name, "%s.%s", each->suite, each->unit.name);
     for (int i = 1; i < argc; i++)
-        if (test_system_matches(argv[i], name))
+        if (test_system_matches(argv[i], each->suite) || test_system_matches(argv[i], name))
             return true;
     return argc == 1;
 }
@@ -82,7 +84,7 @@ int main(int argc, char **argv) {
     int counts[OUTCOMES] = {0}, running = 0, cores = dio_usable_cores();
     const char *suite = NULL;
     DIO_EACH (each, tests) {
-        if (!is_chosen(each->suite, argc, argv))
+        if (!is_chosen(each, argc, argv))
             continue;
         for (; running >= cores; running--)
             counts[finish_one()]++;
