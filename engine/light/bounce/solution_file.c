@@ -7,7 +7,7 @@
 #include <libdeflate.h>
 
 /* Raise this with any change to what the solver makes. */
-enum { METHOD = 11 };
+enum { METHOD = 12 };
 
 typedef struct header {
     uint64_t key, checksum; /* of all that follows */

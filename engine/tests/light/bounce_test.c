@@ -318,6 +318,16 @@ static void nothing_passes_under_a_hut_on_a_wide_ground(void **state) {
     }
 }
 
+/* The sky shines on the underside of the ground, and the rings' undersides face the same way. */
+static void nothing_comes_up_through_a_sheet(void **state) {
+    test_write("a.scn",
+               PHYSICAL "light ambient 10 10 10\ncamera 0 1.5 1.2  0 -1 -1  0 1 0  90\n"
+                        "object plane 0 0 0  0 0 0  100 1 100\nobject box 0 2.55 0  0 0 0  3.4 0.1 3.4\n"
+                        "object wall\npath -1.5 -1.5  1.5 -1.5  1.5 1.5  -1.5 1.5\nclosed\n"
+                        "object torus -0.8 0.05 0  0 0 0  0.6 0.4 0.6\nrepeat 3 0.8 0 0\nend\n");
+    assert_true(brightest_in(render("--size 160x120")) < 0.003f);
+}
+
 /* Small things have surfels that are wider than they are. The far box makes all surfels coarse. */
 static void nothing_passes_from_a_roofs_tiles_to_its_rafters(void **state) {
     test_write("a.scn", PHYSICAL "light ambient 1 1 1\ncamera 0 1 0  0.3 1 0.2  0 0 -1  90\n"
@@ -427,6 +437,7 @@ DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
           cmocka_unit_test(surfaces_among_undrawn_backs_are_lit),
           cmocka_unit_test(a_thin_panel_has_an_even_glow_beside_it),
           cmocka_unit_test(a_screen_throws_no_light_behind_its_case),
+          cmocka_unit_test(nothing_comes_up_through_a_sheet),
           cmocka_unit_test(a_ground_has_its_skylight_out_to_the_horizon),
           cmocka_unit_test(a_surface_bounces_the_colour_that_it_shows),
           cmocka_unit_test(a_floor_that_has_moved_still_bounces_the_sun_and_its_own_glow),

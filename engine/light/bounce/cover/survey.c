@@ -213,8 +213,12 @@ static float feel_around(looking *l, float radius) {
     }
     if (3 * found <= open)
         return radius;
+    float finest = l->surveyor->finest;
+    /* Indoors, it serves a rug too. Outside, what lies just behind a sheet may be in a room. */
+    float least =
+        DIO_MIN(0.1f * radius, l->survey->is_outdoors ? 6 * dio_lift(finest, l->origin) : 0.5f * finest);
     /* On a ground that runs to the horizon, pixels' positions are rounded by more than a fine spacing. */
-    float least = DIO_MAX(DIO_MIN(0.1f * radius, 0.5f * l->surveyor->finest), 1e-3f * radius);
+    least = DIO_MAX(least, 1e-3f * radius);
     return DIO_MAX(least, 3 * dio_quantile(heights, (size_t)found, 0.65f));
 }
 
