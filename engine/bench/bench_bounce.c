@@ -279,8 +279,8 @@ static void keep_cells(const bench_job *job, dio_runtime *runtime) {
     free(target.light);
 }
 
-/* A frame's share of the film's time. The first waits for the solution; the others are sampled along the
- * move. */
+/* A frame's share of the film's time. The first waits for the solution. All are drawn, since shadow maps last
+ * for many. */
 static bench_figures draw_film(const bench_job *job) {
     dio_target target = bench_target(job);
     double start = dio_clock_seconds();
@@ -289,12 +289,11 @@ static bench_figures draw_film(const bench_job *job) {
     double solving_ms = bench_ms_since(start);
     keep_cells(job, runtime);
     start = dio_clock_seconds();
-    for (int frame = 1; frame <= job->settings.frames; frame++) {
-        dio_runtime_advance(runtime, (double)frame * FILM_FRAMES / BENCH_FPS / job->settings.frames,
-                            &(dio_report){0});
+    for (int frame = 1; frame <= FILM_FRAMES; frame++) {
+        dio_runtime_advance(runtime, (double)frame / BENCH_FPS, &(dio_report){0});
         draw(runtime, &target);
     }
-    double frame_ms = bench_ms_since(start) / job->settings.frames;
+    double frame_ms = bench_ms_since(start) / FILM_FRAMES;
     bench_figures figures = {.ms = solving_ms / FILM_FRAMES + frame_ms, .mib = bench_memory("VmHWM")};
     snprintf(figures.note, sizeof figures.note, "solved in %.1f s, then %.0f ms a frame", solving_ms / 1000,
              frame_ms);
