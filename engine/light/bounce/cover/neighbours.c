@@ -199,7 +199,7 @@ static void finish(void *context, size_t own) {
     dio_basis basis = dio_basis_of(surfel->normal);
     slope = glms_vec2_divs(slope, own_brightness);
     /* A slope up toward something bright must not dig a dark ring on the other side. */
-    float steepest = DIO_MIN(1.5f * (1 - darkest / own_brightness), 0.8f);
+    float steepest = 0.8f * (1 - darkest / own_brightness);
     vec3s gradient =
         no_longer_than(dio_from_basis(&basis, slope.x, slope.y, 0), steepest / dio_surfel_spacing(surfel));
     float at_surfel = 1 + glms_vec3_dot(gradient, glms_vec3_sub(surfel->position, d->patches[own].centroid));
