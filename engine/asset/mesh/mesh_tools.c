@@ -58,18 +58,6 @@ dio_mesh *dio_mesh_copy(const dio_mesh *mesh) {
     return copy;
 }
 
-void dio_mesh_append(dio_mesh *mesh, const dio_mesh *part, mat4s matrix) {
-    dio_mesh *moved = dio_is_identity(matrix) ? NULL : dio_mesh_create();
-    if (moved) {
-        append_geometry(moved, part);
-        dio_mesh_transform(moved, matrix);
-    }
-    dio_mesh_drop_animation(mesh);
-    append_geometry(mesh, moved ? moved : part);
-    dio_mesh_release(moved);
-    dio_mesh_changed(mesh, DIO_CHANGED_ANYTHING);
-}
-
 /* The inverse transpose but for its scale, which is near 1. It exists even for a flattening matrix. */
 static mat3s normal_matrix(mat3s linear, bool *mirrors) {
     float largest = 0;
@@ -90,28 +78,71 @@ static void transform_vectors(vec3s *vectors, size_t count, mat3s matrix) {
         vectors[i] = glms_mat3_mulv(matrix, vectors[i]);
 }
 
-void dio_mesh_transform(dio_mesh *mesh, mat4s matrix) {
-    if (dio_is_identity(matrix))
-        return;
+#define SWAP_ITEMS(array, a, b)                     \
+    do {                                            \
+        if ((array).count) {                        \
+            __auto_type swapped = (array).items[a]; \
+            (array).items[a] = (array).items[b];    \
+            (array).items[b] = swapped;             \
+        }                                           \
+    } while (0)
+
+/* The first corner stays first, so that a bent quad keeps its diagonal. */
+static void reverse_polygon(dio_mesh *mesh, const dio_polygon *polygon) {
+    uint32_t first = polygon->first_corner;
+    for (uint32_t a = first + 1, b = dio_corner_before(polygon, first); a < b; a++, b--) {
+        SWAP_ITEMS(mesh->corners, a, b);
+        SWAP_ITEMS(mesh->normals, a, b);
+        SWAP_ITEMS(mesh->uvs, a, b);
+        SWAP_ITEMS(mesh->lightmap_uvs, a, b);
+        SWAP_ITEMS(mesh->tangents, a, b);
+        SWAP_ITEMS(mesh->colours, a, b);
+    }
+}
+
+static vec3s turned(const mat3s *matrix, vec3s direction) {
+    vec3s result = glms_mat3_mulv(*matrix, direction);
+    return dio_direction_of((const double[]){result.x, result.y, result.z});
+}
+
+static void turn_corners(dio_mesh *mesh, size_t first, mat3s linear, mat3s for_normals, bool mirrors) {
+    for (size_t i = first; i < mesh->normals.count; i++)
+        mesh->normals.items[i] = turned(&for_normals, mesh->normals.items[i]);
+    for (size_t i = first; i < mesh->tangents.count; i++) {
+        vec4s *tangent = &mesh->tangents.items[i];
+        *tangent = glms_vec4(turned(&linear, glms_vec3(*tangent)), mirrors ? -tangent->w : tangent->w);
+    }
+}
+
+/* Moves the mesh's last so many positions, corners and polygons: as many as `part` has. */
+static void transform_last(dio_mesh *mesh, const dio_mesh *part, mat4s matrix) {
     bool mirrors;
     mat3s linear = glms_mat4_pick3(matrix), for_normals = normal_matrix(linear, &mirrors);
-    DIO_EACH (position, mesh->positions)
-        *position = glms_mat4_mulv3(matrix, *position, 1);
-    DIO_EACH (normal, mesh->normals) {
-        vec3s turned = glms_mat3_mulv(for_normals, *normal);
-        *normal = dio_direction_of((const double[]){turned.x, turned.y, turned.z});
-    }
-    DIO_EACH (tangent, mesh->tangents) {
-        vec3s turned = glms_mat3_mulv(linear, glms_vec3(*tangent));
-        *tangent = glms_vec4(dio_direction_of((const double[]){turned.x, turned.y, turned.z}),
-                             mirrors ? -tangent->w : tangent->w);
-    }
+    for (size_t i = mesh->positions.count - part->positions.count; i < mesh->positions.count; i++)
+        mesh->positions.items[i] = glms_mat4_mulv3(matrix, mesh->positions.items[i], 1);
+    matrix.col[3] = glms_mat4_identity().col[3];
+    if (!dio_is_identity(matrix))
+        turn_corners(mesh, mesh->corners.count - part->corners.count, linear, for_normals, mirrors);
     DIO_EACH (morph, mesh->morphs) {
         transform_vectors(morph->positions, mesh->positions.count, linear);
         transform_vectors(morph->normals, mesh->positions.count, for_normals);
     }
-    if (mirrors)
-        dio_mesh_reverse_winding(mesh);
+    for (size_t i = mesh->polygons.count - part->polygons.count; mirrors && i < mesh->polygons.count; i++)
+        reverse_polygon(mesh, &mesh->polygons.items[i]);
+}
+
+void dio_mesh_transform(dio_mesh *mesh, mat4s matrix) {
+    if (dio_is_identity(matrix))
+        return;
+    transform_last(mesh, mesh, matrix);
+    dio_mesh_changed(mesh, DIO_CHANGED_ANYTHING);
+}
+
+void dio_mesh_append(dio_mesh *mesh, const dio_mesh *part, mat4s matrix) {
+    dio_mesh_drop_animation(mesh);
+    append_geometry(mesh, part);
+    if (!dio_is_identity(matrix))
+        transform_last(mesh, part, matrix);
     dio_mesh_changed(mesh, DIO_CHANGED_ANYTHING);
 }
 
@@ -146,28 +177,6 @@ void dio_mesh_flip_normals(dio_mesh *mesh) {
     DIO_EACH (surface, mesh->surfaces)
         if (surface->shade)
             make_smooth(surface);
-}
-
-#define SWAP_ITEMS(array, a, b)                     \
-    do {                                            \
-        if ((array).count) {                        \
-            __auto_type swapped = (array).items[a]; \
-            (array).items[a] = (array).items[b];    \
-            (array).items[b] = swapped;             \
-        }                                           \
-    } while (0)
-
-/* The first corner stays first, so that a bent quad keeps its diagonal. */
-static void reverse_polygon(dio_mesh *mesh, const dio_polygon *polygon) {
-    uint32_t first = polygon->first_corner;
-    for (uint32_t a = first + 1, b = dio_corner_before(polygon, first); a < b; a++, b--) {
-        SWAP_ITEMS(mesh->corners, a, b);
-        SWAP_ITEMS(mesh->normals, a, b);
-        SWAP_ITEMS(mesh->uvs, a, b);
-        SWAP_ITEMS(mesh->lightmap_uvs, a, b);
-        SWAP_ITEMS(mesh->tangents, a, b);
-        SWAP_ITEMS(mesh->colours, a, b);
-    }
 }
 
 void dio_mesh_reverse_winding(dio_mesh *mesh) {

@@ -175,15 +175,15 @@ static dio_mesh *take_mesh(dio_import_instance *instance) {
 
 static void merge_instance(assembly *a, dio_import_instance *instance) {
     const placement *by = &a->placements[instance->is_in_world_space ? DIO_NONE : instance->node];
-    dio_mesh *mesh = take_mesh(instance);
-    dio_mesh_transform(mesh, glms_mat4_mul(by->to_carrier, instance->matrix));
+    mat4s matrix = glms_mat4_mul(by->to_carrier, instance->matrix);
     size_t *number = &a->carried_parts[by->carrier], first_polygon = 0;
     if (*number) {
         dio_mesh *whole = a->model->parts.items[*number - 1].mesh;
         first_polygon = whole->polygons.count;
-        dio_mesh_append(whole, mesh, glms_mat4_identity());
-        dio_mesh_release(mesh);
+        dio_mesh_append(whole, instance->mesh, matrix);
     } else {
+        dio_mesh *mesh = take_mesh(instance);
+        dio_mesh_transform(mesh, matrix);
         dio_model_add_part(a->model, mesh)->joint = by->carrier;
         *number = a->model->parts.count;
     }

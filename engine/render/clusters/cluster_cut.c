@@ -161,6 +161,7 @@ static uint32_t *share_vertices(vertex_table *table, const dio_cluster_layout *l
     uint32_t *indices = DIO_NEW(uint32_t, most);
     for (size_t i = 0; i < chunk->spot_count; i++) {
         const dio_triangle *triangle = &layout->triangles[chunk->spots[i].index];
+        __builtin_prefetch(&layout->shape.polygons.items[triangle->polygon]); /* for the rows */
         for (int k = 0; k < 3; k++) {
             make_key(&table->keys[table->count], layout, chunk, triangle->polygon, triangle->corners[k]);
             indices[3 * i + k] = vertex_for(table, &layout->shape, triangle->corners[k]);

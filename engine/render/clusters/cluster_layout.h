@@ -36,7 +36,9 @@ typedef struct dio_chunk {
 
     /* In the order of the clusters. Their vertices are mesh corners, and their triangles the layout's. */
     dio_patches patches;
-    uint32_t first_cluster, first_group;
+    dio_cluster *clusters; /* its own while it is being made, and then its stretch of the layout's */
+    dio_cluster_group *groups;
+    uint32_t cluster_count;
     void *rows;
     bool colours_parted; /* corners that share a vertex no longer share a colour */
 } dio_chunk;

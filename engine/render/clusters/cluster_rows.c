@@ -131,23 +131,13 @@ static void write_vertices(const dio_cluster_layout *layout, const dio_patch *pa
     }
 }
 
-static dio_cluster *cluster_of(const dio_cluster_layout *layout, const dio_chunk *chunk, size_t patch) {
-    return &layout->ready.clusters.items[chunk->first_cluster + patch];
-}
-
-static dio_cluster_group *group_of(const dio_cluster_layout *layout, const dio_chunk *chunk, size_t patch) {
-    return &layout->ready.groups.items[chunk->first_group + patch / DIO_GROUP_CLUSTERS];
-}
-
 static void join_group(const dio_cluster_layout *layout, const dio_chunk *chunk, uint32_t patch) {
-    dio_cluster_group *group = group_of(layout, chunk, patch);
+    dio_cluster_group *group = &chunk->groups[patch / DIO_GROUP_CLUSTERS];
     if (patch % DIO_GROUP_CLUSTERS == 0)
-        *group = (dio_cluster_group){.shell_box = DIO_EMPTY_BOX,
-                                     .first = chunk->first_cluster + patch,
-                                     .surface = chunk->surface,
-                                     .sides = chunk->sides};
+        *group =
+            (dio_cluster_group){.shell_box = DIO_EMPTY_BOX, .surface = chunk->surface, .sides = chunk->sides};
     group->count++;
-    const dio_cluster *cluster = cluster_of(layout, chunk, patch);
+    const dio_cluster *cluster = &chunk->clusters[patch];
     const dio_shells *shells = &layout->shells;
     for (int i = 0; dio_sides_are_closed(chunk->sides) && i < cluster->triangle_count; i++)
         group->shell_box =
@@ -163,7 +153,7 @@ void dio_chunk_write_rows(const dio_cluster_layout *layout, dio_chunk *chunk) {
     chunk->rows = rows.block;
     for (uint32_t i = 0; i < chunk->patches.count; i++) {
         const dio_patch *patch = &chunk->patches.items[i];
-        dio_cluster *cluster = cluster_of(layout, chunk, i);
+        dio_cluster *cluster = &chunk->clusters[i];
         *cluster = carve_cluster(&rows, layout, chunk, patch);
         write_triangles(layout, patch, cluster);
         write_vertices(layout, patch, cluster);
@@ -231,14 +221,14 @@ void dio_chunk_write_positions(const dio_cluster_layout *layout, const dio_chunk
     bool wants_cones = !layout->shape.rest || layout->needs[chunk->surface].winding != DIO_WINDING_AUTO;
     for (size_t i = 0; i < chunk->patches.count; i++) {
         const dio_patch *patch = &chunk->patches.items[i];
-        dio_cluster *cluster = cluster_of(layout, chunk, i);
+        dio_cluster *cluster = &chunk->clusters[i];
         vec3s positions[DIO_CLUSTER_VERTICES], axis = dio_vec3(0, 1, 0);
         dio_box box = move_vertices(layout, patch, cluster, positions);
         cluster->longest_edge = longest_edge(patch, positions);
         if (cluster->face_normals)
             write_face_normals(layout, cluster);
 
-        dio_cluster_group *group = group_of(layout, chunk, i);
+        dio_cluster_group *group = &chunk->groups[i / DIO_GROUP_CLUSTERS];
         size_t lane = i % DIO_GROUP_CLUSTERS;
         group->box = lane ? dio_box_join(group->box, box) : box;
         group->cone_sines[lane] = wants_cones ? fit_cone(patch, positions, &axis) : NO_CONE;
@@ -296,7 +286,7 @@ static void write_islands(const dio_patch *patch, const dio_cluster *cluster) {
 
 void dio_chunk_write_colours(const dio_cluster_layout *layout, dio_chunk *chunk) {
     for (size_t i = 0; i < chunk->patches.count; i++) {
-        const dio_cluster *cluster = cluster_of(layout, chunk, i);
+        const dio_cluster *cluster = &chunk->clusters[i];
         for (int k = 0; k < dio_row_length(cluster->triangle_count); k++)
             cluster->face_colours[k] = layout->ready.mesh->polygons.items[cluster->polygons[k]].colour;
         if (cluster->islands)

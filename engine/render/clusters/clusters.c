@@ -56,20 +56,31 @@ static void take_changes(dio_mesh *mesh) {
     mesh->changes = 0;
 }
 
-static void cut_chunk(void *context, size_t index, int worker) {
-    dio_cluster_layout *layout = context;
-    dio_chunk_cut(layout, &layout->chunks.items[index]);
+static size_t group_count_of(const dio_chunk *chunk) {
+    return (chunk->cluster_count + DIO_GROUP_CLUSTERS - 1) / DIO_GROUP_CLUSTERS;
 }
 
-static void write_chunk(void *context, size_t index, int worker) {
+static void update_chunk(void *context, size_t index, int worker) {
     dio_cluster_layout *layout = context;
     dio_chunk *chunk = &layout->chunks.items[index];
-    if (!chunk->rows)
-        dio_chunk_write_rows(layout, chunk);
     if (layout->changes & DIO_CHANGED_POSITIONS)
         dio_chunk_write_positions(layout, chunk);
     if (layout->changes & DIO_CHANGED_COLOURS)
         dio_chunk_write_colours(layout, chunk);
+}
+
+/* In one go, while its part of the mesh is in the cache. */
+static void make_chunk(void *context, size_t index, int worker) {
+    dio_cluster_layout *layout = context;
+    dio_chunk *chunk = &layout->chunks.items[index];
+    dio_chunk_cut(layout, chunk);
+    chunk->cluster_count = (uint32_t)chunk->patches.count;
+    chunk->clusters = DIO_NEW(dio_cluster, chunk->cluster_count);
+    chunk->groups = DIO_NEW(dio_cluster_group, group_count_of(chunk));
+    dio_chunk_write_rows(layout, chunk);
+    update_chunk(layout, index, worker);
+    if (!layout->is_editable)
+        DIO_FREE(chunk->patches);
 }
 
 static float usual_reach(const dio_clusters *clusters) {
@@ -83,8 +94,7 @@ static float usual_reach(const dio_clusters *clusters) {
     return ldexpf(1, (int)(exponents / (int64_t)DIO_MAX(clusters->clusters.count, 1)));
 }
 
-static void write_chunks(dio_cluster_layout *layout, dio_pool *pool) {
-    dio_pool_run(pool, layout->chunks.count, write_chunk, layout);
+static void measure(dio_cluster_layout *layout) {
     layout->ready.box = DIO_EMPTY_BOX;
     DIO_EACH (group, layout->ready.groups)
         layout->ready.box = dio_box_join(layout->ready.box, group->box);
@@ -95,16 +105,29 @@ static void write_chunks(dio_cluster_layout *layout, dio_pool *pool) {
     layout->changes = 0;
 }
 
-static void number_clusters(dio_cluster_layout *layout) {
-    uint32_t clusters = 0, groups = 0;
+static void *move_to(void *place, void *block, size_t bytes) {
+    memcpy(place, block, bytes);
+    free(block);
+    return place;
+}
+
+static void collect_chunks(dio_cluster_layout *layout) {
+    size_t clusters = 0, groups = 0;
     DIO_EACH (chunk, layout->chunks) {
-        chunk->first_cluster = clusters;
-        chunk->first_group = groups;
-        clusters += chunk->patches.count;
-        groups += (chunk->patches.count + DIO_GROUP_CLUSTERS - 1) / DIO_GROUP_CLUSTERS;
+        for (size_t i = 0; i < group_count_of(chunk); i++)
+            chunk->groups[i].first = (uint32_t)(clusters + i * DIO_GROUP_CLUSTERS);
+        clusters += chunk->cluster_count;
+        groups += group_count_of(chunk);
     }
     DIO_RESIZE(layout->ready.clusters, clusters);
     DIO_RESIZE(layout->ready.groups, groups);
+    dio_cluster_group *group = layout->ready.groups.items;
+    DIO_EACH (chunk, layout->chunks) {
+        chunk->groups = move_to(group, chunk->groups, group_count_of(chunk) * sizeof *group);
+        chunk->clusters = move_to(&layout->ready.clusters.items[group->first], chunk->clusters,
+                                  chunk->cluster_count * sizeof(dio_cluster));
+        group += group_count_of(chunk);
+    }
 }
 
 /* Sums over a surface's polygons. */
@@ -148,10 +171,10 @@ static void measure_glass(dio_cluster_layout *layout) {
 static void build(dio_cluster_layout *layout, dio_pool *pool) {
     empty_layout(layout);
     dio_layout_plan(layout, pool);
-    dio_pool_run(pool, layout->chunks.count, cut_chunk, layout);
-    number_clusters(layout);
     layout->changes = DIO_CHANGED_POSITIONS | DIO_CHANGED_COLOURS;
-    write_chunks(layout, pool);
+    dio_pool_run(pool, layout->chunks.count, make_chunk, layout);
+    collect_chunks(layout);
+    measure(layout);
     measure_glass(layout);
     if (!layout->is_editable)
         dio_layout_drop_plan(layout);
@@ -165,7 +188,8 @@ static void update(dio_cluster_layout *layout, dio_pool *pool) {
     }
     if (layout->changes & DIO_CHANGED_POSITIONS)
         dio_layout_follow_positions(layout, pool);
-    write_chunks(layout, pool);
+    dio_pool_run(pool, layout->chunks.count, update_chunk, layout);
+    measure(layout);
     bool parted = false;
     DIO_EACH (chunk, layout->chunks)
         parted |= chunk->colours_parted;
