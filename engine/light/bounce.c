@@ -188,12 +188,15 @@ static dio_solution *choose_final(dio_bounce *b, const dio_light_state *state) {
 }
 
 static const dio_bounced_light *show(dio_bounce *b, const dio_solution *solution, const dio_frame *frame) {
-    b->light = (dio_bounced_light){.discs = &solution->discs,
-                                   .first_discs = &solution->first_discs,
-                                   .surfels = solution->cover.surfels.items,
-                                   .lights = solution->lights,
-                                   .lift = 1.5f * dio_lift(solution->cover.finest, frame->camera.position),
-                                   .probes = solution->probes.pictures.items};
+    b->light =
+        (dio_bounced_light){.discs = &solution->discs,
+                            .first_discs = &solution->first_discs,
+                            .surfels = solution->cover.surfels.items,
+                            .cut_surfels = solution->majors.cuts.surfels ? solution->majors.cuts.surfels
+                                                                         : solution->cover.surfels.items,
+                            .lights = solution->lights,
+                            .lift = 1.5f * dio_lift(solution->cover.finest, frame->camera.position),
+                            .probes = solution->probes.pictures.items};
     return &b->light;
 }
 

@@ -76,6 +76,7 @@ typedef struct dio_disc_tree {
 typedef struct dio_bounced_light {
     const dio_disc_tree *discs, *first_discs; /* of all the surfels, and of those that are no last resort */
     const dio_surfel *surfels;
+    const dio_surfel *cut_surfels; /* the same, cut off at moving walls too; so they may leave gaps */
     const dio_surfel_light *lights;
     float lift; /* a point is moved this far toward the eye, to be on the near side of any wall that it
                    touches */

@@ -1,7 +1,7 @@
 /* Each anchor is the trial point farthest from all before it, in place and in facing. */
 #include "light/bounce/anchors.h"
 
-enum { TRIALS_TO_AN_ANCHOR = 8, LEAST_TRIALS = 96 };
+enum { TRIALS_TO_AN_ANCHOR = 8, LEAST_TRIALS = 96, ALL_ANCHORS = 1536, LEAST_ANCHORS = 6 };
 
 /* A slab, such as a door, is thinner than this share of its width. */
 #define THICKEST_SLAB 0.2f
@@ -14,6 +14,18 @@ typedef struct trial {
 } trial;
 
 typedef DIO_ARRAY(trial) trial_list;
+
+bool dio_is_slab(vec3s size) {
+    float width = DIO_CLAMP(size.x, DIO_MIN(size.y, size.z), DIO_MAX(size.y, size.z)); /* the median */
+    return glms_vec3_min(size) <= THICKEST_SLAB * width;
+}
+
+size_t dio_anchors_each(size_t objects) {
+    size_t each = DIO_MOST_ANCHORS;
+    while (each > LEAST_ANCHORS && each * objects > ALL_ANCHORS)
+        each /= 2;
+    return each;
+}
 
 /* Rounded, so that turning an object does not change it. */
 static vec3s scale_of(const dio_light_object *object) {
@@ -66,7 +78,7 @@ static float keep_to_faces(vec3s size, trial_list *trials) {
     int thin = dio_box_longest_axis((dio_box){size, glms_vec3_zero()});
     float thickness = size.raw[thin];
     size_t kept = 0;
-    if (thickness > THICKEST_SLAB * DIO_MIN(size.raw[(thin + 1) % 3], size.raw[(thin + 2) % 3]))
+    if (!dio_is_slab(size))
         return INFINITY;
     DIO_EACH (t, *trials)
         if (glm_pow2(t->facing.raw[thin]) > 0.8f * glms_vec3_norm2(t->facing))

@@ -18,6 +18,13 @@ typedef struct dio_anchors {
     uint64_t key;
 } dio_anchors;
 
+/* Whether a box of this size is far thinner than it is wide, as a door or a slat is. */
+bool dio_is_slab(vec3s size);
+
+/* How many each of so many objects may have. It falls in steps, so that one more seldom changes the others.
+ */
+size_t dio_anchors_each(size_t objects);
+
 /* Chooses them again only if the object's shape or scale, or the count, is not as before. */
 void dio_anchors_fit(dio_anchors *anchors, const dio_light_object *object, size_t count);
 

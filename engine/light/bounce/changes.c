@@ -6,6 +6,8 @@ enum { MOST_MOVING_LAMPS = 16 };
 
 /* The area of an object's broadest side, from which it can shut light out of a room, as a door does. */
 #define LEAST_MAJOR_AREA 0.9f
+/* The same for all the slabs together, which may be shutters, or the slats of a blind. */
+#define LEAST_AREA_OF_SLABS 0.25f
 
 typedef struct comparison {
     dio_changes *changes;
@@ -41,26 +43,39 @@ static bool match_settled(comparison *c, dio_light_object object) {
     return true;
 }
 
-static bool is_large(const dio_light_object *object) {
+static vec3s size_of(const dio_light_object *object) {
     vec3s size = glms_vec3_scale(dio_box_reach(object->shape->box), 2);
     for (int axis = 0; axis < 3; axis++)
         size.raw[axis] *= glms_vec3_norm(glms_vec3(object->world.col[axis]));
-    return DIO_MAX(DIO_MAX(size.x * size.y, size.y * size.z), size.z * size.x) > LEAST_MAJOR_AREA;
+    return size;
 }
 
+static float broadest_side(vec3s size) {
+    return DIO_MAX(DIO_MAX(size.x * size.y, size.y * size.z), size.z * size.x);
+}
+
+/* It goes by sizes and never by places, so that no object changes its class as it moves. */
 static void classify_movers(comparison *c) {
-    size_t majors = 0, lamps = 0;
+    size_t larges = 0, slabs = 0, lamps = 0;
+    float slab_area = 0;
     DIO_EACH (object, c->changes->moving.list) {
         const dio_instance *instance = &c->frame->instances[object->instance];
+        vec3s size = size_of(object);
         object->is_untraced = instance->pose || (instance->clusters->mesh->rest && !instance->still);
-        object->is_minor = object->is_untraced || !is_large(object);
+        object->is_minor = object->is_untraced || !(broadest_side(size) > LEAST_MAJOR_AREA);
         object->is_lamp = lamps < MOST_MOVING_LAMPS && dio_counts_as_lamp(c->solved, object);
-        majors += !object->is_minor;
+        bool is_slab = !object->is_untraced && dio_is_slab(size);
+        slab_area += is_slab ? broadest_side(size) : 0;
+        slabs += is_slab && object->is_minor;
+        larges += !object->is_minor;
         lamps += object->is_lamp;
     }
+    bool slabs_count = slab_area > LEAST_AREA_OF_SLABS && larges + slabs <= DIO_MOST_MAJOR_MOVERS;
     DIO_EACH (object, c->changes->moving.list) {
         uint64_t hash = dio_hash_step(object->form_hash, object->colour_hash);
-        object->is_minor |= majors > DIO_MOST_MAJOR_MOVERS;
+        if (slabs_count && !object->is_untraced && dio_is_slab(size_of(object)))
+            object->is_minor = false;
+        object->is_minor |= larges > DIO_MOST_MAJOR_MOVERS;
         if (!object->is_minor)
             DIO_PUSH(c->changes->obstacles, (dio_obstacle_change){hash, object->box, false});
         if (object->is_lamp)

@@ -1,5 +1,6 @@
 #include "light/bounce/links.h"
 
+#include "light/bounce/cover/walls.h"
 #include "light/bounce/major_movers.h"
 #include "rays/search.h"
 
@@ -85,7 +86,13 @@ static void finish_links(tracing *t) {
     uint32_t surfels[LANDINGS_AT_ONCE];
     const dio_patch *patches = t->world->patches;
     dio_surfels_under(&t->world->cover->index, t->landings, t->count, surfels);
+    const dio_surfel *cut = t->world->majors->cuts.surfels, *whole = t->world->cover->surfels.items;
     for (size_t i = 0; i < t->count; i++) {
+        if (cut && surfels[i] != DIO_NO_ITEM &&
+            dio_is_parted(&cut[surfels[i]], &whole[surfels[i]], t->landings[i].point)) {
+            surfels[i] = DIO_NO_ITEM;
+            *t->links[i] |= DIO_LINK_TURNED;
+        }
         t->went_straight[i] &= patches && surfels[i] != DIO_NO_ITEM;
         for (size_t byte = 0; t->went_straight[i] && byte < sizeof *patches; byte += 64)
             __builtin_prefetch((const char *)&patches[surfels[i]] + byte);
@@ -208,26 +215,28 @@ typedef struct job {
     size_t first;
     const dio_boxes *changed;
     const vec4s *spheres; /* round each surfel, and more of them fit in the cache */
+    const bool *is_recut; /* for each target: a ray that ends on it may now be cut off from it */
 } job;
 
-static dio_ray_source source_of(const job *j, size_t surfel) {
-    const dio_patch *patch = &j->world->patches[surfel];
-    return (dio_ray_source){dio_basis_of(j->world->cover->surfels.items[surfel].normal), patch->points,
-                            patch->point_count, dio_seed(surfel, j->links->counts != NULL),
+static dio_ray_source source_of(const job *j, size_t surfel, vec3s room[DIO_PATCH_POINTS]) {
+    return (dio_ray_source){dio_basis_of(j->world->cover->surfels.items[surfel].normal),
+                            dio_open_points(&j->world->majors->cuts, j->world->patches, surfel, room),
+                            j->world->patches[surfel].point_count, dio_seed(surfel, j->links->counts != NULL),
                             j->world->cover->standings.items[surfel] == DIO_SURFEL_IN_CAVITY};
 }
 
 static void trace_surfel(void *context, size_t index) {
     const job *j = context;
     size_t surfel = j->first + index;
-    dio_ray_source source = source_of(j, surfel);
+    vec3s points[DIO_PATCH_POINTS];
+    dio_ray_source source = source_of(j, surfel, points);
     trace_cells(j->world, &source, j->links->counts ? &j->links->counts[surfel] : NULL,
                 j->links->items + j->links->firsts[surfel]);
 }
 
 void dio_links_trace(dio_links *links, const dio_link_world *world, size_t first, size_t end,
                      const dio_work *work) {
-    dio_work_each(work, end - first, trace_surfel, &(job){links, world, first, NULL, NULL});
+    dio_work_each(work, end - first, trace_surfel, &(job){links, world, .first = first});
 }
 
 /* Renewing */
@@ -279,10 +288,22 @@ static bool meets_a_box(const job *j, const ray *r, float length) {
     return false;
 }
 
+static bool is_near_a_change(const dio_boxes *changed, const dio_surfel *surfel, float distance) {
+    DIO_EACH (box, *changed)
+        if (dio_distance_to_box(surfel->position, *box) < distance)
+            return true;
+    return false;
+}
+
 static void renew_surfel(void *context, size_t number) {
     const job *j = context;
     const dio_surfel *surfel = &j->world->cover->surfels.items[number];
-    dio_ray_source source = source_of(j, number);
+    if (is_near_a_change(j->changed, surfel, DIO_PATCH_REACH * dio_surfel_spacing(surfel))) {
+        trace_surfel(context, number); /* since its rays may start from other points */
+        return;
+    }
+    vec3s points[DIO_PATCH_POINTS];
+    dio_ray_source source = source_of(j, number, points);
     uint64_t cells = 0;
     float nearest = INFINITY;
     DIO_EACH (box, *j->changed)
@@ -294,14 +315,14 @@ static void renew_surfel(void *context, size_t number) {
     for (int cell = 0; cell < DIO_CELLS; cell++)
         for (int i = 0, count = rays_in(j->links->counts ? &j->links->counts[number] : NULL, cell); i < count;
              i++, link++) {
-            bool has_turned = *link & DIO_LINK_TURNED;
-            if (!has_turned && !(cells >> cell & 1))
+            bool is_stale = *link & DIO_LINK_TURNED || j->is_recut[dio_link_target(*link)];
+            if (!is_stale && !(cells >> cell & 1))
                 continue;
             float length = length_of(j, j->spheres[number], *link);
-            if (!has_turned && length < nearest)
+            if (!is_stale && length < nearest)
                 continue;
             ray r = ray_of(&source, cell, i, count);
-            if (has_turned || meets_a_box(j, &r, length))
+            if (is_stale || meets_a_box(j, &r, length))
                 follow(&t, &source, r, link);
         }
     finish_links(&t);
@@ -310,15 +331,22 @@ static void renew_surfel(void *context, size_t number) {
 void dio_links_renew(dio_links *links, const dio_link_world *world, const dio_boxes *changed,
                      const dio_work *work) {
     size_t count = world->cover->surfels.count;
-    if (!changed->count)
+    if (changed->count > MOST_BOXES_TO_TEST)
+        dio_links_trace(links, world, 0, count, work);
+    if (!changed->count || changed->count > MOST_BOXES_TO_TEST)
         return;
+    const dio_surfel *surfels = world->cover->surfels.items, *cut = world->majors->cuts.surfels;
     vec4s *spheres = DIO_NEW(vec4s, count);
-    for (size_t i = 0; i < count; i++)
-        spheres[i] = glms_vec4(world->cover->surfels.items[i].position,
-                               dio_surfel_radius(&world->cover->surfels.items[i]));
-    dio_work_each(work, count, changed->count > MOST_BOXES_TO_TEST ? trace_surfel : renew_surfel,
-                  &(job){links, world, 0, changed, spheres});
+    bool *is_recut = DIO_NEW(bool, DIO_TARGET_SURFELS + count);
+    for (size_t i = 0; i < count; i++) {
+        spheres[i] = glms_vec4(surfels[i].position, dio_surfel_radius(&surfels[i]));
+        is_recut[DIO_TARGET_SURFELS + i] =
+            cut && cut[i].wall_count > surfels[i].wall_count &&
+            is_near_a_change(changed, &surfels[i], DIO_CUT_REACH * spheres[i].w);
+    }
+    dio_work_each(work, count, renew_surfel, &(job){links, world, 0, changed, spheres, is_recut});
     free(spheres);
+    free(is_recut);
 }
 
 /* Gathering */

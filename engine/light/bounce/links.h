@@ -10,7 +10,7 @@
 enum { DIO_RINGS = 8, DIO_SECTORS = 8, DIO_CELLS = DIO_RINGS * DIO_SECTORS, DIO_MOST_RAYS_IN_A_CELL = 255 };
 
 /* With more large things on the move than this, following them all would cost as much as solving afresh. */
-enum { DIO_MOST_MAJOR_MOVERS = 16 };
+enum { DIO_MOST_MAJOR_MOVERS = 128 };
 
 /* What a ray ended on, as an index into a table of radiance: a bin of the sky, or one of these. */
 enum {
@@ -20,7 +20,7 @@ enum {
     DIO_TARGET_SURFELS = DIO_TARGET_ANCHORS + DIO_MOST_MAJOR_MOVERS * DIO_MOST_ANCHORS, /* plus its number */
 };
 
-/* A target, whether the ray met a mirror or a moving thing, and a detail. That is a tint of three bits a
+/* A target, whether a mirror or a moving thing had a part in it, and a detail. That is a tint of three bits a
  * channel, or for a ray that went straight to a patch, DIO_TINTS plus the nearest of the patch's points. */
 typedef uint32_t dio_link;
 enum {
@@ -47,7 +47,7 @@ typedef struct dio_link_world {
     const dio_surfel_cover *cover;
     const dio_patch *patches;
     const dio_tracer *tracer;
-    const struct dio_major_movers *majors; /* may be NULL if nothing moves */
+    const struct dio_major_movers *majors;
 } dio_link_world;
 
 /* Where rays start. */

@@ -15,10 +15,11 @@ static vec3s facing_of(const dio_major_mover *mover, vec3s normal) {
     return glms_vec3_scale(normal, TURN_AS_DISTANCE * mover->anchors.spacing);
 }
 
-static void place(dio_major_mover *mover, const dio_light_object *object, float finest) {
+static void place(dio_major_mover *mover, const dio_light_object *object, size_t count, float finest) {
     mover->form_hash = object->form_hash;
-    dio_anchors_fit(&mover->anchors, object, DIO_MOST_ANCHORS);
-    memset(mover->albedos, 0, sizeof mover->albedos);
+    dio_anchors_fit(&mover->anchors, object, count);
+    for (size_t i = 0; i < DIO_MOST_ANCHORS; i++)
+        mover->rows[0][i] = INFINITY; /* for those that are unused */
     for (size_t i = 0; i < mover->anchors.list.count; i++) {
         const dio_anchor *anchor = &mover->anchors.list.items[i];
         dio_object_point point = {object, anchor->at.triangle, anchor->at.u, anchor->at.v};
@@ -46,15 +47,20 @@ static void trace_anchor(void *context, size_t number) {
 }
 
 void dio_major_movers_place(dio_major_movers *majors, const dio_link_world *world, const dio_work *work) {
-    majors->count = 0;
-    if (!world->tracer->moving)
+    const dio_light_objects *moving = world->tracer->moving;
+    size_t count = majors->count = 0;
+    for (size_t i = 0; moving && i < moving->list.count; i++)
+        count += !moving->list.items[i].is_minor;
+    dio_cuts_find(&majors->cuts, world->cover, world->patches, count ? moving : NULL, world->tracer->simd,
+                  work);
+    if (!count)
         return;
     if (!majors->list)
         majors->list = DIO_NEW(dio_major_mover, DIO_MOST_MAJOR_MOVERS);
-    DIO_EACH (object, world->tracer->moving->list)
+    DIO_EACH (object, moving->list)
         if (!object->is_minor)
-            place(&majors->list[majors->count++], object, world->cover->finest);
-    dio_work_each(work, majors->count * DIO_MOST_ANCHORS, trace_anchor, &(job){world, .list = majors->list});
+            place(&majors->list[majors->count++], object, dio_anchors_each(count), world->cover->finest);
+    dio_work_each(work, count * DIO_MOST_ANCHORS, trace_anchor, &(job){world, .list = majors->list});
 }
 
 static void shine_on_anchor(void *context, size_t number) {
@@ -66,7 +72,7 @@ static void shine_on_anchor(void *context, size_t number) {
     const dio_tracer *tracer = j->world->tracer;
     dio_rgb irradiance = dio_lamps_at(j->sources, tracer, &mover->points[i], mover->normals[i]).irradiance +
                          dio_lights_at(j->lighting, tracer, &mover->points[i], mover->normals[i],
-                                       mover->anchors.area / DIO_MOST_ANCHORS);
+                                       mover->anchors.area / (float)mover->anchors.list.count);
     j->radiance[DIO_TARGET_ANCHORS + number] = mover->emissions[i] + mover->albedos[i] * irradiance;
 }
 
@@ -107,15 +113,17 @@ uint32_t dio_anchor_under(const dio_link_world *world, const dio_object_hit *hit
     if (anchor == DIO_NO_ITEM)
         return DIO_NO_ITEM;
     /* A roof reaches over its walls, and a gate may slide through one. */
-    dio_tracer settled = dio_without_movers(world->tracer);
+    dio_tracer others = *world->tracer;
+    others.ignored = hit->point.object;
     vec3s way = glms_vec3_sub(majors->list[number].points[anchor], point);
-    return dio_is_in_sight(&settled, point, way, 1) ? DIO_TARGET_ANCHORS + number * DIO_MOST_ANCHORS + anchor
-                                                    : DIO_NO_ITEM;
+    return dio_is_in_sight(&others, point, way, 1) ? DIO_TARGET_ANCHORS + number * DIO_MOST_ANCHORS + anchor
+                                                   : DIO_NO_ITEM;
 }
 
 void dio_major_movers_free(dio_major_movers *majors) {
     for (size_t i = 0; majors->list && i < DIO_MOST_MAJOR_MOVERS; i++)
         DIO_FREE(majors->list[i].anchors.list);
     free(majors->list);
+    dio_cuts_free(&majors->cuts);
     *majors = (dio_major_movers){0};
 }

@@ -1,6 +1,7 @@
 /* major_movers.h: the few moving objects that are large enough to light a room, as a sunlit door does. Rays
  * end on their anchors as they would on surfels. */
 #pragma once
+#include "light/bounce/cuts.h"
 #include "light/bounce/sources.h"
 
 enum { DIO_ANCHOR_RAYS_IN_A_CELL = 3, DIO_ANCHOR_RAYS = DIO_ANCHOR_RAYS_IN_A_CELL * DIO_CELLS };
@@ -18,9 +19,10 @@ typedef struct dio_major_mover {
 typedef struct dio_major_movers {
     dio_major_mover *list;
     size_t count;
+    dio_cuts cuts;
 } dio_major_movers;
 
-/* Places the anchors and casts their rays. They must be the world's own. */
+/* Places the anchors, casts their rays and finds the cuts. They must be the world's own. */
 void dio_major_movers_place(dio_major_movers *majors, const dio_link_world *world, const dio_work *work);
 /* Sets the anchors' radiance to what they emit, and reflect of the sources last shone. */
 void dio_major_movers_shine(const dio_link_world *world, const dio_sources *sources,

@@ -1,9 +1,10 @@
 #include "light/bounce/movers.h"
 
 #include "asset/animation/deform.h"
+#include "light/bounce/cover/walls.h"
 
 /* Shared among all the movers of a frame, though each gets some. */
-enum { ALL_SURFELS = 1536, LEAST_SURFELS = 6, ALL_RAYS = 100000, MOST_RAYS_IN_A_CELL = 12 };
+enum { ALL_RAYS = 100000, MOST_RAYS_IN_A_CELL = 12 };
 
 typedef struct job {
     dio_movers_light *all;
@@ -37,6 +38,27 @@ static dio_surfel surfel_at(const dio_anchor *anchor, const dio_anchors *anchors
                         .strength = 1};
 }
 
+static vec3s just_above(const job *j, const dio_surfel *surfel) {
+    return dio_step_along(surfel->position, surfel->normal,
+                          dio_lift(j->solution->cover.finest, surfel->position));
+}
+
+/* A roof or a partition lies in several rooms, and out of doors. The rays turn with the object, so that they
+ * always find the same walls in it. */
+static void cut_at_walls(const job *j, dio_surfel *surfel, const dio_light_object *object,
+                         uint32_t triangle) {
+    vec3s corners[3];
+    dio_object_triangle(object, triangle, corners);
+    vec3s across = glms_vec3_normalize(glms_vec3_sub(corners[1], corners[0]));
+    dio_tracer tracer = j->tracer;
+    tracer.meets_minor = false;
+    dio_horizon horizon;
+    dio_find_horizon(&horizon, &tracer, just_above(j, surfel),
+                     &(dio_basis){across, glms_vec3_cross(surfel->normal, across), surfel->normal}, 0);
+    float radius = dio_cut_at_walls(surfel, &horizon, dio_surfel_radius(surfel));
+    surfel->falloff = 1 / (radius * radius);
+}
+
 static void place_mover(job *j, const dio_light_object *object) {
     dio_movers_light *all = j->all;
     const dio_anchors *anchors = &all->anchors.items[object->instance];
@@ -46,6 +68,8 @@ static void place_mover(job *j, const dio_light_object *object) {
         dio_box_centre(object->box),    glms_vec3_norm(dio_box_reach(object->box)) + sqrtf(anchors->area)};
     DIO_EACH (anchor, anchors->list) {
         dio_surfel surfel = surfel_at(anchor, anchors, object, &j->frame->instances[object->instance]);
+        if (!object->is_minor)
+            cut_at_walls(j, &surfel, object, anchor->at.triangle);
         DIO_PUSH(all->surfels, surfel);
         const dio_coating *coating = dio_coating_of(object, anchor->at.triangle);
         dio_object_point point = {object, anchor->at.triangle, anchor->at.u, anchor->at.v};
@@ -63,8 +87,7 @@ static void light_surfel(void *context, size_t number) {
     const job *j = context;
     const dio_solution *solution = j->solution;
     const dio_surfel *surfel = &j->all->surfels.items[number];
-    vec3s origin =
-        dio_step_along(surfel->position, surfel->normal, dio_lift(solution->cover.finest, surfel->position));
+    vec3s origin = just_above(j, surfel);
     dio_ray_source source = {dio_basis_of(surfel->normal), &origin, 1, number % j->surfels_each, false};
     dio_link_world world = {&solution->cover, NULL, &j->tracer, &solution->majors};
     dio_link links[DIO_CELLS * MOST_RAYS_IN_A_CELL];
@@ -101,10 +124,7 @@ static void relight(job *j, const dio_illumination *lighting, const dio_work *wo
     while (all->mover_of_instance.count < j->frame->instance_count)
         DIO_PUSH(all->mover_of_instance, -1);
 
-    /* In steps, so that one more mover seldom changes the others. */
-    for (j->surfels_each = DIO_MOST_ANCHORS;
-         j->surfels_each > LEAST_SURFELS && j->surfels_each * moving->list.count > ALL_SURFELS;)
-        j->surfels_each /= 2;
+    j->surfels_each = dio_anchors_each(moving->list.count);
     dio_work_each(work, moving->list.count, fit_anchors, j);
     DIO_EACH (object, moving->list)
         place_mover(j, object);

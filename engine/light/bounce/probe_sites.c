@@ -26,10 +26,12 @@ typedef struct sight {
 static void look(const dio_link_world *world, vec3s position, const dio_light_object *ignored, sight *s) {
     float roots = 0, hits = 0;
     *s = (sight){.position = position, .nearest = INFINITY};
+    dio_tracer tracer = *world->tracer;
+    tracer.ignored = ignored;
     for (uint32_t i = 0; i < SIGHT_RAYS; i++) {
         vec3s direction = dio_on_sphere(i, SIGHT_RAYS);
         dio_object_hit hit;
-        if (!dio_trace_past(world->tracer, position, direction, ignored, &hit) ||
+        if (!dio_trace_anything(&tracer, position, direction, &hit) ||
             (!ignored && dio_is_leafy(hit.point.object, hit.point.triangle))) {
             s->ends[i] = direction;
             s->sky += 1.0f / SIGHT_RAYS;

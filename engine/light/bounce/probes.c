@@ -1,53 +1,83 @@
 #include "light/bounce/probes.h"
 
-enum { SIDE = DIO_PROBE_SIDE, MOST_PANES = 6, BROAD_SIDE = DIO_PROBE_SIDE >> (DIO_PROBE_LEVELS - 2) };
+#include "light/bounce/major_movers.h"
+#include "rays/search.h"
+
+enum {
+    SIDE = DIO_PROBE_SIDE,
+    MOST_PANES = 8,
+    MOST_BOXES_TO_TEST = 24,
+    BROAD_SIDE = DIO_PROBE_SIDE >> (DIO_PROBE_LEVELS - 2)
+};
 
 typedef struct job {
     dio_probes *probes;
     const dio_link_world *world;
-    const dio_rgb *irradiances;
+    const dio_boxes *changed;
+    const dio_rgb *irradiances, *radiance;
 } job;
 
-static dio_probe_texel see(const dio_link_world *world, const dio_light_object *ignored, vec3s origin,
-                           vec3s direction) {
-    dio_rgb tint = {1, 1, 1};
-    float finest = world->cover->finest;
+static dio_probe_texel texel_of(const dio_link_world *world, const dio_object_hit *hit, vec3s point) {
+    dio_rgb emission = dio_rgb_of(dio_emission_at(hit->point));
+    uint32_t found =
+        hit->is_moving ? dio_anchor_under(world, hit, point)
+                       : dio_surfel_under(&world->cover->index, point, hit->normal, dio_kind_at(hit, false));
+    if (dio_rgb_brightness(emission) > 0.5f || found == DIO_NO_ITEM)
+        return (dio_probe_texel){dio_rgb_colour(emission), DIO_TARGET_DARK, hit->is_moving};
+    return hit->is_moving ? (dio_probe_texel){glms_vec3_one(), found, true}
+                          : (dio_probe_texel){dio_albedo_at(hit->point), DIO_TARGET_SURFELS + found, false};
+}
+
+/* A mover that passes close to the probe is left out, or it would fill every reflection in the room. */
+static dio_probe_texel see(const dio_link_world *world, const dio_probe_site *site, vec3s direction) {
+    dio_tracer tracer = *world->tracer;
+    tracer.ignored = site->object == DIO_NO_ITEM ? NULL : dio_settled_object(world->tracer, site->object);
+    float finest = world->cover->finest,
+          near = 0.2f * glms_vec3_min(glms_vec3_sub(site->room.most, site->room.least));
+    vec3s origin = site->room.position, tint = glms_vec3_one();
     for (int pane = 0; pane < MOST_PANES; pane++) {
         dio_object_hit hit;
-        if (!dio_trace_past(world->tracer, origin, direction, ignored, &hit))
-            return (dio_probe_texel){dio_rgb_colour(tint), 0};
+        if (!dio_trace_anything(&tracer, origin, direction, &hit))
+            return (dio_probe_texel){tint, 0, false};
         vec3s point = dio_step_along(origin, direction, hit.distance);
         bool is_glass = dio_coating_of(hit.point.object, hit.point.triangle)->glass > 0.5f;
-        if (is_glass || dio_opacity_at(hit.point) < 0.5f) {
-            tint *= is_glass ? dio_glass_tint(hit.point) : (dio_rgb){1, 1, 1};
+        if (is_glass || dio_opacity_at(hit.point) < 0.5f ||
+            (hit.is_moving && glms_vec3_distance(point, site->room.position) < near)) {
+            tint = is_glass ? glms_vec3_mul(tint, dio_rgb_colour(dio_glass_tint(hit.point))) : tint;
             origin = dio_step_along(point, direction, dio_lift(finest, point));
             continue;
         }
-        dio_rgb emission = dio_rgb_of(dio_emission_at(hit.point)),
-                albedo = dio_rgb_of(dio_albedo_at(hit.point));
-        uint32_t surfel =
-            dio_surfel_under(&world->cover->index, dio_short_of_hit(finest, origin, direction, hit.distance),
-                             hit.normal, dio_kind_at(&hit, false));
-        if (dio_rgb_brightness(emission) > 0.5f || surfel == DIO_NO_ITEM)
-            return (dio_probe_texel){dio_rgb_colour(emission * tint), DIO_TARGET_DARK};
-        return (dio_probe_texel){dio_rgb_colour(albedo * tint), DIO_TARGET_SURFELS + surfel};
+        dio_probe_texel texel =
+            texel_of(world, &hit, dio_short_of_hit(finest, origin, direction, hit.distance));
+        texel.factor = glms_vec3_mul(texel.factor, tint);
+        return texel;
     }
     return (dio_probe_texel){.target = DIO_TARGET_DARK};
+}
+
+static bool may_have_changed(const job *j, dio_probe_texel texel, vec3s origin, vec3s direction) {
+    if (!j->changed || j->changed->count > MOST_BOXES_TO_TEST || texel.met_a_mover)
+        return true;
+    dio_beam beam = dio_beam_of(origin, direction, glms_vec3_fill(dio_lift(j->world->cover->finest, origin)));
+    DIO_EACH (box, *j->changed)
+        if (dio_beam_meets(&beam, box, 1e18f) < INFINITY)
+            return true;
+    return false;
 }
 
 static void trace_row(void *context, size_t number) {
     const job *j = context;
     const dio_probe_site *site = &j->probes->sites.items[number / SIDE];
-    const dio_tracer *tracer = j->world->tracer;
-    const dio_light_object *ignored =
-        site->object == DIO_NO_ITEM ? NULL : dio_settled_object(tracer, site->object);
     for (size_t x = 0; x < SIDE; x++) {
         vec3s direction = dio_octahedral_direction((float)x + 0.5f, (float)(number % SIDE) + 0.5f, SIDE);
-        j->probes->seen[number * SIDE + x] = see(j->world, ignored, site->room.position, direction);
+        dio_probe_texel *texel = &j->probes->seen[number * SIDE + x];
+        if (may_have_changed(j, *texel, site->room.position, direction))
+            *texel = see(j->world, site, direction);
     }
 }
 
-void dio_probes_trace(dio_probes *probes, const dio_link_world *world, const dio_work *work) {
+void dio_probes_trace(dio_probes *probes, const dio_link_world *world, const dio_boxes *changed,
+                      const dio_work *work) {
     size_t count = probes->sites.count, length = (size_t)dio_probe_level_offset(DIO_PROBE_LEVELS);
     if (!probes->seen) {
         probes->seen = DIO_NEW(dio_probe_texel, count * SIDE * SIDE);
@@ -57,9 +87,7 @@ void dio_probes_trace(dio_probes *probes, const dio_link_world *world, const dio
                                                         (const float *)(probes->texels + i * length)});
         }
     }
-    dio_tracer settled = dio_without_movers(world->tracer);
-    dio_link_world still = {world->cover, world->patches, &settled, NULL};
-    dio_work_each(work, count * SIDE, trace_row, &(job){probes, &still, NULL});
+    dio_work_each(work, count * SIDE, trace_row, &(job){probes, world, .changed = changed});
 }
 
 /* One level, from its first texel inside the border. */
@@ -109,6 +137,8 @@ static void paint_probe(void *context, size_t probe) {
             dio_rgb light = dio_rgb_of(seen->factor);
             if (seen->target >= DIO_TARGET_SURFELS)
                 light *= j->irradiances[seen->target - DIO_TARGET_SURFELS];
+            else if (seen->target >= DIO_TARGET_ANCHORS)
+                light *= j->radiance[seen->target];
             sharp.texels[y * sharp.stride + x] =
                 seen->target ? light : (dio_rgb){0, 0, 0, dio_rgb_brightness(light)};
         }
@@ -119,8 +149,10 @@ static void paint_probe(void *context, size_t probe) {
     }
 }
 
-void dio_probes_paint(dio_probes *probes, const dio_rgb *irradiances, const dio_work *work) {
-    dio_work_each(work, probes->sites.count, paint_probe, &(job){probes, NULL, irradiances});
+void dio_probes_paint(dio_probes *probes, const dio_rgb *irradiances, const dio_rgb *radiance,
+                      const dio_work *work) {
+    dio_work_each(work, probes->sites.count, paint_probe,
+                  &(job){probes, .irradiances = irradiances, .radiance = radiance});
 }
 
 /* Openness */

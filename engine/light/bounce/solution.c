@@ -186,7 +186,8 @@ static void relight(dio_solution *s, const dio_light_state *state, const dio_box
     dio_work_each(work, count, gather_surfel, &j);
     dio_add_bounces(&j.transport, s->irradiances, s->radiance);
     dio_work_each(work, count, gather_surfel, &j);
-    dio_denoise(&s->cover, s->patches, s->neighbourhoods, j.gathered, s->lights, work);
+    dio_denoise(&s->cover, s->majors.cuts.surfels, s->patches, s->neighbourhoods, j.gathered, s->lights,
+                work);
     for (size_t i = 0; i < count; i++) {
         dio_rgb albedo = s->albedos[i] + 1e-3f;
         s->irradiances[i] =
@@ -194,7 +195,7 @@ static void relight(dio_solution *s, const dio_light_state *state, const dio_box
         s->irradiances[i][3] = 0;
     }
     end_lighting(&j);
-    dio_probes_paint(&s->probes, s->irradiances, work);
+    dio_probes_paint(&s->probes, s->irradiances, s->radiance, work);
     dio_set_openness(&s->probes, state->lighting, s->cover.surfels.items, s->lights, count, work);
     s->state_hash = dio_light_state_hash(state);
 }
@@ -284,7 +285,7 @@ static bool run_stages(dio_solution *s, const dio_light_state *state, const budg
     if (dio_work_is_cancelled(work))
         return false;
     dio_site_probes(&s->probes.sites, &world, &s->quick, s->lights, &whole);
-    dio_probes_trace(&s->probes, &world, &whole);
+    dio_probes_trace(&s->probes, &world, NULL, &whole);
     relight(s, state, &(dio_boxes){0}, &whole);
     tell(progress, 1);
     return true;
@@ -303,8 +304,8 @@ void dio_solution_restore(dio_solution *s, const dio_light_state *state, const d
     dio_cover_index(&s->cover, state->tracer.simd);
     index_discs(s, work);
     dio_link_world world = world_of(s, state);
-    dio_probes_trace(&s->probes, &world, work);
-    dio_probes_paint(&s->probes, s->irradiances, work);
+    dio_probes_trace(&s->probes, &world, NULL, work);
+    dio_probes_paint(&s->probes, s->irradiances, s->radiance, work);
     s->state_hash = dio_light_state_hash(state);
 }
 
@@ -322,15 +323,30 @@ static bool is_among(uint64_t hash, const dio_obstacle_change *changes, size_t c
     return low < count && changes[low].hash == hash;
 }
 
+/* Neighbours become one box where that looks no larger from afar than the two did. */
+static void add_box(dio_boxes *boxes, dio_box box) {
+    DIO_EACH (other, *boxes) {
+        dio_box both = dio_box_join(*other, box);
+        if (glms_vec3_norm2(dio_box_reach(both)) <=
+            glms_vec3_norm2(dio_box_reach(*other)) + glms_vec3_norm2(dio_box_reach(box))) {
+            *other = both;
+            return;
+        }
+        if (other - boxes->items == DIO_MOST_MAJOR_MOVERS) /* or hiding a forest would take its square */
+            break;
+    }
+    DIO_PUSH(*boxes, box);
+}
+
 /* Returns where they differ from those that were followed last. */
 static dio_boxes take_changes(dio_solution *s, const dio_light_state *state) {
     dio_boxes boxes = {0};
     DIO_EACH (old, s->changes)
         if (!is_among(old->hash, state->changes, state->change_count))
-            DIO_PUSH(boxes, old->box);
+            add_box(&boxes, old->box);
     for (size_t i = 0; i < state->change_count; i++)
         if (!is_among(state->changes[i].hash, s->changes.items, s->changes.count))
-            DIO_PUSH(boxes, state->changes[i].box);
+            add_box(&boxes, state->changes[i].box);
     s->changes.count = 0;
     for (size_t i = 0; i < state->change_count; i++)
         DIO_PUSH(s->changes, state->changes[i]);
@@ -368,10 +384,11 @@ void dio_solution_follow(dio_solution *s, const dio_light_state *state, const di
     dio_links_renew(&s->links, &world, &changed, work);
     if (changed.count)
         expose(s, state, work);
-    if (s->gone_hash != state->gone_hash || s->colours_hash != state->colours_hash) {
+    bool is_repainted = s->gone_hash != state->gone_hash || s->colours_hash != state->colours_hash;
+    if (is_repainted)
         dio_colour_patches(&s->cover, s->patches, &state->tracer, s->albedos, s->emissions, work);
-        dio_probes_trace(&s->probes, &world, work);
-    }
+    if (is_repainted || changed.count)
+        dio_probes_trace(&s->probes, &world, is_repainted ? NULL : &changed, work);
     s->gone_hash = state->gone_hash;
     s->colours_hash = state->colours_hash;
     relight(s, state, &changed, work);

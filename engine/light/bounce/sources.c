@@ -1,5 +1,6 @@
 #include "light/bounce/sources.h"
 
+#include "light/bounce/major_movers.h"
 #include "rays/search.h"
 
 enum {
@@ -128,8 +129,8 @@ static bool may_have_changed(const shining *s, const dio_surfel *surfel) {
     bool is_distant = s->light && s->light->kind == DIO_LIGHT_DISTANT;
     vec3s path = is_distant ? glms_vec3_negate(s->light->direction)
                             : glms_vec3_sub(dio_box_centre(s->source->box), surfel->position);
-    vec3s reach =
-        glms_vec3_maxv(dio_box_reach(s->source->box), glms_vec3_fill(1.2f * dio_surfel_spacing(surfel)));
+    vec3s reach = glms_vec3_maxv(dio_box_reach(s->source->box),
+                                 glms_vec3_fill(DIO_PATCH_REACH * dio_surfel_spacing(surfel)));
     dio_beam beam = dio_beam_of(surfel->position, path, reach);
     DIO_EACH (box, *s->changed)
         if (dio_beam_meets(&beam, box, is_distant ? 1e18f : 1) < INFINITY)
@@ -146,7 +147,9 @@ static void shine_on_patch(void *context, size_t number) {
           distance = dio_distance_to_box(surfel->position, source->box) - spacing;
     if (distance > source->reach || !(s->is_new || may_have_changed(s, surfel)))
         return;
-    dio_receiver r = {s->world->tracer,       patch->points,  patch->point_count,
+    vec3s room[DIO_PATCH_POINTS];
+    const vec3s *points = dio_open_points(&s->world->majors->cuts, s->world->patches, number, room);
+    dio_receiver r = {s->world->tracer,       points,         patch->point_count,
                       patch->centroid,        surfel->normal, spacing * spacing / (float)patch->point_count,
                       distance > source->near};
     uint32_t lit_points = 0;

@@ -30,7 +30,9 @@ static void reflect_at_anchors(const dio_major_movers *majors, const dio_rgb *fr
     for (size_t number = 0; number < majors->count * DIO_MOST_ANCHORS; number++) {
         const dio_major_mover *mover = &majors->list[number / DIO_MOST_ANCHORS];
         size_t i = number % DIO_MOST_ANCHORS;
-        to[DIO_TARGET_ANCHORS + number] = mover->albedos[i] * mean_of(mover->links[i], DIO_ANCHOR_RAYS, from);
+        if (i < mover->anchors.list.count)
+            to[DIO_TARGET_ANCHORS + number] =
+                mover->albedos[i] * mean_of(mover->links[i], DIO_ANCHOR_RAYS, from);
     }
 }
 

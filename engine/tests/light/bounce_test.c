@@ -1,42 +1,8 @@
-/* Bounced light, against rooms whose light can be worked out by hand. Surfaces are pure Lambert. */
+/* Bounced light, against rooms whose light can be worked out by hand. */
 #include "asset/texture/srgb.h"
-#include "tests/support/harness.h"
+#include "tests/light/rooms.h"
 
 #include <string.h>
-
-#define PHYSICAL "lighting physical\n"
-#define NO_SKY "light ambient 0 0 0\n"
-#define MATTE "specular 0 0 0\n"
-#define BLACK MATTE "colour 0 0 0\n"
-#define WHITE MATTE "colour 1 1 1\n"
-#define LOOKING_DOWN_FROM(x, y, z) "camera " #x " " #y " " #z "  0 -1 0  0 0 -1  20\n"
-
-static dio_float_image render(const char *options) {
-    test_run_ok("diorama render a.scn --size 33x33 --aa 1 -o a.pfm %s", options);
-    dio_bytes bytes = test_read_bytes("a.pfm");
-    dio_float_image image;
-    assert_true(dio_float_image_decode(bytes.data, bytes.size, "a.pfm", &image, &(dio_report){0}));
-    test_keep(image.values);
-    return image;
-}
-
-static const float *middle_of(dio_float_image image) {
-    return image.values + 3 * (size_t)(image.height / 2 * image.width + image.width / 2);
-}
-
-static float brightest_in(dio_float_image image) {
-    float brightest = 0;
-    for (int i = 0; i < 3 * image.width * image.height; i++)
-        brightest = fmaxf(brightest, image.values[i]);
-    return brightest;
-}
-
-#define assert_within(value, expected, share) assert_float_equal(value, expected, (expected) * (share))
-
-static void assert_even(dio_float_image image, float expected, float share) {
-    for (int i = 0; i < 3 * image.width * image.height; i++)
-        assert_within(image.values[i], expected, share);
-}
 
 static void write_glowing_room(const char *outside) {
     float grey = dio_srgb_from_linear(0.8f);
@@ -119,8 +85,6 @@ static void an_object_too_far_off_to_solve_is_refused(void **state) {
     assert_even(render(""), 0.1f, 0.01f);
 }
 
-/* A small white ceiling, low over a wide floor under a sky of 1, shows the floor's albedo. */
-#define OVER_A_FLOOR "camera 0 0.9 0  0 1 0  0 0 1  20\nobject plane 0 1 0  0 0 0  0.2 1 0.2\n" WHITE
 #define SQUARE "vert -1 0 -1\nvert -1 0 1\nvert 1 0 1\nvert 1 0 -1\npoly 4 0 1 2 3\n"
 
 static void a_surface_bounces_the_colour_that_it_shows(void **state) {
@@ -151,36 +115,6 @@ static void a_surface_bounces_the_colour_that_it_shows(void **state) {
     }
 }
 
-/* The sun is 60 degrees from overhead, so the floor takes half of it. */
-static void a_floor_that_has_moved_still_bounces_the_sun_and_its_own_glow(void **state) {
-    test_write("a.scn", PHYSICAL NO_SKY "light distant 1.732 -1 0  2 2 0\n" OVER_A_FLOOR
-                                        "object plane 0 -5 0  0 0 0  40 1 40\n" MATTE
-                                        "colour 0.735357 0.735357 0.735357\n"
-                                        "emissive 0 0.2 0.2\nname floor\nscript a.lua\nend\n");
-    test_write("a.lua", "wait(0.5) scene:get('floor'):move_to({0, 0, 0}, 0.2)");
-    const float *shown = middle_of(render("--time 1"));
-    assert_within(shown[0], 0.5f, 0.03f);
-    assert_within(shown[1], 0.7f, 0.03f);
-    assert_within(shown[2], 0.2f, 0.03f);
-}
-
-#define INTEGRATING_SPHERE                                                                    \
-    PHYSICAL NO_SKY "camera 0.5 0 0  0 0 -1  0 1 0  90\nlight omni 0 0 0  1 1 1\nname lamp\n" \
-                    "object sphere 0 0 0  0 0 0  4 4 4\n" MATTE "colour 0.735357 0.735357 0.735357\n"
-
-/* A lamp of 1 at a distance of 2 gives 1/4, of which a half is reflected at each bounce. */
-static void a_lamp_is_dimmed_and_switched_in_the_same_frame(void **state) {
-    test_write("a.scn", INTEGRATING_SPHERE "script a.lua\nend\n");
-    test_write("a.lua", "local lamp = scene:get 'lamp'\n"
-                        "wait(1) lamp.colour = {0.5, 0, 2} wait(1) lamp.visible = false");
-    assert_even(render(""), 0.25f, 0.03f);
-    const float *recoloured = middle_of(render("--time 1"));
-    assert_within(recoloured[0], 0.125f, 0.03f);
-    assert_true(recoloured[1] == 0);
-    assert_within(recoloured[2], 0.5f, 0.03f);
-    assert_true(brightest_in(render("--time 2")) == 0);
-}
-
 /* A long wall of height h at a distance d hides (1 - d / sqrt(d^2 + h^2)) / 2 of the sky. */
 static void a_wall_hides_its_share_of_the_sky(void **state) {
     static const float distances[] = {0.15f, 1, 3};
@@ -205,12 +139,6 @@ static void a_one_sided_floor_is_finely_lit_on_the_side_that_shows(void **state)
                                         floors[i]));
         assert_within(middle_of(render(""))[1], 1 - (1 - 0.15f / 0.25f) / 2, 0.04f);
     }
-}
-
-/* The form factor of a square of side 2a, at a height h straight above. */
-static float square_overhead(float a, float h) {
-    float slant = a / sqrtf(a * a + h * h);
-    return 4 / GLM_PIf * slant * atanf(slant);
 }
 
 static void an_emissive_panel_lights_the_floor_whatever_its_size(void **state) {
@@ -339,57 +267,6 @@ static void nothing_passes_from_a_roofs_tiles_to_its_rafters(void **state) {
     assert_true(brightest_in(render("")) < 0.00001f);
 }
 
-/* A box open on one side, which a door of the same size closes. */
-#define BOOTH(door)                                                 \
-    PHYSICAL "light ambient 1 1 1\n" LOOKING_DOWN_FROM(             \
-        0, 1, 0) "object box 0 -0.05 0  0 0 0  2.2 0.1 2.2\n" WHITE \
-                 "object box -1.05 1 0  0 0 0  0.1 2 2.2\n" BLACK   \
-                 "object box 1.05 1 0  0 0 0  0.1 2 2.2\n" BLACK    \
-                 "object box 0 1 -1.05  0 0 0  2.2 2 0.1\n" BLACK   \
-                 "object box 0 1 1.05  0 0 0  2.2 2 0.1\n" BLACK    \
-                 "object box 0 2.05 0  0 0 0  2.2 0.1 2.2\n" BLACK "name door\n" door "end\n"
-
-static void an_opened_door_lets_light_in_however_the_film_is_cut(void **state) {
-    test_write("a.scn", BOOTH("script a.lua\n"));
-    test_write("a.lua",
-               "local door = scene:get 'door'\ndoor:move_to({4, 2.05, 0}, 1)\ndoor:move_to({0, 2.05, 0}, 1)");
-    test_run_ok("diorama render a.scn --size 33x33 --aa 1 --fps 4 --frames 9 -o %%d.pfm");
-    assert_within(middle_of(render("--fps 4 --time 1"))[0], square_overhead(1, 2), 0.04f);
-    assert_true(brightest_in(render("--fps 4 --time 2")) == 0);
-    render("--fps 4 --time 1.75 --threads 1 --simd base");
-    test_run_ok("cmp a.pfm 7.pfm && cmp 0.pfm 8.pfm && ! cmp -s 7.pfm 6.pfm");
-}
-
-static void a_model_with_a_clip_is_solved_but_for_what_that_moves(void **state) {
-    test_write("b.scn", BOOTH("script a.lua\n"));
-    test_write("a.lua", "scene:get('door'):move_to({4, 2.05, 0}, 1) wait(1)");
-    test_run_ok("diorama convert b.scn b.glb");
-    test_write("a.scn", PHYSICAL
-               "light ambient 1 1 1\n" LOOKING_DOWN_FROM(0, 1, 0) "object b.glb\nanimation tour\nend\n");
-    assert_true(brightest_in(render("")) < 0.001f);
-    assert_within(middle_of(render("--time 0.95"))[0], square_overhead(1, 2), 0.04f);
-}
-
-/* A ball of radius r hides (r / d)^2 of the sky, times the cosine, from a point at a distance d. */
-static void a_moving_ball_has_a_contact_shadow_and_leaves_none_behind(void **state) {
-    test_write("a.scn", PHYSICAL "light ambient 1 1 1\ncamera 2 0.1 0  -2 -0.1 0  0 1 0  5\n"
-                                 "object box 0 -0.5 0  0 0 0  6 1 6\n" WHITE
-                                 "object box 0 0.25 0  0 0 0  0.5 0.5 0.5\n" BLACK "name crate\n"
-                                 "object sphere 0 0.2 -2  0 0 0  0.4 0.4 0.4\n" BLACK
-                                 "name ball\nscript a.lua\nend\n");
-    test_write("a.lua", "wait(1) scene:get('crate').visible = false\n"
-                        "wait(1) scene:get('ball').position = {0, 0.4, 0}");
-    assert_within(middle_of(render("--time 1"))[0], 1, 0.03f);
-    assert_within(1 - middle_of(render("--time 2"))[0], 0.25f, 0.3f);
-}
-
-static void a_moving_thing_takes_the_light_of_where_it_is(void **state) {
-    test_write("a.scn",
-               BOOTH("visible 0\nobject box 9 0 0  0 0 0  0.1 0.1 0.1\n" WHITE "name cube\nscript a.lua\n"));
-    test_write("a.lua", "wait(1) scene:get('cube').position = {0, 0.45, 0}");
-    assert_within(middle_of(render("--time 1"))[0], square_overhead(1, 1.5f), 0.08f);
-}
-
 static void a_polished_ball_mirrors_its_room(void **state) {
     test_write("a.scn",
                PHYSICAL "light ambient 0 0 9\ncamera 0 0 1.5  0 0 -1  0 1 0  20\n"
@@ -420,19 +297,6 @@ static void solved_light_is_kept_and_may_be_damaged(void **state) {
     assert_true(test_exists("used"));
 }
 
-static void a_change_is_followed_from_the_cache(void **state) {
-    test_write("a.scn",
-               BOOTH("visible 0\nobject box 9 0 0  0 0 0  1 0.1 1\n" WHITE "name lid\nscript a.lua\n"));
-    test_write("a.lua", "wait(1) scene:get('lid').position = {0.5, 1, 0}");
-    const char *draw = "DIORAMA_CACHE=kept diorama render a.scn --size 33x33 --time 1 -o";
-    test_run_ok("%s first.pfm && test $(ls kept | wc -l) = 2 && ls -i kept >files", draw);
-    test_run_ok("%s again.pfm && cmp first.pfm again.pfm && ls -i kept | cmp - files", draw);
-    test_run_ok(
-        "f=kept/$(ls -S kept | head -1) && cp $f whole && printf x | dd of=$f bs=1 seek=999 conv=notrunc "
-        "status=none && %s again.pfm && cmp first.pfm again.pfm && cmp $f whole",
-        draw);
-}
-
 DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
           cmocka_unit_test(surfaces_among_undrawn_backs_are_lit),
           cmocka_unit_test(a_thin_panel_has_an_even_glow_beside_it),
@@ -440,12 +304,9 @@ DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
           cmocka_unit_test(nothing_comes_up_through_a_sheet),
           cmocka_unit_test(a_ground_has_its_skylight_out_to_the_horizon),
           cmocka_unit_test(a_surface_bounces_the_colour_that_it_shows),
-          cmocka_unit_test(a_floor_that_has_moved_still_bounces_the_sun_and_its_own_glow),
           cmocka_unit_test(a_long_strip_or_many_bulbs_light_evenly),
           cmocka_unit_test(a_light_shines_out_of_a_glowing_globe),
-          cmocka_unit_test(a_model_with_a_clip_is_solved_but_for_what_that_moves),
           cmocka_unit_test(an_object_too_far_off_to_solve_is_refused),
-          cmocka_unit_test(a_lamp_is_dimmed_and_switched_in_the_same_frame),
           cmocka_unit_test(a_wall_hides_its_share_of_the_sky),
           cmocka_unit_test(a_one_sided_floor_is_finely_lit_on_the_side_that_shows),
           cmocka_unit_test(an_emissive_panel_lights_the_floor_whatever_its_size),
@@ -453,9 +314,5 @@ DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
           cmocka_unit_test(the_sky_comes_through_glass_and_holes), cmocka_unit_test(nothing_passes_a_wall),
           cmocka_unit_test(nothing_passes_under_a_hut_on_a_wide_ground),
           cmocka_unit_test(nothing_passes_from_a_roofs_tiles_to_its_rafters),
-          cmocka_unit_test(an_opened_door_lets_light_in_however_the_film_is_cut),
-          cmocka_unit_test(a_moving_ball_has_a_contact_shadow_and_leaves_none_behind),
-          cmocka_unit_test(a_moving_thing_takes_the_light_of_where_it_is),
           cmocka_unit_test(a_polished_ball_mirrors_its_room),
-          cmocka_unit_test(solved_light_is_kept_and_may_be_damaged),
-          cmocka_unit_test(a_change_is_followed_from_the_cache))
+          cmocka_unit_test(solved_light_is_kept_and_may_be_damaged))

@@ -1,5 +1,6 @@
 #include "light/bounce/cover/neighbours.h"
 
+#include "light/bounce/cover/walls.h"
 #include "rays/search.h"
 
 enum { MOST_PASSES = 6 };
@@ -100,12 +101,14 @@ dio_neighbourhood *dio_neighbourhoods_of(const dio_surfel_cover *cover, const di
 typedef struct smoothing {
     float passes;
     float noise; /* the standard deviation of the brightness that was gathered */
+    uint32_t neighbours[DIO_MOST_NEIGHBOURS + 1];
     /* Each neighbour's weight in the fit, with what it would read if it faced this surfel's way. */
     float factors[DIO_MOST_NEIGHBOURS + 1];
 } smoothing;
 
 typedef struct denoising {
     const dio_surfel_cover *cover;
+    const dio_surfel *cut;
     const dio_patch *patches;
     const dio_neighbourhood *hoods;
     const dio_gathered *gathered;
@@ -127,10 +130,11 @@ dio_surfel_light dio_light_gathered(const dio_gathered *gathered, float exposure
                               .tilt = no_longer_than(tilt, STEEPEST_TILT)};
 }
 
-/* One that is still buried has nothing to say, so the surfel itself stands in for it. */
-static uint32_t speaker(const denoising *d, const dio_neighbourhood *hood, int member) {
-    uint32_t surfel = hood->members[member].surfel;
-    return d->lights[surfel].exposure > 0 ? surfel : hood->members[0].surfel;
+/* One that is still buried, or is now behind a wall, has nothing to say. So the surfel stands in for it. */
+static uint32_t neighbour_for(const denoising *d, uint32_t own, uint32_t other) {
+    const dio_surfel *surfels = d->cover->surfels.items;
+    bool is_parted = d->cut && dio_is_parted(&d->cut[own], &surfels[own], surfels[other].position);
+    return d->lights[other].exposure > 0 && !is_parted ? other : own;
 }
 
 static void pool_noise(void *context, size_t own) {
@@ -139,7 +143,9 @@ static void pool_noise(void *context, size_t own) {
     vec3s normal = d->cover->surfels.items[own].normal;
     dio_gathered mean = {0};
     for (int i = 0; i < hood->count; i++) {
-        const dio_gathered *theirs = &d->gathered[speaker(d, hood, i)];
+        uint32_t other = d->plans[own].neighbours[i] =
+            neighbour_for(d, (uint32_t)own, hood->members[i].surfel);
+        const dio_gathered *theirs = &d->gathered[other];
         float weight = hood->members[i].in_mean;
         mean.irradiance += theirs->irradiance * weight;
         mean.tilt = dio_step_along(mean.tilt, theirs->tilt, weight);
@@ -158,7 +164,7 @@ static void allow_for_tilt(void *context, size_t own) {
     const dio_neighbourhood *hood = &d->hoods[own];
     const dio_surfel *surfels = d->cover->surfels.items;
     for (int i = 0; i < hood->count; i++) {
-        uint32_t other = speaker(d, hood, i);
+        uint32_t other = d->plans[own].neighbours[i];
         float theirs = glms_vec3_dot(d->lights[other].tilt, surfels[own].normal),
               ours = glms_vec3_dot(d->lights[own].tilt, surfels[other].normal);
         float change = DIO_CLAMP((theirs - ours) / 4, -0.4f, 0.4f);
@@ -174,7 +180,7 @@ static void smooth(void *context, size_t own) {
     dio_rgb value = d->from[own], fit = {0};
     if (share > 0) {
         for (int i = 0; i < hood->count; i++)
-            fit += d->from[speaker(d, hood, i)] * (hood->members[i].in_fit * plan->factors[i]);
+            fit += d->from[plan->neighbours[i]] * (hood->members[i].in_fit * plan->factors[i]);
         /* Noise makes ever smaller steps, so one that stands out from those is a real shadow. */
         float pass = (float)d->pass + 1, by_chance = 2 * plan->noise / (pass * sqrtf(pass));
         float step = DIO_MIN(fabsf(dio_rgb_brightness(fit - value)) / (by_chance + 1e-20f), 1e6f);
@@ -192,7 +198,8 @@ static void finish(void *context, size_t own) {
     vec2s slope = glms_vec2_zero();
     float darkest = INFINITY, own_brightness = dio_rgb_brightness(d->from[own]) + 1e-20f;
     for (int i = 0; i < hood->count; i++) {
-        float brightness = dio_rgb_brightness(d->from[speaker(d, hood, i)]) * d->plans[own].factors[i];
+        float brightness =
+            dio_rgb_brightness(d->from[d->plans[own].neighbours[i]]) * d->plans[own].factors[i];
         darkest = DIO_MIN(darkest, brightness);
         slope = glms_vec2_add(slope, glms_vec2_scale(hood->members[i].in_slope, brightness));
     }
@@ -207,11 +214,12 @@ static void finish(void *context, size_t own) {
     d->lights[own].gradient = glms_vec3_divs(gradient, at_surfel);
 }
 
-void dio_denoise(const dio_surfel_cover *cover, const dio_patch *patches,
+void dio_denoise(const dio_surfel_cover *cover, const dio_surfel *cut, const dio_patch *patches,
                  const dio_neighbourhood *neighbourhoods, const dio_gathered *gathered,
                  dio_surfel_light *lights, const dio_work *work) {
     size_t count = cover->surfels.count;
     denoising d = {cover,
+                   cut,
                    patches,
                    neighbourhoods,
                    gathered,

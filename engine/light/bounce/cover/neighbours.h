@@ -23,8 +23,8 @@ dio_neighbourhood *dio_neighbourhoods_of(const dio_surfel_cover *cover, const di
                                          const dio_hierarchy *discs, const dio_work *work);
 
 /* Smooths what was gathered as far as its noise calls for, and sets each light's irradiance, gradient and
- * tilt. Their exposures must be set already. */
-void dio_denoise(const dio_surfel_cover *cover, const dio_patch *patches,
+ * tilt. Their exposures must be set already. `cut` is NULL, or has the surfels with more walls. */
+void dio_denoise(const dio_surfel_cover *cover, const dio_surfel *cut, const dio_patch *patches,
                  const dio_neighbourhood *neighbourhoods, const dio_gathered *gathered,
                  dio_surfel_light *lights, const dio_work *work);
 

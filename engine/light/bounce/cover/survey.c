@@ -1,15 +1,14 @@
 #include "light/bounce/cover/survey.h"
 
+#include "light/bounce/cover/walls.h"
 #include "rays/search.h"
 
-enum { UPWARD_RAYS = 24, LEVEL_RAYS = 16, RING_POINTS = 8, ENCLOSING_RAYS = 12 };
+enum { UPWARD_RAYS = 24, RING_POINTS = 8 };
 
 /* Light changes fastest beside other things, so the spacing grows with the distance from them. */
 #define SPACING_GROWTH 0.25f
 #define GROWTH_FROM_A_LAMP 0.12f
 #define GROWTH_FROM_A_LIGHT 0.25f
-/* Level rays climb a little, to clear steps too low to hold light back. */
-#define LEVEL_SLOPE 0.06f
 /* All in the finest spacings. */
 #define WIDEST_CAVITY 4
 #define FARTHEST_UNDRAWN_BACK 10
@@ -56,10 +55,6 @@ static void note_hit(looking *l, vec3s direction, const dio_object_hit *hit) {
              1.6f * spacing, true);
 }
 
-static bool trace(const looking *l, vec3s direction, dio_object_hit *hit) {
-    return dio_trace_light(l->surveyor->tracer, l->origin, direction, INFINITY, l->seed, hit);
-}
-
 static void coarsen(looking *l, float finest) {
     l->finest = DIO_MAX(l->finest, finest);
     l->spacing = DIO_MAX(l->spacing, l->finest);
@@ -94,7 +89,8 @@ static bool look_up(looking *l, bool is_never_drawn) {
     for (uint32_t i = 0; i < UPWARD_RAYS; i++) {
         directions[count] = dio_on_hemisphere(&l->basis, ((float)i + 0.5f) / UPWARD_RAYS,
                                               (uint32_t)l->seed + i * DIO_GOLDEN_STEP);
-        if (!trace(l, directions[count], &hits[count]))
+        if (!dio_trace_light(l->surveyor->tracer, l->origin, directions[count], INFINITY, l->seed,
+                             &hits[count]))
             continue;
         solid += !dio_is_leafy(hits[count].point.object, hits[count].point.triangle);
         count++;
@@ -118,74 +114,11 @@ static bool look_up(looking *l, bool is_never_drawn) {
     return 2 * shut_in > UPWARD_RAYS;
 }
 
-/* Where the level rays ended, from the origin. */
-typedef struct horizon {
-    vec3s ends[LEVEL_RAYS], normals[LEVEL_RAYS];
-    float distances[LEVEL_RAYS];
-    float widths[LEVEL_RAYS]; /* of the triangles hit */
-} horizon;
-
-static void look_around(looking *l, horizon *h) {
-    for (uint32_t i = 0; i < LEVEL_RAYS; i++) {
-        vec2s around = dio_on_circle((uint32_t)(l->seed >> 32) + i * (UINT32_MAX / LEVEL_RAYS));
-        vec3s direction = glms_vec3_normalize(dio_from_basis(&l->basis, around.x, around.y, LEVEL_SLOPE));
-        dio_object_hit hit;
-        h->distances[i] = INFINITY;
-        if (!trace(l, direction, &hit))
-            continue;
-        h->distances[i] = dio_is_leafy(hit.point.object, hit.point.triangle) ? INFINITY : hit.distance;
-        h->ends[i] = glms_vec3_scale(direction, hit.distance);
-        h->normals[i] = hit.normal;
-        h->widths[i] = dio_width_at(hit.point);
-        note_hit(l, direction, &hit);
-    }
-}
-
-static bool is_cut_off(const dio_surfel *surfel, vec3s offset, float margin) {
-    for (int i = 0; i < surfel->wall_count; i++)
-        if (glms_vec4_dot(surfel->walls[i], glms_vec4(offset, 1)) < margin)
-            return true;
-    return false;
-}
-
-/* `end` is measured from the rays' origin. The surfel's weight is whole again `ramp` from the wall. */
-static void add_wall(looking *l, vec3s end, vec3s normal, float ramp) {
-    dio_surfel *surfel = &l->survey->surfel;
-    vec3s offset = glms_vec3_add(end, glms_vec3_sub(l->origin, surfel->position));
-    surfel->walls[surfel->wall_count++] =
-        glms_vec4_divs(glms_vec4(normal, -glms_vec3_dot(normal, offset)), ramp);
-}
-
-/* A wall is wide, or is what two neighbouring rays agree on. A chair's leg or a leaf is not one. */
-static bool is_wall(const horizon *h, int ray, float radius) {
-    if (h->widths[ray] > radius)
-        return true;
-    for (int side = -1; side <= 1; side += 2) {
-        int other = (ray + side + LEVEL_RAYS) % LEVEL_RAYS;
-        if (h->distances[other] < INFINITY && glms_vec3_dot(h->normals[other], h->normals[ray]) > 0.8f &&
-            fabsf(glms_vec3_dot(glms_vec3_sub(h->ends[other], h->ends[ray]), h->normals[ray])) <
-                0.15f * radius)
-            return true;
-    }
-    return false;
-}
-
-/* Cuts the surfel off at the nearest walls. Returns its radius, which is less if there are too many. */
-static float add_walls(looking *l, const horizon *h, float radius) {
-    const dio_surfel *surfel = &l->survey->surfel;
-    for (;;) {
-        int nearest = -1;
-        for (int i = 0; i < LEVEL_RAYS; i++)
-            if (h->distances[i] < (nearest < 0 ? 1.8f * radius : h->distances[nearest]) &&
-                -glms_vec3_dot(h->ends[i], h->normals[i]) < radius && !is_cut_off(surfel, h->ends[i], 0.2f) &&
-                is_wall(h, i, radius))
-                nearest = i;
-        if (nearest < 0)
-            return radius;
-        if (surfel->wall_count == DIO_SURFEL_WALLS)
-            return DIO_CLAMP(0.9f * h->distances[nearest], 0.5f * radius, radius);
-        add_wall(l, h->ends[nearest], h->normals[nearest], 0.25f * radius);
-    }
+static void look_around(looking *l, dio_horizon *h) {
+    dio_find_horizon(h, l->surveyor->tracer, l->origin, &l->basis, l->seed);
+    for (int i = 0; i < DIO_LEVEL_RAYS; i++)
+        if (h->hits[i].point.object)
+            note_hit(l, h->directions[i], &h->hits[i]);
 }
 
 /* Feels for the surface in a ring around the surfel. Returns how thick the surfel must be to hold it, which
@@ -201,7 +134,7 @@ static float feel_around(looking *l, float radius) {
         vec3s above = dio_step_along(glms_vec3_add(surfel->position, offset), surfel->normal, drop);
         vec3s down = glms_vec3_negate(surfel->normal);
         dio_object_hit hit;
-        bool is_open = !is_cut_off(surfel, offset, 0);
+        bool is_open = !dio_is_cut_off(surfel, offset, 0);
         open += is_open;
         if (!dio_trace_surface(l->surveyor->tracer, above, down, 2.5f * drop, &hit))
             continue;
@@ -220,44 +153,6 @@ static float feel_around(looking *l, float radius) {
     /* On a ground that runs to the horizon, pixels' positions are rounded by more than a fine spacing. */
     least = DIO_MAX(least, 1e-3f * radius);
     return DIO_MAX(least, 3 * dio_quantile(heights, (size_t)found, 0.65f));
-}
-
-/* Something close overhead is a wall too, or the floor under a low shelf would darken its top. */
-static void add_ceiling(looking *l, float thickness) {
-    dio_surfel *surfel = &l->survey->surfel;
-    dio_object_hit hit;
-    if (!dio_trace_light(l->surveyor->tracer, l->origin, surfel->normal, thickness, l->seed, &hit) ||
-        glms_vec3_dot(hit.normal, surfel->normal) > -0.7f)
-        return;
-    if (surfel->wall_count < DIO_SURFEL_WALLS)
-        add_wall(l, glms_vec3_scale(surfel->normal, hit.distance), hit.normal,
-                 hit.distance + 0.02f * thickness);
-    else
-        surfel->thinness = 1 / DIO_MAX(hit.distance, 0.1f * thickness);
-}
-
-/* A thick surfel on a roof's tile, or among ivy, would reach through what that lies on. So it looks every
- * way, past all small things, for sheets to be cut off at. Returns its radius, which is less if there are too
- * many. */
-static float add_sheets(looking *l, const horizon *h, float radius) {
-    dio_surfel *surfel = &l->survey->surfel;
-    surfel->wall_count = 0; /* sheets come first */
-    float least_gap = 4 * dio_lift(l->surveyor->finest, l->origin), kept = radius;
-    for (uint32_t i = 0; i < ENCLOSING_RAYS; i++) {
-        vec3s direction = dio_on_sphere(i, ENCLOSING_RAYS);
-        dio_object_hit hit;
-        if (!dio_trace_sheet(l->surveyor->tracer, l->origin, direction, 1.3f * radius, 0.5f * radius, &hit))
-            continue;
-        vec3s end = glms_vec3_scale(direction, hit.distance);
-        float gap = -glms_vec3_dot(end, hit.normal);
-        if (gap < least_gap || gap > kept || is_cut_off(surfel, end, 0.2f))
-            continue;
-        if (surfel->wall_count < DIO_SURFEL_WALLS)
-            add_wall(l, end, hit.normal, DIO_MIN(0.25f * radius, gap));
-        else
-            kept = DIO_MAX(gap, 0.5f * radius);
-    }
-    return add_walls(l, h, kept);
 }
 
 bool dio_is_covered(const dio_tracer *tracer, float finest, vec3s origin, vec3s normal) {
@@ -306,7 +201,7 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
     survey->standing = site->kind;
     survey->is_outdoors = false;
     l.spacing = widest;
-    horizon h;
+    dio_horizon h;
     bool is_buried = dio_is_covered(surveyor->tracer, surveyor->finest, l.origin, site->normal) ||
                      look_up(&l, site->is_never_drawn);
     if (is_buried) {
@@ -319,11 +214,12 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
     }
     float radius = DIO_SURFEL_REACH * l.spacing;
     if (!is_buried)
-        radius = add_walls(&l, &h, radius);
+        radius = dio_cut_at_walls(surfel, &h, radius);
     l.spacing = radius / DIO_SURFEL_REACH;
     float thickness = is_leafy ? radius : feel_around(&l, radius);
     if (!is_buried && thickness > 0.1f * radius) {
-        float kept = add_sheets(&l, &h, radius);
+        float kept =
+            dio_cut_at_sheets(surfel, &h, surveyor->tracer, radius, 4 * dio_lift(surveyor->finest, l.origin));
         thickness = thickness == radius ? kept : DIO_MIN(thickness, kept);
         radius = kept;
     }
@@ -338,7 +234,7 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
     float fineness = surveyor->finest * surveyor->finest * surfel->falloff;
     surfel->strength = fineness * DIO_MIN(DIO_WIDE_SURFEL * DIO_WIDE_SURFEL * fineness, 1) * trust;
     if (!is_buried && !is_leafy)
-        add_ceiling(&l, thickness);
+        dio_cut_at_ceiling(surfel, surveyor->tracer, l.origin, thickness, l.seed);
     /* The cover spreads through what can be seen, and only reaches into the rest. */
     if (survey->standing == DIO_SURFEL_IN_CAVITY && !survey->is_outdoors)
         survey->site_count = 0;

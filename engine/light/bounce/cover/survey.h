@@ -12,12 +12,6 @@ typedef struct dio_surveyor {
     const dio_hierarchy *lamps;
 } dio_surveyor;
 
-/* Leaves and the like are lit as a cloud: by a few round surfels, and not leaf by leaf. */
-static inline bool dio_is_leafy(const dio_light_object *object, uint32_t triangle) {
-    return object->shape->triangles.items[triangle].is_leaf ||
-           (!object->is_opaque && dio_coating_of(object, triangle)->uses_alpha);
-}
-
 /* The far side of a one-sided surface still bounces light. */
 static inline bool dio_is_never_drawn(const dio_light_object *object, uint32_t triangle, bool is_back) {
     return dio_coating_of(object, triangle)->winding == (is_back ? DIO_WINDING_CCW : DIO_WINDING_CW);

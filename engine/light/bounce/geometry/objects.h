@@ -89,6 +89,12 @@ static inline const dio_coating *dio_coating_of(const dio_light_object *object, 
     return &object->coatings[object->shape->triangles.items[triangle].surface];
 }
 
+/* Leaves and the like are lit as a cloud: by a few round surfels, and not leaf by leaf. */
+static inline bool dio_is_leafy(const dio_light_object *object, uint32_t triangle) {
+    return object->shape->triangles.items[triangle].is_leaf ||
+           (!object->is_opaque && dio_coating_of(object, triangle)->uses_alpha);
+}
+
 /* A point of an object. u and v are the shares of the triangle's second and third corners. */
 typedef struct dio_object_point {
     const dio_light_object *object;

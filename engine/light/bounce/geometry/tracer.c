@@ -19,7 +19,6 @@ typedef struct trace {
     uint64_t seed;
     dio_rgb transmitted;
     const vec3s *lamp;
-    const dio_light_object *ignored;
     float least_width;
     int *crossings;
 } trace;
@@ -33,7 +32,7 @@ static bool accepts(void *context, const dio_ray_hit *found) {
     bool is_moving = t->objects != tracer->settled;
     const dio_light_object *object =
         is_moving ? &t->objects->list.items[met.object] : dio_settled_object(tracer, met.object);
-    if (!object || (object->is_minor && !tracer->meets_minor))
+    if (!object || object == tracer->ignored || (object->is_minor && !tracer->meets_minor))
         return false;
     vec3s normal = found->normal;
     if (t->instanced != DIO_NO_ITEM) {
@@ -109,14 +108,12 @@ bool dio_trace_surface(const dio_tracer *tracer, vec3s origin, vec3s direction, 
     return run(&(trace){.tracer = tracer, .stops_at = is_seen}, origin, direction, far, hit);
 }
 
-static bool is_not_ignored(trace *t, const dio_object_hit *hit) {
-    return hit->point.object != t->ignored;
+static bool always(trace *t, const dio_object_hit *hit) {
+    return true;
 }
 
-bool dio_trace_past(const dio_tracer *tracer, vec3s origin, vec3s direction, const dio_light_object *ignored,
-                    dio_object_hit *hit) {
-    return run(&(trace){.tracer = tracer, .stops_at = is_not_ignored, .ignored = ignored}, origin, direction,
-               INFINITY, hit);
+bool dio_trace_anything(const dio_tracer *tracer, vec3s origin, vec3s direction, dio_object_hit *hit) {
+    return run(&(trace){.tracer = tracer, .stops_at = always}, origin, direction, INFINITY, hit);
 }
 
 static bool is_sheet(trace *t, const dio_object_hit *hit) {

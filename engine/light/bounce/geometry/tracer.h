@@ -10,6 +10,7 @@ typedef struct dio_tracer {
      */
     const dio_light_object *const *present;
     const dio_light_objects *moving; /* or NULL */
+    const dio_light_object *ignored; /* or NULL */
     bool meets_minor;
     dio_simd simd;
 } dio_tracer;
@@ -38,9 +39,8 @@ typedef struct dio_object_hit {
 bool dio_trace_surface(const dio_tracer *tracer, vec3s origin, vec3s direction, float far,
                        dio_object_hit *hit);
 
-/* The first of any kind, buried too, that is not of the object `ignored`, which may be NULL. */
-bool dio_trace_past(const dio_tracer *tracer, vec3s origin, vec3s direction, const dio_light_object *ignored,
-                    dio_object_hit *hit);
+/* The first of any kind, buried too. */
+bool dio_trace_anything(const dio_tracer *tracer, vec3s origin, vec3s direction, dio_object_hit *hit);
 
 /* The first triangle, buried too, that is wider than `least_width`. */
 bool dio_trace_sheet(const dio_tracer *tracer, vec3s origin, vec3s direction, float far, float least_width,

@@ -7,6 +7,7 @@
 
 /* Points that match their surfels less well than this take some light from any that are near. */
 #define POOR_FIT 0.004f
+#define NO_FIT 1e-5f
 /* A thing that shades a surface also lights it a little. */
 #define DARKEST_CONTACT 0.85f
 /* Close by, a thing hides more than the sum of its parts says. */
@@ -107,7 +108,7 @@ static vfloat *slot_for(reading *r, int32_t probe) {
     return r->shares->slots[slot];
 }
 
-typedef enum { CLOSELY, LOOSELY, ON_A_MOVER } matching;
+typedef enum { CLOSELY, LOOSELY, ANYHOW } matching;
 
 INLINE void add_surfel(reading *restrict r, const dio_surfel *restrict surfel,
                        const dio_surfel_light *restrict light, unsigned vectors, matching how) {
@@ -116,17 +117,15 @@ INLINE void add_surfel(reading *restrict r, const dio_surfel *restrict surfel,
     float strength = surfel->strength * light->exposure;
     EACH_BIT (i, vectors) {
         vtriple offset = subtract3(r->positions[i], centre), face = r->at->face_normals[i];
-        vfloat fit = radial_weight(splat(surfel->falloff), offset);
-        if (how == ON_A_MOVER) { /* which has few, so every one has some say */
-            vfloat facing = dot3(normal, face) + 1.1f, height = dot3(offset, normal) * thinness;
-            vfloat nearness = max(1 - height * height, splat(0)) + 1e-4f;
-            fit = (fit + 1e-4f) *
-                  (surface_match(normal, thinness, offset, face) + 2e-4f * facing * facing * nearness);
+        vfloat fit = r->scales[i];
+        if (how == ANYHOW) {
+            vfloat facing = dot3(normal, face) + 1.1f, spread = 1 + dot3(offset, offset) * surfel->falloff;
+            fit *= facing * facing / (spread * spread);
         } else {
-            fit *= (how == LOOSELY ? loose_match : surface_match)(normal, thinness, offset, face);
+            fit *= radial_weight(splat(surfel->falloff), offset) *
+                   (how == LOOSELY ? loose_match : surface_match)(normal, thinness, offset, face);
         }
-        fit *= r->scales[i];
-        if (surfel->wall_count)
+        if (surfel->wall_count && how != ANYHOW)
             fit *= clear_of_walls(surfel, offset);
         vfloat weight = fit * strength;
         vfloat change =
@@ -170,25 +169,30 @@ typedef struct candidates {
     unsigned vectors[MOST_CANDIDATES];
 } candidates;
 
+INLINE const dio_surfel *surfels_for(const reading *r, purpose why) {
+    return why == FOR_SURFELS ? r->light->cut_surfels : r->light->surfels;
+}
+
 INLINE void add_candidates(reading *r, candidates *c, purpose why) {
+    const dio_surfel *surfels = surfels_for(r, why);
     int kept = 0;
     for (int i = 0; i < c->count; i++) {
         int32_t number = c->surfels[kept] = c->surfels[i];
         c->vectors[kept] = c->vectors[i];
-        kept += why != FOR_SURFELS || may_face(r, &r->light->surfels[number]);
+        kept += why != FOR_SURFELS || may_face(r, &surfels[number]);
     }
     c->count = 0;
     for (int i = 0; i < kept; i++) {
         int32_t number = c->surfels[c->count] = c->surfels[i];
-        c->vectors[c->count] = vectors_near(r, &r->light->surfels[number],
-                                            why == FOR_SURFELS ? 1 : DIO_LOOSE_HEIGHT, c->vectors[i]);
+        c->vectors[c->count] =
+            vectors_near(r, &surfels[number], why == FOR_SURFELS ? 1 : DIO_LOOSE_HEIGHT, c->vectors[i]);
         __builtin_prefetch(&r->light->lights[number]);
-        __builtin_prefetch(&r->light->surfels[number].walls[1]);
+        __builtin_prefetch(&surfels[number].walls[1]);
         c->count += c->vectors[c->count] != 0;
     }
     for (int i = 0; i < c->count; i++)
         if (r->light->lights[c->surfels[i]].exposure > 0)
-            add_surfel(r, &r->light->surfels[c->surfels[i]], &r->light->lights[c->surfels[i]], c->vectors[i],
+            add_surfel(r, &surfels[c->surfels[i]], &r->light->lights[c->surfels[i]], c->vectors[i],
                        why == FOR_SURFELS ? CLOSELY : LOOSELY);
     c->count = 0;
 }
@@ -221,7 +225,7 @@ INLINE void walk(reading *r, unsigned vectors, purpose why) {
         }
         const dio_branch *leaf = &discs->leaves[~top.child];
         EACH_BIT (i, children_near(r, leaf)) {
-            __builtin_prefetch(&r->light->surfels[leaf->children[i]].normal);
+            __builtin_prefetch(&surfels_for(r, why)[leaf->children[i]].normal);
             found.surfels[found.count] = leaf->children[i];
             found.vectors[found.count++] = top.vectors;
         }
@@ -283,13 +287,35 @@ static unsigned choose_points(reading *r, const vint movers[CHUNK], int32_t move
     return vectors;
 }
 
+/* Leaves to the next pass only the points that fit worse than this so far. Returns their vectors. */
+static unsigned keep_wanting(reading *r, unsigned vectors, float enough) {
+    unsigned wanting = 0;
+    EACH_BIT (i, vectors) {
+        r->scales[i] *= max(enough - r->fits[i], splat(0));
+        wanting |= (unsigned)any(less(splat(0), r->scales[i])) << i;
+    }
+    return wanting;
+}
+
+INLINE void add_mover(reading *r, const dio_lit_mover *mover, unsigned vectors, matching how) {
+    for (uint32_t i = mover->first_surfel; vectors && i < mover->first_surfel + mover->surfel_count; i++) {
+        const dio_surfel *surfel = &r->light->mover_surfels[i];
+        unsigned near =
+            how == ANYHOW ? vectors : vectors_near(r, surfel, how == CLOSELY ? 1 : DIO_LOOSE_HEIGHT, vectors);
+        if (near)
+            add_surfel(r, surfel, &r->light->mover_lights[i], near, how);
+    }
+}
+
+/* A mover has few surfels, so some of its points may be near none. */
 static void read_movers(reading *r, vint movers[CHUNK]) {
     for (int first = 0; first < r->at->count; first++)
         for (int32_t number; (number = greatest_lane(movers[first])) >= 0;) {
             const dio_lit_mover *mover = &r->light->movers[number];
             unsigned vectors = choose_points(r, movers, number);
-            for (uint32_t i = mover->first_surfel; i < mover->first_surfel + mover->surfel_count; i++)
-                add_surfel(r, &r->light->mover_surfels[i], &r->light->mover_lights[i], vectors, ON_A_MOVER);
+            add_mover(r, mover, vectors, CLOSELY);
+            add_mover(r, mover, keep_wanting(r, vectors, POOR_FIT), LOOSELY);
+            add_mover(r, mover, keep_wanting(r, vectors, NO_FIT), ANYHOW);
             EACH_BIT (i, vectors)
                 movers[i] = pick_int(equal_int(movers[i], splat_int(number)), splat_int(-2), movers[i]);
         }
@@ -299,13 +325,7 @@ static void read_settled(reading *r, unsigned vectors) {
     if (r->light->mover_of_instance)
         walk(r, vectors, FOR_OCCLUDERS);
     walk(r, vectors, FOR_SURFELS);
-    unsigned wanting = 0;
-    EACH_BIT (i, vectors) {
-        r->scales[i] *= max(POOR_FIT - r->fits[i], splat(0));
-        wanting |= (unsigned)any(less(splat(0), r->scales[i])) << i;
-    }
-    if (wanting)
-        walk(r, wanting, FOR_LOOSE_SURFELS);
+    walk(r, keep_wanting(r, vectors, POOR_FIT), FOR_LOOSE_SURFELS);
 }
 
 void read_surfels(const dio_pass *pass, const indirect_query *at, vtriple irradiance[CHUNK],
