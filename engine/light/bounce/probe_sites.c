@@ -226,9 +226,24 @@ int32_t dio_probe_by_vote(const dio_link *links, size_t count, const dio_surfel_
     return winner - 1;
 }
 
+static int32_t room_around(const job *j, vec3s point) {
+    for (size_t i = 0; i < j->sites->count; i++) {
+        const dio_room *room = &j->sites->items[i].room;
+        if (is_in_room(room, glms_vec3_sub(point, room->position), 3 * j->world->cover->finest))
+            return (int32_t)i;
+    }
+    return DIO_NO_PROBE;
+}
+
+/* One that is shut in, as under a lamp's foot, has no votes, and must not reflect the sky once it is bared.
+ */
 static void take_vote(void *context, size_t number) {
     const job *j = context;
-    j->lights[number].probe = dio_probe_by_vote(j->quick->items + number * DIO_CELLS, DIO_CELLS, j->seen_by);
+    const dio_link *links = j->quick->items + number * DIO_CELLS;
+    int32_t probe = dio_probe_by_vote(links, DIO_CELLS, j->seen_by);
+    j->lights[number].probe = probe == DIO_NO_PROBE && sky_share(links) == 0
+                                  ? room_around(j, j->world->cover->surfels.items[number].position)
+                                  : probe;
 }
 
 /* Round, rather than flat like a window, which shows mostly sky. */

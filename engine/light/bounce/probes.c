@@ -18,14 +18,17 @@ typedef struct job {
 } job;
 
 static dio_probe_texel texel_of(const dio_link_world *world, const dio_object_hit *hit, vec3s point) {
-    dio_rgb emission = dio_rgb_of(dio_emission_at(hit->point));
+    dio_rgb emission = dio_rgb_of(dio_emission_at(hit->point)),
+            albedo = dio_rgb_of(dio_albedo_at(hit->point));
+    /* A texel holds the glow or the light of a surfel, which for a lamp lacks the glow. */
+    float faintest_glow = (hit->point.object->is_lamp ? 0.15f : 0.6f) * dio_rgb_brightness(albedo);
     uint32_t found =
         hit->is_moving ? dio_anchor_under(world, hit, point)
                        : dio_surfel_under(&world->cover->index, point, hit->normal, dio_kind_at(hit, false));
-    if (dio_rgb_brightness(emission) > 0.5f || found == DIO_NO_ITEM)
+    if (dio_rgb_brightness(emission) > faintest_glow || found == DIO_NO_ITEM)
         return (dio_probe_texel){dio_rgb_colour(emission), DIO_TARGET_DARK, hit->is_moving};
     return hit->is_moving ? (dio_probe_texel){glms_vec3_one(), found, true}
-                          : (dio_probe_texel){dio_albedo_at(hit->point), DIO_TARGET_SURFELS + found, false};
+                          : (dio_probe_texel){dio_rgb_colour(albedo), DIO_TARGET_SURFELS + found, false};
 }
 
 /* A mover that passes close to the probe is left out, or it would fill every reflection in the room. */

@@ -7,7 +7,7 @@
 #include <libdeflate.h>
 
 /* Raise this with any change to what the solver makes. */
-enum { METHOD = 14 };
+enum { METHOD = 15 };
 
 typedef struct header {
     uint64_t key, checksum; /* of all that follows */

@@ -143,7 +143,20 @@ static void a_polished_ball_mirrors_a_shutter_that_has_closed(void **state) {
     assert_within(seen[1], 0.8f / (1.5f * 1.5f), 0.15f); /* the cosine, over the distance squared */
 }
 
-DIO_SUITE(following, cmocka_unit_test(a_lamp_is_dimmed_and_switched_in_the_same_frame),
+/* The floor is polished metal, the room glows red, and the sky is blue. */
+static void a_bared_floor_reflects_its_room(void **state) {
+    test_write("a.scn", PHYSICAL "light ambient 0 0 9\ncamera 0 1 1  0 -1 -1  0 1 0  10\n"
+                                 "object box 0 1.5 0  0 0 0  4 3.1 4\n" BLACK "emissive 1 0 0\n"
+                                 "object box 0 -0.01 0  0 0 0  3.9 0.02 3.9\nmetal 1\nrough 0\ncolour 1 1 1\n"
+                                 "object box 0 0.1 0  0 0 0  0.8 0.2 0.8\nname crate\nscript a.lua\nend\n");
+    test_write("a.lua", "wait(1) scene:get('crate').visible = false");
+    const float *seen = middle_of(render("--time 1"));
+    assert_within(seen[0], 1, 0.1f);
+    assert_true(seen[2] < 0.001f);
+}
+
+DIO_SUITE(following, cmocka_unit_test(a_bared_floor_reflects_its_room),
+          cmocka_unit_test(a_lamp_is_dimmed_and_switched_in_the_same_frame),
           cmocka_unit_test(a_floor_that_has_moved_still_bounces_the_sun_and_its_own_glow),
           cmocka_unit_test(an_opened_door_lets_light_in_however_the_film_is_cut),
           cmocka_unit_test(a_model_with_a_clip_is_solved_but_for_what_that_moves),
