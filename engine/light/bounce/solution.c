@@ -219,8 +219,7 @@ static dio_ray_counts *plan_rays(dio_solution *s, const dio_light_state *state, 
     }
     end_lighting(&j);
     /* Fewer surfels can have more rays each, and a vast scene's must do with fewer. */
-    size_t aim = (size_t)aim_for(b, size_of_scene(state->tracer.settled));
-    size_t most_rays = b->rays_a_surfel * (count < aim ? (count + aim) / 2 : (count + 2 * aim) / 3);
+    size_t most_rays = b->rays_a_surfel * (count + 2 * b->surfels) / 3;
     dio_ray_counts *counts = dio_allot_rays(importance, &s->cover, b->effort, most_rays);
     free(importance);
     return counts;

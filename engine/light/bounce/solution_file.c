@@ -7,7 +7,7 @@
 #include <libdeflate.h>
 
 /* Raise this with any change to what the solver makes. */
-enum { METHOD = 15 };
+enum { METHOD = 16 };
 
 typedef struct header {
     uint64_t key, checksum; /* of all that follows */
