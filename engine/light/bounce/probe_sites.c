@@ -54,15 +54,17 @@ static bool is_clear_between(const dio_tracer *tracer, vec3s from, vec3s to) {
            !dio_trace_surface(tracer, from, glms_vec3_divs(offset, distance), distance, &hit);
 }
 
-/* Moves toward the middle of what it sees. Doors and windows pull no harder than a far wall. */
+/* Moves toward the middle of what it sees. A doorway pulls no harder than a far wall. Indoors the sky pushes,
+ * or the ground beyond a window would draw the probe of a narrow room onto the sill. */
 static void find_middle(const dio_link_world *world, vec3s position, sight *s) {
     for (int step = 0; step < 5; step++) {
         look(world, position, NULL, s);
+        float from_sky = s->sky < MOST_SKY / 2 ? -s->radius / 2 : s->radius;
         vec3s pull = glms_vec3_zero();
         for (int i = 0; i < SIGHT_RAYS; i++) {
             float length = glms_vec3_norm(s->ends[i]), most = 2 * s->radius;
             bool is_sky = glms_vec3_norm2(s->normals[i]) == 0;
-            pull = dio_step_along(pull, s->ends[i], (is_sky ? s->radius : DIO_MIN(length, most)) / length);
+            pull = dio_step_along(pull, s->ends[i], (is_sky ? from_sky : DIO_MIN(length, most)) / length);
         }
         vec3s next = dio_step_along(position, pull, 2.0f / SIGHT_RAYS);
         if (!glms_vec3_isvalid(next) || !is_clear_between(world->tracer, position, next))

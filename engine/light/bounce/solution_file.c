@@ -7,7 +7,7 @@
 #include <libdeflate.h>
 
 /* Raise this with any change to what the solver makes. */
-enum { METHOD = 16 };
+enum { METHOD = 17 };
 
 typedef struct header {
     uint64_t key, checksum; /* of all that follows */

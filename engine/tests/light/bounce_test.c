@@ -278,6 +278,20 @@ static void a_polished_ball_mirrors_its_room(void **state) {
     assert_true(seen[2] < 0.001f);
 }
 
+/* The polished floor shows the wall under the window, which glows red. The sky is blue. */
+static void a_narrow_room_reflects_the_wall_round_its_window(void **state) {
+    test_write("a.scn",
+               PHYSICAL "light ambient 0 0 9\ncamera 0.5 0.4 0  -0.8 -0.4 0  0 1 0  5\n"
+                        "object plane 0 -0.1 0  0 0 0  60 1 60\n" BLACK
+                        "object wall\npath -0.8 2  0.8 2  0.8 -2  -0.8 -2\nclosed\nheight 2.6\n"
+                        "thickness 0.2\nopening 8.5 0.9 1.4 1.3\n" BLACK "emissive 1 0 0\n"
+                        "object box 0 2.65 0  0 0 0  1.8 0.1 4.2\n" BLACK
+                        "object box 0 -0.05 0  0 0 0  1.6 0.1 4\nmetal 1\nrough 0\ncolour 1 1 1\nend\n");
+    const float *seen = middle_of(render(""));
+    assert_within(seen[0], 1, 0.1f);
+    assert_true(seen[2] < 0.01f);
+}
+
 static void solved_light_is_kept_and_may_be_damaged(void **state) {
     test_write("p/main.scn", BOOTH("visible 0\n"));
     const char *draw = "DIORAMA_CACHE=kept diorama render p --size 33x33 -o";
@@ -315,4 +329,5 @@ DIO_SUITE(bounce, cmocka_unit_test(a_sealed_room_sums_every_bounce),
           cmocka_unit_test(nothing_passes_under_a_hut_on_a_wide_ground),
           cmocka_unit_test(nothing_passes_from_a_roofs_tiles_to_its_rafters),
           cmocka_unit_test(a_polished_ball_mirrors_its_room),
+          cmocka_unit_test(a_narrow_room_reflects_the_wall_round_its_window),
           cmocka_unit_test(solved_light_is_kept_and_may_be_damaged))
