@@ -124,6 +124,8 @@ static const bench_row corpus[] = {
     {"load-ase", "A 120 KiB ASE file", need_corpus, &assimp, 0, {.subject = "ase/panzer3.ase"}},
     {"read-3ds", "That 3DS file, only read", need_corpus, &readers, 2, {.subject = "3ds/cassini.3ds"}},
     {"read-ase", "That ASE file, only read", need_corpus, &readers, 2, {.subject = "ase/panzer3.ase"}},
+    {"read-gltf", "A glTF of 102 meshes, only read", need_corpus, &readers, 2,
+     {.subject = "gltf/MetalRoughSpheresNoTextures/MetalRoughSpheresNoTextures.gltf"}},
     {"load-halflife", "A 410 KiB Half-Life MDL file", need_corpus, &assimp, 0, {.subject = "mdl/hl_player.mdl"}},
     {"load-quake", "A 710 KiB Quake MDL file", need_corpus, &assimp, 0, {.subject = "mdl/q1_dog.mdl"}},
     {"render-3ds", "From the command to a 640x480 PNG of that 3DS file", need_corpus, &program, 2, PICTURE("3ds/cassini.3ds")},

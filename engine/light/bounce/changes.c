@@ -77,7 +77,7 @@ static void classify_movers(comparison *c) {
             object->is_minor = false;
         object->is_minor |= larges > DIO_MOST_MAJOR_MOVERS;
         if (!object->is_minor)
-            DIO_PUSH(c->changes->obstacles, (dio_obstacle_change){hash, object->box, false});
+            DIO_PUSH(c->changes->obstacles, (dio_obstacle_change){hash, object->box});
         if (object->is_lamp)
             c->state.moving_lamps_hash = dio_hash_step(c->state.moving_lamps_hash + 1, hash);
     }
@@ -93,7 +93,7 @@ static void list_obstacles(comparison *c) {
     for (size_t i = 0; i < changes->present.count; i++)
         if (!changes->present.items[i]) {
             DIO_PUSH(changes->obstacles,
-                     (dio_obstacle_change){dio_seed(i, 0), c->solved->objects.list.items[i].box, true});
+                     (dio_obstacle_change){dio_seed(i, 0), c->solved->objects.list.items[i].box});
             c->state.gone_hash = dio_seed(c->state.gone_hash, i) | 1;
         }
     if (changes->obstacles.count)

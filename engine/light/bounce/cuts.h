@@ -11,8 +11,6 @@ typedef struct dio_cuts {
 
 /* In its spacings. A patch's points depend on nothing farther from the surfel. */
 #define DIO_PATCH_REACH 1.2f
-/* The same for its walls, in its radii. */
-#define DIO_CUT_REACH 2.0f
 
 /* `moving` may be NULL. */
 void dio_cuts_find(dio_cuts *cuts, const dio_surfel_cover *cover, const dio_patch *patches,

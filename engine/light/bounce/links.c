@@ -4,7 +4,7 @@
 #include "light/bounce/major_movers.h"
 #include "rays/search.h"
 
-enum { MOST_SEGMENTS = 12, TINT_LEVELS = 8, MOST_BOXES_TO_TEST = 24, LANDINGS_AT_ONCE = 32 };
+enum { MOST_SEGMENTS = 12, TINT_LEVELS = 8, LANDINGS_AT_ONCE = 32 };
 
 #define LEVEL(n) (1 - (float)((n)&7) / (TINT_LEVELS - 1))
 #define TINT(n) \
@@ -216,6 +216,7 @@ typedef struct job {
     const dio_boxes *changed;
     const vec4s *spheres; /* round each surfel, and more of them fit in the cache */
     const bool *is_recut; /* for each target: a ray that ends on it may now be cut off from it */
+    const dio_links *old;
 } job;
 
 static dio_ray_source source_of(const job *j, size_t surfel, vec3s room[DIO_PATCH_POINTS]) {
@@ -237,6 +238,30 @@ static void trace_surfel(void *context, size_t index) {
 void dio_links_trace(dio_links *links, const dio_link_world *world, size_t first, size_t end,
                      const dio_work *work) {
     dio_work_each(work, end - first, trace_surfel, &(job){links, world, .first = first});
+}
+
+static void recount_surfel(void *context, size_t i) {
+    const job *j = context;
+    const dio_links *old = j->old;
+    if (memcmp(&old->counts[i], &j->links->counts[i], sizeof *old->counts) != 0)
+        trace_surfel(context, i);
+    else
+        memcpy(j->links->items + j->links->firsts[i], old->items + old->firsts[i],
+               (old->firsts[i + 1] - old->firsts[i]) * sizeof *old->items);
+}
+
+void dio_links_recount(dio_links *links, dio_ray_counts *counts, const dio_link_world *world,
+                       const dio_work *work) {
+    size_t count = world->cover->surfels.count;
+    if (memcmp(counts, links->counts, count * sizeof *counts) == 0) {
+        free(counts);
+        return;
+    }
+    dio_links old = *links;
+    *links = (dio_links){0};
+    dio_links_allocate(links, counts, count);
+    dio_work_each(work, count, recount_surfel, &(job){links, world, .old = &old});
+    dio_links_free(&old);
 }
 
 /* Renewing */
@@ -288,7 +313,8 @@ static bool meets_a_box(const job *j, const ray *r, float length) {
     return false;
 }
 
-static bool is_near_a_change(const dio_boxes *changed, const dio_surfel *surfel, float distance) {
+static bool is_near_a_change(const dio_boxes *changed, const dio_surfel *surfel) {
+    float distance = DIO_PATCH_REACH * dio_surfel_spacing(surfel);
     DIO_EACH (box, *changed)
         if (dio_distance_to_box(surfel->position, *box) < distance)
             return true;
@@ -298,7 +324,7 @@ static bool is_near_a_change(const dio_boxes *changed, const dio_surfel *surfel,
 static void renew_surfel(void *context, size_t number) {
     const job *j = context;
     const dio_surfel *surfel = &j->world->cover->surfels.items[number];
-    if (is_near_a_change(j->changed, surfel, DIO_PATCH_REACH * dio_surfel_spacing(surfel))) {
+    if (is_near_a_change(j->changed, surfel)) {
         trace_surfel(context, number); /* since its rays may start from other points */
         return;
     }
@@ -331,20 +357,18 @@ static void renew_surfel(void *context, size_t number) {
 void dio_links_renew(dio_links *links, const dio_link_world *world, const dio_boxes *changed,
                      const dio_work *work) {
     size_t count = world->cover->surfels.count;
-    if (changed->count > MOST_BOXES_TO_TEST)
+    if (changed->count > DIO_MOST_BOXES_TO_TEST)
         dio_links_trace(links, world, 0, count, work);
-    if (!changed->count || changed->count > MOST_BOXES_TO_TEST)
+    if (!changed->count || changed->count > DIO_MOST_BOXES_TO_TEST)
         return;
     const dio_surfel *surfels = world->cover->surfels.items, *cut = world->majors->cuts.surfels;
     vec4s *spheres = DIO_NEW(vec4s, count);
     bool *is_recut = DIO_NEW(bool, DIO_TARGET_SURFELS + count);
     for (size_t i = 0; i < count; i++) {
         spheres[i] = glms_vec4(surfels[i].position, dio_surfel_radius(&surfels[i]));
-        is_recut[DIO_TARGET_SURFELS + i] =
-            cut && cut[i].wall_count > surfels[i].wall_count &&
-            is_near_a_change(changed, &surfels[i], DIO_CUT_REACH * spheres[i].w);
+        is_recut[DIO_TARGET_SURFELS + i] = cut && cut[i].wall_count > surfels[i].wall_count;
     }
-    dio_work_each(work, count, renew_surfel, &(job){links, world, 0, changed, spheres, is_recut});
+    dio_work_each(work, count, renew_surfel, &(job){links, world, 0, changed, spheres, is_recut, NULL});
     free(spheres);
     free(is_recut);
 }

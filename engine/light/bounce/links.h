@@ -12,6 +12,9 @@ enum { DIO_RINGS = 8, DIO_SECTORS = 8, DIO_CELLS = DIO_RINGS * DIO_SECTORS, DIO_
 /* With more large things on the move than this, following them all would cost as much as solving afresh. */
 enum { DIO_MOST_MAJOR_MOVERS = 128 };
 
+/* With more changed boxes than this, casting a ray again is quicker than testing it against them. */
+enum { DIO_MOST_BOXES_TO_TEST = 24 };
+
 /* What a ray ended on, as an index into a table of radiance: a bin of the sky, or one of these. */
 enum {
     DIO_TARGET_DARK = DIO_SKY_BINS,
@@ -83,6 +86,9 @@ void dio_links_trace(dio_links *links, const dio_link_world *world, size_t first
 /* After a change that lay within the boxes, leaves the links as tracing them all again would. */
 void dio_links_renew(dio_links *links, const dio_link_world *world, const dio_boxes *changed,
                      const dio_work *work);
+/* Takes over the counts, and traces the surfels for which they differ. */
+void dio_links_recount(dio_links *links, dio_ray_counts *counts, const dio_link_world *world,
+                       const dio_work *work);
 void dio_links_free(dio_links *links);
 
 typedef struct dio_gathered {

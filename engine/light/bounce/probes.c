@@ -3,12 +3,7 @@
 #include "light/bounce/major_movers.h"
 #include "rays/search.h"
 
-enum {
-    SIDE = DIO_PROBE_SIDE,
-    MOST_PANES = 8,
-    MOST_BOXES_TO_TEST = 24,
-    BROAD_SIDE = DIO_PROBE_SIDE >> (DIO_PROBE_LEVELS - 2)
-};
+enum { SIDE = DIO_PROBE_SIDE, MOST_PANES = 8, BROAD_SIDE = DIO_PROBE_SIDE >> (DIO_PROBE_LEVELS - 2) };
 
 typedef struct job {
     dio_probes *probes;
@@ -59,7 +54,7 @@ static dio_probe_texel see(const dio_link_world *world, const dio_probe_site *si
 }
 
 static bool may_have_changed(const job *j, dio_probe_texel texel, vec3s origin, vec3s direction) {
-    if (!j->changed || j->changed->count > MOST_BOXES_TO_TEST || texel.met_a_mover)
+    if (!j->changed || j->changed->count > DIO_MOST_BOXES_TO_TEST || texel.met_a_mover)
         return true;
     dio_beam beam = dio_beam_of(origin, direction, glms_vec3_fill(dio_lift(j->world->cover->finest, origin)));
     DIO_EACH (box, *j->changed)

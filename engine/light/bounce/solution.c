@@ -1,8 +1,8 @@
 #include "light/bounce/solution.h"
 
+#include "light/bounce/baring.h"
 #include "light/bounce/importance.h"
 #include "light/bounce/transport.h"
-#include "rays/search.h"
 
 enum { TRACING_STEPS = 40 };
 
@@ -230,12 +230,16 @@ static void tell(dio_solve_progress progress, float share) {
         progress(share);
 }
 
-/* One that is partly in a gap, as behind a door's lining, is darker than what can be seen around it. */
+/* One that is partly in a gap, as behind a door's lining, is darker than what can be seen around it. A buried
+ * one counts once what covered it has gone. */
 static void expose_surfel(void *context, size_t i) {
     dio_solution *s = context;
     float share = dio_share_let_out(s->quick.items + i * DIO_CELLS, NULL);
     share *= share;
-    s->lights[i].exposure = dio_is_buried(&s->cover, i) ? 0 : DIO_MAX(share * share * (share * share), 0.01f);
+    if (dio_is_buried(&s->cover, i))
+        s->lights[i].exposure = s->barings && s->barings[i] == DIO_BARED ? share : 0;
+    else
+        s->lights[i].exposure = DIO_MAX(share * share * (share * share), 0.01f);
 }
 
 static void prepare(dio_solution *s, const dio_link_world *world, const dio_work *work) {
@@ -352,24 +356,12 @@ static dio_boxes take_changes(dio_solution *s, const dio_light_state *state) {
     return boxes;
 }
 
-/* A buried surfel counts once what covered it has gone, by the share of its rays that get out. */
-static void expose(dio_solution *s, const dio_light_state *state, const dio_work *work) {
-    dio_work_each(work, s->cover.surfels.count, expose_surfel, s);
-    for (const dio_obstacle_change *change = state->changes; change < state->changes + state->change_count;
-         change++) {
-        float margin = 0.3f * s->cover.finest;
-        dio_box box = {glms_vec3_subs(change->box.min, margin), glms_vec3_adds(change->box.max, margin)};
-        dio_search search;
-        dio_search_begin(&search, change->is_gone ? &s->discs.hierarchy : NULL, dio_beam_at(box));
-        for (int32_t leaf; (leaf = dio_search_next(&search, 1)) >= 0;)
-            DIO_EACH_ITEM (i, &s->discs.hierarchy, leaf) {
-                vec3s position = s->cover.surfels.items[*i].position;
-                if (!dio_is_buried(&s->cover, *i) || !dio_box_holds(box, (dio_box){position, position}))
-                    continue;
-                float share = dio_share_let_out(s->links.items + s->links.firsts[*i], &s->links.counts[*i]);
-                s->lights[*i].exposure = share * share;
-            }
-    }
+static void mend_cover(dio_solution *s, const dio_light_state *state, const dio_work *work) {
+    free(s->barings);
+    s->barings = dio_find_bared(&s->cover, &s->discs.hierarchy, &state->tracer);
+    dio_mend_walls(&s->cover, s->barings, &state->tracer, work);
+    free(s->neighbourhoods);
+    s->neighbourhoods = dio_neighbourhoods_of(&s->cover, s->patches, &s->discs.hierarchy, work);
 }
 
 void dio_solution_follow(dio_solution *s, const dio_light_state *state, const dio_work *work) {
@@ -377,13 +369,18 @@ void dio_solution_follow(dio_solution *s, const dio_light_state *state, const di
         return;
     dio_link_world world = world_of(s, state);
     dio_boxes changed = take_changes(s, state);
+    bool is_bared = s->gone_hash != state->gone_hash;
+    if (is_bared)
+        mend_cover(s, state, work);
     if (changed.count)
         dio_major_movers_place(&s->majors, &world, work);
     dio_links_renew(&s->quick, &world, &changed, work);
     dio_links_renew(&s->links, &world, &changed, work);
+    if (is_bared)
+        dio_mend_rays(&s->links, &world, s->barings, work);
     if (changed.count)
-        expose(s, state, work);
-    bool is_repainted = s->gone_hash != state->gone_hash || s->colours_hash != state->colours_hash;
+        dio_work_each(work, s->cover.surfels.count, expose_surfel, s);
+    bool is_repainted = is_bared || s->colours_hash != state->colours_hash;
     if (is_repainted)
         dio_colour_patches(&s->cover, s->patches, &state->tracer, s->albedos, s->emissions, work);
     if (is_repainted || changed.count)
@@ -420,5 +417,6 @@ void dio_solution_destroy(dio_solution *s) {
     dio_solution_drop_links(s);
     dio_major_movers_free(&s->majors);
     DIO_FREE(s->changes);
+    free(s->barings);
     free(s);
 }

@@ -11,7 +11,6 @@
 typedef struct dio_obstacle_change {
     uint64_t hash;
     dio_box box;
-    bool is_gone;
 } dio_obstacle_change;
 
 /* The scene, beside the one that was solved. */
@@ -47,6 +46,7 @@ typedef struct dio_solution {
     dio_rgb *albedos, *emissions;
     dio_links quick, links;
     dio_major_movers majors;
+    uint8_t *barings; /* or NULL, if nothing has ever gone */
     DIO_ARRAY(dio_obstacle_change) changes;
     uint64_t gone_hash, colours_hash;
 } dio_solution;

@@ -62,6 +62,30 @@ static void a_moving_ball_has_a_contact_shadow_and_leaves_none_behind(void **sta
     assert_within(1 - middle_of(render("--time 2"))[0], 0.25f, 0.3f);
 }
 
+/* The form factor of an x by z rectangle, at a height of 2, with one corner straight above. */
+static float corner_overhead(float x, float z) {
+    float a = sqrtf(x * x + 4), b = sqrtf(z * z + 4);
+    return (x / a * atanf(z / a) + z / b * atanf(x / b)) / (2 * GLM_PIf);
+}
+
+/* The picture is the middle 1.8 m of the floor, and the roof has a hole of 0.5 by 2 m. */
+static void a_chest_that_has_gone_leaves_no_outline(void **state) {
+    test_write("a.scn", BOOTH("visible 0\nobject box 0.3 2.001 0  0 0 0  1.6 0.002 2.2\n" BLACK
+                              "object box -0.2 0.2 0.65  0 0 0  1 0.4 0.8\nname chest\n"
+                              "camera 0 1 0  0 -1 0  0 0 -1  60\northo 1.8\nname plan\nscript a.lua\n"));
+    test_write("a.lua", "wait(1) scene:get('chest').visible = false");
+    const float *seen = render("--time 1 --camera plan").values;
+    for (int row = 0; row < 33; row++)
+        for (int column = 0; column < 33; column++, seen += 3) {
+            float x = (float)(column - 16) * 1.8f / 33, z = (float)(row - 16) * 1.8f / 33, expected = 0;
+            for (int side = -1; side <= 1; side += 2) {
+                float depth = 1 + (float)side * z;
+                expected += corner_overhead(x + 1, depth) - corner_overhead(x + 0.5f, depth);
+            }
+            assert_within(*seen, expected, 0.06f);
+        }
+}
+
 static void a_moving_thing_takes_the_light_of_where_it_is(void **state) {
     test_write("a.scn",
                BOOTH("visible 0\nobject box 9 0 0  0 0 0  0.1 0.1 0.1\n" WHITE "name cube\nscript a.lua\n"));
@@ -161,6 +185,7 @@ DIO_SUITE(following, cmocka_unit_test(a_bared_floor_reflects_its_room),
           cmocka_unit_test(an_opened_door_lets_light_in_however_the_film_is_cut),
           cmocka_unit_test(a_model_with_a_clip_is_solved_but_for_what_that_moves),
           cmocka_unit_test(a_moving_ball_has_a_contact_shadow_and_leaves_none_behind),
+          cmocka_unit_test(a_chest_that_has_gone_leaves_no_outline),
           cmocka_unit_test(a_moving_thing_takes_the_light_of_where_it_is),
           cmocka_unit_test(a_change_is_followed_from_the_cache), cmocka_unit_test(slats_shut_light_out),
           cmocka_unit_test(nothing_passes_a_wall_or_roof_that_has_moved_into_place),

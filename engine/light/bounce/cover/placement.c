@@ -313,5 +313,7 @@ void dio_cover_free(dio_surfel_cover *cover) {
     DIO_FREE(cover->standings);
     DIO_FREE(cover->is_outdoors);
     DIO_FREE(cover->rooms);
+    free(cover->as_laid);
+    cover->as_laid = NULL;
     dio_surfel_index_free(&cover->index);
 }

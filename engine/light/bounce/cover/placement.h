@@ -11,6 +11,7 @@ typedef struct dio_surfel_cover {
     DIO_ARRAY(dio_surfel) surfels;
     DIO_ARRAY(uint8_t) standings;
     DIO_ARRAY(bool) is_outdoors;
+    dio_surfel *as_laid; /* or NULL, if the surfels have never been mended */
     dio_surfel_index index;
     float finest;
     DIO_ARRAY(float) rooms; /* as surveyed, in no order, for the flat surfels indoors */

@@ -184,6 +184,10 @@ static void narrow_for_lamps(looking *l) {
         }
 }
 
+static uint64_t seed_at(vec3s position) {
+    return dio_seed(dio_hash_floats(1, position.raw, 3), 0);
+}
+
 void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_survey *survey) {
     dio_box box = surveyor->tracer->settled->list.items[site->object].box;
     looking l = {.surveyor = surveyor,
@@ -191,7 +195,7 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
                  .basis = dio_basis_of(site->normal),
                  .origin =
                      dio_step_along(site->position, site->normal, dio_lift(surveyor->finest, site->position)),
-                 .seed = dio_seed(dio_hash_floats(1, site->position.raw, 3), 0)};
+                 .seed = seed_at(site->position)};
     bool is_leafy = site->kind == DIO_SURFEL_LEAFY;
     l.finest = dio_finest_at(surveyor, site->object, is_leafy);
     float widest = DIO_MAX(DIO_MIN(glms_vec3_distance(box.min, box.max) / 8, site->widest), l.finest);
@@ -238,4 +242,21 @@ void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_sur
     /* The cover spreads through what can be seen, and only reaches into the rest. */
     if (survey->standing == DIO_SURFEL_IN_CAVITY && !survey->is_outdoors)
         survey->site_count = 0;
+}
+
+void dio_survey_walls(dio_surfel *surfel, dio_surfel_standing standing, const dio_tracer *tracer,
+                      float finest) {
+    float lift = dio_lift(finest, surfel->position), radius = dio_surfel_radius(surfel),
+          thickness = 1 / surfel->thinness;
+    uint64_t seed = seed_at(surfel->position);
+    dio_basis basis = dio_basis_of(surfel->normal);
+    dio_horizon h;
+    dio_find_horizon(&h, tracer, dio_step_along(surfel->position, surfel->normal, lift), &basis, seed);
+    surfel->wall_count = 0;
+    if (thickness > 0.1f * radius)
+        dio_cut_at_sheets(surfel, &h, tracer, radius, 4 * lift);
+    else
+        dio_cut_at_walls(surfel, &h, radius);
+    if (standing != DIO_SURFEL_LEAFY)
+        dio_cut_at_ceiling(surfel, tracer, h.origin, thickness, seed);
 }

@@ -85,3 +85,6 @@ typedef struct dio_survey {
 } dio_survey;
 
 void dio_survey_site(const dio_surveyor *surveyor, const dio_site *site, dio_survey *survey);
+/* Finds a surfel's walls again, and keeps its radius. */
+void dio_survey_walls(dio_surfel *surfel, dio_surfel_standing standing, const dio_tracer *tracer,
+                      float finest);
