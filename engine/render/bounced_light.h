@@ -43,6 +43,9 @@ typedef struct dio_lit_mover {
     uint32_t first_occluder, occluder_count;
     vec3s centre;
     float reach; /* beyond which its occluders do nothing */
+    float albedo;
+    vec3s toward_light; /* unit: where most of the light on it comes from */
+    float directness;   /* from 0, for light that comes evenly from all round, to 1 for all from one side */
 } dio_lit_mover;
 
 /* Level n of a probe is DIO_PROBE_SIDE >> n texels square, with a border of one all round. */

@@ -3,8 +3,8 @@
 
 enum { TRIALS_TO_AN_ANCHOR = 8, LEAST_TRIALS = 96, ALL_ANCHORS = 1536, LEAST_ANCHORS = 6 };
 
-/* A slab, such as a door, is thinner than this share of its width. */
-#define THICKEST_SLAB 0.2f
+/* Only a slab as thin as a door does without anchors on its edges. A sofa's base needs them. */
+#define THICKEST_WITH_BARE_EDGES 0.08f
 
 typedef struct trial {
     dio_anchor anchor;
@@ -15,9 +15,9 @@ typedef struct trial {
 
 typedef DIO_ARRAY(trial) trial_list;
 
-bool dio_is_slab(vec3s size) {
+bool dio_is_slab(vec3s size, float thickest) {
     float width = DIO_CLAMP(size.x, DIO_MIN(size.y, size.z), DIO_MAX(size.y, size.z)); /* the median */
-    return glms_vec3_min(size) <= THICKEST_SLAB * width;
+    return glms_vec3_min(size) <= thickest * width;
 }
 
 size_t dio_anchors_each(size_t objects) {
@@ -78,7 +78,7 @@ static float keep_to_faces(vec3s size, trial_list *trials) {
     int thin = dio_box_longest_axis((dio_box){size, glms_vec3_zero()});
     float thickness = size.raw[thin];
     size_t kept = 0;
-    if (!dio_is_slab(size))
+    if (!dio_is_slab(size, THICKEST_WITH_BARE_EDGES))
         return INFINITY;
     DIO_EACH (t, *trials)
         if (glm_pow2(t->facing.raw[thin]) > 0.8f * glms_vec3_norm2(t->facing))

@@ -18,8 +18,8 @@ typedef struct dio_anchors {
     uint64_t key;
 } dio_anchors;
 
-/* Whether a box of this size is far thinner than it is wide, as a door or a slat is. */
-bool dio_is_slab(vec3s size);
+/* Whether a box of this size is no thicker than that share of its width. */
+bool dio_is_slab(vec3s size, float thickest);
 
 /* How many each of so many objects may have. It falls in steps, so that one more seldom changes the others.
  */

@@ -8,6 +8,7 @@ enum { MOST_MOVING_LAMPS = 16 };
 #define LEAST_MAJOR_AREA 0.9f
 /* The same for all the slabs together, which may be shutters, or the slats of a blind. */
 #define LEAST_AREA_OF_SLABS 0.25f
+#define THICKEST_SLAB 0.2f /* of its width */
 
 typedef struct comparison {
     dio_changes *changes;
@@ -64,7 +65,7 @@ static void classify_movers(comparison *c) {
         object->is_untraced = instance->pose || (instance->clusters->mesh->rest && !instance->still);
         object->is_minor = object->is_untraced || !(broadest_side(size) > LEAST_MAJOR_AREA);
         object->is_lamp = lamps < MOST_MOVING_LAMPS && dio_counts_as_lamp(c->solved, object);
-        bool is_slab = !object->is_untraced && dio_is_slab(size);
+        bool is_slab = !object->is_untraced && dio_is_slab(size, THICKEST_SLAB);
         slab_area += is_slab ? broadest_side(size) : 0;
         slabs += is_slab && object->is_minor;
         larges += !object->is_minor;
@@ -73,7 +74,7 @@ static void classify_movers(comparison *c) {
     bool slabs_count = slab_area > LEAST_AREA_OF_SLABS && larges + slabs <= DIO_MOST_MAJOR_MOVERS;
     DIO_EACH (object, c->changes->moving.list) {
         uint64_t hash = dio_hash_step(object->form_hash, object->colour_hash);
-        if (slabs_count && !object->is_untraced && dio_is_slab(size_of(object)))
+        if (slabs_count && !object->is_untraced && dio_is_slab(size_of(object), THICKEST_SLAB))
             object->is_minor = false;
         object->is_minor |= larges > DIO_MOST_MAJOR_MOVERS;
         if (!object->is_minor)

@@ -121,6 +121,7 @@ static void follow(tracing *t, const dio_ray_source *source, ray r, dio_link *li
         if (hit.is_buried ||
             (!segment && !is_glass && dio_is_shut_in(finest, &hit, r.direction, source->basis.normal))) {
             target = segment ? DIO_TARGET_DARK : DIO_TARGET_SHUT_IN;
+            turned |= hit.is_moving ? DIO_LINK_TURNED : 0;
             break;
         }
         if (carry_on(&hit, finest, &r, &tint, &turned))

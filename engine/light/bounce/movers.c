@@ -13,6 +13,7 @@ typedef struct job {
     dio_tracer tracer;
     size_t surfels_each;
     int rays_in_a_cell;
+    float *clear_shares; /* for each surfel, of its rays that met no mover */
 } job;
 
 static void fit_anchors(void *context, size_t number) {
@@ -62,22 +63,15 @@ static void cut_at_walls(const job *j, dio_surfel *surfel, const dio_light_objec
 static void place_mover(job *j, const dio_light_object *object) {
     dio_movers_light *all = j->all;
     const dio_anchors *anchors = &all->anchors.items[object->instance];
-    dio_lit_mover mover = {
-        (uint32_t)all->surfels.count,   (uint32_t)anchors->list.count,
-        (uint32_t)all->occluders.count, 0,
-        dio_box_centre(object->box),    glms_vec3_norm(dio_box_reach(object->box)) + sqrtf(anchors->area)};
+    dio_lit_mover mover = {.first_surfel = (uint32_t)all->surfels.count,
+                           .surfel_count = (uint32_t)anchors->list.count,
+                           .centre = dio_box_centre(object->box),
+                           .reach = glms_vec3_norm(dio_box_reach(object->box)) + sqrtf(anchors->area)};
     DIO_EACH (anchor, anchors->list) {
         dio_surfel surfel = surfel_at(anchor, anchors, object, &j->frame->instances[object->instance]);
         if (!object->is_minor)
             cut_at_walls(j, &surfel, object, anchor->at.triangle);
         DIO_PUSH(all->surfels, surfel);
-        const dio_coating *coating = dio_coating_of(object, anchor->at.triangle);
-        dio_object_point point = {object, anchor->at.triangle, anchor->at.u, anchor->at.v};
-        float area = anchor->area * dio_opacity_at(point) * (1 - coating->glass);
-        if (object->is_minor && coating->casts && area > 0) {
-            DIO_PUSH(all->occluders, (dio_occluder){surfel.position, area});
-            mover.occluder_count++;
-        }
     }
     all->mover_of_instance.items[object->instance] = (int32_t)all->movers.count;
     DIO_PUSH(all->movers, mover);
@@ -102,7 +96,40 @@ static void light_surfel(void *context, size_t number) {
     float let_out = dio_share_let_out(links, &counts);
     dio_surfel_light *light = &j->all->lights.items[number];
     *light = dio_light_gathered(&gathered, let_out * let_out + 1e-3f);
-    light->probe = dio_probe_by_vote(links, (size_t)DIO_CELLS * (size_t)j->rays_in_a_cell, solution->lights);
+    size_t count = (size_t)DIO_CELLS * (size_t)j->rays_in_a_cell, clear = 0;
+    light->probe = dio_probe_by_vote(links, count, solution->lights);
+    for (size_t i = 0; i < count; i++)
+        clear += !(links[i] & DIO_LINK_TURNED);
+    j->clear_shares[number] = (float)clear / (float)count;
+}
+
+/* Parts count only as far as they are clear of one another, or a sofa would cast the shadows of all its
+ * cushions on top of its own. */
+static void add_occluders(const job *j, dio_lit_mover *mover, const dio_light_object *object) {
+    dio_movers_light *all = j->all;
+    mover->first_occluder = (uint32_t)all->occluders.count;
+    float brightness = 1e-20f, reflected = 0;
+    vec3s flow = glms_vec3_zero();
+    for (uint32_t i = 0; i < mover->surfel_count; i++) {
+        const dio_anchor *anchor = &all->anchors.items[object->instance].list.items[i];
+        size_t number = mover->first_surfel + i;
+        const dio_surfel *surfel = &all->surfels.items[number];
+        const dio_surfel_light *light = &all->lights.items[number];
+        const dio_coating *coating = dio_coating_of(object, anchor->at.triangle);
+        dio_object_point point = {object, anchor->at.triangle, anchor->at.u, anchor->at.v};
+        float area = anchor->area * dio_opacity_at(point) * (1 - coating->glass) * j->clear_shares[number];
+        if (coating->casts && area > 0)
+            DIO_PUSH(all->occluders, (dio_occluder){surfel->position, area});
+        float received = j->clear_shares[number] * dio_rgb_brightness(dio_rgb_of(light->irradiance));
+        brightness += received;
+        reflected += received * dio_rgb_brightness(dio_rgb_of(dio_albedo_at(point)));
+        flow = dio_step_along(flow, glms_vec3_add(surfel->normal, light->tilt), received);
+    }
+    mover->occluder_count = (uint32_t)all->occluders.count - mover->first_occluder;
+    flow = glms_vec3_divs(flow, brightness);
+    mover->albedo = reflected / brightness;
+    mover->toward_light = glms_vec3_normalize(flow);
+    mover->directness = DIO_MIN(glms_vec3_norm(flow), 1);
 }
 
 static void index_occluders(dio_movers_light *all) {
@@ -132,7 +159,12 @@ static void relight(job *j, const dio_illumination *lighting, const dio_work *wo
          j->rays_in_a_cell > 1 && (size_t)j->rays_in_a_cell * DIO_CELLS * all->surfels.count > ALL_RAYS;)
         j->rays_in_a_cell /= 2;
     DIO_RESIZE(all->lights, all->surfels.count);
+    j->clear_shares = DIO_NEW(float, all->surfels.count);
     dio_work_each(work, all->surfels.count, light_surfel, j);
+    for (size_t i = 0; i < moving->list.count; i++)
+        if (moving->list.items[i].is_minor)
+            add_occluders(j, &all->movers.items[i], &moving->list.items[i]);
+    free(j->clear_shares);
     dio_set_openness(&j->solution->probes, lighting, all->surfels.items, all->lights.items, all->lights.count,
                      work);
     index_occluders(all);
@@ -147,7 +179,7 @@ void dio_light_movers(dio_movers_light *all, const dio_solution *solution, const
     DIO_EACH (object, state->tracer.moving->list)
         key = dio_hash_step(dio_hash_step(key, object->instance), frame->instances[object->instance].stamp);
     if (key != all->key) {
-        job j = {all, solution, frame, state->tracer, 0, 0};
+        job j = {all, solution, frame, .tracer = state->tracer};
         j.tracer.meets_minor = true;
         relight(&j, state->lighting, work);
     }

@@ -62,6 +62,35 @@ static void a_moving_ball_has_a_contact_shadow_and_leaves_none_behind(void **sta
     assert_within(1 - middle_of(render("--time 2"))[0], 0.25f, 0.3f);
 }
 
+/* The floor is black but for a white spot, which is all that is seen. */
+static float light_on_a_spot(const char *lines) {
+    test_write("a.scn", test_format(PHYSICAL "camera 0 0.05 0  0 -1 0  0 0 -1  5\n"
+                                             "object plane 0 0 0  0 0 0  6 1 6\n" BLACK
+                                             "object plane 0 0.001 0  0 0 0  0.1 1 0.1\n" WHITE
+                                             "group 0 0 0\nname all\nvisible 0\n%sscript a.lua\nend\n",
+                                    lines));
+    test_write("a.lua", "wait(1) scene:get('all').visible = true");
+    return middle_of(render("--time 1"))[0];
+}
+
+static void parts_that_overlap_cast_one_contact_shadow(void **state) {
+    const char *lines = "light ambient 1 1 1\n";
+    for (int size = 35; size <= 40; size++)
+        lines = test_format("%sobject sphere 0 0.4 0  0 0 0  0.%d 0.%d 0.%d\n" BLACK "parent all\n", lines,
+                            size, size, size);
+    float light = light_on_a_spot(lines);
+    assert_within(1 - light, 0.25f, 0.4f); /* as the outermost alone hides */
+}
+
+/* Seen from the spot, one ball is before the panel, and the other is opposite. */
+static void a_contact_shadow_falls_away_from_the_light(void **state) {
+    const char *scene = NO_SKY "object plane -2 1 0  0 0 -90  1 1 1\n" BLACK "emissive 20 20 20\n"
+                               "object sphere %g 0.2 0  0 0 0  0.3 0.3 0.3\n" BLACK "parent all\n";
+    float open = light_on_a_spot(test_format(scene, 3.0));
+    assert_true(light_on_a_spot(test_format(scene, -0.4)) < 0.8f * open);
+    assert_within(light_on_a_spot(test_format(scene, 0.4)), open, 0.03f);
+}
+
 /* The form factor of an x by z rectangle, at a height of 2, with one corner straight above. */
 static float corner_overhead(float x, float z) {
     float a = sqrtf(x * x + 4), b = sqrtf(z * z + 4);
@@ -84,6 +113,16 @@ static void a_chest_that_has_gone_leaves_no_outline(void **state) {
             }
             assert_within(*seen, expected, 0.06f);
         }
+}
+
+/* Its top is covered and its bottom faces a black floor, but its side sees half of the sky. */
+static void the_side_of_a_moved_plinth_is_lit(void **state) {
+    test_write("a.scn", PHYSICAL
+               "light ambient 1 1 1\ncamera 0 0.2 1.5  0 0 -1  0 1 0  5\n"
+               "object plane 0 0 0  0 0 0  40 1 40\n" BLACK "object box 0 0.58 0  0 0 0  0.9 0.6 0.9\n" BLACK
+               "object box 5 0.2 0  0 0 0  0.9 0.16 0.9\n" WHITE "name plinth\nscript a.lua\nend\n");
+    test_write("a.lua", "scene:get('plinth'):move_by({-5, 0, 0}, 1)");
+    assert_within(middle_of(render("--time 1"))[0], 0.5f, 0.06f);
 }
 
 static void a_moving_thing_takes_the_light_of_where_it_is(void **state) {
@@ -185,6 +224,9 @@ DIO_SUITE(following, cmocka_unit_test(a_bared_floor_reflects_its_room),
           cmocka_unit_test(an_opened_door_lets_light_in_however_the_film_is_cut),
           cmocka_unit_test(a_model_with_a_clip_is_solved_but_for_what_that_moves),
           cmocka_unit_test(a_moving_ball_has_a_contact_shadow_and_leaves_none_behind),
+          cmocka_unit_test(parts_that_overlap_cast_one_contact_shadow),
+          cmocka_unit_test(a_contact_shadow_falls_away_from_the_light),
+          cmocka_unit_test(the_side_of_a_moved_plinth_is_lit),
           cmocka_unit_test(a_chest_that_has_gone_leaves_no_outline),
           cmocka_unit_test(a_moving_thing_takes_the_light_of_where_it_is),
           cmocka_unit_test(a_change_is_followed_from_the_cache), cmocka_unit_test(slats_shut_light_out),

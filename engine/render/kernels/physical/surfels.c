@@ -8,10 +8,10 @@
 /* Points that match their surfels less well than this take some light from any that are near. */
 #define POOR_FIT 0.004f
 #define NO_FIT 1e-5f
-/* A thing that shades a surface also lights it a little. */
+/* Contact shadows. These were fitted to solved ones: by a window, under a panel or a lamp, and outdoors. */
 #define DARKEST_CONTACT 0.85f
-/* Close by, a thing hides more than the sum of its parts says. */
-#define NEARNESS_GAIN 3.0f
+#define NEARNESS_GAIN 3.0f /* close by, a thing hides more than the sum of its parts says */
+#define LOBE_PEAK 20.0f
 
 enum { MOST_CANDIDATES = 128 };
 
@@ -139,24 +139,37 @@ INLINE void add_surfel(reading *restrict r, const dio_surfel *restrict surfel,
     }
 }
 
-/* Seen from any side, a convex thing hides a quarter of its surface's area, and so does each part of it. */
+/* Seen from any side, a convex thing hides a quarter of its surface's area, and so does each part of it. The
+ * light is taken to be partly even and partly one lobe, so that a shadow falls away from a window. */
 static void add_occlusion(reading *r, const dio_lit_mover *mover, unsigned vectors) {
     const dio_occluder *first = r->light->occluders + mover->first_occluder;
+    vtriple toward_light = splat3(mover->toward_light.raw);
+    float unreflected = 1.2f - 0.7f * mover->albedo;
     EACH_BIT (i, vectors) {
-        vtriple from_centre = subtract3(r->positions[i], splat3(mover->centre.raw));
+        vtriple from_centre = subtract3(r->positions[i], splat3(mover->centre.raw)),
+                face = r->at->face_normals[i];
         vfloat fade =
             max(1 - dot3(from_centre, from_centre) / (mover->reach * mover->reach), splat(0)) * r->scales[i];
         if (!any(less(splat(0), fade)))
             continue;
-        vfloat hidden = splat(0);
+        vfloat hidden = splat(0), of_lobe = splat(0);
         for (const dio_occluder *part = first; part < first + mover->occluder_count; part++) {
             vtriple toward = subtract3(splat3(part->position.raw), r->positions[i]);
-            vfloat squared = dot3(toward, toward) + 0.35f * part->area;
-            hidden += max(dot3(toward, r->at->face_normals[i]), splat(0)) *
-                      (part->area * (1 / (4 * 3.14159f))) / (squared * root(squared));
+            vfloat inverse = inverse_root(dot3(toward, toward) + 0.35f * part->area);
+            vfloat share = max(dot3(toward, face), splat(0)) * (part->area * (1 / (4 * 3.14159f))) *
+                           (inverse * inverse * inverse);
+            vfloat lobe = 0.5f + 0.5f * inverse * dot3(toward, toward_light);
+            lobe *= lobe;
+            lobe *= lobe;
+            hidden += share;
+            of_lobe += share * lobe * lobe;
         }
-        hidden *= 1 + NEARNESS_GAIN * hidden;
-        r->occlusions[i] += hidden * fade;
+        /* An open sky is directed too, and yet is even to the ground that faces it. */
+        vfloat facing = dot3(toward_light, face), overhead = facing * facing * max(facing, splat(0));
+        vfloat direct = mover->directness * (1 - overhead);
+        vfloat shade = (1 - direct) * unreflected * hidden + direct * LOBE_PEAK * of_lobe;
+        vfloat unshaded = max(1 - direct + direct * 4 * facing, splat(0.3f));
+        r->occlusions[i] += shade * (1 + NEARNESS_GAIN * hidden) * fade / unshaded;
     }
 }
 
@@ -322,8 +335,13 @@ static void read_movers(reading *r, vint movers[CHUNK]) {
 }
 
 static void read_settled(reading *r, unsigned vectors) {
-    if (r->light->mover_of_instance)
+    if (r->light->mover_of_instance) {
         walk(r, vectors, FOR_OCCLUDERS);
+        EACH_BIT (i, vectors) {
+            vfloat sum = min(r->occlusions[i], splat(1e6f));
+            r->occlusions[i] = sum * inverse_root(1 + sum * sum); /* which nears 1 with no crease */
+        }
+    }
     walk(r, vectors, FOR_SURFELS);
     walk(r, keep_wanting(r, vectors, POOR_FIT), FOR_LOOSE_SURFELS);
 }
@@ -345,7 +363,7 @@ void read_surfels(const dio_pass *pass, const indirect_query *at, vtriple irradi
         read_movers(&r, movers);
 
     for (int i = 0; i < at->count; i++) {
-        r.scales[i] = (1 - DARKEST_CONTACT * min(r.occlusions[i], splat(1))) / (r.weights[i] + 1e-30f);
+        r.scales[i] = (1 - DARKEST_CONTACT * r.occlusions[i]) / (r.weights[i] + 1e-30f);
         irradiance[i] = scale3(r.sums[i], r.scales[i]);
     }
     EACH_PROBE_SLOT (slot, shares)
