@@ -192,6 +192,15 @@ static void a_sliding_wall_gives_the_same_frames_in_any_order(void **state) {
     test_run_ok("cmp a.pfm 4.pfm && ! cmp -s 4.pfm 3.pfm");
 }
 
+static void a_textured_thing_gives_the_same_frames_in_any_order(void **state) {
+    test_write("a.scn", BOOTH("visible 0\nobject box 0 0.2 0  0 0 0  0.1 0.1 0.1\nuse brick\n"
+                              "object plane 0 1.5 0  0 0 0  1 1 1\nuse brick\nname lid\nscript a.lua\n"));
+    test_write("a.lua", "wait(0.6) scene:get('lid'):move_by({0.3, 0, 0}, 1)");
+    test_run_ok("diorama render a.scn --size 33x33 --aa 1 --fps 4 --frames 5 -o %%d.pfm");
+    render("--fps 4 --time 1");
+    test_run_ok("cmp a.pfm 4.pfm && ! cmp -s 4.pfm 3.pfm");
+}
+
 static void a_polished_ball_mirrors_a_shutter_that_has_closed(void **state) {
     test_write("a.scn", PHYSICAL NO_SKY "camera 0 0 1.5  0 0 -1  0 1 0  20\n"
                                         "object box 0 0 0  0 0 0  4 3 4\n" BLACK
@@ -232,4 +241,5 @@ DIO_SUITE(following, cmocka_unit_test(a_bared_floor_reflects_its_room),
           cmocka_unit_test(a_change_is_followed_from_the_cache), cmocka_unit_test(slats_shut_light_out),
           cmocka_unit_test(nothing_passes_a_wall_or_roof_that_has_moved_into_place),
           cmocka_unit_test(a_sliding_wall_gives_the_same_frames_in_any_order),
+          cmocka_unit_test(a_textured_thing_gives_the_same_frames_in_any_order),
           cmocka_unit_test(a_polished_ball_mirrors_a_shutter_that_has_closed))

@@ -3,6 +3,7 @@
 #include "asset/texture/srgb.h"
 #include "base/hash.h"
 #include "light/bounce/geometry/foliage.h"
+#include "light/bounce/geometry/sampling.h"
 
 /* Colour is averaged over a surfel anyway, but a leaf's outline has to survive. */
 enum { COLOUR_SIDE = 32, ALPHA_SIDE = 128 };
@@ -158,24 +159,27 @@ vec3s dio_linear_pixel(dio_pixel pixel) {
     return c;
 }
 
-/* Averages a level a few times as wide, since the levels themselves may not be made in linear light. */
+/* Averages a jittered grid of texels. The smaller levels are no use: they are made again when the texture is
+ * first drawn, and the light would then depend on which frames came before. */
 static dio_thumbnail *thumbnail_from(const dio_texture *texture) {
     enum { SHRINKING = 4 };
     int side = texture->has_alpha ? ALPHA_SIDE : COLOUR_SIDE;
-    const dio_texture_level *level = texture->levels;
-    while (DIO_MAX(level->width, level->height) > SHRINKING * side)
-        level++;
+    dio_image image = dio_texture_image(texture);
+    int columns = DIO_MIN(image.width, SHRINKING * side), rows = DIO_MIN(image.height, SHRINKING * side);
     dio_thumbnail *small = DIO_NEW(dio_thumbnail, 1);
-    small->width = DIO_MIN(level->width, side);
-    small->height = DIO_MIN(level->height, side);
+    small->width = DIO_MIN(columns, side);
+    small->height = DIO_MIN(rows, side);
     size_t count = (size_t)small->width * small->height;
     small->texels = DIO_NEW(vec4s, count);
     small->alphas = DIO_NEW(uint8_t, count);
     float *weights = DIO_NEW(float, count);
-    for (int y = 0; y < level->height; y++)
-        for (int x = 0; x < level->width; x++) {
-            dio_pixel texel = texture->texels[level->offset + y * level->stride + x];
-            int at = y * small->height / level->height * small->width + x * small->width / level->width;
+    for (int y = 0; y < rows; y++)
+        for (int x = 0; x < columns; x++) {
+            uint64_t jitter = dio_seed((uint64_t)x, (uint64_t)y);
+            int column = (x * image.width + (int)(jitter & 0xffffff) % image.width) / columns,
+                row = (y * image.height + (int)(jitter >> 40) % image.height) / rows;
+            dio_pixel texel = image.pixels[(size_t)row * image.stride + column];
+            int at = y * small->height / rows * small->width + x * small->width / columns;
             vec4s light = glms_vec4(dio_linear_pixel(texel), (float)(texel >> 24) / 255);
             small->texels[at] = glms_vec4_add(small->texels[at], light);
             weights[at]++;
