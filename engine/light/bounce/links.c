@@ -276,7 +276,8 @@ void dio_links_recount(dio_links *links, dio_ray_counts *counts, const dio_link_
 static uint64_t cells_toward(const dio_surfel *surfel, const dio_basis *basis, dio_box box, float *nearest) {
     float radius = dio_surfel_radius(surfel);
     vec3s toward = glms_vec3_sub(dio_box_centre(box), surfel->position), reach = dio_box_reach(box);
-    if (glms_vec3_dot(toward, surfel->normal) + glms_vec3_dot(reach, glms_vec3_abs(surfel->normal)) < 0)
+    float top = glms_vec3_dot(toward, surfel->normal) + glms_vec3_dot(reach, glms_vec3_abs(surfel->normal));
+    if (top < -0.25f * radius) /* rays may start from a step below the surfel */
         return 0;
     vec3s gap = glms_vec3_maxv(glms_vec3_sub(glms_vec3_abs(toward), reach), glms_vec3_zero());
     *nearest = DIO_MIN(*nearest, glms_vec3_norm(gap));
