@@ -27,6 +27,7 @@ try_packed_for_windows() (
     xdotool key Next
     eventually shows 900 200 0000FF
     close_window
+    WINEPREFIX=$DIORAMA_CACHE-wine$DISPLAY wineserver --kill || : # or it outlives its display
     echo "A program that was packed for Windows shows its scenes."
 )
 

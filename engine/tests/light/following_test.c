@@ -7,12 +7,12 @@ static void a_lamp_is_dimmed_and_switched_in_the_same_frame(void **state) {
     test_write("a.scn", INTEGRATING_SPHERE "script a.lua\nend\n");
     test_write("a.lua", "local lamp = scene:get 'lamp'\n"
                         "wait(1) lamp.colour = {0.5, 0, 2} wait(1) lamp.visible = false");
-    assert_even(render(""), 0.25f, 0.03f);
     const float *recoloured = middle_of(render("--time 1"));
     assert_within(recoloured[0], 0.125f, 0.03f);
     assert_true(recoloured[1] == 0);
     assert_within(recoloured[2], 0.5f, 0.03f);
     assert_true(brightest_in(render("--time 2")) == 0);
+    assert_even(render(""), 0.25f, 0.03f);
 }
 
 /* The sun is 60 degrees from overhead, so the floor takes half of it. */
