@@ -31,9 +31,12 @@ void dio_suite_enlist(const char *name, const struct CMUnitTest *units, size_t c
 static bool is_chosen(const test *each, int argc, char **argv) {
     char name[256];
     snprintf(name, sizeof name, "%s.%s", each->suite, each->unit.name);
-    for (int i = 1; i < argc; i++)
-        if (test_system_matches(argv[i], each->suite) || test_system_matches(argv[i], name))
-            return true;
+    for (int i = argc - 1; i > 0; i--) {
+        bool excludes = argv[i][0] == '!';
+        if (test_system_matches(argv[i] + excludes, each->suite) ||
+            test_system_matches(argv[i] + excludes, name))
+            return !excludes;
+    }
     return argc == 1;
 }
 
