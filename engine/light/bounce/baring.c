@@ -44,10 +44,9 @@ static void mend_surfel(void *context, size_t i) {
 void dio_mend_walls(dio_surfel_cover *cover, const uint8_t *barings, const dio_tracer *tracer,
                     const dio_work *work) {
     size_t count = cover->surfels.count;
-    if (!cover->as_laid) {
-        cover->as_laid = DIO_NEW(dio_surfel, count);
-        cover->index.surfels = memcpy(cover->as_laid, cover->surfels.items, count * sizeof(dio_surfel));
-    }
+    if (!cover->as_laid)
+        cover->index.surfels = cover->as_laid =
+            dio_duplicate(cover->surfels.items, count * sizeof(dio_surfel));
     dio_work_each(work, count, mend_surfel, &(job){cover, barings, dio_without_movers(tracer)});
 }
 
@@ -58,7 +57,7 @@ void dio_mend_rays(dio_links *links, const dio_link_world *world, const uint8_t 
         bared += barings[i] == DIO_BARED;
     /* However much has gone, the links grow by no more than a ray in every cell. */
     int rays = (int)DIO_CLAMP(count / bared, 1, MOST_RAYS_IN_A_BARED_CELL);
-    dio_ray_counts *counts = memcpy(DIO_NEW(dio_ray_counts, count), links->counts, count * sizeof *counts);
+    dio_ray_counts *counts = dio_duplicate(links->counts, count * sizeof *counts);
     for (size_t i = 0; i < count; i++)
         if (dio_is_buried(world->cover, i))
             memset(counts[i].cells, barings[i] == DIO_BARED ? rays : 1, DIO_CELLS);
